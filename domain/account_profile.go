@@ -1,0 +1,66 @@
+package domain
+
+import "regexp"
+
+type (
+	// An AccountID names an account for good.
+	AccountID string
+	// An AccountName is what people call an account. It need not be unique.
+	AccountName string
+	// A Tier is a class of account.
+	Tier string
+	// A KeyLabel reminds an admin what a key is for.
+	KeyLabel string
+)
+
+const (
+	// AdminAccount is the account that every log starts with.
+	AdminAccount AccountID = "admin"
+	// DefaultTier is the tier of an account that names none.
+	DefaultTier Tier = "standard"
+
+	maxNameLength = 100
+)
+
+// A Profile is the part of an account that an admin sets.
+type Profile struct {
+	Name  AccountName `json:"name"`
+	Roles []Role      `json:"roles"`
+	Tier  Tier        `json:"tier"`
+}
+
+var (
+	accountIDPattern = regexp.MustCompile(`^[a-z0-9]{1,32}$`)
+	tierPattern      = regexp.MustCompile(`^[a-z0-9-]{1,32}$`)
+)
+
+// ParseAccountID reads the ID of an account that may exist.
+func ParseAccountID(text string) (AccountID, bool) {
+	return AccountID(text), accountIDPattern.MatchString(text)
+}
+
+// ParseAccountName checks an account's name.
+func ParseAccountName(text string) (AccountName, error) {
+	line, err := ParseLine("name", text, maxNameLength)
+	if err == nil && line == "" {
+		return "", required("name")
+	}
+	return AccountName(line), err
+}
+
+// ParseTier checks the name of a tier. An empty one is DefaultTier.
+func ParseTier(text string) (Tier, error) {
+	if text == "" {
+		return DefaultTier, nil
+	}
+	if !tierPattern.MatchString(text) {
+		return "", InvalidValue("tier", "must be 1 to 32 lower-case letters, digits or hyphens")
+	}
+	return Tier(text), nil
+}
+
+// ParseKeyLabel checks a key's label. It may be empty.
+func ParseKeyLabel(text string) (KeyLabel, error) {
+	line, err := ParseLine("label", text, maxNameLength)
+	return KeyLabel(line), err
+}

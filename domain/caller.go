@@ -1,0 +1,76 @@
+package domain
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Caller is an account that has shown one of its keys.
+type Caller struct {
+	Account AccountID
+	Key     KeyID
+	Roles   []Role
+}
+
+// Actor names the caller in the log.
+func (c Caller) Actor() Actor { return Actor{Kind: ActorAccount, ID: string(c.Account), KeyID: c.Key} }
+
+// Has reports whether the caller holds any of the roles. An admin holds them all.
+func (c Caller) Has(roles ...Role) bool {
+	return slices.ContainsFunc(c.Roles, func(held Role) bool { return held == RoleAdmin || slices.Contains(roles, held) })
+}
+
+// Require refuses a caller who holds none of the roles.
+func (c Caller) Require(roles ...Role) error {
+	if c.Has(roles...) {
+		return nil
+	}
+	names := make([]string, len(roles))
+	for i, role := range roles {
+		names[i] = string(role)
+	}
+	return &Refusal{Kind: Forbidden, Cause: "role-missing", Message: "this needs the role " + strings.Join(names, " or ")}
+}
+
+// MayReadLinks refuses a caller who can read no link at all.
+func (c Caller) MayReadLinks() error { return c.Require(RoleOwner, RoleReviewer, RoleAuditor) }
+
+// SeesEveryLink reports whether the caller may read other accounts' links.
+func (c Caller) SeesEveryLink() bool { return c.Has(RoleReviewer, RoleAuditor) }
+
+// MayRead refuses a link that the caller cannot see, in the same words as one that does not exist.
+func (c Caller) MayRead(link Link) error {
+	if err := c.MayReadLinks(); err != nil {
+		return err
+	}
+	if !link.Exists() || link.Owner != c.Account && !c.SeesEveryLink() {
+		return ErrLinkNotFound
+	}
+	return nil
+}
+
+// ErrNotOwner refuses a change to a link that the caller can see but does not own.
+var ErrNotOwner = &Refusal{Kind: Forbidden, Cause: "not-owner", Message: "only the link's owner or an admin can do this"}
+
+// MayManage refuses an owner's command on a link that is not the caller's to change.
+func (c Caller) MayManage(link Link) error {
+	if err := c.Require(RoleOwner); err != nil {
+		return err
+	}
+	if err := c.MayRead(link); err != nil {
+		return err
+	}
+	if link.Owner != c.Account && !c.Has(RoleAdmin) {
+		return ErrNotOwner
+	}
+	return nil
+}
+
+// SeesNotes reports whether the caller may read reviewers' notes on a link. Holding
+// another role does not show an owner the notes on their own link; being an admin does.
+func (c Caller) SeesNotes(link Link) bool {
+	return c.Has(RoleAdmin) || c.SeesEveryLink() && link.Owner != c.Account
+}
+
+// SeesDestinations reports whether the caller may read where a link, as it is now, has ever led.
+func (c Caller) SeesDestinations(link Link) bool { return !link.Purged || c.Has(RoleAuditor) }

@@ -1,0 +1,163 @@
+package domain
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	whatwg "github.com/nlnwa/whatwg-url/url"
+)
+
+// A Destination is an absolute http(s) URL in printable ASCII, sent to visitors byte for byte.
+type Destination string
+
+const maxDestinationBytes = 8192
+
+// A DestinationPolicy says where links may lead.
+type DestinationPolicy struct {
+	ownHost, ownPort, ownPath string
+	allowPrivate              bool
+}
+
+// NewDestinationPolicy refuses everything under baseURL and, unless allowPrivate, addresses that are not public.
+func NewDestinationPolicy(baseURL string, allowPrivate bool) (DestinationPolicy, error) {
+	base, err := whatwg.Parse(baseURL)
+	if err != nil || base.Scheme() != "http" && base.Scheme() != "https" {
+		return DestinationPolicy{}, errors.New("not an absolute http or https URL")
+	}
+	return DestinationPolicy{ownHost: hostOf(base), ownPort: base.Port(), ownPath: folderOf(base), allowPrivate: allowPrivate}, nil
+}
+
+// Parse checks a destination, judging the host that a browser would go to. It
+// trims outer space, writes the host in punycode and percent-encodes inner
+// spaces and non-ASCII characters; every other byte is kept.
+func (p DestinationPolicy) Parse(text string) (Destination, error) {
+	text = strings.TrimSpace(text)
+	if err := checkCharacters(text); err != nil {
+		return "", err
+	}
+	scheme, authority, rest, err := splitDestination(text)
+	if err != nil {
+		return "", err
+	}
+	rest = escapeSpacesAndNonASCII(rest)
+	parsed, err := whatwg.Parse(scheme + authority + rest)
+	if err != nil {
+		return "", badURL("url-host-invalid", "has a host or port that browsers cannot read")
+	}
+	if err := p.checkTarget(parsed); err != nil {
+		return "", err
+	}
+	if !isASCII(authority) {
+		_, port, hasPort := strings.Cut(authority, ":")
+		authority = parsed.Hostname()
+		if hasPort {
+			authority += ":" + port
+		}
+	}
+	destination := scheme + authority + rest
+	if len(destination) > maxDestinationBytes {
+		return "", tooLong(len(destination))
+	}
+	return Destination(destination), nil
+}
+
+func checkCharacters(text string) error {
+	switch {
+	case text == "":
+		return required("url")
+	case len(text) > maxDestinationBytes:
+		return tooLong(len(text))
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return badURL("url-control-character", "must not hold control characters, such as a tab or a line break")
+	case strings.ContainsRune(text, utf8.RuneError):
+		return badURL("url-damaged", "holds U+FFFD or invalid UTF-8: it was damaged by a wrong text encoding")
+	}
+	return nil
+}
+
+var (
+	schemePattern      = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
+	hostAndPortPattern = regexp.MustCompile(`^([^:/]+\.[^:/]+|localhost):[0-9]+([/?#]|$)`)
+)
+
+// splitDestination cuts a URL around its authority. It refuses the spellings
+// that browsers repair but other clients send to a different host.
+func splitDestination(text string) (scheme, authority, rest string, err error) {
+	name := schemePattern.FindString(text)
+	if name == "" || hostAndPortPattern.MatchString(text) {
+		return "", "", "", badURL("url-scheme-missing", "is missing its scheme: begin it with https:// or http://")
+	}
+	if lower := strings.ToLower(name); lower != "http:" && lower != "https:" {
+		return "", "", "", badURL("url-scheme-unsupported", "must use the http or https scheme")
+	}
+	scheme = name + "//"
+	authority, hasSlashes := strings.CutPrefix(text, scheme)
+	if end := strings.IndexAny(authority, "/?#"); end >= 0 {
+		authority, rest = authority[:end], authority[end:]
+	}
+	switch {
+	case !hasSlashes || authority == "":
+		// In a Location header, a browser reads "https:example.org" as a path on our own host.
+		err = badURL("url-host-missing", "must have exactly two slashes and then a host after its scheme")
+	case strings.Contains(authority, "@"):
+		err = badURL("url-credentials", "must not hold credentials: what stands before the @ hides the real host")
+	case strings.ContainsAny(authority, `\% `):
+		err = badURL("url-host-invalid", "must not have a backslash, a space or percent-encoding in its host")
+	}
+	return scheme, authority, rest, err
+}
+
+func (p DestinationPolicy) checkTarget(target *whatwg.Url) error {
+	host := hostOf(target)
+	// Port is empty for a scheme's default, so our http and https addresses count as one.
+	if host == p.ownHost && target.Port() == p.ownPort && strings.HasPrefix(folderOf(target), p.ownPath) {
+		return badURL("url-own-address", "leads back to this shortener")
+	}
+	address, isAddress := parseAddress(host)
+	if !isAddress && !isDomainName(host) {
+		return badURL("url-host-invalid", "has a host that is neither a domain name nor an IP address")
+	}
+	if !p.allowPrivate && (isLocalName(host) || isAddress && !isPublic(address)) {
+		return badURL("url-private-address", "leads to a loopback, private or link-local address")
+	}
+	return nil
+}
+
+func hostOf(u *whatwg.Url) string { return strings.TrimSuffix(u.Hostname(), ".") }
+
+// folderOf gives the path as a server would route it, ending in a slash.
+func folderOf(u *whatwg.Url) string {
+	decoded, err := url.PathUnescape(u.Pathname())
+	if err != nil {
+		decoded = u.Pathname()
+	}
+	return strings.TrimSuffix(path.Clean("/"+decoded), "/") + "/"
+}
+
+func escapeSpacesAndNonASCII(text string) string {
+	var out strings.Builder
+	for _, c := range []byte(text) {
+		if c == ' ' || c >= utf8.RuneSelf {
+			fmt.Fprintf(&out, "%%%02X", c)
+		} else {
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+func badURL(cause Cause, complaint string) *Refusal { return invalid(cause, "url", "%s", complaint) }
+
+func tooLong(length int) *Refusal {
+	return invalid("url-too-long", "url", "comes to %d bytes; the limit is %d", length, maxDestinationBytes)
+}

@@ -1,0 +1,57 @@
+package domain
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+// The functions here take a host as a WHATWG parser writes it: lower case, in
+// punycode, and with any spelling of an IP address reduced to the usual one.
+
+func parseAddress(host string) (netip.Addr, bool) {
+	address, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return address, err == nil
+}
+
+func isDomainName(host string) bool {
+	for label := range strings.SplitSeq(host, ".") {
+		if label == "" || !inCodeAlphabet(label) {
+			return false
+		}
+	}
+	return true
+}
+
+// isLocalName reports names that browsers send to loopback without asking DNS.
+func isLocalName(host string) bool {
+	return host == "localhost" || strings.HasSuffix(host, ".localhost")
+}
+
+var (
+	// otherPrivateRanges are those that netip does not class as private.
+	otherPrivateRanges = []netip.Prefix{
+		netip.MustParsePrefix("0.0.0.0/8"),      // this network
+		netip.MustParsePrefix("100.64.0.0/10"),  // carrier-grade NAT
+		netip.MustParsePrefix("fec0::/10"),      // site-local
+		netip.MustParsePrefix("64:ff9b:1::/48"), // local NAT64
+	}
+	// ipv4Carriers are IPv6 ranges whose next four bytes are an IPv4 address.
+	ipv4Carriers = []netip.Prefix{
+		netip.MustParsePrefix("::ffff:0:0/96"),   // mapped
+		netip.MustParsePrefix("::ffff:0:0:0/96"), // translated
+		netip.MustParsePrefix("::/96"),           // compatible
+		netip.MustParsePrefix("64:ff9b::/96"),    // NAT64
+		netip.MustParsePrefix("2002::/16"),       // 6to4
+	}
+)
+
+func isPublic(address netip.Addr) bool {
+	for _, carrier := range ipv4Carriers {
+		if carrier.Contains(address) {
+			return isPublic(netip.AddrFrom4([4]byte(address.AsSlice()[carrier.Bits()/8:])))
+		}
+	}
+	return address.IsGlobalUnicast() && !address.IsPrivate() &&
+		!slices.ContainsFunc(otherPrivateRanges, func(p netip.Prefix) bool { return p.Contains(address) })
+}

@@ -1,0 +1,36 @@
+package domain
+
+// An Epoch names one life of a log. Caches and checkpoints carry it, so that
+// they are never taken for another log's.
+type Epoch string
+
+// LogStarted is a log's first event.
+type LogStarted struct {
+	Epoch          Epoch          `json:"epoch"`
+	PermutationKey PermutationKey `json:"-"`
+}
+
+// IDBlockReserved gives one process a run of IDs. Those that it leaves unused are never used.
+type IDBlockReserved struct {
+	First ID `json:"first"`
+	Count ID `json:"count"`
+}
+
+func (LogStarted) Type() EventType      { return "LogStarted" }
+func (IDBlockReserved) Type() EventType { return "IDBlockReserved" }
+
+const idBlockSize = 10_000
+
+// ErrIDsExhausted means that every generated code has been reserved.
+var ErrIDsExhausted = &Refusal{Kind: Conflict, Cause: "codes-exhausted", Message: "every generated code is used; choose an alias"}
+
+// End is the first ID after the block.
+func (b IDBlockReserved) End() ID { return b.First + b.Count }
+
+// Next reserves the block after this one. The zero block leads to the first.
+func (b IDBlockReserved) Next() (IDBlockReserved, error) {
+	if b.End() >= IDSpace {
+		return IDBlockReserved{}, ErrIDsExhausted
+	}
+	return IDBlockReserved{First: b.End(), Count: min(idBlockSize, IDSpace-b.End())}, nil
+}

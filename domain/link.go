@@ -1,0 +1,91 @@
+package domain
+
+import (
+	"slices"
+	"time"
+)
+
+// A Link is the state that a link's events add up to. The zero Link was never
+// issued. Read models keep it whole, as JSON, and evolve it with the same code.
+type Link struct {
+	Code      Code        `json:"code"`
+	Owner     AccountID   `json:"owner"`
+	URL       Destination `json:"url,omitempty"` // empty once purged
+	Permanent bool        `json:"permanent,omitempty"`
+	Title     Title       `json:"title,omitempty"`
+	Tags      []Tag       `json:"tags,omitempty"`
+	CreatedAt time.Time   `json:"createdAt"`
+
+	ExpiresAt      time.Time `json:"expiresAt,omitzero"`
+	ExpiryRecorded bool      `json:"expiryRecorded,omitempty"`
+	Disabled       bool      `json:"disabled,omitempty"`
+	DeletedAt      time.Time `json:"deletedAt,omitzero"`
+	Purged         bool      `json:"purged,omitempty"`
+	Blocks         []Block   `json:"blocks,omitempty"`
+	LiftedBlocks   []BlockID `json:"liftedBlocks,omitempty"`
+
+	Revision  Revision  `json:"revision"`
+	UpdatedAt time.Time `json:"updatedAt"`
+}
+
+// Refusals that follow from a link's state.
+var (
+	ErrLinkNotFound  = &Refusal{Kind: NotFound, Cause: "link-not-found", Message: "there is no such link"}
+	ErrLinkPurged    = &Refusal{Kind: Conflict, Cause: "link-purged", Message: "the link was purged, which cannot be undone"}
+	ErrLinkBlocked   = &Refusal{Kind: Conflict, Cause: "link-blocked", Message: "the link is blocked; a reviewer must unblock it first"}
+	ErrLinkDeleted   = &Refusal{Kind: Conflict, Cause: "link-deleted", Message: "the link is deleted; restore it first"}
+	ErrLinkPermanent = &Refusal{Kind: Conflict, Cause: "link-permanent", Field: "url", Message: "url of a permanent link cannot be changed"}
+)
+
+// Exists reports whether the link was ever issued.
+func (l Link) Exists() bool { return l.Code != "" }
+
+// Evolve applies a recorded event. It leaves the receiver's slices untouched.
+func (l Link) Evolve(fact Fact) Link {
+	switch e := fact.Event.(type) {
+	case LinkCreated:
+		l.Code, l.Owner, l.URL, l.Permanent = e.Code, e.Owner, e.URL, e.Permanent
+		l.Title, l.Tags, l.CreatedAt, l.ExpiresAt = e.Title, e.Tags, e.CreatedAt, e.ExpiresAt
+	case LinkRetargeted:
+		l.URL = e.URL
+	case LinkExpiryChanged:
+		l.ExpiresAt, l.ExpiryRecorded = time.Time{}, false
+		if e.ExpiresAt != nil {
+			l.ExpiresAt = *e.ExpiresAt
+		}
+	case LinkDescribed:
+		l.Title, l.Tags = e.Title, e.Tags
+	case LinkDisabled:
+		l.Disabled = true
+	case LinkEnabled:
+		l.Disabled = false
+	case LinkExpired:
+		l.ExpiryRecorded = true
+	case LinkBlocked:
+		l.Blocks = append(slices.Clip(l.Blocks), Block{
+			ID: e.BlockID, Source: e.Source, By: e.By, Ground: e.Ground, Reason: e.Reason, Note: e.Note, At: fact.At,
+		})
+	case LinkUnblocked:
+		l.Blocks = slices.DeleteFunc(slices.Clone(l.Blocks), func(b Block) bool { return slices.Contains(e.BlockIDs, b.ID) })
+		l.LiftedBlocks = slices.Concat(l.LiftedBlocks, e.BlockIDs)
+	case LinkDeleted:
+		l.DeletedAt = fact.At
+	case LinkRestored:
+		l.DeletedAt = time.Time{}
+	case LinkPurged:
+		l.Purged, l.URL = true, ""
+	}
+	l.Revision, l.UpdatedAt = fact.Revision, fact.At
+	return l
+}
+
+// changeable refuses every change to a link that was never issued or is gone for good.
+func (l Link) changeable() error {
+	switch {
+	case !l.Exists():
+		return ErrLinkNotFound
+	case l.Purged:
+		return ErrLinkPurged
+	}
+	return nil
+}

@@ -1,0 +1,46 @@
+package domain
+
+import "fmt"
+
+// A RefusalKind groups refusals that a caller handles in the same way.
+type RefusalKind int
+
+// The kinds of refusal.
+const (
+	Invalid         RefusalKind = iota + 1 // a value breaks a rule
+	Unauthenticated                        // the caller is not known
+	Forbidden                              // the caller lacks the role
+	NotFound                               // there is no such thing, as far as the caller may know
+	Conflict                               // the name is taken, or the state does not allow it
+	Outdated                               // the caller saw an earlier revision
+)
+
+// A Cause is the permanent name of one reason for refusing, for programs to match.
+type Cause string
+
+// A Refusal says why a command or query was turned down. Its message is safe to show to the caller.
+type Refusal struct {
+	Kind    RefusalKind
+	Cause   Cause
+	Field   string // the input at fault, if there is one
+	Message string
+	// Suggestions are free names, offered in place of a taken alias.
+	Suggestions []Code
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// Is matches refusals by cause, so a detailed one still equals its sentinel.
+func (r *Refusal) Is(target error) bool {
+	other, ok := target.(*Refusal)
+	return ok && other.Cause == r.Cause
+}
+
+// InvalidValue refuses the value of a field. The message is the field's name followed by the complaint.
+func InvalidValue(field, complaint string) *Refusal {
+	return invalid("invalid-value", field, "%s", complaint)
+}
+
+func invalid(cause Cause, field, format string, args ...any) *Refusal {
+	return &Refusal{Kind: Invalid, Cause: cause, Field: field, Message: field + " " + fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,75 @@
+package eventstore
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"linkledger/domain"
+)
+
+// An Envelope is what every event says about itself.
+type Envelope struct {
+	ID       uuid.UUID        `json:"id"`
+	Stream   Stream           `json:"stream"`
+	Revision domain.Revision  `json:"revision"`
+	Type     domain.EventType `json:"type"`
+	Version  int              `json:"version"`
+	// Operation is shared by the events of one command.
+	Operation uuid.UUID `json:"operation"`
+	// Time is from our clock, in UTC microseconds, and never decreases in a stream.
+	Time  time.Time    `json:"time"`
+	Actor domain.Actor `json:"actor"`
+}
+
+// An Event is a decoded Record.
+type Event struct {
+	Envelope
+	Body domain.Event
+}
+
+// Fact gives the event in the form that the domain applies.
+func (e Event) Fact() domain.Fact {
+	return domain.Fact{Event: e.Body, Revision: e.Revision, At: e.Time}
+}
+
+// Encode serialises an event, filling in its type and version and salting its private values.
+func Encode(envelope Envelope, body domain.Event) (Record, error) {
+	envelope.Type, envelope.Version = body.Type(), currentVersion
+	record := Record{ID: envelope.ID, Stream: envelope.Stream, Revision: envelope.Revision, Type: envelope.Type}
+	format, known := formats[formatKey{envelope.Type, envelope.Version}]
+	if !known {
+		return Record{}, fmt.Errorf("event type %s has no stored format", envelope.Type)
+	}
+	var envelopeErr, dataErr, privateErr error
+	record.Envelope, envelopeErr = json.Marshal(envelope)
+	record.Data, dataErr = json.Marshal(body)
+	record.Private, privateErr = json.Marshal(format.private(body))
+	if err := errors.Join(envelopeErr, dataErr, privateErr); err != nil {
+		return Record{}, fmt.Errorf("encode %s: %w", envelope.Type, err)
+	}
+	return record, nil
+}
+
+// Decode reads a record, upcasting an old version. It fails with a *RecordError.
+func Decode(record Record) (Event, error) {
+	var event Event
+	if err := json.Unmarshal(record.Envelope, &event.Envelope); err != nil {
+		return Event{}, record.Fault(fmt.Errorf("read its envelope: %w", err))
+	}
+	if event.ID != record.ID || event.Stream != record.Stream || event.Revision != record.Revision || event.Type != record.Type {
+		return Event{}, record.Fault(errors.New("its envelope belongs to another event"))
+	}
+	format, known := formats[formatKey{event.Type, event.Version}]
+	if !known {
+		return Event{}, record.Fault(fmt.Errorf("version %d of %s is unknown; a newer release may have written it", event.Version, event.Type))
+	}
+	var err error
+	if event.Body, err = format.decode(record); err != nil {
+		return Event{}, record.Fault(err)
+	}
+	return event, nil
+}

@@ -1,0 +1,141 @@
+package eventstore
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"errors"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"linkledger/domain"
+)
+
+var (
+	noon     = time.Date(2030, 3, 3, 12, 0, 0, 1000, time.UTC)
+	envelope = Envelope{
+		ID: uuid.MustParse("00000000-0000-7000-8000-000000000001"), Stream: "link-menu",
+		Operation: uuid.MustParse("00000000-0000-7000-8000-000000000002"), Time: noon,
+		Actor: domain.Actor{Kind: domain.ActorAccount, ID: "shop", KeyID: "k1"},
+	}
+)
+
+func encode(t *testing.T, envelope Envelope, body domain.Event) Record {
+	t.Helper()
+	record, err := Encode(envelope, body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return record
+}
+
+// The data here is the stored format. A change to it needs a new schema version.
+func TestEveryEventHasItsStoredForm(t *testing.T) {
+	const at = `"2030-03-03T12:00:00.000001Z"`
+	profile := domain.Profile{Name: "Shop", Roles: []domain.Role{domain.RoleOwner}, Tier: "standard"}
+	forms := []struct {
+		name    domain.EventType
+		body    domain.Event
+		data    string
+		private PrivateName
+	}{
+		{"LogStarted", domain.LogStarted{Epoch: "e", PermutationKey: "secret"}, `{"epoch":"e"}`, "permutationKey"},
+		{"IDBlockReserved", domain.IDBlockReserved{First: 1, Count: 2}, `{"first":1,"count":2}`, ""},
+		{
+			"LinkCreated",
+			domain.LinkCreated{Code: "menu", Owner: "shop", URL: "secret", Custom: true, Permanent: true, Title: "T", Tags: []domain.Tag{"a"}, CreatedAt: noon, ExpiresAt: noon, Reason: "r"},
+			`{"code":"menu","owner":"shop","custom":true,"permanent":true,"title":"T","tags":["a"],"createdAt":` + at + `,"expiresAt":` + at + `,"reason":"r"}`, "url",
+		},
+		{"LinkRetargeted", domain.LinkRetargeted{URL: "secret", Reason: "r"}, `{"reason":"r"}`, "url"},
+		{"LinkExpiryChanged", domain.LinkExpiryChanged{}, `{"expiresAt":null}`, ""},
+		{"LinkDescribed", domain.LinkDescribed{Title: "T", Tags: []domain.Tag{}}, `{"title":"T","tags":[]}`, ""},
+		{"LinkDisabled", domain.LinkDisabled{Reason: "r"}, `{"reason":"r"}`, ""},
+		{"LinkEnabled", domain.LinkEnabled{Reason: "r"}, `{"reason":"r"}`, ""},
+		{"LinkExpired", domain.LinkExpired{ExpiresAt: noon}, `{"expiresAt":` + at + `}`, ""},
+		{
+			"LinkBlocked", domain.LinkBlocked{BlockID: "b", Source: domain.SourceReviewer, By: "desk", Ground: domain.GroundLaw, Reason: "r", Note: "secret"},
+			`{"blockId":"b","source":"reviewer","by":"desk","ground":"law","reason":"r"}`, "note",
+		},
+		{"LinkUnblocked", domain.LinkUnblocked{BlockIDs: []domain.BlockID{"b"}, Reason: "r"}, `{"blockIds":["b"],"reason":"r"}`, ""},
+		{"LinkDeleted", domain.LinkDeleted{Reason: "r"}, `{"reason":"r"}`, ""},
+		{"LinkRestored", domain.LinkRestored{Reason: "r"}, `{"reason":"r"}`, ""},
+		{"LinkPurged", domain.LinkPurged{Reason: "r"}, `{"reason":"r"}`, ""},
+		{"CreateRequested", domain.CreateRequested{Code: "menu", EventID: envelope.ID, PayloadHash: "secret"}, `{"code":"menu","eventId":"` + envelope.ID.String() + `"}`, "payloadHash"},
+		{"CreateCodeReplaced", domain.CreateCodeReplaced{Code: "menu"}, `{"code":"menu"}`, ""},
+		{"AccountCreated", domain.AccountCreated{AccountID: "shop", Profile: profile}, `{"accountId":"shop","name":"Shop","roles":["owner"],"tier":"standard"}`, ""},
+		{"AccountChanged", domain.AccountChanged{Profile: profile}, `{"name":"Shop","roles":["owner"],"tier":"standard"}`, ""},
+		{"KeyAdded", domain.KeyAdded{KeyID: "k1", Label: "till", Hash: "secret"}, `{"keyId":"k1","label":"till"}`, "keyHash"},
+		{"KeyRevoked", domain.KeyRevoked{KeyID: "k1"}, `{"keyId":"k1"}`, ""},
+	}
+	if len(forms) != len(formats) {
+		t.Errorf("%d forms are listed here and %d can be stored", len(forms), len(formats))
+	}
+	for _, form := range forms {
+		record := encode(t, envelope, form.body)
+		values, _ := record.PrivateValues()
+		if record.Type != form.name || string(record.Data) != form.data {
+			t.Errorf("%s is stored as %s %s", form.name, record.Type, record.Data)
+		}
+		if form.private == "" && len(values) != 0 || form.private != "" && values[form.private].Value != "secret" {
+			t.Errorf("%s has the private part %s", form.name, record.Private)
+		}
+		if event, err := Decode(record); err != nil || !reflect.DeepEqual(event.Body, form.body) {
+			t.Errorf("%s decodes to %+v, %v", form.name, event.Body, err)
+		}
+	}
+}
+
+func TestTheEnvelopeAndHashHaveTheirStoredForm(t *testing.T) {
+	record := encode(t, envelope, domain.LinkRetargeted{URL: "https://example.org/"})
+	const want = `{"id":"00000000-0000-7000-8000-000000000001","stream":"link-menu","revision":0,"type":"LinkRetargeted","version":1,` +
+		`"operation":"00000000-0000-7000-8000-000000000002","time":"2030-03-03T12:00:00.000001Z","actor":{"kind":"account","id":"shop","keyId":"k1"}}`
+	if string(record.Envelope) != want {
+		t.Errorf("the envelope is %s", record.Envelope)
+	}
+	record.Private = []byte(`{"url":{"salt":"SALT","value":"https://example.org/"}}`)
+	record.Position = Position{Commit: 7}
+	if hash, err := record.Hash(); err != nil || hex.EncodeToString(hash[:]) != "c980fc4c3ae2d959182c8645010eeacebe40174465ba02161d51ef1abbfa3475" {
+		t.Errorf("the hash is %x, %v", hash, err)
+	}
+}
+
+func TestEachPrivateValueHasItsOwnSalt(t *testing.T) {
+	body := domain.LinkRetargeted{URL: "https://example.org/"}
+	if first, second := encode(t, envelope, body), encode(t, envelope, body); bytes.Equal(first.Private, second.Private) {
+		t.Errorf("both are %s", first.Private)
+	}
+}
+
+func TestADamagedRecordIsNeverGuessedAt(t *testing.T) {
+	for name, damage := range map[string]func(*Record){
+		"a newer version": func(r *Record) {
+			r.Envelope = bytes.Replace(r.Envelope, []byte(`"version":1`), []byte(`"version":2`), 1)
+		},
+		"another stream's": func(r *Record) { r.Stream = "link-other" },
+		"a cut envelope":   func(r *Record) { r.Envelope = r.Envelope[:10] },
+		"mistyped data":    func(r *Record) { r.Data = []byte(`{"reason":1}`) },
+		"no destination":   func(r *Record) { r.Private = []byte(`{}`) },
+	} {
+		record := encode(t, envelope, domain.LinkRetargeted{URL: "https://example.org/"})
+		damage(&record)
+		if _, err := Decode(record); !errors.As(err, new(*RecordError)) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+type fixedStream []Record
+
+func (s fixedStream) ReadStream(context.Context, Stream) ([]Record, error) { return s, nil }
+
+func TestAStreamWithAGapIsNotLoaded(t *testing.T) {
+	third := envelope
+	third.Revision = 2
+	stream := fixedStream{encode(t, envelope, domain.LinkCreated{Code: "menu"}), encode(t, third, domain.LinkEnabled{})}
+	if _, err := LoadLink(t.Context(), stream, "menu"); !errors.Is(err, ErrGap) {
+		t.Errorf("LoadLink = %v", err)
+	}
+}

@@ -1,0 +1,85 @@
+package eventstore
+
+import (
+	"context"
+	"errors"
+
+	"linkledger/domain"
+)
+
+// A StreamReader is the part of a Reader that loading needs.
+type StreamReader interface {
+	ReadStream(ctx context.Context, stream Stream) ([]Record, error)
+}
+
+// A State is what a stream's events add up to. Its zero value is that of a missing stream.
+type State[S any] interface {
+	Evolve(fact domain.Fact) S
+}
+
+// Fold applies records to a state, in order.
+func Fold[S State[S]](state S, records ...Record) (S, error) {
+	for _, record := range records {
+		event, err := Decode(record)
+		if err != nil {
+			return state, err
+		}
+		state = state.Evolve(event.Fact())
+	}
+	return state, nil
+}
+
+// Load reads a stream and folds it. It refuses a stream with an event missing, whose state would be a guess.
+func Load[S State[S]](ctx context.Context, reader StreamReader, stream Stream) (S, error) {
+	var state S
+	records, err := ReadWhole(ctx, reader, stream)
+	if err != nil {
+		return state, err
+	}
+	return Fold(state, records...)
+}
+
+// ErrGap is the fault of a record that does not follow the one before it in its stream.
+var ErrGap = errors.New("an earlier event of its stream is missing")
+
+// ReadWhole reads a stream, and checks that no event is missing from it.
+func ReadWhole(ctx context.Context, reader StreamReader, stream Stream) ([]Record, error) {
+	records, err := reader.ReadStream(ctx, stream)
+	if err != nil {
+		return nil, err
+	}
+	for i, record := range records {
+		if record.Revision != domain.Revision(i) {
+			return nil, record.Fault(ErrGap)
+		}
+	}
+	return records, nil
+}
+
+// LoadLink reads a link from the log. One that was never issued is the zero Link.
+func LoadLink(ctx context.Context, reader StreamReader, code domain.Code) (domain.Link, error) {
+	return Load[domain.Link](ctx, reader, LinkStream(code))
+}
+
+// LoadAccount reads an account from the log. One that does not exist is the zero Account.
+func LoadAccount(ctx context.Context, reader StreamReader, id domain.AccountID) (domain.Account, error) {
+	return Load[domain.Account](ctx, reader, AccountStream(id))
+}
+
+// LoadLast decodes the newest event of a stream that holds only one type. A missing stream gives the zero E.
+func LoadLast[E domain.Event](ctx context.Context, reader Reader, stream Stream) (E, Envelope, error) {
+	var body E
+	record, found, err := reader.ReadLast(ctx, stream)
+	if err != nil || !found {
+		return body, Envelope{Revision: NoStream}, err
+	}
+	event, err := Decode(record)
+	if err != nil {
+		return body, Envelope{}, err
+	}
+	body, expected := event.Body.(E)
+	if !expected {
+		return body, Envelope{}, record.Fault(errors.New("its type does not belong in this stream"))
+	}
+	return body, event.Envelope, nil
+}

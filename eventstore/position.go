@@ -1,0 +1,25 @@
+package eventstore
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+)
+
+// A Position is a place in one store's log. Positions can be compared, but have
+// gaps and change when a log moves to another store. The zero Position is before every record.
+type Position struct {
+	Commit, Prepare uint64
+}
+
+// Before reports whether p comes earlier in the log than other.
+func (p Position) Before(other Position) bool {
+	return cmp.Or(cmp.Compare(p.Commit, other.Commit), cmp.Compare(p.Prepare, other.Prepare)) < 0
+}
+
+func (p Position) String() string {
+	if p.Prepare == 0 || p.Prepare == p.Commit {
+		return strconv.FormatUint(p.Commit, 10)
+	}
+	return fmt.Sprintf("%d/%d", p.Commit, p.Prepare)
+}

@@ -1,0 +1,74 @@
+package eventstore
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// A PrivateName says what a private value is, and so who may read it.
+type PrivateName string
+
+// The private values.
+const (
+	PrivateURL            PrivateName = "url"
+	PrivateNote           PrivateName = "note"
+	PrivateKeyHash        PrivateName = "keyHash"
+	PrivatePayloadHash    PrivateName = "payloadHash"
+	PrivatePermutationKey PrivateName = "permutationKey"
+)
+
+// A PrivateValue is a part of an event that can be withheld from a reader.
+// Its salt keeps a reader who has only the digest from guessing it.
+type PrivateValue struct {
+	Salt  string `json:"salt"`
+	Value string `json:"value"`
+}
+
+// PrivateValues are all of one event's private values.
+type PrivateValues map[PrivateName]PrivateValue
+
+func newPrivateValue(value string) PrivateValue { return PrivateValue{Salt: rand.Text(), Value: value} }
+
+// PrivateValues reads the record's private part.
+func (r Record) PrivateValues() (PrivateValues, error) {
+	var values PrivateValues
+	if err := json.Unmarshal(r.Private, &values); err != nil {
+		return nil, fmt.Errorf("read its private values: %w", err)
+	}
+	return values, nil
+}
+
+// A Digest is a SHA-256.
+type Digest [sha256.Size]byte
+
+// Digest stands in for the value in its event's hash.
+func (v PrivateValue) Digest() Digest { return digestOf([]byte(v.Salt), []byte(v.Value)) }
+
+// Hash covers the record's envelope, its data and the digest of each private value, in order
+// of name. It leaves out the position, which changes when a log moves to another store.
+func (r Record) Hash() (Digest, error) {
+	values, err := r.PrivateValues()
+	if err != nil {
+		return Digest{}, r.Fault(err)
+	}
+	parts := [][]byte{r.Envelope, r.Data}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		digest := values[name].Digest()
+		parts = append(parts, []byte(name), digest[:])
+	}
+	return digestOf(parts...), nil
+}
+
+// digestOf puts each part's length before it, so that no byte can move from one part to the next.
+func digestOf(parts ...[]byte) Digest {
+	var joined []byte
+	for _, part := range parts {
+		joined = append(binary.BigEndian.AppendUint64(joined, uint64(len(part))), part...)
+	}
+	return sha256.Sum256(joined)
+}

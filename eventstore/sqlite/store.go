@@ -1,0 +1,96 @@
+// Package sqlite keeps the log in one SQLite file.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // the driver
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/eventstore/internal/groupcommit"
+	"linkledger/eventstore/internal/migrate"
+	"linkledger/eventstore/internal/signal"
+)
+
+//go:embed migrations
+var migrations embed.FS
+
+const (
+	// With synchronous=FULL the write-ahead log reaches the disk before a commit returns.
+	// fullfsync asks the same of macOS, whose plain fsync stops at the drive's cache.
+	settings = "?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"
+	// connections is one for the writer and the rest for readers.
+	connections = 9
+)
+
+// A Store is an eventstore.Store in a SQLite file. Other processes may open the
+// same file, but they learn of each other's appends only by polling.
+type Store struct {
+	db         *sql.DB
+	writer     *groupcommit.Writer
+	changed    signal.Signal
+	statements statements
+}
+
+type statements struct {
+	stream, last, all, head, tail, insert *sql.Stmt
+}
+
+// Open opens the file, creating or migrating it as needed.
+func Open(ctx context.Context, path string) (*Store, error) {
+	db, err := sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(path))+settings)
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	s := &Store{db: db}
+	if err = migrate.Up(ctx, goose.DialectSQLite3, db, migrations); err == nil {
+		err = s.prepare(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	}
+	s.writer = groupcommit.Start(s.commit)
+	return s, nil
+}
+
+func (s *Store) prepare(ctx context.Context) error {
+	const records = "SELECT position, id, stream, revision, type, envelope, data, private FROM events "
+	for target, query := range map[**sql.Stmt]string{
+		&s.statements.stream: records + "WHERE stream = ? ORDER BY revision",
+		&s.statements.last:   records + "WHERE stream = ? ORDER BY revision DESC LIMIT 1",
+		&s.statements.all:    records + "WHERE position > ? ORDER BY position LIMIT ?",
+		&s.statements.head:   "SELECT coalesce(max(position), 0) FROM events",
+		&s.statements.tail:   records + "WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?",
+		&s.statements.insert: "INSERT INTO events (id, stream, revision, type, envelope, data, private) VALUES (?, ?, ?, ?, ?, ?, ?)",
+	} {
+		var err error
+		if *target, err = s.db.PrepareContext(ctx, query); err != nil { //nolint:sqlclosecheck // Closing the database closes them.
+			return err
+		}
+	}
+	return nil
+}
+
+// Append implements eventstore.Store.
+func (s *Store) Append(ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record) (eventstore.Position, error) {
+	return s.writer.Append(ctx, stream, expected, records...)
+}
+
+// Changed implements eventstore.Reader.
+func (s *Store) Changed() <-chan struct{} { return s.changed.Next() }
+
+// Close implements eventstore.Store.
+func (s *Store) Close() error {
+	s.writer.Close()
+	return s.db.Close()
+}

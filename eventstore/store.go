@@ -1,0 +1,51 @@
+// Package eventstore is the contract of the log, and the stored form of events.
+//
+// The contract holds only what EventStoreDB can give, so that every back end
+// behaves alike. storetest checks it.
+package eventstore
+
+import (
+	"context"
+	"errors"
+
+	"linkledger/domain"
+)
+
+// NoStream is the expected revision of a stream that must not exist yet.
+const NoStream domain.Revision = -1
+
+var (
+	// ErrConflict means that the stream was not at the expected revision. Nothing was written.
+	ErrConflict = errors.New("the stream is not at the expected revision")
+	// ErrUnavailable means that the store gave no answer. An append may or may not have been written.
+	ErrUnavailable = errors.New("the event store is unavailable")
+)
+
+// A Reader reads the log. A read sees every append that was acknowledged before
+// it began. Failures wrap ErrUnavailable, and every call ends when its context does.
+type Reader interface {
+	// ReadStream gives a whole stream, oldest first. A missing stream has no records.
+	ReadStream(ctx context.Context, stream Stream) ([]Record, error)
+	// ReadLast gives the newest record of a stream, if it has one.
+	ReadLast(ctx context.Context, stream Stream) (Record, bool, error)
+	// ReadAll gives the records after a position, in commit order, skipping none.
+	// It gives fewer than limit only at the end of the log.
+	ReadAll(ctx context.Context, after Position, limit int) ([]Record, error)
+	// Head gives the position of the newest record, or the zero Position.
+	Head(ctx context.Context) (Position, error)
+	// Changed gives a channel that is closed when the log may have grown. It is
+	// a hint that can be lost or false, so followers also poll.
+	Changed() <-chan struct{}
+}
+
+// A Store is a log that can be written. It is safe for concurrent use.
+type Store interface {
+	Reader
+	// Append writes all of the records or none, after the expected revision, and gives
+	// the position of the last. It returns only once they are durable. If records with
+	// the same IDs are already in those places it succeeds and writes nothing, so an
+	// append of unknown outcome can be repeated. Otherwise a stream at another revision
+	// is ErrConflict. Records must pass CheckAppend.
+	Append(ctx context.Context, stream Stream, expected domain.Revision, records ...Record) (Position, error)
+	Close() error
+}

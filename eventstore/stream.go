@@ -1,0 +1,64 @@
+package eventstore
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"linkledger/domain"
+)
+
+// A Stream is the name of one thing's events: a category, a hyphen, and the thing's own name.
+type Stream string
+
+// The streams of the log itself.
+const (
+	EpochStream Stream = "ledger-epoch"
+	IDStream    Stream = "ledger-ids"
+)
+
+const (
+	linkPrefix    = "link-"
+	accountPrefix = "account-"
+	requestPrefix = "request-"
+	ledgerPrefix  = "ledger-"
+)
+
+// StreamPrefixes gives the beginnings of all our stream names, for a store that holds others too.
+func StreamPrefixes() []string {
+	return []string{linkPrefix, accountPrefix, requestPrefix, ledgerPrefix}
+}
+
+// LinkStream names a link's stream.
+func LinkStream(code domain.Code) Stream { return Stream(linkPrefix + code) }
+
+// AccountStream names an account's stream.
+func AccountStream(id domain.AccountID) Stream { return Stream(accountPrefix + id) }
+
+// RequestStream names the stream of one account's idempotency key.
+func RequestStream(account domain.AccountID, key string) Stream {
+	sum := sha256.Sum256([]byte(string(account) + "\n" + key))
+	return Stream(requestPrefix + hex.EncodeToString(sum[:]))
+}
+
+// Ours reports whether the stream belongs to the log.
+func (s Stream) Ours() bool {
+	for _, prefix := range StreamPrefixes() {
+		if strings.HasPrefix(string(s), prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// Link gives the link whose stream this is.
+func (s Stream) Link() (domain.Code, bool) {
+	code, ok := strings.CutPrefix(string(s), linkPrefix)
+	return domain.Code(code), ok
+}
+
+// Account gives the account whose stream this is.
+func (s Stream) Account() (domain.AccountID, bool) {
+	id, ok := strings.CutPrefix(string(s), accountPrefix)
+	return domain.AccountID(id), ok
+}
