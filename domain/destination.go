@@ -16,6 +16,15 @@ import (
 // A Destination is an absolute http(s) URL in printable ASCII, sent to visitors byte for byte.
 type Destination string
 
+// Host gives the host that a browser would go to, in lower case and without a final dot.
+func (d Destination) Host() string {
+	parsed, err := whatwg.Parse(string(d))
+	if err != nil {
+		return ""
+	}
+	return hostOf(parsed)
+}
+
 const maxDestinationBytes = 8192
 
 // A DestinationPolicy says where links may lead.

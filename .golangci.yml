@@ -1,0 +1,108 @@
+version: "2"
+
+run:
+  timeout: 10m
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [linkledger]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - forbidigo
+    - gocritic
+    - gosec
+    - misspell
+    - nilerr
+    - noctx
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - usetesting
+
+  exclusions:
+    rules:
+      - {linters: [forbidigo], path-except: ^domain/}
+      # Tests run our own binary, read their own files and use fixed keys.
+      - {linters: [gosec], path: _test\.go$}
+      - {linters: [revive], path: ^domain/, text: "exported method .*\\.Type should have comment"}
+
+  settings:
+    errcheck:
+      check-type-assertions: true
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+        - (io.Closer).Close
+        - (net.Conn).Close
+        - (net.Listener).Close
+        - (*database/sql.Rows).Close
+        - (*database/sql.Stmt).Close
+        - (*database/sql.Tx).Rollback
+        - os.RemoveAll
+    forbidigo:
+      forbid:
+        - {pattern: "^time\\.(Now|Since|Until)$", msg: the domain has no clock; pass the time in}
+    gosec:
+      excludes:
+        # Table names cannot be parameters; values always are.
+        - G201
+        - G202
+        # Flags every conversion between integer types.
+        - G115
+    misspell:
+      locale: UK
+      mode: restricted
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    # The import table of docs/architecture.md. A trailing $ means that package alone, without its back ends.
+    depguard:
+      rules:
+        domain:
+          list-mode: lax
+          files: ["${base-path}/domain/**", "!$test"]
+          deny: &ours [{pkg: linkledger, desc: see the import table in docs/architecture.md}]
+        eventstore:
+          list-mode: lax
+          files: ["${base-path}/eventstore/**", "!$test"]
+          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/internal]
+          deny: *ours
+        commands-and-audit:
+          list-mode: lax
+          files: ["${base-path}/commands/**", "${base-path}/audit/**", "!$test"]
+          allow: [linkledger/domain$, linkledger/eventstore$]
+          deny: *ours
+        readmodels-and-projections:
+          list-mode: lax
+          # tablestest is a test suite, shared by the dashboard's back ends.
+          files: ["${base-path}/readmodels/**", "${base-path}/projections/**", "!$test", "!**/tablestest/**"]
+          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$, linkledger/readmodels/resolution$]
+          deny: *ours
+        handlers:
+          list-mode: lax
+          files: ["${base-path}/handlers/**", "!$test"]
+          allow:
+            - linkledger/audit$
+            - linkledger/commands$
+            - linkledger/domain$
+            - linkledger/eventstore$
+            - linkledger/handlers
+            - linkledger/projections$
+            - linkledger/readmodels/dashboard$
+            - linkledger/readmodels/resolution$
+          deny: *ours

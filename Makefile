@@ -1,0 +1,26 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+
+# The race detector needs a C compiler; nothing else does.
+RACE := $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null && echo -race)
+
+.PHONY: build run test lint
+
+build:
+	CGO_ENABLED=0 go build -ldflags '-X linkledger/internal/cli.version=$(VERSION)' -o linkledger .
+
+run: build
+	./linkledger serve
+
+test:
+	go test $(RACE) -count=1 -timeout 15m ./...
+
+lint: $(GOLANGCI_LINT)
+	CGO_ENABLED=0 go build -o /dev/null .
+	go vet ./...
+	$(GOLANGCI_LINT) run
+
+$(GOLANGCI_LINT):
+	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

@@ -1,0 +1,37 @@
+package commands
+
+import (
+	"context"
+	"time"
+
+	"linkledger/domain"
+)
+
+// BlockLink is what a block says besides its reason.
+type BlockLink struct {
+	Ground string
+	Note   string
+}
+
+// Block stops a link from redirecting until the block is lifted.
+func (s *Service) Block(ctx context.Context, caller domain.Caller, change Change, input BlockLink) (domain.Link, error) {
+	return s.review(ctx, caller, change, func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
+		var first firstError
+		block := domain.LinkBlocked{
+			BlockID: domain.BlockID(randomHex(8)), Source: domain.SourceReviewer, By: caller.Account, Reason: reason,
+			Ground: parse(&first, domain.ParseGround, input.Ground),
+			Note:   parse(&first, domain.ParseNote, input.Note),
+		}
+		if first.err != nil {
+			return nil, first.err
+		}
+		return link.Block(block)
+	})
+}
+
+// Unblock lifts one block, or all of them when only is empty.
+func (s *Service) Unblock(ctx context.Context, caller domain.Caller, change Change, only domain.BlockID) (domain.Link, error) {
+	return s.review(ctx, caller, change, func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
+		return link.Unblock(caller, only, reason)
+	})
+}

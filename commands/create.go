@@ -1,0 +1,155 @@
+package commands
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// codeAttempts bounds how many taken codes one create skips.
+const codeAttempts = 16
+
+// ErrNoFreeCode means that every generated code tried was taken. Another try draws new ones.
+var ErrNoFreeCode = errors.New("no free code was found")
+
+// CreateLink asks for a link. The JSON form is what an idempotency key's
+// payload hash covers, so a field added later must be left out when it is zero.
+type CreateLink struct {
+	URL           string    `json:"url"`
+	Alias         string    `json:"alias,omitempty"`
+	ExpiresAt     time.Time `json:"expiresAt,omitzero"`
+	Permanent     bool      `json:"permanent,omitempty"`
+	Title         string    `json:"title,omitempty"`
+	Tags          []string  `json:"tags,omitempty"`
+	ReuseExisting bool      `json:"reuseExisting,omitempty"`
+	Reason        string    `json:"reason,omitempty"`
+
+	IdempotencyKey string `json:"-"`
+}
+
+// Created is the answer to a create.
+type Created struct {
+	Link   domain.Link
+	Reused bool
+}
+
+// Create issues a link for the caller.
+func (s *Service) Create(ctx context.Context, caller domain.Caller, input CreateLink) (Created, error) {
+	if err := caller.Require(domain.RoleOwner); err != nil {
+		return Created{}, err
+	}
+	input.ExpiresAt = domain.Instant(input.ExpiresAt)
+	op := newOperation(caller.Actor())
+	if input.IdempotencyKey != "" {
+		return s.createOnce(ctx, op, caller.Account, input)
+	}
+	wanted, err := s.parseNewLink(caller.Account, input)
+	if err != nil {
+		return Created{}, err
+	}
+	if existing, err := s.findReusable(ctx, input, wanted); err != nil || existing.Exists() {
+		return Created{Link: existing, Reused: true}, err
+	}
+	for range codeAttempts {
+		code, err := s.chooseCode(ctx, wanted)
+		if err != nil {
+			return Created{}, err
+		}
+		link, err := s.issue(ctx, op, wanted, code, uuid.Nil)
+		if !errors.Is(err, eventstore.ErrConflict) {
+			return Created{Link: link}, err
+		}
+		if wanted.Alias != "" {
+			return Created{}, s.aliasTaken(ctx, code)
+		}
+	}
+	return Created{}, ErrNoFreeCode
+}
+
+func (s *Service) parseNewLink(owner domain.AccountID, input CreateLink) (domain.NewLink, error) {
+	var first firstError
+	wanted := domain.NewLink{
+		Owner:     owner,
+		URL:       parse(&first, s.config.Destinations.Parse, input.URL),
+		Title:     parse(&first, domain.ParseTitle, input.Title),
+		Tags:      parse(&first, domain.ParseTags, input.Tags),
+		Reason:    parse(&first, domain.ParseReason, input.Reason),
+		Permanent: input.Permanent,
+		ExpiresAt: input.ExpiresAt,
+	}
+	if input.Alias != "" {
+		wanted.Alias = parse(&first, domain.ParseAlias, input.Alias)
+	}
+	first.keep(wanted.Check(s.config.Now()))
+	return wanted, first.err
+}
+
+// findReusable gives a link that the caller asked to reuse, or the zero Link.
+func (s *Service) findReusable(ctx context.Context, input CreateLink, wanted domain.NewLink) (domain.Link, error) {
+	if !input.ReuseExisting {
+		return domain.Link{}, nil
+	}
+	candidates, err := s.config.Links.LinksTo(ctx, wanted.Owner, wanted.URL)
+	if err != nil {
+		return domain.Link{}, err
+	}
+	for _, candidate := range candidates {
+		if !wanted.SatisfiedBy(candidate, s.config.Now()) {
+			continue
+		}
+		// The finder may be behind, and a link that was retargeted since would be a wrong answer.
+		link, err := eventstore.LoadLink(ctx, s.store, candidate.Code)
+		if err != nil || wanted.SatisfiedBy(link, s.config.Now()) {
+			return link, err
+		}
+	}
+	return domain.Link{}, nil
+}
+
+func (s *Service) chooseCode(ctx context.Context, wanted domain.NewLink) (domain.Code, error) {
+	if wanted.Alias != "" {
+		return wanted.Alias, nil
+	}
+	return s.codes.next(ctx)
+}
+
+// issue appends LinkCreated. A conflict means that the code is taken.
+func (s *Service) issue(ctx context.Context, op operation, wanted domain.NewLink, code domain.Code, eventID uuid.UUID) (domain.Link, error) {
+	now := s.now(time.Time{})
+	return record(ctx, s, op, domain.Link{}, write{
+		stream: eventstore.LinkStream(code), after: eventstore.NoStream, at: now, firstID: eventID,
+		events: []domain.Event{wanted.Create(code, now)},
+	})
+}
+
+func (s *Service) taken(ctx context.Context, code domain.Code) (bool, error) {
+	_, found, err := s.store.ReadLast(ctx, eventstore.LinkStream(code))
+	return found, err
+}
+
+// aliasTaken refuses an alias, and suggests up to three that are free at this moment.
+func (s *Service) aliasTaken(ctx context.Context, alias domain.Code) error {
+	const wanted, inOrder, tries = 3, 5, 10
+	var free []domain.Code
+	for n := 2; n < 2+tries && len(free) < wanted; n++ {
+		variant := alias.Variant(n)
+		if n >= 2+inOrder {
+			variant = alias.Variant(100 + rand.N(9900)) //nolint:gosec // A suggestion needs no secrecy.
+		}
+		taken, err := s.taken(ctx, variant)
+		if err != nil {
+			break
+		}
+		if !taken && !variant.Reserved() && !slices.Contains(free, variant) {
+			free = append(free, variant)
+		}
+	}
+	return domain.AliasTaken(alias, free)
+}

@@ -1,0 +1,51 @@
+package commands
+
+import (
+	"context"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"linkledger/domain"
+)
+
+// bulkConcurrency is enough for the items of one request to share commits.
+const bulkConcurrency = 64
+
+// A BulkResult is the outcome of one item of a bulk create.
+type BulkResult struct {
+	Created
+	Err error
+}
+
+// CreateMany creates each link on its own: one that fails does not stop the rest. Items run
+// side by side, except that one which could affect a later one's outcome finishes first.
+func (s *Service) CreateMany(ctx context.Context, caller domain.Caller, inputs []CreateLink) ([]BulkResult, error) {
+	if err := caller.Require(domain.RoleOwner); err != nil {
+		return nil, err
+	}
+	results := make([]BulkResult, len(inputs))
+	done := make([]chan struct{}, len(inputs))
+	var workers errgroup.Group
+	workers.SetLimit(bulkConcurrency)
+	for i, input := range inputs {
+		done[i] = make(chan struct{})
+		workers.Go(func() error {
+			defer close(done[i])
+			for j, earlier := range inputs[:i] {
+				if input.dependsOn(earlier) {
+					<-done[j]
+				}
+			}
+			results[i].Created, results[i].Err = s.Create(ctx, caller, input)
+			return nil
+		})
+	}
+	return results, workers.Wait()
+}
+
+func (c CreateLink) dependsOn(earlier CreateLink) bool {
+	return c.Alias != "" && c.Alias == earlier.Alias ||
+		c.IdempotencyKey != "" && c.IdempotencyKey == earlier.IdempotencyKey ||
+		c.ReuseExisting && strings.TrimSpace(c.URL) == strings.TrimSpace(earlier.URL)
+}

@@ -1,0 +1,118 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/gorilla/mux"
+
+	"linkledger/commands"
+	"linkledger/domain"
+)
+
+type accountJSON struct {
+	ID        domain.AccountID   `json:"id"`
+	Name      domain.AccountName `json:"name"`
+	Roles     []domain.Role      `json:"roles"`
+	Tier      domain.Tier        `json:"tier"`
+	CreatedAt time.Time          `json:"createdAt"`
+	Keys      []keyJSON          `json:"keys"`
+	// Key is given once, when the account is made.
+	Key domain.APIKey `json:"key,omitempty"`
+}
+
+type keyJSON struct {
+	ID        domain.KeyID    `json:"id"`
+	Label     domain.KeyLabel `json:"label"`
+	CreatedAt time.Time       `json:"createdAt"`
+	RevokedAt *time.Time      `json:"revokedAt"`
+}
+
+type newKeyJSON struct {
+	ID  domain.KeyID  `json:"id"`
+	Key domain.APIKey `json:"key"`
+}
+
+func showAccount(account domain.Account) accountJSON {
+	keys := make([]keyJSON, len(account.Keys))
+	for i, key := range account.Keys {
+		keys[i] = keyJSON{ID: key.ID, Label: key.Label, CreatedAt: key.CreatedAt, RevokedAt: orNull(key.RevokedAt)}
+	}
+	return accountJSON{ID: account.ID, Name: account.Name, Roles: account.Roles, Tier: account.Tier, CreatedAt: account.CreatedAt, Keys: keys}
+}
+
+func accountResponse(account domain.Account, err error) (response, error) {
+	return response{status: http.StatusOK, body: showAccount(account)}, err
+}
+
+// accountChange finishes reading a body, and gives the account in the path.
+func (r request) accountChange(body *object) (domain.AccountID, error) {
+	if err := body.finish(); err != nil {
+		return "", err
+	}
+	return r.account()
+}
+
+func (s *server) createAccount(ctx context.Context, r request) (response, error) {
+	body := r.body(maxBodyBytes)
+	input := commands.CreateAccount{
+		Name: orZero(body.text("name")), Roles: orZero(body.texts("roles")), Tier: orZero(body.text("tier")), Reason: r.reason(body),
+	}
+	if err := body.finish(); err != nil {
+		return response{}, err
+	}
+	account, key, err := s.Commands.CreateAccount(ctx, r.key, input)
+	shown := showAccount(account)
+	shown.Key = key
+	return response{status: http.StatusCreated, body: shown}, err
+}
+
+func (s *server) listAccounts(ctx context.Context, r request) (response, error) {
+	limit, err := r.limit()
+	if err != nil {
+		return response{}, err
+	}
+	page, err := s.Dashboard.Accounts(ctx, r.caller, r.parameter("cursor"), limit)
+	return listResponse(page, showAccount), err
+}
+
+func (s *server) getAccount(ctx context.Context, r request) (response, error) {
+	id, err := r.account()
+	if err != nil {
+		return response{}, err
+	}
+	return accountResponse(s.Audit.Account(ctx, r.caller, id))
+}
+
+func (s *server) editAccount(ctx context.Context, r request) (response, error) {
+	body := r.body(maxBodyBytes)
+	input := commands.EditAccount{Name: body.text("name"), Roles: body.texts("roles"), Tier: body.text("tier"), Reason: r.reason(body)}
+	id, err := r.accountChange(body)
+	if err != nil {
+		return response{}, err
+	}
+	return accountResponse(s.Commands.EditAccount(ctx, r.key, id, input))
+}
+
+func (s *server) addKey(ctx context.Context, r request) (response, error) {
+	body := r.body(maxBodyBytes)
+	label, reason := orZero(body.text("label")), r.reason(body)
+	id, err := r.accountChange(body)
+	if err != nil {
+		return response{}, err
+	}
+	key, err := s.Commands.AddKey(ctx, r.key, id, label, reason)
+	_, keyID, _ := key.Claims()
+	return response{status: http.StatusCreated, body: newKeyJSON{ID: keyID, Key: key}}, err
+}
+
+func (s *server) revokeKey(ctx context.Context, r request) (response, error) {
+	body := r.body(maxBodyBytes)
+	reason := r.reason(body)
+	id, err := r.accountChange(body)
+	if err != nil {
+		return response{}, err
+	}
+	return accountResponse(s.Commands.RevokeKey(ctx, r.key, id, domain.KeyID(mux.Vars(r.Request)["keyId"]), reason))
+}

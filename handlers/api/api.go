@@ -1,0 +1,159 @@
+// Package api serves the JSON API under /api. It only translates: rules and roles are for commands and queries to judge.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gorilla/mux"
+
+	"linkledger/audit"
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/handlers/problem"
+	"linkledger/readmodels/dashboard"
+)
+
+const (
+	requestTimeout = 10 * time.Second
+	bulkTimeout    = 45 * time.Second
+)
+
+// An Observer is told of every request that matched a route.
+type Observer interface {
+	Request(route string, status int, took time.Duration)
+}
+
+// Config is what the API needs.
+type Config struct {
+	Commands  *commands.Service
+	Dashboard *dashboard.Queries
+	Audit     *audit.Reader
+	BaseURL   string
+	Observer  Observer
+	Logger    *slog.Logger
+}
+
+type server struct {
+	Config
+}
+
+// A request is an authenticated call.
+type request struct {
+	*http.Request
+	writer http.ResponseWriter
+	key    domain.APIKey
+	caller domain.Caller
+}
+
+type route struct {
+	method, path string
+	serve        func(context.Context, request) (response, error)
+	// parameters are the query parameters that it takes.
+	parameters []string
+	timeout    time.Duration
+}
+
+func (s *server) routes() []route {
+	paging, reason := []string{"limit", "cursor"}, []string{"reason"}
+	return []route{
+		{method: "POST", path: "/links", serve: s.createLink},
+		{method: "POST", path: "/bulk/links", serve: s.createLinks, timeout: bulkTimeout},
+		{method: "GET", path: "/links", serve: s.listLinks, parameters: append(paging, "status", "tag", "q", "owner")},
+		{method: "GET", path: "/links/{code}", serve: s.getLink, parameters: []string{"at"}},
+		{method: "GET", path: "/links/{code}/history", serve: s.getHistory, parameters: paging},
+		{method: "PATCH", path: "/links/{code}", serve: s.editLink},
+		{method: "DELETE", path: "/links/{code}", serve: s.simpleChange(s.Commands.Delete), parameters: reason},
+		{method: "POST", path: "/links/{code}/disable", serve: s.simpleChange(s.Commands.Disable)},
+		{method: "POST", path: "/links/{code}/enable", serve: s.simpleChange(s.Commands.Enable)},
+		{method: "POST", path: "/links/{code}/restore", serve: s.simpleChange(s.Commands.Restore)},
+		{method: "POST", path: "/links/{code}/purge", serve: s.simpleChange(s.Commands.Purge)},
+		{method: "POST", path: "/links/{code}/block", serve: s.blockLink},
+		{method: "POST", path: "/links/{code}/unblock", serve: s.unblockLink},
+		{method: "POST", path: "/accounts", serve: s.createAccount},
+		{method: "GET", path: "/accounts", serve: s.listAccounts, parameters: paging},
+		{method: "GET", path: "/accounts/{id}", serve: s.getAccount},
+		{method: "PATCH", path: "/accounts/{id}", serve: s.editAccount},
+		{method: "POST", path: "/accounts/{id}/keys", serve: s.addKey},
+		{method: "DELETE", path: "/accounts/{id}/keys/{keyId}", serve: s.revokeKey, parameters: reason},
+	}
+}
+
+// New makes the handler of everything under /api.
+func New(config Config) http.Handler {
+	s := &server{config}
+	router := mux.NewRouter().SkipClean(true)
+	router.Handle("/api/openapi.json", openAPI(config.BaseURL)).Methods("GET", "HEAD")
+	for _, route := range s.routes() {
+		router.Handle("/api/v1"+route.path, s.handle(route)).Methods(route.method)
+	}
+	router.NotFoundHandler = unmatched(router)
+	router.MethodNotAllowedHandler = router.NotFoundHandler
+	return router
+}
+
+func unmatched(router *mux.Router) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		allowed := slices.DeleteFunc([]string{"GET", "POST", "PATCH", "DELETE"}, func(method string) bool {
+			var match mux.RouteMatch
+			return !router.Match(&http.Request{Method: method, URL: r.URL}, &match) || match.MatchErr != nil
+		})
+		if len(allowed) == 0 {
+			problem.New(http.StatusNotFound, "route-not-found", "", "there is no such route; /api/openapi.json lists them").Write(w)
+			return
+		}
+		list := strings.Join(allowed, ", ")
+		w.Header().Set("Allow", list)
+		problem.New(http.StatusMethodNotAllowed, "method-not-allowed", "", "this route takes "+list).Write(w)
+	}
+}
+
+func (s *server) handle(route route) http.HandlerFunc {
+	name := route.method + " " + route.path
+	return func(w http.ResponseWriter, r *http.Request) {
+		began := time.Now()
+		ctx, cancel := context.WithTimeout(r.Context(), max(route.timeout, requestTimeout))
+		defer cancel()
+		req := request{Request: r, writer: w}
+		answer, err := s.call(ctx, route, &req)
+		if err != nil {
+			failure := s.problemOf(ctx, name, err)
+			answer.status = failure.Status
+			failure.Write(w)
+		} else {
+			answer.write(w)
+		}
+		took := time.Since(began)
+		s.Observer.Request(name, answer.status, took)
+		// The route's pattern and not the URL, whose query may hold a destination.
+		s.Logger.DebugContext(ctx, "request", "route", name, "status", answer.status, "account", req.caller.Account, "took", took)
+	}
+}
+
+func (s *server) call(ctx context.Context, route route, req *request) (response, error) {
+	scheme, key, _ := strings.Cut(req.Header.Get("Authorization"), " ")
+	if req.key = domain.APIKey(strings.TrimSpace(key)); req.key == "" || !strings.EqualFold(scheme, "Bearer") {
+		return response{}, problem.New(http.StatusUnauthorized, "key-missing", "Authorization", "send an API key as Authorization: Bearer KEY")
+	}
+	var err error
+	if req.caller, err = s.Commands.Authenticate(ctx, req.key); err != nil {
+		return response{}, err
+	}
+	if err := checkQuery(req.URL.RawQuery, route.parameters); err != nil {
+		return response{}, err
+	}
+	return route.serve(ctx, *req)
+}
+
+// problemOf maps an error, and logs it if it is ours rather than the client's.
+func (s *server) problemOf(ctx context.Context, route string, err error) *problem.Problem {
+	failure := problem.From(err)
+	if failure.Status >= http.StatusInternalServerError {
+		s.Logger.ErrorContext(ctx, "request failed", "route", route, "status", failure.Status, "error", err)
+	}
+	return failure
+}

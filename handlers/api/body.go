@@ -1,0 +1,146 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"linkledger/domain"
+	"linkledger/handlers/problem"
+)
+
+const (
+	maxBodyBytes     = 128 << 10
+	maxBulkBodyBytes = 16 << 20
+)
+
+// An object is a JSON object being read field by field. Unlike json.Unmarshal it
+// refuses a repeated field and one in the wrong case, and its errors name the field.
+type object struct {
+	fields map[string]json.RawMessage
+	given  []string
+	known  []string
+	err    error
+}
+
+// body reads the request's JSON object. An empty or null body is an empty object.
+func (r request) body(limit int64) *object {
+	tooLarge := problem.New(http.StatusRequestEntityTooLarge, "body-too-large", "", fmt.Sprintf("the body is larger than the limit of %d bytes", limit))
+	if r.ContentLength > limit {
+		r.writer.Header().Set("Connection", "close")
+		return &object{err: tooLarge}
+	}
+	text, err := io.ReadAll(http.MaxBytesReader(r.writer, r.Body, limit))
+	switch text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))); {
+	case errors.As(err, new(*http.MaxBytesError)):
+		return &object{err: tooLarge}
+	case err != nil:
+		return &object{err: malformed("", "the body did not arrive whole, or in time")}
+	case len(text) == 0 || string(text) == "null":
+		return &object{}
+	case !utf8.Valid(text):
+		return &object{err: malformed("", "the body is not UTF-8")}
+	}
+	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
+		return &object{err: malformed("", "the body is not JSON: "+err.Error())}
+	}
+	return parseObject(text)
+}
+
+// parseObject splits valid JSON into its fields.
+func parseObject(text []byte) *object {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	if open, _ := decoder.Token(); open != json.Delim('{') {
+		return &object{err: malformed("", "expected a JSON object")}
+	}
+	o := &object{fields: map[string]json.RawMessage{}}
+	for decoder.More() {
+		token, _ := decoder.Token()
+		name, _ := token.(string)
+		var value json.RawMessage
+		if _, repeated := o.fields[name]; repeated || decoder.Decode(&value) != nil {
+			return &object{err: malformed(name, fmt.Sprintf("the field %.64q is given twice", name))}
+		}
+		o.fields[name], o.given = value, append(o.given, name)
+	}
+	return o
+}
+
+// field reads a field, giving nil if it is absent and the zero value if it is null.
+func field[T any](o *object, name, kind string) *T {
+	o.known = append(o.known, name)
+	raw, given := o.fields[name]
+	if !given {
+		return nil
+	}
+	var value T
+	if json.Unmarshal(raw, &value) != nil {
+		o.fail(problem.New(http.StatusBadRequest, "field-mistyped", name, name+" must be "+kind))
+	}
+	return &value
+}
+
+func (o *object) text(name string) *string { return field[string](o, name, "a string") }
+
+func (o *object) texts(name string) *[]string { return field[[]string](o, name, "an array of strings") }
+
+func (o *object) flag(name string) bool { return orZero(field[bool](o, name, "true or false")) }
+
+func (o *object) time(name string) *time.Time {
+	text := field[*string](o, name, "a string holding an RFC 3339 time")
+	if text == nil {
+		return nil
+	}
+	if *text == nil {
+		return &time.Time{}
+	}
+	parsed, err := domain.ParseTime(name, **text)
+	o.fail(err)
+	return &parsed
+}
+
+func (o *object) fail(err error) {
+	if o.err == nil {
+		o.err = err
+	}
+}
+
+// finish gives the first fault, counting any field that nobody asked for.
+func (o *object) finish() error {
+	for _, name := range o.given {
+		if !slices.Contains(o.known, name) {
+			return unknown("field", name, o.known)
+		}
+	}
+	return o.err
+}
+
+func unknown(what, name string, known []string) *problem.Problem {
+	name = strings.ToValidUTF8(name[:min(len(name), 64)], "")
+	detail := fmt.Sprintf("unknown %s %q; ", what, name)
+	if len(known) == 0 {
+		detail += "this route takes none"
+	} else {
+		detail += "the known ones are " + strings.Join(known, ", ")
+	}
+	return problem.New(http.StatusBadRequest, domain.Cause(what+"-unknown"), name, detail)
+}
+
+func malformed(field, detail string) *problem.Problem {
+	return problem.New(http.StatusBadRequest, "malformed", field, detail)
+}
+
+func orZero[T any](pointer *T) T {
+	if pointer == nil {
+		var zero T
+		return zero
+	}
+	return *pointer
+}

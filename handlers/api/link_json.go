@@ -1,0 +1,47 @@
+package api
+
+import (
+	"time"
+
+	"linkledger/domain"
+)
+
+type linkJSON struct {
+	Code      domain.Code         `json:"code"`
+	ShortURL  string              `json:"shortUrl"`
+	URL       *domain.Destination `json:"url"`
+	Status    domain.Status       `json:"status"`
+	Owner     domain.AccountID    `json:"owner"`
+	Title     domain.Title        `json:"title"`
+	Tags      []domain.Tag        `json:"tags"`
+	Permanent bool                `json:"permanent"`
+	CreatedAt time.Time           `json:"createdAt"`
+	ExpiresAt *time.Time          `json:"expiresAt"`
+	Revision  domain.Revision     `json:"revision"`
+	Blocks    []blockJSON         `json:"blocks"`
+}
+
+type blockJSON struct {
+	ID     domain.BlockID     `json:"id"`
+	Source domain.BlockSource `json:"source"`
+	Ground domain.Ground      `json:"ground"`
+	Reason domain.Reason      `json:"reason"`
+	At     time.Time          `json:"at"`
+}
+
+// linkAsOf shows a link with the status that it has at a time.
+func (s *server) linkAsOf(link domain.Link, at time.Time) linkJSON {
+	blocks := make([]blockJSON, len(link.Blocks))
+	for i, block := range link.Blocks {
+		blocks[i] = blockJSON{ID: block.ID, Source: block.Source, Ground: block.Ground, Reason: block.Reason, At: block.At}
+	}
+	return linkJSON{
+		Code: link.Code, ShortURL: s.BaseURL + "/" + string(link.Code), URL: orNull(link.URL), Status: link.Status(at), Owner: link.Owner,
+		Title: link.Title, Tags: append([]domain.Tag{}, link.Tags...), Permanent: link.Permanent,
+		CreatedAt: link.CreatedAt, ExpiresAt: orNull(link.ExpiresAt), Revision: link.Revision, Blocks: blocks,
+	}
+}
+
+func (s *server) linkResponse(status int, link domain.Link) response {
+	return response{status: status, body: s.linkAsOf(link, time.Now()), etag: etagOf(link.Revision)}
+}

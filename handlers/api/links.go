@@ -1,0 +1,55 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/readmodels/dashboard"
+)
+
+const maxFilterLength = 256
+
+func (s *server) getLink(ctx context.Context, r request) (response, error) {
+	code, err := r.code()
+	if err != nil {
+		return response{}, err
+	}
+	if !r.URL.Query().Has("at") {
+		link, err := s.Audit.Link(ctx, r.caller, code)
+		return s.linkResponse(http.StatusOK, link), err
+	}
+	// The + of an offset arrives as a space unless it was escaped.
+	at, err := domain.ParseTime("at", strings.ReplaceAll(r.parameter("at"), " ", "+"))
+	if err != nil {
+		return response{}, err
+	}
+	link, err := s.Audit.LinkAt(ctx, r.caller, code, at)
+	return response{status: http.StatusOK, body: s.linkAsOf(link, at)}, err
+}
+
+func (s *server) listLinks(ctx context.Context, r request) (response, error) {
+	limit, limitErr := r.limit()
+	filter, filterErr := r.filter()
+	if err := errors.Join(limitErr, filterErr); err != nil {
+		return response{}, err
+	}
+	now := time.Now()
+	page, err := s.Dashboard.Links(ctx, r.caller, filter, r.parameter("cursor"), limit, now)
+	return listResponse(page, func(link domain.Link) linkJSON { return s.linkAsOf(link, now) }), err
+}
+
+func (r request) filter() (dashboard.Filter, error) {
+	search, searchErr := domain.ParseLine("q", r.parameter("q"), maxFilterLength)
+	tag, tagErr := domain.ParseLine("tag", r.parameter("tag"), maxFilterLength)
+	owner, ownerErr := domain.ParseLine("owner", r.parameter("owner"), maxFilterLength)
+	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: domain.AccountID(owner)}
+	var statusErr error
+	if status := r.parameter("status"); status != "" {
+		filter.Status, statusErr = domain.ParseStatus(status)
+	}
+	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr)
+}

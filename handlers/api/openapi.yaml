@@ -1,0 +1,452 @@
+openapi: 3.0.3
+info:
+  title: Linkledger
+  version: "1"
+  description: >-
+    A link shortener whose every change is an event. Unknown fields and query parameters are refused.
+    A command that would change nothing succeeds and records nothing. Bodies are limited to 128 KiB, and to 16 MiB for bulk creates.
+  license: {name: MIT}
+security: [{key: []}]
+tags: [{name: Links}, {name: Takedowns}, {name: Accounts}]
+
+paths:
+  /api/v1/links:
+    post:
+      operationId: createLink
+      tags: [Links]
+      summary: Shorten a URL
+      description: "Role: owner."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewLink"}}}
+      responses:
+        "201": {$ref: "#/components/responses/Link"}
+        "200": {$ref: "#/components/responses/Link"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: listLinks
+      tags: [Links]
+      summary: List links, newest first
+      description: Owners see their own; reviewers and auditors see all.
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: tag, in: query, description: An exact tag., schema: {type: string}}
+        - {name: q, in: query, description: "Words that must all be in the code, destination, title or tags, in any case.", schema: {type: string}}
+        - {name: owner, in: query, description: An account ID., schema: {type: string}}
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200":
+          description: A page of links.
+          headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/LinkList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/bulk/links:
+    post:
+      operationId: createLinks
+      tags: [Links]
+      summary: Shorten up to 1,000 URLs
+      description: "Role: owner. Each item succeeds or fails on its own. An item with no idempotencyKey uses the header, a colon and its index."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [links]
+              properties:
+                links:
+                  type: array
+                  minItems: 1
+                  maxItems: 1000
+                  items:
+                    allOf:
+                      - {$ref: "#/components/schemas/NewLink"}
+                      - {type: object, properties: {idempotencyKey: {type: string, maxLength: 255}}}
+      responses:
+        "200":
+          description: One result for each item, in order.
+          content: {application/json: {schema: {$ref: "#/components/schemas/BulkResults"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/links/{code}:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    get:
+      operationId: getLink
+      tags: [Links]
+      summary: Read a link, now or as it was
+      description: "Roles: its owner, reviewer, auditor."
+      parameters:
+        - {name: at, in: query, description: Replays the link up to this time., schema: {type: string, format: date-time}}
+      responses: &linkResponses
+        "200": {$ref: "#/components/responses/Link"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: editLink
+      tags: [Links]
+      summary: Change a link's destination, expiry, title or tags
+      description: "Role: its owner. An absent field is left alone, and null clears it. A blocked or deleted link answers 409."
+      parameters: &ifMatch [{$ref: "#/components/parameters/IfMatch"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                url: {$ref: "#/components/schemas/Destination"}
+                expiresAt: {type: string, format: date-time, nullable: true}
+                title: {type: string, maxLength: 512, nullable: true}
+                tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}, nullable: true}
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses: *linkResponses
+    delete:
+      operationId: deleteLink
+      tags: [Links]
+      summary: Delete a link
+      description: "Role: its owner. It can be restored until it is purged. The reason may also be sent as a JSON body."
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/Reason"}]
+      responses: *linkResponses
+
+  /api/v1/links/{code}/history:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    get:
+      operationId: getHistory
+      tags: [Links]
+      summary: List a link's events, oldest first
+      description: "Roles: its owner, reviewer, auditor. Owners never see notes. After a purge only auditors see destinations."
+      parameters: &paging [{$ref: "#/components/parameters/Limit"}, {$ref: "#/components/parameters/Cursor"}]
+      responses:
+        "200":
+          description: A page of events.
+          content: {application/json: {schema: {$ref: "#/components/schemas/EventList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/links/{code}/disable:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post:
+      <<: &simpleChange
+        tags: [Links]
+        description: "Role: its owner."
+        parameters: *ifMatch
+        requestBody:
+          content: {application/json: {schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
+        responses: *linkResponses
+      operationId: disableLink
+      summary: Switch a link off
+  /api/v1/links/{code}/enable:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post: {<<: *simpleChange, operationId: enableLink, summary: Switch a link on again}
+  /api/v1/links/{code}/restore:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post: {<<: *simpleChange, operationId: restoreLink, summary: Bring back a deleted link}
+  /api/v1/links/{code}/purge:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post: {<<: *simpleChange, operationId: purgeLink, summary: "End a link for good; a blocked one needs an admin"}
+
+  /api/v1/links/{code}/block:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post:
+      operationId: blockLink
+      tags: [Takedowns]
+      summary: Block a link
+      description: "Role: reviewer. Blocks stack, but repeating one of your own word for word adds nothing."
+      parameters: *ifMatch
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                reason: {type: string, maxLength: 1000, description: Shown to every visitor.}
+                note: {type: string, maxLength: 4000, description: Never shown to the owner or to visitors.}
+                ground: {$ref: "#/components/schemas/Ground"}
+      responses: *linkResponses
+
+  /api/v1/links/{code}/unblock:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post:
+      operationId: unblockLink
+      tags: [Takedowns]
+      summary: Lift one block, or all
+      description: "Role: reviewer. Only an admin may unblock their own link."
+      parameters: *ifMatch
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                reason: {$ref: "#/components/schemas/Reason"}
+                blockId: {type: string, description: "The block to lift. Without it, every block is lifted."}
+      responses: *linkResponses
+
+  /api/v1/accounts:
+    post:
+      operationId: createAccount
+      tags: [Accounts]
+      summary: Open an account
+      description: "Role: admin. The answer holds its first key, which is never shown again."
+      requestBody:
+        required: true
+        content: {application/json: {schema: {allOf: [{$ref: "#/components/schemas/Profile"}, {required: [name, roles]}]}}}
+      responses:
+        "201": {$ref: "#/components/responses/Account"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: listAccounts
+      tags: [Accounts]
+      summary: List accounts, oldest first
+      description: "Role: auditor."
+      parameters: *paging
+      responses:
+        "200":
+          description: A page of accounts.
+          headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/AccountList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/accounts/{id}:
+    parameters: [{$ref: "#/components/parameters/Account"}]
+    get:
+      operationId: getAccount
+      tags: [Accounts]
+      summary: Read an account
+      description: Anyone may read their own; an auditor may read any.
+      responses: &accountResponses
+        "200": {$ref: "#/components/responses/Account"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: editAccount
+      tags: [Accounts]
+      summary: Change an account's name, roles or tier
+      description: "Role: admin."
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Profile"}}}
+      responses: *accountResponses
+
+  /api/v1/accounts/{id}/keys:
+    parameters: [{$ref: "#/components/parameters/Account"}]
+    post:
+      operationId: addKey
+      tags: [Accounts]
+      summary: Add a key
+      description: "Role: admin. The key is never shown again."
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {label: {type: string, maxLength: 100}, reason: {$ref: "#/components/schemas/Reason"}}}
+      responses:
+        "201":
+          description: The new key.
+          content:
+            application/json:
+              schema: {type: object, required: [id, key], properties: {id: {type: string}, key: {type: string}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/accounts/{id}/keys/{keyId}:
+    parameters:
+      - {$ref: "#/components/parameters/Account"}
+      - {name: keyId, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: revokeKey
+      tags: [Accounts]
+      summary: Revoke a key
+      description: "Role: admin."
+      parameters: [{$ref: "#/components/parameters/Reason"}]
+      responses: *accountResponses
+
+components:
+  securitySchemes:
+    key: {type: http, scheme: bearer}
+
+  parameters:
+    Code: {name: code, in: path, required: true, schema: {type: string}}
+    Account: {name: id, in: path, required: true, description: "An account ID, or me.", schema: {type: string}}
+    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    Cursor: {name: cursor, in: query, description: The nextCursor of the page before., schema: {type: string}}
+    Reason: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
+    IfMatch: {name: If-Match, in: header, description: "An ETag. If the link has changed since, the answer is 412.", schema: {type: string}}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: Makes the request safe to repeat. It is scoped to the account and never expires; with another payload it answers 422.
+      schema: {type: string, maxLength: 255}
+
+  headers:
+    Stale: {description: Present when recent changes may be missing., schema: {type: string, enum: ["true"]}}
+
+  responses:
+    Link:
+      description: The link. A create answers 201, or 200 if it reused an existing link.
+      headers: {ETag: {description: "The link's revision, quoted. Absent for a past state.", schema: {type: string}}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Link"}}}
+    Account:
+      description: The account.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}
+    Problem:
+      description: The request was refused, and nothing was changed.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Unavailable:
+      description: A store did not answer. A change may or may not have been recorded.
+      headers: {Retry-After: {required: true, schema: {type: integer}}}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  schemas:
+    Status: {type: string, enum: [active, disabled, expired, deleted, blocked, purged]}
+    Ground: {type: string, enum: [policy, law], default: policy}
+    Role: {type: string, enum: [owner, reviewer, auditor, analyst, admin]}
+    Reason: {type: string, maxLength: 1000, description: "Why, for the history."}
+    Destination: {type: string, maxLength: 8192, description: An absolute http or https URL., example: "https://example.org/menu"}
+    Time: {type: string, format: date-time}
+    NextCursor: {type: string, nullable: true, description: Null on the last page.}
+
+    NewLink:
+      type: object
+      required: [url]
+      properties:
+        url: {$ref: "#/components/schemas/Destination"}
+        alias: {type: string, pattern: "^[A-Za-z0-9_-]{3,64}$"}
+        expiresAt: {$ref: "#/components/schemas/Time"}
+        permanent: {type: boolean, description: Answers 301 and can never be retargeted.}
+        title: {type: string, maxLength: 512}
+        tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}
+        reuseExisting: {type: boolean, description: "Answers with an active link of yours that has the same url, expiresAt and permanent, if there is one."}
+        reason: {$ref: "#/components/schemas/Reason"}
+
+    Link:
+      type: object
+      required: [code, shortUrl, url, status, owner, title, tags, permanent, createdAt, expiresAt, revision, blocks]
+      properties:
+        code: {type: string}
+        shortUrl: {type: string}
+        url: {type: string, nullable: true, description: Null once the link is purged.}
+        status: {$ref: "#/components/schemas/Status"}
+        owner: {type: string, description: An account ID.}
+        title: {type: string}
+        tags: {type: array, items: {type: string}}
+        permanent: {type: boolean}
+        createdAt: {$ref: "#/components/schemas/Time"}
+        expiresAt: {type: string, format: date-time, nullable: true}
+        revision: {type: integer, minimum: 0}
+        blocks: {type: array, items: {$ref: "#/components/schemas/Block"}}
+
+    Block:
+      type: object
+      required: [id, source, ground, reason, at]
+      properties:
+        id: {type: string}
+        source: {type: string, example: reviewer}
+        ground: {$ref: "#/components/schemas/Ground"}
+        reason: {type: string}
+        at: {$ref: "#/components/schemas/Time"}
+
+    LinkList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Link"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    BulkResults:
+      type: object
+      required: [results]
+      properties:
+        results: {type: array, items: {$ref: "#/components/schemas/BulkResult"}}
+
+    BulkResult:
+      type: object
+      required: [status]
+      properties:
+        status: {type: integer}
+        link: {$ref: "#/components/schemas/Link"}
+        problem: {$ref: "#/components/schemas/Problem"}
+
+    Event:
+      type: object
+      required: [id, revision, type, at, actor, data]
+      properties:
+        id: {type: string, format: uuid}
+        revision: {type: integer, minimum: 0}
+        type: {type: string, example: LinkCreated}
+        at: {$ref: "#/components/schemas/Time"}
+        actor: {$ref: "#/components/schemas/Actor"}
+        data: {type: object, additionalProperties: true}
+
+    Actor:
+      type: object
+      required: [kind, id]
+      properties:
+        kind: {type: string, enum: [account, job]}
+        id: {type: string}
+        keyId: {type: string}
+        name: {type: string, description: The account's present name.}
+
+    EventList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    Profile:
+      type: object
+      properties:
+        name: {type: string, maxLength: 100}
+        roles: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Role"}}
+        tier: {type: string, pattern: "^[a-z0-9-]{1,32}$"}
+        reason: {$ref: "#/components/schemas/Reason"}
+
+    Account:
+      type: object
+      required: [id, name, roles, tier, createdAt, keys]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        roles: {type: array, items: {$ref: "#/components/schemas/Role"}}
+        tier: {type: string}
+        createdAt: {$ref: "#/components/schemas/Time"}
+        keys: {type: array, items: {$ref: "#/components/schemas/Key"}}
+        key: {type: string, description: Only in the answer that opens the account.}
+
+    Key:
+      type: object
+      required: [id, label, createdAt, revokedAt]
+      properties:
+        id: {type: string}
+        label: {type: string}
+        createdAt: {$ref: "#/components/schemas/Time"}
+        revokedAt: {type: string, format: date-time, nullable: true}
+
+    AccountList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Account"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string, description: "A stable name for the cause.", example: "urn:linkledger:problem:alias-taken"}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        field: {type: string, description: "The field, parameter or header at fault."}
+        suggestions: {type: array, items: {type: string}, description: "Free aliases, when the one asked for is taken."}

@@ -1,0 +1,53 @@
+package api
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"linkledger/handlers/problem"
+	"linkledger/readmodels/dashboard"
+)
+
+type response struct {
+	status int
+	body   any
+	etag   string
+	stale  bool
+}
+
+func (r response) write(w http.ResponseWriter) {
+	problem.SetHeaders(w.Header(), r.status)
+	w.Header().Set("Content-Type", "application/json")
+	if r.etag != "" {
+		w.Header().Set("ETag", r.etag)
+	}
+	if r.stale {
+		w.Header().Set("Linkledger-Stale", "true")
+	}
+	w.WriteHeader(r.status)
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(r.body) // It fails only if the client has gone.
+}
+
+type listJSON[T any] struct {
+	Items      []T     `json:"items"`
+	NextCursor *string `json:"nextCursor"`
+}
+
+func listResponse[T, J any](page dashboard.Page[T], toJSON func(T) J) response {
+	list := listJSON[J]{Items: make([]J, len(page.Items)), NextCursor: orNull(page.Next)}
+	for i, item := range page.Items {
+		list.Items[i] = toJSON(item)
+	}
+	return response{status: http.StatusOK, body: list, stale: page.Stale}
+}
+
+// orNull makes a zero value null in JSON.
+func orNull[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}

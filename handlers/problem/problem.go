@@ -1,0 +1,106 @@
+// Package problem is the one place where errors become HTTP statuses, as RFC 9457 problems.
+package problem
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/readmodels/dashboard"
+	"linkledger/readmodels/resolution"
+)
+
+const typePrefix = "urn:linkledger:problem:"
+
+// A Problem is an error as a client sees it.
+type Problem struct {
+	Type        string        `json:"type"`
+	Title       string        `json:"title"`
+	Status      int           `json:"status"`
+	Detail      string        `json:"detail"`
+	Field       string        `json:"field,omitempty"`
+	Suggestions []domain.Code `json:"suggestions,omitempty"`
+}
+
+func (p *Problem) Error() string { return p.Detail }
+
+// New makes a problem for a fault in the HTTP request itself.
+func New(status int, cause domain.Cause, field, detail string) *Problem {
+	return &Problem{Type: typePrefix + string(cause), Title: http.StatusText(status), Status: status, Detail: detail, Field: field}
+}
+
+var statuses = map[domain.RefusalKind]int{
+	domain.Invalid:         http.StatusUnprocessableEntity,
+	domain.Unauthenticated: http.StatusUnauthorized,
+	domain.Forbidden:       http.StatusForbidden,
+	domain.NotFound:        http.StatusNotFound,
+	domain.Conflict:        http.StatusConflict,
+	domain.Outdated:        http.StatusPreconditionFailed,
+}
+
+// From maps any error. Only refusals show their own text; the rest may name hosts and files.
+func From(err error) *Problem {
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		return problem
+	}
+	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
+		problem := New(statuses[refusal.Kind], refusal.Cause, refusal.Field, refusal.Message)
+		problem.Suggestions = refusal.Suggestions
+		return problem
+	}
+	switch {
+	case errors.Is(err, resolution.ErrUnknown):
+		return unavailable("link-state-unknown", "the link's state cannot be confirmed just now")
+	case errors.Is(err, eventstore.ErrUnavailable):
+		return unavailable("store-unavailable", "the event store did not answer, so a change may or may not have been recorded; "+
+			"repeat the request, with the same Idempotency-Key if it is a create")
+	case errors.Is(err, dashboard.ErrUnavailable):
+		return unavailable("dashboard-unavailable", "the database behind lists, searches and reuseExisting did not answer")
+	case errors.Is(err, eventstore.ErrConflict), errors.Is(err, commands.ErrNoFreeCode):
+		return unavailable("busy", "other changes kept getting in first, and nothing was changed; repeat the request")
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+		return unavailable("timed-out", "the request took too long")
+	}
+	return New(http.StatusInternalServerError, "internal", "", "something went wrong on our side; the server's log has the cause")
+}
+
+func unavailable(cause domain.Cause, detail string) *Problem {
+	return New(http.StatusServiceUnavailable, cause, "", detail)
+}
+
+// VisitStatus gives the status that answers a visit to a link.
+func VisitStatus(status domain.Status, permanent bool) int {
+	switch {
+	case status == domain.StatusBlocked:
+		return http.StatusUnavailableForLegalReasons
+	case status != domain.StatusActive:
+		return http.StatusGone
+	case permanent:
+		return http.StatusMovedPermanently
+	}
+	return http.StatusFound
+}
+
+// SetHeaders sets what every answer with this status needs, whether it is JSON or a page.
+func SetHeaders(header http.Header, status int) {
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
+	switch status {
+	case http.StatusUnauthorized:
+		header.Set("WWW-Authenticate", "Bearer")
+	case http.StatusServiceUnavailable:
+		header.Set("Retry-After", "1")
+	}
+}
+
+// Write sends the problem as JSON.
+func (p *Problem) Write(w http.ResponseWriter) {
+	SetHeaders(w.Header(), p.Status)
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(p.Status)
+	_ = json.NewEncoder(w).Encode(p) // It fails only if the client has gone.
+}

@@ -1,0 +1,70 @@
+// Package handlers joins the HTTP parts of a process into one handler.
+package handlers
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strings"
+
+	"linkledger/handlers/pages"
+	"linkledger/handlers/problem"
+)
+
+// A Router sends each request to the part that serves it. It reads the path
+// itself, so that a visit passes through no pattern matching and is never rewritten.
+type Router struct {
+	// API and Visits are nil in a process without that role.
+	API, Visits http.Handler
+	// Ready fails when the process should be given no traffic.
+	Ready func(context.Context) error
+	// BasePath is the path of the base URL, with no final slash. A proxy may strip it or leave it on.
+	BasePath string
+	Pages    *pages.Pages
+	Contact  string
+}
+
+const robots = "User-agent: *\nDisallow: /api/\nDisallow: /console/\n"
+
+func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if rest, ok := strings.CutPrefix(r.URL.Path, rt.BasePath); ok && rt.BasePath != "" && strings.HasPrefix(rest, "/") {
+		r = r.Clone(r.Context())
+		r.URL.Path, r.URL.RawPath = rest, ""
+	}
+	switch path := r.URL.Path; {
+	case strings.HasPrefix(path, "/api/") && rt.API != nil:
+		rt.API.ServeHTTP(w, r)
+	case strings.HasPrefix(path, "/api/"):
+		problem.New(http.StatusNotFound, "route-not-found", "", "this process does not have the api role").Write(w)
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		w.Header().Set("Allow", "GET, HEAD")
+		problem.New(http.StatusMethodNotAllowed, "method-not-allowed", "", "only GET and HEAD are served here; the API is under /api/v1").Write(w)
+	case path == "/":
+		rt.Pages.Write(w, http.StatusOK, pages.Home, pages.View{Contact: rt.Contact})
+	case path == "/robots.txt":
+		writeText(w, robots)
+	case path == "/healthz":
+		writeText(w, "ok\n")
+	case path == "/readyz":
+		rt.serveReadiness(w, r)
+	case rt.Visits != nil:
+		rt.Visits.ServeHTTP(w, r)
+	default:
+		// Not a 404: the link may well exist.
+		problem.New(http.StatusMisdirectedRequest, "wrong-role", "", "this process does not have the redirect role").Write(w)
+	}
+}
+
+func (rt *Router) serveReadiness(w http.ResponseWriter, r *http.Request) {
+	if err := rt.Ready(r.Context()); err != nil {
+		problem.New(http.StatusServiceUnavailable, "not-ready", "", "the event store cannot be followed").Write(w)
+		return
+	}
+	writeText(w, "ready\n")
+}
+
+func writeText(w http.ResponseWriter, text string) {
+	problem.SetHeaders(w.Header(), http.StatusOK)
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	_, _ = io.WriteString(w, text) // It fails only if the client has gone.
+}

@@ -1,0 +1,122 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"linkledger/domain"
+)
+
+// drainTimeout is how long a shutdown waits for requests that are under way.
+const drainTimeout = 20 * time.Second
+
+// Started is what a process knows once it is serving.
+type Started struct {
+	// Address is where it can be reached from this machine.
+	Address        string
+	BaseURL        string
+	MetricsAddress string
+	// NewAdminKey is set on the one start that made it.
+	NewAdminKey domain.APIKey
+}
+
+// Serve runs a process until the context ends, then lets requests finish and closes the stores.
+func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce func(Started)) (err error) {
+	if err := settings.check(); err != nil {
+		return err
+	}
+	p := newProcess(settings, logger)
+	defer func() { err = errors.Join(err, p.opened.close()) }()
+	lock, err := lockDataDir(settings.DataDir)
+	if err != nil {
+		return err
+	}
+	p.opened.add(lock)
+
+	// Listening comes before the stores, so that a busy port cannot use up the one showing of the admin key.
+	listener, err := listen(ctx, "--listen", settings.Listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	p.started.Address = localAddress(listener)
+	sites := map[net.Listener]http.Handler{listener: &p.router}
+	if settings.MetricsListen != "" {
+		metrics, err := listen(ctx, "--metrics-listen", settings.MetricsListen)
+		if err != nil {
+			return err
+		}
+		defer metrics.Close()
+		sites[metrics], p.started.MetricsAddress = p.metrics.Handler(), localAddress(metrics)
+	}
+	if err := p.assemble(ctx); err != nil {
+		return err
+	}
+
+	// Jobs outlive the context, because requests that are finishing still wait for projections.
+	jobCtx, stopJobs := context.WithCancel(context.WithoutCancel(ctx))
+	var jobs sync.WaitGroup
+	defer jobs.Wait()
+	defer stopJobs()
+	for _, job := range p.jobs {
+		jobs.Go(func() { job(jobCtx) })
+	}
+	servers, ctx := errgroup.WithContext(ctx)
+	for listener, handler := range sites {
+		servers.Go(func() error { return serveHTTP(ctx, listener, handler, logger) })
+	}
+	announce(p.started)
+	err = servers.Wait()
+	logger.Info("stopped serving")
+	return err
+}
+
+func listen(ctx context.Context, flag, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s %s: %w", flag, address, err)
+	}
+	return listener, nil
+}
+
+func localAddress(listener net.Listener) string {
+	if address, ok := listener.Addr().(*net.TCPAddr); ok && address.IP.IsUnspecified() {
+		return "http://127.0.0.1:" + strconv.Itoa(address.Port)
+	}
+	return "http://" + listener.Addr().String()
+}
+
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, logger *slog.Logger) error {
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		WriteTimeout:      60 * time.Second,
+		IdleTimeout:       120 * time.Second,
+		MaxHeaderBytes:    32 << 10,
+		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	if err := server.Shutdown(ctx); err != nil {
+		logger.WarnContext(ctx, "cutting off requests that did not finish in time")
+		return server.Close()
+	}
+	return nil
+}

@@ -1,0 +1,92 @@
+// Package app wires the parts of a process together by hand, and runs it.
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+)
+
+const (
+	minAdminKeyLength = 24
+	minBudget         = time.Second
+)
+
+// Settings are the flags of serve, which the commands that work on the stores share.
+type Settings struct {
+	Listen  string `default:"127.0.0.1:8080" env:"LINKLEDGER_LISTEN" placeholder:"ADDR" help:"Address to serve on (default ${default})."`
+	BaseURL string `name:"base-url" env:"LINKLEDGER_BASE_URL" placeholder:"URL" help:"Public address that short links begin with; it may have a path (default: the listen address)."`
+	DataDir string `default:"${data_dir}" env:"LINKLEDGER_DATA_DIR" placeholder:"DIR" help:"Folder for the SQLite files and the first admin key (default ${default})."`
+
+	AdminKey domain.APIKey `env:"LINKLEDGER_ADMIN_KEY" placeholder:"KEY" help:"An admin's key, of 24 characters or more. Without it, the first start makes one."`
+	Contact  string        `env:"LINKLEDGER_CONTACT" placeholder:"TEXT" help:"How to reach the operator, shown on the page of a blocked link."`
+
+	TakedownBudget           Duration `default:"60s" env:"LINKLEDGER_TAKEDOWN_BUDGET" placeholder:"TIME" help:"No state older than this is ever served (default ${default})."`
+	PurgeDeletedAfter        Duration `default:"30d" env:"LINKLEDGER_PURGE_DELETED_AFTER" placeholder:"TIME" help:"How long a deleted link can be restored; 0 is for ever (default ${default})."`
+	PurgeExpiredAfter        Duration `default:"0" env:"LINKLEDGER_PURGE_EXPIRED_AFTER" placeholder:"TIME" help:"How long an expired link can be renewed (default: for ever)."`
+	AllowPrivateDestinations bool     `env:"LINKLEDGER_ALLOW_PRIVATE_DESTINATIONS" help:"Accept links to loopback, private and link-local addresses."`
+	RateLimits               string   `default:"off" enum:"off" env:"LINKLEDGER_RATE_LIMITS" placeholder:"off" help:"No rate limits are enforced, so off is the only value."`
+	CacheMB                  uint32   `name:"cache-mb" default:"256" env:"LINKLEDGER_CACHE_MB" placeholder:"N" help:"Size of the process's link cache, in MiB (default ${default})."`
+
+	MetricsListen string     `env:"LINKLEDGER_METRICS_LISTEN" placeholder:"ADDR" help:"Address to serve Prometheus /metrics on (default: none)."`
+	LogLevel      slog.Level `default:"info" env:"LINKLEDGER_LOG_LEVEL" placeholder:"LEVEL" help:"debug, info, warn or error (default ${default})."`
+	LogFormat     string     `default:"text" enum:"text,json" env:"LINKLEDGER_LOG_FORMAT" placeholder:"FORMAT" help:"text or json (default ${default})."`
+}
+
+// check refuses settings that cannot work, before anything is opened.
+func (s Settings) check() error {
+	switch {
+	case s.AdminKey != "" && len(s.AdminKey) < minAdminKeyLength:
+		return fmt.Errorf("LINKLEDGER_ADMIN_KEY has %d characters; it needs at least %d", len(s.AdminKey), minAdminKeyLength)
+	case strings.ContainsFunc(string(s.AdminKey), func(r rune) bool { return r <= ' ' || r > '~' }):
+		return errors.New("LINKLEDGER_ADMIN_KEY must be printable ASCII with no spaces or line breaks, since it is sent in a header")
+	case time.Duration(s.TakedownBudget) < minBudget:
+		return fmt.Errorf("--takedown-budget must be at least %s", minBudget)
+	case s.CacheMB == 0:
+		return errors.New("--cache-mb must be at least 1")
+	case s.BaseURL != "":
+		_, err := parseBaseURL(s.BaseURL)
+		return err
+	}
+	return nil
+}
+
+var basePathPattern = regexp.MustCompile(`^(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*$`)
+
+// parseBaseURL gives the base URL with no final slash.
+func parseBaseURL(text string) (*url.URL, error) {
+	base, err := url.Parse(strings.TrimRight(text, "/"))
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil || strings.ContainsAny(text, "?#") {
+		return nil, errors.New("--base-url must be an http or https address with no query, such as https://s.example or https://example.org/go")
+	}
+	first, _, _ := strings.Cut(strings.TrimPrefix(base.Path, "/"), "/")
+	if !basePathPattern.MatchString(base.Path) || first == "api" || first == "console" {
+		return nil, errors.New("the path of --base-url may hold only letters, digits and -._~, and must not begin with /api or /console")
+	}
+	return base, nil
+}
+
+func (s Settings) retention() domain.Retention {
+	return domain.Retention{Deleted: time.Duration(s.PurgeDeletedAfter), Expired: time.Duration(s.PurgeExpiredAfter)}
+}
+
+// poll is how often followers look at the log without a hint: often enough to renew a watermark many times in one budget.
+func (s Settings) poll() time.Duration {
+	return min(500*time.Millisecond, time.Duration(s.TakedownBudget)/8)
+}
+
+// Logger makes the process's logger.
+func (s Settings) Logger(out io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: s.LogLevel}
+	if s.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(out, options))
+	}
+	return slog.New(slog.NewTextHandler(out, options))
+}

@@ -1,0 +1,78 @@
+// Package cli is the command line: one struct for each command, parsed by kong.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+const (
+	defaultServer  = "http://127.0.0.1:8080"
+	defaultDataDir = "linkledger-data"
+)
+
+// version is set by the linker; see the Makefile.
+var version string
+
+type commandLine struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Serve       serveCommand       `cmd:"" help:"Serve redirects and the API."`
+	Shorten     shortenCommand     `cmd:"" help:"Shorten a URL."`
+	Links       linksCommand       `cmd:"" help:"List, change, block and unblock links."`
+	History     historyCommand     `cmd:"" help:"Show who changed a link, when and why, or the link as it was."`
+	Accounts    accountsCommand    `cmd:"" help:"Manage accounts and their keys."`
+	Projections projectionsCommand `cmd:"" help:"Inspect and rebuild read models. Takes the same settings as serve."`
+}
+
+// A terminal is where a command writes: results to out, and everything else to log.
+type terminal struct {
+	out, log io.Writer
+	// program is the name that the user ran us by.
+	program string
+}
+
+// Main runs a command line and gives its exit status: 1 if the command failed, 2 if it could not be read.
+func Main(args []string, stdout, stderr io.Writer) int {
+	parser := kong.Must(&commandLine{},
+		kong.Name("linkledger"),
+		kong.Description("A link shortener whose every change is an event."),
+		kong.Writers(stdout, stderr),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.Vars{"version": "linkledger " + versionText(), "server": defaultServer, "data_dir": defaultDataDir},
+	)
+	if len(args) == 1 {
+		args = append(args, "--help")
+	}
+	command, err := parser.Parse(args[1:])
+	if err != nil {
+		fmt.Fprintf(stderr, "linkledger: %v\nAdd --help to see what this command takes.\n", err)
+		return 2
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second signal ends a shutdown that is taking too long
+	command.BindTo(ctx, (*context.Context)(nil))
+	if err := command.Run(terminal{out: stdout, log: stderr, program: args[0]}); err != nil {
+		fmt.Fprintf(stderr, "linkledger: %v\n", err)
+		return 1
+	}
+	return 0
+}
+
+func versionText() string {
+	if version != "" {
+		return version
+	}
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"linkledger/handlers/problem"
+	"linkledger/internal/adminkey"
+)
+
+const (
+	clientTimeout = time.Minute
+	pageSize      = 1000
+)
+
+// A client holds the flags of every command that goes through the API, and makes its calls.
+type client struct {
+	Server  string `default:"${server}" env:"LINKLEDGER_SERVER" placeholder:"URL" group:"Connection" help:"The server's address (default ${default})."`
+	Key     string `env:"LINKLEDGER_KEY" placeholder:"KEY" group:"Connection" help:"API key (default: LINKLEDGER_ADMIN_KEY, or the key that a local server saved)."`
+	DataDir string `default:"${data_dir}" env:"LINKLEDGER_DATA_DIR" placeholder:"DIR" group:"Connection" help:"A local server's data folder, in which to look for its saved key."`
+	JSON    bool   `name:"json" help:"Print JSON, as the API gives it."`
+}
+
+// fields are a request's JSON body.
+type fields map[string]any
+
+// setIfGiven adds a field unless its flag was left out.
+func setIfGiven[T comparable](body fields, name string, value T) {
+	var zero T
+	if value != zero {
+		body[name] = value
+	}
+}
+
+// A call is one request, with its path under /api/v1.
+type call struct {
+	method, path   string
+	query          url.Values
+	body           fields
+	idempotencyKey string
+}
+
+// send makes a call and gives the answer's JSON. With --json, a refusal is printed too.
+func (c client) send(ctx context.Context, term terminal, call call) (json.RawMessage, error) {
+	request, err := c.newRequest(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	// A redirect is never followed: it would take the key with it.
+	web := http.Client{Timeout: clientTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := web.Do(request)
+	if err != nil {
+		return nil, fmt.Errorf("no answer from %s; is `linkledger serve` running there? (%w)", c.Server, errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if err != nil || !json.Valid(answer) {
+		return nil, fmt.Errorf("%s answered %s, and not as Linkledger's API does; check --server", c.Server, response.Status)
+	}
+	if response.Header.Get("Linkledger-Stale") != "" {
+		fmt.Fprintln(term.log, "Warning: the list is behind the log, so recent changes may be missing.")
+	}
+	if response.StatusCode < http.StatusMultipleChoices {
+		return answer, nil
+	}
+	if c.JSON {
+		_ = printJSON(term.out, json.RawMessage(answer))
+	}
+	return nil, refusalOf(response, answer)
+}
+
+func (c client) newRequest(ctx context.Context, call call) (*http.Request, error) {
+	if !strings.HasPrefix(c.Server, "http://") && !strings.HasPrefix(c.Server, "https://") {
+		return nil, fmt.Errorf("--server must begin with http:// or https://, as in %s", defaultServer)
+	}
+	key := cmp.Or(c.Key, os.Getenv("LINKLEDGER_ADMIN_KEY"), string(adminkey.Find(c.Server, c.DataDir)))
+	if key == "" {
+		return nil, fmt.Errorf("no API key for %s: pass --key or set LINKLEDGER_KEY, or start `linkledger serve`, which makes one", c.Server)
+	}
+	var body bytes.Buffer
+	if call.body != nil {
+		if err := json.NewEncoder(&body).Encode(call.body); err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, call.method, strings.TrimRight(c.Server, "/")+"/api/v1"+call.path, &body)
+	if err != nil {
+		return nil, fmt.Errorf("--server: %w", err)
+	}
+	request.URL.RawQuery = call.query.Encode()
+	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(key))
+	request.Header.Set("Content-Type", "application/json")
+	if call.idempotencyKey != "" {
+		request.Header.Set("Idempotency-Key", call.idempotencyKey)
+	}
+	return request, nil
+}
+
+func refusalOf(response *http.Response, answer []byte) error {
+	var refusal problem.Problem
+	if json.Unmarshal(answer, &refusal) != nil || refusal.Detail == "" {
+		return fmt.Errorf("the server answered %s", response.Status)
+	}
+	message := fmt.Sprintf("%s (%s)", refusal.Detail, response.Status)
+	if len(refusal.Suggestions) > 0 {
+		message += "\nFree just now:"
+		for _, alias := range refusal.Suggestions {
+			message += " " + string(alias)
+		}
+	}
+	return errors.New(message)
+}
+
+// A list is the API's form of a page, and here of as many pages as were asked for.
+type list[T any] struct {
+	Items      []T     `json:"items"`
+	NextCursor *string `json:"nextCursor"`
+}
+
+// fetchList gathers up to limit items, or all of them when limit is 0.
+func (c client) fetchList(ctx context.Context, term terminal, path string, query url.Values, limit int) (json.RawMessage, error) {
+	all := list[json.RawMessage]{Items: []json.RawMessage{}}
+	for {
+		size := pageSize
+		if limit > 0 {
+			size = min(size, limit-len(all.Items))
+		}
+		query.Set("limit", strconv.Itoa(size))
+		answer, err := c.send(ctx, term, call{method: http.MethodGet, path: path, query: query})
+		if err != nil {
+			return nil, err
+		}
+		var page list[json.RawMessage]
+		if err := json.Unmarshal(answer, &page); err != nil {
+			return nil, err
+		}
+		all.Items, all.NextCursor = append(all.Items, page.Items...), page.NextCursor
+		if page.NextCursor == nil || len(all.Items) == limit {
+			var out bytes.Buffer
+			err := printJSON(&out, all)
+			return out.Bytes(), err
+		}
+		query.Set("cursor", *page.NextCursor)
+	}
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+type historyCommand struct {
+	client       `embed:""`
+	linkArgument `embed:""`
+
+	At string `placeholder:"TIME" help:"Show the link as it was at this RFC 3339 time."`
+}
+
+type historyEntry struct {
+	Revision int
+	Type     string
+	At       time.Time
+	Actor    struct{ Kind, ID, Name string }
+	Data     struct {
+		URL, Title, Reason, Note, BlockID, Ground string
+		Tags, BlockIDs                            []string
+		ExpiresAt                                 time.Time
+	}
+}
+
+func (c *historyCommand) Run(ctx context.Context, term terminal) error {
+	if c.At != "" {
+		return run(ctx, c.client, term, call{method: http.MethodGet, path: c.path(), query: url.Values{"at": {c.At}}}, printLink)
+	}
+	answer, err := c.fetchList(ctx, term, c.path()+"/history", url.Values{}, 0)
+	if err != nil {
+		return err
+	}
+	return show(c.client, term, answer, func(term terminal, history list[historyEntry]) {
+		rows := [][]string{{"REV", "WHEN", "WHO", "EVENT", "WHAT", "WHY"}}
+		for _, entry := range history.Items {
+			// In full, so that a time can be pasted into --at and include its event.
+			when := entry.At.UTC().Format("2006-01-02T15:04:05.000000Z")
+			rows = append(rows, []string{strconv.Itoa(entry.Revision), when, entry.who(), entry.Type, entry.what(), entry.Data.Reason})
+		}
+		printTable(term.out, rows)
+	})
+}
+
+func (e historyEntry) who() string {
+	switch {
+	case e.Actor.Kind == "job":
+		return e.Actor.ID + " job"
+	case e.Actor.Name == e.Actor.ID:
+		return e.Actor.ID
+	}
+	return e.Actor.Name + " (" + e.Actor.ID + ")"
+}
+
+func (e historyEntry) what() string {
+	var parts []string
+	add := func(label, value string) {
+		if value != "" {
+			parts = append(parts, label+value)
+		}
+	}
+	expiry, title, tags := timeText(e.Data.ExpiresAt), e.Data.Title, strings.Join(e.Data.Tags, ", ")
+	switch e.Type {
+	case "LinkExpiryChanged":
+		expiry = cmp.Or(expiry, "never")
+	case "LinkDescribed":
+		title, tags = cmp.Or(title, "(none)"), cmp.Or(tags, "(none)")
+	}
+	add("", e.Data.URL)
+	add("expiry ", expiry)
+	add("title ", title)
+	add("tags ", tags)
+	add("block ", e.Data.BlockID)
+	add("ground ", e.Data.Ground)
+	add("note ", e.Data.Note)
+	add("lifts ", strings.Join(e.Data.BlockIDs, ", "))
+	return strings.Join(parts, "; ")
+}

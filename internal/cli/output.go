@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+)
+
+// run makes a call and prints its answer.
+func run[T any](ctx context.Context, c client, term terminal, call call, forPeople func(terminal, T)) error {
+	answer, err := c.send(ctx, term, call)
+	if err != nil {
+		return err
+	}
+	return show(c, term, answer, forPeople)
+}
+
+// show prints an answer as it came with --json, and otherwise for people.
+func show[T any](c client, term terminal, answer json.RawMessage, forPeople func(terminal, T)) error {
+	if c.JSON {
+		return printJSON(term.out, answer)
+	}
+	var value T
+	if err := json.Unmarshal(answer, &value); err != nil {
+		return fmt.Errorf("read the server's answer: %w", err)
+	}
+	forPeople(term, value)
+	return nil
+}
+
+func printJSON[T any](out io.Writer, value T) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// printTable lines up rows. Cells are other people's text, so nothing in them may steer the terminal.
+func printTable(out io.Writer, rows [][]string) {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = strings.Map(func(r rune) rune {
+				if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+					return ' '
+				}
+				return r
+			}, cell)
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	_ = table.Flush() // A strings.Builder cannot fail.
+	for line := range strings.Lines(text.String()) {
+		fmt.Fprintln(out, strings.TrimRight(line, " \n"))
+	}
+}
+
+// clip shortens a long cell of a list.
+func clip(text string, length int) string {
+	if runes := []rune(text); len(runes) > length {
+		return string(runes[:length-1]) + "…"
+	}
+	return text
+}
+
+// timeText is in a form that --at accepts, and is empty for no time.
+func timeText(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339)
+}

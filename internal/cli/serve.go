@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"linkledger/internal/adminkey"
+	"linkledger/internal/app"
+)
+
+type serveCommand struct {
+	app.Settings `embed:""`
+}
+
+func (c *serveCommand) Run(ctx context.Context, term terminal) error {
+	return app.Serve(ctx, c.Settings, c.Logger(term.log), func(started app.Started) {
+		banner := "Linkledger is serving at " + started.Address + "\n"
+		if started.BaseURL != started.Address {
+			banner += "Short links begin with " + started.BaseURL + "/\n"
+		}
+		if started.MetricsAddress != "" {
+			banner += "Metrics are at " + started.MetricsAddress + "/metrics\n"
+		}
+		fmt.Fprint(term.out, banner+c.firstSteps(term, started))
+	})
+}
+
+// firstSteps says where the admin key is, and gives a command that will find it.
+func (c *serveCommand) firstSteps(term terminal, started app.Started) string {
+	try := term.program + " shorten https://example.org/"
+	if started.Address != defaultServer {
+		try += " --server " + started.Address
+	}
+	keyFile := adminkey.Path(c.DataDir)
+	_, missing := os.Stat(keyFile)
+	if missing == nil && adminkey.Signpost(started.Address, c.DataDir) != nil {
+		try += " --data-dir " + c.DataDir
+	}
+	var text string
+	switch {
+	case started.NewAdminKey != "":
+		text = fmt.Sprintf("Admin key: %s\n  It is shown only this once, and saved in %s\n", started.NewAdminKey, keyFile)
+	case c.AdminKey != "":
+		text = "Admin key: the one in LINKLEDGER_ADMIN_KEY\n"
+	case missing == nil:
+		text = "Admin key: in " + keyFile + "\n"
+	default:
+		text = "Admin key: made by an earlier start. If it is lost, set LINKLEDGER_ADMIN_KEY.\n"
+		try += " --key KEY"
+	}
+	return text + "\nTry:  " + try + "\n"
+}

@@ -1,0 +1,84 @@
+package projections
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"linkledger/eventstore"
+)
+
+const (
+	batchSize = 2000
+	// Every call has a limit, so that a dead connection is noticed and replaced.
+	readTimeout  = 5 * time.Second
+	applyTimeout = 30 * time.Second
+)
+
+// ErrRewound means that the log no longer holds the event that a model applied last.
+var ErrRewound = errors.New("the log no longer holds the event that this model applied last: it was restored to an earlier time, or replaced")
+
+func within[T any](ctx context.Context, limit time.Duration, call func(context.Context) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return call(ctx)
+}
+
+func readBatch(ctx context.Context, log eventstore.Reader, after eventstore.Position) ([]eventstore.Record, error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	return log.ReadAll(ctx, after, batchSize)
+}
+
+// catchUp applies the log to a model through head, and gives the checkpoint reached.
+func catchUp(
+	ctx context.Context, log eventstore.Reader, model Model, at eventstore.Checkpoint, head eventstore.Position, applied func([]eventstore.Record),
+) (eventstore.Checkpoint, error) {
+	for at.Position.Before(head) {
+		records, err := readBatch(ctx, log, at.Position)
+		if err != nil {
+			return at, err
+		}
+		if len(records) == 0 {
+			return at, fmt.Errorf("the log ends at %s, before its head at %s", at.Position, head)
+		}
+		if err := apply(ctx, model, at, records); err != nil {
+			return at, err
+		}
+		at = records[len(records)-1].Checkpoint()
+		applied(records)
+	}
+	return at, nil
+}
+
+// apply applies a batch. If one record is at fault it still applies those before it, so the model halts exactly there.
+func apply(ctx context.Context, model Model, at eventstore.Checkpoint, records []eventstore.Record) error {
+	bounded, cancel := context.WithTimeout(ctx, applyTimeout)
+	defer cancel()
+	err := model.Apply(bounded, at, records)
+	if fault, ok := errors.AsType[*eventstore.RecordError](err); ok {
+		good := slices.IndexFunc(records, func(r eventstore.Record) bool { return r.Position == fault.Position })
+		if good > 0 {
+			if earlier := apply(ctx, model, at, records[:good]); earlier != nil {
+				return earlier
+			}
+		}
+	}
+	return err
+}
+
+// verify checks that the log still holds a checkpoint's event, at its position.
+func verify(ctx context.Context, log eventstore.Reader, at eventstore.Checkpoint) error {
+	if at.Stream == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	records, err := log.ReadStream(ctx, at.Stream)
+	if err == nil && !slices.ContainsFunc(records, func(r eventstore.Record) bool { return r.Checkpoint() == at }) {
+		return ErrRewound
+	}
+	return err
+}

@@ -1,0 +1,63 @@
+package projections
+
+import (
+	"context"
+	"errors"
+
+	"linkledger/eventstore"
+)
+
+// A Draft is an empty copy of a model, built beside the one that is serving.
+type Draft interface {
+	Model
+	// Finish does the slow work that is best left until the draft is full, such as indexing.
+	Finish(ctx context.Context) error
+	// Switch makes the draft the live model, in one step. It stops the live model from moving
+	// and then applies what rest gives, so that no reader sees the model go back in time.
+	Switch(ctx context.Context, from eventstore.Checkpoint, rest func(context.Context) ([]eventstore.Record, error)) error
+}
+
+// RebuildProgress is how far a rebuild has come. Positions are not counts, so Done is an estimate.
+type RebuildProgress struct {
+	Events int
+	Done   float64
+}
+
+// Rebuild fills a draft from the whole log and makes it live. If it fails, the live model is untouched.
+func Rebuild(ctx context.Context, log eventstore.Reader, draft Draft, report func(RebuildProgress)) error {
+	var at eventstore.Checkpoint
+	events := 0
+	advance := func(ctx context.Context) error {
+		head, err := within(ctx, readTimeout, log.Head)
+		if err != nil {
+			return err
+		}
+		at, err = catchUp(ctx, log, draft, at, head, func(records []eventstore.Record) {
+			events += len(records)
+			report(RebuildProgress{Events: events, Done: min(1, float64(records[len(records)-1].Position.Commit)/float64(head.Commit))})
+		})
+		return err
+	}
+	switchOver := func(ctx context.Context) error {
+		return draft.Switch(ctx, at, func(ctx context.Context) ([]eventstore.Record, error) { return readRest(ctx, log, at.Position) })
+	}
+	for _, step := range []func(context.Context) error{advance, draft.Finish, advance, switchOver} {
+		if err := step(ctx); errors.Is(err, eventstore.ErrCheckpointMoved) {
+			return errors.New("another rebuild has taken this one's place, or its draft was lost")
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readRest(ctx context.Context, log eventstore.Reader, after eventstore.Position) ([]eventstore.Record, error) {
+	var rest []eventstore.Record
+	for {
+		records, err := readBatch(ctx, log, after)
+		if rest = append(rest, records...); err != nil || len(records) < batchSize {
+			return rest, err
+		}
+		after = records[len(records)-1].Position
+	}
+}

@@ -1,0 +1,133 @@
+package projections
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"linkledger/eventstore"
+)
+
+// A Runner keeps one model up to date. Several may run for the same model, with no leader: the
+// checkpoint lets only one of them apply each batch, so any can die and the rest carry on.
+type Runner struct {
+	log    eventstore.Reader
+	model  Model
+	poll   time.Duration
+	logger *slog.Logger
+
+	// verified is the checkpoint last known to be in the log.
+	verified eventstore.Checkpoint
+
+	mu       sync.Mutex
+	caughtUp time.Time
+	failure  error
+}
+
+// NewRunner makes a Runner that looks at the log on every hint, and at least once per poll.
+func NewRunner(log eventstore.Reader, model Model, poll time.Duration, logger *slog.Logger) *Runner {
+	return &Runner{log: log, model: model, poll: poll, logger: logger, caughtUp: time.Now()}
+}
+
+// Run follows the log until the context ends. It rides out outages, and never skips an
+// event: one that cannot be applied halts the model there until the cause is mended.
+func (r *Runner) Run(ctx context.Context) {
+	for {
+		changed := r.log.Changed()
+		began := time.Now()
+		err := r.step(ctx, began)
+		if ctx.Err() != nil {
+			return
+		}
+		if errors.Is(err, eventstore.ErrCheckpointMoved) {
+			continue
+		}
+		r.report(ctx, began, err)
+		if err != nil {
+			r.verified, changed = eventstore.Checkpoint{}, nil
+		}
+		select {
+		case <-changed:
+		case <-time.After(r.poll):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// step earns one watermark: it reads the head after began, applies through it, and only then vouches for began.
+func (r *Runner) step(ctx context.Context, began time.Time) error {
+	progress, err := within(ctx, readTimeout, r.model.Progress)
+	if err != nil {
+		return err
+	}
+	head, err := within(ctx, readTimeout, r.log.Head)
+	if err != nil {
+		return err
+	}
+	if head.Before(progress.Checkpoint.Position) {
+		return ErrRewound
+	}
+	if progress.Checkpoint != r.verified {
+		if err := verify(ctx, r.log, progress.Checkpoint); err != nil {
+			return err
+		}
+	}
+	if r.verified, err = catchUp(ctx, r.log, r.model, progress.Checkpoint, head, func([]eventstore.Record) {}); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	if model, ok := r.model.(Watermarked); ok {
+		err = model.Vouch(ctx, r.verified, began)
+	}
+	if err == nil && progress.Halted != "" {
+		err = r.model.Halt(ctx, "")
+	}
+	return err
+}
+
+// report notes the outcome of a step, and logs when it differs from the last.
+func (r *Runner) report(ctx context.Context, began time.Time, err error) {
+	r.mu.Lock()
+	previous := r.failure
+	if r.failure = err; err == nil {
+		r.caughtUp = began
+	}
+	r.mu.Unlock()
+	switch {
+	case halts(err):
+		if !halts(previous) {
+			r.logger.ErrorContext(ctx, "projection halted; it will apply nothing more until this is mended", "error", err)
+		}
+		bounded, cancel := context.WithTimeout(ctx, readTimeout)
+		defer cancel()
+		if err := r.model.Halt(bounded, err.Error()); err != nil {
+			r.logger.WarnContext(ctx, "could not record the halt", "error", err)
+		}
+	case err != nil && previous == nil:
+		r.logger.WarnContext(ctx, "projection is interrupted and will keep trying", "error", err)
+	case err == nil && previous != nil:
+		r.logger.InfoContext(ctx, "projection has caught up again")
+	}
+}
+
+func halts(err error) bool {
+	return errors.Is(err, ErrRewound) || errors.As(err, new(*eventstore.RecordError))
+}
+
+// Lag is the time since the model was last known to hold the whole log. When all is well it stays under the poll interval.
+func (r *Runner) Lag() time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return time.Since(r.caughtUp)
+}
+
+// Halted reports whether the model has met something that retrying cannot mend.
+func (r *Runner) Halted() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return halts(r.failure)
+}

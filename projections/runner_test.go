@@ -1,0 +1,90 @@
+package projections
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"testing"
+	"time"
+
+	"linkledger/eventstore"
+	"linkledger/internal/testlog"
+)
+
+// A witness is what a Tail has been told.
+type witness struct {
+	records int
+	vouched time.Time
+}
+
+func (w *witness) tail() *Tail {
+	return NewTail(eventstore.Position{}, func(records []eventstore.Record) { w.records += len(records) }, func(asOf time.Time) { w.vouched = asOf })
+}
+
+func runnerOf(log eventstore.Reader, model Model) *Runner {
+	return NewRunner(log, model, time.Millisecond, slog.New(slog.DiscardHandler))
+}
+
+// A muteLog has a head, but delivers no records.
+type muteLog struct {
+	eventstore.Reader
+}
+
+func (muteLog) ReadAll(context.Context, eventstore.Position, int) ([]eventstore.Record, error) {
+	return nil, nil
+}
+
+func TestAWatermarkIsEarnedOnlyByReachingTheHead(t *testing.T) {
+	log := testlog.New(t)
+	log.Write("menu", testlog.Created("menu"))
+	var w witness
+	began := time.Now()
+	if err := runnerOf(muteLog{log}, w.tail()).step(t.Context(), began); err == nil || !w.vouched.IsZero() {
+		t.Errorf("silence gave %v, and the watermark %v", err, w.vouched)
+	}
+	if err := runnerOf(log, w.tail()).step(t.Context(), began); err != nil || w.records != 1 || !w.vouched.Equal(began) {
+		t.Errorf("got %v, with %+v", err, w)
+	}
+}
+
+func TestALogThatLostEventsHaltsItsFollowers(t *testing.T) {
+	log, restored := testlog.New(t), testlog.New(t)
+	log.Write("menu", testlog.Created("menu"), testlog.Blocked())
+	var w witness
+	tail := w.tail()
+	if err := runnerOf(log, tail).step(t.Context(), time.Time{}); err != nil {
+		t.Fatal(err)
+	}
+	restored.Write("menu", testlog.Created("menu"))
+	if err := runnerOf(restored, tail).step(t.Context(), time.Now()); !errors.Is(err, ErrRewound) {
+		t.Errorf("a shorter log: %v", err)
+	}
+	restored.Write("menu", testlog.Blocked(), testlog.Blocked())
+	if err := runnerOf(restored, tail).step(t.Context(), time.Now()); !errors.Is(err, ErrRewound) {
+		t.Errorf("a log that has handed out the position again: %v", err)
+	}
+	if w.records != 2 || !w.vouched.IsZero() {
+		t.Errorf("the follower went on: %+v", w)
+	}
+}
+
+// A deafLog never hints that it has changed.
+type deafLog struct {
+	eventstore.Reader
+}
+
+func (deafLog) Changed() <-chan struct{} { return nil }
+
+func TestARunnerNeedsNoHints(t *testing.T) {
+	log := testlog.New(t)
+	seen := make(chan int, 3)
+	runner := runnerOf(deafLog{log}, NewTail(eventstore.Position{}, func(r []eventstore.Record) { seen <- len(r) }, func(time.Time) {}))
+	go runner.Run(t.Context())
+	for range 3 {
+		log.Write("menu", testlog.Blocked())
+		testlog.Eventually(t, "the event is seen", func() bool { return len(seen) > 0 })
+		if count := <-seen; count != 1 {
+			t.Errorf("a batch of %d", count)
+		}
+	}
+}

@@ -1,0 +1,36 @@
+package dashboard
+
+import (
+	"encoding/base64"
+	"strconv"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+)
+
+// A cursor is the last item of a page. It holds no row number, so it outlives new links and rebuilds.
+type cursor struct {
+	createdAt int64
+	key       string
+}
+
+// ErrBadCursor refuses a cursor that no list gave out.
+var ErrBadCursor = domain.InvalidValue("cursor", "is not one that this list gave out; leave it out to start again")
+
+func cursorAt(createdAt time.Time, key string) string {
+	return base64.RawURLEncoding.EncodeToString([]byte(strconv.FormatInt(createdAt.UnixMicro(), 10) + " " + key))
+}
+
+func parseCursor(text string) (cursor, error) {
+	if text == "" {
+		return cursor{}, nil
+	}
+	raw, decodeErr := base64.RawURLEncoding.DecodeString(text)
+	micros, key, _ := strings.Cut(string(raw), " ")
+	createdAt, numberErr := strconv.ParseInt(micros, 10, 64)
+	if _, plain := domain.ParseCode(key); decodeErr != nil || numberErr != nil || !plain {
+		return cursor{}, ErrBadCursor
+	}
+	return cursor{createdAt: createdAt, key: key}, nil
+}

@@ -1,0 +1,68 @@
+package dashboard
+
+import (
+	"context"
+	"database/sql"
+	"strings"
+
+	"linkledger/eventstore"
+)
+
+// A Draft is a second set of tables, filled while the live set goes on serving.
+type Draft struct {
+	Tables
+	live *Tables
+}
+
+// NewDraft starts an empty draft, and drops any that an earlier rebuild left or is still filling.
+func (t *Tables) NewDraft(ctx context.Context) (*Draft, error) {
+	draft := &Draft{Tables: *t, live: t}
+	draft.suffix = randomSuffix()
+	return draft, t.changeSchema(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		var suffixes string
+		err := tx.QueryRowContext(ctx, "SELECT coalesce(string_agg(suffix, ' '), '') FROM dashboard_progress").Scan(&suffixes)
+		if err != nil {
+			return err
+		}
+		earlier := *t
+		for _, earlier.suffix = range strings.Fields(suffixes) {
+			if err := earlier.drop(ctx, tx); err != nil {
+				return err
+			}
+		}
+		return draft.create(ctx, tx)
+	})
+}
+
+// Finish builds the indexes, which is much faster once than row by row.
+func (d *Draft) Finish(ctx context.Context) error { return d.inTransaction(ctx, d.index) }
+
+// Switch replaces the live tables. Readers see either the old ones or the new, and the new are never behind.
+func (d *Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest func(context.Context) ([]eventstore.Record, error)) error {
+	return d.changeSchema(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		// Writing the live row holds back every worker until this commits.
+		if _, err := tx.ExecContext(ctx, "UPDATE dashboard_progress SET halted = '' WHERE suffix = ''"); err != nil {
+			return err
+		}
+		records, err := rest(ctx)
+		if err != nil {
+			return err
+		}
+		if err := d.apply(ctx, tx, from, records); err != nil {
+			return err
+		}
+		// The live row is updated, not replaced, so that a worker waiting for it compares the new checkpoint.
+		_, err = tx.ExecContext(ctx, `UPDATE dashboard_progress
+			SET source = $1, checkpoint = (SELECT checkpoint FROM dashboard_progress WHERE suffix = $2) WHERE suffix = ''`, d.source, d.suffix)
+		if err != nil {
+			return err
+		}
+		err = execAll(ctx, tx,
+			"DROP TABLE "+d.live.links(), "ALTER TABLE "+d.links()+" RENAME TO "+d.live.links(),
+			"DROP TABLE "+d.live.accounts(), "ALTER TABLE "+d.accounts()+" RENAME TO "+d.live.accounts())
+		if err != nil {
+			return err
+		}
+		return d.drop(ctx, tx)
+	})
+}

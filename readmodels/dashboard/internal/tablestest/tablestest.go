@@ -1,0 +1,86 @@
+// Package tablestest is the one suite that the dashboard passes on every database.
+package tablestest
+
+import (
+	"testing"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/internal/testlog"
+	"linkledger/readmodels/dashboard"
+)
+
+// An Opener connects to one database, as another process would.
+type Opener func(domain.Epoch) (*dashboard.Tables, error)
+
+// Run runs the suite, with a new database for each case.
+func Run(t *testing.T, newDatabase func(*testing.T) Opener) {
+	t.Helper()
+	for name, check := range map[string]func(*testing.T, *fixture){
+		"the status filter agrees with the domain":     statusFilter,
+		"tags, owners and words filter":                otherFilters,
+		"pages are stable while links are added":       paging,
+		"a purge removes the destination":              purge,
+		"due links are found":                          dueLinks,
+		"a list that is behind says so":                staleness,
+		"a batch is applied once, whole or not at all": atomicity,
+		"a bad event halts the projection there":       halting,
+		"two workers double nothing":                   twoWorkers,
+		"a rebuild under load fails no query":          rebuildUnderLoad,
+		"a newer rebuild replaces an older":            competingRebuilds,
+		"another log's tables answer nobody":           anotherLog,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := &fixture{t: t, log: testlog.New(t), opener: newDatabase(t)}
+			f.tables = f.open("epoch")
+			check(t, f)
+		})
+	}
+}
+
+var auditor = domain.Caller{Account: "auditor", Roles: []domain.Role{domain.RoleAuditor}}
+
+type fixture struct {
+	t      *testing.T
+	log    testlog.Log
+	opener Opener
+	tables *dashboard.Tables
+}
+
+func (f *fixture) check(err error) {
+	f.t.Helper()
+	if err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func (f *fixture) open(epoch domain.Epoch) *dashboard.Tables {
+	f.t.Helper()
+	tables, err := f.opener(epoch)
+	f.check(err)
+	f.t.Cleanup(func() { _ = tables.Close() })
+	return tables
+}
+
+func (f *fixture) catchUp() {
+	f.t.Helper()
+	progress, err := f.tables.Progress(f.t.Context())
+	f.check(err)
+	f.check(f.tables.Apply(f.t.Context(), progress.Checkpoint, f.log.All(progress.Checkpoint.Position)))
+}
+
+func (f *fixture) page(caller domain.Caller, filter dashboard.Filter, cursor string, limit int) dashboard.Page[domain.Link] {
+	f.t.Helper()
+	page, err := dashboard.NewQueries(f.tables, f.log).Links(f.t.Context(), caller, filter, cursor, limit, time.Now())
+	f.check(err)
+	return page
+}
+
+func codesOf(links []domain.Link) []domain.Code {
+	codes := make([]domain.Code, len(links))
+	for i, link := range links {
+		codes[i] = link.Code
+	}
+	return codes
+}

@@ -1,0 +1,128 @@
+package dashboard
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+const (
+	// patience is how long a query waits for the tables to reach the head of the log.
+	patience = 2 * time.Second
+	// reuseCandidates bounds how many links to one destination are looked at.
+	reuseCandidates = 1000
+)
+
+// A Log says where the log ends.
+type Log interface {
+	Head(ctx context.Context) (eventstore.Position, error)
+}
+
+// Queries answer callers from the tables, showing them their own earlier writes.
+type Queries struct {
+	tables *Tables
+	log    Log
+}
+
+// NewQueries makes Queries.
+func NewQueries(tables *Tables, log Log) *Queries { return &Queries{tables: tables, log: log} }
+
+// A Filter picks links. Its zero parts match all.
+type Filter struct {
+	Owner  domain.AccountID
+	Status domain.Status
+	Tag    domain.Tag
+	// Search is words that must all be in the code, destination, title or tags, in any case.
+	Search string
+}
+
+// A Page is part of a list.
+type Page[T any] struct {
+	Items []T
+	// Next is the cursor of the page after, if there is one.
+	Next string
+	// Stale means that recent changes may be missing.
+	Stale bool
+}
+
+// Links lists the links that the caller may see, newest first, judging expiry at now.
+func (q *Queries) Links(ctx context.Context, caller domain.Caller, filter Filter, cursorText string, limit int, now time.Time) (Page[domain.Link], error) {
+	if err := caller.MayReadLinks(); err != nil {
+		return Page[domain.Link]{}, err
+	}
+	after, err := parseCursor(cursorText)
+	if err != nil {
+		return Page[domain.Link]{}, err
+	}
+	if !caller.SeesEveryLink() {
+		if filter.Owner != "" && filter.Owner != caller.Account {
+			return Page[domain.Link]{}, nil
+		}
+		filter.Owner = caller.Account
+	}
+	query, args := q.tables.selectLinks(filter, after, limit+1, now)
+	return readPage(ctx, q, limit, func(l domain.Link) string { return cursorAt(l.CreatedAt, string(l.Code)) }, query, args...)
+}
+
+// Accounts lists every account, oldest first.
+func (q *Queries) Accounts(ctx context.Context, caller domain.Caller, cursorText string, limit int) (Page[domain.Account], error) {
+	if err := caller.Require(domain.RoleAuditor); err != nil {
+		return Page[domain.Account]{}, err
+	}
+	after, err := parseCursor(cursorText)
+	if err != nil {
+		return Page[domain.Account]{}, err
+	}
+	query := fmt.Sprintf("SELECT state FROM %s WHERE (created_at, id) > ($1, $2) ORDER BY created_at, id LIMIT %d", q.tables.accounts(), limit+1)
+	return readPage(ctx, q, limit, func(a domain.Account) string { return cursorAt(a.CreatedAt, string(a.ID)) }, query, after.createdAt, after.key)
+}
+
+// LinksTo gives an owner's active links that may lead to a destination, oldest first.
+func (q *Queries) LinksTo(ctx context.Context, owner domain.AccountID, destination domain.Destination) ([]domain.Link, error) {
+	query := fmt.Sprintf(`SELECT state FROM %s WHERE target = $1 AND standing = 'active' AND (expires_at = 0 OR expires_at > $2)
+		ORDER BY created_at + 0, code LIMIT %d`, q.tables.links(), reuseCandidates) // "+ 0" keeps the planner on the target index
+	page, err := readPage[domain.Link](ctx, q, reuseCandidates, nil, query, targetOf(owner, destination), time.Now().UnixMicro())
+	return page.Items, err
+}
+
+// readPage runs a query that asks for one item more than limit, to learn whether another page follows.
+func readPage[T any](ctx context.Context, q *Queries, limit int, cursorOf func(T) string, query string, args ...any) (Page[T], error) {
+	current, err := q.awaitHead(ctx)
+	if err != nil {
+		return Page[T]{}, err
+	}
+	page := Page[T]{Stale: !current}
+	if page.Items, err = readStates[T](ctx, q.tables.db, query, args...); err != nil {
+		return Page[T]{}, err
+	}
+	if len(page.Items) > limit {
+		page.Items, page.Next = page.Items[:limit], cursorOf(page.Items[limit-1])
+	}
+	return page, nil
+}
+
+// awaitHead waits briefly for the tables to hold everything written before the call, and reports whether they do.
+func (q *Queries) awaitHead(ctx context.Context) (bool, error) {
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	head, headErr := q.log.Head(waiting)
+	for pause := time.Millisecond; ; pause = min(2*pause, 25*time.Millisecond) {
+		progress, err := q.tables.Progress(ctx)
+		switch {
+		case err != nil:
+			return false, err
+		case headErr != nil || progress.Halted != "":
+			return false, nil //nolint:nilerr // Without the log the answer is stale, not lost.
+		case !progress.Checkpoint.Position.Before(head):
+			return true, nil
+		}
+		select {
+		case <-time.After(pause):
+		case <-waiting.Done():
+			return false, nil
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package dashboard
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"net/url"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+)
+
+// A Row is a link as the tables hold it: the whole state, and the columns that queries filter on.
+// Times are Unix microseconds, with 0 for none.
+type Row struct {
+	Code      domain.Code
+	Owner     domain.AccountID
+	CreatedAt int64
+	// Standing is the status with expiry left out, since that depends on when one asks.
+	Standing domain.Status
+	// ExpiresAt is set only when the expiry can decide the status.
+	ExpiresAt int64
+	// ExpiryDue is an expiry that the history does not show yet.
+	ExpiryDue int64
+	// DeletedAt is set only when the status is deleted.
+	DeletedAt int64
+	// Target is a hash of the owner and the destination.
+	Target int64
+	// Tags has a line break before, between and after the tags.
+	Tags string
+	// Search is the lower-case text that searches look in.
+	Search string
+	State  string
+}
+
+// UpsertClause ends a statement that inserts Rows, so that it replaces those already there.
+const UpsertClause = ` ON CONFLICT (code) DO UPDATE SET standing = excluded.standing, expires_at = excluded.expires_at,
+	expiry_due = excluded.expiry_due, deleted_at = excluded.deleted_at, target = excluded.target,
+	tags = excluded.tags, search = excluded.search, state = excluded.state`
+
+func rowOf(link domain.Link) (Row, error) {
+	state, err := json.Marshal(link)
+	row := Row{
+		Code: link.Code, Owner: link.Owner, CreatedAt: link.CreatedAt.UnixMicro(), Standing: link.Status(time.Time{}),
+		Target: targetOf(link.Owner, link.URL), Tags: "\n", State: string(state),
+	}
+	for _, tag := range link.Tags {
+		row.Tags += string(tag) + "\n"
+	}
+	row.Search = strings.ToLower(strings.Join([]string{string(link.Code), string(link.Title), searchable(link.URL), row.Tags}, "\n"))
+	if row.Standing == domain.StatusDeleted {
+		row.DeletedAt = link.DeletedAt.UnixMicro()
+	}
+	if !link.ExpiresAt.IsZero() && !link.Purged {
+		if row.Standing == domain.StatusActive || row.Standing == domain.StatusDisabled {
+			row.ExpiresAt = link.ExpiresAt.UnixMicro()
+		}
+		if !link.ExpiryRecorded {
+			row.ExpiryDue = link.ExpiresAt.UnixMicro()
+		}
+	}
+	return row, err
+}
+
+// searchable gives a destination both as stored and as people read it, so that "größe" finds gr%C3%B6%C3%9Fe.
+func searchable(destination domain.Destination) string {
+	stored := string(destination)
+	decoded, err := url.PathUnescape(stored)
+	if err != nil || decoded == stored {
+		return stored
+	}
+	return stored + "\n" + strings.ReplaceAll(strings.ToValidUTF8(decoded, ""), "\x00", "")
+}
+
+func targetOf(owner domain.AccountID, destination domain.Destination) int64 {
+	sum := sha256.Sum256([]byte(string(owner) + " " + string(destination)))
+	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
+}

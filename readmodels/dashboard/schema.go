@@ -1,0 +1,120 @@
+package dashboard
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"fmt"
+	"strings"
+
+	"linkledger/eventstore"
+)
+
+func (t *Tables) changeSchema(ctx context.Context, change func(context.Context, *sql.Tx) error) error {
+	return t.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		if err := t.dialect.Prepare(ctx, tx); err != nil {
+			return err
+		}
+		return change(ctx, tx)
+	})
+}
+
+func (t *Tables) createIfMissing(ctx context.Context, tx *sql.Tx) error {
+	err := execAll(ctx, tx, `CREATE TABLE IF NOT EXISTS dashboard_progress (
+		suffix TEXT PRIMARY KEY, source TEXT NOT NULL, checkpoint TEXT NOT NULL, halted TEXT NOT NULL)`)
+	if err != nil {
+		return err
+	}
+	for _, check := range [][2]string{
+		{"SELECT count(*) FROM dashboard_progress WHERE suffix = $1", t.suffix},
+		{t.dialect.HasTableQuery(), t.links()},
+		{t.dialect.HasTableQuery(), t.accounts()},
+	} {
+		var count int
+		if err := tx.QueryRowContext(ctx, check[0], check[1]).Scan(&count); err != nil {
+			return err
+		}
+		if count == 0 {
+			return t.startOver(ctx, tx)
+		}
+	}
+	return nil
+}
+
+// Adopt empties tables that were filled from another log or in another layout, and reports whether it did.
+// Only a worker calls it, since only a worker can fill them again.
+func (t *Tables) Adopt(ctx context.Context) (emptied bool, err error) {
+	err = t.changeSchema(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		var source string
+		if err := tx.QueryRowContext(ctx, "SELECT source FROM dashboard_progress WHERE suffix = $1", t.suffix).Scan(&source); err != nil {
+			return err
+		}
+		if emptied = source != t.source; emptied {
+			return t.startOver(ctx, tx)
+		}
+		return nil
+	})
+	return emptied, err
+}
+
+func (t *Tables) startOver(ctx context.Context, tx *sql.Tx) error {
+	if err := t.drop(ctx, tx); err != nil {
+		return err
+	}
+	if err := t.create(ctx, tx); err != nil {
+		return err
+	}
+	return t.index(ctx, tx)
+}
+
+// drop takes the progress row before the tables, in the same order as Apply, so the two cannot deadlock.
+func (t *Tables) drop(ctx context.Context, tx *sql.Tx) error {
+	if _, err := tx.ExecContext(ctx, "DELETE FROM dashboard_progress WHERE suffix = $1", t.suffix); err != nil {
+		return err
+	}
+	return execAll(ctx, tx, "DROP TABLE IF EXISTS "+t.links(), "DROP TABLE IF EXISTS "+t.accounts())
+}
+
+func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, "INSERT INTO dashboard_progress VALUES ($1, $2, $3, '')", t.suffix, t.source, checkpointText(eventstore.Checkpoint{}))
+	if err != nil {
+		return err
+	}
+	// The columns of a link are those of Row, in its order.
+	return execAll(ctx, tx,
+		fmt.Sprintf(`CREATE TABLE %s (
+			code %s PRIMARY KEY, owner %[2]s NOT NULL, created_at BIGINT NOT NULL, standing TEXT NOT NULL,
+			expires_at BIGINT NOT NULL, expiry_due BIGINT NOT NULL, deleted_at BIGINT NOT NULL,
+			target BIGINT NOT NULL, tags TEXT NOT NULL, search TEXT NOT NULL, state TEXT NOT NULL)`, t.links(), t.dialect.BytewiseText()),
+		fmt.Sprintf("CREATE TABLE %s (id %s PRIMARY KEY, created_at BIGINT NOT NULL, state TEXT NOT NULL)", t.accounts(), t.dialect.BytewiseText()),
+	)
+}
+
+func (t *Tables) index(ctx context.Context, tx *sql.Tx) error {
+	// Indexes keep their names when a draft's tables are renamed, so the names must never repeat.
+	unique := randomSuffix()
+	var statements []string
+	for _, index := range [][2]string{
+		{"newest", "(created_at, code)"},
+		{"owner", "(owner, created_at, code)"},
+		{"standing", "(standing, created_at, code) WHERE standing <> 'active'"},
+		{"expires", "(expires_at) WHERE expires_at > 0"},
+		{"expiry_due", "(expiry_due) WHERE expiry_due > 0"},
+		{"deleted", "(deleted_at) WHERE deleted_at > 0"},
+		{"target", "(target)"},
+	} {
+		statements = append(statements, fmt.Sprintf("CREATE INDEX dashboard_%s%s ON %s %s", index[0], unique, t.links(), index[1]))
+	}
+	return execAll(ctx, tx, append(statements, t.dialect.IndexStatements(t.links())...)...)
+}
+
+func randomSuffix() string { return "_" + strings.ToLower(rand.Text()[:8]) }
+
+func execAll(ctx context.Context, tx *sql.Tx, statements ...string) error {
+	for _, statement := range statements {
+		if _, err := tx.ExecContext(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package dashboard
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+)
+
+// arguments collects a statement's values while its text is built.
+type arguments []any
+
+// add appends a value and gives its placeholder.
+func (a *arguments) add(value any) string {
+	*a = append(*a, value)
+	return "$" + strconv.Itoa(len(*a))
+}
+
+func addAll[K ~string](args *arguments, keys []K) string {
+	placeholders := make([]string, len(keys))
+	for i, key := range keys {
+		placeholders[i] = args.add(string(key))
+	}
+	return strings.Join(placeholders, ", ")
+}
+
+var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+// selectLinks builds the query for a page of links, newest first.
+func (t *Tables) selectLinks(filter Filter, after cursor, limit int, now time.Time) (string, arguments) {
+	var args arguments
+	conditions := []string{"TRUE"}
+	where := func(condition string) { conditions = append(conditions, condition) }
+	if filter.Owner != "" {
+		where("owner = " + args.add(string(filter.Owner)))
+	}
+	if filter.Tag != "" {
+		where(t.dialect.TagCondition(args.add(string(filter.Tag))))
+	}
+	for word := range strings.FieldsSeq(strings.ToLower(filter.Search)) {
+		where("search LIKE " + args.add("%"+likeEscaper.Replace(word)+"%") + ` ESCAPE '\'`)
+	}
+	if filter.Status == domain.StatusExpired {
+		where("expires_at > 0 AND expires_at <= " + args.add(now.UnixMicro()))
+	} else if filter.Status != "" {
+		where("standing = " + args.add(string(filter.Status)) + " AND (expires_at = 0 OR expires_at > " + args.add(now.UnixMicro()) + ")")
+		if filter.Status != domain.StatusActive {
+			where("standing <> 'active'") // spelt out, so that the partial index applies
+		}
+	}
+	if after != (cursor{}) {
+		where("(created_at, code) < (" + args.add(after.createdAt) + ", " + args.add(after.key) + ")")
+	}
+	return fmt.Sprintf("SELECT state FROM %s WHERE %s ORDER BY created_at DESC, code DESC LIMIT %d", t.links(), strings.Join(conditions, " AND "), limit), args
+}
+
+// Due gives up to limit links of each kind that may need tending: an unrecorded expiry, or a retention that has run out.
+func (t *Tables) Due(ctx context.Context, keep domain.Retention, now time.Time, limit int) ([]domain.Link, error) {
+	waits := map[string]time.Duration{"expiry_due": 0}
+	if keep.Deleted > 0 {
+		waits["deleted_at"] = keep.Deleted
+	}
+	if keep.Expired > 0 {
+		waits["expires_at"] = keep.Expired
+	}
+	var due []domain.Link
+	for column, wait := range waits {
+		query := fmt.Sprintf("SELECT state FROM %s WHERE %s > 0 AND %[2]s <= $1 ORDER BY %[2]s LIMIT %d", t.links(), column, limit)
+		links, err := readStates[domain.Link](ctx, t.db, query, now.Add(-wait).UnixMicro())
+		if err != nil {
+			return nil, err
+		}
+		due = append(due, links...)
+	}
+	return due, nil
+}

@@ -1,0 +1,71 @@
+// Package sqlite keeps the dashboard in one SQLite file.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"path/filepath"
+
+	_ "modernc.org/sqlite" // the driver
+
+	"linkledger/domain"
+	"linkledger/readmodels/dashboard"
+)
+
+// A power cut may lose the last commits, with their checkpoint; the log then gives them again.
+const settings = "?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-16000)"
+
+const connections = 6
+
+// Open opens the file, creating it as needed.
+func Open(ctx context.Context, path string, epoch domain.Epoch) (*dashboard.Tables, error) {
+	db, err := sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(path))+settings)
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	tables, err := dashboard.Open(ctx, db, dialect{}, epoch)
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	return tables, nil
+}
+
+type dialect struct{}
+
+// Prepare has nothing to do: every transaction here begins by taking the file's one write lock.
+func (dialect) Prepare(context.Context, *sql.Tx) error { return nil }
+
+func (dialect) HasTableQuery() string {
+	return "SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = $1"
+}
+
+func (dialect) BytewiseText() string { return "TEXT" }
+
+// IndexStatements gives none: searches and tag filters scan the owner's links, newest first.
+func (dialect) IndexStatements(string) []string { return nil }
+
+func (dialect) TagCondition(placeholder string) string {
+	return "instr(tags, char(10) || " + placeholder + " || char(10)) > 0"
+}
+
+func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
+	put, err := tx.PrepareContext(ctx, "INSERT INTO "+table+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"+dashboard.UpsertClause)
+	if err != nil {
+		return err
+	}
+	defer put.Close()
+	// The transaction already ends with ctx; watching it for every row as well costs a goroutine each.
+	ctx = context.WithoutCancel(ctx)
+	for _, r := range rows {
+		_, err := put.ExecContext(ctx, string(r.Code), string(r.Owner), r.CreatedAt, string(r.Standing),
+			r.ExpiresAt, r.ExpiryDue, r.DeletedAt, r.Target, r.Tags, r.Search, r.State)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

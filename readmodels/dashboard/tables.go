@@ -1,0 +1,127 @@
+// Package dashboard is the read model behind lists and searches: every link and account, in SQL tables.
+package dashboard
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// layout is raised when the tables change. They hold nothing that the log lacks, so a new layout is rebuilt, not migrated.
+const layout = 1
+
+// ErrUnavailable means that the dashboard's database gave no answer.
+var ErrUnavailable = errors.New("the dashboard is unavailable")
+
+// A Dialect is what differs between the databases that can hold the tables.
+type Dialect interface {
+	// Prepare runs first in a transaction that changes the schema. It keeps every other one out until that ends.
+	Prepare(ctx context.Context, tx *sql.Tx) error
+	// HasTableQuery gives a query that counts the tables named $1.
+	HasTableQuery() string
+	// BytewiseText is the type of text that sorts by its bytes.
+	BytewiseText() string
+	// IndexStatements gives what the database needs, beyond the common indexes, to search a links table.
+	IndexStatements(table string) []string
+	// TagCondition gives the condition that a row has the tag in the placeholder.
+	TagCondition(placeholder string) string
+	// PutLinks inserts or replaces rows.
+	PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []Row) error
+}
+
+// Tables are the stored dashboard: the live set, or a draft of the next.
+type Tables struct {
+	db      *sql.DB
+	dialect Dialect
+	// source says which log, in which layout, the rows must come from.
+	source string
+	// suffix ends the names of a draft's tables. It is empty for the live ones.
+	suffix string
+}
+
+// Open gives the live tables of a log, creating them if they are missing. It takes over the database handle.
+func Open(ctx context.Context, db *sql.DB, dialect Dialect, epoch domain.Epoch) (*Tables, error) {
+	t := &Tables{db: db, dialect: dialect, source: fmt.Sprintf("%s/%d", epoch, layout)}
+	if err := t.changeSchema(ctx, t.createIfMissing); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return t, nil
+}
+
+// Close closes the database.
+func (t *Tables) Close() error { return t.db.Close() }
+
+func (t *Tables) links() string { return "dashboard_links" + t.suffix }
+
+func (t *Tables) accounts() string { return "dashboard_accounts" + t.suffix }
+
+// Progress gives the checkpoint. It fails for tables that were filled from another log, so that they answer nobody.
+func (t *Tables) Progress(ctx context.Context) (eventstore.Progress, error) {
+	var progress eventstore.Progress
+	var checkpoint []byte
+	err := t.db.QueryRowContext(ctx, "SELECT checkpoint, halted FROM dashboard_progress WHERE suffix = $1 AND source = $2", t.suffix, t.source).
+		Scan(&checkpoint, &progress.Halted)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = errors.New("its tables come from another log or release; starting a worker, or `projections rebuild dashboard`, replaces them")
+	}
+	if err == nil {
+		err = json.Unmarshal(checkpoint, &progress.Checkpoint)
+	}
+	return progress, unavailable(err)
+}
+
+// Halt records why the tables cannot follow the log.
+func (t *Tables) Halt(ctx context.Context, reason string) error {
+	_, err := t.db.ExecContext(ctx, "UPDATE dashboard_progress SET halted = $1 WHERE suffix = $2 AND source = $3", reason, t.suffix, t.source)
+	return unavailable(err)
+}
+
+func (t *Tables) inTransaction(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
+	tx, err := t.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if err := work(ctx, tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// readStates runs a query whose one column is a state in JSON.
+func readStates[S any](ctx context.Context, db querier, query string, args ...any) ([]S, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	defer rows.Close()
+	var states []S
+	for rows.Next() {
+		var text []byte
+		var state S
+		if err := rows.Scan(&text); err != nil {
+			return nil, unavailable(err)
+		}
+		if err := json.Unmarshal(text, &state); err != nil {
+			return nil, fmt.Errorf("a dashboard row is damaged; `projections rebuild dashboard` replaces it: %w", err)
+		}
+		states = append(states, state)
+	}
+	return states, unavailable(rows.Err())
+}
+
+func unavailable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrUnavailable, err)
+}

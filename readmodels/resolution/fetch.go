@@ -1,0 +1,63 @@
+package resolution
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// A finding is a link's state, or with a nil link its absence, and the time as of which that is true.
+type finding struct {
+	link   *domain.Link
+	asOf   time.Time
+	source Source
+	// read numbers the store read that found it, in order of starting; it is 0 for any other source.
+	read uint64
+}
+
+// fetch starts a read of the link, or joins the one under way. The read outlives the request that starts it, since others share it.
+func (r *Resolver) fetch(ctx context.Context, code domain.Code) <-chan singleflight.Result {
+	return r.flights.DoChan(string(code), func() (any, error) {
+		// A read that ended just before this one began may have done the work.
+		if link, age, ok := r.cache.get(code); ok && age <= r.budget/2 {
+			return finding{link: link, asOf: time.Now().Add(-age), source: FromProcess}, nil
+		}
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readTimeout)
+		defer cancel()
+		return r.readStore(ctx, code)
+	})
+}
+
+func await(ctx context.Context, flight <-chan singleflight.Result) (finding, error) {
+	select {
+	case result := <-flight:
+		found, _ := result.Val.(finding)
+		return found, result.Err
+	case <-ctx.Done():
+		return finding{}, ctx.Err()
+	}
+}
+
+func (r *Resolver) readStore(ctx context.Context, code domain.Code) (finding, error) {
+	if err := r.turns.Acquire(ctx, 1); err != nil {
+		return finding{}, err
+	}
+	defer r.turns.Release(1)
+	// The read is sure to hold everything that the follower has seen by now, and nothing more is assumed.
+	through, began := r.cache.position(), time.Now()
+	read := r.reads.Add(1)
+	link, err := eventstore.LoadLink(ctx, r.log, code)
+	if err != nil {
+		return finding{}, err
+	}
+	if !link.Exists() {
+		r.cache.putAbsence(code, through)
+		return finding{asOf: began, source: FromStore, read: read}, nil
+	}
+	r.cache.put(&link, through, began)
+	return finding{link: &link, asOf: began, source: FromStore, read: read}, nil
+}

@@ -1,0 +1,142 @@
+// Package resolution finds a link's state for a visit, quickly and never older than the takedown budget.
+//
+// Nothing here depends on an invalidation arriving. Every cached state has a time as of
+// which it is known to be current, and is not served once that is a budget ago. A follower
+// of the log moves that time on for the states that can have missed no event.
+package resolution
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/sync/singleflight"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+const (
+	// storeReads bounds the reads under way at once, so that a flood of misses cannot swamp the store.
+	storeReads = 32
+	// readTimeout covers waiting for a turn as well as the read.
+	readTimeout = 2 * time.Second
+	attempts    = 3
+)
+
+// ErrUnknown means that nothing fresh enough is known of a link, not even whether it exists.
+var ErrUnknown = errors.New("the link's state cannot be confirmed")
+
+// A Log is the part of the event store that a Resolver reads.
+type Log interface {
+	eventstore.StreamReader
+	Head(ctx context.Context) (eventstore.Position, error)
+}
+
+// A Source is where an answer came from.
+type Source string
+
+// The sources, nearest first.
+const (
+	FromProcess Source = "process"
+	FromStore   Source = "store"
+)
+
+// An Answer is a link's state. The Link is shared and must not be changed.
+type Answer struct {
+	Link   *domain.Link
+	Source Source
+	// FreshFor is what is left of the takedown budget: the longest that anyone may cache the answer.
+	FreshFor time.Duration
+}
+
+// Config is what a Resolver needs.
+type Config struct {
+	Log Log
+	// Head is the position after which Observe will be given every record.
+	Head       eventstore.Position
+	Budget     time.Duration
+	CacheBytes uint64
+}
+
+// A Resolver answers visits. It is safe for concurrent use.
+type Resolver struct {
+	log     Log
+	budget  time.Duration
+	cache   *cache
+	heads   *headReader
+	flights singleflight.Group
+	turns   *semaphore.Weighted
+	reads   atomic.Uint64
+}
+
+// New makes a Resolver. It is right on its own; a follower that calls Observe and Vouch makes it fast.
+func New(config Config) *Resolver {
+	return &Resolver{
+		log: config.Log, budget: config.Budget, cache: newCache(config.Head, config.CacheBytes),
+		heads: &headReader{log: config.Log}, turns: semaphore.NewWeighted(storeReads),
+	}
+}
+
+// Resolve gives a link's state. It fails with domain.ErrLinkNotFound only if the link
+// had not been issued when the call began, and with ErrUnknown when it cannot tell.
+func (r *Resolver) Resolve(ctx context.Context, code domain.Code) (Answer, error) {
+	if link, age, ok := r.cache.get(code); ok && age < r.budget {
+		if age > r.budget/2 {
+			r.fetch(ctx, code) // renews it before it runs out; nobody waits
+		}
+		return Answer{Link: link, Source: FromProcess, FreshFor: r.budget - age}, nil
+	}
+	readsBefore := r.reads.Load()
+	for range attempts {
+		if absent, err := r.stillAbsent(ctx, code); err != nil {
+			return Answer{}, fmt.Errorf("%w: %w", ErrUnknown, err)
+		} else if absent {
+			return Answer{Source: FromProcess}, domain.ErrLinkNotFound
+		}
+		found, err := await(ctx, r.fetch(ctx, code))
+		if err != nil {
+			return Answer{}, fmt.Errorf("%w: %w", ErrUnknown, err)
+		}
+		// A shared read may have begun before this request, and so before a create or a change that its sender has seen.
+		age := time.Since(found.asOf)
+		switch early := found.read <= readsBefore; {
+		case found.link == nil && !early:
+			return Answer{Source: found.source}, domain.ErrLinkNotFound
+		case found.link != nil && age < r.budget && (!early || !r.cache.superseded(found.link)):
+			return Answer{Link: found.link, Source: found.source, FreshFor: r.budget - age}, nil
+		}
+	}
+	return Answer{}, fmt.Errorf("%w: every read was out of date on arrival", ErrUnknown)
+}
+
+// stillAbsent confirms a cached absence: the follower must have seen the log up to a head read after the call began.
+func (r *Resolver) stillAbsent(ctx context.Context, code domain.Code) (bool, error) {
+	if _, absent := r.cache.absentThrough(code); !absent {
+		return false, nil
+	}
+	head, err := r.heads.read(ctx)
+	if err != nil {
+		return false, err
+	}
+	through, absent := r.cache.absentThrough(code)
+	return absent && !through.Before(head), nil
+}
+
+// Observe takes the next records of the log, in order and with none left out.
+func (r *Resolver) Observe(records []eventstore.Record) { r.cache.observe(records) }
+
+// Vouch says that Observe has been given everything that the log held at a time.
+func (r *Resolver) Vouch(asOf time.Time) { r.cache.vouch(asOf) }
+
+// Expect takes records that this process has just appended, so that its next answers show them.
+func (r *Resolver) Expect(records []eventstore.Record) { r.cache.expect(records) }
+
+// StoreReads counts the streams read from the event store so far.
+func (r *Resolver) StoreReads() uint64 { return r.reads.Load() }
+
+// HeadChecks counts the times that the head was read to confirm absences.
+func (r *Resolver) HeadChecks() uint64 { return r.heads.count.Load() }
