@@ -32,12 +32,12 @@ func TestDestinationsKeepTheirBytes(t *testing.T) {
 func TestDestinationsBecomeASCII(t *testing.T) {
 	policy := policyFor(t, "https://s.example", false)
 	for text, want := range map[string]Destination{
-		" \thttps://example.org/a b \n":    "https://example.org/a%20b",
+		"https://example.org/a b":          "https://example.org/a%20b",
 		"https://bücher.example:443/größe": "https://xn--bcher-kva.example:443/gr%C3%B6%C3%9Fe",
 		"https://faß.example?é#é":          "https://xn--fa-hia.example?%C3%A9#%C3%A9",
 		"https://ｅxample。org/":             "https://example.org/",
 	} {
-		if got, err := policy.Parse(text); err != nil || got != want {
+		if got, err := policy.Parse(" \t" + text + " \n"); err != nil || got != want {
 			t.Errorf("Parse(%q) = %q, %v; want %q", text, got, err, want)
 		}
 	}

@@ -115,7 +115,7 @@ func (q *Queries) awaitHead(ctx context.Context) (bool, error) {
 		case err != nil:
 			return false, err
 		case headErr != nil || progress.Halted != "":
-			return false, nil //nolint:nilerr // Without the log the answer is stale, not lost.
+			return false, nil // Without the log the answer is stale, not lost.
 		case !progress.Checkpoint.Position.Before(head):
 			return true, nil
 		}

@@ -49,7 +49,7 @@ func newCache(head eventstore.Position, bytes uint64) *cache {
 // weigh estimates an entry's bytes.
 func weigh(_ domain.Code, e entry) uint32 {
 	const fixed, perTag, perBlock = 450, 48, 256
-	return uint32(fixed + len(e.link.URL) + len(e.link.Title) + perTag*len(e.link.Tags) + perBlock*len(e.link.Blocks)) //nolint:gosec // Each part is bounded.
+	return uint32(fixed + len(e.link.URL) + len(e.link.Title) + perTag*len(e.link.Tags) + perBlock*len(e.link.Blocks))
 }
 
 // get gives a cached state and how long ago it was last known to be current.
