@@ -6,7 +6,10 @@ GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 # The race detector needs a C compiler; nothing else does.
 RACE := $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null && echo -race)
 
-.PHONY: build run test lint
+# The first of the four ports that make stack uses.
+STACK_PORT ?= 8080
+
+.PHONY: build run stack test lint
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X linkledger/internal/cli.version=$(VERSION)' -o linkledger .
@@ -14,8 +17,11 @@ build:
 run: build
 	./linkledger serve
 
+stack: build
+	scripts/stack $(STACK_PORT)
+
 test:
-	go test $(RACE) -count=1 -timeout 15m ./...
+	scripts/with-services go test $(RACE) -count=1 -timeout 15m ./...
 
 lint: $(GOLANGCI_LINT)
 	CGO_ENABLED=0 go build -o /dev/null .

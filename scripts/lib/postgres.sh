@@ -30,7 +30,10 @@ postgres_apt_install() (
   as_root mkdir -p "${setting%/*}" &&
     echo 'create_main_cluster = false' | as_root tee "$setting" >/dev/null &&
     apt_install postgresql || exit
-  $had_service || as_root sh -c 'PATH=$PATH:/usr/sbin; update-rc.d postgresql disable; invoke-rc.d postgresql stop' || true
+  if ! $had_service; then
+    as_root env PATH="$PATH:/usr/sbin" sh -c 'update-rc.d postgresql disable; invoke-rc.d postgresql stop' ||
+      say 'could not turn off the system service postgresql, which has no cluster to run'
+  fi
 )
 
 # PostgreSQL refuses to run as root. This sets postgres_as, a prefix that drops to the data's owner,
