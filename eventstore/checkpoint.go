@@ -2,6 +2,7 @@ package eventstore
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/google/uuid"
 )
@@ -10,9 +11,34 @@ import (
 // its position, because a database restored to an earlier time hands out positions again.
 // The zero Checkpoint is that of an empty model.
 type Checkpoint struct {
-	Position Position  `json:"position"`
-	Stream   Stream    `json:"stream"`
-	EventID  uuid.UUID `json:"eventId"`
+	Position Position
+	Stream   Stream
+	EventID  uuid.UUID
+}
+
+// Text gives the form in which a model stores the checkpoint. It is empty for the zero Checkpoint.
+func (c Checkpoint) Text() string {
+	if c == (Checkpoint{}) {
+		return ""
+	}
+	return fmt.Sprintf("%d %d %s %s", c.Position.Commit, c.Position.Prepare, c.Stream, c.EventID)
+}
+
+// ParseCheckpoint reads what Text wrote.
+func ParseCheckpoint(text string) (Checkpoint, error) {
+	var c Checkpoint
+	if text == "" {
+		return c, nil
+	}
+	var id string
+	_, err := fmt.Sscan(text, &c.Position.Commit, &c.Position.Prepare, &c.Stream, &id)
+	if err == nil {
+		c.EventID, err = uuid.Parse(id)
+	}
+	if err != nil {
+		return Checkpoint{}, fmt.Errorf("the stored checkpoint is damaged; a rebuild replaces it: %w", err)
+	}
+	return c, nil
 }
 
 // Checkpoint marks the record as the last one applied.

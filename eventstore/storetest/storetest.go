@@ -34,6 +34,7 @@ func Run(t *testing.T, newLog func(*testing.T) Opener) {
 		"an append wakes followers":                 wakesFollowers,
 		"one of many racing appends wins":           racingAppends,
 		"a follower skips nothing":                  followerSkipsNothing,
+		"appends and reads are linearizable":        linearizable,
 	} {
 		t.Run(name, func(t *testing.T) {
 			open := newLog(t)

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -22,6 +21,7 @@ import (
 	"linkledger/projections"
 	"linkledger/readmodels/dashboard"
 	"linkledger/readmodels/resolution"
+	redismodel "linkledger/readmodels/resolution/redis"
 )
 
 // probeTimeout bounds the reads behind readiness and metrics.
@@ -37,8 +37,11 @@ type process struct {
 	jobs     []func(context.Context)
 	opened   closers
 
-	log      eventstore.Store
-	ledger   domain.LogStarted
+	log    eventstore.Store
+	ledger domain.LogStarted
+	// head is where the log ended before any cache was filled.
+	head     eventstore.Position
+	shared   *redismodel.Model
 	tables   *dashboard.Tables
 	queries  *dashboard.Queries
 	commands *commands.Service
@@ -52,42 +55,83 @@ func newProcess(settings Settings, logger *slog.Logger) *process {
 	}
 }
 
+// assemble opens what the process's roles need, and nothing else: a redirect process never touches the dashboard.
 func (p *process) assemble(ctx context.Context) error {
 	base, err := parseBaseURL(cmp.Or(p.settings.BaseURL, p.started.Address))
 	if err != nil {
 		return err
 	}
 	p.started.BaseURL, p.router.BasePath = base.String(), base.Path
-	if p.log, err = openLog(ctx, p.settings); err != nil {
+	roles := p.settings.Roles
+	for _, step := range []struct {
+		needed bool
+		add    func(context.Context) error
+	}{
+		{true, p.addLog},
+		{p.settings.Redis != "" && (roles.Redirect || roles.Worker), p.addSharedModel},
+		{roles.Redirect, p.addRedirects},
+		{roles.needDashboard(), p.addCommands},
+		{roles.Worker, p.addWorker},
+		{roles.API, p.addAPI},
+	} {
+		if step.needed {
+			if err := step.add(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	if roles.Redirect || roles.API {
+		p.addTail()
+	}
+	return nil
+}
+
+func (p *process) addLog(ctx context.Context) (err error) {
+	if p.log, err = openLog(ctx, p.settings, p.logger); err != nil {
 		return err
 	}
 	p.opened.add(p.log)
-	if p.ledger, err = commands.StartLog(ctx, p.log); err != nil {
+	p.router.Ready = func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+		defer cancel()
+		_, err := p.log.Head(ctx)
 		return err
 	}
-	head, err := p.log.Head(ctx)
+	p.head, err = patiently(ctx, "--event-store", p.logger, func(ctx context.Context) (eventstore.Position, error) {
+		if p.ledger, err = commands.StartLog(ctx, p.log); err != nil {
+			return eventstore.Position{}, err
+		}
+		return p.log.Head(ctx)
+	})
+	return err
+}
+
+func (p *process) addSharedModel(ctx context.Context) error {
+	client, err := openRedis("--redis", p.settings.Redis, p.logger)
 	if err != nil {
 		return err
 	}
-	p.addRedirects(head)
-	if err := p.addCommands(ctx); err != nil {
-		return err
+	p.opened.add(client)
+	p.shared = redismodel.New(client, p.ledger.Epoch, p.log)
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	if _, err := p.shared.Progress(ctx); err != nil {
+		p.logger.WarnContext(ctx, "Redis cannot be used; visits will be answered from the event store until it can", "error", err)
 	}
-	p.addTail(head)
-	if err := p.addWorker(ctx); err != nil {
-		return err
-	}
-	return p.addAPI(ctx)
+	return nil
 }
 
-func (p *process) addRedirects(head eventstore.Position) {
-	p.resolver = resolution.New(resolution.Config{
-		Log: p.log, Head: head, Budget: time.Duration(p.settings.TakedownBudget), CacheBytes: uint64(p.settings.CacheMB) << 20,
-	})
+func (p *process) addRedirects(context.Context) error {
+	config := resolution.Config{Log: p.log, Head: p.head, Budget: time.Duration(p.settings.TakedownBudget), CacheBytes: uint64(p.settings.CacheMB) << 20}
+	if p.shared != nil {
+		config.Shared = p.shared
+	}
+	p.resolver = resolution.New(config)
 	p.metrics.WatchResolver(p.resolver)
 	p.router.Visits = redirect.New(redirect.Config{
 		Resolver: p.resolver, Observer: p.metrics, Pages: p.router.Pages, Logger: p.logger, BaseURL: p.started.BaseURL, Contact: p.settings.Contact,
 	})
+	return nil
 }
 
 func (p *process) addCommands(ctx context.Context) error {
@@ -95,29 +139,44 @@ func (p *process) addCommands(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--base-url is %w", err)
 	}
-	if p.tables, err = openDashboard(ctx, p.settings, p.ledger.Epoch); err != nil {
+	if p.tables, err = openDashboard(ctx, p.settings, p.ledger.Epoch, p.logger); err != nil {
 		return err
 	}
 	p.opened.add(p.tables)
 	p.queries = dashboard.NewQueries(p.tables, p.log)
-	p.commands, err = commands.New(commands.Config{
+	config := commands.Config{
 		Store: p.log, Log: p.ledger, Destinations: destinations, Links: p.queries, Retention: p.settings.retention(),
-		AdminKey: p.settings.AdminKey, KeyMaxAge: time.Duration(p.settings.TakedownBudget), Appended: p.resolver.Expect,
-	})
+		AdminKey: p.settings.AdminKey, KeyMaxAge: time.Duration(p.settings.TakedownBudget),
+	}
+	if p.resolver != nil {
+		config.Appended = p.resolver.Expect
+	}
+	p.commands, err = commands.New(config)
 	return err
 }
 
-// addTail follows the log for the process's own caches.
-func (p *process) addTail(head eventstore.Position) {
-	runner := p.follow("process", projections.NewTail(head, func(records []eventstore.Record) {
-		p.resolver.Observe(records)
-		p.commands.Observe(records)
-	}, p.resolver.Vouch))
-	p.router.Ready = func(context.Context) error {
-		if runner.Lag() >= time.Duration(p.settings.TakedownBudget) {
-			return errors.New("the log has not been followed for a whole takedown budget")
+// addTail follows the log for the process's own caches of links and keys.
+func (p *process) addTail() {
+	observe := func(records []eventstore.Record) {
+		if p.resolver != nil {
+			p.resolver.Observe(records)
 		}
-		return nil
+		if p.commands != nil {
+			p.commands.Observe(records)
+		}
+	}
+	if p.resolver == nil {
+		p.follow("process", projections.NewTail(p.head, observe, func(time.Time) {}))
+		return
+	}
+	runner := p.follow("process", projections.NewTail(p.head, observe, p.resolver.Vouch))
+	// With the store down, cached links are still good until the budget ends, so the process stays ready until then.
+	storeAnswers := p.router.Ready
+	p.router.Ready = func(ctx context.Context) error {
+		if runner.Lag() < time.Duration(p.settings.TakedownBudget) {
+			return nil
+		}
+		return storeAnswers(ctx)
 	}
 }
 
@@ -130,12 +189,18 @@ func (p *process) addWorker(ctx context.Context) error {
 		p.logger.WarnContext(ctx, "the dashboard came from another log or release, and is being built again")
 	}
 	p.follow(dashboardName, p.tables)
+	if p.shared != nil {
+		p.follow(resolutionName, p.shared)
+	}
 	upkeep := workers.Upkeep{Dashboard: p.tables, Commands: p.commands, Retention: p.settings.retention(), Logger: p.logger}
 	p.jobs = append(p.jobs, upkeep.Run)
 	return nil
 }
 
 func (p *process) addAPI(ctx context.Context) error {
+	if p.settings.BaseURL == "" && !p.settings.Roles.Redirect {
+		p.logger.WarnContext(ctx, "short URLs will name this process, which does not redirect; set --base-url")
+	}
 	var err error
 	p.started.NewAdminKey, err = adminkey.Make(p.settings.DataDir, func(save func(domain.APIKey) error) (domain.APIKey, error) {
 		return p.commands.SetUpAdmin(ctx, save)

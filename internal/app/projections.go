@@ -4,14 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/projections"
+	"linkledger/readmodels/dashboard"
+	redismodel "linkledger/readmodels/resolution/redis"
 )
 
-const dashboardName = "dashboard"
+const (
+	dashboardName  = "dashboard"
+	resolutionName = "resolution"
+)
 
 // A Projection is a stored read model, as the projections commands see it.
 type Projection struct {
@@ -20,40 +26,83 @@ type Projection struct {
 	Rebuild func(context.Context, func(projections.RebuildProgress)) error
 }
 
-// WithProjections opens the stores beside any running serve, and calls use with each stored read model.
-// It never starts a log: pointed at the wrong place, it says so.
-func WithProjections(ctx context.Context, settings Settings, use func([]Projection) error) (err error) {
-	var opened closers
-	defer func() { err = errors.Join(err, opened.close()) }()
-	if _, err := os.Stat(settings.logFile()); err != nil {
-		return fmt.Errorf("found no log; pass the same --data-dir as to serve: %w", err)
-	}
-	log, err := openLog(ctx, settings)
-	if err != nil {
-		return err
-	}
-	opened.add(log)
-	ledger, _, err := eventstore.LoadLast[domain.LogStarted](ctx, log, eventstore.EpochStream)
-	if err != nil {
-		return err
-	}
-	if ledger.Epoch == "" {
-		return errors.New("the event store holds no log yet; `linkledger serve` starts one")
-	}
-	tables, err := openDashboard(ctx, settings, ledger.Epoch)
-	if err != nil {
-		return err
-	}
-	opened.add(tables)
-	return use([]Projection{{
-		Name:   dashboardName,
-		Status: func(ctx context.Context) (projections.Status, error) { return projections.StatusOf(ctx, log, tables) },
+// A rebuildable is a live model that can start a draft of itself.
+type rebuildable[D projections.Draft] interface {
+	projections.Model
+	NewDraft(ctx context.Context) (D, error)
+}
+
+// projectionOf opens its model only when asked, so that one store's outage does not hide the others.
+func projectionOf[D projections.Draft](name string, log eventstore.Reader, open func(context.Context) (rebuildable[D], error)) Projection {
+	return Projection{
+		Name: name,
+		Status: func(ctx context.Context) (projections.Status, error) {
+			ctx, cancel := context.WithTimeout(ctx, 5*probeTimeout)
+			defer cancel()
+			model, err := open(ctx)
+			if err != nil {
+				return projections.Status{}, err
+			}
+			return projections.StatusOf(ctx, log, model)
+		},
 		Rebuild: func(ctx context.Context, report func(projections.RebuildProgress)) error {
-			draft, err := tables.NewDraft(ctx)
+			model, err := open(ctx)
+			if err != nil {
+				return err
+			}
+			draft, err := model.NewDraft(ctx)
 			if err != nil {
 				return err
 			}
 			return projections.Rebuild(ctx, log, draft, report)
 		},
-	}})
+	}
+}
+
+// WithProjections opens the log beside any running serve, and calls use with each stored read model.
+func WithProjections(ctx context.Context, settings Settings, logger *slog.Logger, use func([]Projection) error) (err error) {
+	var opened closers
+	defer func() { err = errors.Join(err, opened.close()) }()
+	log, epoch, err := openExistingLog(ctx, settings, logger, &opened)
+	if err != nil {
+		return err
+	}
+	all := []Projection{projectionOf(dashboardName, log, func(ctx context.Context) (rebuildable[*dashboard.Draft], error) {
+		if _, err := os.Stat(settings.DataDir); settings.Postgres == "" && err != nil {
+			return nil, fmt.Errorf("pass the same --postgres or --data-dir as to serve: %w", err)
+		}
+		tables, err := openDashboard(ctx, settings, epoch, logger)
+		if err == nil {
+			opened.add(tables)
+		}
+		return tables, err
+	})}
+	if settings.Redis != "" {
+		client, err := openRedis("--redis", settings.Redis, logger)
+		if err != nil {
+			return err
+		}
+		opened.add(client)
+		all = append(all, projectionOf(resolutionName, log, func(context.Context) (rebuildable[*redismodel.Draft], error) {
+			return redismodel.New(client, epoch, log), nil
+		}))
+	}
+	return use(all)
+}
+
+// openExistingLog never starts a log: pointed at the wrong place, it says so.
+func openExistingLog(ctx context.Context, settings Settings, logger *slog.Logger, opened *closers) (eventstore.Store, domain.Epoch, error) {
+	if _, err := os.Stat(settings.logFile()); settings.EventStore == "" && err != nil {
+		return nil, "", fmt.Errorf("found no log; pass the same --data-dir or --event-store as to serve: %w", err)
+	}
+	log, err := openLog(ctx, settings, logger)
+	if err != nil {
+		return nil, "", err
+	}
+	opened.add(log)
+	ledger, _, err := eventstore.LoadLast[domain.LogStarted](ctx, log, eventstore.EpochStream)
+	if err == nil && ledger.Epoch == "" {
+		err = errors.New("the event store holds no log yet; `linkledger serve` starts one")
+	}
+	return log, ledger.Epoch, err
 }

@@ -36,11 +36,13 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	}
 	p := newProcess(settings, logger)
 	defer func() { err = errors.Join(err, p.opened.close()) }()
-	lock, err := lockDataDir(settings.DataDir)
-	if err != nil {
-		return err
+	if settings.usesSQLite() {
+		lock, err := lockDataDir(settings.DataDir)
+		if err != nil {
+			return err
+		}
+		p.opened.add(lock)
 	}
-	p.opened.add(lock)
 
 	// Listening comes before the stores, so that a busy port cannot use up the one showing of the admin key.
 	listener, err := listen(ctx, "--listen", settings.Listen)

@@ -25,6 +25,11 @@ type Settings struct {
 	BaseURL string `name:"base-url" env:"LINKLEDGER_BASE_URL" placeholder:"URL" help:"Public address that short links begin with; it may have a path (default: the listen address)."`
 	DataDir string `default:"${data_dir}" env:"LINKLEDGER_DATA_DIR" placeholder:"DIR" help:"Folder for the SQLite files and the first admin key (default ${default})."`
 
+	Roles      Roles  `default:"redirect,api,worker" env:"LINKLEDGER_ROLES" placeholder:"ROLE" help:"What this process does (default ${default})."`
+	EventStore string `env:"LINKLEDGER_EVENT_STORE" placeholder:"URL" help:"The log: esdb://... or postgres://... (default: SQLite in the data folder)."`
+	Postgres   string `env:"LINKLEDGER_POSTGRES" placeholder:"URL" help:"The dashboard: postgres://... (default: SQLite in the data folder)."`
+	Redis      string `env:"LINKLEDGER_REDIS" placeholder:"URL" help:"The shared resolution model: redis://... (default: none)."`
+
 	AdminKey domain.APIKey `env:"LINKLEDGER_ADMIN_KEY" placeholder:"KEY" help:"An admin's key, of 24 characters or more. Without it, the first start makes one."`
 	Contact  string        `env:"LINKLEDGER_CONTACT" placeholder:"TEXT" help:"How to reach the operator, shown on the page of a blocked link."`
 
@@ -51,11 +56,20 @@ func (s Settings) check() error {
 		return fmt.Errorf("--takedown-budget must be at least %s", minBudget)
 	case s.CacheMB == 0:
 		return errors.New("--cache-mb must be at least 1")
+	case s.Roles.split() && s.EventStore == "":
+		return errors.New("split --roles cannot use the SQLite log, which belongs to one process; set --event-store to an esdb:// or postgres:// URL")
+	case s.Roles.split() && s.Roles.needDashboard() && s.Postgres == "":
+		return errors.New("split --roles cannot use the SQLite dashboard, which belongs to one process; api and worker need --postgres")
 	case s.BaseURL != "":
 		_, err := parseBaseURL(s.BaseURL)
 		return err
 	}
 	return nil
+}
+
+// usesSQLite reports whether the process keeps any part in the data folder.
+func (s Settings) usesSQLite() bool {
+	return s.EventStore == "" || s.Roles.needDashboard() && s.Postgres == ""
 }
 
 var basePathPattern = regexp.MustCompile(`^(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*$`)

@@ -5,18 +5,26 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	postgreslog "linkledger/eventstore/postgres"
 	sqlitelog "linkledger/eventstore/sqlite"
 	"linkledger/readmodels/dashboard"
+	postgresdashboard "linkledger/readmodels/dashboard/postgres"
 	sqlitedashboard "linkledger/readmodels/dashboard/sqlite"
 )
+
+// startPatience is how long a process waits for each store when it starts.
+const startPatience = 30 * time.Second
 
 // closers closes what a process has opened, last first.
 type closers []io.Closer
@@ -49,10 +57,48 @@ func lockDataDir(dir string) (io.Closer, error) {
 
 func (s Settings) logFile() string { return filepath.Join(s.DataDir, "events.db") }
 
-func openLog(ctx context.Context, s Settings) (eventstore.Store, error) {
-	return sqlitelog.Open(ctx, s.logFile())
+// openLog connects to the event store that the settings name.
+func openLog(ctx context.Context, s Settings, logger *slog.Logger) (eventstore.Store, error) {
+	scheme, _, _ := strings.Cut(s.EventStore, "://")
+	switch strings.TrimSuffix(scheme, "+discover") {
+	case "":
+		return sqlitelog.Open(ctx, s.logFile())
+	case "postgres", "postgresql":
+		return patiently(ctx, "--event-store", logger, func(ctx context.Context) (eventstore.Store, error) { return postgreslog.Open(ctx, s.EventStore) })
+	}
+	return nil, errors.New("--event-store must begin with esdb:// or postgres://; leave it out for SQLite")
 }
 
-func openDashboard(ctx context.Context, s Settings, epoch domain.Epoch) (*dashboard.Tables, error) {
-	return sqlitedashboard.Open(ctx, filepath.Join(s.DataDir, "dashboard.db"), epoch)
+func openDashboard(ctx context.Context, s Settings, epoch domain.Epoch, logger *slog.Logger) (*dashboard.Tables, error) {
+	if s.Postgres == "" {
+		return sqlitedashboard.Open(ctx, filepath.Join(s.DataDir, "dashboard.db"), epoch)
+	}
+	return patiently(ctx, "--postgres", logger, func(ctx context.Context) (*dashboard.Tables, error) {
+		return postgresdashboard.Open(ctx, s.Postgres, epoch)
+	})
+}
+
+// patiently tries again while a store is not answering, since services and processes may start in any order.
+func patiently[T any](ctx context.Context, flag string, logger *slog.Logger, try func(context.Context) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, startPatience)
+	defer cancel()
+	var first error
+	for {
+		result, err := try(ctx)
+		if err == nil {
+			return result, nil
+		}
+		if !errors.Is(err, eventstore.ErrUnavailable) && !errors.Is(err, dashboard.ErrUnavailable) {
+			return result, fmt.Errorf("%s: %w", flag, err)
+		}
+		if first == nil {
+			first = err // It names the cause; the last may say only that time ran out.
+			logger.WarnContext(ctx, "waiting for the server of "+flag, "for", startPatience, "error", err)
+		}
+		select {
+		case <-time.After(250 * time.Millisecond):
+		case <-ctx.Done():
+			return result, fmt.Errorf("%s: gave up waiting: %w", flag, first)
+		}
+	}
 }

@@ -38,7 +38,7 @@ type projectionStatus struct {
 type statusCommand struct{}
 
 func (*statusCommand) Run(ctx context.Context, term terminal, parent *projectionsCommand) error {
-	return app.WithProjections(ctx, parent.Settings, func(all []app.Projection) error {
+	return app.WithProjections(ctx, parent.Settings, parent.Logger(term.log), func(all []app.Projection) error {
 		var statuses []projectionStatus
 		var problems []error
 		rows := [][]string{{"PROJECTION", "STATE", "POSITION", "HEAD", "EVENTS BEHIND", "LAG"}}
@@ -91,7 +91,7 @@ type rebuildCommand struct {
 }
 
 func (c *rebuildCommand) Run(ctx context.Context, term terminal, parent *projectionsCommand) error {
-	return app.WithProjections(ctx, parent.Settings, func(all []app.Projection) error {
+	return app.WithProjections(ctx, parent.Settings, parent.Logger(term.log), func(all []app.Projection) error {
 		var names []string
 		for _, projection := range all {
 			if names = append(names, projection.Name); projection.Name == c.Name {

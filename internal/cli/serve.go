@@ -22,7 +22,10 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) error {
 		if started.MetricsAddress != "" {
 			banner += "Metrics are at " + started.MetricsAddress + "/metrics\n"
 		}
-		fmt.Fprint(term.out, banner+c.firstSteps(term, started))
+		if c.Roles.API {
+			banner += c.firstSteps(term, started)
+		}
+		fmt.Fprint(term.out, banner)
 	})
 }
 

@@ -71,6 +71,7 @@ func (m *Metrics) Request(route string, status int, took time.Duration) {
 func (m *Metrics) WatchResolver(resolver *resolution.Resolver) {
 	m.counter("visit_store_reads_total", "Streams read from the event store for visits.", resolver.StoreReads)
 	m.counter("visit_head_checks_total", "Shared reads of the log's head, to confirm that links do not exist.", resolver.HeadChecks)
+	m.counter("visit_redis_failures_total", "Calls to Redis for visits that failed or timed out.", resolver.SharedFailures)
 	m.gauge("visit_store_read_ratio", "Store reads as a share of visits, since the process started.", nil, func() float64 {
 		return float64(resolver.StoreReads()) / float64(max(1, m.visitCount.Load()))
 	})

@@ -23,7 +23,7 @@ func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Checkpoi
 	}
 	// This comes first because it also takes the lock that keeps other workers out.
 	result, err := tx.ExecContext(ctx, "UPDATE dashboard_progress SET checkpoint = $1 WHERE suffix = $2 AND source = $3 AND checkpoint = $4",
-		checkpointText(to), t.suffix, t.source, checkpointText(from))
+		to.Text(), t.suffix, t.source, from.Text())
 	if err != nil {
 		return err
 	}
@@ -119,9 +119,4 @@ func evolve[K ~string, S eventstore.State[S]](
 		evolved[i] = states[key]
 	}
 	return evolved, nil
-}
-
-func checkpointText(checkpoint eventstore.Checkpoint) string {
-	text, _ := json.Marshal(checkpoint) //nolint:errchkjson // Numbers, a string and a UUID always marshal.
-	return string(text)
 }

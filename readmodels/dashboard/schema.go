@@ -6,8 +6,6 @@ import (
 	"database/sql"
 	"fmt"
 	"strings"
-
-	"linkledger/eventstore"
 )
 
 func (t *Tables) changeSchema(ctx context.Context, change func(context.Context, *sql.Tx) error) error {
@@ -76,7 +74,7 @@ func (t *Tables) drop(ctx context.Context, tx *sql.Tx) error {
 }
 
 func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, "INSERT INTO dashboard_progress VALUES ($1, $2, $3, '')", t.suffix, t.source, checkpointText(eventstore.Checkpoint{}))
+	_, err := tx.ExecContext(ctx, "INSERT INTO dashboard_progress VALUES ($1, $2, '', '')", t.suffix, t.source)
 	if err != nil {
 		return err
 	}

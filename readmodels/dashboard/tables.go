@@ -63,14 +63,14 @@ func (t *Tables) accounts() string { return "dashboard_accounts" + t.suffix }
 // Progress gives the checkpoint. It fails for tables that were filled from another log, so that they answer nobody.
 func (t *Tables) Progress(ctx context.Context) (eventstore.Progress, error) {
 	var progress eventstore.Progress
-	var checkpoint []byte
+	var checkpoint string
 	err := t.db.QueryRowContext(ctx, "SELECT checkpoint, halted FROM dashboard_progress WHERE suffix = $1 AND source = $2", t.suffix, t.source).
 		Scan(&checkpoint, &progress.Halted)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = errors.New("its tables come from another log or release; starting a worker, or `projections rebuild dashboard`, replaces them")
 	}
 	if err == nil {
-		err = json.Unmarshal(checkpoint, &progress.Checkpoint)
+		progress.Checkpoint, err = eventstore.ParseCheckpoint(checkpoint)
 	}
 	return progress, unavailable(err)
 }

@@ -63,8 +63,24 @@ func (c *cache) get(code domain.Code) (*domain.Link, time.Duration, bool) {
 	return e.link, time.Since(e.asOf), ok
 }
 
-// put keeps a state that holds every event up to through and was current at asOf, unless a newer one is known.
-func (c *cache) put(link *domain.Link, through eventstore.Position, asOf time.Time) {
+// judge gives the latest time at which a copy is known to have been current, and whether it has missed
+// nothing that the follower has seen. The time is zero for no copy, and for one known to be out of date.
+func (c *cache) judge(candidate Copy) (asOf time.Time, followed bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if candidate.Link == nil || c.recent.latest(candidate.Link.Code) > candidate.Link.Revision {
+		return time.Time{}, false
+	}
+	followed = c.recent.covers(candidate.Through)
+	if watermark := *c.watermark.Load(); followed && watermark.After(candidate.AsOf) {
+		return watermark, true
+	}
+	return candidate.AsOf, followed
+}
+
+// put keeps a copy, unless a newer one is known.
+func (c *cache) put(kept Copy) {
+	link := kept.Link
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.recent.latest(link.Code) > link.Revision {
@@ -73,7 +89,7 @@ func (c *cache) put(link *domain.Link, through eventstore.Position, asOf time.Ti
 	if held, ok := c.links.GetIfPresent(link.Code); ok && held.link.Revision > link.Revision {
 		return
 	}
-	c.links.Set(link.Code, entry{link: link, asOf: asOf, followed: c.recent.covers(through)})
+	c.links.Set(link.Code, entry{link: link, asOf: kept.AsOf, followed: c.recent.covers(kept.Through)})
 }
 
 func (c *cache) putAbsence(code domain.Code, through eventstore.Position) {

@@ -28,8 +28,23 @@ func (r *Resolver) fetch(ctx context.Context, code domain.Code) <-chan singlefli
 		}
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readTimeout)
 		defer cancel()
-		return r.readStore(ctx, code)
+		return r.find(ctx, code)
 	})
+}
+
+// find takes the shared tier's copy if this process's follower can confirm it. Any other copy
+// may have missed a block, so it is served only if the store cannot be read, and within the budget.
+func (r *Resolver) find(ctx context.Context, code domain.Code) (finding, error) {
+	shared := r.shared.lookup(ctx, code)
+	asOf, followed := r.cache.judge(shared)
+	if !followed || time.Since(asOf) > r.budget/2 {
+		found, err := r.readStore(ctx, code)
+		if asOf, _ = r.cache.judge(shared); err == nil || time.Since(asOf) >= r.budget {
+			return found, err
+		}
+	}
+	r.cache.put(shared)
+	return finding{link: shared.Link, asOf: asOf, source: FromShared}, nil
 }
 
 func await(ctx context.Context, flight <-chan singleflight.Result) (finding, error) {
@@ -58,6 +73,8 @@ func (r *Resolver) readStore(ctx context.Context, code domain.Code) (finding, er
 		r.cache.putAbsence(code, through)
 		return finding{asOf: began, source: FromStore, read: read}, nil
 	}
-	r.cache.put(&link, through, began)
+	current := Copy{Link: &link, Through: through, AsOf: began}
+	r.cache.put(current)
+	r.shared.offer(ctx, current)
 	return finding{link: &link, asOf: began, source: FromStore, read: read}, nil
 }

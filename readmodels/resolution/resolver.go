@@ -42,6 +42,7 @@ type Source string
 // The sources, nearest first.
 const (
 	FromProcess Source = "process"
+	FromShared  Source = "redis"
 	FromStore   Source = "store"
 )
 
@@ -56,6 +57,8 @@ type Answer struct {
 // Config is what a Resolver needs.
 type Config struct {
 	Log Log
+	// Shared may be nil.
+	Shared Shared
 	// Head is the position after which Observe will be given every record.
 	Head       eventstore.Position
 	Budget     time.Duration
@@ -67,6 +70,7 @@ type Resolver struct {
 	log     Log
 	budget  time.Duration
 	cache   *cache
+	shared  *sharedTier
 	heads   *headReader
 	flights singleflight.Group
 	turns   *semaphore.Weighted
@@ -77,7 +81,8 @@ type Resolver struct {
 func New(config Config) *Resolver {
 	return &Resolver{
 		log: config.Log, budget: config.Budget, cache: newCache(config.Head, config.CacheBytes),
-		heads: &headReader{log: config.Log}, turns: semaphore.NewWeighted(storeReads),
+		shared: &sharedTier{shared: config.Shared, offers: semaphore.NewWeighted(maxOffers)},
+		heads:  &headReader{log: config.Log}, turns: semaphore.NewWeighted(storeReads),
 	}
 }
 
@@ -137,6 +142,9 @@ func (r *Resolver) Expect(records []eventstore.Record) { r.cache.expect(records)
 
 // StoreReads counts the streams read from the event store so far.
 func (r *Resolver) StoreReads() uint64 { return r.reads.Load() }
+
+// SharedFailures counts the calls to the shared tier that failed.
+func (r *Resolver) SharedFailures() uint64 { return r.shared.failures.Load() }
 
 // HeadChecks counts the times that the head was read to confirm absences.
 func (r *Resolver) HeadChecks() uint64 { return r.heads.count.Load() }

@@ -1,0 +1,109 @@
+// Package postgres keeps the dashboard in PostgreSQL, for any number of processes.
+package postgres
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+
+	"linkledger/domain"
+	"linkledger/readmodels/dashboard"
+)
+
+const (
+	connections    = 8
+	connectTimeout = 3 * time.Second
+)
+
+// A frozen worker loses its lock on the checkpoint after the time-out, so that another can take over.
+const session = `
+	SET default_transaction_isolation = 'read committed';
+	SET idle_in_transaction_session_timeout = '10s';
+	SET jit = off`
+
+// Open connects, and creates the tables if they are missing. Several processes may do so at once.
+// If waiting for the server could help, the error wraps dashboard.ErrUnavailable.
+func Open(ctx context.Context, url string, epoch domain.Epoch) (*dashboard.Tables, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		return nil, err
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	// Each query is planned for its own values: the best index depends on how rare a word or a tag is.
+	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, session)
+		return err
+	}))
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	tables, err := dashboard.Open(ctx, db, dialect{}, epoch)
+	const cannotConnectNow = "57P03"
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); err != nil && (!ok || refusal.Code == cannotConnectNow) {
+		return nil, fmt.Errorf("%w: %w", dashboard.ErrUnavailable, err)
+	}
+	return tables, err
+}
+
+type dialect struct{}
+
+func (dialect) Prepare(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtext('linkledger dashboard'))")
+	return err
+}
+
+func (dialect) HasTableQuery() string { return "SELECT count(to_regclass($1))" }
+
+func (dialect) BytewiseText() string { return `TEXT COLLATE "C"` }
+
+const tagArray = `string_to_array(btrim(tags, E'\n'), E'\n')`
+
+func (dialect) IndexStatements(table string) []string {
+	return []string{
+		"SET LOCAL maintenance_work_mem = '256MB'",
+		"CREATE EXTENSION IF NOT EXISTS pg_trgm",
+		// The extension may already be installed in a schema that is not on the search path.
+		`DO $$ BEGIN EXECUTE format('CREATE INDEX ON ` + table + ` USING gin (search %s.gin_trgm_ops)',
+			(SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm')); END $$`,
+		"CREATE INDEX ON " + table + " USING gin (" + tagArray + ")",
+		"ANALYZE " + table,
+	}
+}
+
+func (dialect) TagCondition(placeholder string) string {
+	return tagArray + " @> ARRAY[" + placeholder + "::text]"
+}
+
+func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
+	_, err := tx.ExecContext(ctx, "INSERT INTO "+table+` SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[], $4::text[],
+		$5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[], $9::text[], $10::text[], $11::text[])`+dashboard.UpsertClause,
+		column(rows, func(r dashboard.Row) string { return string(r.Code) }),
+		column(rows, func(r dashboard.Row) string { return string(r.Owner) }),
+		column(rows, func(r dashboard.Row) int64 { return r.CreatedAt }),
+		column(rows, func(r dashboard.Row) string { return string(r.Standing) }),
+		column(rows, func(r dashboard.Row) int64 { return r.ExpiresAt }),
+		column(rows, func(r dashboard.Row) int64 { return r.ExpiryDue }),
+		column(rows, func(r dashboard.Row) int64 { return r.DeletedAt }),
+		column(rows, func(r dashboard.Row) int64 { return r.Target }),
+		column(rows, func(r dashboard.Row) string { return r.Tags }),
+		column(rows, func(r dashboard.Row) string { return r.Search }),
+		column(rows, func(r dashboard.Row) string { return r.State }),
+	)
+	return err
+}
+
+func column[T any](rows []dashboard.Row, value func(dashboard.Row) T) []T {
+	values := make([]T, len(rows))
+	for i, row := range rows {
+		values[i] = value(row)
+	}
+	return values
+}

@@ -1,0 +1,116 @@
+// Package redis is the resolution model that all processes share: each link's whole state, in Redis.
+//
+// Redis may evict anything, start empty or go back to an old snapshot. None of that can make
+// an answer wrong, because every record says how current it is; model.lua keeps that true.
+package redis
+
+import (
+	"context"
+	_ "embed" // for the script
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/readmodels/resolution"
+)
+
+//go:embed model.lua
+var source string
+
+// layout is raised when records change. Each layout has keys of its own, which are filled from the log.
+const layout = 1
+
+// A Model is one log's records in Redis: the live generation, or a draft of the next.
+type Model struct {
+	client *goredis.Client
+	script *goredis.Script
+	log    eventstore.StreamReader
+	// key names the hash of checkpoints, and begins the name of every record.
+	key   string
+	draft string
+}
+
+// New makes the live model of a log. It does not need Redis to be up.
+func New(client *goredis.Client, epoch domain.Epoch, log eventstore.StreamReader) *Model {
+	return &Model{client: client, script: goredis.NewScript(source), log: log, key: fmt.Sprintf("linkledger:{%s}:links%d", epoch, layout)}
+}
+
+func (m *Model) run(ctx context.Context, operation string, args ...string) ([]string, error) {
+	values := append(make([]any, 0, 2+len(args)), operation, m.draft)
+	for _, arg := range args {
+		values = append(values, arg)
+	}
+	reply, err := m.script.Run(ctx, m.client, []string{m.key}, values...).StringSlice()
+	if errors.Is(err, goredis.Nil) {
+		return nil, eventstore.ErrCheckpointMoved
+	} else if err != nil {
+		return nil, fmt.Errorf("redis: %w", err)
+	}
+	return reply, nil
+}
+
+// A reading is what Redis held at one instant.
+type reading struct {
+	now, checkpoint, position, watermark, halted string
+	records                                      []string
+}
+
+func (m *Model) read(ctx context.Context, codes ...string) (reading, error) {
+	reply, err := m.run(ctx, "read", codes...)
+	if err != nil {
+		return reading{}, err
+	}
+	return reading{reply[0], reply[1], reply[2], reply[3], reply[4], reply[5:]}, nil
+}
+
+// Lookup implements resolution.Shared.
+func (m *Model) Lookup(ctx context.Context, code domain.Code) (resolution.Copy, error) {
+	began := time.Now()
+	held, err := m.read(ctx, string(code))
+	if err != nil {
+		return resolution.Copy{}, err
+	}
+	found, ok := parseRecord(code, held.records[0])
+	if !ok {
+		return resolution.Copy{}, nil
+	}
+	if found.followed {
+		found.through, found.asOf = max(found.through, held.position), max(found.asOf, held.watermark)
+	}
+	shared := resolution.Copy{Link: &found.link, Through: parsePosition(found.through)}
+	// Redis read its clock after began, so this errs on the old side. A time in its future proves nothing.
+	if now, asOf := parseMicros(held.now), parseMicros(found.asOf); asOf > 0 && asOf <= now {
+		shared.AsOf = began.Add(-time.Duration(now-asOf) * time.Microsecond)
+	}
+	return shared, nil
+}
+
+// Offer implements resolution.Shared.
+func (m *Model) Offer(ctx context.Context, offered resolution.Copy) error {
+	state, err := json.Marshal(offered.Link)
+	if err != nil {
+		return err
+	}
+	asOf, err := m.onRedisClock(ctx, offered.AsOf)
+	if err != nil {
+		return err
+	}
+	_, err = m.run(ctx, "offer", string(offered.Link.Code), revisionText(*offered.Link), positionText(offered.Through), asOf, string(state), lifetime())
+	return err
+}
+
+// onRedisClock translates a past time of this process to the one clock that all processes share.
+// The elapsed time is taken after Redis has read its own, so a pause anywhere only makes the result earlier.
+func (m *Model) onRedisClock(ctx context.Context, local time.Time) (string, error) {
+	now, err := m.client.Time(ctx).Result()
+	if err != nil {
+		return "", fmt.Errorf("redis: %w", err)
+	}
+	return strconv.FormatInt(now.Add(-time.Since(local)).UnixMicro(), 10), nil
+}
