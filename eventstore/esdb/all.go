@@ -1,0 +1,148 @@
+package esdb
+
+import (
+	"context"
+
+	client "github.com/EventStore/EventStore-Client-Go/v4/esdb"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"linkledger/eventstore"
+)
+
+// Pages of $all start at the size that would do if every event were ours, and grow.
+const (
+	pageGrowth = 8
+	maxPage    = 1024
+)
+
+// ReadAll implements eventstore.Reader.
+func (s *Store) ReadAll(ctx context.Context, after eventstore.Position, limit int) ([]eventstore.Record, error) {
+	return ask(ctx, s, func(ctx context.Context, c *client.Client) ([]eventstore.Record, error) {
+		w := walk{client: c, known: &s.foreign, direction: client.Forwards, at: after, wanted: limit}
+		return w.collect(ctx)
+	})
+}
+
+// Head implements eventstore.Reader. The position is always one that the server has just given.
+func (s *Store) Head(ctx context.Context) (eventstore.Position, error) {
+	return ask(ctx, s, func(ctx context.Context, c *client.Client) (eventstore.Position, error) {
+		w := walk{client: c, known: &s.foreign, direction: client.Backwards, wanted: 1}
+		records, err := w.collect(ctx)
+		if len(records) == 0 {
+			return eventstore.Position{}, err
+		}
+		return records[0].Position, err
+	})
+}
+
+// A walk collects our events from $all, which the client cannot filter. It notes the stretches
+// of other events that it crosses, so that later walks can jump them even if it runs out of time.
+type walk struct {
+	client    *client.Client
+	known     *stretches
+	direction client.Direction
+	wanted    int
+
+	// at is the last position passed, or zero before the first.
+	at      eventstore.Position
+	records []eventstore.Record
+	// crossing is the stretch passed since our last event, if there is one.
+	crossing *stretch
+}
+
+func (w *walk) collect(ctx context.Context) ([]eventstore.Record, error) {
+	for size := 1; len(w.records) < w.wanted; size *= pageGrowth {
+		size = min(max(size, w.wanted-len(w.records)), maxPage)
+		more, err := w.page(ctx, size)
+		if err != nil || !more {
+			return w.records, err
+		}
+		if w.crossing == nil || len(w.records) == w.wanted {
+			continue
+		}
+		before := w.at
+		if err := w.jump(ctx); err != nil {
+			return nil, err
+		}
+		w.known.add(*w.crossing)
+		if w.at != before {
+			size = 0
+		}
+	}
+	return w.records, nil
+}
+
+// page passes up to size events, and reports whether there may be more.
+func (w *walk) page(ctx context.Context, size int) (bool, error) {
+	from := w.at
+	options := client.ReadAllOptions{Direction: w.direction, From: client.Position(from)}
+	switch atEdge := from == (eventstore.Position{}); {
+	case atEdge && w.direction == client.Forwards:
+		options.From = client.Start{}
+	case atEdge:
+		options.From = client.End{}
+	case w.direction == client.Forwards:
+		size++ // Only this way does the server include the event at the position.
+	}
+	read, err := w.client.ReadAll(ctx, options, uint64(size))
+	if err != nil {
+		return false, err
+	}
+	err = drain(read, func(event *client.RecordedEvent) {
+		size--
+		if position(event.Position) != from && len(w.records) < w.wanted {
+			w.pass(event)
+		}
+	})
+	return size == 0, err
+}
+
+func (w *walk) pass(event *client.RecordedEvent) {
+	here := markOf(event)
+	w.at = here.position
+	switch {
+	case eventstore.Stream(event.StreamID).Ours():
+		w.records, w.crossing = append(w.records, toRecord(event)), nil
+	case w.crossing == nil:
+		w.crossing = &stretch{first: here.position, last: here}
+	default:
+		w.crossing.extend(stretch{first: here.position, last: here})
+	}
+}
+
+// jump moves to the far end of the known stretch that the walk has entered, if the log still has that stretch.
+func (w *walk) jump(ctx context.Context) error {
+	known, ok := w.known.around(w.at)
+	if !ok {
+		return nil
+	}
+	if held, err := w.holds(ctx, known.last); !held {
+		// A restored log can fail in any way at an old position, and must not fail every later walk too.
+		if err == nil || status.Code(err) == codes.Unknown && ctx.Err() == nil {
+			w.known.forget(known)
+		}
+		return err
+	}
+	w.crossing.extend(known)
+	if w.at = known.first; w.direction == client.Forwards {
+		w.at = known.last.position
+	}
+	return nil
+}
+
+func (w *walk) holds(ctx context.Context, wanted mark) (bool, error) {
+	if wanted == w.crossing.last {
+		return true, nil
+	}
+	read, err := w.client.ReadAll(ctx, client.ReadAllOptions{Direction: client.Forwards, From: client.Position(wanted.position)}, 1)
+	if err != nil {
+		return false, err
+	}
+	var found mark
+	err = drain(read, func(event *client.RecordedEvent) { found = markOf(event) })
+	if status.Code(err) == codes.InvalidArgument {
+		return false, nil
+	}
+	return err == nil && found == wanted, err
+}
