@@ -1,0 +1,54 @@
+package testservices
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/Shopify/toxiproxy/v2"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/rs/zerolog"
+)
+
+// A Proxy stands between a client and one of the test's own servers, and breaks the link on request.
+type Proxy struct {
+	// URL is the server's, with the proxy's address.
+	URL   string
+	t     testing.TB
+	proxy *toxiproxy.Proxy
+}
+
+// StartProxy starts a proxy in front of the server that a URL names.
+func StartProxy(t testing.TB, serverURL string) *Proxy {
+	t.Helper()
+	address, err := url.Parse(serverURL)
+	check(t, err)
+	server := toxiproxy.NewServer(toxiproxy.NewMetricsContainer(prometheus.NewRegistry()), zerolog.Nop())
+	proxy := toxiproxy.NewProxy(server, "proxy", freeAddress(t), address.Host)
+	check(t, proxy.Start())
+	t.Cleanup(proxy.Stop)
+	address.Host = proxy.Listen
+	return &Proxy{URL: address.String(), t: t, proxy: proxy}
+}
+
+// Cut closes every connection and refuses new ones, until the function that it returns is called.
+func (p *Proxy) Cut() (mend func()) {
+	p.proxy.Stop()
+	return func() { check(p.t, p.proxy.Start()) }
+}
+
+// DropReplies lets requests through and discards their answers. Mending it closes the connections that it affected.
+func (p *Proxy) DropReplies() (mend func()) { return p.add("timeout", `{"timeout": 0}`) }
+
+// DelayReplies holds back every answer for some milliseconds.
+func (p *Proxy) DelayReplies(milliseconds int) (mend func()) {
+	return p.add("latency", fmt.Sprintf(`{"latency": %d}`, milliseconds))
+}
+
+func (p *Proxy) add(kind, attributes string) (remove func()) {
+	p.t.Helper()
+	toxic, err := p.proxy.Toxics.AddToxicJson(strings.NewReader(fmt.Sprintf(`{"type": %q, "stream": "downstream", "attributes": %s}`, kind, attributes)))
+	check(p.t, err)
+	return func() { check(p.t, p.proxy.Toxics.RemoveToxic(p.t.Context(), toxic.Name)) }
+}

@@ -1,0 +1,39 @@
+package postgres
+
+import (
+	"sync"
+	"testing"
+
+	"linkledger/domain"
+	"linkledger/internal/testservices"
+	"linkledger/readmodels/dashboard"
+	"linkledger/readmodels/dashboard/internal/tablestest"
+)
+
+func TestTables(t *testing.T) {
+	tablestest.Run(t, func(t *testing.T) tablestest.Opener {
+		url := testservices.Postgres(t)
+		return func(epoch domain.Epoch) (*dashboard.Tables, error) { return Open(t.Context(), url, epoch) }
+	})
+}
+
+func TestSeveralProcessesCreateTheTablesAtOnceAndAgainIfOneIsDropped(t *testing.T) {
+	url := testservices.Postgres(t)
+	for range 2 {
+		var opening sync.WaitGroup
+		for range 8 {
+			opening.Go(func() {
+				tables, err := Open(t.Context(), url, "epoch")
+				if err == nil {
+					_, err = tables.Progress(t.Context())
+					_ = tables.Close()
+				}
+				if err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		opening.Wait()
+		testservices.Exec(t, url, "DROP TABLE dashboard_links")
+	}
+}

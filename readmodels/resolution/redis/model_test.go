@@ -1,0 +1,220 @@
+package redis
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/testlog"
+	"linkledger/internal/testservices"
+	"linkledger/projections"
+	"linkledger/readmodels/resolution"
+)
+
+type fixture struct {
+	*Model
+	t     *testing.T
+	log   testlog.Log
+	redis *testservices.Redis
+}
+
+func setUp(t *testing.T) fixture {
+	t.Helper()
+	t.Parallel()
+	f := fixture{t: t, redis: testservices.StartRedis(t), log: testlog.New(t)}
+	f.Model = New(f.redis.Client, "epoch", f.log)
+	f.log.Write("menu", testlog.Created("menu"))
+	return f
+}
+
+func (f fixture) check(err error) {
+	f.t.Helper()
+	if err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func (f fixture) checkpoint() eventstore.Checkpoint {
+	f.t.Helper()
+	progress, err := f.Progress(f.t.Context())
+	f.check(err)
+	return progress.Checkpoint
+}
+
+// project does what a worker does once, and gives a time that its watermark is no later than.
+func (f fixture) project() time.Time {
+	f.t.Helper()
+	began := time.Now()
+	if at := f.checkpoint(); len(f.log.All(at.Position)) > 0 {
+		f.check(f.Apply(f.t.Context(), at, f.log.All(at.Position)))
+	}
+	f.check(f.Vouch(f.t.Context(), f.checkpoint(), began))
+	return began
+}
+
+// readStore does what a redirect process does on a miss, an hour ago.
+func (f fixture) readStore(code domain.Code) resolution.Copy {
+	f.t.Helper()
+	head, headErr := f.log.Head(f.t.Context())
+	link, err := eventstore.LoadLink(f.t.Context(), f.log, code)
+	f.check(errors.Join(headErr, err))
+	return resolution.Copy{Link: &link, Through: head, AsOf: time.Now().Add(-time.Hour)}
+}
+
+// expect checks what Redis says of menu: its revision, the position that it holds everything through, and whether it is known to be recent.
+func (f fixture) expect(revision domain.Revision, through uint64, recent bool) resolution.Copy {
+	f.t.Helper()
+	found, err := f.Lookup(f.t.Context(), "menu")
+	if f.check(err); found.Link == nil {
+		f.t.Fatal("Redis has no record")
+	}
+	if found.Link.Revision != revision || found.Through.Commit != through || (time.Since(found.AsOf) < 30*time.Minute) != recent {
+		f.t.Errorf("revision %d through %v, %v old; want %d through %d, recent %v", found.Link.Revision, found.Through, time.Since(found.AsOf), revision, through, recent)
+	}
+	return found
+}
+
+func (f fixture) evict(pattern string) {
+	f.t.Helper()
+	f.redis.Do("DEL", f.redis.Keys(pattern)[0])
+}
+
+func TestRecordsAreWholeAndHoldNoNote(t *testing.T) {
+	f := setUp(t)
+	f.project()
+	f.log.Write("menu", domain.LinkRetargeted{URL: "https://example.net/"}, testlog.Blocked())
+	vouched := f.project()
+	found := f.expect(2, 3, true)
+	if found.Link.URL != "https://example.net/" || found.Link.Blocks[0].Reason != "phishing" || found.AsOf.After(vouched.Add(time.Millisecond)) {
+		t.Errorf("got %+v as of %v, vouched for at %v", found.Link, found.AsOf, vouched)
+	}
+	value := func() string { return f.redis.Client.Get(t.Context(), f.redis.Keys("*:menu")[0]).Val() }
+	if strings.Contains(value(), "private note") {
+		t.Errorf("Redis holds %s", value())
+	}
+	f.log.Write("menu", domain.LinkPurged{})
+	if f.project(); strings.Contains(value(), "example.") {
+		t.Errorf("after a purge, Redis holds %s", value())
+	}
+	if other, err := New(f.redis.Client, "another", f.log).Lookup(t.Context(), "menu"); other.Link != nil || err != nil {
+		t.Errorf("another log finds %+v, %v", other.Link, err)
+	}
+}
+
+func TestLifetimesAreSpreadOut(t *testing.T) {
+	f := setUp(t)
+	for i := range 20 {
+		f.log.Write(domain.Code(fmt.Sprint("c", i)), testlog.Created(domain.Code(fmt.Sprint("c", i))))
+	}
+	f.project()
+	hours := map[time.Duration]bool{}
+	for _, key := range f.redis.Keys("*:c*") {
+		hours[f.redis.Client.TTL(t.Context(), key).Val().Round(time.Hour)] = true
+	}
+	if len(hours) < 5 || hours[0] {
+		t.Errorf("the TTLs are %v", hours)
+	}
+}
+
+func TestAPausedWorkerChangesNothing(t *testing.T) {
+	f := setUp(t)
+	first := f.log.All(eventstore.Position{})
+	f.log.Write("menu", testlog.Blocked())
+	f.check(f.Apply(t.Context(), eventstore.Checkpoint{}, f.log.All(eventstore.Position{})))
+	if err := f.Apply(t.Context(), eventstore.Checkpoint{}, first); !errors.Is(err, eventstore.ErrCheckpointMoved) {
+		t.Errorf("its batch: %v", err)
+	}
+	f.check(f.Vouch(t.Context(), first[0].Checkpoint(), time.Now()))
+	f.expect(1, 2, false)
+}
+
+func TestASlowFillNeverGetsTheWatermarksWord(t *testing.T) {
+	f := setUp(t)
+	slow := f.readStore("menu")
+	f.log.Write("menu", testlog.Blocked())
+	f.project()
+	f.check(f.Offer(t.Context(), slow))
+	f.expect(1, 2, true)
+
+	f.evict("*:menu")
+	f.check(f.Offer(t.Context(), slow))
+	f.project()
+	f.expect(0, 1, false)
+
+	// The projection sees the gap, and does not build on it.
+	f.log.Write("menu", domain.LinkDisabled{})
+	if f.project(); len(f.expect(2, 3, true).Link.Blocks) != 1 {
+		t.Error("the block was lost")
+	}
+}
+
+func TestAFillThatMissedNothingIsFollowedFromThenOn(t *testing.T) {
+	f := setUp(t)
+	f.project()
+	f.evict("*:menu")
+	f.check(f.Offer(t.Context(), f.readStore("menu")))
+	f.log.Write("other", testlog.Created("other"))
+	f.project()
+	f.expect(0, 2, true)
+}
+
+func TestAnOldSnapshotVouchesOnlyForItsOwnTime(t *testing.T) {
+	f := setUp(t)
+	snapshot := f.project()
+	f.redis.Do("SAVE")
+	f.log.Write("menu", testlog.Blocked())
+	f.project()
+	ahead := f.checkpoint()
+	f.redis.Kill()
+	f.redis.Start()
+	f.check(f.Vouch(t.Context(), ahead, time.Now()))
+	if found := f.expect(0, 1, true); found.AsOf.After(snapshot.Add(time.Millisecond)) {
+		t.Errorf("the old state is current as of %v, after the snapshot at %v", found.AsOf, snapshot)
+	}
+	f.project()
+	f.expect(1, 2, true)
+}
+
+func TestLosingTheCheckpointOrDamagingARecordHeals(t *testing.T) {
+	f := setUp(t)
+	f.log.Write("menu", testlog.Blocked())
+	f.project()
+	f.evict("*:links1")
+	f.expect(1, 0, false)
+	f.check(f.Apply(t.Context(), eventstore.Checkpoint{}, f.log.All(eventstore.Position{})[:1]))
+	f.expect(1, 1, false)
+
+	f.redis.Do("SET", f.redis.Keys("*:menu")[0], "nonsense")
+	if found, err := f.Lookup(t.Context(), "menu"); found.Link != nil || err != nil {
+		t.Errorf("a damaged record gave %+v, %v", found.Link, err)
+	}
+	f.project()
+	f.expect(1, 2, true)
+}
+
+func TestARebuildLeavesTheLiveRecordsUntilItSwitches(t *testing.T) {
+	f := setUp(t)
+	f.project()
+	key := f.redis.Keys("*:menu")[0]
+	f.redis.Do("SET", key, strings.Replace(f.redis.Client.Get(t.Context(), key).Val(), "example.org", "tampered.example", 1))
+	abandoned, err := f.NewDraft(t.Context())
+	f.check(err)
+	draft, err := f.NewDraft(t.Context())
+	f.check(err)
+	f.check(projections.Rebuild(t.Context(), f.log, draft, func(progress projections.RebuildProgress) {
+		if progress.Events == 1 {
+			f.expect(0, 1, true)
+			f.log.Write("menu", domain.LinkDisabled{})
+		}
+	}))
+	if f.project(); f.expect(1, 2, true).Link.URL != "https://example.org/menu" || len(f.redis.Keys("*:menu")) != 1 {
+		t.Errorf("after the rebuild, Redis holds %v", f.redis.Keys("*"))
+	}
+	if err := projections.Rebuild(t.Context(), f.log, abandoned, func(projections.RebuildProgress) {}); err == nil {
+		t.Error("a draft that was replaced went on")
+	}
+}
