@@ -16,6 +16,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/eventstore/esdb"
 	postgreslog "linkledger/eventstore/postgres"
 	sqlitelog "linkledger/eventstore/sqlite"
 	"linkledger/readmodels/dashboard"
@@ -63,6 +64,8 @@ func openLog(ctx context.Context, s Settings, logger *slog.Logger) (eventstore.S
 	switch strings.TrimSuffix(scheme, "+discover") {
 	case "":
 		return sqlitelog.Open(ctx, s.logFile())
+	case "esdb", "kurrentdb":
+		return esdb.Open(ctx, s.EventStore, logger)
 	case "postgres", "postgresql":
 		return patiently(ctx, "--event-store", logger, func(ctx context.Context) (eventstore.Store, error) { return postgreslog.Open(ctx, s.EventStore) })
 	}

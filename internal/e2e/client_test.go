@@ -47,11 +47,11 @@ type (
 // An answer is a response with its body read. Its status is 0 if none came.
 type answer struct {
 	*http.Response
-	t    *testing.T
+	t    testing.TB
 	text string
 }
 
-func send(t *testing.T, method, url string, body io.Reader, header http.Header) answer {
+func send(t testing.TB, method, url string, body io.Reader, header http.Header) answer {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
@@ -74,12 +74,12 @@ func send(t *testing.T, method, url string, body io.Reader, header http.Header) 
 	return answer{Response: response, t: t, text: string(text)}
 }
 
-func get(t *testing.T, url string) answer {
+func get(t testing.TB, url string) answer {
 	t.Helper()
 	return send(t, http.MethodGet, url, nil, nil)
 }
 
-func decode[T any](t *testing.T, text string) T {
+func decode[T any](t testing.TB, text string) T {
 	t.Helper()
 	var value T
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
@@ -192,7 +192,7 @@ func together[T any](n int, call func(i int) T) []T {
 	return results
 }
 
-func contains(t *testing.T, text string, wanted ...string) {
+func contains(t testing.TB, text string, wanted ...string) {
 	t.Helper()
 	for _, want := range wanted {
 		if !strings.Contains(text, want) {
@@ -201,7 +201,7 @@ func contains(t *testing.T, text string, wanted ...string) {
 	}
 }
 
-func lacks(t *testing.T, text string, unwanted ...string) {
+func lacks(t testing.TB, text string, unwanted ...string) {
 	t.Helper()
 	for _, secret := range unwanted {
 		if strings.Contains(text, secret) {

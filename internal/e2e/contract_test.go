@@ -17,7 +17,7 @@ type contract struct {
 	router   routers.Router
 }
 
-func loadContract(t *testing.T, server string) *contract {
+func loadContract(t testing.TB, server string) *contract {
 	t.Helper()
 	document, err := openapi3.NewLoader().LoadFromData([]byte(get(t, server+"/api/openapi.json").text))
 	if err == nil {

@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
+
+	"linkledger/internal/testlog"
 )
 
 const (
@@ -13,19 +16,21 @@ const (
 // A deployment is a whole running product.
 type deployment struct {
 	machine
+	// stack is nil for the embedded profile.
+	*stack
 	api       *process
 	redirects []*process
 	admin     client
 	contract  *contract
 }
 
-func newDeployment(t *testing.T, env []string) *deployment {
+func newDeployment(t testing.TB, env []string) *deployment {
 	t.Helper()
 	return &deployment{machine: newMachine(t, "LINKLEDGER_ADMIN_KEY="+adminKey, "LINKLEDGER_BASE_URL="+baseURL).with(env...)}
 }
 
 // embedded starts one process on SQLite.
-func embedded(t *testing.T, env ...string) *deployment {
+func embedded(t testing.TB, env ...string) *deployment {
 	t.Helper()
 	d := newDeployment(t, env)
 	d.startAPI()
@@ -35,8 +40,12 @@ func embedded(t *testing.T, env ...string) *deployment {
 // startAPI starts the process that serves the API, or starts it again.
 func (d *deployment) startAPI() {
 	d.t.Helper()
-	d.api = d.serve()
-	d.redirects = []*process{d.api}
+	if d.stack != nil {
+		d.api = d.serve("--roles=api")
+	} else {
+		d.api = d.serve()
+		d.redirects = []*process{d.api}
+	}
 	if d.contract == nil {
 		d.contract = loadContract(d.t, d.api.url)
 	}
@@ -46,7 +55,7 @@ func (d *deployment) startAPI() {
 // onEachProfile runs a test on each way of deploying the product.
 func onEachProfile(t *testing.T, test func(*testing.T, *deployment), env ...string) {
 	t.Helper()
-	t.Parallel()
+	onEachStack(t, test, env...)
 	t.Run("embedded", func(t *testing.T) { test(t, embedded(t, env...)) })
 }
 
@@ -72,10 +81,23 @@ func (d *deployment) visit(path string, status int, location string) answer {
 	return got
 }
 
-// visitChanged is visit, for a link that has just been changed.
+// visitChanged is visit, for a link that has just been changed. One process shows that at once; others must hear of it.
 func (d *deployment) visitChanged(path string, status int, location string) answer {
 	d.t.Helper()
+	if d.stack != nil {
+		d.awaitVisit(path, status, location)
+	}
 	return d.visit(path, status, location)
+}
+
+func (d *deployment) awaitVisit(path string, status int, location string) {
+	d.t.Helper()
+	for _, p := range d.redirects {
+		testlog.Eventually(d.t, fmt.Sprint(path, " answers ", status), func() bool {
+			got := get(d.t, p.url+path)
+			return got.StatusCode == status && got.Header.Get("Location") == location
+		})
+	}
 }
 
 // head gives the position of the log's last event.

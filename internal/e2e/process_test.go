@@ -19,12 +19,12 @@ import (
 
 // A machine is a home folder and an environment, with nothing of the developer's in it.
 type machine struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 	env []string
 }
 
-func newMachine(t *testing.T, env ...string) machine {
+func newMachine(t testing.TB, env ...string) machine {
 	t.Helper()
 	dir := t.TempDir()
 	return machine{t: t, dir: dir, env: append([]string{"HOME=" + dir, "GORACE=atexit_sleep_ms=0"}, env...)}
@@ -69,7 +69,7 @@ func (m machine) run(args ...string) string {
 
 // A process is a running serve.
 type process struct {
-	t            *testing.T
+	t            testing.TB
 	cmd          *exec.Cmd
 	exited       chan struct{}
 	url, metrics string

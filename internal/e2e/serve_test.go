@@ -46,8 +46,11 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 	for flag, complaint := range map[string]string{
 		"--admin-key=short": "at least 24", "--base-url=s.example": "--base-url", "--base-url=https://s.example/api": "--base-url",
 		"--takedown-budget=0s": "at least 1s", "--purge-expired-after=soon": "--purge-expired-after", "--listen=127.0.0.1:99999": "--listen",
+		"--roles=redirect": "--event-store", "--roles=web": "not a role", "--event-store=mysql://u:hunter2@127.0.0.1/": "esdb://",
+		"--event-store=postgres://u:hunter2@127.0.0.1:x/": "--event-store", "--redis=redis://:hunter2@127.0.0.1:x": "--redis",
+		"--postgres=postgres://u:hunter2@127.0.0.1:x/": "--postgres", "--roles=api --event-store=postgres://127.0.0.1:1/": "--postgres",
 	} {
-		if got := m.try("serve", flag); got.status == 0 || !strings.Contains(got.log, complaint) {
+		if got := m.try(strings.Fields("serve " + flag)...); got.status == 0 || !strings.Contains(got.log, complaint) || strings.Contains(got.log, "hunter2") {
 			t.Errorf("%s: %+v", flag, got)
 		}
 	}

@@ -1,0 +1,100 @@
+package e2e
+
+import (
+	"encoding/json"
+	"slices"
+	"testing"
+
+	"linkledger/internal/standin"
+	"linkledger/internal/testlog"
+	"linkledger/internal/testservices"
+)
+
+// A stack is the full product: an api, a worker and two redirect processes, on real PostgreSQL and Redis.
+type stack struct {
+	worker    *process
+	redis     *testservices.Redis
+	dashboard string
+	store     eventStore
+}
+
+// An eventStore is a server that a test can break.
+type eventStore struct {
+	url string
+	// takeDown makes it unreachable until the function that it returns is called.
+	takeDown func() (bringBack func())
+	// muteHints stops it from telling followers of new events.
+	muteHints func()
+}
+
+func postgresStore(t testing.TB) eventStore {
+	t.Helper()
+	url := testservices.Postgres(t)
+	proxy := testservices.StartProxy(t, url)
+	return eventStore{url: proxy.URL, takeDown: proxy.Cut, muteHints: func() {
+		testservices.Exec(t, url, "DO $$ BEGIN EXECUTE replace(pg_get_functiondef('append_events'::regproc), 'NOTIFY linkledger_events', 'NULL'); END $$")
+	}}
+}
+
+// adapterStore puts the EventStoreDB adapter and its real client in front of our stand-in server.
+func adapterStore(t testing.TB) eventStore {
+	t.Helper()
+	server := standin.Start(t)
+	return eventStore{url: server.URL(), muteHints: func() { server.MuteSubscriptions(true) }, takeDown: func() func() {
+		server.Stop()
+		return server.Restart
+	}}
+}
+
+var eventStores = map[string]func(testing.TB) eventStore{"postgres": postgresStore, "esdb adapter": adapterStore}
+
+func startStack(t testing.TB, newStore func(testing.TB) eventStore, env ...string) *deployment {
+	t.Helper()
+	s := &stack{redis: testservices.StartRedis(t), dashboard: testservices.Postgres(t), store: newStore(t)}
+	d := newDeployment(t, append([]string{"LINKLEDGER_EVENT_STORE=" + s.store.url, "LINKLEDGER_POSTGRES=" + s.dashboard, "LINKLEDGER_REDIS=" + s.redis.URL}, env...))
+	d.stack = s
+	d.startAPI()
+	d.startWorker()
+	d.startRedirect()
+	d.startRedirect()
+	return d
+}
+
+// onEachStack runs a test on the full stack, once with each event store.
+func onEachStack(t *testing.T, test func(*testing.T, *deployment), env ...string) {
+	t.Helper()
+	t.Parallel()
+	for name, newStore := range eventStores {
+		t.Run(name, func(t *testing.T) { test(t, startStack(t, newStore, env...)) })
+	}
+}
+
+func (d *deployment) startWorker() {
+	d.t.Helper()
+	d.worker = d.serve("--roles=worker")
+}
+
+// startRedirect adds a redirect process. Nothing listens where it is told the dashboard is, since it must not need one.
+func (d *deployment) startRedirect(flags ...string) *process {
+	d.t.Helper()
+	p := d.serve(append([]string{"--roles=redirect", "--postgres=postgres://127.0.0.1:1/none"}, flags...)...)
+	d.redirects = append(d.redirects, p)
+	return p
+}
+
+// startCutOff adds a redirect process with a link of its own to the event store, which the test can break.
+func (d *deployment) startCutOff() (*process, *testservices.Proxy) {
+	d.t.Helper()
+	proxy := testservices.StartProxy(d.t, d.store.url)
+	return d.startRedirect("--event-store", proxy.URL), proxy
+}
+
+// awaitProjections waits until every read model holds the whole log.
+func (d *deployment) awaitProjections() {
+	d.t.Helper()
+	testlog.Eventually(d.t, "every projection is current", func() bool {
+		var statuses page[struct{ State string }]
+		_ = json.Unmarshal([]byte(d.try("projections", "status", "--json").out), &statuses) // None, if it failed.
+		return len(statuses.Items) >= 2 && !slices.ContainsFunc(statuses.Items, func(s struct{ State string }) bool { return s.State != "current" })
+	})
+}
