@@ -55,19 +55,21 @@ func (w *walk) collect(ctx context.Context) ([]eventstore.Record, error) {
 	for size := 1; len(w.records) < w.wanted; size *= pageGrowth {
 		size = min(max(size, w.wanted-len(w.records)), maxPage)
 		more, err := w.page(ctx, size)
-		if err != nil || !more {
-			return w.records, err
-		}
-		if w.crossing == nil || len(w.records) == w.wanted {
-			continue
-		}
-		before := w.at
-		if err := w.jump(ctx); err != nil {
+		if err != nil {
 			return nil, err
 		}
-		w.known.add(*w.crossing)
+		before := w.at
+		if w.crossing != nil {
+			if err := w.jump(ctx); err != nil {
+				return nil, err
+			}
+			w.known.add(*w.crossing)
+		}
+		if !more {
+			break
+		}
 		if w.at != before {
-			size = 0
+			size = 0 // Our next event may be just beyond the stretch.
 		}
 	}
 	return w.records, nil
@@ -103,7 +105,12 @@ func (w *walk) pass(event *client.RecordedEvent) {
 	w.at = here.position
 	switch {
 	case eventstore.Stream(event.StreamID).Ours():
-		w.records, w.crossing = append(w.records, toRecord(event)), nil
+		w.records = append(w.records, toRecord(event))
+		// Head will cross the same stretch next time, however short it is.
+		if w.crossing != nil && w.direction == client.Backwards {
+			w.known.add(*w.crossing)
+		}
+		w.crossing = nil
 	case w.crossing == nil:
 		w.crossing = &stretch{first: here.position, last: here}
 	default:

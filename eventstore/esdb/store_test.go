@@ -1,7 +1,6 @@
 package esdb
 
 import (
-	"log/slog"
 	"os"
 	"testing"
 
@@ -9,16 +8,6 @@ import (
 	"linkledger/eventstore/storetest"
 	"linkledger/internal/standin"
 )
-
-func open(t *testing.T, connectionString string) *Store {
-	t.Helper()
-	store, err := Open(t.Context(), connectionString, slog.New(slog.DiscardHandler))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = store.Close() })
-	return store
-}
 
 func TestContract(t *testing.T) {
 	storetest.Run(t, func(t *testing.T) storetest.Opener {
