@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	batchSize = 2000
+	batchSize      = 2000
+	smallBatchSize = 50
 	// Every call has a limit, so that a dead connection is noticed and replaced.
 	readTimeout  = 5 * time.Second
 	applyTimeout = 30 * time.Second
@@ -26,10 +27,17 @@ func within[T any](ctx context.Context, limit time.Duration, call func(context.C
 	return call(ctx)
 }
 
+// readBatch gives the next records, or none at the end of the log. If a whole batch
+// takes too long it asks for a small one, so that a slow store still makes progress.
 func readBatch(ctx context.Context, log eventstore.Reader, after eventstore.Position) ([]eventstore.Record, error) {
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
-	defer cancel()
-	return log.ReadAll(ctx, after, batchSize)
+	read := func(limit int) ([]eventstore.Record, error) {
+		return within(ctx, readTimeout, func(ctx context.Context) ([]eventstore.Record, error) { return log.ReadAll(ctx, after, limit) })
+	}
+	records, err := read(batchSize)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return read(smallBatchSize)
+	}
+	return records, err
 }
 
 // catchUp applies the log to a model through head, and gives the checkpoint reached.

@@ -55,7 +55,7 @@ func readRest(ctx context.Context, log eventstore.Reader, after eventstore.Posit
 	var rest []eventstore.Record
 	for {
 		records, err := readBatch(ctx, log, after)
-		if rest = append(rest, records...); err != nil || len(records) < batchSize {
+		if rest = append(rest, records...); err != nil || len(records) == 0 {
 			return rest, err
 		}
 		after = records[len(records)-1].Position

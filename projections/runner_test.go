@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"testing"
 	"time"
 
+	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testlog"
 )
@@ -86,5 +88,26 @@ func TestARunnerNeedsNoHints(t *testing.T) {
 		if count := <-seen; count != 1 {
 			t.Errorf("a batch of %d", count)
 		}
+	}
+}
+
+// A slowLog cannot deliver a whole batch in time.
+type slowLog struct {
+	eventstore.Reader
+}
+
+func (l slowLog) ReadAll(ctx context.Context, after eventstore.Position, limit int) ([]eventstore.Record, error) {
+	if limit > smallBatchSize {
+		return nil, context.DeadlineExceeded
+	}
+	return l.Reader.ReadAll(ctx, after, limit)
+}
+
+func TestASlowStoreIsReadInSmallBatches(t *testing.T) {
+	log := testlog.New(t)
+	log.Write("menu", slices.Repeat([]domain.Event{domain.LinkDisabled{}}, 3*smallBatchSize)...)
+	var w witness
+	if err := runnerOf(slowLog{log}, w.tail()).step(t.Context(), time.Now()); err != nil || w.records != 3*smallBatchSize {
+		t.Errorf("got %v, with %+v", err, w)
 	}
 }

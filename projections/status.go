@@ -38,7 +38,7 @@ func StatusOf(ctx context.Context, log eventstore.Reader, model Model) (Status, 
 	if err != nil || len(pending) == 0 {
 		return status, err
 	}
-	status.Behind, status.MoreBehind = len(pending), len(pending) == batchSize
+	status.Behind, status.MoreBehind = len(pending), pending[len(pending)-1].Position.Before(status.Head)
 	if oldest, err := eventstore.Decode(pending[0]); err == nil {
 		status.Lag = max(0, time.Since(oldest.Time))
 	}

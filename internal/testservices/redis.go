@@ -43,7 +43,7 @@ func (r *Redis) Start() {
 	host, port, _ := net.SplitHostPort(r.address)
 	r.process = exec.CommandContext(context.Background(), r.program, "--bind", host, "--port", port, "--dir", r.dir, "--save", "") //nolint:gosec // The developer's own setting.
 	check(r.t, r.process.Start())
-	testlog.Eventually(r.t, "Redis is up", func() bool { return r.Client.Ping(r.t.Context()).Err() == nil })
+	testlog.Eventually(r.t, "Redis is up", func() bool { return listening(r.t, r.address) && r.Client.Ping(r.t.Context()).Err() == nil })
 }
 
 // Signal sends a signal to the server, such as one to freeze it.

@@ -43,3 +43,8 @@ func check(t testing.TB, err error) {
 		t.Fatal(err)
 	}
 }
+
+func listening(t testing.TB, address string) bool {
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
+	return err == nil && conn.Close() == nil
+}
