@@ -6,6 +6,9 @@
   <max_thread_pool_free_size>32</max_thread_pool_free_size>
   <mark_cache_size>134217728</mark_cache_size>
 
+  <!-- With the default of 2, background tasks queue and fill the log with warnings. -->
+  <background_schedule_pool_size>8</background_schedule_pool_size>
+
   <!-- Without this, the users below are ignored. -->
   <users_config>config.xml</users_config>
   <profiles>

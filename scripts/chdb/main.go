@@ -34,7 +34,7 @@ func main() {
 
 func serve(library, dir, tcpPort, httpPort string) error {
 	configFile := filepath.Join(dir, "config.xml")
-	if err := os.WriteFile(configFile, config, 0o600); err != nil {
+	if err := os.WriteFile(configFile, config, 0o600); err != nil { //nolint:gosec // The developer names the folder.
 		return err
 	}
 
@@ -43,7 +43,7 @@ func serve(library, dir, tcpPort, httpPort string) error {
 	if err != nil {
 		return err
 	}
-	defer reader.Close()
+	defer reader.Close() //nolint:errcheck // Nothing is written to it.
 	signalled, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	defer stop()
 	context.AfterFunc(signalled, func() { _ = writer.Close() })
