@@ -2,6 +2,7 @@
 #
 # The api prints an admin key on its first start (docker compose logs api), unless LINKLEDGER_ADMIN_KEY is set.
 # The stores are not secured, so they publish no ports, and are on a network with no way out.
+# To publish ClickHouse for analysts, see scripts/compose.analysts.yaml.
 name: linkledger
 
 x-linkledger: &linkledger
@@ -13,9 +14,11 @@ x-linkledger: &linkledger
     LINKLEDGER_EVENT_STORE: esdb://eventstore:2113?tls=false
     LINKLEDGER_POSTGRES: postgres://linkledger:${POSTGRES_PASSWORD:-linkledger}@postgres:5432/linkledger?sslmode=disable
     LINKLEDGER_REDIS: redis://redis:6379
+    LINKLEDGER_CLICKHOUSE: clickhouse://default:${CLICKHOUSE_PASSWORD:-linkledger}@clickhouse:9000/default
     LINKLEDGER_BASE_URL: ${LINKLEDGER_BASE_URL:-http://127.0.0.1:8081}
     LINKLEDGER_ADMIN_KEY: ${LINKLEDGER_ADMIN_KEY:-}
   networks: [default, stores]
+  # Not ClickHouse: links must work without it.
   depends_on:
     eventstore: {condition: service_healthy}
     postgres: {condition: service_healthy}
@@ -90,12 +93,55 @@ services:
       start_period: 60s
     restart: unless-stopped
 
+  clickhouse:
+    image: clickhouse/clickhouse-server:26.8.36.3
+    environment:
+      CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:-linkledger}
+      CLICKHOUSE_ANALYST_PASSWORD: ${CLICKHOUSE_ANALYST_PASSWORD:-analyst}
+    configs:
+      - {source: clickhouse-server, target: /etc/clickhouse-server/config.d/linkledger.yaml}
+      - {source: clickhouse-users, target: /etc/clickhouse-server/users.d/analyst.xml}
+    networks: [stores]
+    volumes: ["clickhouse:/var/lib/clickhouse"]
+    ulimits:
+      nofile: 262144
+    healthcheck:
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8123/ping"]
+      interval: 5s
+      timeout: 3s
+      start_period: 60s
+    restart: unless-stopped
+
+configs:
+  clickhouse-server:
+    content: |
+      send_crash_reports: {enabled: false}
+  clickhouse-users:
+    content: |
+      <clickhouse>
+        <profiles><analyst><readonly>2</readonly></analyst></profiles>
+        <users>
+          <analyst>
+            <password from_env="CLICKHOUSE_ANALYST_PASSWORD"/>
+            <networks><ip>::/0</ip></networks>
+            <profile>analyst</profile>
+            <grants>
+              <query>GRANT SELECT ON default.clicks</query>
+              <query>GRANT SELECT ON default.clicks_daily</query>
+              <query>GRANT SELECT ON default.links</query>
+              <query>GRANT SELECT ON default.link_versions</query>
+            </grants>
+          </analyst>
+        </users>
+      </clickhouse>
+
 networks:
   stores:
     internal: true
 
 volumes:
   api:
+  clickhouse:
   eventstore:
   postgres:
   redis:
