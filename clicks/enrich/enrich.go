@@ -1,0 +1,43 @@
+// Package enrich works out a visit's audience: where it came from, on what, and whether it was a bot.
+//
+// Nothing it returns or keeps holds an IP address, any part of a user agent, or more of a referrer than its host.
+package enrich
+
+import (
+	"fmt"
+
+	"linkledger/clicks"
+)
+
+// An Enricher is a clicks.Enricher. It is not safe for concurrent use.
+type Enricher struct {
+	agents *agents
+	geoIP  *geoIP // nil if there is no database
+}
+
+// New returns an Enricher that finds countries in the .mmdb file geoIPFile, if that is not empty.
+// The file is read once, and may then be replaced or removed.
+func New(geoIPFile string) (*Enricher, error) {
+	agents, err := newAgents()
+	if err != nil {
+		return nil, fmt.Errorf("load the bot patterns: %w", err)
+	}
+	e := &Enricher{agents: agents}
+	if geoIPFile != "" {
+		if e.geoIP, err = readGeoIP(geoIPFile); err != nil {
+			return nil, fmt.Errorf("GeoIP database %s: %w", geoIPFile, err)
+		}
+	}
+	return e, nil
+}
+
+// Enrich returns what may be kept of the visitor.
+func (e *Enricher) Enrich(visit clicks.Visit) clicks.Audience {
+	audience := e.agents.describe(visit.UserAgent)
+	audience.ReferrerHost = referrerHost(visit.Referrer)
+	audience.Country = parseCountry(visit.StatedCountry)
+	if audience.Country == "" && e.geoIP != nil {
+		audience.Country = e.geoIP.country(visit.Address)
+	}
+	return audience
+}
