@@ -8,12 +8,13 @@ import (
 // isBot adds three general rules to the list of crawlers, since no list keeps up with new ones.
 func isBot(known *crawlers, agent string) bool {
 	agent = strings.ToLower(agent)
-	return namesNoEngine(agent) || givesContact(agent) || isOnlyCompatible(agent) || known.match(agent)
+	return namesNoBrowser(agent) || givesContact(agent) || isOnlyCompatible(agent) || known.match(agent)
 }
 
-// namesNoEngine is true of the empty agent, of HTTP libraries, and of most services that fetch links.
-func namesNoEngine(agent string) bool {
-	return !containsAny(agent, "webkit", "gecko", "trident", "msie", "opera")
+// namesNoBrowser is true of the empty agent, of HTTP libraries, and of most services that fetch links.
+// Browsers name an engine, but for those of feature phones, which say "Browser" or "MIDP".
+func namesNoBrowser(agent string) bool {
+	return !containsAny(agent, "webkit", "gecko", "trident", "msie", "opera", "browser", "midp")
 }
 
 // givesContact is true of a polite crawler, which says where to read about it.
