@@ -49,6 +49,7 @@ linters:
         - (io.Closer).Close
         - (net.Conn).Close
         - (net.Listener).Close
+        - (*database/sql.DB).Close
         - (*database/sql.Rows).Close
         - (*database/sql.Stmt).Close
         - (*database/sql.Tx).Rollback
@@ -93,11 +94,22 @@ linters:
           files: ["${base-path}/readmodels/**", "${base-path}/projections/**", "!$test", "!**/tablestest/**"]
           allow: [linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$, linkledger/readmodels/resolution$]
           deny: *ours
+        clicks:
+          list-mode: lax
+          files: ["${base-path}/clicks/**", "!$test"]
+          allow: [linkledger/domain$, linkledger/clicks$]
+          deny: *ours
+        clickhouse:
+          list-mode: lax
+          files: ["${base-path}/clickhouse/**", "!$test"]
+          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/clicks$]
+          deny: *ours
         handlers:
           list-mode: lax
           files: ["${base-path}/handlers/**", "!$test"]
           allow:
             - linkledger/audit$
+            - linkledger/clicks$
             - linkledger/commands$
             - linkledger/domain$
             - linkledger/eventstore$

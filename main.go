@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	_ "time/tzdata" // so that statistics can follow any zone on a machine with no zone files
 
 	"linkledger/internal/cli"
 )

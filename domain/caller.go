@@ -66,6 +66,14 @@ func (c Caller) MayManage(link Link) error {
 	return nil
 }
 
+// MayReadStats refuses a caller who can read no statistics at all.
+func (c Caller) MayReadStats() error { return c.Require(RoleOwner, RoleAnalyst, RoleAuditor) }
+
+// SeesStatsOf reports whether the caller may read the statistics of an account's links.
+func (c Caller) SeesStatsOf(owner AccountID) bool {
+	return c.Has(RoleAnalyst, RoleAuditor) || c.Has(RoleOwner) && owner == c.Account
+}
+
 // SeesNotes reports whether the caller may read reviewers' notes on a link. Holding
 // another role does not show an owner the notes on their own link; being an admin does.
 func (c Caller) SeesNotes(link Link) bool {

@@ -15,12 +15,32 @@ import (
 
 // A witness is what a Tail has been told.
 type witness struct {
-	records int
-	vouched time.Time
+	records   int
+	vouched   time.Time
+	distrusts bool
 }
 
-func (w *witness) tail() *Tail {
-	return NewTail(eventstore.Position{}, func(records []eventstore.Record) { w.records += len(records) }, func(asOf time.Time) { w.vouched = asOf })
+func (w *witness) Observe(records []eventstore.Record) { w.records += len(records) }
+func (w *witness) Vouch(asOf time.Time)                { w.vouched = asOf }
+func (w *witness) Distrust()                           { w.distrusts = true }
+func (w *witness) tail() *Tail                         { return NewTail(eventstore.Position{}, w) }
+
+// A counter sends on the size of each batch.
+type counter chan int
+
+func (c counter) Observe(records []eventstore.Record) { c <- len(records) }
+
+func TestATailThatStartedAtTheHeadStaysHaltedWhenARewoundLogGrowsAgain(t *testing.T) {
+	log := testlog.New(t)
+	var w witness
+	runner := runnerOf(log, NewTail(eventstore.Position{Commit: 2}, &w))
+	for range 2 {
+		runner.report(t.Context(), time.Now(), runner.step(t.Context(), time.Now()))
+		log.Write("menu", testlog.Blocked(), testlog.Blocked(), testlog.Blocked())
+	}
+	if !runner.Halted() || w != (witness{distrusts: true}) {
+		t.Errorf("halted %v, with %+v", runner.Halted(), w)
+	}
 }
 
 func runnerOf(log eventstore.Reader, model Model) *Runner {
@@ -79,8 +99,8 @@ func (deafLog) Changed() <-chan struct{} { return nil }
 
 func TestARunnerNeedsNoHints(t *testing.T) {
 	log := testlog.New(t)
-	seen := make(chan int, 3)
-	runner := runnerOf(deafLog{log}, NewTail(eventstore.Position{}, func(r []eventstore.Record) { seen <- len(r) }, func(time.Time) {}))
+	seen := make(counter, 3)
+	runner := runnerOf(deafLog{log}, NewTail(eventstore.Position{}, seen))
 	go runner.Run(t.Context())
 	for range 3 {
 		log.Write("menu", testlog.Blocked())

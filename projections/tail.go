@@ -7,37 +7,73 @@ import (
 	"linkledger/eventstore"
 )
 
+// An Observer is one of a process's own caches.
+type Observer interface {
+	// Observe is given every record, in order.
+	Observe(records []eventstore.Record)
+}
+
+// A TrustingObserver relies on having been given every record, and so needs to know when that is true.
+type TrustingObserver interface {
+	// Vouch says that Observe has been given everything that the log held at a time.
+	Vouch(asOf time.Time)
+	// Distrust says that the log has lost records that were observed. Nothing more will be.
+	Distrust()
+}
+
 // A Tail is a Model for a process's own caches. It stores nothing, starts from the
 // head, and passes on what it sees. Only one Runner may use it.
 type Tail struct {
-	at      eventstore.Checkpoint
-	observe func([]eventstore.Record)
-	vouch   func(asOf time.Time)
+	at        eventstore.Checkpoint
+	observers []Observer
+	trusting  []TrustingObserver
+	rewound   bool
 }
 
-// NewTail makes a Tail that gives observe every record after head, in order. It
-// calls vouch with each time as of which observe has been given the whole log.
-func NewTail(head eventstore.Position, observe func([]eventstore.Record), vouch func(asOf time.Time)) *Tail {
-	return &Tail{at: eventstore.Checkpoint{Position: head}, observe: observe, vouch: vouch}
+// NewTail makes a Tail that follows the log after head.
+func NewTail(head eventstore.Position, observers ...Observer) *Tail {
+	t := &Tail{at: eventstore.Checkpoint{Position: head}, observers: observers}
+	for _, observer := range observers {
+		if trusting, ok := observer.(TrustingObserver); ok {
+			t.trusting = append(t.trusting, trusting)
+		}
+	}
+	return t
 }
 
 // Progress implements Model.
 func (t *Tail) Progress(context.Context) (eventstore.Progress, error) {
+	if t.rewound {
+		return eventstore.Progress{}, ErrRewound
+	}
 	return eventstore.Progress{Checkpoint: t.at}, nil
 }
 
 // Apply implements Model.
 func (t *Tail) Apply(_ context.Context, _ eventstore.Checkpoint, records []eventstore.Record) error {
-	t.observe(records)
+	for _, observer := range t.observers {
+		observer.Observe(records)
+	}
 	t.at = records[len(records)-1].Checkpoint()
 	return nil
 }
 
-// Halt implements Model. There is nowhere to record a halt; the caches just get no more watermarks.
-func (t *Tail) Halt(context.Context, string) error { return nil }
+// Halt implements Model. Only a rewound log can halt a Tail, and that is for good:
+// when the log grows past the old position again, other events are behind it.
+func (t *Tail) Halt(context.Context, string) error {
+	if !t.rewound {
+		for _, observer := range t.trusting {
+			observer.Distrust()
+		}
+	}
+	t.rewound = true
+	return nil
+}
 
 // Vouch implements Watermarked.
 func (t *Tail) Vouch(_ context.Context, _ eventstore.Checkpoint, asOf time.Time) error {
-	t.vouch(asOf)
+	for _, observer := range t.trusting {
+		observer.Vouch(asOf)
+	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gorilla/mux"
 
 	"linkledger/audit"
+	"linkledger/clicks"
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/problem"
@@ -33,9 +34,11 @@ type Config struct {
 	Commands  *commands.Service
 	Dashboard *dashboard.Queries
 	Audit     *audit.Reader
-	BaseURL   string
-	Observer  Observer
-	Logger    *slog.Logger
+	// Clicks is nil when clicks are not counted.
+	Clicks   *clicks.Queries
+	BaseURL  string
+	Observer Observer
+	Logger   *slog.Logger
 }
 
 type server struct {
@@ -59,13 +62,15 @@ type route struct {
 }
 
 func (s *server) routes() []route {
-	paging, reason := []string{"limit", "cursor"}, []string{"reason"}
+	paging, period, reason := []string{"limit", "cursor"}, []string{"from", "to", "tz"}, []string{"reason"}
 	return []route{
 		{method: "POST", path: "/links", serve: s.createLink},
 		{method: "POST", path: "/bulk/links", serve: s.createLinks, timeout: bulkTimeout},
 		{method: "GET", path: "/links", serve: s.listLinks, parameters: append(paging, "status", "tag", "q", "owner")},
 		{method: "GET", path: "/links/{code}", serve: s.getLink, parameters: []string{"at"}},
 		{method: "GET", path: "/links/{code}/history", serve: s.getHistory, parameters: paging},
+		{method: "GET", path: "/links/{code}/stats", serve: s.getLinkStats, parameters: period},
+		{method: "GET", path: "/stats", serve: s.getAccountStats, parameters: append(period, "owner")},
 		{method: "PATCH", path: "/links/{code}", serve: s.editLink},
 		{method: "DELETE", path: "/links/{code}", serve: s.simpleChange(s.Commands.Delete), parameters: reason},
 		{method: "POST", path: "/links/{code}/disable", serve: s.simpleChange(s.Commands.Disable)},

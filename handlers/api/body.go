@@ -61,7 +61,9 @@ func parseObject(text []byte) *object {
 		return &object{err: malformed("", "expected a JSON object")}
 	}
 	o := &object{fields: map[string]json.RawMessage{}}
-	for decoder.More() {
+	// Past this many, one of them is unknown, and the rest need not be held in memory to say so.
+	const maxFields = 64
+	for decoder.More() && len(o.given) < maxFields {
 		token, _ := decoder.Token()
 		name, _ := token.(string)
 		var value json.RawMessage

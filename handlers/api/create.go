@@ -1,8 +1,10 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -53,13 +55,30 @@ type bulkResultJSON struct {
 	Problem *problem.Problem `json:"problem,omitempty"`
 }
 
+// bulkItems stops splitting an array once it is too long, since millions of tiny items fit in a body.
+type bulkItems []json.RawMessage
+
+func (b *bulkItems) UnmarshalJSON(text []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	if open, _ := decoder.Token(); open != json.Delim('[') {
+		return errors.New("not an array")
+	}
+	for decoder.More() && len(*b) <= maxBulkItems {
+		*b = append(*b, nil)
+		if err := decoder.Decode(&(*b)[len(*b)-1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *server) createLinks(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBulkBodyBytes)
-	items := orZero(field[[]json.RawMessage](body, "links", "an array of objects"))
+	items := orZero(field[bulkItems](body, "links", "an array of objects"))
 	key, err := r.idempotencyKey()
 	body.fail(err)
 	if len(items) == 0 || len(items) > maxBulkItems {
-		body.fail(domain.InvalidValue("links", fmt.Sprintf("must hold 1 to %d items, not %d", maxBulkItems, len(items))))
+		body.fail(domain.InvalidValue("links", fmt.Sprintf("must hold 1 to %d items", maxBulkItems)))
 	}
 	if err := body.finish(); err != nil {
 		return response{}, err

@@ -19,6 +19,8 @@ type linkJSON struct {
 	ExpiresAt *time.Time          `json:"expiresAt"`
 	Revision  domain.Revision     `json:"revision"`
 	Blocks    []blockJSON         `json:"blocks"`
+	// Clicks is given only in lists.
+	Clicks *int64 `json:"clicks,omitempty"`
 }
 
 type blockJSON struct {

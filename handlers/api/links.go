@@ -39,14 +39,27 @@ func (s *server) listLinks(ctx context.Context, r request) (response, error) {
 	}
 	now := time.Now()
 	page, err := s.Dashboard.Links(ctx, r.caller, filter, r.parameter("cursor"), limit, now)
-	return listResponse(page, func(link domain.Link) linkJSON { return s.linkAsOf(link, now) }), err
+	if err != nil {
+		return response{}, err
+	}
+	var totals map[domain.Code]int64
+	if s.Clicks != nil {
+		totals, _ = s.Clicks.Totals(ctx, r.caller, page.Items) // With the click store down, the list goes out without them.
+	}
+	return listResponse(page, func(link domain.Link) linkJSON {
+		shown := s.linkAsOf(link, now)
+		if total, known := totals[link.Code]; known {
+			shown.Clicks = &total
+		}
+		return shown
+	}), nil
 }
 
 func (r request) filter() (dashboard.Filter, error) {
 	search, searchErr := domain.ParseLine("q", r.parameter("q"), maxFilterLength)
 	tag, tagErr := domain.ParseLine("tag", r.parameter("tag"), maxFilterLength)
-	owner, ownerErr := domain.ParseLine("owner", r.parameter("owner"), maxFilterLength)
-	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: domain.AccountID(owner)}
+	owner, ownerErr := r.ownerParameter()
+	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: owner}
 	var statusErr error
 	if status := r.parameter("status"); status != "" {
 		filter.Status, statusErr = domain.ParseStatus(status)

@@ -7,7 +7,7 @@ info:
     A command that would change nothing succeeds and records nothing. Bodies are limited to 128 KiB, and to 16 MiB for bulk creates.
   license: {name: MIT}
 security: [{key: []}]
-tags: [{name: Links}, {name: Takedowns}, {name: Accounts}]
+tags: [{name: Links}, {name: Statistics}, {name: Takedowns}, {name: Accounts}]
 
 paths:
   /api/v1/links:
@@ -34,7 +34,7 @@ paths:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
         - {name: tag, in: query, description: An exact tag., schema: {type: string}}
         - {name: q, in: query, description: "Words that must all be in the code, destination, title or tags, in any case.", schema: {type: string}}
-        - {name: owner, in: query, description: An account ID., schema: {type: string}}
+        - {name: owner, in: query, description: "An account ID, or me.", schema: {type: string}}
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
@@ -128,6 +128,34 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/EventList"}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/links/{code}/stats:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    get:
+      operationId: getLinkStats
+      tags: [Statistics]
+      summary: Count a link's clicks
+      description: "Roles: its owner, analyst, auditor."
+      parameters: [{$ref: "#/components/parameters/From"}, {$ref: "#/components/parameters/To"}, {$ref: "#/components/parameters/Zone"}]
+      responses: &statsResponses
+        "200":
+          description: The counts.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Stats"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/stats:
+    get:
+      operationId: getAccountStats
+      tags: [Statistics]
+      summary: Count an account's clicks, with its top links
+      description: Owners get their own; analysts and auditors get everyone's, or one account's.
+      parameters:
+        - {name: owner, in: query, description: "An account ID, or me.", schema: {type: string}}
+        - {$ref: "#/components/parameters/From"}
+        - {$ref: "#/components/parameters/To"}
+        - {$ref: "#/components/parameters/Zone"}
+      responses: *statsResponses
 
   /api/v1/links/{code}/disable:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -281,6 +309,9 @@ components:
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     Cursor: {name: cursor, in: query, description: The nextCursor of the page before., schema: {type: string}}
     Reason: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
+    From: {name: from, in: query, description: "The first date, or an RFC 3339 time.", schema: {type: string}}
+    To: {name: to, in: query, description: "The last date, or an RFC 3339 time, which is left out.", schema: {type: string}}
+    Zone: {name: tz, in: query, description: The IANA time zone in which days are cut., schema: {type: string, default: UTC}}
     IfMatch: {name: If-Match, in: header, description: "An ETag. If the link has changed since, the answer is 412.", schema: {type: string}}
     IdempotencyKey:
       name: Idempotency-Key
@@ -345,6 +376,31 @@ components:
         expiresAt: {type: string, format: date-time, nullable: true}
         revision: {type: integer, minimum: 0}
         blocks: {type: array, items: {$ref: "#/components/schemas/Block"}}
+        clicks: {type: integer, description: "Clicks of all time, without bots. Only in lists, and absent if they cannot be read."}
+
+    Stats:
+      type: object
+      required: [clicks, botClicks, timeZone, utcDays, byDay, byReferrer, byCountry, byDevice, byBrowser, byOs]
+      properties:
+        clicks: {type: integer, description: "Bots are left out of this, and of every list."}
+        botClicks: {type: integer}
+        timeZone: {type: string}
+        utcDays: {type: array, items: {type: string, format: date}, description: "The days of byDay that are UTC days whatever the zone, because only their totals remain."}
+        byDay: {$ref: "#/components/schemas/Shares"}
+        byReferrer: {$ref: "#/components/schemas/Shares"}
+        byCountry: {$ref: "#/components/schemas/Shares"}
+        byDevice: {$ref: "#/components/schemas/Shares"}
+        byBrowser: {$ref: "#/components/schemas/Shares"}
+        byOs: {$ref: "#/components/schemas/Shares"}
+        topLinks: {$ref: "#/components/schemas/Shares"}
+
+    Shares: {type: array, items: {$ref: "#/components/schemas/Share"}}
+    Share:
+      type: object
+      required: [key, clicks]
+      properties:
+        key: {type: string, description: "Empty for unknown or no referrer, and (other) for all beyond the largest 100."}
+        clicks: {type: integer}
 
     Block:
       type: object

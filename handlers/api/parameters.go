@@ -68,6 +68,18 @@ func (r request) account() (domain.AccountID, error) {
 	return "", domain.ErrAccountNotFound
 }
 
+// ownerParameter gives the account in ?owner=, if there is one.
+func (r request) ownerParameter() (domain.AccountID, error) {
+	text := r.parameter("owner")
+	if text == "me" {
+		return r.caller.Account, nil
+	}
+	if id, ok := domain.ParseAccountID(text); ok || text == "" {
+		return id, nil
+	}
+	return "", domain.InvalidValue("owner", "must be an account's ID, or me")
+}
+
 // reason is in the body, or for a DELETE, which some clients cannot give a body, in the query.
 func (r request) reason(body *object) string {
 	if reason := body.text("reason"); reason != nil {

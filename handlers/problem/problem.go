@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 
+	"linkledger/clicks"
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -60,6 +61,8 @@ func From(err error) *Problem {
 			"repeat the request, with the same Idempotency-Key if it is a create")
 	case errors.Is(err, dashboard.ErrUnavailable):
 		return unavailable("dashboard-unavailable", "the database behind lists, searches and reuseExisting did not answer")
+	case errors.Is(err, clicks.ErrUnavailable):
+		return unavailable("clicks-unavailable", "the click store did not answer")
 	case errors.Is(err, eventstore.ErrConflict), errors.Is(err, commands.ErrNoFreeCode):
 		return unavailable("busy", "other changes kept getting in first, and nothing was changed; repeat the request")
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):

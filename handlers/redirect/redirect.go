@@ -7,13 +7,17 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/google/uuid"
 	"golang.org/x/time/rate"
 
+	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/handlers/pages"
 	"linkledger/handlers/problem"
+	"linkledger/handlers/visitor"
 	"linkledger/readmodels/resolution"
 )
 
@@ -27,10 +31,18 @@ type Observer interface {
 	Visit(source resolution.Source, status int, took time.Duration)
 }
 
+// A Recorder takes clicks. It must never block.
+type Recorder interface {
+	Record(visit clicks.Visit)
+}
+
 // Config is what the handler needs.
 type Config struct {
 	Resolver Resolver
 	Observer Observer
+	// Recorder is nil when clicks are not counted.
+	Recorder Recorder
+	Proxies  visitor.Proxies
 	Pages    *pages.Pages
 	Logger   *slog.Logger
 	BaseURL  string
@@ -82,8 +94,27 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request) (resolution.Sou
 		w.Header().Set("Cache-Control", cacheControl(answer, now))
 		w.Header().Set("Referrer-Policy", "no-referrer")
 		w.WriteHeader(status)
+		if r.Method == http.MethodGet && h.Recorder != nil {
+			h.record(r, link, now)
+		}
 	}
 	return answer.Source, status
+}
+
+func (h *handler) record(r *http.Request, link *domain.Link, now time.Time) {
+	h.Recorder.Record(clicks.Visit{
+		ID: uuid.New(), Code: link.Code, Owner: link.Owner, Revision: link.Revision, Time: now,
+		Address: h.Proxies.Address(r), StatedCountry: clip(h.Proxies.Country(r)), UserAgent: clip(r.UserAgent()), Referrer: clip(r.Referer()),
+	})
+}
+
+// clip bounds what a header can occupy in the buffer. It copies, since a slice would keep the whole alive.
+func clip(header string) string {
+	const limit = 512
+	if len(header) > limit {
+		return strings.Clone(header[:limit])
+	}
+	return header
 }
 
 // cacheControl lets a browser keep a permanent redirect, but never past the link's expiry or the takedown budget.

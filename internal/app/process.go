@@ -3,11 +3,13 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
 
 	"linkledger/audit"
+	"linkledger/clicks"
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -46,6 +48,9 @@ type process struct {
 	queries  *dashboard.Queries
 	commands *commands.Service
 	resolver *resolution.Resolver
+
+	clickStore clicks.Store
+	recorder   *clicks.Recorder
 }
 
 func newProcess(settings Settings, logger *slog.Logger) *process {
@@ -69,6 +74,8 @@ func (p *process) assemble(ctx context.Context) error {
 	}{
 		{true, p.addLog},
 		{p.settings.Redis != "" && (roles.Redirect || roles.Worker), p.addSharedModel},
+		{p.settings.needsClickStore(), p.addClickStore},
+		{p.settings.countsClicks() && (roles.Redirect || roles.Worker), p.addClickPipeline},
 		{roles.Redirect, p.addRedirects},
 		{roles.needDashboard(), p.addCommands},
 		{roles.Worker, p.addWorker},
@@ -115,7 +122,12 @@ func (p *process) addSharedModel(ctx context.Context) error {
 	p.shared = redismodel.New(client, p.ledger.Epoch, p.log)
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	if _, err := p.shared.Progress(ctx); err != nil {
+	// No worker may have noticed yet that the log was restored, and Redis must not be believed meanwhile.
+	status, err := projections.StatusOf(ctx, p.log, p.shared)
+	if err == nil && status.Halted != "" {
+		err = errors.Join(errors.New(status.Halted), p.shared.Halt(ctx, status.Halted))
+	}
+	if err != nil {
 		p.logger.WarnContext(ctx, "Redis cannot be used; visits will be answered from the event store until it can", "error", err)
 	}
 	return nil
@@ -128,9 +140,14 @@ func (p *process) addRedirects(context.Context) error {
 	}
 	p.resolver = resolution.New(config)
 	p.metrics.WatchResolver(p.resolver)
-	p.router.Visits = redirect.New(redirect.Config{
+	visits := redirect.Config{
 		Resolver: p.resolver, Observer: p.metrics, Pages: p.router.Pages, Logger: p.logger, BaseURL: p.started.BaseURL, Contact: p.settings.Contact,
-	})
+		Proxies: p.settings.proxies(),
+	}
+	if p.recorder != nil {
+		visits.Recorder = p.recorder
+	}
+	p.router.Visits = redirect.New(visits)
 	return nil
 }
 
@@ -157,19 +174,17 @@ func (p *process) addCommands(ctx context.Context) error {
 
 // addTail follows the log for the process's own caches of links and keys.
 func (p *process) addTail() {
-	observe := func(records []eventstore.Record) {
-		if p.resolver != nil {
-			p.resolver.Observe(records)
-		}
-		if p.commands != nil {
-			p.commands.Observe(records)
-		}
+	var observers []projections.Observer
+	if p.commands != nil {
+		observers = append(observers, p.commands)
 	}
+	if p.resolver != nil {
+		observers = append(observers, p.resolver)
+	}
+	runner := p.follow("process", p.log, projections.NewTail(p.head, observers...))
 	if p.resolver == nil {
-		p.follow("process", projections.NewTail(p.head, observe, func(time.Time) {}))
 		return
 	}
-	runner := p.follow("process", projections.NewTail(p.head, observe, p.resolver.Vouch))
 	// With the store down, cached links are still good until the budget ends, so the process stays ready until then.
 	storeAnswers := p.router.Ready
 	p.router.Ready = func(ctx context.Context) error {
@@ -188,9 +203,9 @@ func (p *process) addWorker(ctx context.Context) error {
 	if emptied {
 		p.logger.WarnContext(ctx, "the dashboard came from another log or release, and is being built again")
 	}
-	p.follow(dashboardName, p.tables)
+	p.follow(dashboardName, p.log, p.tables)
 	if p.shared != nil {
-		p.follow(resolutionName, p.shared)
+		p.follow(resolutionName, p.log, p.shared)
 	}
 	upkeep := workers.Upkeep{Dashboard: p.tables, Commands: p.commands, Retention: p.settings.retention(), Logger: p.logger}
 	p.jobs = append(p.jobs, upkeep.Run)
@@ -209,7 +224,8 @@ func (p *process) addAPI(ctx context.Context) error {
 		return fmt.Errorf("set up the admin account: %w", err)
 	}
 	p.router.API = api.New(api.Config{
-		Commands: p.commands, Dashboard: p.queries, Audit: audit.NewReader(p.log), BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger,
+		Commands: p.commands, Dashboard: p.queries, Audit: audit.NewReader(p.log), Clicks: p.clickQueries(),
+		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger,
 	})
 	p.metrics.WatchIDs(func() (domain.ID, error) {
 		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
@@ -220,8 +236,8 @@ func (p *process) addAPI(ctx context.Context) error {
 	return nil
 }
 
-func (p *process) follow(name string, model projections.Model) *projections.Runner {
-	runner := projections.NewRunner(p.log, model, p.settings.poll(), p.logger.With("projection", name))
+func (p *process) follow(name string, log eventstore.Reader, model projections.Model) *projections.Runner {
+	runner := projections.NewRunner(log, model, p.settings.poll(), p.logger.With("projection", name))
 	p.metrics.WatchProjection(name, runner)
 	p.jobs = append(p.jobs, runner.Run)
 	return runner

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 
+	"linkledger/clickhouse"
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/projections"
@@ -17,6 +18,7 @@ import (
 const (
 	dashboardName  = "dashboard"
 	resolutionName = "resolution"
+	analyticsName  = "analytics"
 )
 
 // A Projection is a stored read model, as the projections commands see it.
@@ -85,6 +87,16 @@ func WithProjections(ctx context.Context, settings Settings, logger *slog.Logger
 		opened.add(client)
 		all = append(all, projectionOf(resolutionName, log, func(context.Context) (rebuildable[*redismodel.Draft], error) {
 			return redismodel.New(client, epoch, log), nil
+		}))
+	}
+	if settings.ClickHouse != "" && settings.countsClicks() {
+		db, err := clickhouse.Open(settings.ClickHouse)
+		if err != nil {
+			return fmt.Errorf("--clickhouse: %w", err)
+		}
+		opened.add(db)
+		all = append(all, projectionOf(analyticsName, log, func(context.Context) (rebuildable[clickhouse.Draft], error) {
+			return db.Links(epoch, log, false), nil
 		}))
 	}
 	return use(all)

@@ -72,6 +72,9 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	for _, job := range p.jobs {
 		jobs.Go(func() { job(jobCtx) })
 	}
+	if p.recorder != nil {
+		defer runRecorder(jobCtx, p.recorder, logger)()
+	}
 	servers, ctx := errgroup.WithContext(ctx)
 	for listener, handler := range sites {
 		servers.Go(func() error { return serveHTTP(ctx, listener, handler, logger) })

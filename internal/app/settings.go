@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/handlers/visitor"
 )
 
 const (
@@ -25,10 +27,19 @@ type Settings struct {
 	BaseURL string `name:"base-url" env:"LINKLEDGER_BASE_URL" placeholder:"URL" help:"Public address that short links begin with; it may have a path (default: the listen address)."`
 	DataDir string `default:"${data_dir}" env:"LINKLEDGER_DATA_DIR" placeholder:"DIR" help:"Folder for the SQLite files and the first admin key (default ${default})."`
 
-	Roles      Roles  `default:"redirect,api,worker" env:"LINKLEDGER_ROLES" placeholder:"ROLE" help:"What this process does (default ${default})."`
-	EventStore string `env:"LINKLEDGER_EVENT_STORE" placeholder:"URL" help:"The log: esdb://... or postgres://... (default: SQLite in the data folder)."`
-	Postgres   string `env:"LINKLEDGER_POSTGRES" placeholder:"URL" help:"The dashboard: postgres://... (default: SQLite in the data folder)."`
-	Redis      string `env:"LINKLEDGER_REDIS" placeholder:"URL" help:"The shared resolution model: redis://... (default: none)."`
+	Roles       Roles  `default:"redirect,api,worker" env:"LINKLEDGER_ROLES" placeholder:"ROLE" help:"What this process does (default ${default})."`
+	EventStore  string `env:"LINKLEDGER_EVENT_STORE" placeholder:"URL" help:"The log: esdb://... or postgres://... (default: SQLite in the data folder)."`
+	Postgres    string `env:"LINKLEDGER_POSTGRES" placeholder:"URL" help:"The dashboard: postgres://... (default: SQLite in the data folder)."`
+	Redis       string `env:"LINKLEDGER_REDIS" placeholder:"URL" help:"The shared resolution model: redis://... (default: none)."`
+	ClickHouse  string `name:"clickhouse" env:"LINKLEDGER_CLICKHOUSE" placeholder:"URL" help:"The click store: clickhouse://... (default: SQLite in the data folder)."`
+	ClickStream string `env:"LINKLEDGER_CLICK_STREAM" placeholder:"URL" help:"The Redis that carries clicks (default: --redis, or else in process)."`
+
+	Clicks         string   `default:"on" enum:"on,off" env:"LINKLEDGER_CLICKS" placeholder:"on|off" help:"Whether clicks are counted (default ${default})."`
+	ClickRetention Duration `default:"30d" env:"LINKLEDGER_CLICK_RETENTION" placeholder:"TIME" help:"How long single clicks are kept; daily totals are kept for ever (default ${default})."`
+	ClickStreamMB  uint32   `name:"click-stream-mb" default:"128" env:"LINKLEDGER_CLICK_STREAM_MB" placeholder:"N" help:"Size in MiB at which the stream drops new clicks (default ${default})."`
+	GeoIP          string   `name:"geoip" env:"LINKLEDGER_GEOIP" placeholder:"FILE" help:"A .mmdb file that gives visitors' countries."`
+	TrustedProxies Networks `env:"LINKLEDGER_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For and country headers are believed."`
+	CountryHeaders []string `default:"CF-IPCountry,CloudFront-Viewer-Country" env:"LINKLEDGER_COUNTRY_HEADERS" placeholder:"NAME" help:"Where a trusted proxy states the country (default ${default})."`
 
 	AdminKey domain.APIKey `env:"LINKLEDGER_ADMIN_KEY" placeholder:"KEY" help:"An admin's key, of 24 characters or more. Without it, the first start makes one."`
 	Contact  string        `env:"LINKLEDGER_CONTACT" placeholder:"TEXT" help:"How to reach the operator, shown on the page of a blocked link."`
@@ -54,12 +65,17 @@ func (s Settings) check() error {
 		return errors.New("LINKLEDGER_ADMIN_KEY must be printable ASCII with no spaces or line breaks, since it is sent in a header")
 	case time.Duration(s.TakedownBudget) < minBudget:
 		return fmt.Errorf("--takedown-budget must be at least %s", minBudget)
-	case s.CacheMB == 0:
-		return errors.New("--cache-mb must be at least 1")
+	case s.CacheMB == 0 || s.ClickStreamMB == 0:
+		return errors.New("--cache-mb and --click-stream-mb must be at least 1")
+	case time.Duration(s.ClickRetention) < 24*time.Hour:
+		return errors.New("--click-retention must be at least 1d")
 	case s.Roles.split() && s.EventStore == "":
 		return errors.New("split --roles cannot use the SQLite log, which belongs to one process; set --event-store to an esdb:// or postgres:// URL")
 	case s.Roles.split() && s.Roles.needDashboard() && s.Postgres == "":
 		return errors.New("split --roles cannot use the SQLite dashboard, which belongs to one process; api and worker need --postgres")
+	case s.Roles.split() && s.needsClickStore() && s.ClickHouse == "":
+		return errors.New("split --roles cannot use the SQLite click store, which belongs to one process; " +
+			"api and worker need --clickhouse, and redirect needs that or --redis, unless --clicks=off")
 	case s.BaseURL != "":
 		_, err := parseBaseURL(s.BaseURL)
 		return err
@@ -69,7 +85,16 @@ func (s Settings) check() error {
 
 // usesSQLite reports whether the process keeps any part in the data folder.
 func (s Settings) usesSQLite() bool {
-	return s.EventStore == "" || s.Roles.needDashboard() && s.Postgres == ""
+	return s.EventStore == "" || s.Roles.needDashboard() && s.Postgres == "" || s.needsClickStore() && s.ClickHouse == ""
+}
+
+func (s Settings) countsClicks() bool { return s.Clicks == "on" }
+
+// clickStream gives the Redis that carries clicks. With none, a process stores its own.
+func (s Settings) clickStream() string { return cmp.Or(s.ClickStream, s.Redis) }
+
+func (s Settings) needsClickStore() bool {
+	return s.countsClicks() && (s.Roles.API || s.Roles.Worker || s.clickStream() == "")
 }
 
 var basePathPattern = regexp.MustCompile(`^(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*$`)
@@ -94,6 +119,10 @@ func (s Settings) retention() domain.Retention {
 // poll is how often followers look at the log without a hint: often enough to renew a watermark many times in one budget.
 func (s Settings) poll() time.Duration {
 	return min(500*time.Millisecond, time.Duration(s.TakedownBudget)/8)
+}
+
+func (s Settings) proxies() visitor.Proxies {
+	return visitor.Proxies{Trusted: s.TrustedProxies, CountryHeaders: s.CountryHeaders}
 }
 
 // Logger makes the process's logger.

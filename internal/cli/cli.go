@@ -28,8 +28,10 @@ type commandLine struct {
 	Shorten     shortenCommand     `cmd:"" help:"Shorten a URL."`
 	Links       linksCommand       `cmd:"" help:"List, change, block and unblock links."`
 	History     historyCommand     `cmd:"" help:"Show who changed a link, when and why, or the link as it was."`
+	Stats       statsCommand       `cmd:"" help:"Count the clicks of a link, or of an account."`
 	Accounts    accountsCommand    `cmd:"" help:"Manage accounts and their keys."`
 	Projections projectionsCommand `cmd:"" help:"Inspect and rebuild read models. Takes the same settings as serve."`
+	Poison      poisonCommand      `cmd:"" help:"List and replay click messages that could not be read. Takes the same settings as serve."`
 }
 
 // A terminal is where a command writes: results to out, and everything else to log.

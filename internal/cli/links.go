@@ -31,6 +31,7 @@ type link struct {
 	Tags                                      []string
 	Permanent                                 bool
 	CreatedAt, ExpiresAt                      time.Time
+	Clicks                                    *int64
 	Revision                                  int
 	Blocks                                    []struct{ ID, Ground, Reason string }
 }
@@ -83,9 +84,13 @@ func (c *listLinksCommand) Run(ctx context.Context, term terminal, links *linksC
 			fmt.Fprintf(term.log, "No links found. `%s shorten URL` makes one.\n", term.program)
 			return
 		}
-		rows := [][]string{{"CODE", "STATUS", "CREATED", "DESTINATION", "TITLE", "TAGS"}}
+		rows := [][]string{{"CODE", "STATUS", "CLICKS", "CREATED", "DESTINATION", "TITLE", "TAGS"}}
 		for _, l := range found.Items {
-			rows = append(rows, []string{l.Code, l.Status, timeText(l.CreatedAt), clip(l.URL, 60), clip(l.Title, 30), strings.Join(l.Tags, ", ")})
+			clicks := "-"
+			if l.Clicks != nil {
+				clicks = strconv.FormatInt(*l.Clicks, 10)
+			}
+			rows = append(rows, []string{l.Code, l.Status, clicks, timeText(l.CreatedAt), clip(l.URL, 60), clip(l.Title, 30), strings.Join(l.Tags, ", ")})
 		}
 		printTable(term.out, rows)
 		if found.NextCursor != nil {

@@ -29,6 +29,7 @@ type (
 		Code, ShortURL, URL, Status, Owner, Title string
 		Tags                                      []string
 		CreatedAt, ExpiresAt                      time.Time
+		Clicks                                    *int
 		Revision                                  int
 		Blocks                                    []struct{ ID, Reason, Ground string }
 	}

@@ -108,3 +108,27 @@ func TestWithTheDashboardDownOnlyListsFail(t *testing.T) {
 		}
 	})
 }
+
+func TestAfterTheLogIsRestoredRedisIsNotBelievedUntilItIsRebuilt(t *testing.T) {
+	t.Parallel()
+	d := startStack(t, postgresStore, endlessBudget)
+	d.cached("menu")
+	backup := d.head()
+	d.admin.ok("PATCH /links/menu", object{"url": dinner})
+	d.awaitProjections()
+	for _, p := range append(d.redirects, d.api, d.worker) {
+		p.kill()
+	}
+	testservices.Exec(t, d.store.url, "DELETE FROM events WHERE position > "+backup+"; UPDATE event_counter SET position = "+backup)
+
+	d.redirects = nil
+	d.startRedirect()
+	d.visit("/menu", http.StatusFound, lunch)
+	contains(t, d.try("projections", "status").log, "dashboard is halted", "resolution is halted")
+	for _, projection := range decode[page[struct{ Name string }]](t, d.try("projections", "status", "--json").out).Items {
+		d.run("projections", "rebuild", projection.Name)
+	}
+	d.awaitProjections()
+	d.startRedirect()
+	d.visit("/menu", http.StatusFound, lunch)
+}

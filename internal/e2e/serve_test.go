@@ -46,7 +46,9 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 	for flag, complaint := range map[string]string{
 		"--admin-key=short": "at least 24", "--base-url=s.example": "--base-url", "--base-url=https://s.example/api": "--base-url",
 		"--takedown-budget=0s": "at least 1s", "--purge-expired-after=soon": "--purge-expired-after", "--listen=127.0.0.1:99999": "--listen",
-		"--roles=redirect": "--event-store", "--roles=web": "not a role", "--event-store=mysql://u:hunter2@127.0.0.1/": "esdb://",
+		"--roles=redirect": "--event-store", "--geoip=missing.mmdb": "--geoip", "--trusted-proxies=10.0.0/8": "10.0.0/8",
+		"--clickhouse=clickhouse://u:hunter2@127.0.0.1:x/": "--clickhouse", "--click-retention=1h": "at least 1d",
+		"--roles=redirect --event-store=postgres://127.0.0.1:1/": "--clickhouse", "--roles=web": "not a role", "--event-store=mysql://u:hunter2@127.0.0.1/": "esdb://",
 		"--event-store=postgres://u:hunter2@127.0.0.1:x/": "--event-store", "--redis=redis://:hunter2@127.0.0.1:x": "--redis",
 		"--postgres=postgres://u:hunter2@127.0.0.1:x/": "--postgres", "--roles=api --event-store=postgres://127.0.0.1:1/": "--postgres",
 	} {

@@ -10,12 +10,13 @@ import (
 	"linkledger/internal/testservices"
 )
 
-// A stack is the full product: an api, a worker and two redirect processes, on real PostgreSQL and Redis.
+// A stack is the full product: an api, a worker and two redirect processes, on real PostgreSQL, Redis and ClickHouse.
 type stack struct {
-	worker    *process
-	redis     *testservices.Redis
-	dashboard string
-	store     eventStore
+	worker     *process
+	redis      *testservices.Redis
+	clickhouse *testservices.ClickHouse
+	dashboard  string
+	store      eventStore
 }
 
 // An eventStore is a server that a test can break.
@@ -50,8 +51,10 @@ var eventStores = map[string]func(testing.TB) eventStore{"postgres": postgresSto
 
 func startStack(t testing.TB, newStore func(testing.TB) eventStore, env ...string) *deployment {
 	t.Helper()
-	s := &stack{redis: testservices.StartRedis(t), dashboard: testservices.Postgres(t), store: newStore(t)}
-	d := newDeployment(t, append([]string{"LINKLEDGER_EVENT_STORE=" + s.store.url, "LINKLEDGER_POSTGRES=" + s.dashboard, "LINKLEDGER_REDIS=" + s.redis.URL}, env...))
+	s := &stack{redis: testservices.StartRedis(t), clickhouse: testservices.StartClickHouse(t), dashboard: testservices.Postgres(t), store: newStore(t)}
+	d := newDeployment(t, append([]string{
+		"LINKLEDGER_EVENT_STORE=" + s.store.url, "LINKLEDGER_POSTGRES=" + s.dashboard, "LINKLEDGER_REDIS=" + s.redis.URL, "LINKLEDGER_CLICKHOUSE=" + s.clickhouse.URL,
+	}, env...))
 	d.stack = s
 	d.startAPI()
 	d.startWorker()
@@ -95,6 +98,6 @@ func (d *deployment) awaitProjections() {
 	testlog.Eventually(d.t, "every projection is current", func() bool {
 		var statuses page[struct{ State string }]
 		_ = json.Unmarshal([]byte(d.try("projections", "status", "--json").out), &statuses) // None, if it failed.
-		return len(statuses.Items) >= 2 && !slices.ContainsFunc(statuses.Items, func(s struct{ State string }) bool { return s.State != "current" })
+		return len(statuses.Items) >= 3 && !slices.ContainsFunc(statuses.Items, func(s struct{ State string }) bool { return s.State != "current" })
 	})
 }

@@ -42,7 +42,7 @@ func TestTwoWorkersDoubleNothingAndOneTakesOver(t *testing.T) {
 
 func TestRebuildsUnderTrafficGiveNoWrongOrFailedAnswer(t *testing.T) {
 	onEachStack(t, func(t *testing.T, d *deployment) {
-		for _, name := range []string{"resolution", "dashboard"} {
+		for _, name := range []string{"resolution", "dashboard", "analytics"} {
 			rebuilt := make(chan outcome, 1)
 			go func() { rebuilt <- d.try("projections", "rebuild", name) }()
 			for i := 0; len(rebuilt) == 0 && i < 2000; i++ {
@@ -57,6 +57,9 @@ func TestRebuildsUnderTrafficGiveNoWrongOrFailedAnswer(t *testing.T) {
 			contains(t, result.out+result.log, "Rebuilt "+name, "100%")
 		}
 		d.awaitProjections()
+		if got, want := d.clickhouse.Query("SELECT count() FROM links"), fmt.Sprint(len(d.admin.links(""))); got != want {
+			t.Errorf("ClickHouse has %s links, want %s", got, want)
+		}
 		if records, links := len(d.redis.Keys("*:links1:*")), len(d.admin.links("")); records != links {
 			t.Errorf("Redis has %d records for %d links", records, links)
 		}
@@ -77,11 +80,11 @@ func TestAnEventThatCannotBeAppliedHaltsLoudlyAndSpoilsOnlyItsOwnLink(t *testing
 	if _, err := log.Append(t.Context(), damaged[0].Stream, 0, damaged...); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"dashboard", "resolution"} {
+	for _, name := range []string{"dashboard", "resolution", "analytics"} {
 		testlog.Eventually(t, name+" has halted", func() bool { return d.worker.metric(`projection_halted{projection="`+name+`"}`) == 1 })
 	}
 	testlog.Eventually(t, "the status says so", func() bool {
-		return strings.Count(d.try("projections", "status").log, "is halted: event 1 of link-menu") == 2
+		return strings.Count(d.try("projections", "status").log, "is halted: event 1 of link-menu") == 3
 	})
 	contains(t, d.worker.text(), "level=ERROR", "projection halted")
 	d.awaitVisit("/menu", http.StatusServiceUnavailable, "")

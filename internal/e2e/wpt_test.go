@@ -1,37 +1,21 @@
 package e2e
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"net/http"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-)
 
-// publicData reads a file of the public test data, which is not part of the project.
-func publicData(t *testing.T, name string) []byte {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("LINKLEDGER_TEST_DATA"), "../../../shared/data"), name))
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skipf("%s is not here; docs/development.md says where to get it", name)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return content
-}
+	"linkledger/internal/publicdata"
+)
 
 // authority reads a Location naively, with none of the product's code: every client must find the same host in it.
 var authority = regexp.MustCompile(`(?i)^(https?)://([^/?#]*)`)
 
 func TestEveryWebPlatformURLIsRefusedWithAReasonOrLeadsToItsHost(t *testing.T) {
 	t.Parallel()
-	entries := decode[[]json.RawMessage](t, string(publicData(t, "wpt-url/urltestdata.json")))
+	entries := decode[[]json.RawMessage](t, string(publicdata.Read(t, "wpt-url/urltestdata.json")))
 	d := embedded(t)
 	tally := map[string]int{}
 	for _, entry := range entries {

@@ -69,9 +69,9 @@ func (m *Metrics) Request(route string, status int, took time.Duration) {
 
 // WatchResolver reports how much of the visits' work reaches the event store.
 func (m *Metrics) WatchResolver(resolver *resolution.Resolver) {
-	m.counter("visit_store_reads_total", "Streams read from the event store for visits.", resolver.StoreReads)
-	m.counter("visit_head_checks_total", "Shared reads of the log's head, to confirm that links do not exist.", resolver.HeadChecks)
-	m.counter("visit_redis_failures_total", "Calls to Redis for visits that failed or timed out.", resolver.SharedFailures)
+	m.counter("visit_store_reads_total", "Streams read from the event store for visits.", nil, resolver.StoreReads)
+	m.counter("visit_head_checks_total", "Shared reads of the log's head, to confirm that links do not exist.", nil, resolver.HeadChecks)
+	m.counter("visit_redis_failures_total", "Calls to Redis for visits that failed or timed out.", nil, resolver.SharedFailures)
 	m.gauge("visit_store_read_ratio", "Store reads as a share of visits, since the process started.", nil, func() float64 {
 		return float64(resolver.StoreReads()) / float64(max(1, m.visitCount.Load()))
 	})
@@ -102,8 +102,8 @@ func (m *Metrics) WatchIDs(reserved func() (domain.ID, error)) {
 	})
 }
 
-func (m *Metrics) counter(name, help string, read func() uint64) {
-	m.make.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
+func (m *Metrics) counter(name, help string, labels prometheus.Labels, read func() uint64) {
+	m.make.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help, ConstLabels: labels}, func() float64 { return float64(read()) })
 }
 
 func (m *Metrics) gauge(name, help string, labels prometheus.Labels, read func() float64) {

@@ -29,7 +29,7 @@ func freeAddress(t testing.TB) string {
 	for range 100 {
 		address := fmt.Sprint("127.0.0.1:", 10_000+rand.N(20_000)) //nolint:gosec // A port needs no secrecy.
 		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address); err == nil {
-			listener.Close()
+			check(t, listener.Close())
 			return address
 		}
 	}

@@ -55,6 +55,10 @@ func (u Upkeep) Run(ctx context.Context) {
 func (u Upkeep) pass(ctx context.Context) (backlog bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, upkeepTimeout)
 	defer cancel()
+	// A halted dashboard would nominate the same links for ever.
+	if progress, err := u.Dashboard.Progress(ctx); err != nil || progress.Halted != "" {
+		return false, err
+	}
 	due, err := u.Dashboard.Due(ctx, u.Retention, time.Now(), upkeepBatch)
 	if err != nil {
 		return false, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -92,7 +93,9 @@ func evolve[K ~string, S eventstore.State[S]](
 	for keys := range slices.Chunk(existing, 200) {
 		var args arguments
 		stored, err := readStates[S](ctx, tx, selectByKey+" IN ("+addAll(&args, keys)+")", args...)
-		if err != nil {
+		if errors.Is(err, errDamagedRow) {
+			return nil, records[0].Fault(errDamagedRow)
+		} else if err != nil {
 			return nil, err
 		}
 		for _, state := range stored {

@@ -14,7 +14,7 @@ type Cost struct {
 	Milliseconds            float64
 }
 
-// Explain runs the query for the page after a link, which may be the zero Link, under EXPLAIN ANALYZE.
+// Explain runs the query for the page after a link, which may be the zero Link, and gives its cost.
 func (t *Tables) Explain(ctx context.Context, filter Filter, after domain.Link) (Cost, error) {
 	var from cursor
 	if after.Exists() {

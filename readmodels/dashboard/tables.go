@@ -18,6 +18,8 @@ const layout = 1
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")
 
+var errDamagedRow = errors.New("a row is damaged; `projections rebuild dashboard` replaces it")
+
 // A Dialect is what differs between the databases that can hold the tables.
 type Dialect interface {
 	// Prepare runs first in a transaction that changes the schema. It keeps every other one out until that ends.
@@ -112,7 +114,7 @@ func readStates[S any](ctx context.Context, db querier, query string, args ...an
 			return nil, unavailable(err)
 		}
 		if err := json.Unmarshal(text, &state); err != nil {
-			return nil, fmt.Errorf("a dashboard row is damaged; `projections rebuild dashboard` replaces it: %w", err)
+			return nil, unavailable(errDamagedRow)
 		}
 		states = append(states, state)
 	}

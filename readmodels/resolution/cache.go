@@ -1,6 +1,7 @@
 package resolution
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -151,3 +152,12 @@ func (c *cache) outdate(record eventstore.Record) {
 }
 
 func (c *cache) vouch(asOf time.Time) { c.watermark.Store(&asOf) }
+
+func (c *cache) distrust() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// No copy reaches the end of all positions, so none is followed again; and reads claim to hold nothing but themselves.
+	c.seen, c.recent = eventstore.Position{}, newRecentChanges(eventstore.Position{Commit: math.MaxUint64})
+	c.links.InvalidateAll()
+	c.absences.InvalidateAll()
+}

@@ -120,7 +120,8 @@ func (r *Resolver) Resolve(ctx context.Context, code domain.Code) (Answer, error
 
 // stillAbsent confirms a cached absence: the follower must have seen the log up to a head read after the call began.
 func (r *Resolver) stillAbsent(ctx context.Context, code domain.Code) (bool, error) {
-	if _, absent := r.cache.absentThrough(code); !absent {
+	before, absent := r.cache.absentThrough(code)
+	if !absent {
 		return false, nil
 	}
 	head, err := r.heads.read(ctx)
@@ -128,7 +129,8 @@ func (r *Resolver) stillAbsent(ctx context.Context, code domain.Code) (bool, err
 		return false, err
 	}
 	through, absent := r.cache.absentThrough(code)
-	return absent && !through.Before(head), nil
+	// A head behind the follower means that the log was rewound, so the follower proves nothing.
+	return absent && !through.Before(head) && !head.Before(before), nil
 }
 
 // Observe takes the next records of the log, in order and with none left out.
@@ -136,6 +138,9 @@ func (r *Resolver) Observe(records []eventstore.Record) { r.cache.observe(record
 
 // Vouch says that Observe has been given everything that the log held at a time.
 func (r *Resolver) Vouch(asOf time.Time) { r.cache.vouch(asOf) }
+
+// Distrust says that the log has lost records that were observed. From now on a state is current only as of its own read.
+func (r *Resolver) Distrust() { r.cache.distrust() }
 
 // Expect takes records that this process has just appended, so that its next answers show them.
 func (r *Resolver) Expect(records []eventstore.Record) { r.cache.expect(records) }

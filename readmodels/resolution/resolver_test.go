@@ -195,3 +195,24 @@ func TestStoreReadsAreBounded(t *testing.T) {
 		f.expectReads(3 * storeReads)
 	})
 }
+
+func TestARewoundLogIsBelievedOverTheCache(t *testing.T) {
+	scenario(t, func(_ *testing.T, f *fixture) {
+		f.write("menu", testlog.Created("menu"))
+		f.write("menu", domain.LinkDisabled{})
+		f.write("menu", domain.LinkEnabled{})
+		f.follow()
+		f.expect("menu", "active")
+		f.expect("fresh", "absent")
+
+		f.records, f.streams["link-menu"] = f.records[:1], f.records[:1:1]
+		f.write("fresh", testlog.Created("fresh"))
+		f.expect("fresh", "active")
+		f.Distrust()
+		f.write("menu", testlog.Blocked())
+		f.expect("menu", "blocked")
+		f.expect("later", "absent")
+		f.write("later", testlog.Created("later"))
+		f.expect("later", "active")
+	})
+}

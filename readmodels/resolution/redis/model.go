@@ -77,7 +77,7 @@ func (m *Model) Lookup(ctx context.Context, code domain.Code) (resolution.Copy, 
 		return resolution.Copy{}, err
 	}
 	found, ok := parseRecord(code, held.records[0])
-	if !ok {
+	if !ok || held.halted != "" { // A halted model may hold events that the log has lost.
 		return resolution.Copy{}, nil
 	}
 	if found.followed {

@@ -1,0 +1,97 @@
+package clickhouse
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/ThreeDotsLabs/watermill/message"
+	"github.com/google/uuid"
+
+	"linkledger/clicks"
+	"linkledger/clicks/redisstream"
+	"linkledger/domain"
+	"linkledger/internal/testservices"
+)
+
+// sampleClick makes click i of total, over 30 days. One in five is of the link viral, and the rest are of 10,000 others.
+func sampleClick(random *rand.Rand, i, total int) clicks.Click {
+	const month = 30 * 24 * time.Hour
+	click := clicks.Click{
+		ID: uuid.New(), Code: domain.Code(fmt.Sprint("link", random.IntN(10_000))), Owner: "shop",
+		Time: time.Now().Add(-month + month/time.Duration(total)*time.Duration(i)).UTC().Truncate(time.Millisecond),
+		Audience: clicks.Audience{
+			ReferrerHost: clicks.Host(fmt.Sprintf("site%d.example", random.IntN(1+random.IntN(2000)))),
+			Country:      clicks.Country([]byte{byte('A' + random.IntN(10)), byte('A' + random.IntN(10))}),
+			Device:       []clicks.Device{clicks.Desktop, clicks.Mobile, clicks.Tablet}[random.IntN(3)],
+			Browser:      []clicks.Browser{"Chrome", "Safari", "Firefox", "Edge"}[random.IntN(4)],
+			OS:           []clicks.OS{"Windows", "Android", "iOS", "macOS"}[random.IntN(4)],
+		},
+	}
+	if i%5 == 0 {
+		click.Code = "viral"
+	}
+	return click
+}
+
+// BenchmarkTenMillionClicks encodes clicks, carries them through Redis and stores them, all at once, and then asks for a link's statistics.
+func BenchmarkTenMillionClicks(b *testing.B) {
+	const total, batchSize = 10_000_000, 10_000
+	server, logger := testservices.StartClickHouse(b), slog.New(slog.DiscardHandler)
+	db := open(b, server.URL)
+	stream, err := redisstream.New(testservices.StartRedis(b).Client, "epoch", 512<<20, logger)
+	check(b, err)
+	consumer := &clicks.Consumer{Store: db, Poison: stream, Logger: logger}
+	ctx, stop := context.WithTimeout(b.Context(), 8*time.Minute)
+	var working sync.WaitGroup
+	defer working.Wait()
+	defer stop()
+	working.Go(func() { stream.Deliver(ctx, consumer.Consume) })
+
+	began, random := time.Now(), rand.New(rand.NewPCG(1, 2))
+	awaitStored := func(count int) {
+		for ; int(consumer.Counts.Stored.Load()) < count; time.Sleep(5 * time.Millisecond) {
+			check(b, ctx.Err())
+		}
+	}
+	for first := 0; first < total; first += batchSize {
+		batch := make([]clicks.Click, batchSize)
+		for i := range batch {
+			batch[i] = sampleClick(random, first+i, total)
+		}
+		payload, err := clicks.Encode(batch)
+		check(b, err)
+		awaitStored(first - 20*batchSize)
+		check(b, stream.Publish(clicks.Topic, message.NewMessage("id", payload)))
+	}
+	awaitStored(total)
+	stored := total / time.Since(began).Seconds()
+	if got := server.Query("SELECT count() FROM clicks"); got != fmt.Sprint(total) {
+		b.Fatalf("%s clicks were stored", got)
+	}
+
+	queries := clicks.Queries{Store: db, LoadLink: func(context.Context, domain.Code) (domain.Link, error) { return domain.Link{Code: "viral"}, nil }}
+	analyst := domain.Caller{Roles: []domain.Role{domain.RoleAnalyst}}
+	period, err := clicks.ParsePeriod("", "", "Asia/Tokyo")
+	check(b, err)
+	var took []time.Duration
+	for b.Loop() {
+		began := time.Now()
+		stats, err := queries.OfLink(ctx, analyst, "viral", period)
+		if took = append(took, time.Since(began)); err != nil || stats.Clicks != total/5 {
+			b.Fatalf("got %d clicks, %v", stats.Clicks, err)
+		}
+	}
+	began = time.Now()
+	server.Query("SELECT toDate(time), count() FROM clicks WHERE code = 'viral' GROUP BY 1")
+	b.ReportMetric(time.Since(began).Seconds()*1000, "plain-count-ms")
+	slices.Sort(took)
+	b.ReportMetric(stored, "clicks-stored/s")
+	b.ReportMetric(took[len(took)/2].Seconds()*1000, "stats-p50-ms")
+	b.ReportMetric(took[len(took)-1].Seconds()*1000, "stats-max-ms")
+}

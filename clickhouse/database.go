@@ -1,0 +1,149 @@
+// Package clickhouse keeps clicks in ClickHouse, with the links that they belong to, for the API and for analysts.
+package clickhouse
+
+import (
+	"context"
+	_ "embed" // for the schema
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	driver "github.com/ClickHouse/clickhouse-go/v2"
+
+	"linkledger/clicks"
+)
+
+//go:embed schema.sql
+var schema string
+
+const (
+	// schemaVersion is raised with each migration.
+	schemaVersion = 1
+	dialTimeout   = 3 * time.Second
+	// dropDelay lets a query that has just learnt where to look take hold of those parts before they are dropped.
+	dropDelay = 2 * time.Second
+)
+
+// A Database is a clicks.Store in ClickHouse.
+type Database struct {
+	conn     driver.Conn
+	prepared atomic.Bool
+}
+
+// Open reads a clickhouse:// or http(s):// URL. It does not need the server to be up: the first call that reaches it creates the schema.
+func Open(url string) (*Database, error) {
+	options, err := driver.ParseDSN(url)
+	if scheme, _, _ := strings.Cut(url, "://"); err != nil || !slices.Contains([]string{"clickhouse", "tcp", "http", "https"}, scheme) {
+		// The driver's error may show the password.
+		return nil, errors.New("it must be a URL such as clickhouse://user:password@127.0.0.1:9000/default")
+	}
+	if options.DialTimeout == 0 {
+		options.DialTimeout = dialTimeout
+	}
+	// An insert must be on disk when it returns, because its message is then acknowledged.
+	options.Settings["async_insert"] = 0
+	options.Settings["max_partitions_per_insert_block"] = 0
+	conn, err := driver.Open(options)
+	return &Database{conn: conn}, err
+}
+
+// Close closes the connections.
+func (d *Database) Close() error { return d.conn.Close() }
+
+// use runs work once the schema is in place. After a failure the schema is checked again, in case the server came back empty.
+func (d *Database) use(ctx context.Context, work func() error) error {
+	var err error
+	if !d.prepared.Load() {
+		err = d.prepare(ctx)
+	}
+	if err == nil {
+		err = work()
+	}
+	if ctx.Err() == nil {
+		d.prepared.Store(err == nil)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", clicks.ErrUnavailable, err)
+	}
+	return nil
+}
+
+func (d *Database) prepare(ctx context.Context) error {
+	if err := d.conn.Exec(ctx, "CREATE TABLE IF NOT EXISTS linkledger_schema (version UInt32) ENGINE = ReplacingMergeTree ORDER BY version"); err != nil {
+		return err
+	}
+	var stored uint32
+	if err := d.conn.QueryRow(ctx, "SELECT max(version) FROM linkledger_schema").Scan(&stored); err != nil {
+		return err
+	}
+	if stored > schemaVersion {
+		return errors.New("a newer release has changed its tables")
+	}
+	for statement := range strings.SplitSeq(strings.TrimSuffix(schema, ";\n"), ";\n") {
+		if err := d.conn.Exec(ctx, statement); err != nil {
+			return err
+		}
+	}
+	if stored == schemaVersion {
+		return nil
+	}
+	return d.conn.Exec(ctx, "INSERT INTO linkledger_schema SELECT ?", schemaVersion)
+}
+
+// texts runs a query with one column of text.
+func (d *Database) texts(ctx context.Context, query string, args ...any) ([]string, error) {
+	var rows []struct {
+		Text string `ch:"text"`
+	}
+	err := d.conn.Select(ctx, &rows, query, args...)
+	texts := make([]string, len(rows))
+	for i, row := range rows {
+		texts[i] = row.Text
+	}
+	return texts, err
+}
+
+// dropPartitions drops those of a table that the query names, once nobody can be about to read them.
+func (d *Database) dropPartitions(ctx context.Context, table, query string, args ...any) error {
+	partitions, err := d.texts(ctx, query, args...)
+	if err != nil || len(partitions) == 0 {
+		return err
+	}
+	select {
+	case <-time.After(dropDelay):
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	for _, partition := range partitions {
+		if err := d.conn.Exec(ctx, "ALTER TABLE "+table+" DROP PARTITION ?", partition); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// insert writes one block. Each argument is a slice that holds one column, in the table's order.
+func (d *Database) insert(ctx context.Context, table string, columns ...any) error {
+	batch, err := d.conn.PrepareBatch(ctx, "INSERT INTO "+table)
+	if err != nil {
+		return err
+	}
+	defer batch.Close() //nolint:errcheck // It only frees the connection if Send was not reached.
+	for i, values := range columns {
+		if err := batch.Column(i).Append(values); err != nil {
+			return err
+		}
+	}
+	return batch.Send()
+}
+
+func column[R, V any](rows []R, value func(*R) V) []V {
+	values := make([]V, len(rows))
+	for i := range rows {
+		values[i] = value(&rows[i])
+	}
+	return values
+}

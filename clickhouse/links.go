@@ -1,0 +1,161 @@
+package clickhouse
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"sync/atomic"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// Links is the projection behind the links and link_versions views. ClickHouse has no transactions, so two
+// workers may both apply a batch. That is harmless: writing a revision again changes nothing, and the checkpoint follows the rows.
+type Links struct {
+	db    *Database
+	log   eventstore.StreamReader
+	epoch domain.Epoch
+	// draft names a generation that is being built. It is empty for whichever is live.
+	draft string
+	// adopt allows the first call to take the views over from another log.
+	adopt atomic.Bool
+}
+
+// Links gives the live projection of a log. A worker adopts views that show another log, by starting them again.
+func (d *Database) Links(epoch domain.Epoch, log eventstore.StreamReader, adopt bool) *Links {
+	links := &Links{db: d, log: log, epoch: epoch}
+	links.adopt.Store(adopt)
+	return links
+}
+
+func (l *Links) generation(ctx context.Context) (string, error) {
+	if l.draft != "" {
+		return l.draft, nil
+	}
+	var generation, epoch string
+	err := l.db.conn.QueryRow(ctx, "SELECT argMax(generation, at), argMax(epoch, at) FROM link_generations").Scan(&generation, &epoch)
+	switch {
+	case err != nil:
+		return "", err
+	case epoch == string(l.epoch):
+		l.adopt.Store(false)
+		return generation, nil
+	case epoch == "" || l.adopt.Load():
+		// Workers that start together choose the same name.
+		return string(l.epoch), l.makeLive(ctx, string(l.epoch))
+	}
+	return "", errors.New("its links come from another log; starting a worker, or `projections rebuild analytics`, replaces them")
+}
+
+func (l *Links) makeLive(ctx context.Context, generation string) error {
+	return l.db.conn.Exec(ctx, "INSERT INTO link_generations (generation, epoch) SELECT ?, ?", generation, string(l.epoch))
+}
+
+// inGeneration runs work on the generation, with its progress.
+func (l *Links) inGeneration(ctx context.Context, work func(generation string, progress eventstore.Progress) error) error {
+	return l.db.use(ctx, func() error {
+		generation, err := l.generation(ctx)
+		if err != nil {
+			return err
+		}
+		var checkpoint string
+		var progress eventstore.Progress
+		err = l.db.conn.QueryRow(ctx, "SELECT argMax(checkpoint, at), argMax(halted, at) FROM link_progress WHERE generation = ?", generation).
+			Scan(&checkpoint, &progress.Halted)
+		if err == nil {
+			progress.Checkpoint, err = eventstore.ParseCheckpoint(checkpoint)
+		}
+		if err != nil {
+			return err
+		}
+		return work(generation, progress)
+	})
+}
+
+func (l *Links) save(ctx context.Context, generation string, progress eventstore.Progress) error {
+	return l.db.insert(ctx, "link_progress (generation, checkpoint, halted)", []string{generation}, []string{progress.Checkpoint.Text()}, []string{progress.Halted})
+}
+
+// Progress gives the checkpoint.
+func (l *Links) Progress(ctx context.Context) (progress eventstore.Progress, err error) {
+	err = l.inGeneration(ctx, func(_ string, stored eventstore.Progress) error {
+		progress = stored
+		return nil
+	})
+	return progress, err
+}
+
+// Halt records why the projection cannot follow the log.
+func (l *Links) Halt(ctx context.Context, reason string) error {
+	return l.inGeneration(ctx, func(generation string, progress eventstore.Progress) error {
+		if progress.Halted == reason {
+			return nil
+		}
+		return l.save(ctx, generation, eventstore.Progress{Checkpoint: progress.Checkpoint, Halted: reason})
+	})
+}
+
+// Apply writes the records' revisions, and then the checkpoint.
+func (l *Links) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+	rows, err := revisionsOf(ctx, l.log, records)
+	if err != nil {
+		return err
+	}
+	moved := false
+	err = l.inGeneration(ctx, func(generation string, progress eventstore.Progress) error {
+		// A generation that has just replaced another may be behind it, and must not be skipped ahead.
+		if moved = progress.Checkpoint != from; moved {
+			return nil
+		}
+		if err := l.db.insertRevisions(ctx, generation, rows); err != nil {
+			return err
+		}
+		return l.save(ctx, generation, eventstore.Progress{Checkpoint: records[len(records)-1].Checkpoint()})
+	})
+	if moved {
+		return eventstore.ErrCheckpointMoved
+	}
+	return err
+}
+
+// A Draft is a second generation of rows, which the views do not show yet.
+type Draft struct {
+	*Links
+}
+
+// NewDraft starts an empty draft.
+func (l *Links) NewDraft(context.Context) (Draft, error) {
+	return Draft{&Links{db: l.db, log: l.log, epoch: l.epoch, draft: rand.Text()}}, nil
+}
+
+// Finish has nothing to do.
+func (Draft) Finish(context.Context) error { return nil }
+
+// Switch points the views at the draft, and drops every other generation, with the drafts of any other rebuilds.
+func (d Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest func(context.Context) ([]eventstore.Record, error)) error {
+	records, err := rest(ctx)
+	if err != nil {
+		return err
+	}
+	if len(records) > 0 {
+		if err := d.Apply(ctx, from, records); err != nil {
+			return err
+		}
+		from = records[len(records)-1].Checkpoint()
+	}
+	return d.inGeneration(ctx, func(_ string, progress eventstore.Progress) error {
+		if progress.Checkpoint != from {
+			return eventstore.ErrCheckpointMoved
+		}
+		if err := d.makeLive(ctx, d.draft); err != nil {
+			return err
+		}
+		// Their checkpoints go first, so that a generation with rows missing can never pass for whole.
+		err := d.db.conn.Exec(ctx, "INSERT INTO link_progress (generation) SELECT DISTINCT generation FROM link_progress WHERE generation != ?", d.draft)
+		if err != nil {
+			return err
+		}
+		return d.db.dropPartitions(ctx, "link_revisions", "SELECT DISTINCT toString(generation) AS text FROM link_revisions WHERE generation != ?", d.draft)
+	})
+}

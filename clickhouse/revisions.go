@@ -1,0 +1,116 @@
+package clickhouse
+
+import (
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// latestTime is the last that a DateTime64 can hold. A later expiry is shown as this.
+var latestTime = time.Date(2262, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// A revision is a link as it was after one event.
+type revision struct {
+	domain.Link
+	// known is the newest revision that had been read when this row was made.
+	known domain.Revision
+	utm   url.Values
+}
+
+// revisionsOf gives the rows that the records add or change.
+func revisionsOf(ctx context.Context, log eventstore.StreamReader, records []eventstore.Record) ([]revision, error) {
+	var streams []eventstore.Stream
+	changes := map[eventstore.Stream][]eventstore.Record{}
+	for _, record := range records {
+		if _, ok := record.Stream.Link(); ok {
+			if changes[record.Stream] = append(changes[record.Stream], record); len(changes[record.Stream]) == 1 {
+				streams = append(streams, record.Stream)
+			}
+		}
+	}
+	var rows []revision
+	for _, stream := range streams {
+		history := changes[stream]
+		first, last := history[0].Revision, history[len(history)-1].Revision
+		if first > 0 {
+			// The rows hold too little of a link to carry on from, so its earlier events come from the log.
+			whole, err := eventstore.ReadWhole(ctx, log, stream)
+			if err != nil {
+				return nil, err
+			}
+			history = whole[:min(len(whole), int(last)+1)]
+		}
+		replayed, err := replay(history, first)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, replayed...)
+	}
+	return rows, nil
+}
+
+// replay gives a link's revisions from first on. If it is purged it gives all of them, with no destination.
+func replay(history []eventstore.Record, first domain.Revision) ([]revision, error) {
+	rows := make([]revision, len(history))
+	var link domain.Link
+	for i, record := range history {
+		var err error
+		if link, err = eventstore.Fold(link, record); err != nil {
+			return nil, err
+		}
+		rows[i].Link = link
+	}
+	if !link.Purged {
+		rows = rows[min(int(first), len(rows)):]
+	}
+	for i := range rows {
+		if rows[i].known = link.Revision; link.Purged {
+			rows[i].URL = ""
+		}
+		address, _, _ := strings.Cut(string(rows[i].URL), "#")
+		_, query, _ := strings.Cut(address, "?")
+		rows[i].utm, _ = url.ParseQuery(query) // It keeps the pairs that it can read.
+	}
+	return rows, nil
+}
+
+func (d *Database) insertRevisions(ctx context.Context, generation string, rows []revision) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	utm := func(name string) []string {
+		return column(rows, func(r *revision) string { return r.utm.Get("utm_" + name) })
+	}
+	return d.insert(ctx, "link_revisions",
+		column(rows, func(*revision) string { return generation }),
+		column(rows, func(r *revision) string { return string(r.Code) }),
+		column(rows, func(r *revision) uint32 { return uint32(r.Revision) }),
+		column(rows, func(r *revision) uint32 { return uint32(r.known) }),
+		column(rows, func(r *revision) time.Time { return r.UpdatedAt }),
+		column(rows, func(r *revision) string { return string(r.Owner) }),
+		column(rows, func(r *revision) string { return string(r.Title) }),
+		column(rows, func(r *revision) []string {
+			return column(r.Tags, func(tag *domain.Tag) string { return string(*tag) })
+		}),
+		column(rows, func(r *revision) string { return string(r.Status(time.Time{})) }),
+		column(rows, func(r *revision) bool { return r.Permanent }),
+		column(rows, func(r *revision) time.Time { return r.CreatedAt }),
+		column(rows, (*revision).expiry),
+		column(rows, func(r *revision) string { return r.URL.Host() }),
+		utm("source"), utm("medium"), utm("campaign"), utm("term"), utm("content"),
+	)
+}
+
+func (r *revision) expiry() *time.Time {
+	switch {
+	case r.ExpiresAt.IsZero():
+		return nil
+	case r.ExpiresAt.After(latestTime):
+		return &latestTime
+	}
+	return &r.ExpiresAt
+}

@@ -1,0 +1,77 @@
+package clickhouse
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"linkledger/clicks"
+)
+
+func (d *Database) boundary(ctx context.Context) (time.Time, error) {
+	var seconds int64
+	err := d.conn.QueryRow(ctx, "SELECT toInt64(max(boundary)) * 86400 FROM click_boundaries").Scan(&seconds)
+	return time.Unix(seconds, 0), err
+}
+
+// Add implements clicks.Store.
+func (d *Database) Add(ctx context.Context, batch []clicks.Click) (late int, err error) {
+	err = d.use(ctx, func() error {
+		boundary, err := d.boundary(ctx)
+		if err != nil {
+			return err
+		}
+		rows := slices.DeleteFunc(slices.Clone(batch), func(c clicks.Click) bool { return c.Time.Before(boundary) })
+		if late = len(batch) - len(rows); len(rows) == 0 {
+			return nil
+		}
+		return d.insert(ctx, "click_events",
+			column(rows, func(c *clicks.Click) uuid.UUID { return c.ID }),
+			column(rows, func(c *clicks.Click) string { return string(c.Code) }),
+			column(rows, func(c *clicks.Click) time.Time { return c.Time }),
+			column(rows, func(c *clicks.Click) string { return string(c.Owner) }),
+			column(rows, func(c *clicks.Click) uint32 { return uint32(c.Revision) }),
+			column(rows, func(c *clicks.Click) string { return string(c.ReferrerHost) }),
+			column(rows, func(c *clicks.Click) string { return string(c.Country) }),
+			column(rows, func(c *clicks.Click) string { return string(c.Device) }),
+			column(rows, func(c *clicks.Click) string { return string(c.Browser) }),
+			column(rows, func(c *clicks.Click) string { return string(c.OS) }),
+			column(rows, func(c *clicks.Click) bool { return c.Bot }),
+		)
+	})
+	return late, err
+}
+
+// RollUp implements clicks.Store. It writes totals, then moves the boundary, then drops the days behind
+// it. Counts are right after every step, and each can be repeated, so it can crash or run twice at once.
+// No TTL does the dropping, because a TTL would not wait for the totals.
+func (d *Database) RollUp(ctx context.Context, boundary time.Time) error {
+	const storedDays = "SELECT DISTINCT partition AS text FROM system.parts WHERE database = currentDatabase() AND table = 'click_events' AND active"
+	date := func(t time.Time) string { return t.UTC().Format(time.DateOnly) }
+	return d.use(ctx, func() error {
+		stored, err := d.boundary(ctx)
+		if err != nil {
+			return err
+		}
+		if stored.Before(boundary) {
+			days, err := d.texts(ctx, storedDays+" AND partition >= ? AND partition < ?", date(stored), date(boundary))
+			if err != nil {
+				return err
+			}
+			for _, day := range days {
+				err := d.conn.Exec(ctx, `INSERT INTO click_rollups
+					SELECT code, toDate(time), owner, revision, referrer_host, country, device, browser, os, bot, count()
+					FROM click_events FINAL WHERE toDate(time) = ? GROUP BY ALL`, day)
+				if err != nil {
+					return err
+				}
+			}
+			if err := d.conn.Exec(ctx, "INSERT INTO click_boundaries SELECT ?", date(boundary)); err != nil {
+				return err
+			}
+		}
+		return d.dropPartitions(ctx, "click_events", storedDays+" AND partition < ?", date(boundary))
+	})
+}

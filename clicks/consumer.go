@@ -1,0 +1,64 @@
+package clicks
+
+import (
+	"context"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"github.com/ThreeDotsLabs/watermill/message"
+)
+
+const (
+	// PoisonReason is the metadata key that says why a message could not be read.
+	PoisonReason = "reason"
+	storeTimeout = 30 * time.Second
+)
+
+// ConsumerCounts counts deliveries. A click that is delivered twice is in Stored twice, and in the store once.
+type ConsumerCounts struct {
+	Stored, TooLate, PoisonMessages atomic.Uint64
+}
+
+// A Consumer moves published clicks into a store.
+type Consumer struct {
+	Counts ConsumerCounts
+
+	Store  Store
+	Poison message.Publisher
+	Logger *slog.Logger
+}
+
+// Consume handles messages until their channel closes. It acknowledges one only when
+// it is in the store or the poison queue, and waits out any outage of either.
+func (c *Consumer) Consume(ctx context.Context, messages <-chan *message.Message) {
+	for msg := range messages {
+		if c.handle(ctx, msg) == nil {
+			msg.Ack()
+		}
+	}
+}
+
+func (c *Consumer) handle(ctx context.Context, msg *message.Message) error {
+	clicks, fault := Decode(msg.Payload)
+	if fault != nil {
+		return persist(ctx, c.Logger, "setting a bad click message aside", publishTimeout, func(ctx context.Context) error {
+			poisoned := message.NewMessageWithContext(ctx, msg.UUID, msg.Payload)
+			poisoned.Metadata.Set(PoisonReason, fault.Error())
+			err := c.Poison.Publish(PoisonTopic, poisoned)
+			if err == nil {
+				c.Counts.PoisonMessages.Add(1)
+				c.Logger.ErrorContext(ctx, "a click message went to the poison queue", "error", fault)
+			}
+			return err
+		})
+	}
+	return persist(ctx, c.Logger, "storing clicks", storeTimeout, func(ctx context.Context) error {
+		late, err := c.Store.Add(ctx, clicks)
+		if err == nil {
+			c.Counts.Stored.Add(uint64(len(clicks) - late))
+			c.Counts.TooLate.Add(uint64(late))
+		}
+		return err
+	})
+}

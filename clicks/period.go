@@ -1,0 +1,62 @@
+package clicks
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+)
+
+const oneDay = 24 * time.Hour
+
+// A Period is a span of time, with the zone in which its days are cut. Each end is left out and each start is not.
+type Period struct {
+	Zone       *time.Location
+	Start, End time.Time
+	// StartDay and EndDay are UTC midnights. They stand in for Start and End where only days' totals remain.
+	StartDay, EndDay time.Time
+}
+
+// ParsePeriod reads from, to and tz, any of which may be empty. A date means that whole day
+// in the zone. A time is exact; of the days that are only totals, it takes those that begin in the span.
+func ParsePeriod(from, to, tz string) (Period, error) {
+	zone, err := time.LoadLocation(cmp.Or(tz, "UTC"))
+	if err != nil || tz == "Local" {
+		return Period{}, domain.InvalidValue("tz", "must name an IANA time zone, such as Europe/Berlin")
+	}
+	p := Period{Zone: zone}
+	if p.Start, p.StartDay, err = parseBound("from", cmp.Or(from, "2000-01-01"), zone, 0); err != nil {
+		return Period{}, err
+	}
+	if p.End, p.EndDay, err = parseBound("to", cmp.Or(to, "2100-01-01"), zone, 1); err != nil {
+		return Period{}, err
+	}
+	if !p.Start.Before(p.End) {
+		return Period{}, domain.InvalidValue("to", "must not be before from")
+	}
+	return p, nil
+}
+
+// parseBound reads one end of a period. A date is moved on by some days, to make it an end that is left out.
+func parseBound(field, text string, zone *time.Location, days int) (exact, day time.Time, err error) {
+	if day, err = time.Parse(time.DateOnly, text); err == nil {
+		day = day.AddDate(0, 0, days)
+		exact = time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, zone)
+		if exact.Day() != day.Day() {
+			_, exact = exact.ZoneBounds() // The clocks went forward at midnight, so the day begins when they did.
+		}
+	} else if exact, err = time.Parse(time.RFC3339Nano, strings.ReplaceAll(text, " ", "+")); err == nil {
+		exact = exact.Add(time.Millisecond - 1).Truncate(time.Millisecond)
+		day = exact.Add(oneDay - 1).Truncate(oneDay)
+	} else {
+		return exact, day, domain.InvalidValue(field, "must be a date such as 2030-01-31, or an RFC 3339 time")
+	}
+	return clamp(exact), clamp(day), nil
+}
+
+// clamp keeps a time inside what every store can compare. No click is outside that.
+func clamp(t time.Time) time.Time {
+	const last = 4_200_000_000 - 4_200_000_000%86_400
+	return time.UnixMilli(min(max(t.UnixMilli(), 0), last*1000)).UTC()
+}

@@ -1,0 +1,80 @@
+package clicks
+
+import (
+	"context"
+	"time"
+
+	"linkledger/domain"
+)
+
+// totalsPatience is short because a list is answered without totals rather than held up.
+const totalsPatience = time.Second
+
+// Queries answer callers from a store.
+type Queries struct {
+	Store Store
+	// LoadLink gives a link, or the zero Link if it was never issued.
+	LoadLink func(ctx context.Context, code domain.Code) (domain.Link, error)
+}
+
+// OfLink gives a link's statistics.
+func (q Queries) OfLink(ctx context.Context, caller domain.Caller, code domain.Code, period Period) (Stats, error) {
+	if err := caller.MayReadStats(); err != nil {
+		return Stats{}, err
+	}
+	link, err := q.LoadLink(ctx, code)
+	if err != nil {
+		return Stats{}, err
+	}
+	if !link.Exists() || !caller.SeesStatsOf(link.Owner) {
+		return Stats{}, domain.ErrLinkNotFound
+	}
+	return q.stats(ctx, Scope{Code: code, Period: period})
+}
+
+// OfAccount gives the statistics of all of an account's links. With no account named,
+// it covers all that the caller may see: their own, or for an analyst everyone's.
+func (q Queries) OfAccount(ctx context.Context, caller domain.Caller, owner domain.AccountID, period Period) (Stats, error) {
+	if err := caller.MayReadStats(); err != nil {
+		return Stats{}, err
+	}
+	if owner == "" && !caller.SeesStatsOf(owner) {
+		owner = caller.Account
+	}
+	if !caller.SeesStatsOf(owner) {
+		return Stats{}, caller.Require(domain.RoleAnalyst, domain.RoleAuditor)
+	}
+	return q.stats(ctx, Scope{Owner: owner, Period: period})
+}
+
+func (q Queries) stats(ctx context.Context, scope Scope) (Stats, error) {
+	counts, err := q.Store.Count(ctx, scope)
+	if err != nil {
+		return Stats{}, err
+	}
+	return summarise(counts, scope.Zone), nil
+}
+
+// Totals gives the clicks of each of the links whose statistics the caller may read.
+func (q Queries) Totals(ctx context.Context, caller domain.Caller, links []domain.Link) (map[domain.Code]int64, error) {
+	var codes []domain.Code
+	for _, link := range links {
+		if caller.SeesStatsOf(link.Owner) {
+			codes = append(codes, link.Code)
+		}
+	}
+	totals := make(map[domain.Code]int64, len(codes))
+	if len(codes) == 0 {
+		return totals, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, totalsPatience)
+	defer cancel()
+	counted, err := q.Store.Totals(ctx, codes)
+	if err != nil {
+		return nil, err
+	}
+	for _, code := range codes {
+		totals[code] = counted[code]
+	}
+	return totals, nil
+}

@@ -1,0 +1,130 @@
+// Package redisstream carries clicks between processes, with Watermill on Redis Streams.
+package redisstream
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ThreeDotsLabs/watermill-redisstream/pkg/redisstream"
+	"github.com/ThreeDotsLabs/watermill/message"
+	"github.com/redis/go-redis/v9"
+
+	"linkledger/clicks"
+	"linkledger/domain"
+)
+
+// measureInterval is how often a publisher asks Redis how large the stream is.
+const measureInterval = time.Second
+
+// A Stream is one log's click messages. It is a message.Publisher.
+type Stream struct {
+	client    *redis.Client
+	publisher *redisstream.Publisher
+	logger    *slog.Logger
+	prefix    string
+	maxBytes  int64
+	lag       atomic.Int64
+
+	mu       sync.Mutex
+	measured time.Time
+	room     int64
+}
+
+// New makes a Stream that stops taking clicks at maxBytes, or at half of Redis's maxmemory if that is less.
+// It does not need Redis to be up, and leaves the client for its caller to close.
+func New(client *redis.Client, epoch domain.Epoch, maxBytes int64, logger *slog.Logger) (*Stream, error) {
+	// No Maxlen: it would make room by discarding messages that nobody has read.
+	publisher, err := redisstream.NewPublisher(redisstream.PublisherConfig{Client: client, Marshaller: entries{}}, nil)
+	return &Stream{client: client, publisher: publisher, logger: logger, prefix: fmt.Sprintf("linkledger:{%s}:", epoch), maxBytes: maxBytes}, err
+}
+
+func (s *Stream) key(topic string) string { return s.prefix + topic }
+
+// Publish implements message.Publisher. At the size cap it refuses clicks with clicks.ErrFull.
+func (s *Stream) Publish(topic string, messages ...*message.Message) error {
+	for _, msg := range messages {
+		if topic == clicks.Topic {
+			if err := s.takeRoom(msg.Context(), int64(len(msg.Payload))); err != nil {
+				return err
+			}
+		}
+		if err := s.publisher.Publish(s.key(topic), msg); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close implements message.Publisher. There is nothing of its own to close.
+func (*Stream) Close() error { return nil }
+
+func (s *Stream) takeRoom(ctx context.Context, bytes int64) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if time.Since(s.measured) >= measureInterval {
+		limit, _, err := s.memory(ctx)
+		if err != nil {
+			return err
+		}
+		if limit == 0 || limit/2 > s.maxBytes {
+			limit = 2 * s.maxBytes
+		}
+		size, err := s.client.MemoryUsage(ctx, s.key(clicks.Topic), 0).Result()
+		if err != nil && !errors.Is(err, redis.Nil) {
+			return err
+		}
+		if s.room > 0 && size >= limit/2 {
+			s.logger.WarnContext(ctx, "the click stream is full, so new clicks are dropped until a worker stores some", "bytes", size)
+		}
+		s.measured, s.room = time.Now(), limit/2-size
+	}
+	if s.room <= 0 {
+		return clicks.ErrFull
+	}
+	s.room -= bytes
+	return nil
+}
+
+// memory reads Redis's limit and eviction policy from INFO, since hosted servers often forbid CONFIG.
+func (s *Stream) memory(ctx context.Context) (limit int64, policy string, err error) {
+	info := s.client.InfoMap(ctx, "memory")
+	limit, _ = strconv.ParseInt(info.Item("Memory", "maxmemory"), 10, 64)
+	return limit, info.Item("Memory", "maxmemory_policy"), info.Err()
+}
+
+// WarnOfEviction logs a warning if Redis is set to evict keys with no expiry, as the stream is.
+func (s *Stream) WarnOfEviction(ctx context.Context) {
+	if _, policy, err := s.memory(ctx); err != nil {
+		s.logger.WarnContext(ctx, "the click stream's Redis cannot be used yet", "error", err)
+	} else if strings.HasPrefix(policy, "allkeys") {
+		s.logger.WarnContext(ctx, "Redis's eviction policy could remove the click stream, with every click in it; use volatile-lru or noeviction", "maxmemory-policy", policy)
+	}
+}
+
+// entries is the form of a message in Redis. Unlike Watermill's own it can read any entry,
+// since one that it refused would end the subscription before it could be set aside.
+type entries struct{}
+
+func (entries) Marshal(_ string, msg *message.Message) (map[string]any, error) {
+	values := map[string]any{redisstream.UUIDHeaderKey: msg.UUID, "payload": []byte(msg.Payload)}
+	if reason := msg.Metadata.Get(clicks.PoisonReason); reason != "" {
+		values[clicks.PoisonReason] = reason
+	}
+	return values, nil
+}
+
+func (entries) Unmarshal(values map[string]any) (*message.Message, error) {
+	id, _ := values[redisstream.UUIDHeaderKey].(string)
+	payload, present := values["payload"].(string)
+	if !present {
+		payload = fmt.Sprint(values) // so that the poison queue shows what it was
+	}
+	return message.NewMessage(id, []byte(payload)), nil
+}

@@ -1,0 +1,73 @@
+package clicks
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// OtherKey stands for all the keys of a dimension beyond the Top, so that a list still adds up to the total.
+const OtherKey = "(other)"
+
+// Stats describe the clicks in a scope. Bots are in BotClicks and nowhere else.
+type Stats struct {
+	Clicks, BotClicks int64
+	// ByDay is in order of date, and leaves out days with no clicks.
+	ByDay []Share
+	// UTCDays are the days of ByDay for which only UTC totals remain, whatever zone was asked for.
+	UTCDays []string
+	// By holds each other dimension, largest first. An empty key means unknown, or no referrer.
+	By map[Dimension][]Share
+}
+
+// A Share is the clicks with one key.
+type Share struct {
+	Key    string
+	Clicks int64
+}
+
+// summarise is done here rather than in SQL, so that every store cuts days and ranks ties alike.
+func summarise(counts []Count, zone *time.Location) Stats {
+	stats := Stats{By: map[Dimension][]Share{}}
+	days := map[string]int64{}
+	for _, count := range counts {
+		if count.Dimension != Quarter && count.Dimension != Day {
+			if count.Clicks > 0 {
+				stats.By[count.Dimension] = append(stats.By[count.Dimension], Share{count.Key, count.Clicks})
+			}
+			continue
+		}
+		stats.Clicks += count.Clicks
+		stats.BotClicks += count.Bots
+		seconds, _ := strconv.ParseInt(count.Key, 10, 64)
+		if start := time.Unix(seconds, 0); count.Clicks > 0 && count.Dimension == Day {
+			date := start.UTC().Format(time.DateOnly)
+			days[date] += count.Clicks
+			stats.UTCDays = append(stats.UTCDays, date)
+		} else if count.Clicks > 0 {
+			days[start.In(zone).Format(time.DateOnly)] += count.Clicks
+		}
+	}
+	slices.Sort(stats.UTCDays)
+	for _, date := range slices.Sorted(maps.Keys(days)) {
+		stats.ByDay = append(stats.ByDay, Share{date, days[date]})
+	}
+	for dimension, shares := range stats.By {
+		stats.By[dimension] = rank(shares, stats.Clicks, dimension != ByLink)
+	}
+	return stats
+}
+
+func rank(shares []Share, total int64, withOther bool) []Share {
+	slices.SortFunc(shares, func(a, b Share) int { return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(a.Key, b.Key)) })
+	shares = shares[:min(len(shares), Top)]
+	for _, share := range shares {
+		total -= share.Clicks
+	}
+	if withOther && total > 0 {
+		return append(shares, Share{OtherKey, total})
+	}
+	return shares
+}

@@ -1,0 +1,63 @@
+// Package visitor works out who sent a request that may have come through proxies.
+package visitor
+
+import (
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+// Proxies are the peers whose word about a visitor is believed.
+type Proxies struct {
+	Trusted []netip.Prefix
+	// CountryHeaders are where a CDN states the visitor's country.
+	CountryHeaders []string
+}
+
+// Address gives the visitor's address: the last hop that is not a trusted proxy. X-Forwarded-For is
+// read from the right, since each proxy adds to its end and the visitor may have written its start.
+func (p Proxies) Address(r *http.Request) netip.Addr {
+	address := parseAddress(r.RemoteAddr)
+	if !p.trusts(address) {
+		return address
+	}
+	hops := strings.Split(strings.Join(r.Header["X-Forwarded-For"], ","), ",")
+	for _, hop := range slices.Backward(hops) {
+		earlier := parseAddress(strings.TrimSpace(hop))
+		if !earlier.IsValid() {
+			break
+		}
+		if address = earlier; !p.trusts(address) {
+			break
+		}
+	}
+	return address
+}
+
+// Country gives what a trusted proxy says the visitor's country is, unchecked.
+func (p Proxies) Country(r *http.Request) string {
+	if len(p.Trusted) == 0 || !p.trusts(parseAddress(r.RemoteAddr)) {
+		return ""
+	}
+	for _, name := range p.CountryHeaders {
+		if country := r.Header.Get(name); country != "" {
+			return country
+		}
+	}
+	return ""
+}
+
+func (p Proxies) trusts(address netip.Addr) bool {
+	return slices.ContainsFunc(p.Trusted, func(network netip.Prefix) bool { return network.Contains(address) })
+}
+
+// parseAddress reads an address with or without a port, and gives the zero Addr for anything else.
+func parseAddress(text string) netip.Addr {
+	withPort, err := netip.ParseAddrPort(text)
+	address := withPort.Addr()
+	if err != nil {
+		address, _ = netip.ParseAddr(strings.Trim(text, "[]"))
+	}
+	return address.Unmap().WithZone("")
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+)
+
+// sharesShown keeps each table short; --json has the rest.
+const sharesShown = 10
+
+type statsCommand struct {
+	client `embed:""`
+
+	Code  string `arg:"" optional:"" help:"The link's code, or its short URL (default: every link that you can see)."`
+	From  string `placeholder:"DATE" help:"The first day, or an RFC 3339 time."`
+	To    string `placeholder:"DATE" help:"The last day, or an RFC 3339 time."`
+	TZ    string `name:"tz" placeholder:"ZONE" help:"The zone in which days are cut, such as Europe/Berlin (default UTC)."`
+	Owner string `placeholder:"ID" help:"With no code: only this account's links."`
+}
+
+type share struct {
+	Key    string
+	Clicks int64
+}
+
+type stats struct {
+	Clicks, BotClicks                                                 int64
+	TimeZone                                                          string
+	UTCDays                                                           []string
+	ByDay, TopLinks, ByReferrer, ByCountry, ByDevice, ByBrowser, ByOS []share
+}
+
+func (c *statsCommand) Run(ctx context.Context, term terminal) error {
+	ask := call{method: http.MethodGet, path: "/stats", query: url.Values{"from": {c.From}, "to": {c.To}, "tz": {c.TZ}}}
+	switch {
+	case c.Code == "":
+		ask.query.Set("owner", c.Owner)
+	case c.Owner != "":
+		return errors.New("give a link or --owner, not both")
+	default:
+		ask.path = linkArgument{c.Code}.path() + "/stats"
+	}
+	return run(ctx, c.client, term, ask, printStats)
+}
+
+func printStats(term terminal, s stats) {
+	rows := [][]string{{"Clicks", strconv.FormatInt(s.Clicks, 10)}, {"Bots, not counted", strconv.FormatInt(s.BotClicks, 10)}}
+	section := func(heading, unknown string, shares []share, limit int) {
+		if len(shares) > 0 {
+			rows = append(rows, []string{}, []string{heading, "CLICKS"})
+		}
+		for _, share := range shares[:min(limit, len(shares))] {
+			rows = append(rows, []string{cmp.Or(share.Key, unknown), strconv.FormatInt(share.Clicks, 10)})
+		}
+	}
+	for i, day := range s.ByDay {
+		if s.TimeZone != "UTC" && slices.Contains(s.UTCDays, day.Key) {
+			s.ByDay[i].Key += " (UTC)"
+		}
+	}
+	section("DAY ("+s.TimeZone+")", "", s.ByDay, len(s.ByDay))
+	section("LINK", "", s.TopLinks, sharesShown)
+	section("REFERRER", "(none)", s.ByReferrer, sharesShown)
+	section("COUNTRY", "(unknown)", s.ByCountry, sharesShown)
+	section("DEVICE", "(unknown)", s.ByDevice, sharesShown)
+	section("BROWSER", "(unknown)", s.ByBrowser, sharesShown)
+	section("OS", "(unknown)", s.ByOS, sharesShown)
+	printTable(term.out, rows)
+}

@@ -1,0 +1,34 @@
+package metrics
+
+import (
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"linkledger/clicks"
+)
+
+// WatchRecorder reports what becomes of the clicks that this process serves.
+func (m *Metrics) WatchRecorder(recorder *clicks.Recorder) {
+	m.counter("clicks_served_total", "Redirects that were clicks.", nil, recorder.Counts.Served.Load)
+	m.counter("clicks_published_total", "Clicks that the transport has taken.", nil, recorder.Counts.Published.Load)
+	m.dropped("buffer_full", recorder.Counts.BufferFull.Load)
+	m.dropped("stream_full", recorder.Counts.StreamFull.Load)
+	m.WatchClickLag("publish", recorder.Lag)
+}
+
+// WatchConsumer reports what becomes of the clicks that are delivered to this process.
+func (m *Metrics) WatchConsumer(consumer *clicks.Consumer) {
+	m.counter("clicks_stored_total", "Clicks given to the store. A redelivery counts again here, but not there.", nil, consumer.Counts.Stored.Load)
+	m.counter("click_poison_messages_total", "Messages set aside because they could not be read.", nil, consumer.Counts.PoisonMessages.Load)
+	m.dropped("too_late", consumer.Counts.TooLate.Load)
+}
+
+// WatchClickLag reports how long the oldest click in one stage has waited.
+func (m *Metrics) WatchClickLag(stage string, lag func() time.Duration) {
+	m.gauge("click_lag_seconds", "Age of the oldest click that is waiting.", prometheus.Labels{"stage": stage}, func() float64 { return lag().Seconds() })
+}
+
+func (m *Metrics) dropped(reason string, read func() uint64) {
+	m.counter("clicks_dropped_total", "Clicks that will never be counted.", prometheus.Labels{"reason": reason}, read)
+}
