@@ -7,9 +7,11 @@ import (
 
 // A Caller is an account that has shown one of its keys.
 type Caller struct {
-	Account AccountID
-	Key     KeyID
-	Roles   []Role
+	Account   AccountID
+	Key       KeyID
+	Roles     []Role
+	Tier      Tier
+	Suspended bool
 }
 
 // Actor names the caller in the log.

@@ -25,6 +25,33 @@ func (d Destination) Host() string {
 	return hostOf(parsed)
 }
 
+// Canonical gives the destination as lists of bad URLs are matched against it: the host, any unusual port, and the
+// path and query as a server would read them. The scheme, the fragment, dot segments and percent-encoding make no difference.
+func (d Destination) Canonical() string {
+	parsed, err := whatwg.Parse(string(d))
+	if err != nil {
+		return ""
+	}
+	address := hostOf(parsed)
+	if parsed.Port() != "" {
+		address += ":" + parsed.Port()
+	}
+	return address + repeatedSlashes.ReplaceAllString(unescape(parsed.Pathname()), "/") + unescape(parsed.Search())
+}
+
+var (
+	repeatedSlashes = regexp.MustCompile(`//+`)
+	escapes         = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
+)
+
+// unescape decodes each escape on its own, so that one bad escape cannot keep the others hidden.
+func unescape(text string) string {
+	return escapes.ReplaceAllStringFunc(text, func(escape string) string {
+		decoded, _ := url.PathUnescape(escape)
+		return decoded
+	})
+}
+
 const maxDestinationBytes = 8192
 
 // A DestinationPolicy says where links may lead.
@@ -132,7 +159,7 @@ func (p DestinationPolicy) checkTarget(target *whatwg.Url) error {
 	if !isAddress && !isDomainName(host) {
 		return badURL("url-host-invalid", "has a host that is neither a domain name nor an IP address")
 	}
-	if !p.allowPrivate && (isLocalName(host) || isAddress && !isPublic(address)) {
+	if !p.allowPrivate && (isLocalName(host) || isAddress && !IsPublic(address)) {
 		return badURL("url-private-address", "leads to a loopback, private or link-local address")
 	}
 	return nil
@@ -142,11 +169,7 @@ func hostOf(u *whatwg.Url) string { return strings.TrimSuffix(u.Hostname(), ".")
 
 // folderOf gives the path as a server would route it, ending in a slash.
 func folderOf(u *whatwg.Url) string {
-	decoded, err := url.PathUnescape(u.Pathname())
-	if err != nil {
-		decoded = u.Pathname()
-	}
-	return strings.TrimSuffix(path.Clean("/"+decoded), "/") + "/"
+	return strings.TrimSuffix(path.Clean("/"+unescape(u.Pathname())), "/") + "/"
 }
 
 func escapeSpacesAndNonASCII(text string) string {

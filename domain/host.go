@@ -6,8 +6,25 @@ import (
 	"strings"
 )
 
-// The functions here take a host as a WHATWG parser writes it: lower case, in
-// punycode, and with any spelling of an IP address reduced to the usual one.
+// A Domain is a host as a WHATWG parser writes it, less any final dot: lower case,
+// in punycode, and with any spelling of an IP address reduced to the usual one.
+type Domain string
+
+// ParseDomain reads a domain or an IP address given in the named field.
+func ParseDomain(field, text string) (Domain, error) {
+	text = strings.TrimPrefix(strings.TrimSpace(text), "*.")
+	host := Destination("http://" + text + "/").Host()
+	_, isAddress := parseAddress(host)
+	if strings.ContainsAny(text, `/\@?#`) || strings.Contains(text, ":") && !strings.HasSuffix(text, "]") || !isAddress && !isDomainName(host) || len(host) > 253 {
+		return "", InvalidValue(field, "must be a domain alone, such as example.org")
+	}
+	return Domain(host), nil
+}
+
+// Covers reports whether a host is the domain or one of its subdomains.
+func (d Domain) Covers(host string) bool {
+	return host == string(d) || strings.HasSuffix(host, "."+string(d))
+}
 
 func parseAddress(host string) (netip.Addr, bool) {
 	address, err := netip.ParseAddr(strings.Trim(host, "[]"))
@@ -46,10 +63,11 @@ var (
 	}
 )
 
-func isPublic(address netip.Addr) bool {
+// IsPublic reports whether an address is neither loopback, private nor link-local, nor carries one that is.
+func IsPublic(address netip.Addr) bool {
 	for _, carrier := range ipv4Carriers {
 		if carrier.Contains(address) {
-			return isPublic(netip.AddrFrom4([4]byte(address.AsSlice()[carrier.Bits()/8:])))
+			return IsPublic(netip.AddrFrom4([4]byte(address.AsSlice()[carrier.Bits()/8:])))
 		}
 	}
 	return address.IsGlobalUnicast() && !address.IsPrivate() &&

@@ -11,8 +11,14 @@ type BlockID string
 // A BlockSource says what prompted a block.
 type BlockSource string
 
-// SourceReviewer marks a block that a reviewer made by hand.
-const SourceReviewer BlockSource = "reviewer"
+// The sources of blocks.
+const (
+	SourceReviewer BlockSource = "reviewer"
+	SourceReport   BlockSource = "report"
+	SourceRule     BlockSource = "rule"
+	SourceScanner  BlockSource = "scanner"
+	SourceSweep    BlockSource = "sweep"
+)
 
 // A Ground says whether a block rests on law or on the operator's policy.
 type Ground string

@@ -1,6 +1,9 @@
 package domain
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // A RefusalKind groups refusals that a caller handles in the same way.
 type RefusalKind int
@@ -12,6 +15,7 @@ const (
 	Forbidden                              // the caller lacks the role
 	NotFound                               // there is no such thing, as far as the caller may know
 	Conflict                               // the name is taken, or the state does not allow it
+	Limited                                // the caller must wait
 	Outdated                               // the caller saw an earlier revision
 )
 
@@ -26,6 +30,29 @@ type Refusal struct {
 	Message string
 	// Suggestions are free names, offered in place of a taken alias.
 	Suggestions []Code
+	// Limit is set for a refusal of the kind Limited.
+	Limit Limit
+}
+
+// A Limit is a rate that a caller has reached.
+type Limit struct {
+	// Name says what is limited, in one lower-case word.
+	Name   string
+	Quota  int
+	Window time.Duration
+	// RetryAfter is how long until the caller may go on.
+	RetryAfter time.Duration
+}
+
+// Refusal tells the caller to wait.
+func (l Limit) Refusal() *Refusal {
+	message := fmt.Sprintf("the limit of %d %s in %s is reached; try again in %s", l.Quota, l.Name, l.Window, l.RetryAfter.Truncate(time.Second)+time.Second)
+	return &Refusal{Kind: Limited, Cause: "rate-limited", Message: message, Limit: l}
+}
+
+// QuotaReached refuses one more of something that a tier limits in total. Waiting does not help.
+func QuotaReached(tier Tier, what string, limit int) *Refusal {
+	return &Refusal{Kind: Forbidden, Cause: "quota-reached", Message: fmt.Sprintf("the tier %s allows %d %s, and this account has them", tier, limit, what)}
 }
 
 func (r *Refusal) Error() string { return r.Message }

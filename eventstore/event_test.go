@@ -68,6 +68,11 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 		{"AccountCreated", domain.AccountCreated{AccountID: "shop", Profile: profile}, `{"accountId":"shop","name":"Shop","roles":["owner"],"tier":"standard"}`, ""},
 		{"AccountChanged", domain.AccountChanged{Profile: profile}, `{"name":"Shop","roles":["owner"],"tier":"standard"}`, ""},
 		{"KeyAdded", domain.KeyAdded{KeyID: "k1", Label: "till", Hash: "secret"}, `{"keyId":"k1","label":"till"}`, "keyHash"},
+		{
+			"WebhookAdded", domain.WebhookAdded{WebhookID: "w", Topics: []domain.WebhookTopic{"link"}, URL: "https://example.org/", Secret: "secret"},
+			`{"webhookId":"w","topics":["link"]}`, "webhookSecret",
+		},
+		{"WebhookRemoved", domain.WebhookRemoved{WebhookID: "w"}, `{"webhookId":"w"}`, ""},
 		{"KeyRevoked", domain.KeyRevoked{KeyID: "k1"}, `{"keyId":"k1"}`, ""},
 	}
 	if len(forms) != len(formats) {

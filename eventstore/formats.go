@@ -24,29 +24,35 @@ type format struct {
 
 // formats lists every event that can be stored, with the fields that are private.
 var formats = index(
-	withPrivate(PrivatePermutationKey, func(e *domain.LogStarted) *domain.PermutationKey { return &e.PermutationKey }),
-	public[domain.IDBlockReserved](),
+	stored(private(PrivatePermutationKey, func(e *domain.LogStarted) *domain.PermutationKey { return &e.PermutationKey })),
+	stored[domain.IDBlockReserved](),
 
-	withPrivate(PrivateURL, func(e *domain.LinkCreated) *domain.Destination { return &e.URL }),
-	withPrivate(PrivateURL, func(e *domain.LinkRetargeted) *domain.Destination { return &e.URL }),
-	public[domain.LinkExpiryChanged](),
-	public[domain.LinkDescribed](),
-	public[domain.LinkDisabled](),
-	public[domain.LinkEnabled](),
-	public[domain.LinkExpired](),
-	withPrivate(PrivateNote, func(e *domain.LinkBlocked) *domain.Note { return &e.Note }),
-	public[domain.LinkUnblocked](),
-	public[domain.LinkDeleted](),
-	public[domain.LinkRestored](),
-	public[domain.LinkPurged](),
+	stored(private(PrivateURL, func(e *domain.LinkCreated) *domain.Destination { return &e.URL })),
+	stored(private(PrivateURL, func(e *domain.LinkRetargeted) *domain.Destination { return &e.URL })),
+	stored[domain.LinkExpiryChanged](),
+	stored[domain.LinkDescribed](),
+	stored[domain.LinkDisabled](),
+	stored[domain.LinkEnabled](),
+	stored[domain.LinkExpired](),
+	stored(private(PrivateNote, func(e *domain.LinkBlocked) *domain.Note { return &e.Note })),
+	stored[domain.LinkUnblocked](),
+	stored[domain.LinkDeleted](),
+	stored[domain.LinkRestored](),
+	stored[domain.LinkPurged](),
 
-	withPrivate(PrivatePayloadHash, func(e *domain.CreateRequested) *domain.PayloadHash { return &e.PayloadHash }),
-	public[domain.CreateCodeReplaced](),
+	stored(private(PrivatePayloadHash, func(e *domain.CreateRequested) *domain.PayloadHash { return &e.PayloadHash })),
+	stored[domain.CreateCodeReplaced](),
 
-	public[domain.AccountCreated](),
-	public[domain.AccountChanged](),
-	withPrivate(PrivateKeyHash, func(e *domain.KeyAdded) *domain.KeyHash { return &e.Hash }),
-	public[domain.KeyRevoked](),
+	stored[domain.AccountCreated](),
+	stored[domain.AccountChanged](),
+	stored(private(PrivateKeyHash, func(e *domain.KeyAdded) *domain.KeyHash { return &e.Hash })),
+	stored[domain.KeyRevoked](),
+
+	stored(
+		private(PrivateWebhookURL, func(e *domain.WebhookAdded) *domain.WebhookURL { return &e.URL }),
+		private(PrivateWebhookSecret, func(e *domain.WebhookAdded) *domain.WebhookSecret { return &e.Secret }),
+	),
+	stored[domain.WebhookRemoved](),
 )
 
 func index(list ...format) map[formatKey]format {
@@ -57,46 +63,50 @@ func index(list ...format) map[formatKey]format {
 	return byKey
 }
 
-func public[E domain.Event]() format {
+// A privateField is a field of E that is stored as a private value.
+type privateField[E any] struct {
+	name PrivateName
+	get  func(*E) string
+	set  func(*E, string)
+}
+
+func private[E any, V ~string](name PrivateName, field func(*E) *V) privateField[E] {
+	return privateField[E]{name: name, get: func(e *E) string { return string(*field(e)) }, set: func(e *E, value string) { *field(e) = V(value) }}
+}
+
+// stored describes an event. A private value is stored even when empty, so
+// that a missing one is known to be damage and a withheld one tells nothing.
+func stored[E domain.Event](fields ...privateField[E]) format {
 	var zero E
 	return format{
-		key:     formatKey{zero.Type(), currentVersion},
-		private: func(domain.Event) PrivateValues { return PrivateValues{} },
-		decode:  func(record Record) (domain.Event, error) { return decodeData[E](record) },
+		key: formatKey{zero.Type(), currentVersion},
+		private: func(body domain.Event) PrivateValues {
+			event, values := body.(E), PrivateValues{} //nolint:errcheck // The format was looked up by this event's type.
+			for _, field := range fields {
+				values[field.name] = newPrivateValue(field.get(&event))
+			}
+			return values
+		},
+		decode: func(record Record) (domain.Event, error) { return decode(record, fields) },
 	}
 }
 
-// withPrivate describes an event with one private field. The value is stored even when
-// empty, so that a missing one is known to be damage and a withheld one tells nothing.
-func withPrivate[E domain.Event, V ~string](name PrivateName, field func(*E) *V) format {
-	f := public[E]()
-	f.private = func(body domain.Event) PrivateValues {
-		event := body.(E) //nolint:errcheck,forcetypeassert // The format was looked up by this event's type.
-		return PrivateValues{name: newPrivateValue(string(*field(&event)))}
-	}
-	f.decode = func(record Record) (domain.Event, error) {
-		event, err := decodeData[E](record)
-		if err != nil {
-			return nil, err
-		}
-		values, err := record.PrivateValues()
-		if err != nil {
-			return nil, err
-		}
-		value, present := values[name]
-		if !present {
-			return nil, fmt.Errorf("its private value %q is missing", name)
-		}
-		*field(&event) = V(value.Value)
-		return event, nil
-	}
-	return f
-}
-
-func decodeData[E domain.Event](record Record) (E, error) {
-	var event E
+func decode[E domain.Event](record Record, fields []privateField[E]) (event E, err error) {
 	if err := json.Unmarshal(record.Data, &event); err != nil {
 		return event, fmt.Errorf("read its data: %w", err)
+	}
+	var values PrivateValues
+	if len(fields) > 0 {
+		if values, err = record.PrivateValues(); err != nil {
+			return event, err
+		}
+	}
+	for _, field := range fields {
+		value, present := values[field.name]
+		if !present {
+			return event, fmt.Errorf("its private value %q is missing", field.name)
+		}
+		field.set(&event, value.Value)
 	}
 	return event, nil
 }

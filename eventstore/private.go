@@ -17,6 +17,9 @@ type PrivateName string
 const (
 	PrivateURL            PrivateName = "url"
 	PrivateNote           PrivateName = "note"
+	PrivateStatement      PrivateName = "statement"
+	PrivateWebhookURL     PrivateName = "webhookUrl"
+	PrivateWebhookSecret  PrivateName = "webhookSecret"
 	PrivateKeyHash        PrivateName = "keyHash"
 	PrivatePayloadHash    PrivateName = "payloadHash"
 	PrivatePermutationKey PrivateName = "permutationKey"

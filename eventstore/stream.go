@@ -13,20 +13,24 @@ type Stream string
 
 // The streams of the log itself.
 const (
-	EpochStream Stream = "ledger-epoch"
-	IDStream    Stream = "ledger-ids"
+	EpochStream   Stream = "ledger-epoch"
+	RuleStream    Stream = "ledger-rules"
+	WebhookStream Stream = "ledger-webhooks"
+	IDStream      Stream = "ledger-ids"
 )
 
 const (
 	linkPrefix    = "link-"
 	accountPrefix = "account-"
 	requestPrefix = "request-"
+	reportPrefix  = "report-"
+	sweepPrefix   = "sweep-"
 	ledgerPrefix  = "ledger-"
 )
 
 // StreamPrefixes gives the beginnings of all our stream names, for a store that holds others too.
 func StreamPrefixes() []string {
-	return []string{linkPrefix, accountPrefix, requestPrefix, ledgerPrefix}
+	return []string{linkPrefix, accountPrefix, requestPrefix, reportPrefix, sweepPrefix, ledgerPrefix}
 }
 
 // LinkStream names a link's stream.

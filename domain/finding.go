@@ -1,0 +1,38 @@
+package domain
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+)
+
+// An Evidence names one thing that speaks against a link, such as report:ID or rule:ID. The
+// link's owner can read it, and it outlives a purge, so it holds no reporter and no destination.
+type Evidence string
+
+// HashedEvidence names something that must not be shown, such as a feed's entry, by its kind and a digest.
+func HashedEvidence(kind, text string) Evidence { return Evidence(kind + ":" + shortDigest(text)) }
+
+func shortDigest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:10])
+}
+
+// A Finding is a scanner's hit on a destination.
+type Finding struct {
+	// Evidence is the same each time that the same thing is found, so that a reviewer can overrule it once.
+	Evidence Evidence
+	// Reason is for the public: it is shown in a 422, and on the page of a blocked link.
+	Reason Reason
+	Source BlockSource
+	// Blocks means that the finding is enough to block a link before a person has looked.
+	Blocks bool
+}
+
+// Refusal turns down a new destination because of the finding.
+func (f Finding) Refusal() *Refusal { return badURL("url-listed", "is refused: "+string(f.Reason)) }
+
+// ErrShortener refuses a link to another shortener, behind which a destination could change unseen.
+var ErrShortener = badURL("url-shortener", "leads to another link shortener; give the final destination")
+
+// ErrResolvesPrivately refuses a host whose address is not public.
+var ErrResolvesPrivately = badURL("url-private-address", "has a host that resolves to a loopback, private or link-local address")
