@@ -1,0 +1,60 @@
+package limits
+
+import (
+	"context"
+	"net/netip"
+	"sync/atomic"
+	"time"
+)
+
+// An AddressLimit holds each client address to a rate.
+type AddressLimit struct {
+	rate    Rate
+	counter counter[netip.Prefix]
+	// lastWaitEnds is nil while no address is limited, which spares Check the clock and the table.
+	lastWaitEnds atomic.Pointer[time.Time]
+}
+
+// ByAddress makes a limit. Processes share the counts of limits that have the same name.
+func (l *Limiter) ByAddress(name string, rate Rate) *AddressLimit {
+	return &AddressLimit{rate: rate, counter: newCounter[netip.Prefix](name, l.shared)}
+}
+
+// Take counts one, and refuses it if it is past the rate.
+func (a *AddressLimit) Take(ctx context.Context, address netip.Addr) error {
+	wait := a.counter.take(ctx, group(address), a.rate)
+	if wait > 0 {
+		a.noteWait(time.Now().Add(wait))
+	}
+	return a.counter.refusal(a.rate, wait)
+}
+
+// Check refuses an address that Take has refused in this process, until its wait is over.
+// It counts nothing and does no I/O.
+func (a *AddressLimit) Check(address netip.Addr) error {
+	ends := a.lastWaitEnds.Load()
+	if ends == nil {
+		return nil
+	}
+	if time.Until(*ends) <= 0 {
+		a.lastWaitEnds.CompareAndSwap(ends, nil)
+		return nil
+	}
+	return a.counter.refusal(a.rate, a.counter.wait(group(address)))
+}
+
+func (a *AddressLimit) noteWait(ends time.Time) {
+	for {
+		last := a.lastWaitEnds.Load()
+		if last != nil && !ends.After(*last) || a.lastWaitEnds.CompareAndSwap(last, &ends) {
+			return
+		}
+	}
+}
+
+// group gives the addresses that count as one client: an IPv6 subscriber has at least a /64 to choose from.
+// Every invalid address gives the zero Prefix.
+func group(address netip.Addr) netip.Prefix {
+	address = address.Unmap()
+	return netip.PrefixFrom(address, min(address.BitLen(), 64)).Masked()
+}

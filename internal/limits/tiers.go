@@ -1,0 +1,86 @@
+package limits
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"linkledger/domain"
+)
+
+// A Tier is what an account may create: how fast, and how many in total. Zero means no limit.
+type Tier struct {
+	Rate           Rate
+	Links, Aliases int
+}
+
+// Tiers gives each tier its limits. A tier that is not listed has those of domain.DefaultTier.
+type Tiers map[domain.Tier]Tier
+
+func (t Tiers) of(name domain.Tier) Tier {
+	if tier, listed := t[name]; listed {
+		return tier
+	}
+	return t[domain.DefaultTier]
+}
+
+// UnmarshalText reads tiers such as "standard:rate=600/m,links=1000,aliases=100;pro:rate=6000/m".
+func (t *Tiers) UnmarshalText(text []byte) error {
+	tiers := Tiers{}
+	for entry := range strings.SplitSeq(string(text), ";") {
+		if entry = strings.TrimSpace(entry); entry == "" {
+			continue
+		}
+		label, settings, found := strings.Cut(entry, ":")
+		if !found || label == "" {
+			return fmt.Errorf("%q must start with a tier's name and a colon, as in standard:links=1000", entry)
+		}
+		name, err := domain.ParseTier(label)
+		if err != nil {
+			return fmt.Errorf("%q: %w", label, err)
+		}
+		if _, listed := tiers[name]; listed {
+			return fmt.Errorf("the tier %s is given twice", name)
+		}
+		if tiers[name], err = parseTier(settings); err != nil {
+			return fmt.Errorf("the tier %s: %w", name, err)
+		}
+	}
+	*t = tiers
+	return nil
+}
+
+func parseTier(settings string) (Tier, error) {
+	var tier Tier
+	seen := map[string]bool{}
+	for setting := range strings.SplitSeq(settings, ",") {
+		name, value, _ := strings.Cut(strings.TrimSpace(setting), "=")
+		var err error
+		switch {
+		case seen[name]:
+			err = errors.New(name + " is given twice")
+		case name == "rate":
+			err = tier.Rate.UnmarshalText([]byte(value))
+		case name == "links":
+			tier.Links, err = parseTotal(name, value)
+		case name == "aliases":
+			tier.Aliases, err = parseTotal(name, value)
+		default:
+			err = fmt.Errorf("%q is not one of rate, links and aliases", name)
+		}
+		if err != nil {
+			return Tier{}, err
+		}
+		seen[name] = true
+	}
+	return tier, nil
+}
+
+func parseTotal(name, value string) (int, error) {
+	total, err := strconv.Atoi(value)
+	if err != nil || total < 0 {
+		return 0, fmt.Errorf("%s must be a whole number, or 0 for no limit, not %q", name, value)
+	}
+	return total, nil
+}
