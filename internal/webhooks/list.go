@@ -1,0 +1,29 @@
+package webhooks
+
+import (
+	"context"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// A list is the webhooks in force, as last read.
+type list struct {
+	domain.Webhooks
+	asOf eventstore.Checkpoint
+}
+
+// refresh reads the whole stream only when its last record has changed.
+func (l *list) refresh(ctx context.Context, log eventstore.Reader) error {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	last, _, err := log.ReadLast(ctx, eventstore.WebhookStream)
+	if err != nil || last.Checkpoint() == l.asOf {
+		return err
+	}
+	hooks, err := eventstore.Load[domain.Webhooks](ctx, log, eventstore.WebhookStream)
+	if err == nil {
+		l.Webhooks, l.asOf = hooks, last.Checkpoint()
+	}
+	return err
+}

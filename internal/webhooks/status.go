@@ -1,0 +1,27 @@
+package webhooks
+
+import (
+	"context"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/side"
+)
+
+const maxBehind = 1000
+
+// Status gives the number of log records, of any topic, that a webhook has yet to
+// pass, up to 1,000, and why its last attempt failed, if it did.
+func Status(ctx context.Context, log eventstore.Reader, table *side.Table, epoch domain.Epoch, hook domain.Webhook) (behind int, lastError string, err error) {
+	f := newFeed(log, table, epoch, hook, nil)
+	progress, err := f.Reactor.Progress(ctx)
+	if err != nil {
+		return 0, "", err
+	}
+	pending, err := log.ReadAll(ctx, progress.Checkpoint.Position, maxBehind)
+	if err != nil {
+		return 0, "", err
+	}
+	last, err := f.failures.last(ctx)
+	return len(pending), last.Cause, err
+}
