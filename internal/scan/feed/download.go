@@ -1,0 +1,108 @@
+package feed
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+const (
+	downloadTimeout = time.Minute
+	maxRedirects    = 5
+)
+
+var (
+	errRedirect = errors.New("redirects to another host, to plain http or too many times")
+	errCutOff   = errors.New("the download was cut off")
+)
+
+// A download is a source given by its URL.
+type download string
+
+func (d download) name() string {
+	parsed, err := url.Parse(string(d))
+	if err != nil {
+		return "unreadable URL"
+	}
+	return parsed.Hostname()
+}
+
+func (d download) load(ctx context.Context) (list, error) {
+	content, err := d.fetch(ctx)
+	if err != nil {
+		return list{}, err
+	}
+	result, err := parse(content)
+	if err == nil && result.readable == 0 {
+		return list{}, errors.New("the download is empty or only comments")
+	}
+	return result, err
+}
+
+func (d download) fetch(ctx context.Context) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, string(d), nil)
+	if err != nil || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
+		return nil, errors.New("is not a valid http or https URL")
+	}
+	request.Header.Set("User-Agent", "Linkledger")
+	client := http.Client{CheckRedirect: checkRedirect}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("answered with status %d", response.StatusCode)
+	}
+	content, err := readBounded(response.Body)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	if endsByClosing(response) && !strings.HasSuffix(decode(content), "\n") {
+		return nil, errCutOff
+	}
+	return content, nil
+}
+
+// endsByClosing reports a body whose end looks no different from a lost connection.
+func endsByClosing(response *http.Response) bool {
+	return response.ProtoMajor == 1 && response.ContentLength < 0 && len(response.TransferEncoding) == 0 && !response.Uncompressed
+}
+
+// checkRedirect keeps a publisher from pointing us, and our key, anywhere else.
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	from, to := via[len(via)-1].URL, next.URL
+	if len(via) > maxRedirects || !strings.EqualFold(from.Host, to.Host) || to.Scheme != from.Scheme && to.Scheme != "https" {
+		return errRedirect
+	}
+	return nil
+}
+
+// withoutURL passes on only the causes that cannot quote a URL. Unwrapping
+// url.Error is not enough: a bad Location header is quoted inside it.
+func withoutURL(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errCutOff
+	}
+	for _, safe := range []error{errRedirect, errTooLarge, context.Canceled, context.DeadlineExceeded, http.ErrSchemeMismatch} {
+		if errors.Is(err, safe) {
+			return safe
+		}
+	}
+	if cause, ok := errors.AsType[*net.OpError](err); ok {
+		return cause
+	}
+	if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return cause
+	}
+	return errors.New("gave no valid HTTP answer")
+}

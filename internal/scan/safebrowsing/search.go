@@ -1,0 +1,58 @@
+package safebrowsing
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+const (
+	// The definition allows 1,000, but they travel in the URL, which this keeps under 8 KiB.
+	maxPrefixes    = 200
+	maxAnswerBytes = 1 << 20
+	searchTimeout  = 10 * time.Second
+)
+
+// search makes one call of hashes:search.
+func (c *Client) search(ctx context.Context, prefixes []hashPrefix) (answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, searchTimeout)
+	defer cancel()
+	query := url.Values{"alt": {"proto"}}
+	for _, prefix := range prefixes {
+		query.Add("hashPrefixes", base64.StdEncoding.EncodeToString(prefix[:]))
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.searchURL+"?"+query.Encode(), nil)
+	if err != nil {
+		return answer{}, errEndpoint
+	}
+	// In a header, the key stays out of errors and proxies' logs.
+	request.Header.Set("X-Goog-Api-Key", c.key)
+	request.Header.Set("User-Agent", "Linkledger")
+	// The transport alone follows no redirect, which would carry the key elsewhere.
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil {
+		return answer{}, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return answer{}, fmt.Errorf("answered with status %d", response.StatusCode)
+	}
+	// An empty page from a proxy would otherwise read as "nothing found".
+	if kind := response.Header.Get("Content-Type"); !strings.Contains(kind, "proto") && kind != "application/octet-stream" {
+		return answer{}, errMalformed
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes+1))
+	if err != nil {
+		return answer{}, err
+	}
+	if len(body) > maxAnswerBytes {
+		return answer{}, errors.New("the answer is too large")
+	}
+	return decodeAnswer(body)
+}
