@@ -42,8 +42,14 @@ func isNetwork(text string) bool {
 	return err == nil
 }
 
+// A path may hold a space, but a tab or a second URL would make an entry that quietly matches nothing.
+var secondColumn = regexp.MustCompile(`(?i)\t| https?://`)
+
 func parseURL(text string) (entries []entry, readable bool) {
 	d := domain.Destination(text)
+	if secondColumn.MatchString(text) {
+		return nil, false
+	}
 	if _, err := domain.ParseDomain("host", d.Host()); err != nil {
 		return nil, false
 	}

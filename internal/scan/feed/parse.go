@@ -9,6 +9,9 @@ import (
 	"unicode"
 )
 
+// No destination is nearly so long.
+const maxLineBytes = 64 << 10
+
 // A list is what was read from one source.
 type list struct {
 	entries              []entry
@@ -26,8 +29,14 @@ func parse(content []byte) (list, error) {
 		result list
 		table  *layout
 		cutOff bool
+		number int
 	)
-	for i, line := range strings.Split(text, "\n") {
+	for line := range strings.Lines(text) {
+		number++
+		if len(line) > maxLineBytes {
+			result.add(number, nil, false)
+			continue
+		}
 		line = trim(line)
 		if table == nil {
 			var isHeader bool
@@ -47,7 +56,7 @@ func parse(content []byte) (list, error) {
 		} else {
 			entries, readable = parseLine(line)
 		}
-		result.add(i+1, entries, readable)
+		result.add(number, entries, readable)
 	}
 	switch {
 	case result.unreadable > result.readable:

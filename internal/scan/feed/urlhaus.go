@@ -15,7 +15,7 @@ type layout struct {
 }
 
 var (
-	headerPattern = regexp.MustCompile(`(?i)\burl_status\b|\bdateadded\b`)
+	headerPattern = regexp.MustCompile(`(?i)\burl[ _-]?status\b|\bdateadded\b`)
 	// A row begins with its id and its date.
 	rowPattern = regexp.MustCompile(`^"?[0-9]+"? *([,;\t]) *"?[0-9]`)
 )
@@ -26,10 +26,10 @@ func recogniseTable(line string) (table *layout, isHeader bool) {
 		for _, separator := range ",;\t|" {
 			names := split(strings.ToLower(strings.TrimLeft(line, "# ")), separator)
 			for i, name := range names {
-				names[i] = strings.TrimLeft(name, "# ")
+				names[i] = strings.NewReplacer("#", "", " ", "", "_", "", "-", "").Replace(name)
 			}
 			if url := slices.Index(names, "url"); url >= 0 {
-				return &layout{separator: separator, url: url, status: slices.Index(names, "url_status"), width: len(names)}, true
+				return &layout{separator: separator, url: url, status: slices.Index(names, "urlstatus"), width: len(names)}, true
 			}
 		}
 	}

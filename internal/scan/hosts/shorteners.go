@@ -9,7 +9,8 @@ import (
 	"linkledger/domain"
 )
 
-// builtIn holds shorteners through which anybody can link anywhere. Those that lead only to their owner's site, such as youtu.be, are left out.
+// builtIn holds shorteners through which anybody can link anywhere.
+// Those that lead only to their owner's site, such as youtu.be, are left out.
 func builtIn() []domain.Domain {
 	return []domain.Domain{
 		"adf.ly", "bc.vc", "bit.do", "bit.ly", "bitly.com", "bl.ink", "buff.ly", "clck.ru", "cutt.ly", "cutt.us",
