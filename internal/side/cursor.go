@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"sync"
 	"time"
 
 	"linkledger/eventstore"
@@ -98,18 +99,18 @@ func (c *cursor) acquire(ctx context.Context) error {
 
 // whileHeld renews the lease until work returns, and cancels the work if it cannot.
 func (c *cursor) whileHeld(ctx context.Context, work func(context.Context) error) error {
+	var working sync.WaitGroup
+	defer working.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	done := make(chan error, 1)
-	go func() { done <- work(ctx) }()
+	working.Go(func() { done <- work(ctx) })
 	for {
 		select {
 		case err := <-done:
 			return err
 		case <-time.After(renewInterval):
 			if err := c.holdAt(ctx, c.Checkpoint); err != nil {
-				cancel()
-				<-done
 				return err
 			}
 		}

@@ -40,7 +40,7 @@ func Run(ctx context.Context, log eventstore.Reader, table *side.Table, epoch do
 		}
 		for _, hook := range hooks.List {
 			if running[hook.WebhookID] == nil {
-				ctx, stop := context.WithCancel(ctx) //nolint:gosec // It is called through running, or ends with its parent.
+				ctx, stop := context.WithCancel(ctx)
 				running[hook.WebhookID] = stop
 				feeds.Go(func() { follow(ctx, log, table, epoch, hook, poll, logger.With("webhook", hook.WebhookID)) })
 			}

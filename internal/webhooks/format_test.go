@@ -1,0 +1,40 @@
+package webhooks
+
+import (
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"linkledger/eventstore"
+)
+
+func TestTheStandardsExampleSignature(t *testing.T) {
+	got, err := sign("whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw", "msg_p5jXN8AQM9LWM0D4loKWxJek", "1614265330", []byte(`{"test": 2432232314}`))
+	if got != "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=" || err != nil {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestBody(t *testing.T) {
+	got, err := bodyOf(eventstore.Record{
+		ID: uuid.Max, Stream: "link-menu", Revision: 2, Type: "LinkExpiryChanged",
+		Envelope: []byte(`{"time":"2026-01-02T03:04:05.000006Z","actor":{"kind":"account","id":"shop"}}`),
+		Data:     []byte(`{"expiresAt":null,"big":9007199254740993}`),
+		Private:  []byte(`{"url":{"salt":"s","value":"https://example.org/"}}`),
+	})
+	const want = `{"type":"link.expiry_changed","timestamp":"2026-01-02T03:04:05.000006Z","data":{"actor":{"kind":"account","id":"shop"},` +
+		`"big":9007199254740993,"code":"menu","expiresAt":null,"id":"ffffffff-ffff-ffff-ffff-ffffffffffff","revision":2,"stream":"link-menu"}}`
+	if string(got) != want || err != nil {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestBackOffDoublesUpToALimit(t *testing.T) {
+	at := time.Now()
+	for count, wait := range map[int]time.Duration{1: time.Second, 2: 2 * time.Second, 9: 256 * time.Second, 10: 5 * time.Minute, 1e6: 5 * time.Minute} {
+		if f := (failure{At: at, Count: count}); !f.backingOff(at.Add(wait-1)) || f.backingOff(at.Add(wait)) || f.backingOff(at.Add(-time.Hour)) {
+			t.Errorf("failure %d does not wait %s", count, wait)
+		}
+	}
+}
