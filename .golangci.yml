@@ -104,6 +104,11 @@ linters:
           files: ["${base-path}/clickhouse/**", "!$test"]
           allow: [linkledger/domain$, linkledger/eventstore$, linkledger/clicks$]
           deny: *ours
+        review:
+          list-mode: lax
+          files: ["${base-path}/review/**", "!$test"]
+          allow: [linkledger/audit$, linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$]
+          deny: *ours
         handlers:
           list-mode: lax
           files: ["${base-path}/handlers/**", "!$test"]
@@ -117,4 +122,5 @@ linters:
             - linkledger/projections$
             - linkledger/readmodels/dashboard$
             - linkledger/readmodels/resolution$
+            - linkledger/review$
           deny: *ours

@@ -25,8 +25,9 @@ func (r *Reader) History(ctx context.Context, caller domain.Caller, code domain.
 	}
 	events = events[min(int(from), len(events)):]
 	visible := map[eventstore.PrivateName]bool{
-		eventstore.PrivateURL:  caller.SeesDestinations(link),
-		eventstore.PrivateNote: caller.SeesNotes(link),
+		eventstore.PrivateURL:       caller.SeesDestinations(link),
+		eventstore.PrivateNote:      caller.SeesNotes(link),
+		eventstore.PrivateStatement: true, // In a link's stream, it is the owner's own.
 	}
 	names := map[domain.AccountID]domain.AccountName{}
 	entries := make([]Entry, min(limit, len(events)))

@@ -70,18 +70,25 @@ func (s *Service) administer(
 	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, reasonText string,
 	decide func(domain.Account, domain.Reason) ([]domain.Event, error),
 ) (domain.Account, error) {
-	caller, err := s.authenticateFromLog(ctx, adminKey)
+	return s.actOnAccount(ctx, adminKey, domain.RoleAdmin, id, reasonText,
+		func(account domain.Account, _ domain.Caller, reason domain.Reason) ([]domain.Event, error) {
+			return decide(account, reason)
+		})
+}
+
+func (s *Service) actOnAccount(
+	ctx context.Context, key domain.APIKey, role domain.Role, id domain.AccountID, reasonText string,
+	decide func(domain.Account, domain.Caller, domain.Reason) ([]domain.Event, error),
+) (domain.Account, error) {
+	caller, err := s.authenticateFromLog(ctx, key)
 	if err != nil {
 		return domain.Account{}, err
 	}
-	if err := caller.Require(domain.RoleAdmin); err != nil {
-		return domain.Account{}, err
-	}
-	reason, err := domain.ParseReason(reasonText)
+	_, reason, err := permit(caller, role, reasonText)
 	if err != nil {
 		return domain.Account{}, err
 	}
-	return s.changeAccount(ctx, caller.Actor(), id, func(account domain.Account) ([]domain.Event, error) { return decide(account, reason) })
+	return s.changeAccount(ctx, caller.Actor(), id, func(account domain.Account) ([]domain.Event, error) { return decide(account, caller, reason) })
 }
 
 func (s *Service) changeAccount(ctx context.Context, actor domain.Actor, id domain.AccountID, decide func(domain.Account) ([]domain.Event, error)) (domain.Account, error) {

@@ -22,7 +22,7 @@ type decision func(link domain.Link, reason domain.Reason, now time.Time) ([]dom
 
 // manage runs an owner's command.
 func (s *Service) manage(ctx context.Context, caller domain.Caller, change Change, decide decision) (domain.Link, error) {
-	return s.changeLink(ctx, caller.Actor(), change, caller.MayManage, decide)
+	return s.changeLink(ctx, newOperation(caller.Actor()), change, caller.MayManage, decide)
 }
 
 // review runs a reviewer's command.
@@ -30,11 +30,17 @@ func (s *Service) review(ctx context.Context, caller domain.Caller, change Chang
 	if err := caller.Require(domain.RoleReviewer); err != nil {
 		return domain.Link{}, err
 	}
-	return s.changeLink(ctx, caller.Actor(), change, caller.MayRead, decide)
+	return s.changeLink(ctx, newOperation(caller.Actor()), change, caller.MayRead, decide)
 }
 
-func (s *Service) changeLink(ctx context.Context, actor domain.Actor, change Change, authorise func(domain.Link) error, decide decision) (domain.Link, error) {
-	op := newOperation(actor)
+// impose runs a job's decision, which cannot be refused.
+func (s *Service) impose(ctx context.Context, op operation, code domain.Code, decide func(domain.Link, time.Time) []domain.Event) (domain.Link, error) {
+	return s.changeLink(ctx, op, Change{Code: code}, anyLink, func(link domain.Link, _ domain.Reason, now time.Time) ([]domain.Event, error) {
+		return decide(link, now), nil
+	})
+}
+
+func (s *Service) changeLink(ctx context.Context, op operation, change Change, authorise func(domain.Link) error, decide decision) (domain.Link, error) {
 	return retryConflicts(ctx, func() (domain.Link, error) {
 		link, err := eventstore.LoadLink(ctx, s.store, change.Code)
 		if err != nil {
@@ -60,3 +66,5 @@ func (s *Service) changeLink(ctx context.Context, actor domain.Actor, change Cha
 		return record(ctx, s, op, link, write{stream: eventstore.LinkStream(change.Code), after: link.Revision, at: now, events: events})
 	})
 }
+
+func anyLink(domain.Link) error { return nil }

@@ -42,20 +42,23 @@ type Created struct {
 
 // Create issues a link for the caller.
 func (s *Service) Create(ctx context.Context, caller domain.Caller, input CreateLink) (Created, error) {
-	if err := caller.Require(domain.RoleOwner); err != nil {
+	if err := caller.MayCreate(); err != nil {
 		return Created{}, err
 	}
 	input.ExpiresAt = domain.Instant(input.ExpiresAt)
 	op := newOperation(caller.Actor())
 	if input.IdempotencyKey != "" {
-		return s.createOnce(ctx, op, caller.Account, input)
+		return s.createOnce(ctx, op, caller, input)
 	}
-	wanted, err := s.parseNewLink(caller.Account, input)
+	wanted, err := s.parseNewLink(ctx, caller.Account, input)
 	if err != nil {
 		return Created{}, err
 	}
 	if existing, err := s.findReusable(ctx, input, wanted); err != nil || existing.Exists() {
 		return Created{Link: existing, Reused: true}, err
+	}
+	if err := s.admit(ctx, caller, wanted); err != nil {
+		return Created{}, err
 	}
 	for range codeAttempts {
 		code, err := s.chooseCode(ctx, wanted)
@@ -73,7 +76,7 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input Create
 	return Created{}, ErrNoFreeCode
 }
 
-func (s *Service) parseNewLink(owner domain.AccountID, input CreateLink) (domain.NewLink, error) {
+func (s *Service) parseNewLink(ctx context.Context, owner domain.AccountID, input CreateLink) (domain.NewLink, error) {
 	var first firstError
 	wanted := domain.NewLink{
 		Owner:     owner,
@@ -87,8 +90,17 @@ func (s *Service) parseNewLink(owner domain.AccountID, input CreateLink) (domain
 	if input.Alias != "" {
 		wanted.Alias = parse(&first, domain.ParseAlias, input.Alias)
 	}
-	first.keep(wanted.Check(s.config.Now()))
-	return wanted, first.err
+	if first.keep(wanted.Check(s.config.Now())); first.err != nil {
+		return wanted, first.err
+	}
+	return wanted, s.screen(ctx, wanted.URL)
+}
+
+func (s *Service) admit(ctx context.Context, caller domain.Caller, wanted domain.NewLink) error {
+	if s.config.Quota == nil {
+		return nil
+	}
+	return s.config.Quota.Admit(ctx, caller, wanted.Alias != "")
 }
 
 // findReusable gives a link that the caller asked to reuse, or the zero Link.

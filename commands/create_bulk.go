@@ -21,7 +21,7 @@ type BulkResult struct {
 // CreateMany creates each link on its own: one that fails does not stop the rest. Items run
 // side by side, except that one which could affect a later one's outcome finishes first.
 func (s *Service) CreateMany(ctx context.Context, caller domain.Caller, inputs []CreateLink) ([]BulkResult, error) {
-	if err := caller.Require(domain.RoleOwner); err != nil {
+	if err := caller.MayCreate(); err != nil {
 		return nil, err
 	}
 	results := make([]BulkResult, len(inputs))

@@ -20,13 +20,13 @@ const maxIdempotencyKeyLength = 255
 type keyedCreate struct {
 	*Service
 	op     operation
-	owner  domain.AccountID
+	caller domain.Caller
 	input  CreateLink
 	hash   domain.PayloadHash
 	stream eventstore.Stream
 }
 
-func (s *Service) createOnce(ctx context.Context, op operation, owner domain.AccountID, input CreateLink) (Created, error) {
+func (s *Service) createOnce(ctx context.Context, op operation, caller domain.Caller, input CreateLink) (Created, error) {
 	if _, err := domain.ParseLine("Idempotency-Key", input.IdempotencyKey, maxIdempotencyKeyLength); err != nil {
 		return Created{}, err
 	}
@@ -36,8 +36,8 @@ func (s *Service) createOnce(ctx context.Context, op operation, owner domain.Acc
 	}
 	sum := sha256.Sum256(payload)
 	create := keyedCreate{
-		Service: s, op: op, owner: owner, input: input,
-		hash: domain.PayloadHash(hex.EncodeToString(sum[:])), stream: eventstore.RequestStream(owner, input.IdempotencyKey),
+		Service: s, op: op, caller: caller, input: input,
+		hash: domain.PayloadHash(hex.EncodeToString(sum[:])), stream: eventstore.RequestStream(caller.Account, input.IdempotencyKey),
 	}
 	return retryConflicts(ctx, func() (Created, error) {
 		request, err := eventstore.Load[domain.Request](ctx, s.store, create.stream)
@@ -70,7 +70,7 @@ func (c keyedCreate) begin(ctx context.Context) (domain.Request, error) {
 }
 
 func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
-	wanted, err := c.parseNewLink(c.owner, c.input)
+	wanted, err := c.parseNewLink(ctx, c.caller.Account, c.input)
 	if err != nil {
 		return domain.CreateRequested{}, err
 	}
@@ -83,6 +83,9 @@ func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
 		} else if taken {
 			return domain.CreateRequested{}, c.aliasTaken(ctx, wanted.Alias)
 		}
+	}
+	if err := c.admit(ctx, c.caller, wanted); err != nil {
+		return domain.CreateRequested{}, err
 	}
 	code, err := c.chooseCode(ctx, wanted)
 	return domain.CreateRequested{Code: code, EventID: newUUID(), PayloadHash: c.hash}, err
@@ -113,7 +116,7 @@ func (c keyedCreate) finish(ctx context.Context, request domain.Request) (Create
 }
 
 func (c keyedCreate) writeLink(ctx context.Context, request domain.Request) error {
-	wanted, err := c.parseNewLink(c.owner, c.input)
+	wanted, err := c.parseNewLink(ctx, c.caller.Account, c.input)
 	if err != nil {
 		return err
 	}

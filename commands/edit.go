@@ -31,6 +31,10 @@ func (s *Service) Edit(ctx context.Context, caller domain.Caller, change Change,
 		if input.ExpiresAt != nil {
 			edit.ExpiresAt = new(domain.Instant(*input.ExpiresAt))
 		}
-		return link.Edit(edit, now)
+		events, err := link.Edit(edit, now)
+		if err == nil && edit.URL != nil && *edit.URL != link.URL {
+			err = s.screen(ctx, *edit.URL)
+		}
+		return events, err
 	})
 }

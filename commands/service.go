@@ -17,6 +17,21 @@ type LinkFinder interface {
 	LinksTo(ctx context.Context, owner domain.AccountID, url domain.Destination) ([]domain.Link, error)
 }
 
+// A Screen refuses a new destination that is known to be bad, beyond what the rules list.
+type Screen interface {
+	Check(ctx context.Context, destination domain.Destination) error
+}
+
+// A Quota refuses a create that is past the caller's limits.
+type Quota interface {
+	Admit(ctx context.Context, caller domain.Caller, alias bool) error
+}
+
+// Contacts keeps reporters' contacts outside the log. Keeping an empty one erases it.
+type Contacts interface {
+	KeepContact(ctx context.Context, id domain.ReportID, contact domain.Contact) error
+}
+
 // Config is what a Service needs.
 type Config struct {
 	Store        eventstore.Store
@@ -24,10 +39,16 @@ type Config struct {
 	Destinations domain.DestinationPolicy
 	Links        LinkFinder
 	Retention    domain.Retention
+	Contacts     Contacts
+	// Screen and Quota may be nil.
+	Screen Screen
+	Quota  Quota
+	// IndependentAppeals bars whoever made a block from deciding the appeal against it.
+	IndependentAppeals bool
 	// AdminKey, if set, acts for the admin account without being stored.
 	AdminKey domain.APIKey
-	// KeyMaxAge bounds how long a revoked key can still work when Observe hears nothing.
-	KeyMaxAge time.Duration
+	// CacheMaxAge bounds how long a revoked key can still work, or a new rule go unheeded, when Observe hears nothing.
+	CacheMaxAge time.Duration
 	// Appended, if set, is told of each append before its command answers.
 	Appended func([]eventstore.Record)
 	// Now is the clock; it defaults to time.Now.
@@ -39,7 +60,8 @@ type Service struct {
 	config   Config
 	store    eventstore.Store
 	codes    *codeSource
-	accounts *accountCache
+	accounts *streamCache[domain.Account]
+	rules    *streamCache[domain.Rules]
 }
 
 // New makes a Service.
@@ -51,7 +73,11 @@ func New(config Config) (*Service, error) {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	s := &Service{config: config, store: config.Store, accounts: newAccountCache(config.KeyMaxAge)}
+	s := &Service{
+		config: config, store: config.Store,
+		accounts: newStreamCache(config.CacheMaxAge, domain.Account.Exists),
+		rules:    newStreamCache(config.CacheMaxAge, func(domain.Rules) bool { return true }),
+	}
 	s.codes = newCodeSource(permutation, s.reserveIDs)
 	return s, nil
 }

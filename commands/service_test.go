@@ -28,7 +28,7 @@ func must[T any](value T, err error) T {
 func newService(t *testing.T, store eventstore.Store, adjust ...func(*Config)) *Service {
 	t.Helper()
 	config := Config{
-		Store: store, Log: must(StartLog(t.Context(), store)), AdminKey: adminKey, KeyMaxAge: time.Hour,
+		Store: store, Log: must(StartLog(t.Context(), store)), AdminKey: adminKey, CacheMaxAge: time.Hour,
 		Destinations: must(domain.NewDestinationPolicy("https://s.example", false)),
 	}
 	for _, change := range adjust {
@@ -148,7 +148,7 @@ func TestRevocationReachesAnInstanceThatHearsNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	const maxAge = 100 * time.Millisecond
-	deaf, patient := newService(t, log, func(c *Config) { c.KeyMaxAge = maxAge }), newService(t, log)
+	deaf, patient := newService(t, log, func(c *Config) { c.CacheMaxAge = maxAge }), newService(t, log)
 	for _, service := range []*Service{issuer, deaf, patient} {
 		must(service.Authenticate(t.Context(), key))
 	}
@@ -165,6 +165,6 @@ func TestRevocationReachesAnInstanceThatHearsNothing(t *testing.T) {
 	}
 	time.Sleep(maxAge)
 	if _, err := deaf.Authenticate(t.Context(), key); !errors.Is(err, domain.ErrBadKey) {
-		t.Errorf("after KeyMaxAge: %v", err)
+		t.Errorf("after CacheMaxAge: %v", err)
 	}
 }

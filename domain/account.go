@@ -9,10 +9,12 @@ import (
 type Account struct {
 	ID AccountID `json:"id"`
 	Profile
-	Keys      []Key     `json:"keys,omitempty"`
-	CreatedAt time.Time `json:"createdAt"`
-	Revision  Revision  `json:"revision"`
-	UpdatedAt time.Time `json:"updatedAt"`
+	// Suspension is the reason for it, while the account is suspended.
+	Suspension Reason    `json:"suspension,omitempty"`
+	Keys       []Key     `json:"keys,omitempty"`
+	CreatedAt  time.Time `json:"createdAt"`
+	Revision   Revision  `json:"revision"`
+	UpdatedAt  time.Time `json:"updatedAt"`
 }
 
 // A Key is what an account remembers of an APIKey.
@@ -41,6 +43,10 @@ func (a Account) Evolve(fact Fact) Account {
 		a.ID, a.Profile, a.CreatedAt = e.AccountID, e.Profile, fact.At
 	case AccountChanged:
 		a.Profile = e.Profile
+	case AccountSuspended:
+		a.Suspension = e.Reason
+	case AccountReinstated:
+		a.Suspension = ""
 	case KeyAdded:
 		a.Keys = append(slices.Clip(a.Keys), Key{ID: e.KeyID, Label: e.Label, Hash: e.Hash, CreatedAt: fact.At})
 	case KeyRevoked:

@@ -27,6 +27,9 @@ func (c Caller) Require(roles ...Role) error {
 	if c.Has(roles...) {
 		return nil
 	}
+	if c.Suspended {
+		return ErrSuspended
+	}
 	names := make([]string, len(roles))
 	for i, role := range roles {
 		names[i] = string(role)
@@ -56,6 +59,14 @@ var ErrNotOwner = &Refusal{Kind: Forbidden, Cause: "not-owner", Message: "only t
 
 // MayManage refuses an owner's command on a link that is not the caller's to change.
 func (c Caller) MayManage(link Link) error {
+	if err := c.MayCreate(); err != nil {
+		return err
+	}
+	return c.MayAppeal(link)
+}
+
+// MayAppeal is MayManage, except that it allows a suspended owner.
+func (c Caller) MayAppeal(link Link) error {
 	if err := c.Require(RoleOwner); err != nil {
 		return err
 	}
@@ -68,6 +79,9 @@ func (c Caller) MayManage(link Link) error {
 	return nil
 }
 
+// MayReview refuses a caller who cannot read the reviewers' queues.
+func (c Caller) MayReview() error { return c.Require(RoleReviewer, RoleAuditor) }
+
 // MayReadStats refuses a caller who can read no statistics at all.
 func (c Caller) MayReadStats() error { return c.Require(RoleOwner, RoleAnalyst, RoleAuditor) }
 
@@ -76,7 +90,7 @@ func (c Caller) SeesStatsOf(owner AccountID) bool {
 	return c.Has(RoleAnalyst, RoleAuditor) || c.Has(RoleOwner) && owner == c.Account
 }
 
-// SeesNotes reports whether the caller may read reviewers' notes on a link. Holding
+// SeesNotes reports whether the caller may read the notes and reports on a link. Holding
 // another role does not show an owner the notes on their own link; being an admin does.
 func (c Caller) SeesNotes(link Link) bool {
 	return c.Has(RoleAdmin) || c.SeesEveryLink() && link.Owner != c.Account

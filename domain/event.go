@@ -57,6 +57,10 @@ const (
 	JobCodes  Job = "codes"
 	JobExpiry Job = "expiry"
 	JobPurge  Job = "purge"
+	JobScan   Job = "scan"
+	JobSweep  Job = "sweep"
+	// JobReports files the reports of people who have no account.
+	JobReports Job = "reports"
 )
 
 // Actor names the job in the log.

@@ -11,6 +11,7 @@ type Link struct {
 	Code      Code        `json:"code"`
 	Owner     AccountID   `json:"owner"`
 	URL       Destination `json:"url,omitempty"` // empty once purged
+	Custom    bool        `json:"custom,omitempty"`
 	Permanent bool        `json:"permanent,omitempty"`
 	Title     Title       `json:"title,omitempty"`
 	Tags      []Tag       `json:"tags,omitempty"`
@@ -23,6 +24,7 @@ type Link struct {
 	Purged         bool      `json:"purged,omitempty"`
 	Blocks         []Block   `json:"blocks,omitempty"`
 	LiftedBlocks   []BlockID `json:"liftedBlocks,omitempty"`
+	Appeals        []Appeal  `json:"appeals,omitempty"`
 
 	Revision  Revision  `json:"revision"`
 	UpdatedAt time.Time `json:"updatedAt"`
@@ -44,7 +46,7 @@ func (l Link) Exists() bool { return l.Code != "" }
 func (l Link) Evolve(fact Fact) Link {
 	switch e := fact.Event.(type) {
 	case LinkCreated:
-		l.Code, l.Owner, l.URL, l.Permanent = e.Code, e.Owner, e.URL, e.Permanent
+		l.Code, l.Owner, l.URL, l.Custom, l.Permanent = e.Code, e.Owner, e.URL, e.Custom, e.Permanent
 		l.Title, l.Tags, l.CreatedAt, l.ExpiresAt = e.Title, e.Tags, e.CreatedAt, e.ExpiresAt
 	case LinkRetargeted:
 		l.URL = e.URL
@@ -63,11 +65,14 @@ func (l Link) Evolve(fact Fact) Link {
 		l.ExpiryRecorded = true
 	case LinkBlocked:
 		l.Blocks = append(slices.Clip(l.Blocks), Block{
-			ID: e.BlockID, Source: e.Source, By: e.By, Ground: e.Ground, Reason: e.Reason, Note: e.Note, At: fact.At,
+			ID: e.BlockID, Source: e.Source, By: e.By, Ground: e.Ground, Reason: e.Reason, Note: e.Note,
+			Evidence: e.Evidence, Automatic: e.Automatic, At: fact.At,
 		})
 	case LinkUnblocked:
 		l.Blocks = slices.DeleteFunc(slices.Clone(l.Blocks), func(b Block) bool { return slices.Contains(e.BlockIDs, b.ID) })
 		l.LiftedBlocks = slices.Concat(l.LiftedBlocks, e.BlockIDs)
+	case AppealFiled, AppealDecided:
+		l.Appeals = l.evolveAppeals(fact)
 	case LinkDeleted:
 		l.DeletedAt = fact.At
 	case LinkRestored:

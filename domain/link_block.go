@@ -42,13 +42,15 @@ func ParseGround(text string) (Ground, error) {
 
 // A Block is one standing reason not to redirect.
 type Block struct {
-	ID     BlockID     `json:"id"`
-	Source BlockSource `json:"source"`
-	By     AccountID   `json:"by,omitempty"`
-	Ground Ground      `json:"ground"`
-	Reason Reason      `json:"reason"`
-	Note   Note        `json:"-"` // stays out of read models
-	At     time.Time   `json:"at"`
+	ID        BlockID     `json:"id"`
+	Source    BlockSource `json:"source"`
+	By        AccountID   `json:"by,omitempty"`
+	Ground    Ground      `json:"ground"`
+	Reason    Reason      `json:"reason"`
+	Note      Note        `json:"-"` // stays out of read models
+	Evidence  Evidence    `json:"evidence,omitempty"`
+	Automatic bool        `json:"automatic,omitempty"`
+	At        time.Time   `json:"at"`
 }
 
 // Refusals to lift a block.
@@ -57,17 +59,27 @@ var (
 	ErrOwnLink       = &Refusal{Kind: Forbidden, Cause: "own-link", Message: "a reviewer cannot unblock their own link; ask another reviewer or an admin"}
 )
 
-// Block adds a block. Repeating a standing one word for word records nothing,
-// so a retry does not stack; nor does an ID that was lifted.
+// Block adds a reviewer's block. Repeating a standing one word for word records nothing, so a retry does not stack.
 func (l Link) Block(block LinkBlocked) ([]Event, error) {
 	if block.Reason == "" {
 		return nil, required("reason")
 	}
-	standing := slices.ContainsFunc(l.Blocks, func(b Block) bool {
-		return b.ID == block.BlockID ||
-			b.Source == block.Source && b.By == block.By && b.Ground == block.Ground && b.Reason == block.Reason && b.Note == block.Note
+	repeats := slices.ContainsFunc(l.Blocks, func(b Block) bool {
+		return b.Source == block.Source && b.By == block.By && b.Ground == block.Ground && b.Reason == block.Reason && b.Note == block.Note
 	})
-	return l.recordIf(!standing && !slices.Contains(l.LiftedBlocks, block.BlockID), block)
+	if err := l.changeable(); err != nil || repeats {
+		return nil, err
+	}
+	return l.Impose(block), nil
+}
+
+// Impose adds a block whose ID was fixed beforehand, unless that ID stands or was ever lifted. So it is safe to repeat.
+func (l Link) Impose(block LinkBlocked) []Event {
+	standing := slices.ContainsFunc(l.Blocks, func(b Block) bool { return b.ID == block.BlockID })
+	if l.changeable() != nil || standing || slices.Contains(l.LiftedBlocks, block.BlockID) {
+		return nil
+	}
+	return []Event{block}
 }
 
 // Unblock lifts the block named, or every standing block when only is empty.
@@ -81,14 +93,42 @@ func (l Link) Unblock(by Caller, only BlockID, reason Reason) ([]Event, error) {
 	if reason == "" {
 		return nil, required("reason")
 	}
-	var lifted []BlockID
-	for _, block := range l.Blocks {
-		if only == "" || block.ID == only {
-			lifted = append(lifted, block.ID)
-		}
+	lifted := l.blockIDs(func(b Block) bool { return only == "" || b.ID == only })
+	if len(lifted) > 0 {
+		return l.lift(lifted, reason), nil
 	}
-	if only != "" && len(lifted) == 0 && !slices.Contains(l.LiftedBlocks, only) {
+	if only != "" && !slices.Contains(l.LiftedBlocks, only) {
 		return nil, ErrBlockNotFound
 	}
-	return l.recordIf(len(lifted) > 0, LinkUnblocked{BlockIDs: lifted, Reason: reason})
+	return nil, nil
+}
+
+// Overrule lifts a block even if it has not been made yet, so that a job which was about to make it cannot.
+func (l Link) Overrule(id BlockID, reason Reason) []Event {
+	if l.changeable() != nil || slices.Contains(l.LiftedBlocks, id) {
+		return nil
+	}
+	return l.lift([]BlockID{id}, reason)
+}
+
+// lift also closes each open appeal that it leaves with nothing to appeal against.
+func (l Link) lift(ids []BlockID, reason Reason) []Event {
+	events := []Event{LinkUnblocked{BlockIDs: ids, Reason: reason}}
+	for _, appeal := range l.Appeals {
+		left := l.blockIDs(func(b Block) bool { return slices.Contains(appeal.BlockIDs, b.ID) && !slices.Contains(ids, b.ID) })
+		if appeal.Status == AppealOpen && len(left) == 0 {
+			events = append(events, AppealDecided{AppealID: appeal.ID, Outcome: AppealClosed, Reason: reason})
+		}
+	}
+	return events
+}
+
+func (l Link) blockIDs(wanted func(Block) bool) []BlockID {
+	var ids []BlockID
+	for _, block := range l.Blocks {
+		if wanted(block) {
+			ids = append(ids, block.ID)
+		}
+	}
+	return ids
 }

@@ -52,12 +52,15 @@ type LinkExpired struct {
 
 // LinkBlocked adds one block.
 type LinkBlocked struct {
-	BlockID BlockID     `json:"blockId"`
-	Source  BlockSource `json:"source"`
-	By      AccountID   `json:"by,omitempty"`
-	Ground  Ground      `json:"ground"`
-	Reason  Reason      `json:"reason"`
-	Note    Note        `json:"-"`
+	BlockID  BlockID     `json:"blockId"`
+	Source   BlockSource `json:"source"`
+	By       AccountID   `json:"by,omitempty"`
+	Ground   Ground      `json:"ground"`
+	Reason   Reason      `json:"reason"`
+	Note     Note        `json:"-"`
+	Evidence Evidence    `json:"evidence,omitempty"`
+	// Automatic means that no person had looked at the link.
+	Automatic bool `json:"automatic,omitempty"`
 }
 
 // LinkUnblocked lifts the blocks that it names and no other.

@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Disable switches the link off.
 func (l Link) Disable(reason Reason) ([]Event, error) {
@@ -39,6 +42,8 @@ func (l Link) Purge(by Caller, reason Reason) ([]Event, error) {
 		return nil, nil
 	case l.blocked() && !by.Has(RoleAdmin):
 		return nil, ErrPurgeBlocked
+	case slices.ContainsFunc(l.Appeals, func(a Appeal) bool { return a.Status == AppealOpen }):
+		return nil, ErrAppealOpen
 	}
 	return l.recordIf(true, LinkPurged{Reason: reason})
 }

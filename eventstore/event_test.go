@@ -56,8 +56,8 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 		{"LinkEnabled", domain.LinkEnabled{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"LinkExpired", domain.LinkExpired{ExpiresAt: noon}, `{"expiresAt":` + at + `}`, ""},
 		{
-			"LinkBlocked", domain.LinkBlocked{BlockID: "b", Source: domain.SourceReviewer, By: "desk", Ground: domain.GroundLaw, Reason: "r", Note: "secret"},
-			`{"blockId":"b","source":"reviewer","by":"desk","ground":"law","reason":"r"}`, "note",
+			"LinkBlocked", domain.LinkBlocked{BlockID: "b", Source: domain.SourceReviewer, By: "desk", Ground: domain.GroundLaw, Reason: "r", Note: "secret", Evidence: "e", Automatic: true},
+			`{"blockId":"b","source":"reviewer","by":"desk","ground":"law","reason":"r","evidence":"e","automatic":true}`, "note",
 		},
 		{"LinkUnblocked", domain.LinkUnblocked{BlockIDs: []domain.BlockID{"b"}, Reason: "r"}, `{"blockIds":["b"],"reason":"r"}`, ""},
 		{"LinkDeleted", domain.LinkDeleted{Reason: "r"}, `{"reason":"r"}`, ""},
@@ -73,6 +73,28 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 			`{"webhookId":"w","topics":["link"]}`, "webhookSecret",
 		},
 		{"WebhookRemoved", domain.WebhookRemoved{WebhookID: "w"}, `{"webhookId":"w"}`, ""},
+		{"AppealFiled", domain.AppealFiled{AppealID: "menu.1", BlockIDs: []domain.BlockID{"b"}, Statement: "secret"}, `{"appealId":"menu.1","blockIds":["b"]}`, "statement"},
+		{"AppealDecided", domain.AppealDecided{AppealID: "menu.1", Outcome: domain.AppealUpheld, Reason: "r"}, `{"appealId":"menu.1","outcome":"upheld","reason":"r"}`, ""},
+		{
+			"ReportFiled", domain.ReportFiled{ReportID: "a", Code: "menu", Source: domain.SourceRule, Evidence: "e", BlockID: "b", Statement: "secret"},
+			`{"reportId":"a","code":"menu","source":"rule","evidence":"e","blockId":"b"}`, "statement",
+		},
+		{
+			"ReportDecided", domain.ReportDecided{Code: "menu", Outcome: domain.ReportBlocked, By: "desk", BlockID: "b", Ground: domain.GroundLaw, Reason: "r", Note: "secret"},
+			`{"code":"menu","outcome":"blocked","by":"desk","blockId":"b","ground":"law","reason":"r"}`, "note",
+		},
+		{"ReportContactErased", domain.ReportContactErased{Reason: "r"}, `{"reason":"r"}`, ""},
+		{
+			"SweepStarted", domain.SweepStarted{SweepID: "s", SweepTarget: domain.SweepTarget{Domain: "d", Account: "a"}, By: "desk", Ground: domain.GroundLaw, Reason: "r", Note: "secret"},
+			`{"sweepId":"s","domain":"d","account":"a","by":"desk","ground":"law","reason":"r"}`, "note",
+		},
+		{"SweepClaimed", domain.SweepClaimed{Codes: []domain.Code{"menu"}}, `{"codes":["menu"]}`, ""},
+		{"SweepAdvanced", domain.SweepAdvanced{Status: domain.SweepFinished, Settled: true}, `{"status":"finished","settled":true}`, ""},
+		{"SweepUndoStarted", domain.SweepUndoStarted{Spares: "desk", Reason: "r"}, `{"spares":"desk","reason":"r"}`, ""},
+		{"RuleAdded", domain.RuleAdded{RuleID: "a", Domain: "d", URLPrefix: "p", Reason: "r"}, `{"ruleId":"a","domain":"d","urlPrefix":"p","reason":"r"}`, ""},
+		{"RuleRemoved", domain.RuleRemoved{RuleID: "a", Reason: "r"}, `{"ruleId":"a","reason":"r"}`, ""},
+		{"AccountSuspended", domain.AccountSuspended{Reason: "r"}, `{"reason":"r"}`, ""},
+		{"AccountReinstated", domain.AccountReinstated{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"KeyRevoked", domain.KeyRevoked{KeyID: "k1"}, `{"keyId":"k1"}`, ""},
 	}
 	if len(forms) != len(formats) {

@@ -39,6 +39,20 @@ var formats = index(
 	stored[domain.LinkDeleted](),
 	stored[domain.LinkRestored](),
 	stored[domain.LinkPurged](),
+	stored(private(PrivateStatement, func(e *domain.AppealFiled) *domain.Statement { return &e.Statement })),
+	stored[domain.AppealDecided](),
+
+	stored(private(PrivateStatement, func(e *domain.ReportFiled) *domain.Statement { return &e.Statement })),
+	stored(private(PrivateNote, func(e *domain.ReportDecided) *domain.Note { return &e.Note })),
+	stored[domain.ReportContactErased](),
+
+	stored(private(PrivateNote, func(e *domain.SweepStarted) *domain.Note { return &e.Note })),
+	stored[domain.SweepClaimed](),
+	stored[domain.SweepAdvanced](),
+	stored[domain.SweepUndoStarted](),
+
+	stored[domain.RuleAdded](),
+	stored[domain.RuleRemoved](),
 
 	stored(private(PrivatePayloadHash, func(e *domain.CreateRequested) *domain.PayloadHash { return &e.PayloadHash })),
 	stored[domain.CreateCodeReplaced](),
@@ -47,6 +61,8 @@ var formats = index(
 	stored[domain.AccountChanged](),
 	stored(private(PrivateKeyHash, func(e *domain.KeyAdded) *domain.KeyHash { return &e.Hash })),
 	stored[domain.KeyRevoked](),
+	stored[domain.AccountSuspended](),
+	stored[domain.AccountReinstated](),
 
 	stored(
 		private(PrivateWebhookURL, func(e *domain.WebhookAdded) *domain.WebhookURL { return &e.URL }),

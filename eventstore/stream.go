@@ -39,6 +39,12 @@ func LinkStream(code domain.Code) Stream { return Stream(linkPrefix + code) }
 // AccountStream names an account's stream.
 func AccountStream(id domain.AccountID) Stream { return Stream(accountPrefix + id) }
 
+// ReportStream names a report's stream.
+func ReportStream(id domain.ReportID) Stream { return Stream(reportPrefix + id) }
+
+// SweepStream names a sweep's stream.
+func SweepStream(id domain.SweepID) Stream { return Stream(sweepPrefix + id) }
+
 // RequestStream names the stream of one account's idempotency key.
 func RequestStream(account domain.AccountID, key string) Stream {
 	sum := sha256.Sum256([]byte(string(account) + "\n" + key))
@@ -65,4 +71,16 @@ func (s Stream) Link() (domain.Code, bool) {
 func (s Stream) Account() (domain.AccountID, bool) {
 	id, ok := strings.CutPrefix(string(s), accountPrefix)
 	return domain.AccountID(id), ok
+}
+
+// Report gives the report whose stream this is.
+func (s Stream) Report() (domain.ReportID, bool) {
+	id, ok := strings.CutPrefix(string(s), reportPrefix)
+	return domain.ReportID(id), ok
+}
+
+// Sweep gives the sweep whose stream this is.
+func (s Stream) Sweep() (domain.SweepID, bool) {
+	id, ok := strings.CutPrefix(string(s), sweepPrefix)
+	return domain.SweepID(id), ok
 }

@@ -12,12 +12,14 @@ import (
 )
 
 type accountJSON struct {
-	ID        domain.AccountID   `json:"id"`
-	Name      domain.AccountName `json:"name"`
-	Roles     []domain.Role      `json:"roles"`
-	Tier      domain.Tier        `json:"tier"`
-	CreatedAt time.Time          `json:"createdAt"`
-	Keys      []keyJSON          `json:"keys"`
+	ID               domain.AccountID   `json:"id"`
+	Name             domain.AccountName `json:"name"`
+	Roles            []domain.Role      `json:"roles"`
+	Tier             domain.Tier        `json:"tier"`
+	CreatedAt        time.Time          `json:"createdAt"`
+	Suspended        bool               `json:"suspended"`
+	SuspensionReason domain.Reason      `json:"suspensionReason,omitempty"`
+	Keys             []keyJSON          `json:"keys"`
 	// Key is given once, when the account is made.
 	Key domain.APIKey `json:"key,omitempty"`
 }
@@ -39,7 +41,10 @@ func showAccount(account domain.Account) accountJSON {
 	for i, key := range account.Keys {
 		keys[i] = keyJSON{ID: key.ID, Label: key.Label, CreatedAt: key.CreatedAt, RevokedAt: orNull(key.RevokedAt)}
 	}
-	return accountJSON{ID: account.ID, Name: account.Name, Roles: account.Roles, Tier: account.Tier, CreatedAt: account.CreatedAt, Keys: keys}
+	return accountJSON{
+		ID: account.ID, Name: account.Name, Roles: account.Roles, Tier: account.Tier, CreatedAt: account.CreatedAt, Keys: keys,
+		Suspended: account.Suspension != "", SuspensionReason: account.Suspension,
+	}
 }
 
 func accountResponse(account domain.Account, err error) (response, error) {
@@ -115,4 +120,23 @@ func (s *server) revokeKey(ctx context.Context, r request) (response, error) {
 		return response{}, err
 	}
 	return accountResponse(s.Commands.RevokeKey(ctx, r.key, id, domain.KeyID(mux.Vars(r.Request)["keyId"]), reason))
+}
+
+// judgeAccount serves a reviewer's command on an account, whose keys are not a reviewer's business.
+func judgeAccount(
+	command func(context.Context, domain.APIKey, domain.AccountID, string) (domain.Account, error),
+) func(context.Context, request) (response, error) {
+	return func(ctx context.Context, r request) (response, error) {
+		body := r.body(maxBodyBytes)
+		reason := r.reason(body)
+		id, err := r.accountChange(body)
+		if err != nil {
+			return response{}, err
+		}
+		account, err := command(ctx, r.key, id, reason)
+		if !r.caller.Has(domain.RoleAuditor) {
+			account.Keys = nil
+		}
+		return accountResponse(account, err)
+	}
 }

@@ -2,7 +2,9 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -16,7 +18,9 @@ import (
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/problem"
+	"linkledger/handlers/visitor"
 	"linkledger/readmodels/dashboard"
+	"linkledger/review"
 )
 
 const (
@@ -34,6 +38,11 @@ type Config struct {
 	Commands  *commands.Service
 	Dashboard *dashboard.Queries
 	Audit     *audit.Reader
+	Desk      review.Desk
+	// WebhookStatus gives how many events a webhook is behind, and why its last delivery failed, if it did.
+	WebhookStatus       func(context.Context, domain.Webhook) (behind int, lastError string, err error)
+	Proxies             visitor.Proxies
+	FailedKeys, Reports visitor.Limit
 	// Clicks is nil when clicks are not counted.
 	Clicks   *clicks.Queries
 	BaseURL  string
@@ -45,47 +54,12 @@ type server struct {
 	Config
 }
 
-// A request is an authenticated call.
+// A request is a call, with its caller unless the route is public.
 type request struct {
 	*http.Request
 	writer http.ResponseWriter
 	key    domain.APIKey
 	caller domain.Caller
-}
-
-type route struct {
-	method, path string
-	serve        func(context.Context, request) (response, error)
-	// parameters are the query parameters that it takes.
-	parameters []string
-	timeout    time.Duration
-}
-
-func (s *server) routes() []route {
-	paging, period, reason := []string{"limit", "cursor"}, []string{"from", "to", "tz"}, []string{"reason"}
-	return []route{
-		{method: "POST", path: "/links", serve: s.createLink},
-		{method: "POST", path: "/bulk/links", serve: s.createLinks, timeout: bulkTimeout},
-		{method: "GET", path: "/links", serve: s.listLinks, parameters: append(paging, "status", "tag", "q", "owner")},
-		{method: "GET", path: "/links/{code}", serve: s.getLink, parameters: []string{"at"}},
-		{method: "GET", path: "/links/{code}/history", serve: s.getHistory, parameters: paging},
-		{method: "GET", path: "/links/{code}/stats", serve: s.getLinkStats, parameters: period},
-		{method: "GET", path: "/stats", serve: s.getAccountStats, parameters: append(period, "owner")},
-		{method: "PATCH", path: "/links/{code}", serve: s.editLink},
-		{method: "DELETE", path: "/links/{code}", serve: s.simpleChange(s.Commands.Delete), parameters: reason},
-		{method: "POST", path: "/links/{code}/disable", serve: s.simpleChange(s.Commands.Disable)},
-		{method: "POST", path: "/links/{code}/enable", serve: s.simpleChange(s.Commands.Enable)},
-		{method: "POST", path: "/links/{code}/restore", serve: s.simpleChange(s.Commands.Restore)},
-		{method: "POST", path: "/links/{code}/purge", serve: s.simpleChange(s.Commands.Purge)},
-		{method: "POST", path: "/links/{code}/block", serve: s.blockLink},
-		{method: "POST", path: "/links/{code}/unblock", serve: s.unblockLink},
-		{method: "POST", path: "/accounts", serve: s.createAccount},
-		{method: "GET", path: "/accounts", serve: s.listAccounts, parameters: paging},
-		{method: "GET", path: "/accounts/{id}", serve: s.getAccount},
-		{method: "PATCH", path: "/accounts/{id}", serve: s.editAccount},
-		{method: "POST", path: "/accounts/{id}/keys", serve: s.addKey},
-		{method: "DELETE", path: "/accounts/{id}/keys/{keyId}", serve: s.revokeKey, parameters: reason},
-	}
 }
 
 // New makes the handler of everything under /api.
@@ -140,18 +114,37 @@ func (s *server) handle(route route) http.HandlerFunc {
 }
 
 func (s *server) call(ctx context.Context, route route, req *request) (response, error) {
-	scheme, key, _ := strings.Cut(req.Header.Get("Authorization"), " ")
-	if req.key = domain.APIKey(strings.TrimSpace(key)); req.key == "" || !strings.EqualFold(scheme, "Bearer") {
-		return response{}, problem.New(http.StatusUnauthorized, "key-missing", "Authorization", "send an API key as Authorization: Bearer KEY")
-	}
-	var err error
-	if req.caller, err = s.Commands.Authenticate(ctx, req.key); err != nil {
-		return response{}, err
+	if !route.public {
+		if err := s.authenticate(ctx, req); err != nil {
+			return response{}, err
+		}
 	}
 	if err := checkQuery(req.URL.RawQuery, route.parameters); err != nil {
 		return response{}, err
 	}
 	return route.serve(ctx, *req)
+}
+
+// authenticate stops reading the log for an address that keeps sending bad keys. Keys
+// that are in use still work from there, since many clients may share one address.
+func (s *server) authenticate(ctx context.Context, req *request) error {
+	scheme, key, _ := strings.Cut(req.Header.Get("Authorization"), " ")
+	if req.key = domain.APIKey(strings.TrimSpace(key)); req.key == "" || !strings.EqualFold(scheme, "Bearer") {
+		return problem.New(http.StatusUnauthorized, "key-missing", "Authorization", "send an API key as Authorization: Bearer KEY")
+	}
+	var known bool
+	if req.caller, known = s.Commands.Recognise(req.key); known {
+		return nil
+	}
+	address := s.Proxies.Address(req.Request)
+	err := s.FailedKeys.Check(address)
+	if err == nil {
+		req.caller, err = s.Commands.Authenticate(ctx, req.key)
+	}
+	if errors.Is(err, domain.ErrBadKey) {
+		return cmp.Or(s.FailedKeys.Take(ctx, address), err)
+	}
+	return err
 }
 
 // problemOf maps an error, and logs it if it is ours rather than the client's.

@@ -39,17 +39,26 @@ func (s *server) editLink(ctx context.Context, r request) (response, error) {
 
 func (s *server) blockLink(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
-	input := commands.BlockLink{Ground: orZero(body.text("ground")), Note: orZero(body.text("note"))}
+	input := readBlock(body)
 	return s.change(r, body, func(c commands.Change) (domain.Link, error) { return s.Commands.Block(ctx, r.caller, c, input) })
 }
 
 func (s *server) unblockLink(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
+	only := readBlockID(body)
+	return s.change(r, body, func(c commands.Change) (domain.Link, error) { return s.Commands.Unblock(ctx, r.caller, c, only) })
+}
+
+func readBlock(body *object) commands.BlockLink {
+	return commands.BlockLink{Ground: orZero(body.text("ground")), Note: orZero(body.text("note"))}
+}
+
+func readBlockID(body *object) domain.BlockID {
 	given := field[*domain.BlockID](body, "blockId", "a string")
 	only := orZero(orZero(given))
 	if orZero(given) != nil && only == "" {
-		// Most likely an unset variable, and lifting every block is not what its sender meant.
-		body.fail(domain.InvalidValue("blockId", "must not be empty; leave it out to lift every block"))
+		// Most likely an unset variable, and every block is not what its sender meant.
+		body.fail(domain.InvalidValue("blockId", "must not be empty; leave it out to mean every block"))
 	}
-	return s.change(r, body, func(c commands.Change) (domain.Link, error) { return s.Commands.Unblock(ctx, r.caller, c, only) })
+	return only
 }

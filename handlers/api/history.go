@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -31,20 +30,18 @@ type actorJSON struct {
 
 func (s *server) getHistory(ctx context.Context, r request) (response, error) {
 	code, codeErr := r.code()
-	limit, limitErr := r.limit()
-	from, cursorErr := strconv.ParseUint(cmp.Or(r.parameter("cursor"), "0"), 10, 31)
-	if cursorErr != nil {
-		cursorErr = dashboard.ErrBadCursor
-	}
-	if err := errors.Join(codeErr, limitErr, cursorErr); err != nil {
+	limit, from, pagingErr := r.offsetPaging()
+	if err := errors.Join(codeErr, pagingErr); err != nil {
 		return response{}, err
 	}
 	entries, more, err := s.Audit.History(ctx, r.caller, code, domain.Revision(from), limit)
 	page := dashboard.Page[audit.Entry]{Items: entries}
 	if more {
-		page.Next = strconv.Itoa(int(from) + len(entries))
+		page.Next = strconv.Itoa(from + len(entries))
 	}
-	return listResponse(page, func(e audit.Entry) entryJSON {
-		return entryJSON{ID: e.ID, Revision: e.Revision, Type: e.Type, At: e.Time, Actor: actorJSON{e.Actor, e.ActorName}, Data: e.Data}
-	}), err
+	return listResponse(page, showEntry), err
+}
+
+func showEntry(e audit.Entry) entryJSON {
+	return entryJSON{ID: e.ID, Revision: e.Revision, Type: e.Type, At: e.Time, Actor: actorJSON{e.Actor, e.ActorName}, Data: e.Data}
 }

@@ -24,18 +24,23 @@ type linkJSON struct {
 }
 
 type blockJSON struct {
-	ID     domain.BlockID     `json:"id"`
-	Source domain.BlockSource `json:"source"`
-	Ground domain.Ground      `json:"ground"`
-	Reason domain.Reason      `json:"reason"`
-	At     time.Time          `json:"at"`
+	ID        domain.BlockID     `json:"id"`
+	Source    domain.BlockSource `json:"source"`
+	Ground    domain.Ground      `json:"ground"`
+	Reason    domain.Reason      `json:"reason"`
+	At        time.Time          `json:"at"`
+	Automatic bool               `json:"automatic"`
+	Evidence  domain.Evidence    `json:"evidence,omitempty"`
 }
 
 // linkAsOf shows a link with the status that it has at a time.
 func (s *server) linkAsOf(link domain.Link, at time.Time) linkJSON {
 	blocks := make([]blockJSON, len(link.Blocks))
 	for i, block := range link.Blocks {
-		blocks[i] = blockJSON{ID: block.ID, Source: block.Source, Ground: block.Ground, Reason: block.Reason, At: block.At}
+		blocks[i] = blockJSON{
+			ID: block.ID, Source: block.Source, Ground: block.Ground, Reason: block.Reason, At: block.At,
+			Automatic: block.Automatic, Evidence: block.Evidence,
+		}
 	}
 	return linkJSON{
 		Code: link.Code, ShortURL: s.BaseURL + "/" + string(link.Code), URL: orNull(link.URL), Status: link.Status(at), Owner: link.Owner,

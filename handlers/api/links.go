@@ -60,9 +60,10 @@ func (r request) filter() (dashboard.Filter, error) {
 	tag, tagErr := domain.ParseLine("tag", r.parameter("tag"), maxFilterLength)
 	owner, ownerErr := r.ownerParameter()
 	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: owner}
-	var statusErr error
+	var statusErr, domainErr error
+	filter.Domain, domainErr = r.domainParameter()
 	if status := r.parameter("status"); status != "" {
 		filter.Status, statusErr = domain.ParseStatus(status)
 	}
-	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr)
+	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr, domainErr)
 }

@@ -7,7 +7,7 @@ info:
     A command that would change nothing succeeds and records nothing. Bodies are limited to 128 KiB, and to 16 MiB for bulk creates.
   license: {name: MIT}
 security: [{key: []}]
-tags: [{name: Links}, {name: Statistics}, {name: Takedowns}, {name: Accounts}]
+tags: [{name: Links}, {name: Statistics}, {name: Takedowns}, {name: Accounts}, {name: Webhooks}]
 
 paths:
   /api/v1/links:
@@ -35,6 +35,7 @@ paths:
         - {name: tag, in: query, description: An exact tag., schema: {type: string}}
         - {name: q, in: query, description: "Words that must all be in the code, destination, title or tags, in any case.", schema: {type: string}}
         - {name: owner, in: query, description: "An account ID, or me.", schema: {type: string}}
+        - {$ref: "#/components/parameters/Domain"}
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
@@ -299,6 +300,352 @@ paths:
       parameters: [{$ref: "#/components/parameters/Reason"}]
       responses: *accountResponses
 
+  /api/v1/accounts/{id}/suspend:
+    parameters: [{$ref: "#/components/parameters/Account"}]
+    post:
+      operationId: suspendAccount
+      tags: [Takedowns]
+      summary: "Suspend an account"
+      description: "Role: reviewer; admin, if the account has any role but owner. It can then only read and appeal."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "200": {description: The account., content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/accounts/{id}/reinstate:
+    parameters: [{$ref: "#/components/parameters/Account"}]
+    post:
+      operationId: reinstateAccount
+      tags: [Takedowns]
+      summary: "End a suspension"
+      description: "Role: as for suspending."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "200": {description: The account., content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/reports:
+    post:
+      operationId: fileReport
+      tags: [Takedowns]
+      summary: "Report a link"
+      description: "Needs no key, and is limited by address. A report alone never blocks."
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [link, reason]
+              properties:
+                link: {type: string, description: "A short URL, or a code."}
+                reason: {type: string, maxLength: 4000}
+                contact: {type: string, maxLength: 512, description: Seen only by reviewers. It is kept out of the log and can be erased.}
+      responses:
+        "201": {description: Its ID., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: listReports
+      tags: [Takedowns]
+      summary: "List reported links, the longest waiting first"
+      description: "Roles: reviewer, auditor."
+      parameters:
+        - {name: status, in: query, schema: {type: string, enum: [open, blocked, dismissed], default: open}}
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: A page of links with their reports., content: {application/json: {schema: {$ref: "#/components/schemas/ReportCaseList"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/reports/{id}/decision:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: decideReport
+      tags: [Takedowns]
+      summary: "Block a reported link, or dismiss the report"
+      description: "Role: reviewer. Blocking needs a reason. Dismissing a scanner's report lifts its block."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [outcome]
+              properties:
+                outcome: {type: string, enum: [blocked, dismissed, block, dismiss]}
+                reason: {$ref: "#/components/schemas/Reason"}
+                note: {type: string, maxLength: 4000, description: Never shown to the owner.}
+                ground: {$ref: "#/components/schemas/Ground"}
+                all: {type: boolean, description: Decides the link's other open reports too.}
+      responses:
+        "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/reports/{id}/contact:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    delete:
+      operationId: eraseContact
+      tags: [Takedowns]
+      summary: "Erase a reporter's contact"
+      description: "Role: reviewer."
+      parameters:
+        - {$ref: "#/components/parameters/Reason"}
+      responses:
+        "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/links/{code}/appeals:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post:
+      operationId: fileAppeal
+      tags: [Takedowns]
+      summary: "Appeal against a link's blocks"
+      description: "Role: its owner, even if suspended. Each block can be appealed against once."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [statement]
+              properties:
+                statement: {type: string, maxLength: 4000}
+                blockId: {type: string, description: "Without it, every block not yet appealed against."}
+      responses:
+        "201": {description: The appeal., content: {application/json: {schema: {$ref: "#/components/schemas/Appeal"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/appeals:
+    get:
+      operationId: listAppeals
+      tags: [Takedowns]
+      summary: "List appeals, oldest first"
+      description: "Owners see their own, with no reports; reviewers and auditors see all."
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/AppealStatus"}}
+        - {name: owner, in: query, schema: {type: string}}
+        - {$ref: "#/components/parameters/Domain"}
+        - {name: sweep, in: query, schema: {type: string}}
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: A page of appeals., content: {application/json: {schema: {$ref: "#/components/schemas/AppealList"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/appeals/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getAppeal
+      tags: [Takedowns]
+      summary: "Read an appeal, with its link's history and reports"
+      description: "Roles: its owner, reviewer, auditor."
+      responses:
+        "200": {description: The appeal., content: {application/json: {schema: {$ref: "#/components/schemas/Appeal"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/appeals/{id}/decision:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: decideAppeal
+      tags: [Takedowns]
+      summary: "Uphold or reject an appeal"
+      description: "Role: reviewer, and never on their own link. Upheld lifts the blocks appealed against. Rejected needs a reason."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [outcome]
+              properties:
+                outcome: {type: string, enum: [upheld, rejected]}
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "200": {description: The appeal., content: {application/json: {schema: {$ref: "#/components/schemas/Appeal"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/sweeps:
+    post:
+      operationId: startSweep
+      tags: [Takedowns]
+      summary: "Block every link to a domain, or of an account"
+      description: "Role: reviewer. A worker does the blocking."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                domain: {type: string, description: Its subdomains are included.}
+                account: {type: string}
+                reason: {$ref: "#/components/schemas/Reason"}
+                note: {type: string, maxLength: 4000, description: Never shown to the owner.}
+                ground: {$ref: "#/components/schemas/Ground"}
+                dryRun: {type: boolean, description: Lists the links and changes nothing.}
+      responses:
+        "201": {description: The sweep., content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
+        "200": {description: What a dry run found., content: {application/json: {schema: {$ref: "#/components/schemas/DryRun"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: listSweeps
+      tags: [Takedowns]
+      summary: "List sweeps, oldest first"
+      description: "Roles: reviewer, auditor."
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: A page of sweeps., content: {application/json: {schema: {$ref: "#/components/schemas/SweepList"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/sweeps/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getSweep
+      tags: [Takedowns]
+      summary: "Read a sweep"
+      description: "Roles: reviewer, auditor."
+      responses:
+        "200": {description: The sweep., content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/sweeps/{id}/undo:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: undoSweep
+      tags: [Takedowns]
+      summary: "Lift a sweep's blocks, and no others"
+      description: "Role: reviewer. It also stops a sweep that is running."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "200": {description: The sweep., content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/rules:
+    post:
+      operationId: addRule
+      tags: [Takedowns]
+      summary: "Add a blocklist rule"
+      description: "Role: reviewer. New links that match are refused, and those that exist are blocked."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                domain: {type: string, description: Its subdomains are included.}
+                urlPrefix: {type: string}
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "201": {description: The rule., content: {application/json: {schema: {$ref: "#/components/schemas/Rule"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: listRules
+      tags: [Takedowns]
+      summary: "List blocklist rules"
+      description: "Roles: reviewer, auditor."
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: A page of rules., content: {application/json: {schema: {$ref: "#/components/schemas/RuleList"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/rules/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    delete:
+      operationId: removeRule
+      tags: [Takedowns]
+      summary: "Remove a blocklist rule"
+      description: "Role: reviewer. The blocks that it caused stay."
+      parameters:
+        - {$ref: "#/components/parameters/Reason"}
+      responses:
+        "200": {description: The rule., content: {application/json: {schema: {$ref: "#/components/schemas/Rule"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/webhooks:
+    post:
+      operationId: addWebhook
+      tags: [Webhooks]
+      summary: "Add a webhook"
+      description: "Role: admin. The answer holds its secret, which is never shown again."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [url]
+              properties:
+                url: {type: string}
+                topics: {type: array, items: {type: string, enum: [link, report, appeal]}, description: "Without it, all."}
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "201": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: listWebhooks
+      tags: [Webhooks]
+      summary: "List webhooks, with how far behind each is"
+      description: "Role: admin."
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: A page of webhooks., content: {application/json: {schema: {$ref: "#/components/schemas/WebhookList"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/webhooks/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    delete:
+      operationId: removeWebhook
+      tags: [Webhooks]
+      summary: "Remove a webhook"
+      description: "Role: admin."
+      parameters:
+        - {$ref: "#/components/parameters/Reason"}
+      responses:
+        "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
 components:
   securitySchemes:
     key: {type: http, scheme: bearer}
@@ -306,6 +653,8 @@ components:
   parameters:
     Code: {name: code, in: path, required: true, schema: {type: string}}
     Account: {name: id, in: path, required: true, description: "An account ID, or me.", schema: {type: string}}
+    ID: {name: id, in: path, required: true, schema: {type: string}}
+    Domain: {name: domain, in: query, description: "The destination's domain, with its subdomains.", schema: {type: string}}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     Cursor: {name: cursor, in: query, description: The nextCursor of the page before., schema: {type: string}}
     Reason: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
@@ -404,10 +753,12 @@ components:
 
     Block:
       type: object
-      required: [id, source, ground, reason, at]
+      required: [id, source, ground, reason, at, automatic]
       properties:
         id: {type: string}
-        source: {type: string, example: reviewer}
+        source: {type: string, enum: [reviewer, report, rule, scanner, sweep]}
+        automatic: {type: boolean, description: No person had looked at the link.}
+        evidence: {type: string, example: "rule:6f1c"}
         ground: {$ref: "#/components/schemas/Ground"}
         reason: {type: string}
         at: {$ref: "#/components/schemas/Time"}
@@ -470,13 +821,15 @@ components:
 
     Account:
       type: object
-      required: [id, name, roles, tier, createdAt, keys]
+      required: [id, name, roles, tier, createdAt, suspended, keys]
       properties:
         id: {type: string}
         name: {type: string}
         roles: {type: array, items: {$ref: "#/components/schemas/Role"}}
         tier: {type: string}
         createdAt: {$ref: "#/components/schemas/Time"}
+        suspended: {type: boolean}
+        suspensionReason: {type: string}
         keys: {type: array, items: {$ref: "#/components/schemas/Key"}}
         key: {type: string, description: Only in the answer that opens the account.}
 
@@ -496,6 +849,133 @@ components:
         items: {type: array, items: {$ref: "#/components/schemas/Account"}}
         nextCursor: {$ref: "#/components/schemas/NextCursor"}
 
+    AppealStatus: {type: string, enum: [open, upheld, rejected, closed]}
+
+    Receipt:
+      type: object
+      required: [id]
+      properties:
+        id: {type: string}
+
+    Report:
+      type: object
+      required: [id, code, status, source, reason, createdAt]
+      properties:
+        id: {type: string}
+        code: {type: string}
+        status: {type: string, enum: [open, blocked, dismissed]}
+        source: {type: string, description: "report for a person's; otherwise rule or scanner."}
+        reason: {type: string}
+        evidence: {type: string}
+        contact: {type: string}
+        decidedBy: {type: string}
+        decisionReason: {type: string}
+        createdAt: {$ref: "#/components/schemas/Time"}
+
+    ReportCase:
+      type: object
+      required: [id, code, link, reports]
+      properties:
+        id: {type: string, description: That of its oldest report.}
+        code: {type: string}
+        link: {$ref: "#/components/schemas/Link"}
+        reports: {type: array, items: {$ref: "#/components/schemas/Report"}}
+
+    ReportCaseList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/ReportCase"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    Appeal:
+      type: object
+      required: [id, code, status, statement, blockIds, createdAt, decidedAt, reason, link]
+      properties:
+        id: {type: string}
+        code: {type: string}
+        statement: {type: string}
+        status: {$ref: "#/components/schemas/AppealStatus"}
+        blockIds: {type: array, items: {type: string}}
+        createdAt: {$ref: "#/components/schemas/Time"}
+        decidedAt: {type: string, format: date-time, nullable: true}
+        reason: {type: string, description: That of the decision.}
+        link: {$ref: "#/components/schemas/Link"}
+        history: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        reports: {type: array, items: {$ref: "#/components/schemas/Report"}}
+
+    AppealList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Appeal"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    Sweep:
+      type: object
+      required: [id, status, links, reason, ground, by, createdAt]
+      properties:
+        id: {type: string}
+        domain: {type: string}
+        account: {type: string}
+        reason: {type: string}
+        by: {type: string}
+        status: {type: string, enum: [running, finished, undoing, undone]}
+        links: {type: integer, description: How many it has taken on so far.}
+        ground: {$ref: "#/components/schemas/Ground"}
+        createdAt: {$ref: "#/components/schemas/Time"}
+
+    SweepList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Sweep"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    DryRun:
+      type: object
+      required: [count, items, nextCursor]
+      properties:
+        count: {type: integer, description: Purged links are not counted.}
+        items: {type: array, items: {$ref: "#/components/schemas/Link"}}
+        nextCursor: {type: string, nullable: true, description: For GET /links with the same domain or owner.}
+
+    Rule:
+      type: object
+      required: [id, reason, createdAt]
+      properties:
+        id: {type: string}
+        domain: {type: string}
+        urlPrefix: {type: string}
+        reason: {type: string}
+        createdAt: {$ref: "#/components/schemas/Time"}
+
+    RuleList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Rule"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    Webhook:
+      type: object
+      required: [id, url, topics, createdAt]
+      properties:
+        id: {type: string}
+        url: {type: string}
+        secret: {type: string}
+        lastError: {type: string}
+        topics: {type: array, items: {type: string}}
+        behind: {type: integer, description: "Events of the log that it has not yet passed, up to a limit."}
+        createdAt: {$ref: "#/components/schemas/Time"}
+
+    WebhookList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Webhook"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
     Problem:
       type: object
       required: [type, title, status, detail]
@@ -505,4 +985,5 @@ components:
         status: {type: integer}
         detail: {type: string}
         field: {type: string, description: "The field, parameter or header at fault."}
+        retryAfter: {type: integer, description: "Seconds to wait, on a 429."}
         suggestions: {type: array, items: {type: string}, description: "Free aliases, when the one asked for is taken."}

@@ -58,7 +58,7 @@ func (r request) code() (domain.Code, error) {
 
 // account gives the account named in the path, where "me" is the caller's.
 func (r request) account() (domain.AccountID, error) {
-	text := mux.Vars(r.Request)["id"]
+	text := r.id()
 	if text == "me" {
 		return r.caller.Account, nil
 	}
@@ -78,6 +78,22 @@ func (r request) ownerParameter() (domain.AccountID, error) {
 		return id, nil
 	}
 	return "", domain.InvalidValue("owner", "must be an account's ID, or me")
+}
+
+func (r request) domainParameter() (domain.Domain, error) {
+	if text := r.parameter("domain"); text != "" {
+		return domain.ParseDomain("domain", text)
+	}
+	return "", nil
+}
+
+func (r request) id() string { return mux.Vars(r.Request)["id"] }
+
+// onlyReason reads a body that may hold nothing else.
+func (r request) onlyReason() (string, error) {
+	body := r.body(maxBodyBytes)
+	reason := r.reason(body)
+	return reason, body.finish()
 }
 
 // reason is in the body, or for a DELETE, which some clients cannot give a body, in the query.

@@ -28,11 +28,7 @@ type shareJSON struct {
 }
 
 func showShares(shares []clicks.Share) []shareJSON {
-	shown := make([]shareJSON, len(shares))
-	for i, share := range shares {
-		shown[i] = shareJSON(share)
-	}
-	return shown
+	return showAll(shares, func(share clicks.Share) shareJSON { return shareJSON(share) })
 }
 
 func showStats(stats clicks.Stats, period clicks.Period) statsJSON {

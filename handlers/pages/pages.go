@@ -29,6 +29,7 @@ const (
 	NotFound    Name = "not-found"
 	Gone        Name = "gone"
 	Blocked     Name = "blocked"
+	SlowDown    Name = "slow-down"
 	Unavailable Name = "unavailable"
 )
 

@@ -5,7 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"strconv"
+	"time"
 
 	"linkledger/clicks"
 	"linkledger/commands"
@@ -25,6 +28,10 @@ type Problem struct {
 	Detail      string        `json:"detail"`
 	Field       string        `json:"field,omitempty"`
 	Suggestions []domain.Code `json:"suggestions,omitempty"`
+	// RetryAfter repeats the header of a 429, for an item of a bulk request, which has no headers.
+	RetryAfter int `json:"retryAfter,omitempty"`
+
+	limit domain.Limit
 }
 
 func (p *Problem) Error() string { return p.Detail }
@@ -40,6 +47,7 @@ var statuses = map[domain.RefusalKind]int{
 	domain.Forbidden:       http.StatusForbidden,
 	domain.NotFound:        http.StatusNotFound,
 	domain.Conflict:        http.StatusConflict,
+	domain.Limited:         http.StatusTooManyRequests,
 	domain.Outdated:        http.StatusPreconditionFailed,
 }
 
@@ -51,6 +59,9 @@ func From(err error) *Problem {
 	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
 		problem := New(statuses[refusal.Kind], refusal.Cause, refusal.Field, refusal.Message)
 		problem.Suggestions = refusal.Suggestions
+		if refusal.Kind == domain.Limited {
+			problem.limit, problem.RetryAfter = refusal.Limit, int(refusal.Limit.RetryAfter/time.Second)+1
+		}
 		return problem
 	}
 	switch {
@@ -60,7 +71,7 @@ func From(err error) *Problem {
 		return unavailable("store-unavailable", "the event store did not answer, so a change may or may not have been recorded; "+
 			"repeat the request, with the same Idempotency-Key if it is a create")
 	case errors.Is(err, dashboard.ErrUnavailable):
-		return unavailable("dashboard-unavailable", "the database behind lists, searches and reuseExisting did not answer")
+		return unavailable("dashboard-unavailable", "the database behind lists, queues and reuseExisting did not answer")
 	case errors.Is(err, clicks.ErrUnavailable):
 		return unavailable("clicks-unavailable", "the click store did not answer")
 	case errors.Is(err, eventstore.ErrConflict), errors.Is(err, commands.ErrNoFreeCode):
@@ -100,8 +111,18 @@ func SetHeaders(header http.Header, status int) {
 	}
 }
 
+// SetLimitHeaders says, for a 429, which limit was reached and when to come back.
+func (p *Problem) SetLimitHeaders(header http.Header) {
+	if p.RetryAfter > 0 {
+		header.Set("Retry-After", strconv.Itoa(p.RetryAfter))
+		header.Set("RateLimit-Policy", fmt.Sprintf("%q;q=%d;w=%d", p.limit.Name, p.limit.Quota, p.limit.Window/time.Second))
+		header.Set("RateLimit", fmt.Sprintf("%q;r=0;t=%d", p.limit.Name, p.RetryAfter))
+	}
+}
+
 // Write sends the problem as JSON.
 func (p *Problem) Write(w http.ResponseWriter) {
+	p.SetLimitHeaders(w.Header())
 	SetHeaders(w.Header(), p.Status)
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(p.Status)

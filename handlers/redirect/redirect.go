@@ -6,7 +6,6 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,6 +23,7 @@ import (
 // A Resolver gives a link's state, domain.ErrLinkNotFound, or another error if it cannot tell.
 type Resolver interface {
 	Resolve(ctx context.Context, code domain.Code) (resolution.Answer, error)
+	Cached(ctx context.Context, code domain.Code) (resolution.Answer, bool)
 }
 
 // An Observer is told of every visit. The source is empty when nothing was looked up or found out.
@@ -43,10 +43,14 @@ type Config struct {
 	// Recorder is nil when clicks are not counted.
 	Recorder Recorder
 	Proxies  visitor.Proxies
-	Pages    *pages.Pages
-	Logger   *slog.Logger
-	BaseURL  string
-	Contact  string
+	// Misses limits the 404s of one address.
+	Misses visitor.Limit
+	// EdgeMaxAge is the longest that a CDN may keep a redirect.
+	EdgeMaxAge time.Duration
+	Pages      *pages.Pages
+	Logger     *slog.Logger
+	BaseURL    string
+	Contact    string
 }
 
 type handler struct {
@@ -71,7 +75,7 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request) (resolution.Sou
 	if !ok {
 		return "", h.fail(w, r, domain.ErrLinkNotFound)
 	}
-	answer, err := h.Resolver.Resolve(r.Context(), code)
+	answer, err := h.resolve(r, code)
 	if err != nil {
 		return answer.Source, h.fail(w, r, err)
 	}
@@ -91,7 +95,7 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request) (resolution.Sou
 	default:
 		// Set by hand: http.Redirect may rewrite a URL, and sends a body.
 		w.Header().Set("Location", string(link.URL))
-		w.Header().Set("Cache-Control", cacheControl(answer, now))
+		h.setCaching(w.Header(), answer, now)
 		w.Header().Set("Referrer-Policy", "no-referrer")
 		w.WriteHeader(status)
 		if r.Method == http.MethodGet && h.Recorder != nil {
@@ -99,6 +103,25 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request) (resolution.Sou
 		}
 	}
 	return answer.Source, status
+}
+
+// resolve gives an address that is scanning only the links that are already cached. It costs the
+// stores nothing more, and others who share that address can still follow links that are in use.
+func (h *handler) resolve(r *http.Request, code domain.Code) (resolution.Answer, error) {
+	if answer, cached := h.Resolver.Cached(r.Context(), code); cached {
+		return answer, nil
+	}
+	address := h.Proxies.Address(r)
+	if err := h.Misses.Check(address); err != nil {
+		return resolution.Answer{}, err
+	}
+	answer, err := h.Resolver.Resolve(r.Context(), code)
+	if errors.Is(err, domain.ErrLinkNotFound) {
+		if limited := h.Misses.Take(r.Context(), address); limited != nil {
+			return answer, limited
+		}
+	}
+	return answer, err
 }
 
 func (h *handler) record(r *http.Request, link *domain.Link, now time.Time) {
@@ -117,27 +140,17 @@ func clip(header string) string {
 	return header
 }
 
-// cacheControl lets a browser keep a permanent redirect, but never past the link's expiry or the takedown budget.
-func cacheControl(answer resolution.Answer, now time.Time) string {
-	keep := answer.FreshFor
-	if expiry := answer.Link.ExpiresAt; !expiry.IsZero() {
-		keep = min(keep, expiry.Sub(now))
-	}
-	if !answer.Link.Permanent || keep < time.Second {
-		return "no-store"
-	}
-	return "private, must-revalidate, max-age=" + strconv.Itoa(int(keep/time.Second))
-}
-
 func (h *handler) fail(w http.ResponseWriter, r *http.Request, err error) int {
-	page := pages.NotFound
-	if !errors.Is(err, domain.ErrLinkNotFound) {
-		page = pages.Unavailable
-		if r.Context().Err() == nil {
-			h.failures.Do(func() { h.Logger.WarnContext(r.Context(), "answering visits with 503", "error", err) })
-		}
+	failure, page := problem.From(err), pages.Unavailable
+	switch {
+	case failure.Status == http.StatusNotFound:
+		page = pages.NotFound
+	case failure.Status == http.StatusTooManyRequests:
+		page = pages.SlowDown
+		failure.SetLimitHeaders(w.Header())
+	case r.Context().Err() == nil:
+		h.failures.Do(func() { h.Logger.WarnContext(r.Context(), "answering visits with 503", "error", err) })
 	}
-	status := problem.From(err).Status
-	h.Pages.Write(w, status, page, pages.View{})
-	return status
+	h.Pages.Write(w, failure.Status, page, pages.View{})
+	return failure.Status
 }

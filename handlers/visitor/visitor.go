@@ -2,6 +2,7 @@
 package visitor
 
 import (
+	"context"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -60,4 +61,12 @@ func parseAddress(text string) netip.Addr {
 		address, _ = netip.ParseAddr(strings.Trim(text, "[]"))
 	}
 	return address.Unmap().WithZone("")
+}
+
+// A Limit bounds how often one address may do something.
+type Limit interface {
+	// Take counts one, and refuses it if that is past the limit.
+	Take(ctx context.Context, address netip.Addr) error
+	// Check refuses an address that is known to be past the limit. It counts nothing and never waits.
+	Check(address netip.Addr) error
 }

@@ -51,7 +51,7 @@ func (p *process) addClickStore(ctx context.Context) error {
 	return nil
 }
 
-// An unhinted log is only polled, so that ClickHouse gets a few large inserts and not one for every event.
+// An unhinted log is only polled, so that a follower which is in no hurry takes a few large batches and not one for every event.
 type unhinted struct {
 	eventstore.Reader
 }

@@ -18,12 +18,17 @@ import (
 	"linkledger/handlers/pages"
 	"linkledger/handlers/redirect"
 	"linkledger/internal/adminkey"
+	"linkledger/internal/limits"
 	"linkledger/internal/metrics"
+	"linkledger/internal/scan"
+	"linkledger/internal/side"
+	"linkledger/internal/webhooks"
 	"linkledger/internal/workers"
 	"linkledger/projections"
 	"linkledger/readmodels/dashboard"
 	"linkledger/readmodels/resolution"
 	redismodel "linkledger/readmodels/resolution/redis"
+	"linkledger/review"
 )
 
 // probeTimeout bounds the reads behind readiness and metrics.
@@ -48,6 +53,10 @@ type process struct {
 	queries  *dashboard.Queries
 	commands *commands.Service
 	resolver *resolution.Resolver
+
+	side    *side.Table
+	limiter *limits.Limiter
+	screen  scan.Screen
 
 	clickStore clicks.Store
 	recorder   *clicks.Recorder
@@ -74,11 +83,13 @@ func (p *process) assemble(ctx context.Context) error {
 	}{
 		{true, p.addLog},
 		{p.settings.Redis != "" && (roles.Redirect || roles.Worker), p.addSharedModel},
+		{roles.Redirect || roles.API, p.addLimiter},
 		{p.settings.needsClickStore(), p.addClickStore},
 		{p.settings.countsClicks() && (roles.Redirect || roles.Worker), p.addClickPipeline},
 		{roles.Redirect, p.addRedirects},
 		{roles.needDashboard(), p.addCommands},
 		{roles.Worker, p.addWorker},
+		{roles.Worker, p.addModeration},
 		{roles.API, p.addAPI},
 	} {
 		if step.needed {
@@ -142,7 +153,7 @@ func (p *process) addRedirects(context.Context) error {
 	p.metrics.WatchResolver(p.resolver)
 	visits := redirect.Config{
 		Resolver: p.resolver, Observer: p.metrics, Pages: p.router.Pages, Logger: p.logger, BaseURL: p.started.BaseURL, Contact: p.settings.Contact,
-		Proxies: p.settings.proxies(),
+		Proxies: p.settings.proxies(), Misses: p.limit("misses", p.settings.MissLimit), EdgeMaxAge: time.Duration(p.settings.EdgeMaxAge),
 	}
 	if p.recorder != nil {
 		visits.Recorder = p.recorder
@@ -161,9 +172,19 @@ func (p *process) addCommands(ctx context.Context) error {
 	}
 	p.opened.add(p.tables)
 	p.queries = dashboard.NewQueries(p.tables, p.log)
+	if err := p.addSideTable(ctx); err != nil {
+		return err
+	}
+	if err := p.addScreen(ctx); err != nil {
+		return err
+	}
 	config := commands.Config{
 		Store: p.log, Log: p.ledger, Destinations: destinations, Links: p.queries, Retention: p.settings.retention(),
-		AdminKey: p.settings.AdminKey, KeyMaxAge: time.Duration(p.settings.TakedownBudget),
+		AdminKey: p.settings.AdminKey, CacheMaxAge: time.Duration(p.settings.TakedownBudget),
+		Contacts: contacts{p.side}, Screen: p.screen, IndependentAppeals: p.settings.IndependentAppeals,
+	}
+	if p.settings.Roles.API && p.settings.RateLimits == "on" {
+		config.Quota = p.limiter.Quota(p.settings.Tiers, p.queries)
 	}
 	if p.resolver != nil {
 		config.Appended = p.resolver.Expect
@@ -223,9 +244,15 @@ func (p *process) addAPI(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("set up the admin account: %w", err)
 	}
+	history := audit.NewReader(p.log)
 	p.router.API = api.New(api.Config{
-		Commands: p.commands, Dashboard: p.queries, Audit: audit.NewReader(p.log), Clicks: p.clickQueries(),
+		Commands: p.commands, Dashboard: p.queries, Audit: history, Clicks: p.clickQueries(),
 		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger,
+		Desk:    review.Desk{Log: p.log, Dashboard: p.queries, Audit: history, Contacts: contacts{p.side}},
+		Proxies: p.settings.proxies(), FailedKeys: p.limit("failures", p.settings.FailedKeyLimit), Reports: p.limit("reports", p.settings.ReportLimit),
+		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
+			return webhooks.Status(ctx, p.log, p.side, p.ledger.Epoch, hook)
+		},
 	})
 	p.metrics.WatchIDs(func() (domain.ID, error) {
 		ctx, cancel := context.WithTimeout(ctx, probeTimeout)

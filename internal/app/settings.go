@@ -48,8 +48,9 @@ type Settings struct {
 	PurgeDeletedAfter        Duration `default:"30d" env:"LINKLEDGER_PURGE_DELETED_AFTER" placeholder:"TIME" help:"How long a deleted link can be restored; 0 is for ever (default ${default})."`
 	PurgeExpiredAfter        Duration `default:"0" env:"LINKLEDGER_PURGE_EXPIRED_AFTER" placeholder:"TIME" help:"How long an expired link can be renewed (default: for ever)."`
 	AllowPrivateDestinations bool     `env:"LINKLEDGER_ALLOW_PRIVATE_DESTINATIONS" help:"Accept links to loopback, private and link-local addresses."`
-	RateLimits               string   `default:"off" enum:"off" env:"LINKLEDGER_RATE_LIMITS" placeholder:"off" help:"No rate limits are enforced, so off is the only value."`
 	CacheMB                  uint32   `name:"cache-mb" default:"256" env:"LINKLEDGER_CACHE_MB" placeholder:"N" help:"Size of the process's link cache, in MiB (default ${default})."`
+
+	Defences `embed:"" group:"Defences against abuse"`
 
 	MetricsListen string     `env:"LINKLEDGER_METRICS_LISTEN" placeholder:"ADDR" help:"Address to serve Prometheus /metrics on (default: none)."`
 	LogLevel      slog.Level `default:"info" env:"LINKLEDGER_LOG_LEVEL" placeholder:"LEVEL" help:"debug, info, warn or error (default ${default})."`
@@ -65,6 +66,10 @@ func (s Settings) check() error {
 		return errors.New("LINKLEDGER_ADMIN_KEY must be printable ASCII with no spaces or line breaks, since it is sent in a header")
 	case time.Duration(s.TakedownBudget) < minBudget:
 		return fmt.Errorf("--takedown-budget must be at least %s", minBudget)
+	case time.Duration(s.EdgeMaxAge) > time.Duration(s.TakedownBudget):
+		return errors.New("--edge-max-age is counted inside --takedown-budget, so it cannot be longer")
+	case time.Duration(s.ScanInterval) < time.Second || time.Duration(s.FeedInterval) < time.Second:
+		return errors.New("--scan-interval and --feed-interval must be at least 1s")
 	case s.CacheMB == 0 || s.ClickStreamMB == 0:
 		return errors.New("--cache-mb and --click-stream-mb must be at least 1")
 	case time.Duration(s.ClickRetention) < 24*time.Hour:

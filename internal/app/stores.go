@@ -19,6 +19,7 @@ import (
 	"linkledger/eventstore/esdb"
 	postgreslog "linkledger/eventstore/postgres"
 	sqlitelog "linkledger/eventstore/sqlite"
+	"linkledger/internal/side"
 	"linkledger/readmodels/dashboard"
 	postgresdashboard "linkledger/readmodels/dashboard/postgres"
 	sqlitedashboard "linkledger/readmodels/dashboard/sqlite"
@@ -91,7 +92,7 @@ func patiently[T any](ctx context.Context, flag string, logger *slog.Logger, try
 		if err == nil {
 			return result, nil
 		}
-		if !errors.Is(err, eventstore.ErrUnavailable) && !errors.Is(err, dashboard.ErrUnavailable) {
+		if !errors.Is(err, eventstore.ErrUnavailable) && !errors.Is(err, dashboard.ErrUnavailable) && !errors.Is(err, side.ErrUnavailable) {
 			return result, fmt.Errorf("%s: %w", flag, err)
 		}
 		if first == nil {

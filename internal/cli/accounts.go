@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/alecthomas/kong"
 )
 
 type accountsCommand struct {
@@ -20,13 +22,15 @@ type accountsCommand struct {
 	Edit      editAccountCommand   `cmd:"" help:"Change an account's name, roles or tier."`
 	AddKey    addKeyCommand        `cmd:"" help:"Give an account another key."`
 	RevokeKey revokeKeyCommand     `cmd:"" help:"End a key."`
+	Suspend   judgeAccountCommand  `cmd:"" help:"Let an account only read and appeal. Needs --reason."`
+	Reinstate judgeAccountCommand  `cmd:"" help:"End a suspension."`
 }
 
 type account struct {
-	ID, Name, Tier, Key string
-	Roles               []string
-	CreatedAt           time.Time
-	Keys                []struct {
+	ID, Name, Tier, Key, SuspensionReason string
+	Roles                                 []string
+	CreatedAt                             time.Time
+	Keys                                  []struct {
 		ID, Label            string
 		CreatedAt, RevokedAt time.Time
 	}
@@ -42,6 +46,9 @@ func accountPath(id string) string { return "/accounts/" + url.PathEscape(id) }
 
 func printAccount(term terminal, a account) {
 	rows := [][]string{{"ID", a.ID}, {"Name", a.Name}, {"Roles", strings.Join(a.Roles, ", ")}, {"Tier", a.Tier}, {"Created", timeText(a.CreatedAt)}}
+	if a.SuspensionReason != "" {
+		rows = append(rows, []string{"Suspended", a.SuspensionReason})
+	}
 	if a.Key != "" {
 		printTable(term.out, append(rows, []string{"Key", a.Key}))
 		fmt.Fprintln(term.log, "The key is shown only this once.")
@@ -60,22 +67,15 @@ func printAccount(term terminal, a account) {
 type listAccountsCommand struct{}
 
 func (*listAccountsCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand) error {
-	answer, err := accounts.fetchList(ctx, term, "/accounts", url.Values{}, 0)
-	if err != nil {
-		return err
-	}
-	return show(accounts.client, term, answer, func(term terminal, found list[account]) {
-		rows := [][]string{{"ID", "NAME", "ROLES", "TIER", "KEYS", "CREATED"}}
-		for _, a := range found.Items {
-			usable := 0
-			for _, key := range a.Keys {
-				if key.RevokedAt.IsZero() {
-					usable++
-				}
+	heading := []string{"ID", "NAME", "ROLES", "TIER", "KEYS", "CREATED", "SUSPENDED"}
+	return runList(ctx, accounts.client, term, "/accounts", url.Values{}, heading, func(a account) [][]string {
+		usable := 0
+		for _, key := range a.Keys {
+			if key.RevokedAt.IsZero() {
+				usable++
 			}
-			rows = append(rows, []string{a.ID, a.Name, strings.Join(a.Roles, ", "), a.Tier, strconv.Itoa(usable), timeText(a.CreatedAt)})
 		}
-		printTable(term.out, rows)
+		return [][]string{{a.ID, a.Name, strings.Join(a.Roles, ", "), a.Tier, strconv.Itoa(usable), timeText(a.CreatedAt), clip(a.SuspensionReason, 30)}}
 	})
 }
 
@@ -142,4 +142,14 @@ type revokeKeyCommand struct {
 func (c *revokeKeyCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand) error {
 	revoke := call{method: http.MethodDelete, path: accountPath(c.ID) + "/keys/" + url.PathEscape(c.KeyID), body: fields{"reason": c.Reason}}
 	return run(ctx, accounts.client, term, revoke, printAccount)
+}
+
+// A judgeAccountCommand suspends or reinstates; its name says which.
+type judgeAccountCommand struct {
+	accountChange `embed:""`
+}
+
+func (c *judgeAccountCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand, parsed *kong.Context) error {
+	judge := call{method: http.MethodPost, path: accountPath(c.ID) + "/" + parsed.Selected().Name, body: fields{"reason": c.Reason}}
+	return run(ctx, accounts.client, term, judge, printAccount)
 }

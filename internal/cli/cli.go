@@ -29,6 +29,11 @@ type commandLine struct {
 	Links       linksCommand       `cmd:"" help:"List, change, block and unblock links."`
 	History     historyCommand     `cmd:"" help:"Show who changed a link, when and why, or the link as it was."`
 	Stats       statsCommand       `cmd:"" help:"Count the clicks of a link, or of an account."`
+	Reports     reportsCommand     `cmd:"" help:"Report a link, or work through the reports."`
+	Appeals     appealsCommand     `cmd:"" help:"Appeal against a block, or work through the appeals."`
+	Sweeps      sweepsCommand      `cmd:"" help:"Block every link to a domain or of an account, and undo that."`
+	Rules       rulesCommand       `cmd:"" help:"Manage the blocklist."`
+	Webhooks    webhooksCommand    `cmd:"" help:"Manage webhooks."`
 	Accounts    accountsCommand    `cmd:"" help:"Manage accounts and their keys."`
 	Projections projectionsCommand `cmd:"" help:"Inspect and rebuild read models. Takes the same settings as serve."`
 	Poison      poisonCommand      `cmd:"" help:"List and replay click messages that could not be read. Takes the same settings as serve."`

@@ -49,6 +49,8 @@ type call struct {
 	query          url.Values
 	body           fields
 	idempotencyKey string
+	// public means that it needs no key.
+	public bool
 }
 
 // send makes a call and gives the answer's JSON. With --json, a refusal is printed too.
@@ -85,7 +87,7 @@ func (c client) newRequest(ctx context.Context, call call) (*http.Request, error
 		return nil, fmt.Errorf("--server must begin with http:// or https://, as in %s", defaultServer)
 	}
 	key := cmp.Or(c.Key, os.Getenv("LINKLEDGER_ADMIN_KEY"), string(adminkey.Find(c.Server, c.DataDir)))
-	if key == "" {
+	if key == "" && !call.public {
 		return nil, fmt.Errorf("no API key for %s: pass --key or set LINKLEDGER_KEY, or start `linkledger serve`, which makes one", c.Server)
 	}
 	var body bytes.Buffer
@@ -99,7 +101,9 @@ func (c client) newRequest(ctx context.Context, call call) (*http.Request, error
 		return nil, fmt.Errorf("--server: %w", err)
 	}
 	request.URL.RawQuery = call.query.Encode()
-	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(key))
+	if !call.public {
+		request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(key))
+	}
 	request.Header.Set("Content-Type", "application/json")
 	if call.idempotencyKey != "" {
 		request.Header.Set("Idempotency-Key", call.idempotencyKey)

@@ -23,9 +23,9 @@ type historyEntry struct {
 	At       time.Time
 	Actor    struct{ Kind, ID, Name string }
 	Data     struct {
-		URL, Title, Reason, Note, BlockID, Ground string
-		Tags, BlockIDs                            []string
-		ExpiresAt                                 time.Time
+		URL, Title, Reason, Note, BlockID, Ground, Evidence, AppealID, Outcome, Statement string
+		Tags, BlockIDs                                                                    []string
+		ExpiresAt                                                                         time.Time
 	}
 }
 
@@ -37,15 +37,17 @@ func (c *historyCommand) Run(ctx context.Context, term terminal) error {
 	if err != nil {
 		return err
 	}
-	return show(c.client, term, answer, func(term terminal, history list[historyEntry]) {
-		rows := [][]string{{"REV", "WHEN", "WHO", "EVENT", "WHAT", "WHY"}}
-		for _, entry := range history.Items {
-			// In full, so that a time can be pasted into --at and include its event.
-			when := entry.At.UTC().Format("2006-01-02T15:04:05.000000Z")
-			rows = append(rows, []string{strconv.Itoa(entry.Revision), when, entry.who(), entry.Type, entry.what(), entry.Data.Reason})
-		}
-		printTable(term.out, rows)
-	})
+	return show(c.client, term, answer, func(term terminal, history list[historyEntry]) { printHistory(term, history.Items) })
+}
+
+func printHistory(term terminal, history []historyEntry) {
+	rows := [][]string{{"REV", "WHEN", "WHO", "EVENT", "WHAT", "WHY"}}
+	for _, entry := range history {
+		// In full, so that a time can be pasted into --at and include its event.
+		when := entry.At.UTC().Format("2006-01-02T15:04:05.000000Z")
+		rows = append(rows, []string{strconv.Itoa(entry.Revision), when, entry.who(), entry.Type, entry.what(), entry.Data.Reason})
+	}
+	printTable(term.out, rows)
 }
 
 func (e historyEntry) who() string {
@@ -79,6 +81,9 @@ func (e historyEntry) what() string {
 	add("block ", e.Data.BlockID)
 	add("ground ", e.Data.Ground)
 	add("note ", e.Data.Note)
-	add("lifts ", strings.Join(e.Data.BlockIDs, ", "))
+	add("evidence ", e.Data.Evidence)
+	add("appeal ", strings.TrimSpace(e.Data.AppealID+" "+e.Data.Outcome))
+	add("statement ", clip(e.Data.Statement, 60))
+	add("blocks ", strings.Join(e.Data.BlockIDs, ", "))
 	return strings.Join(parts, "; ")
 }

@@ -70,33 +70,36 @@ type listLinksCommand struct {
 	Tag    string `placeholder:"TAG" help:"Only links with this tag."`
 	Search string `short:"q" placeholder:"WORDS" help:"Words in the code, destination, title or tags."`
 	Owner  string `placeholder:"ID" help:"Only this account's links."`
+	Domain string `placeholder:"DOMAIN" help:"Only links to this domain and its subdomains."`
 	Limit  uint16 `default:"50" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
 }
 
 func (c *listLinksCommand) Run(ctx context.Context, term terminal, links *linksCommand) error {
-	query := url.Values{"status": {c.Status}, "tag": {c.Tag}, "q": {c.Search}, "owner": {c.Owner}}
+	query := url.Values{"status": {c.Status}, "tag": {c.Tag}, "q": {c.Search}, "owner": {c.Owner}, "domain": {c.Domain}}
 	answer, err := links.fetchList(ctx, term, "/links", query, int(c.Limit))
 	if err != nil {
 		return err
 	}
-	return show(links.client, term, answer, func(term terminal, found list[link]) {
-		if len(found.Items) == 0 {
-			fmt.Fprintf(term.log, "No links found. `%s shorten URL` makes one.\n", term.program)
-			return
+	return show(links.client, term, answer, printLinks)
+}
+
+func printLinks(term terminal, found list[link]) {
+	if len(found.Items) == 0 {
+		fmt.Fprintf(term.log, "No links found. `%s shorten URL` makes one.\n", term.program)
+		return
+	}
+	rows := [][]string{{"CODE", "STATUS", "CLICKS", "CREATED", "DESTINATION", "TITLE", "TAGS"}}
+	for _, l := range found.Items {
+		clicks := "-"
+		if l.Clicks != nil {
+			clicks = strconv.FormatInt(*l.Clicks, 10)
 		}
-		rows := [][]string{{"CODE", "STATUS", "CLICKS", "CREATED", "DESTINATION", "TITLE", "TAGS"}}
-		for _, l := range found.Items {
-			clicks := "-"
-			if l.Clicks != nil {
-				clicks = strconv.FormatInt(*l.Clicks, 10)
-			}
-			rows = append(rows, []string{l.Code, l.Status, clicks, timeText(l.CreatedAt), clip(l.URL, 60), clip(l.Title, 30), strings.Join(l.Tags, ", ")})
-		}
-		printTable(term.out, rows)
-		if found.NextCursor != nil {
-			fmt.Fprintln(term.log, "There are more; --limit 0 lists all.")
-		}
-	})
+		rows = append(rows, []string{l.Code, l.Status, clicks, timeText(l.CreatedAt), clip(l.URL, 60), clip(l.Title, 30), strings.Join(l.Tags, ", ")})
+	}
+	printTable(term.out, rows)
+	if found.NextCursor != nil {
+		fmt.Fprintln(term.log, "There are more; --limit 0 lists all.")
+	}
 }
 
 type showLinkCommand struct {

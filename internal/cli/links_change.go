@@ -66,15 +66,22 @@ func (c *editLinkCommand) Run(ctx context.Context, term terminal, links *linksCo
 
 type blockLinkCommand struct {
 	linkArgument `embed:""`
+	blockFlags   `embed:""`
+}
 
+// blockFlags are what every way of blocking takes.
+type blockFlags struct {
 	Reason string `required:"" placeholder:"TEXT" help:"Why, shown to every visitor."`
 	Note   string `placeholder:"TEXT" help:"A note that the owner never sees."`
 	Ground string `default:"policy" enum:"policy,law" placeholder:"GROUND" help:"policy or law (default ${default})."`
 }
 
+func (b blockFlags) fields() fields {
+	return fields{"reason": b.Reason, "note": b.Note, "ground": b.Ground}
+}
+
 func (c *blockLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand) error {
-	body := fields{"reason": c.Reason, "note": c.Note, "ground": c.Ground}
-	return run(ctx, links.client, term, call{method: http.MethodPost, path: c.path() + "/block", body: body}, printLink)
+	return run(ctx, links.client, term, call{method: http.MethodPost, path: c.path() + "/block", body: c.fields()}, printLink)
 }
 
 type unblockLinkCommand struct {

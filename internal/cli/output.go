@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/url"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -31,6 +32,30 @@ func show[T any](c client, term terminal, answer json.RawMessage, forPeople func
 	}
 	forPeople(term, value)
 	return nil
+}
+
+// runList prints a whole list as a table, or says that there is nothing in it.
+func runList[T any](ctx context.Context, c client, term terminal, path string, query url.Values, heading []string, rowsOf func(T) [][]string) error {
+	answer, err := c.fetchList(ctx, term, path, query, 0)
+	if err != nil {
+		return err
+	}
+	return show(c, term, answer, func(term terminal, found list[T]) {
+		rows := [][]string{heading}
+		for _, item := range found.Items {
+			rows = append(rows, rowsOf(item)...)
+		}
+		if len(rows) == 1 {
+			fmt.Fprintf(term.log, "No %s found.\n", path[1:])
+			return
+		}
+		printTable(term.out, rows)
+	})
+}
+
+// printRow prints one item as its list would.
+func printRow[T any](heading []string, rowsOf func(T) [][]string) func(terminal, T) {
+	return func(term terminal, item T) { printTable(term.out, append([][]string{heading}, rowsOf(item)...)) }
 }
 
 func printJSON[T any](out io.Writer, value T) error {

@@ -26,7 +26,7 @@ type deployment struct {
 
 func newDeployment(t testing.TB, env []string) *deployment {
 	t.Helper()
-	return &deployment{machine: newMachine(t, "LINKLEDGER_ADMIN_KEY="+adminKey, "LINKLEDGER_BASE_URL="+baseURL).with(env...)}
+	return &deployment{machine: newMachine(t, "LINKLEDGER_ADMIN_KEY="+adminKey, "LINKLEDGER_BASE_URL="+baseURL, "LINKLEDGER_RATE_LIMITS=off").with(env...)}
 }
 
 // embedded starts one process on SQLite.

@@ -22,16 +22,9 @@ type RollUp struct {
 
 // Run works until the context ends.
 func (r RollUp) Run(ctx context.Context) {
-	for {
-		bounded, cancel := context.WithTimeout(ctx, rollUpTimeout)
-		err := r.Store.RollUp(bounded, time.Now().Add(-r.Keep).Truncate(24*time.Hour))
-		if cancel(); err != nil && ctx.Err() == nil {
-			r.Logger.WarnContext(ctx, "old clicks could not be rolled up, and are kept until they can be", "error", err)
-		}
-		select {
-		case <-time.After(rollUpInterval):
-		case <-ctx.Done():
-			return
-		}
-	}
+	Repeat(ctx, r.Logger, "rolling up old clicks", rollUpInterval, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, rollUpTimeout)
+		defer cancel()
+		return r.Store.RollUp(ctx, time.Now().Add(-r.Keep).Truncate(24*time.Hour))
+	})
 }

@@ -1,4 +1,3 @@
-// Package workers holds the jobs that a worker process runs on a timer.
 package workers
 
 import (
@@ -33,23 +32,14 @@ type Upkeep struct {
 
 // Run works until the context ends.
 func (u Upkeep) Run(ctx context.Context) {
-	var failing bool
-	for {
-		backlog, err := u.pass(ctx)
-		if err != nil && !failing && ctx.Err() == nil {
-			u.Logger.WarnContext(ctx, "expiries and purges are interrupted and will be retried", "error", err)
+	Repeat(ctx, u.Logger, "recording expiries and purges", upkeepInterval, func(ctx context.Context) error {
+		for {
+			if backlog, err := u.pass(ctx); err != nil || !backlog {
+				return err
+			}
+			time.Sleep(backlogPause)
 		}
-		failing = err != nil
-		wait := upkeepInterval
-		if backlog && !failing {
-			wait = backlogPause
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return
-		}
-	}
+	})
 }
 
 func (u Upkeep) pass(ctx context.Context) (backlog bool, err error) {

@@ -3,7 +3,6 @@ package dashboard
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -36,7 +35,7 @@ func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Checkpoi
 	if err := t.applyToLinks(ctx, tx, records); err != nil {
 		return err
 	}
-	return t.applyToAccounts(ctx, tx, records)
+	return t.applyToEntries(ctx, tx, records)
 }
 
 func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventstore.Record) error {
@@ -50,27 +49,11 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 		if rows[i], err = rowOf(link); err != nil {
 			return err
 		}
+		if err := t.putAppeals(ctx, tx, link); err != nil {
+			return err
+		}
 	}
 	return t.dialect.PutLinks(ctx, tx, t.links(), rows)
-}
-
-func (t *Tables) applyToAccounts(ctx context.Context, tx *sql.Tx, records []eventstore.Record) error {
-	accounts, err := evolve(ctx, tx, "SELECT state FROM "+t.accounts()+" WHERE id", records, eventstore.Stream.Account,
-		func(a domain.Account) (domain.AccountID, domain.Revision) { return a.ID, a.Revision })
-	if err != nil {
-		return err
-	}
-	put := "INSERT INTO " + t.accounts() + " VALUES ($1, $2, $3) ON CONFLICT (id) DO UPDATE SET state = excluded.state"
-	for _, account := range accounts {
-		state, err := json.Marshal(account)
-		if err != nil {
-			return err
-		}
-		if _, err := tx.ExecContext(ctx, put, string(account.ID), account.CreatedAt.UnixMicro(), string(state)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // evolve gives the new state of everything of one kind that the records change.

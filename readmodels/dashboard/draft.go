@@ -59,7 +59,7 @@ func (d *Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest fun
 		}
 		err = execAll(ctx, tx,
 			"DROP TABLE "+d.live.links(), "ALTER TABLE "+d.links()+" RENAME TO "+d.live.links(),
-			"DROP TABLE "+d.live.accounts(), "ALTER TABLE "+d.accounts()+" RENAME TO "+d.live.accounts())
+			"DROP TABLE "+d.live.entries(), "ALTER TABLE "+d.entries()+" RENAME TO "+d.live.entries())
 		if err != nil {
 			return err
 		}

@@ -35,6 +35,8 @@ type Filter struct {
 	Owner  domain.AccountID
 	Status domain.Status
 	Tag    domain.Tag
+	// Domain picks the links to it and its subdomains.
+	Domain domain.Domain
 	// Search is words that must all be in the code, destination, title or tags, in any case.
 	Search string
 }
@@ -67,17 +69,19 @@ func (q *Queries) Links(ctx context.Context, caller domain.Caller, filter Filter
 	return readPage(ctx, q, limit, func(l domain.Link) string { return cursorAt(l.CreatedAt, string(l.Code)) }, query, args...)
 }
 
-// Accounts lists every account, oldest first.
-func (q *Queries) Accounts(ctx context.Context, caller domain.Caller, cursorText string, limit int) (Page[domain.Account], error) {
-	if err := caller.Require(domain.RoleAuditor); err != nil {
-		return Page[domain.Account]{}, err
+// Count counts the links that a filter picks, purged ones aside, and how many of them are aliases.
+func (q *Queries) Count(ctx context.Context, filter Filter) (links, aliases int, err error) {
+	if _, err := q.Await(ctx); err != nil {
+		return 0, 0, err
 	}
-	after, err := parseCursor(cursorText)
-	if err != nil {
-		return Page[domain.Account]{}, err
-	}
-	query := fmt.Sprintf("SELECT state FROM %s WHERE (created_at, id) > ($1, $2) ORDER BY created_at, id LIMIT %d", q.tables.accounts(), limit+1)
-	return readPage(ctx, q, limit, func(a domain.Account) string { return cursorAt(a.CreatedAt, string(a.ID)) }, query, after.createdAt, after.key)
+	picked, args := q.tables.pickLinks(filter, time.Now())
+	err = q.tables.db.QueryRowContext(ctx, "SELECT count(*), coalesce(sum(custom), 0) "+picked+" AND standing <> 'purged'", args...).Scan(&links, &aliases)
+	return links, aliases, unavailable(err)
+}
+
+// Usage is Count, for an account's quota.
+func (q *Queries) Usage(ctx context.Context, owner domain.AccountID) (links, aliases int, err error) {
+	return q.Count(ctx, Filter{Owner: owner})
 }
 
 // LinksTo gives an owner's active links that may lead to a destination, oldest first.
@@ -90,7 +94,7 @@ func (q *Queries) LinksTo(ctx context.Context, owner domain.AccountID, destinati
 
 // readPage runs a query that asks for one item more than limit, to learn whether another page follows.
 func readPage[T any](ctx context.Context, q *Queries, limit int, cursorOf func(T) string, query string, args ...any) (Page[T], error) {
-	current, err := q.awaitHead(ctx)
+	current, err := q.Await(ctx)
 	if err != nil {
 		return Page[T]{}, err
 	}
@@ -104,8 +108,8 @@ func readPage[T any](ctx context.Context, q *Queries, limit int, cursorOf func(T
 	return page, nil
 }
 
-// awaitHead waits briefly for the tables to hold everything written before the call, and reports whether they do.
-func (q *Queries) awaitHead(ctx context.Context) (bool, error) {
+// Await waits briefly for the tables to hold everything written before the call, and reports whether they do.
+func (q *Queries) Await(ctx context.Context) (bool, error) {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	head, headErr := q.log.Head(waiting)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,18 +33,25 @@ type Row struct {
 	// Search is the lower-case text that searches look in.
 	Search string
 	State  string
+	// Domain is the destination's host with its labels reversed, so that a domain and its subdomains are one range.
+	Domain string
+	// Custom is 1 for an alias.
+	Custom int64
 }
 
 // UpsertClause ends a statement that inserts Rows, so that it replaces those already there.
 const UpsertClause = ` ON CONFLICT (code) DO UPDATE SET standing = excluded.standing, expires_at = excluded.expires_at,
 	expiry_due = excluded.expiry_due, deleted_at = excluded.deleted_at, target = excluded.target,
-	tags = excluded.tags, search = excluded.search, state = excluded.state`
+	tags = excluded.tags, search = excluded.search, state = excluded.state, domain = excluded.domain`
 
 func rowOf(link domain.Link) (Row, error) {
 	state, err := json.Marshal(link)
 	row := Row{
 		Code: link.Code, Owner: link.Owner, CreatedAt: link.CreatedAt.UnixMicro(), Standing: link.Status(time.Time{}),
-		Target: targetOf(link.Owner, link.URL), Tags: "\n", State: string(state),
+		Target: targetOf(link.Owner, link.URL), Tags: "\n", State: string(state), Domain: reversed(link.URL.Host()),
+	}
+	if link.Custom {
+		row.Custom = 1
 	}
 	for _, tag := range link.Tags {
 		row.Tags += string(tag) + "\n"
@@ -71,6 +79,13 @@ func searchable(destination domain.Destination) string {
 		return stored
 	}
 	return stored + "\n" + strings.ReplaceAll(strings.ToValidUTF8(decoded, ""), "\x00", "")
+}
+
+// reversed turns a.example.org into "org.example.a.".
+func reversed(host string) string {
+	labels := strings.Split(host, ".")
+	slices.Reverse(labels)
+	return strings.Join(labels, ".") + "."
 }
 
 func targetOf(owner domain.AccountID, destination domain.Destination) int64 {

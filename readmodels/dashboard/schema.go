@@ -26,7 +26,7 @@ func (t *Tables) createIfMissing(ctx context.Context, tx *sql.Tx) error {
 	for _, check := range [][2]string{
 		{"SELECT count(*) FROM dashboard_progress WHERE suffix = $1", t.suffix},
 		{t.dialect.HasTableQuery(), t.links()},
-		{t.dialect.HasTableQuery(), t.accounts()},
+		{t.dialect.HasTableQuery(), t.entries()},
 	} {
 		var count int
 		if err := tx.QueryRowContext(ctx, check[0], check[1]).Scan(&count); err != nil {
@@ -70,7 +70,7 @@ func (t *Tables) drop(ctx context.Context, tx *sql.Tx) error {
 	if _, err := tx.ExecContext(ctx, "DELETE FROM dashboard_progress WHERE suffix = $1", t.suffix); err != nil {
 		return err
 	}
-	return execAll(ctx, tx, "DROP TABLE IF EXISTS "+t.links(), "DROP TABLE IF EXISTS "+t.accounts())
+	return execAll(ctx, tx, "DROP TABLE IF EXISTS "+t.links(), "DROP TABLE IF EXISTS "+t.entries())
 }
 
 func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
@@ -78,20 +78,25 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 	if err != nil {
 		return err
 	}
-	// The columns of a link are those of Row, in its order.
+	// The columns of a link are those of Row, and the others those of entry, in their order.
 	return execAll(ctx, tx,
 		fmt.Sprintf(`CREATE TABLE %s (
 			code %s PRIMARY KEY, owner %[2]s NOT NULL, created_at BIGINT NOT NULL, standing TEXT NOT NULL,
 			expires_at BIGINT NOT NULL, expiry_due BIGINT NOT NULL, deleted_at BIGINT NOT NULL,
-			target BIGINT NOT NULL, tags TEXT NOT NULL, search TEXT NOT NULL, state TEXT NOT NULL)`, t.links(), t.dialect.BytewiseText()),
-		fmt.Sprintf("CREATE TABLE %s (id %s PRIMARY KEY, created_at BIGINT NOT NULL, state TEXT NOT NULL)", t.accounts(), t.dialect.BytewiseText()),
+			target BIGINT NOT NULL, tags TEXT NOT NULL, search TEXT NOT NULL, state TEXT NOT NULL, domain %[2]s NOT NULL, custom INTEGER NOT NULL)`, t.links(), t.dialect.BytewiseText()),
+		fmt.Sprintf(`CREATE TABLE %s (
+			kind TEXT NOT NULL, id %s NOT NULL, created_at BIGINT NOT NULL, status TEXT NOT NULL, code %[2]s NOT NULL,
+			owner TEXT NOT NULL, domain %[2]s NOT NULL, blocks TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (kind, id))`, t.entries(), t.dialect.BytewiseText()),
 	)
 }
 
 func (t *Tables) index(ctx context.Context, tx *sql.Tx) error {
 	// Indexes keep their names when a draft's tables are renamed, so the names must never repeat.
 	unique := randomSuffix()
-	var statements []string
+	statements := []string{
+		fmt.Sprintf("CREATE INDEX dashboard_queue%s ON %s (kind, status, created_at, id)", unique, t.entries()),
+		fmt.Sprintf("CREATE INDEX dashboard_about%s ON %s (kind, code, created_at)", unique, t.entries()),
+	}
 	for _, index := range [][2]string{
 		{"newest", "(created_at, code)"},
 		{"owner", "(owner, created_at, code)"},
@@ -100,6 +105,7 @@ func (t *Tables) index(ctx context.Context, tx *sql.Tx) error {
 		{"expiry_due", "(expiry_due) WHERE expiry_due > 0"},
 		{"deleted", "(deleted_at) WHERE deleted_at > 0"},
 		{"target", "(target)"},
+		{"domain", "(domain)"},
 	} {
 		statements = append(statements, fmt.Sprintf("CREATE INDEX dashboard_%s%s ON %s %s", index[0], unique, t.links(), index[1]))
 	}

@@ -29,13 +29,31 @@ func addAll[K ~string](args *arguments, keys []K) string {
 
 var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
+// domainCondition matches a domain and its subdomains. A slash is the byte after a dot.
+func domainCondition(args *arguments, name domain.Domain) string {
+	start := reversed(string(name))
+	return "domain >= " + args.add(start) + " AND domain < " + args.add(strings.TrimSuffix(start, ".")+"/")
+}
+
 // selectLinks builds the query for a page of links, newest first.
 func (t *Tables) selectLinks(filter Filter, after cursor, limit int, now time.Time) (string, arguments) {
+	picked, args := t.pickLinks(filter, now)
+	if after != (cursor{}) {
+		picked += " AND (created_at, code) < (" + args.add(after.createdAt) + ", " + args.add(after.key) + ")"
+	}
+	return fmt.Sprintf("SELECT state %s ORDER BY created_at DESC, code DESC LIMIT %d", picked, limit), args
+}
+
+// pickLinks builds the FROM and WHERE of a filter.
+func (t *Tables) pickLinks(filter Filter, now time.Time) (string, arguments) {
 	var args arguments
 	conditions := []string{"TRUE"}
 	where := func(condition string) { conditions = append(conditions, condition) }
 	if filter.Owner != "" {
 		where("owner = " + args.add(string(filter.Owner)))
+	}
+	if filter.Domain != "" {
+		where(domainCondition(&args, filter.Domain))
 	}
 	if filter.Tag != "" {
 		where(t.dialect.TagCondition(args.add(string(filter.Tag))))
@@ -51,10 +69,7 @@ func (t *Tables) selectLinks(filter Filter, after cursor, limit int, now time.Ti
 			where("standing <> 'active'") // spelt out, so that the partial index applies
 		}
 	}
-	if after != (cursor{}) {
-		where("(created_at, code) < (" + args.add(after.createdAt) + ", " + args.add(after.key) + ")")
-	}
-	return fmt.Sprintf("SELECT state FROM %s WHERE %s ORDER BY created_at DESC, code DESC LIMIT %d", t.links(), strings.Join(conditions, " AND "), limit), args
+	return "FROM " + t.links() + " WHERE " + strings.Join(conditions, " AND "), args
 }
 
 // Due gives up to limit links of each kind that may need tending: an unrecorded expiry, or a retention that has run out.

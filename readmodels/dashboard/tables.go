@@ -1,4 +1,4 @@
-// Package dashboard is the read model behind lists and searches: every link and account, in SQL tables.
+// Package dashboard is the read model behind lists and searches: every link, account, appeal, report and sweep, in SQL tables.
 package dashboard
 
 import (
@@ -60,7 +60,7 @@ func (t *Tables) Close() error { return t.db.Close() }
 
 func (t *Tables) links() string { return "dashboard_links" + t.suffix }
 
-func (t *Tables) accounts() string { return "dashboard_accounts" + t.suffix }
+func (t *Tables) entries() string { return "dashboard_entries" + t.suffix }
 
 // Progress gives the checkpoint. It fails for tables that were filled from another log, so that they answer nobody.
 func (t *Tables) Progress(ctx context.Context) (eventstore.Progress, error) {

@@ -89,11 +89,8 @@ func New(config Config) *Resolver {
 // Resolve gives a link's state. It fails with domain.ErrLinkNotFound only if the link
 // had not been issued when the call began, and with ErrUnknown when it cannot tell.
 func (r *Resolver) Resolve(ctx context.Context, code domain.Code) (Answer, error) {
-	if link, age, ok := r.cache.get(code); ok && age < r.budget {
-		if age > r.budget/2 {
-			r.fetch(ctx, code) // renews it before it runs out; nobody waits
-		}
-		return Answer{Link: link, Source: FromProcess, FreshFor: r.budget - age}, nil
+	if answer, cached := r.Cached(ctx, code); cached {
+		return answer, nil
 	}
 	readsBefore := r.reads.Load()
 	for range attempts {
@@ -116,6 +113,18 @@ func (r *Resolver) Resolve(ctx context.Context, code domain.Code) (Answer, error
 		}
 	}
 	return Answer{}, fmt.Errorf("%w: every read was out of date on arrival", ErrUnknown)
+}
+
+// Cached answers only if the process itself has a fresh state, and never waits.
+func (r *Resolver) Cached(ctx context.Context, code domain.Code) (Answer, bool) {
+	link, age, ok := r.cache.get(code)
+	if !ok || age >= r.budget {
+		return Answer{}, false
+	}
+	if age > r.budget/2 {
+		r.fetch(ctx, code) // renews it before it runs out; nobody waits
+	}
+	return Answer{Link: link, Source: FromProcess, FreshFor: r.budget - age}, true
 }
 
 // stillAbsent confirms a cached absence: the follower must have seen the log up to a head read after the call began.

@@ -84,7 +84,7 @@ func (dialect) TagCondition(placeholder string) string {
 
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
 	_, err := tx.ExecContext(ctx, "INSERT INTO "+table+` SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[], $4::text[],
-		$5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[], $9::text[], $10::text[], $11::text[])`+dashboard.UpsertClause,
+		$5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::bigint[])`+dashboard.UpsertClause,
 		column(rows, func(r dashboard.Row) string { return string(r.Code) }),
 		column(rows, func(r dashboard.Row) string { return string(r.Owner) }),
 		column(rows, func(r dashboard.Row) int64 { return r.CreatedAt }),
@@ -96,6 +96,8 @@ func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []da
 		column(rows, func(r dashboard.Row) string { return r.Tags }),
 		column(rows, func(r dashboard.Row) string { return r.Search }),
 		column(rows, func(r dashboard.Row) string { return r.State }),
+		column(rows, func(r dashboard.Row) string { return r.Domain }),
+		column(rows, func(r dashboard.Row) int64 { return r.Custom }),
 	)
 	return err
 }

@@ -53,7 +53,7 @@ func (dialect) TagCondition(placeholder string) string {
 }
 
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
-	put, err := tx.PrepareContext(ctx, "INSERT INTO "+table+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"+dashboard.UpsertClause)
+	put, err := tx.PrepareContext(ctx, "INSERT INTO "+table+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"+dashboard.UpsertClause)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []da
 	ctx = context.WithoutCancel(ctx)
 	for _, r := range rows {
 		_, err := put.ExecContext(ctx, string(r.Code), string(r.Owner), r.CreatedAt, string(r.Standing),
-			r.ExpiresAt, r.ExpiryDue, r.DeletedAt, r.Target, r.Tags, r.Search, r.State)
+			r.ExpiresAt, r.ExpiryDue, r.DeletedAt, r.Target, r.Tags, r.Search, r.State, r.Domain, r.Custom)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,70 @@
+package commands
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"linkledger/eventstore"
+)
+
+// Observe tells the service of new records, so that a revoked key or a new rule takes effect sooner than CacheMaxAge.
+func (s *Service) Observe(records []eventstore.Record) {
+	for _, record := range records {
+		if _, ok := record.Stream.Account(); ok {
+			s.accounts.forget(record.Stream)
+		} else if record.Stream == eventstore.RuleStream {
+			s.rules.forget(record.Stream)
+		}
+	}
+}
+
+// A streamCache holds the states of a few streams, each for a bounded time.
+type streamCache[S eventstore.State[S]] struct {
+	maxAge time.Duration
+	// worthKeeping is what bounds the cache's size, by leaving out streams that a stranger could name at will.
+	worthKeeping func(S) bool
+
+	mu      sync.RWMutex
+	entries map[eventstore.Stream]cached[S]
+	changes uint64
+}
+
+type cached[S any] struct {
+	state S
+	asOf  time.Time
+}
+
+func newStreamCache[S eventstore.State[S]](maxAge time.Duration, worthKeeping func(S) bool) *streamCache[S] {
+	return &streamCache[S]{maxAge: maxAge, worthKeeping: worthKeeping, entries: map[eventstore.Stream]cached[S]{}}
+}
+
+func (c *streamCache[S]) get(stream eventstore.Stream) (state S, fresh bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if entry := c.entries[stream]; time.Since(entry.asOf) < c.maxAge {
+		return entry.state, true
+	}
+	return state, false
+}
+
+// fill loads a stream and keeps its state, unless something changed meanwhile: the read may be from before that.
+func (c *streamCache[S]) fill(ctx context.Context, log eventstore.StreamReader, stream eventstore.Stream) (S, error) {
+	c.mu.RLock()
+	changes, began := c.changes, time.Now()
+	c.mu.RUnlock()
+	state, err := eventstore.Load[S](ctx, log, stream)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err == nil && c.worthKeeping(state) && changes == c.changes {
+		c.entries[stream] = cached[S]{state: state, asOf: began}
+	}
+	return state, err
+}
+
+func (c *streamCache[S]) forget(stream eventstore.Stream) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.entries, stream)
+	c.changes++
+}

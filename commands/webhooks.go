@@ -1,0 +1,46 @@
+package commands
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// AddWebhook starts deliveries of the events that follow, signed with a new secret.
+func (s *Service) AddWebhook(ctx context.Context, caller domain.Caller, url string, topics []string, reasonText string) (domain.Webhook, error) {
+	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
+	secret := make([]byte, 32)
+	rand.Read(secret)
+	first := firstError{err}
+	added := domain.WebhookAdded{
+		WebhookID: domain.WebhookID(randomHex(8)), Secret: domain.WebhookSecret("whsec_" + base64.StdEncoding.EncodeToString(secret)), Reason: reason,
+		URL: parse(&first, domain.ParseWebhookURL, url), Topics: parse(&first, domain.ParseWebhookTopics, topics),
+	}
+	if first.err != nil {
+		return domain.Webhook{}, first.err
+	}
+	hooks, err := changeStream(ctx, s, op, eventstore.WebhookStream, func(domain.Webhooks) ([]domain.Event, error) { return []domain.Event{added}, nil })
+	if err != nil {
+		return domain.Webhook{}, err
+	}
+	return hooks.List[len(hooks.List)-1], nil
+}
+
+// RemoveWebhook ends a webhook's deliveries, and gives it as it was.
+func (s *Service) RemoveWebhook(ctx context.Context, caller domain.Caller, id domain.WebhookID, reasonText string) (removed domain.Webhook, err error) {
+	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
+	if err == nil {
+		_, err = changeStream(ctx, s, op, eventstore.WebhookStream, func(hooks domain.Webhooks) ([]domain.Event, error) {
+			for _, hook := range hooks.List {
+				if hook.WebhookID == id {
+					removed = hook
+				}
+			}
+			return hooks.Remove(id, reason)
+		})
+	}
+	return removed, err
+}

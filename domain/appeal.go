@@ -1,0 +1,146 @@
+package domain
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+type (
+	// An AppealID is the link's code, a dot and a number, so an appeal can be found in the log with no read model.
+	AppealID string
+	// A Statement is what an appellant or a reporter has to say.
+	Statement string
+	// An AppealStatus is open, or how the appeal ended.
+	AppealStatus string
+)
+
+// The statuses of an appeal.
+const (
+	AppealOpen     AppealStatus = "open"
+	AppealUpheld   AppealStatus = "upheld"
+	AppealRejected AppealStatus = "rejected"
+	// AppealClosed means that its blocks were lifted some other way.
+	AppealClosed AppealStatus = "closed"
+)
+
+// AppealFiled asks for some blocks to be lifted.
+type AppealFiled struct {
+	AppealID  AppealID  `json:"appealId"`
+	BlockIDs  []BlockID `json:"blockIds"`
+	Statement Statement `json:"-"`
+}
+
+// AppealDecided ends an appeal. If it is upheld, a LinkUnblocked follows in the same append.
+type AppealDecided struct {
+	AppealID AppealID     `json:"appealId"`
+	Outcome  AppealStatus `json:"outcome"`
+	Reason   Reason       `json:"reason,omitempty"`
+}
+
+func (AppealFiled) Type() EventType   { return "AppealFiled" }
+func (AppealDecided) Type() EventType { return "AppealDecided" }
+
+// An Appeal is the state of one appeal.
+type Appeal struct {
+	ID        AppealID     `json:"id"`
+	BlockIDs  []BlockID    `json:"blockIds"`
+	Statement Statement    `json:"-"` // stays out of read models
+	Status    AppealStatus `json:"status"`
+	FiledAt   time.Time    `json:"filedAt"`
+	DecidedAt time.Time    `json:"decidedAt,omitzero"`
+	Reason    Reason       `json:"reason,omitempty"`
+}
+
+// Refusals to file or decide an appeal.
+var (
+	ErrAppealNotFound = &Refusal{Kind: NotFound, Cause: "appeal-not-found", Message: "there is no such appeal"}
+	ErrNotBlocked     = &Refusal{Kind: Conflict, Cause: "link-not-blocked", Message: "there is no such block on the link, so there is nothing to appeal against"}
+	ErrAppealedBefore = &Refusal{Kind: Conflict, Cause: "already-appealed", Message: "each block can be appealed against once, and that has been done"}
+	ErrAppealEnded    = &Refusal{Kind: Conflict, Cause: "appeal-decided", Message: "the appeal is no longer open"}
+	ErrAppealOpen     = &Refusal{Kind: Conflict, Cause: "appeal-open", Message: "the link has an open appeal, which must be decided first"}
+	ErrOwnAppeal      = &Refusal{Kind: Forbidden, Cause: ErrOwnLink.Cause, Message: "nobody decides an appeal on their own link"}
+	ErrOwnBlock       = &Refusal{Kind: Forbidden, Cause: "own-block", Message: "an appeal must be decided by someone other than who made the block"}
+)
+
+// Link gives the link whose stream would hold the appeal.
+func (id AppealID) Link() (Code, bool) {
+	code, _, _ := strings.Cut(string(id), ".")
+	return ParseCode(code)
+}
+
+// ParseStatement checks a statement given in the named field. It must say something.
+func ParseStatement(field, text string) (Statement, error) {
+	text, err := parseText(field, text, maxNoteLength, "\t\r\n")
+	if err == nil && text == "" {
+		return "", required(field)
+	}
+	return Statement(text), err
+}
+
+// Appeal gives one of the link's appeals.
+func (l Link) Appeal(id AppealID) (Appeal, bool) {
+	if i := slices.IndexFunc(l.Appeals, func(a Appeal) bool { return a.ID == id }); i >= 0 {
+		return l.Appeals[i], true
+	}
+	return Appeal{}, false
+}
+
+// FileAppeal appeals against the block named or, when only is empty, every block not yet appealed against. There is no deadline.
+func (l Link) FileAppeal(only BlockID, statement Statement) ([]Event, error) {
+	if err := l.changeable(); err != nil {
+		return nil, err
+	}
+	standing := l.blockIDs(func(b Block) bool { return only == "" || b.ID == only })
+	if len(standing) == 0 {
+		return nil, ErrNotBlocked
+	}
+	fresh := slices.DeleteFunc(standing, func(id BlockID) bool {
+		return slices.ContainsFunc(l.Appeals, func(a Appeal) bool { return slices.Contains(a.BlockIDs, id) })
+	})
+	if len(fresh) == 0 {
+		return nil, ErrAppealedBefore
+	}
+	id := AppealID(string(l.Code) + "." + strconv.Itoa(len(l.Appeals)+1))
+	return []Event{AppealFiled{AppealID: id, BlockIDs: fresh, Statement: statement}}, nil
+}
+
+// DecideAppeal upholds or rejects an open appeal. With independent set, whoever made one of its blocks may not.
+func (l Link) DecideAppeal(by Caller, decision AppealDecided, independent bool) ([]Event, error) {
+	appeal, found := l.Appeal(decision.AppealID)
+	appealed := func(b Block) bool { return slices.Contains(appeal.BlockIDs, b.ID) }
+	switch {
+	case !found:
+		return nil, ErrAppealNotFound
+	case decision.Outcome != AppealUpheld && decision.Outcome != AppealRejected:
+		return nil, InvalidValue("outcome", "must be upheld or rejected")
+	case by.Account == l.Owner:
+		return nil, ErrOwnAppeal
+	case appeal.Status != AppealOpen:
+		return nil, ErrAppealEnded
+	case independent && slices.ContainsFunc(l.Blocks, func(b Block) bool { return appealed(b) && b.By == by.Account }):
+		return nil, ErrOwnBlock
+	case decision.Outcome == AppealUpheld:
+		return []Event{decision, LinkUnblocked{BlockIDs: l.blockIDs(appealed), Reason: cmp.Or(decision.Reason, "the appeal was upheld")}}, nil
+	case decision.Reason == "":
+		return nil, required("reason")
+	}
+	return []Event{decision}, nil
+}
+
+func (l Link) evolveAppeals(fact Fact) []Appeal {
+	appeals := slices.Clone(l.Appeals)
+	switch e := fact.Event.(type) {
+	case AppealFiled:
+		appeals = append(appeals, Appeal{ID: e.AppealID, BlockIDs: e.BlockIDs, Statement: e.Statement, Status: AppealOpen, FiledAt: fact.At})
+	case AppealDecided:
+		for i := range appeals {
+			if appeals[i].ID == e.AppealID {
+				appeals[i].Status, appeals[i].Reason, appeals[i].DecidedAt = e.Outcome, e.Reason, fact.At
+			}
+		}
+	}
+	return appeals
+}

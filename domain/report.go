@@ -1,0 +1,163 @@
+package domain
+
+import (
+	"regexp"
+	"time"
+)
+
+type (
+	// A ReportID names a report.
+	ReportID string
+	// A ReportStatus is open, or what a reviewer decided.
+	ReportStatus string
+	// A Contact is how to reach a reporter. It is never in the log, so that it can be erased.
+	Contact string
+)
+
+// The statuses of a report.
+const (
+	ReportOpen      ReportStatus = "open"
+	ReportBlocked   ReportStatus = "blocked"
+	ReportDismissed ReportStatus = "dismissed"
+)
+
+// ReportFiled puts a link before the reviewers, on the word of a member of the public or of a scanner.
+type ReportFiled struct {
+	ReportID ReportID    `json:"reportId"`
+	Code     Code        `json:"code"`
+	Source   BlockSource `json:"source"`
+	// Evidence is set for a scanner's report, and BlockID if the scanner also blocks the link.
+	Evidence  Evidence  `json:"evidence,omitempty"`
+	BlockID   BlockID   `json:"blockId,omitempty"`
+	Statement Statement `json:"-"`
+}
+
+// ReportDecided ends a report. What it does to the link is a second append, which anyone can finish from this one.
+type ReportDecided struct {
+	Code    Code         `json:"code"`
+	Outcome ReportStatus `json:"outcome"`
+	By      AccountID    `json:"by"`
+	// BlockID is the block to make. Reports that were decided together share one.
+	BlockID BlockID `json:"blockId,omitempty"`
+	Ground  Ground  `json:"ground,omitempty"`
+	Reason  Reason  `json:"reason,omitempty"`
+	Note    Note    `json:"-"`
+}
+
+// ReportContactErased notes that the reporter's contact was erased.
+type ReportContactErased struct {
+	Reason Reason `json:"reason,omitempty"`
+}
+
+func (ReportFiled) Type() EventType         { return "ReportFiled" }
+func (ReportDecided) Type() EventType       { return "ReportDecided" }
+func (ReportContactErased) Type() EventType { return "ReportContactErased" }
+
+// A Report is the state that a report's events add up to. The zero Report does not exist.
+type Report struct {
+	Tail
+	ID        ReportID      `json:"id"`
+	Code      Code          `json:"code"`
+	Source    BlockSource   `json:"source"`
+	Evidence  Evidence      `json:"evidence,omitempty"`
+	AutoBlock BlockID       `json:"autoBlock,omitempty"`
+	Statement Statement     `json:"statement"`
+	FiledAt   time.Time     `json:"filedAt"`
+	Status    ReportStatus  `json:"status"`
+	Decision  ReportDecided `json:"decision,omitzero"`
+	Erased    bool          `json:"erased,omitempty"`
+}
+
+// Refusals to decide a report.
+var (
+	ErrReportNotFound = &Refusal{Kind: NotFound, Cause: "report-not-found", Message: "there is no such report"}
+	ErrReportEnded    = &Refusal{Kind: Conflict, Cause: "report-decided", Message: "the report has already been decided"}
+)
+
+var randomIDPattern = regexp.MustCompile(`^[0-9a-f]{1,32}$`)
+
+// ParseReportID reads the ID of a report that may exist.
+func ParseReportID(text string) (ReportID, bool) {
+	return ReportID(text), randomIDPattern.MatchString(text)
+}
+
+// ParseContact checks a reporter's contact. It may be empty.
+func ParseContact(text string) (Contact, error) {
+	line, err := ParseLine("contact", text, maxTitleLength)
+	return Contact(line), err
+}
+
+// Exists reports whether the report was ever filed.
+func (r Report) Exists() bool { return r.ID != "" }
+
+// Evolve applies a recorded event.
+func (r Report) Evolve(fact Fact) Report {
+	switch e := fact.Event.(type) {
+	case ReportFiled:
+		r.ID, r.Code, r.Source, r.Evidence, r.AutoBlock = e.ReportID, e.Code, e.Source, e.Evidence, e.BlockID
+		r.Statement, r.FiledAt, r.Status = e.Statement, fact.At, ReportOpen
+	case ReportDecided:
+		r.Status, r.Decision = e.Outcome, e
+	case ReportContactErased:
+		r.Erased = true
+	}
+	r.Tail = tailAfter(fact)
+	return r
+}
+
+// Decide blocks the reported link or dismisses the report.
+func (r Report) Decide(decision ReportDecided) ([]Event, error) {
+	switch {
+	case !r.Exists():
+		return nil, ErrReportNotFound
+	case decision.Outcome != ReportBlocked && decision.Outcome != ReportDismissed:
+		return nil, InvalidValue("outcome", "must be blocked or dismissed")
+	case r.Status != ReportOpen:
+		return nil, ErrReportEnded
+	case decision.Outcome == ReportDismissed:
+		decision.BlockID, decision.Ground = "", ""
+	case decision.Reason == "":
+		return nil, required("reason")
+	}
+	decision.Code = r.Code
+	return []Event{decision}, nil
+}
+
+// EraseContact notes the erasure, once.
+func (r Report) EraseContact(reason Reason) []Event {
+	if r.Erased {
+		return nil
+	}
+	return []Event{ReportContactErased{Reason: reason}}
+}
+
+// Enforce gives what a report's decision does to its link, if that is not done yet. Dismissing a scanner's report
+// overrules the scanner, and lifts its block. A report that is open does nothing: a report alone never blocks.
+func (l Link) Enforce(r Report) []Event {
+	switch d := r.Decision; {
+	case r.Status == ReportBlocked:
+		return l.Impose(LinkBlocked{
+			BlockID: d.BlockID, Source: SourceReport, By: d.By, Ground: d.Ground, Reason: d.Reason, Note: d.Note, Evidence: Evidence("report:" + r.ID),
+		})
+	case r.Status == ReportDismissed && r.AutoBlock != "":
+		return l.Overrule(r.AutoBlock, "a reviewer overruled the scanner")
+	}
+	return nil
+}
+
+// Report gives the event that queues a finding on a link. The same finding always makes the same report and the same
+// block, and a lifted block never applies again: that is how a reviewer overrules a piece of evidence for good.
+func (f Finding) Report(code Code) ReportFiled {
+	filed := ReportFiled{
+		ReportID: ReportID(shortDigest(string(code) + " " + string(f.Evidence))), Code: code, Source: f.Source, Evidence: f.Evidence, Statement: Statement(f.Reason),
+	}
+	if f.Blocks {
+		filed.BlockID = BlockID("scan-" + shortDigest(string(f.Evidence)))
+	}
+	return filed
+}
+
+// Block gives the automatic block of a finding that Blocks.
+func (f Finding) Block(code Code) LinkBlocked {
+	return LinkBlocked{BlockID: f.Report(code).BlockID, Source: f.Source, Automatic: true, Ground: GroundPolicy, Reason: f.Reason, Evidence: f.Evidence}
+}

@@ -1,0 +1,77 @@
+package domain
+
+import "slices"
+
+// AccountSuspended stops an account from changing anything but appealing. Its links go on redirecting.
+type AccountSuspended struct {
+	Reason Reason `json:"reason"`
+}
+
+// AccountReinstated undoes AccountSuspended.
+type AccountReinstated struct {
+	Reason Reason `json:"reason,omitempty"`
+}
+
+func (AccountSuspended) Type() EventType  { return "AccountSuspended" }
+func (AccountReinstated) Type() EventType { return "AccountReinstated" }
+
+// Refusals to do with suspension.
+var (
+	ErrSuspended    = &Refusal{Kind: Forbidden, Cause: "account-suspended", Message: "the account is suspended; it can still read its links and appeal against blocks"}
+	ErrSuspendAdmin = &Refusal{Kind: Conflict, Cause: ErrAdminRole.Cause, Message: "the admin account cannot be suspended"}
+)
+
+// Suspend suspends the account.
+func (a Account) Suspend(by Caller, reason Reason) ([]Event, error) {
+	switch err := a.judgedBy(by); {
+	case err != nil:
+		return nil, err
+	case a.ID == AdminAccount:
+		return nil, ErrSuspendAdmin
+	case reason == "":
+		return nil, required("reason")
+	case a.Suspension != "":
+		return nil, nil
+	}
+	return []Event{AccountSuspended{Reason: reason}}, nil
+}
+
+// Reinstate ends a suspension.
+func (a Account) Reinstate(by Caller, reason Reason) ([]Event, error) {
+	if err := a.judgedBy(by); err != nil || a.Suspension == "" {
+		return nil, err
+	}
+	return []Event{AccountReinstated{Reason: reason}}, nil
+}
+
+// judgedBy lets a reviewer act on plain owners, and only an admin on staff.
+func (a Account) judgedBy(by Caller) error {
+	switch err := by.Require(RoleReviewer); {
+	case err != nil:
+		return err
+	case !a.Exists():
+		return ErrAccountNotFound
+	case slices.ContainsFunc(a.Roles, func(role Role) bool { return role != RoleOwner }):
+		return by.Require(RoleAdmin)
+	}
+	return nil
+}
+
+// Caller gives the account as it acts through a key. While it is suspended, it is at most an owner.
+func (a Account) Caller(key KeyID) Caller {
+	caller := Caller{Account: a.ID, Key: key, Roles: a.Roles, Tier: a.Tier, Suspended: a.Suspension != ""}
+	if owns := caller.Has(RoleOwner); caller.Suspended {
+		if caller.Roles = nil; owns {
+			caller.Roles = []Role{RoleOwner}
+		}
+	}
+	return caller
+}
+
+// MayCreate refuses a caller who cannot make or change links.
+func (c Caller) MayCreate() error {
+	if c.Suspended {
+		return ErrSuspended
+	}
+	return c.Require(RoleOwner)
+}

@@ -1,0 +1,189 @@
+package domain
+
+import (
+	"slices"
+	"time"
+)
+
+type (
+	// A SweepID names a sweep.
+	SweepID string
+	// A SweepStatus says how far a sweep has come.
+	SweepStatus string
+)
+
+// The statuses of a sweep.
+const (
+	SweepRunning  SweepStatus = "running"
+	SweepFinished SweepStatus = "finished"
+	SweepUndoing  SweepStatus = "undoing"
+	SweepUndone   SweepStatus = "undone"
+)
+
+// A SweepTarget is a domain with its subdomains, or an account.
+type SweepTarget struct {
+	Domain  Domain    `json:"domain,omitempty"`
+	Account AccountID `json:"account,omitempty"`
+}
+
+// SweepStarted begins to block every link of a target.
+type SweepStarted struct {
+	SweepID SweepID `json:"sweepId"`
+	SweepTarget
+	By     AccountID `json:"by"`
+	Ground Ground    `json:"ground"`
+	Reason Reason    `json:"reason"`
+	Note   Note      `json:"-"`
+}
+
+// SweepClaimed names links before they are blocked. None can be claimed once an undo has begun,
+// so the undo knows every link that a sweeper, however long it was paused, may yet try to block.
+type SweepClaimed struct {
+	Codes []Code `json:"codes"`
+}
+
+// SweepAdvanced records a step that needs no details. Finished comes twice: the second, after one
+// more pass for the links that were created just before the first, is Settled.
+type SweepAdvanced struct {
+	Status  SweepStatus `json:"status"`
+	Settled bool        `json:"settled,omitempty"`
+}
+
+// SweepUndoStarted begins to lift the sweep's blocks.
+type SweepUndoStarted struct {
+	// Spares is the reviewer who asked, whose own links stay blocked. It is empty for an admin.
+	Spares AccountID `json:"spares,omitempty"`
+	Reason Reason    `json:"reason"`
+}
+
+func (SweepStarted) Type() EventType     { return "SweepStarted" }
+func (SweepClaimed) Type() EventType     { return "SweepClaimed" }
+func (SweepAdvanced) Type() EventType    { return "SweepAdvanced" }
+func (SweepUndoStarted) Type() EventType { return "SweepUndoStarted" }
+
+// A Sweep is the state that a sweep's events add up to. The zero Sweep does not exist.
+type Sweep struct {
+	Tail
+	SweepStarted
+	StartedAt time.Time   `json:"startedAt"`
+	Status    SweepStatus `json:"status"`
+	// Settled means that there is nothing left for a worker to do.
+	Settled bool             `json:"settled,omitempty"`
+	Links   int              `json:"links"`
+	Claims  [][]Code         `json:"-"` // stays out of read models
+	Undo    SweepUndoStarted `json:"undo,omitzero"`
+}
+
+// ErrSweepNotFound refuses an ID that names no sweep.
+var ErrSweepNotFound = &Refusal{Kind: NotFound, Cause: "sweep-not-found", Message: "there is no such sweep"}
+
+// ParseSweepID reads the ID of a sweep that may exist.
+func ParseSweepID(text string) (SweepID, bool) {
+	return SweepID(text), randomIDPattern.MatchString(text)
+}
+
+// ParseSweepTarget checks a target, which has a domain or an account.
+func ParseSweepTarget(domain, account string) (SweepTarget, error) {
+	id, valid := ParseAccountID(account)
+	switch {
+	case (domain == "") == (account == ""):
+		return SweepTarget{}, InvalidValue("domain", "or account is required, and not both")
+	case domain != "":
+		parsed, err := ParseDomain("domain", domain)
+		return SweepTarget{Domain: parsed}, err
+	case !valid:
+		return SweepTarget{}, InvalidValue("account", "must be an account's ID")
+	}
+	return SweepTarget{Account: id}, nil
+}
+
+// BlockID is the same on every link that the sweep blocks.
+func (id SweepID) BlockID() BlockID { return BlockID("sweep-" + id) }
+
+// Start checks the event that begins a sweep.
+func (s SweepStarted) Start() ([]Event, error) {
+	if s.Reason == "" {
+		return nil, required("reason")
+	}
+	return []Event{s}, nil
+}
+
+// Exists reports whether the sweep was ever started.
+func (s Sweep) Exists() bool { return s.SweepID != "" }
+
+// Evolve applies a recorded event.
+func (s Sweep) Evolve(fact Fact) Sweep {
+	switch e := fact.Event.(type) {
+	case SweepStarted:
+		s.SweepStarted, s.StartedAt, s.Status = e, fact.At, SweepRunning
+	case SweepClaimed:
+		s.Claims, s.Links = append(slices.Clip(s.Claims), e.Codes), s.Links+len(e.Codes)
+	case SweepAdvanced:
+		s.Status, s.Settled = e.Status, e.Settled
+	case SweepUndoStarted:
+		s.Status, s.Settled, s.Undo = SweepUndoing, false, e
+	}
+	s.Tail = tailAfter(fact)
+	return s
+}
+
+// Blocking reports whether the sweep still takes on links.
+func (s Sweep) Blocking() bool {
+	return s.Status == SweepRunning || s.Status == SweepFinished && !s.Settled
+}
+
+// Claim names links that are about to be blocked.
+func (s Sweep) Claim(codes []Code) []Event {
+	if !s.Blocking() || len(codes) == 0 {
+		return nil
+	}
+	return []Event{SweepClaimed{Codes: codes}}
+}
+
+// Advance records that the work of the present status is done.
+func (s Sweep) Advance() []Event {
+	switch {
+	case s.Blocking():
+		return []Event{SweepAdvanced{Status: SweepFinished, Settled: s.Status == SweepFinished}}
+	case s.Status == SweepUndoing:
+		return []Event{SweepAdvanced{Status: SweepUndone, Settled: true}}
+	}
+	return nil
+}
+
+// StartUndo begins to lift the sweep's blocks, even if it is still running.
+func (s Sweep) StartUndo(by Caller, reason Reason) ([]Event, error) {
+	undo := SweepUndoStarted{Reason: reason}
+	if !by.Has(RoleAdmin) {
+		undo.Spares = by.Account
+	}
+	switch {
+	case !s.Exists():
+		return nil, ErrSweepNotFound
+	case undo.Spares != "" && s.Account == undo.Spares:
+		return nil, ErrOwnLink
+	case reason == "":
+		return nil, required("reason")
+	case s.Status == SweepUndoing || s.Status == SweepUndone:
+		return nil, nil
+	}
+	return []Event{undo}, nil
+}
+
+// Block gives what the sweep does to a link that it has claimed: nothing, if it does not match or was dealt with.
+func (s Sweep) Block(link Link) []Event {
+	if s.Account != link.Owner && (s.Domain == "" || !s.Domain.Covers(link.URL.Host())) {
+		return nil
+	}
+	return link.Impose(LinkBlocked{
+		BlockID: s.SweepID.BlockID(), Source: SourceSweep, By: s.By, Ground: s.Ground, Reason: s.Reason, Note: s.Note, Evidence: Evidence("sweep:" + s.SweepID),
+	})
+}
+
+// Unblock gives what the undo does to a link that the sweep claimed.
+func (s Sweep) Unblock(link Link) []Event {
+	if link.Owner == s.Undo.Spares {
+		return nil
+	}
+	return link.Overrule(s.SweepID.BlockID(), s.Undo.Reason)
+}

@@ -1,0 +1,63 @@
+package api
+
+import (
+	"context"
+	"time"
+)
+
+type route struct {
+	method, path string
+	serve        func(context.Context, request) (response, error)
+	// parameters are the query parameters that it takes.
+	parameters []string
+	timeout    time.Duration
+	// public means that it takes no key.
+	public bool
+}
+
+func (s *server) routes() []route {
+	paging, period, reason := []string{"limit", "cursor"}, []string{"from", "to", "tz"}, []string{"reason"}
+	return []route{
+		{method: "POST", path: "/links", serve: s.createLink},
+		{method: "POST", path: "/bulk/links", serve: s.createLinks, timeout: bulkTimeout},
+		{method: "GET", path: "/links", serve: s.listLinks, parameters: append(paging, "status", "tag", "q", "owner", "domain")},
+		{method: "GET", path: "/links/{code}", serve: s.getLink, parameters: []string{"at"}},
+		{method: "GET", path: "/links/{code}/history", serve: s.getHistory, parameters: paging},
+		{method: "GET", path: "/links/{code}/stats", serve: s.getLinkStats, parameters: period},
+		{method: "GET", path: "/stats", serve: s.getAccountStats, parameters: append(period, "owner")},
+		{method: "PATCH", path: "/links/{code}", serve: s.editLink},
+		{method: "DELETE", path: "/links/{code}", serve: s.simpleChange(s.Commands.Delete), parameters: reason},
+		{method: "POST", path: "/links/{code}/disable", serve: s.simpleChange(s.Commands.Disable)},
+		{method: "POST", path: "/links/{code}/enable", serve: s.simpleChange(s.Commands.Enable)},
+		{method: "POST", path: "/links/{code}/restore", serve: s.simpleChange(s.Commands.Restore)},
+		{method: "POST", path: "/links/{code}/purge", serve: s.simpleChange(s.Commands.Purge)},
+		{method: "POST", path: "/links/{code}/block", serve: s.blockLink},
+		{method: "POST", path: "/links/{code}/unblock", serve: s.unblockLink},
+		{method: "POST", path: "/accounts", serve: s.createAccount},
+		{method: "GET", path: "/accounts", serve: s.listAccounts, parameters: paging},
+		{method: "GET", path: "/accounts/{id}", serve: s.getAccount},
+		{method: "PATCH", path: "/accounts/{id}", serve: s.editAccount},
+		{method: "POST", path: "/accounts/{id}/keys", serve: s.addKey},
+		{method: "DELETE", path: "/accounts/{id}/keys/{keyId}", serve: s.revokeKey, parameters: reason},
+		{method: "POST", path: "/accounts/{id}/suspend", serve: judgeAccount(s.Commands.Suspend)},
+		{method: "POST", path: "/accounts/{id}/reinstate", serve: judgeAccount(s.Commands.Reinstate)},
+		{method: "POST", path: "/reports", serve: s.fileReport, public: true},
+		{method: "GET", path: "/reports", serve: s.listReports, parameters: append(paging, "status")},
+		{method: "POST", path: "/reports/{id}/decision", serve: s.decideReport},
+		{method: "DELETE", path: "/reports/{id}/contact", serve: s.eraseContact, parameters: reason},
+		{method: "POST", path: "/links/{code}/appeals", serve: s.fileAppeal},
+		{method: "GET", path: "/appeals", serve: s.listAppeals, parameters: append(paging, "status", "owner", "domain", "sweep")},
+		{method: "GET", path: "/appeals/{id}", serve: s.getAppeal},
+		{method: "POST", path: "/appeals/{id}/decision", serve: s.decideAppeal},
+		{method: "POST", path: "/sweeps", serve: s.startSweep},
+		{method: "GET", path: "/sweeps", serve: s.listSweeps, parameters: paging},
+		{method: "GET", path: "/sweeps/{id}", serve: s.getSweep},
+		{method: "POST", path: "/sweeps/{id}/undo", serve: s.undoSweep},
+		{method: "POST", path: "/rules", serve: s.addRule},
+		{method: "GET", path: "/rules", serve: s.listRules, parameters: paging},
+		{method: "DELETE", path: "/rules/{id}", serve: s.removeRule, parameters: reason},
+		{method: "POST", path: "/webhooks", serve: s.addWebhook},
+		{method: "GET", path: "/webhooks", serve: s.listWebhooks, parameters: paging},
+		{method: "DELETE", path: "/webhooks/{id}", serve: s.removeWebhook, parameters: reason},
+	}
+}

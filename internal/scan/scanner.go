@@ -1,0 +1,150 @@
+package scan
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/side"
+	"linkledger/internal/workers"
+	"linkledger/readmodels/dashboard"
+)
+
+const (
+	batchSize = 1000
+	// lastAskedKey holds when Safe Browsing was last asked about every link. Workers share it, because the API has a quota.
+	lastAskedKey = "scan/safebrowsing"
+)
+
+// A Scanner checks links that exist, and flags what it finds. Flagging is safe to repeat, so any number may run.
+type Scanner struct {
+	Screen    Screen
+	Log       eventstore.Reader
+	Dashboard *dashboard.Queries
+	Commands  *commands.Service
+	Side      *side.Table
+	Interval  time.Duration
+	Logger    *slog.Logger
+}
+
+// React checks each new destination against the rules and feeds, which may have changed since its command
+// looked, and carries out the decisions on reports, in case their commands stopped halfway.
+func (s *Scanner) React(ctx context.Context, records []eventstore.Record) error {
+	for _, record := range records {
+		if id, ok := record.Stream.Report(); ok && record.Type == (domain.ReportDecided{}).Type() {
+			decided, err := eventstore.Decode(record)
+			if err == nil {
+				err = s.Commands.FinishReport(ctx, id, decided.Envelope)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	rules, err := eventstore.Load[domain.Rules](ctx, s.Log, eventstore.RuleStream)
+	if err != nil || !s.anyListed(rules) {
+		return err
+	}
+	return s.checkLists(ctx, rules, newDestinations(records))
+}
+
+// AskSafeBrowsing checks each new destination. While the service is down it fails, and so is given the same records again.
+func (s *Scanner) AskSafeBrowsing(ctx context.Context, records []eventstore.Record) error {
+	return s.ask(ctx, newDestinations(records))
+}
+
+// newDestinations gives links with only their code and destination. An event that cannot be read is the projections' to report.
+func newDestinations(records []eventstore.Record) []domain.Link {
+	var links []domain.Link
+	for _, record := range records {
+		if code, ok := record.Stream.Link(); ok {
+			if link, _ := eventstore.Fold(domain.Link{Code: code}, record); link.URL != "" {
+				links = append(links, link)
+			}
+		}
+	}
+	return links
+}
+
+func (s *Scanner) anyListed(rules domain.Rules) bool {
+	return len(rules.List) > 0 || s.Screen.Feeds.Version() != ""
+}
+
+func (s *Scanner) checkLists(ctx context.Context, rules domain.Rules, links []domain.Link) error {
+	for _, link := range links {
+		if err := s.flag(ctx, link, slices.Concat(rules.Match(link.URL), s.Screen.Feeds.Match(link.URL))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Scanner) ask(ctx context.Context, links []domain.Link) error {
+	links = slices.DeleteFunc(links, func(link domain.Link) bool { return link.Purged })
+	destinations := make([]domain.Destination, len(links))
+	for i, link := range links {
+		destinations[i] = link.URL
+	}
+	findings, err := s.Screen.SafeBrowsing.Check(ctx, destinations)
+	for i := 0; err == nil && i < len(findings); i++ {
+		err = s.flag(ctx, links[i], findings[i])
+	}
+	return err
+}
+
+func (s *Scanner) flag(ctx context.Context, link domain.Link, findings []domain.Finding) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	for _, finding := range findings {
+		// The block comes last, so a link that has it, or had it, needs no reading.
+		if link.Purged || finding.Blocks && link.Impose(finding.Block(link.Code)) == nil {
+			continue
+		}
+		if err := s.Commands.Flag(ctx, link.Code, link.URL, finding); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// RescanLists checks every link when the process starts, when a rule or a feed changes, and once in each interval.
+func (s *Scanner) RescanLists(ctx context.Context) {
+	var scanned string
+	var at time.Time
+	workers.Repeat(ctx, s.Logger, "scanning links", time.Second, func(ctx context.Context) error {
+		reading, cancel := context.WithTimeout(ctx, 10*time.Second)
+		defer cancel()
+		last, _, err := s.Log.ReadLast(reading, eventstore.RuleStream)
+		version := fmt.Sprint(last.ID, s.Screen.Feeds.Version())
+		if err != nil || version == scanned && time.Since(at) < s.Interval {
+			return err
+		}
+		rules, err := eventstore.Load[domain.Rules](reading, s.Log, eventstore.RuleStream)
+		if err == nil && s.anyListed(rules) {
+			err = s.Dashboard.EachLink(ctx, dashboard.Filter{}, batchSize, func(links []domain.Link) error { return s.checkLists(ctx, rules, links) })
+		}
+		if err == nil {
+			scanned, at = version, time.Now()
+		}
+		return err
+	})
+}
+
+// RescanSafeBrowsing asks about every link once in each interval.
+func (s *Scanner) RescanSafeBrowsing(ctx context.Context) {
+	workers.Repeat(ctx, s.Logger, "asking Safe Browsing about every link", min(s.Interval, 10*time.Minute), func(ctx context.Context) error {
+		stored, err := s.Side.Get(ctx, lastAskedKey)
+		if last, _ := time.Parse(time.RFC3339Nano, stored); err != nil || time.Since(last) < s.Interval {
+			return err
+		}
+		if err := s.Dashboard.EachLink(ctx, dashboard.Filter{}, batchSize, func(links []domain.Link) error { return s.ask(ctx, links) }); err != nil {
+			return err
+		}
+		return s.Side.Put(ctx, lastAskedKey, time.Now().Format(time.RFC3339Nano))
+	})
+}

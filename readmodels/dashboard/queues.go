@@ -1,0 +1,115 @@
+package dashboard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"linkledger/domain"
+)
+
+// listEntries gives a page of one kind, oldest first. The condition may be empty, and otherwise begins with AND.
+func listEntries[T any](ctx context.Context, q *Queries, of kind, condition string, args arguments, cursorText string, limit int, cursorOf func(T) string) (Page[T], error) {
+	after, err := parseCursor(cursorText)
+	if err != nil {
+		return Page[T]{}, err
+	}
+	query := fmt.Sprintf("SELECT state FROM %s WHERE kind = '%s'%s AND (created_at, id) > (%s, %s) ORDER BY created_at, id LIMIT %d",
+		q.tables.entries(), of, condition, args.add(after.createdAt), args.add(after.key), limit+1)
+	return readPage(ctx, q, limit, cursorOf, query, args...)
+}
+
+// Accounts lists every account, oldest first.
+func (q *Queries) Accounts(ctx context.Context, caller domain.Caller, cursorText string, limit int) (Page[domain.Account], error) {
+	if err := caller.Require(domain.RoleAuditor); err != nil {
+		return Page[domain.Account]{}, err
+	}
+	return listEntries(ctx, q, accountKind, "", nil, cursorText, limit, func(a domain.Account) string { return cursorAt(a.CreatedAt, string(a.ID)) })
+}
+
+// Sweeps lists every sweep, oldest first.
+func (q *Queries) Sweeps(ctx context.Context, caller domain.Caller, cursorText string, limit int) (Page[domain.Sweep], error) {
+	if err := caller.MayReview(); err != nil {
+		return Page[domain.Sweep]{}, err
+	}
+	return listEntries(ctx, q, sweepKind, "", nil, cursorText, limit, func(s domain.Sweep) string { return cursorAt(s.StartedAt, string(s.SweepID)) })
+}
+
+// UnsettledSweeps gives the sweeps that a worker has something to do for.
+func (t *Tables) UnsettledSweeps(ctx context.Context) ([]domain.Sweep, error) {
+	return readStates[domain.Sweep](ctx, t.db, "SELECT state FROM "+t.entries()+" WHERE kind = $1 AND status = $2 ORDER BY created_at", string(sweepKind), unsettled)
+}
+
+// An AppealFilter picks appeals. Its zero parts match all.
+type AppealFilter struct {
+	Status domain.AppealStatus
+	Owner  domain.AccountID
+	Domain domain.Domain
+	Sweep  domain.SweepID
+}
+
+// Appeals lists the appeals that the caller may see, oldest first. They have no statements.
+func (q *Queries) Appeals(ctx context.Context, caller domain.Caller, filter AppealFilter, cursorText string, limit int) (Page[domain.Appeal], error) {
+	if err := caller.MayReadLinks(); err != nil {
+		return Page[domain.Appeal]{}, err
+	}
+	var condition string
+	var args arguments
+	if !caller.SeesEveryLink() {
+		condition += " AND owner = " + args.add(string(caller.Account))
+	}
+	if filter.Status != "" {
+		condition += " AND status = " + args.add(string(filter.Status))
+	}
+	if filter.Owner != "" {
+		condition += " AND owner = " + args.add(string(filter.Owner))
+	}
+	if filter.Domain != "" {
+		condition += " AND " + domainCondition(&args, filter.Domain)
+	}
+	if filter.Sweep != "" {
+		condition += " AND blocks LIKE " + args.add("% "+string(filter.Sweep.BlockID())+" %")
+	}
+	return listEntries(ctx, q, appealKind, condition, args, cursorText, limit, func(a domain.Appeal) string { return cursorAt(a.FiledAt, string(a.ID)) })
+}
+
+// ReportedLinks lists each link's oldest report with a status, oldest first.
+func (q *Queries) ReportedLinks(ctx context.Context, caller domain.Caller, status domain.ReportStatus, cursorText string, limit int) (Page[domain.Report], error) {
+	if err := caller.MayReview(); err != nil {
+		return Page[domain.Report]{}, err
+	}
+	table := q.tables.entries()
+	condition := fmt.Sprintf(` AND status = $1 AND id = (SELECT id FROM %s AS same
+		WHERE same.kind = 'report' AND same.code = %[1]s.code AND same.status || '' = $1 ORDER BY same.created_at, same.id LIMIT 1)`, table) // "|| ''" keeps the planner on the link's index
+	return listEntries(ctx, q, reportKind, condition, arguments{string(status)}, cursorText, limit,
+		func(r domain.Report) string { return cursorAt(r.FiledAt, string(r.ID)) })
+}
+
+// ReportsOn gives up to limit of a link's reports, oldest first: those with a status, or with none given all.
+// It checks no caller and does not wait for the log, so it is for a query that has done both.
+func (q *Queries) ReportsOn(ctx context.Context, code domain.Code, status domain.ReportStatus, limit int) ([]domain.Report, error) {
+	query := fmt.Sprintf("SELECT state FROM %s WHERE kind = 'report' AND code = $1 AND $2 IN (status, '') ORDER BY created_at, id LIMIT %d", q.tables.entries(), limit)
+	return readStates[domain.Report](ctx, q.tables.db, query, string(code), string(status))
+}
+
+// EachLink gives a job the links that a filter picks, in batches, including every one that existed when it was called.
+func (q *Queries) EachLink(ctx context.Context, filter Filter, batchSize int, use func([]domain.Link) error) error {
+	if current, err := q.Await(ctx); err != nil {
+		return err
+	} else if !current {
+		return unavailable(errors.New("it is behind the log"))
+	}
+	for after := (cursor{}); ; {
+		query, args := q.tables.selectLinks(filter, after, batchSize, time.Now())
+		links, err := readStates[domain.Link](ctx, q.tables.db, query, args...)
+		if err != nil || len(links) == 0 {
+			return err
+		}
+		last := links[len(links)-1]
+		after = cursor{createdAt: last.CreatedAt.UnixMicro(), key: string(last.Code)}
+		if err := use(links); err != nil {
+			return err
+		}
+	}
+}
