@@ -31,7 +31,10 @@ type (
 		CreatedAt, ExpiresAt                      time.Time
 		Clicks                                    *int
 		Revision                                  int
-		Blocks                                    []struct{ ID, Reason, Ground string }
+		Blocks                                    []struct {
+			ID, Reason, Source, Evidence string
+			Automatic                    bool
+		}
 	}
 	event struct {
 		Type  string
@@ -138,6 +141,12 @@ func (c client) expect(status int, route string, body any, headers ...string) an
 func (c client) create(body object) link {
 	c.d.t.Helper()
 	return as[link](c.expect(http.StatusCreated, "POST /links", body))
+}
+
+// make posts something that must be created, and gives its ID.
+func (c client) make(path string, body object) string {
+	c.d.t.Helper()
+	return as[struct{ ID string }](c.expect(http.StatusCreated, "POST "+path, body)).ID
 }
 
 // ok makes a call that must answer 200 with a link.

@@ -10,6 +10,8 @@ import (
 
 func TestEachRoleOnEachRoute(t *testing.T) {
 	reason, profile := object{"reason": "why"}, object{"name": "New", "roles": []string{"owner"}}
+	statement, sweep := object{"statement": "why"}, object{"domain": "swept.example", "reason": "why"}
+	hook := object{"url": newReceiver(t).URL, "topics": []string{"appeal"}}
 	// The link and the account in a path are the owner's. The stranger is another owner.
 	callers := []string{"nobody", "owner", "stranger", "reviewer", "auditor", "analyst", "admin"}
 	table := []struct {
@@ -40,6 +42,27 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"PATCH /accounts/{id}", profile, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"POST /accounts/{id}/keys", nil, [...]int{401, 403, 403, 403, 403, 403, 201}},
 		{"DELETE /accounts/{id}/keys/{keyId}", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"POST /reports", object{"link": "reported", "reason": "why"}, [...]int{201, 201, 201, 201, 201, 201, 201}},
+		{"GET /reports", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
+		{"POST /reports/{id}/decision", object{"outcome": "blocked", "reason": "why"}, [...]int{401, 403, 403, 200, 403, 403, 200}},
+		{"DELETE /reports/{id}/contact", nil, [...]int{401, 403, 403, 200, 403, 403, 200}},
+		{"POST /links/{code}/appeals", statement, [...]int{401, 201, 404, 403, 403, 403, 201}},
+		{"GET /appeals", nil, [...]int{401, 200, 200, 200, 200, 403, 200}},
+		{"GET /appeals/{id}", nil, [...]int{401, 200, 404, 200, 200, 403, 200}},
+		{"POST /appeals/{id}/decision", object{"outcome": "upheld"}, [...]int{401, 403, 403, 200, 403, 403, 200}},
+		{"POST /sweeps", sweep, [...]int{401, 403, 403, 201, 403, 403, 201}},
+		{"POST /sweeps", object{"domain": "swept.example", "dryRun": true}, [...]int{401, 403, 403, 200, 403, 403, 200}},
+		{"GET /sweeps", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
+		{"GET /sweeps/{id}", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
+		{"POST /sweeps/{id}/undo", reason, [...]int{401, 403, 403, 200, 403, 403, 200}},
+		{"POST /rules", sweep, [...]int{401, 403, 403, 201, 403, 403, 201}},
+		{"GET /rules", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
+		{"DELETE /rules/{id}", nil, [...]int{401, 403, 403, 200, 403, 403, 200}},
+		{"POST /webhooks", hook, [...]int{401, 403, 403, 403, 403, 403, 201}},
+		{"GET /webhooks", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"DELETE /webhooks/{id}", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"POST /accounts/{id}/reinstate", nil, [...]int{401, 403, 403, 200, 403, 403, 200}},
+		{"POST /accounts/{id}/suspend", reason, [...]int{401, 403, 403, 200, 403, 403, 200}},
 	}
 	onEachProfile(t, func(t *testing.T, d *deployment) {
 		owner := d.account("owner", "owner")
@@ -48,16 +71,36 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 			clients = append(clients, d.account(role, role))
 		}
 		spare := as[struct{ ID string }](d.admin.expect(http.StatusCreated, "POST /accounts/"+owner.id+"/keys", nil))
+		owner.create(object{"url": lunch, "alias": "reported"})
+		// subject makes whatever a route's {id} names, about a new link where that applies.
+		subject := func(route, code string) string {
+			if strings.Contains(route, "appeals") {
+				d.block(code)
+			}
+			switch kind, _, _ := strings.Cut(strings.Fields(route)[1], "/{id}"); {
+			case !strings.Contains(route, "/{id}") || kind == "/accounts":
+				return owner.id
+			case kind == "/appeals":
+				return owner.make("/links/"+code+"/appeals", statement)
+			default:
+				return d.admin.make(kind, map[string]object{"/reports": {"link": code, "reason": "why"}, "/sweeps": sweep, "/rules": sweep, "/webhooks": hook}[kind])
+			}
+		}
 		var tried []string
 		for _, row := range table {
 			tried = append(tried, row.route)
 			for i, caller := range clients {
 				code := owner.create(object{"url": lunch}).Code
-				got := caller.call(strings.NewReplacer("{code}", code, "{id}", owner.id, "{keyId}", spare.ID).Replace(row.route), row.body)
+				route := strings.NewReplacer("{code}", code, "{id}", subject(row.route, code), "{keyId}", spare.ID).Replace(row.route)
+				before := d.admin.ok("GET /links/"+code, nil).Revision
+				got := caller.call(route, row.body)
+				if strings.HasSuffix(route, "/suspend") {
+					d.admin.expect(http.StatusOK, "POST /accounts/"+owner.id+"/reinstate", nil)
+				}
 				if got.StatusCode != row.statuses[i] {
 					t.Errorf("%s as %s: %d, want %d", row.route, callers[i], got.StatusCode, row.statuses[i])
 				}
-				if got.StatusCode >= 400 && d.admin.ok("GET /links/"+code, nil).Revision != 0 {
+				if got.StatusCode >= 400 && d.admin.ok("GET /links/"+code, nil).Revision != before {
 					t.Errorf("%s as %s was refused, but changed the link", row.route, callers[i])
 				}
 			}

@@ -51,7 +51,7 @@ func otherFilters(t *testing.T, f *fixture) {
 	for _, created := range []domain.LinkCreated{
 		{Code: "c", Owner: "shop", URL: "https://example.org/gr%C3%B6%C3%9Fe?x=%00%FF", Title: "100% Äpfel", Tags: []domain.Tag{"food", "print run"}},
 		{Code: "b", Owner: "shop", URL: "https://example.net/a_b", Title: `1000 "pears" \o/`, Tags: []domain.Tag{"seafood", "Food"}},
-		{Code: "Zoo", Owner: "zoo", URL: "https://example.net/a-b", Tags: []domain.Tag{"food"}},
+		{Code: "Zoo", Owner: "zoo", URL: "https://A.example.net./a-b", Tags: []domain.Tag{"food"}},
 	} {
 		created.CreatedAt = at
 		f.log.Write(created.Code, created)
@@ -59,6 +59,7 @@ func otherFilters(t *testing.T, f *fixture) {
 	f.catchUp()
 	for filter, want := range map[dashboard.Filter]string{
 		{}: "[c b Zoo]", {Owner: "zoo"}: "[Zoo]", {Tag: "food"}: "[c Zoo]", {Tag: "print run"}: "[c]", {Tag: "print"}: "[]", {Tag: "food", Owner: "shop"}: "[c]",
+		{Domain: "example.net"}: "[b Zoo]", {Domain: "a.example.net"}: "[Zoo]", {Domain: "ample.net"}: "[]", {Domain: "example"}: "[]",
 		{Search: "ZOO"}: "[Zoo]", {Search: "äPFEL"}: "[c]", {Search: "größe"}: "[c]", {Search: "gr%C3%B6"}: "[c]", {Search: "100%"}: "[c]", {Search: "a_b"}: "[b]",
 		{Search: `\o`}: "[b]", {Search: "example.net pears"}: "[b]", {Search: "seafood"}: "[b]", {Search: "'; --"}: "[]",
 	} {
