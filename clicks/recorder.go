@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// Topic carries batches of clicks, and PoisonTopic those that could not be read.
-	Topic       = "clicks"
+	// Topic carries batches of clicks.
+	Topic = "clicks"
+	// PoisonTopic carries the messages that could not be read.
 	PoisonTopic = "poison"
 
 	// flushInterval leaves time to publish, so that a killed process loses under a second of clicks.
