@@ -95,6 +95,7 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 		{"RuleRemoved", domain.RuleRemoved{RuleID: "a", Reason: "r"}, `{"ruleId":"a","reason":"r"}`, ""},
 		{"AccountSuspended", domain.AccountSuspended{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"AccountReinstated", domain.AccountReinstated{Reason: "r"}, `{"reason":"r"}`, ""},
+		{"BreakAcknowledged", domain.BreakAcknowledged{Checkpoint: "c", Reason: "r"}, `{"checkpoint":"c","reason":"r"}`, ""},
 		{"KeyRevoked", domain.KeyRevoked{KeyID: "k1"}, `{"keyId":"k1"}`, ""},
 	}
 	if len(forms) != len(formats) {

@@ -3,6 +3,7 @@ package eventstore
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"linkledger/domain"
 )
@@ -26,6 +27,7 @@ type format struct {
 var formats = index(
 	stored(private(PrivatePermutationKey, func(e *domain.LogStarted) *domain.PermutationKey { return &e.PermutationKey })),
 	stored[domain.IDBlockReserved](),
+	stored[domain.BreakAcknowledged](),
 
 	stored(private(PrivateURL, func(e *domain.LinkCreated) *domain.Destination { return &e.URL })),
 	stored(private(PrivateURL, func(e *domain.LinkRetargeted) *domain.Destination { return &e.URL })),
@@ -70,6 +72,16 @@ var formats = index(
 	),
 	stored[domain.WebhookRemoved](),
 )
+
+// EventTypes gives the name of every event that can be stored, in order.
+func EventTypes() []domain.EventType {
+	var types []domain.EventType
+	for key := range formats {
+		types = append(types, key.eventType)
+	}
+	slices.Sort(types)
+	return slices.Compact(types)
+}
 
 func index(list ...format) map[formatKey]format {
 	byKey := make(map[formatKey]format, len(list))

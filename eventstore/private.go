@@ -59,17 +59,26 @@ func (r Record) Hash() (Digest, error) {
 	if err != nil {
 		return Digest{}, r.Fault(err)
 	}
-	parts := [][]byte{r.Envelope, r.Data}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		digest := values[name].Digest()
+	digests := make(map[PrivateName]Digest, len(values))
+	for name, value := range values {
+		digests[name] = value.Digest()
+	}
+	return HashOf(r.Envelope, r.Data, digests), nil
+}
+
+// HashOf is Record.Hash, for a reader who may have only the digests of the private values.
+func HashOf(envelope, data []byte, private map[PrivateName]Digest) Digest {
+	parts := [][]byte{envelope, data}
+	for _, name := range slices.Sorted(maps.Keys(private)) {
+		digest := private[name]
 		parts = append(parts, []byte(name), digest[:])
 	}
-	return digestOf(parts...), nil
+	return digestOf(parts...)
 }
 
 // digestOf puts each part's length before it, so that no byte can move from one part to the next.
 func digestOf(parts ...[]byte) Digest {
-	var joined []byte
+	joined := make([]byte, 0, 1024)
 	for _, part := range parts {
 		joined = append(binary.BigEndian.AppendUint64(joined, uint64(len(part))), part...)
 	}

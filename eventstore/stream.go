@@ -16,6 +16,7 @@ const (
 	EpochStream   Stream = "ledger-epoch"
 	RuleStream    Stream = "ledger-rules"
 	WebhookStream Stream = "ledger-webhooks"
+	AuditStream   Stream = "ledger-audit"
 	IDStream      Stream = "ledger-ids"
 )
 

@@ -1,0 +1,26 @@
+package domain
+
+// BreakAcknowledged is an admin's word that the log is known not to extend the last signed
+// checkpoint, as after a restore. It keeps that checkpoint, so the break stays in the record.
+type BreakAcknowledged struct {
+	Checkpoint string `json:"checkpoint"`
+	Reason     Reason `json:"reason"`
+}
+
+func (BreakAcknowledged) Type() EventType { return "BreakAcknowledged" }
+
+// Breaks is the state of the one stream of acknowledgements.
+type Breaks struct {
+	Tail
+}
+
+// Evolve applies a recorded event.
+func (Breaks) Evolve(fact Fact) Breaks { return Breaks{tailAfter(fact)} }
+
+// Acknowledge records a break.
+func (Breaks) Acknowledge(checkpoint string, reason Reason) ([]Event, error) {
+	if reason == "" {
+		return nil, required("reason")
+	}
+	return []Event{BreakAcknowledged{Checkpoint: checkpoint, Reason: reason}}, nil
+}
