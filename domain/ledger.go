@@ -1,13 +1,20 @@
 package domain
 
+import "time"
+
+// JobRestore closes a log that has been restored from a backup.
+const JobRestore Job = "restore"
+
 // An Epoch names one life of a log. Caches and checkpoints carry it, so that
 // they are never taken for another log's.
 type Epoch string
 
-// LogStarted is a log's first event.
+// LogStarted is a log's first event. A restore adds another, which begins a new epoch.
 type LogStarted struct {
 	Epoch          Epoch          `json:"epoch"`
 	PermutationKey PermutationKey `json:"-"`
+	// RestoredFrom is when the backup was taken.
+	RestoredFrom time.Time `json:"restoredFrom,omitzero"`
 }
 
 // IDBlockReserved gives one process a run of IDs. Those that it leaves unused are never used.
@@ -33,4 +40,11 @@ func (b IDBlockReserved) Next() (IDBlockReserved, error) {
 		return IDBlockReserved{}, ErrIDsExhausted
 	}
 	return IDBlockReserved{First: b.End(), Count: min(idBlockSize, IDSpace-b.End())}, nil
+}
+
+// Margin reserves the IDs that may have been used since a backup of this age, in which b is the last block.
+// It takes at most half of what is left, so that a wrong clock cannot use up every code.
+func (b IDBlockReserved) Margin(age time.Duration) IDBlockReserved {
+	const least, perSecond = 1_000_000, 5_000
+	return IDBlockReserved{First: b.End(), Count: min(least+perSecond*ID(max(age, 0)/time.Second), (IDSpace-b.End())/2)}
 }

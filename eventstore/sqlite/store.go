@@ -86,6 +86,11 @@ func (s *Store) Append(ctx context.Context, stream eventstore.Stream, expected d
 	return s.writer.Append(ctx, stream, expected, records...)
 }
 
+// AppendMany appends records of any streams, in order, in one commit.
+func (s *Store) AppendMany(ctx context.Context, records []eventstore.Record) error {
+	return s.writer.AppendMany(ctx, records)
+}
+
 // Changed implements eventstore.Reader.
 func (s *Store) Changed() <-chan struct{} { return s.changed.Next() }
 

@@ -11,6 +11,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/backup"
 	"linkledger/internal/edge"
 	"linkledger/internal/limits"
 	"linkledger/internal/scan"
@@ -70,10 +71,11 @@ func (p *process) limit(name string, rate limits.Rate) *limits.AddressLimit {
 }
 
 func (p *process) addSideTable(ctx context.Context) (err error) {
-	if p.side, err = openSideTable(ctx, p.settings, p.logger); err == nil {
-		p.opened.add(p.side)
+	if p.side, err = openSideTable(ctx, p.settings, p.logger); err != nil {
+		return err
 	}
-	return err
+	p.opened.add(p.side)
+	return backup.CheckFinished(ctx, p.side)
 }
 
 func openSideTable(ctx context.Context, s Settings, logger *slog.Logger) (*side.Table, error) {

@@ -32,7 +32,7 @@ type Reactor struct {
 func (t *Table) Reactor(
 	name string, epoch domain.Epoch, log eventstore.Reader, start func(context.Context) (eventstore.Position, error), chunk int, react Reaction,
 ) *Reactor {
-	return &Reactor{table: t, key: "cursor/" + name + "/" + string(epoch), log: log, start: start, chunk: chunk, react: react}
+	return &Reactor{table: t, key: cursorKey(name, epoch), log: log, start: start, chunk: chunk, react: react}
 }
 
 // Progress implements projections.Model. It stores the first cursor, since start may not give the same answer twice.

@@ -12,6 +12,8 @@ import (
 // ErrUnavailable means that the table gave no answer. A write may or may not have been made.
 var ErrUnavailable = errors.New("the side table is unavailable")
 
+const putStatement = "INSERT INTO side_values VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+
 // A Table maps keys to text. The empty text stands for an absent key. It is safe for any number of processes.
 type Table struct {
 	db *sql.DB
@@ -32,7 +34,7 @@ func (t *Table) Put(ctx context.Context, key, value string) error {
 	if value == "" {
 		return t.Delete(ctx, key)
 	}
-	_, err := t.change(ctx, "INSERT INTO side_values VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value", key, value)
+	_, err := t.change(ctx, putStatement, key, value)
 	return err
 }
 

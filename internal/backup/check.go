@@ -1,0 +1,81 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"linkledger/eventstore"
+)
+
+// A File is a backup that has been read to its end and found whole.
+type File struct {
+	Summary
+	content io.ReaderAt
+	size    int64
+	ledger  ledger
+}
+
+// Check reads a whole backup. The content must stay open for as long as the File is used.
+func Check(ctx context.Context, content io.ReaderAt, size int64, report Report) (*File, error) {
+	f := &File{content: content, size: size}
+	newest := map[eventstore.Stream]eventstore.Record{}
+	var err error
+	f.Summary, err = f.each(ctx, Checking, report, func(l line) error {
+		if l.Event == nil {
+			return nil
+		}
+		record := l.Event.record()
+		if err := eventstore.CheckAppend(record.Stream, record.Revision-1, []eventstore.Record{record}); err != nil {
+			return fmt.Errorf("%w: %w", ErrDamaged, err)
+		}
+		if record.Stream == eventstore.EpochStream || record.Stream == eventstore.IDStream {
+			newest[record.Stream] = record
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if f.ledger, err = ledgerOf(newest); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return f, nil
+}
+
+// each visits the lines between the header and the trailer.
+func (f *File) each(ctx context.Context, stage Stage, report Report, visit func(line) error) (Summary, error) {
+	in := io.NewSectionReader(f.content, 0, f.size)
+	r, err := newReader(in)
+	if err != nil {
+		return Summary{}, err
+	}
+	for ctx.Err() == nil {
+		l, err := r.next()
+		ended := errors.Is(err, io.EOF)
+		if ended || r.number%reportEvery == 0 {
+			offset, _ := in.Seek(0, io.SeekCurrent) // It cannot fail.
+			report.tell(Progress{Stage: stage, Counts: r.summary.Counts, Done: float64(offset) / float64(f.size)})
+		}
+		if ended {
+			return r.summary, nil
+		}
+		if err == nil {
+			err = visit(l)
+		}
+		if err != nil {
+			return Summary{}, err
+		}
+	}
+	return Summary{}, ctx.Err()
+}
+
+// replay visits the lines again, and makes sure that they were the ones that were checked.
+func (f *File) replay(ctx context.Context, report Report, visit func(line) error) error {
+	again, err := f.each(ctx, Restoring, report, visit)
+	if err == nil && again.SHA256 != f.SHA256 {
+		return fmt.Errorf("%w: it changed while it was being restored", ErrDamaged)
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package backup
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"linkledger/eventstore"
+)
+
+// A bulkAppender is a store that can append records of many streams, in order, in one commit.
+type bulkAppender interface {
+	AppendMany(ctx context.Context, records []eventstore.Record) error
+}
+
+// A logFiller passes over the events that a log already holds, and appends the rest. So it writes nothing to a log that is not a prefix.
+type logFiller struct {
+	log     eventstore.Store
+	held    pager
+	pending batch[eventstore.Record]
+	count   int64
+}
+
+func newLogFiller(log eventstore.Store) *logFiller {
+	l := &logFiller{log: log, held: pager{log: log}}
+	l.pending = batch[eventstore.Record]{limit: pageSize, store: l.appendAll}
+	return l
+}
+
+func (l *logFiller) add(ctx context.Context, record eventstore.Record, same func(a, b eventstore.Record) bool) error {
+	l.count++
+	held, found, err := l.held.next(ctx)
+	switch {
+	case err != nil:
+		return err
+	case !found:
+		return l.pending.add(ctx, record)
+	case !same(held, record):
+		return fmt.Errorf("%w: event %d of %s is not the backup's; restore into an empty one", ErrOtherData, held.Revision, held.Stream)
+	}
+	return nil
+}
+
+func sameID(a, b eventstore.Record) bool { return a.ID == b.ID }
+
+func sameBytes(a, b eventstore.Record) bool {
+	return a.ID == b.ID && bytes.Equal(a.Envelope, b.Envelope) && bytes.Equal(a.Data, b.Data) && bytes.Equal(a.Private, b.Private)
+}
+
+func (l *logFiller) appendAll(ctx context.Context, records []eventstore.Record) error {
+	if bulk, ok := l.log.(bulkAppender); ok {
+		return bulk.AppendMany(ctx, records)
+	}
+	for _, record := range records {
+		ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+		_, err := l.log.Append(ctx, record.Stream, record.Revision-1, record)
+		if cancel(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finish adds the closing events, and counts the log, since nothing locks other writers out of a server.
+func (l *logFiller) finish(ctx context.Context, closing []eventstore.Record) error {
+	for _, record := range closing {
+		if err := l.add(ctx, record, sameID); err != nil {
+			return err
+		}
+	}
+	if err := l.pending.flush(ctx); err != nil {
+		return err
+	}
+	all := pager{log: l.log}
+	for count := int64(0); ; count++ {
+		_, found, err := all.next(ctx)
+		switch {
+		case err != nil || !found && count == l.count:
+			return err
+		case !found:
+			return fmt.Errorf("%w: it has %d events and should have %d; stop whatever writes to it, and restore into an empty one", ErrOtherData, count, l.count)
+		}
+	}
+}
