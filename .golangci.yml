@@ -83,10 +83,15 @@ linters:
           files: ["${base-path}/eventstore/**", "!$test"]
           allow: [linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/internal]
           deny: *ours
-        commands-and-audit:
+        commands:
           list-mode: lax
-          files: ["${base-path}/commands/**", "${base-path}/audit/**", "!$test"]
+          files: ["${base-path}/commands/**", "!$test"]
           allow: [linkledger/domain$, linkledger/eventstore$]
+          deny: *ours
+        audit:
+          list-mode: lax
+          files: ["${base-path}/audit/**", "!$test"]
+          allow: [linkledger/audit$, linkledger/domain$, linkledger/eventstore$]
           deny: *ours
         readmodels-and-projections:
           list-mode: lax

@@ -47,6 +47,8 @@ services:
   worker:
     <<: *linkledger
     command: [serve, --roles, worker]
+    # The signing key and the last checkpoint are in it.
+    volumes: ["api:/data"]
 
   eventstore:
     # This image is for amd64. On Arm, set KURRENTDB_IMAGE=kurrentplatform/kurrentdb:26.0.3-experimental-arm64-10.0-noble.

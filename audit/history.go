@@ -24,26 +24,32 @@ func (r *Reader) History(ctx context.Context, caller domain.Caller, code domain.
 		return nil, false, err
 	}
 	events = events[min(int(from), len(events)):]
-	visible := map[eventstore.PrivateName]bool{
-		eventstore.PrivateURL:       caller.SeesDestinations(link),
-		eventstore.PrivateNote:      caller.SeesNotes(link),
-		eventstore.PrivateStatement: true, // In a link's stream, it is the owner's own.
-	}
-	names := map[domain.AccountID]domain.AccountName{}
-	entries := make([]Entry, min(limit, len(events)))
-	for i := range entries {
-		entries[i].Envelope = events[i].Envelope
-		if entries[i].Data, err = events[i].data(visible); err != nil {
-			return nil, false, err
-		}
-		if entries[i].ActorName, err = r.nameOf(ctx, events[i].Actor, names); err != nil {
-			return nil, false, err
-		}
-	}
-	return entries, len(events) > limit, nil
+	entries, err := r.entries(ctx, events[:min(limit, len(events))], linkVisibility(caller, link))
+	return entries, len(events) > limit, err
 }
 
-func (e storedEvent) data(visible map[eventstore.PrivateName]bool) (map[string]json.RawMessage, error) {
+func (r *Reader) entries(ctx context.Context, events []storedEvent, visible visibility) ([]Entry, error) {
+	names, err := r.namesOf(ctx, events)
+	if err != nil {
+		return nil, err
+	}
+	return entriesOf(events, names, visible)
+}
+
+func entriesOf(events []storedEvent, names map[domain.AccountID]domain.AccountName, visible visibility) (entries []Entry, err error) {
+	entries = make([]Entry, len(events))
+	for i, event := range events {
+		if entries[i].Envelope = event.Envelope; event.Actor.Kind == domain.ActorAccount {
+			entries[i].ActorName = names[domain.AccountID(event.Actor.ID)]
+		}
+		if entries[i].Data, err = event.data(visible); err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+func (e storedEvent) data(visible visibility) (map[string]json.RawMessage, error) {
 	// From the decoded event rather than the stored bytes, so that an old version reads like a new one.
 	body, err := json.Marshal(e.Body)
 	if err != nil {
@@ -67,17 +73,17 @@ func (e storedEvent) data(visible map[eventstore.PrivateName]bool) (map[string]j
 	return data, nil
 }
 
-func (r *Reader) nameOf(ctx context.Context, actor domain.Actor, known map[domain.AccountID]domain.AccountName) (domain.AccountName, error) {
-	if actor.Kind != domain.ActorAccount {
-		return "", nil
-	}
-	id := domain.AccountID(actor.ID)
-	if _, ok := known[id]; !ok {
-		account, err := eventstore.LoadAccount(ctx, r.log, id)
-		if err != nil {
-			return "", err
+func (r *Reader) namesOf(ctx context.Context, events []storedEvent) (map[domain.AccountID]domain.AccountName, error) {
+	names := map[domain.AccountID]domain.AccountName{}
+	for _, event := range events {
+		id := domain.AccountID(event.Actor.ID)
+		if _, known := names[id]; !known && event.Actor.Kind == domain.ActorAccount {
+			account, err := eventstore.LoadAccount(ctx, r.log, id)
+			if err != nil {
+				return nil, err
+			}
+			names[id] = account.Name
 		}
-		known[id] = account.Name
 	}
-	return known[id], nil
+	return names, nil
 }

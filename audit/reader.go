@@ -1,5 +1,6 @@
 // Package audit answers questions about a link from the log itself, never
 // from a read model: what it is, what it was at any time, and who changed it.
+// It also proves those answers, with a Merkle tree over every event; docs/audit.md has the formats.
 package audit
 
 import (
@@ -12,11 +13,11 @@ import (
 
 // A Reader replays links for callers who may see them.
 type Reader struct {
-	log eventstore.StreamReader
+	log eventstore.Reader
 }
 
 // NewReader makes a Reader.
-func NewReader(log eventstore.StreamReader) *Reader { return &Reader{log: log} }
+func NewReader(log eventstore.Reader) *Reader { return &Reader{log: log} }
 
 // ErrNotYetCreated answers a question about a time before the link's first event.
 var ErrNotYetCreated = &domain.Refusal{Kind: domain.NotFound, Cause: "link-not-yet-created", Field: "at", Message: "the link did not exist at that time"}
@@ -34,7 +35,14 @@ func (r *Reader) LinkAt(ctx context.Context, caller domain.Caller, code domain.C
 	if err != nil {
 		return domain.Link{}, err
 	}
-	var then domain.Link
+	then, err := stateAt(events, at)
+	if !caller.SeesDestinations(current) {
+		then.URL = ""
+	}
+	return then, err
+}
+
+func stateAt(events []storedEvent, at time.Time) (then domain.Link, err error) {
 	for _, event := range events {
 		if event.Time.After(at) {
 			break
@@ -42,12 +50,9 @@ func (r *Reader) LinkAt(ctx context.Context, caller domain.Caller, code domain.C
 		then = then.Evolve(event.Fact())
 	}
 	if !then.Exists() {
-		return domain.Link{}, ErrNotYetCreated
+		err = ErrNotYetCreated
 	}
-	if !caller.SeesDestinations(current) {
-		then.URL = ""
-	}
-	return then, nil
+	return then, err
 }
 
 type storedEvent struct {

@@ -39,6 +39,9 @@ type Config struct {
 	Dashboard *dashboard.Queries
 	Audit     *audit.Reader
 	Desk      review.Desk
+	Prover    audit.Prover
+	// AcknowledgeBreak lets signing go on after the log has stopped extending the last checkpoint.
+	AcknowledgeBreak func(ctx context.Context, adminKey domain.APIKey, reason string) error
 	// WebhookStatus gives how many events a webhook is behind, and why its last delivery failed, if it did.
 	WebhookStatus       func(context.Context, domain.Webhook) (behind int, lastError string, err error)
 	Proxies             visitor.Proxies

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
 	"time"
 
 	"linkledger/domain"
@@ -18,14 +17,16 @@ func (s *server) getLink(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	if !r.URL.Query().Has("at") {
-		link, err := s.Audit.Link(ctx, r.caller, code)
-		return s.linkResponse(http.StatusOK, link), err
-	}
-	// The + of an offset arrives as a space unless it was escaped.
-	at, err := domain.ParseTime("at", strings.ReplaceAll(r.parameter("at"), " ", "+"))
+	at, err := r.timeParameter("at")
 	if err != nil {
 		return response{}, err
+	}
+	if at.IsZero() && r.URL.Query().Has("at") {
+		return response{}, domain.InvalidValue("at", "must not be empty; leave it out for the present")
+	}
+	if at.IsZero() {
+		link, err := s.Audit.Link(ctx, r.caller, code)
+		return s.linkResponse(http.StatusOK, link), err
 	}
 	link, err := s.Audit.LinkAt(ctx, r.caller, code, at)
 	return response{status: http.StatusOK, body: s.linkAsOf(link, at)}, err

@@ -7,7 +7,7 @@ info:
     A command that would change nothing succeeds and records nothing. Bodies are limited to 128 KiB, and to 16 MiB for bulk creates.
   license: {name: MIT}
 security: [{key: []}]
-tags: [{name: Links}, {name: Statistics}, {name: Takedowns}, {name: Accounts}, {name: Webhooks}]
+tags: [{name: Links}, {name: Statistics}, {name: Takedowns}, {name: Audit}, {name: Accounts}, {name: Webhooks}]
 
 paths:
   /api/v1/links:
@@ -646,6 +646,87 @@ paths:
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v1/links/{code}/evidence:
+    get:
+      operationId: getEvidence
+      tags: [Audit]
+      summary: "Get a link's history with its proofs"
+      description: "Roles: its owner, reviewer, auditor. linkledger audit verify checks it offline."
+      parameters:
+        - {$ref: "#/components/parameters/Code"}
+      responses:
+        "200": {description: The evidence file., content: {application/json: {schema: {$ref: "#/components/schemas/Evidence"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/audit/events:
+    get:
+      operationId: searchLog
+      tags: [Audit]
+      summary: "Search the log, in commit order"
+      description: "Role: auditor. A page may be short or empty and still have a nextCursor."
+      parameters:
+        - {name: actor, in: query, description: "An account's ID, or a job's name.", schema: {type: string}}
+        - {name: type, in: query, description: "An event's name.", schema: {type: string}}
+        - {name: link, in: query, description: "A code.", schema: {type: string}}
+        - {name: from, in: query, description: "An RFC 3339 time, included.", schema: {type: string}}
+        - {name: to, in: query, description: "An RFC 3339 time, left out.", schema: {type: string}}
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: A page of events., content: {application/json: {schema: {$ref: "#/components/schemas/EventList"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/audit/log:
+    get:
+      operationId: exportLog
+      tags: [Audit]
+      summary: "Read the log in the form that can be verified"
+      description: "Role: auditor. A private value that the reader may not see is given as its digest."
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: A page of events., content: {application/json: {schema: {$ref: "#/components/schemas/DisclosureList"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/audit/checkpoint:
+    get:
+      operationId: getCheckpoint
+      tags: [Audit]
+      summary: "Sign a checkpoint of everything written so far"
+      description: "Role: auditor. It is 409 if the log's past has changed."
+      responses:
+        "200": {description: The checkpoint., content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoint"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/audit/key:
+    get:
+      operationId: getPublicKey
+      tags: [Audit]
+      summary: "Get the public key"
+      description: "Any role."
+      responses:
+        "200": {description: The key., content: {application/json: {schema: {$ref: "#/components/schemas/PublicKey"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/audit/acknowledge:
+    post:
+      operationId: acknowledgeBreak
+      tags: [Audit]
+      summary: "Let signing go on after a break"
+      description: "Role: admin. The break is recorded in the log."
+      requestBody:
+        content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
+      responses:
+        "200": {description: A new checkpoint., content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoint"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
 components:
   securitySchemes:
     key: {type: http, scheme: bearer}
@@ -793,6 +874,8 @@ components:
         type: {type: string, example: LinkCreated}
         at: {$ref: "#/components/schemas/Time"}
         actor: {$ref: "#/components/schemas/Actor"}
+        stream: {type: string, description: Only in searches of the log.}
+        operation: {type: string, description: "Shared by one command's events. Only in searches of the log."}
         data: {type: object, additionalProperties: true}
 
     Actor:
@@ -975,6 +1058,52 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Webhook"}}
         nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    Disclosure:
+      type: object
+      required: [envelope, data, private]
+      properties:
+        envelope: {type: object, additionalProperties: true}
+        data: {type: object, additionalProperties: true}
+        private: {type: object, additionalProperties: true}
+
+    DisclosureList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Disclosure"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    ProvenEvent:
+      type: object
+      required: [event, index, proof]
+      properties:
+        event: {$ref: "#/components/schemas/Disclosure"}
+        index: {type: integer}
+        proof: {type: array, items: {type: string}}
+
+    Evidence:
+      type: object
+      required: [format, code, events, actors, checkpoint, statement]
+      properties:
+        format: {type: string}
+        code: {type: string}
+        events: {type: array, items: {$ref: "#/components/schemas/ProvenEvent"}}
+        actors: {type: object, additionalProperties: {type: string}}
+        checkpoint: {type: string}
+        statement: {type: string}
+
+    Checkpoint:
+      type: object
+      required: [checkpoint]
+      properties:
+        checkpoint: {type: string, description: A signed note.}
+
+    PublicKey:
+      type: object
+      required: [publicKey]
+      properties:
+        publicKey: {type: string}
 
     Problem:
       type: object

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"linkledger/audit"
 	"linkledger/clicks"
 	"linkledger/commands"
 	"linkledger/domain"
@@ -72,6 +73,10 @@ func From(err error) *Problem {
 			"repeat the request, with the same Idempotency-Key if it is a create")
 	case errors.Is(err, dashboard.ErrUnavailable):
 		return unavailable("dashboard-unavailable", "the database behind lists, queues and reuseExisting did not answer")
+	case errors.Is(err, audit.ErrUnavailable):
+		return unavailable("audit-unavailable", "the audit tree is behind the log, halted or out of reach; `linkledger projections status` says which")
+	case errors.As(err, new(*eventstore.RecordError)):
+		return New(http.StatusInternalServerError, "event-unreadable", "", "a stored event cannot be read; the server's log names it")
 	case errors.Is(err, clicks.ErrUnavailable):
 		return unavailable("clicks-unavailable", "the click store did not answer")
 	case errors.Is(err, eventstore.ErrConflict), errors.Is(err, commands.ErrNoFreeCode):

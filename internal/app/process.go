@@ -20,6 +20,7 @@ import (
 	"linkledger/internal/adminkey"
 	"linkledger/internal/limits"
 	"linkledger/internal/metrics"
+	"linkledger/internal/notary"
 	"linkledger/internal/scan"
 	"linkledger/internal/side"
 	"linkledger/internal/webhooks"
@@ -58,6 +59,9 @@ type process struct {
 	limiter *limits.Limiter
 	screen  scan.Screen
 
+	notary *notary.Notary
+	prover audit.Prover
+
 	clickStore clicks.Store
 	recorder   *clicks.Recorder
 }
@@ -88,6 +92,7 @@ func (p *process) assemble(ctx context.Context) error {
 		{p.settings.countsClicks() && (roles.Redirect || roles.Worker), p.addClickPipeline},
 		{roles.Redirect, p.addRedirects},
 		{roles.needDashboard(), p.addCommands},
+		{roles.needDashboard(), p.addProver},
 		{roles.Worker, p.addWorker},
 		{roles.Worker, p.addModeration},
 		{roles.API, p.addAPI},
@@ -244,12 +249,13 @@ func (p *process) addAPI(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("set up the admin account: %w", err)
 	}
-	history := audit.NewReader(p.log)
+	history := p.prover.Reader
 	p.router.API = api.New(api.Config{
 		Commands: p.commands, Dashboard: p.queries, Audit: history, Clicks: p.clickQueries(),
 		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger,
 		Desk:    review.Desk{Log: p.log, Dashboard: p.queries, Audit: history, Contacts: contacts{p.side}},
 		Proxies: p.settings.proxies(), FailedKeys: p.limit("failures", p.settings.FailedKeyLimit), Reports: p.limit("reports", p.settings.ReportLimit),
+		Prover: p.prover, AcknowledgeBreak: p.acknowledgeBreak,
 		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
 			return webhooks.Status(ctx, p.log, p.side, p.ledger.Epoch, hook)
 		},

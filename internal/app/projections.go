@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 
+	"linkledger/audit"
 	"linkledger/clickhouse"
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -18,6 +19,7 @@ import (
 const (
 	dashboardName  = "dashboard"
 	resolutionName = "resolution"
+	auditName      = "audit"
 	analyticsName  = "analytics"
 )
 
@@ -78,6 +80,12 @@ func WithProjections(ctx context.Context, settings Settings, logger *slog.Logger
 			opened.add(tables)
 		}
 		return tables, err
+	}), projectionOf(auditName, log, func(ctx context.Context) (rebuildable[*audit.Draft], error) {
+		tree, err := openTree(ctx, settings, epoch)
+		if err == nil {
+			opened.add(tree)
+		}
+		return tree, err
 	})}
 	if settings.Redis != "" {
 		client, err := openRedis("--redis", settings.Redis, logger)

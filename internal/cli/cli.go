@@ -34,8 +34,11 @@ type commandLine struct {
 	Sweeps      sweepsCommand      `cmd:"" help:"Block every link to a domain or of an account, and undo that."`
 	Rules       rulesCommand       `cmd:"" help:"Manage the blocklist."`
 	Webhooks    webhooksCommand    `cmd:"" help:"Manage webhooks."`
+	Audit       auditCommand       `cmd:"" help:"Search, export and verify the log."`
 	Accounts    accountsCommand    `cmd:"" help:"Manage accounts and their keys."`
 	Projections projectionsCommand `cmd:"" help:"Inspect and rebuild read models. Takes the same settings as serve."`
+	Backup      backupCommand      `cmd:"" help:"Write a backup, even while serving. Takes the same settings as serve."`
+	Restore     restoreCommand     `cmd:"" help:"Fill an empty store from a backup. Takes the same settings as serve."`
 	Poison      poisonCommand      `cmd:"" help:"List and replay click messages that could not be read. Takes the same settings as serve."`
 }
 

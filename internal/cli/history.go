@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"linkledger/domain"
+	"linkledger/handlers/problem"
 )
 
 type historyCommand struct {
@@ -18,6 +21,7 @@ type historyCommand struct {
 }
 
 type historyEntry struct {
+	Stream   string
 	Revision int
 	Type     string
 	At       time.Time
@@ -31,7 +35,7 @@ type historyEntry struct {
 
 func (c *historyCommand) Run(ctx context.Context, term terminal) error {
 	if c.At != "" {
-		return run(ctx, c.client, term, call{method: http.MethodGet, path: c.path(), query: url.Values{"at": {c.At}}}, printLink)
+		return run(ctx, c.client, term, call{method: http.MethodGet, path: c.path(), query: url.Values{"at": {c.At}}}, printPastLink)
 	}
 	answer, err := c.fetchList(ctx, term, c.path()+"/history", url.Values{}, 0)
 	if err != nil {
@@ -41,13 +45,27 @@ func (c *historyCommand) Run(ctx context.Context, term terminal) error {
 }
 
 func printHistory(term terminal, history []historyEntry) {
-	rows := [][]string{{"REV", "WHEN", "WHO", "EVENT", "WHAT", "WHY"}}
+	rows := [][]string{historyHeading}
 	for _, entry := range history {
-		// In full, so that a time can be pasted into --at and include its event.
-		when := entry.At.UTC().Format("2006-01-02T15:04:05.000000Z")
-		rows = append(rows, []string{strconv.Itoa(entry.Revision), when, entry.who(), entry.Type, entry.what(), entry.Data.Reason})
+		rows = append(rows, entry.row())
 	}
 	printTable(term.out, rows)
+}
+
+var historyHeading = []string{"REV", "WHEN", "WHO", "EVENT", "WHAT", "WHY"}
+
+func (e historyEntry) row() []string {
+	// The time is in full, so that it can be pasted into --at and include its event.
+	return []string{strconv.Itoa(e.Revision), e.At.UTC().Format("2006-01-02T15:04:05.000000Z"), e.who(), e.Type, e.what(), e.Data.Reason}
+}
+
+func printPastLink(term terminal, l link) {
+	status := problem.VisitStatus(domain.Status(l.Status), l.Permanent)
+	visit := strconv.Itoa(status) + " " + http.StatusText(status)
+	if l.Status == string(domain.StatusActive) {
+		visit += ", to " + cmp.Or(l.URL, "a destination that has since been purged")
+	}
+	printTable(term.out, append(l.rows(), []string{"A visitor got", visit}))
 }
 
 func (e historyEntry) who() string {

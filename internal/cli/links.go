@@ -46,8 +46,10 @@ func (a linkArgument) path() string {
 	return "/links/" + url.PathEscape(code[strings.LastIndex(code, "/")+1:])
 }
 
-func printLink(term terminal, l link) {
-	rows := [][]string{{"Short URL", l.ShortURL}, {"Destination", cmp.Or(l.URL, "(purged)")}, {"Status", l.Status}}
+func printLink(term terminal, l link) { printTable(term.out, l.rows()) }
+
+func (l link) rows() [][]string {
+	rows := [][]string{{"Link", cmp.Or(l.ShortURL, l.Code)}, {"Destination", cmp.Or(l.URL, "(purged)")}, {"Status", l.Status}}
 	for _, block := range l.Blocks {
 		rows = append(rows, []string{"Block", fmt.Sprintf("%s (%s): %s", block.ID, block.Ground, block.Reason)})
 	}
@@ -62,7 +64,7 @@ func printLink(term terminal, l link) {
 			rows = append(rows, row)
 		}
 	}
-	printTable(term.out, rows)
+	return rows
 }
 
 type listLinksCommand struct {

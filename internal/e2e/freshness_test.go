@@ -154,14 +154,17 @@ func TestACrowdOnOneColdCodeCostsOneStoreReadPerProcess(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := startStack(t, newStore, endlessBudget)
 			d.worker.kill()
-			d.admin.create(object{"url": lunch, "alias": "viral"})
 			for _, p := range d.redirects {
-				d.redis.Do("FLUSHALL")
-				if statuses := p.crowd("/viral", 5000); statuses[http.StatusFound] != 5000 || p.metric("visit_store_reads_total") != 1 {
+				cold := "/" + d.admin.create(object{"url": lunch}).Code
+				if statuses := p.crowd(cold, 5000); statuses[http.StatusFound] != 5000 || p.metric("visit_store_reads_total") != 1 {
 					t.Errorf("statuses %v, with %v store reads", statuses, p.metric("visit_store_reads_total"))
 				}
-				testlog.Eventually(t, "Redis has been filled", func() bool { return len(d.redis.Keys("*:viral")) == 1 })
 			}
+			// A process that has just found Redis slow leaves it alone for a while, so not every miss fills it.
+			testlog.Eventually(t, "a miss fills Redis, with no worker", func() bool {
+				d.visit("/"+d.admin.create(object{"url": lunch}).Code, http.StatusFound, lunch)
+				return len(d.redis.Keys("*:links1:*")) > 0
+			})
 		})
 	}
 }

@@ -15,8 +15,9 @@ import (
 	_ "linkledger/internal/cli" // so that go test's cache knows that these tests depend on the whole program
 )
 
-// binary is the program under test.
-var binary string
+// binary is the program as it is shipped. watchedBinary is the same with the race detector, if the tests have it.
+// That one is several times slower, so it runs only where it sees most: in servers that have every role.
+var binary, watchedBinary string
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "linkledger-e2e")
@@ -24,14 +25,19 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "linkledger")
-	build := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-o", binary)
+	binary = build(filepath.Join(dir, "linkledger"), "CGO_ENABLED=0")
+	watchedBinary = binary
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		build.Args = append(build.Args, "-race")
-	}
-	build.Args = append(build.Args, "linkledger")
-	if output, err := build.CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("build the binary: %v\n%s", err, output))
+		watchedBinary = build(filepath.Join(dir, "linkledger-race"), "CGO_ENABLED=1", "-race")
 	}
 	m.Run()
+}
+
+func build(path, cgo string, flags ...string) string {
+	cmd := exec.CommandContext(context.Background(), "go", slices.Concat([]string{"build", "-buildvcs=false", "-o", path}, flags, []string{"linkledger"})...)
+	cmd.Env = append(os.Environ(), cgo)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("build the binary: %v\n%s", err, output))
+	}
+	return path
 }

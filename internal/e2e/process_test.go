@@ -85,6 +85,9 @@ func (m machine) serve(flags ...string) *process {
 	m.t.Helper()
 	p := &process{t: m.t, exited: make(chan struct{})}
 	p.cmd = m.command(context.Background(), append([]string{"serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"}, flags...))
+	if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "--roles") }) {
+		p.cmd.Path = watchedBinary
+	}
 	p.cmd.Stdout, p.cmd.Stderr = p, p
 	if err := p.cmd.Start(); err != nil {
 		m.t.Fatal(err)

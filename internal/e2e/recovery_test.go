@@ -108,7 +108,7 @@ func TestADeletedDashboardFileComesBackAsBefore(t *testing.T) {
 	if after := lists(); after != before {
 		t.Errorf("before:\n%s\nafter:\n%s", before, after)
 	}
-	contains(t, d.run("projections", "status"), "dashboard", "current")
+	contains(t, strings.Join(strings.Fields(d.run("projections", "status")), " "), "dashboard current")
 }
 
 func TestShutdownLetsARequestFinish(t *testing.T) {

@@ -98,6 +98,6 @@ func (d *deployment) awaitProjections() {
 	testlog.Eventually(d.t, "every projection is current", func() bool {
 		var statuses page[struct{ State string }]
 		_ = json.Unmarshal([]byte(d.try("projections", "status", "--json").out), &statuses) // None, if it failed.
-		return len(statuses.Items) >= 3 && !slices.ContainsFunc(statuses.Items, func(s struct{ State string }) bool { return s.State != "current" })
+		return len(statuses.Items) >= 4 && !slices.ContainsFunc(statuses.Items, func(s struct{ State string }) bool { return s.State != "current" })
 	})
 }

@@ -42,7 +42,7 @@ func TestTwoWorkersDoubleNothingAndOneTakesOver(t *testing.T) {
 
 func TestRebuildsUnderTrafficGiveNoWrongOrFailedAnswer(t *testing.T) {
 	onEachStack(t, func(t *testing.T, d *deployment) {
-		for _, name := range []string{"resolution", "dashboard", "analytics"} {
+		for _, name := range []string{"resolution", "dashboard", "audit", "analytics"} {
 			rebuilt := make(chan outcome, 1)
 			go func() { rebuilt <- d.try("projections", "rebuild", name) }()
 			for i := 0; len(rebuilt) == 0 && i < 2000; i++ {

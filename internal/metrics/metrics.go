@@ -83,8 +83,17 @@ func (m *Metrics) WatchProjection(name string, runner *projections.Runner) {
 	m.gauge("projection_lag_seconds", "Time since the projection was last known to hold the whole log.", labels, func() float64 {
 		return runner.Lag().Seconds()
 	})
-	m.gauge("projection_halted", "1 if the projection has met something that retrying cannot mend.", labels, func() float64 {
-		if runner.Halted() {
+	m.flag("projection_halted", "1 if the projection has met something that retrying cannot mend.", labels, runner.Halted)
+}
+
+// WatchSigning reports whether a worker is refusing to sign checkpoints.
+func (m *Metrics) WatchSigning(refusing func() bool) {
+	m.flag("audit_past_changed", "1 if the log no longer extends the last signed checkpoint.", nil, refusing)
+}
+
+func (m *Metrics) flag(name, help string, labels prometheus.Labels, holds func() bool) {
+	m.gauge(name, help, labels, func() float64 {
+		if holds() {
 			return 1
 		}
 		return 0

@@ -1,0 +1,108 @@
+package audit
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/mod/sumdb/note"
+	"golang.org/x/mod/sumdb/tlog"
+
+	"linkledger/eventstore"
+)
+
+// A Checkpoint says that at some time the log's first N events had this root.
+type Checkpoint struct {
+	tlog.Tree
+	// Origin is the name of the key that signs it.
+	Origin string
+	Time   time.Time
+}
+
+// Text is what gets signed.
+func (c Checkpoint) Text() string {
+	return fmt.Sprintf("%s\n%d\n%s\n%s\n", c.Origin, c.N, c.Hash, c.Time.UTC().Format(time.RFC3339))
+}
+
+// OpenCheckpoint checks a signed checkpoint and reads it.
+func OpenCheckpoint(signed []byte, key note.Verifier) (Checkpoint, error) {
+	text, err := open(signed, key)
+	if err != nil {
+		return Checkpoint{}, fmt.Errorf("the checkpoint %w", err)
+	}
+	var c Checkpoint
+	if lines := strings.Split(text, "\n"); len(lines) == 5 {
+		c.Origin = key.Name()
+		c.N, _ = strconv.ParseInt(lines[1], 10, 64)
+		c.Hash, _ = tlog.ParseHash(lines[2])
+		c.Time, _ = time.Parse(time.RFC3339, lines[3])
+	}
+	if c.Text() != text || c.N < 1 {
+		return Checkpoint{}, errors.New("what was signed is not a checkpoint")
+	}
+	return c, nil
+}
+
+func open(signed []byte, key note.Verifier) (string, error) {
+	opened, err := note.Open(signed, note.VerifierList(key))
+	if err != nil {
+		return "", fmt.Errorf("was changed, or was not signed by this key (%w)", err)
+	}
+	// Base64 lets a signature's last character vary; accept only the one spelling.
+	if _, err := base64.StdEncoding.Strict().DecodeString(opened.Sigs[0].Base64); err != nil {
+		return "", errors.New("has a signature that was changed")
+	}
+	return opened.Text, nil
+}
+
+// A rootBuilder works out a tree's root from its leaves, in order, in memory that grows only with the tree's height.
+type rootBuilder struct {
+	size int64
+	// peaks are the roots of the complete subtrees, largest first.
+	peaks []tlog.Hash
+}
+
+func (r *rootBuilder) add(leaf tlog.Hash) {
+	for n := r.size; n%2 == 1; n /= 2 {
+		last := len(r.peaks) - 1
+		leaf, r.peaks = tlog.NodeHash(r.peaks[last], leaf), r.peaks[:last]
+	}
+	r.size, r.peaks = r.size+1, append(r.peaks, leaf)
+}
+
+func (r *rootBuilder) tree() tlog.Tree {
+	tree := tlog.Tree{N: r.size}
+	for i, peak := range slices.Backward(r.peaks) {
+		if i < len(r.peaks)-1 {
+			peak = tlog.NodeHash(peak, tree.Hash)
+		}
+		tree.Hash = peak
+	}
+	return tree
+}
+
+// Rehash gives the tree of the log's first events, up to size of them, from the log alone.
+func Rehash(ctx context.Context, log eventstore.Reader, size int64) (tlog.Tree, error) {
+	var root rootBuilder
+	for after := (eventstore.Position{}); root.size < size; {
+		reading, cancel := context.WithTimeout(ctx, time.Minute)
+		records, err := log.ReadAll(reading, after, int(min(scanBatch, size-root.size)))
+		if cancel(); err != nil || len(records) == 0 {
+			return root.tree(), err
+		}
+		for _, record := range records {
+			leaf, err := leafOf(record)
+			if err != nil {
+				return tlog.Tree{}, err
+			}
+			root.add(leaf)
+			after = record.Position
+		}
+	}
+	return root.tree(), nil
+}

@@ -1,0 +1,136 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"linkledger/eventstore"
+)
+
+const (
+	// chunkLeaves is how many events share a row. A row for each hash would make the tree slower than the log.
+	chunkLeaves   = 64
+	positionBytes = 16
+)
+
+var errDamaged = errors.New("it is damaged; `projections rebuild audit` replaces it")
+
+type database interface {
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+}
+
+// A chunk is its leaves' positions in the log, and the hashes that tlog stores as each of them is added.
+type chunk struct {
+	positions, hashes []byte
+}
+
+// chunks reads and writes a tree's rows for one operation, whose context it holds because tlog.HashReader takes none.
+type chunks struct {
+	ctx        context.Context
+	db         database
+	generation string
+	loaded     map[int64]*chunk
+}
+
+func newChunks(ctx context.Context, db database, generation string) chunks {
+	return chunks{ctx: ctx, db: db, generation: generation, loaded: map[int64]*chunk{}}
+}
+
+func (c chunks) load(number int64) (*chunk, error) {
+	if c.loaded[number] == nil {
+		var row chunk
+		err := c.db.QueryRowContext(c.ctx, "SELECT positions, hashes FROM audit_chunks WHERE generation = $1 AND number = $2", c.generation, number).
+			Scan(&row.positions, &row.hashes)
+		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return nil, unavailable(err)
+		}
+		c.loaded[number] = &row
+	}
+	return c.loaded[number], nil
+}
+
+// ReadHashes implements tlog.HashReader.
+func (c chunks) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
+	hashes := make([]tlog.Hash, len(indexes))
+	for i, index := range indexes {
+		// A hash is stored with the last leaf of its subtree.
+		level, n := tlog.SplitStoredHashIndex(index)
+		number := ((n+1)<<level - 1) / chunkLeaves
+		row, err := c.load(number)
+		if err != nil {
+			return nil, err
+		}
+		offset := (index - tlog.StoredHashIndex(0, number*chunkLeaves)) * tlog.HashSize
+		if offset+tlog.HashSize > int64(len(row.hashes)) {
+			return nil, unavailable(errDamaged)
+		}
+		hashes[i] = tlog.Hash(row.hashes[offset:])
+	}
+	return hashes, nil
+}
+
+func (c chunks) add(index int64, position eventstore.Position, hashes []tlog.Hash) error {
+	if index%chunkLeaves == 0 {
+		c.loaded[index/chunkLeaves] = &chunk{}
+	}
+	row, err := c.load(index / chunkLeaves)
+	if err != nil {
+		return err
+	}
+	if int64(len(row.positions)) != index%chunkLeaves*positionBytes {
+		return unavailable(errDamaged)
+	}
+	row.positions = append(row.positions, encodePosition(position)...)
+	for _, hash := range hashes {
+		row.hashes = append(row.hashes, hash[:]...)
+	}
+	return nil
+}
+
+// save writes the rows of the leaves from first up to end.
+func (c chunks) save(first, end int64) error {
+	for number := first / chunkLeaves; first < end && number*chunkLeaves < end; number++ {
+		row := c.loaded[number]
+		_, err := c.db.ExecContext(c.ctx, `INSERT INTO audit_chunks VALUES ($1, $2, $3, $4, $5)
+			ON CONFLICT (generation, number) DO UPDATE SET positions = excluded.positions, hashes = excluded.hashes`,
+			c.generation, number, sortable(row.positions), row.positions, row.hashes)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// indexOf gives the leaf of the event at a position, or -1.
+func (c chunks) indexOf(position eventstore.Position) (int64, error) {
+	wanted := encodePosition(position)
+	var number int64
+	err := c.db.QueryRowContext(c.ctx, "SELECT number FROM audit_chunks WHERE generation = $1 AND start <= $2 ORDER BY start DESC LIMIT 1", c.generation, sortable(wanted)).
+		Scan(&number)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return 0, unavailable(err)
+	}
+	row, err := c.load(number)
+	for i := 0; err == nil && i*positionBytes < len(row.positions); i++ {
+		if bytes.HasPrefix(row.positions[i*positionBytes:], wanted) {
+			return number*chunkLeaves + int64(i), nil
+		}
+	}
+	return -1, err
+}
+
+func encodePosition(p eventstore.Position) []byte {
+	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, p.Commit), p.Prepare)
+}
+
+// sortable writes the first of some encoded positions in digits alone, which sort alike in every collation.
+func sortable(positions []byte) string {
+	return fmt.Sprintf("%020d%020d", binary.BigEndian.Uint64(positions), binary.BigEndian.Uint64(positions[8:]))
+}

@@ -1,0 +1,100 @@
+package audit
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// A Disclosure is an event as it leaves the server: its stored bytes, with the private values
+// that its reader may not see replaced by their digests. It has the same hash as the event.
+type Disclosure struct {
+	Envelope json.RawMessage                           `json:"envelope"`
+	Data     json.RawMessage                           `json:"data"`
+	Private  map[eventstore.PrivateName]DisclosedValue `json:"private"`
+}
+
+// A DisclosedValue has a salt and a value, or else a digest.
+type DisclosedValue struct {
+	Salt   string `json:"salt,omitempty"`
+	Value  string `json:"value,omitempty"`
+	Digest string `json:"digest,omitempty"`
+}
+
+// visibility names the private values that a reader may see. Secrets are in none.
+type visibility map[eventstore.PrivateName]bool
+
+func linkVisibility(caller domain.Caller, link domain.Link) visibility {
+	return visibility{
+		eventstore.PrivateURL:       caller.SeesDestinations(link),
+		eventstore.PrivateNote:      caller.SeesNotes(link),
+		eventstore.PrivateStatement: true, // In a link's stream, it is the owner's own.
+	}
+}
+
+// logVisibility keeps notes and reports from an auditor who also owns links, since some may be about those.
+func logVisibility(caller domain.Caller) visibility {
+	impartial := caller.Has(domain.RoleAdmin) || !caller.Has(domain.RoleOwner)
+	return visibility{eventstore.PrivateURL: true, eventstore.PrivateNote: impartial, eventstore.PrivateStatement: impartial}
+}
+
+func disclose(record eventstore.Record, visible visibility) (Disclosure, error) {
+	// Decoding also checks the columns that the event is found by, which no hash covers.
+	if _, err := eventstore.Decode(record); err != nil {
+		return Disclosure{}, err
+	}
+	values, err := record.PrivateValues()
+	disclosure := Disclosure{Envelope: record.Envelope, Data: record.Data, Private: map[eventstore.PrivateName]DisclosedValue{}}
+	for name, private := range values {
+		if digest := private.Digest(); visible[name] {
+			disclosure.Private[name] = DisclosedValue{Salt: private.Salt, Value: private.Value}
+		} else {
+			disclosure.Private[name] = DisclosedValue{Digest: hex.EncodeToString(digest[:])}
+		}
+	}
+	return disclosure, err
+}
+
+// leaf gives the event's hash in the tree.
+func (d Disclosure) leaf() (tlog.Hash, error) {
+	digests := make(map[eventstore.PrivateName]eventstore.Digest, len(d.Private))
+	for name, private := range d.Private {
+		digest := eventstore.PrivateValue{Salt: private.Salt, Value: private.Value}.Digest()
+		if private.Digest != "" {
+			raw, _ := hex.DecodeString(private.Digest)
+			if len(raw) != len(digest) || private != (DisclosedValue{Digest: hex.EncodeToString(raw)}) {
+				return tlog.Hash{}, fmt.Errorf("its private value %q is neither a value nor a digest", name)
+			}
+			digest = eventstore.Digest(raw)
+		}
+		digests[name] = digest
+	}
+	hash := eventstore.HashOf(d.Envelope, d.Data, digests)
+	return tlog.RecordHash(hash[:]), nil
+}
+
+// event decodes the disclosure, with each withheld value empty.
+func (d Disclosure) event() (storedEvent, error) {
+	var envelope eventstore.Envelope
+	envelopeErr := json.Unmarshal(d.Envelope, &envelope)
+	private, privateErr := json.Marshal(d.Private)
+	if err := errors.Join(envelopeErr, privateErr); err != nil {
+		return storedEvent{}, err
+	}
+	record := eventstore.Record{
+		ID: envelope.ID, Stream: envelope.Stream, Revision: envelope.Revision, Type: envelope.Type, Envelope: d.Envelope, Data: d.Data, Private: private,
+	}
+	event, err := eventstore.Decode(record)
+	return storedEvent{event, record}, err
+}
+
+func leafOf(record eventstore.Record) (tlog.Hash, error) {
+	hash, err := record.Hash()
+	return tlog.RecordHash(hash[:]), err
+}

@@ -1,0 +1,245 @@
+package audit_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"golang.org/x/mod/sumdb/note"
+
+	"linkledger/audit"
+	"linkledger/audit/sqlite"
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/notary"
+	"linkledger/internal/testlog"
+	"linkledger/projections"
+)
+
+var (
+	auditor = domain.Caller{Account: "audit", Roles: []domain.Role{domain.RoleAuditor}}
+	owner   = domain.Caller{Account: "shop", Roles: []domain.Role{domain.RoleOwner}}
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+type fixture struct {
+	audit.Prover
+	t   testing.TB
+	log testlog.Log
+	key note.Verifier
+}
+
+func setUp(t testing.TB) fixture {
+	t.Helper()
+	f := fixture{t: t, log: testlog.New(t)}
+	f.Reader, f.Notary = audit.NewReader(f.log), must(notary.Open(t.Context(), t.TempDir()))
+	f.Tree, f.key = must(sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "audit.db"), "epoch")), must(note.NewVerifier(f.Notary.PublicKey()))
+	t.Cleanup(func() { _ = f.Tree.Close() })
+	return f
+}
+
+func (f fixture) project() {
+	f.t.Helper()
+	at := must(f.Tree.Progress(f.t.Context())).Checkpoint
+	if err := f.Tree.Apply(f.t.Context(), at, f.log.All(at.Position)); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func (f fixture) checkpoint() audit.Checkpoint {
+	return must(audit.OpenCheckpoint([]byte(must(f.Checkpoint(f.t.Context()))), f.key))
+}
+
+func (f fixture) export(out io.Writer) {
+	for after, more := (eventstore.Position{}), true; more; more = after != (eventstore.Position{}) {
+		events, next, err := f.Reader.Export(f.t.Context(), auditor, after, 1000)
+		for _, event := range must(events, err) {
+			must(out.Write(append(must(json.Marshal(event)), '\n')))
+		}
+		after = next
+	}
+}
+
+func (f fixture) story() {
+	created := testlog.Created("menu")
+	created.URL, created.Title = "https://example.org/?a=1&b=<2>", "Käse"
+	f.log.WriteStream("account-shop", domain.AccountCreated{AccountID: "shop"}, domain.KeyAdded{KeyID: "k", Hash: "a key's hash"})
+	f.log.Write("menu", created, testlog.Blocked())
+	f.log.Write("other", testlog.Created("other"))
+	f.log.Write("menu", domain.LinkUnblocked{BlockIDs: []domain.BlockID{"b1"}})
+	f.project()
+}
+
+// eachByteChanged gives copies of a text with one byte changed, in three ways for each byte.
+func eachByteChanged(text []byte, check func(at int, changed []byte)) {
+	for i := range text {
+		for _, bits := range []byte{0x01, 0x02, 0x20} {
+			changed := slices.Clone(text)
+			changed[i] ^= bits
+			check(i, changed)
+		}
+	}
+}
+
+// eachRearrangement gives copies of a list with one item dropped, repeated in place, or swapped with the next.
+func eachRearrangement[T any](items []T, check func(how string, changed []T)) {
+	for i := range items {
+		check(fmt.Sprint("dropping ", i), slices.Delete(slices.Clone(items), i, i+1))
+		if i+1 < len(items) {
+			swapped := slices.Clone(items)
+			swapped[i], swapped[i+1] = swapped[i+1], swapped[i]
+			check(fmt.Sprint("swapping ", i), swapped)
+			check(fmt.Sprint("adding after ", i), slices.Insert(slices.Clone(items), i, items[i]))
+		}
+	}
+}
+
+func TestTheStoredTreeAgreesWithTheLogAtEverySize(t *testing.T) {
+	f := setUp(t)
+	for size := 0; size < 300; {
+		code := domain.Code(fmt.Sprint("c", size))
+		f.log.Write(code, append([]domain.Event{testlog.Created(code)}, slices.Repeat([]domain.Event{domain.LinkDisabled{}}, size%5)...)...)
+		size += 1 + size%5
+		if f.project(); f.checkpoint().Tree != must(audit.Rehash(t.Context(), f.log, 1000)) {
+			t.Fatalf("they differ at %d", size)
+		}
+		for _, proven := range []domain.Code{"c0", code} {
+			must(audit.VerifyEvidence(must(json.Marshal(must(f.Evidence(t.Context(), auditor, proven)))), f.key))
+		}
+	}
+}
+
+func TestNoChangeToAnExportOrItsCheckpointPasses(t *testing.T) {
+	f := setUp(t)
+	f.story()
+	signed, checkpoint := []byte(must(f.Checkpoint(t.Context()))), f.checkpoint()
+	var export bytes.Buffer
+	if f.export(&export); bytes.Contains(export.Bytes(), []byte("a key's hash")) || must(audit.VerifyExport(bytes.NewReader(export.Bytes()), checkpoint)) != 0 {
+		t.Fatalf("the export is %s", export.Bytes())
+	}
+	expectFailure := func(how string, changed []byte) {
+		if _, err := audit.VerifyExport(bytes.NewReader(changed), checkpoint); err == nil {
+			t.Errorf("%s passed", how)
+		}
+	}
+	eachByteChanged(export.Bytes(), func(at int, changed []byte) { expectFailure(fmt.Sprint("changing byte ", at), changed) })
+	eachRearrangement(slices.Collect(bytes.Lines(export.Bytes())), func(how string, lines [][]byte) { expectFailure(how, bytes.Join(lines, nil)) })
+	eachByteChanged(signed, func(at int, changed []byte) {
+		if _, err := audit.OpenCheckpoint(changed, f.key); err == nil {
+			t.Errorf("changing byte %d of the checkpoint passed", at)
+		}
+	})
+	if _, err := audit.OpenCheckpoint(signed, setUp(t).key); err == nil {
+		t.Error("another key passed")
+	}
+
+	f.log.Write("later", testlog.Created("later"))
+	export.Reset()
+	if f.export(&export); must(audit.VerifyExport(&export, checkpoint)) != 1 {
+		t.Error("a longer log does not extend the checkpoint by one event")
+	}
+}
+
+func TestNoChangeToEvidencePasses(t *testing.T) {
+	f := setUp(t)
+	f.story()
+	evidence := must(f.Evidence(t.Context(), owner, "menu"))
+	file := must(json.Marshal(evidence))
+	verified := must(audit.VerifyEvidence(must(json.MarshalIndent(evidence, "", "  ")), f.key))
+	if then := must(verified.At(verified.History[1].Time)); len(verified.History) != 3 || len(then.Blocks) != 1 || bytes.Contains(file, []byte("private note")) {
+		t.Fatalf("the owner's evidence is %s", file)
+	}
+	expectFailure := func(how string, changed []byte) {
+		if _, err := audit.VerifyEvidence(changed, f.key); err == nil {
+			t.Errorf("%s passed", how)
+		}
+	}
+	eachByteChanged(file, func(at int, changed []byte) { expectFailure(fmt.Sprint("changing byte ", at), changed) })
+	with := func(events []audit.ProvenEvent) []byte {
+		changed := evidence
+		changed.Events = events
+		return must(json.Marshal(changed))
+	}
+	eachRearrangement(evidence.Events, func(how string, events []audit.ProvenEvent) { expectFailure(how, with(events)) })
+	expectFailure("adding another link's event", with(slices.Concat(evidence.Events, must(f.Evidence(t.Context(), auditor, "other")).Events)))
+	expectFailure("a field given twice", bytes.Replace(file, []byte(`"value":`), []byte(`"value":"https://decoy.example/","value":`), 1))
+}
+
+func TestARebuiltTreeCannotLaunderAnotherPast(t *testing.T) {
+	f := setUp(t)
+	f.story()
+	size := f.checkpoint().N
+	for _, extra := range []int{-1, 0, 5} {
+		f.log = testlog.New(t)
+		f.Reader = audit.NewReader(f.log)
+		f.log.Write("menu", slices.Repeat([]domain.Event{testlog.Created("menu")}, int(size)+extra)...)
+		if err := projections.Rebuild(t.Context(), f.log, must(f.Tree.NewDraft(t.Context())), func(projections.RebuildProgress) {}); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := f.Checkpoint(t.Context()); !errors.Is(err, audit.ErrPastChanged) {
+			t.Errorf("another log, longer by %d: %v", extra, err)
+		}
+	}
+}
+
+var events = flag.Int("events", 100_000, "how many events the benchmark's log has")
+
+// measure reports how long a step takes, and the most heap in use meanwhile.
+func measure(b *testing.B, name string, step func()) {
+	runtime.GC()
+	var peak uint64
+	began, done := time.Now(), make(chan struct{})
+	go func() { step(); close(done) }()
+	for running := true; running; {
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		peak = max(peak, memory.HeapInuse)
+		select {
+		case <-done:
+			running = false
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	b.ReportMetric(time.Since(began).Seconds(), name+"-s")
+	b.ReportMetric(float64(peak>>20), name+"-heap-MiB")
+}
+
+func BenchmarkExportAndVerify(b *testing.B) {
+	f := setUp(b)
+	var writers sync.WaitGroup
+	for w := range 100 {
+		writers.Go(func() {
+			for i := w; i < *events/10; i += 100 {
+				code := domain.Code(fmt.Sprintf("c%07d", i))
+				records := testlog.Encode(b, eventstore.LinkStream(code), eventstore.NoStream, slices.Repeat([]domain.Event{testlog.Created(code)}, 10)...)
+				must(f.log.Append(b.Context(), records[0].Stream, eventstore.NoStream, records...))
+			}
+		})
+	}
+	writers.Wait()
+	file := must(os.Create(filepath.Join(b.TempDir(), "log.jsonl")))
+	for b.Loop() {
+		measure(b, "tree", func() {
+			must(0, projections.Rebuild(b.Context(), f.log, must(f.Tree.NewDraft(b.Context())), func(projections.RebuildProgress) {}))
+		})
+		checkpoint := f.checkpoint()
+		measure(b, "export", func() { f.export(io.NewOffsetWriter(file, 0)) })
+		measure(b, "verify", func() { must(audit.VerifyExport(io.NewSectionReader(file, 0, 1<<40), checkpoint)) })
+	}
+}

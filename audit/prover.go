@@ -1,0 +1,148 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// treePatience is how long a proof waits for the tree to reach the head of the log.
+const treePatience = 6 * time.Second
+
+// ErrPastChanged is the refusal to sign a log that does not extend what was signed before.
+var ErrPastChanged = &domain.Refusal{
+	Kind: domain.Conflict, Cause: "past-changed",
+	Message: "the log no longer extends the last signed checkpoint, so nothing will be signed: its past was changed, or it was restored. " +
+		"If that is understood, an admin can run `linkledger audit acknowledge`",
+}
+
+// A Notary holds the signing key and the last checkpoint that it signed, both outside the stores.
+type Notary interface {
+	PublicKey() string
+	// SignCheckpoint signs and keeps the tree that next gives, while no other is being signed. next is given the last tree, which is zero at first.
+	SignCheckpoint(ctx context.Context, next func(last tlog.Tree) (tlog.Tree, error)) (signed string, err error)
+	// Sign signs a statement.
+	Sign(text string) (signed string, err error)
+}
+
+// A Prover signs checkpoints, and proves what is in them.
+type Prover struct {
+	Reader *Reader
+	Tree   *Tree
+	Notary Notary
+}
+
+// A signedTree is a checkpoint, with the position of its last event.
+type signedTree struct {
+	tlog.Tree
+	text    string
+	through eventstore.Position
+}
+
+// Checkpoint signs one that covers everything written before the call.
+func (p Prover) Checkpoint(ctx context.Context) (string, error) {
+	signed, err := p.sign(ctx)
+	return signed.text, err
+}
+
+func (p Prover) sign(ctx context.Context) (signed signedTree, err error) {
+	if err := p.awaitTree(ctx); err != nil {
+		return signed, err
+	}
+	signed.text, err = p.Notary.SignCheckpoint(ctx, func(last tlog.Tree) (tlog.Tree, error) {
+		// The tree is read under the notary's lock, so that it cannot be older than one signed meanwhile.
+		progress, size, err := p.Tree.state(ctx)
+		if err != nil {
+			return last, err
+		}
+		if size < last.N {
+			return last, ErrPastChanged
+		}
+		stored := newChunks(ctx, p.Tree.db, p.Tree.generation)
+		signed.N, signed.through = size, progress.Checkpoint.Position
+		if signed.Hash, err = tlog.TreeHash(size, stored); err != nil || last.N == 0 {
+			return signed.Tree, err
+		}
+		// A proof, since the stored hashes could be made to give the old root and the new one separately.
+		proof, err := tlog.ProveTree(size, last.N, stored)
+		if err == nil && tlog.CheckTree(proof, size, signed.Hash, last.N, last.Hash) != nil {
+			err = ErrPastChanged
+		}
+		return signed.Tree, err
+	})
+	return signed, err
+}
+
+func (p Prover) awaitTree(ctx context.Context) error {
+	head, err := p.Reader.log.Head(ctx)
+	for began := time.Now(); err == nil; time.Sleep(20 * time.Millisecond) {
+		var progress eventstore.Progress
+		switch progress, err = p.Tree.Progress(ctx); {
+		case err != nil:
+		case progress.Halted != "":
+			return unavailable(errors.New("it has halted: " + progress.Halted))
+		case !progress.Checkpoint.Position.Before(head):
+			return nil
+		case time.Since(began) > treePatience:
+			return unavailable(errors.New("it is behind the log; is a worker running?"))
+		}
+	}
+	return err
+}
+
+// Evidence gives a link's events, as the caller may see them, with all that is needed to verify them but the public key.
+func (p Prover) Evidence(ctx context.Context, caller domain.Caller, code domain.Code) (Evidence, error) {
+	if _, err := p.Reader.Link(ctx, caller, code); err != nil {
+		return Evidence{}, err
+	}
+	// The link is read after the checkpoint, so that no event in the checkpoint can be missing from it.
+	signed, err := p.sign(ctx)
+	if err != nil {
+		return Evidence{}, err
+	}
+	link, events, err := p.Reader.replay(ctx, caller, code)
+	if err != nil {
+		return Evidence{}, err
+	}
+	for len(events) > 1 && signed.through.Before(events[len(events)-1].record.Position) {
+		events = events[:len(events)-1]
+	}
+	evidence := Evidence{Format: evidenceFormat, Code: code, Checkpoint: signed.text}
+	stored := newChunks(ctx, p.Tree.db, p.Tree.generation)
+	for _, event := range events {
+		proven, err := prove(stored, signed.Tree, event.record, linkVisibility(caller, link))
+		if err != nil {
+			return Evidence{}, err
+		}
+		evidence.Events = append(evidence.Events, proven)
+	}
+	if evidence.Actors, err = p.Reader.namesOf(ctx, events); err != nil {
+		return Evidence{}, err
+	}
+	statement, err := evidence.statement(signed.Tree)
+	if err == nil {
+		evidence.Statement, err = p.Notary.Sign(statement)
+	}
+	return evidence, err
+}
+
+func prove(stored chunks, tree tlog.Tree, record eventstore.Record, visible visibility) (proven ProvenEvent, err error) {
+	if proven.Event, err = disclose(record, visible); err != nil {
+		return proven, err
+	}
+	if proven.Index, err = stored.indexOf(record.Position); err != nil {
+		return proven, err
+	}
+	if proven.Index < 0 || proven.Index >= tree.N {
+		return proven, ErrPastChanged
+	}
+	if proven.Proof, err = tlog.ProveRecord(tree.N, proven.Index, stored); err == nil && proven.check(tree) != nil {
+		err = ErrPastChanged
+	}
+	return proven, err
+}

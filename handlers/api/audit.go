@@ -1,0 +1,118 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"linkledger/audit"
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/readmodels/dashboard"
+)
+
+type logEntryJSON struct {
+	entryJSON
+	Stream    eventstore.Stream `json:"stream"`
+	Operation uuid.UUID         `json:"operation"`
+}
+
+type checkpointJSON struct {
+	// Checkpoint is a signed note.
+	Checkpoint string `json:"checkpoint"`
+}
+
+type publicKeyJSON struct {
+	PublicKey string `json:"publicKey"`
+}
+
+func positionCursor(p eventstore.Position) string {
+	if p == (eventstore.Position{}) {
+		return ""
+	}
+	return fmt.Sprintf("%d-%d", p.Commit, p.Prepare)
+}
+
+func (r request) logPaging() (after eventstore.Position, limit int, err error) {
+	cursor := r.parameter("cursor")
+	if _, _ = fmt.Sscanf(cursor, "%d-%d", &after.Commit, &after.Prepare); positionCursor(after) != cursor || after.Commit>>63 != 0 {
+		return after, 0, dashboard.ErrBadCursor
+	}
+	limit, err = r.limit()
+	return after, limit, err
+}
+
+// timeParameter gives the zero time if there is none. The + of an offset arrives as a space unless it was escaped.
+func (r request) timeParameter(name string) (time.Time, error) {
+	if text := r.parameter(name); text != "" {
+		return domain.ParseTime(name, strings.ReplaceAll(text, " ", "+"))
+	}
+	return time.Time{}, nil
+}
+
+func (s *server) searchLog(ctx context.Context, r request) (response, error) {
+	after, limit, pagingErr := r.logPaging()
+	from, fromErr := r.timeParameter("from")
+	to, toErr := r.timeParameter("to")
+	code, isCode := domain.ParseCode(r.parameter("link"))
+	filter := audit.Filter{Actor: r.parameter("actor"), Type: domain.EventType(r.parameter("type")), Link: code, From: from, To: to}
+	switch err := cmp.Or(pagingErr, fromErr, toErr); {
+	case err != nil:
+		return response{}, err
+	case !isCode && r.parameter("link") != "":
+		return response{}, domain.InvalidValue("link", "must be a link's code")
+	case filter.Type != "" && !slices.Contains(eventstore.EventTypes(), filter.Type):
+		return response{}, domain.InvalidValue("type", "must be the name of an event, such as LinkBlocked")
+	}
+	entries, next, err := s.Audit.Search(ctx, r.caller, filter, after, limit)
+	return listResponse(dashboard.Page[audit.Entry]{Items: entries, Next: positionCursor(next)}, func(e audit.Entry) logEntryJSON {
+		return logEntryJSON{entryJSON: showEntry(e), Stream: e.Stream, Operation: e.Operation}
+	}), err
+}
+
+func (s *server) exportLog(ctx context.Context, r request) (response, error) {
+	after, limit, err := r.logPaging()
+	if err != nil {
+		return response{}, err
+	}
+	events, next, err := s.Audit.Export(ctx, r.caller, after, limit)
+	return listResponse(dashboard.Page[audit.Disclosure]{Items: events, Next: positionCursor(next)}, func(d audit.Disclosure) audit.Disclosure { return d }), err
+}
+
+func (s *server) getCheckpoint(ctx context.Context, r request) (response, error) {
+	if err := r.caller.Require(domain.RoleAuditor); err != nil {
+		return response{}, err
+	}
+	signed, err := s.Prover.Checkpoint(ctx)
+	return response{status: http.StatusOK, body: checkpointJSON{signed}}, err
+}
+
+func (s *server) getPublicKey(context.Context, request) (response, error) {
+	return response{status: http.StatusOK, body: publicKeyJSON{s.Prover.Notary.PublicKey()}}, nil
+}
+
+func (s *server) acknowledgeBreak(ctx context.Context, r request) (response, error) {
+	reason, err := r.onlyReason()
+	if err = cmp.Or(r.caller.Require(domain.RoleAdmin), err); err == nil {
+		err = s.AcknowledgeBreak(ctx, r.key, reason)
+	}
+	if err != nil {
+		return response{}, err
+	}
+	return s.getCheckpoint(ctx, r)
+}
+
+func (s *server) getEvidence(ctx context.Context, r request) (response, error) {
+	code, err := r.code()
+	if err != nil {
+		return response{}, err
+	}
+	evidence, err := s.Prover.Evidence(ctx, r.caller, code)
+	return response{status: http.StatusOK, body: evidence}, err
+}

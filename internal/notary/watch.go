@@ -1,0 +1,84 @@
+package notary
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"linkledger/audit"
+	"linkledger/eventstore"
+	"linkledger/internal/workers"
+)
+
+const (
+	// signInterval bounds how long an event goes without being pinned by a checkpoint.
+	signInterval    = time.Minute
+	recheckInterval = 24 * time.Hour
+)
+
+// A Watch is a worker's part: it signs as the log grows, keeps a checkpoint each hour, and hashes the whole log again each day.
+type Watch struct {
+	Notary *Notary
+	Prover audit.Prover
+	Log    eventstore.Reader
+	// CheckpointDir may be empty.
+	CheckpointDir string
+	Logger        *slog.Logger
+
+	refusing  atomic.Bool
+	rechecked time.Time
+}
+
+// Refusing reports whether the past was found changed at the last try.
+func (w *Watch) Refusing() bool { return w.refusing.Load() }
+
+// Run works until the context ends.
+func (w *Watch) Run(ctx context.Context) {
+	workers.Repeat(ctx, w.Logger, "signing a checkpoint", signInterval, func(ctx context.Context) error {
+		err := w.step(ctx)
+		changed := errors.Is(err, audit.ErrPastChanged)
+		if err == nil || changed {
+			if was := w.refusing.Swap(changed); changed && !was {
+				w.Logger.ErrorContext(ctx, "refusing to sign", "error", audit.ErrPastChanged)
+			}
+			return nil
+		}
+		return err
+	})
+}
+
+func (w *Watch) step(ctx context.Context) error {
+	// The tree has already hashed the past, so only reading the log again can show that it was changed since.
+	if time.Since(w.rechecked) > recheckInterval {
+		err := w.Notary.Recheck(ctx, func(size int64) (tlog.Tree, error) {
+			tree, err := audit.Rehash(ctx, w.Log, size)
+			if errors.As(err, new(*eventstore.RecordError)) {
+				return tlog.Tree{}, nil // An event that was signed can no longer be read, so it differs.
+			}
+			return tree, err
+		})
+		if err == nil || errors.Is(err, audit.ErrPastChanged) {
+			w.rechecked = time.Now()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, signInterval)
+	defer cancel()
+	signed, err := w.Prover.Checkpoint(ctx)
+	if err != nil || w.CheckpointDir == "" {
+		return err
+	}
+	path := filepath.Join(w.CheckpointDir, time.Now().UTC().Format("2006-01-02T15")+".checkpoint")
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	return writeDurably(path, signed, 0o644)
+}
