@@ -69,8 +69,8 @@ func filled(t testing.TB) stores {
 	check(t, s.side.PutCursor(ctx, "hook", "old", s.log.All(eventstore.Position{})[3].Checkpoint()))
 	check(t, s.side.PutCursor(ctx, "lost", "old", eventstore.Checkpoint{Stream: "link-menu", EventID: uuid.New()}))
 	check(t, s.side.PutCursor(ctx, "new", "old", eventstore.Checkpoint{Position: eventstore.Position{Commit: 2}}))
-	for _, age := range []time.Duration{9, 9, 5, 5, 4, 1} {
-		_, err := s.clicks.Add(ctx, []clicks.Click{{ID: uuid.New(), Code: "menu", Owner: "shop", Time: today().Add(-age * day), Audience: clicks.Audience{Country: "GB"}}})
+	for _, age := range []int{9, 9, 5, 5, 4, 1} {
+		_, err := s.clicks.Add(ctx, []clicks.Click{{ID: uuid.New(), Code: "menu", Owner: "shop", Time: today().AddDate(0, 0, -age), Audience: clicks.Audience{Country: "GB"}}})
 		check(t, err)
 	}
 	check(t, s.clicks.RollUp(ctx, today().Add(-7*day)))

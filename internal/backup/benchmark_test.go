@@ -49,7 +49,7 @@ func BenchmarkRestore(b *testing.B) {
 		measure(b, "restore", func(report Report) {
 			content, err := os.Open(path)
 			check(b, err)
-			defer content.Close()
+			defer func() { check(b, content.Close()) }()
 			info, err := content.Stat()
 			check(b, err)
 			file, err := Check(ctx, content, info.Size(), report)

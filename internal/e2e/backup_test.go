@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"linkledger/internal/side"
 	"linkledger/internal/testlog"
 	"linkledger/internal/testservices"
 )
@@ -97,4 +99,18 @@ func TestABackupMovesEverythingThroughEveryStore(t *testing.T) {
 		t.Errorf("%s was issued twice", code)
 	}
 	d.visit("/menu", http.StatusFound, lunch)
+}
+
+func TestServeRefusesAnUnfinishedRestore(t *testing.T) {
+	t.Parallel()
+	d := embedded(t)
+	d.api.stop()
+	table, err := side.OpenSQLite(t.Context(), filepath.Join(d.dir, "linkledger-data", "side.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(table.Put(t.Context(), "restore/unfinished", "a digest"), table.Close()); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, d.try("serve", "--listen=127.0.0.1:0").log, "run `linkledger restore` again")
 }

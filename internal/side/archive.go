@@ -82,7 +82,7 @@ func (t *Table) PutRows(ctx context.Context, rows []Row) error {
 }
 
 func (t *Table) rows(ctx context.Context, clauses string, args ...any) ([]Row, error) {
-	found, err := t.db.QueryContext(ctx, "SELECT name, value FROM side_values "+clauses, args...) //nolint:gosec // The clauses are constants.
+	found, err := t.db.QueryContext(ctx, "SELECT name, value FROM side_values "+clauses, args...)
 	if err != nil {
 		return nil, unavailable(err)
 	}
