@@ -54,20 +54,27 @@ func Encode(envelope Envelope, body domain.Event) (Record, error) {
 	return record, nil
 }
 
-// Decode reads a record, upcasting an old version. It fails with a *RecordError.
-func Decode(record Record) (Event, error) {
-	var event Event
-	if err := json.Unmarshal(record.Envelope, &event.Envelope); err != nil {
-		return Event{}, record.Fault(fmt.Errorf("read its envelope: %w", err))
+// DecodeEnvelope reads a record's envelope, and checks it against the fields that the record is found by.
+func DecodeEnvelope(record Record) (Envelope, error) {
+	var e Envelope
+	if err := json.Unmarshal(record.Envelope, &e); err != nil {
+		return Envelope{}, record.Fault(fmt.Errorf("read its envelope: %w", err))
 	}
-	if event.ID != record.ID || event.Stream != record.Stream || event.Revision != record.Revision || event.Type != record.Type {
-		return Event{}, record.Fault(errors.New("its envelope belongs to another event"))
+	if e.ID != record.ID || e.Stream != record.Stream || e.Revision != record.Revision || e.Type != record.Type {
+		return Envelope{}, record.Fault(errors.New("its envelope belongs to another event"))
+	}
+	return e, nil
+}
+
+// Decode reads a record, upcasting an old version. It fails with a *RecordError.
+func Decode(record Record) (event Event, err error) {
+	if event.Envelope, err = DecodeEnvelope(record); err != nil {
+		return Event{}, err
 	}
 	format, known := formats[formatKey{event.Type, event.Version}]
 	if !known {
 		return Event{}, record.Fault(fmt.Errorf("version %d of %s is unknown; a newer release may have written it", event.Version, event.Type))
 	}
-	var err error
 	if event.Body, err = format.decode(record); err != nil {
 		return Event{}, record.Fault(err)
 	}
