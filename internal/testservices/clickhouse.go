@@ -38,9 +38,6 @@ func StartClickHouse(t testing.TB) *ClickHouse {
 		t: t, program: setting(t, "LINKLEDGER_TEST_CHDB"), library: setting(t, "LINKLEDGER_TEST_CHDB_LIBRARY"),
 		dir: t.TempDir(), tcpAddress: freeAddress(t), httpAddress: freeAddress(t),
 	}
-	for c.httpAddress == c.tcpAddress {
-		c.httpAddress = freeAddress(t)
-	}
 	c.URL, c.HTTP = "clickhouse://default@"+c.tcpAddress+"/default", "http://"+c.httpAddress
 	t.Cleanup(c.Kill)
 	c.Start()

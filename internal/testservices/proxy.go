@@ -9,6 +9,8 @@ import (
 	"github.com/Shopify/toxiproxy/v2"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/rs/zerolog"
+
+	"linkledger/internal/testlog"
 )
 
 // A Proxy stands between a client and one of the test's own servers, and breaks the link on request.
@@ -26,16 +28,22 @@ func StartProxy(t testing.TB, serverURL string) *Proxy {
 	check(t, err)
 	server := toxiproxy.NewServer(toxiproxy.NewMetricsContainer(prometheus.NewRegistry()), zerolog.Nop())
 	proxy := toxiproxy.NewProxy(server, "proxy", freeAddress(t), address.Host)
-	check(t, proxy.Start())
-	t.Cleanup(proxy.Stop)
 	address.Host = proxy.Listen
-	return &Proxy{URL: address.String(), t: t, proxy: proxy}
+	p := &Proxy{URL: address.String(), t: t, proxy: proxy}
+	p.start()
+	t.Cleanup(proxy.Stop)
+	return p
+}
+
+// start waits for the port, which a child that is just starting may hold for a moment after it was closed.
+func (p *Proxy) start() {
+	testlog.Eventually(p.t, "the proxy is listening", func() bool { return p.proxy.Start() == nil })
 }
 
 // Cut closes every connection and refuses new ones, until the function that it returns is called.
 func (p *Proxy) Cut() (mend func()) {
 	p.proxy.Stop()
-	return func() { check(p.t, p.proxy.Start()) }
+	return p.start
 }
 
 // DropReplies lets requests through and discards their answers. Mending it closes the connections that it affected.

@@ -7,7 +7,10 @@ import (
 	"math/rand/v2"
 	"net"
 	"os"
+	"path/filepath"
 	"testing"
+
+	"github.com/gofrs/flock"
 )
 
 func setting(t testing.TB, name string) string {
@@ -22,19 +25,29 @@ func setting(t testing.TB, name string) string {
 	return value
 }
 
-// freeAddress picks a port below the range that the system hands out, so that
-// no outgoing connection takes it while its server is down for a test.
+// freeAddress reserves a port for the rest of the test, even while its server is down. It is below the range
+// that the system gives to outgoing connections, and a lock file keeps it from every other test process.
 func freeAddress(t testing.TB) string {
 	t.Helper()
 	for range 100 {
-		address := fmt.Sprint("127.0.0.1:", 10_000+rand.N(20_000)) //nolint:gosec // A port needs no secrecy.
-		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address); err == nil {
-			check(t, listener.Close())
+		port := 10_000 + rand.N(2000) //nolint:gosec // A port needs no secrecy.
+		address, lock := fmt.Sprint("127.0.0.1:", port), flock.New(filepath.Join(portLocks(t), fmt.Sprint(port)))
+		// It dials, since a listener opened only to try the port could linger in a child that another test is just starting.
+		if reserved, _ := lock.TryLock(); reserved && !listening(t, address) {
+			t.Cleanup(func() { check(t, lock.Close()) })
 			return address
 		}
+		check(t, lock.Close())
 	}
 	t.Fatal("found no free port")
 	return ""
+}
+
+func portLocks(t testing.TB) string {
+	t.Helper()
+	dir := filepath.Join(os.TempDir(), fmt.Sprint("linkledger-test-ports-", os.Getuid()))
+	check(t, os.MkdirAll(dir, 0o700))
+	return dir
 }
 
 func check(t testing.TB, err error) {
