@@ -21,6 +21,12 @@ func (s *Store) commit(ctx context.Context, appends [][]eventstore.Record) ([]gr
 		return nil, err
 	}
 	defer tx.Rollback()
+	// Only a restore writes this much at once. Its scattered index pages would otherwise be spilt and read back many times.
+	if len(appends) > 2000 {
+		if _, err := tx.ExecContext(ctx, "PRAGMA cache_size = -100000"); err != nil {
+			return nil, err
+		}
+	}
 	tail, insert := tx.StmtContext(ctx, s.statements.tail), tx.StmtContext(ctx, s.statements.insert)
 	// The transaction already ends with ctx; watching it in every statement as well costs a goroutine each.
 	ctx = context.WithoutCancel(ctx)

@@ -8,6 +8,9 @@ import (
 	"linkledger/eventstore"
 )
 
+// eventBatch is large because a commit rewrites every index page that it touches, and IDs and stream names are scattered.
+const eventBatch = 25_000
+
 // A bulkAppender is a store that can append records of many streams, in order, in one commit.
 type bulkAppender interface {
 	AppendMany(ctx context.Context, records []eventstore.Record) error
@@ -23,7 +26,7 @@ type logFiller struct {
 
 func newLogFiller(log eventstore.Store) *logFiller {
 	l := &logFiller{log: log, held: pager{log: log}}
-	l.pending = batch[eventstore.Record]{limit: pageSize, store: l.appendAll}
+	l.pending = batch[eventstore.Record]{limit: eventBatch, store: l.appendAll}
 	return l
 }
 
