@@ -39,7 +39,12 @@ func StartClickHouse(t testing.TB) *ClickHouse {
 		dir: t.TempDir(), tcpAddress: freeAddress(t), httpAddress: freeAddress(t),
 	}
 	c.URL, c.HTTP = "clickhouse://default@"+c.tcpAddress+"/default", "http://"+c.httpAddress
-	t.Cleanup(c.Kill)
+	t.Cleanup(func() {
+		if c.Kill(); t.Failed() {
+			log := c.log()
+			t.Logf("the end of ClickHouse's log:\n%s", log[max(0, len(log)-2000):])
+		}
+	})
 	c.Start()
 	return c
 }
@@ -81,6 +86,21 @@ func (c *ClickHouse) log() string {
 	text, err := os.ReadFile(filepath.Join(c.dir, "log"))
 	check(c.t, err)
 	return string(text)
+}
+
+// Revive starts the server again if it has exited by itself, and reports whether it had. That is logged, with the server's last words.
+func (c *ClickHouse) Revive() bool {
+	c.t.Helper()
+	select {
+	case <-c.exited:
+		log := c.log()
+		c.t.Logf("ClickHouse exited by itself:\n%s", log[max(0, len(log)-2000):])
+		c.process = nil
+		c.Start()
+		return true
+	default:
+		return false
+	}
 }
 
 // Kill ends the server with no chance to shut down.
