@@ -41,8 +41,7 @@ func StartClickHouse(t testing.TB) *ClickHouse {
 	c.URL, c.HTTP = "clickhouse://default@"+c.tcpAddress+"/default", "http://"+c.httpAddress
 	t.Cleanup(func() {
 		if c.Kill(); t.Failed() {
-			log := c.log()
-			t.Logf("the end of ClickHouse's log:\n%s", log[max(0, len(log)-2000):])
+			c.showLog("the end of ClickHouse's log")
 		}
 	})
 	c.Start()
@@ -88,19 +87,22 @@ func (c *ClickHouse) log() string {
 	return string(text)
 }
 
-// Revive starts the server again if it has exited by itself, and reports whether it had. That is logged, with the server's last words.
+// Revive starts the server again if it has stopped listening by itself, and reports whether it had. That is logged, with its last words.
 func (c *ClickHouse) Revive() bool {
 	c.t.Helper()
-	select {
-	case <-c.exited:
-		log := c.log()
-		c.t.Logf("ClickHouse exited by itself:\n%s", log[max(0, len(log)-2000):])
-		c.process = nil
-		c.Start()
-		return true
-	default:
+	if listening(c.t, c.tcpAddress) {
 		return false
 	}
+	c.showLog("ClickHouse went down by itself")
+	c.Kill()
+	c.Start()
+	return true
+}
+
+func (c *ClickHouse) showLog(why string) {
+	c.t.Helper()
+	log := c.log()
+	c.t.Logf("%s:\n%s", why, log[max(0, len(log)-2000):])
 }
 
 // Kill ends the server with no chance to shut down.
