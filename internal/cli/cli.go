@@ -25,6 +25,7 @@ type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Serve       serveCommand       `cmd:"" help:"Serve redirects and the API."`
+	Demo        demoCommand        `cmd:"" help:"Serve a throwaway instance with sample data. Ignores every LINKLEDGER_ setting."`
 	Shorten     shortenCommand     `cmd:"" help:"Shorten a URL."`
 	Links       linksCommand       `cmd:"" help:"List, change, block and unblock links."`
 	History     historyCommand     `cmd:"" help:"Show who changed a link, when and why, or the link as it was."`
