@@ -16,6 +16,7 @@ x-linkledger: &linkledger
     LINKLEDGER_REDIS: redis://redis:6379
     LINKLEDGER_CLICKHOUSE: clickhouse://default:${CLICKHOUSE_PASSWORD:-linkledger}@clickhouse:9000/default
     LINKLEDGER_BASE_URL: ${LINKLEDGER_BASE_URL:-http://127.0.0.1:8081}
+    LINKLEDGER_CONSOLE_URL: ${LINKLEDGER_CONSOLE_URL:-http://127.0.0.1:8080/console}
     LINKLEDGER_ADMIN_KEY: ${LINKLEDGER_ADMIN_KEY:-}
   networks: [default, stores]
   # Not ClickHouse: links must work without it.

@@ -31,15 +31,15 @@ func (s *Service) CreateAccount(ctx context.Context, adminKey domain.APIKey, inp
 	id := domain.AccountID(randomHex(8))
 	var key domain.APIKey
 	account, err := s.administer(ctx, adminKey, id, input.Reason, func(_ domain.Account, reason domain.Reason) ([]domain.Event, error) {
-		var first firstError
+		var faults fieldErrors
 		created := domain.AccountCreated{AccountID: id, Reason: reason, Profile: domain.Profile{
-			Name:  parse(&first, domain.ParseAccountName, input.Name),
-			Roles: parse(&first, domain.ParseRoles, input.Roles),
-			Tier:  parse(&first, domain.ParseTier, input.Tier),
+			Name:  parse(&faults, domain.ParseAccountName, input.Name),
+			Roles: parse(&faults, domain.ParseRoles, input.Roles),
+			Tier:  parse(&faults, domain.ParseTier, input.Tier),
 		}}
 		var added domain.KeyAdded
 		key, added = newKey(id, "", "")
-		return []domain.Event{created, added}, first.err
+		return []domain.Event{created, added}, faults.err
 	})
 	return account, key, err
 }
@@ -47,19 +47,19 @@ func (s *Service) CreateAccount(ctx context.Context, adminKey domain.APIKey, inp
 // EditAccount changes an account's name, roles or tier.
 func (s *Service) EditAccount(ctx context.Context, adminKey domain.APIKey, id domain.AccountID, input EditAccount) (domain.Account, error) {
 	return s.administer(ctx, adminKey, id, input.Reason, func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
-		var first firstError
+		var faults fieldErrors
 		profile := account.Profile
 		if input.Name != nil {
-			profile.Name = parse(&first, domain.ParseAccountName, *input.Name)
+			profile.Name = parse(&faults, domain.ParseAccountName, *input.Name)
 		}
 		if input.Roles != nil {
-			profile.Roles = parse(&first, domain.ParseRoles, *input.Roles)
+			profile.Roles = parse(&faults, domain.ParseRoles, *input.Roles)
 		}
 		if input.Tier != nil {
-			profile.Tier = parse(&first, domain.ParseTier, *input.Tier)
+			profile.Tier = parse(&faults, domain.ParseTier, *input.Tier)
 		}
-		if first.err != nil {
-			return nil, first.err
+		if faults.err != nil {
+			return nil, faults.err
 		}
 		return account.Change(profile, reason)
 	})

@@ -16,14 +16,14 @@ type BlockLink struct {
 // Block stops a link from redirecting until the block is lifted.
 func (s *Service) Block(ctx context.Context, caller domain.Caller, change Change, input BlockLink) (domain.Link, error) {
 	return s.review(ctx, caller, change, func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-		var first firstError
+		var faults fieldErrors
 		block := domain.LinkBlocked{
 			BlockID: domain.BlockID(randomHex(8)), Source: domain.SourceReviewer, By: caller.Account, Reason: reason,
-			Ground: parse(&first, domain.ParseGround, input.Ground),
-			Note:   parse(&first, domain.ParseNote, input.Note),
+			Ground: parse(&faults, domain.ParseGround, input.Ground),
+			Note:   parse(&faults, domain.ParseNote, input.Note),
 		}
-		if first.err != nil {
-			return nil, first.err
+		if faults.err != nil {
+			return nil, faults.err
 		}
 		return link.Block(block)
 	})

@@ -77,21 +77,21 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input Create
 }
 
 func (s *Service) parseNewLink(ctx context.Context, owner domain.AccountID, input CreateLink) (domain.NewLink, error) {
-	var first firstError
+	var faults fieldErrors
 	wanted := domain.NewLink{
 		Owner:     owner,
-		URL:       parse(&first, s.config.Destinations.Parse, input.URL),
-		Title:     parse(&first, domain.ParseTitle, input.Title),
-		Tags:      parse(&first, domain.ParseTags, input.Tags),
-		Reason:    parse(&first, domain.ParseReason, input.Reason),
+		URL:       parse(&faults, s.config.Destinations.Parse, input.URL),
+		Title:     parse(&faults, domain.ParseTitle, input.Title),
+		Tags:      parse(&faults, domain.ParseTags, input.Tags),
+		Reason:    parse(&faults, domain.ParseReason, input.Reason),
 		Permanent: input.Permanent,
 		ExpiresAt: input.ExpiresAt,
 	}
 	if input.Alias != "" {
-		wanted.Alias = parse(&first, domain.ParseAlias, input.Alias)
+		wanted.Alias = parse(&faults, domain.ParseAlias, input.Alias)
 	}
-	if first.keep(wanted.Check(s.config.Now())); first.err != nil {
-		return wanted, first.err
+	if faults.keep(wanted.Check(s.config.Now())); faults.err != nil {
+		return wanted, faults.err
 	}
 	return wanted, s.screen(ctx, wanted.URL)
 }

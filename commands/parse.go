@@ -1,26 +1,24 @@
 package commands
 
-// firstError lets a command parse all of its fields and then report the first that is bad.
-type firstError struct {
+import "errors"
+
+// fieldErrors lets a command parse all of its fields, and then report every one that is bad, in order.
+type fieldErrors struct {
 	err error
 }
 
-func (f *firstError) keep(err error) {
-	if f.err == nil {
-		f.err = err
-	}
-}
+func (f *fieldErrors) keep(err error) { f.err = errors.Join(f.err, err) }
 
-func parse[In, Out any](first *firstError, parser func(In) (Out, error), input In) Out {
+func parse[In, Out any](faults *fieldErrors, parser func(In) (Out, error), input In) Out {
 	value, err := parser(input)
-	first.keep(err)
+	faults.keep(err)
 	return value
 }
 
 // parseGiven parses a field that may be absent.
-func parseGiven[In, Out any](first *firstError, parser func(In) (Out, error), input *In) *Out {
+func parseGiven[In, Out any](faults *fieldErrors, parser func(In) (Out, error), input *In) *Out {
 	if input == nil {
 		return nil
 	}
-	return new(parse(first, parser, *input))
+	return new(parse(faults, parser, *input))
 }

@@ -12,11 +12,11 @@ import (
 // FileReport takes anyone's report of a link. It blocks nothing.
 func (s *Service) FileReport(ctx context.Context, code domain.Code, statementText, contactText string) (domain.Report, error) {
 	filed := domain.ReportFiled{ReportID: domain.ReportID(randomHex(10)), Code: code, Source: domain.SourceReport}
-	var first firstError
-	filed.Statement = parse(&first, func(text string) (domain.Statement, error) { return domain.ParseStatement("reason", text) }, statementText)
-	contact := parse(&first, domain.ParseContact, contactText)
-	if first.err != nil {
-		return domain.Report{}, first.err
+	var faults fieldErrors
+	filed.Statement = parse(&faults, func(text string) (domain.Statement, error) { return domain.ParseStatement("reason", text) }, statementText)
+	contact := parse(&faults, domain.ParseContact, contactText)
+	if faults.err != nil {
+		return domain.Report{}, faults.err
 	}
 	if issued, err := s.taken(ctx, code); err != nil {
 		return domain.Report{}, err
@@ -48,13 +48,13 @@ type DecideReport struct {
 // DecideReport blocks a reported link or dismisses the report, and does the same for those of the others that are still open.
 func (s *Service) DecideReport(ctx context.Context, caller domain.Caller, id domain.ReportID, others []domain.ReportID, input DecideReport) (domain.Report, error) {
 	op, reason, err := permit(caller, domain.RoleReviewer, input.Reason)
-	first := firstError{err}
+	faults := fieldErrors{err}
 	decision := domain.ReportDecided{
 		Outcome: domain.ReportStatus(input.Outcome), By: caller.Account, BlockID: domain.BlockID("report-" + id), Reason: reason,
-		Ground: parse(&first, domain.ParseGround, input.Ground), Note: parse(&first, domain.ParseNote, input.Note),
+		Ground: parse(&faults, domain.ParseGround, input.Ground), Note: parse(&faults, domain.ParseNote, input.Note),
 	}
-	if first.err != nil {
-		return domain.Report{}, first.err
+	if faults.err != nil {
+		return domain.Report{}, faults.err
 	}
 	decide := func(id domain.ReportID) (domain.Report, error) {
 		report, err := s.changeReport(ctx, op, caller, id, func(report domain.Report) ([]domain.Event, error) { return report.Decide(decision) })

@@ -14,14 +14,14 @@ import (
 // StartSweep asks for every link of a target to be blocked. A worker does it.
 func (s *Service) StartSweep(ctx context.Context, caller domain.Caller, target domain.SweepTarget, reasonText string, input BlockLink) (domain.Sweep, error) {
 	_, reason, err := permit(caller, domain.RoleReviewer, reasonText)
-	first := firstError{err}
+	faults := fieldErrors{err}
 	started := domain.SweepStarted{
 		SweepID: domain.SweepID(randomHex(8)), SweepTarget: target, By: caller.Account, Reason: reason,
-		Ground: parse(&first, domain.ParseGround, input.Ground), Note: parse(&first, domain.ParseNote, input.Note),
+		Ground: parse(&faults, domain.ParseGround, input.Ground), Note: parse(&faults, domain.ParseNote, input.Note),
 	}
 	events, err := started.Start()
-	if first.keep(err); first.err != nil {
-		return domain.Sweep{}, first.err
+	if faults.keep(err); faults.err != nil {
+		return domain.Sweep{}, faults.err
 	}
 	if target.Account != "" {
 		if account, err := eventstore.LoadAccount(ctx, s.store, target.Account); err != nil {

@@ -14,13 +14,13 @@ func (s *Service) AddWebhook(ctx context.Context, caller domain.Caller, url stri
 	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
 	secret := make([]byte, 32)
 	rand.Read(secret)
-	first := firstError{err}
+	faults := fieldErrors{err}
 	added := domain.WebhookAdded{
 		WebhookID: domain.WebhookID(randomHex(8)), Secret: domain.WebhookSecret("whsec_" + base64.StdEncoding.EncodeToString(secret)), Reason: reason,
-		URL: parse(&first, domain.ParseWebhookURL, url), Topics: parse(&first, domain.ParseWebhookTopics, topics),
+		URL: parse(&faults, domain.ParseWebhookURL, url), Topics: parse(&faults, domain.ParseWebhookTopics, topics),
 	}
-	if first.err != nil {
-		return domain.Webhook{}, first.err
+	if faults.err != nil {
+		return domain.Webhook{}, faults.err
 	}
 	hooks, err := changeStream(ctx, s, op, eventstore.WebhookStream, func(domain.Webhooks) ([]domain.Event, error) { return []domain.Event{added}, nil })
 	if err != nil {

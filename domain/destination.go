@@ -122,11 +122,16 @@ var (
 	hostAndPortPattern = regexp.MustCompile(`^([^:/]+\.[^:/]+|localhost):[0-9]+([/?#]|$)`)
 )
 
+// LacksScheme reports whether a URL begins with its host, as people type one.
+func LacksScheme(text string) bool {
+	return !schemePattern.MatchString(text) || hostAndPortPattern.MatchString(text)
+}
+
 // splitDestination cuts a URL around its authority. It refuses the spellings
 // that browsers repair but other clients send to a different host.
 func splitDestination(text string) (scheme, authority, rest string, err error) {
 	name := schemePattern.FindString(text)
-	if name == "" || hostAndPortPattern.MatchString(text) {
+	if LacksScheme(text) {
 		return "", "", "", badURL("url-scheme-missing", "is missing its scheme: begin it with https:// or http://")
 	}
 	if lower := strings.ToLower(name); lower != "http:" && lower != "https:" {

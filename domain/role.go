@@ -14,6 +14,9 @@ const (
 	RoleAdmin    Role = "admin"    // all of these, on any link, and accounts
 )
 
+// Roles gives every role.
+func Roles() []Role { return []Role{RoleOwner, RoleReviewer, RoleAuditor, RoleAnalyst, RoleAdmin} }
+
 // ParseRoles checks a list of roles, and returns it sorted and without repeats.
 func ParseRoles(texts []string) ([]Role, error) {
 	if len(texts) == 0 {
@@ -22,7 +25,7 @@ func ParseRoles(texts []string) ([]Role, error) {
 	roles := make([]Role, len(texts))
 	for i, text := range texts {
 		roles[i] = Role(text)
-		if !slices.Contains([]Role{RoleOwner, RoleReviewer, RoleAuditor, RoleAnalyst, RoleAdmin}, roles[i]) {
+		if !slices.Contains(Roles(), roles[i]) {
 			return nil, InvalidValue("roles", "may hold only owner, reviewer, auditor, analyst and admin")
 		}
 	}

@@ -23,3 +23,17 @@ func (p Position) String() string {
 	}
 	return fmt.Sprintf("%d/%d", p.Commit, p.Prepare)
 }
+
+// Cursor gives the position as a list hands it to a client. That of the zero Position is empty.
+func (p Position) Cursor() string {
+	if p == (Position{}) {
+		return ""
+	}
+	return fmt.Sprintf("%d-%d", p.Commit, p.Prepare)
+}
+
+// ParseCursor reads what Cursor wrote, and nothing else.
+func ParseCursor(text string) (p Position, valid bool) {
+	_, _ = fmt.Sscanf(text, "%d-%d", &p.Commit, &p.Prepare) // Writing it again is the check.
+	return p, p.Cursor() == text && p.Commit>>63 == 0
+}

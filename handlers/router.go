@@ -14,14 +14,15 @@ import (
 // A Router sends each request to the part that serves it. It reads the path
 // itself, so that a visit passes through no pattern matching and is never rewritten.
 type Router struct {
-	// API and Visits are nil in a process without that role.
-	API, Visits http.Handler
+	// API, Console and Visits are nil in a process without their role.
+	API, Console, Visits http.Handler
 	// Ready fails when the process should be given no traffic.
 	Ready func(context.Context) error
 	// BasePath is the path of the base URL, with no final slash. A proxy may strip it or leave it on.
 	BasePath string
-	Pages    *pages.Pages
-	Contact  string
+	// Root is where a visit to / is sent.
+	Root  string
+	Pages *pages.Pages
 }
 
 const robots = "User-agent: *\nDisallow: /api/\nDisallow: /console/\n"
@@ -36,11 +37,17 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		rt.API.ServeHTTP(w, r)
 	case strings.HasPrefix(path, "/api/"):
 		problem.New(http.StatusNotFound, "route-not-found", "", "this process does not have the api role").Write(w)
+	case isConsole(path) && rt.Console != nil:
+		rt.Console.ServeHTTP(w, r)
+	case isConsole(path):
+		rt.Pages.Write(w, http.StatusMisdirectedRequest, pages.NoConsole, pages.View{})
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		w.Header().Set("Allow", "GET, HEAD")
 		problem.New(http.StatusMethodNotAllowed, "method-not-allowed", "", "only GET and HEAD are served here; the API is under /api/v1").Write(w)
 	case path == "/":
-		rt.Pages.Write(w, http.StatusOK, pages.Home, pages.View{Contact: rt.Contact})
+		problem.SetHeaders(w.Header(), http.StatusFound)
+		w.Header().Set("Location", rt.Root)
+		w.WriteHeader(http.StatusFound)
 	case path == "/robots.txt":
 		writeText(w, robots)
 	case path == "/healthz":
@@ -54,6 +61,8 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		problem.New(http.StatusMisdirectedRequest, "wrong-role", "", "this process does not have the redirect role").Write(w)
 	}
 }
+
+func isConsole(path string) bool { return path == "/console" || strings.HasPrefix(path, "/console/") }
 
 func (rt *Router) serveReadiness(w http.ResponseWriter, r *http.Request) {
 	if err := rt.Ready(r.Context()); err != nil {

@@ -67,10 +67,17 @@ func (d Desk) Reports(ctx context.Context, caller domain.Caller, status domain.R
 }
 
 func (d Desk) reportCase(ctx context.Context, caller domain.Caller, code domain.Code, status domain.ReportStatus) (found ReportCase, err error) {
-	if found.Link, err = d.Audit.Link(ctx, caller, code); err != nil || !caller.SeesNotes(found.Link) {
-		return found, err
+	if found.Link, err = d.Audit.Link(ctx, caller, code); err == nil {
+		found.Reports, err = d.reportsOn(ctx, caller, found.Link, status)
 	}
-	reports, err := d.Dashboard.ReportsOn(ctx, code, status, maxReports)
+	return found, err
+}
+
+func (d Desk) reportsOn(ctx context.Context, caller domain.Caller, link domain.Link, status domain.ReportStatus) (found []Report, err error) {
+	if !caller.SeesNotes(link) {
+		return nil, nil
+	}
+	reports, err := d.Dashboard.ReportsOn(ctx, link.Code, status, maxReports)
 	for _, report := range reports {
 		shown := Report{Report: report}
 		if caller.Has(domain.RoleReviewer) && report.Source == domain.SourceReport && !report.Erased {
@@ -78,7 +85,7 @@ func (d Desk) reportCase(ctx context.Context, caller domain.Caller, code domain.
 				return found, err
 			}
 		}
-		found.Reports = append(found.Reports, shown)
+		found = append(found, shown)
 	}
 	return found, err
 }

@@ -2,9 +2,7 @@
 package api
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -17,6 +15,7 @@ import (
 	"linkledger/clicks"
 	"linkledger/commands"
 	"linkledger/domain"
+	"linkledger/handlers/auth"
 	"linkledger/handlers/problem"
 	"linkledger/handlers/visitor"
 	"linkledger/readmodels/dashboard"
@@ -43,9 +42,9 @@ type Config struct {
 	// AcknowledgeBreak lets signing go on after the log has stopped extending the last checkpoint.
 	AcknowledgeBreak func(ctx context.Context, adminKey domain.APIKey, reason string) error
 	// WebhookStatus gives how many events a webhook is behind, and why its last delivery failed, if it did.
-	WebhookStatus       func(context.Context, domain.Webhook) (behind int, lastError string, err error)
-	Proxies             visitor.Proxies
-	FailedKeys, Reports visitor.Limit
+	WebhookStatus func(context.Context, domain.Webhook) (behind int, lastError string, err error)
+	Gate          auth.Gate
+	Reports       visitor.Limit
 	// Clicks is nil when clicks are not counted.
 	Clicks   *clicks.Queries
 	BaseURL  string
@@ -128,25 +127,12 @@ func (s *server) call(ctx context.Context, route route, req *request) (response,
 	return route.serve(ctx, *req)
 }
 
-// authenticate stops reading the log for an address that keeps sending bad keys. Keys
-// that are in use still work from there, since many clients may share one address.
-func (s *server) authenticate(ctx context.Context, req *request) error {
+func (s *server) authenticate(ctx context.Context, req *request) (err error) {
 	scheme, key, _ := strings.Cut(req.Header.Get("Authorization"), " ")
 	if req.key = domain.APIKey(strings.TrimSpace(key)); req.key == "" || !strings.EqualFold(scheme, "Bearer") {
 		return problem.New(http.StatusUnauthorized, "key-missing", "Authorization", "send an API key as Authorization: Bearer KEY")
 	}
-	var known bool
-	if req.caller, known = s.Commands.Recognise(req.key); known {
-		return nil
-	}
-	address := s.Proxies.Address(req.Request)
-	err := s.FailedKeys.Check(address)
-	if err == nil {
-		req.caller, err = s.Commands.Authenticate(ctx, req.key)
-	}
-	if errors.Is(err, domain.ErrBadKey) {
-		return cmp.Or(s.FailedKeys.Take(ctx, address), err)
-	}
+	req.caller, err = s.Gate.Admit(ctx, req.Request, req.key)
 	return err
 }
 

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -32,16 +31,9 @@ type publicKeyJSON struct {
 	PublicKey string `json:"publicKey"`
 }
 
-func positionCursor(p eventstore.Position) string {
-	if p == (eventstore.Position{}) {
-		return ""
-	}
-	return fmt.Sprintf("%d-%d", p.Commit, p.Prepare)
-}
-
 func (r request) logPaging() (after eventstore.Position, limit int, err error) {
-	cursor := r.parameter("cursor")
-	if _, _ = fmt.Sscanf(cursor, "%d-%d", &after.Commit, &after.Prepare); positionCursor(after) != cursor || after.Commit>>63 != 0 {
+	after, valid := eventstore.ParseCursor(r.parameter("cursor"))
+	if !valid {
 		return after, 0, dashboard.ErrBadCursor
 	}
 	limit, err = r.limit()
@@ -71,7 +63,7 @@ func (s *server) searchLog(ctx context.Context, r request) (response, error) {
 		return response{}, domain.InvalidValue("type", "must be the name of an event, such as LinkBlocked")
 	}
 	entries, next, err := s.Audit.Search(ctx, r.caller, filter, after, limit)
-	return listResponse(dashboard.Page[audit.Entry]{Items: entries, Next: positionCursor(next)}, func(e audit.Entry) logEntryJSON {
+	return listResponse(dashboard.Page[audit.Entry]{Items: entries, Next: next.Cursor()}, func(e audit.Entry) logEntryJSON {
 		return logEntryJSON{entryJSON: showEntry(e), Stream: e.Stream, Operation: e.Operation}
 	}), err
 }
@@ -82,7 +74,7 @@ func (s *server) exportLog(ctx context.Context, r request) (response, error) {
 		return response{}, err
 	}
 	events, next, err := s.Audit.Export(ctx, r.caller, after, limit)
-	return listResponse(dashboard.Page[audit.Disclosure]{Items: events, Next: positionCursor(next)}, func(d audit.Disclosure) audit.Disclosure { return d }), err
+	return listResponse(dashboard.Page[audit.Disclosure]{Items: events, Next: next.Cursor()}, func(d audit.Disclosure) audit.Disclosure { return d }), err
 }
 
 func (s *server) getCheckpoint(ctx context.Context, r request) (response, error) {

@@ -3,6 +3,7 @@ package api
 import (
 	_ "embed" // for the document
 	"net/http"
+	"slices"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
@@ -12,6 +13,9 @@ import (
 
 //go:embed openapi.yaml
 var openAPISource []byte
+
+// Document gives the OpenAPI document, as YAML.
+func Document() []byte { return slices.Clone(openAPISource) }
 
 // openAPI serves the document as JSON. It is kept as YAML because people edit it.
 func openAPI(baseURL string) http.HandlerFunc {

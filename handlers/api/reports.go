@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"linkledger/commands"
@@ -49,25 +48,13 @@ func reportResponse(report domain.Report, err error) (response, error) {
 	return response{status: http.StatusOK, body: showReport(review.Report{Report: report})}, err
 }
 
-// reportedCode finds the code in whatever a reporter pasted: a code, or a short URL with a query or punctuation after it.
-func reportedCode(text string) (domain.Code, error) {
-	if end := strings.IndexAny(text, "?#"); end >= 0 {
-		text = text[:end]
-	}
-	text = strings.TrimRight(strings.TrimSpace(text), "/+.,;:!)]>\"'")
-	if code, ok := domain.ParseCode(text[strings.LastIndex(text, "/")+1:]); ok {
-		return code, nil
-	}
-	return "", domain.InvalidValue("link", "must be a short link of this service, or its code")
-}
-
 func (s *server) fileReport(ctx context.Context, r request) (response, error) {
-	if err := s.Reports.Take(ctx, s.Proxies.Address(r.Request)); err != nil {
+	if err := s.Reports.Take(ctx, s.Gate.Proxies.Address(r.Request)); err != nil {
 		return response{}, err
 	}
 	body := r.body(maxBodyBytes)
 	link, reason, contact := orZero(body.text("link")), orZero(body.text("reason")), orZero(body.text("contact"))
-	code, err := reportedCode(link)
+	code, err := domain.FindCode(link)
 	body.fail(err)
 	if err := body.finish(); err != nil {
 		return response{}, err

@@ -15,22 +15,26 @@ import (
 var (
 	//go:embed pages.html
 	source string
-	//go:embed pages.css
-	style string
+	//go:embed theme.css
+	theme string
 )
+
+// Theme gives the style sheet that every page of the product begins with. It must hold no
+// comment, since templates remove those, and the policy's hash would no longer match.
+func Theme() string { return theme }
 
 // A Name picks a page.
 type Name string
 
 // The pages.
 const (
-	Home        Name = "home"
 	Preview     Name = "preview"
 	NotFound    Name = "not-found"
 	Gone        Name = "gone"
 	Blocked     Name = "blocked"
 	SlowDown    Name = "slow-down"
 	Unavailable Name = "unavailable"
+	NoConsole   Name = "no-console"
 )
 
 // A View is what a page may show. Only the preview is given a destination.
@@ -41,22 +45,34 @@ type View struct {
 	Destination domain.Destination
 	Host        string
 	Blocks      []domain.Block
-	Contact     string
 }
 
-// Pages renders pages.
+// A Site is what every page knows of the service.
+type Site struct {
+	// BasePath is the path of the base URL, with no final slash.
+	BasePath string
+	// Console is the console's address, with no final slash. It is only a path unless the console is on another host.
+	Console string
+	Contact string
+}
+
+// Pages renders pages. Their style is inline, since a process that only redirects serves no assets.
 type Pages struct {
 	templates *template.Template
 	policy    string
 }
 
 // New parses the templates.
-func New() *Pages {
-	functions := template.FuncMap{"style": func() template.CSS { return template.CSS(style) }} //nolint:gosec // It is our own embedded file.
-	hash := sha256.Sum256([]byte(style))
+func New(site Site) *Pages {
+	functions := template.FuncMap{
+		"style": func() template.CSS { return template.CSS(theme) }, //nolint:gosec // It is our own embedded file.
+		"site":  func() Site { return site },
+	}
+	hash := sha256.Sum256([]byte(theme))
 	return &Pages{
 		templates: template.Must(template.New("pages").Funcs(functions).Parse(source)),
-		policy:    "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'; base-uri 'none'; frame-ancestors 'none'",
+		policy: "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) +
+			"'; img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'",
 	}
 }
 

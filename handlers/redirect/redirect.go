@@ -50,7 +50,6 @@ type Config struct {
 	Pages      *pages.Pages
 	Logger     *slog.Logger
 	BaseURL    string
-	Contact    string
 }
 
 type handler struct {
@@ -80,7 +79,7 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request) (resolution.Sou
 		return answer.Source, h.fail(w, r, err)
 	}
 	link, now := answer.Link, time.Now()
-	view := pages.View{Code: link.Code, Status: link.Status(now), Contact: h.Contact}
+	view := pages.View{Code: link.Code, Status: link.Status(now)}
 	status := problem.VisitStatus(view.Status, link.Permanent)
 	switch {
 	case view.Status == domain.StatusBlocked:

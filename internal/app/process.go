@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"time"
 
 	"linkledger/audit"
@@ -14,22 +15,18 @@ import (
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/handlers"
-	"linkledger/handlers/api"
 	"linkledger/handlers/pages"
 	"linkledger/handlers/redirect"
-	"linkledger/internal/adminkey"
 	"linkledger/internal/limits"
 	"linkledger/internal/metrics"
 	"linkledger/internal/notary"
 	"linkledger/internal/scan"
 	"linkledger/internal/side"
-	"linkledger/internal/webhooks"
 	"linkledger/internal/workers"
 	"linkledger/projections"
 	"linkledger/readmodels/dashboard"
 	"linkledger/readmodels/resolution"
 	redismodel "linkledger/readmodels/resolution/redis"
-	"linkledger/review"
 )
 
 // probeTimeout bounds the reads behind readiness and metrics.
@@ -67,10 +64,7 @@ type process struct {
 }
 
 func newProcess(settings Settings, logger *slog.Logger) *process {
-	return &process{
-		settings: settings, logger: logger, metrics: metrics.New(),
-		router: handlers.Router{Pages: pages.New(), Contact: settings.Contact},
-	}
+	return &process{settings: settings, logger: logger, metrics: metrics.New()}
 }
 
 // assemble opens what the process's roles need, and nothing else: a redirect process never touches the dashboard.
@@ -79,7 +73,9 @@ func (p *process) assemble(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.started.BaseURL, p.router.BasePath = base.String(), base.Path
+	site := pages.Site{BasePath: base.Path, Console: cmp.Or(strings.TrimRight(p.settings.ConsoleURL, "/"), base.Path+"/console"), Contact: p.settings.Contact}
+	p.router = handlers.Router{BasePath: base.Path, Root: cmp.Or(p.settings.RootRedirect, site.Console+"/"), Pages: pages.New(site)}
+	p.started.BaseURL = base.String()
 	roles := p.settings.Roles
 	for _, step := range []struct {
 		needed bool
@@ -157,7 +153,7 @@ func (p *process) addRedirects(context.Context) error {
 	p.resolver = resolution.New(config)
 	p.metrics.WatchResolver(p.resolver)
 	visits := redirect.Config{
-		Resolver: p.resolver, Observer: p.metrics, Pages: p.router.Pages, Logger: p.logger, BaseURL: p.started.BaseURL, Contact: p.settings.Contact,
+		Resolver: p.resolver, Observer: p.metrics, Pages: p.router.Pages, Logger: p.logger, BaseURL: p.started.BaseURL,
 		Proxies: p.settings.proxies(), Misses: p.limit("misses", p.settings.MissLimit), EdgeMaxAge: time.Duration(p.settings.EdgeMaxAge),
 	}
 	if p.recorder != nil {
@@ -235,37 +231,6 @@ func (p *process) addWorker(ctx context.Context) error {
 	}
 	upkeep := workers.Upkeep{Dashboard: p.tables, Commands: p.commands, Retention: p.settings.retention(), Logger: p.logger}
 	p.jobs = append(p.jobs, upkeep.Run)
-	return nil
-}
-
-func (p *process) addAPI(ctx context.Context) error {
-	if p.settings.BaseURL == "" && !p.settings.Roles.Redirect {
-		p.logger.WarnContext(ctx, "short URLs will name this process, which does not redirect; set --base-url")
-	}
-	var err error
-	p.started.NewAdminKey, err = adminkey.Make(p.settings.DataDir, func(save func(domain.APIKey) error) (domain.APIKey, error) {
-		return p.commands.SetUpAdmin(ctx, save)
-	})
-	if err != nil {
-		return fmt.Errorf("set up the admin account: %w", err)
-	}
-	history := p.prover.Reader
-	p.router.API = api.New(api.Config{
-		Commands: p.commands, Dashboard: p.queries, Audit: history, Clicks: p.clickQueries(),
-		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger,
-		Desk:    review.Desk{Log: p.log, Dashboard: p.queries, Audit: history, Contacts: contacts{p.side}},
-		Proxies: p.settings.proxies(), FailedKeys: p.limit("failures", p.settings.FailedKeyLimit), Reports: p.limit("reports", p.settings.ReportLimit),
-		Prover: p.prover, AcknowledgeBreak: p.acknowledgeBreak,
-		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
-			return webhooks.Status(ctx, p.log, p.side, p.ledger.Epoch, hook)
-		},
-	})
-	p.metrics.WatchIDs(func() (domain.ID, error) {
-		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-		defer cancel()
-		block, _, err := eventstore.LoadLast[domain.IDBlockReserved](ctx, p.log, eventstore.IDStream)
-		return block.End(), err
-	})
 	return nil
 }
 

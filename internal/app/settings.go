@@ -42,7 +42,12 @@ type Settings struct {
 	CountryHeaders []string `default:"CF-IPCountry,CloudFront-Viewer-Country" env:"LINKLEDGER_COUNTRY_HEADERS" placeholder:"NAME" help:"Where a trusted proxy states the country (default ${default})."`
 
 	AdminKey domain.APIKey `env:"LINKLEDGER_ADMIN_KEY" placeholder:"KEY" help:"An admin's key, of 24 characters or more. Without it, the first start makes one."`
-	Contact  string        `env:"LINKLEDGER_CONTACT" placeholder:"TEXT" help:"How to reach the operator, shown on the page of a blocked link."`
+	Contact  string        `env:"LINKLEDGER_CONTACT" placeholder:"TEXT" help:"How to reach the operator, shown on public pages."`
+
+	RootRedirect string `env:"LINKLEDGER_ROOT_REDIRECT" placeholder:"URL" help:"Where a visit to / is sent (default: the console)."`
+	ConsoleURL   string `name:"console-url" env:"LINKLEDGER_CONSOLE_URL" placeholder:"URL" help:"Where public pages link to for the console (default: /console under --base-url)."`
+	// SampleData makes the console say that nothing in it is real.
+	SampleData bool `kong:"-"`
 
 	TakedownBudget           Duration `default:"60s" env:"LINKLEDGER_TAKEDOWN_BUDGET" placeholder:"TIME" help:"No state older than this is ever served (default ${default})."`
 	PurgeDeletedAfter        Duration `default:"30d" env:"LINKLEDGER_PURGE_DELETED_AFTER" placeholder:"TIME" help:"How long a deleted link can be restored; 0 is for ever (default ${default})."`
@@ -84,6 +89,12 @@ func (s Settings) check() error {
 	case s.Roles.split() && s.needsClickStore() && s.ClickHouse == "":
 		return errors.New("split --roles cannot use the SQLite click store, which belongs to one process; " +
 			"api and worker need --clickhouse, and redirect needs that or --redis, unless --clicks=off")
+	case s.RootRedirect != "" && !isWebAddress(s.RootRedirect):
+		return errors.New("--root-redirect must be a whole http or https address, such as https://example.org/")
+	case s.RootRedirect != "" && strings.TrimRight(s.RootRedirect, "/") == strings.TrimRight(s.BaseURL, "/"):
+		return errors.New("--root-redirect is the same as --base-url, so / would lead to itself")
+	case s.ConsoleURL != "" && (!isWebAddress(s.ConsoleURL) || !strings.HasSuffix(strings.TrimRight(s.ConsoleURL, "/"), "/console")):
+		return errors.New("--console-url must be a whole http or https address that ends in /console")
 	case s.BaseURL != "":
 		_, err := parseBaseURL(s.BaseURL)
 		return err
@@ -103,6 +114,11 @@ func (s Settings) clickStream() string { return cmp.Or(s.ClickStream, s.Redis) }
 
 func (s Settings) needsClickStore() bool {
 	return s.countsClicks() && (s.Roles.API || s.Roles.Worker || s.clickStream() == "")
+}
+
+func isWebAddress(text string) bool {
+	address, err := url.Parse(text)
+	return err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Host != "" && !strings.Contains(text, " ")
 }
 
 var basePathPattern = regexp.MustCompile(`^(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*$`)

@@ -23,7 +23,7 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) error {
 			banner += "Metrics are at " + started.MetricsAddress + "/metrics\n"
 		}
 		if c.Roles.API {
-			banner += c.firstSteps(term, started)
+			banner += "Console: " + started.Address + "/console/\n" + c.firstSteps(term, started)
 		}
 		fmt.Fprint(term.out, banner)
 	})

@@ -74,7 +74,8 @@ func TestABaseURLWithAPathWorksWhetherOrNotAProxyStripsIt(t *testing.T) {
 func TestHealthMetricsAndLogs(t *testing.T) {
 	t.Parallel()
 	d := embedded(t, "LINKLEDGER_LOG_LEVEL=debug", "LINKLEDGER_LOG_FORMAT=json")
-	for _, path := range []string{"/", "/healthz", "/readyz", "/robots.txt"} {
+	d.visit("/", http.StatusFound, "/console/")
+	for _, path := range []string{"/healthz", "/readyz", "/robots.txt"} {
 		d.visit(path, http.StatusOK, "")
 	}
 	shop := d.account("Shop", "owner")

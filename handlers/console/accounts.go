@@ -1,0 +1,73 @@
+package console
+
+import (
+	"context"
+	"net/url"
+
+	"linkledger/commands"
+	"linkledger/domain"
+)
+
+func (s *server) showAccounts(ctx context.Context, r *request) (reply, error) {
+	found, err := s.Dashboard.Accounts(ctx, r.caller, r.parameter("cursor"), 2*pageSize)
+	return page{
+		view: "accounts", Title: "Accounts", Section: "/accounts", Stale: found.Stale, Data: found,
+		forms: formValues{"account": {"roles": {string(domain.RoleOwner)}, "tier": {string(domain.DefaultTier)}}},
+	}, err
+}
+
+func accountPath(id domain.AccountID) string { return "/accounts/" + string(id) }
+
+func (s *server) createAccount(ctx context.Context, r *request) (reply, error) {
+	account, key, err := s.Commands.CreateAccount(ctx, r.Key, commands.CreateAccount{Name: r.form.get("name"), Roles: r.form.list("roles"), Tier: r.form.get("tier")})
+	return redirect{path: accountPath(account.ID), notice: notice{Text: "The account is open.", Key: key}}, err
+}
+
+func (r *request) account() (domain.AccountID, error) {
+	if id, ok := domain.ParseAccountID(r.id()); ok {
+		return id, nil
+	}
+	return "", domain.ErrAccountNotFound
+}
+
+func (s *server) showAccount(ctx context.Context, r *request) (reply, error) {
+	id, err := r.account()
+	if err != nil {
+		return nil, err
+	}
+	account, err := s.Audit.Account(ctx, r.caller, id)
+	values := url.Values{"name": {string(account.Name)}, "tier": {string(account.Tier)}}
+	for _, role := range account.Roles {
+		values.Add("roles", string(role))
+	}
+	return page{view: "account", Title: string(account.Name), Section: "/accounts", Data: account, forms: formValues{"account": values}}, err
+}
+
+// changeAccount serves every form on an account's page.
+func (s *server) changeAccount(ctx context.Context, r *request) (reply, error) {
+	id, err := r.account()
+	if err != nil {
+		return nil, err
+	}
+	var said notice
+	switch reason := r.form.get("reason"); r.form.action() {
+	case "edit":
+		_, err = s.Commands.EditAccount(ctx, r.Key, id, commands.EditAccount{Name: new(r.form.get("name")), Roles: new(r.form.list("roles")), Tier: new(r.form.get("tier"))})
+		said.Text = "Your changes are saved."
+	case "add-key":
+		said.Key, err = s.Commands.AddKey(ctx, r.Key, id, r.form.get("label"), reason)
+		said.Text = "The key is added."
+	case "revoke":
+		_, err = s.Commands.RevokeKey(ctx, r.Key, id, domain.KeyID(r.form.get("key")), reason)
+		said.Text = "The key is revoked, and anyone signed in with it is signed out."
+	case "suspend":
+		_, err = s.Commands.Suspend(ctx, r.Key, id, reason)
+		said.Text = "The account is suspended."
+	case "reinstate":
+		_, err = s.Commands.Reinstate(ctx, r.Key, id, reason)
+		said.Text = "The account is reinstated."
+	default:
+		err = errUnknownAction
+	}
+	return redirect{path: accountPath(id), notice: said}, err
+}

@@ -1,0 +1,182 @@
+package console
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/readmodels/dashboard"
+	"linkledger/review"
+)
+
+// caseData is one link's case, reached from either queue.
+type caseData struct {
+	review.Case
+	// Appeal is nil for a case of the reports queue.
+	Appeal            *domain.Appeal
+	Reports, Findings []review.Report
+	Timeline          []event
+	// Open names the open reports.
+	Open string
+	// Decides means that there is something to decide, and Barred says why the caller cannot.
+	Decides bool
+	Barred  string
+	// Restores means that the lenient decision leaves the link with no block.
+	Restores bool
+	// Filed is the case's place in its queue, and Next the path of the case after it.
+	Filed time.Time
+	Next  string
+}
+
+func (s *server) loadCase(ctx context.Context, r *request, code domain.Code) (caseData, error) {
+	found, err := s.Desk.Case(ctx, r.caller, code)
+	data := caseData{Case: found, Timeline: timeline(found.History, r.zone)}
+	for _, report := range found.Reports {
+		if report.Source == domain.SourceReport {
+			data.Reports = append(data.Reports, report)
+		} else {
+			data.Findings = append(data.Findings, report)
+		}
+	}
+	if !r.caller.Has(domain.RoleReviewer) {
+		data.Barred = "Only a reviewer can decide this."
+	}
+	return data, err
+}
+
+func liftsEveryBlock(link domain.Link, lifted []domain.BlockID) bool {
+	return len(link.Blocks) > 0 && !slices.ContainsFunc(link.Blocks, func(b domain.Block) bool { return !slices.Contains(lifted, b.ID) })
+}
+
+func (s *server) showReportCase(ctx context.Context, r *request) (reply, error) {
+	code, err := r.code()
+	if err != nil {
+		return nil, err
+	}
+	data, err := s.loadCase(ctx, r, code)
+	if err != nil {
+		return nil, err
+	}
+	open := slices.DeleteFunc(slices.Clone(data.Case.Reports), func(report review.Report) bool { return report.Status != domain.ReportOpen })
+	var overruled []domain.BlockID
+	for _, report := range slices.Backward(open) {
+		overruled, data.Filed = append(overruled, report.AutoBlock), report.FiledAt
+	}
+	data.Open, data.Decides, data.Restores = reportIDs(open), len(open) > 0, liftsEveryBlock(data.Link, overruled)
+	if !r.caller.SeesNotes(data.Link) {
+		data.Barred = "This link is your own, so its reports are for other reviewers."
+	}
+	data.Next, err = s.nextReportCase(ctx, r, code, data.Filed)
+	return page{view: "case", Title: "Reports on " + string(code), Section: "/reports", Stale: data.Stale, Data: data}, err
+}
+
+func (s *server) showAppealCase(ctx context.Context, r *request) (reply, error) {
+	id := domain.AppealID(r.id())
+	code, _ := id.Link()
+	data, err := s.loadCase(ctx, r, code)
+	if err != nil {
+		return nil, err
+	}
+	appeal, filed := data.Link.Appeal(id)
+	if !filed {
+		return nil, domain.ErrAppealNotFound
+	}
+	data.Appeal, data.Decides, data.Restores = &appeal, appeal.Status == domain.AppealOpen, liftsEveryBlock(data.Link, appeal.BlockIDs)
+	if data.Link.Owner == r.caller.Account {
+		data.Barred = sentence(domain.ErrOwnAppeal.Message)
+	}
+	data.Filed = appeal.FiledAt
+	data.Next, err = s.nextAppealCase(ctx, r, id, appeal.FiledAt)
+	return page{view: "case", Title: "Appeal for " + string(code), Section: "/appeals", Stale: data.Stale, Data: data}, err
+}
+
+var outcomeTexts = map[string]string{
+	"blocked": " is blocked.", "dismissed": "'s reports are dismissed.", "upheld": "'s appeal is upheld.", "rejected": " stays blocked.",
+}
+
+func (s *server) decideReportCase(ctx context.Context, r *request) (reply, error) {
+	code, err := r.code()
+	if err != nil {
+		return nil, err
+	}
+	if r.form.name == "erase" {
+		return s.eraseContact(ctx, r, "/reports/"+string(code))
+	}
+	if err := s.decideReports(ctx, r, r.form.get("reports")); err != nil {
+		return nil, err
+	}
+	filed, _ := r.time("filed")
+	next, _ := s.nextReportCase(ctx, r, code, filed) // The decision stands, even if the queue cannot be read.
+	return onTo(next, "/reports", code, r.form.action()), nil
+}
+
+func (s *server) decideAppealCase(ctx context.Context, r *request) (reply, error) {
+	id := domain.AppealID(r.id())
+	code, valid := id.Link()
+	if !valid {
+		return nil, domain.ErrAppealNotFound
+	}
+	if r.form.name == "erase" {
+		return s.eraseContact(ctx, r, "/reports/"+string(code))
+	}
+	if err := s.decideAppeal(ctx, r, string(id)); err != nil {
+		return nil, err
+	}
+	filed, _ := r.time("filed")
+	next, _ := s.nextAppealCase(ctx, r, id, filed) // The decision stands, even if the queue cannot be read.
+	return onTo(next, "/appeals", code, r.form.action()), nil
+}
+
+func onTo(next, queue string, code domain.Code, outcome string) redirect {
+	text := "The link " + string(code) + outcomeTexts[outcome]
+	if next == "" {
+		return done(queue, text)
+	}
+	return done(next, text+" This is the next case.")
+}
+
+func (s *server) eraseContact(ctx context.Context, r *request, back string) (reply, error) {
+	id, valid := domain.ParseReportID(r.form.get("report"))
+	if !valid {
+		return nil, domain.ErrReportNotFound
+	}
+	_, err := s.Commands.EraseContact(ctx, r.caller, id, "")
+	return done(back, "The contact is erased."), err
+}
+
+// A waiting case is one that could be opened next.
+type waiting struct {
+	path  string
+	since time.Time
+}
+
+// firstSince gives the case after one that was filed at a time, so that those passed over do not come straight back.
+func firstSince(cases []waiting, filed time.Time) string {
+	if len(cases) == 0 {
+		return ""
+	}
+	return cases[max(0, slices.IndexFunc(cases, func(c waiting) bool { return !c.since.Before(filed) }))].path
+}
+
+func (s *server) nextReportCase(ctx context.Context, r *request, current domain.Code, filed time.Time) (string, error) {
+	queue, err := s.Desk.Reports(ctx, r.caller, domain.ReportOpen, "", pageSize)
+	var cases []waiting
+	for _, c := range queue.Items {
+		if c.Link.Code != current {
+			cases = append(cases, waiting{"/reports/" + string(c.Link.Code), c.Reports[0].FiledAt})
+		}
+	}
+	return firstSince(cases, filed), err
+}
+
+func (s *server) nextAppealCase(ctx context.Context, r *request, current domain.AppealID, filed time.Time) (string, error) {
+	queue, err := s.Desk.Appeals(ctx, r.caller, dashboard.AppealFilter{Status: domain.AppealOpen}, "", pageSize)
+	var cases []waiting
+	for _, c := range queue.Items {
+		if c.Appeal.ID != current && c.Appeal.Status == domain.AppealOpen && c.Link.Owner != r.caller.Account {
+			cases = append(cases, waiting{"/appeals/" + string(c.Appeal.ID), c.Appeal.FiledAt})
+		}
+	}
+	return firstSince(cases, filed), err
+}

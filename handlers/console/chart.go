@@ -1,0 +1,86 @@
+package console
+
+import (
+	"fmt"
+	"time"
+
+	"linkledger/clicks"
+)
+
+const (
+	minChartDays = 7
+	maxChartDays = 92
+)
+
+// A chart is clicks by day or, over a long time, by month. Its lengths are percentages, so it fits any width with no script.
+type chart struct {
+	Unit string
+	Bars []bar
+	// Top is the round number at the top of the scale.
+	Top, Half           int64
+	First, Middle, Last string
+}
+
+type bar struct {
+	Label               string
+	Clicks              int64
+	X, Y, Width, Height string
+}
+
+// dateOf gives a time's date as a UTC midnight, where no day is 23 or 25 hours long.
+func dateOf(t time.Time) time.Time {
+	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
+}
+
+// newChart has a bar for each of some days up to today, and for any other day that has clicks.
+func newChart(byDay []clicks.Share, days int, today time.Time) chart {
+	first, last := today.AddDate(0, 0, 1-max(days, minChartDays)), today
+	counts := map[time.Time]int64{}
+	for _, day := range byDay {
+		date, _ := time.Parse(time.DateOnly, day.Key)
+		if counts[date] = day.Clicks; date.Before(first) {
+			first = date
+		} else if date.After(last) {
+			last = date
+		}
+	}
+	made, layout := chart{Unit: "day"}, "2 Jan"
+	if last.After(first.AddDate(0, 0, maxChartDays)) {
+		made.Unit, layout = "month", "Jan 2006"
+	}
+	var largest int64
+	for date := first; !date.After(last); date = date.AddDate(0, 0, 1) {
+		if label := date.Format(layout); len(made.Bars) == 0 || made.Bars[len(made.Bars)-1].Label != label {
+			made.Bars = append(made.Bars, bar{Label: label})
+		}
+		current := &made.Bars[len(made.Bars)-1]
+		current.Clicks += counts[date]
+		largest = max(largest, current.Clicks)
+	}
+	made.Top = roundUp(largest)
+	made.Half = made.Top / 2
+	// Each bar takes eight tenths of its slot.
+	tenths := 10 * int64(len(made.Bars))
+	for i := range made.Bars {
+		b := &made.Bars[i]
+		b.X, b.Width = percent(10*int64(i)+1, tenths), percent(8, tenths)
+		b.Y, b.Height = percent(made.Top-b.Clicks, made.Top), percent(b.Clicks, made.Top)
+	}
+	made.First, made.Middle, made.Last = made.Bars[0].Label, made.Bars[len(made.Bars)/2].Label, made.Bars[len(made.Bars)-1].Label
+	return made
+}
+
+// roundUp gives a round, even number that is no less than n.
+func roundUp(n int64) int64 {
+	for scale := int64(2); ; scale *= 10 {
+		for _, step := range []int64{1, 2, 3, 4, 5, 6, 8} {
+			if step*scale >= n {
+				return step * scale
+			}
+		}
+	}
+}
+
+func percent(part, whole int64) string {
+	return fmt.Sprintf("%.3f%%", 100*float64(part)/float64(whole))
+}

@@ -1,0 +1,95 @@
+package console
+
+import (
+	"fmt"
+	"html/template"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+)
+
+// inputLayout is what a datetime-local control holds.
+const inputLayout = "2006-01-02T15:04:05"
+
+// A clock shows times in the viewer's zone.
+type clock struct {
+	Zone *time.Location
+	Now  time.Time
+}
+
+// parseZone gives UTC along with its refusal.
+func parseZone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		return time.UTC, domain.InvalidValue("zone", "must be an IANA name, such as Europe/Berlin or UTC")
+	}
+	return zone, nil
+}
+
+func (c clock) text(t time.Time, layout string) string {
+	local := t.In(c.Zone)
+	name, _ := local.Zone()
+	if strings.ContainsAny(name, "+-") {
+		name = "UTC" + local.Format("-07:00")
+	}
+	return local.Format(layout) + " " + name
+}
+
+func (c clock) element(t time.Time, text string) template.HTML {
+	exact := t.UTC().Format(time.RFC3339Nano)
+	return template.HTML(fmt.Sprintf(`<time datetime="%s" title="%[1]s">%s</time>`, exact, template.HTMLEscapeString(text))) //nolint:gosec // Its parts are escaped.
+}
+
+// Time shows a time to the minute.
+func (c clock) Time(t time.Time) template.HTML { return c.element(t, c.text(t, "2 Jan 2006, 15:04")) }
+
+// Exact shows a time to the second.
+func (c clock) Exact(t time.Time) template.HTML {
+	return c.element(t, c.text(t, "2 Jan 2006, 15:04:05"))
+}
+
+// Age says how long ago a time was.
+func (c clock) Age(t time.Time) template.HTML {
+	switch age := c.Now.Sub(t); {
+	case age < time.Minute:
+		return c.element(t, "under a minute")
+	case age < time.Hour:
+		return c.element(t, count(int(age/time.Minute), "minute"))
+	case age < 48*time.Hour:
+		return c.element(t, count(int(age/time.Hour), "hour"))
+	default:
+		return c.element(t, count(int(age/(24*time.Hour)), "day"))
+	}
+}
+
+func inputTime(t time.Time, zone *time.Location) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.In(zone).Format(inputLayout)
+}
+
+// time reads a field, giving the zero time if it is empty. A time with no offset is in the zone that the
+// form was shown in, which need not be the session's: that may have been changed in another tab since.
+func (r *request) time(name string) (time.Time, error) {
+	text, zone := r.form.get(name), r.zone
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if shown, err := parseZone(r.form.get("zone")); err == nil && r.form.get("zone") != "" {
+		zone = shown
+	}
+	for _, layout := range []string{inputLayout, "2006-01-02T15:04"} {
+		typed, err := time.Parse(layout, text)
+		if err != nil {
+			continue
+		}
+		local, _ := time.ParseInLocation(layout, text, zone)
+		if local.Format(inputLayout) != typed.Format(inputLayout) {
+			return time.Time{}, domain.InvalidValue(name, "is a time that the clocks skip in "+zone.String())
+		}
+		return domain.ParseTime(name, local.UTC().Format(time.RFC3339Nano))
+	}
+	return domain.ParseTime(name, text)
+}

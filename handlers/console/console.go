@@ -1,0 +1,190 @@
+// Package console serves the web console under /console/. Like the API it only
+// translates: rules and roles are for commands and queries to judge.
+package console
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/gorilla/mux"
+
+	"linkledger/audit"
+	"linkledger/clicks"
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/handlers/auth"
+	"linkledger/handlers/problem"
+	"linkledger/handlers/visitor"
+	"linkledger/readmodels/dashboard"
+	"linkledger/review"
+)
+
+const (
+	requestTimeout = 30 * time.Second
+	maxFormBytes   = 256 << 10
+	pageSize       = 25
+
+	policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+// An Observer is told of every request that matched a route.
+type Observer interface {
+	Request(route string, status int, took time.Duration)
+}
+
+// Config is what the console needs.
+type Config struct {
+	Commands  *commands.Service
+	Dashboard *dashboard.Queries
+	Audit     *audit.Reader
+	Desk      review.Desk
+	Prover    audit.Prover
+	// Clicks is nil when clicks are not counted.
+	Clicks  *clicks.Queries
+	Gate    auth.Gate
+	Reports visitor.Limit
+	Gauges  []Gauge
+	// Reference serves the API reference.
+	Reference http.Handler
+	// Secret seals cookies. Processes behind one address must share it.
+	Secret     []byte
+	BaseURL    string
+	Contact    string
+	SampleData bool
+	Observer   Observer
+	Logger     *slog.Logger
+}
+
+type server struct {
+	Config
+	// root is the console's path as browsers see it, with no final slash.
+	root    string
+	cookies cookies
+	origins *http.CrossOriginProtection
+	views   views
+}
+
+// A request is one from a browser, with its caller if someone is signed in.
+type request struct {
+	*http.Request
+	writer http.ResponseWriter
+	session
+	caller domain.Caller
+	// zone is the one in which times are shown.
+	zone *time.Location
+	// form is what was posted or, for a GET, the query.
+	form *form
+}
+
+// A reply is a page, a redirect or a file.
+type reply interface {
+	send(s *server, r *request) (status int)
+}
+
+// New makes the handler of everything under /console.
+func New(config Config) (http.Handler, error) {
+	base, err := url.Parse(config.BaseURL)
+	if err != nil {
+		return nil, err
+	}
+	s := &server{Config: config, root: base.Path + "/console", origins: http.NewCrossOriginProtection()}
+	if s.cookies, err = newCookies(config.Secret, s.root); err != nil {
+		return nil, err
+	}
+	// A proxy may change the Host, which is all that there is to compare with when a browser sends no Sec-Fetch-Site.
+	if err := s.origins.AddTrustedOrigin(base.Scheme + "://" + base.Host); err != nil {
+		return nil, err
+	}
+	assets, err := loadAssets()
+	if err != nil {
+		return nil, err
+	}
+	if s.views, err = parseViews(s.templateFunctions(assets)); err != nil {
+		return nil, err
+	}
+
+	router := mux.NewRouter().SkipClean(true)
+	router.Handle("/console/assets/{name}", assets).Methods("GET", "HEAD")
+	router.Handle("/console/api", config.Reference).Methods("GET", "HEAD")
+	for _, route := range s.routes() {
+		methods := []string{route.method}
+		if route.method == "GET" {
+			methods = append(methods, "HEAD")
+		}
+		router.Handle("/console"+route.path, s.handle(route)).Methods(methods...)
+	}
+	router.NotFoundHandler = s.handle(route{method: "GET", path: "/{unknown}", public: true, serve: unknownPage})
+	router.MethodNotAllowedHandler = router.NotFoundHandler
+	return router, nil
+}
+
+var errUnknownPage = problem.New(http.StatusNotFound, "route-not-found", "", "the console has no page at this address")
+
+func unknownPage(_ context.Context, r *request) (reply, error) {
+	if trimmed, ok := strings.CutSuffix(strings.TrimPrefix(r.URL.Path, "/console"), "/"); ok && r.Method == http.MethodGet {
+		return redirect{path: trimmed}, nil
+	}
+	return nil, errUnknownPage
+}
+
+func (s *server) handle(route route) http.HandlerFunc {
+	name := route.method + " /console" + route.path
+	return func(w http.ResponseWriter, r *http.Request) {
+		began := time.Now()
+		ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+		defer cancel()
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("Referrer-Policy", "same-origin")
+		req := &request{Request: r, writer: w, zone: time.UTC, form: newForm("", r.URL.Query())}
+		answer, err := s.call(ctx, route, req)
+		if err != nil {
+			answer = s.errorPage(req, err)
+		}
+		for _, failure := range []error{err, req.form.failure} {
+			if failure != nil && problem.From(failure).Status >= http.StatusInternalServerError {
+				s.Logger.ErrorContext(ctx, "request failed", "route", name, "error", failure)
+			}
+		}
+		s.Observer.Request(name, answer.send(s, req), time.Since(began))
+	}
+}
+
+func (s *server) call(ctx context.Context, route route, r *request) (reply, error) {
+	if s.origins.Check(r.Request) != nil {
+		return nil, problem.New(http.StatusForbidden, "cross-origin", "", "this form was sent from another site, so it was refused")
+	}
+	if r.Method == http.MethodPost {
+		r.Body = http.MaxBytesReader(r.writer, r.Body, maxFormBytes)
+		if err := r.ParseForm(); errors.As(err, new(*http.MaxBytesError)) {
+			return nil, problem.New(http.StatusRequestEntityTooLarge, "body-too-large", "", "the form holds too much text; go back and shorten it")
+		} else if err != nil {
+			return nil, problem.New(http.StatusBadRequest, "malformed", "", "the form did not arrive whole; go back and send it again")
+		}
+		r.form = newForm(formName(r.PostForm.Get("form")), r.PostForm)
+	}
+	// A public page shows who is signed in, but does not depend on it.
+	switch err := s.resume(ctx, r); {
+	case errors.Is(err, errSignedOut) && !route.public:
+		return signInFirst(r), nil
+	case err != nil && !route.public:
+		return nil, err
+	}
+	return route.serve(ctx, r)
+}
+
+// code gives the link named in the path. What cannot be a code was never issued.
+func (r *request) code() (domain.Code, error) {
+	if code, ok := domain.ParseCode(mux.Vars(r.Request)["code"]); ok {
+		return code, nil
+	}
+	return "", domain.ErrLinkNotFound
+}
+
+func (r *request) id() string { return mux.Vars(r.Request)["id"] }
+
+func (r *request) parameter(name string) string { return strings.TrimSpace(r.URL.Query().Get(name)) }

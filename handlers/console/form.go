@@ -1,0 +1,138 @@
+package console
+
+import (
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"linkledger/domain"
+	"linkledger/handlers/problem"
+)
+
+type (
+	// A formName tells the forms of one page apart. The query of a GET is the form with no name.
+	formName string
+	// formValues is what each form of a page holds before anything is typed.
+	formValues map[formName]url.Values
+)
+
+// A form is what was typed, and what is wrong with it.
+type form struct {
+	name   formName
+	values url.Values
+	// complaints are by field, and follow its label.
+	complaints map[string]string
+	// Problems are those of no one field.
+	Problems []string
+	failure  error
+}
+
+func newForm(name formName, values url.Values) *form {
+	return &form{name: name, values: values, complaints: map[string]string{}}
+}
+
+// get gives a field as a command should have it. Browsers send each line break as CRLF.
+func (f *form) get(name string) string {
+	return strings.TrimSpace(strings.ReplaceAll(f.values.Get(name), "\r\n", "\n"))
+}
+
+// list gives a field with many values, such as a group of tick boxes.
+func (f *form) list(name string) []string {
+	return slices.DeleteFunc(slices.Clone(f.values[name]), func(value string) bool { return value == "" })
+}
+
+// action says which button was pressed.
+func (f *form) action() string { return f.values.Get("action") }
+
+var errUnknownAction = &domain.Refusal{Kind: domain.Invalid, Cause: "action-unknown", Message: "the form did not say what to do; press one of its buttons"}
+
+// fail puts each refusal beside its field, if the form has that field.
+func (f *form) fail(err error) {
+	if err == nil {
+		return
+	}
+	f.failure = errors.Join(f.failure, err)
+	for _, part := range parts(err) {
+		found := problem.From(part)
+		text := found.Detail
+		if len(found.Suggestions) > 0 {
+			text += ". Free now: " + join(found.Suggestions)
+		}
+		complaint, named := strings.CutPrefix(text, found.Field+" ")
+		if !named || !f.values.Has(found.Field) {
+			f.Problems = append(f.Problems, sentence(text))
+		} else if f.complaints[found.Field] == "" {
+			f.complaints[found.Field] = complaint
+		}
+	}
+}
+
+// parts takes joined refusals apart. Any other error stays whole, since only the whole says what kind it is.
+func parts(err error) []error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok || !errors.As(err, new(*domain.Refusal)) {
+		return []error{err}
+	}
+	var all []error
+	for _, part := range joined.Unwrap() {
+		all = append(all, parts(part)...)
+	}
+	return all
+}
+
+// renamed moves the refusals of some fields to the one field that stands for them in a form.
+func renamed(err error, to string, from ...string) error {
+	var all []error
+	for _, part := range parts(err) {
+		if refusal, ok := errors.AsType[*domain.Refusal](part); ok && slices.Contains(from, refusal.Field) {
+			part = domain.InvalidValue(to, strings.TrimPrefix(refusal.Message, refusal.Field+" "))
+		}
+		all = append(all, part)
+	}
+	return errors.Join(all...)
+}
+
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+}
+
+// Name is for templates, as are the methods below.
+func (f *form) Name() formName { return f.name }
+
+// Value gives a field as it was typed.
+func (f *form) Value(name string) string { return f.values.Get(name) }
+
+// Holds reports whether a field has a value among its own.
+func (f *form) Holds(name, value string) bool { return slices.Contains(f.values[name], value) }
+
+// Failed reports whether the form was refused.
+func (f *form) Failed() bool { return f.failure != nil }
+
+// Faults counts the fields that have a complaint.
+func (f *form) Faults() int { return len(f.complaints) }
+
+// A field is one control of a form, ready to be shown.
+type field struct {
+	ID, Name, Label, Value string
+	Type, Hint, Example    string
+	Error                  string
+	Options                []option
+	Required, ReadOnly     bool
+}
+
+type option struct {
+	Value, Label string
+}
+
+// Field gives one of the form's fields. Functions in the template add to it.
+func (f *form) Field(name, label string) field {
+	shown := field{ID: string(f.name) + "-" + name, Name: name, Label: label, Value: f.Value(name), Type: "text"}
+	if complaint := f.complaints[name]; complaint != "" {
+		shown.Error = sentence(label + " " + complaint)
+	}
+	return shown
+}

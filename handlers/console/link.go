@@ -1,0 +1,73 @@
+package console
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"linkledger/domain"
+)
+
+// historyLength is how many events a link's page shows at once.
+const historyLength = 50
+
+type linkData struct {
+	domain.Link
+	Stats    *statsData
+	Timeline []event
+	// Earlier is the revision before which there are more events, if there are.
+	Earlier                         string
+	Manages, Editable, MayPurge     bool
+	MayAppeal, MayBlock, MayUnblock bool
+}
+
+func (s *server) showLink(ctx context.Context, r *request) (reply, error) {
+	code, err := r.code()
+	if err != nil {
+		return nil, err
+	}
+	link, err := s.Audit.Link(ctx, r.caller, code)
+	if err != nil {
+		return nil, err
+	}
+	end := link.Revision + 1
+	if before, err := strconv.ParseUint(r.parameter("before"), 10, 31); err == nil {
+		end = min(end, domain.Revision(before))
+	}
+	from := max(0, end-historyLength)
+	entries, _, err := s.Audit.History(ctx, r.caller, code, from, int(end-from))
+	if err != nil {
+		return nil, err
+	}
+	data := describeLink(r.caller, link)
+	if data.Timeline = timeline(entries, r.zone); from > 0 {
+		data.Earlier = strconv.Itoa(int(from))
+	}
+	if r.caller.SeesStatsOf(link.Owner) {
+		data.Stats = s.linkStats(ctx, r, code)
+	}
+	return page{view: "link", Title: string(code), Section: "/links", Data: data, forms: formValues{"edit": editValues(r, link)}}, nil
+}
+
+// describeLink offers only what the rules would allow, by asking them.
+func describeLink(caller domain.Caller, link domain.Link) linkData {
+	allowed := func(events []domain.Event, err error) bool { return err == nil && len(events) > 0 }
+	_, notEditable := link.Edit(domain.Edit{}, link.UpdatedAt)
+	manages, reviews := caller.MayManage(link) == nil && !link.Purged, caller.Has(domain.RoleReviewer) && !link.Purged
+	link.Appeals = slices.Clone(link.Appeals)
+	slices.Reverse(link.Appeals)
+	return linkData{
+		Link: link, Manages: manages, Editable: manages && notEditable == nil,
+		MayPurge:  manages && !link.DeletedAt.IsZero() && allowed(link.Purge(caller, "")),
+		MayAppeal: caller.MayAppeal(link) == nil && allowed(link.FileAppeal("", "")),
+		MayBlock:  reviews, MayUnblock: reviews && allowed(link.Unblock(caller, "", "any")),
+	}
+}
+
+func editValues(r *request, link domain.Link) url.Values {
+	return url.Values{
+		"url": {string(link.URL)}, "title": {string(link.Title)}, "tags": {join(link.Tags)}, "expiresAt": {inputTime(link.ExpiresAt, r.zone)},
+		"revision": {strconv.Itoa(int(link.Revision))},
+	}
+}

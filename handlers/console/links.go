@@ -1,0 +1,133 @@
+package console
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/readmodels/dashboard"
+)
+
+const maxFilterLength = 256
+
+type linksData struct {
+	Rows     []linkRow
+	Next     string
+	Filtered bool
+	Creates  bool
+}
+
+type linkRow struct {
+	domain.Link
+	// Clicks is empty if they are not counted, cannot be read just now, or are not the caller's to see.
+	Clicks string
+}
+
+func (s *server) showLinks(ctx context.Context, r *request) (reply, error) {
+	if err := r.caller.MayReadLinks(); err != nil {
+		return nil, err
+	}
+	data := linksData{Creates: r.caller.MayCreate() == nil}
+	shown := page{view: "links", Title: "Links", Section: "/links", Data: &data, forms: formValues{"create": {"token": {rand.Text()}}}}
+	filter, err := linkFilter(r)
+	if data.Filtered = err != nil || filter != (dashboard.Filter{}); err != nil {
+		r.form.fail(err)
+		return shown, nil
+	}
+	found, err := s.Dashboard.Links(ctx, r.caller, filter, r.parameter("cursor"), pageSize, time.Now())
+	data.Rows, data.Next, shown.Stale = s.linkRows(ctx, r.caller, found.Items), found.Next, found.Stale
+	return shown, err
+}
+
+func (s *server) linkRows(ctx context.Context, caller domain.Caller, links []domain.Link) []linkRow {
+	var totals map[domain.Code]int64
+	if s.Clicks != nil {
+		totals, _ = s.Clicks.Totals(ctx, caller, links) // With the click store down, the list goes out without them.
+	}
+	rows := make([]linkRow, len(links))
+	for i, link := range links {
+		rows[i].Link = link
+		if total, known := totals[link.Code]; known {
+			rows[i].Clicks = number(total)
+		}
+	}
+	return rows
+}
+
+func linkFilter(r *request) (dashboard.Filter, error) {
+	search, searchErr := domain.ParseLine("q", r.parameter("q"), maxFilterLength)
+	tag, tagErr := domain.ParseLine("tag", r.parameter("tag"), maxFilterLength)
+	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag)}
+	var statusErr, ownerErr, domainErr error
+	if status := r.parameter("status"); status != "" {
+		filter.Status, statusErr = domain.ParseStatus(status)
+	}
+	filter.Owner, ownerErr = r.ownerParameter()
+	filter.Domain, domainErr = r.domainParameter()
+	return filter, errors.Join(searchErr, tagErr, statusErr, ownerErr, domainErr)
+}
+
+func (r *request) ownerParameter() (domain.AccountID, error) {
+	text := r.parameter("owner")
+	if text == "me" {
+		return r.caller.Account, nil
+	}
+	if id, ok := domain.ParseAccountID(text); ok || text == "" {
+		return id, nil
+	}
+	return "", domain.InvalidValue("owner", "must be an account's ID, or me")
+}
+
+func (r *request) domainParameter() (domain.Domain, error) {
+	if text := r.parameter("domain"); text != "" {
+		return domain.ParseDomain("domain", text)
+	}
+	return "", nil
+}
+
+const schemeAdded = " We put https:// in front of the destination."
+
+// destination gives the url field, and a remark if it had to be given a scheme. The form keeps the addition too.
+func (f *form) destination() (url, remark string) {
+	if url = f.get("url"); url == "" || !domain.LacksScheme(url) {
+		return url, ""
+	}
+	url = "https://" + strings.TrimPrefix(url, "//")
+	f.values.Set("url", url)
+	return url, schemeAdded
+}
+
+func (f *form) tags() []string {
+	var tags []string
+	for tag := range strings.SplitSeq(f.get("tags"), ",") {
+		if tag = strings.TrimSpace(tag); tag != "" {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+func (s *server) createLink(ctx context.Context, r *request) (reply, error) {
+	url, remark := r.form.destination()
+	expiry, err := r.time("expiresAt")
+	if err != nil {
+		return nil, err
+	}
+	input := commands.CreateLink{
+		URL: url, Alias: r.form.get("alias"), Title: r.form.get("title"), Tags: r.form.tags(), ExpiresAt: expiry, Permanent: r.form.get("permanent") != "",
+	}
+	// One showing of the form makes one link, however often it is sent. Changed and sent again, as after Back, it makes another.
+	if token := r.form.get("token"); token != "" {
+		input.IdempotencyKey = fmt.Sprintf("console:%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", token, r.form.values.Encode())))
+	}
+	created, err := s.Commands.Create(ctx, r.caller, input)
+	return done(linkPath(created.Link.Code), "Your link is ready."+remark), err
+}
+
+func linkPath(code domain.Code) string { return "/links/" + string(code) }

@@ -1,0 +1,31 @@
+package console
+
+import (
+	"context"
+	"errors"
+
+	"linkledger/domain"
+)
+
+func showReportForm(_ context.Context, r *request) (reply, error) {
+	return page{view: "report-form", Title: "Report a link", Alone: true, forms: formValues{"report": {"link": {r.parameter("link")}}}}, nil
+}
+
+func (s *server) fileReport(ctx context.Context, r *request) (reply, error) {
+	code, err := domain.FindCode(r.form.get("link"))
+	if err == nil {
+		err = s.Reports.Take(ctx, s.Gate.Proxies.Address(r.Request))
+	}
+	var report domain.Report
+	if err == nil {
+		report, err = s.Commands.FileReport(ctx, code, r.form.get("reason"), r.form.get("contact"))
+	}
+	if errors.Is(err, domain.ErrLinkNotFound) {
+		err = domain.InvalidValue("link", "is not one of this service's; capital and small letters differ")
+	}
+	if err != nil {
+		r.form.fail(err)
+		return showReportForm(ctx, r)
+	}
+	return done("/report", "Thank you. A person will look at your report. Its reference is "+string(report.ID)+"."), nil
+}

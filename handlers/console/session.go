@@ -1,0 +1,111 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+)
+
+const sessionLength = 7 * 24 * time.Hour
+
+// A session is a key that is checked again on every request, so it ends when the key does.
+type session struct {
+	Key   domain.APIKey
+	Name  domain.AccountName
+	Zone  string
+	Until time.Time
+}
+
+var errSignedOut = errors.New("nobody is signed in")
+
+func (s *server) resume(ctx context.Context, r *request) error {
+	current, found := getCookie[session](s.cookies, r, sessionCookie)
+	if !found {
+		return errSignedOut
+	}
+	caller, err := s.Gate.Admit(ctx, r.Request, current.Key)
+	if errors.Is(err, domain.ErrBadKey) {
+		s.cookies.clear(r, sessionCookie)
+		return errSignedOut
+	}
+	if err == nil {
+		r.session, r.caller = current, caller
+		r.zone, _ = parseZone(current.Zone)
+	}
+	return err
+}
+
+// signInFirst leads back to the page that was asked for. Every form is posted to its own page, so that holds for a post too.
+func signInFirst(r *request) redirect {
+	next := strings.TrimPrefix(r.URL.RequestURI(), "/console")
+	if next == "" || next == "/" {
+		return redirect{path: "/sign-in"}
+	}
+	answer := redirect{path: "/sign-in?" + url.Values{"next": {next}}.Encode()}
+	if r.form.name != "" {
+		answer.notice = notice{Text: "You were signed out, so nothing was changed.", Warning: true}
+	}
+	return answer
+}
+
+func showSignIn(_ context.Context, r *request) (reply, error) {
+	if r.caller.Account != "" && r.form.name == "" {
+		return redirect{path: nextPath(r)}, nil
+	}
+	return page{view: "sign-in", Title: "Sign in", Alone: true}, nil
+}
+
+// nextPath gives where to go after signing in. It is always under the console's root.
+func nextPath(r *request) string {
+	next := r.parameter("next")
+	if _, err := url.ParseRequestURI(next); err != nil || !strings.HasPrefix(next, "/") || strings.Contains(strings.ToLower(next), "%2e") ||
+		strings.Contains(next, "..") || strings.Contains(next, `\`) {
+		return "/"
+	}
+	return next
+}
+
+func (s *server) signIn(ctx context.Context, r *request) (reply, error) {
+	key := domain.APIKey(r.form.get("key"))
+	r.form.values.Set("key", "") // A secret is the one thing that a form does not give back.
+	caller, err := s.Gate.Admit(ctx, r.Request, key)
+	var account domain.Account
+	if err == nil {
+		account, err = s.Audit.Account(ctx, caller, caller.Account)
+	}
+	if errors.Is(err, domain.ErrBadKey) {
+		err = domain.InvalidValue("key", "is not known, or was revoked")
+	}
+	if err != nil {
+		r.form.fail(err)
+		return page{view: "sign-in", Title: "Sign in", Alone: true}, nil
+	}
+	zone, _ := parseZone(r.form.get("zone"))
+	started := session{Key: key, Name: account.Name, Zone: zone.String(), Until: time.Now().Add(sessionLength)}
+	putCookie(s.cookies, r, sessionCookie, started, started.Until)
+	return redirect{path: nextPath(r)}, nil
+}
+
+func (s *server) signOut(_ context.Context, r *request) (reply, error) {
+	s.cookies.clear(r, sessionCookie)
+	return redirect{path: "/sign-in", notice: notice{Text: "You are signed out."}}, nil
+}
+
+func showSettings(_ context.Context, r *request) (reply, error) {
+	return page{view: "settings", Title: "Your session", Data: r.Until, forms: formValues{"settings": {"zone": {r.zone.String()}}}}, nil
+}
+
+func (s *server) changeSettings(ctx context.Context, r *request) (reply, error) {
+	zone, err := parseZone(r.form.get("zone"))
+	if err != nil {
+		r.form.fail(err)
+		return showSettings(ctx, r)
+	}
+	r.Zone = zone.String()
+	putCookie(s.cookies, r, sessionCookie, r.session, r.Until)
+	return redirect{path: "/settings", notice: notice{Text: "Times are now shown in " + r.Zone + "."}}, nil
+}

@@ -1,0 +1,89 @@
+package console
+
+import (
+	"context"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/readmodels/dashboard"
+)
+
+type sweepsData struct {
+	dashboard.Page[domain.Sweep]
+	// DryRun is nil until a target has been given.
+	DryRun *dryRun
+	// Rows are the first of its links.
+	Rows []linkRow
+}
+
+type dryRun struct {
+	domain.SweepTarget
+	Count int
+}
+
+// sweepTarget reads the target of a dry run. A sweep's form is posted with that query, so it is what is then swept.
+func (r *request) sweepTarget() (domain.SweepTarget, error) {
+	target, err := domain.ParseSweepTarget(r.parameter("target"), "")
+	if r.parameter("kind") == "account" {
+		target, err = domain.ParseSweepTarget("", r.parameter("target"))
+	}
+	if r.parameter("target") == "" {
+		err = domain.InvalidValue("target", "is required")
+	}
+	return target, renamed(err, "target", "domain", "account")
+}
+
+func (s *server) showSweeps(ctx context.Context, r *request) (reply, error) {
+	found, err := s.Dashboard.Sweeps(ctx, r.caller, r.parameter("cursor"), pageSize)
+	data := sweepsData{Page: found}
+	shown := page{view: "sweeps", Title: "Sweeps", Section: "/sweeps", Stale: found.Stale, Data: &data}
+	if err != nil || !r.URL.Query().Has("target") {
+		return shown, err
+	}
+	target, err := r.sweepTarget()
+	if err != nil {
+		r.form.fail(err)
+		return shown, nil
+	}
+	filter := dashboard.Filter{Domain: target.Domain, Owner: target.Account}
+	links, err := s.Dashboard.Links(ctx, r.caller, filter, "", 10, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	data.DryRun, data.Rows = &dryRun{SweepTarget: target}, s.linkRows(ctx, r.caller, links.Items)
+	data.DryRun.Count, _, err = s.Dashboard.Count(ctx, filter)
+	return shown, err
+}
+
+func (s *server) startSweep(ctx context.Context, r *request) (reply, error) {
+	target, err := r.sweepTarget()
+	if err != nil {
+		return nil, err
+	}
+	sweep, err := s.Commands.StartSweep(ctx, r.caller, target, r.form.get("reason"), r.form.block())
+	return done("/sweeps/"+string(sweep.SweepID), "The sweep has started."), err
+}
+
+func (r *request) sweep() (domain.SweepID, error) {
+	if id, ok := domain.ParseSweepID(r.id()); ok {
+		return id, nil
+	}
+	return "", domain.ErrSweepNotFound
+}
+
+func (s *server) showSweep(ctx context.Context, r *request) (reply, error) {
+	id, err := r.sweep()
+	if err != nil {
+		return nil, err
+	}
+	sweep, err := s.Desk.Sweep(ctx, r.caller, id)
+	return page{view: "sweep", Title: "Sweep of " + string(sweep.Domain) + string(sweep.Account), Section: "/sweeps", Data: sweep}, err
+}
+
+func (s *server) undoSweep(ctx context.Context, r *request) (reply, error) {
+	id, err := r.sweep()
+	if err == nil {
+		_, err = s.Commands.UndoSweep(ctx, r.caller, id, r.form.get("reason"))
+	}
+	return done("/sweeps/"+string(id), "The sweep's blocks are being lifted."), err
+}

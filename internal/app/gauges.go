@@ -1,0 +1,66 @@
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"linkledger/clickhouse"
+	"linkledger/handlers/console"
+	"linkledger/projections"
+	redismodel "linkledger/readmodels/resolution/redis"
+)
+
+// gauges measure the stores themselves, so that an api process can tell of a worker that is elsewhere, or is gone.
+func (p *process) gauges() ([]console.Gauge, error) {
+	gauges := []console.Gauge{
+		p.projectionGauge(dashboardName, "Lists, searches and queues", p.tables),
+		p.projectionGauge(auditName, "Proofs and checkpoints", p.prover.Tree),
+	}
+	if p.settings.Redis != "" {
+		client, err := openRedis("--redis", p.settings.Redis, p.logger)
+		if err != nil {
+			return nil, err
+		}
+		p.opened.add(client)
+		gauges = append(gauges, p.projectionGauge(resolutionName, "Links in Redis, for redirects", redismodel.New(client, p.ledger.Epoch, p.log)))
+	}
+	if db, ok := p.clickStore.(*clickhouse.Database); ok {
+		gauges = append(gauges, p.projectionGauge(analyticsName, "Links in ClickHouse", db.Links(p.ledger.Epoch, p.log, false)))
+	}
+	if p.recorder != nil {
+		gauges = append(gauges, console.Gauge{Name: "clicks", Purpose: "Served by this process, and not yet passed on", Unit: "click", Read: p.readRecorder})
+	}
+	if p.settings.countsClicks() && p.settings.clickStream() != "" {
+		stream, err := openClickStream(p.settings, p.ledger.Epoch, p.logger, &p.opened)
+		if err != nil {
+			return nil, err
+		}
+		gauges = append(gauges, console.Gauge{
+			Name: "click stream", Purpose: "Clicks in Redis, not yet stored", Unit: "message",
+			Read: func(ctx context.Context) (console.Reading, error) {
+				backlog, err := stream.Backlog(ctx)
+				reading := console.Reading{Waiting: backlog.Messages, Lag: backlog.Lag}
+				if backlog.Poisoned > 0 {
+					reading.Warning = fmt.Sprintf("Messages that could not be read: %d. See linkledger poison list.", backlog.Poisoned)
+				}
+				return reading, err
+			},
+		})
+	}
+	return gauges, nil
+}
+
+func (p *process) projectionGauge(name, purpose string, model projections.Model) console.Gauge {
+	return console.Gauge{Name: name, Purpose: purpose, Unit: "event", Read: func(ctx context.Context) (console.Reading, error) {
+		status, err := projections.StatusOf(ctx, p.log, model)
+		return console.Reading{Waiting: int64(status.Behind), AtLeast: status.MoreBehind, Lag: status.Lag, Halted: status.Halted}, err
+	}}
+}
+
+func (p *process) readRecorder(context.Context) (console.Reading, error) {
+	reading := console.Reading{Waiting: int64(p.recorder.Waiting()), Lag: p.recorder.Lag()}
+	if dropped := p.recorder.Counts.BufferFull.Load() + p.recorder.Counts.StreamFull.Load(); dropped > 0 {
+		reading.Warning = fmt.Sprintf("Clicks dropped since this process started: %d.", dropped)
+	}
+	return reading, nil
+}

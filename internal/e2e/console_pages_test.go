@@ -1,0 +1,79 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// TestEveryPageFitsAPhoneAndADesk also saves a picture of each, if LINKLEDGER_TEST_SCREENSHOTS names a folder.
+func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
+	t.Parallel()
+	url, keys := startDemo(t)
+	u, folder := newUser(t, url), os.Getenv("LINKLEDGER_TEST_SCREENSHOTS")
+	look := func(name string, status int) {
+		t.Helper()
+		u.ExpectStatus(status)
+		for _, look := range []struct {
+			name  string
+			width int
+			dark  bool
+		}{{"narrow", 360, false}, {"dark", 1280, true}, {"wide", 1280, false}} {
+			u.Resize(look.width, 800)
+			var overflow int
+			if u.Eval(`document.documentElement.scrollWidth - document.documentElement.clientWidth`, &overflow); overflow > 0 {
+				t.Errorf("%s is %d pixels too wide for %d", name, overflow, look.width)
+			}
+			if u.Dark(look.dark); folder != "" {
+				u.Screenshot(filepath.Join(folder, name+"-"+look.name+".png"))
+			}
+		}
+	}
+	for name, status := range map[string]int{"launch+": http.StatusOK, "nothing": http.StatusNotFound, "early-bird": http.StatusGone, "installer": statusBlocked} {
+		u.Open(url + "/" + name)
+		look("public-"+name, status)
+	}
+	for _, visit := range []struct{ role, name, path, press string }{
+		{"", "sign-in", "/sign-in", ""},
+		{"", "report-form", "/report?link=launch", ""},
+		{"owner", "links", "/links", ""},
+		{"", "link", "/links/launch", ""},
+		{"", "link-blocked", "/links/giveaway", ""},
+		{"", "link-deleted", "/links/old-brochure", ""},
+		{"", "no-match", "/links?q=nothing+like+it", ""},
+		{"", "settings", "/settings", ""},
+		{"analyst", "stats", "/stats", ""},
+		{"reviewer", "reports", "/reports", ""},
+		{"", "report-case", "/reports/parcel-fee", ""},
+		{"", "finding-case", "/reports/free-player", ""},
+		{"", "appeals", "/appeals", ""},
+		{"", "appeal-case", "/appeals", "installer"},
+		{"", "link-reviewed", "/links/installer", ""},
+		{"", "dry-run", "/sweeps?kind=domain&target=example.com", ""},
+		{"", "sweep", "/sweeps", "prize-draw.example"},
+		{"auditor", "audit", "/audit?link=launch", ""},
+		{"", "past", "/links/launch/past", ""},
+		{"admin", "accounts", "/accounts", ""},
+		{"", "account", "/accounts", "Sample owner"},
+		{"", "rules", "/rules", ""},
+		{"", "status", "/status", ""},
+	} {
+		if visit.role != "" {
+			u.signIn(keys[visit.role])
+		}
+		if u.open(visit.path); visit.press != "" {
+			u.Press(visit.press)
+		}
+		u.Shows("Sample data.")
+		look(visit.name, http.StatusOK)
+	}
+	u.open("/links")
+	u.Fill("Destination", "ftp://example.org/")
+	u.Press("Shorten")
+	look("refused", http.StatusUnprocessableEntity)
+	u.open("/nothing")
+	look("error", http.StatusNotFound)
+	u.Press("API reference")
+	u.Shows("/api/v1/links/{code}/appeals")
+}
