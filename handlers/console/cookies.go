@@ -44,8 +44,9 @@ func newCookies(secret []byte, path string) (cookies, error) {
 }
 
 func putCookie[T session | notice](c cookies, r *request, name cookieName, value T, until time.Time) {
-	plain, _ := json.Marshal(dated[T]{value, until}) // Both types hold only text and times.
-	c.set(r, name, base64.RawURLEncoding.EncodeToString(c.cipher.Seal(nil, nil, plain, []byte(name))), int(time.Until(until)/time.Second)+1)
+	plain, _ := json.Marshal(dated[T]{value, until})       // Both types hold only text and times.
+	sealed := c.cipher.Seal(nil, nil, plain, []byte(name)) //nolint:gosec // This cipher draws its own nonce.
+	c.set(r, name, base64.RawURLEncoding.EncodeToString(sealed), int(time.Until(until)/time.Second)+1)
 }
 
 func getCookie[T session | notice](c cookies, r *request, name cookieName) (value T, found bool) {

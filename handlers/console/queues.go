@@ -70,7 +70,8 @@ func (s *server) showAppeals(ctx context.Context, r *request) (reply, error) {
 	shown := page{view: "appeals", Title: "Appeals", Section: "/appeals", Data: &queue}
 	owner, ownerErr := r.ownerParameter()
 	name, domainErr := r.domainParameter()
-	if r.form.fail(errors.Join(ownerErr, domainErr)); ownerErr != nil || domainErr != nil {
+	if err := errors.Join(ownerErr, domainErr); err != nil {
+		r.form.fail(err)
 		return shown, nil
 	}
 	filter := dashboard.AppealFilter{Status: domain.AppealStatus(queue.Status), Owner: owner, Domain: name}

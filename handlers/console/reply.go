@@ -109,7 +109,7 @@ func write(w http.ResponseWriter, status int, contentType string, body []byte) i
 	problem.SetHeaders(w.Header(), status)
 	w.Header().Set("Content-Type", contentType)
 	w.WriteHeader(status)
-	_, _ = w.Write(body) //nolint:gosec // Pages are escaped by html/template. It fails only if the client has gone.
+	_, _ = w.Write(body) // It fails only if the client has gone.
 	return status
 }
 

@@ -61,7 +61,3 @@ for (const box of all("input[data-tick-all]")) {
 
 // Not until the page has loaded, when a #fragment in its address has taken the focus.
 addEventListener("load", () => document.querySelector('[aria-invalid="true"]')?.focus());
-
-// On a phone the navigation is one row, which may be wider than the screen.
-const current = document.querySelector(".sidebar [aria-current]");
-current?.parentElement.scrollTo({ left: current.offsetLeft - 96 });
