@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"linkledger/audit"
@@ -109,6 +110,8 @@ func (s *server) showPast(ctx context.Context, r *request) (reply, error) {
 	at, err := r.time("at")
 	if r.form.fail(err); at.IsZero() {
 		at = time.Now()
+	} else if !strings.Contains(r.form.get("at"), ".") {
+		at = at.Add(time.Second - time.Microsecond) // Times are shown to the second, and one that is typed in must include its event.
 	}
 	data := pastData{Code: code, At: at}
 	shown := page{view: "past", Title: string(code) + " in the past", Section: "/links", Data: &data}

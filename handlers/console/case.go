@@ -91,60 +91,6 @@ func (s *server) showAppealCase(ctx context.Context, r *request) (reply, error) 
 	return page{view: "case", Title: "Appeal for " + string(code), Section: "/appeals", Stale: data.Stale, Data: data}, err
 }
 
-var outcomeTexts = map[string]string{
-	"blocked": " is blocked.", "dismissed": "'s reports are dismissed.", "upheld": "'s appeal is upheld.", "rejected": " stays blocked.",
-}
-
-func (s *server) decideReportCase(ctx context.Context, r *request) (reply, error) {
-	code, err := r.code()
-	if err != nil {
-		return nil, err
-	}
-	if r.form.name == "erase" {
-		return s.eraseContact(ctx, r, "/reports/"+string(code))
-	}
-	if err := s.decideReports(ctx, r, r.form.get("reports")); err != nil {
-		return nil, err
-	}
-	filed, _ := r.time("filed")
-	next, _ := s.nextReportCase(ctx, r, code, filed) // The decision stands, even if the queue cannot be read.
-	return onTo(next, "/reports", code, r.form.action()), nil
-}
-
-func (s *server) decideAppealCase(ctx context.Context, r *request) (reply, error) {
-	id := domain.AppealID(r.id())
-	code, valid := id.Link()
-	if !valid {
-		return nil, domain.ErrAppealNotFound
-	}
-	if r.form.name == "erase" {
-		return s.eraseContact(ctx, r, "/reports/"+string(code))
-	}
-	if err := s.decideAppeal(ctx, r, string(id)); err != nil {
-		return nil, err
-	}
-	filed, _ := r.time("filed")
-	next, _ := s.nextAppealCase(ctx, r, id, filed) // The decision stands, even if the queue cannot be read.
-	return onTo(next, "/appeals", code, r.form.action()), nil
-}
-
-func onTo(next, queue string, code domain.Code, outcome string) redirect {
-	text := "The link " + string(code) + outcomeTexts[outcome]
-	if next == "" {
-		return done(queue, text)
-	}
-	return done(next, text+" This is the next case.")
-}
-
-func (s *server) eraseContact(ctx context.Context, r *request, back string) (reply, error) {
-	id, valid := domain.ParseReportID(r.form.get("report"))
-	if !valid {
-		return nil, domain.ErrReportNotFound
-	}
-	_, err := s.Commands.EraseContact(ctx, r.caller, id, "")
-	return done(back, "The contact is erased."), err
-}
-
 // A waiting case is one that could be opened next.
 type waiting struct {
 	path  string

@@ -70,15 +70,19 @@ func inputTime(t time.Time, zone *time.Location) string {
 	return t.In(zone).Format(inputLayout)
 }
 
-// time reads a field, giving the zero time if it is empty. A time with no offset is in the zone that the
-// form was shown in, which need not be the session's: that may have been changed in another tab since.
+// formZone gives the zone that a form was shown in. The session's may have been changed in another tab since.
+func (r *request) formZone() *time.Location {
+	if zone, err := parseZone(r.form.get("zone")); err == nil && r.form.get("zone") != "" {
+		return zone
+	}
+	return r.zone
+}
+
+// time reads a field, giving the zero time if it is empty.
 func (r *request) time(name string) (time.Time, error) {
-	text, zone := r.form.get(name), r.zone
+	text, zone := r.form.get(name), r.formZone()
 	if text == "" {
 		return time.Time{}, nil
-	}
-	if shown, err := parseZone(r.form.get("zone")); err == nil && r.form.get("zone") != "" {
-		zone = shown
 	}
 	for _, layout := range []string{inputLayout, "2006-01-02T15:04"} {
 		typed, err := time.Parse(layout, text)

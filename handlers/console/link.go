@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"net/url"
 	"slices"
 	"strconv"
 
@@ -47,7 +46,7 @@ func (s *server) showLink(ctx context.Context, r *request) (reply, error) {
 	if r.caller.SeesStatsOf(link.Owner) {
 		data.Stats = s.linkStats(ctx, r, code)
 	}
-	return page{view: "link", Title: string(code), Section: "/links", Data: data, forms: formValues{"edit": editValues(r, link)}}, nil
+	return page{view: "link", Title: string(code), Section: "/links", Data: data, forms: formValues{"edit": editValues(link, r.zone)}}, nil
 }
 
 // describeLink offers only what the rules would allow, by asking them.
@@ -59,15 +58,8 @@ func describeLink(caller domain.Caller, link domain.Link) linkData {
 	slices.Reverse(link.Appeals)
 	return linkData{
 		Link: link, Manages: manages, Editable: manages && notEditable == nil,
-		MayPurge:  manages && !link.DeletedAt.IsZero() && allowed(link.Purge(caller, "")),
+		MayPurge:  manages && link.Status(link.UpdatedAt) != domain.StatusActive && allowed(link.Purge(caller, "")),
 		MayAppeal: caller.MayAppeal(link) == nil && allowed(link.FileAppeal("", "")),
 		MayBlock:  reviews, MayUnblock: reviews && allowed(link.Unblock(caller, "", "any")),
-	}
-}
-
-func editValues(r *request, link domain.Link) url.Values {
-	return url.Values{
-		"url": {string(link.URL)}, "title": {string(link.Title)}, "tags": {join(link.Tags)}, "expiresAt": {inputTime(link.ExpiresAt, r.zone)},
-		"revision": {strconv.Itoa(int(link.Revision))},
 	}
 }

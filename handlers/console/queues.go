@@ -4,19 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
-	"linkledger/commands"
 	"linkledger/domain"
-	"linkledger/handlers/problem"
 	"linkledger/readmodels/dashboard"
 	"linkledger/review"
 )
-
-// maxBatch bounds how many cases one form decides.
-const maxBatch = 4 * pageSize
 
 type queueData[Case any] struct {
 	Statuses []string
@@ -84,64 +78,4 @@ func (s *server) showAppeals(ctx context.Context, r *request) (reply, error) {
 	found, err := s.Desk.Appeals(ctx, r.caller, filter, r.parameter("cursor"), pageSize)
 	queue.Cases, queue.Next, shown.Stale = found.Items, found.Next, found.Stale
 	return shown, err
-}
-
-// decideReports decides the reports of one case together. One that somebody else has decided does not hold up the rest.
-func (s *server) decideReports(ctx context.Context, r *request, list string) error {
-	var ids []domain.ReportID
-	for text := range strings.FieldsSeq(list) {
-		id, valid := domain.ParseReportID(text)
-		if !valid {
-			return domain.ErrReportNotFound
-		}
-		ids = append(ids, id)
-	}
-	input := commands.DecideReport{Outcome: r.form.action(), Reason: r.form.get("reason"), BlockLink: r.form.block()}
-	err := error(domain.ErrReportEnded)
-	for ; len(ids) > 0 && errors.Is(err, domain.ErrReportEnded); ids = ids[1:] {
-		_, err = s.Commands.DecideReport(ctx, r.caller, ids[0], ids[1:], input)
-	}
-	return err
-}
-
-func (s *server) decideAppeal(ctx context.Context, r *request, id string) error {
-	_, err := s.Commands.DecideAppeal(ctx, r.caller, domain.AppealID(id), r.form.action(), r.form.get("reason"))
-	return err
-}
-
-func (s *server) decideReportBatch(ctx context.Context, r *request) (reply, error) {
-	return decideBatch(ctx, r, s.decideReports)
-}
-
-func (s *server) decideAppealBatch(ctx context.Context, r *request) (reply, error) {
-	return decideBatch(ctx, r, s.decideAppeal)
-}
-
-// decideBatch decides each ticked case on its own. A tick box holds a link's code, a colon, and what there is to decide.
-func decideBatch(ctx context.Context, r *request, decide func(context.Context, *request, string) error) (reply, error) {
-	if err := r.caller.Require(domain.RoleReviewer); err != nil {
-		return nil, err
-	}
-	ticked := r.form.list("case")
-	if len(ticked) == 0 || len(ticked) > maxBatch {
-		return nil, &domain.Refusal{Kind: domain.Invalid, Cause: "required", Message: fmt.Sprintf("tick the cases to decide, up to %d", maxBatch)}
-	}
-	var failures []error
-	for _, value := range ticked {
-		code, subject, _ := strings.Cut(value, ":")
-		err := decide(ctx, r, subject)
-		if err == nil {
-			continue
-		}
-		failure := problem.From(err)
-		if r.form.values.Has(failure.Field) {
-			return nil, err // It is wrong for every case.
-		}
-		failures = append(failures, &domain.Refusal{Kind: domain.Conflict, Message: fmt.Sprintf("not decided: %.100s, since %s", code, failure.Detail)})
-	}
-	decided := count(len(ticked)-len(failures), "case") + " decided"
-	if len(failures) > 0 {
-		return nil, errors.Join(append(failures, &domain.Refusal{Kind: domain.Conflict, Message: decided})...)
-	}
-	return done(strings.TrimPrefix(r.URL.RequestURI(), "/console"), decided+"."), nil
 }

@@ -115,8 +115,7 @@ func write(w http.ResponseWriter, status int, contentType string, body []byte) i
 
 // A notice says, once, what a form did.
 type notice struct {
-	Text    string
-	Warning bool `json:",omitempty"`
+	Text string
 	// Key is a new one, which can never be shown again.
 	Key domain.APIKey `json:",omitempty"`
 }
@@ -153,8 +152,8 @@ func (f file) send(_ *server, r *request) int {
 type errorData struct {
 	Detail string
 	// Unsent is a form whose own page cannot be shown, kept so that it can be sent again.
-	Unsent url.Values
-	Retry  bool
+	Unsent           url.Values
+	Retry, SignedOut bool
 }
 
 var errorTitles = map[int]string{

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/handlers/problem"
 )
 
 const sessionLength = 7 * 24 * time.Hour
@@ -39,17 +40,19 @@ func (s *server) resume(ctx context.Context, r *request) error {
 	return err
 }
 
-// signInFirst leads back to the page that was asked for. Every form is posted to its own page, so that holds for a post too.
-func signInFirst(r *request) redirect {
+// signInFirst leads back to the page that was asked for, or keeps the form that was sent.
+func signInFirst(r *request) reply {
+	if r.form.name != "" {
+		return page{
+			view: "error", Title: "You are signed out", problem: problem.From(domain.ErrBadKey),
+			Data: errorData{Detail: "Nothing was changed.", Unsent: r.form.values, SignedOut: true},
+		}
+	}
 	next := strings.TrimPrefix(r.URL.RequestURI(), "/console")
 	if next == "" || next == "/" {
 		return redirect{path: "/sign-in"}
 	}
-	answer := redirect{path: "/sign-in?" + url.Values{"next": {next}}.Encode()}
-	if r.form.name != "" {
-		answer.notice = notice{Text: "You were signed out, so nothing was changed.", Warning: true}
-	}
-	return answer
+	return redirect{path: "/sign-in?" + url.Values{"next": {next}}.Encode()}
 }
 
 func showSignIn(_ context.Context, r *request) (reply, error) {

@@ -36,6 +36,7 @@ type statsData struct {
 	Breakdowns []breakdown
 	// Problem says why there are no figures. The rest of a page does not wait for the click store.
 	Problem string
+	failure error
 }
 
 type breakdown struct {
@@ -63,11 +64,13 @@ func (s *server) showStats(ctx context.Context, r *request) (reply, error) {
 	data := statsPage{}
 	shown := page{view: "stats", Title: "Statistics", Section: "/stats", Data: &data}
 	if text := r.parameter("link"); text != "" {
-		var err error
-		if data.Code, err = domain.FindCode(text); err != nil {
+		code, err := domain.FindCode(text)
+		if err != nil {
 			r.form.fail(err)
+		} else if stats := s.linkStats(ctx, r, code); errors.Is(stats.failure, domain.ErrLinkNotFound) {
+			r.form.fail(domain.InvalidValue("link", "is not one whose statistics you can see; capital and small letters differ"))
 		} else {
-			data.Stats = s.linkStats(ctx, r, data.Code)
+			data.Code, data.Stats = code, stats
 		}
 		return shown, nil
 	}
@@ -105,7 +108,7 @@ func (s *server) stats(ctx context.Context, r *request, query func(context.Conte
 		if !errors.As(err, new(*domain.Refusal)) {
 			s.Logger.WarnContext(ctx, "showing a page without its statistics", "error", err)
 		}
-		return &statsData{Problem: sentence(problem.From(err).Detail)}
+		return &statsData{Problem: sentence(problem.From(err).Detail), failure: err}
 	}
 	data.Chart = newChart(data.ByDay, data.Span.days, today)
 	for _, kind := range []struct {

@@ -52,8 +52,9 @@ type Site struct {
 	// BasePath is the path of the base URL, with no final slash.
 	BasePath string
 	// Console is the console's address, with no final slash. It is only a path unless the console is on another host.
-	Console string
-	Contact string
+	Console    string
+	Contact    string
+	SampleData bool
 }
 
 // Pages renders pages. Their style is inline, since a process that only redirects serves no assets.

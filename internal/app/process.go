@@ -73,7 +73,10 @@ func (p *process) assemble(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	site := pages.Site{BasePath: base.Path, Console: cmp.Or(strings.TrimRight(p.settings.ConsoleURL, "/"), base.Path+"/console"), Contact: p.settings.Contact}
+	site := pages.Site{
+		BasePath: base.Path, Console: cmp.Or(strings.TrimRight(p.settings.ConsoleURL, "/"), base.Path+"/console"),
+		Contact: p.settings.Contact, SampleData: p.settings.SampleData,
+	}
 	p.router = handlers.Router{BasePath: base.Path, Root: cmp.Or(p.settings.RootRedirect, site.Console+"/"), Pages: pages.New(site)}
 	p.started.BaseURL = base.String()
 	roles := p.settings.Roles

@@ -15,7 +15,8 @@ func TestTheAuditorsJourneyInABrowser(t *testing.T) {
 	owner := d.account(marked("owner"), "owner")
 	owner.create(object{"url": lunch, "alias": "menu", "title": marked("title"), "tags": []string{marked("tag")}})
 	// The form takes whole seconds, so one must pass between the events.
-	between := owner.history("menu")[0].At.Truncate(time.Second).Add(time.Second)
+	created := owner.history("menu")[0].At
+	between := created.Truncate(time.Second).Add(time.Second)
 	time.Sleep(time.Until(between) + time.Millisecond)
 	owner.ok("PATCH /links/menu", object{"url": dinner, "reason": marked("why")})
 	d.admin.ok("POST /links/menu/block", object{"reason": marked("blocked"), "note": marked("note")})
@@ -41,7 +42,7 @@ func TestTheAuditorsJourneyInABrowser(t *testing.T) {
 
 	replay := u.Within("#replay")
 	replay.Fill("Short link", markup)
-	replay.Fill("Time", between.In(kathmandu).Format("2006-01-02T15:04:05"))
+	replay.Fill("Time", created.In(kathmandu).Format("2006-01-02T15:04:05"))
 	replay.Press("Show the link")
 	u.refused(replay, http.StatusUnprocessableEntity, "Short link", markup, "must be a short link")
 	replay.Fill("Short link", baseURL+"/menu")

@@ -73,6 +73,7 @@ func TestTheReviewersJourneyInABrowser(t *testing.T) {
 	u.Fill("Reason", marked("restored"))
 	u.Press("Restore link")
 	u.isAt("/appeals/third.1")
+	u.Shows("The link first is active")
 	d.visit("/first", http.StatusFound, lunch+"first")
 	u.Fill("Reason", marked("kept"))
 	u.Press("Keep blocked")

@@ -108,6 +108,9 @@ func TestAConsoleSessionIsSealedAndEndsWithItsKey(t *testing.T) {
 	if to := v.get(http.StatusSeeOther, "/links").Header.Get("Location"); to != "/go/console/sign-in?next=%2Flinks" {
 		t.Errorf("a revoked key leads to %q", to)
 	}
+	if kept := fieldOf(v.post(http.StatusUnauthorized, "/links", "form=create&url="+lunch), "url"); kept != lunch {
+		t.Errorf("a form sent after that kept %q", kept)
+	}
 }
 
 func TestTheConsoleKeepsToTheRoles(t *testing.T) {
@@ -175,15 +178,15 @@ func TestConsoleFormsNeitherRepeatNorOverwrite(t *testing.T) {
 
 	before := d.admin.create(object{"url": lunch, "alias": "menu", "tags": []string{"tea, green"}, "expiresAt": "2099-01-01T00:00:00.5Z"})
 	shown, edit := v.get(http.StatusOK, "/links/menu"), url.Values{"form": {"edit"}, "action": {"edit"}, "title": {"Mine"}}
-	for _, name := range []string{"url", "tags", "expiresAt", "revision"} {
+	for _, name := range []string{"url", "tags", "expiresAt", "shown-url", "shown-title", "shown-tags", "shown-expiresAt"} {
 		edit.Set(name, fieldOf(shown, name))
 	}
-	d.admin.ok("PATCH /links/menu", object{"title": "Theirs"})
+	d.admin.ok("PATCH /links/menu", object{"title": "Theirs", "url": dinner})
 	again := v.post(http.StatusPreconditionFailed, "/links/menu", edit.Encode())
-	contains(t, again.text, "changed since you opened it", `value="Mine"`)
-	edit.Set("revision", fieldOf(again, "revision"))
+	contains(t, again.text, "Title was changed to “Theirs”", `value="Mine"`)
+	edit.Set("shown-title", fieldOf(again, "shown-title"))
 	v.post(http.StatusSeeOther, "/links/menu", edit.Encode())
-	if after := d.admin.ok("GET /links/menu", nil); after.Title != "Mine" || len(after.Tags) != 1 || !after.ExpiresAt.Equal(before.ExpiresAt) {
+	if after := d.admin.ok("GET /links/menu", nil); after.Title != "Mine" || after.URL != dinner || len(after.Tags) != 1 || !after.ExpiresAt.Equal(before.ExpiresAt) {
 		t.Errorf("changing the title gave %+v", after)
 	}
 	contains(t, v.post(http.StatusUnprocessableEntity, "/links", form+lunch+"&zone=Europe/Berlin&expiresAt=2099-03-29T02:30").text, "the clocks skip")
