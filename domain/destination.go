@@ -18,6 +18,9 @@ type Destination string
 
 // Host gives the host that a browser would go to, in lower case and without a final dot.
 func (d Destination) Host() string {
+	if host, plain := plainHost(string(d)); plain {
+		return host
+	}
 	parsed, err := whatwg.Parse(string(d))
 	if err != nil {
 		return ""
@@ -82,6 +85,13 @@ func (p DestinationPolicy) Parse(text string) (Destination, error) {
 		return "", err
 	}
 	rest = escapeSpacesAndNonASCII(rest)
+	if host, plain := plainHost(text); plain && host != p.ownHost && !isLocalName(host) && len(scheme+authority+rest) <= maxDestinationBytes {
+		return Destination(scheme + authority + rest), nil
+	}
+	return p.parseInFull(scheme, authority, rest)
+}
+
+func (p DestinationPolicy) parseInFull(scheme, authority, rest string) (Destination, error) {
 	parsed, err := whatwg.Parse(scheme + authority + rest)
 	if err != nil {
 		return "", badURL("url-host-invalid", "has a host or port that browsers cannot read")

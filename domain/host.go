@@ -26,6 +26,27 @@ func (d Domain) Covers(host string) bool {
 	return host == string(d) || strings.HasSuffix(host, "."+string(d))
 }
 
+// plainHost gives the host of the usual kind of URL, which any parser reads alike: a name in lower-case letters, digits
+// and hyphens, with no port, punycode or look of a number. The full parser costs more than all else in a create.
+func plainHost(url string) (host string, plain bool) {
+	host, found := strings.CutPrefix(url, "https://")
+	if !found {
+		if host, found = strings.CutPrefix(url, "http://"); !found {
+			return "", false
+		}
+	}
+	if end := strings.IndexAny(host, "/?#"); end >= 0 {
+		host = host[:end]
+	}
+	last := ""
+	for last = range strings.SplitSeq(host, ".") {
+		if last == "" || strings.HasPrefix(last, "xn--") || strings.TrimLeft(last, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+			return "", false
+		}
+	}
+	return host, last[0] >= 'a'
+}
+
 func parseAddress(host string) (netip.Addr, bool) {
 	address, err := netip.ParseAddr(strings.Trim(host, "[]"))
 	return address, err == nil

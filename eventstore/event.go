@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	fastjson "github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 
 	"linkledger/domain"
@@ -57,7 +58,7 @@ func Encode(envelope Envelope, body domain.Event) (Record, error) {
 // DecodeEnvelope reads a record's envelope, and checks it against the fields that the record is found by.
 func DecodeEnvelope(record Record) (Envelope, error) {
 	var e Envelope
-	if err := json.Unmarshal(record.Envelope, &e); err != nil {
+	if err := fastjson.Unmarshal(record.Envelope, &e); err != nil {
 		return Envelope{}, record.Fault(fmt.Errorf("read its envelope: %w", err))
 	}
 	if e.ID != record.ID || e.Stream != record.Stream || e.Revision != record.Revision || e.Type != record.Type {

@@ -1,9 +1,10 @@
 package eventstore
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
+
+	fastjson "github.com/go-json-experiment/json"
 
 	"linkledger/domain"
 )
@@ -120,7 +121,7 @@ func stored[E domain.Event](fields ...privateField[E]) format {
 }
 
 func decode[E domain.Event](record Record, fields []privateField[E]) (event E, err error) {
-	if err := json.Unmarshal(record.Data, &event); err != nil {
+	if err := fastjson.Unmarshal(record.Data, &event); err != nil {
 		return event, fmt.Errorf("read its data: %w", err)
 	}
 	var values PrivateValues

@@ -4,10 +4,11 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+
+	fastjson "github.com/go-json-experiment/json"
 )
 
 // A PrivateName says what a private value is, and so who may read it.
@@ -40,7 +41,7 @@ func newPrivateValue(value string) PrivateValue { return PrivateValue{Salt: rand
 // PrivateValues reads the record's private part.
 func (r Record) PrivateValues() (PrivateValues, error) {
 	var values PrivateValues
-	if err := json.Unmarshal(r.Private, &values); err != nil {
+	if err := fastjson.Unmarshal(r.Private, &values); err != nil {
 		return nil, fmt.Errorf("read its private values: %w", err)
 	}
 	return values, nil
