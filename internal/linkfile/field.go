@@ -1,0 +1,102 @@
+package linkfile
+
+import (
+	"slices"
+	"strings"
+)
+
+// A field is something that a column can say of a link.
+type field int
+
+const (
+	fieldURL field = iota
+	fieldCode
+	fieldShortURL
+	fieldDomain
+	fieldTitle
+	fieldTags
+	fieldCreatedAt
+	fieldExpiresAt
+	fieldClicks
+	fieldImportedClicks
+	fieldCustomLinks
+	fieldPermanent
+	fieldStatus
+	fieldEnabled
+	fieldDisabled
+	fieldDeleted
+	fieldPurged
+	fieldBanned
+	fieldPassword
+	fieldBlocks
+	fieldCount
+)
+
+// isState reports whether the field can close a link. Every column of such a field is read, not only the best.
+func (f field) isState() bool { return f >= fieldStatus }
+
+func (f field) String() string {
+	return [fieldCount]string{
+		"url", "code", "shortUrl", "domain", "title", "tags", "createdAt", "expiresAt", "clicks", "importedClicks", "customBitlinks",
+		"permanent", "status", "enabled", "disabled", "deleted", "purged", "banned", "password", "blocks",
+	}[f]
+}
+
+// aliases gives a field's folded headers, in groups from the surest to the least sure.
+func (f field) aliases() []string {
+	return [fieldCount][]string{
+		fieldURL: {
+			"longurl longlink originalurl originallink destinationurl destinationlink desturl targeturl targetlink redirecturl urllong urloriginal zielurl",
+			"destination dest target redirectto redirectsto fullurl fulllink landingpage landingpageurl finalurl ziel destino",
+			"url", "link uri href weblink hyperlink urls links", "redirect original long to webaddress website address",
+		},
+		fieldCode:           {"shortcode keyword slug backhalf customslug customalias customcode linkcode urlcode slashtag", "code alias", "key hash shortid shortname path"},
+		fieldShortURL:       {"shorturl shortlink bitlink shortenedurl shortenedlink urlshort tinyurl kurzlink", "short shortened", "link", "url"},
+		fieldDomain:         {"domain shortdomain customdomain"},
+		fieldTitle:          {"title linktitle pagetitle titel titre", "name linkname", "description", "label"},
+		fieldTags:           {"tags", "tag labels", "categories category"},
+		fieldCreatedAt:      {"createdat created createdon datecreated createddate creationdate createdtime creationtime createdutc createdatutc", "timestamp dateadded added", "date datum"},
+		fieldExpiresAt:      {"expiresat expires expireson expireat expirein expiredat expiry expirydate expiration expirationdate expiresutc validuntil"},
+		fieldClicks:         {"clicks totalclicks clickcount clickstotal visits totalvisits visitcount visitscount hits klicks", "views engagements totalengagements"},
+		fieldImportedClicks: {"importedclicks"},
+		fieldCustomLinks:    {"custombitlinks"},
+		fieldPermanent:      {"permanent ispermanent"},
+		fieldStatus:         {"status state linkstatus linkstate"},
+		fieldEnabled:        {"enabled isenabled active isactive"},
+		fieldDisabled:       {"disabled isdisabled disabledat inactive isinactive deactivated paused ispaused"},
+		fieldDeleted:        {"deleted isdeleted deletedat removed trashed"},
+		fieldPurged:         {"purged"},
+		fieldBanned:         {"banned ban blocked spam suspended issuspended flagged isflagged malicious phishing"},
+		fieldPassword:       {"password protected isprotected passwd pwd passcode passphrase"},
+		fieldBlocks:         {"blocks"},
+	}[f]
+}
+
+// rank says how surely a folded header is the field's: 0 is surest, and -1 is not at all.
+func (f field) rank(name string) int {
+	switch negated := strings.HasPrefix(name, "un") || strings.HasPrefix(name, "no"); {
+	case f == fieldPassword && !negated && strings.Contains(name, "password"),
+		f == fieldBanned && !negated && (strings.Contains(name, "banned") || strings.Contains(name, "blocked") || strings.HasSuffix(name, "spam")):
+		return 0
+	}
+	return slices.IndexFunc(f.aliases(), func(group string) bool { return oneOf(name, group) })
+}
+
+// fieldNamed finds the field of a --map entry.
+func fieldNamed(name string) (field, bool) {
+	name = fold(name)
+	for f := range fieldCount {
+		if name == fold(f.String()) || f.isState() && f.rank(name) == 0 {
+			return f, true
+		}
+	}
+	return 0, false
+}
+
+func fieldNames() string {
+	var names []string
+	for f := range fieldCount {
+		names = append(names, f.String())
+	}
+	return strings.Join(names, ", ")
+}

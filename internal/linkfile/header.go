@@ -1,0 +1,168 @@
+package linkfile
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+const (
+	sampleRecords = 100
+	// maxColumns keeps a line of nothing but delimiters from being studied as a header.
+	maxColumns = 1000
+)
+
+// A sample is the first records of a file, as one delimiter would cut them.
+type sample struct {
+	delimiter string
+	records   []record
+}
+
+func takeSamples(head string) []sample {
+	delimiters := []string{",", ";", "\t", "|"}
+	if hint := delimiterHint(head); hint != "" {
+		delimiters = []string{hint}
+	}
+	var samples []sample
+	for _, delimiter := range delimiters {
+		s := sample{delimiter: delimiter}
+		cells := splitter{lines: newLineReader(strings.NewReader(head)), delimiter: delimiter, destination: -1}
+		for r, ok := cells.next(); ok && len(s.records) < sampleRecords; r, ok = cells.next() {
+			if r.problem == "" && filled(r.cells) <= maxColumns {
+				r.cells = r.cells[:min(len(r.cells), maxColumns)]
+				s.records = append(s.records, r)
+			}
+		}
+		samples = append(samples, s)
+	}
+	return samples
+}
+
+// delimiterHint reads Excel's first line, sep=;.
+func delimiterHint(head string) string {
+	head = strings.TrimPrefix(head, `"`)
+	if len(head) > 5 && strings.EqualFold(head[:4], "sep=") && head[4] < 0x80 && strings.IndexByte("\"\r\n", head[4]) < 0 {
+		return head[4:5]
+	}
+	return ""
+}
+
+// findTable tries each way of reading the file, from the surest to the least sure, with each delimiter.
+func findTable(head string, mapped mapping) (*table, error) {
+	samples := takeSamples(head)
+	for _, find := range []func(sample, mapping) *table{byHeader, asYOURLSDump, byNumber} {
+		var best *table
+		for _, s := range samples {
+			if t := find(s, mapped); t != nil && (best == nil || t.beats(best)) {
+				best = t
+				best.measure(s)
+			}
+		}
+		if best != nil {
+			return best, best.check()
+		}
+	}
+	if t := asList(head); t != nil && len(mapped) == 0 {
+		return t, nil
+	}
+	var widest []string
+	for _, s := range samples {
+		for _, r := range s.records[:min(len(s.records), 10)] {
+			if n := filled(r.cells); n > len(widest) {
+				widest = r.cells[:n]
+			}
+			if filled(r.cells) > 2 || slices.ContainsFunc(r.cells, hasScheme) {
+				break
+			}
+		}
+	}
+	return nil, noDestination(widest, mapped)
+}
+
+func noDestination(headers []string, mapped mapping) error {
+	if column := mapped[fieldURL]; column != "" {
+		return noColumn(fieldURL, column, headers)
+	}
+	return fmt.Errorf("no column is recognisable as the destination among %s; name it with --map url=COLUMN, by its header or its number", listed(headers))
+}
+
+func noColumn(f field, column string, headers []string) error {
+	return fmt.Errorf("--map %s=%s names no column; the file has %s", f, column, listed(headers))
+}
+
+// byHeader takes the best header above the first link. A title such as "Links" is a poor one.
+func byHeader(s sample, mapped mapping) *table {
+	var best *table
+	for _, r := range s.records {
+		if best != nil && looksLikeURL(best.destination(r)) {
+			break
+		}
+		if slices.ContainsFunc(r.cells, hasScheme) {
+			continue
+		}
+		t := newTable(s.delimiter, r.line, r.cells, mapped)
+		// Any row has a column of a given number, so that alone makes no header.
+		if !t.columns.has(fieldURL) || isDigits(mapped[fieldURL]) && !t.headsLinks(r, s) {
+			continue
+		}
+		if best == nil || t.beats(best) {
+			best = t
+		}
+	}
+	return best
+}
+
+// headsLinks reports whether a record is directly above the first link, and as wide.
+func (t *table) headsLinks(r record, s sample) bool {
+	first := slices.IndexFunc(s.records, func(r record) bool { return looksLikeURL(t.destination(r)) })
+	return first > 0 && s.records[first-1].line == r.line && t.destination(r) != "" && len(r.cells) >= filled(s.records[first].cells)
+}
+
+// asYOURLSDump recognises the table yourls_url by the shape of its rows.
+func asYOURLSDump(s sample, mapped mapping) *table {
+	for _, r := range s.records {
+		lead := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })
+		cells := r.cells[lead:filled(r.cells)]
+		if len(cells) != 6 || !hasScheme(cells[1]) || !isDigits(cells[5][:1]) {
+			continue
+		}
+		if _, err := netip.ParseAddr(cells[4]); err == nil || isNull(cells[4]) && strings.Contains(cells[3], ":") {
+			return newTable(s.delimiter, 0, append(make([]string, lead), "keyword", "url", "title", "timestamp", "ip", "clicks"), mapped)
+		}
+	}
+	return nil
+}
+
+// byNumber reads a table with no header, whose columns the user has numbered. Its commonest width is taken as right.
+func byNumber(s sample, mapped mapping) *table {
+	counts, width := map[int]int{}, 0
+	for _, r := range s.records {
+		if counts[len(r.cells)]++; counts[len(r.cells)] > counts[width] {
+			width = len(r.cells)
+		}
+	}
+	t := newTable(s.delimiter, 0, make([]string, width), mapped)
+	if !t.columns.has(fieldURL) || !slices.ContainsFunc(s.records, func(r record) bool { return looksLikeURL(t.destination(r)) }) {
+		return nil
+	}
+	return t
+}
+
+// asList recognises a file whose lines are mostly URLs.
+func asList(head string) *table {
+	urls, others := 0, 0
+	lines := newLineReader(strings.NewReader(head))
+	for l, ok := lines.next(); ok; l, ok = lines.next() {
+		switch text := strings.TrimPrefix(trim(l.text), `"`); {
+		case looksLikeURL(text):
+			urls++
+		case text != "" && text[0] != '#':
+			others++
+		}
+	}
+	if urls == 0 || urls < others {
+		return nil
+	}
+	return newTable("", 0, []string{"url"}, nil)
+}

@@ -1,0 +1,64 @@
+package linkfile
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Options settle what a file leaves open. They are as the user typed them.
+type Options struct {
+	// Map has entries of the form field=Column. A column is a header or a number from 1; none means to ignore the field.
+	Map []string
+	// Dates is dmy, mdy or empty.
+	Dates string
+	// Zone is that of times with no offset. Empty means UTC.
+	Zone string
+	// Domain keeps only the rows of one old domain. The word default picks the rows that name none.
+	Domain string
+	// Encoding overrides the guess, but not a byte-order mark.
+	Encoding string
+}
+
+const defaultDomain = "default"
+
+// A mapping holds the columns that the user named.
+type mapping map[field]string
+
+func parseMapping(entries []string) (mapping, error) {
+	mapped := mapping{}
+	for _, entry := range entries {
+		name, column, paired := strings.Cut(entry, "=")
+		f, known := fieldNamed(name)
+		if !paired || !known {
+			return nil, fmt.Errorf("--map %q must be field=Column, where the field is one of %s", entry, fieldNames())
+		}
+		if _, twice := mapped[f]; twice {
+			return nil, fmt.Errorf("--map names %s twice", f)
+		}
+		if mapped[f] = trim(column); f == fieldURL && mapped[f] == "" {
+			return nil, fmt.Errorf("--map %s needs a column", entry)
+		}
+	}
+	return mapped, nil
+}
+
+func parseOrder(text string) (dateOrder, error) {
+	order := dateOrder(strings.ToLower(trim(text)))
+	if order != "" && order != dayFirst && order != monthFirst {
+		return "", fmt.Errorf("--dates must be dmy or mdy, not %q", text)
+	}
+	return order, nil
+}
+
+func parseZone(text string) (*time.Location, error) {
+	text = trim(text)
+	if zone, ok := fixedZone(strings.ToLower(text)); ok {
+		return zone, nil
+	}
+	zone, err := time.LoadLocation(text)
+	if err != nil {
+		return nil, fmt.Errorf("--zone must be a name such as Europe/London or an offset such as +02:00, not %q", text)
+	}
+	return zone, nil
+}

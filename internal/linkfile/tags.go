@@ -1,0 +1,66 @@
+package linkfile
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// tagSeparators are in order of preference: a cell is split on the first that it has.
+const tagSeparators = ",|;"
+
+// splitList reads a JSON array, or values with a separator, which is guessed if it is empty.
+func splitList(text, separator string) (values []string, ok bool) {
+	if text == "" || text == "[]" {
+		return nil, true
+	}
+	if separator == "" && text[0] == '[' && json.Valid([]byte(text)) {
+		return jsonList(text)
+	}
+	for i := 0; separator == ""; i++ {
+		if candidate := tagSeparators[i : i+1]; strings.Contains(text, candidate) || i == len(tagSeparators)-1 {
+			separator = candidate
+		}
+	}
+	for value := range strings.SplitSeq(text, separator) {
+		if value = trim(value); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values, true
+}
+
+// jsonList takes strings, numbers and objects with a name.
+func jsonList(text string) (values []string, ok bool) {
+	var items []any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	if decoder.Decode(&items) != nil {
+		return nil, false
+	}
+	for _, item := range items {
+		if object, isObject := item.(map[string]any); isObject {
+			item = object["name"]
+		}
+		switch value := item.(type) {
+		case json.Number:
+			values = append(values, value.String())
+		case string:
+			if value != "" {
+				values = append(values, value)
+			}
+		default:
+			return nil, false
+		}
+	}
+	return values, true
+}
+
+// joinTags writes food|print if that reads back exactly, and a JSON array otherwise.
+func joinTags(tags []string) string {
+	for _, tag := range tags {
+		if strings.ContainsAny(tag, tagSeparators+"[\r\n") || tag != trim(tag) {
+			return jsonText(tags)
+		}
+	}
+	return strings.Join(tags, "|")
+}
