@@ -9,10 +9,18 @@ RACE := $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >
 # The first of the four ports that make stack uses.
 STACK_PORT ?= 8080
 
-.PHONY: build run stack test lint
+# What make dist builds, where it goes, and with which flags of go build.
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+DIST_DIR := dist
+DIST_FLAGS := -trimpath
+
+.PHONY: build dist run stack test lint
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X linkledger/internal/cli.version=$(VERSION)' -o linkledger .
+
+dist:
+	DIST_FLAGS='$(DIST_FLAGS)' scripts/dist '$(DIST_DIR)' '$(VERSION)' $(PLATFORMS)
 
 run: build
 	./linkledger serve

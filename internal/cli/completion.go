@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+type completionCommand struct {
+	Shell string `arg:"" enum:"bash,zsh,fish" help:"bash, zsh or fish."`
+}
+
+func (c *completionCommand) Run(term terminal) error {
+	_, err := io.WriteString(term.out, completionScripts[c.Shell])
+	return err
+}
+
+// completeCommand answers the completion scripts from kong's model, so they know no command or flag themselves.
+// Its first line is files or folders, which the shell lists, or else words, followed by a word and its help on each line.
+type completeCommand struct {
+	// Words are those after the program's name. The last is the one being typed, and may be empty.
+	Words []string `arg:""`
+}
+
+func (c *completeCommand) Run(parsed *kong.Context, term terminal) error {
+	at := cursor{command: parsed.Model.Node}
+	last := len(c.Words) - 1
+	for _, word := range c.Words[:last] {
+		at.pass(word)
+	}
+	_, err := io.WriteString(term.out, at.complete(c.Words[last]))
+	return err
+}
+
+// A cursor is a place in an unfinished command line, which kong itself would refuse to parse.
+type cursor struct {
+	command *kong.Node
+	// waiting is the flag whose value comes next.
+	waiting    *kong.Flag
+	arguments  int
+	flagsEnded bool
+}
+
+func (c *cursor) pass(word string) {
+	switch {
+	case c.waiting != nil:
+		c.waiting = nil
+	case word == "--":
+		c.flagsEnded = true
+	case word != "-" && c.isFlag(word):
+		if flag := c.flag(word); flag != nil && !flag.IsBool() {
+			c.waiting = flag
+		}
+	default:
+		if i := slices.IndexFunc(c.command.Children, func(child *kong.Node) bool { return child.Name == word }); i >= 0 {
+			c.command = c.command.Children[i]
+		} else {
+			c.arguments++
+		}
+	}
+}
+
+func (c *cursor) isFlag(word string) bool {
+	return !c.flagsEnded && strings.HasPrefix(word, "-")
+}
+
+// flags include those of a subcommand that need not be named, as in `links --search`.
+func (c *cursor) flags() []*kong.Flag {
+	command := c.command
+	if command.DefaultCmd != nil && command.DefaultCmd.Tag.Default == "withargs" {
+		command = command.DefaultCmd
+	}
+	return slices.Concat(command.AllFlags(true)...)
+}
+
+func (c *cursor) flag(word string) *kong.Flag {
+	name := strings.TrimPrefix(word, "--")
+	for _, flag := range c.flags() {
+		if name == flag.Name || slices.Contains(flag.Aliases, name) || word == "-"+string(flag.Short) {
+			return flag
+		}
+	}
+	return nil
+}
+
+func (c *cursor) complete(typed string) string {
+	words := offer{typed: typed}
+	switch name, value, joined := strings.Cut(typed, "="); {
+	case c.waiting != nil:
+		return completeValue(c.waiting.Value, typed)
+	case c.isFlag(typed) && joined:
+		if flag := c.flag(name); flag != nil {
+			return completeValue(flag.Value, value)
+		}
+	case c.isFlag(typed):
+		for _, flag := range c.flags() {
+			words.add("--"+flag.Name, flag.Help)
+		}
+	case c.arguments < len(c.command.Positional):
+		return completeValue(c.command.Positional[c.arguments], typed)
+	case c.arguments == 0:
+		for _, child := range c.command.Children {
+			if !child.Hidden {
+				words.add(child.Name, child.Help)
+			}
+		}
+	}
+	return words.String()
+}
+
+// completeValue knows a file or a folder by what the help calls it.
+func completeValue(value *kong.Value, typed string) string {
+	called := strings.ToUpper(value.Name)
+	if value.Flag != nil {
+		called = value.Flag.PlaceHolder
+	}
+	words := offer{typed: typed}
+	switch {
+	case called == "DIR":
+		return "folders\n"
+	case value.Tag.Type == "path", slices.Contains(strings.Split(called, "|"), "FILE"):
+		return "files\n"
+	case value.Enum != "":
+		for _, choice := range value.EnumSlice() {
+			words.add(choice, "")
+		}
+	}
+	return words.String()
+}
+
+// An offer gathers the words that begin with what was typed.
+type offer struct{ typed, lines string }
+
+func (o *offer) add(word, help string) {
+	if strings.HasPrefix(word, o.typed) {
+		o.lines += fmt.Sprintf("%s\t%s\n", word, help)
+	}
+}
+
+func (o *offer) String() string {
+	return "words\n" + o.lines
+}
