@@ -57,14 +57,14 @@ func (e *entry) readAddress(r record) {
 		code, short = "", code
 	case r.columns.dialect.slashes && code != "":
 		if code = strings.TrimSuffix(strings.TrimPrefix(code, "/"), "/"); code == "" {
-			e.refuse("its code is only a slash: a domain's root cannot be imported")
+			e.refuseRoot(r.text(fieldCode))
 		}
 	}
 	host, path := splitShortURL(short)
 	switch {
 	case short == "":
 	case code == "" && path == "":
-		e.refuse(noPath(short))
+		e.refuseRoot(short)
 	case code == "":
 		code = path
 	// A spreadsheet turns the code 007 into 7, but leaves the short URL alone.
@@ -85,6 +85,7 @@ func isPlain(code string) bool {
 	})
 }
 
-func noPath(short string) string {
-	return fmt.Sprintf("the short URL %s has no path: a domain's root cannot be imported", shown(short))
+func (e *entry) refuseRoot(short string) {
+	e.isRoot = true
+	e.refuse(fmt.Sprintf("the short URL %s has no path: a domain's root cannot be imported", shown(short)))
 }

@@ -17,6 +17,8 @@ type entry struct {
 	// unread means that nothing is known but the line.
 	unread       bool
 	unknownState bool
+	// isRoot means that its short URL has no path, which is not the same as having no code.
+	isRoot bool
 }
 
 // refuse keeps the first reason.
@@ -59,7 +61,7 @@ func (in *interpreter) entries(list []entry, r record) []entry {
 		host, path := splitShortURL(trim(custom))
 		e := first
 		if e.Code, e.domain, e.onDefault = path, domainOf(host), host == ""; path == "" {
-			e.refuse(noPath(custom))
+			e.refuseRoot(custom)
 		} else if e.Code == first.Code && e.domain == first.domain {
 			continue
 		}

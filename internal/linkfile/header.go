@@ -7,47 +7,6 @@ import (
 	"strings"
 )
 
-const (
-	sampleRecords = 100
-	// maxColumns keeps a line of nothing but delimiters from being studied as a header.
-	maxColumns = 1000
-)
-
-// A sample is the first records of a file, as one delimiter would cut them.
-type sample struct {
-	delimiter string
-	records   []record
-}
-
-func takeSamples(head string) []sample {
-	delimiters := []string{",", ";", "\t", "|"}
-	if hint := delimiterHint(head); hint != "" {
-		delimiters = []string{hint}
-	}
-	var samples []sample
-	for _, delimiter := range delimiters {
-		s := sample{delimiter: delimiter}
-		cells := splitter{lines: newLineReader(strings.NewReader(head)), delimiter: delimiter, destination: -1}
-		for r, ok := cells.next(); ok && len(s.records) < sampleRecords; r, ok = cells.next() {
-			if r.problem == "" && filled(r.cells) <= maxColumns {
-				r.cells = r.cells[:min(len(r.cells), maxColumns)]
-				s.records = append(s.records, r)
-			}
-		}
-		samples = append(samples, s)
-	}
-	return samples
-}
-
-// delimiterHint reads Excel's first line, sep=;.
-func delimiterHint(head string) string {
-	head = strings.TrimPrefix(head, `"`)
-	if len(head) > 5 && strings.EqualFold(head[:4], "sep=") && head[4] < 0x80 && strings.IndexByte("\"\r\n", head[4]) < 0 {
-		return head[4:5]
-	}
-	return ""
-}
-
 // findTable tries each way of reading the file, from the surest to the least sure, with each delimiter.
 func findTable(head string, mapped mapping) (*table, error) {
 	samples := takeSamples(head)
@@ -102,8 +61,9 @@ func byHeader(s sample, mapped mapping) *table {
 			continue
 		}
 		t := newTable(s.delimiter, r.line, r.cells, mapped)
-		// Any row has a column of a given number, so that alone makes no header.
-		if !t.columns.has(fieldURL) || isDigits(mapped[fieldURL]) && !t.headsLinks(r, s) {
+		// Any row has a column of a given number, and a comment can hold any word, so these need more proof.
+		doubtful := isDigits(mapped[fieldURL]) || strings.HasPrefix(r.cells[0], "# ")
+		if !t.columns.has(fieldURL) || doubtful && !t.headsLinks(r, s) {
 			continue
 		}
 		if best == nil || t.beats(best) {
@@ -128,7 +88,9 @@ func asYOURLSDump(s sample, mapped mapping) *table {
 			continue
 		}
 		if _, err := netip.ParseAddr(cells[4]); err == nil || isNull(cells[4]) && strings.Contains(cells[3], ":") {
-			return newTable(s.delimiter, 0, append(make([]string, lead), "keyword", "url", "title", "timestamp", "ip", "clicks"), mapped)
+			t := newTable(s.delimiter, 0, append(make([]string, lead), "keyword", "url", "title", "timestamp", "ip", "clicks"), mapped)
+			t.firstLine = r.line
+			return t
 		}
 	}
 	return nil

@@ -23,19 +23,27 @@ func findDocument(head string, mapped mapping) *document {
 	for l, ok := lines.next(); ok && objects+others < sampleRecords; l, ok = lines.next() {
 		if text := trim(l.text); strings.HasPrefix(text, "{") && json.Valid([]byte(text)) {
 			objects++
-		} else if text != "" {
+		} else if text != "" && !isRemark(text[0]) {
 			others++
 		}
 	}
-	head = trim(head)
+	for head = trim(head); isRemark(head[0]); {
+		_, rest, _ := strings.Cut(head, "\n")
+		if head = trim(rest); head == "" {
+			return nil
+		}
+	}
 	second := trim(head[1:]) + " "
 	isArray := head[0] == '[' && strings.IndexByte(`{["]`, second[0]) >= 0
-	isLines := !isArray && objects >= others
+	isLines := !isArray && objects > 0 && objects >= others
 	if !isArray && !isLines && (head[0] != '{' || strings.IndexByte(`"}`, second[0]) < 0) {
 		return nil
 	}
 	return &document{mapped, isLines}
 }
+
+// isRemark recognises, by its first byte, a comment or the fence around pasted JSON.
+func isRemark(first byte) bool { return first == '#' || first == '/' || first == '`' }
 
 func (d *document) kind() string {
 	if d.isLines {
@@ -52,6 +60,10 @@ func (d *document) read(in io.Reader, yield func(record) bool) error {
 			w.advance()
 			continue
 		}
+		if isRemark(w.current) {
+			w.skipLine()
+			continue
+		}
 		line := w.line
 		err := w.item(0)
 		switch {
@@ -66,9 +78,7 @@ func (d *document) read(in io.Reader, yield func(record) bool) error {
 		case !w.oneLine:
 			return fmt.Errorf("the JSON is broken at line %d", w.line)
 		default:
-			for !w.atLineEnd() {
-				w.advance()
-			}
+			w.skipLine()
 			if !yield(record{line: line, problem: err.Error()}) {
 				return nil
 			}

@@ -31,6 +31,12 @@ func (s *scanner) advance() {
 
 func (s *scanner) atLineEnd() bool { return s.end != nil || s.current == '\n' || s.current == '\r' }
 
+func (s *scanner) skipLine() {
+	for !s.atLineEnd() {
+		s.advance()
+	}
+}
+
 // peek gives the next byte that is not a space, or 0 at the end.
 func (s *scanner) peek() byte {
 	for s.end == nil && (s.current == ' ' || s.current == '\t' || !s.oneLine && s.atLineEnd()) {

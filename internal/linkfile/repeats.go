@@ -41,7 +41,7 @@ func (g *register) add(e entry, row int) {
 		state   [7]bool
 	}
 	id := identity{code: e.Code}
-	if e.Code == "" {
+	if e.Code == "" && !e.isRoot {
 		id.url = e.URL
 	}
 	if id == (identity{}) {

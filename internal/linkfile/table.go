@@ -18,13 +18,15 @@ type table struct {
 	mapped     mapping
 	// width is the most cells that a row may have.
 	width int
+	// firstLine is where the table begins, below any title.
+	firstLine int
 }
 
 func newTable(delimiter string, headerLine int, headers []string, mapped mapping) *table {
 	if len(headers) == 1 {
 		delimiter = ""
 	}
-	return &table{delimiter, headerLine, newColumns(headers, mapped, false), mapped, len(headers)}
+	return &table{delimiter, headerLine, newColumns(headers, mapped, false), mapped, len(headers), headerLine}
 }
 
 func (t *table) kind() string {
@@ -89,8 +91,8 @@ func (t *table) read(in io.Reader, yield func(record) bool) error {
 		case r.line == t.headerLine, r.line == 1 && r.problem == "" && delimiterHint(r.cells[0]+t.delimiter+"\n") != "":
 			continue
 		// Sorting a sheet can leave links above the header.
-		case r.line < t.headerLine && (!isLink || len(r.cells) != t.width):
-			r.aside = "above the header"
+		case r.line < t.firstLine && (!isLink || len(r.cells) != t.width) && (t.headerLine > 0 || filled(r.cells) == 1):
+			r.aside = "above the table"
 		case r.problem != "":
 		case isLink:
 			r.problem = t.misfit(r)
