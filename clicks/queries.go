@@ -29,7 +29,9 @@ func (q Queries) OfLink(ctx context.Context, caller domain.Caller, code domain.C
 	if !link.Exists() || !caller.SeesStatsOf(link.Owner) {
 		return Stats{}, domain.ErrLinkNotFound
 	}
-	return q.stats(ctx, Scope{Code: code, Period: period})
+	stats, err := q.stats(ctx, Scope{Code: code, Period: period})
+	stats.ImportedClicks = link.ImportedClicks
+	return stats, err
 }
 
 // OfAccount gives the statistics of all of an account's links. With no account named,

@@ -16,6 +16,8 @@ type Link struct {
 	Title     Title       `json:"title,omitempty"`
 	Tags      []Tag       `json:"tags,omitempty"`
 	CreatedAt time.Time   `json:"createdAt"`
+	// ImportedClicks is the total that another shortener had counted.
+	ImportedClicks int64 `json:"importedClicks,omitempty"`
 
 	ExpiresAt      time.Time `json:"expiresAt,omitzero"`
 	ExpiryRecorded bool      `json:"expiryRecorded,omitempty"`
@@ -48,6 +50,7 @@ func (l Link) Evolve(fact Fact) Link {
 	case LinkCreated:
 		l.Code, l.Owner, l.URL, l.Custom, l.Permanent = e.Code, e.Owner, e.URL, e.Custom, e.Permanent
 		l.Title, l.Tags, l.CreatedAt, l.ExpiresAt = e.Title, e.Tags, e.CreatedAt, e.ExpiresAt
+		l.ImportedClicks = e.ImportedClicks
 	case LinkRetargeted:
 		l.URL = e.URL
 	case LinkExpiryChanged:

@@ -18,6 +18,7 @@ const (
 	SourceRule     BlockSource = "rule"
 	SourceScanner  BlockSource = "scanner"
 	SourceSweep    BlockSource = "sweep"
+	SourceImport   BlockSource = "import"
 )
 
 // A Ground says whether a block rests on law or on the operator's policy.

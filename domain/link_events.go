@@ -14,6 +14,9 @@ type LinkCreated struct {
 	CreatedAt time.Time   `json:"createdAt"`
 	ExpiresAt time.Time   `json:"expiresAt,omitzero"`
 	Reason    Reason      `json:"reason,omitempty"`
+
+	Imported       bool  `json:"imported,omitempty"`
+	ImportedClicks int64 `json:"importedClicks,omitempty"`
 }
 
 // LinkRetargeted points a link at another destination.

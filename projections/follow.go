@@ -35,9 +35,23 @@ func readBatch(ctx context.Context, log eventstore.Reader, after eventstore.Posi
 	}
 	records, err := read(batchSize)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return read(smallBatchSize)
+		records, err = read(smallBatchSize)
+		return wholeAppends(records, smallBatchSize), err
 	}
-	return records, err
+	return wholeAppends(records, batchSize), err
+}
+
+// wholeAppends leaves the last stream's records for the next batch, if the limit may have cut an append
+// in two. Otherwise a model could show a state that never was, such as a link without the block that it was imported with.
+func wholeAppends(records []eventstore.Record, limit int) []eventstore.Record {
+	if len(records) == limit {
+		for end := limit - 1; end > 0; end-- {
+			if records[end-1].Stream != records[end].Stream {
+				return records[:end]
+			}
+		}
+	}
+	return records
 }
 
 // catchUp applies the log to a model through head, and gives the checkpoint reached.

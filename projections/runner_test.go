@@ -131,3 +131,16 @@ func TestASlowStoreIsReadInSmallBatches(t *testing.T) {
 		t.Errorf("got %v, with %+v", err, w)
 	}
 }
+
+func TestABatchNeverEndsInsideAnAppend(t *testing.T) {
+	log := testlog.New(t)
+	log.Write("long", slices.Repeat([]domain.Event{testlog.Blocked()}, batchSize-1)...)
+	log.Write("banned", testlog.Created("banned"), testlog.Blocked())
+	sizes := make(counter, 3)
+	if err := runnerOf(log, NewTail(eventstore.Position{}, sizes)).step(t.Context(), time.Now()); err != nil {
+		t.Fatal(err)
+	}
+	if first, second := <-sizes, <-sizes; first != batchSize-1 || second != 2 {
+		t.Errorf("the batches had %d and %d records", first, second)
+	}
+}

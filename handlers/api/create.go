@@ -72,14 +72,19 @@ func (b *bulkItems) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-func (s *server) createLinks(ctx context.Context, r request) (response, error) {
-	body := r.body(maxBulkBodyBytes)
+func readBulkItems(body *object) bulkItems {
 	items := orZero(field[bulkItems](body, "links", "an array of objects"))
-	key, err := r.idempotencyKey()
-	body.fail(err)
 	if len(items) == 0 || len(items) > maxBulkItems {
 		body.fail(domain.InvalidValue("links", fmt.Sprintf("must hold 1 to %d items", maxBulkItems)))
 	}
+	return items
+}
+
+func (s *server) createLinks(ctx context.Context, r request) (response, error) {
+	body := r.body(maxBulkBodyBytes)
+	items := readBulkItems(body)
+	key, err := r.idempotencyKey()
+	body.fail(err)
 	if err := body.finish(); err != nil {
 		return response{}, err
 	}

@@ -19,6 +19,10 @@ type linkJSON struct {
 	ExpiresAt *time.Time          `json:"expiresAt"`
 	Revision  domain.Revision     `json:"revision"`
 	Blocks    []blockJSON         `json:"blocks"`
+	// Disabled and DeletedAt are facts that the status may hide.
+	Disabled       bool       `json:"disabled"`
+	DeletedAt      *time.Time `json:"deletedAt"`
+	ImportedClicks int64      `json:"importedClicks"`
 	// Clicks is given only in lists.
 	Clicks *int64 `json:"clicks,omitempty"`
 }
@@ -46,6 +50,7 @@ func (s *server) linkAsOf(link domain.Link, at time.Time) linkJSON {
 		Code: link.Code, ShortURL: s.BaseURL + "/" + string(link.Code), URL: orNull(link.URL), Status: link.Status(at), Owner: link.Owner,
 		Title: link.Title, Tags: append([]domain.Tag{}, link.Tags...), Permanent: link.Permanent,
 		CreatedAt: link.CreatedAt, ExpiresAt: orNull(link.ExpiresAt), Revision: link.Revision, Blocks: blocks,
+		Disabled: link.Disabled, DeletedAt: orNull(link.DeletedAt), ImportedClicks: link.ImportedClicks,
 	}
 }
 

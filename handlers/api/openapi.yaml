@@ -76,6 +76,39 @@ paths:
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v1/bulk/imports:
+    post:
+      operationId: importLinks
+      tags: [Links]
+      summary: Import up to 1,000 links from elsewhere
+      description: >-
+        Role: owner. Each link keeps its code, times and state, and succeeds or fails on its own. No existing link is changed,
+        and repeating a request creates nothing more.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [links]
+              properties:
+                links: {type: array, minItems: 1, maxItems: 1000, items: {$ref: "#/components/schemas/ImportedLink"}}
+                owner: {type: string, description: "The account that gets the links, if an admin imports for another."}
+                dryRun: {type: boolean, description: "Judges each link, except against quotas, and changes nothing."}
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "200":
+          description: One result for each link, in order.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [results]
+                properties:
+                  results: {type: array, items: {$ref: "#/components/schemas/ImportResult"}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/v1/links/{code}:
     parameters: [{$ref: "#/components/parameters/Code"}]
     get:
@@ -792,7 +825,7 @@ components:
 
     Link:
       type: object
-      required: [code, shortUrl, url, status, owner, title, tags, permanent, createdAt, expiresAt, revision, blocks]
+      required: [code, shortUrl, url, status, owner, title, tags, permanent, createdAt, expiresAt, revision, blocks, disabled, deletedAt, importedClicks]
       properties:
         code: {type: string}
         shortUrl: {type: string}
@@ -806,6 +839,9 @@ components:
         expiresAt: {type: string, format: date-time, nullable: true}
         revision: {type: integer, minimum: 0}
         blocks: {type: array, items: {$ref: "#/components/schemas/Block"}}
+        disabled: {type: boolean, description: "Whether it is switched off, even if its status is another."}
+        deletedAt: {type: string, format: date-time, nullable: true}
+        importedClicks: {type: integer, description: "The total that it was imported with, which is never part of clicks."}
         clicks: {type: integer, description: "Clicks of all time, without bots. Only in lists, and absent if they cannot be read."}
 
     Stats:
@@ -814,6 +850,7 @@ components:
       properties:
         clicks: {type: integer, description: "Bots are left out of this, and of every list."}
         botClicks: {type: integer}
+        importedClicks: {type: integer, description: "For one link: the total that it was imported with, whatever the period."}
         timeZone: {type: string}
         utcDays: {type: array, items: {type: string, format: date}, description: "The days of byDay that are UTC days whatever the zone, because only their totals remain."}
         byDay: {$ref: "#/components/schemas/Shares"}
@@ -837,7 +874,7 @@ components:
       required: [id, source, ground, reason, at, automatic]
       properties:
         id: {type: string}
-        source: {type: string, enum: [reviewer, report, rule, scanner, sweep]}
+        source: {type: string, enum: [reviewer, report, rule, scanner, sweep, import]}
         automatic: {type: boolean, description: No person had looked at the link.}
         evidence: {type: string, example: "rule:6f1c"}
         ground: {$ref: "#/components/schemas/Ground"}
@@ -850,6 +887,40 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Link"}}
         nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    ImportedLink:
+      type: object
+      properties:
+        url: {$ref: "#/components/schemas/Destination"}
+        code: {type: string, pattern: "^[A-Za-z0-9_-]{1,100}$", description: "Left out, one is made. Only an admin can bring one that could not be an alias."}
+        occurrence: {type: integer, description: "For a link with no code: how many before it have the same url. The two together name it in any later import."}
+        title: {type: string, maxLength: 512}
+        tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}
+        createdAt: {$ref: "#/components/schemas/Time"}
+        expiresAt: {type: string, format: date-time, description: It may be in the past.}
+        importedClicks: {type: integer, minimum: 0}
+        permanent: {type: boolean}
+        disabled: {type: boolean}
+        protected: {type: boolean, description: "It had a password, so it arrives disabled."}
+        deleted: {type: boolean}
+        purged: {type: boolean, description: "It takes its code, and needs no url."}
+        blocks: {type: array, maxItems: 32, items: {$ref: "#/components/schemas/ImportedBlock"}}
+
+    ImportedBlock:
+      type: object
+      properties:
+        reason: {type: string, maxLength: 1000, description: Shown to visitors.}
+        ground: {$ref: "#/components/schemas/Ground"}
+
+    ImportResult:
+      type: object
+      required: [status]
+      properties:
+        status: {type: integer, description: "201 if it was created, 200 if it was already there, or that of its problem."}
+        code: {type: string}
+        shortUrl: {type: string}
+        url: {type: string, description: "The destination that was sent, as it is stored."}
+        problem: {$ref: "#/components/schemas/Problem"}
 
     BulkResults:
       type: object

@@ -9,17 +9,18 @@ import (
 )
 
 type statsJSON struct {
-	Clicks     int64       `json:"clicks"`
-	BotClicks  int64       `json:"botClicks"`
-	TimeZone   string      `json:"timeZone"`
-	UTCDays    []string    `json:"utcDays"`
-	ByDay      []shareJSON `json:"byDay"`
-	ByReferrer []shareJSON `json:"byReferrer"`
-	ByCountry  []shareJSON `json:"byCountry"`
-	ByDevice   []shareJSON `json:"byDevice"`
-	ByBrowser  []shareJSON `json:"byBrowser"`
-	ByOS       []shareJSON `json:"byOs"`
-	TopLinks   []shareJSON `json:"topLinks,omitzero"`
+	Clicks         int64       `json:"clicks"`
+	BotClicks      int64       `json:"botClicks"`
+	ImportedClicks *int64      `json:"importedClicks,omitempty"`
+	TimeZone       string      `json:"timeZone"`
+	UTCDays        []string    `json:"utcDays"`
+	ByDay          []shareJSON `json:"byDay"`
+	ByReferrer     []shareJSON `json:"byReferrer"`
+	ByCountry      []shareJSON `json:"byCountry"`
+	ByDevice       []shareJSON `json:"byDevice"`
+	ByBrowser      []shareJSON `json:"byBrowser"`
+	ByOS           []shareJSON `json:"byOs"`
+	TopLinks       []shareJSON `json:"topLinks,omitzero"`
 }
 
 type shareJSON struct {
@@ -56,7 +57,9 @@ func (s *server) getLinkStats(ctx context.Context, r request) (response, error) 
 		return response{}, err
 	}
 	stats, err := s.Clicks.OfLink(ctx, r.caller, code, period)
-	return response{status: http.StatusOK, body: showStats(stats, period)}, err
+	shown := showStats(stats, period)
+	shown.ImportedClicks = &stats.ImportedClicks
+	return response{status: http.StatusOK, body: shown}, err
 }
 
 func (s *server) getAccountStats(ctx context.Context, r request) (response, error) {

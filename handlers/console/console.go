@@ -49,6 +49,7 @@ type Config struct {
 	Gate    auth.Gate
 	Reports visitor.Limit
 	Gauges  []Gauge
+	Import  Importer
 	// Reference serves the API reference.
 	Reference http.Handler
 	// Secret seals cookies. Processes behind one address must share it.
@@ -136,7 +137,7 @@ func (s *server) handle(route route) http.HandlerFunc {
 	name := route.method + " /console" + route.path
 	return func(w http.ResponseWriter, r *http.Request) {
 		began := time.Now()
-		ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+		ctx, cancel := context.WithTimeout(r.Context(), max(route.timeout, requestTimeout))
 		defer cancel()
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("Referrer-Policy", "same-origin")
@@ -158,7 +159,7 @@ func (s *server) call(ctx context.Context, route route, r *request) (reply, erro
 	if s.origins.Check(r.Request) != nil {
 		return nil, problem.New(http.StatusForbidden, "cross-origin", "", "this form was sent from another site, so it was refused")
 	}
-	if r.Method == http.MethodPost {
+	if r.Method == http.MethodPost && !route.upload {
 		r.Body = http.MaxBytesReader(r.writer, r.Body, maxFormBytes)
 		if err := r.ParseForm(); errors.As(err, new(*http.MaxBytesError)) {
 			return nil, problem.New(http.StatusRequestEntityTooLarge, "body-too-large", "", "the form holds too much text; go back and shorten it")

@@ -52,7 +52,9 @@ func timeline(entries []audit.Entry, zone *time.Location) []event {
 		if created, _ := json.Marshal(entry.Time); string(created) == string(entry.Data["createdAt"]) {
 			delete(entry.Data, "createdAt")
 		}
-		events[len(events)-1-i] = describeEvent(entry, zone)
+		shown := describeEvent(entry, zone)
+		shown.Facts = slices.DeleteFunc(shown.Facts, func(f fact) bool { return f.Label == shown.Heading })
+		events[len(events)-1-i] = shown
 	}
 	return events
 }
@@ -61,6 +63,9 @@ func describeEvent(entry audit.Entry, zone *time.Location) event {
 	shown := event{Entry: entry, Heading: cmp.Or(headings[entry.Type], words(string(entry.Type))), Tone: tones[entry.Type]}
 	if shown.Who = cmp.Or(string(entry.ActorName), entry.Actor.ID); entry.Actor.Kind == domain.ActorJob {
 		shown.Who = "the " + entry.Actor.ID + " job"
+	}
+	if string(entry.Data["imported"]) == "true" {
+		shown.Heading = "Imported"
 	}
 	if code, isLink := entry.Stream.Link(); isLink {
 		shown.Code = code

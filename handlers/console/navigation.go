@@ -22,6 +22,7 @@ func sectionsOf(caller domain.Caller) []section {
 	reviews, audits := caller.MayReview() == nil, caller.Has(domain.RoleAuditor)
 	add(caller.MayReadLinks() == nil, "", "Links", "/links")
 	add(caller.MayReadStats() == nil, "", "Statistics", "/stats")
+	add(caller.MayCreate() == nil, "", "Import", "/import")
 	add(reviews, "Review", "Reports", "/reports")
 	add(reviews, "", "Appeals", "/appeals")
 	add(reviews, "", "Sweeps", "/sweeps")

@@ -1,12 +1,18 @@
 package console
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 type route struct {
 	method, path string
 	serve        func(context.Context, *request) (reply, error)
 	// public means that nobody need be signed in.
 	public bool
+	// upload means that it reads its own body, once it knows who sent it.
+	upload  bool
+	timeout time.Duration
 }
 
 // routes has each form posted to the page that it is on, so that a refused one can be shown again in place.
@@ -31,6 +37,8 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/links/{code}/past", serve: s.showPast},
 		{method: "GET", path: "/links/{code}/evidence", serve: s.downloadEvidence},
 		{method: "GET", path: "/stats", serve: s.showStats},
+		{method: "GET", path: "/import", serve: showImport},
+		{method: "POST", path: "/import", serve: s.importFile, upload: true, timeout: importTimeout},
 
 		{method: "GET", path: "/reports", serve: s.showReports},
 		{method: "POST", path: "/reports", serve: submit(s.showReports, s.decideReportBatch)},

@@ -65,6 +65,7 @@ func worthShowing(operation, name string) bool {
 		"addKey":       {"label"},
 		"decideReport": {"reason"},
 		"startSweep":   {"domain", "reason", "dryRun"},
+		"importLinks":  {"url", "code"},
 		"addRule":      {"domain"},
 	}[operation], name)
 }

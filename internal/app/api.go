@@ -51,7 +51,7 @@ func (p *process) addAPI(ctx context.Context) error {
 	p.router.Console, err = console.New(console.Config{
 		Commands: p.commands, Dashboard: p.queries, Audit: history, Clicks: stats, Desk: desk, Prover: p.prover, Gate: gate, Reports: reports,
 		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger, Contact: p.settings.Contact, SampleData: p.settings.SampleData,
-		Gauges: gauges, Reference: reference.New(api.Document(), p.started.BaseURL, p.router.BasePath),
+		Gauges: gauges, Import: p.importUpload, Reference: reference.New(api.Document(), p.started.BaseURL, p.router.BasePath),
 		// It is the one secret that every process on a log shares, and that no answer ever holds.
 		Secret: []byte(p.ledger.PermutationKey),
 	})

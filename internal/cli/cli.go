@@ -30,6 +30,8 @@ type commandLine struct {
 	Links       linksCommand       `cmd:"" help:"List, change, block and unblock links."`
 	History     historyCommand     `cmd:"" help:"Show who changed a link, when and why, or the link as it was."`
 	Stats       statsCommand       `cmd:"" help:"Count the clicks of a link, or of an account."`
+	Import      importCommand      `cmd:"" help:"Bring in links from another shortener, or a spreadsheet."`
+	Export      exportCommand      `cmd:"" help:"Write all links as CSV or JSON Lines."`
 	Reports     reportsCommand     `cmd:"" help:"Report a link, or work through the reports."`
 	Appeals     appealsCommand     `cmd:"" help:"Appeal against a block, or work through the appeals."`
 	Sweeps      sweepsCommand      `cmd:"" help:"Block every link to a domain or of an account, and undo that."`
@@ -41,6 +43,8 @@ type commandLine struct {
 	Backup      backupCommand      `cmd:"" help:"Write a backup, even while serving. Takes the same settings as serve."`
 	Restore     restoreCommand     `cmd:"" help:"Fill an empty store from a backup. Takes the same settings as serve."`
 	Poison      poisonCommand      `cmd:"" help:"List and replay click messages that could not be read. Takes the same settings as serve."`
+	Completion  completionCommand  `cmd:"" help:"Print a completion script for bash, zsh or fish."`
+	Complete    completeCommand    `cmd:"" name:"__complete" hidden:""`
 }
 
 // A terminal is where a command writes: results to out, and everything else to log.
@@ -70,6 +74,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal ends a shutdown that is taking too long
+	defer tuneCollector()()
 	command.BindTo(ctx, (*context.Context)(nil))
 	if err := command.Run(terminal{out: stdout, log: stderr, program: args[0]}); err != nil {
 		fmt.Fprintf(stderr, "linkledger: %v\n", err)

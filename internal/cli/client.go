@@ -51,7 +51,14 @@ type call struct {
 	idempotencyKey string
 	// public means that it needs no key.
 	public bool
+	// mustBeCurrent makes a stale answer errStale, and not a warning.
+	mustBeCurrent bool
 }
+
+var errStale = errors.New("the list is behind the log, so recent changes may be missing")
+
+// A silence is a call that the API itself did not answer.
+type silence struct{ error }
 
 // send makes a call and gives the answer's JSON. With --json, a refusal is printed too.
 func (c client) send(ctx context.Context, term terminal, call call) (json.RawMessage, error) {
@@ -63,15 +70,17 @@ func (c client) send(ctx context.Context, term terminal, call call) (json.RawMes
 	web := http.Client{Timeout: clientTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := web.Do(request)
 	if err != nil {
-		return nil, fmt.Errorf("no answer from %s; is `linkledger serve` running there? (%w)", c.Server, errors.Unwrap(err))
+		return nil, silence{fmt.Errorf("no answer from %s; is `linkledger serve` running there? (%w)", c.Server, errors.Unwrap(err))}
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	if err != nil || !json.Valid(answer) {
-		return nil, fmt.Errorf("%s answered %s, and not as Linkledger's API does; check --server", c.Server, response.Status)
+		return nil, silence{fmt.Errorf("%s answered %s, and not as Linkledger's API does; check --server", c.Server, response.Status)}
 	}
-	if response.Header.Get("Linkledger-Stale") != "" {
-		fmt.Fprintln(term.log, "Warning: the list is behind the log, so recent changes may be missing.")
+	if stale := response.Header.Get("Linkledger-Stale") != ""; stale && call.mustBeCurrent {
+		return nil, errStale
+	} else if stale {
+		fmt.Fprintf(term.log, "Warning: %v.\n", errStale)
 	}
 	if response.StatusCode < http.StatusMultipleChoices {
 		return answer, nil
@@ -123,7 +132,8 @@ func refusalOf(response *http.Response, answer []byte) error {
 			message += " " + string(alias)
 		}
 	}
-	return errors.New(message)
+	refusal.Detail = message
+	return &refusal
 }
 
 // A list is the API's form of a page, and here of as many pages as were asked for.

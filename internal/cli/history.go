@@ -29,7 +29,8 @@ type historyEntry struct {
 	Data     struct {
 		URL, Title, Reason, Note, BlockID, Ground, Evidence, AppealID, Outcome, Statement string
 		Tags, BlockIDs                                                                    []string
-		ExpiresAt                                                                         time.Time
+		Imported                                                                          bool
+		ExpiresAt, CreatedAt                                                              time.Time
 	}
 }
 
@@ -93,6 +94,9 @@ func (e historyEntry) what() string {
 		title, tags = cmp.Or(title, "(none)"), cmp.Or(tags, "(none)")
 	}
 	add("", e.Data.URL)
+	if e.Data.Imported {
+		add("imported, first created ", timeText(e.Data.CreatedAt))
+	}
 	add("expiry ", expiry)
 	add("title ", title)
 	add("tags ", tags)

@@ -29,8 +29,9 @@ type linksCommand struct {
 type link struct {
 	Code, ShortURL, URL, Status, Owner, Title string
 	Tags                                      []string
-	Permanent                                 bool
-	CreatedAt, ExpiresAt                      time.Time
+	Permanent, Disabled                       bool
+	ImportedClicks                            int64
+	CreatedAt, ExpiresAt, DeletedAt           time.Time
 	Clicks                                    *int64
 	Revision                                  int
 	Blocks                                    []struct{ ID, Ground, Reason string }
@@ -55,6 +56,9 @@ func (l link) rows() [][]string {
 	}
 	if l.Permanent {
 		rows = append(rows, []string{"Permanent", "yes"})
+	}
+	if l.ImportedClicks > 0 {
+		rows = append(rows, []string{"Imported clicks", strconv.FormatInt(l.ImportedClicks, 10)})
 	}
 	for _, row := range [][]string{
 		{"Title", l.Title}, {"Tags", strings.Join(l.Tags, ", ")}, {"Owner", l.Owner},

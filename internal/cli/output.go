@@ -65,19 +65,24 @@ func printJSON[T any](out io.Writer, value T) error {
 	return encoder.Encode(value)
 }
 
-// printTable lines up rows. Cells are other people's text, so nothing in them may steer the terminal.
+// plain keeps other people's text from steering the terminal.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// printTable lines up rows.
 func printTable(out io.Writer, rows [][]string) {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = strings.Map(func(r rune) rune {
-				if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-					return ' '
-				}
-				return r
-			}, cell)
+			cells[i] = plain(cell)
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}

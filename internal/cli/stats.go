@@ -29,7 +29,7 @@ type share struct {
 }
 
 type stats struct {
-	Clicks, BotClicks                                                 int64
+	Clicks, BotClicks, ImportedClicks                                 int64
 	TimeZone                                                          string
 	UTCDays                                                           []string
 	ByDay, TopLinks, ByReferrer, ByCountry, ByDevice, ByBrowser, ByOS []share
@@ -50,6 +50,9 @@ func (c *statsCommand) Run(ctx context.Context, term terminal) error {
 
 func printStats(term terminal, s stats) {
 	rows := [][]string{{"Clicks", strconv.FormatInt(s.Clicks, 10)}, {"Bots, not counted", strconv.FormatInt(s.BotClicks, 10)}}
+	if s.ImportedClicks > 0 {
+		rows = append(rows, []string{"Imported, not counted", strconv.FormatInt(s.ImportedClicks, 10)})
+	}
 	section := func(heading, unknown string, shares []share, limit int) {
 		if len(shares) > 0 {
 			rows = append(rows, []string{}, []string{heading, "CLICKS"})

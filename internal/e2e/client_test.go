@@ -30,7 +30,8 @@ type (
 		Tags                                      []string
 		CreatedAt, ExpiresAt                      time.Time
 		Clicks                                    *int
-		Revision                                  int
+		Revision, ImportedClicks                  int
+		Permanent, Disabled                       bool
 		Blocks                                    []struct {
 			ID, Reason, Source, Evidence string
 			Automatic                    bool

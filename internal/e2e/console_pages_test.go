@@ -42,6 +42,7 @@ func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
 		{"", "link-blocked", "/links/giveaway", ""},
 		{"", "link-deleted", "/links/old-brochure", ""},
 		{"", "no-match", "/links?q=nothing+like+it", ""},
+		{"", "import", "/import", ""},
 		{"", "settings", "/settings", ""},
 		{"analyst", "stats", "/stats", ""},
 		{"reviewer", "reports", "/reports", ""},

@@ -1,0 +1,77 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/handlers/problem"
+)
+
+type importJSON struct {
+	Results []importResultJSON `json:"results"`
+}
+
+type importResultJSON struct {
+	Status   int                `json:"status"`
+	Code     domain.Code        `json:"code,omitempty"`
+	ShortURL string             `json:"shortUrl,omitempty"`
+	URL      domain.Destination `json:"url,omitempty"`
+	Problem  *problem.Problem   `json:"problem,omitempty"`
+}
+
+func readImportLink(item *object) commands.ImportLink {
+	input := commands.ImportLink{
+		Code: orZero(item.text("code")), Occurrence: orZero(field[int](item, "occurrence", "a whole number")),
+		URL: orZero(item.text("url")), Title: orZero(item.text("title")), Tags: orZero(item.texts("tags")),
+		CreatedAt: orZero(item.time("createdAt")), ExpiresAt: orZero(item.time("expiresAt")), Clicks: orZero(field[int64](item, "importedClicks", "a whole number")),
+		Permanent: item.flag("permanent"), Disabled: item.flag("disabled"), Protected: item.flag("protected"), Deleted: item.flag("deleted"), Purged: item.flag("purged"),
+	}
+	for _, text := range orZero(field[bulkItems](item, "blocks", "an array of objects")) {
+		block := parseObject(text)
+		input.Blocks = append(input.Blocks, commands.ImportBlock{Reason: orZero(block.text("reason")), Ground: orZero(block.text("ground"))})
+		item.fail(block.finish())
+	}
+	return input
+}
+
+func (s *server) importLinks(ctx context.Context, r request) (response, error) {
+	body := r.body(maxBulkBodyBytes)
+	items, options := readBulkItems(body), commands.ImportOptions{Reason: r.reason(body), DryRun: body.flag("dryRun")}
+	if text := orZero(body.text("owner")); text != "" {
+		var valid bool
+		if options.Owner, valid = domain.ParseAccountID(text); !valid {
+			body.fail(domain.InvalidValue("owner", "must be an account's ID"))
+		}
+	}
+	if err := body.finish(); err != nil {
+		return response{}, err
+	}
+
+	outcomes := make([]commands.ImportResult, len(items))
+	var inputs []commands.ImportLink
+	var places []int
+	for i, item := range items {
+		fields := parseObject(item)
+		input := readImportLink(fields)
+		if outcomes[i].Err = fields.finish(); outcomes[i].Err == nil {
+			inputs, places = append(inputs, input), append(places, i)
+		}
+	}
+	imported, err := s.Commands.Import(ctx, r.caller, options, inputs)
+	if err != nil {
+		return response{}, err
+	}
+	for i, place := range places {
+		outcomes[place] = imported[i]
+	}
+	return response{status: http.StatusOK, body: importJSON{showAll(outcomes, func(outcome commands.ImportResult) importResultJSON {
+		if outcome.Err != nil {
+			failure := s.problemOf(ctx, "POST /bulk/imports", outcome.Err)
+			return importResultJSON{Status: failure.Status, Problem: failure}
+		}
+		status := createdStatus(commands.Created{Reused: outcome.Existed})
+		return importResultJSON{Status: status, Code: outcome.Code, ShortURL: s.BaseURL + "/" + string(outcome.Code), URL: outcome.URL}
+	})}}, nil
+}

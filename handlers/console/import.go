@@ -1,0 +1,129 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/handlers/problem"
+)
+
+const (
+	maxUploadBytes = 32 << 20
+	uploadMemory   = 1 << 20
+	// importTimeout covers the upload and the import. It leaves time to answer before a proxy's five minutes are up.
+	importTimeout = 280 * time.Second
+	maxShownRows  = 500
+)
+
+// An Upload is a file of links, and how to read it. Its options are those of `linkledger import`.
+type Upload struct {
+	File                          io.ReadSeeker
+	Map                           []string
+	Dates, Zone, Domain, Encoding string
+	Owner                         domain.AccountID
+	DryRun, Verify                bool
+}
+
+// An ImportedRow is what became of one row. It has a Problem if it was refused, or failed its check.
+type ImportedRow struct {
+	Line               int
+	Code, URL, Problem string
+}
+
+// An ImportReport says how a file was read, and how far its import came.
+type ImportReport struct {
+	Format         string
+	Notes, Summary []string
+	Rows, Finished int
+}
+
+// An Importer imports an upload, telling row of each in turn. If it fails, its report covers what was done by then.
+type Importer func(ctx context.Context, caller domain.Caller, upload Upload, row func(ImportedRow)) (ImportReport, error)
+
+type importData struct {
+	ImportReport
+	FileName string
+	// Problems and Links are the first of each.
+	Problems, Links         []ImportedRow
+	MoreProblems, MoreLinks int
+}
+
+func importPage(data importData) page {
+	return page{view: "import", Title: "Import", Section: "/import", Data: data, forms: formValues{"import": {"zone": {"UTC"}}}}
+}
+
+func showImport(_ context.Context, r *request) (reply, error) {
+	return importPage(importData{}), r.caller.MayCreate()
+}
+
+func (s *server) importFile(ctx context.Context, r *request) (reply, error) {
+	if err := r.caller.MayCreate(); err != nil {
+		return nil, err
+	}
+	deadlines, until := http.NewResponseController(r.writer), time.Now().Add(importTimeout)
+	if err := errors.Join(deadlines.SetReadDeadline(until), deadlines.SetWriteDeadline(until.Add(requestTimeout))); err != nil {
+		return nil, err
+	}
+	r.Body = http.MaxBytesReader(r.writer, r.Body, maxUploadBytes)
+	err := r.ParseMultipartForm(uploadMemory) //nolint:gosec // The body is bounded just above.
+	r.form = newForm("import", url.Values{"file": {""}})
+	if err != nil {
+		r.form.fail(domain.InvalidValue("file", fmt.Sprintf("did not arrive whole, or is over %d MiB; linkledger import takes a file of any size", maxUploadBytes>>20)))
+		return importPage(importData{}), nil
+	}
+	defer r.MultipartForm.RemoveAll() //nolint:errcheck // They are scratch files.
+	r.form.values = r.MultipartForm.Value
+	r.form.values.Set("file", "")
+	data, err := s.runImport(ctx, r)
+	r.form.fail(err)
+	return importPage(data), nil
+}
+
+func (s *server) runImport(ctx context.Context, r *request) (data importData, err error) {
+	file, header, err := r.FormFile("file")
+	if err != nil {
+		return data, domain.InvalidValue("file", "is required")
+	}
+	defer file.Close()
+	upload := Upload{
+		File: file, Dates: r.form.get("dates"), Zone: r.form.get("zone"), Domain: r.form.get("domain"), Encoding: r.form.get("encoding"),
+		DryRun: r.form.action() != "import", Verify: r.form.action() == "verify",
+	}
+	for line := range strings.Lines(r.form.get("map")) {
+		if line = strings.TrimSpace(line); line != "" {
+			upload.Map = append(upload.Map, line)
+		}
+	}
+	if text := r.form.get("owner"); text != "" {
+		var valid bool
+		if upload.Owner, valid = domain.ParseAccountID(text); !valid {
+			return data, domain.InvalidValue("owner", "must be an account's ID")
+		}
+	}
+	data.FileName = header.Filename
+	data.ImportReport, err = s.Import(ctx, r.caller, upload, func(row ImportedRow) {
+		switch {
+		case row.Problem != "" && len(data.Problems) == maxShownRows:
+			data.MoreProblems++
+		case row.Problem != "":
+			data.Problems = append(data.Problems, row)
+		case upload.DryRun:
+		case len(data.Links) == maxShownRows:
+			data.MoreLinks++
+		default:
+			data.Links = append(data.Links, row)
+		}
+	})
+	if err != nil && !errors.As(err, new(*domain.Refusal)) {
+		err = problem.New(http.StatusServiceUnavailable, "import-unfinished", "", fmt.Sprintf(
+			"it stopped after %s of %s rows, since %s. Send the file again to go on; that makes no duplicates", number(data.Finished), number(data.Rows), problem.From(err).Detail))
+	}
+	return data, err
+}

@@ -1,0 +1,62 @@
+package app
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/handlers/console"
+	"linkledger/handlers/problem"
+	"linkledger/internal/importer"
+	"linkledger/internal/linkfile"
+)
+
+// importUpload does for the console what `linkledger import` does.
+func (p *process) importUpload(ctx context.Context, caller domain.Caller, upload console.Upload, row func(console.ImportedRow)) (console.ImportReport, error) {
+	file, err := linkfile.Open(upload.File, linkfile.Options{Map: upload.Map, Dates: upload.Dates, Zone: upload.Zone, Domain: upload.Domain, Encoding: upload.Encoding})
+	if err != nil {
+		return console.ImportReport{}, domain.InvalidValue("file", "cannot be imported: "+err.Error())
+	}
+	job := importer.Job{
+		File: file, Server: localServer{p, caller}, Mode: importer.Import, Owner: upload.Owner, Waiting: func(string, time.Duration) {},
+		Report: func(r importer.Result) {
+			row(console.ImportedRow{Line: r.Line, Code: r.Code, URL: r.URL, Problem: r.Reason})
+		},
+	}
+	if upload.Verify {
+		job.Mode = importer.Verify
+	} else if upload.DryRun {
+		job.Mode = importer.DryRun
+	}
+	summary, err := job.Run(ctx)
+	return console.ImportReport{Format: file.Format, Notes: file.Notes, Rows: file.Total, Finished: summary.Finished(), Summary: summary.Sentences()}, err
+}
+
+// A localServer is an importer.Server in this process.
+type localServer struct {
+	*process
+	caller domain.Caller
+}
+
+func (l localServer) Import(ctx context.Context, options commands.ImportOptions, links []commands.ImportLink) ([]importer.Answer, error) {
+	results, err := l.commands.Import(ctx, l.caller, options, links)
+	answers := make([]importer.Answer, len(results))
+	for i, result := range results {
+		switch answers[i] = (importer.Answer{Status: http.StatusCreated, Code: result.Code, URL: result.URL}); {
+		case result.Err != nil:
+			answers[i].Problem = problem.From(result.Err)
+		case result.Existed:
+			answers[i].Status = http.StatusOK
+		}
+	}
+	return answers, err
+}
+
+// Visit answers from the log, since this process may not be one that redirects.
+func (l localServer) Visit(ctx context.Context, code domain.Code) (int, string, error) {
+	link, err := eventstore.LoadLink(ctx, l.log, code)
+	return problem.VisitStatus(link.Status(time.Now()), link.Permanent), string(link.URL), err
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/internal/linkfile"
+)
+
+// exportPatience is how long an export waits for the list to hold every link.
+const exportPatience = time.Minute
+
+type exportCommand struct {
+	client `embed:""`
+
+	Format string `default:"csv" enum:"csv,jsonl" placeholder:"csv|jsonl" help:"CSV, or JSON Lines, which --json also gives (default ${default})."`
+	Owner  string `placeholder:"ID" help:"Only this account's links (default: all that the key may see)."`
+}
+
+func (c *exportCommand) Run(ctx context.Context, term terminal) error {
+	format := linkfile.CSV
+	if c.Format == "jsonl" || c.JSON {
+		format = linkfile.JSONLines
+	}
+	c.JSON = false // A refusal must not end up in the file.
+	out := bufio.NewWriter(term.out)
+	writer := linkfile.NewWriter(out, format)
+	query := url.Values{"owner": {c.Owner}, "limit": {strconv.Itoa(pageSize)}}
+	written, uncounted := 0, 0
+	for {
+		page, err := c.currentPage(ctx, term, query)
+		for i := 0; err == nil && i < len(page.Items); i++ {
+			if written++; page.Items[i].Clicks == nil {
+				uncounted++
+			}
+			err = writer.Write(page.Items[i].exported())
+		}
+		if err != nil {
+			return fmt.Errorf("the export is incomplete: %w", err)
+		}
+		if page.NextCursor == nil {
+			break
+		}
+		query.Set("cursor", *page.NextCursor)
+	}
+	if err := errors.Join(writer.Close(), out.Flush()); err != nil {
+		return fmt.Errorf("the export is incomplete: %w", err)
+	}
+	if fmt.Fprintf(term.log, "Links exported: %d.\n", written); uncounted > 0 {
+		fmt.Fprintf(term.log, "Warning: %d have 0 for clicks, which are off, could not be read, or are not this key's to see.\n", uncounted)
+	}
+	return nil
+}
+
+// currentPage asks again while the list is behind the log, since an export with links missing would look whole.
+func (c *exportCommand) currentPage(ctx context.Context, term terminal, query url.Values) (page list[link], err error) {
+	for began := time.Now(); ; {
+		answer, err := c.send(ctx, term, call{method: http.MethodGet, path: "/links", query: query, mustBeCurrent: true})
+		if err == nil {
+			err = json.Unmarshal(answer, &page)
+		}
+		if !errors.Is(err, errStale) || time.Since(began) > exportPatience {
+			return page, err
+		}
+		time.Sleep(250 * time.Millisecond)
+	}
+}
+
+func (l link) exported() linkfile.Exported {
+	exported := linkfile.Exported{
+		Link: linkfile.Link{
+			Code: l.Code, URL: l.URL, Title: l.Title, Tags: l.Tags, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt,
+			Permanent: l.Permanent, Disabled: l.Disabled, Deleted: !l.DeletedAt.IsZero(), Purged: l.Status == string(domain.StatusPurged),
+		},
+		ShortURL: l.ShortURL, Owner: l.Owner, Status: l.Status, ImportedClicks: l.ImportedClicks,
+	}
+	if l.Clicks != nil {
+		exported.Clicks = *l.Clicks
+	}
+	for _, block := range l.Blocks {
+		exported.Blocks = append(exported.Blocks, linkfile.Block{Reason: block.Reason, Ground: block.Ground})
+	}
+	return exported
+}

@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"linkledger/domain"
+	"linkledger/internal/importer"
+	"linkledger/internal/linkfile"
+)
+
+type importCommand struct {
+	client `embed:""`
+
+	File        string   `arg:"" type:"path" help:"An export of Shlink, YOURLS, Kutt, Dub or Linkledger, any CSV or JSON Lines, or a list of URLs; - is standard input."`
+	DryRun      bool     `xor:"mode" help:"Report the same, and change nothing."`
+	Verify      bool     `xor:"mode" help:"Import nothing: check that each row's code answers with its destination. It counts no click."`
+	Map         []string `placeholder:"FIELD=COLUMN" sep:"none" help:"Say which column holds a field, as in --map url=Target --map code=Slug."`
+	Dates       string   `placeholder:"dmy|mdy" help:"The order of day and month in dates such as 03/04/2026."`
+	Zone        string   `placeholder:"ZONE" help:"The zone of times that state none, such as Europe/Berlin (default UTC)."`
+	Domain      string   `placeholder:"DOMAIN" help:"Only the links of this old domain."`
+	Encoding    string   `placeholder:"NAME" help:"The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."`
+	Owner       string   `placeholder:"ID" help:"The account that gets the links, if an admin imports for another."`
+	Results     string   `type:"path" placeholder:"FILE" help:"Write every row's line, outcome and short link to this new CSV file."`
+	VisitServer string   `placeholder:"URL" help:"Where --verify sends its visits, if not to --server."`
+}
+
+type importReport struct {
+	importer.Summary
+	Notes    []string          `json:"notes"`
+	Problems []importer.Result `json:"problems"`
+}
+
+func (c *importCommand) Run(ctx context.Context, term terminal) (err error) {
+	source, release, err := openTwice(c.File)
+	if err != nil {
+		return err
+	}
+	defer release()
+	file, err := linkfile.Open(source, linkfile.Options{Map: c.Map, Dates: c.Dates, Zone: c.Zone, Domain: c.Domain, Encoding: c.Encoding})
+	if err != nil {
+		return fmt.Errorf("%s: %s", c.File, plain(err.Error()))
+	}
+	fmt.Fprintf(term.log, "Reading %s as %s: %d rows.\n", c.File, file.Format, file.Total)
+	for _, note := range file.Notes {
+		fmt.Fprintln(term.log, "  "+plain(note))
+	}
+	results, err := createResults(c.Results)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, results.close()) }()
+
+	report := importReport{Notes: append([]string{}, file.Notes...), Problems: []importer.Result{}}
+	progress := newRowProgress(term.log, file.Total)
+	job := importer.Job{
+		File: file, Server: newRemote(c.client, c.VisitServer), Mode: c.mode(), Owner: domain.AccountID(c.Owner),
+		Waiting: func(why string, wait time.Duration) { progress.say(term.log, fmt.Sprintf("Waiting %s: %s", wait, why)) },
+		Report: func(result importer.Result) {
+			progress.add()
+			if results.write(result); result.Reason != "" && c.JSON {
+				report.Problems = append(report.Problems, result)
+			} else if result.Reason != "" {
+				progress.say(term.out, fmt.Sprintf("line %d: %s", result.Line, result.Reason))
+			}
+		},
+	}
+	report.Summary, err = job.Run(ctx)
+	progress.end()
+	if c.JSON {
+		err = errors.Join(err, printJSON(term.out, report))
+	} else if err == nil || report.Finished() > 0 {
+		for _, line := range report.Sentences() {
+			fmt.Fprintln(term.out, line)
+		}
+	}
+	return importVerdict(report.Summary, err)
+}
+
+func (c *importCommand) mode() importer.Mode {
+	switch {
+	case c.Verify:
+		return importer.Verify
+	case c.DryRun:
+		return importer.DryRun
+	}
+	return importer.Import
+}
+
+func importVerdict(summary importer.Summary, err error) error {
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w\nIt stopped after %d of %d rows. Running it again is safe, and makes no duplicates", err, summary.Finished(), summary.Rows)
+	case summary.Refused > 0:
+		return errors.New("not every row was accepted; mend those lines, and run it again")
+	case summary.Failed > 0:
+		return errors.New("not every row answers as the file says")
+	}
+	return nil
+}
+
+// openTwice opens a file that can be read from its start again. A pipe is first copied to one.
+func openTwice(path string) (source io.ReadSeeker, release func(), err error) {
+	file := os.Stdin
+	if path != "-" {
+		if file, err = os.Open(path); err != nil { //nolint:gosec // The user's own file.
+			return nil, nil, err
+		}
+	}
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return nil, nil, fmt.Errorf("%s is a folder; name a file", path)
+	} else if err == nil && info.Mode().IsRegular() {
+		return file, func() { _ = file.Close() }, nil // It was only read.
+	}
+	spool, err := os.CreateTemp("", "linkledger-import-")
+	if err != nil {
+		return nil, nil, err
+	}
+	release = func() { _, _ = spool.Close(), os.Remove(spool.Name()) } // It is scratch.
+	if _, err = io.Copy(spool, file); err == nil {
+		_, err = spool.Seek(0, io.SeekStart)
+	}
+	if err != nil {
+		release()
+	}
+	return spool, release, err
+}
+
+// rowProgress is a bar that lines can be printed around. A short file has none.
+type rowProgress struct {
+	mu  sync.Mutex
+	bar *progressbar.ProgressBar
+}
+
+func newRowProgress(out io.Writer, rows int) *rowProgress {
+	return &rowProgress{bar: progressbar.NewOptions(max(rows, 1),
+		progressbar.OptionSetWriter(out), progressbar.OptionSetVisibility(rows > 1000), progressbar.OptionThrottle(500*time.Millisecond),
+		progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetItsString("rows"), progressbar.OptionClearOnFinish())}
+}
+
+// Failing to draw the bar is no reason to stop.
+func (p *rowProgress) add() { _ = p.bar.Add(1) }
+func (p *rowProgress) end() { _ = p.bar.Clear() }
+
+func (p *rowProgress) say(out io.Writer, line string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.end()
+	fmt.Fprintln(out, plain(line))
+}

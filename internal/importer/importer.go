@@ -1,0 +1,165 @@
+// Package importer takes the rows of a file to a server, in batches, and accounts for every one.
+// The CLI gives it a server over HTTP, and the console the one that it runs in.
+package importer
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/handlers/problem"
+	"linkledger/internal/linkfile"
+)
+
+const (
+	batchRows = 1000
+	// batchBytes keeps a request under the API's limit, even if JSON escapes every character.
+	batchBytes = 2 << 20
+)
+
+// An Answer is a server's word on one link.
+type Answer struct {
+	Status   int
+	Code     domain.Code
+	ShortURL string
+	URL      domain.Destination
+	Problem  *problem.Problem
+}
+
+// A Server imports links. Its errors are problems, unless it could not be reached.
+type Server interface {
+	Import(ctx context.Context, options commands.ImportOptions, links []commands.ImportLink) ([]Answer, error)
+	// Visit gives what a visitor would get, and counts no click.
+	Visit(ctx context.Context, code domain.Code) (status int, location string, err error)
+}
+
+// A Mode is what a Job does.
+type Mode string
+
+// The modes. Only Import changes anything.
+const (
+	Import Mode = "import"
+	DryRun Mode = "dry-run"
+	Verify Mode = "verify"
+)
+
+// An Outcome is what became of a row.
+type Outcome string
+
+// The outcomes. The last two are those of Verify.
+const (
+	Created  Outcome = "created"
+	Existing Outcome = "existing"
+	Refused  Outcome = "refused"
+	Verified Outcome = "verified"
+	Failed   Outcome = "failed"
+)
+
+// A Result is one row's.
+type Result struct {
+	Line     int     `json:"line"`
+	Outcome  Outcome `json:"outcome"`
+	Code     string  `json:"code,omitempty"`
+	ShortURL string  `json:"-"`
+	URL      string  `json:"-"`
+	Reason   string  `json:"reason,omitempty"`
+}
+
+// A Job is one pass over a file.
+type Job struct {
+	File   *linkfile.File
+	Server Server
+	Mode   Mode
+	Owner  domain.AccountID
+	// Report is given each row's result, in the file's order.
+	Report func(Result)
+	// Waiting is told why, and for how long, nothing will happen.
+	Waiting func(why string, wait time.Duration)
+}
+
+// Run stops early only if the file or the server fails. The summary then covers the rows that were finished.
+func (j Job) Run(ctx context.Context) (Summary, error) {
+	summary := Summary{Mode: j.Mode, Format: j.File.Format, Rows: j.File.Total, Skipped: j.File.Skipped}
+	var batch []linkfile.Row
+	size := 0
+	for row, err := range j.File.Rows() {
+		if err != nil {
+			return summary, fmt.Errorf("read the file: %w", err)
+		}
+		if batch, size = append(batch, row), size+sizeOf(row); len(batch) == batchRows || size >= batchBytes {
+			if err := j.process(ctx, batch, &summary); err != nil {
+				return summary, err
+			}
+			batch, size = batch[:0], 0
+		}
+	}
+	err := j.process(ctx, batch, &summary)
+	return summary, err
+}
+
+func sizeOf(row linkfile.Row) int {
+	size := len(row.Code) + len(row.URL) + len(row.Title)
+	for _, tag := range row.Tags {
+		size += len(tag) + 1
+	}
+	for _, block := range row.Blocks {
+		size += len(block.Reason) + len(block.Ground) + 8
+	}
+	return size
+}
+
+func (j Job) process(ctx context.Context, rows []linkfile.Row, summary *Summary) error {
+	answers, err := j.send(ctx, rows)
+	if err != nil {
+		return err
+	}
+	results := make([]Result, len(rows))
+	for i, row := range rows {
+		results[i] = j.judge(row, answers[i])
+	}
+	if j.Mode == Verify {
+		if err := j.verify(ctx, rows, answers, results); err != nil {
+			return err
+		}
+	}
+	for i, result := range results {
+		summary.add(rows[i], result.Outcome)
+		j.Report(result)
+	}
+	return nil
+}
+
+func (j Job) judge(row linkfile.Row, answer Answer) Result {
+	result := Result{Line: row.Line, Outcome: Refused, Code: row.Code, URL: row.URL, Reason: row.Refusal}
+	switch {
+	case row.Refusal != "":
+		return result
+	case answer.Problem != nil:
+		result.Reason = answer.Problem.Detail
+		return result
+	// In a dry run, the row that this one repeats has not really been created.
+	case answer.Status == http.StatusOK, j.Mode == DryRun && row.Code != "" && row.Earlier > 0:
+		result.Outcome = Existing
+	default:
+		result.Outcome = Created
+	}
+	result.Code, result.ShortURL = string(answer.Code), answer.ShortURL
+	return result
+}
+
+func inputOf(row linkfile.Row) commands.ImportLink {
+	input := commands.ImportLink{
+		Code: row.Code, URL: row.URL, Title: row.Title, Tags: row.Tags, CreatedAt: row.CreatedAt, ExpiresAt: row.ExpiresAt, Clicks: row.Clicks,
+		Permanent: row.Permanent, Disabled: row.Disabled, Protected: row.Protected, Deleted: row.Deleted, Purged: row.Purged,
+	}
+	if row.Code == "" {
+		input.Occurrence = row.Earlier
+	}
+	for _, block := range row.Blocks {
+		input.Blocks = append(input.Blocks, commands.ImportBlock(block))
+	}
+	return input
+}
