@@ -10,9 +10,16 @@ import (
 	"linkledger/eventstore"
 )
 
+// restFactor is how many times longer a Runner rests than it worked.
+const restFactor = 8
+
 // A Runner keeps one model up to date. Several may run for the same model, with no leader: the
 // checkpoint lets only one of them apply each batch, so any can die and the rest carry on.
 type Runner struct {
+	// MaxRest, if set before Run, lets it rest after applying events, so that a busy log is
+	// taken in a few large batches. It rests longer the longer it worked, so a quiet log does not wait.
+	MaxRest time.Duration
+
 	log    eventstore.Reader
 	model  Model
 	poll   time.Duration
@@ -36,7 +43,7 @@ func NewRunner(log eventstore.Reader, model Model, poll time.Duration, logger *s
 func (r *Runner) Run(ctx context.Context) {
 	for {
 		changed := r.log.Changed()
-		began := time.Now()
+		began, before := time.Now(), r.verified
 		err := r.step(ctx, began)
 		if ctx.Err() != nil {
 			return
@@ -47,6 +54,9 @@ func (r *Runner) Run(ctx context.Context) {
 		r.report(ctx, began, err)
 		if err != nil {
 			r.verified, changed = eventstore.Checkpoint{}, nil
+		}
+		if err == nil && r.verified != before {
+			time.Sleep(min(restFactor*time.Since(began), r.MaxRest))
 		}
 		select {
 		case <-changed:

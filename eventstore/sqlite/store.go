@@ -26,7 +26,9 @@ var migrations embed.FS
 const (
 	// With synchronous=FULL the write-ahead log reaches the disk before a commit returns.
 	// fullfsync asks the same of macOS, whose plain fsync stops at the drive's cache.
-	settings = "?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"
+	// Rare checkpoints copy a page that many commits have changed only once.
+	settings = "?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
+		"&_pragma=wal_autocheckpoint(16000)"
 	// connections is one for the writer and the rest for readers.
 	connections = 9
 )

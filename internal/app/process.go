@@ -29,8 +29,12 @@ import (
 	redismodel "linkledger/readmodels/resolution/redis"
 )
 
-// probeTimeout bounds the reads behind readiness and metrics.
-const probeTimeout = 2 * time.Second
+const (
+	// probeTimeout bounds the reads behind readiness and metrics.
+	probeTimeout = 2 * time.Second
+	// tailRest is short because a block waits for the process's own follower.
+	tailRest = 10 * time.Millisecond
+)
 
 // A process is the parts of one serve.
 type process struct {
@@ -207,7 +211,7 @@ func (p *process) addTail() {
 		observers = append(observers, p.resolver)
 	}
 	runner := p.follow("process", p.log, projections.NewTail(p.head, observers...))
-	if p.resolver == nil {
+	if runner.MaxRest = tailRest; p.resolver == nil {
 		return
 	}
 	// With the store down, cached links are still good until the budget ends, so the process stays ready until then.
@@ -239,6 +243,7 @@ func (p *process) addWorker(ctx context.Context) error {
 
 func (p *process) follow(name string, log eventstore.Reader, model projections.Model) *projections.Runner {
 	runner := projections.NewRunner(log, model, p.settings.poll(), p.logger.With("projection", name))
+	runner.MaxRest = p.settings.poll() / 2
 	p.metrics.WatchProjection(name, runner)
 	p.jobs = append(p.jobs, runner.Run)
 	return runner

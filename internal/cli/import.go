@@ -48,7 +48,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %s", c.File, plain(err.Error()))
 	}
-	fmt.Fprintf(term.log, "Reading %s as %s: %d rows.\n", c.File, file.Format, file.Total)
+	fmt.Fprintf(term.log, "Reading %s as %s. Rows: %d.\n", c.File, file.Format, file.Total)
 	for _, note := range file.Notes {
 		fmt.Fprintln(term.log, "  "+plain(note))
 	}
@@ -68,7 +68,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal) (err error) {
 			if results.write(result); result.Reason != "" && c.JSON {
 				report.Problems = append(report.Problems, result)
 			} else if result.Reason != "" {
-				progress.say(term.out, fmt.Sprintf("line %d: %s", result.Line, result.Reason))
+				progress.say(term.out, problemLine(result))
 			}
 		},
 	}
@@ -84,6 +84,14 @@ func (c *importCommand) Run(ctx context.Context, term terminal) (err error) {
 	return importVerdict(report.Summary, err)
 }
 
+// problemLine names the code too, since JSON may have all of its links on one line.
+func problemLine(result importer.Result) string {
+	if result.Code == "" {
+		return fmt.Sprintf("line %d: %s", result.Line, result.Reason)
+	}
+	return fmt.Sprintf("line %d (%s): %s", result.Line, clip(result.Code, 100), result.Reason)
+}
+
 func (c *importCommand) mode() importer.Mode {
 	switch {
 	case c.Verify:
@@ -96,6 +104,8 @@ func (c *importCommand) mode() importer.Mode {
 
 func importVerdict(summary importer.Summary, err error) error {
 	switch {
+	case err != nil && summary.Finished() == 0:
+		return err
 	case err != nil:
 		return fmt.Errorf("%w\nIt stopped after %d of %d rows. Running it again is safe, and makes no duplicates", err, summary.Finished(), summary.Rows)
 	case summary.Refused > 0:

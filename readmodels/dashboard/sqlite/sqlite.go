@@ -15,7 +15,9 @@ import (
 )
 
 // A power cut may lose the last commits, with their checkpoint; the log then gives them again.
-const settings = "?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-16000)"
+// Rare checkpoints copy an index page that many batches have changed only once.
+const settings = "?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-16000)" +
+	"&_pragma=wal_autocheckpoint(32000)"
 
 const connections = 6
 
