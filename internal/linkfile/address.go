@@ -59,12 +59,19 @@ func (e *entry) readAddress(r record) {
 		if code = strings.TrimSuffix(strings.TrimPrefix(code, "/"), "/"); code == "" {
 			e.refuseRoot(r.text(fieldCode))
 		}
+	case (r.columns.codeIsPath || r.columns.codeMapped) && strings.HasPrefix(code, "/"):
+		if code = code[1:]; code == "" {
+			e.refuseRoot("/")
+		}
 	}
 	host, path := splitShortURL(short)
 	switch {
 	case short == "":
 	case code == "" && path == "":
 		e.refuseRoot(short)
+	// YOURLS may be in a folder, and its keywords hold no slash.
+	case code == "" && r.columns.dialect.product == "YOURLS" && !strings.HasSuffix(path, "/"):
+		code = path[strings.LastIndexByte(path, '/')+1:]
 	case code == "":
 		code = path
 	// A spreadsheet turns the code 007 into 7, but leaves the short URL alone.

@@ -17,6 +17,8 @@ type columns struct {
 	isJSON  bool
 	// codeMapped means that the user chose the code's column.
 	codeMapped bool
+	// codeIsPath means that the code's column was chosen for its leading slashes.
+	codeIsPath bool
 	// doubt says why the columns cannot be used, if two could be the same field.
 	doubt string
 }
@@ -47,6 +49,9 @@ func newColumns(headers []string, mapped mapping, isJSON bool) *columns {
 
 // headerName drops a remark, as in "Created (UTC)", unless it tells one URL from another, as in "URL (short)".
 func headerName(header string) string {
+	if name, ok := detailName(header); ok {
+		return name
+	}
 	name := fold(header)
 	before, _, _ := strings.Cut(header, "(")
 	if before == header || fieldURL.rank(name) >= 0 || fieldShortURL.rank(name) >= 0 {

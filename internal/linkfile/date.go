@@ -26,10 +26,13 @@ type dateReader struct {
 	evidence evidence
 	// zoneless is set once a time has no offset.
 	zoneless bool
+	// dayOnly means that the last time read had no time of day.
+	dayOnly bool
 }
 
 // read gives a time in UTC, which is zero if the text says that there is none.
 func (d *dateReader) read(text string, line int) (time.Time, error) {
+	d.dayOnly = false
 	if isBlank(text) || text == "0" || strings.HasPrefix(text, "0000-00-00") || strings.EqualFold(text, "never") {
 		return time.Time{}, nil
 	}
@@ -74,6 +77,7 @@ func (d *dateReader) at(date day, clock []string) (time.Time, error) {
 	if !date.exists() || hour > 23 || minute > 59 || second > 59 || half != "" && hour > 12 {
 		return time.Time{}, errNotDate
 	}
+	d.dayOnly = clock[1] == ""
 	switch half {
 	case "a":
 		hour %= 12
@@ -96,7 +100,7 @@ func (d *dateReader) fromNumber(whole, fraction string) (time.Time, error) {
 	n, _ := strconv.ParseInt(whole, 10, 64)
 	switch digits := len(whole); {
 	case digits == 5 && n >= serialOf1970:
-		d.zoneless = true
+		d.zoneless, d.dayOnly = true, fraction == ""
 		seconds := (int64(billionths(fraction))*86400 + 5e8) / 1e9
 		return time.Date(1899, time.December, 30+int(n), 0, 0, int(seconds), 0, d.zone), nil
 	case digits == 9 || digits == 10:

@@ -36,6 +36,8 @@ type interpreter struct {
 	domain string
 	// joinedTitles is set once a title has lost a line break.
 	joinedTitles bool
+	// dayExpiry is the first expiry with no time of day.
+	dayExpiry sighting
 }
 
 func (in *interpreter) wants(e entry) bool {
@@ -107,6 +109,13 @@ func (in *interpreter) title(r record) string {
 
 func (in *interpreter) time(e *entry, r record, f field) time.Time {
 	t, err := in.dates.read(r.text(f), r.line)
+	if f == fieldExpiresAt && err == nil && in.dates.dayOnly {
+		in.dayExpiry.keep(sighting{r.line, r.text(f)})
+		// Under "expires in", 86400 is seconds rather than a spreadsheet's day.
+		if name := r.columns.names[r.columns.at[f][0]]; isDigits(r.text(f)) && (strings.HasSuffix(name, "in") || strings.HasSuffix(name, "seconds")) {
+			err = errNotDate
+		}
+	}
 	e.refuseValue(r, f, err)
 	return t
 }

@@ -24,6 +24,7 @@ const (
 	fieldStatus
 	fieldEnabled
 	fieldDisabled
+	fieldExpired
 	fieldDeleted
 	fieldPurged
 	fieldBanned
@@ -38,7 +39,7 @@ func (f field) isState() bool { return f >= fieldStatus }
 func (f field) String() string {
 	return [fieldCount]string{
 		"url", "code", "shortUrl", "domain", "title", "tags", "createdAt", "expiresAt", "clicks", "importedClicks", "customBitlinks",
-		"permanent", "status", "enabled", "disabled", "deleted", "purged", "banned", "password", "blocks",
+		"permanent", "status", "enabled", "disabled", "expired", "deleted", "purged", "banned", "password", "blocks",
 	}[f]
 }
 
@@ -48,7 +49,7 @@ func (f field) aliases() []string {
 		fieldURL: {
 			"longurl longlink originalurl originallink destinationurl destinationlink desturl targeturl targetlink redirecturl urllong urloriginal zielurl",
 			"destination dest target redirectto redirectsto fullurl fulllink landingpage landingpageurl finalurl ziel destino",
-			"url", "link uri href weblink hyperlink urls links", "redirect original long to webaddress website address",
+			"url", "link uri href weblink hyperlink urls links", "redirect original long to newurl newlink webaddress website address",
 		},
 		fieldCode:           {"shortcode keyword slug backhalf customslug customalias customcode linkcode urlcode slashtag", "code alias", "key hash shortid shortname path"},
 		fieldShortURL:       {"shorturl shortlink bitlink shortenedurl shortenedlink urlshort tinyurl kurzlink", "short shortened", "link", "url"},
@@ -57,17 +58,18 @@ func (f field) aliases() []string {
 		fieldTags:           {"tags", "tag labels", "categories category"},
 		fieldCreatedAt:      {"createdat created createdon datecreated createddate creationdate createdtime creationtime createdutc createdatutc", "timestamp dateadded added", "date datum"},
 		fieldExpiresAt:      {"expiresat expires expireson expireat expirein expiredat expiry expirydate expiration expirationdate expiresutc validuntil"},
-		fieldClicks:         {"clicks totalclicks clickcount clickstotal visits totalvisits visitcount visitscount hits klicks", "views engagements totalengagements"},
+		fieldClicks:         {"clicks totalclicks clickcount clickstotal visits totalvisits visitcount visitscount visitssummarytotal hits klicks", "views engagements totalengagements"},
 		fieldImportedClicks: {"importedclicks"},
 		fieldCustomLinks:    {"custombitlinks"},
 		fieldPermanent:      {"permanent ispermanent"},
 		fieldStatus:         {"status state linkstatus linkstate"},
 		fieldEnabled:        {"enabled isenabled active isactive"},
 		fieldDisabled:       {"disabled isdisabled disabledat inactive isinactive deactivated paused ispaused"},
+		fieldExpired:        {"expired isexpired hasexpired"},
 		fieldDeleted:        {"deleted isdeleted deletedat removed trashed"},
 		fieldPurged:         {"purged"},
-		fieldBanned:         {"banned ban blocked spam suspended issuspended flagged isflagged malicious phishing"},
-		fieldPassword:       {"password protected isprotected passwd pwd passcode passphrase"},
+		fieldBanned:         {"banned ban blocked spam suspended issuspended flagged isflagged malicious phishing gesperrt"},
+		fieldPassword:       {"password protected isprotected passwd pwd passcode passphrase passwort kennwort"},
 		fieldBlocks:         {"blocks"},
 	}[f]
 }
@@ -79,7 +81,16 @@ func (f field) rank(name string) int {
 		f == fieldBanned && !negated && (strings.Contains(name, "banned") || strings.Contains(name, "blocked") || strings.HasSuffix(name, "spam")):
 		return 0
 	}
-	return slices.IndexFunc(f.aliases(), func(group string) bool { return oneOf(name, group) })
+	rank := slices.IndexFunc(f.aliases(), func(group string) bool { return oneOf(name, group) })
+	if rank < 0 && f == fieldExpiresAt && mayBeExpiry(name) {
+		return len(f.aliases())
+	}
+	return rank
+}
+
+// mayBeExpiry leaves out the flag "expired", and where an expired link leads.
+func mayBeExpiry(name string) bool {
+	return strings.HasPrefix(name, "expir") && name != "expired" && !strings.HasSuffix(name, "url")
 }
 
 // fieldNamed finds the field of a --map entry.

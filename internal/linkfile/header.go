@@ -23,7 +23,7 @@ func findTable(head string, mapped mapping) (*table, error) {
 		}
 	}
 	if t := asList(head); t != nil && len(mapped) == 0 {
-		return t, nil
+		return t, checkList(samples)
 	}
 	var widest []string
 	for _, s := range samples {
@@ -109,22 +109,4 @@ func byNumber(s sample, mapped mapping) *table {
 		return nil
 	}
 	return t
-}
-
-// asList recognises a file whose lines are mostly URLs.
-func asList(head string) *table {
-	urls, others := 0, 0
-	lines := newLineReader(strings.NewReader(head))
-	for l, ok := lines.next(); ok; l, ok = lines.next() {
-		switch text := strings.TrimPrefix(trim(l.text), `"`); {
-		case looksLikeURL(text):
-			urls++
-		case text != "" && text[0] != '#':
-			others++
-		}
-	}
-	if urls == 0 || urls < others {
-		return nil
-	}
-	return newTable("", 0, []string{"url"}, nil)
 }

@@ -53,7 +53,7 @@ func (d *document) kind() string {
 }
 
 func (d *document) read(in io.Reader, yield func(record) bool) error {
-	w := walker{scanner: scanner{in: bufio.NewReaderSize(in, bufferSize), line: 1, oneLine: d.isLines}, mapped: d.mapped, yield: yield}
+	w := walker{scanner: scanner{in: bufio.NewReaderSize(in, bufferSize), line: 1, oneLine: d.isLines}, mapped: d.mapped, queue: queue{yield: yield}}
 	for w.advance(); w.end == nil; {
 		// Pages may be parted by commas, or by the byte-order marks of joined files.
 		if strings.IndexByte(" \t\r\n,\x1a\xef\xbb\xbf\xc2\xa0", w.current) >= 0 {
@@ -66,11 +66,16 @@ func (d *document) read(in io.Reader, yield func(record) bool) error {
 		}
 		line := w.line
 		err := w.item(0)
+		if err == nil {
+			err = w.flush()
+		}
 		switch {
 		case w.end != nil && !errors.Is(w.end, io.EOF):
 			return w.end
 		case errors.Is(err, errStopped):
 			return nil
+		case errors.Is(err, errNested):
+			return err
 		case err == nil:
 			w.oneLine = w.oneLine || w.line == line
 		case !w.oneLine && w.end != nil:
@@ -79,6 +84,8 @@ func (d *document) read(in io.Reader, yield func(record) bool) error {
 			return fmt.Errorf("the JSON is broken at line %d", w.line)
 		default:
 			w.skipLine()
+			// What is missing from the line may have closed its links.
+			w.waiting = nil
 			if !yield(record{line: line, problem: err.Error()}) {
 				return nil
 			}

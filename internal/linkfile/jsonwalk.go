@@ -16,19 +16,12 @@ const (
 
 var errStopped = errors.New("the caller wants no more rows")
 
-// A walker finds the links within JSON, without holding more than one.
+// A walker finds the links within JSON, without holding more than a few.
 type walker struct {
 	scanner
 	mapped mapping
-	yield  func(record) bool
 	shapes []*columns
-}
-
-func (w *walker) emit(r record) error {
-	if !w.yield(r) {
-		return errStopped
-	}
-	return nil
+	queue
 }
 
 // item reads a link, or something that holds links.
@@ -70,6 +63,7 @@ func (w *walker) sequence(closer byte, part func() error) error {
 func (w *walker) object(depth int) error {
 	r := record{line: w.line, cells: make([]string, 0, 16)}
 	keys, size, isPage := make([]string, 0, 16), 0, false
+	start := w.count()
 	err := w.sequence('}', func() error {
 		if w.peek() != '"' {
 			return errSyntax
@@ -93,14 +87,20 @@ func (w *walker) object(depth int) error {
 	if err != nil {
 		return err
 	}
-	if r.columns = w.columnsOf(keys); isPage && !r.columns.has(fieldURL) {
-		return nil
-	}
+	r.columns = w.columnsOf(keys)
+	w.flatten(&r)
 	for i, cell := range r.cells {
 		if !r.columns.dialect.ours() || r.columns.names[i] != "title" {
 			r.cells[i] = trim(cell)
 		}
 	}
+	switch {
+	case isPage && !describesLink(r):
+		return w.emit(record{line: r.line, aside: "a page", claim: claimOf(r)})
+	case w.count() > start:
+		return w.refuseNested(r.line, start)
+	}
+	r.columns.learn([]record{r}, w.mapped)
 	return w.emit(r)
 }
 

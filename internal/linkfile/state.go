@@ -52,8 +52,13 @@ func (e *entry) applyState(f field, text string, d dialect) (understood bool) {
 		return true
 	case !understood && f.isState():
 		// A column such as deleted_at has a time in place of a flag.
-		_, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
-		set, understood = err == nil, err == nil
+		when, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
+		// A day yet to come is an expiry, not a sign that the link has expired.
+		understood = err == nil && (f != fieldExpired || when.Before(time.Now()))
+		set = understood
+	}
+	if set && f == fieldExpired {
+		return e.applyStatus("expired", d)
 	}
 	if set {
 		e.set(f)

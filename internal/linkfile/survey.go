@@ -22,17 +22,25 @@ type survey struct {
 	found   [fieldCount]bool
 	domains []string
 	asides  []string
+	rivals  rivals
+	tally   tally
 }
 
 func (f *File) survey() (*survey, error) {
-	s := &survey{interpreter: f.interpreter, register: newRegister()}
+	s := &survey{interpreter: f.interpreter, register: newRegister(), rivals: rivals{}}
 	var entries []entry
 	err := f.read(func(r record) bool {
+		if r.claim != nil {
+			s.tally.add(*r.claim)
+			return true
+		}
 		if r.aside != "" {
 			s.asides = remember(s.asides, fmt.Sprintf("%d (%s)", r.line, r.aside))
 			return true
 		}
 		s.see(r.columns)
+		s.rivals.see(r)
+		s.tally.held.links++
 		entries = s.entries(entries[:0], r)
 		for _, e := range entries {
 			s.add(e)
@@ -89,6 +97,11 @@ func (s *survey) check(mapped mapping) error {
 			return noColumn(f, mapped[f], s.example.headers)
 		}
 	}
+	for _, c := range s.shapes {
+		if err := s.rivals.check(c); err != nil && mapped[fieldURL] == "" {
+			return err
+		}
+	}
 	if s.skipped > 0 && s.total == 0 {
 		return fmt.Errorf("no row is under --domain %s; the file has %s", s.domain, listed(s.domains))
 	}
@@ -97,10 +110,12 @@ func (s *survey) check(mapped mapping) error {
 
 func (s *survey) notes(mapped mapping) []string {
 	var notes, read, ignored []string
+	nested := false
 	for _, c := range s.shapes {
 		for f, at := range c.at {
 			for _, column := range at {
 				read = remember(read, c.label(column)+" as "+field(f).String())
+				nested = nested || strings.Contains(c.headers[column], ".")
 			}
 		}
 		for column, header := range c.headers {
@@ -109,7 +124,7 @@ func (s *survey) notes(mapped mapping) []string {
 			}
 		}
 	}
-	if s.example != nil && len(s.example.headers) > 1 && (s.example.dialect.product == "" || len(mapped) > 0) {
+	if s.example != nil && len(s.example.headers) > 1 && (s.example.dialect.product == "" || len(mapped) > 0 || nested) {
 		notes = append(notes, "Read "+strings.Join(read, ", ")+"; --map changes that.")
 	}
 	if len(ignored) > 0 {
@@ -126,6 +141,12 @@ func (s *survey) notes(mapped mapping) []string {
 	}
 	if s.dates.zoneless {
 		notes = append(notes, fmt.Sprintf("Times with no offset were read as %s; --zone names another zone.", s.dates.zone))
+	}
+	if s.dayExpiry.seen() {
+		notes = append(notes, fmt.Sprintf("An expiry with no time of day, such as %s, was read as the start of that day.", s.dayExpiry))
+	}
+	if note := s.tally.note(); note != "" {
+		notes = append(notes, note)
 	}
 	if len(s.domains) > 1 && s.domain == "" {
 		notes = append(notes, "Links of several domains were merged ("+listed(s.domains)+"); --domain picks one.")

@@ -52,10 +52,11 @@ func (t *table) destination(r record) string {
 // measure learns from the first rows what the header does not say.
 func (t *table) measure(s sample) {
 	var widths []int
+	var links []record
 	long, short := map[string]bool{}, map[string]bool{}
 	for _, r := range s.records {
 		if r.columns = t.columns; r.line > t.headerLine && looksLikeURL(t.destination(r)) {
-			widths = append(widths, len(r.cells))
+			widths, links = append(widths, len(r.cells)), append(links, r)
 			long[domainOf(r.text(fieldURL))], short[domainOf(r.text(fieldShortURL))] = true, true
 		}
 	}
@@ -68,6 +69,7 @@ func (t *table) measure(s sample) {
 	if len(t.mapped) == 0 && len(long) == 1 && len(short) > 1 && !short[""] && names[at[fieldURL][0]] == "url" && names[at[fieldShortURL][0]] == "link" {
 		at[fieldURL], at[fieldShortURL] = at[fieldShortURL], at[fieldURL]
 	}
+	t.columns.learn(links, t.mapped)
 }
 
 func (t *table) check() error {
@@ -151,8 +153,8 @@ func (t *table) misfit(r record) string {
 	if len(r.cells) > t.width || filled(r.cells) > named {
 		return fmt.Sprintf("it has %d cells, but the table has %d columns; a value that holds %q needs quotation marks", len(r.cells), named, t.delimiter)
 	}
-	if t.delimiter == "" && strings.ContainsFunc(r.cells[0], unicode.IsSpace) {
-		return "it is not one URL; if the file has columns, give it a header or number them with --map url=1"
+	if t.delimiter == "" && (strings.ContainsFunc(r.cells[0], unicode.IsSpace) || secondURL.MatchString(r.cells[0])) {
+		return "it is not one URL; if the file has columns, give it a header or number them with --map url=N"
 	}
 	for f := fieldStatus; f < fieldCount; f++ {
 		for _, column := range t.columns.at[f] {
