@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DIST_DIR := dist
 DIST_FLAGS := -trimpath
 
-.PHONY: build dist run stack test lint
+.PHONY: build dist run stack test lint bench chaos
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X linkledger/internal/cli.version=$(VERSION)' -o linkledger .
@@ -30,6 +30,13 @@ stack: build
 
 test:
 	scripts/with-services go test $(RACE) -count=1 -timeout 15m ./...
+
+# BENCH and CHAOS take further flags; see docs/performance.md and docs/development.md.
+bench: build
+	scripts/with-services go run ./scripts/bench $(BENCH)
+
+chaos:
+	scripts/with-services go test ./internal/e2e -run '^TestChaos$$' -count=1 -v -timeout 30m -chaos.for=5m -chaos.profile=all -chaos.seed=0 $(CHAOS)
 
 lint: $(GOLANGCI_LINT)
 	CGO_ENABLED=0 go build -o /dev/null .

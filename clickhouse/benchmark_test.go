@@ -64,8 +64,7 @@ func BenchmarkTenMillionClicks(b *testing.B) {
 		for i := range batch {
 			batch[i] = sampleClick(random, first+i, total)
 		}
-		payload, err := clicks.Encode(batch)
-		check(b, err)
+		payload := clicks.Encode(batch)
 		awaitStored(first - 20*batchSize)
 		check(b, stream.Publish(clicks.Topic, message.NewMessage("id", payload)))
 	}

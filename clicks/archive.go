@@ -18,7 +18,7 @@ type Total struct {
 }
 
 // An Exporter gives all that a store held at one moment: its boundary, then
-// its totals, then its single clicks in order of code and time.
+// its totals, then its single clicks in order of code and UTC day.
 type Exporter interface {
 	Export(ctx context.Context, boundary func(time.Time) error, total func(Total) error, click func(Click) error) error
 }

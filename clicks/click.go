@@ -15,7 +15,6 @@ import (
 
 // A Visit is a redirect as the handler saw it. It holds personal data, and never leaves the process.
 type Visit struct {
-	ID       uuid.UUID
 	Code     domain.Code
 	Owner    domain.AccountID
 	Revision domain.Revision

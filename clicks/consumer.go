@@ -32,15 +32,16 @@ type Consumer struct {
 // Consume handles messages until their channel closes. It acknowledges one only when
 // it is in the store or the poison queue, and waits out any outage of either.
 func (c *Consumer) Consume(ctx context.Context, messages <-chan *message.Message) {
+	var clicks []Click
 	for msg := range messages {
-		if c.handle(ctx, msg) == nil {
+		var fault error
+		if clicks, fault = Decode(clicks[:0], msg.Payload); c.handle(ctx, msg, clicks, fault) == nil {
 			msg.Ack()
 		}
 	}
 }
 
-func (c *Consumer) handle(ctx context.Context, msg *message.Message) error {
-	clicks, fault := Decode(msg.Payload)
+func (c *Consumer) handle(ctx context.Context, msg *message.Message, clicks []Click, fault error) error {
 	if fault != nil {
 		return persist(ctx, c.Logger, "setting a bad click message aside", publishTimeout, func(ctx context.Context) error {
 			poisoned := message.NewMessageWithContext(ctx, msg.UUID, msg.Payload)

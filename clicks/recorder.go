@@ -2,6 +2,7 @@ package clicks
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"log/slog"
 	"slices"
@@ -44,6 +45,9 @@ type Recorder struct {
 	// due is signalled when a whole batch is waiting.
 	due    chan struct{}
 	oldest atomic.Pointer[time.Time]
+
+	// clicks is reused for each batch.
+	clicks []Click
 
 	mu     sync.Mutex
 	buffer []Visit
@@ -99,16 +103,15 @@ func (r *Recorder) Run(ctx context.Context, stop <-chan struct{}) {
 }
 
 func (r *Recorder) publish(ctx context.Context, visits []Visit) {
-	clicks := make([]Click, len(visits))
-	for i, v := range visits {
-		clicks[i] = Click{ID: v.ID, Code: v.Code, Owner: v.Owner, Revision: v.Revision, Time: v.Time.UTC().Truncate(time.Millisecond), Audience: r.enricher.Enrich(v)}
+	// A batch's IDs are one random UUID that ends in their number. That leaves 106 random bits, and sorts and compresses well.
+	clicks, next := r.clicks[:0], uuid.New()
+	for i := range visits {
+		v := &visits[i]
+		binary.BigEndian.PutUint16(next[14:], uint16(i))
+		clicks = append(clicks, Click{ID: next, Code: v.Code, Owner: v.Owner, Revision: v.Revision, Time: v.Time, Audience: r.enricher.Enrich(*v)})
 	}
-	payload, err := Encode(clicks)
-	if err != nil {
-		r.logger.ErrorContext(ctx, "clicks cannot be encoded", "error", err)
-		return
-	}
-	id, uncertain := uuid.NewString(), false
+	r.clicks = clicks
+	id, payload, uncertain := uuid.NewString(), Encode(clicks), false
 	_ = persist(ctx, r.logger, "publishing clicks", publishTimeout, func(ctx context.Context) error {
 		err := r.publisher.Publish(Topic, message.NewMessageWithContext(ctx, id, payload))
 		switch {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/ThreeDotsLabs/watermill/message"
-	"github.com/google/uuid"
 )
 
 // A transport remembers every try to publish, and answers with its script's errors before it succeeds.
@@ -58,7 +57,7 @@ func recording(t *testing.T, script []error, test func(t *testing.T, r *Recorder
 func visit(r *Recorder, times int) {
 	for range times {
 		r.Record(Visit{
-			ID: uuid.New(), Code: "menu", Time: time.Now(),
+			Code: "menu", Time: time.Now(),
 			Address: netip.MustParseAddr("198.51.100.7"), UserAgent: "Secret/1.0", Referrer: "https://news.example/secret",
 		})
 	}
@@ -81,7 +80,7 @@ func TestClicksArePublishedWithinHalfASecondAndAtShutdownWithNothingPersonal(t *
 		visit(r, 1)
 		stop()
 		expectCounts(t, r, "served 3, published 3, buffer full 0, stream full 0, waiting 0")
-		if sent := strings.ToLower(strings.Join(p.tries, "")); strings.Contains(sent, "secret") || strings.Contains(sent, "198.51") || !strings.Contains(sent, `"se"`) {
+		if sent := strings.ToLower(strings.Join(p.tries, "")); strings.Contains(sent, "secret") || strings.Contains(sent, "198.51") || !strings.Contains(sent, "\x02se") {
 			t.Errorf("published %s", sent)
 		}
 	})

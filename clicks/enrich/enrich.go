@@ -5,14 +5,16 @@ package enrich
 
 import (
 	"fmt"
+	"hash/maphash"
 
 	"linkledger/clicks"
 )
 
 // An Enricher is a clicks.Enricher. It is not safe for concurrent use.
 type Enricher struct {
-	agents *agents
-	geoIP  *geoIP // nil if there is no database
+	agents    *agents
+	referrers referrers
+	geoIP     *geoIP // nil if there is no database
 }
 
 // New returns an Enricher that finds countries in the .mmdb file geoIPFile, if that is not empty.
@@ -22,7 +24,7 @@ func New(geoIPFile string) (*Enricher, error) {
 	if err != nil {
 		return nil, fmt.Errorf("load the bot patterns: %w", err)
 	}
-	e := &Enricher{agents: agents}
+	e := &Enricher{agents: agents, referrers: referrers{hosts: map[uint64]clicks.Host{}, seed: maphash.MakeSeed()}}
 	if geoIPFile != "" {
 		if e.geoIP, err = readGeoIP(geoIPFile); err != nil {
 			return nil, fmt.Errorf("GeoIP database %s: %w", geoIPFile, err)
@@ -34,7 +36,7 @@ func New(geoIPFile string) (*Enricher, error) {
 // Enrich returns what may be kept of the visitor.
 func (e *Enricher) Enrich(visit clicks.Visit) clicks.Audience {
 	audience := e.agents.describe(visit.UserAgent)
-	audience.ReferrerHost = referrerHost(visit.Referrer)
+	audience.ReferrerHost = e.referrers.host(visit.Referrer)
 	audience.Country = parseCountry(visit.StatedCountry)
 	if audience.Country == "" && e.geoIP != nil {
 		audience.Country = e.geoIP.country(visit.Address)

@@ -1,6 +1,7 @@
 package enrich
 
 import (
+	"hash/maphash"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -18,6 +19,33 @@ const (
 	maxHostBytes = 253
 	digits       = "0123456789"
 )
+
+// referrers remembers hosts, by a hash of as much of a referrer as decides its host.
+type referrers struct {
+	hosts map[uint64]clicks.Host
+	seed  maphash.Seed
+}
+
+func (r referrers) host(referrer string) clicks.Host {
+	if referrer == "" {
+		return ""
+	}
+	if start := strings.Index(referrer, "://") + len("://"); start >= len("://") {
+		if end := strings.IndexByte(referrer[start:], '/'); end >= 0 {
+			referrer = referrer[:start+end+1]
+		}
+	}
+	key := maphash.String(r.seed, referrer)
+	host, known := r.hosts[key]
+	if !known {
+		if len(r.hosts) == maxVerdicts {
+			clear(r.hosts)
+		}
+		host = referrerHost(referrer)
+		r.hosts[key] = host
+	}
+	return host
+}
 
 // referrerHost reads no further than the authority, so it does not matter how the rest was cut short.
 func referrerHost(referrer string) clicks.Host {

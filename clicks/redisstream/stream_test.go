@@ -67,8 +67,8 @@ func (f fixture) work() (stop func()) {
 
 func (f fixture) try() (uuid.UUID, error) {
 	click := clicks.Click{ID: uuid.New(), Code: "menu", Time: time.Now()}
-	payload, err := clicks.Encode(slices.Repeat([]clicks.Click{click}, 100))
-	return click.ID, errors.Join(err, f.Publish(clicks.Topic, message.NewMessage("id", payload)))
+	payload := clicks.Encode(slices.Repeat([]clicks.Click{click}, 600))
+	return click.ID, f.Publish(clicks.Topic, message.NewMessage("id", payload))
 }
 
 func (f fixture) publish() (id uuid.UUID) {
@@ -121,14 +121,14 @@ func TestDeliveryGoesOnAfterRedisLosesTheStreamOrWasDownAtTheStart(t *testing.T)
 func TestBadMessagesAreSetAsideAndHoldNothingUp(t *testing.T) {
 	f := setUp(t, 1<<20)
 	f.redis.Do("XADD", f.key(clicks.Topic), "*", "no", "payload")
-	for _, payload := range []string{"{", `{"version":2}`, `{"version":1,"clicks":[{"code":"menu"}]}`} {
+	for _, payload := range []string{"\x02", "\x01\x05", string(clicks.Encode([]clicks.Click{{Code: "menu"}}))} {
 		f.redis.Do("XADD", f.key(clicks.Topic), "*", "payload", payload)
 	}
 	f.work()
 	f.awaitStored(f.publish())
 	poisoned, err := f.Poisoned(t.Context())
 	all := fmt.Sprint(poisoned)
-	for _, want := range []string{"no:payload", "not a batch", "version is 2", "lacks an ID"} {
+	for _, want := range []string{"no:payload", "not a batch of clicks of version 1", "it is cut short", "lacks an ID"} {
 		if err != nil || !strings.Contains(all, want) {
 			t.Errorf("%q is missing from %s, %v", want, all, err)
 		}

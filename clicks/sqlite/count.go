@@ -3,32 +3,90 @@ package sqlite
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"encoding/json"
-	"fmt"
+	"strconv"
 
 	"linkledger/clicks"
 	"linkledger/domain"
 )
 
-// Count implements clicks.Store. It is one statement, so every dimension counts the same clicks.
+// A sum is clicks, with bots apart.
+type sum struct{ people, bots int64 }
+
+// A tally counts by one key.
+type tally[K comparable] map[K]*sum
+
+func (t tally[K]) add(key K, bot bool, count int64) {
+	found := t[key]
+	if found == nil {
+		found = &sum{}
+		t[key] = found
+	}
+	if bot {
+		found.bots += count
+	} else {
+		found.people += count
+	}
+}
+
+// Count implements clicks.Store. It is one transaction, so every dimension counts the same clicks.
 func (s *Store) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Count, error) {
-	picked := "$5 = ''"
+	picked, subject := "$1 = ''", cmp.Or(string(scope.Code), string(scope.Owner))
 	if scope.Code != "" {
-		picked = "code = $5"
+		picked = "code = $1"
 	} else if scope.Owner != "" {
-		picked = "owner = $5"
+		picked = "owner = $1"
 	}
-	const audience, sums = "code, referrer_host, country, device, browser, os, bot", "sum(total * (1 - bot)), sum(total * bot)"
-	query := fmt.Sprintf(`WITH picked AS MATERIALIZED (
-			SELECT 'quarter' AS span, time / 900000 * 900 AS start, %[1]s, count(*) AS total
-			FROM clicks WHERE %[2]s AND time >= $1 AND time < $2 GROUP BY start, %[1]s
-			UNION ALL SELECT 'day', day / 1000, %[1]s, total FROM click_rollups WHERE %[2]s AND day >= $3 AND day < $4)
-		SELECT span, start, %[3]s FROM picked GROUP BY span, start`, audience, picked, sums)
-	for _, dimension := range scope.Dimensions() {
-		query += fmt.Sprintf(" UNION ALL SELECT * FROM (SELECT '%[1]s', %[1]s, %[2]s FROM picked GROUP BY 2 ORDER BY 3 DESC, 2 LIMIT %[3]d)", dimension, sums, clicks.Top)
+	quarters, days, links, audiences := tally[int64]{}, tally[int64]{}, tally[domain.Code]{}, tally[clicks.Audience]{}
+	start, end := scope.Start.UnixMilli(), scope.End.UnixMilli()
+	err := s.read(ctx, func(tx *sql.Tx) error {
+		err := eachClick(ctx, tx, picked+" AND last >= $2 AND first < $3", []any{subject, start, end}, func(c *clicks.Click) error {
+			if at := c.Time.UnixMilli(); at >= start && at < end {
+				quarters.add(at/900_000*900, c.Bot, 1)
+				links.add(c.Code, c.Bot, 1)
+				audiences.add(c.Audience, c.Bot, 1)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		return eachTotal(ctx, tx, picked+" AND day >= $2 AND day < $3", []any{subject, scope.StartDay.UnixMilli(), scope.EndDay.UnixMilli()}, func(t clicks.Total) error {
+			days.add(t.Day.Unix(), t.Bot, t.Count)
+			links.add(t.Code, t.Bot, t.Count)
+			audiences.add(t.Audience, t.Bot, t.Count)
+			return nil
+		})
+	})
+	if err != nil {
+		return nil, err
 	}
-	return s.counts(ctx, query, scope.Start.UnixMilli(), scope.End.UnixMilli(), scope.StartDay.UnixMilli(), scope.EndDay.UnixMilli(),
-		cmp.Or(string(scope.Code), string(scope.Owner)))
+
+	seconds := func(start int64) string { return strconv.FormatInt(start, 10) }
+	counts := appendCounts(appendCounts(nil, clicks.Quarter, quarters, seconds), clicks.Day, days, seconds)
+	counts = appendCounts(counts, clicks.ByReferrer, audiences, func(a clicks.Audience) string { return string(a.ReferrerHost) })
+	counts = appendCounts(counts, clicks.ByCountry, audiences, func(a clicks.Audience) string { return string(a.Country) })
+	counts = appendCounts(counts, clicks.ByDevice, audiences, func(a clicks.Audience) string { return string(a.Device) })
+	counts = appendCounts(counts, clicks.ByBrowser, audiences, func(a clicks.Audience) string { return string(a.Browser) })
+	counts = appendCounts(counts, clicks.ByOS, audiences, func(a clicks.Audience) string { return string(a.OS) })
+	if scope.Code == "" {
+		counts = appendCounts(counts, clicks.ByLink, links, func(code domain.Code) string { return string(code) })
+	}
+	return counts, nil
+}
+
+// appendCounts adds up the parts of a tally that have the same key in a dimension.
+func appendCounts[K comparable](counts []clicks.Count, dimension clicks.Dimension, parts tally[K], keyOf func(K) string) []clicks.Count {
+	merged := tally[string]{}
+	for part, found := range parts {
+		merged.add(keyOf(part), false, found.people)
+		merged.add(keyOf(part), true, found.bots)
+	}
+	for key, found := range merged {
+		counts = append(counts, clicks.Count{Dimension: dimension, Key: key, Clicks: found.people, Bots: found.bots})
+	}
+	return counts
 }
 
 // Totals implements clicks.Store.
@@ -37,28 +95,15 @@ func (s *Store) Totals(ctx context.Context, codes []domain.Code) (map[domain.Cod
 	if err != nil {
 		return nil, err
 	}
-	counts, err := s.counts(ctx, `SELECT 'code', value, (SELECT count(*) FROM clicks WHERE code = value AND NOT bot) +
-		(SELECT coalesce(sum(total), 0) FROM click_rollups WHERE code = value AND NOT bot), 0 FROM json_each(?)`, string(list))
 	totals := map[domain.Code]int64{}
-	for _, count := range counts {
-		totals[domain.Code(count.Key)] = count.Clicks
-	}
-	return totals, err
-}
-
-func (s *Store) counts(ctx context.Context, query string, args ...any) ([]clicks.Count, error) {
-	rows, err := s.db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, unavailable(err)
-	}
-	defer rows.Close()
-	var counts []clicks.Count
-	for rows.Next() {
-		var count clicks.Count
-		if err := rows.Scan(&count.Dimension, &count.Key, &count.Clicks, &count.Bots); err != nil {
-			return nil, unavailable(err)
-		}
-		counts = append(counts, count)
-	}
-	return counts, unavailable(rows.Err())
+	var code domain.Code
+	var total int64
+	return totals, s.read(ctx, func(tx *sql.Tx) error {
+		return eachRow(ctx, tx, `SELECT value, (SELECT coalesce(sum(people), 0) FROM click_blocks WHERE code = value) +
+			(SELECT coalesce(sum(total), 0) FROM click_rollups WHERE code = value AND NOT bot) FROM json_each(?)`,
+			[]any{string(list)}, []any{&code, &total}, func() error {
+				totals[code] = total
+				return nil
+			})
+	})
 }

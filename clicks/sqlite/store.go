@@ -1,4 +1,7 @@
 // Package sqlite keeps clicks in one SQLite file.
+//
+// A row for each click would cost more than its redirect. So a batch is stored as it comes, as one row
+// of an inbox, and the inbox is filed by link, in blocks, when it is large or before it is read.
 package sqlite
 
 import (
@@ -11,7 +14,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -26,6 +28,9 @@ var migrations embed.FS
 const (
 	settings    = "?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-32000)"
 	connections = 5
+	// inboxSize is how many clicks are filed together, if nobody reads them sooner. They take 170 bytes of memory each meanwhile.
+	inboxSize   = 300_000
+	fileTimeout = 30 * time.Second
 )
 
 // A Store is a clicks.Store in a SQLite file.
@@ -66,73 +71,91 @@ func migrate(ctx context.Context, db *sql.DB) error {
 // Close closes the file.
 func (s *Store) Close() error { return s.db.Close() }
 
-// write runs a transaction that is given the boundary, in Unix milliseconds.
-func (s *Store) write(ctx context.Context, work func(tx *sql.Tx, boundary int64) error) error {
+// state is the one row of click_state.
+type state struct {
+	boundary, waiting, newest int64
+}
+
+type querier interface {
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+func readState(ctx context.Context, db querier) (held state, err error) {
+	err = db.QueryRowContext(ctx, "SELECT boundary, waiting, newest FROM click_state").Scan(&held.boundary, &held.waiting, &held.newest)
+	return held, unavailable(err)
+}
+
+// write runs a transaction that may change the state.
+func (s *Store) write(ctx context.Context, work func(context.Context, *sql.Tx, *state) error) error {
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return unavailable(err)
 	}
 	defer tx.Rollback()
-	var boundary int64
-	if err := tx.QueryRowContext(ctx, "SELECT time FROM click_boundary").Scan(&boundary); err != nil {
-		return unavailable(err)
+	// The transaction already ends with ctx; watching it in every statement as well costs a goroutine each.
+	ctx = context.WithoutCancel(ctx)
+	held, err := readState(ctx, tx)
+	if err == nil {
+		err = work(ctx, tx, &held)
 	}
-	if err := work(tx, boundary); err != nil {
+	if err == nil {
+		_, err = tx.ExecContext(ctx, "UPDATE click_state SET boundary = ?, waiting = ?, newest = ?", held.boundary, held.waiting, held.newest)
+	}
+	if err != nil {
 		return unavailable(err)
 	}
 	return unavailable(tx.Commit())
 }
 
+// read runs a transaction whose blocks hold every click that was added before the call.
+func (s *Store) read(ctx context.Context, work func(*sql.Tx) error) error {
+	held, err := readState(ctx, s.db)
+	if err == nil && held.waiting > 0 {
+		// A reader in a hurry must not undo the filing that the next would only have to start again.
+		filing, cancel := context.WithTimeout(context.WithoutCancel(ctx), fileTimeout)
+		defer cancel()
+		err = s.write(filing, file)
+	}
+	if err != nil {
+		return err
+	}
+	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return unavailable(err)
+	}
+	defer tx.Rollback()
+	return work(tx)
+}
+
 // Add implements clicks.Store.
 func (s *Store) Add(ctx context.Context, batch []clicks.Click) (late int, err error) {
-	// In the key's order, neighbours land on the same page.
-	batch = slices.Clone(batch)
-	slices.SortStableFunc(batch, func(a, b clicks.Click) int { return strings.Compare(string(a.Code), string(b.Code)) })
-	err = s.write(ctx, func(tx *sql.Tx, boundary int64) error {
-		insert, err := tx.PrepareContext(ctx, "INSERT OR IGNORE INTO clicks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-		if err != nil {
+	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx, held *state) error {
+		isLate := func(c clicks.Click) bool { return c.Time.UnixMilli() < held.boundary }
+		kept := batch
+		if slices.ContainsFunc(batch, isLate) {
+			kept = slices.DeleteFunc(slices.Clone(batch), isLate)
+		}
+		if late = len(batch) - len(kept); len(kept) == 0 {
+			return nil
+		}
+		// One that could not be read back would hold up the whole inbox.
+		if i := slices.IndexFunc(kept, func(c clicks.Click) bool { return !c.Valid() }); i >= 0 {
+			return fmt.Errorf("the click %s lacks an ID, or has an impossible code, time or dimension", kept[i].ID)
+		}
+		if _, err := tx.ExecContext(ctx, "INSERT INTO click_inbox VALUES (NULL, ?)", clicks.Encode(kept)); err != nil {
 			return err
 		}
-		defer insert.Close()
-		// The transaction already ends with ctx; watching it for every row as well costs a goroutine each.
-		ctx := context.WithoutCancel(ctx)
-		for _, c := range batch {
-			if c.Time.UnixMilli() < boundary {
-				late++
-			} else if _, err := insert.ExecContext(ctx, string(c.Code), c.Time.UnixMilli(), c.ID[:], string(c.Owner), int64(c.Revision),
-				string(c.ReferrerHost), string(c.Country), string(c.Device), string(c.Browser), string(c.OS), c.Bot); err != nil {
-				return err
-			}
+		if held.waiting += int64(len(kept)); held.waiting < inboxSize {
+			return nil
 		}
-		return nil
+		return file(ctx, tx, held)
 	})
 	return late, err
 }
 
-// RollUp implements clicks.Store.
-func (s *Store) RollUp(ctx context.Context, boundary time.Time) error {
-	return s.write(ctx, func(tx *sql.Tx, stored int64) error {
-		if stored >= boundary.UnixMilli() {
-			return nil
-		}
-		for _, statement := range []string{
-			`INSERT INTO click_rollups
-				SELECT code, time - time % 86400000 AS day, owner, revision, referrer_host, country, device, browser, os, bot, count(*)
-				FROM clicks WHERE time < ? GROUP BY code, day, owner, revision, referrer_host, country, device, browser, os, bot`,
-			"DELETE FROM clicks WHERE time < ?",
-			"UPDATE click_boundary SET time = ?",
-		} {
-			if _, err := tx.ExecContext(ctx, statement, boundary.UnixMilli()); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
 func unavailable(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, clicks.ErrUnavailable) {
+		return err
 	}
 	return fmt.Errorf("%w: %w", clicks.ErrUnavailable, err)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gorilla/mux"
+	"golang.org/x/sync/semaphore"
 
 	"linkledger/audit"
 	"linkledger/clicks"
@@ -54,6 +55,7 @@ type Config struct {
 
 type server struct {
 	Config
+	turns *semaphore.Weighted
 }
 
 // A request is a call, with its caller unless the route is public.
@@ -66,7 +68,7 @@ type request struct {
 
 // New makes the handler of everything under /api.
 func New(config Config) http.Handler {
-	s := &server{config}
+	s := &server{Config: config, turns: semaphore.NewWeighted(maxInFlight)}
 	router := mux.NewRouter().SkipClean(true)
 	router.Handle("/api/openapi.json", openAPI(config.BaseURL)).Methods("GET", "HEAD")
 	for _, route := range s.routes() {
@@ -116,6 +118,11 @@ func (s *server) handle(route route) http.HandlerFunc {
 }
 
 func (s *server) call(ctx context.Context, route route, req *request) (response, error) {
+	release, err := s.takeTurn(ctx, req.Request)
+	if err != nil {
+		return response{}, err
+	}
+	defer release()
 	if !route.public {
 		if err := s.authenticate(ctx, req); err != nil {
 			return response{}, err
@@ -139,7 +146,7 @@ func (s *server) authenticate(ctx context.Context, req *request) (err error) {
 // problemOf maps an error, and logs it if it is ours rather than the client's.
 func (s *server) problemOf(ctx context.Context, route string, err error) *problem.Problem {
 	failure := problem.From(err)
-	if failure.Status >= http.StatusInternalServerError {
+	if failure.Status >= http.StatusInternalServerError && failure != errOverloaded { // A flood would fill the log too.
 		s.Logger.ErrorContext(ctx, "request failed", "route", route, "status", failure.Status, "error", err)
 	}
 	return failure

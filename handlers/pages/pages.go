@@ -2,11 +2,13 @@
 package pages
 
 import (
+	"bytes"
 	"crypto/sha256"
 	_ "embed" // for the templates
 	"encoding/base64"
 	"html/template"
 	"net/http"
+	"strconv"
 
 	"linkledger/domain"
 	"linkledger/handlers/problem"
@@ -61,6 +63,8 @@ type Site struct {
 type Pages struct {
 	templates *template.Template
 	policy    string
+	// fixed holds the pages that never vary, since they are the ones that a flood gets.
+	fixed map[Name][]byte
 }
 
 // New parses the templates.
@@ -70,11 +74,19 @@ func New(site Site) *Pages {
 		"site":  func() Site { return site },
 	}
 	hash := sha256.Sum256([]byte(theme))
-	return &Pages{
+	p := &Pages{
+		fixed:     map[Name][]byte{},
 		templates: template.Must(template.New("pages").Funcs(functions).Parse(source)),
 		policy: "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) +
 			"'; img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'",
 	}
+	for _, name := range []Name{NotFound, SlowDown, Unavailable} {
+		var page bytes.Buffer
+		if p.templates.ExecuteTemplate(&page, string(name), View{}) == nil {
+			p.fixed[name] = page.Bytes()
+		}
+	}
+	return p
 }
 
 // Write sends a page, which nobody may cache.
@@ -83,6 +95,12 @@ func (p *Pages) Write(w http.ResponseWriter, status int, name Name, view View) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", p.policy)
 	w.Header().Set("Referrer-Policy", "no-referrer")
+	if page, fixed := p.fixed[name]; fixed {
+		w.Header().Set("Content-Length", strconv.Itoa(len(page)))
+		w.WriteHeader(status)
+		_, _ = w.Write(page) // It fails only if the client has gone.
+		return
+	}
 	w.WriteHeader(status)
 	_ = p.templates.ExecuteTemplate(w, string(name), view) // It fails only if the client has gone.
 }

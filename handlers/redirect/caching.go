@@ -10,7 +10,7 @@ import (
 
 // setCaching lets a browser keep a permanent redirect, and a CDN any if it is allowed
 // to, but neither past the link's expiry or what is left of the takedown budget.
-func (h *handler) setCaching(header http.Header, answer resolution.Answer, now time.Time) {
+func (h *handler) setCaching(header http.Header, answer *resolution.Answer, now time.Time) {
 	keep := answer.FreshFor
 	if expiry := answer.Link.ExpiresAt; !expiry.IsZero() {
 		keep = min(keep, expiry.Sub(now))
@@ -27,6 +27,6 @@ func (h *handler) setCaching(header http.Header, answer resolution.Answer, now t
 	case answer.Link.Permanent && keep >= time.Second:
 		header.Set("Cache-Control", fmt.Sprintf("private, must-revalidate, max-age=%d", keep/time.Second))
 	default:
-		header.Set("Cache-Control", "no-store")
+		header["Cache-Control"] = h.noStore
 	}
 }

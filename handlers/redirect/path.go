@@ -10,6 +10,9 @@ import (
 // parsePath finds the code in a visit's path, and whether a + asks for its preview.
 // It drops what a sentence around a link leaves stuck to its end.
 func parsePath(path string) (code domain.Code, preview, ok bool) {
+	if code, ok = domain.ParseCode(strings.TrimPrefix(path, "/")); ok {
+		return code, false, true
+	}
 	name := strings.TrimRightFunc(strings.TrimPrefix(path, "/"), isClosing)
 	name, preview = strings.CutSuffix(name, "+")
 	code, ok = domain.ParseCode(name)

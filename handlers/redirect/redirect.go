@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
 	"golang.org/x/time/rate"
 
 	"linkledger/clicks"
@@ -23,7 +22,7 @@ import (
 // A Resolver gives a link's state, domain.ErrLinkNotFound, or another error if it cannot tell.
 type Resolver interface {
 	Resolve(ctx context.Context, code domain.Code) (resolution.Answer, error)
-	Cached(ctx context.Context, code domain.Code) (resolution.Answer, bool)
+	Cached(ctx context.Context, code domain.Code, now time.Time) (resolution.Answer, bool)
 }
 
 // An Observer is told of every visit. The source is empty when nothing was looked up or found out.
@@ -56,46 +55,51 @@ type handler struct {
 	Config
 	// An outage fails every visit; one line in a while says as much as one each.
 	failures rate.Sometimes
+	// These header values are shared by every answer, which saves making them. Nothing changes one.
+	noStore, noReferrer []string
 }
 
 // New makes the handler of /{code} and /{code}+.
 func New(config Config) http.Handler {
-	return &handler{Config: config, failures: rate.Sometimes{Interval: 10 * time.Second}}
+	return &handler{Config: config, failures: rate.Sometimes{Interval: 10 * time.Second}, noStore: []string{"no-store"}, noReferrer: []string{"no-referrer"}}
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	began := time.Now()
-	source, status := h.answer(w, r)
+	source, status := h.answer(w, r, began)
 	h.Observer.Visit(source, status, time.Since(began))
 }
 
-func (h *handler) answer(w http.ResponseWriter, r *http.Request) (resolution.Source, int) {
+func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) (resolution.Source, int) {
 	code, preview, ok := parsePath(r.URL.Path)
 	if !ok {
 		return "", h.fail(w, r, domain.ErrLinkNotFound)
 	}
-	answer, err := h.resolve(r, code)
-	if err != nil {
-		return answer.Source, h.fail(w, r, err)
+	answer, cached := h.Resolver.Cached(r.Context(), code, now)
+	if !cached {
+		var err error
+		if answer, err = h.resolve(r, code); err != nil {
+			return answer.Source, h.fail(w, r, err)
+		}
+		now = time.Now()
 	}
-	link, now := answer.Link, time.Now()
-	view := pages.View{Code: link.Code, Status: link.Status(now)}
-	status := problem.VisitStatus(view.Status, link.Permanent)
+	link := &answer.Link
+	state := link.Status(now)
+	status := problem.VisitStatus(state, link.Permanent)
 	switch {
-	case view.Status == domain.StatusBlocked:
-		view.Blocks = link.Blocks
+	case state == domain.StatusBlocked:
 		w.Header().Set("Link", "<"+h.BaseURL+`/>; rel="blocked-by"`)
-		h.Pages.Write(w, status, pages.Blocked, view)
-	case view.Status != domain.StatusActive:
-		h.Pages.Write(w, status, pages.Gone, view)
+		h.Pages.Write(w, status, pages.Blocked, pages.View{Code: link.Code, Blocks: link.Blocks()})
+	case state != domain.StatusActive:
+		h.Pages.Write(w, status, pages.Gone, pages.View{Code: link.Code, Status: state})
 	case preview:
-		status, view.Title, view.Destination, view.Host = http.StatusOK, link.Title, link.URL, link.URL.Host()
-		h.Pages.Write(w, status, pages.Preview, view)
+		status = http.StatusOK
+		h.Pages.Write(w, status, pages.Preview, pages.View{Code: link.Code, Title: link.Title, Destination: link.URL, Host: link.URL.Host()})
 	default:
 		// Set by hand: http.Redirect may rewrite a URL, and sends a body.
-		w.Header().Set("Location", string(link.URL))
-		h.setCaching(w.Header(), answer, now)
-		w.Header().Set("Referrer-Policy", "no-referrer")
+		header := w.Header()
+		header["Location"], header["Referrer-Policy"] = []string{string(link.URL)}, h.noReferrer
+		h.setCaching(header, &answer, now)
 		w.WriteHeader(status)
 		if r.Method == http.MethodGet && h.Recorder != nil {
 			h.record(r, link, now)
@@ -104,12 +108,9 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request) (resolution.Sou
 	return answer.Source, status
 }
 
-// resolve gives an address that is scanning only the links that are already cached. It costs the
-// stores nothing more, and others who share that address can still follow links that are in use.
+// resolve refuses an address that is scanning, which so gets only the links that are cached. It costs
+// the stores nothing more, and others who share that address can still follow links that are in use.
 func (h *handler) resolve(r *http.Request, code domain.Code) (resolution.Answer, error) {
-	if answer, cached := h.Resolver.Cached(r.Context(), code); cached {
-		return answer, nil
-	}
 	address := h.Proxies.Address(r)
 	if err := h.Misses.Check(address); err != nil {
 		return resolution.Answer{}, err
@@ -123,11 +124,18 @@ func (h *handler) resolve(r *http.Request, code domain.Code) (resolution.Answer,
 	return answer, err
 }
 
-func (h *handler) record(r *http.Request, link *domain.Link, now time.Time) {
+func (h *handler) record(r *http.Request, link *resolution.Route, now time.Time) {
 	h.Recorder.Record(clicks.Visit{
-		ID: uuid.New(), Code: link.Code, Owner: link.Owner, Revision: link.Revision, Time: now,
-		Address: h.Proxies.Address(r), StatedCountry: clip(h.Proxies.Country(r)), UserAgent: clip(r.UserAgent()), Referrer: clip(r.Referer()),
+		Code: link.Code, Owner: link.Owner, Revision: link.Revision, Time: now,
+		Address: h.Proxies.Address(r), StatedCountry: clip(h.Proxies.Country(r)), UserAgent: clip(first(r.Header["User-Agent"])), Referrer: clip(first(r.Header["Referer"])),
 	})
+}
+
+func first(values []string) string {
+	if len(values) == 0 {
+		return ""
+	}
+	return values[0]
 }
 
 // clip bounds what a header can occupy in the buffer. It copies, since a slice would keep the whole alive.

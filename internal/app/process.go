@@ -159,6 +159,7 @@ func (p *process) addRedirects(context.Context) error {
 	}
 	p.resolver = resolution.New(config)
 	p.metrics.WatchResolver(p.resolver)
+	p.jobs = append(p.jobs, func(ctx context.Context) { p.resolver.Learn(ctx, p.log) })
 	visits := redirect.Config{
 		Resolver: p.resolver, Observer: p.metrics, Pages: p.router.Pages, Logger: p.logger, BaseURL: p.started.BaseURL,
 		Proxies: p.settings.proxies(), Misses: p.limit("misses", p.settings.MissLimit), EdgeMaxAge: time.Duration(p.settings.EdgeMaxAge),

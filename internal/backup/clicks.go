@@ -58,7 +58,7 @@ func (c *clickFiller) add(ctx context.Context, l line) (err error) {
 	return err
 }
 
-// sum relies on clicks being in order of code and time.
+// sum relies on clicks being in order of code and day.
 func (c *clickFiller) sum(ctx context.Context, click clicks.Click) error {
 	kind := clicks.Total{Code: click.Code, Day: click.Time.UTC().Truncate(24 * time.Hour), Owner: click.Owner, Revision: click.Revision, Audience: click.Audience}
 	if kind.Code != c.last.Code || !kind.Day.Equal(c.last.Day) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"linkledger/clicks/redisstream"
 	"linkledger/internal/app"
@@ -12,7 +13,7 @@ import (
 type poisonCommand struct {
 	app.Settings `embed:""`
 
-	JSON bool `name:"json" help:"Print JSON, with whole payloads."`
+	JSON bool `name:"json" help:"Print JSON, with whole payloads in Base64."`
 
 	List    listPoisonCommand    `cmd:"" default:"1" help:"List the messages that were set aside."`
 	Replay  replayPoisonCommand  `cmd:"" help:"Put messages back on the stream, as after an upgrade."`
@@ -22,7 +23,7 @@ type poisonCommand struct {
 type poisonedJSON struct {
 	ID      string `json:"id"`
 	Reason  string `json:"reason"`
-	Payload string `json:"payload"`
+	Payload []byte `json:"payload"`
 }
 
 // apply does something to the messages with the IDs given, or to all, and prints them.
@@ -49,7 +50,7 @@ func (c *poisonCommand) apply(
 					return err
 				}
 			}
-			shown, rows = append(shown, poisonedJSON(m)), append(rows, []string{m.ID, m.Reason, clip(m.Payload, 60)})
+			shown, rows = append(shown, poisonedJSON{m.ID, m.Reason, []byte(m.Payload)}), append(rows, []string{m.ID, m.Reason, clip(strconv.QuoteToASCII(m.Payload), 60)})
 		}
 		if c.JSON {
 			return printJSON(term.out, list[poisonedJSON]{Items: shown})

@@ -10,6 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
+
+	"linkledger/clicks"
 	"linkledger/internal/testlog"
 )
 
@@ -143,15 +146,19 @@ func TestThePoisonQueueAndTheEvictionWarning(t *testing.T) {
 	testlog.Eventually(t, "it is listed", func() bool { return strings.Contains(d.run("poison", "list"), "nonsense") })
 	// As if a newer release had written it, and the workers have since been upgraded.
 	d.redis.Do("XADD", strings.Replace(stream, "clicks", "poison", 1), "*", "reason", "too new", "payload",
-		`{"version":1,"clicks":[{"id":"00000000-0000-4000-8000-000000000001","code":"menu","time":"`+time.Now().Format(time.RFC3339)+`"}]}`)
+		clicks.Encode([]clicks.Click{{ID: uuid.New(), Code: "menu", Time: time.Now()}}))
 	d.run("poison", "replay")
 	d.admin.awaitStats("/links/menu/stats", 1, 0)
-	var left page[struct{ ID, Payload string }]
+	type poisoned struct {
+		ID      string
+		Payload []byte
+	}
+	var left page[poisoned]
 	testlog.Eventually(t, "the bad one is back", func() bool {
-		left = decode[page[struct{ ID, Payload string }]](t, d.run("poison", "--json"))
+		left = decode[page[poisoned]](t, d.run("poison", "--json"))
 		return len(left.Items) > 0
 	})
-	if d.run("poison", "discard", left.Items[0].ID); left.Items[0].Payload != "nonsense" || d.run("poison", "list") != "" {
+	if d.run("poison", "discard", left.Items[0].ID); string(left.Items[0].Payload) != "nonsense" || d.run("poison", "list") != "" {
 		t.Errorf("the queue held %+v", left)
 	}
 }

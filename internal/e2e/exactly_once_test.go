@@ -51,7 +51,7 @@ func (d *deployment) waiting() []clicks.Click {
 	d.t.Helper()
 	var all []clicks.Click
 	for _, entry := range d.redis.Client.XRange(d.t.Context(), d.clickStream(), "-", "+").Val() {
-		batch, err := clicks.Decode(fmt.Append(nil, entry.Values["payload"]))
+		batch, err := clicks.Decode(nil, fmt.Append(nil, entry.Values["payload"]))
 		if all = append(all, batch...); err != nil {
 			d.t.Fatal(err)
 		}
@@ -62,8 +62,7 @@ func (d *deployment) waiting() []clicks.Click {
 func (d *deployment) redeliver(again []clicks.Click, batchSize int) {
 	d.t.Helper()
 	for batch := range slices.Chunk(again, batchSize) {
-		payload, _ := clicks.Encode(batch)
-		d.redis.Do("XADD", d.clickStream(), "*", "payload", payload)
+		d.redis.Do("XADD", d.clickStream(), "*", "payload", clicks.Encode(batch))
 	}
 }
 

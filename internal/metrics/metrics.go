@@ -22,11 +22,14 @@ import (
 
 // Metrics is one process's registry.
 type Metrics struct {
-	registry    *prometheus.Registry
-	make        promauto.Factory
-	visitCount  atomic.Uint64
-	visits      *prometheus.CounterVec
-	visitTime   *prometheus.HistogramVec
+	registry   *prometheus.Registry
+	make       promauto.Factory
+	visitCount atomic.Uint64
+	visits     *prometheus.CounterVec
+	visitTime  *prometheus.HistogramVec
+	// redirects and cachedTime are those of the usual visit, which would otherwise spend more on finding them than on its link.
+	redirects   prometheus.Counter
+	cachedTime  prometheus.Observer
 	requests    *prometheus.CounterVec
 	requestTime *prometheus.HistogramVec
 }
@@ -41,6 +44,7 @@ func New() *Metrics {
 	m.visitTime = m.make.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "visit_duration_seconds", Help: "Time to answer a visit, by where the answer came from.", Buckets: buckets,
 	}, []string{"source"})
+	m.redirects, m.cachedTime = m.visits.WithLabelValues("302"), m.visitTime.WithLabelValues(string(resolution.FromProcess))
 	m.requests = m.make.NewCounterVec(prometheus.CounterOpts{Name: "api_requests_total", Help: "API requests."}, []string{"route", "status"})
 	m.requestTime = m.make.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "api_request_duration_seconds", Help: "Time to answer an API request.", Buckets: buckets,
@@ -62,6 +66,11 @@ func (m *Metrics) Handler() http.Handler {
 // Visit counts a visit.
 func (m *Metrics) Visit(source resolution.Source, status int, took time.Duration) {
 	m.visitCount.Add(1)
+	if status == http.StatusFound && source == resolution.FromProcess {
+		m.redirects.Inc()
+		m.cachedTime.Observe(took.Seconds())
+		return
+	}
 	m.visits.WithLabelValues(strconv.Itoa(status)).Inc()
 	m.visitTime.WithLabelValues(cmp.Or(string(source), "none")).Observe(took.Seconds())
 }

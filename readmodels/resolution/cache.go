@@ -15,53 +15,54 @@ import (
 // maxAbsences bounds what a scan of random codes can occupy. Absences are kept apart so that they evict no link.
 const maxAbsences = 50_000
 
-// An entry is a cached state. It is never changed once stored.
-type entry struct {
-	link *domain.Link
-	asOf time.Time
-	// followed means that the entry has missed none of the events that the follower has seen. It will
-	// be dropped when the follower sees another, so until then the follower's watermark holds for it too.
-	followed bool
-}
+// longAgo stands for a time that is not known. Unlike the zero time, it can be subtracted from.
+const longAgo = math.MinInt64 / 4
 
 // A cache is the process's own tier.
 type cache struct {
-	links     *otter.Cache[domain.Code, entry]
-	absences  *otter.Cache[domain.Code, struct{}]
-	watermark atomic.Pointer[time.Time]
+	links    *table
+	absences *otter.Cache[domain.Code, struct{}]
+	// began is what the times of entries and of the watermark are counted from, on the monotonic clock.
+	began     time.Time
+	watermark atomic.Int64
 
 	// mu orders fills against the follower, so that a slow read cannot land after the event that outdates it.
 	mu     sync.Mutex
 	seen   eventstore.Position
 	recent *recentChanges
+	issued issuedCodes
+	// advanced is closed when seen next moves, if anyone is waiting for that.
+	advanced   chan struct{}
+	distrusted bool
 }
 
 func newCache(head eventstore.Position, bytes uint64) *cache {
 	c := &cache{
-		links:    otter.Must(&otter.Options[domain.Code, entry]{MaximumWeight: bytes, Weigher: weigh}),
+		links:    newTable(bytes),
 		absences: otter.Must(&otter.Options[domain.Code, struct{}]{MaximumSize: maxAbsences}),
+		began:    time.Now(),
 		seen:     head,
 		recent:   newRecentChanges(head),
 	}
-	c.watermark.Store(&time.Time{})
+	c.watermark.Store(longAgo)
 	return c
 }
 
-// weigh estimates an entry's bytes.
-func weigh(_ domain.Code, e entry) uint32 {
-	const fixed, perTag, perBlock = 450, 48, 256
-	return uint32(fixed + len(e.link.URL) + len(e.link.Title) + perTag*len(e.link.Tags) + perBlock*len(e.link.Blocks))
-}
+func (c *cache) offset(t time.Time) time.Duration { return max(t.Sub(c.began), longAgo) }
 
-// get gives a cached state and how long ago it was last known to be current.
-func (c *cache) get(code domain.Code) (*domain.Link, time.Duration, bool) {
+// get gives a cached state and how long before now it was last known to be current.
+func (c *cache) get(code domain.Code, now time.Time) (entry, time.Duration, bool) {
 	// The watermark is read first: a later one might cover an event that has just dropped this entry.
-	watermark := *c.watermark.Load()
-	e, ok := c.links.GetIfPresent(code)
-	if e.followed && watermark.After(e.asOf) {
-		e.asOf = watermark
+	watermark := time.Duration(c.watermark.Load())
+	e, held := c.links.get(code)
+	if !held {
+		return "", 0, false
 	}
-	return e.link, time.Since(e.asOf), ok
+	asOf := e.asOf()
+	if e.followed() {
+		asOf = max(asOf, watermark)
+	}
+	return e, max(c.offset(now)-asOf, 0), true
 }
 
 // judge gives the latest time at which a copy is known to have been current, and whether it has missed
@@ -73,24 +74,22 @@ func (c *cache) judge(candidate Copy) (asOf time.Time, followed bool) {
 		return time.Time{}, false
 	}
 	followed = c.recent.covers(candidate.Through)
-	if watermark := *c.watermark.Load(); followed && watermark.After(candidate.AsOf) {
+	if watermark := c.began.Add(time.Duration(c.watermark.Load())); followed && watermark.After(candidate.AsOf) {
 		return watermark, true
 	}
 	return candidate.AsOf, followed
 }
 
-// put keeps a copy, unless a newer one is known.
-func (c *cache) put(kept Copy) {
+// put gives a copy as an entry, and keeps that unless a newer one is known.
+func (c *cache) put(kept Copy) entry {
 	link := kept.Link
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.recent.latest(link.Code) > link.Revision {
-		return
+	e := pack(link, c.offset(kept.AsOf), c.recent.covers(kept.Through))
+	if held, ok := c.links.get(link.Code); c.recent.latest(link.Code) <= link.Revision && (!ok || held.revision() <= link.Revision) {
+		c.links.put(e)
 	}
-	if held, ok := c.links.GetIfPresent(link.Code); ok && held.link.Revision > link.Revision {
-		return
-	}
-	c.links.Set(link.Code, entry{link: link, asOf: kept.AsOf, followed: c.recent.covers(kept.Through)})
+	return e
 }
 
 func (c *cache) putAbsence(code domain.Code, through eventstore.Position) {
@@ -103,16 +102,48 @@ func (c *cache) putAbsence(code domain.Code, through eventstore.Position) {
 
 // absentThrough reports whether a link is known to be absent, and up to which position.
 func (c *cache) absentThrough(code domain.Code) (eventstore.Position, bool) {
-	seen := c.position()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// A link that this process has just appended is in recent before the follower brings it to the filter.
+	if c.issued.lacks(code) && c.recent.latest(code) == eventstore.NoStream {
+		return c.seen, true
+	}
 	_, absent := c.absences.GetIfPresent(code)
-	return seen, absent
+	return c.seen, absent
+}
+
+// behind gives nil if the follower has reached a position, and otherwise a channel that is closed when it next moves.
+func (c *cache) behind(position eventstore.Position) <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.seen.Before(position) {
+		return nil
+	}
+	if c.advanced == nil {
+		c.advanced = make(chan struct{})
+	}
+	return c.advanced
+}
+
+func (c *cache) learn(records []eventstore.Record) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, record := range records {
+		c.issued.add(record)
+	}
+}
+
+func (c *cache) learnt() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.issued.whole = !c.distrusted
 }
 
 // superseded reports whether a later revision of the link is known to exist.
-func (c *cache) superseded(link *domain.Link) bool {
+func (c *cache) superseded(e entry) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.recent.latest(link.Code) > link.Revision
+	return c.recent.latest(e.code()) > e.revision()
 }
 
 func (c *cache) position() eventstore.Position {
@@ -126,7 +157,12 @@ func (c *cache) observe(records []eventstore.Record) {
 	defer c.mu.Unlock()
 	for _, record := range records {
 		c.outdate(record)
+		c.issued.add(record)
 		c.seen = record.Position
+	}
+	if c.advanced != nil {
+		close(c.advanced)
+		c.advanced = nil
 	}
 }
 
@@ -146,18 +182,19 @@ func (c *cache) outdate(record eventstore.Record) {
 	}
 	c.recent.note(code, record.Revision, c.seen)
 	c.absences.Invalidate(code)
-	if held, ok := c.links.GetEntryQuietly(code); ok && held.Value.link.Revision < record.Revision {
-		c.links.Invalidate(code)
+	if held, ok := c.links.get(code); ok && held.revision() < record.Revision {
+		c.links.remove(code)
 	}
 }
 
-func (c *cache) vouch(asOf time.Time) { c.watermark.Store(&asOf) }
+func (c *cache) vouch(asOf time.Time) { c.watermark.Store(int64(c.offset(asOf))) }
 
 func (c *cache) distrust() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// No copy reaches the end of all positions, so none is followed again; and reads claim to hold nothing but themselves.
 	c.seen, c.recent = eventstore.Position{}, newRecentChanges(eventstore.Position{Commit: math.MaxUint64})
-	c.links.InvalidateAll()
+	c.issued, c.distrusted = issuedCodes{}, true
+	c.links.clear()
 	c.absences.InvalidateAll()
 }

@@ -10,9 +10,9 @@ import (
 	"linkledger/eventstore"
 )
 
-// A finding is a link's state, or with a nil link its absence, and the time as of which that is true.
+// A finding is a link's state, or with an empty link its absence, and the time as of which that is true.
 type finding struct {
-	link   *domain.Link
+	link   entry
 	asOf   time.Time
 	source Source
 	// read numbers the store read that found it, in order of starting; it is 0 for any other source.
@@ -23,8 +23,12 @@ type finding struct {
 func (r *Resolver) fetch(ctx context.Context, code domain.Code) <-chan singleflight.Result {
 	return r.flights.DoChan(string(code), func() (any, error) {
 		// A read that ended just before this one began may have done the work.
-		if link, age, ok := r.cache.get(code); ok && age <= r.budget/2 {
+		if link, age, ok := r.cache.get(code, time.Now()); ok && age <= r.budget/2 {
 			return finding{link: link, asOf: time.Now().Add(-age), source: FromProcess}, nil
+		}
+		defer r.fetching.Add(-1)
+		if r.fetching.Add(1) > maxWaiting {
+			return finding{}, errOverloaded
 		}
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readTimeout)
 		defer cancel()
@@ -43,8 +47,7 @@ func (r *Resolver) find(ctx context.Context, code domain.Code) (finding, error) 
 			return found, err
 		}
 	}
-	r.cache.put(shared)
-	return finding{link: shared.Link, asOf: asOf, source: FromShared}, nil
+	return finding{link: r.cache.put(shared), asOf: asOf, source: FromShared}, nil
 }
 
 func await(ctx context.Context, flight <-chan singleflight.Result) (finding, error) {
@@ -74,7 +77,6 @@ func (r *Resolver) readStore(ctx context.Context, code domain.Code) (finding, er
 		return finding{asOf: began, source: FromStore, read: read}, nil
 	}
 	current := Copy{Link: &link, Through: through, AsOf: began}
-	r.cache.put(current)
 	r.shared.offer(ctx, current)
-	return finding{link: &link, asOf: began, source: FromStore, read: read}, nil
+	return finding{link: r.cache.put(current), asOf: began, source: FromStore, read: read}, nil
 }

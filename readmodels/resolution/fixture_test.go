@@ -45,6 +45,13 @@ func (f *fixture) ReadStream(ctx context.Context, stream eventstore.Stream) ([]e
 	return records, f.deliver(ctx)
 }
 
+func (f *fixture) ReadAll(ctx context.Context, after eventstore.Position, limit int) ([]eventstore.Record, error) {
+	f.mu.Lock()
+	records := f.records[after.Commit:]
+	f.mu.Unlock()
+	return records[:min(limit, len(records))], f.deliver(ctx)
+}
+
 func (f *fixture) Head(ctx context.Context) (eventstore.Position, error) {
 	f.mu.Lock()
 	head := eventstore.Position{Commit: uint64(len(f.records))}

@@ -25,10 +25,18 @@ const (
 	// readTimeout covers waiting for a turn as well as the read.
 	readTimeout = 2 * time.Second
 	attempts    = 3
+	// maxWaiting bounds the reads that wait for a turn, and the visits that wait for a store as long as it takes. Further visits
+	// wait only crowdPatience, which is enough for a crowd to share a healthy store's one read of a viral link.
+	maxWaiting    = 1024
+	crowdPatience = 250 * time.Millisecond
+	// followerPatience is how long a 404 waits for the follower to reach the head, before it reads the stream instead.
+	followerPatience = 50 * time.Millisecond
 )
 
 // ErrUnknown means that nothing fresh enough is known of a link, not even whether it exists.
 var ErrUnknown = errors.New("the link's state cannot be confirmed")
+
+var errOverloaded = errors.New("too many reads are waiting for the store")
 
 // A Log is the part of the event store that a Resolver reads.
 type Log interface {
@@ -46,9 +54,9 @@ const (
 	FromStore   Source = "store"
 )
 
-// An Answer is a link's state. The Link is shared and must not be changed.
+// An Answer is a link's state.
 type Answer struct {
-	Link   *domain.Link
+	Link   Route
 	Source Source
 	// FreshFor is what is left of the takedown budget: the longest that anyone may cache the answer.
 	FreshFor time.Duration
@@ -75,12 +83,15 @@ type Resolver struct {
 	flights singleflight.Group
 	turns   *semaphore.Weighted
 	reads   atomic.Uint64
+	// start is the position after which the follower began.
+	start             eventstore.Position
+	waiting, fetching atomic.Int64
 }
 
 // New makes a Resolver. It is right on its own; a follower that calls Observe and Vouch makes it fast.
 func New(config Config) *Resolver {
 	return &Resolver{
-		log: config.Log, budget: config.Budget, cache: newCache(config.Head, config.CacheBytes),
+		start: config.Head, log: config.Log, budget: config.Budget, cache: newCache(config.Head, config.CacheBytes),
 		shared: &sharedTier{shared: config.Shared, offers: semaphore.NewWeighted(maxOffers)},
 		heads:  &headReader{log: config.Log}, turns: semaphore.NewWeighted(storeReads),
 	}
@@ -89,8 +100,14 @@ func New(config Config) *Resolver {
 // Resolve gives a link's state. It fails with domain.ErrLinkNotFound only if the link
 // had not been issued when the call began, and with ErrUnknown when it cannot tell.
 func (r *Resolver) Resolve(ctx context.Context, code domain.Code) (Answer, error) {
-	if answer, cached := r.Cached(ctx, code); cached {
+	if answer, cached := r.Cached(ctx, code, time.Now()); cached {
 		return answer, nil
+	}
+	defer r.waiting.Add(-1)
+	if r.waiting.Add(1) > maxWaiting {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, crowdPatience)
+		defer cancel()
 	}
 	readsBefore := r.reads.Load()
 	for range attempts {
@@ -106,28 +123,28 @@ func (r *Resolver) Resolve(ctx context.Context, code domain.Code) (Answer, error
 		// A shared read may have begun before this request, and so before a create or a change that its sender has seen.
 		age := time.Since(found.asOf)
 		switch early := found.read <= readsBefore; {
-		case found.link == nil && !early:
+		case found.link == "" && !early:
 			return Answer{Source: found.source}, domain.ErrLinkNotFound
-		case found.link != nil && age < r.budget && (!early || !r.cache.superseded(found.link)):
-			return Answer{Link: found.link, Source: found.source, FreshFor: r.budget - age}, nil
+		case found.link != "" && age < r.budget && (!early || !r.cache.superseded(found.link)):
+			return Answer{Link: found.link.route(), Source: found.source, FreshFor: r.budget - age}, nil
 		}
 	}
 	return Answer{}, fmt.Errorf("%w: every read was out of date on arrival", ErrUnknown)
 }
 
-// Cached answers only if the process itself has a fresh state, and never waits.
-func (r *Resolver) Cached(ctx context.Context, code domain.Code) (Answer, bool) {
-	link, age, ok := r.cache.get(code)
+// Cached answers only if the process itself has a state that is fresh at now, and never waits.
+func (r *Resolver) Cached(ctx context.Context, code domain.Code, now time.Time) (Answer, bool) {
+	link, age, ok := r.cache.get(code, now)
 	if !ok || age >= r.budget {
 		return Answer{}, false
 	}
 	if age > r.budget/2 {
 		r.fetch(ctx, code) // renews it before it runs out; nobody waits
 	}
-	return Answer{Link: link, Source: FromProcess, FreshFor: r.budget - age}, true
+	return Answer{Link: link.route(), Source: FromProcess, FreshFor: r.budget - age}, true
 }
 
-// stillAbsent confirms a cached absence: the follower must have seen the log up to a head read after the call began.
+// stillAbsent confirms that a code is cached as absent, or is not in the filter: the follower must have seen the log up to a head read after the call began.
 func (r *Resolver) stillAbsent(ctx context.Context, code domain.Code) (bool, error) {
 	before, absent := r.cache.absentThrough(code)
 	if !absent {
@@ -137,9 +154,30 @@ func (r *Resolver) stillAbsent(ctx context.Context, code domain.Code) (bool, err
 	if err != nil {
 		return false, err
 	}
+	if err := r.awaitFollower(ctx, head); err != nil {
+		return false, err
+	}
 	through, absent := r.cache.absentThrough(code)
 	// A head behind the follower means that the log was rewound, so the follower proves nothing.
 	return absent && !through.Before(head) && !head.Before(before), nil
+}
+
+// awaitFollower waits a moment for the follower to reach a position. On a busy log it is nearly always a few events short.
+func (r *Resolver) awaitFollower(ctx context.Context, position eventstore.Position) error {
+	var patience <-chan time.Time
+	for moved := r.cache.behind(position); moved != nil; moved = r.cache.behind(position) {
+		if patience == nil {
+			patience = time.After(followerPatience)
+		}
+		select {
+		case <-moved:
+		case <-patience:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
 }
 
 // Observe takes the next records of the log, in order and with none left out.

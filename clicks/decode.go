@@ -1,0 +1,124 @@
+package clicks
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"linkledger/domain"
+)
+
+// Decode appends a batch's clicks to a list. It refuses whatever a store might, so that a store's error always means an outage.
+func Decode(list []Click, payload []byte) ([]Click, error) {
+	if len(payload) == 0 || payload[0] != batchVersion {
+		return nil, fmt.Errorf("it is not a batch of clicks of version %d, the one that this release reads", batchVersion)
+	}
+	in := unpacker{bytes: payload, text: string(payload), at: 1}
+	count := in.unsigned()
+	if in.damaged || count > uint64(len(payload)/minClickBytes) {
+		return nil, errors.New("it is cut short")
+	}
+	list = slices.Grow(list, int(count))
+	var owners []domain.AccountID
+	var audiences []Audience
+	var c Click
+	var millis int64
+	for i := range count {
+		copy(c.ID[:], in.take(len(c.ID)))
+		millis += in.signed()
+		named := c.Code != ""
+		if text := in.dimension(); text != "" {
+			c.Code, named = domain.ParseCode(text)
+		}
+		c.Time, c.Revision = time.UnixMilli(millis).UTC(), domain.Revision(in.signed())
+		c.Owner = numbered(&in, &owners, func() domain.AccountID { return domain.AccountID(in.dimension()) })
+		c.Audience = numbered(&in, &audiences, in.audience)
+		if in.damaged || !named || !c.isPossible() {
+			return nil, fmt.Errorf("its click %d is cut short, lacks an ID, or has an impossible code, time or dimension", i)
+		}
+		list = append(list, c)
+	}
+	if in.at != len(payload) {
+		return nil, errors.New("it goes on after its last click")
+	}
+	return list, nil
+}
+
+// Valid reports whether Decode would accept the click.
+func (c *Click) Valid() bool {
+	for _, text := range [...]string{string(c.Owner), string(c.ReferrerHost), string(c.Country), string(c.Device), string(c.Browser), string(c.OS)} {
+		if !isDimension(text) {
+			return false
+		}
+	}
+	_, named := domain.ParseCode(string(c.Code))
+	return named && c.isPossible()
+}
+
+func (c *Click) isPossible() bool {
+	return c.ID != uuid.Nil && c.Revision >= 0 && c.Time.UnixMilli() >= year2000 && c.Time.UnixMilli() < year2100
+}
+
+func isDimension(text string) bool {
+	return len(text) <= maxDimension && strings.IndexByte(text, 0) < 0
+}
+
+// An unpacker reads a payload. Once that is found to be damaged, what it gives means nothing.
+type unpacker struct {
+	bytes []byte
+	// text is the same, so that every text can be part of one copy.
+	text    string
+	at      int
+	damaged bool
+}
+
+func (u *unpacker) take(length int) string {
+	if length > len(u.text)-u.at {
+		u.damaged = true
+		return ""
+	}
+	u.at += length
+	return u.text[u.at-length : u.at]
+}
+
+func (u *unpacker) unsigned() uint64 {
+	number, length := binary.Uvarint(u.bytes[u.at:])
+	u.at, u.damaged = u.at+max(length, 0), u.damaged || length <= 0
+	return number
+}
+
+func (u *unpacker) signed() int64 {
+	number, length := binary.Varint(u.bytes[u.at:])
+	u.at, u.damaged = u.at+max(length, 0), u.damaged || length <= 0
+	return number
+}
+
+func (u *unpacker) dimension() string {
+	text := u.take(int(min(u.unsigned(), maxDimension+1)))
+	u.damaged = u.damaged || !isDimension(text)
+	return text
+}
+
+func (u *unpacker) audience() Audience {
+	return Audience{
+		ReferrerHost: Host(u.dimension()), Country: Country(u.dimension()), Device: Device(u.dimension()),
+		Browser: Browser(u.dimension()), OS: OS(u.dimension()), Bot: u.unsigned() == 1,
+	}
+}
+
+func numbered[T any](u *unpacker, known *[]T, read func() T) (value T) {
+	switch number := u.unsigned(); {
+	case number < uint64(len(*known)):
+		return (*known)[number]
+	case number == uint64(len(*known)):
+		*known = append(*known, read())
+		return (*known)[number]
+	}
+	u.damaged = true
+	return value
+}
