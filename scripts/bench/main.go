@@ -1,0 +1,121 @@
+//go:build linux
+
+// Bench measures linkledger beside bare net/http, nginx and pgbench, on loopback. `make bench` runs it.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// few is the number of links in the ordinary scenarios.
+const few = 10_000
+
+type options struct {
+	binary, only, profiles, keep, bare string
+	rounds, seconds, many              int
+}
+
+type scenario struct {
+	name, about string
+	measure     func(context.Context, *run) error
+}
+
+func scenarios() []scenario {
+	return []scenario{
+		{"redirect", "--roles redirect on the full stack; ratios are by CPU per request", redirectScenario},
+		{"embedded", "every role on one core; CPU spent on clicks after the load counts as time", embeddedScenario},
+		{"million", "a warm redirect process with many links; the ratio is by rate", millionScenario},
+		{"missing", "codes that do not exist, while links are created elsewhere", missingScenario},
+		{"creates", "16 clients, nothing pinned; ratios are by rate, and CPU leaves out PostgreSQL's", createsScenario},
+		{"block", "from a block's answer to 451 on two loaded redirect processes", blockScenario},
+		{"rebuild", "projections rebuild, into empty stores, nothing pinned", rebuildScenario},
+	}
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.binary, "binary", "./linkledger", "the program to measure")
+	flag.StringVar(&o.only, "only", "", "scenarios, joined by commas: "+strings.Join(scenarioNames(), ", "))
+	flag.IntVar(&o.rounds, "rounds", 5, "rounds to take the median of")
+	flag.IntVar(&o.seconds, "seconds", 4, "length of a round")
+	flag.IntVar(&o.many, "many", 1_000_000, "links in the large scenarios")
+	flag.StringVar(&o.profiles, "profiles", "", "folder for CPU profiles, taken in an extra round")
+	flag.StringVar(&o.keep, "keep", "", "folder that keeps the large seeded data between runs")
+	flag.StringVar(&o.bare, "bare", "", "only be the bare baseline, on this address")
+	flag.Parse()
+
+	var err error
+	if o.bare != "" {
+		err = serveBare(o.bare)
+	} else {
+		err = measureAll(o)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func scenarioNames() (names []string) {
+	for _, s := range scenarios() {
+		names = append(names, s.name)
+	}
+	return names
+}
+
+func (o options) chosen() ([]scenario, error) {
+	if o.rounds < 1 || o.seconds < 1 || o.many < 10 || o.many >= missingStride || flag.NArg() > 0 {
+		return nil, fmt.Errorf("-rounds and -seconds must be 1 or more, -many from 10 to under %d, and there are only flags", missingStride)
+	}
+	if o.only == "" {
+		return scenarios(), nil
+	}
+	names := strings.Split(o.only, ",")
+	for _, name := range names {
+		if !slices.Contains(scenarioNames(), name) {
+			return nil, fmt.Errorf("there is no scenario %q; there is: %s", name, strings.Join(scenarioNames(), ", "))
+		}
+	}
+	return slices.DeleteFunc(scenarios(), func(s scenario) bool { return !slices.Contains(names, s.name) }), nil
+}
+
+// measureAll fails if a scenario could not be measured. A missed target is a figure like any other.
+func measureAll(o options) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	defer stop()
+	chosen, err := o.chosen()
+	if err != nil {
+		return err
+	}
+	b := &bench{options: o}
+	defer func() { err = errors.Join(err, b.atExit.run()) }()
+	if err := b.prepare(ctx); err != nil {
+		return err
+	}
+	var failed []string
+	for _, s := range chosen {
+		fmt.Printf("\n== %s: %s\n", s.name, s.about)
+		began := time.Now()
+		err := b.measure(ctx, s)
+		if ctx.Err() != nil {
+			return errors.New("interrupted")
+		} else if err != nil {
+			fmt.Println("ERROR:", err)
+			failed = append(failed, s.name)
+		}
+		fmt.Printf("(took %s)\n", time.Since(began).Round(time.Second))
+	}
+	if failed != nil {
+		return fmt.Errorf("could not measure: %s", strings.Join(failed, ", "))
+	}
+	return nil
+}

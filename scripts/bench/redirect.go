@@ -1,0 +1,49 @@
+//go:build linux
+
+package main
+
+import "context"
+
+// sameSpeed is the least ratio that counts as no slower, since two equal rows differ by this much.
+const sameSpeed = 0.95
+
+// startRedirects runs a redirect process on the server's core, with every link of the stack in its cache.
+func (r *run) startRedirects(ctx context.Context, s stack, flags ...string) (*product, error) {
+	p, err := r.serve(ctx, s.stores, underTest, append([]string{"--roles=redirect"}, flags...)...)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.warm(ctx, s.links, s.backOffice)
+}
+
+func redirectScenario(ctx context.Context, r *run) error {
+	s, err := r.freshStack(ctx, few)
+	if err != nil {
+		return err
+	}
+	p, err := r.startRedirects(ctx, s)
+	if err != nil {
+		return err
+	}
+	bare, err := r.startBare(ctx)
+	if err != nil {
+		return err
+	}
+	nginx, err := r.startNginx(ctx)
+	if err != nil {
+		return err
+	}
+	if err := r.clearServerCore(ctx); err != nil {
+		return err
+	}
+	spread, viral := r.contendForVisits("Zipf", p, s.backOffice, few), r.contendForVisits("viral", p, s.backOffice, 1)
+	if err := r.interleave(ctx, bare, nginx, spread, viral); err != nil {
+		return err
+	}
+	printRows(row{bare, 1, 0}, row{nginx, nginx.byCPU(bare), 0}, row{spread, spread.byCPU(bare), 0.8}, row{viral, viral.byCPU(bare), 0.8})
+	printCheck(viral.byCPU(spread) >= sameSpeed, "no slower, within 5%", "viral: %.3f of Zipf", viral.byCPU(spread))
+	const reads, sources, fromRedis = "visit_store_reads_total", "visit_duration_seconds_count", `source="redis"`
+	printCheck(viral.percentOfRequests(reads, "")+viral.percentOfRequests(sources, fromRedis) < 0.01, "under 0.01% of requests",
+		"viral: %.0f store reads, %.0f answers from Redis", viral.counted(reads, ""), viral.counted(sources, fromRedis))
+	return printClicks(ctx, s.backOffice, spread, viral)
+}
