@@ -89,17 +89,19 @@ func (l load) parse(output string) (result, error) {
 	if err != nil {
 		return result{}, fmt.Errorf("wrk: %w in: %s", err, output)
 	}
-	var got result
-	var refused, broken, wantRefused float64
-	if _, err := fmt.Sscan(line, &got.requests, &got.elapsed, &got.p50, &got.p99, &refused, &broken); err != nil {
+	var requests, refused, broken, wantRefused float64
+	var elapsed, p50, p99 int64
+	if _, err := fmt.Sscan(line, &requests, &elapsed, &p50, &p99, &refused, &broken); err != nil {
 		return result{}, fmt.Errorf("read wrk's result: %w", err)
 	}
 	if l.status() >= http.StatusBadRequest {
-		wantRefused = got.requests
+		wantRefused = requests
 	}
-	if got.requests == 0 || refused != wantRefused || broken > 0 {
+	if requests == 0 || refused != wantRefused || broken > 0 {
 		return result{}, fmt.Errorf("wanted only %d, but of %.0f answers %.0f were 400 or over, and %.0f requests failed or timed out",
-			l.status(), got.requests, refused, broken)
+			l.status(), requests, refused, broken)
 	}
-	return result{got.requests, got.elapsed * time.Microsecond, got.p50 * time.Microsecond, got.p99 * time.Microsecond}, nil
+	return result{requests, micros(elapsed), micros(p50), micros(p99)}, nil
 }
+
+func micros(count int64) time.Duration { return time.Duration(count) * time.Microsecond }

@@ -56,11 +56,11 @@ func readPgbench(summary, logFile string) (result, error) {
 	}
 	var times []time.Duration
 	for line := range strings.Lines(string(log)) {
-		var client, transaction, micros int
-		if _, err := fmt.Sscan(line, &client, &transaction, &micros); err != nil {
+		var client, transaction, took int64
+		if _, err := fmt.Sscan(line, &client, &transaction, &took); err != nil {
 			return result{}, fmt.Errorf("read pgbench's log: %w", err)
 		}
-		times = append(times, time.Duration(micros)*time.Microsecond)
+		times = append(times, micros(took))
 	}
 	count := float64(len(times))
 	return result{count, time.Duration(count / rate * float64(time.Second)), percentile(times, 50), percentile(times, 99)}, nil

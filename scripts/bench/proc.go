@@ -52,9 +52,9 @@ func cpuTime(pid int) (time.Duration, error) {
 	}
 	// The name before these may hold spaces.
 	fields := strings.Fields(string(text[strings.LastIndex(string(text), ")")+1:]))
-	var user, system time.Duration
+	var user, system int64
 	_, err = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
-	return (user + system) * tick, err
+	return time.Duration(user+system) * tick, err
 }
 
 func parentOf(pid int) (int, error) {
