@@ -36,7 +36,7 @@ func StartClickHouse(t testing.TB) *ClickHouse {
 	t.Helper()
 	c := &ClickHouse{
 		t: t, program: setting(t, "LINKLEDGER_TEST_CHDB"), library: setting(t, "LINKLEDGER_TEST_CHDB_LIBRARY"),
-		dir: t.TempDir(), tcpAddress: freeAddress(t), httpAddress: freeAddress(t),
+		dir: t.TempDir(), tcpAddress: FreeAddress(t), httpAddress: FreeAddress(t),
 	}
 	c.URL, c.HTTP = "clickhouse://default@"+c.tcpAddress+"/default", "http://"+c.httpAddress
 	t.Cleanup(func() {
@@ -103,6 +103,11 @@ func (c *ClickHouse) showLog(why string) {
 	c.t.Helper()
 	log := c.log()
 	c.t.Logf("%s:\n%s", why, log[max(0, len(log)-2000):])
+}
+
+// Signal sends a signal to the server, such as one to freeze it.
+func (c *ClickHouse) Signal(signal os.Signal) {
+	_ = c.process.Signal(signal) // It fails only if the server went down by itself, which Revive mends.
 }
 
 // Kill ends the server with no chance to shut down.

@@ -1,10 +1,10 @@
 package testservices
 
 import (
-	"fmt"
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/Shopify/toxiproxy/v2"
 	"github.com/prometheus/client_golang/prometheus"
@@ -19,6 +19,7 @@ type Proxy struct {
 	URL   string
 	t     testing.TB
 	proxy *toxiproxy.Proxy
+	toxic *switchedToxic
 }
 
 // StartProxy starts a proxy in front of the server that a URL names.
@@ -27,9 +28,12 @@ func StartProxy(t testing.TB, serverURL string) *Proxy {
 	address, err := url.Parse(serverURL)
 	check(t, err)
 	server := toxiproxy.NewServer(toxiproxy.NewMetricsContainer(prometheus.NewRegistry()), zerolog.Nop())
-	proxy := toxiproxy.NewProxy(server, "proxy", freeAddress(t), address.Host)
+	proxy := toxiproxy.NewProxy(server, "proxy", FreeAddress(t), address.Host)
 	address.Host = proxy.Listen
 	p := &Proxy{URL: address.String(), t: t, proxy: proxy}
+	added, err := proxy.Toxics.AddToxicJson(strings.NewReader(`{"type": "` + switchedKind + `", "stream": "downstream"}`))
+	check(t, err)
+	p.toxic, _ = added.Toxic.(*switchedToxic)
 	p.start()
 	t.Cleanup(proxy.Stop)
 	return p
@@ -47,16 +51,9 @@ func (p *Proxy) Cut() (mend func()) {
 }
 
 // DropReplies lets requests through and discards their answers. Mending it closes the connections that it affected.
-func (p *Proxy) DropReplies() (mend func()) { return p.add("timeout", `{"timeout": 0}`) }
+func (p *Proxy) DropReplies() (mend func()) { return p.toxic.begin(trouble{drop: true}) }
 
 // DelayReplies holds back every answer for some milliseconds.
 func (p *Proxy) DelayReplies(milliseconds int) (mend func()) {
-	return p.add("latency", fmt.Sprintf(`{"latency": %d}`, milliseconds))
-}
-
-func (p *Proxy) add(kind, attributes string) (remove func()) {
-	p.t.Helper()
-	toxic, err := p.proxy.Toxics.AddToxicJson(strings.NewReader(fmt.Sprintf(`{"type": %q, "stream": "downstream", "attributes": %s}`, kind, attributes)))
-	check(p.t, err)
-	return func() { check(p.t, p.proxy.Toxics.RemoveToxic(p.t.Context(), toxic.Name)) }
+	return p.toxic.begin(trouble{delay: time.Duration(milliseconds) * time.Millisecond})
 }

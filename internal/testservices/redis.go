@@ -27,7 +27,7 @@ type Redis struct {
 // StartRedis starts an empty server, and stops it when the test ends.
 func StartRedis(t testing.TB) *Redis {
 	t.Helper()
-	r := &Redis{t: t, program: setting(t, "LINKLEDGER_TEST_REDIS_SERVER"), dir: t.TempDir(), address: freeAddress(t)}
+	r := &Redis{t: t, program: setting(t, "LINKLEDGER_TEST_REDIS_SERVER"), dir: t.TempDir(), address: FreeAddress(t)}
 	r.URL, r.Client = "redis://"+r.address, redis.NewClient(&redis.Options{Addr: r.address, ContextTimeoutEnabled: true, DialerRetries: 1})
 	t.Cleanup(func() {
 		r.Kill()

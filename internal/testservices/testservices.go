@@ -25,9 +25,9 @@ func setting(t testing.TB, name string) string {
 	return value
 }
 
-// freeAddress reserves a port for the rest of the test, even while its server is down. It is below the range
+// FreeAddress reserves a port for the rest of the test, even while its server is down. It is below the range
 // that the system gives to outgoing connections, and a lock file keeps it from every other test process.
-func freeAddress(t testing.TB) string {
+func FreeAddress(t testing.TB) string {
 	t.Helper()
 	for range 100 {
 		port := 10_000 + rand.N(2000) //nolint:gosec // A port needs no secrecy.

@@ -25,7 +25,7 @@ type Varnish struct {
 // NewVarnish chooses an address but starts nothing, since the cache and its back end must each be told of the other.
 func NewVarnish(t testing.TB) *Varnish {
 	t.Helper()
-	v := &Varnish{t: t, program: setting(t, "LINKLEDGER_TEST_VARNISHD"), address: freeAddress(t)}
+	v := &Varnish{t: t, program: setting(t, "LINKLEDGER_TEST_VARNISHD"), address: FreeAddress(t)}
 	v.URL = "http://" + v.address
 	return v
 }
