@@ -1,0 +1,149 @@
+//go:build linux
+
+package e2e
+
+import (
+	"context"
+	"database/sql"
+	"path/filepath"
+	"testing"
+
+	"linkledger/internal/standin"
+	"linkledger/internal/testservices"
+)
+
+// A rig is a deployment in which every process, server and connection can be broken.
+type rig struct {
+	*deployment
+	load *load
+	disk *testservices.Disk
+	// nodes are all the processes. In the embedded profile the one node is in every role.
+	nodes, redirectNodes []*node
+	apiNode, workerNode  *node
+	// apiLink carries the clients' commands.
+	apiLink *testservices.Proxy
+	// pauseStore makes the event store keep its callers waiting.
+	pauseStore func() (resume func())
+
+	// The rest are only in the full stack. The first redirect process reaches the store through loneLink as well as storeLink.
+	postgres                                       *testservices.PostgresServer
+	killStore                                      func() (restart func())
+	storeLink, loneLink, redisLink, clickhouseLink *testservices.Proxy
+	adapter                                        bool
+}
+
+// A node is a process that keeps its address when it is started again.
+type node struct {
+	*process
+	name, address string
+	flags         []string
+	killed        bool
+	usual         level
+}
+
+func startRig(t *testing.T, profile string) *rig {
+	r := &rig{disk: testservices.NewDisk(t, *chaosTmpfs), deployment: newDeployment(t, []string{"LINKLEDGER_TAKEDOWN_BUDGET=" + chaosBudget.String()})}
+	t.Logf("the full disk is %s", r.disk)
+	switch profile {
+	case "postgres":
+		r.postgres = testservices.StartPostgresServer(t, r.disk)
+		r.killStore, r.pauseStore = r.killPostgres, r.postgres.Pause
+		r.startFullStack(r.postgres.URL)
+	case "adapter":
+		r.postgres, r.adapter = testservices.StartPostgresServer(t, r.disk), true
+		r.startFullStack(r.startStandIn())
+	case "embedded":
+		r.machine, r.pauseStore = r.with("LINKLEDGER_DATA_DIR="+r.disk.Dir), r.lockSQLite
+		r.apiNode = r.addNode("server")
+		r.workerNode, r.redirectNodes = r.apiNode, r.nodes
+	default:
+		t.Fatalf("there is no profile %q", profile)
+	}
+	r.apiLink = testservices.StartProxy(t, r.apiNode.url)
+	// The address is all that these need, and it outlives the process.
+	r.api, r.contract, r.admin = r.apiNode.process, loadContract(t, r.apiNode.url), client{d: r.deployment, key: adminKey}
+	return r
+}
+
+func (r *rig) startFullStack(storeURL string) {
+	r.stack = &stack{redis: testservices.StartRedis(r.t), clickhouse: testservices.StartClickHouse(r.t)}
+	r.storeLink = testservices.StartProxy(r.t, storeURL)
+	r.loneLink = testservices.StartProxy(r.t, r.storeLink.URL)
+	r.redisLink, r.clickhouseLink = testservices.StartProxy(r.t, r.redis.URL), testservices.StartProxy(r.t, r.clickhouse.URL)
+	r.machine = r.with("LINKLEDGER_EVENT_STORE="+r.storeLink.URL, "LINKLEDGER_POSTGRES="+r.postgres.URL,
+		"LINKLEDGER_REDIS="+r.redisLink.URL, "LINKLEDGER_CLICKHOUSE="+r.clickhouseLink.URL)
+	r.apiNode, r.workerNode = r.addNode("api", "--roles=api"), r.addNode("worker", "--roles=worker")
+	r.redirectNodes = []*node{r.addNode("redirect1", "--roles=redirect", "--event-store="+r.loneLink.URL), r.addNode("redirect2", "--roles=redirect")}
+}
+
+func (r *rig) addNode(name string, flags ...string) *node {
+	n := &node{name: name, address: testservices.FreeAddress(r.t)}
+	n.flags = append([]string{"--listen=" + n.address}, flags...)
+	n.process = r.serve(n.flags...)
+	r.nodes = append(r.nodes, n)
+	return n
+}
+
+// restartKilled comes after the mending of the stores, which a process needs in order to start.
+func (r *rig) restartKilled() {
+	for _, n := range r.nodes {
+		select {
+		case <-n.exited:
+			if !n.killed {
+				r.t.Errorf("%s exited by itself", n.name)
+			}
+			n.process, n.killed = r.serve(n.flags...), false
+		default:
+		}
+	}
+	r.reviveClickHouse()
+}
+
+// reviveClickHouse allows for the embedded engine, which can go down by itself after a kill.
+func (r *rig) reviveClickHouse() {
+	if r.stack != nil {
+		r.clickhouse.Revive()
+	}
+}
+
+func (r *rig) killPostgres() (restart func()) {
+	r.postgres.Kill()
+	return r.postgres.Start
+}
+
+// startStandIn runs the stand-in inside the test, so it is stopped and held up without signals.
+func (r *rig) startStandIn() (url string) {
+	server := standin.Start(r.t)
+	r.killStore = func() func() {
+		server.Stop()
+		return server.Restart
+	}
+	r.pauseStore = func() func() {
+		resumed := make(chan struct{})
+		server.Intercept(func(ctx context.Context, _ standin.Call) error {
+			select {
+			case <-resumed:
+			case <-ctx.Done():
+			}
+			return ctx.Err()
+		})
+		return func() { close(resumed) }
+	}
+	return server.URL()
+}
+
+// lockSQLite holds up the log's writer. Nothing holds up its readers.
+func (r *rig) lockSQLite() (unlock func()) {
+	db, err := sql.Open("sqlite", "file:"+filepath.Join(r.disk.Dir, "events.db")+"?_pragma=busy_timeout(60000)&_txlock=immediate")
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	lock, err := db.BeginTx(r.t.Context(), nil)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return func() {
+		lock.Rollback()
+		db.Close()
+	}
+}
