@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"linkledger/eventstore"
 )
 
@@ -54,18 +56,38 @@ func wholeAppends(records []eventstore.Record, limit int) []eventstore.Record {
 	return records
 }
 
+// readAhead starts to read a batch, so that the last can be applied meanwhile, and gives the wait for it. That is nil at the head.
+func readAhead(ctx context.Context, log eventstore.Reader, after, head eventstore.Position) func() ([]eventstore.Record, error) {
+	if !after.Before(head) {
+		return nil
+	}
+	var records []eventstore.Record
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		records, err = readBatch(ctx, log, after)
+		return err
+	})
+	return func() ([]eventstore.Record, error) {
+		err := reading.Wait()
+		return records, err
+	}
+}
+
 // catchUp applies the log to a model through head, and gives the checkpoint reached.
 func catchUp(
 	ctx context.Context, log eventstore.Reader, model Model, at eventstore.Checkpoint, head eventstore.Position, applied func([]eventstore.Record),
 ) (eventstore.Checkpoint, error) {
-	for at.Position.Before(head) {
-		records, err := readBatch(ctx, log, at.Position)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	for next := readAhead(ctx, log, at.Position, head); next != nil; {
+		records, err := next()
 		if err != nil {
 			return at, err
 		}
 		if len(records) == 0 {
 			return at, fmt.Errorf("the log ends at %s, before its head at %s", at.Position, head)
 		}
+		next = readAhead(ctx, log, records[len(records)-1].Position, head)
 		if err := apply(ctx, model, at, records); err != nil {
 			return at, err
 		}

@@ -49,6 +49,12 @@ func (s *Store) commit(ctx context.Context, appends [][]eventstore.Record) ([]gr
 func appendOne(ctx context.Context, tail, insert *sql.Stmt, records []eventstore.Record) (groupcommit.Outcome, error) {
 	conflict := groupcommit.Outcome{Conflict: true}
 	stream, expected := records[0].Stream, records[0].Revision-1
+	// The usual append begins a stream, and the index can say whether that is free more cheaply than a read.
+	if expected == eventstore.NoStream {
+		if outcome, err := insertAll(ctx, insert, records); err != nil || !outcome.Conflict {
+			return outcome, err
+		}
+	}
 	stored, err := scan(tail.QueryContext(ctx, string(stream), int64(expected), len(records)+1))
 	if err != nil {
 		return groupcommit.Outcome{}, err
@@ -66,15 +72,24 @@ func appendOne(ctx context.Context, tail, insert *sql.Stmt, records []eventstore
 		}
 		return groupcommit.Outcome{Position: stored[len(stored)-1].Position}, nil
 	}
+	return insertAll(ctx, insert, records)
+}
+
+// insertAll gives a conflict, having written nothing, if the first record's place is taken.
+func insertAll(ctx context.Context, insert *sql.Stmt, records []eventstore.Record) (groupcommit.Outcome, error) {
 	var position int64
-	for _, r := range records {
+	for i, r := range records {
 		result, err := insert.ExecContext(ctx, r.ID[:], string(r.Stream), int64(r.Revision), string(r.Type), r.Envelope, r.Data, r.Private)
-		if err == nil {
-			position, err = result.LastInsertId()
-		}
 		if err != nil {
 			return groupcommit.Outcome{}, err
 		}
+		// The driver has both numbers at hand, and cannot fail to give them.
+		if written, _ := result.RowsAffected(); written == 0 && i == 0 {
+			return groupcommit.Outcome{Conflict: true}, nil
+		} else if written == 0 {
+			return groupcommit.Outcome{}, fmt.Errorf("%w: %w", groupcommit.ErrRejected, eventstore.ErrGap)
+		}
+		position, _ = result.LastInsertId()
 	}
 	return groupcommit.Outcome{Position: eventstore.Position{Commit: uint64(position)}}, nil
 }

@@ -73,7 +73,7 @@ func (s *Store) prepare(ctx context.Context) error {
 		&s.statements.all:    records + "WHERE position > ? ORDER BY position LIMIT ?",
 		&s.statements.head:   "SELECT coalesce(max(position), 0) FROM events",
 		&s.statements.tail:   records + "WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?",
-		&s.statements.insert: "INSERT INTO events (id, stream, revision, type, envelope, data, private) VALUES (?, ?, ?, ?, ?, ?, ?)",
+		&s.statements.insert: "INSERT INTO events (id, stream, revision, type, envelope, data, private) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stream, revision) DO NOTHING",
 	} {
 		var err error
 		if *target, err = s.db.PrepareContext(ctx, query); err != nil { //nolint:sqlclosecheck // Closing the database closes them.

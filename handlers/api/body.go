@@ -12,6 +12,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"linkledger/domain"
 	"linkledger/handlers/problem"
 )
@@ -48,29 +50,29 @@ func (r request) body(limit int64) *object {
 	case !utf8.Valid(text):
 		return &object{err: malformed("", "the body is not UTF-8")}
 	}
-	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
-		return &object{err: malformed("", "the body is not JSON: "+err.Error())}
+	if !json.Valid(text) {
+		return &object{err: malformed("", fmt.Sprint("the body is not JSON: ", json.Unmarshal(text, new(json.RawMessage))))}
 	}
 	return parseObject(text)
 }
 
 // parseObject splits valid JSON into its fields.
 func parseObject(text []byte) *object {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	if open, _ := decoder.Token(); open != json.Delim('{') {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if open, _ := decoder.ReadToken(); open.Kind() != '{' {
 		return &object{err: malformed("", "expected a JSON object")}
 	}
 	o := &object{fields: map[string]json.RawMessage{}}
 	// Past this many, one of them is unknown, and the rest need not be held in memory to say so.
 	const maxFields = 64
-	for decoder.More() && len(o.given) < maxFields {
-		token, _ := decoder.Token()
-		name, _ := token.(string)
-		var value json.RawMessage
-		if _, repeated := o.fields[name]; repeated || decoder.Decode(&value) != nil {
+	for decoder.PeekKind() == '"' && len(o.given) < maxFields {
+		token, _ := decoder.ReadToken()
+		name := token.String()
+		value, err := decoder.ReadValue()
+		if _, repeated := o.fields[name]; repeated || err != nil {
 			return &object{err: malformed(name, fmt.Sprintf("the field %.64q is given twice", name))}
 		}
-		o.fields[name], o.given = value, append(o.given, name)
+		o.fields[name], o.given = bytes.Clone(value), append(o.given, name)
 	}
 	return o
 }

@@ -47,8 +47,8 @@ type Defences struct {
 	EdgePurgeURL string   `name:"edge-purge-url" env:"LINKLEDGER_EDGE_PURGE_URL" placeholder:"URL" help:"Where a PURGE is sent for each link that changes."`
 }
 
-// reactionChunk is how many events a reactor deals with between saves of its cursor.
-const reactionChunk = 200
+// A chunk is how many events a reactor deals with between saves of its cursor. It is small if they may each need a request.
+const smallChunk, largeChunk = 200, 2000
 
 func (p *process) addLimiter(context.Context) error {
 	var client *goredis.Client
@@ -140,17 +140,17 @@ func (p *process) addScreen(ctx context.Context) (err error) {
 func (p *process) addModeration(context.Context) error {
 	fromStart := func(context.Context) (eventstore.Position, error) { return eventstore.Position{}, nil }
 	fromNow := func(context.Context) (eventstore.Position, error) { return p.head, nil }
-	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Position, error), reaction side.Reaction) {
-		p.follow(name, log, p.side.Reactor(name, p.ledger.Epoch, p.log, start, reactionChunk, reaction))
+	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Position, error), chunk int, reaction side.Reaction) {
+		p.follow(name, log, p.side.Reactor(name, p.ledger.Epoch, p.log, start, chunk, reaction))
 	}
 	scanner := &scan.Scanner{
 		Screen: p.screen, Log: p.log, Dashboard: p.queries, Commands: p.commands, Side: p.side,
 		Interval: time.Duration(p.settings.ScanInterval), Logger: p.logger,
 	}
-	react("moderation", unhinted{p.log}, fromStart, scanner.React)
+	react("moderation", unhinted{p.log}, fromStart, largeChunk, scanner.React)
 	p.jobs = append(p.jobs, scanner.RescanLists)
 	if p.screen.SafeBrowsing != nil {
-		react("safebrowsing", unhinted{p.log}, fromNow, scanner.AskSafeBrowsing)
+		react("safebrowsing", unhinted{p.log}, fromNow, smallChunk, scanner.AskSafeBrowsing)
 		p.jobs = append(p.jobs, scanner.RescanSafeBrowsing)
 	}
 	if p.settings.EdgePurgeURL != "" {
@@ -158,7 +158,7 @@ func (p *process) addModeration(context.Context) error {
 		if err != nil {
 			return fmt.Errorf("--edge-purge-url: %w", err)
 		}
-		react("edge", p.log, fromNow, purge)
+		react("edge", p.log, fromNow, smallChunk, purge)
 	}
 	p.jobs = append(p.jobs,
 		workers.Sweeper{Log: p.log, Tables: p.tables, Dashboard: p.queries, Commands: p.commands, Logger: p.logger}.Run,

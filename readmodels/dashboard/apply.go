@@ -3,8 +3,6 @@ package dashboard
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"slices"
 
 	"linkledger/domain"
@@ -38,71 +36,56 @@ func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Checkpoi
 	return t.applyToEntries(ctx, tx, records)
 }
 
+// applyToLinks works out the next rows while the database takes the last, since each is about half of the work.
 func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventstore.Record) error {
-	links, err := evolve(ctx, tx, "SELECT state FROM "+t.links()+" WHERE code", records, eventstore.Stream.Link,
+	changes, err := changesIn(ctx, tx, "SELECT state FROM "+t.links()+" WHERE code", records, eventstore.Stream.Link,
 		func(l domain.Link) (domain.Code, domain.Revision) { return l.Code, l.Revision })
-	if err != nil || len(links) == 0 {
+	if err != nil {
 		return err
 	}
-	rows := make([]Row, len(links))
-	for i, link := range links {
-		if rows[i], err = rowOf(link); err != nil {
-			return err
+	chunks := make(chan linkChunk, len(changes)/chunkSize+1)
+	go func() {
+		defer close(chunks)
+		for part := range slices.Chunk(changes, chunkSize) {
+			chunks <- chunkOf(part)
 		}
-		if err := t.putAppeals(ctx, tx, link); err != nil {
+	}()
+	for chunk := range chunks {
+		err = chunk.err
+		for i := 0; err == nil && i < len(chunk.appealed); i++ {
+			err = t.putAppeals(ctx, tx, chunk.appealed[i])
+		}
+		if err == nil {
+			err = t.dialect.PutLinks(ctx, tx, t.links(), chunk.rows)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return t.dialect.PutLinks(ctx, tx, t.links(), rows)
+	return nil
 }
 
-// evolve gives the new state of everything of one kind that the records change.
-// selectByKey is a query up to its key column, and keyOf picks out that kind's streams.
-func evolve[K ~string, S eventstore.State[S]](
-	ctx context.Context, tx *sql.Tx, selectByKey string, records []eventstore.Record,
-	keyOf func(eventstore.Stream) (K, bool), identify func(S) (K, domain.Revision),
-) ([]S, error) {
-	var changed, existing []K
-	states, next := map[K]S{}, map[K]domain.Revision{}
-	for _, record := range records {
-		key, ours := keyOf(record.Stream)
-		if _, seen := next[key]; ours && !seen {
-			changed, next[key] = append(changed, key), 0
-			if record.Revision > 0 {
-				existing = append(existing, key)
-			}
+const chunkSize = 250
+
+type linkChunk struct {
+	rows     []Row
+	appealed []domain.Link
+	err      error
+}
+
+func chunkOf(changes []change[domain.Link]) linkChunk {
+	chunk := linkChunk{rows: make([]Row, len(changes))}
+	for i, changed := range changes {
+		link, err := changed.result()
+		if err == nil {
+			chunk.rows[i], err = rowOf(link)
 		}
-	}
-	for keys := range slices.Chunk(existing, 200) {
-		var args arguments
-		stored, err := readStates[S](ctx, tx, selectByKey+" IN ("+addAll(&args, keys)+")", args...)
-		if errors.Is(err, errDamagedRow) {
-			return nil, records[0].Fault(errDamagedRow)
-		} else if err != nil {
-			return nil, err
-		}
-		for _, state := range stored {
-			key, revision := identify(state)
-			states[key], next[key] = state, revision+1
-		}
-	}
-	for _, record := range records {
-		key, ours := keyOf(record.Stream)
-		if !ours {
-			continue
-		}
-		if record.Revision != next[key] {
-			return nil, record.Fault(fmt.Errorf("the dashboard expected revision %d", next[key]))
-		}
-		state, err := eventstore.Fold(states[key], record)
 		if err != nil {
-			return nil, err
+			return linkChunk{err: err}
 		}
-		states[key], next[key] = state, record.Revision+1
+		if len(link.Appeals) > 0 {
+			chunk.appealed = append(chunk.appealed, link)
+		}
 	}
-	evolved := make([]S, len(changed))
-	for i, key := range changed {
-		evolved[i] = states[key]
-	}
-	return evolved, nil
+	return chunk
 }

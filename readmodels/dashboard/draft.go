@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"linkledger/eventstore"
 )
 
@@ -30,12 +32,22 @@ func (t *Tables) NewDraft(ctx context.Context) (*Draft, error) {
 				return err
 			}
 		}
-		return draft.create(ctx, tx)
+		if err := draft.create(ctx, tx); err != nil {
+			return err
+		}
+		return draft.indexFew(ctx, tx)
 	})
 }
 
-// Finish builds the indexes, which is much faster once than row by row.
-func (d *Draft) Finish(ctx context.Context) error { return d.inTransaction(ctx, d.index) }
+// Finish builds the large indexes, which is much faster once than row by row. Those for words take longest, so the rest are built beside them.
+func (d *Draft) Finish(ctx context.Context) error {
+	building, ctx := errgroup.WithContext(ctx)
+	building.Go(func() error { return d.inTransaction(ctx, d.indexAll) })
+	if len(d.dialect.IndexStatements(d.links())) > 0 {
+		building.Go(func() error { return d.inTransaction(ctx, d.indexWords) })
+	}
+	return building.Wait()
+}
 
 // Switch replaces the live tables. Readers see either the old ones or the new, and the new are never behind.
 func (d *Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest func(context.Context) ([]eventstore.Record, error)) error {

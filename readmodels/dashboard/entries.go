@@ -94,16 +94,23 @@ func applyKind[K ~string, S eventstore.State[S]](
 	ctx context.Context, tx *sql.Tx, table string, of kind, records []eventstore.Record,
 	keyOf func(eventstore.Stream) (K, bool), describe func(S) (entry, domain.Revision),
 ) error {
-	states, err := evolve(ctx, tx, "SELECT state FROM "+table+" WHERE kind = '"+string(of)+"' AND id", records, keyOf, func(state S) (K, domain.Revision) {
+	changes, err := changesIn(ctx, tx, "SELECT state FROM "+table+" WHERE kind = '"+string(of)+"' AND id", records, keyOf, func(state S) (K, domain.Revision) {
 		e, revision := describe(state)
 		return K(e.id), revision
 	})
-	for _, state := range states {
-		if err == nil {
-			e, _ := describe(state)
-			e.kind = of
-			err = putEntry(ctx, tx, table, e, state)
+	if err != nil {
+		return err
+	}
+	for _, changed := range changes {
+		state, err := changed.result()
+		if err != nil {
+			return err
+		}
+		e, _ := describe(state)
+		e.kind = of
+		if err := putEntry(ctx, tx, table, e, state); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

@@ -56,13 +56,12 @@ func (t *Tables) Adopt(ctx context.Context) (emptied bool, err error) {
 }
 
 func (t *Tables) startOver(ctx context.Context, tx *sql.Tx) error {
-	if err := t.drop(ctx, tx); err != nil {
-		return err
+	for _, step := range []func(context.Context, *sql.Tx) error{t.drop, t.create, t.indexFew, t.indexAll, t.indexWords} {
+		if err := step(ctx, tx); err != nil {
+			return err
+		}
 	}
-	if err := t.create(ctx, tx); err != nil {
-		return err
-	}
-	return t.index(ctx, tx)
+	return nil
 }
 
 // drop takes the progress row before the tables, in the same order as Apply, so the two cannot deadlock.
@@ -90,26 +89,34 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 	)
 }
 
-func (t *Tables) index(ctx context.Context, tx *sql.Tx) error {
-	// Indexes keep their names when a draft's tables are renamed, so the names must never repeat.
-	unique := randomSuffix()
-	statements := []string{
-		fmt.Sprintf("CREATE INDEX dashboard_queue%s ON %s (kind, status, created_at, id)", unique, t.entries()),
-		fmt.Sprintf("CREATE INDEX dashboard_about%s ON %s (kind, code, created_at)", unique, t.entries()),
-	}
-	for _, index := range [][2]string{
-		{"newest", "(created_at, code)"},
-		{"owner", "(owner, created_at, code)"},
-		{"standing", "(standing, created_at, code) WHERE standing <> 'active'"},
-		{"expires", "(expires_at) WHERE expires_at > 0"},
-		{"expiry_due", "(expiry_due) WHERE expiry_due > 0"},
-		{"deleted", "(deleted_at) WHERE deleted_at > 0"},
-		{"target", "(target)"},
-		{"domain", "(domain)"},
-	} {
-		statements = append(statements, fmt.Sprintf("CREATE INDEX dashboard_%s%s ON %s %s", index[0], unique, t.links(), index[1]))
-	}
-	return execAll(ctx, tx, append(statements, t.dialect.IndexStatements(t.links())...)...)
+// indexFew makes the indexes that few rows are in. They cost a rebuild less to keep up than to read the table for.
+func (t *Tables) indexFew(ctx context.Context, tx *sql.Tx) error {
+	return execAll(ctx, tx,
+		createIndex("queue", t.entries(), "(kind, status, created_at, id)"),
+		createIndex("about", t.entries(), "(kind, code, created_at)"),
+		createIndex("standing", t.links(), "(standing, created_at, code) WHERE standing <> 'active'"),
+		createIndex("expires", t.links(), "(expires_at) WHERE expires_at > 0"),
+		createIndex("expiry_due", t.links(), "(expiry_due) WHERE expiry_due > 0"),
+		createIndex("deleted", t.links(), "(deleted_at) WHERE deleted_at > 0"),
+	)
+}
+
+func (t *Tables) indexAll(ctx context.Context, tx *sql.Tx) error {
+	return execAll(ctx, tx,
+		createIndex("newest", t.links(), "(created_at, code)"),
+		createIndex("owner", t.links(), "(owner, created_at, code)"),
+		createIndex("target", t.links(), "(target)"),
+		createIndex("domain", t.links(), "(domain)"),
+	)
+}
+
+func (t *Tables) indexWords(ctx context.Context, tx *sql.Tx) error {
+	return execAll(ctx, tx, t.dialect.IndexStatements(t.links())...)
+}
+
+// createIndex never repeats a name, since indexes keep theirs when a draft's tables are renamed.
+func createIndex(name, table, definition string) string {
+	return fmt.Sprintf("CREATE INDEX dashboard_%s%s ON %s %s", name, randomSuffix(), table, definition)
 }
 
 func randomSuffix() string { return "_" + strings.ToLower(rand.Text()[:8]) }
