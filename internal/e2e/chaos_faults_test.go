@@ -37,7 +37,8 @@ func (r *rig) frontFaults() []fault {
 	}
 	first, second := r.redirectNodes[0], r.redirectNodes[1]
 	faults = append(faults,
-		first.killing(), second.killing(), pausing(second.name, second.signalNow), fault{"isolate-" + first.name, r.loneLink.Cut},
+		first.killing(), second.killing(), pausing(second.name, second.signalNow),
+		fault{"cut-" + first.name, r.loneStoreLink.Cut}, fault{"isolate-" + first.name, r.isolate},
 		fault{"kill-store", r.killStore}, fault{"cut-store", r.storeLink.Cut}, delaying("store", r.storeLink), fault{"drop-store-acks", r.storeLink.DropReplies},
 	)
 	if r.adapter {
@@ -82,6 +83,15 @@ func pausing(name string, signal func(os.Signal)) fault {
 // delaying makes answers older than the budget when they arrive.
 func delaying(name string, link *testservices.Proxy) fault {
 	return fault{"delay-" + name, func() func() { return link.DelayReplies(int(chaosBudget.Milliseconds()) * 12 / 10) }}
+}
+
+// isolate leaves a redirect process nothing but its own cache. With only the store cut off, Redis would tell it of blocks.
+func (r *rig) isolate() (mend func()) {
+	mendStore, mendRedis := r.loneStoreLink.Cut(), r.loneRedisLink.Cut()
+	return func() {
+		mendStore()
+		mendRedis()
+	}
 }
 
 // killRedis brings it back from a snapshot that is out of date.

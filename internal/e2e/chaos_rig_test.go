@@ -25,11 +25,13 @@ type rig struct {
 	// pauseStore makes the event store keep its callers waiting.
 	pauseStore func() (resume func())
 
-	// The rest are only in the full stack. The first redirect process reaches the store through loneLink as well as storeLink.
-	postgres                                       *testservices.PostgresServer
-	killStore                                      func() (restart func())
-	storeLink, loneLink, redisLink, clickhouseLink *testservices.Proxy
-	adapter                                        bool
+	// The rest are only in the full stack.
+	postgres                             *testservices.PostgresServer
+	killStore                            func() (restart func())
+	storeLink, redisLink, clickhouseLink *testservices.Proxy
+	// These join the first redirect process, and no other, to storeLink and redisLink.
+	loneStoreLink, loneRedisLink *testservices.Proxy
+	adapter                      bool
 }
 
 // A node is a process that keeps its address when it is started again.
@@ -68,12 +70,15 @@ func startRig(t *testing.T, profile string) *rig {
 func (r *rig) startFullStack(storeURL string) {
 	r.stack = &stack{redis: testservices.StartRedis(r.t), clickhouse: testservices.StartClickHouse(r.t)}
 	r.storeLink = testservices.StartProxy(r.t, storeURL)
-	r.loneLink = testservices.StartProxy(r.t, r.storeLink.URL)
 	r.redisLink, r.clickhouseLink = testservices.StartProxy(r.t, r.redis.URL), testservices.StartProxy(r.t, r.clickhouse.URL)
+	r.loneStoreLink, r.loneRedisLink = testservices.StartProxy(r.t, r.storeLink.URL), testservices.StartProxy(r.t, r.redisLink.URL)
 	r.machine = r.with("LINKLEDGER_EVENT_STORE="+r.storeLink.URL, "LINKLEDGER_POSTGRES="+r.postgres.URL,
 		"LINKLEDGER_REDIS="+r.redisLink.URL, "LINKLEDGER_CLICKHOUSE="+r.clickhouseLink.URL)
 	r.apiNode, r.workerNode = r.addNode("api", "--roles=api"), r.addNode("worker", "--roles=worker")
-	r.redirectNodes = []*node{r.addNode("redirect1", "--roles=redirect", "--event-store="+r.loneLink.URL), r.addNode("redirect2", "--roles=redirect")}
+	r.redirectNodes = []*node{
+		r.addNode("redirect1", "--roles=redirect", "--event-store="+r.loneStoreLink.URL, "--redis="+r.loneRedisLink.URL),
+		r.addNode("redirect2", "--roles=redirect"),
+	}
 }
 
 func (r *rig) addNode(name string, flags ...string) *node {
