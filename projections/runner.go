@@ -19,6 +19,8 @@ type Runner struct {
 	// MaxRest, if set before Run, lets it rest after applying events, so that a busy log is
 	// taken in a few large batches. It rests longer the longer it worked, so a quiet log does not wait.
 	MaxRest time.Duration
+	// Eager, if set before Run, has it apply what a hint is about before it reads the head. On a busy process each read waits its turn.
+	Eager bool
 
 	log    eventstore.Reader
 	model  Model
@@ -41,9 +43,12 @@ func NewRunner(log eventstore.Reader, model Model, poll time.Duration, logger *s
 // Run follows the log until the context ends. It rides out outages, and never skips an
 // event: one that cannot be applied halts the model there until the cause is mended.
 func (r *Runner) Run(ctx context.Context) {
-	for {
+	for hinted := false; ; {
 		changed := r.log.Changed()
 		began, before := time.Now(), r.verified
+		if hinted && r.Eager {
+			r.applyAhead(ctx)
+		}
 		err := r.step(ctx, began)
 		if ctx.Err() != nil {
 			return
@@ -60,10 +65,22 @@ func (r *Runner) Run(ctx context.Context) {
 		}
 		select {
 		case <-changed:
+			hinted = true
 		case <-time.After(r.poll):
+			hinted = false
 		case <-ctx.Done():
 			return
 		}
+	}
+}
+
+// applyAhead vouches for nothing, so it leaves any failure for the step that follows to meet.
+func (r *Runner) applyAhead(ctx context.Context) {
+	if r.verified.Stream == "" {
+		return
+	}
+	if records, err := readBatch(ctx, r.log, r.verified.Position); err == nil && len(records) > 0 && apply(ctx, r.model, r.verified, records) == nil {
+		r.verified = records[len(records)-1].Checkpoint()
 	}
 }
 

@@ -212,7 +212,7 @@ func (p *process) addTail() {
 		observers = append(observers, p.resolver)
 	}
 	runner := p.follow("process", p.log, projections.NewTail(p.head, observers...))
-	if runner.MaxRest = tailRest; p.resolver == nil {
+	if runner.MaxRest, runner.Eager = tailRest, true; p.resolver == nil {
 		return
 	}
 	// With the store down, cached links are still good until the budget ends, so the process stays ready until then.

@@ -146,6 +146,13 @@ func (c *cache) superseded(e entry) bool {
 	return c.recent.latest(e.code()) > e.revision()
 }
 
+// changedLately reports whether the follower remembers a change to the link, other than its creation.
+func (c *cache) changedLately(code domain.Code) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.recent.latest(code) > 0
+}
+
 func (c *cache) position() eventstore.Position {
 	c.mu.Lock()
 	defer c.mu.Unlock()

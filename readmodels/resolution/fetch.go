@@ -39,6 +39,14 @@ func (r *Resolver) fetch(ctx context.Context, code domain.Code) <-chan singlefli
 // find takes the shared tier's copy if this process's follower can confirm it. Any other copy
 // may have missed a block, so it is served only if the store cannot be read, and within the budget.
 func (r *Resolver) find(ctx context.Context, code domain.Code) (finding, error) {
+	// The shared tier learns of a change later than this process does, so asking it first would only hold up a block.
+	if r.shared.usable() && r.cache.changedLately(code) {
+		briefly, cancel := context.WithTimeout(ctx, sharedTimeout)
+		found, err := r.readStore(briefly, code)
+		if cancel(); err == nil {
+			return found, nil
+		}
+	}
 	shared := r.shared.lookup(ctx, code)
 	asOf, followed := r.cache.judge(shared)
 	if !followed || time.Since(asOf) > r.budget/2 {

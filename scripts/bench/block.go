@@ -25,7 +25,7 @@ const (
 
 func blockScenario(ctx context.Context, r *run) error {
 	// The links to block come after those of the load, all of whose answers must be redirects.
-	s, err := r.freshStack(ctx, few+blocks)
+	s, err := r.freshStack(ctx, few+2*blocks)
 	if err != nil {
 		return err
 	}
@@ -38,8 +38,16 @@ func blockScenario(ctx context.Context, r *run) error {
 	if err := r.clearServerCore(ctx); err != nil {
 		return err
 	}
+	// First the load of the other scenarios, and then twice that on the same core.
+	if err := r.timeBlocks(ctx, s, processes, 1); err != nil {
+		return err
+	}
+	return r.timeBlocks(ctx, s, processes, 2)
+}
+
+func (r *run) timeBlocks(ctx context.Context, s stack, processes []*product, loaded int) (err error) {
 	var stops []func() (result, error)
-	for _, p := range processes {
+	for _, p := range processes[:loaded] {
 		stop, err := r.keepLoaded(ctx, p)
 		if err != nil {
 			return err
@@ -48,7 +56,7 @@ func blockScenario(ctx context.Context, r *run) error {
 	}
 	times := make([]time.Duration, blocks)
 	for i := range times {
-		if times[i], err = timeBlock(ctx, s.backOffice, processes, codeOf(few+i)); err != nil {
+		if times[i], err = timeBlock(ctx, s.backOffice, processes, codeOf(few+(loaded-1)*blocks+i)); err != nil {
 			return err
 		}
 	}
@@ -64,8 +72,8 @@ func blockScenario(ctx context.Context, r *run) error {
 		}
 		fmt.Printf("load on process %d: %.0f req/s, p50 %.2f ms, p99 %.2f ms\n", i+1, sample{result: got}.rate(), millis(got.p50), millis(got.p99))
 	}
-	printCheck(percentile(times, 99) < 100*time.Millisecond, "p99 under 100 ms", "%d blocks, to 451 on both: p50 %.1f ms, p99 %.1f ms, worst %.1f ms",
-		blocks, millis(percentile(times, 50)), millis(percentile(times, 99)), millis(percentile(times, 100)))
+	printCheck(percentile(times, 99) < 100*time.Millisecond, "p99 under 100 ms", "%d blocks with %d loaded, to 451 on both: p50 %.1f ms, p99 %.1f ms, worst %.1f ms",
+		blocks, loaded, millis(percentile(times, 50)), millis(percentile(times, 99)), millis(percentile(times, 100)))
 	return nil
 }
 

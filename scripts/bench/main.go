@@ -36,7 +36,7 @@ func scenarios() []scenario {
 		{"million", "a warm redirect process with many links; the ratio is by rate", millionScenario},
 		{"missing", "codes that do not exist, while links are created elsewhere", missingScenario},
 		{"creates", "16 clients, nothing pinned; ratios are by rate, and CPU leaves out PostgreSQL's", createsScenario},
-		{"block", "from a block's answer to 451 on two loaded redirect processes", blockScenario},
+		{"block", "from a block's answer to 451 on two redirect processes that share a core", blockScenario},
 		{"rebuild", "projections rebuild, into empty stores, nothing pinned", rebuildScenario},
 	}
 }

@@ -22,9 +22,11 @@ const (
 )
 
 // A frozen worker loses its lock on the checkpoint after the time-out, so that another can take over.
+// A crash may lose the last commits, with their checkpoint; the log then gives them again.
 const session = `
 	SET default_transaction_isolation = 'read committed';
 	SET idle_in_transaction_session_timeout = '10s';
+	SET synchronous_commit = off;
 	SET jit = off`
 
 // Open connects, and creates the tables if they are missing. Several processes may do so at once.
