@@ -72,7 +72,7 @@ func (s *server) importFile(ctx context.Context, r *request) (reply, error) {
 		return nil, err
 	}
 	r.Body = http.MaxBytesReader(r.writer, r.Body, maxUploadBytes)
-	err := r.ParseMultipartForm(uploadMemory) //nolint:gosec // The body is bounded just above.
+	err := r.ParseMultipartForm(uploadMemory)
 	r.form = newForm("import", url.Values{"file": {""}})
 	if err != nil {
 		r.form.fail(domain.InvalidValue("file", fmt.Sprintf("did not arrive whole, or is over %d MiB; linkledger import takes a file of any size", maxUploadBytes>>20)))

@@ -20,13 +20,13 @@ func (s *server) changeLink(ctx context.Context, r *request) (reply, error) {
 	case "edit":
 		return s.editLink(ctx, r, change)
 	case "disable":
-		link, err = s.Commands.Disable(ctx, r.caller, change)
+		_, err = s.Commands.Disable(ctx, r.caller, change)
 		text = "The link is switched off."
 	case "enable":
 		link, err = s.Commands.Enable(ctx, r.caller, change)
 		text = "The link is switched on." + stillDown(link)
 	case "delete":
-		link, err = s.Commands.Delete(ctx, r.caller, change)
+		_, err = s.Commands.Delete(ctx, r.caller, change)
 		text = "The link is deleted. You can restore it until it is purged."
 	case "restore":
 		link, err = s.Commands.Restore(ctx, r.caller, change)
@@ -35,13 +35,13 @@ func (s *server) changeLink(ctx context.Context, r *request) (reply, error) {
 		if r.form.get("confirm") != string(code) {
 			return nil, domain.InvalidValue("confirm", "must be "+string(code))
 		}
-		link, err = s.Commands.Purge(ctx, r.caller, change)
+		_, err = s.Commands.Purge(ctx, r.caller, change)
 		text = "The link is purged."
 	case "appeal":
-		link, err = s.Commands.FileAppeal(ctx, r.caller, code, "", r.form.get("statement"))
+		_, err = s.Commands.FileAppeal(ctx, r.caller, code, "", r.form.get("statement"))
 		text = "Your appeal is filed. A reviewer's decision will appear here."
 	case "block":
-		link, err = s.Commands.Block(ctx, r.caller, change, r.form.block())
+		_, err = s.Commands.Block(ctx, r.caller, change, r.form.block())
 		text = "The link is blocked."
 	case "unblock":
 		link, err = s.Commands.Unblock(ctx, r.caller, change, domain.BlockID(r.form.get("block")))

@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"fmt"
+	"net/http"
 	"os"
 	"syscall"
 	"time"
@@ -86,9 +88,23 @@ func delaying(name string, link *testservices.Proxy) fault {
 }
 
 // isolate leaves a redirect process nothing but its own cache. With only the store cut off, Redis would tell it of blocks.
+// A link that it has cached is then blocked, and visited when the budget is over, so that this is never left to chance.
 func (r *rig) isolate() (mend func()) {
+	number, lone := r.load.ticks.Add(1), r.redirectNodes[0]
+	url, reason := destination(number), fmt.Sprint("reason ", number)
+	created := r.load.send(sentCommand{kind: creating, mark: url}, http.MethodPost, "/links", object{"url": url}, "")
+	code := created.result.Code
+	if created.acknowledged() {
+		r.load.visit(lone, code)
+	}
 	mendStore, mendRedis := r.loneStoreLink.Cut(), r.loneRedisLink.Cut()
+	if created.acknowledged() {
+		r.load.send(sentCommand{kind: blocking, mark: reason}, http.MethodPost, "/links/"+code+"/block", object{"reason": reason}, "")
+	}
 	return func() {
+		if created.acknowledged() {
+			r.load.visit(lone, code)
+		}
 		mendStore()
 		mendRedis()
 	}

@@ -101,14 +101,6 @@ func (r *rig) restartKilled() {
 		default:
 		}
 	}
-	r.reviveClickHouse()
-}
-
-// reviveClickHouse allows for the embedded engine, which can go down by itself after a kill.
-func (r *rig) reviveClickHouse() {
-	if r.stack != nil {
-		r.clickhouse.Revive()
-	}
 }
 
 func (r *rig) killPostgres() (restart func()) {

@@ -32,7 +32,6 @@ func (r *rig) expectQuietClicksToBeExact() {
 	if r.stack != nil {
 		stream := r.clickStream()
 		testlog.Eventually(r.t, "the stream is drained", func() bool {
-			r.reviveClickHouse()
 			waiting, err := r.redis.Client.XLen(r.t.Context(), stream).Result()
 			return err == nil && waiting == 0
 		})
@@ -43,7 +42,6 @@ func (r *rig) expectQuietClicksToBeExact() {
 // linksWithClicks lists every link. On a busy machine a list may honestly come without its totals.
 func (r *rig) linksWithClicks() (links []link) {
 	testlog.Eventually(r.t, "the list has its totals", func() bool {
-		r.reviveClickHouse()
 		links = r.admin.links("limit=1000")
 		return !slices.ContainsFunc(links, func(l link) bool { return l.Clicks == nil })
 	})

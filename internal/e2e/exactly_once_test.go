@@ -103,13 +103,7 @@ func TestAHundredThousandClicksCountExactlyOnceThroughCrashesAndRedeliveries(t *
 	}
 	slices.Reverse(again)
 	d.redeliver(again, 3001)
-	drained := func() bool {
-		// The embedded engine can go down by itself after these kills. That is one more crash for the counts to survive.
-		if d.clickhouse.Revive() {
-			d.clickhouse.Query("SYSTEM STOP MERGES")
-		}
-		return d.redis.Client.XLen(t.Context(), d.clickStream()).Val() == 0
-	}
+	drained := func() bool { return d.redis.Client.XLen(t.Context(), d.clickStream()).Val() == 0 }
 	testlog.Eventually(t, "the stream is drained", drained)
 
 	expect := func(query string, want int) {

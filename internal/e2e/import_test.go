@@ -52,7 +52,9 @@ func TestASampleOfEachFormatImportsOnceAndVerifies(t *testing.T) {
 	}
 	for _, sample := range samples {
 		t.Run(filepath.Base(sample), func(t *testing.T) {
-			d := embedded(t)
+			d := newDeployment(t, nil)
+			d.api = d.serve("--roles=redirect,api,worker") // Naming them leaves out the race detector, which is slow to start.
+			d.contract, d.admin = loadContract(t, d.api.url), client{d: d, key: adminKey}
 			path, _ := filepath.Abs(sample)
 			before := d.head()
 			dry, early := d.admin.imports(path, "--dry-run"), d.admin.imports(path, "--verify")

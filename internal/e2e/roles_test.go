@@ -125,8 +125,8 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		for _, caller := range clients[1:5] {
 			seen = append(seen, len(caller.links("")))
 		}
-		// The stranger and the admin each made two links; the rest are the owner's.
-		if want := fmt.Sprint([]int{all - 4, 2, all, all}); fmt.Sprint(seen) != want {
+		// The stranger made three links and the admin four; the rest are the owner's.
+		if want := fmt.Sprint([]int{all - 7, 3, all, all}); fmt.Sprint(seen) != want {
 			t.Errorf("%v list %v links, want %s", callers[1:5], seen, want)
 		}
 	})

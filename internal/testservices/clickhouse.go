@@ -41,7 +41,8 @@ func StartClickHouse(t testing.TB) *ClickHouse {
 	c.URL, c.HTTP = "clickhouse://default@"+c.tcpAddress+"/default", "http://"+c.httpAddress
 	t.Cleanup(func() {
 		if c.Kill(); t.Failed() {
-			c.showLog("the end of ClickHouse's log")
+			log := c.log()
+			t.Logf("the end of ClickHouse's log:\n%s", log[max(0, len(log)-2000):])
 		}
 	})
 	c.Start()
@@ -77,7 +78,7 @@ func (c *ClickHouse) Start() {
 			c.t.Fatalf("ClickHouse did not start:\n%s", c.log())
 		default:
 		}
-		return strings.Contains(c.log(), "Listening for "+c.HTTP)
+		return strings.Contains(c.log(), "Listening for http://")
 	})
 }
 
@@ -87,27 +88,9 @@ func (c *ClickHouse) log() string {
 	return string(text)
 }
 
-// Revive starts the server again if it has stopped listening by itself, and reports whether it had. That is logged, with its last words.
-func (c *ClickHouse) Revive() bool {
-	c.t.Helper()
-	if listening(c.t, c.tcpAddress) {
-		return false
-	}
-	c.showLog("ClickHouse went down by itself")
-	c.Kill()
-	c.Start()
-	return true
-}
-
-func (c *ClickHouse) showLog(why string) {
-	c.t.Helper()
-	log := c.log()
-	c.t.Logf("%s:\n%s", why, log[max(0, len(log)-2000):])
-}
-
 // Signal sends a signal to the server, such as one to freeze it.
 func (c *ClickHouse) Signal(signal os.Signal) {
-	_ = c.process.Signal(signal) // It fails only if the server went down by itself, which Revive mends.
+	_ = c.process.Signal(signal) // It fails only if the server has ended.
 }
 
 // Kill ends the server with no chance to shut down.

@@ -38,6 +38,10 @@ func serve(library, dir, tcpPort, httpPort string) error {
 		return err
 	}
 
+	if err := errors.Join(relay(context.Background(), tcpPort), relay(context.Background(), httpPort)); err != nil {
+		return err
+	}
+
 	// The engine lives as long as its last statement, which reads this pipe until a signal closes it.
 	reader, writer, err := os.Pipe()
 	if err != nil {
@@ -49,7 +53,7 @@ func serve(library, dir, tcpPort, httpPort string) error {
 	context.AfterFunc(signalled, func() { _ = writer.Close() })
 
 	return run(library, "clickhouse", "--path="+dir, "--config-file="+configFile, "--log-level=information",
-		"--listen_host=127.0.0.1", "--tcp_port="+tcpPort, "--http_port="+httpPort,
+		"--listen_host="+engineHost, "--tcp_port="+tcpPort, "--http_port="+httpPort,
 		fmt.Sprintf(`--query=SYSTEM START LISTEN TCP; SYSTEM START LISTEN HTTP;
 			SELECT count() FROM file('/dev/fd/%d', LineAsString)`, reader.Fd()))
 }
