@@ -31,16 +31,17 @@ func within[T any](ctx context.Context, limit time.Duration, call func(context.C
 
 // readBatch gives the next records, or none at the end of the log. If a whole batch
 // takes too long it asks for a small one, so that a slow store still makes progress.
-func readBatch(ctx context.Context, log eventstore.Reader, after eventstore.Position) ([]eventstore.Record, error) {
+func readBatch(ctx context.Context, log eventstore.Reader, after eventstore.Position, size int) ([]eventstore.Record, error) {
 	read := func(limit int) ([]eventstore.Record, error) {
-		return within(ctx, readTimeout, func(ctx context.Context) ([]eventstore.Record, error) { return log.ReadAll(ctx, after, limit) })
+		patience := readTimeout * time.Duration(max(1, limit/batchSize))
+		return within(ctx, patience, func(ctx context.Context) ([]eventstore.Record, error) { return log.ReadAll(ctx, after, limit) })
 	}
-	records, err := read(batchSize)
+	records, err := read(size)
 	if errors.Is(err, context.DeadlineExceeded) {
 		records, err = read(smallBatchSize)
 		return wholeAppends(records, smallBatchSize), err
 	}
-	return wholeAppends(records, batchSize), err
+	return wholeAppends(records, size), err
 }
 
 // wholeAppends leaves the last stream's records for the next batch, if the limit may have cut an append
@@ -57,14 +58,14 @@ func wholeAppends(records []eventstore.Record, limit int) []eventstore.Record {
 }
 
 // readAhead starts to read a batch, so that the last can be applied meanwhile, and gives the wait for it. That is nil at the head.
-func readAhead(ctx context.Context, log eventstore.Reader, after, head eventstore.Position) func() ([]eventstore.Record, error) {
+func readAhead(ctx context.Context, log eventstore.Reader, after, head eventstore.Position, size int) func() ([]eventstore.Record, error) {
 	if !after.Before(head) {
 		return nil
 	}
 	var records []eventstore.Record
 	var reading errgroup.Group
 	reading.Go(func() (err error) {
-		records, err = readBatch(ctx, log, after)
+		records, err = readBatch(ctx, log, after, size)
 		return err
 	})
 	return func() ([]eventstore.Record, error) {
@@ -79,7 +80,11 @@ func catchUp(
 ) (eventstore.Checkpoint, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	for next := readAhead(ctx, log, at.Position, head); next != nil; {
+	size := batchSize
+	if bulk, ok := model.(Bulk); ok {
+		size = bulk.BatchSize()
+	}
+	for next := readAhead(ctx, log, at.Position, head, size); next != nil; {
 		records, err := next()
 		if err != nil {
 			return at, err
@@ -87,7 +92,7 @@ func catchUp(
 		if len(records) == 0 {
 			return at, fmt.Errorf("the log ends at %s, before its head at %s", at.Position, head)
 		}
-		next = readAhead(ctx, log, records[len(records)-1].Position, head)
+		next = readAhead(ctx, log, records[len(records)-1].Position, head, size)
 		if err := apply(ctx, model, at, records); err != nil {
 			return at, err
 		}

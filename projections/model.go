@@ -26,3 +26,8 @@ type Watermarked interface {
 	// It has no effect if the model is no longer at that checkpoint.
 	Vouch(ctx context.Context, at eventstore.Checkpoint, asOf time.Time) error
 }
+
+// A Bulk model is one that wants larger batches than usual.
+type Bulk interface {
+	BatchSize() int
+}

@@ -54,7 +54,7 @@ func Rebuild(ctx context.Context, log eventstore.Reader, draft Draft, report fun
 func readRest(ctx context.Context, log eventstore.Reader, after eventstore.Position) ([]eventstore.Record, error) {
 	var rest []eventstore.Record
 	for {
-		records, err := readBatch(ctx, log, after)
+		records, err := readBatch(ctx, log, after, batchSize)
 		if rest = append(rest, records...); err != nil || len(records) == 0 {
 			return rest, err
 		}

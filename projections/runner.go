@@ -79,7 +79,7 @@ func (r *Runner) applyAhead(ctx context.Context) {
 	if r.verified.Stream == "" {
 		return
 	}
-	if records, err := readBatch(ctx, r.log, r.verified.Position); err == nil && len(records) > 0 && apply(ctx, r.model, r.verified, records) == nil {
+	if records, err := readBatch(ctx, r.log, r.verified.Position, batchSize); err == nil && len(records) > 0 && apply(ctx, r.model, r.verified, records) == nil {
 		r.verified = records[len(records)-1].Checkpoint()
 	}
 }

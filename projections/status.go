@@ -34,7 +34,7 @@ func StatusOf(ctx context.Context, log eventstore.Reader, model Model) (Status, 
 	} else if err != nil {
 		return status, err
 	}
-	pending, err := readBatch(ctx, log, status.Checkpoint.Position)
+	pending, err := readBatch(ctx, log, status.Checkpoint.Position, batchSize)
 	if err != nil || len(pending) == 0 {
 		return status, err
 	}

@@ -39,6 +39,19 @@ func (t *Tables) NewDraft(ctx context.Context) (*Draft, error) {
 	})
 }
 
+// BatchSize is large, because each commit writes every page of the codes' index that it touched, and codes are scattered.
+func (*Draft) BatchSize() int { return 20_000 }
+
+// Apply is that of the live tables, with the database set for bulk.
+func (d *Draft) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+	return d.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		if err := execAll(ctx, tx, d.dialect.BulkStatements()...); err != nil {
+			return err
+		}
+		return d.apply(ctx, tx, from, records)
+	})
+}
+
 // Finish builds the large indexes, which is much faster once than row by row. Those for words take longest, so the rest are built beside them.
 func (d *Draft) Finish(ctx context.Context) error {
 	building, ctx := errgroup.WithContext(ctx)

@@ -30,6 +30,8 @@ type Dialect interface {
 	BytewiseText() string
 	// IndexStatements gives what the database needs, beyond the common indexes, to search a links table.
 	IndexStatements(table string) []string
+	// BulkStatements gives what readies a connection for a rebuild's large batches.
+	BulkStatements() []string
 	// TagCondition gives the condition that a row has the tag in the placeholder.
 	TagCondition(placeholder string) string
 	// PutLinks inserts or replaces rows.

@@ -80,6 +80,8 @@ func (dialect) IndexStatements(table string) []string {
 	}
 }
 
+func (dialect) BulkStatements() []string { return nil }
+
 func (dialect) TagCondition(placeholder string) string {
 	return tagArray + " @> ARRAY[" + placeholder + "::text]"
 }

@@ -50,6 +50,9 @@ func (dialect) BytewiseText() string { return "TEXT" }
 // IndexStatements gives none: searches and tag filters scan the owner's links, newest first.
 func (dialect) IndexStatements(string) []string { return nil }
 
+// BulkStatements makes room for the index of codes, which would otherwise be spilt and read back in every batch.
+func (dialect) BulkStatements() []string { return []string{"PRAGMA cache_size = -100000"} }
+
 func (dialect) TagCondition(placeholder string) string {
 	return "instr(tags, char(10) || " + placeholder + " || char(10)) > 0"
 }
