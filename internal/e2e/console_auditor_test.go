@@ -113,6 +113,19 @@ func TestTheAdminsJourneyInABrowser(t *testing.T) {
 	u.Press("Remove")
 	d.admin.create(object{"url": lunch})
 
+	u.Press("Links")
+	u.Fill("Owner", markup)
+	u.Press("Filter")
+	u.refused(u.Browser, http.StatusUnprocessableEntity, "Owner", markup, "account's ID")
+
+	u.Press("Import")
+	u.Click("How to read it")
+	for _, label := range []string{"Time zone", "Old domain", "Encoding", "Owner", "Columns"} {
+		u.Fill(label, markup)
+	}
+	u.Press("Dry run")
+	u.refused(u.Browser, http.StatusUnprocessableEntity, "File", "", "is required")
+
 	u.Press("Statistics")
 	u.Fill("Link", markup)
 	u.Press("Show its statistics")

@@ -79,6 +79,10 @@ func TestTheOwnersJourneyInABrowser(t *testing.T) {
 	u.Press("Switch off")
 	u.reads("Switched off", marked("off"))
 	d.visit("/menu", http.StatusGone, "")
+	u.Click("Purge it for good")
+	u.Fill("Code", markup)
+	u.Press("Purge link")
+	u.refused(u.Browser, http.StatusUnprocessableEntity, "Code", markup, "must be menu")
 	u.Press("Switch on")
 
 	u.Press("Links")
