@@ -7,10 +7,8 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/readmodels/dashboard"
+	"linkledger/handlers/internal/params"
 )
-
-const maxFilterLength = 256
 
 func (s *server) getLink(ctx context.Context, r request) (response, error) {
 	code, err := r.code()
@@ -34,7 +32,7 @@ func (s *server) getLink(ctx context.Context, r request) (response, error) {
 
 func (s *server) listLinks(ctx context.Context, r request) (response, error) {
 	limit, limitErr := r.limit()
-	filter, filterErr := r.filter()
+	filter, filterErr := params.LinkFilter(r.parameter, r.caller)
 	if err := errors.Join(limitErr, filterErr); err != nil {
 		return response{}, err
 	}
@@ -54,17 +52,4 @@ func (s *server) listLinks(ctx context.Context, r request) (response, error) {
 		}
 		return shown
 	}), nil
-}
-
-func (r request) filter() (dashboard.Filter, error) {
-	search, searchErr := domain.ParseLine("q", r.parameter("q"), maxFilterLength)
-	tag, tagErr := domain.ParseLine("tag", r.parameter("tag"), maxFilterLength)
-	owner, ownerErr := r.ownerParameter()
-	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: owner}
-	var statusErr, domainErr error
-	filter.Domain, domainErr = r.domainParameter()
-	if status := r.parameter("status"); status != "" {
-		filter.Status, statusErr = domain.ParseStatus(status)
-	}
-	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr, domainErr)
 }

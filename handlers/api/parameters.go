@@ -10,6 +10,7 @@ import (
 	"github.com/gorilla/mux"
 
 	"linkledger/domain"
+	"linkledger/handlers/internal/params"
 )
 
 const (
@@ -48,13 +49,7 @@ func (r request) limit() (int, error) {
 	return limit, nil
 }
 
-// code gives the link named in the path. What cannot be a code was never issued.
-func (r request) code() (domain.Code, error) {
-	if code, ok := domain.ParseCode(mux.Vars(r.Request)["code"]); ok {
-		return code, nil
-	}
-	return "", domain.ErrLinkNotFound
-}
+func (r request) code() (domain.Code, error) { return params.Code(r.Request) }
 
 // account gives the account named in the path, where "me" is the caller's.
 func (r request) account() (domain.AccountID, error) {
@@ -68,23 +63,12 @@ func (r request) account() (domain.AccountID, error) {
 	return "", domain.ErrAccountNotFound
 }
 
-// ownerParameter gives the account in ?owner=, if there is one.
 func (r request) ownerParameter() (domain.AccountID, error) {
-	text := r.parameter("owner")
-	if text == "me" {
-		return r.caller.Account, nil
-	}
-	if id, ok := domain.ParseAccountID(text); ok || text == "" {
-		return id, nil
-	}
-	return "", domain.InvalidValue("owner", "must be an account's ID, or me")
+	return params.Owner(r.parameter("owner"), r.caller)
 }
 
 func (r request) domainParameter() (domain.Domain, error) {
-	if text := r.parameter("domain"); text != "" {
-		return domain.ParseDomain("domain", text)
-	}
-	return "", nil
+	return params.Domain(r.parameter("domain"))
 }
 
 func (r request) id() string { return mux.Vars(r.Request)["id"] }

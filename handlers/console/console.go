@@ -18,6 +18,7 @@ import (
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/auth"
+	"linkledger/handlers/internal/params"
 	"linkledger/handlers/problem"
 	"linkledger/handlers/visitor"
 	"linkledger/readmodels/dashboard"
@@ -64,7 +65,9 @@ type Config struct {
 type server struct {
 	Config
 	// root is the console's path as browsers see it, with no final slash.
-	root    string
+	root string
+	// host is that of the short links.
+	host    string
 	cookies cookies
 	origins *http.CrossOriginProtection
 	views   views
@@ -93,7 +96,7 @@ func New(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{Config: config, root: base.Path + "/console", origins: http.NewCrossOriginProtection()}
+	s := &server{Config: config, root: base.Path + "/console", host: base.Host, origins: http.NewCrossOriginProtection()}
 	if s.cookies, err = newCookies(config.Secret, s.root); err != nil {
 		return nil, err
 	}
@@ -178,13 +181,7 @@ func (s *server) call(ctx context.Context, route route, r *request) (reply, erro
 	return route.serve(ctx, r)
 }
 
-// code gives the link named in the path. What cannot be a code was never issued.
-func (r *request) code() (domain.Code, error) {
-	if code, ok := domain.ParseCode(mux.Vars(r.Request)["code"]); ok {
-		return code, nil
-	}
-	return "", domain.ErrLinkNotFound
-}
+func (r *request) code() (domain.Code, error) { return params.Code(r.Request) }
 
 func (r *request) id() string { return mux.Vars(r.Request)["id"] }
 

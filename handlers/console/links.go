@@ -4,17 +4,15 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"linkledger/commands"
 	"linkledger/domain"
+	"linkledger/handlers/internal/params"
 	"linkledger/readmodels/dashboard"
 )
-
-const maxFilterLength = 256
 
 type linksData struct {
 	Rows     []linkRow
@@ -35,7 +33,7 @@ func (s *server) showLinks(ctx context.Context, r *request) (reply, error) {
 	}
 	data := linksData{Creates: r.caller.MayCreate() == nil}
 	shown := page{view: "links", Title: "Links", Section: "/links", Data: &data, forms: formValues{"create": {"token": {rand.Text()}}}}
-	filter, err := linkFilter(r)
+	filter, err := params.LinkFilter(r.parameter, r.caller)
 	if data.Filtered = err != nil || filter != (dashboard.Filter{}); err != nil {
 		r.form.fail(err)
 		return shown, nil
@@ -58,37 +56,6 @@ func (s *server) linkRows(ctx context.Context, caller domain.Caller, links []dom
 		}
 	}
 	return rows
-}
-
-func linkFilter(r *request) (dashboard.Filter, error) {
-	search, searchErr := domain.ParseLine("q", r.parameter("q"), maxFilterLength)
-	tag, tagErr := domain.ParseLine("tag", r.parameter("tag"), maxFilterLength)
-	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag)}
-	var statusErr, ownerErr, domainErr error
-	if status := r.parameter("status"); status != "" {
-		filter.Status, statusErr = domain.ParseStatus(status)
-	}
-	filter.Owner, ownerErr = r.ownerParameter()
-	filter.Domain, domainErr = r.domainParameter()
-	return filter, errors.Join(searchErr, tagErr, statusErr, ownerErr, domainErr)
-}
-
-func (r *request) ownerParameter() (domain.AccountID, error) {
-	text := r.parameter("owner")
-	if text == "me" {
-		return r.caller.Account, nil
-	}
-	if id, ok := domain.ParseAccountID(text); ok || text == "" {
-		return id, nil
-	}
-	return "", domain.InvalidValue("owner", "must be an account's ID, or me")
-}
-
-func (r *request) domainParameter() (domain.Domain, error) {
-	if text := r.parameter("domain"); text != "" {
-		return domain.ParseDomain("domain", text)
-	}
-	return "", nil
 }
 
 const schemeAdded = " We put https:// in front of the destination."

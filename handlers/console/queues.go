@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"linkledger/domain"
+	"linkledger/handlers/internal/params"
 	"linkledger/readmodels/dashboard"
 	"linkledger/review"
 )
@@ -62,8 +63,8 @@ func (s *server) showAppeals(ctx context.Context, r *request) (reply, error) {
 		return nil, err
 	}
 	shown := page{view: "appeals", Title: "Appeals", Section: "/appeals", Data: &queue}
-	owner, ownerErr := r.ownerParameter()
-	name, domainErr := r.domainParameter()
+	owner, ownerErr := params.Owner(r.parameter("owner"), r.caller)
+	name, domainErr := params.Domain(r.parameter("domain"))
 	if err := errors.Join(ownerErr, domainErr); err != nil {
 		r.form.fail(err)
 		return shown, nil
