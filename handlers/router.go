@@ -28,6 +28,7 @@ type Router struct {
 const robots = "User-agent: *\nDisallow: /api/\nDisallow: /console/\n"
 
 func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	atBasePath := rt.BasePath != "" && r.URL.Path == rt.BasePath
 	if rest, ok := strings.CutPrefix(r.URL.Path, rt.BasePath); ok && rt.BasePath != "" && strings.HasPrefix(rest, "/") {
 		r = r.Clone(r.Context())
 		r.URL.Path, r.URL.RawPath = rest, ""
@@ -45,15 +46,15 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", "GET, HEAD")
 		problem.New(http.StatusMethodNotAllowed, "method-not-allowed", "", "only GET and HEAD are served here; the API is under /api/v1").Write(w)
 	case path == "/":
-		problem.SetHeaders(w.Header(), http.StatusFound)
-		w.Header().Set("Location", rt.Root)
-		w.WriteHeader(http.StatusFound)
+		rt.serveRoot(w)
 	case path == "/robots.txt":
 		writeText(w, robots)
 	case path == "/healthz":
 		writeText(w, "ok\n")
 	case path == "/readyz":
 		rt.serveReadiness(w, r)
+	case rt.Visits != nil && atBasePath:
+		rt.serveBasePath(w, r)
 	case rt.Visits != nil:
 		rt.Visits.ServeHTTP(w, r)
 	default:

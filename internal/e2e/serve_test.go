@@ -71,6 +71,19 @@ func TestABaseURLWithAPathWorksWhetherOrNotAProxyStripsIt(t *testing.T) {
 	contains(t, d.run("links", "--server", d.api.url+"/go"), "golf")
 }
 
+func TestTheBasePathNeedsNoFinalSlashButGivesWayToALinkOfItsName(t *testing.T) {
+	t.Parallel()
+	d := embedded(t, "LINKLEDGER_BASE_URL=https://example.org/eat")
+	d.visit("/eat/", http.StatusFound, "/eat/console/")
+	d.visit("/eat", http.StatusFound, "/eat/console/")
+	d.visit("/eat/eat", http.StatusNotFound, "")
+	d.admin.create(object{"url": lunch, "alias": "eat"})
+	d.visit("/eat/eat", http.StatusFound, lunch)
+	d.visit("/eat", http.StatusFound, lunch) // as from a proxy that strips the base path
+	d.block("eat")
+	d.visit("/eat", statusBlocked, "")
+}
+
 func TestHealthMetricsAndLogs(t *testing.T) {
 	t.Parallel()
 	d := embedded(t, "LINKLEDGER_LOG_LEVEL=debug", "LINKLEDGER_LOG_FORMAT=json")

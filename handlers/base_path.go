@@ -1,0 +1,42 @@
+package handlers
+
+import (
+	"net/http"
+
+	"linkledger/handlers/problem"
+)
+
+func (rt *Router) serveRoot(w http.ResponseWriter) {
+	problem.SetHeaders(w.Header(), http.StatusFound)
+	w.Header().Set("Location", rt.Root)
+	w.WriteHeader(http.StatusFound)
+}
+
+// serveBasePath serves the base path with no final slash. Behind a proxy that strips /s, that
+// is also how the link /s/s arrives, so it is the root only once no link is known to have that name.
+func (rt *Router) serveBasePath(w http.ResponseWriter, r *http.Request) {
+	visit := &withoutNotFound{ResponseWriter: w}
+	if rt.Visits.ServeHTTP(visit, r); visit.notFound {
+		clear(w.Header())
+		rt.serveRoot(w)
+	}
+}
+
+// withoutNotFound passes on any answer but a 404.
+type withoutNotFound struct {
+	http.ResponseWriter
+	notFound bool
+}
+
+func (w *withoutNotFound) WriteHeader(status int) {
+	if w.notFound = status == http.StatusNotFound; !w.notFound {
+		w.ResponseWriter.WriteHeader(status)
+	}
+}
+
+func (w *withoutNotFound) Write(body []byte) (int, error) {
+	if w.notFound {
+		return len(body), nil
+	}
+	return w.ResponseWriter.Write(body)
+}
