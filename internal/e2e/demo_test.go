@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"net"
 	"net/http"
 	"os"
@@ -11,11 +10,10 @@ import (
 	"syscall"
 	"testing"
 	"time"
-
-	"linkledger/internal/testlog"
 )
 
 var (
+	demoReady   = regexp.MustCompile(`Ctrl-C`)
 	demoConsole = regexp.MustCompile(`(?m)^Console: (\S+)/console/$`)
 	demoKey     = regexp.MustCompile(`(?m)^  (\w+) +(ll_\S+)$`)
 	exampleURL  = regexp.MustCompile(`^https://([a-z-]+\.)*example(\.org|\.com|\.net)?/`)
@@ -31,29 +29,7 @@ func startDemo(t testing.TB) (url string, keys map[string]string) {
 // demo keeps its temporary folder in the machine's, so that none is left when it is killed.
 func (m machine) demo() (*process, map[string]string) {
 	m.t.Helper()
-	p := &process{t: m.t, exited: make(chan struct{})}
-	p.cmd = m.with("TMPDIR="+m.dir).command(context.Background(), []string{"demo", "--listen=127.0.0.1:0"})
-	p.cmd.Stdout, p.cmd.Stderr = p, p
-	if err := p.cmd.Start(); err != nil {
-		m.t.Fatal(err)
-	}
-	go func() {
-		_ = p.cmd.Wait() // The exit status tells.
-		close(p.exited)
-	}()
-	m.t.Cleanup(func() {
-		if p.kill(); m.t.Failed() || strings.Contains(p.text(), "panic") {
-			m.t.Errorf("demo wrote:\n%.6000s", p.text())
-		}
-	})
-	testlog.Eventually(m.t, "the demo is up", func() bool {
-		select {
-		case <-p.exited:
-			m.t.Fatal("the demo exited")
-		default:
-		}
-		return strings.Contains(p.text(), "Ctrl-C")
-	})
+	p := m.with("TMPDIR="+m.dir).start(binary, demoReady, []string{"demo", "--listen=127.0.0.1:0"})
 	p.url = demoConsole.FindStringSubmatch(p.text())[1]
 	keys := map[string]string{}
 	for _, found := range demoKey.FindAllStringSubmatch(p.text(), -1) {

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"linkledger/internal/testlog"
 )
 
 const checkout = "../.."
@@ -97,26 +95,8 @@ func tool(t *testing.T, dir string, env []string, name string, args ...string) s
 func expectToServeALink(t *testing.T, program string) {
 	t.Helper()
 	m := newMachine(t)
-	p := &process{t: t, exited: make(chan struct{})}
-	p.cmd = m.command(t.Context(), []string{"serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"})
-	p.cmd.Path, p.cmd.Stdout, p.cmd.Stderr = program, p, p
-	if err := p.cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	go func() {
-		_ = p.cmd.Wait() // The exit status tells.
-		close(p.exited)
-	}()
-	defer p.kill()
-	testlog.Eventually(t, "the server is up", func() bool {
-		select {
-		case <-p.exited:
-			t.Fatalf("the server exited:\n%s", p.text())
-		default:
-		}
-		return banner.MatchString(p.text())
-	})
-	server := banner.FindStringSubmatch(p.text())[1]
+	p := m.serveWith(program)
+	server := p.url
 
 	const destination = "https://example.org/lunch"
 	shorten := m.command(t.Context(), []string{"shorten", destination, "--alias=menu", "--server=" + server})

@@ -67,7 +67,7 @@ func (m machine) run(args ...string) string {
 	return result.out
 }
 
-// A process is a running serve.
+// A process is a running serve or demo.
 type process struct {
 	t            testing.TB
 	cmd          *exec.Cmd
@@ -83,12 +83,26 @@ var banner = regexp.MustCompile(`serving at (\S+)\n(?s:.*)Metrics are at (\S+)\n
 // serve starts a server on free ports, and stops it when the test ends.
 func (m machine) serve(flags ...string) *process {
 	m.t.Helper()
-	p := &process{t: m.t, exited: make(chan struct{})}
-	p.cmd = m.command(context.Background(), append([]string{"serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"}, flags...))
-	if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "--roles") }) {
-		p.cmd.Path = watchedBinary
+	program := watchedBinary
+	if slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "--roles") }) {
+		program = binary
 	}
-	p.cmd.Stdout, p.cmd.Stderr = p, p
+	return m.serveWith(program, flags...)
+}
+
+func (m machine) serveWith(program string, flags ...string) *process {
+	m.t.Helper()
+	p := m.start(program, banner, append([]string{"serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"}, flags...))
+	found := banner.FindStringSubmatch(p.text())
+	p.url, p.metrics = found[1], found[2]
+	return p
+}
+
+// start runs a program until the test ends, and returns once its output says that it is ready.
+func (m machine) start(program string, ready *regexp.Regexp, args []string) *process {
+	m.t.Helper()
+	p := &process{t: m.t, cmd: m.command(context.Background(), args), exited: make(chan struct{})}
+	p.cmd.Path, p.cmd.Stdout, p.cmd.Stderr = program, p, p
 	if err := p.cmd.Start(); err != nil {
 		m.t.Fatal(err)
 	}
@@ -98,7 +112,7 @@ func (m machine) serve(flags ...string) *process {
 	}()
 	m.t.Cleanup(func() {
 		if p.kill(); m.t.Failed() || strings.Contains(p.text(), "DATA RACE") || strings.Contains(p.text(), "panic") {
-			m.t.Errorf("serve %v wrote:\n%.6000s", flags, p.text())
+			m.t.Errorf("%v wrote:\n%.6000s", args, p.text())
 		}
 	})
 	testlog.Eventually(m.t, "the server is up", func() bool {
@@ -107,10 +121,8 @@ func (m machine) serve(flags ...string) *process {
 			m.t.Fatal("the server exited")
 		default:
 		}
-		return banner.MatchString(p.text())
+		return ready.MatchString(p.text())
 	})
-	found := banner.FindStringSubmatch(p.text())
-	p.url, p.metrics = found[1], found[2]
 	return p
 }
 
