@@ -55,6 +55,11 @@ func filled(cells []string) int {
 	return 0
 }
 
+// values gives the cells that are not empty.
+func values(cells []string) []string {
+	return slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" })
+}
+
 func (s *splitter) split(text string) ([]string, bool) {
 	cells := make([]string, 0, 8)
 	for {

@@ -91,7 +91,7 @@ func (c *columns) guess(f field) {
 		}
 	}
 	if len(best) > 1 && !f.isState() {
-		if f <= fieldShortURL || f == fieldExpiresAt {
+		if f <= fieldShortURL || f.isLimit() {
 			c.doubt = fmt.Sprintf("columns %d (%s) and %d (%s) could both be the %s; choose with --map %s=COLUMN",
 				best[0]+1, shown(c.headers[best[0]]), best[1]+1, shown(c.headers[best[1]]), f, f)
 		}

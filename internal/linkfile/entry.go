@@ -19,6 +19,7 @@ type entry struct {
 	unknownState bool
 	// isRoot means that its short URL has no path, which is not the same as having no code.
 	isRoot bool
+	limit  limit
 }
 
 // refuse keeps the first reason.
@@ -91,6 +92,8 @@ func (in *interpreter) entry(r record) entry {
 	e.CreatedAt, e.ExpiresAt = in.time(&e, r, fieldCreatedAt), in.time(&e, r, fieldExpiresAt)
 	e.Clicks = in.count(&e, r, fieldClicks) + in.count(&e, r, fieldImportedClicks)
 	e.readState(r)
+	in.readLimit(&e, r)
+	e.readSection(r)
 	if e.URL == "" && !e.Purged {
 		e.refuse("it has no destination")
 	}

@@ -17,6 +17,8 @@ const (
 	fieldTags
 	fieldCreatedAt
 	fieldExpiresAt
+	fieldStartsAt
+	fieldMaxClicks
 	fieldClicks
 	fieldImportedClicks
 	fieldCustomLinks
@@ -36,10 +38,15 @@ const (
 // isState reports whether the field can close a link. Every column of such a field is read, not only the best.
 func (f field) isState() bool { return f >= fieldStatus }
 
+// isLimit reports whether the field can close a link by its value: a time or a number of visits.
+func (f field) isLimit() bool {
+	return f == fieldExpiresAt || f == fieldStartsAt || f == fieldMaxClicks
+}
+
 func (f field) String() string {
 	return [fieldCount]string{
-		"url", "code", "shortUrl", "domain", "title", "tags", "createdAt", "expiresAt", "clicks", "importedClicks", "customBitlinks",
-		"permanent", "status", "enabled", "disabled", "expired", "deleted", "purged", "banned", "password", "blocks",
+		"url", "code", "shortUrl", "domain", "title", "tags", "createdAt", "expiresAt", "startsAt", "maxClicks", "clicks", "importedClicks",
+		"customBitlinks", "permanent", "status", "enabled", "disabled", "expired", "deleted", "purged", "banned", "password", "blocks",
 	}[f]
 }
 
@@ -58,6 +65,8 @@ func (f field) aliases() []string {
 		fieldTags:           {"tags", "tag labels", "categories category"},
 		fieldCreatedAt:      {"createdat created createdon datecreated createddate creationdate createdtime creationtime createdutc createdatutc", "timestamp dateadded added", "date datum"},
 		fieldExpiresAt:      {"expiresat expires expireson expireat expirein expiredat expiry expirydate expiration expirationdate expiresutc validuntil"},
+		fieldStartsAt:       {"validsince validfrom activefrom notbefore startsat startat startson startdate"},
+		fieldMaxClicks:      {"maxvisits maxclicks visitlimit visitslimit clicklimit clickslimit"},
 		fieldClicks:         {"clicks totalclicks clickcount clickstotal visits totalvisits visitcount visitscount visitssummarytotal hits klicks", "views engagements totalengagements"},
 		fieldImportedClicks: {"importedclicks"},
 		fieldCustomLinks:    {"custombitlinks"},

@@ -25,6 +25,8 @@ type File struct {
 // A layout cuts a file into records.
 type layout interface {
 	kind() string
+	// note is empty unless the layout was a guess.
+	note() string
 	// read stops when yield returns false.
 	read(in io.Reader, yield func(record) bool) error
 }
@@ -58,7 +60,7 @@ func findLayout(s source, mapped mapping) (layout, error) {
 	case err != nil:
 		return nil, err
 	case trim(head) == "":
-		return nil, errors.New("the file is empty")
+		return &document{isLines: true, isEmpty: true}, nil
 	case isBinary(head):
 		return nil, errors.New("the file is not text: save it as CSV, or name its encoding with --encoding")
 	}
@@ -84,14 +86,14 @@ func (f *File) study(mapped mapping) error {
 	if order != "" {
 		f.interpreter.dates.order = order
 	}
-	// The survey read the day first, and so may have compared the wrong expiries.
-	if order == monthFirst && s.found[fieldExpiresAt] {
+	// The survey read the day first, and so may have compared the wrong times.
+	if order == monthFirst && (s.found[fieldExpiresAt] || s.found[fieldStartsAt]) {
 		if s, err = f.survey(); err != nil {
 			return err
 		}
 	}
 	f.Format, f.Total, f.Skipped, f.repeats = f.name(s.example), s.total, s.skipped, s.register.repeats()
-	f.Notes = slices.DeleteFunc(append(s.notes(mapped), orderNote, f.source.note), func(note string) bool { return note == "" })
+	f.Notes = slices.DeleteFunc(append(s.notes(mapped), orderNote, f.layout.note(), f.source.note), func(note string) bool { return note == "" })
 	return nil
 }
 

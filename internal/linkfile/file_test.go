@@ -142,7 +142,6 @@ func TestWholeFileProblems(t *testing.T) {
 		options linkfile.Options
 		want    string
 	}{
-		{text: "\ufeff \r\n", want: "empty"},
 		{text: "PK\x03\x04", want: "save it as CSV"},
 		{text: "\x1f\x8b\x08", want: "gzip"},
 		{text: "\x89PNG\r\n\x1a\n\x00\x00\x00\x00\x01\x02\x03", want: "not text"},

@@ -1,6 +1,7 @@
 package linkfile
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -10,6 +11,7 @@ import (
 // findTable tries each way of reading the file, from the surest to the least sure, with each delimiter.
 func findTable(head string, mapped mapping) (*table, error) {
 	samples := takeSamples(head)
+	var list *table
 	for _, find := range []func(sample, mapping) *table{byHeader, asYOURLSDump, byNumber} {
 		var best *table
 		for _, s := range samples {
@@ -18,12 +20,21 @@ func findTable(head string, mapped mapping) (*table, error) {
 				best.measure(s)
 			}
 		}
-		if best != nil {
+		if best != nil && !best.isList() {
 			return best, best.check()
 		}
+		// A lone word such as "Links" may be the title of a table that a later way finds.
+		list = cmp.Or(list, best)
 	}
-	if t := asList(head); t != nil && len(mapped) == 0 {
-		return t, checkList(samples)
+	whole := len(mapped) == 1 && mapped[fieldURL] == wholeLine
+	if list == nil && (whole || len(mapped) == 0) {
+		list = asList(head)
+	}
+	if list != nil && whole {
+		return list, nil
+	}
+	if list != nil {
+		return list, cmp.Or(list.checkList(samples), list.check())
 	}
 	var widest []string
 	for _, s := range samples {
@@ -100,13 +111,18 @@ func asYOURLSDump(s sample, mapped mapping) *table {
 func byNumber(s sample, mapped mapping) *table {
 	counts, width := map[int]int{}, 0
 	for _, r := range s.records {
+		if !slices.ContainsFunc(r.cells, looksLikeURL) {
+			continue
+		}
 		if counts[len(r.cells)]++; counts[len(r.cells)] > counts[width] {
 			width = len(r.cells)
 		}
 	}
 	t := newTable(s.delimiter, 0, make([]string, width), mapped)
-	if !t.columns.has(fieldURL) || !slices.ContainsFunc(s.records, func(r record) bool { return looksLikeURL(t.destination(r)) }) {
+	first := slices.IndexFunc(s.records, func(r record) bool { return looksLikeURL(t.destination(r)) })
+	if first < 0 {
 		return nil
 	}
+	t.firstLine = s.records[first].line
 	return t
 }

@@ -14,6 +14,7 @@ type document struct {
 	mapped mapping
 	// isLines means that the file begins as JSON Lines.
 	isLines bool
+	isEmpty bool
 }
 
 // findDocument gives nil if the file is not JSON.
@@ -39,7 +40,7 @@ func findDocument(head string, mapped mapping) *document {
 	if !isArray && !isLines && (head[0] != '{' || strings.IndexByte(`"}`, second[0]) < 0) {
 		return nil
 	}
-	return &document{mapped, isLines}
+	return &document{mapped: mapped, isLines: isLines}
 }
 
 // isRemark recognises, by its first byte, a comment or the fence around pasted JSON.
@@ -52,6 +53,13 @@ func (d *document) kind() string {
 	return "JSON"
 }
 
+func (d *document) note() string {
+	if d.isEmpty {
+		return "The file is empty: either there were no links to export, or the export failed."
+	}
+	return ""
+}
+
 func (d *document) read(in io.Reader, yield func(record) bool) error {
 	w := walker{scanner: scanner{in: bufio.NewReaderSize(in, bufferSize), line: 1, oneLine: d.isLines}, mapped: d.mapped, queue: queue{yield: yield}}
 	for w.advance(); w.end == nil; {
@@ -60,11 +68,11 @@ func (d *document) read(in io.Reader, yield func(record) bool) error {
 			w.advance()
 			continue
 		}
-		if isRemark(w.current) {
-			w.skipLine()
+		line, first := w.line, w.current
+		if isRemark(first) {
+			w.section.see(line, w.restOfLine())
 			continue
 		}
-		line := w.line
 		err := w.item(0)
 		if err == nil {
 			err = w.flush()
@@ -74,7 +82,7 @@ func (d *document) read(in io.Reader, yield func(record) bool) error {
 			return w.end
 		case errors.Is(err, errStopped):
 			return nil
-		case errors.Is(err, errNested):
+		case errors.Is(err, errNested), errors.Is(err, errStatusOrCode):
 			return err
 		case err == nil:
 			w.oneLine = w.oneLine || w.line == line
@@ -83,7 +91,9 @@ func (d *document) read(in io.Reader, yield func(record) bool) error {
 		case !w.oneLine:
 			return fmt.Errorf("the JSON is broken at line %d", w.line)
 		default:
-			w.skipLine()
+			if text := w.restOfLine(); first != '{' && first != '[' {
+				w.section.see(line, text)
+			}
 			// What is missing from the line may have closed its links.
 			w.waiting = nil
 			if !yield(record{line: line, problem: err.Error()}) {

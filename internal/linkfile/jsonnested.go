@@ -41,7 +41,7 @@ func (w *walker) flatten(r *record) {
 
 func isObject(text string) bool { return strings.HasPrefix(text, "{") }
 
-// detailName reads meta.banned as banned, if it is a state, an expiry or a count of clicks.
+// detailName reads meta.banned as banned, if it is a state, a limit or a count of clicks.
 func detailName(header string) (string, bool) {
 	outer, inner, nested := strings.Cut(header, ".")
 	if !nested || oneOf(fold(outer), strangers) {
@@ -49,7 +49,7 @@ func detailName(header string) (string, bool) {
 	}
 	name := fold(inner)
 	for f := range fieldCount {
-		if (f.isState() && f != fieldBlocks || f == fieldExpiresAt || f == fieldClicks) && f.rank(name) >= 0 {
+		if (f.isState() && f != fieldBlocks || f.isLimit() || f == fieldClicks) && f.rank(name) >= 0 {
 			return name, true
 		}
 	}

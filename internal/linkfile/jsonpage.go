@@ -8,8 +8,13 @@ import (
 
 // describesLink tells an object that says something of one link from an API's envelope.
 func describesLink(r record) bool {
-	if r.columns.has(fieldURL) || r.text(fieldShortURL) != "" || !isBlank(r.text(fieldExpiresAt)) {
+	if r.columns.has(fieldURL) || r.text(fieldShortURL) != "" {
 		return true
+	}
+	for f := range fieldCount {
+		if f.isLimit() && !isBlank(r.text(f)) {
+			return true
+		}
 	}
 	if code := r.text(fieldCode); code != "" {
 		isOutcome := oneOf(strings.ToLower(code), "0 1 200 201 ok success")
@@ -24,7 +29,7 @@ func describesLink(r record) bool {
 			return true
 		}
 	}
-	return e.Disabled || e.Deleted || e.Purged || e.Protected || len(e.Blocks) > 0
+	return e.switchedOff()
 }
 
 // A claim is the size of a whole listing, as one of its pages gives it.

@@ -7,7 +7,10 @@ import (
 
 const maxWaiting = 64
 
-var errNested = errors.New("has a code, destination or state of its own, and also holds links; make each link one flat object")
+var (
+	errNested       = errors.New("has a code, destination or state of its own, and also holds links; make each link one flat object")
+	errStatusOrCode = errors.New("has a code, and holds links that have none; if that is an API's status, ignore it with --map code=, or else make each link one flat object")
+)
 
 // A queue holds records back, since the keys that follow them may show that what holds them is no mere page.
 type queue struct {
@@ -39,10 +42,10 @@ func (q *queue) give(n int) error {
 }
 
 // refuseNested puts one refusal in place of the records since start. If it is too late for that, it refuses the file.
-func (q *queue) refuseNested(line, start int) error {
+func (q *queue) refuseNested(line, start int, why error) error {
 	if start < q.given {
-		return fmt.Errorf("the object at line %d %w", line, errNested)
+		return fmt.Errorf("the object at line %d %w", line, why)
 	}
 	q.waiting = q.waiting[:start-q.given]
-	return q.emit(record{line: line, problem: "it " + errNested.Error()})
+	return q.emit(record{line: line, problem: "it " + why.Error()})
 }

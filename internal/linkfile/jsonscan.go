@@ -31,10 +31,11 @@ func (s *scanner) advance() {
 
 func (s *scanner) atLineEnd() bool { return s.end != nil || s.current == '\n' || s.current == '\r' }
 
-func (s *scanner) skipLine() {
-	for !s.atLineEnd() {
-		s.advance()
+func (s *scanner) restOfLine() string {
+	for s.raw = s.raw[:0]; !s.atLineEnd(); {
+		s.take()
 	}
+	return string(s.raw)
 }
 
 // peek gives the next byte that is not a space, or 0 at the end.

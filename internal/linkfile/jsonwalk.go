@@ -19,8 +19,11 @@ var errStopped = errors.New("the caller wants no more rows")
 // A walker finds the links within JSON, without holding more than a few.
 type walker struct {
 	scanner
-	mapped mapping
-	shapes []*columns
+	mapped  mapping
+	shapes  []*columns
+	section section
+	// coded and codeless count the links so far.
+	coded, codeless int
 	queue
 }
 
@@ -42,8 +45,9 @@ func (w *walker) item(depth int) error {
 	case err != nil:
 		return err
 	case depth == 1 && len(text) <= maxRecord && looksLikeURL(trim(text)):
-		return w.emit(record{line: line, cells: []string{trim(text)}, columns: w.columnsOf([]string{"url"})})
+		return w.link(record{line: line, cells: []string{trim(text)}, columns: w.columnsOf([]string{"url"})})
 	}
+	w.section.see(line, text)
 	return w.emit(record{line: line, problem: "it is not a JSON object"})
 }
 
@@ -63,7 +67,7 @@ func (w *walker) sequence(closer byte, part func() error) error {
 func (w *walker) object(depth int) error {
 	r := record{line: w.line, cells: make([]string, 0, 16)}
 	keys, size, isPage := make([]string, 0, 16), 0, false
-	start := w.count()
+	start, coded, codeless := w.count(), w.coded, w.codeless
 	err := w.sequence('}', func() error {
 		if w.peek() != '"' {
 			return errSyntax
@@ -74,7 +78,7 @@ func (w *walker) object(depth int) error {
 		}
 		if first := w.peek(); (first == '[' || first == '{') && w.holdsLinks(key, keys, depth) {
 			isPage = true
-			return w.item(depth + 1)
+			return w.itemUnder(key, depth+1)
 		}
 		text, err := w.value()
 		if size += len(key) + len(text); size > maxRecord || len(keys) == maxColumns {
@@ -95,12 +99,34 @@ func (w *walker) object(depth int) error {
 		}
 	}
 	switch {
+	// Unless the links within have codes, a code such as 200 or "ok" may be theirs rather than an API's status.
+	case isPage && !describesLink(r) && r.text(fieldCode) != "" && w.coded == coded && w.codeless > codeless:
+		return w.refuseNested(r.line, start, errStatusOrCode)
 	case isPage && !describesLink(r):
 		return w.emit(record{line: r.line, aside: "a page", claim: claimOf(r)})
 	case w.count() > start:
-		return w.refuseNested(r.line, start)
+		return w.refuseNested(r.line, start, errNested)
 	}
 	r.columns.learn([]record{r}, w.mapped)
+	return w.link(r)
+}
+
+// itemUnder takes a key, such as "banned", as the heading of its own value alone.
+func (w *walker) itemUnder(key string, depth int) error {
+	outer := w.section
+	w.section.see(w.line, key)
+	err := w.item(depth)
+	w.section = outer
+	return err
+}
+
+func (w *walker) link(r record) error {
+	if r.text(fieldCode) != "" || r.text(fieldShortURL) != "" {
+		w.coded++
+	} else {
+		w.codeless++
+	}
+	r.under = w.section.closedBy
 	return w.emit(r)
 }
 

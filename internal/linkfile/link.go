@@ -21,6 +21,15 @@ type Link struct {
 	Blocks    []Block
 }
 
+// switchedOff reports whether a state, rather than a time, closes the link.
+func (l Link) switchedOff() bool {
+	return l.Disabled || l.Deleted || l.Purged || l.Protected || len(l.Blocks) > 0
+}
+
+func (l Link) redirects() bool {
+	return !l.switchedOff() && (l.ExpiresAt.IsZero() || l.ExpiresAt.After(time.Now()))
+}
+
 // A Block is one reason for which a link was banned.
 type Block struct {
 	Reason string `json:"reason"`

@@ -14,12 +14,17 @@ func spelt(text string) string {
 
 func TestDoubtfulFilesStop(t *testing.T) {
 	for text, want := range map[string]string{
-		"^a,~a\n^b,~b":             "--map url=N",
-		"~a;a\n~b;b":               "put a line that says url on top",
-		"~a,~b\n~c,menu":           "--map url=N",
-		"From,Goes\n^a,~a":         "--map url=N",
-		"Link,Goes\n^a,~a\n^b,~b":  `"Link" and "Goes" both hold URLs`,
-		`{"url":"^a","goes":"~a"}`: "--map url=COLUMN",
+		"^a,~a\n^b,~b":              "--map url=N",
+		"~a;a\n~b;b":                "--map url=line",
+		"Links\n~a,a\n~b,b":         "--map url=N",
+		"URLs,\n~a,a\n~b,b":         "--map url=N",
+		"Link\na;~a\nb;~b":          "--map url=N",
+		"url\n~a,b\n~c,d":           "--map url=line",
+		"Links\n~a,a\n~b\n~c?x=1,c": "--map url=N",
+		"~a,~b\n~c,menu":            "--map url=N",
+		"From,Goes\n^a,~a":          "--map url=N",
+		"Link,Goes\n^a,~a\n^b,~b":   `"Link" and "Goes" both hold URLs`,
+		`{"url":"^a","goes":"~a"}`:  "--map url=COLUMN",
 		`{"data":[` + strings.Repeat(`{"url":"~"},`, 100) + `],"banned":true}`: "also holds links",
 	} {
 		if _, err := linkfile.Open(strings.NewReader(spelt(text)), linkfile.Options{}); err == nil || !strings.Contains(err.Error(), want) {
@@ -33,7 +38,14 @@ func TestNothingIsMisread(t *testing.T) {
 	for _, c := range []struct{ name, text, mapped, want string }{
 		{"numbered pair", "^a,~a\n^b,~b", "url=2 shortUrl=1", "a>/a|b>/b"},
 		{"numbered first", "~a;a\n~b;b", "url=1", ">/a|>/b"},
-		{"header keeps commas", "url\n~a,b\n~c,d", "", ">/a,b|>/c,d"},
+		{"numbered under a title", "Links\n~a,a\n~b,b", "url=1 code=2", "a>/a|b>/b"},
+		{"numbered under a padded title", "Links,\n~a,a", "url=1 code=2", "a>/a"},
+		{"first under a title", "Links\n~a,a\n~b,b", "url=1", ">/a|>/b"},
+		{"dump under a title", "Links\na,~a,,0000-00-00 00:00:00,192.0.2.1,3", "", "a>/a 3"},
+		{"whole lines", "~a,b\n~c,d", "url=line", ">/a,b|>/c,d"},
+		{"whole lines under a title", "Links\n~a,b\n~c,d", "url=line", ">/a,b|>/c,d"},
+		{"quoted commas", "Links\n\"~a,b\"\n\"~c,d\"", "", ">/a,b|>/c,d"},
+		{"one padded column", "url,\n~a,\n~b,", "", ">/a|>/b"},
 		{"some commas", "~a,b\n~c", "", ">/a,b|>/c"},
 		{"commas in queries", "~?a,b\n~?c,~d", "", ">/?a,b|>/?c,https://example.org/d"},
 		{"one line", "~a,b", "", ">/a,b"},
@@ -45,6 +57,10 @@ func TestNothingIsMisread(t *testing.T) {
 		{"link after links", `{"slug":"a","links":[{"url":"~a"}],"url":"~b"}`, "", "1! also holds links"},
 		{"link after no links", `{"slug":"a","links":[],"url":"~b"}`, "", "a>/b"},
 		{"envelope", `{"code":200,"status":"success","data":{"code":"a","url":"~a"}}`, "", "a>/a"},
+		{"status or code", `{"code":"ok","link":{"url":"~a"}}` + "\n" + `{"data":[{"url":"~b"}],"code":1}`, "", "1! --map code=|2! --map code="},
+		{"status ignored", `{"code":200,"data":[{"url":"~a"}]}`, "code=", ">/a"},
+		{"envelope of short URLs", `{"code":0,"data":{"items":[{"shortUrl":"^a","url":"~a"},{"url":"~b"}]}}{"code":0,"data":{"items":[]}}`, "", "a>/a|>/b"},
+		{"code like a status", `{"code":200,"url":"~a"}`, "", "200>/a"},
 
 		{"redirect", "Link,Redirect\n^a,~b", "", "a>/b"},
 		{"original", "Code,Link,Original\na,^a,~b", "", "a>/b"},
@@ -84,6 +100,9 @@ func TestNotesOnWhatIsMissing(t *testing.T) {
 		want       bool
 	}{
 		{page, "2 links, but it holds 1", true},
+		{"Links\n~a,b", "line 2 was read as one URL", true},
+		{"Links\n\"~a,b\"", "read as one URL", false},
+		{"\ufeff \r\n", "The file is empty", true},
 		{page + page, "but it holds", false},
 		{`{"shortUrls":{"data":[{"longUrl":"~"}],"pagination":{"pagesCount":3}}}`, "3 pages, but it holds 1", true},
 		{`{"shortUrls":{"data":[{"longUrl":"~"}],"pagination":{"pagesCount":3,"totalItems":25}}}`, "25 links, but it holds 1", true},

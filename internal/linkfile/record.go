@@ -9,6 +9,8 @@ type record struct {
 	problem string
 	// aside, unless empty, says why it is no link at all, for a note.
 	aside string
+	// under is the heading above it, if that names a closed state.
+	under sighting
 	// claim is set for the aside that ends a page of JSON.
 	claim *claim
 }

@@ -47,6 +47,8 @@ func TestRows(t *testing.T) {
 		{name: "titles and empty columns", text: "Links\nSource:,https://s.example\n,,,\n,Slug,,URL,\n,a,,~a,\n,,,,\n,Total,,,", want: []string{"a>/a"}},
 		{name: "title above a dump", text: "Report\na\t~a\t\"Tea\" for two\t0000-00-00 00:00:00\t192.0.2.1\t3", want: []string{`a>/a <"Tea" for two> 3`}},
 		{name: "joined files", text: "code,url\na,~a\n\ufeffcode,url\nb,~b\nURL,Code\n~c,c", want: []string{"a>/a", "b>/b", "c>/c"}},
+		{name: "pasted with a rule", text: "```csv\nurl,code\n---,-\n~a,a\n```", want: []string{"a>/a"}},
+		{name: "title above a list", text: "Spring leaflet\n~a\n~b", want: []string{">/a", ">/b"}},
 		{name: "sorted header", text: "a,~a\ncode,url\nz,~z", want: []string{"a>/a", "z>/z"}},
 		{name: "url is short", text: "url,target\nhttps://s.example/a,~b", want: []string{"a>/b"}},
 		{name: "link is long", text: "url,link\nhttps://s.example/a,~x\nhttps://s.example/b,https://example.net/", want: []string{"a>/x", "b>https://example.net/"}},

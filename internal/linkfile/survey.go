@@ -24,6 +24,7 @@ type survey struct {
 	asides  []string
 	rivals  rivals
 	tally   tally
+	limits  limits
 }
 
 func (f *File) survey() (*survey, error) {
@@ -74,6 +75,7 @@ func (s *survey) add(e entry) {
 		return
 	}
 	s.register.add(e, s.total)
+	s.limits.add(e)
 	s.total++
 }
 
@@ -151,5 +153,5 @@ func (s *survey) notes(mapped mapping) []string {
 	if len(s.domains) > 1 && s.domain == "" {
 		notes = append(notes, "Links of several domains were merged ("+listed(s.domains)+"); --domain picks one.")
 	}
-	return notes
+	return append(notes, s.limits.notes()...)
 }

@@ -20,13 +20,15 @@ type table struct {
 	width int
 	// firstLine is where the table begins, below any title.
 	firstLine int
+	// uncut is the first line of a list that holds a delimiter, or 0.
+	uncut int
 }
 
 func newTable(delimiter string, headerLine int, headers []string, mapped mapping) *table {
 	if len(headers) == 1 {
 		delimiter = ""
 	}
-	return &table{delimiter, headerLine, newColumns(headers, mapped, false), mapped, len(headers), headerLine}
+	return &table{delimiter: delimiter, headerLine: headerLine, columns: newColumns(headers, mapped, false), mapped: mapped, width: len(headers), firstLine: headerLine}
 }
 
 func (t *table) kind() string {
@@ -86,28 +88,41 @@ func (t *table) check() error {
 
 func (t *table) read(in io.Reader, yield func(record) bool) error {
 	cells := splitter{lines: newLineReader(in), delimiter: t.delimiter, destination: t.columns.at[fieldURL][0]}
+	var headings section
 	for r, ok := cells.next(); ok; r, ok = cells.next() {
-		r.columns = t.columns
+		r.columns, r.under = t.columns, headings.closedBy
 		isLink := hasScheme(t.destination(r))
 		switch {
-		case r.line == t.headerLine, r.line == 1 && r.problem == "" && delimiterHint(r.cells[0]+t.delimiter+"\n") != "":
+		case r.line == t.headerLine:
+			// As in "Links (banned)".
+			headings.see(r.line, t.destination(r))
+			continue
+		case r.line == 1 && r.problem == "" && delimiterHint(r.cells[0]+t.delimiter+"\n") != "":
 			continue
 		// Sorting a sheet can leave links above the header.
 		case r.line < t.firstLine && (!isLink || len(r.cells) != t.width) && (t.headerLine > 0 || filled(r.cells) == 1):
 			r.aside = "above the table"
+			headings.see(r.line, headingOf(r))
 		case r.problem != "":
 		case isLink:
 			r.problem = t.misfit(r)
 		case filled(r.cells) == 1 && r.cells[0][0] == '#':
+			headings.see(r.line, r.cells[0])
 			continue
 		case t.isHeader(r):
 			if !slices.Equal(r.cells, t.columns.headers) && t.delimiter != "" {
 				t = newTable(t.delimiter, r.line, r.cells, t.mapped)
 				cells.destination = t.columns.at[fieldURL][0]
 			}
+			headings.see(r.line, t.destination(r))
 			continue
 		case isTotals(r):
 			r.aside = "as totals"
+		// Such as a row of dashes, or the fence below a pasted table.
+		case fold(strings.Join(r.cells, "")) == "":
+			r.aside = "as punctuation"
+		case headings.see(r.line, headingOf(r)) && len(values(r.cells)) == 1:
+			r.aside = "as a heading"
 		default:
 			r.problem = t.misfit(r)
 		}
@@ -136,7 +151,7 @@ func (t *table) isHeader(r record) bool {
 }
 
 func isTotals(r record) bool {
-	first := r.cells[slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })]
+	first := values(r.cells)[0]
 	url := r.text(fieldURL)
 	// A purged link has no destination either, and its code could be "total".
 	purged, _ := parseFlag(r.text(fieldPurged))

@@ -91,7 +91,9 @@ func TestRoundTrip(t *testing.T) {
 }
 
 func TestExportOfNoLinks(t *testing.T) {
-	if file, _ := read(t, write(t, linkfile.CSV), linkfile.Options{}); file.Total != 0 || file.Format != "Linkledger CSV" {
-		t.Errorf("got %d rows of %s", file.Total, file.Format)
+	for format, name := range map[linkfile.WriteFormat]string{linkfile.CSV: "Linkledger CSV", linkfile.JSONLines: "JSON Lines"} {
+		if file, _ := read(t, write(t, format), linkfile.Options{}); file.Total != 0 || file.Format != name {
+			t.Errorf("got %d rows of %s", file.Total, file.Format)
+		}
 	}
 }
