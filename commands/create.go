@@ -96,13 +96,6 @@ func (s *Service) parseNewLink(ctx context.Context, owner domain.AccountID, inpu
 	return wanted, s.screen(ctx, wanted.URL)
 }
 
-func (s *Service) admit(ctx context.Context, caller domain.Caller, wanted domain.NewLink) error {
-	if s.config.Quota == nil {
-		return nil
-	}
-	return s.config.Quota.Admit(ctx, caller, wanted.Alias != "")
-}
-
 // findReusable gives a link that the caller asked to reuse, or the zero Link.
 func (s *Service) findReusable(ctx context.Context, input CreateLink, wanted domain.NewLink) (domain.Link, error) {
 	if !input.ReuseExisting {

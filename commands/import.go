@@ -2,23 +2,11 @@ package commands
 
 import (
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/binary"
-	"errors"
-	"fmt"
-	"strings"
-	"sync"
 	"time"
-
-	"github.com/google/uuid"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
 )
-
-// importConcurrency is high because an import is long, and fewer commits are what makes it faster.
-const importConcurrency = 250
 
 // ImportLink is a link as it stood in another shortener.
 type ImportLink struct {
@@ -46,7 +34,7 @@ type ImportOptions struct {
 	// Owner is the account that gets the links, if that is not the caller. Only an admin may name another.
 	Owner  domain.AccountID
 	Reason string
-	// DryRun judges each link, except against quotas, and records nothing.
+	// DryRun judges each link as if it were the only one and there were no quota, and records nothing.
 	DryRun bool
 }
 
@@ -81,100 +69,5 @@ func (s *Service) Import(ctx context.Context, caller domain.Caller, options Impo
 		}
 		run.owner = options.Owner
 	}
-	results := make([]ImportResult, len(inputs))
-	var workers sync.WaitGroup
-	for first := range min(importConcurrency, len(inputs)) {
-		workers.Go(func() {
-			for i := first; i < len(inputs); i += importConcurrency {
-				results[i] = run.one(ctx, inputs[i])
-			}
-		})
-	}
-	workers.Wait()
-	return results, nil
-}
-
-type importRun struct {
-	*Service
-	op     operation
-	caller domain.Caller
-	owner  domain.AccountID
-	reason domain.Reason
-	dryRun bool
-}
-
-func (r importRun) one(ctx context.Context, input ImportLink) ImportResult {
-	wanted, err := r.parse(input)
-	if err != nil {
-		return ImportResult{Err: err}
-	}
-	admitted := false
-	for probe, tries := 0, 0; tries < 2*codeAttempts; tries++ {
-		code, eventID := wanted.Alias, uuid.Nil
-		if code == "" {
-			code, eventID = r.derive(input, probe)
-		}
-		result := ImportResult{Code: code, URL: wanted.URL}
-		records, err := eventstore.ReadWhole(ctx, r.store, eventstore.LinkStream(code))
-		switch {
-		case err != nil:
-			return ImportResult{Err: err}
-		case wanted.Alias == "" && (code.Reserved() || len(records) > 0 && records[0].ID != eventID):
-			probe++
-			continue
-		case len(records) > 0:
-			result.Existed, result.Err = true, r.match(wanted, records)
-			return result
-		case !admitted:
-			if result.Err = r.admit(ctx, wanted); result.Err != nil || r.dryRun {
-				return result
-			}
-			admitted = true
-		}
-		now := r.now(time.Time{})
-		_, result.Err = record(ctx, r.Service, r.op, domain.Link{}, write{
-			stream: eventstore.LinkStream(code), after: eventstore.NoStream, at: now, firstID: eventID, events: wanted.Import(code, now),
-		})
-		if !errors.Is(result.Err, eventstore.ErrConflict) {
-			return result
-		}
-	}
-	return ImportResult{Err: ErrNoFreeCode}
-}
-
-// derive gives a row with no code the same code and event ID on every run, so it needs no record of its own to be
-// found again. It is keyed, so the code does not give the destination away. Like the permutation, it must never change.
-func (r importRun) derive(input ImportLink, probe int) (domain.Code, uuid.UUID) {
-	mac := hmac.New(sha256.New, []byte(r.config.Log.PermutationKey))
-	fmt.Fprintf(mac, "import %s %d %d %s", r.owner, input.Occurrence, probe, strings.TrimSpace(input.URL))
-	sum := mac.Sum(nil)
-	return r.codes.permutation.Code(domain.ID(binary.BigEndian.Uint64(sum)) % domain.IDSpace), uuid.NewSHA1(uuid.Nil, sum[8:])
-}
-
-// match judges the link that already has the code.
-func (r importRun) match(wanted domain.ImportedLink, records []eventstore.Record) error {
-	var first, current domain.Link
-	for _, record := range records {
-		event, err := eventstore.Decode(record)
-		if err != nil {
-			return err
-		}
-		if current = current.Evolve(event.Fact()); !first.Exists() || event.Time.Equal(first.UpdatedAt) {
-			first = current
-		}
-	}
-	return wanted.MatchedBy(r.caller, first, current, r.config.Now())
-}
-
-// admit screens only what could redirect without a reviewer's word. Links in print may lead to other shorteners, so an admin's may.
-func (r importRun) admit(ctx context.Context, wanted domain.ImportedLink) error {
-	if !wanted.Purged && len(wanted.Blocks) == 0 {
-		if err := r.screen(ctx, wanted.URL); err != nil && (!errors.Is(err, domain.ErrShortener) || !r.caller.Has(domain.RoleAdmin)) {
-			return err
-		}
-	}
-	if r.dryRun {
-		return nil
-	}
-	return r.Service.admit(ctx, r.caller, wanted.NewLink)
+	return run.all(ctx, inputs), nil
 }

@@ -22,11 +22,6 @@ type Screen interface {
 	Check(ctx context.Context, destination domain.Destination) error
 }
 
-// A Quota refuses a create that is past the caller's limits.
-type Quota interface {
-	Admit(ctx context.Context, caller domain.Caller, alias bool) error
-}
-
 // Contacts keeps reporters' contacts outside the log. Keeping an empty one erases it.
 type Contacts interface {
 	KeepContact(ctx context.Context, id domain.ReportID, contact domain.Contact) error

@@ -50,11 +50,6 @@ func (l Limit) Refusal() *Refusal {
 	return &Refusal{Kind: Limited, Cause: "rate-limited", Message: message, Limit: l}
 }
 
-// QuotaReached refuses one more of something that a tier limits in total. Waiting does not help.
-func QuotaReached(tier Tier, what string, limit int) *Refusal {
-	return &Refusal{Kind: Forbidden, Cause: "quota-reached", Message: fmt.Sprintf("the tier %s allows %d %s, and this account has them", tier, limit, what)}
-}
-
 func (r *Refusal) Error() string { return r.Message }
 
 // Is matches refusals by cause, so a detailed one still equals its sentinel.

@@ -140,3 +140,8 @@ func judgeAccount(
 		return accountResponse(account, err)
 	}
 }
+
+func (s *server) getQuota(ctx context.Context, r request) (response, error) {
+	allowance, err := s.Commands.Allowance(ctx, r.caller)
+	return response{status: http.StatusOK, body: allowance}, err
+}

@@ -94,7 +94,7 @@ paths:
               properties:
                 links: {type: array, minItems: 1, maxItems: 1000, items: {$ref: "#/components/schemas/ImportedLink"}}
                 owner: {type: string, description: "The account that gets the links, if an admin imports for another."}
-                dryRun: {type: boolean, description: "Judges each link, except against quotas, and changes nothing."}
+                dryRun: {type: boolean, description: "Judges each link as if it were the only one, and changes nothing. `GET /quota` says how many would fit."}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
         "200":
@@ -106,6 +106,27 @@ paths:
                 required: [results]
                 properties:
                   results: {type: array, items: {$ref: "#/components/schemas/ImportResult"}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/quota:
+    get:
+      operationId: getQuota
+      tags: [Links]
+      summary: See how many more links the account may have
+      description: "Role: owner. What is not limited is left out."
+      responses:
+        "200":
+          description: The totals of the key's account.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tier]
+                properties:
+                  tier: {type: string}
+                  links: {$ref: "#/components/schemas/Portion"}
+                  aliases: {$ref: "#/components/schemas/Portion"}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -1086,6 +1107,12 @@ components:
         items: {type: array, items: {$ref: "#/components/schemas/Sweep"}}
         nextCursor: {$ref: "#/components/schemas/NextCursor"}
 
+    Portion:
+      type: object
+      required: [used, limit]
+      properties:
+        used: {type: integer}
+        limit: {type: integer}
     DryRun:
       type: object
       required: [count, items, nextCursor]

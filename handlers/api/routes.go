@@ -21,6 +21,7 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/links", serve: s.createLink},
 		{method: "POST", path: "/bulk/links", serve: s.createLinks, timeout: bulkTimeout},
 		{method: "POST", path: "/bulk/imports", serve: s.importLinks, timeout: bulkTimeout},
+		{method: "GET", path: "/quota", serve: s.getQuota},
 		{method: "GET", path: "/links", serve: s.listLinks, parameters: append(paging, "status", "tag", "q", "owner", "domain")},
 		{method: "GET", path: "/links/{code}", serve: s.getLink, parameters: []string{"at"}},
 		{method: "GET", path: "/links/{code}/history", serve: s.getHistory, parameters: paging},

@@ -55,6 +55,10 @@ func (l localServer) Import(ctx context.Context, options commands.ImportOptions,
 	return answers, err
 }
 
+func (l localServer) Allowance(ctx context.Context) (domain.Allowance, error) {
+	return l.commands.Allowance(ctx, l.caller)
+}
+
 // Visit answers from the log, since this process may not be one that redirects.
 func (l localServer) Visit(ctx context.Context, code domain.Code) (int, string, error) {
 	link, err := eventstore.LoadLink(ctx, l.log, code)

@@ -71,16 +71,24 @@ func (r *remote) Import(ctx context.Context, options commands.ImportOptions, lin
 	}
 	body := fields{"links": items, "dryRun": options.DryRun, "reason": options.Reason}
 	setIfGiven(body, "owner", options.Owner)
-	answer, err := r.send(ctx, terminal{log: io.Discard}, call{method: http.MethodPost, path: "/bulk/imports", body: body})
+	found, err := ask[struct{ Results []importer.Answer }](ctx, r, call{method: http.MethodPost, path: "/bulk/imports", body: body})
+	return found.Results, err
+}
+
+func (r *remote) Allowance(ctx context.Context) (domain.Allowance, error) {
+	return ask[domain.Allowance](ctx, r, call{method: http.MethodGet, path: "/quota"})
+}
+
+func ask[T any](ctx context.Context, r *remote, c call) (found T, err error) {
+	answer, err := r.send(ctx, terminal{log: io.Discard}, c)
 	if errors.As(err, new(silence)) && r.answered.Load() {
-		return nil, fmt.Errorf("%w: %w", importer.ErrUnreachable, err)
+		return found, fmt.Errorf("%w: %w", importer.ErrUnreachable, err)
 	} else if err != nil {
-		return nil, err
+		return found, err
 	}
 	r.answered.Store(true)
-	var found struct{ Results []importer.Answer }
 	err = json.Unmarshal(answer, &found)
-	return found.Results, err
+	return found, err
 }
 
 // Visit asks with HEAD, which is never a click. It does not go to the short URL, whose name may still lead to the old shortener.

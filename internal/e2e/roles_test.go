@@ -23,6 +23,7 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"POST /bulk/links", object{"links": []object{{"url": lunch}}}, [...]int{401, 200, 200, 403, 403, 403, 200}},
 		{"POST /bulk/imports", object{"links": []object{{"url": lunch}}}, [...]int{401, 200, 200, 403, 403, 403, 200}},
 		{"POST /bulk/imports", object{"links": []object{{"url": lunch}}, "owner": "admin"}, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"GET /quota", nil, [...]int{401, 200, 200, 403, 403, 403, 200}},
 		{"GET /links", nil, [...]int{401, 200, 200, 200, 200, 403, 200}},
 		{"GET /links/{code}", nil, [...]int{401, 200, 404, 200, 200, 403, 200}},
 		{"GET /links/{code}?at=2999-01-01T00:00:00Z", nil, [...]int{401, 200, 404, 200, 200, 403, 200}},

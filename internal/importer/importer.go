@@ -32,6 +32,7 @@ type Answer struct {
 // A Server imports links. Its errors are problems, unless it could not be reached.
 type Server interface {
 	Import(ctx context.Context, options commands.ImportOptions, links []commands.ImportLink) ([]Answer, error)
+	Allowance(ctx context.Context) (domain.Allowance, error)
 	// Visit gives what a visitor would get, and counts no click.
 	Visit(ctx context.Context, code domain.Code) (status int, location string, err error)
 }
@@ -78,11 +79,20 @@ type Job struct {
 	Report func(Result)
 	// Waiting is told why, and for how long, nothing will happen.
 	Waiting func(why string, wait time.Duration)
+
+	// rehearsal is set in a dry run.
+	rehearsal *rehearsal
 }
 
 // Run stops early only if the file or the server fails. The summary then covers the rows that were finished.
 func (j Job) Run(ctx context.Context) (Summary, error) {
 	summary := Summary{Mode: j.Mode, Format: j.File.Format, Rows: j.File.Total, Skipped: j.File.Skipped}
+	if j.Mode == DryRun {
+		var err error
+		if j.rehearsal, err = j.rehearse(ctx); err != nil {
+			return summary, err
+		}
+	}
 	var batch []linkfile.Row
 	size := 0
 	for row, err := range j.File.Rows() {
@@ -118,7 +128,9 @@ func (j Job) process(ctx context.Context, rows []linkfile.Row, summary *Summary)
 	}
 	results := make([]Result, len(rows))
 	for i, row := range rows {
-		results[i] = j.judge(row, answers[i])
+		if results[i] = judge(row, answers[i]); j.rehearsal != nil {
+			results[i] = j.rehearsal.amend(row, results[i])
+		}
 	}
 	if j.Mode == Verify {
 		if err := j.verify(ctx, rows, answers, results); err != nil {
@@ -132,22 +144,22 @@ func (j Job) process(ctx context.Context, rows []linkfile.Row, summary *Summary)
 	return nil
 }
 
-func (j Job) judge(row linkfile.Row, answer Answer) Result {
-	result := Result{Line: row.Line, Outcome: Refused, Code: row.Code, URL: row.URL, Reason: row.Refusal}
+func judge(row linkfile.Row, answer Answer) Result {
 	switch {
 	case row.Refusal != "":
-		return result
+		return refusalOf(row, row.Refusal)
 	case answer.Problem != nil:
-		result.Reason = answer.Problem.Detail
-		return result
-	// In a dry run, the row that this one repeats has not really been created.
-	case answer.Status == http.StatusOK, j.Mode == DryRun && row.Code != "" && row.Earlier > 0:
-		result.Outcome = Existing
-	default:
-		result.Outcome = Created
+		return refusalOf(row, answer.Problem.Detail)
 	}
-	result.Code, result.ShortURL = string(answer.Code), answer.ShortURL
+	result := Result{Line: row.Line, Outcome: Created, Code: string(answer.Code), ShortURL: answer.ShortURL, URL: row.URL}
+	if answer.Status == http.StatusOK {
+		result.Outcome = Existing
+	}
 	return result
+}
+
+func refusalOf(row linkfile.Row, reason string) Result {
+	return Result{Line: row.Line, Outcome: Refused, Code: row.Code, URL: row.URL, Reason: reason}
 }
 
 func inputOf(row linkfile.Row) commands.ImportLink {

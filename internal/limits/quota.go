@@ -60,6 +60,16 @@ func (q *Quota) Admit(ctx context.Context, caller domain.Caller, alias bool) err
 	return err
 }
 
+// Allowance counts what the caller has, if that is limited.
+func (q *Quota) Allowance(ctx context.Context, caller domain.Caller) (domain.Allowance, error) {
+	tier := q.tiers.of(caller.Tier)
+	if caller.Has(domain.RoleAdmin) || tier.Links == 0 && tier.Aliases == 0 {
+		return domain.Allowance{Tier: caller.Tier}, nil
+	}
+	links, aliases, err := q.usage.Usage(ctx, caller.Account)
+	return tier.allowance(caller.Tier, totals{links, aliases}), err
+}
+
 func (q *Quota) takeRate(ctx context.Context, account domain.AccountID, rate Rate) error {
 	return q.creates.refusal(rate, q.creates.take(ctx, account, rate))
 }

@@ -3,6 +3,7 @@ package limits
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -48,7 +49,8 @@ func quotaOf(tier Tier) (*Quota, *ledger) {
 
 func reached(t *testing.T, err error, what string, limit int) {
 	t.Helper()
-	if want := domain.QuotaReached(domain.DefaultTier, what, limit); !errors.Is(err, want) || err.Error() != want.Error() {
+	want := fmt.Sprintf("the tier standard allows %d %s, and this account has them", limit, what)
+	if refusal, ok := errors.AsType[*domain.Refusal](err); !ok || refusal.Cause != "quota-reached" || refusal.Message != want {
 		t.Fatalf("got %v, want %v", err, want)
 	}
 }

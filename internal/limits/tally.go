@@ -69,15 +69,11 @@ func (t *tally) release(create *admission) {
 }
 
 func (t *tally) refusal(create *admission, name domain.Tier, tier Tier) error {
-	switch {
-	case t.failed:
+	if t.failed {
 		return nil
-	case tier.Links > 0 && t.estimate.links >= tier.Links:
-		return domain.QuotaReached(name, "links", tier.Links)
-	case create.alias && tier.Aliases > 0 && t.estimate.aliases >= tier.Aliases:
-		return domain.QuotaReached(name, "aliases", tier.Aliases)
 	}
-	return nil
+	allowance := tier.allowance(name, t.estimate)
+	return allowance.Take(create.alias)
 }
 
 func (t *tally) refresh(read func() (totals, error)) {

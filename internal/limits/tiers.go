@@ -15,6 +15,18 @@ type Tier struct {
 	Links, Aliases int
 }
 
+// allowance leaves out what the tier does not limit.
+func (t Tier) allowance(name domain.Tier, used totals) domain.Allowance {
+	allowance := domain.Allowance{Tier: name}
+	if t.Links > 0 {
+		allowance.Links = domain.Portion{Used: used.links, Limit: t.Links}
+	}
+	if t.Aliases > 0 {
+		allowance.Aliases = domain.Portion{Used: used.aliases, Limit: t.Aliases}
+	}
+	return allowance
+}
+
 // Tiers gives each tier its limits. A tier that is not listed has those of domain.DefaultTier.
 type Tiers map[domain.Tier]Tier
 

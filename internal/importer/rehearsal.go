@@ -1,0 +1,44 @@
+package importer
+
+import (
+	"context"
+	"strings"
+
+	"linkledger/domain"
+	"linkledger/internal/linkfile"
+)
+
+// A rehearsal remembers what a dry run's earlier rows would have changed. The server judges each row as if it were the first.
+type rehearsal struct {
+	allowance domain.Allowance
+	// refused counts, by code, the rows that would not have been let in.
+	refused map[string]int
+}
+
+func (j Job) rehearse(ctx context.Context) (*rehearsal, error) {
+	for failures := 0; ; {
+		allowance, err := j.Server.Allowance(ctx)
+		if err == nil {
+			return &rehearsal{allowance: allowance, refused: map[string]int{}}, nil
+		}
+		if err := j.wait(ctx, err, &failures); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// amend gives what the row's result would be after the rows before it.
+func (r *rehearsal) amend(row linkfile.Row, result Result) Result {
+	if result.Outcome == Created && row.Code != "" && row.Earlier > r.refused[row.Code] {
+		result.Outcome = Existing
+	}
+	if result.Outcome == Created {
+		if err := r.allowance.Take(row.Code != ""); err != nil {
+			result = refusalOf(row, err.Error())
+		}
+	}
+	if result.Outcome == Refused && row.Code != "" && row.Refusal == "" {
+		r.refused[strings.Clone(row.Code)]++ // The code may be a slice of its whole line.
+	}
+	return result
+}
