@@ -28,7 +28,7 @@ type importCommand struct {
 	Domain      string   `placeholder:"DOMAIN" help:"Only the links of this old domain."`
 	Encoding    string   `placeholder:"NAME" help:"The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."`
 	Owner       string   `placeholder:"ID" help:"The account that gets the links, if an admin imports for another."`
-	Results     string   `type:"path" placeholder:"FILE" help:"Write every row's line, outcome and short link to this new CSV file."`
+	Results     string   `type:"path" placeholder:"FILE" help:"Write every row's line, outcome and short link to this CSV file, which must be new or hold earlier results."`
 	VisitServer string   `placeholder:"URL" help:"Where --verify sends its visits, if not to --server."`
 }
 
@@ -52,7 +52,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal) (err error) {
 	for _, note := range file.Notes {
 		fmt.Fprintln(term.log, "  "+plain(note))
 	}
-	results, err := createResults(c.Results)
+	results, err := createResults(c.Results, source)
 	if err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func importVerdict(summary importer.Summary, err error) error {
 }
 
 // openTwice opens a file that can be read from its start again. A pipe is first copied to one.
-func openTwice(path string) (source io.ReadSeeker, release func(), err error) {
+func openTwice(path string) (source *os.File, release func(), err error) {
 	file := os.Stdin
 	if path != "-" {
 		if file, err = os.Open(path); err != nil { //nolint:gosec // The user's own file.

@@ -96,6 +96,10 @@ func TestImportCases(t *testing.T) {
 		d.admin.imports(d.write("kutt.json", `{"data": [{"address": "banned", "target": "`+lunch+`", "banned": true}, {"address": "secret", "target": "`+lunch+`", "password": true}]}`))
 		d.visit("/banned", statusBlocked, "")
 		d.visit("/secret", http.StatusGone, "")
+
+		d.admin.imports(d.write("limits.csv", "code,url,visits,maxVisits\nspent,"+lunch+",3,3\nBanned links\nprize,"+lunch+",,\n"))
+		d.visit("/spent", http.StatusGone, "")
+		d.visit("/prize", http.StatusNotFound, "")
 	})
 }
 
@@ -147,6 +151,31 @@ func TestAnImportKeepsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 	refused := d.try("import", d.write("dates.csv", "url,created\n"+lunch+",03/04/2026\n"), "--server", d.api.url)
 	if contains(t, refused.log, "03/04/2026", "--dates"); refused.status == 0 {
 		t.Error("an ambiguous date was imported")
+	}
+}
+
+func TestImportResultsReplaceOnlyEarlierResults(t *testing.T) {
+	t.Parallel()
+	d := embedded(t)
+	links, results := d.write("links.csv", "code,url\nmenu,"+lunch+"\n"), filepath.Join(d.dir, "results.csv")
+	text := func(path string) string {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(content)
+	}
+	d.admin.imports(d.write("longer.txt", strings.Repeat(dinner+"\n", 5)), "--dry-run", "--results", results)
+	d.admin.imports(links, "--results", results)
+	contains(t, text(results), "line,outcome,shortUrl,url,reason\n2,created,", "/menu,"+lunch)
+	lacks(t, text(results), dinner)
+
+	for _, c := range []struct{ source, target string }{{links, links}, {results, results}, {links, d.write("notes.csv", "line,outcome\n")}, {links, d.write("empty", "")}} {
+		before := text(c.target)
+		got := d.try("import", c.source, "--results", c.target, "--server", d.api.url)
+		if contains(t, got.log, "--results", "name another"); got.status == 0 || text(c.target) != before {
+			t.Errorf("%+v: exit status %d, and the file has %q", c, got.status, text(c.target))
+		}
 	}
 }
 
