@@ -33,6 +33,8 @@ type Reader interface {
 	ReadAll(ctx context.Context, after Position, limit int) ([]Record, error)
 	// Head gives the position of the newest record, or the zero Position.
 	Head(ctx context.Context) (Position, error)
+	// Newest is Head, with the event that is there.
+	Newest(ctx context.Context) (Checkpoint, error)
 	// Changed gives a channel that is closed when the log may have grown. It is
 	// a hint that can be lost or false, so followers also poll.
 	Changed() <-chan struct{}

@@ -74,12 +74,16 @@ func readAhead(ctx context.Context, log eventstore.Reader, after, head eventstor
 	}
 }
 
-// catchUp applies the log to a model through head, and gives the checkpoint reached.
+// catchUp applies the log to a model through head, and gives the checkpoint reached. A log can be rewound and grow
+// again between any two reads, with no error to show for it, so each batch is read first and its start verified after.
 func catchUp(
 	ctx context.Context, log eventstore.Reader, model Model, at eventstore.Checkpoint, head eventstore.Position, applied func([]eventstore.Record),
 ) (eventstore.Checkpoint, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	if !at.Position.Before(head) {
+		return at, verify(ctx, log, at)
+	}
 	size := batchSize
 	if bulk, ok := model.(Bulk); ok {
 		size = bulk.BatchSize()
@@ -87,6 +91,12 @@ func catchUp(
 	for next := readAhead(ctx, log, at.Position, head, size); next != nil; {
 		records, err := next()
 		if err != nil {
+			return at, err
+		}
+		if hasty, ok := model.(Hasty); ok {
+			hasty.Expect(records)
+		}
+		if err := verify(ctx, log, at); err != nil {
 			return at, err
 		}
 		if len(records) == 0 {
@@ -125,6 +135,9 @@ func verify(ctx context.Context, log eventstore.Reader, at eventstore.Checkpoint
 	}
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
+	if last, _, err := log.ReadLast(ctx, at.Stream); err != nil || last.Checkpoint() == at {
+		return err
+	}
 	records, err := log.ReadStream(ctx, at.Stream)
 	if err == nil && !slices.ContainsFunc(records, func(r eventstore.Record) bool { return r.Checkpoint() == at }) {
 		return ErrRewound

@@ -31,3 +31,9 @@ type Watermarked interface {
 type Bulk interface {
 	BatchSize() int
 }
+
+// A Hasty model is shown records as soon as they are read, before they are known to follow its checkpoint.
+// On a busy process each read waits its turn, and a block should wait for as few as it can.
+type Hasty interface {
+	Expect(records []eventstore.Record)
+}

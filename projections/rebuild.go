@@ -1,6 +1,7 @@
 package projections
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -51,13 +52,15 @@ func Rebuild(ctx context.Context, log eventstore.Reader, draft Draft, report fun
 	return nil
 }
 
-func readRest(ctx context.Context, log eventstore.Reader, after eventstore.Position) ([]eventstore.Record, error) {
-	var rest []eventstore.Record
-	for {
-		records, err := readBatch(ctx, log, after, batchSize)
-		if rest = append(rest, records...); err != nil || len(records) == 0 {
-			return rest, err
+// readRest stops at the head as it is now, which the live model cannot be past. A busy log has no other end.
+func readRest(ctx context.Context, log eventstore.Reader, after eventstore.Position) (rest []eventstore.Record, err error) {
+	head, err := within(ctx, readTimeout, log.Head)
+	for err == nil && after.Before(head) {
+		var records []eventstore.Record
+		if records, err = readBatch(ctx, log, after, batchSize); len(records) == 0 {
+			return nil, cmp.Or(err, ErrRewound)
 		}
-		after = records[len(records)-1].Position
+		rest, after = append(rest, records...), records[len(records)-1].Position
 	}
+	return rest, err
 }

@@ -19,16 +19,14 @@ type Runner struct {
 	// MaxRest, if set before Run, lets it rest after applying events, so that a busy log is
 	// taken in a few large batches. It rests longer the longer it worked, so a quiet log does not wait.
 	MaxRest time.Duration
-	// Eager, if set before Run, has it apply what a hint is about before it reads the head. On a busy process each read waits its turn.
-	Eager bool
 
 	log    eventstore.Reader
 	model  Model
 	poll   time.Duration
 	logger *slog.Logger
 
-	// verified is the checkpoint last known to be in the log.
-	verified eventstore.Checkpoint
+	// reached is the checkpoint at which the last step ended.
+	reached eventstore.Checkpoint
 
 	mu       sync.Mutex
 	caughtUp time.Time
@@ -43,12 +41,9 @@ func NewRunner(log eventstore.Reader, model Model, poll time.Duration, logger *s
 // Run follows the log until the context ends. It rides out outages, and never skips an
 // event: one that cannot be applied halts the model there until the cause is mended.
 func (r *Runner) Run(ctx context.Context) {
-	for hinted := false; ; {
+	for {
 		changed := r.log.Changed()
-		began, before := time.Now(), r.verified
-		if hinted && r.Eager {
-			r.applyAhead(ctx)
-		}
+		began, before := time.Now(), r.reached
 		err := r.step(ctx, began)
 		if ctx.Err() != nil {
 			return
@@ -58,29 +53,16 @@ func (r *Runner) Run(ctx context.Context) {
 		}
 		r.report(ctx, began, err)
 		if err != nil {
-			r.verified, changed = eventstore.Checkpoint{}, nil
-		}
-		if err == nil && r.verified != before {
+			changed = nil
+		} else if r.reached != before {
 			time.Sleep(min(restFactor*time.Since(began), r.MaxRest))
 		}
 		select {
 		case <-changed:
-			hinted = true
 		case <-time.After(r.poll):
-			hinted = false
 		case <-ctx.Done():
 			return
 		}
-	}
-}
-
-// applyAhead vouches for nothing, so it leaves any failure for the step that follows to meet.
-func (r *Runner) applyAhead(ctx context.Context) {
-	if r.verified.Stream == "" {
-		return
-	}
-	if records, err := readBatch(ctx, r.log, r.verified.Position, batchSize); err == nil && len(records) > 0 && apply(ctx, r.model, r.verified, records) == nil {
-		r.verified = records[len(records)-1].Checkpoint()
 	}
 }
 
@@ -97,18 +79,13 @@ func (r *Runner) step(ctx context.Context, began time.Time) error {
 	if head.Before(progress.Checkpoint.Position) {
 		return ErrRewound
 	}
-	if progress.Checkpoint != r.verified {
-		if err := verify(ctx, r.log, progress.Checkpoint); err != nil {
-			return err
-		}
-	}
-	if r.verified, err = catchUp(ctx, r.log, r.model, progress.Checkpoint, head, func([]eventstore.Record) {}); err != nil {
+	if r.reached, err = catchUp(ctx, r.log, r.model, progress.Checkpoint, head, func([]eventstore.Record) {}); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	if model, ok := r.model.(Watermarked); ok {
-		err = model.Vouch(ctx, r.verified, began)
+		err = model.Vouch(ctx, r.reached, began)
 	}
 	if err == nil && progress.Halted != "" {
 		err = r.model.Halt(ctx, "")

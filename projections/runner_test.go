@@ -22,8 +22,9 @@ type witness struct {
 
 func (w *witness) Observe(records []eventstore.Record) { w.records += len(records) }
 func (w *witness) Vouch(asOf time.Time)                { w.vouched = asOf }
+func (w *witness) Expect([]eventstore.Record)          {}
 func (w *witness) Distrust()                           { w.distrusts = true }
-func (w *witness) tail() *Tail                         { return NewTail(eventstore.Position{}, w) }
+func (w *witness) tail() *Tail                         { return NewTail(eventstore.Checkpoint{}, w) }
 
 // A counter sends on the size of each batch.
 type counter chan int
@@ -33,7 +34,7 @@ func (c counter) Observe(records []eventstore.Record) { c <- len(records) }
 func TestATailThatStartedAtTheHeadStaysHaltedWhenARewoundLogGrowsAgain(t *testing.T) {
 	log := testlog.New(t)
 	var w witness
-	runner := runnerOf(log, NewTail(eventstore.Position{Commit: 2}, &w))
+	runner := runnerOf(log, NewTail(eventstore.Checkpoint{Position: eventstore.Position{Commit: 2}}, &w))
 	for range 2 {
 		runner.report(t.Context(), time.Now(), runner.step(t.Context(), time.Now()))
 		log.Write("menu", testlog.Blocked(), testlog.Blocked(), testlog.Blocked())
@@ -90,6 +91,47 @@ func TestALogThatLostEventsHaltsItsFollowers(t *testing.T) {
 	}
 }
 
+func TestARewindIsNoticedThoughNoReadFailedAndTheLogHasGrownAgain(t *testing.T) {
+	for regrown := 2; regrown <= 3; regrown++ {
+		log, restored := testlog.New(t), testlog.New(t)
+		log.Write("menu", testlog.Created("menu"), testlog.Blocked())
+		restored.Write("menu", slices.Repeat([]domain.Event{testlog.Blocked()}, regrown)...)
+		head, err := log.Newest(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var w witness
+		runner := runnerOf(log, NewTail(head, &w))
+		if err := runner.step(t.Context(), time.Time{}); err != nil {
+			t.Fatal(err)
+		}
+		runner.log = restored
+		if err := runner.step(t.Context(), time.Now()); !errors.Is(err, ErrRewound) || w != (witness{}) {
+			t.Errorf("with %d events: got %v, with %+v", regrown, err, w)
+		}
+	}
+}
+
+// A busyLog grows before every read.
+type busyLog struct {
+	testlog.Log
+}
+
+func (l busyLog) ReadAll(ctx context.Context, after eventstore.Position, limit int) ([]eventstore.Record, error) {
+	l.Write("menu", testlog.Blocked())
+	return l.Log.ReadAll(ctx, after, limit)
+}
+
+func TestARebuildEndsThoughTheLogNeverRests(t *testing.T) {
+	log := testlog.New(t)
+	log.Write("menu", testlog.Created("menu"))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if rest, err := readRest(ctx, busyLog{log}, eventstore.Position{}); err != nil || len(rest) != 2 {
+		t.Errorf("got %d records and %v", len(rest), err)
+	}
+}
+
 // A deafLog never hints that it has changed.
 type deafLog struct {
 	eventstore.Reader
@@ -100,7 +142,7 @@ func (deafLog) Changed() <-chan struct{} { return nil }
 func TestARunnerNeedsNoHints(t *testing.T) {
 	log := testlog.New(t)
 	seen := make(counter, 3)
-	runner := runnerOf(deafLog{log}, NewTail(eventstore.Position{}, seen))
+	runner := runnerOf(deafLog{log}, NewTail(eventstore.Checkpoint{}, seen))
 	go runner.Run(t.Context())
 	for range 3 {
 		log.Write("menu", testlog.Blocked())
@@ -137,7 +179,7 @@ func TestABatchNeverEndsInsideAnAppend(t *testing.T) {
 	log.Write("long", slices.Repeat([]domain.Event{testlog.Blocked()}, batchSize-1)...)
 	log.Write("banned", testlog.Created("banned"), testlog.Blocked())
 	sizes := make(counter, 3)
-	if err := runnerOf(log, NewTail(eventstore.Position{}, sizes)).step(t.Context(), time.Now()); err != nil {
+	if err := runnerOf(log, NewTail(eventstore.Checkpoint{}, sizes)).step(t.Context(), time.Now()); err != nil {
 		t.Fatal(err)
 	}
 	if first, second := <-sizes, <-sizes; first != batchSize-1 || second != 2 {

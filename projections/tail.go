@@ -17,6 +17,8 @@ type Observer interface {
 type TrustingObserver interface {
 	// Vouch says that Observe has been given everything that the log held at a time.
 	Vouch(asOf time.Time)
+	// Expect is given records ahead of Observe. It may only drop what they outdate.
+	Expect(records []eventstore.Record)
 	// Distrust says that the log has lost records that were observed. Nothing more will be.
 	Distrust()
 }
@@ -31,8 +33,8 @@ type Tail struct {
 }
 
 // NewTail makes a Tail that follows the log after head.
-func NewTail(head eventstore.Position, observers ...Observer) *Tail {
-	t := &Tail{at: eventstore.Checkpoint{Position: head}, observers: observers}
+func NewTail(head eventstore.Checkpoint, observers ...Observer) *Tail {
+	t := &Tail{at: head, observers: observers}
 	for _, observer := range observers {
 		if trusting, ok := observer.(TrustingObserver); ok {
 			t.trusting = append(t.trusting, trusting)
@@ -56,6 +58,13 @@ func (t *Tail) Apply(_ context.Context, _ eventstore.Checkpoint, records []event
 	}
 	t.at = records[len(records)-1].Checkpoint()
 	return nil
+}
+
+// Expect implements Hasty.
+func (t *Tail) Expect(records []eventstore.Record) {
+	for _, observer := range t.trusting {
+		observer.Expect(records)
+	}
 }
 
 // Halt implements Model. Only a rewound log can halt a Tail, and that is for good:

@@ -26,13 +26,19 @@ func (s *Store) ReadAll(ctx context.Context, after eventstore.Position, limit in
 
 // Head implements eventstore.Reader. The position is always one that the server has just given.
 func (s *Store) Head(ctx context.Context) (eventstore.Position, error) {
-	return ask(ctx, s, func(ctx context.Context, c *client.Client) (eventstore.Position, error) {
+	newest, err := s.Newest(ctx)
+	return newest.Position, err
+}
+
+// Newest implements eventstore.Reader.
+func (s *Store) Newest(ctx context.Context) (eventstore.Checkpoint, error) {
+	return ask(ctx, s, func(ctx context.Context, c *client.Client) (eventstore.Checkpoint, error) {
 		w := walk{client: c, known: &s.foreign, direction: client.Backwards, wanted: 1}
 		records, err := w.collect(ctx)
 		if len(records) == 0 {
-			return eventstore.Position{}, err
+			return eventstore.Checkpoint{}, err
 		}
-		return records[0].Position, err
+		return records[0].Checkpoint(), err
 	})
 }
 

@@ -37,6 +37,15 @@ func (s *Store) Head(ctx context.Context) (eventstore.Position, error) {
 	return head, nil
 }
 
+// Newest implements eventstore.Reader.
+func (s *Store) Newest(ctx context.Context) (eventstore.Checkpoint, error) {
+	records, err := s.read(ctx, "ORDER BY position DESC LIMIT 1")
+	if len(records) == 0 {
+		return eventstore.Checkpoint{}, err
+	}
+	return records[0].Checkpoint(), nil
+}
+
 func (s *Store) read(ctx context.Context, clauses string, args ...any) ([]eventstore.Record, error) {
 	// A failed query's error also comes out of its rows.
 	rows, _ := s.pool.Query(ctx, "SELECT position, id, stream, revision, type, envelope, data, private FROM events "+clauses, args...)

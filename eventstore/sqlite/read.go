@@ -36,6 +36,15 @@ func (s *Store) Head(ctx context.Context) (eventstore.Position, error) {
 	return head, unavailable(err)
 }
 
+// Newest implements eventstore.Reader.
+func (s *Store) Newest(ctx context.Context) (eventstore.Checkpoint, error) {
+	records, err := scan(s.statements.newest.QueryContext(ctx))
+	if len(records) == 0 {
+		return eventstore.Checkpoint{}, unavailable(err)
+	}
+	return records[0].Checkpoint(), nil
+}
+
 func scan(rows *sql.Rows, err error) ([]eventstore.Record, error) {
 	if err != nil {
 		return nil, err

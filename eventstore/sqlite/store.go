@@ -43,7 +43,7 @@ type Store struct {
 }
 
 type statements struct {
-	stream, last, all, head, tail, insert *sql.Stmt
+	stream, last, all, head, newest, tail, insert *sql.Stmt
 }
 
 // Open opens the file, creating or migrating it as needed.
@@ -72,6 +72,7 @@ func (s *Store) prepare(ctx context.Context) error {
 		&s.statements.last:   records + "WHERE stream = ? ORDER BY revision DESC LIMIT 1",
 		&s.statements.all:    records + "WHERE position > ? ORDER BY position LIMIT ?",
 		&s.statements.head:   "SELECT coalesce(max(position), 0) FROM events",
+		&s.statements.newest: records + "ORDER BY position DESC LIMIT 1",
 		&s.statements.tail:   records + "WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?",
 		&s.statements.insert: "INSERT INTO events (id, stream, revision, type, envelope, data, private) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stream, revision) DO NOTHING",
 	} {

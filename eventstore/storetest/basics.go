@@ -142,6 +142,9 @@ func pagedReads(t *testing.T, l log) {
 	if !slices.Equal(idsOf(got), idsOf(want)) {
 		t.Error("the log is not in commit order")
 	}
+	if newest, err := l.Newest(t.Context()); err != nil || newest != got[len(got)-1].Checkpoint() {
+		t.Errorf("the newest event is %+v, with the error %v", newest, err)
+	}
 	if head := l.head(); head != last || head != got[len(got)-1].Position || len(l.readAll(head, 3)) != 0 {
 		t.Errorf("the head is %v and the last append is at %v", head, last)
 	}
@@ -164,6 +167,7 @@ func everyCall(ctx context.Context, l log) map[string]error {
 	_, _, errs["ReadLast"] = l.ReadLast(ctx, stream)
 	_, errs["ReadAll"] = l.ReadAll(ctx, l.start, 1)
 	_, errs["Head"] = l.Head(ctx)
+	_, errs["Newest"] = l.Newest(ctx)
 	return errs
 }
 

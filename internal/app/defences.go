@@ -139,7 +139,7 @@ func (p *process) addScreen(ctx context.Context) (err error) {
 // addModeration gives a worker the jobs that act on events, rather than only record them.
 func (p *process) addModeration(context.Context) error {
 	fromStart := func(context.Context) (eventstore.Position, error) { return eventstore.Position{}, nil }
-	fromNow := func(context.Context) (eventstore.Position, error) { return p.head, nil }
+	fromNow := func(context.Context) (eventstore.Position, error) { return p.head.Position, nil }
 	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Position, error), chunk int, reaction side.Reaction) {
 		p.follow(name, log, p.side.Reactor(name, p.ledger.Epoch, p.log, start, chunk, reaction))
 	}

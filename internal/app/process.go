@@ -49,7 +49,7 @@ type process struct {
 	log    eventstore.Store
 	ledger domain.LogStarted
 	// head is where the log ended before any cache was filled.
-	head     eventstore.Position
+	head     eventstore.Checkpoint
 	shared   *redismodel.Model
 	tables   *dashboard.Tables
 	queries  *dashboard.Queries
@@ -123,11 +123,11 @@ func (p *process) addLog(ctx context.Context) (err error) {
 		_, err := p.log.Head(ctx)
 		return err
 	}
-	p.head, err = patiently(ctx, "--event-store", p.logger, func(ctx context.Context) (eventstore.Position, error) {
+	p.head, err = patiently(ctx, "--event-store", p.logger, func(ctx context.Context) (eventstore.Checkpoint, error) {
 		if p.ledger, err = commands.StartLog(ctx, p.log); err != nil {
-			return eventstore.Position{}, err
+			return eventstore.Checkpoint{}, err
 		}
-		return p.log.Head(ctx)
+		return p.log.Newest(ctx)
 	})
 	return err
 }
@@ -153,7 +153,7 @@ func (p *process) addSharedModel(ctx context.Context) error {
 }
 
 func (p *process) addRedirects(context.Context) error {
-	config := resolution.Config{Log: p.log, Head: p.head, Budget: time.Duration(p.settings.TakedownBudget), CacheBytes: uint64(p.settings.CacheMB) << 20}
+	config := resolution.Config{Log: p.log, Head: p.head.Position, Budget: time.Duration(p.settings.TakedownBudget), CacheBytes: uint64(p.settings.CacheMB) << 20}
 	if p.shared != nil {
 		config.Shared = p.shared
 	}
@@ -212,7 +212,7 @@ func (p *process) addTail() {
 		observers = append(observers, p.resolver)
 	}
 	runner := p.follow("process", p.log, projections.NewTail(p.head, observers...))
-	if runner.MaxRest, runner.Eager = tailRest, true; p.resolver == nil {
+	if runner.MaxRest = tailRest; p.resolver == nil {
 		return
 	}
 	// With the store down, cached links are still good until the budget ends, so the process stays ready until then.
