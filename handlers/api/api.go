@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/gorilla/mux"
-	"golang.org/x/sync/semaphore"
 
 	"linkledger/audit"
 	"linkledger/clicks"
@@ -55,7 +54,7 @@ type Config struct {
 
 type server struct {
 	Config
-	turns *semaphore.Weighted
+	lanes lanes
 }
 
 // A request is a call, with its caller unless the route is public.
@@ -68,7 +67,7 @@ type request struct {
 
 // New makes the handler of everything under /api.
 func New(config Config) http.Handler {
-	s := &server{Config: config, turns: semaphore.NewWeighted(maxInFlight)}
+	s := &server{Config: config, lanes: newLanes()}
 	router := mux.NewRouter().SkipClean(true)
 	router.Handle("/api/openapi.json", openAPI(config.BaseURL)).Methods("GET", "HEAD")
 	for _, route := range s.routes() {
@@ -96,10 +95,13 @@ func unmatched(router *mux.Router) http.HandlerFunc {
 }
 
 func (s *server) handle(route route) http.HandlerFunc {
-	name := route.method + " " + route.path
+	name, timeout := route.method+" "+route.path, requestTimeout
+	if route.bulk {
+		timeout = bulkTimeout
+	}
 	return func(w http.ResponseWriter, r *http.Request) {
 		began := time.Now()
-		ctx, cancel := context.WithTimeout(r.Context(), max(route.timeout, requestTimeout))
+		ctx, cancel := context.WithTimeout(r.Context(), timeout)
 		defer cancel()
 		req := request{Request: r, writer: w}
 		answer, err := s.call(ctx, route, &req)
@@ -118,7 +120,7 @@ func (s *server) handle(route route) http.HandlerFunc {
 }
 
 func (s *server) call(ctx context.Context, route route, req *request) (response, error) {
-	release, err := s.takeTurn(ctx, req.Request)
+	release, err := s.lanes.takeTurn(ctx, route, req.Request)
 	if err != nil {
 		return response{}, err
 	}

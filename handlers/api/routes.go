@@ -1,26 +1,24 @@
 package api
 
-import (
-	"context"
-	"time"
-)
+import "context"
 
 type route struct {
 	method, path string
 	serve        func(context.Context, request) (response, error)
 	// parameters are the query parameters that it takes.
 	parameters []string
-	timeout    time.Duration
 	// public means that it takes no key.
 	public bool
+	// A bulk route takes a large body and a long time. A takedown has turns of its own.
+	bulk, takedown bool
 }
 
 func (s *server) routes() []route {
 	paging, period, reason := []string{"limit", "cursor"}, []string{"from", "to", "tz"}, []string{"reason"}
 	return []route{
 		{method: "POST", path: "/links", serve: s.createLink},
-		{method: "POST", path: "/bulk/links", serve: s.createLinks, timeout: bulkTimeout},
-		{method: "POST", path: "/bulk/imports", serve: s.importLinks, timeout: bulkTimeout},
+		{method: "POST", path: "/bulk/links", serve: s.createLinks, bulk: true},
+		{method: "POST", path: "/bulk/imports", serve: s.importLinks, bulk: true},
 		{method: "GET", path: "/quota", serve: s.getQuota},
 		{method: "GET", path: "/links", serve: s.listLinks, parameters: append(paging, "status", "tag", "q", "owner", "domain")},
 		{method: "GET", path: "/links/{code}", serve: s.getLink, parameters: []string{"at"}},
@@ -33,7 +31,7 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/links/{code}/enable", serve: s.simpleChange(s.Commands.Enable)},
 		{method: "POST", path: "/links/{code}/restore", serve: s.simpleChange(s.Commands.Restore)},
 		{method: "POST", path: "/links/{code}/purge", serve: s.simpleChange(s.Commands.Purge)},
-		{method: "POST", path: "/links/{code}/block", serve: s.blockLink},
+		{method: "POST", path: "/links/{code}/block", serve: s.blockLink, takedown: true},
 		{method: "POST", path: "/links/{code}/unblock", serve: s.unblockLink},
 		{method: "POST", path: "/accounts", serve: s.createAccount},
 		{method: "GET", path: "/accounts", serve: s.listAccounts, parameters: paging},
@@ -41,7 +39,7 @@ func (s *server) routes() []route {
 		{method: "PATCH", path: "/accounts/{id}", serve: s.editAccount},
 		{method: "POST", path: "/accounts/{id}/keys", serve: s.addKey},
 		{method: "DELETE", path: "/accounts/{id}/keys/{keyId}", serve: s.revokeKey, parameters: reason},
-		{method: "POST", path: "/accounts/{id}/suspend", serve: judgeAccount(s.Commands.Suspend)},
+		{method: "POST", path: "/accounts/{id}/suspend", serve: judgeAccount(s.Commands.Suspend), takedown: true},
 		{method: "POST", path: "/accounts/{id}/reinstate", serve: judgeAccount(s.Commands.Reinstate)},
 		{method: "GET", path: "/links/{code}/evidence", serve: s.getEvidence},
 		{method: "GET", path: "/audit/events", serve: s.searchLog, parameters: append(paging, "actor", "type", "link", "from", "to")},
@@ -51,17 +49,17 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/audit/acknowledge", serve: s.acknowledgeBreak},
 		{method: "POST", path: "/reports", serve: s.fileReport, public: true},
 		{method: "GET", path: "/reports", serve: s.listReports, parameters: append(paging, "status")},
-		{method: "POST", path: "/reports/{id}/decision", serve: s.decideReport},
+		{method: "POST", path: "/reports/{id}/decision", serve: s.decideReport, takedown: true},
 		{method: "DELETE", path: "/reports/{id}/contact", serve: s.eraseContact, parameters: reason},
 		{method: "POST", path: "/links/{code}/appeals", serve: s.fileAppeal},
 		{method: "GET", path: "/appeals", serve: s.listAppeals, parameters: append(paging, "status", "owner", "domain", "sweep")},
 		{method: "GET", path: "/appeals/{id}", serve: s.getAppeal},
 		{method: "POST", path: "/appeals/{id}/decision", serve: s.decideAppeal},
-		{method: "POST", path: "/sweeps", serve: s.startSweep},
+		{method: "POST", path: "/sweeps", serve: s.startSweep, takedown: true},
 		{method: "GET", path: "/sweeps", serve: s.listSweeps, parameters: paging},
 		{method: "GET", path: "/sweeps/{id}", serve: s.getSweep},
 		{method: "POST", path: "/sweeps/{id}/undo", serve: s.undoSweep},
-		{method: "POST", path: "/rules", serve: s.addRule},
+		{method: "POST", path: "/rules", serve: s.addRule, takedown: true},
 		{method: "GET", path: "/rules", serve: s.listRules, parameters: paging},
 		{method: "DELETE", path: "/rules/{id}", serve: s.removeRule, parameters: reason},
 		{method: "POST", path: "/webhooks", serve: s.addWebhook},

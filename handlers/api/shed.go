@@ -5,27 +5,44 @@ import (
 	"net/http"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"linkledger/handlers/problem"
 )
 
-const (
-	// maxInFlight bounds the work under way. A request counts once, and once more for each MiB of its body.
-	maxInFlight = 256
-	// turnPatience lets a burst through, but not a queue form behind a store that is not answering.
-	turnPatience = 250 * time.Millisecond
-)
+// turnPatience lets a burst through, but not a queue form behind a store that is not answering.
+const turnPatience = 250 * time.Millisecond
+
+// lanes bound the work under way. They are apart so that strangers cannot crowd out owners, nor owners a takedown.
+type lanes struct {
+	ordinary, public, takedowns *semaphore.Weighted
+}
+
+func newLanes() lanes {
+	return lanes{ordinary: semaphore.NewWeighted(256), public: semaphore.NewWeighted(64), takedowns: semaphore.NewWeighted(64)}
+}
 
 // takeTurn refuses a request that the process has no room for.
-func (s *server) takeTurn(ctx context.Context, r *http.Request) (release func(), err error) {
-	weight := 1 + min(max(r.ContentLength, 0), maxBulkBodyBytes)>>20
-	if !s.turns.TryAcquire(weight) {
+func (l lanes) takeTurn(ctx context.Context, route route, r *http.Request) (release func(), err error) {
+	lane, weight := l.ordinary, int64(1)
+	switch {
+	case route.public:
+		lane = l.public
+	case route.takedown:
+		lane = l.takedowns
+	case route.bulk && r.ContentLength < 0:
+		weight += maxBulkBodyBytes >> 20
+	case route.bulk:
+		weight += min(r.ContentLength, maxBulkBodyBytes) >> 20
+	}
+	if !lane.TryAcquire(weight) {
 		ctx, cancel := context.WithTimeout(ctx, turnPatience)
 		defer cancel()
-		if s.turns.Acquire(ctx, weight) != nil {
+		if lane.Acquire(ctx, weight) != nil {
 			return nil, errOverloaded
 		}
 	}
-	return func() { s.turns.Release(weight) }, nil
+	return func() { lane.Release(weight) }, nil
 }
 
 var errOverloaded = problem.New(http.StatusServiceUnavailable, "overloaded", "", "too many requests are under way, and nothing was changed; repeat the request")
