@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"linkledger/domain"
+	"linkledger/internal/deadlines"
 )
 
 // drainTimeout is how long a shutdown waits for requests that are under way.
@@ -45,15 +46,15 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	}
 
 	// Listening comes before the stores, so that a busy port cannot use up the one showing of the admin key.
-	listener, err := listen(ctx, "--listen", settings.Listen)
+	listener, err := listen("--listen", settings.Listen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	p.started.Address = localAddress(listener)
-	sites := map[net.Listener]http.Handler{listener: &p.router}
+	sites := map[*net.TCPListener]http.Handler{listener: &p.router}
 	if settings.MetricsListen != "" {
-		metrics, err := listen(ctx, "--metrics-listen", settings.MetricsListen)
+		metrics, err := listen("--metrics-listen", settings.MetricsListen)
 		if err != nil {
 			return err
 		}
@@ -85,8 +86,11 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	return err
 }
 
-func listen(ctx context.Context, flag, address string) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+func listen(flag, address string) (listener *net.TCPListener, err error) {
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	if err == nil {
+		listener, err = net.ListenTCP("tcp", resolved)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s %s: %w", flag, address, err)
 	}
@@ -100,7 +104,11 @@ func localAddress(listener net.Listener) string {
 	return "http://" + listener.Addr().String()
 }
 
-func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, logger *slog.Logger) error {
+func serveHTTP(ctx context.Context, sockets *net.TCPListener, handler http.Handler, logger *slog.Logger) error {
+	listener := deadlines.Wrap(sockets, time.Second)
+	sweeping, stopSweeping := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopSweeping()
+	go listener.Sweep(sweeping)
 	server := &http.Server{
 		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
