@@ -6,43 +6,83 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
 	"linkledger/eventstore"
 	"linkledger/eventstore/internal/groupcommit"
+	"linkledger/eventstore/internal/signal"
 )
 
-// commit writes a batch of appends in one transaction. A conflict is one append's outcome, not the batch's.
-func (s *Store) commit(ctx context.Context, appends [][]eventstore.Record) ([]groupcommit.Outcome, error) {
-	tx, err := s.db.BeginTx(ctx, nil)
+// A committer keeps one connection for itself, since SQLite empties a connection's cache whenever another has written.
+type committer struct {
+	changed *signal.Signal
+
+	mu                                 sync.Mutex
+	conn                               *sql.Conn
+	begin, end, rollBack, tail, insert *sql.Stmt
+}
+
+func newCommitter(ctx context.Context, db *sql.DB, changed *signal.Signal) (*committer, error) {
+	conn, err := db.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer tx.Rollback()
-	// Only a restore writes this much at once. Its scattered index pages would otherwise be spilt and read back many times.
-	if len(appends) > 2000 {
-		if _, err := tx.ExecContext(ctx, "PRAGMA cache_size = -100000"); err != nil {
-			return nil, err
-		}
+	c := &committer{changed: changed, conn: conn}
+	// This holds the index of a million streams, whose pages are written in no order.
+	if _, err = conn.ExecContext(ctx, "PRAGMA cache_size = -32000"); err == nil {
+		err = prepareAll(ctx, conn.PrepareContext, map[**sql.Stmt]string{
+			&c.begin: "BEGIN IMMEDIATE", &c.end: "COMMIT", &c.rollBack: "ROLLBACK",
+			&c.tail:   selectRecords + "WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?",
+			&c.insert: "INSERT INTO events (id, stream, revision, type, envelope, data, private) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stream, revision) DO NOTHING",
+		})
 	}
-	tail, insert := tx.StmtContext(ctx, s.statements.tail), tx.StmtContext(ctx, s.statements.insert)
-	// The transaction already ends with ctx; watching it in every statement as well costs a goroutine each.
-	ctx = context.WithoutCancel(ctx)
-	outcomes := make([]groupcommit.Outcome, len(appends))
-	for i, records := range appends {
-		if outcomes[i], err = appendOne(ctx, tail, insert, records); err != nil {
-			if failure, ok := errors.AsType[*driver.Error](err); ok && failure.Code() == codes.SQLITE_CONSTRAINT_UNIQUE {
-				err = fmt.Errorf("%w: %w", groupcommit.ErrRejected, err)
-			}
-			return nil, err
-		}
+	if err != nil {
+		return nil, errors.Join(err, conn.Close())
 	}
-	if err := tx.Commit(); err != nil {
+	return c, nil
+}
+
+func (c *committer) close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// SQLite keeps the file open while a statement is left.
+	for _, statement := range []*sql.Stmt{c.begin, c.end, c.rollBack, c.tail, c.insert} {
+		_ = statement.Close() // It reports only the statement's last failure.
+	}
+	if err := c.conn.Close(); !errors.Is(err, sql.ErrConnDone) {
+		return err
+	}
+	return nil
+}
+
+// commit writes a batch of appends in one transaction. A conflict is one append's outcome, not the batch's.
+func (c *committer) commit(ctx context.Context, appends [][]eventstore.Record) ([]groupcommit.Outcome, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// Watching the context costs a goroutine for each statement, and the only long wait, for the file's lock, has its own limit.
+	unwatched := context.WithoutCancel(ctx)
+	if _, err := c.begin.ExecContext(unwatched); err != nil {
 		return nil, err
 	}
-	s.changed.Fire()
+	outcomes := make([]groupcommit.Outcome, len(appends))
+	err := ctx.Err()
+	for i := 0; i < len(appends) && err == nil; i++ {
+		outcomes[i], err = appendOne(unwatched, c.tail, c.insert, appends[i])
+	}
+	if err == nil {
+		_, err = c.end.ExecContext(unwatched)
+	}
+	if err != nil {
+		_, _ = c.rollBack.ExecContext(unwatched) // It fails if the fault has already rolled back.
+		if failure, ok := errors.AsType[*driver.Error](err); ok && failure.Code() == codes.SQLITE_CONSTRAINT_UNIQUE {
+			err = fmt.Errorf("%w: %w", groupcommit.ErrRejected, err)
+		}
+		return nil, err
+	}
+	c.changed.Fire()
 	return outcomes, nil
 }
 

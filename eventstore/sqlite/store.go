@@ -29,21 +29,24 @@ const (
 	// Rare checkpoints copy a page that many commits have changed only once.
 	settings = "?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
 		"&_pragma=wal_autocheckpoint(16000)"
-	// connections is one for the writer and the rest for readers.
+	// connections is one for the committer and the rest for readers.
 	connections = 9
+
+	selectRecords = "SELECT position, id, stream, revision, type, envelope, data, private FROM events "
 )
 
 // A Store is an eventstore.Store in a SQLite file. Other processes may open the
 // same file, but they learn of each other's appends only by polling.
 type Store struct {
 	db         *sql.DB
+	committer  *committer
 	writer     *groupcommit.Writer
 	changed    signal.Signal
 	statements statements
 }
 
 type statements struct {
-	stream, last, all, head, newest, tail, insert *sql.Stmt
+	stream, last, all, head, newest *sql.Stmt
 }
 
 // Open opens the file, creating or migrating it as needed.
@@ -58,26 +61,29 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	if err = migrate.Up(ctx, goose.DialectSQLite3, db, migrations); err == nil {
 		err = s.prepare(ctx)
 	}
+	if err == nil {
+		s.committer, err = newCommitter(ctx, db, &s.changed)
+	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
-	s.writer = groupcommit.Start(s.commit)
+	s.writer = groupcommit.Start(s.committer.commit)
 	return s, nil
 }
 
 func (s *Store) prepare(ctx context.Context) error {
-	const records = "SELECT position, id, stream, revision, type, envelope, data, private FROM events "
-	for target, query := range map[**sql.Stmt]string{
-		&s.statements.stream: records + "WHERE stream = ? ORDER BY revision",
-		&s.statements.last:   records + "WHERE stream = ? ORDER BY revision DESC LIMIT 1",
-		&s.statements.all:    records + "WHERE position > ? ORDER BY position LIMIT ?",
+	return prepareAll(ctx, s.db.PrepareContext, map[**sql.Stmt]string{
+		&s.statements.stream: selectRecords + "WHERE stream = ? ORDER BY revision",
+		&s.statements.last:   selectRecords + "WHERE stream = ? ORDER BY revision DESC LIMIT 1",
+		&s.statements.all:    selectRecords + "WHERE position > ? ORDER BY position LIMIT ?",
 		&s.statements.head:   "SELECT coalesce(max(position), 0) FROM events",
-		&s.statements.newest: records + "ORDER BY position DESC LIMIT 1",
-		&s.statements.tail:   records + "WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?",
-		&s.statements.insert: "INSERT INTO events (id, stream, revision, type, envelope, data, private) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stream, revision) DO NOTHING",
-	} {
-		var err error
-		if *target, err = s.db.PrepareContext(ctx, query); err != nil { //nolint:sqlclosecheck // Closing the database closes them.
+		&s.statements.newest: selectRecords + "ORDER BY position DESC LIMIT 1",
+	})
+}
+
+func prepareAll(ctx context.Context, prepare func(context.Context, string) (*sql.Stmt, error), queries map[**sql.Stmt]string) (err error) {
+	for target, query := range queries {
+		if *target, err = prepare(ctx, query); err != nil {
 			return err
 		}
 	}
@@ -100,5 +106,5 @@ func (s *Store) Changed() <-chan struct{} { return s.changed.Next() }
 // Close implements eventstore.Store.
 func (s *Store) Close() error {
 	s.writer.Close()
-	return s.db.Close()
+	return errors.Join(s.committer.close(), s.db.Close())
 }

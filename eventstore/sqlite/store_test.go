@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -47,5 +48,17 @@ func TestAFileFromANewerReleaseIsRefused(t *testing.T) {
 	}
 	if _, err := Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "newer release") {
 		t.Errorf("Open = %v", err)
+	}
+}
+
+func TestClosingLeavesOneFileThatHoldsEverything(t *testing.T) {
+	dir := t.TempDir()
+	store := open(t, filepath.Join(dir, "events.db"))
+	_, err := store.Append(t.Context(), "link-menu", eventstore.NoStream, storetest.Records("link-menu", 0, 1)...)
+	if err := errors.Join(err, store.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if files, err := os.ReadDir(dir); err != nil || len(files) != 1 {
+		t.Errorf("got %v, %v", files, err)
 	}
 }
