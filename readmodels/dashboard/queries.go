@@ -86,9 +86,9 @@ func (q *Queries) Usage(ctx context.Context, owner domain.AccountID) (links, ali
 
 // LinksTo gives an owner's active links that may lead to a destination, oldest first.
 func (q *Queries) LinksTo(ctx context.Context, owner domain.AccountID, destination domain.Destination) ([]domain.Link, error) {
-	query := fmt.Sprintf(`SELECT state FROM %s WHERE target = $1 AND standing = 'active' AND (expires_at = 0 OR expires_at > $2)
-		ORDER BY created_at + 0, code LIMIT %d`, q.tables.links(), reuseCandidates) // "+ 0" keeps the planner on the target index
-	page, err := readPage[domain.Link](ctx, q, reuseCandidates, nil, query, targetOf(owner, destination), time.Now().UnixMicro())
+	query := fmt.Sprintf(`SELECT state FROM %s WHERE domain = $3 AND target = $1 AND standing = 'active' AND (expires_at = 0 OR expires_at > $2)
+		ORDER BY created_at + 0, code LIMIT %d`, q.tables.links(), reuseCandidates) // "+ 0" keeps the planner on the destination index
+	page, err := readPage[domain.Link](ctx, q, reuseCandidates, nil, query, targetOf(owner, destination), time.Now().UnixMicro(), reversed(destination.Host()))
 	return page.Items, err
 }
 

@@ -105,8 +105,7 @@ func (t *Tables) indexAll(ctx context.Context, tx *sql.Tx) error {
 	return execAll(ctx, tx,
 		createIndex("newest", t.links(), "(created_at, code)"),
 		createIndex("owner", t.links(), "(owner, created_at, code)"),
-		createIndex("target", t.links(), "(target)"),
-		createIndex("domain", t.links(), "(domain)"),
+		createIndex("destination", t.links(), "(domain, target)"),
 	)
 }
 
