@@ -14,6 +14,7 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context, term terminal) error {
+	tuneScheduler()
 	return app.Serve(ctx, c.Settings, c.Logger(term.log), func(started app.Started) {
 		banner := "Linkledger is serving at " + started.Address + "\n"
 		if started.BaseURL != started.Address {

@@ -16,3 +16,11 @@ func tuneCollector() (release func()) {
 	debug.SetGCPercent(50)
 	return func() { runtime.KeepAlive(ballast) }
 }
+
+// tuneScheduler allows two more running threads than cores. Go has no priorities, so a projection's batch and a commit's wait for the disk
+// would otherwise leave requests no thread. On one core the switching costs more than it gains. GOMAXPROCS turns this off.
+func tuneScheduler() {
+	if cores := runtime.GOMAXPROCS(0); cores > 1 && os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(cores + 2)
+	}
+}
