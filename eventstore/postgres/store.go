@@ -34,11 +34,13 @@ const (
 
 // session makes a connection keep the contract, whatever the server's defaults are. Sequential
 // scans are off because a plan made while the table was small would be kept as it grows.
+// Every query has one good plan, so it is made once.
 const session = `
 	SET default_transaction_isolation = 'read committed';
 	SET lock_timeout = '5s';
 	SET idle_in_transaction_session_timeout = '15s';
 	SET enable_seqscan = off;
+	SET plan_cache_mode = force_generic_plan;
 	SET jit = off;
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 

@@ -26,7 +26,7 @@ INSERT INTO event_counter (position) VALUES (0);
 -- +goose StatementBegin
 CREATE FUNCTION append_events(
     sizes integer[], ids uuid[], streams text[], revisions bigint[], types text[], envelopes bytea[], datas bytea[], privates bytea[]
-) RETURNS bigint[] LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
+) RETURNS bigint[] LANGUAGE plpgsql AS $$
 DECLARE
     start    bigint;
     head     bigint;
@@ -38,14 +38,6 @@ DECLARE
 BEGIN
     SELECT position INTO STRICT start FROM event_counter WHERE only_row FOR UPDATE;
     head := start;
-    -- The usual batch only begins streams, each of them new, and is written in one statement.
-    IF 0 = ALL (revisions) AND cardinality(ids) = (SELECT count(DISTINCT name COLLATE "C") FROM unnest(streams) name)
-        AND NOT EXISTS (SELECT FROM events WHERE stream = ANY (streams)) THEN
-        head := start + cardinality(ids);
-        outcomes := ARRAY(SELECT generate_series(start + 1, head));
-        INSERT INTO events SELECT * FROM unnest(outcomes, ids, streams, revisions, types, envelopes, datas, privates);
-        sizes := '{}';
-    END IF;
     FOREACH size IN ARRAY sizes LOOP
         low := high + 1;
         high := high + size;
