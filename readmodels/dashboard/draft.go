@@ -52,14 +52,21 @@ func (d *Draft) Apply(ctx context.Context, from eventstore.Checkpoint, records [
 	})
 }
 
-// Finish builds the large indexes, which is much faster once than row by row. Those for words take longest, so the rest are built beside them.
+// Finish builds the large indexes, which is much faster once than row by row. Those for words take longest, so they are built side by side.
 func (d *Draft) Finish(ctx context.Context) error {
-	building, ctx := errgroup.WithContext(ctx)
-	building.Go(func() error { return d.inTransaction(ctx, d.indexAll) })
-	if len(d.dialect.IndexStatements(d.links())) > 0 {
-		building.Go(func() error { return d.inTransaction(ctx, d.indexWords) })
+	run := func(ctx context.Context, statements []string) error {
+		return d.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error { return execAll(ctx, tx, statements...) })
 	}
-	return building.Wait()
+	search := d.dialect.SearchIndexes(d.links())
+	building, together := errgroup.WithContext(ctx)
+	building.Go(func() error { return d.inTransaction(together, d.indexAll) })
+	for _, part := range search.Parts {
+		building.Go(func() error { return run(together, part) })
+	}
+	if err := building.Wait(); err != nil {
+		return err
+	}
+	return run(ctx, search.Finish)
 }
 
 // Switch replaces the live tables. Readers see either the old ones or the new, and the new are never behind.

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -110,7 +111,8 @@ func (t *Tables) indexAll(ctx context.Context, tx *sql.Tx) error {
 }
 
 func (t *Tables) indexWords(ctx context.Context, tx *sql.Tx) error {
-	return execAll(ctx, tx, t.dialect.IndexStatements(t.links())...)
+	search := t.dialect.SearchIndexes(t.links())
+	return execAll(ctx, tx, append(slices.Concat(search.Parts...), search.Finish...)...)
 }
 
 // createIndex never repeats a name, since indexes keep theirs when a draft's tables are renamed.

@@ -58,6 +58,9 @@ func (t *Tables) pickLinks(filter Filter, now time.Time) (string, arguments) {
 	if filter.Tag != "" {
 		where(t.dialect.TagCondition(args.add(string(filter.Tag))))
 	}
+	if condition := t.dialect.SearchIndexes(t.links()).Condition; condition != "" && filter.Search != "" {
+		where(condition)
+	}
 	for word := range strings.FieldsSeq(strings.ToLower(filter.Search)) {
 		where("search LIKE " + args.add("%"+likeEscaper.Replace(word)+"%") + ` ESCAPE '\'`)
 	}

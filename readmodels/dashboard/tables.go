@@ -28,14 +28,23 @@ type Dialect interface {
 	HasTableQuery() string
 	// BytewiseText is the type of text that sorts by its bytes.
 	BytewiseText() string
-	// IndexStatements gives what the database needs, beyond the common indexes, to search a links table.
-	IndexStatements(table string) []string
+	// SearchIndexes gives what the database needs, beyond the common indexes, to search a links table.
+	SearchIndexes(table string) SearchIndexes
 	// BulkStatements gives what readies a connection for a rebuild's large batches.
 	BulkStatements() []string
 	// TagCondition gives the condition that a row has the tag in the placeholder.
 	TagCondition(placeholder string) string
 	// PutLinks inserts or replaces rows.
 	PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []Row) error
+}
+
+// SearchIndexes say how a database's own indexes for words and tags are built and used.
+type SearchIndexes struct {
+	// Parts are lists of statements that may run side by side, and Finish runs after them all.
+	Parts  [][]string
+	Finish []string
+	// Condition, if there is one, holds for every row, and lets a search for words use them.
+	Condition string
 }
 
 // Tables are the stored dashboard: the live set, or a draft of the next.

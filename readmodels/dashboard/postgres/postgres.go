@@ -3,9 +3,11 @@ package postgres
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -68,15 +70,23 @@ func (dialect) BytewiseText() string { return `TEXT COLLATE "C"` }
 
 const tagArray = `string_to_array(btrim(tags, E'\n'), E'\n')`
 
-func (dialect) IndexStatements(table string) []string {
-	return []string{
-		"SET LOCAL maintenance_work_mem = '256MB'",
-		"CREATE EXTENSION IF NOT EXISTS pg_trgm",
-		// The extension may already be installed in a schema that is not on the search path.
-		`DO $$ BEGIN EXECUTE format('CREATE INDEX ON ` + table + ` USING gin (search %s.gin_trgm_ops)',
-			(SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm')); END $$`,
-		"CREATE INDEX ON " + table + " USING gin (" + tagArray + ")",
-		"ANALYZE " + table,
+// The index of words is in two halves, by a hash, because PostgreSQL before version 18 builds one on a single core.
+const lowerHalf, upperHalf = "target < 4611686018427387904", "target >= 4611686018427387904"
+
+func (dialect) SearchIndexes(table string) dashboard.SearchIndexes {
+	words := func(half string) []string {
+		return []string{
+			"SET LOCAL maintenance_work_mem = '128MB'",
+			"CREATE EXTENSION IF NOT EXISTS pg_trgm",
+			// The extension may already be installed in a schema that is not on the search path.
+			`DO $$ BEGIN EXECUTE format('CREATE INDEX dashboard_words_` + strings.ToLower(rand.Text()[:8]) + ` ON ` + table + ` USING gin (search %s.gin_trgm_ops) WHERE ` + half + `',
+				(SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm')); END $$`,
+		}
+	}
+	return dashboard.SearchIndexes{
+		Parts:     [][]string{words(lowerHalf), words(upperHalf), {"CREATE INDEX ON " + table + " USING gin (" + tagArray + ")"}},
+		Finish:    []string{"ALTER TABLE " + table + " ALTER state SET STATISTICS 0", "ANALYZE " + table},
+		Condition: "(" + lowerHalf + " OR " + upperHalf + ")",
 	}
 }
 

@@ -47,8 +47,8 @@ func (dialect) HasTableQuery() string {
 
 func (dialect) BytewiseText() string { return "TEXT" }
 
-// IndexStatements gives none: searches and tag filters scan the owner's links, newest first.
-func (dialect) IndexStatements(string) []string { return nil }
+// SearchIndexes gives none: searches and tag filters scan the owner's links, newest first.
+func (dialect) SearchIndexes(string) dashboard.SearchIndexes { return dashboard.SearchIndexes{} }
 
 // BulkStatements makes room for the index of codes, which would otherwise be spilt and read back in every batch.
 func (dialect) BulkStatements() []string { return []string{"PRAGMA cache_size = -100000"} }
