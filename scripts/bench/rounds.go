@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -95,13 +96,16 @@ func (c *contender) play(ctx context.Context, seconds int) error {
 }
 
 // interleave gives each contender a turn in every round, so that a slow spell of the machine falls on them all.
+// The order turns round each time, so that what one leaves the stores to do does not always fall on the same other.
 func (r *run) interleave(ctx context.Context, contenders ...*contender) error {
+	order := slices.Clone(contenders)
 	for range r.rounds {
-		for _, c := range contenders {
+		for _, c := range order {
 			if err := c.play(ctx, r.seconds); err != nil {
 				return err
 			}
 		}
+		slices.Reverse(order)
 	}
 	for _, c := range contenders {
 		if c.product != nil && r.profiles != "" {
