@@ -31,8 +31,8 @@ func newCommitter(ctx context.Context, db *sql.DB, changed *signal.Signal) (*com
 		return nil, err
 	}
 	c := &committer{changed: changed, conn: conn}
-	// This holds the index of a million streams, whose pages are written in no order.
-	if _, err = conn.ExecContext(ctx, "PRAGMA cache_size = -32000"); err == nil {
+	// This holds the index of half a million streams, whose pages are written in no order.
+	if err = c.cache(ctx, 16); err == nil {
 		err = prepareAll(ctx, conn.PrepareContext, map[**sql.Stmt]string{
 			&c.begin: "BEGIN IMMEDIATE", &c.end: "COMMIT", &c.rollBack: "ROLLBACK",
 			&c.tail:   selectRecords + "WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?",
@@ -43,6 +43,11 @@ func newCommitter(ctx context.Context, db *sql.DB, changed *signal.Signal) (*com
 		return nil, errors.Join(err, conn.Close())
 	}
 	return c, nil
+}
+
+func (c *committer) cache(ctx context.Context, megabytes int) error {
+	_, err := c.conn.ExecContext(context.WithoutCancel(ctx), fmt.Sprint("PRAGMA cache_size = ", -1000*megabytes))
+	return err
 }
 
 func (c *committer) close() error {

@@ -97,6 +97,10 @@ func (s *Store) Append(ctx context.Context, stream eventstore.Stream, expected d
 
 // AppendMany appends records of any streams, in order, in one commit.
 func (s *Store) AppendMany(ctx context.Context, records []eventstore.Record) error {
+	// Only a restore writes this much at once. Its scattered index pages would otherwise be spilt and read back many times.
+	if err := s.committer.cache(ctx, 100); err != nil {
+		return unavailable(err)
+	}
 	return s.writer.AppendMany(ctx, records)
 }
 

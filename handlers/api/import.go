@@ -21,7 +21,7 @@ type importResultJSON struct {
 	Problem  *problem.Problem   `json:"problem,omitempty"`
 }
 
-func readImportLink(item *object) commands.ImportLink {
+func readImportLink(_ int, item *object) commands.ImportLink {
 	input := commands.ImportLink{
 		Code: orZero(item.text("code")), Occurrence: orZero(field[int](item, "occurrence", "a whole number")),
 		URL: orZero(item.text("url")), Title: orZero(item.text("title")), Tags: orZero(item.texts("tags")),
@@ -48,24 +48,12 @@ func (s *server) importLinks(ctx context.Context, r request) (response, error) {
 	if err := body.finish(); err != nil {
 		return response{}, err
 	}
-
-	outcomes := make([]commands.ImportResult, len(items))
-	var inputs []commands.ImportLink
-	var places []int
-	for i, item := range items {
-		fields := parseObject(item)
-		input := readImportLink(fields)
-		if outcomes[i].Err = fields.finish(); outcomes[i].Err == nil {
-			inputs, places = append(inputs, input), append(places, i)
-		}
-	}
+	inputs, faults := readEach(items, readImportLink)
 	imported, err := s.Commands.Import(ctx, r.caller, options, inputs)
 	if err != nil {
 		return response{}, err
 	}
-	for i, place := range places {
-		outcomes[place] = imported[i]
-	}
+	outcomes := withFaults(imported, faults, func(fault error) commands.ImportResult { return commands.ImportResult{Err: fault} })
 	return response{status: http.StatusOK, body: importJSON{showAll(outcomes, func(outcome commands.ImportResult) importResultJSON {
 		if outcome.Err != nil {
 			failure := s.problemOf(ctx, "POST /bulk/imports", outcome.Err)

@@ -1,0 +1,62 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"linkledger/eventstore"
+	"linkledger/internal/workers"
+	"linkledger/projections"
+)
+
+// tailRest is short because a block waits for the process's own follower.
+const tailRest = 10 * time.Millisecond
+
+// addTail follows the log for the process's own caches of links and keys.
+func (p *process) addTail() {
+	var observers []projections.Observer
+	if p.commands != nil {
+		observers = append(observers, p.commands)
+	}
+	if p.resolver != nil {
+		observers = append(observers, p.resolver)
+	}
+	runner := p.follow("process", p.log, projections.NewTail(p.head, observers...))
+	if runner.MaxRest = tailRest; p.resolver == nil {
+		return
+	}
+	// With the store down, cached links are still good until the budget ends, so the process stays ready until then.
+	storeAnswers := p.router.Ready
+	p.router.Ready = func(ctx context.Context) error {
+		if runner.Lag() < time.Duration(p.settings.TakedownBudget) {
+			return nil
+		}
+		return storeAnswers(ctx)
+	}
+}
+
+func (p *process) addWorker(ctx context.Context) error {
+	emptied, err := p.tables.Adopt(ctx)
+	if err != nil {
+		return fmt.Errorf("prepare the dashboard: %w", err)
+	}
+	if emptied {
+		p.logger.WarnContext(ctx, "the dashboard came from another log or release, and is being built again")
+	}
+	p.follow(dashboardName, p.log, p.tables)
+	if p.shared != nil {
+		p.follow(resolutionName, p.log, p.shared)
+	}
+	upkeep := workers.Upkeep{Dashboard: p.tables, Commands: p.commands, Retention: p.settings.retention(), Logger: p.logger}
+	p.jobs = append(p.jobs, upkeep.Run)
+	return nil
+}
+
+func (p *process) follow(name string, log eventstore.Reader, model projections.Model) *projections.Runner {
+	runner := projections.NewRunner(log, model, p.settings.poll(), p.logger.With("projection", name))
+	runner.MaxRest = p.settings.poll() / 2
+	p.metrics.WatchProjection(name, runner)
+	p.jobs = append(p.jobs, runner.Run)
+	return runner
+}
