@@ -102,6 +102,8 @@ func (w *walker) object(depth int) error {
 	// Unless the links within have codes, a code such as 200 or "ok" may be theirs rather than an API's status.
 	case isPage && !describesLink(r) && r.text(fieldCode) != "" && w.coded == coded && w.codeless > codeless:
 		return w.refuseNested(r.line, start, errStatusOrCode)
+	case isPage && !describesLink(r) && labelsClosedGroup(r) && w.count() > start:
+		return w.refuseNested(r.line, start, errClosedGroup)
 	case isPage && !describesLink(r):
 		return w.emit(record{line: r.line, aside: "a page", claim: claimOf(r)})
 	case w.count() > start:
@@ -109,6 +111,15 @@ func (w *walker) object(depth int) error {
 	}
 	r.columns.learn([]record{r}, w.mapped)
 	return w.link(r)
+}
+
+func labelsClosedGroup(r record) bool {
+	for i, key := range r.columns.headers {
+		if oneOf(fold(key), "name title label group folder category section") && namesClosedState(r.cells[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // itemUnder takes a key, such as "banned", as the heading of its own value alone.

@@ -2,6 +2,7 @@ package linkfile
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -19,7 +20,10 @@ const (
 
 // readLimit disables a link that its limit keeps from redirecting. It needs the clicks and the state to have been read.
 func (in *interpreter) readLimit(e *entry, r record) {
-	start, most := in.time(e, r, fieldStartsAt), in.count(e, r, fieldMaxClicks)
+	start, most := in.time(e, r, fieldStartsAt), int64(0)
+	if !oneOf(strings.ToLower(r.text(fieldMaxClicks)), "unlimited -1") {
+		most = in.count(e, r, fieldMaxClicks)
+	}
 	switch {
 	case start.After(time.Now()):
 		e.limit, e.Disabled = notStarted, true
@@ -47,7 +51,7 @@ func (all *limits) notes() []string {
 	for kind, text := range [limitCount]string{
 		notStarted: "Links whose start date is yet to come arrive disabled, and stay so until they are enabled",
 		spent:      "Links whose visit limit is reached arrive disabled",
-		lifted:     "Visit limits and start dates do not exist here, so links that are within theirs arrive open",
+		lifted:     "Visit limits and start dates do not exist here, so links that the file does not show to be past theirs arrive open",
 	} {
 		if text != "" && all[kind].links > 0 {
 			notes = append(notes, fmt.Sprintf("%s: %d, the first on line %d.", text, all[kind].links, all[kind].line))

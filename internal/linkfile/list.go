@@ -64,9 +64,11 @@ func (t *table) checkList(samples []sample) error {
 	return nil
 }
 
-// mostlyCut reports whether most rows have a delimiter. One row alone proves nothing, nor do queries, where delimiters are common.
+// mostlyCut reports whether most rows have a delimiter. One row alone proves nothing.
+// Nor do queries, where delimiters are common, unless every row has the same number.
 func mostlyCut(cut []record, rows int) bool {
-	return len(cut) > 1 && 2*len(cut) > rows && slices.ContainsFunc(cut, func(r record) bool { return !strings.Contains(r.cells[0], "?") })
+	even := len(cut) == rows && !slices.ContainsFunc(cut, func(r record) bool { return len(r.cells) != len(cut[0].cells) })
+	return len(cut) > 1 && 2*len(cut) > rows && (even || slices.ContainsFunc(cut, func(r record) bool { return !strings.Contains(r.cells[0], "?") }))
 }
 
 func (t *table) note() string {

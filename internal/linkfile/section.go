@@ -4,13 +4,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"linkledger/domain"
 )
 
 const (
 	closedWords = "banned ban bans blocked blacklist blacklisted blocklist spam suspended flagged malicious phishing malware abuse gesperrt " +
-		"disabled inactive deactivated paused off closed retired revoked draft drafts unpublished expired deleted removed trash trashed purged " +
-		"password passwords passworded protected locked private passwort"
-	openWords = "active enabled live open published public"
+		"disabled inactive deactivated retired revoked unpublished expired deleted removed trash trashed purged password passwords passworded passwort"
+	// everydayWords name a state only at the end of a heading or before "links", and not in "Private equity" or "20% off campaign".
+	everydayWords = "paused off closed draft drafts protected locked private"
+	openWords     = "active enabled live open published public"
 )
 
 // wordPattern also parts a key such as bannedLinks.
@@ -25,12 +28,8 @@ type section struct {
 // see takes a possible heading, and reports whether it names a state.
 // Only one as plain as "Active links" ends a closed section: any other may be a subheading of it.
 func (s *section) see(line int, text string) bool {
-	words := wordsOf(text)
-	has := func(list string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return oneOf(word, list) })
-	}
 	switch {
-	case has(closedWords), has(openWords) && has("no not non never"):
+	case namesClosedState(text):
 		s.closedBy = sighting{line, text}
 	case oneOf(strings.TrimSuffix(strings.TrimSuffix(fold(text), "links"), "urls"), openWords):
 		s.closedBy = sighting{}
@@ -38,6 +37,30 @@ func (s *section) see(line int, text string) bool {
 		return false
 	}
 	return true
+}
+
+func namesClosedState(text string) bool {
+	words := append(wordsOf(text), "links")
+	for i, word := range words[:len(words)-1] {
+		negated := slices.ContainsFunc(words[max(0, i-2):i], func(before string) bool { return oneOf(before, "no not non never") })
+		if oneOf(word, closedWords) || oneOf(word, everydayWords) && oneOf(words[i+1], "links link urls") || oneOf(word, openWords) && negated {
+			return true
+		}
+	}
+	return false
+}
+
+// seeRow takes a row with no destination, and reports whether it is nothing but a heading. A cell that could
+// be the code of such a link is not: it reopens nothing, and closes only if it is a state and no more, unlike "kick-off".
+func (s *section) seeRow(r record) bool {
+	text := headingOf(r)
+	if _, isCode := domain.ParseCode(text); isCode && text == r.text(fieldCode) {
+		if oneOf(strings.TrimSuffix(fold(text), "links"), closedWords+" "+everydayWords+" passwordprotected") {
+			s.closedBy = sighting{r.line, text}
+		}
+		return false
+	}
+	return s.see(r.line, text) && len(values(r.cells)) == 1
 }
 
 // wordsOf leaves out URLs, whose words say nothing of other links.

@@ -121,7 +121,7 @@ func (t *table) read(in io.Reader, yield func(record) bool) error {
 		// Such as a row of dashes, or the fence below a pasted table.
 		case fold(strings.Join(r.cells, "")) == "":
 			r.aside = "as punctuation"
-		case headings.see(r.line, headingOf(r)) && len(values(r.cells)) == 1:
+		case headings.seeRow(r):
 			r.aside = "as a heading"
 		default:
 			r.problem = t.misfit(r)
