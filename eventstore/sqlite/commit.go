@@ -69,11 +69,10 @@ func (c *committer) commit(ctx context.Context, appends [][]eventstore.Record) (
 	defer c.mu.Unlock()
 	// Watching the context costs a goroutine for each statement, and the only long wait, for the file's lock, has its own limit.
 	unwatched := context.WithoutCancel(ctx)
-	if _, err := c.begin.ExecContext(unwatched); err != nil {
-		return nil, err
+	outcomes, err := make([]groupcommit.Outcome, len(appends)), ctx.Err()
+	if err == nil {
+		_, err = c.begin.ExecContext(unwatched)
 	}
-	outcomes := make([]groupcommit.Outcome, len(appends))
-	err := ctx.Err()
 	for i := 0; i < len(appends) && err == nil; i++ {
 		outcomes[i], err = appendOne(unwatched, c.tail, c.insert, appends[i])
 	}
@@ -81,7 +80,7 @@ func (c *committer) commit(ctx context.Context, appends [][]eventstore.Record) (
 		_, err = c.end.ExecContext(unwatched)
 	}
 	if err != nil {
-		_, _ = c.rollBack.ExecContext(unwatched) // It fails if the fault has already rolled back.
+		_, _ = c.rollBack.ExecContext(unwatched) // It fails if no transaction is open.
 		if failure, ok := errors.AsType[*driver.Error](err); ok && failure.Code() == codes.SQLITE_CONSTRAINT_UNIQUE {
 			err = fmt.Errorf("%w: %w", groupcommit.ErrRejected, err)
 		}

@@ -128,9 +128,10 @@ func (j Job) process(ctx context.Context, rows []linkfile.Row, summary *Summary)
 	}
 	results := make([]Result, len(rows))
 	for i, row := range rows {
-		if results[i] = judge(row, answers[i]); j.rehearsal != nil {
-			results[i] = j.rehearsal.amend(row, results[i])
-		}
+		results[i] = judge(row, answers[i])
+	}
+	if j.rehearsal != nil {
+		j.rehearsal.amend(rows, results)
 	}
 	if j.Mode == Verify {
 		if err := j.verify(ctx, rows, answers, results); err != nil {

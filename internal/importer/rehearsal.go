@@ -27,8 +27,20 @@ func (j Job) rehearse(ctx context.Context) (*rehearsal, error) {
 	}
 }
 
-// amend gives what the row's result would be after the rows before it.
-func (r *rehearsal) amend(row linkfile.Row, result Result) Result {
+// amend changes a batch's results to what they would be after the rows before them.
+func (r *rehearsal) amend(rows []linkfile.Row, results []Result) {
+	purged := 0
+	for i, row := range rows {
+		if results[i] = r.outcome(row, results[i]); results[i].Outcome == Created && row.Purged {
+			purged++
+		}
+	}
+	// A purged link holds its place only until its request is over.
+	r.allowance.Links.Used -= purged
+	r.allowance.Aliases.Used -= purged
+}
+
+func (r *rehearsal) outcome(row linkfile.Row, result Result) Result {
 	if result.Outcome == Created && row.Code != "" && row.Earlier > r.refused[row.Code] {
 		result.Outcome = Existing
 	}

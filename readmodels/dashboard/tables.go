@@ -13,7 +13,7 @@ import (
 )
 
 // layout is raised when the tables change. They hold nothing that the log lacks, so a new layout is rebuilt, not migrated.
-const layout = 1
+const layout = 2
 
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")
