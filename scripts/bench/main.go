@@ -45,8 +45,8 @@ func main() {
 	var o options
 	flag.StringVar(&o.binary, "binary", "./linkledger", "the program to measure")
 	flag.StringVar(&o.only, "only", "", "scenarios, joined by commas: "+strings.Join(scenarioNames(), ", "))
-	flag.IntVar(&o.rounds, "rounds", 5, "rounds to take the median of")
-	flag.IntVar(&o.seconds, "seconds", 4, "length of a round")
+	flag.IntVar(&o.rounds, "rounds", 10, "rounds to take the median of")
+	flag.IntVar(&o.seconds, "seconds", 3, "length of a round")
 	flag.IntVar(&o.many, "many", 1_000_000, "links in the large scenarios")
 	flag.StringVar(&o.profiles, "profiles", "", "folder for CPU profiles, taken in an extra round")
 	flag.StringVar(&o.keep, "keep", "", "folder that keeps the large seeded data between runs")
