@@ -27,17 +27,14 @@ func embeddedScenario(ctx context.Context, r *run) error {
 	if err := r.clearServerCore(ctx); err != nil {
 		return err
 	}
-	short, sustained := r.contendForVisits("Zipf", p, p, few), r.contendForVisits("sustained", p, p, few)
-	if err := r.interleave(ctx, bare, short); err != nil {
+	sustained := r.contendForVisits("sustained", p, p, few)
+	// Clicks are filed 300,000 at a time, which most short rounds would not pay for.
+	rounds, seconds := max(1, r.rounds*3/5), r.seconds*4
+	if err := r.interleaveFor(ctx, rounds, seconds, bare, sustained); err != nil {
 		return err
 	}
-	if err := sustained.play(ctx, 5*r.seconds); err != nil {
-		return err
-	}
-	charged := func(c *contender) row { return row{c, c.median(sample.chargedRate) / bare.median(sample.rate), 0.65} }
-	printRows(row{bare, 1, 0}, charged(short), charged(sustained))
-	for _, c := range []*contender{short, sustained} {
-		fmt.Printf("%s: %.0f req/s once charged, which gives the ratio; %.3f of bare by CPU per request\n", c.name, c.median(sample.chargedRate), c.byCPU(bare))
-	}
-	return printClicks(ctx, p, short, sustained)
+	printRows(row{bare, 1, 0}, row{sustained, sustained.median(sample.chargedRate) / bare.median(sample.rate), 0.65})
+	fmt.Printf("%d rounds of %d s: %.0f req/s once charged, which gives the ratio; %.3f of bare by CPU per request\n",
+		rounds, seconds, sustained.median(sample.chargedRate), sustained.byCPU(bare))
+	return printClicks(ctx, p, sustained)
 }

@@ -98,10 +98,14 @@ func (c *contender) play(ctx context.Context, seconds int) error {
 // interleave gives each contender a turn in every round, so that a slow spell of the machine falls on them all.
 // The order turns round each time, so that what one leaves the stores to do does not always fall on the same other.
 func (r *run) interleave(ctx context.Context, contenders ...*contender) error {
+	return r.interleaveFor(ctx, r.rounds, r.seconds, contenders...)
+}
+
+func (r *run) interleaveFor(ctx context.Context, rounds, seconds int, contenders ...*contender) error {
 	order := slices.Clone(contenders)
-	for range r.rounds {
+	for range rounds {
 		for _, c := range order {
-			if err := c.play(ctx, r.seconds); err != nil {
+			if err := c.play(ctx, seconds); err != nil {
 				return err
 			}
 		}
