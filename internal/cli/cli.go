@@ -74,7 +74,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal ends a shutdown that is taking too long
-	defer tuneCollector()()
+	tuneCollector()
 	command.BindTo(ctx, (*context.Context)(nil))
 	if err := command.Run(terminal{out: stdout, log: stderr, program: args[0]}); err != nil {
 		fmt.Fprintf(stderr, "linkledger: %v\n", err)
