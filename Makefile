@@ -3,8 +3,10 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
-# The race detector needs a C compiler; nothing else does.
-RACE := $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null && echo -race)
+# The race detector needs a C compiler; nothing else does. It leaves out SQLite, which is translated C
+# and keeps its data outside Go's heap, where the detector does not look.
+HAS_C := $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)")
+RACE := $(if $(HAS_C),-race -gcflags='modernc.org/...=-race=false -d=checkptr=0')
 
 # The first of the four ports that make stack uses.
 STACK_PORT ?= 8080
@@ -39,8 +41,10 @@ bench: build
 chaos:
 	scripts/with-services go test ./internal/e2e -run '^TestChaos$$' -count=1 -v -timeout 30m -chaos.for=5m -chaos.profile=all -chaos.seed=0 $(CHAOS)
 
+# Without C, as the program is shipped, every step here shares what make build compiles.
+lint: export CGO_ENABLED := 0
 lint: $(GOLANGCI_LINT)
-	CGO_ENABLED=0 go build -o /dev/null .
+	go build -o /dev/null .
 	go vet ./...
 	$(GOLANGCI_LINT) run
 

@@ -50,7 +50,8 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
+	// Serving closes a listener too, so this is for a start that fails.
+	defer func() { _ = listener.Close() }()
 	p.started.Address = localAddress(listener)
 	sites := map[*net.TCPListener]http.Handler{listener: &p.router}
 	if settings.MetricsListen != "" {
@@ -58,7 +59,7 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 		if err != nil {
 			return err
 		}
-		defer metrics.Close()
+		defer func() { _ = metrics.Close() }()
 		sites[metrics], p.started.MetricsAddress = p.metrics.Handler(), localAddress(metrics)
 	}
 	if err := p.assemble(ctx); err != nil {
