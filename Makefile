@@ -3,10 +3,9 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
-# The race detector needs a C compiler; nothing else does. It leaves out SQLite, which is translated C
-# and keeps its data outside Go's heap, where the detector does not look.
-HAS_C := $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)")
-RACE := $(if $(HAS_C),-race -gcflags='modernc.org/...=-race=false -d=checkptr=0')
+# The race detector needs a C compiler; nothing else does. It must watch every package: one that is left out
+# can lend the others its unwatched copies of generic code, and false races are then reported.
+RACE := $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null && echo -race)
 
 # The first of the four ports that make stack uses.
 STACK_PORT ?= 8080

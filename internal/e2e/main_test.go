@@ -28,14 +28,7 @@ func TestMain(m *testing.M) {
 	binary = build(filepath.Join(dir, "linkledger"), "CGO_ENABLED=0")
 	watchedBinary = binary
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		flags := []string{"-race"}
-		// With the tests' own compiler flags, it shares their compiled packages.
-		for _, setting := range info.Settings {
-			if setting.Key == "-gcflags" {
-				flags = append(flags, "-gcflags="+setting.Value)
-			}
-		}
-		watchedBinary = build(filepath.Join(dir, "linkledger-race"), "CGO_ENABLED=1", flags...)
+		watchedBinary = build(filepath.Join(dir, "linkledger-race"), "CGO_ENABLED=1", "-race")
 	}
 	m.Run()
 }
