@@ -45,7 +45,7 @@ lint: export CGO_ENABLED := 0
 lint: $(GOLANGCI_LINT)
 	go build -o /dev/null .
 	go vet ./...
-	$(GOLANGCI_LINT) run
+	GOGC=300 $(GOLANGCI_LINT) run
 
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
