@@ -20,7 +20,10 @@ func (t *Tables) Explain(ctx context.Context, filter Filter, after domain.Link) 
 	if after.Exists() {
 		from = cursor{createdAt: after.CreatedAt.UnixMicro(), key: string(after.Code)}
 	}
-	query, args := t.selectLinks(filter, from, 100, time.Now())
+	query, args, err := t.selectLinks(ctx, filter, from, 100, time.Now())
+	if err != nil {
+		return Cost{}, err
+	}
 	var text []byte
 	var plans []struct {
 		Time float64 `json:"Execution Time"`

@@ -51,7 +51,8 @@ func TestListsAndSearchesOnPostgreSQLStayIndexed(t *testing.T) {
 	draft, err := tables.NewDraft(t.Context())
 	check(err)
 	var at eventstore.Checkpoint
-	var batch []eventstore.Record
+	// The rare tag comes late, so that the planner's sample is sure to lack it.
+	var batch, late []eventstore.Record
 	var middle domain.Link
 	for i := range *links {
 		events := sample(i)
@@ -59,16 +60,23 @@ func TestListsAndSearchesOnPostgreSQLStayIndexed(t *testing.T) {
 		if i == *links/2 {
 			middle = link
 		}
-		if batch = append(batch, testlog.Encode(t, eventstore.LinkStream(link.Code), eventstore.NoStream, events...)...); len(batch) >= 2000 || i == *links-1 {
+		records := testlog.Encode(t, eventstore.LinkStream(link.Code), eventstore.NoStream, events...)
+		if link.Tags[0] == "rare" {
+			late = append(late, records...)
+		} else {
+			batch = append(batch, records...)
+		}
+		if len(batch) >= 2000 || i == *links-1 && len(batch) > 0 {
 			check(draft.Apply(t.Context(), at, batch))
 			at, batch = batch[len(batch)-1].Checkpoint(), nil
 		}
 	}
 	check(draft.Finish(t.Context()))
 	check(draft.Switch(t.Context(), at, func(context.Context) ([]eventstore.Record, error) { return nil, nil }))
+	check(tables.Apply(t.Context(), at, late))
 
 	for _, filter := range []dashboard.Filter{
-		{}, {Owner: "owner0"}, {Owner: "owner7"}, {Tag: "tag3"}, {Tag: "rare"}, {Owner: "owner0", Tag: "rare"},
+		{}, {Owner: "owner0"}, {Owner: "owner7"}, {Tag: "tag3"}, {Tag: "rare"}, {Owner: "owner0", Tag: "rare"}, {Tag: "zzqqzz"},
 		{Status: domain.StatusActive}, {Status: domain.StatusBlocked}, {Status: domain.StatusExpired}, {Owner: "owner0", Status: domain.StatusBlocked},
 		{Search: "newsletter"}, {Search: "site1234.example"}, {Search: string(middle.Code)}, {Owner: "owner0", Search: string(middle.Title)}, {Search: "zzqqzz"},
 	} {
@@ -76,7 +84,7 @@ func TestListsAndSearchesOnPostgreSQLStayIndexed(t *testing.T) {
 			cost, err := tables.Explain(t.Context(), filter, after)
 			check(err)
 			t.Logf("%+v, deep %v: %+v", filter, after.Exists(), cost)
-			if cost.Pages > cost.TablePages/10 || cost.Rows == 0 && !after.Exists() && filter.Search != "zzqqzz" {
+			if cost.Pages > cost.TablePages/10 || cost.Rows == 0 && !after.Exists() && filter.Search != "zzqqzz" && filter.Tag != "zzqqzz" {
 				t.Errorf("%+v, deep %v: %+v", filter, after.Exists(), cost)
 			}
 		}

@@ -65,7 +65,10 @@ func (q *Queries) Links(ctx context.Context, caller domain.Caller, filter Filter
 		}
 		filter.Owner = caller.Account
 	}
-	query, args := q.tables.selectLinks(filter, after, limit+1, now)
+	query, args, err := q.tables.selectLinks(ctx, filter, after, limit+1, now)
+	if err != nil {
+		return Page[domain.Link]{}, err
+	}
 	return readPage(ctx, q, limit, func(l domain.Link) string { return cursorAt(l.CreatedAt, string(l.Code)) }, query, args...)
 }
 

@@ -101,7 +101,10 @@ func (q *Queries) EachLink(ctx context.Context, filter Filter, batchSize int, us
 		return unavailable(errors.New("it is behind the log"))
 	}
 	for after := (cursor{}); ; {
-		query, args := q.tables.selectLinks(filter, after, batchSize, time.Now())
+		query, args, err := q.tables.selectLinks(ctx, filter, after, batchSize, time.Now())
+		if err != nil {
+			return err
+		}
 		links, err := readStates[domain.Link](ctx, q.tables.db, query, args...)
 		if err != nil || len(links) == 0 {
 			return err

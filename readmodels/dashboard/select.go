@@ -36,12 +36,20 @@ func domainCondition(args *arguments, name domain.Domain) string {
 }
 
 // selectLinks builds the query for a page of links, newest first.
-func (t *Tables) selectLinks(filter Filter, after cursor, limit int, now time.Time) (string, arguments) {
+func (t *Tables) selectLinks(ctx context.Context, filter Filter, after cursor, limit int, now time.Time) (string, arguments, error) {
 	picked, args := t.pickLinks(filter, now)
 	if after != (cursor{}) {
 		picked += " AND (created_at, code) < (" + args.add(after.createdAt) + ", " + args.add(after.key) + ")"
 	}
-	return fmt.Sprintf("SELECT state %s ORDER BY created_at DESC, code DESC LIMIT %d", picked, limit), args
+	order := "created_at"
+	if filter.Tag != "" {
+		if rare, err := t.dialect.IsRareTag(ctx, t.db, t.links(), filter.Tag); err != nil {
+			return "", nil, unavailable(err)
+		} else if rare {
+			order += " + 0" // which no index gives
+		}
+	}
+	return fmt.Sprintf("SELECT state %s ORDER BY %s DESC, code DESC LIMIT %d", picked, order, limit), args, nil
 }
 
 // pickLinks builds the FROM and WHERE of a filter.

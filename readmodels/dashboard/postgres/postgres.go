@@ -96,6 +96,16 @@ func (dialect) TagCondition(placeholder string) string {
 	return tagArray + " @> ARRAY[" + placeholder + "::text]"
 }
 
+// IsRareTag asks whether the tag is missing from the planner's sample. The planner takes such a tag
+// to be on as many as one link in 200, and so might go through every link in search of a page.
+func (dialect) IsRareTag(ctx context.Context, db *sql.DB, table string, tag domain.Tag) (rare bool, err error) {
+	err = db.QueryRowContext(ctx, `SELECT NOT EXISTS (
+		SELECT FROM pg_index JOIN pg_class c ON c.oid = indexrelid JOIN pg_namespace n ON n.oid = relnamespace
+		JOIN pg_stats ON (schemaname, tablename) = (n.nspname, c.relname)
+		WHERE indrelid = to_regclass($1) AND $2::text = ANY (most_common_elems::text::text[]))`, table, string(tag)).Scan(&rare)
+	return rare, err
+}
+
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
 	_, err := tx.ExecContext(ctx, "INSERT INTO "+table+` SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[], $4::text[],
 		$5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::bigint[])`+dashboard.UpsertClause,

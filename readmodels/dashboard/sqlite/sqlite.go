@@ -57,6 +57,11 @@ func (dialect) TagCondition(placeholder string) string {
 	return "instr(tags, char(10) || " + placeholder + " || char(10)) > 0"
 }
 
+// IsRareTag says no, since tags have no index here.
+func (dialect) IsRareTag(context.Context, *sql.DB, string, domain.Tag) (bool, error) {
+	return false, nil
+}
+
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
 	put, err := tx.PrepareContext(ctx, "INSERT INTO "+table+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"+dashboard.UpsertClause)
 	if err != nil {
