@@ -3,8 +3,8 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
-# The race detector needs a C compiler; nothing else does. It must watch every package: one that is left out
-# can lend the others its unwatched copies of generic code, and false races are then reported.
+# The race detector needs a C compiler; nothing else does. It watches every package:
+# with SQLite's left out, it reports a race inside the standard library.
 RACE := $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null && echo -race)
 
 # The first of the four ports that make stack uses.

@@ -34,7 +34,7 @@ type Dialect interface {
 	BulkStatements() []string
 	// TagCondition gives the condition that a row has the tag in the placeholder.
 	TagCondition(placeholder string) string
-	// IsRareTag reports whether a tag's index is sure to be a shorter way to its links than going through the newest.
+	// IsRareTag reports whether a tag's index is likely to be a shorter way to its links than going through the newest.
 	IsRareTag(ctx context.Context, db *sql.DB, table string, tag domain.Tag) (bool, error)
 	// PutLinks inserts or replaces rows.
 	PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []Row) error
