@@ -1,20 +1,57 @@
 package domain
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
-// JobRestore closes a log that has been restored from a backup.
-const JobRestore Job = "restore"
+// The jobs that begin a new epoch of a log.
+const (
+	JobRestore Job = "restore"
+	JobRecover Job = "recover"
+)
+
+// A LogID names one installation's log for good: a backup and restore keep it. It is the log's first epoch.
+type LogID string
 
 // An Epoch names one life of a log. Caches and checkpoints carry it, so that
 // they are never taken for another log's.
 type Epoch string
 
-// LogStarted is a log's first event. A restore adds another, which begins a new epoch.
+// LogStarted is a log's first event. A restore or a recovery adds another, which begins a new epoch.
 type LogStarted struct {
 	Epoch          Epoch          `json:"epoch"`
 	PermutationKey PermutationKey `json:"-"`
 	// RestoredFrom is when the backup was taken.
 	RestoredFrom time.Time `json:"restoredFrom,omitzero"`
+	// RecoveryReason is the operator's account of why the log had lost events that its read models had seen.
+	RecoveryReason Reason `json:"recoveryReason,omitempty"`
+}
+
+// A Ledger is what a log says about itself. The zero Ledger is that of a log that was never started.
+type Ledger struct {
+	ID LogID
+	// LogStarted began the current epoch.
+	LogStarted
+	// Epochs are all that the log has had, oldest first.
+	Epochs []Epoch
+	Tail
+}
+
+// Exists reports whether the log was ever started.
+func (l Ledger) Exists() bool { return l.ID != "" }
+
+// Evolve applies a recorded event.
+func (l Ledger) Evolve(fact Fact) Ledger {
+	if started, ok := fact.Event.(LogStarted); ok {
+		if !l.Exists() {
+			l.ID = LogID(started.Epoch)
+		}
+		l.LogStarted = started
+		l.Epochs = append(slices.Clip(l.Epochs), started.Epoch)
+	}
+	l.Tail = tailAfter(fact)
+	return l
 }
 
 // IDBlockReserved gives one process a run of IDs. Those that it leaves unused are never used.

@@ -66,6 +66,11 @@ func LoadAccount(ctx context.Context, reader StreamReader, id domain.AccountID) 
 	return Load[domain.Account](ctx, reader, AccountStream(id))
 }
 
+// LoadLedger reads a log's identity and epochs. A log that was never started gives the zero Ledger.
+func LoadLedger(ctx context.Context, reader StreamReader) (domain.Ledger, error) {
+	return Load[domain.Ledger](ctx, reader, EpochStream)
+}
+
 // LoadLast decodes the newest event of a stream that holds only one type. A missing stream gives the zero E.
 func LoadLast[E domain.Event](ctx context.Context, reader Reader, stream Stream) (E, Envelope, error) {
 	var body E
