@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"linkledger/internal/app"
+	"linkledger/internal/backup"
+)
+
+type restoreCommand struct {
+	File       string `arg:"" help:"A file that backup wrote."`
+	OnlyClicks bool   `help:"Add only the clicks to the click store, and leave the log alone."`
+	JSON       bool   `name:"json" help:"Print JSON."`
+
+	app.Settings `embed:""`
+}
+
+func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
+	info, err := os.Stat(c.File)
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return fmt.Errorf("%s must be a plain file, because it is read twice", c.File)
+	}
+	content, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer content.Close() //nolint:errcheck // It is only read.
+	bar := stageBar{out: term.log}
+	file, err := backup.Check(ctx, content, info.Size(), bar.show)
+	if bar.end(err); err != nil {
+		return fmt.Errorf("nothing was restored from %s: %w", c.File, err)
+	}
+	if c.OnlyClicks {
+		return c.restoreClicks(ctx, term, file)
+	}
+	return c.restoreAll(ctx, term, file)
+}
+
+func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *backup.File) error {
+	bar := stageBar{out: term.log}
+	restored, err := app.Restore(ctx, c.Settings, c.Logger(term.log), file, bar.show)
+	if bar.end(err); err != nil {
+		return err
+	}
+	warning := fmt.Sprintf("Whatever happened after %s is gone: later links no longer work and their aliases can be taken again, "+
+		"later blocks are lifted, keys revoked later work again, and contacts erased later are back.", timeText(file.Time))
+	fmt.Fprintln(term.log, "Warning:", warning)
+	if c.JSON {
+		return printJSON(term.out, struct {
+			backup.Summary
+			backup.Restored
+			Warning string `json:"warning"`
+		}{file.Summary, restored, warning})
+	}
+	fmt.Fprintf(term.out, "Restored %s. The new epoch is %s.\n", countsText(file.Counts), restored.NewEpoch)
+	fmt.Fprintf(term.out, "The next %d generated codes are skipped, in case they were issued after the backup.\n", restored.SkippedIDs)
+	fmt.Fprintf(term.out, "Before you serve, put back %s.\n", c.NotInBackup()[0])
+	return nil
+}
+
+func (c *restoreCommand) restoreClicks(ctx context.Context, term terminal, file *backup.File) error {
+	bar := stageBar{out: term.log}
+	err := app.RestoreClicks(ctx, c.Settings, file, bar.show)
+	if bar.end(err); err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(term.out, fields{"clicks": file.Clicks, "totals": file.Totals})
+	}
+	fmt.Fprintf(term.out, "Restored %d clicks and %d daily totals.\n", file.Clicks, file.Totals)
+	return nil
+}
