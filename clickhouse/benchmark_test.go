@@ -44,7 +44,7 @@ func BenchmarkTenMillionClicks(b *testing.B) {
 	const total, batchSize = 10_000_000, 10_000
 	server, logger := testservices.StartClickHouse(b), slog.New(slog.DiscardHandler)
 	db := open(b, server.URL)
-	stream, err := redisstream.New(testservices.StartRedis(b).Client, "epoch", 512<<20, logger)
+	stream, err := redisstream.New(testservices.StartRedis(b).Client, domain.Ledger{ID: "log"}, 512<<20, logger)
 	check(b, err)
 	consumer := &clicks.Consumer{Store: db, Poison: stream, Logger: logger}
 	ctx, stop := context.WithTimeout(b.Context(), 8*time.Minute)

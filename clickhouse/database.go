@@ -30,6 +30,7 @@ const (
 // A Database is a clicks.Store in ClickHouse.
 type Database struct {
 	conn     driver.Conn
+	check    func(context.Context) error
 	prepared atomic.Bool
 }
 
@@ -47,13 +48,14 @@ func Open(url string) (*Database, error) {
 	options.Settings["async_insert"] = 0
 	options.Settings["max_partitions_per_insert_block"] = 0
 	conn, err := driver.Open(options)
-	return &Database{conn: conn}, err
+	return &Database{conn: conn, check: func(context.Context) error { return nil }}, err
 }
 
 // Close closes the connections.
 func (d *Database) Close() error { return d.conn.Close() }
 
-// use runs work once the schema is in place. After a failure the schema is checked again, in case the server came back empty.
+// use runs work once the check has succeeded and the schema is in place.
+// After a failure both are done again, in case the server came back empty.
 func (d *Database) use(ctx context.Context, work func() error) error {
 	var err error
 	if !d.prepared.Load() {
@@ -65,13 +67,20 @@ func (d *Database) use(ctx context.Context, work func() error) error {
 	if ctx.Err() == nil {
 		d.prepared.Store(err == nil)
 	}
-	if err != nil {
-		return fmt.Errorf("%w: %w", clicks.ErrUnavailable, err)
+	return unavailable(err)
+}
+
+func unavailable(err error) error {
+	if err == nil || errors.Is(err, clicks.ErrUnavailable) {
+		return err
 	}
-	return nil
+	return fmt.Errorf("%w: %w", clicks.ErrUnavailable, err)
 }
 
 func (d *Database) prepare(ctx context.Context) error {
+	if err := d.check(ctx); err != nil {
+		return err
+	}
 	if err := d.conn.Exec(ctx, "CREATE TABLE IF NOT EXISTS linkledger_schema (version UInt32) ENGINE = ReplacingMergeTree ORDER BY version"); err != nil {
 		return err
 	}

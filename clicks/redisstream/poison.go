@@ -16,6 +16,9 @@ type Poisoned struct {
 
 // Poisoned lists the poison queue, oldest first.
 func (s *Stream) Poisoned(ctx context.Context) ([]Poisoned, error) {
+	if err := s.gather(ctx); err != nil {
+		return nil, err
+	}
 	stored, err := s.client.XRange(ctx, s.key(clicks.PoisonTopic), "-", "+").Result()
 	list := make([]Poisoned, len(stored))
 	for i, entry := range stored {

@@ -23,7 +23,8 @@ import (
 // measureInterval is how often a publisher asks Redis how large the stream is.
 const measureInterval = time.Second
 
-// A Stream is one log's click messages. It is a message.Publisher.
+// A Stream is one log's click messages. It is a message.Publisher. Its keys are named after the log's identity,
+// so waiting clicks outlive a restore, and no log can read another's.
 type Stream struct {
 	client    *redis.Client
 	publisher *redisstream.Publisher
@@ -32,6 +33,9 @@ type Stream struct {
 	maxBytes  int64
 	lag       atomic.Int64
 
+	// epochPrefixes begin the keys that gather empties.
+	epochPrefixes []string
+
 	mu       sync.Mutex
 	measured time.Time
 	room     int64
@@ -39,10 +43,19 @@ type Stream struct {
 
 // New makes a Stream that stops taking clicks at maxBytes, or at half of Redis's maxmemory if that is less.
 // It does not need Redis to be up, and leaves the client for its caller to close.
-func New(client *redis.Client, epoch domain.Epoch, maxBytes int64, logger *slog.Logger) (*Stream, error) {
+func New(client *redis.Client, ledger domain.Ledger, maxBytes int64, logger *slog.Logger) (*Stream, error) {
 	// No Maxlen: it would make room by discarding messages that nobody has read.
 	publisher, err := redisstream.NewPublisher(redisstream.PublisherConfig{Client: client, Marshaller: entries{}}, nil)
-	return &Stream{client: client, publisher: publisher, logger: logger, prefix: fmt.Sprintf("linkledger:{%s}:", epoch), maxBytes: maxBytes}, err
+	const prefix = "linkledger:{%s}:"
+	stream := &Stream{
+		client: client, publisher: publisher, logger: logger, prefix: fmt.Sprintf(prefix, ledger.ID), maxBytes: maxBytes,
+	}
+	for _, epoch := range ledger.Epochs {
+		if domain.LogID(epoch) != ledger.ID {
+			stream.epochPrefixes = append(stream.epochPrefixes, fmt.Sprintf(prefix, epoch))
+		}
+	}
+	return stream, err
 }
 
 func (s *Stream) key(topic string) string { return s.prefix + topic }

@@ -16,6 +16,7 @@ import (
 	"github.com/google/uuid"
 
 	"linkledger/clicks"
+	"linkledger/domain"
 	"linkledger/internal/testlog"
 	"linkledger/internal/testservices"
 )
@@ -50,7 +51,7 @@ func setUp(t *testing.T, maxBytes int64) fixture {
 	t.Parallel()
 	f := fixture{t: t, redis: testservices.StartRedis(t), sink: &sink{}}
 	var err error
-	if f.Stream, err = New(f.redis.Client, "epoch", maxBytes, slog.New(slog.DiscardHandler)); err != nil {
+	if f.Stream, err = New(f.redis.Client, domain.Ledger{ID: "first"}, maxBytes, slog.New(slog.DiscardHandler)); err != nil {
 		t.Fatal(err)
 	}
 	return f

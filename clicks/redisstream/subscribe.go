@@ -78,7 +78,7 @@ func (s *Stream) tend(ctx context.Context) error {
 		return fmt.Errorf("trim: %w", err)
 	}
 	s.lag.Store(lag)
-	return nil
+	return s.gather(ctx)
 }
 
 // trim keeps everything from the oldest message that is pending or undelivered, and gives that one's age in milliseconds.

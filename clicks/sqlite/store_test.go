@@ -57,3 +57,12 @@ func TestARepeatCountsOnceWhetherItsFirstIsWaitingOrFiled(t *testing.T) {
 		}
 	}
 }
+
+func TestIdentity(t *testing.T) {
+	store, err := Open(t.Context(), filepath.Join(t.TempDir(), "clicks.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = store.Close() })
+	storetest.RunIdentity(t, store)
+}

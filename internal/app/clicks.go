@@ -96,11 +96,13 @@ func (p *process) connectInProcess(ctx context.Context) (message.Publisher, erro
 	return channel, err
 }
 
+func (p *process) addClickStream(ctx context.Context) (err error) {
+	p.clickStream, err = openClickStream(ctx, p.settings, p.log, p.logger, &p.opened)
+	return err
+}
+
 func (p *process) connectClickStream(ctx context.Context) (message.Publisher, error) {
-	stream, err := openClickStream(p.settings, p.ledger.Epoch, p.logger, &p.opened)
-	if err != nil {
-		return nil, err
-	}
+	stream := p.clickStream
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	if stream.WarnOfEviction(ctx); p.settings.Roles.Worker {
@@ -112,7 +114,13 @@ func (p *process) connectClickStream(ctx context.Context) (message.Publisher, er
 }
 
 // openClickStream uses a client of its own, so that large batches and blocking reads never hold up a visit's lookup.
-func openClickStream(settings Settings, epoch domain.Epoch, logger *slog.Logger, opened *closers) (*redisstream.Stream, error) {
+func openClickStream(
+	ctx context.Context, settings Settings, log eventstore.StreamReader, logger *slog.Logger, opened *closers,
+) (*redisstream.Stream, error) {
+	ledger, err := eventstore.LoadLedger(ctx, log)
+	if err != nil {
+		return nil, err
+	}
 	flag := "--click-stream"
 	if settings.ClickStream == "" {
 		flag = "--redis"
@@ -122,7 +130,7 @@ func openClickStream(settings Settings, epoch domain.Epoch, logger *slog.Logger,
 		return nil, err
 	}
 	opened.add(client)
-	return redisstream.New(client, epoch, int64(settings.ClickStreamMB)<<20, logger)
+	return redisstream.New(client, ledger, int64(settings.ClickStreamMB)<<20, logger)
 }
 
 func (p *process) clickQueries() *clicks.Queries {
@@ -158,11 +166,11 @@ func WithClickStream(ctx context.Context, settings Settings, logger *slog.Logger
 	}
 	var opened closers
 	defer func() { err = errors.Join(err, opened.close()) }()
-	_, epoch, err := openExistingLog(ctx, settings, logger, &opened)
+	log, _, err := openExistingLog(ctx, settings, logger, &opened)
 	if err != nil {
 		return err
 	}
-	stream, err := openClickStream(settings, epoch, logger, &opened)
+	stream, err := openClickStream(ctx, settings, log, logger, &opened)
 	if err != nil {
 		return err
 	}

@@ -30,15 +30,11 @@ func (p *process) gauges() ([]console.Gauge, error) {
 	if p.recorder != nil {
 		gauges = append(gauges, console.Gauge{Name: "clicks", Purpose: "Served by this process, and not yet passed on", Unit: "click", Read: p.readRecorder})
 	}
-	if p.settings.countsClicks() && p.settings.clickStream() != "" {
-		stream, err := openClickStream(p.settings, p.ledger.Epoch, p.logger, &p.opened)
-		if err != nil {
-			return nil, err
-		}
+	if p.clickStream != nil {
 		gauges = append(gauges, console.Gauge{
 			Name: "click stream", Purpose: "Clicks in Redis, not yet stored", Unit: "message",
 			Read: func(ctx context.Context) (console.Reading, error) {
-				backlog, err := stream.Backlog(ctx)
+				backlog, err := p.clickStream.Backlog(ctx)
 				reading := console.Reading{Waiting: backlog.Messages, Lag: backlog.Lag}
 				if backlog.Poisoned > 0 {
 					reading.Warning = fmt.Sprintf("Messages that could not be read: %d. See linkledger poison list.", backlog.Poisoned)

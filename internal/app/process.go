@@ -11,6 +11,7 @@ import (
 
 	"linkledger/audit"
 	"linkledger/clicks"
+	"linkledger/clicks/redisstream"
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -58,8 +59,9 @@ type process struct {
 	notary *notary.Notary
 	prover audit.Prover
 
-	clickStore clicks.Store
-	recorder   *clicks.Recorder
+	clickStore  clicks.Store
+	clickStream *redisstream.Stream
+	recorder    *clicks.Recorder
 }
 
 func newProcess(settings Settings, logger *slog.Logger) *process {
@@ -86,6 +88,7 @@ func (p *process) assemble(ctx context.Context) error {
 		{true, p.addLog},
 		{p.settings.Redis != "" && (roles.Redirect || roles.Worker), p.addSharedModel},
 		{roles.Redirect || roles.API, p.addLimiter},
+		{p.settings.countsClicks() && p.settings.clickStream() != "", p.addClickStream},
 		{p.settings.needsClickStore(), p.addClickStore},
 		{p.settings.countsClicks() && (roles.Redirect || roles.Worker), p.addClickPipeline},
 		{roles.Redirect, p.addRedirects},
