@@ -29,9 +29,11 @@ func (s *Service) Block(ctx context.Context, caller domain.Caller, change Change
 	})
 }
 
-// Unblock lifts one block, or all of them when only is empty.
-func (s *Service) Unblock(ctx context.Context, caller domain.Caller, change Change, only domain.BlockID) (domain.Link, error) {
+// Unblock lifts the blocks chosen.
+func (s *Service) Unblock(
+	ctx context.Context, caller domain.Caller, change Change, choice domain.BlockChoice,
+) (domain.Link, error) {
 	return s.review(ctx, caller, change, func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-		return link.Unblock(caller, only, reason)
+		return link.Unblock(caller, choice, reason)
 	})
 }

@@ -31,6 +31,6 @@ func TestADecisionWhoseCommandCrashedIsFinishedOnceAndNotAfterAnUnblock(t *testi
 	}
 	finish()
 	finish()
-	must(worker.Unblock(t.Context(), reviewer, Change{Code: "menu", Reason: "a mistake"}, ""))
+	must(worker.Unblock(t.Context(), reviewer, Change{Code: "menu", Reason: "a mistake"}, domain.BlockChoice{}))
 	finish()
 }

@@ -24,18 +24,6 @@ func ParseCode(text string) (Code, bool) {
 	return Code(text), true
 }
 
-// FindCode finds the code in whatever someone pasted: a code, or a short URL with a query or punctuation after it.
-func FindCode(text string) (Code, error) {
-	if end := strings.IndexAny(text, "?#"); end >= 0 {
-		text = text[:end]
-	}
-	text = strings.TrimRight(strings.TrimSpace(text), "/+.,;:!)]>\"'")
-	if code, ok := ParseCode(text[strings.LastIndex(text, "/")+1:]); ok {
-		return code, nil
-	}
-	return "", InvalidValue("link", "must be a short link of this service, or its code")
-}
-
 // ParseAlias checks a name that an owner chose. It never alters it.
 func ParseAlias(text string) (Code, error) {
 	switch {

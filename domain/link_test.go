@@ -121,8 +121,11 @@ func TestBlocking(t *testing.T) {
 	block := func(b LinkBlocked) func(Link) ([]Event, error) {
 		return func(l Link) ([]Event, error) { return l.Block(b) }
 	}
-	unblock := func(by Caller, only BlockID) func(Link) ([]Event, error) {
-		return func(l Link) ([]Event, error) { return l.Unblock(by, only, "why") }
+	unblockAll := func(ids ...BlockID) func(Link) ([]Event, error) {
+		return func(l Link) ([]Event, error) { return l.Unblock(reviewer, BlockChoice{IDs: ids, All: true}, "why") }
+	}
+	unblock := func(by Caller, ids ...BlockID) func(Link) ([]Event, error) {
+		return func(l Link) ([]Event, error) { return l.Unblock(by, BlockChoice{IDs: ids}, "why") }
 	}
 	lift := func(ids ...BlockID) Event { return LinkUnblocked{BlockIDs: ids, Reason: "why"} }
 	retried, annotated := phishing, phishing
@@ -137,14 +140,16 @@ func TestBlocking(t *testing.T) {
 		"a lifted ID never applies":     {given: []Event{created, phishing, lift("b1")}, when: block(phishing)},
 		"a new ID does":                 {given: []Event{created, phishing, lift("b1")}, when: block(retried), then: []Event{retried}},
 		"a block needs a reason":        {given: []Event{created}, when: block(LinkBlocked{BlockID: "b1"}), refused: required("reason")},
-		"unblock lifts all":             {given: []Event{created, phishing, court}, when: unblock(reviewer, ""), then: []Event{lift("b1", "b2")}},
+		"unblock lifts all":             {given: []Event{created, phishing, court}, when: unblockAll(), then: []Event{lift("b1", "b2")}},
+		"but only when asked to":        {given: []Event{created, phishing, court}, when: unblock(reviewer), refused: ErrBlockAmbiguous},
+		"and not beside an ID":          {given: []Event{created, phishing}, when: unblockAll("b1"), refused: InvalidValue("all", "")},
 		"or the one named":              {given: []Event{created, phishing, court}, when: unblock(reviewer, "b2"), then: []Event{lift("b2")}},
 		"a lifted one is left alone":    {given: []Event{created, phishing, court, lift("b1")}, when: unblock(reviewer, "b1")},
 		"an unknown one is refused":     {given: []Event{created, phishing}, when: unblock(reviewer, "b9"), refused: ErrBlockNotFound},
-		"nothing to lift":               {given: []Event{created}, when: unblock(reviewer, "")},
-		"a reviewer on their own link":  {given: []Event{created, phishing}, when: unblock(owningReviewer, ""), refused: ErrOwnLink},
-		"an admin on their own link":    {given: []Event{created, phishing}, when: unblock(owningAdmin, ""), then: []Event{lift("b1")}},
-		"a purged link cannot be freed": {given: []Event{created, phishing, LinkPurged{}}, when: unblock(admin, ""), refused: ErrLinkPurged},
+		"nothing to lift":               {given: []Event{created}, when: unblock(reviewer)},
+		"a reviewer on their own link":  {given: []Event{created, phishing}, when: unblock(owningReviewer), refused: ErrOwnLink},
+		"an admin on their own link":    {given: []Event{created, phishing}, when: unblock(owningAdmin), then: []Event{lift("b1")}},
+		"a purged link cannot be freed": {given: []Event{created, phishing, LinkPurged{}}, when: unblock(admin), refused: ErrLinkPurged},
 	})
 }
 
@@ -169,8 +174,10 @@ func TestNoSequenceOfAnOwnersCommandsLiftsABlock(t *testing.T) {
 			func() ([]Event, error) { return link.Delete("") },
 			func() ([]Event, error) { return link.Restore("") },
 			func() ([]Event, error) { return link.Purge(caller, "") },
-			func() ([]Event, error) { return link.Unblock(caller, "", "mine") },
-			func() ([]Event, error) { return link.Unblock(caller, phishing.BlockID, "mine") },
+			func() ([]Event, error) { return link.Unblock(caller, BlockChoice{All: true}, "mine") },
+			func() ([]Event, error) {
+				return link.Unblock(caller, BlockChoice{IDs: []BlockID{phishing.BlockID}}, "mine")
+			},
 			func() ([]Event, error) { return link.Edit(Edit{URL: new(Destination("https://example.net/"))}, now) },
 			func() ([]Event, error) { return link.Edit(Edit{ExpiresAt: new(now.Add(time.Second))}, now) },
 			func() ([]Event, error) { return slices.Concat(link.RecordExpiry(now), link.PurgeIfDue(keep, now)), nil },

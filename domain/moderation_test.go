@@ -17,8 +17,8 @@ func TestAppeals(t *testing.T) {
 	decide := func(by Caller, decision AppealDecided, independent bool) func(Link) ([]Event, error) {
 		return func(l Link) ([]Event, error) { return l.DecideAppeal(by, decision, independent) }
 	}
-	unblock := func(only BlockID) func(Link) ([]Event, error) {
-		return func(l Link) ([]Event, error) { return l.Unblock(reviewer, only, "why") }
+	unblock := func(ids ...BlockID) func(Link) ([]Event, error) {
+		return func(l Link) ([]Event, error) { return l.Unblock(reviewer, BlockChoice{IDs: ids}, "why") }
 	}
 	lift := func(ids ...BlockID) Event { return LinkUnblocked{BlockIDs: ids, Reason: "why"} }
 	upheld, closed := AppealDecided{"menu.1", AppealUpheld, "why"}, AppealDecided{"menu.1", AppealClosed, "why"}
@@ -37,8 +37,8 @@ func TestAppeals(t *testing.T) {
 		"by its owner, an admin":             {given: open, when: decide(Caller{Account: owner.Account, Roles: admin.Roles}, upheld, false), refused: ErrOwnAppeal},
 		"by whoever blocked it":              {given: open, when: decide(reviewer, upheld, true), refused: ErrOwnBlock},
 		"by someone independent":             {given: open, when: decide(admin, upheld, true), then: []Event{upheld, lift("b1")}},
-		"unblocked after a rejection":        {given: append(open, turnedDown), when: unblock(""), then: []Event{lift("b1")}},
-		"unblocking closes it":               {given: open, when: unblock(""), then: []Event{lift("b1"), closed}},
+		"unblocked after a rejection":        {given: append(open, turnedDown), when: unblock(), then: []Event{lift("b1")}},
+		"unblocking closes it":               {given: open, when: unblock(), then: []Event{lift("b1"), closed}},
 		"but not while a block of it stands": {given: []Event{created, phishing, court, both}, when: unblock("b1"), then: []Event{lift("b1")}},
 		"an open one prevents a purge":       {given: open, when: func(l Link) ([]Event, error) { return l.Purge(admin, "") }, refused: ErrAppealOpen},
 	})

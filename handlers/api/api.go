@@ -44,6 +44,7 @@ type Config struct {
 	// WebhookStatus gives how many events a webhook is behind, and why its last delivery failed, if it did.
 	WebhookStatus func(context.Context, domain.Webhook) (behind int, lastError string, err error)
 	Gate          auth.Gate
+	ShortURLs     domain.ShortURLReader
 	Reports       visitor.Limit
 	// Clicks is nil when clicks are not counted.
 	Clicks   *clicks.Queries

@@ -52,13 +52,15 @@ func (s *server) searchLog(ctx context.Context, r request) (response, error) {
 	after, limit, pagingErr := r.logPaging()
 	from, fromErr := r.timeParameter("from")
 	to, toErr := r.timeParameter("to")
-	code, isCode := domain.ParseCode(r.parameter("link"))
+	var code domain.Code
+	var linkErr error
+	if text := r.parameter("link"); text != "" {
+		code, linkErr = s.ShortURLs.Read(text, r.Host)
+	}
 	filter := audit.Filter{Actor: r.parameter("actor"), Type: domain.EventType(r.parameter("type")), Link: code, From: from, To: to}
-	switch err := cmp.Or(pagingErr, fromErr, toErr); {
+	switch err := cmp.Or(pagingErr, fromErr, toErr, linkErr); {
 	case err != nil:
 		return response{}, err
-	case !isCode && r.parameter("link") != "":
-		return response{}, domain.InvalidValue("link", "must be a link's code")
 	case filter.Type != "" && !slices.Contains(eventstore.EventTypes(), filter.Type):
 		return response{}, domain.InvalidValue("type", "must be the name of an event, such as LinkBlocked")
 	}

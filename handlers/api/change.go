@@ -45,8 +45,13 @@ func (s *server) blockLink(ctx context.Context, r request) (response, error) {
 
 func (s *server) unblockLink(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
-	only := readBlockID(body)
-	return s.change(r, body, func(c commands.Change) (domain.Link, error) { return s.Commands.Unblock(ctx, r.caller, c, only) })
+	choice := domain.BlockChoice{All: body.flag("all")}
+	if id := readBlockID(body); id != "" {
+		choice.IDs = []domain.BlockID{id}
+	}
+	return s.change(r, body, func(c commands.Change) (domain.Link, error) {
+		return s.Commands.Unblock(ctx, r.caller, c, choice)
+	})
 }
 
 func readBlock(body *object) commands.BlockLink {
@@ -58,7 +63,7 @@ func readBlockID(body *object) domain.BlockID {
 	only := orZero(orZero(given))
 	if orZero(given) != nil && only == "" {
 		// Most likely an unset variable, and every block is not what its sender meant.
-		body.fail(domain.InvalidValue("blockId", "must not be empty; leave it out to mean every block"))
+		body.fail(domain.InvalidValue("blockId", "must not be empty; name a block, or leave it out"))
 	}
 	return only
 }

@@ -130,6 +130,29 @@ paths:
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v1/resolve:
+    get:
+      operationId: resolveShortUrl
+      tags: [Links]
+      summary: Turn a short URL into a code
+      description: >-
+        Any key. Reads the URL as a visit would, and does not say whether the link exists.
+        Another site's URL is 422 (link-not-ours).
+      parameters:
+        - {name: link, in: query, required: true, description: "A short URL, or a code.", schema: {type: string}}
+      responses:
+        "200":
+          description: The code that a visit would reach.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [code]
+                properties:
+                  code: {type: string}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/v1/links/{code}:
     parameters: [{$ref: "#/components/parameters/Code"}]
     get:
@@ -261,7 +284,9 @@ paths:
       operationId: unblockLink
       tags: [Takedowns]
       summary: Lift one block, or all
-      description: "Role: reviewer. Only an admin may unblock their own link."
+      description: >-
+        Role: reviewer. Only an admin may unblock their own link.
+        A link with several blocks needs blockId or all, or else the answer is 409 (block-ambiguous).
       parameters: *ifMatch
       requestBody:
         required: true
@@ -272,7 +297,8 @@ paths:
               required: [reason]
               properties:
                 reason: {$ref: "#/components/schemas/Reason"}
-                blockId: {type: string, description: "The block to lift. Without it, every block is lifted."}
+                blockId: {type: string, description: "The block to lift."}
+                all: {type: boolean, description: "Lift every block. It cannot be given with blockId."}
       responses: *linkResponses
 
   /api/v1/accounts:
@@ -407,7 +433,7 @@ paths:
               type: object
               required: [link, reason]
               properties:
-                link: {type: string, description: "A short URL, or a code."}
+                link: {type: string, description: "A short URL, or a code. Another site's URL is 422 (link-not-ours)."}
                 reason: {type: string, maxLength: 4000}
                 contact: {type: string, maxLength: 512, description: Seen only by reviewers. It is kept out of the log and can be erased.}
       responses:
@@ -722,7 +748,7 @@ paths:
       parameters:
         - {name: actor, in: query, description: "An account's ID, or a job's name.", schema: {type: string}}
         - {name: type, in: query, description: "An event's name.", schema: {type: string}}
-        - {name: link, in: query, description: "A code.", schema: {type: string}}
+        - {name: link, in: query, description: "A short URL, or a code.", schema: {type: string}}
         - {name: from, in: query, description: "An RFC 3339 time, included.", schema: {type: string}}
         - {name: to, in: query, description: "An RFC 3339 time, left out.", schema: {type: string}}
         - {$ref: "#/components/parameters/Limit"}

@@ -54,7 +54,7 @@ func (s *server) fileReport(ctx context.Context, r request) (response, error) {
 	}
 	body := r.body(maxBodyBytes)
 	link, reason, contact := orZero(body.text("link")), orZero(body.text("reason")), orZero(body.text("contact"))
-	code, err := domain.FindCode(link)
+	code, err := s.ShortURLs.Read(link, r.Host)
 	body.fail(err)
 	if err := body.finish(); err != nil {
 		return response{}, err

@@ -20,6 +20,8 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/bulk/links", serve: s.createLinks, bulk: true},
 		{method: "POST", path: "/bulk/imports", serve: s.importLinks, bulk: true},
 		{method: "GET", path: "/quota", serve: s.getQuota},
+		// It comes before a block that names a short URL, so it must not wait behind ordinary requests.
+		{method: "GET", path: "/resolve", serve: s.resolveShortURL, parameters: []string{"link"}, takedown: true},
 		{method: "GET", path: "/links", serve: s.listLinks, parameters: append(paging, "status", "tag", "q", "owner", "domain")},
 		{method: "GET", path: "/links/{code}", serve: s.getLink, parameters: []string{"at"}},
 		{method: "GET", path: "/links/{code}/history", serve: s.getHistory, parameters: paging},

@@ -38,7 +38,7 @@ func (s *server) showLog(ctx context.Context, r *request) (reply, error) {
 		return nil, err
 	}
 	shown, data := s.logPage()
-	filter, err := logFilter(r)
+	filter, err := s.logFilter(r)
 	if err != nil {
 		r.form.fail(err)
 		return shown, nil
@@ -55,13 +55,13 @@ func (s *server) showLog(ctx context.Context, r *request) (reply, error) {
 	return shown, err
 }
 
-func logFilter(r *request) (audit.Filter, error) {
+func (s *server) logFilter(r *request) (audit.Filter, error) {
 	from, fromErr := r.time("from")
 	to, toErr := r.time("to")
 	filter := audit.Filter{Actor: r.parameter("actor"), Type: domain.EventType(r.parameter("type")), From: from, To: to}
 	var linkErr, typeErr error
 	if text := r.parameter("link"); text != "" {
-		filter.Link, linkErr = domain.FindCode(text)
+		filter.Link, linkErr = s.ShortURLs.Read(text, r.Host)
 	}
 	if filter.Type != "" && !slices.Contains(eventstore.EventTypes(), filter.Type) {
 		typeErr = domain.InvalidValue("type", "must be the name of an event, such as LinkBlocked")
@@ -77,7 +77,7 @@ func (s *server) findPast(ctx context.Context, r *request) (reply, error) {
 	if err := r.caller.Require(domain.RoleAuditor); err != nil {
 		return nil, err
 	}
-	code, codeErr := domain.FindCode(r.form.get("code"))
+	code, codeErr := s.ShortURLs.Read(r.form.get("code"), r.Host)
 	if codeErr == nil {
 		if _, codeErr = s.Audit.Link(ctx, r.caller, code); errors.Is(codeErr, domain.ErrLinkNotFound) {
 			codeErr = domain.InvalidValue("link", "was never issued; capital and small letters differ")

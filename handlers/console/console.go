@@ -51,6 +51,8 @@ type Config struct {
 	Reports visitor.Limit
 	Gauges  []Gauge
 	Import  Importer
+	// ShortURLs reads every link that a person types.
+	ShortURLs domain.ShortURLReader
 	// Reference serves the API reference.
 	Reference http.Handler
 	// Secret seals cookies. Processes behind one address must share it.

@@ -2,8 +2,10 @@ package console
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"linkledger/domain"
 )
@@ -60,6 +62,23 @@ func describeLink(caller domain.Caller, link domain.Link) linkData {
 		Link: link, Manages: manages, Editable: manages && notEditable == nil,
 		MayPurge:  manages && link.Status(link.UpdatedAt) != domain.StatusActive && allowed(link.Purge(caller, "")),
 		MayAppeal: caller.MayAppeal(link) == nil && allowed(link.FileAppeal("", "")),
-		MayBlock:  reviews, MayUnblock: reviews && allowed(link.Unblock(caller, "", "any")),
+		MayBlock:  reviews, MayUnblock: reviews && allowed(link.Unblock(caller, domain.BlockChoice{All: true}, "any")),
 	}
+}
+
+// BlockChoices are what a reviewer can lift. Among several blocks, none is chosen beforehand.
+// The choice of all names each one, so that it leaves alone a block made after the page was shown.
+func (d linkData) BlockChoices() []option {
+	var choices []option
+	var ids []string
+	for _, block := range d.Blocks {
+		label := fmt.Sprintf("%s: %.60s", words(string(block.Ground)), block.Reason)
+		choices = append(choices, option{Value: string(block.ID), Label: label})
+		ids = append(ids, string(block.ID))
+	}
+	if len(choices) < 2 {
+		return choices
+	}
+	all := option{Value: strings.Join(ids, " "), Label: fmt.Sprintf("All %d blocks", len(ids))}
+	return slices.Concat([]option{{Label: "Choose a block"}}, choices, []option{all})
 }

@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"linkledger/commands"
@@ -32,7 +33,7 @@ func (s *server) changeLink(ctx context.Context, r *request) (reply, error) {
 		link, err = s.Commands.Restore(ctx, r.caller, change)
 		text = "The link is no longer deleted." + stillDown(link)
 	case "purge":
-		if r.form.get("confirm") != string(code) {
+		if typed, err := s.ShortURLs.Read(r.form.get("confirm"), r.Host); err != nil || typed != code {
 			return nil, domain.InvalidValue("confirm", "must be "+string(code))
 		}
 		_, err = s.Commands.Purge(ctx, r.caller, change)
@@ -44,7 +45,7 @@ func (s *server) changeLink(ctx context.Context, r *request) (reply, error) {
 		_, err = s.Commands.Block(ctx, r.caller, change, r.form.block())
 		text = "The link is blocked."
 	case "unblock":
-		link, err = s.Commands.Unblock(ctx, r.caller, change, domain.BlockID(r.form.get("block")))
+		link, err = s.Commands.Unblock(ctx, r.caller, change, r.form.blockChoice())
 		text = "The block is lifted." + stillDown(link)
 	default:
 		err = errUnknownAction
@@ -54,6 +55,14 @@ func (s *server) changeLink(ctx context.Context, r *request) (reply, error) {
 
 func (f *form) block() commands.BlockLink {
 	return commands.BlockLink{Ground: f.get("ground"), Note: f.get("note")}
+}
+
+func (f *form) blockChoice() domain.BlockChoice {
+	var choice domain.BlockChoice
+	for id := range strings.FieldsSeq(f.get("block")) {
+		choice.IDs = append(choice.IDs, domain.BlockID(id))
+	}
+	return choice
 }
 
 // stillDown keeps good news from hiding that something else still stops the link.

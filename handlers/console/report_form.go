@@ -3,8 +3,6 @@ package console
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"linkledger/domain"
 )
@@ -14,7 +12,7 @@ func showReportForm(_ context.Context, r *request) (reply, error) {
 }
 
 func (s *server) fileReport(ctx context.Context, r *request) (reply, error) {
-	code, err := s.reportedCode(r)
+	code, err := s.ShortURLs.Read(r.form.get("link"), r.Host)
 	if err == nil {
 		err = s.Reports.Take(ctx, s.Gate.Proxies.Address(r.Request))
 	}
@@ -30,31 +28,4 @@ func (s *server) fileReport(ctx context.Context, r *request) (reply, error) {
 		return showReportForm(ctx, r)
 	}
 	return done("/report", "Thank you. A person will look at your report. Its reference is "+string(report.ID)+"."), nil
-}
-
-// reportedCode refuses another site's link, whose code may by chance be one of ours. An old domain may
-// lead here too, and we cannot know which do, so the refusal says how to report such a link.
-func (s *server) reportedCode(r *request) (domain.Code, error) {
-	link := r.form.get("link")
-	code, err := domain.FindCode(link)
-	if host := hostOf(link); err == nil && host != "" && !strings.EqualFold(host, s.host) && !strings.EqualFold(host, r.Host) {
-		return "", domain.InvalidValue("link", fmt.Sprintf(
-			"is not at %s. If it is another site's, report it there. If it is an older address of this service, give only its code, %s", s.host, code))
-	}
-	return code, err
-}
-
-// hostOf gives the host of a pasted link, with or without its scheme. A code alone has none.
-func hostOf(link string) string {
-	if end := strings.IndexAny(link, "?#"); end >= 0 {
-		link = link[:end]
-	}
-	parts := strings.FieldsFunc(link, func(r rune) bool { return r == '/' })
-	if len(parts) > 0 && strings.HasSuffix(parts[0], ":") {
-		parts = parts[1:]
-	}
-	if len(parts) < 2 {
-		return ""
-	}
-	return parts[0]
 }

@@ -64,7 +64,7 @@ func (s *server) showStats(ctx context.Context, r *request) (reply, error) {
 	data := statsPage{}
 	shown := page{view: "stats", Title: "Statistics", Section: "/stats", Data: &data}
 	if text := r.parameter("link"); text != "" {
-		code, err := domain.FindCode(text)
+		code, err := s.ShortURLs.Read(text, r.Host)
 		if err != nil {
 			r.form.fail(err)
 		} else if stats := s.linkStats(ctx, r, code); errors.Is(stats.failure, domain.ErrLinkNotFound) {

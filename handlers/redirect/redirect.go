@@ -71,7 +71,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) (resolution.Source, int) {
-	code, preview, ok := parsePath(r.URL.Path)
+	code, preview, ok := domain.ParseVisitPath(r.URL.Path)
 	if !ok {
 		return "", h.fail(w, r, domain.ErrLinkNotFound)
 	}

@@ -27,6 +27,10 @@ func (p *process) addAPI(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("set up the admin account: %w", err)
 	}
+	shortURLs, err := domain.NewShortURLReader(p.started.BaseURL)
+	if err != nil {
+		return fmt.Errorf("--base-url is %w", err)
+	}
 	history, stats := p.prover.Reader, p.clickQueries()
 	desk := review.Desk{Log: p.log, Dashboard: p.queries, Audit: history, Contacts: contacts{p.side}}
 	gate := auth.Gate{Commands: p.commands, Proxies: p.settings.proxies(), FailedKeys: p.limit("failures", p.settings.FailedKeyLimit)}
@@ -34,6 +38,7 @@ func (p *process) addAPI(ctx context.Context) error {
 	p.router.API = api.New(api.Config{
 		Commands: p.commands, Dashboard: p.queries, Audit: history, Clicks: stats, Desk: desk, Prover: p.prover, Gate: gate, Reports: reports,
 		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger, AcknowledgeBreak: p.acknowledgeBreak,
+		ShortURLs: shortURLs,
 		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
 			return webhooks.Status(ctx, p.log, p.side, p.ledger.Epoch, hook)
 		},
@@ -52,6 +57,7 @@ func (p *process) addAPI(ctx context.Context) error {
 		Commands: p.commands, Dashboard: p.queries, Audit: history, Clicks: stats, Desk: desk, Prover: p.prover, Gate: gate, Reports: reports,
 		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger, Contact: p.settings.Contact, SampleData: p.settings.SampleData,
 		Gauges: gauges, Import: p.importUpload, Reference: reference.New(api.Document(), p.started.BaseURL, p.router.BasePath),
+		ShortURLs: shortURLs,
 		// It is the one secret that every process on a log shares, and that no answer ever holds.
 		Secret: []byte(p.ledger.PermutationKey),
 	})

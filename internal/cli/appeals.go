@@ -74,7 +74,11 @@ type fileAppealCommand struct {
 }
 
 func (c *fileAppealCommand) Run(ctx context.Context, term terminal, appeals *appealsCommand) error {
-	file := call{method: http.MethodPost, path: c.path() + "/appeals", body: fields{"statement": c.Statement, "blockId": c.BlockID}}
+	path, err := c.path(ctx, term, appeals.client)
+	if err != nil {
+		return err
+	}
+	file := call{method: http.MethodPost, path: path + "/appeals", body: fields{"statement": c.Statement, "blockId": c.BlockID}}
 	return run(ctx, appeals.client, term, file, printRow(appealHeading, appeal.rows))
 }
 

@@ -28,7 +28,7 @@ type auditEventsCommand struct {
 
 	Actor string `placeholder:"ID" help:"An account's ID, or a job's name."`
 	Type  string `placeholder:"TYPE" help:"An event's name, such as LinkBlocked."`
-	Link  string `placeholder:"CODE" help:"Only this link's events."`
+	Link  string `placeholder:"LINK" help:"Only the events of the link with this code or short URL."`
 	From  string `placeholder:"TIME" help:"From this RFC 3339 time."`
 	To    string `placeholder:"TIME" help:"Until just before this time."`
 	Limit uint16 `default:"100" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
@@ -86,7 +86,11 @@ type evidenceCommand struct {
 }
 
 func (c *evidenceCommand) Run(ctx context.Context, term terminal) error {
-	answer, err := c.send(ctx, term, call{method: http.MethodGet, path: c.path() + "/evidence"})
+	path, err := c.path(ctx, term, c.client)
+	if err != nil {
+		return err
+	}
+	answer, err := c.send(ctx, term, call{method: http.MethodGet, path: path + "/evidence"})
 	if err != nil {
 		return err
 	}

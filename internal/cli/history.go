@@ -35,10 +35,14 @@ type historyEntry struct {
 }
 
 func (c *historyCommand) Run(ctx context.Context, term terminal) error {
-	if c.At != "" {
-		return run(ctx, c.client, term, call{method: http.MethodGet, path: c.path(), query: url.Values{"at": {c.At}}}, printPastLink)
+	path, err := c.path(ctx, term, c.client)
+	if err != nil {
+		return err
 	}
-	answer, err := c.fetchList(ctx, term, c.path()+"/history", url.Values{}, 0)
+	if c.At != "" {
+		return run(ctx, c.client, term, call{method: http.MethodGet, path: path, query: url.Values{"at": {c.At}}}, printPastLink)
+	}
+	answer, err := c.fetchList(ctx, term, path+"/history", url.Values{}, 0)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ type linksCommand struct {
 	Restore changeLinkCommand  `cmd:"" help:"Bring back a deleted link."`
 	Purge   purgeLinkCommand   `cmd:"" help:"End a link for good."`
 	Block   blockLinkCommand   `cmd:"" help:"Block a link, as a reviewer."`
-	Unblock unblockLinkCommand `cmd:"" help:"Lift a link's blocks, as a reviewer."`
+	Unblock unblockLinkCommand `cmd:"" help:"Lift a block, as a reviewer."`
 }
 
 type link struct {
@@ -35,16 +35,6 @@ type link struct {
 	Clicks                                    *int64
 	Revision                                  int
 	Blocks                                    []struct{ ID, Ground, Reason string }
-}
-
-// linkArgument names the link that a command is about.
-type linkArgument struct {
-	Code string `arg:"" help:"The link's code, or its short URL."`
-}
-
-func (a linkArgument) path() string {
-	code := strings.TrimRight(a.Code, "/")
-	return "/links/" + url.PathEscape(code[strings.LastIndex(code, "/")+1:])
 }
 
 func printLink(term terminal, l link) { printTable(term.out, l.rows()) }
@@ -113,5 +103,9 @@ type showLinkCommand struct {
 }
 
 func (c *showLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand) error {
-	return run(ctx, links.client, term, call{method: http.MethodGet, path: c.path()}, printLink)
+	path, err := c.path(ctx, term, links.client)
+	if err != nil {
+		return err
+	}
+	return run(ctx, links.client, term, call{method: http.MethodGet, path: path}, printLink)
 }

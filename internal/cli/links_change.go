@@ -3,9 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"linkledger/domain"
+	"linkledger/handlers/problem"
 )
 
 // A changeLinkCommand takes only a reason. Its name says which change it is.
@@ -16,9 +21,13 @@ type changeLinkCommand struct {
 }
 
 func (c *changeLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand, parsed *kong.Context) error {
-	change := call{method: http.MethodPost, path: c.path() + "/" + parsed.Selected().Name, body: fields{"reason": c.Reason}}
+	path, err := c.path(ctx, term, links.client)
+	if err != nil {
+		return err
+	}
+	change := call{method: http.MethodPost, path: path + "/" + parsed.Selected().Name, body: fields{"reason": c.Reason}}
 	if parsed.Selected().Name == "delete" {
-		change.method, change.path = http.MethodDelete, c.path()
+		change.method, change.path = http.MethodDelete, path
 	}
 	return run(ctx, links.client, term, change, printLink)
 }
@@ -61,7 +70,11 @@ func (c *editLinkCommand) Run(ctx context.Context, term terminal, links *linksCo
 		return errors.New("nothing to change: pass --url, --expires, --title or --tag")
 	}
 	body["reason"] = c.Reason
-	return run(ctx, links.client, term, call{method: http.MethodPatch, path: c.path(), body: body}, printLink)
+	path, err := c.path(ctx, term, links.client)
+	if err != nil {
+		return err
+	}
+	return run(ctx, links.client, term, call{method: http.MethodPatch, path: path, body: body}, printLink)
 }
 
 type blockLinkCommand struct {
@@ -81,17 +94,31 @@ func (b blockFlags) fields() fields {
 }
 
 func (c *blockLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand) error {
-	return run(ctx, links.client, term, call{method: http.MethodPost, path: c.path() + "/block", body: c.fields()}, printLink)
+	path, err := c.path(ctx, term, links.client)
+	if err != nil {
+		return err
+	}
+	return run(ctx, links.client, term, call{method: http.MethodPost, path: path + "/block", body: c.fields()}, printLink)
 }
 
 type unblockLinkCommand struct {
 	linkArgument `embed:""`
 
 	Reason  string  `required:"" placeholder:"TEXT" help:"Why, for the history."`
-	BlockID *string `name:"block-id" placeholder:"ID" help:"Lift only this block (default: all)."`
+	BlockID *string `name:"block-id" xor:"blocks" placeholder:"ID" help:"The block to lift, if the link has several."`
+	All     bool    `xor:"blocks" help:"Lift every block."`
 }
 
 func (c *unblockLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand) error {
-	body := fields{"reason": c.Reason, "blockId": c.BlockID}
-	return run(ctx, links.client, term, call{method: http.MethodPost, path: c.path() + "/unblock", body: body}, printLink)
+	path, err := c.path(ctx, term, links.client)
+	if err != nil {
+		return err
+	}
+	body := fields{"reason": c.Reason, "blockId": c.BlockID, "all": c.All}
+	err = run(ctx, links.client, term, call{method: http.MethodPost, path: path + "/unblock", body: body}, printLink)
+	refusal, refused := errors.AsType[*problem.Problem](err)
+	if refused && strings.HasSuffix(refusal.Type, ":"+string(domain.ErrBlockAmbiguous.Cause)) {
+		return fmt.Errorf("%w\nAdd --block-id ID, or --all", err)
+	}
+	return err
 }

@@ -43,7 +43,11 @@ func (c *statsCommand) Run(ctx context.Context, term terminal) error {
 	case c.Owner != "":
 		return errors.New("give a link or --owner, not both")
 	default:
-		ask.path = linkArgument{c.Code}.path() + "/stats"
+		path, err := linkArgument{c.Code}.path(ctx, term, c.client)
+		if err != nil {
+			return err
+		}
+		ask.path = path + "/stats"
 	}
 	return run(ctx, c.client, term, ask, printStats)
 }

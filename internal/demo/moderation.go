@@ -36,7 +36,7 @@ func (s *seeder) block(name linkName, reason, note string) action {
 
 func (s *seeder) unblock(name linkName, reason string) action {
 	return func(ctx context.Context) error {
-		return errorOf(s.commands.Unblock(ctx, s.callers[reviewer], s.change(name, reason), ""))
+		return errorOf(s.commands.Unblock(ctx, s.callers[reviewer], s.change(name, reason), domain.BlockChoice{}))
 	}
 }
 

@@ -29,7 +29,8 @@ func (l *load) command(ctx context.Context, number int64, random *rand.Rand) {
 	case roll < 72:
 		l.send(sentCommand{kind: blocking, mark: reason}, http.MethodPost, "/links/"+code+"/block", object{"reason": reason}, "")
 	default:
-		l.send(sentCommand{kind: unblocking, mark: reason}, http.MethodPost, "/links/"+code+"/unblock", object{"reason": reason}, "")
+		body := object{"reason": reason, "all": true}
+		l.send(sentCommand{kind: unblocking, mark: reason}, http.MethodPost, "/links/"+code+"/unblock", body, "")
 	}
 }
 

@@ -18,7 +18,7 @@ func TestTheReportFormDoesNotTakeAnotherSitesLinkForOurs(t *testing.T) {
 	}
 	for _, link := range []string{"https://other.example/menu", "other.example/menu", "https://s.example.other.example/go/menu", "other.example/menu?from=https://s.example/"} {
 		refused := report(http.StatusUnprocessableEntity, link, "Theirs")
-		contains(t, refused.text, "Short link is not at s.example.", "give only its code, menu.")
+		contains(t, refused.text, "Short link is not at s.example/go.", "give only its code.")
 		if kept := fieldOf(refused, "link"); kept != link {
 			t.Errorf("the form kept %q of %s", kept, link)
 		}

@@ -24,6 +24,7 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"POST /bulk/imports", object{"links": []object{{"url": lunch}}}, [...]int{401, 200, 200, 403, 403, 403, 200}},
 		{"POST /bulk/imports", object{"links": []object{{"url": lunch}}, "owner": "admin"}, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"GET /quota", nil, [...]int{401, 200, 200, 403, 403, 403, 200}},
+		{"GET /resolve?link={code}", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
 		{"GET /links", nil, [...]int{401, 200, 200, 200, 200, 403, 200}},
 		{"GET /links/{code}", nil, [...]int{401, 200, 404, 200, 200, 403, 200}},
 		{"GET /links/{code}?at=2999-01-01T00:00:00Z", nil, [...]int{401, 200, 404, 200, 200, 403, 200}},
@@ -97,7 +98,8 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		}
 		var tried []string
 		for _, row := range table {
-			tried = append(tried, row.route)
+			withoutQuery, _, _ := strings.Cut(row.route, "?")
+			tried = append(tried, withoutQuery)
 			for i, caller := range clients {
 				code := owner.create(object{"url": lunch}).Code
 				route := strings.NewReplacer("{code}", code, "{id}", subject(row.route, code), "{keyId}", spare.ID).Replace(row.route)

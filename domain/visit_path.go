@@ -1,0 +1,38 @@
+package domain
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// strayQuery matches parameters that a mailing or advertising program has added to the path and not to the query,
+// as in /menu&utm_source=mail. It needs the equals sign, so that /q&a is never taken for /q.
+var strayQuery = regexp.MustCompile(`[&?](?:amp;)?[\w.\[\]-]+=`)
+
+// ParseVisitPath finds the code in the decoded path of a visit, and whether a + asks for its preview.
+// It drops what sticks to a link on its way: closing punctuation, invisible characters and stray parameters.
+func ParseVisitPath(path string) (code Code, preview, ok bool) {
+	name := strings.TrimPrefix(path, "/")
+	if code, ok = ParseCode(name); ok {
+		return code, false, true
+	}
+	name = withoutInvisible(name)
+	if found := strayQuery.FindStringIndex(name); found != nil {
+		name = name[:found[0]]
+	}
+	name, preview = strings.CutSuffix(strings.TrimRightFunc(name, isClosing), "+")
+	code, ok = ParseCode(name)
+	return code, preview, ok
+}
+
+// isClosing reports whether a character may follow a link in a sentence.
+func isClosing(r rune) bool {
+	return strings.ContainsRune("/.,;:!?&)]}>'\"*`…。、，．；：！？", r) ||
+		unicode.IsSpace(r) || unicode.In(r, unicode.Pe, unicode.Pf, unicode.Pi)
+}
+
+// isOpening reports whether a character may come before a link in a sentence.
+func isOpening(r rune) bool {
+	return strings.ContainsRune("(<'\"*`", r) || unicode.IsSpace(r) || unicode.In(r, unicode.Pi, unicode.Pf)
+}

@@ -1,0 +1,62 @@
+package e2e
+
+import (
+	"net/http"
+	"net/url"
+	"testing"
+)
+
+// blockTwice makes a link with a block for phishing and another on a legal order, and gives their IDs.
+func (d *deployment) blockTwice(code string) (phishing, order string) {
+	d.t.Helper()
+	d.admin.create(object{"url": lunch, "alias": code})
+	d.admin.ok("POST /links/"+code+"/block", object{"reason": "Phishing"})
+	blocks := d.admin.ok("POST /links/"+code+"/block", object{"reason": "Court order", "ground": "law"}).Blocks
+	return blocks[0].ID, blocks[1].ID
+}
+
+func TestUnblockLiftsSeveralBlocksOnlyWhenToldTo(t *testing.T) {
+	t.Parallel()
+	d := embedded(t)
+	cli := d.with("LINKLEDGER_SERVER=" + d.api.url)
+	phishing, order := d.blockTwice("menu")
+	const unblock = "POST /links/menu/unblock"
+
+	for _, body := range []object{{"reason": "No"}, {"reason": "No", "all": false, "blockId": nil}} {
+		contains(t, d.admin.expect(http.StatusConflict, unblock, body).text, "block-ambiguous", phishing, order)
+	}
+	d.admin.expect(http.StatusUnprocessableEntity, unblock, object{"reason": "No", "all": true, "blockId": order})
+	contains(t, cli.try("links", "unblock", "menu", "--reason=No").log, "--block-id", "--all", order)
+	for range 2 {
+		left := d.admin.ok(unblock, object{"reason": "A false alarm", "blockId": phishing}).Blocks
+		if len(left) != 1 || left[0].ID != order {
+			t.Fatalf("lifting one block left %+v", left)
+		}
+	}
+	d.visit("/menu", http.StatusUnavailableForLegalReasons, "")
+
+	d.blockTwice("sale")
+	cli.run("links", "unblock", "sale", "--reason=No", "--all")
+	d.visit("/sale", http.StatusFound, lunch)
+}
+
+func TestTheConsoleLiftsOnlyTheBlocksThatWereShownAndChosen(t *testing.T) {
+	t.Parallel()
+	d := embedded(t)
+	phishing, order := d.blockTwice("menu")
+	v, _ := d.signIn("/console", adminKey)
+	both := phishing + " " + order
+	contains(t, v.get(http.StatusOK, "/links/menu").text, `value="" selected>Choose`, "Law: Court order", both)
+	unblock := func(status int, blocks string) {
+		t.Helper()
+		form := url.Values{"form": {"unblock"}, "action": {"unblock"}, "reason": {"No"}, "block": {blocks}}
+		v.post(status, "/links/menu", form.Encode())
+	}
+
+	unblock(http.StatusConflict, "")
+	d.admin.ok("POST /links/menu/block", object{"reason": "Made since"})
+	unblock(http.StatusSeeOther, both)
+	if left := d.admin.ok("GET /links/menu", nil).Blocks; len(left) != 1 || left[0].Reason != "Made since" {
+		t.Errorf("the blocks left are %+v", left)
+	}
+}
