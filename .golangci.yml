@@ -78,10 +78,14 @@ linters:
           list-mode: lax
           files: ["${base-path}/domain/**", "!$test"]
           deny: &ours [{pkg: linkledger, desc: see the import table in docs/architecture.md}]
+        sqldb:
+          list-mode: lax
+          files: ["${base-path}/internal/sqldb/**", "!$test"]
+          deny: *ours
         eventstore:
           list-mode: lax
           files: ["${base-path}/eventstore/**", "!$test"]
-          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/internal]
+          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/internal, linkledger/internal/sqldb$]
           deny: *ours
         commands:
           list-mode: lax
@@ -91,18 +95,18 @@ linters:
         audit:
           list-mode: lax
           files: ["${base-path}/audit/**", "!$test"]
-          allow: [linkledger/audit$, linkledger/domain$, linkledger/eventstore$]
+          allow: [linkledger/audit$, linkledger/domain$, linkledger/eventstore$, linkledger/internal/sqldb$]
           deny: *ours
         readmodels-and-projections:
           list-mode: lax
           # tablestest is a test suite, shared by the dashboard's back ends.
           files: ["${base-path}/readmodels/**", "${base-path}/projections/**", "!$test", "!**/tablestest/**"]
-          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$, linkledger/readmodels/resolution$]
+          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$, linkledger/readmodels/resolution$, linkledger/internal/sqldb$]
           deny: *ours
         clicks:
           list-mode: lax
           files: ["${base-path}/clicks/**", "!$test"]
-          allow: [linkledger/domain$, linkledger/clicks$]
+          allow: [linkledger/domain$, linkledger/clicks$, linkledger/internal/sqldb$]
           deny: *ours
         clickhouse:
           list-mode: lax

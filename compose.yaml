@@ -1,6 +1,6 @@
 # The full stack on one machine: docker compose up --build
 #
-# The api prints an admin key on its first start (docker compose logs api), unless LINKLEDGER_ADMIN_KEY is set.
+# The first start makes an admin key, unless LINKLEDGER_ADMIN_KEY is set: docker compose exec api cat /data/admin-key
 # The stores are not secured, so they publish no ports, and are on a network with no way out.
 # To publish ClickHouse for analysts, see scripts/compose.analysts.yaml.
 name: linkledger

@@ -3,14 +3,10 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
-	"net/url"
-	"path/filepath"
-
-	_ "modernc.org/sqlite" // the driver
 
 	"linkledger/audit"
 	"linkledger/domain"
+	"linkledger/internal/sqldb"
 )
 
 // A power cut may lose the last commits, with their checkpoint; the log then gives them again.
@@ -18,7 +14,7 @@ const settings = "?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal
 
 // Open opens the file, creating it as needed.
 func Open(ctx context.Context, path string, epoch domain.Epoch) (*audit.Tree, error) {
-	db, err := sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(path))+settings)
+	db, err := sqldb.OpenSQLite(ctx, path, settings)
 	if err != nil {
 		return nil, err
 	}

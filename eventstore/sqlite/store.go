@@ -7,17 +7,15 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"net/url"
-	"path/filepath"
 
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
 
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/eventstore/internal/groupcommit"
 	"linkledger/eventstore/internal/migrate"
 	"linkledger/eventstore/internal/signal"
+	"linkledger/internal/sqldb"
 )
 
 //go:embed migrations
@@ -51,9 +49,9 @@ type statements struct {
 
 // Open opens the file, creating or migrating it as needed.
 func Open(ctx context.Context, path string) (*Store, error) {
-	db, err := sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(path))+settings)
+	db, err := sqldb.OpenSQLite(ctx, path, settings)
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
+		return nil, err
 	}
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)

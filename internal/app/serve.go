@@ -35,6 +35,7 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	if err := settings.check(); err != nil {
 		return err
 	}
+	makeDatabasesPrivate(ctx, settings.DataDir, logger)
 	p := newProcess(settings, logger)
 	defer func() { err = errors.Join(err, p.opened.close()) }()
 	if settings.usesSQLite() {

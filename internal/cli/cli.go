@@ -50,16 +50,22 @@ type commandLine struct {
 // A terminal is where a command writes: results to out, and everything else to log.
 type terminal struct {
 	out, log io.Writer
+	// outIsTerminal means that a person reads the results, and that no file or log keeps them.
+	outIsTerminal bool
 	// program is the name that the user ran us by.
 	program string
 }
 
-// Main runs a command line and gives its exit status: 1 if the command failed, 2 if it could not be read.
+// Main runs a command line and gives its exit status: 1 if the command failed or its output was lost,
+// 2 if it could not be read.
 func Main(args []string, stdout, stderr io.Writer) int {
+	out := newCheckedOutput(stdout)
 	parser := kong.Must(&commandLine{},
 		kong.Name("linkledger"),
 		kong.Description("A link shortener whose every change is an event."),
-		kong.Writers(stdout, stderr),
+		kong.Writers(out, stderr),
+		// --help and --version end the program from inside the parser.
+		kong.Exit(func(status int) { os.Exit(max(status, exitStatus(out.explain(nil), stderr))) }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.Vars{"version": "linkledger " + versionText(), "server": defaultServer, "data_dir": defaultDataDir},
 	)
@@ -67,6 +73,9 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		args = append(args, "--help")
 	}
 	command, err := parser.Parse(args[1:])
+	if lost := out.explain(nil); lost != nil {
+		return exitStatus(lost, stderr)
+	}
 	if err != nil {
 		fmt.Fprintf(stderr, "linkledger: %v\nAdd --help to see what this command takes.\n", err)
 		return 2
@@ -76,7 +85,13 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	context.AfterFunc(ctx, stop) // so that a second signal ends a shutdown that is taking too long
 	tuneCollector()
 	command.BindTo(ctx, (*context.Context)(nil))
-	if err := command.Run(terminal{out: stdout, log: stderr, program: args[0]}); err != nil {
+	err = command.Run(terminal{out: out, log: stderr, outIsTerminal: isTerminal(stdout), program: args[0]})
+	return exitStatus(out.explain(err), stderr)
+}
+
+// exitStatus reports a command's failure, if any.
+func exitStatus(err error, stderr io.Writer) int {
+	if err != nil {
 		fmt.Fprintf(stderr, "linkledger: %v\n", err)
 		return 1
 	}

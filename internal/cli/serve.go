@@ -31,6 +31,7 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) error {
 }
 
 // firstSteps says where the admin key is, and gives a command that will find it.
+// The key itself is shown only on a terminal, since any other output may be kept in a log.
 func (c *serveCommand) firstSteps(term terminal, started app.Started) string {
 	try := term.program + " shorten https://example.org/"
 	if started.Address != defaultServer {
@@ -43,7 +44,7 @@ func (c *serveCommand) firstSteps(term terminal, started app.Started) string {
 	}
 	var text string
 	switch {
-	case started.NewAdminKey != "":
+	case started.NewAdminKey != "" && term.outIsTerminal:
 		text = fmt.Sprintf("Admin key: %s\n  It is shown only this once, and saved in %s\n", started.NewAdminKey, keyFile)
 	case c.AdminKey != "":
 		text = "Admin key: the one in LINKLEDGER_ADMIN_KEY\n"

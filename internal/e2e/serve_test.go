@@ -9,16 +9,22 @@ import (
 	"testing"
 )
 
-func TestTheFirstStartPrintsAKeyOnceAndACommandThatWorks(t *testing.T) {
+func TestTheFirstStartNamesTheKeysFileAndACommandThatWorks(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	data := filepath.Join(m.dir, "elsewhere")
 	first := m.serve("--data-dir", data)
-	printed := regexp.MustCompile(`Admin key: (ll_\S+)(?s:.*)Try:  \S+ (.*)\n`).FindStringSubmatch(first.text())
+	printed := regexp.MustCompile(`Admin key: in (\S+)(?s:.*)Try:  \S+ (.*)\n`).FindStringSubmatch(first.text())
 	if printed == nil {
 		t.Fatalf("the first start printed %s", first.text())
 	}
-	key, try := printed[1], strings.Fields(printed[2])
+	saved, err := os.ReadFile(printed[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	key := strings.TrimSpace(string(saved))
+	lacks(t, first.text(), key)
+	try := strings.Fields(printed[2])
 	if got := get(t, strings.TrimSpace(m.run(try...))); got.Header.Get("Location") != "https://example.org/" {
 		t.Errorf("the link that it made answered %d", got.StatusCode)
 	}

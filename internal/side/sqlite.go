@@ -5,13 +5,12 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
-	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
+
+	"linkledger/internal/sqldb"
 )
 
 // A write-ahead log would keep old pages, erased values included. A rollback journal is emptied by each commit.
@@ -19,9 +18,9 @@ const sqliteSettings = "?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=jo
 
 // OpenSQLite opens the table in a file of its own, creating or migrating it as needed.
 func OpenSQLite(ctx context.Context, path string) (*Table, error) {
-	db, err := sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(path))+sqliteSettings)
+	db, err := sqldb.OpenSQLite(ctx, path, sqliteSettings)
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
+		return nil, err
 	}
 	if err := migrateSQLite(ctx, db, path+".lock"); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())

@@ -5,12 +5,9 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"net/url"
-	"path/filepath"
-
-	_ "modernc.org/sqlite" // the driver
 
 	"linkledger/domain"
+	"linkledger/internal/sqldb"
 	"linkledger/readmodels/dashboard"
 )
 
@@ -23,9 +20,9 @@ const connections = 6
 
 // Open opens the file, creating it as needed.
 func Open(ctx context.Context, path string, epoch domain.Epoch) (*dashboard.Tables, error) {
-	db, err := sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(path))+settings)
+	db, err := sqldb.OpenSQLite(ctx, path, settings)
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
+		return nil, err
 	}
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
