@@ -9,20 +9,61 @@ import (
 )
 
 // Export implements clicks.Exporter. It is one read transaction, which holds up no writer.
+// It leaves the inbox unfiled, so that a backup needs no room on this disk.
 func (s *Store) Export(ctx context.Context, boundary func(time.Time) error, total func(clicks.Total) error, click func(clicks.Click) error) error {
-	return s.read(ctx, func(tx *sql.Tx) error {
-		held, err := readState(ctx, tx)
-		if err == nil {
-			err = boundary(time.UnixMilli(held.boundary).UTC())
+	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return unavailable(err)
+	}
+	defer tx.Rollback()
+	held, err := readState(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if err := boundary(time.UnixMilli(held.boundary).UTC()); err != nil {
+		return err
+	}
+	if err := eachTotal(ctx, tx, "TRUE", nil, total); err != nil {
+		return err
+	}
+	return exportClicks(ctx, tx, held, click)
+}
+
+// exportClicks gives the clicks of the blocks and of the inbox together, in order of code.
+func exportClicks(ctx context.Context, tx *sql.Tx, held state, visit func(clicks.Click) error) error {
+	var unfiled []clicks.Click
+	err := eachUnfiled(ctx, tx, held, func(ofLink []clicks.Click) error {
+		unfiled = append(unfiled, ofLink...)
+		return nil
+	})
+	if err != nil {
+		return unavailable(err)
+	}
+	err = eachClick(ctx, tx, "TRUE ORDER BY code, last", nil, func(filed *clicks.Click) error {
+		for len(unfiled) > 0 && comesBefore(&unfiled[0], filed) {
+			if err := visit(unfiled[0]); err != nil {
+				return err
+			}
+			unfiled = unfiled[1:]
 		}
-		if err == nil {
-			err = eachTotal(ctx, tx, "TRUE", nil, total)
-		}
-		if err != nil {
+		return visit(*filed)
+	})
+	if err != nil {
+		return err
+	}
+	for _, click := range unfiled {
+		if err := visit(click); err != nil {
 			return err
 		}
-		return eachClick(ctx, tx, "TRUE ORDER BY code, last", nil, func(c *clicks.Click) error { return click(*c) })
-	})
+	}
+	return nil
+}
+
+func comesBefore(a, b *clicks.Click) bool {
+	if a.Code != b.Code {
+		return a.Code < b.Code
+	}
+	return a.Time.Before(b.Time)
 }
 
 // Boundary implements clicks.Importer.

@@ -20,11 +20,31 @@ const (
 	maxBlock = 20_000
 )
 
-// file moves the inbox into blocks, and is where repeats are dropped.
+// file moves the inbox into blocks.
 func file(ctx context.Context, tx *sql.Tx, held *state) error {
 	if held.waiting == 0 {
 		return nil
 	}
+	insert, err := tx.PrepareContext(ctx, "INSERT INTO click_blocks VALUES (NULL, ?, ?, ?, ?, ?, ?)")
+	if err != nil {
+		return err
+	}
+	defer insert.Close()
+	err = eachUnfiled(ctx, tx, *held, func(ofLink []clicks.Click) error {
+		held.newest = max(held.newest, ofLink[len(ofLink)-1].Time.UnixMilli())
+		return writeBlocks(ctx, insert, ofLink)
+	})
+	if err != nil {
+		return err
+	}
+	held.waiting = 0
+	_, err = tx.ExecContext(ctx, "DELETE FROM click_inbox")
+	return err
+}
+
+// eachUnfiled visits the inbox's clicks a link at a time, in order of code and time, and is where repeats are dropped.
+// The slice is never empty, and is reused.
+func eachUnfiled(ctx context.Context, tx *sql.Tx, held state, visit func(ofLink []clicks.Click) error) error {
 	waiting := make([]clicks.Click, 0, held.waiting)
 	var payload sql.RawBytes
 	err := eachRow(ctx, tx, "SELECT payload FROM click_inbox ORDER BY id", nil, []any{&payload}, func() (err error) {
@@ -38,12 +58,6 @@ func file(ctx context.Context, tx *sql.Tx, held *state) error {
 	for i := range waiting {
 		byLink[waiting[i].Code] = append(byLink[waiting[i].Code], int32(i))
 	}
-	insert, err := tx.PrepareContext(ctx, "INSERT INTO click_blocks VALUES (NULL, ?, ?, ?, ?, ?, ?)")
-	if err != nil {
-		return err
-	}
-	defer insert.Close()
-	filedUntil := held.newest
 	var ofLink []clicks.Click
 	// In the index's order, neighbours land on the same page.
 	for _, code := range slices.Sorted(maps.Keys(byLink)) {
@@ -55,17 +69,15 @@ func file(ctx context.Context, tx *sql.Tx, held *state) error {
 		for _, i := range slices.CompactFunc(places, func(a, b int32) bool { return waiting[a].ID == waiting[b].ID }) {
 			ofLink = append(ofLink, waiting[i])
 		}
-		held.newest = max(held.newest, ofLink[len(ofLink)-1].Time.UnixMilli())
-		if ofLink, err = withoutFiled(ctx, tx, ofLink, filedUntil); err == nil {
-			err = writeBlocks(ctx, insert, ofLink)
+		ofLink, err = withoutFiled(ctx, tx, ofLink, held.newest)
+		if err == nil && len(ofLink) > 0 {
+			err = visit(ofLink)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	held.waiting = 0
-	_, err = tx.ExecContext(ctx, "DELETE FROM click_inbox")
-	return err
+	return nil
 }
 
 // withoutFiled drops those of a link's clicks, in order of time, that a block has already. A repeat has

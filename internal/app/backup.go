@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"time"
 
 	"linkledger/clicks"
 	sqliteclicks "linkledger/clicks/sqlite"
@@ -24,28 +23,28 @@ func (s Settings) NotInBackup() []string {
 	return parts
 }
 
-// Backup writes a backup beside any running serve.
-func Backup(ctx context.Context, s Settings, logger *slog.Logger, path string, report backup.Report) (_ backup.Summary, err error) {
+// WithBackupSource opens the stores that a backup is taken from, beside any running serve, and calls use with them.
+func WithBackupSource(ctx context.Context, s Settings, logger *slog.Logger, use func(backup.Source) error) (err error) {
 	var opened closers
 	defer func() { err = errors.Join(err, opened.close()) }()
 	var from backup.Source
 	if from.Log, _, err = openExistingLog(ctx, s, logger, &opened); err != nil {
-		return backup.Summary{}, err
+		return err
 	}
 	// Opening would make an empty table, and the backup would quietly lack the real one.
 	if _, err := os.Stat(filepath.Join(s.DataDir, "side.db")); err != nil && s.Postgres == "" && s.EventStore != "" {
-		return backup.Summary{}, fmt.Errorf("found no side table; pass the same --postgres or --data-dir as to serve: %w", err)
+		return fmt.Errorf("found no side table; pass the same --postgres or --data-dir as to serve: %w", err)
 	}
 	if from.Side, err = openSideTable(ctx, s, logger); err != nil {
-		return backup.Summary{}, err
+		return err
 	}
 	opened.add(from.Side)
 	if s.ClickHouse == "" {
 		if from.Clicks, err = openClickExporter(ctx, s, logger, &opened); err != nil {
-			return backup.Summary{}, err
+			return err
 		}
 	}
-	return backup.Save(ctx, path, from, time.Now(), report)
+	return use(from)
 }
 
 // openClickExporter gives nil if no clicks were ever kept in the data folder.

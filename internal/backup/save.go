@@ -4,18 +4,51 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 )
 
-// Save writes a backup to a file that only its owner can read. The file appears whole or not at all, and replaces only another backup.
-func Save(ctx context.Context, path string, from Source, now time.Time, report Report) (Summary, error) {
-	if err := checkReplaceable(path); err != nil {
+// Save writes a backup to a file that only its owner can read. The file appears whole or not at all.
+// It replaces only a backup whose events are all in the new one, and first removes what killed runs left in the folder.
+func Save(ctx context.Context, path string, from Source, now time.Time, report Report) (_ Summary, err error) {
+	removeAbandonedDrafts(filepath.Dir(path))
+	earlier, err := checkReplaceable(ctx, path, from.Log, checkedFile{})
+	if err != nil {
 		return Summary{}, err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
+	draft, err := newDraft(ctx, path)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer func() { err = errors.Join(err, draft.release()) }()
+	summary, err := writeFile(ctx, draft.path(), from, now, report)
+	if err != nil {
+		return Summary{}, err
+	}
+
+	// Another run may have written the same file meanwhile. Runs take turns from here, and judge what is there now.
+	turn, err := awaitClaim(ctx, path)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer func() { err = errors.Join(err, turn.release()) }()
+	earlier, err = checkReplaceable(ctx, path, from.Log, earlier)
+	if err != nil {
+		return Summary{}, err
+	}
+	if earlier.events > summary.Events {
+		return Summary{}, leftAlone(path, "has become a later backup of this log while this one was being written")
+	}
+	if err := os.Rename(draft.path(), path); err != nil {
+		return Summary{}, err
+	}
+	syncFolder(filepath.Dir(path))
+	return summary, nil
+}
+
+func writeFile(ctx context.Context, path string, from Source, now time.Time, report Report) (Summary, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) //nolint:gosec // The user's own file.
 	if err != nil {
 		return Summary{}, err
 	}
@@ -23,35 +56,18 @@ func Save(ctx context.Context, path string, from Source, now time.Time, report R
 	if err == nil {
 		err = file.Sync()
 	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return Summary{}, errors.Join(err, os.Remove(file.Name()))
-	}
-	// This makes the new name durable. Not every system can sync a folder.
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_, _ = folder.Sync(), folder.Close()
+	if err := errors.Join(err, file.Close()); err != nil {
+		return Summary{}, fmt.Errorf("no backup was made: %w", err)
 	}
 	return summary, nil
 }
 
-func checkReplaceable(path string) error {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
+// syncFolder makes a new name durable, on the systems that can.
+func syncFolder(dir string) {
+	folder, err := os.Open(dir) //nolint:gosec // The user's own folder.
+	if err != nil {
+		return
 	}
-	if info.Mode().IsRegular() {
-		file, err := os.Open(path) //nolint:gosec // The user's own file.
-		if err != nil {
-			return err
-		}
-		defer file.Close() //nolint:errcheck // It is only read.
-		if _, err := newReader(file); err == nil {
-			return nil
-		}
-	}
-	return fmt.Errorf("%s exists and is not a backup, so it is left alone; choose another name", path)
+	_ = folder.Sync()
+	_ = folder.Close()
 }

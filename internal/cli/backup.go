@@ -2,35 +2,67 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
+	"time"
 
 	"linkledger/internal/app"
 	"linkledger/internal/backup"
 )
 
+// standardStream is the file name that means standard output.
+const standardStream = "-"
+
 type backupCommand struct {
-	File string `arg:"" help:"The file to write. It holds secrets."`
+	File string `arg:"" help:"The file to write, or - for standard output. It holds secrets."`
 	JSON bool   `name:"json" help:"Print JSON."`
 
 	app.Settings `embed:""`
 }
 
 func (c *backupCommand) Run(ctx context.Context, term terminal) error {
-	bar := stageBar{out: term.log}
-	summary, err := app.Backup(ctx, c.Settings, c.Logger(term.log), c.File, bar.show)
-	if bar.end(err); err != nil {
+	streaming := c.File == standardStream
+	if streaming && term.outIsTerminal {
+		return errors.New("a backup is not text and holds secrets, so it is not written to a terminal; name a file, or use a pipe")
+	}
+	var summary backup.Summary
+	err := app.WithBackupSource(ctx, c.Settings, c.Logger(term.log), func(from backup.Source) (err error) {
+		bar := stageBar{out: term.log}
+		var report backup.Report
+		if isTerminal(term.log) {
+			report = bar.show
+		} else {
+			fmt.Fprintln(term.log, "Writing the backup.") // A bar would garble a timer's journal.
+		}
+		if streaming {
+			summary, err = backup.Write(ctx, term.out, from, time.Now(), report)
+		} else {
+			summary, err = backup.Save(ctx, c.File, from, time.Now(), report)
+		}
+		bar.end(err)
+		return err
+	})
+	if err != nil {
 		return err
 	}
+	if streaming {
+		return c.printSummary(term.log, "standard output", summary)
+	}
+	return c.printSummary(term.out, c.File, summary)
+}
+
+func (c *backupCommand) printSummary(out io.Writer, target string, summary backup.Summary) error {
 	if c.JSON {
-		return printJSON(term.out, struct {
+		return printJSON(out, struct {
 			backup.Summary
 			File           string   `json:"file"`
 			SaveSeparately []string `json:"saveSeparately"`
 		}{summary, c.File, c.NotInBackup()})
 	}
-	fmt.Fprintf(term.out, "Wrote %s: %s. It holds secrets, so keep it private.\n", c.File, countsText(summary.Counts))
-	fmt.Fprintf(term.out, "Save separately: %s.\n", strings.Join(c.NotInBackup(), "; "))
+	fmt.Fprintf(out, "Wrote %s: %s. It holds secrets, so keep it private.\n", target, countsText(summary.Counts))
+	fmt.Fprintf(out, "Save separately: %s.\n", strings.Join(c.NotInBackup(), "; "))
 	return nil
 }
 

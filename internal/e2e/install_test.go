@@ -28,6 +28,7 @@ func TestTheLinuxArchiveServesALink(t *testing.T) {
 	tool(t, dir, nil, "tar", "-xzf", name+".tar.gz")
 	for _, file := range []string{
 		"LICENSE", "README.md", "docs/installing.md", "docs/examples/linkledger.service",
+		"docs/examples/linkledger-backup.service", "docs/examples/linkledger-backup.timer",
 		"completions/linkledger.bash", "completions/_linkledger", "completions/linkledger.fish",
 	} {
 		if info, err := os.Stat(filepath.Join(dir, name, file)); err != nil || info.Size() == 0 {
