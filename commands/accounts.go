@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"time"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -26,10 +27,11 @@ type EditAccount struct {
 	Reason string
 }
 
-// CreateAccount opens an account with its first key.
+// CreateAccount opens an account with its first key. A repeated request gets the account, and an empty key.
 func (s *Service) CreateAccount(ctx context.Context, adminKey domain.APIKey, input CreateAccount) (domain.Account, domain.APIKey, error) {
-	id := domain.AccountID(randomHex(8))
-	var key domain.APIKey
+	id := domain.AccountID(newID(ctx, "account", 8))
+	keyID := newKeyID(ctx)
+	key := newSecret(id, keyID)
 	account, err := s.administer(ctx, adminKey, id, input.Reason, func(_ domain.Account, reason domain.Reason) ([]domain.Event, error) {
 		var faults fieldErrors
 		created := domain.AccountCreated{AccountID: id, Reason: reason, Profile: domain.Profile{
@@ -37,11 +39,9 @@ func (s *Service) CreateAccount(ctx context.Context, adminKey domain.APIKey, inp
 			Roles: parse(&faults, domain.ParseRoles, input.Roles),
 			Tier:  parse(&faults, domain.ParseTier, input.Tier),
 		}}
-		var added domain.KeyAdded
-		key, added = newKey(id, "", "")
-		return []domain.Event{created, added}, faults.err
+		return []domain.Event{created, domain.KeyAdded{KeyID: keyID, Hash: key.Hash()}}, faults.err
 	})
-	return account, key, err
+	return account, ifRecorded(account, key), err
 }
 
 // EditAccount changes an account's name, roles or tier.
@@ -91,21 +91,24 @@ func (s *Service) actOnAccount(
 	return s.changeAccount(ctx, caller.Actor(), id, func(account domain.Account) ([]domain.Event, error) { return decide(account, caller, reason) })
 }
 
-func (s *Service) changeAccount(ctx context.Context, actor domain.Actor, id domain.AccountID, decide func(domain.Account) ([]domain.Event, error)) (domain.Account, error) {
+// changeAccount changes an account, and gives it as it is now. It refuses whatever would leave no working admin.
+func (s *Service) changeAccount(
+	ctx context.Context, actor domain.Actor, id domain.AccountID, decide func(domain.Account) ([]domain.Event, error),
+) (domain.Account, error) {
 	op := newOperation(actor)
-	return retryConflicts(ctx, func() (domain.Account, error) {
-		account, err := eventstore.LoadAccount(ctx, s.store, id)
-		if err != nil {
-			return domain.Account{}, err
-		}
+	checked := func(account domain.Account, _ time.Time) ([]domain.Event, error) {
 		events, err := decide(account)
-		if err != nil {
-			return domain.Account{}, err
+		if err != nil || len(events) == 0 {
+			return nil, err
 		}
-		after := eventstore.NoStream
-		if account.Exists() {
-			after = account.Revision
+		if err := shownOf(ctx).CheckAccount(account); err != nil {
+			return nil, err
 		}
-		return record(ctx, s, op, account, write{stream: eventstore.AccountStream(id), after: after, at: s.now(account.UpdatedAt), events: events})
-	})
+		if account.StopsBeingAdmin(events) {
+			return events, s.confirmAnotherAdmin(ctx, op, id)
+		}
+		return events, nil
+	}
+	changed, err := runChange(ctx, s, op, streamChange[domain.Account]{stream: eventstore.AccountStream(id), decide: checked})
+	return changed.current, err
 }

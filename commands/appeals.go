@@ -7,16 +7,31 @@ import (
 	"linkledger/domain"
 )
 
-// FileAppeal appeals against one block or, when only is empty, every block not yet appealed against. It is the link's last appeal.
-func (s *Service) FileAppeal(ctx context.Context, caller domain.Caller, code domain.Code, only domain.BlockID, statementText string) (domain.Link, error) {
-	return s.changeLink(ctx, newOperation(caller.Actor()), Change{Code: code}, caller.MayAppeal,
-		func(link domain.Link, _ domain.Reason, _ time.Time) ([]domain.Event, error) {
-			statement, err := domain.ParseStatement("statement", statementText)
-			if err != nil {
-				return nil, err
-			}
-			return link.FileAppeal(only, statement)
-		})
+// Appealed is an appeal with its link.
+type Appealed struct {
+	Link   domain.Link
+	Appeal domain.Appeal
+}
+
+// FileAppeal appeals against one block or, when only is empty, every block not yet appealed against.
+func (s *Service) FileAppeal(
+	ctx context.Context, caller domain.Caller, code domain.Code, only domain.BlockID, statementText string,
+) (Appealed, error) {
+	file := func(link domain.Link, _ domain.Reason, _ time.Time) ([]domain.Event, error) {
+		statement, err := domain.ParseStatement("statement", statementText)
+		if err != nil {
+			return nil, err
+		}
+		return link.FileAppeal(only, statement)
+	}
+	changed, err := runChange(ctx, s, newOperation(caller.Actor()),
+		linkChange(ctx, Change{Code: code}, caller.MayAppeal, file))
+	if err != nil {
+		return Appealed{}, err
+	}
+	filed := changed.left.Appeals[len(changed.left.Appeals)-1]
+	appeal, _ := changed.current.Appeal(filed.ID)
+	return Appealed{Link: changed.current, Appeal: appeal}, nil
 }
 
 // DecideAppeal upholds or rejects an appeal. Of two decisions at once, the second finds it no longer open.

@@ -33,7 +33,8 @@ type write struct {
 	after   domain.Revision
 	at      time.Time
 	events  []domain.Event
-	firstID uuid.UUID // set when an earlier record has fixed it
+	firstID uuid.UUID     // set when an earlier record has fixed it
+	step    domain.StepID // set when the request has an idempotency key
 }
 
 func (op operation) encode(w write) ([]eventstore.Record, error) {
@@ -41,6 +42,7 @@ func (op operation) encode(w write) ([]eventstore.Record, error) {
 	for i, event := range w.events {
 		envelope := eventstore.Envelope{
 			ID: newUUID(), Stream: w.stream, Revision: w.after + 1 + domain.Revision(i), Operation: op.id, Time: w.at, Actor: op.actor,
+			Step: w.step,
 		}
 		if i == 0 && w.firstID != uuid.Nil {
 			envelope.ID = w.firstID
@@ -76,6 +78,11 @@ func commit(ctx context.Context, store eventstore.Store, op operation, w write) 
 func record[S eventstore.State[S]](ctx context.Context, s *Service, op operation, state S, w write) (S, error) {
 	if len(w.events) == 0 {
 		return state, nil
+	}
+	if request := requestOf(ctx); request != nil {
+		if err := request.accept(ctx, op); err != nil {
+			return state, err
+		}
 	}
 	records, err := commit(ctx, s.store, op, w)
 	if err != nil {

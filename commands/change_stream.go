@@ -20,19 +20,82 @@ func extend[S tailed[S]](ctx context.Context, s *Service, op operation, stream e
 	return record(ctx, s, op, state, write{stream: stream, after: revision, at: s.now(at), events: events})
 }
 
-// changeStream loads a stream, decides and appends, again if another writer gets in between.
-func changeStream[S tailed[S]](ctx context.Context, s *Service, op operation, stream eventstore.Stream, decide func(S) ([]domain.Event, error)) (S, error) {
-	return retryConflicts(ctx, func() (S, error) {
-		state, err := eventstore.Load[S](ctx, s.store, stream)
+// A streamChange is one use case's part in changing a stream.
+type streamChange[S any] struct {
+	stream eventstore.Stream
+	// authorise may be nil. Unlike decide, it also runs for a repeat, whose answer shows the state.
+	authorise func(state S) error
+	decide    func(state S, now time.Time) ([]domain.Event, error)
+}
+
+// An outcome is a stream's state as a change left it, and as it is now. They differ only for a repeated request.
+type outcome[S any] struct {
+	left, current S
+}
+
+// runChange loads a stream, decides and appends, again if another writer gets in between.
+// If an earlier sending of the same request has made the change, it only loads.
+func runChange[S eventstore.State[S]](
+	ctx context.Context, s *Service, op operation, change streamChange[S],
+) (outcome[S], error) {
+	step := beginStep(ctx, op, change.stream)
+	return retryConflicts(ctx, func() (outcome[S], error) {
+		var empty S
+		records, err := eventstore.ReadWhole(ctx, s.store, change.stream)
 		if err != nil {
-			return state, err
+			return outcome[S]{}, err
 		}
-		events, err := decide(state)
+		state, err := eventstore.Fold(empty, records...)
+		if err == nil && change.authorise != nil {
+			err = change.authorise(state)
+		}
 		if err != nil {
-			return state, err
+			return outcome[S]{}, err
 		}
-		return extend(ctx, s, op, stream, state, events)
+		earlier, taken, err := step.taken(records)
+		if err != nil {
+			return outcome[S]{}, err
+		}
+		if taken {
+			left, err := eventstore.Fold(empty, earlier...)
+			return outcome[S]{left: left, current: state}, err
+		}
+		next, err := s.writeAfter(change.stream, records)
+		if err != nil {
+			return outcome[S]{}, err
+		}
+		next.step = step.id
+		next.events, err = change.decide(state, next.at)
+		if err != nil {
+			return outcome[S]{}, err
+		}
+		state, err = record(ctx, s, op, state, next)
+		if err != nil {
+			return outcome[S]{}, err
+		}
+		step.completed(next)
+		return outcome[S]{left: state, current: state}, nil
 	})
+}
+
+// writeAfter gives the place and the time of the write that follows a whole stream's records.
+func (s *Service) writeAfter(stream eventstore.Stream, records []eventstore.Record) (write, error) {
+	if len(records) == 0 {
+		return write{stream: stream, after: eventstore.NoStream, at: s.now(time.Time{})}, nil
+	}
+	last, err := eventstore.DecodeEnvelope(records[len(records)-1])
+	return write{stream: stream, after: last.Revision, at: s.now(last.Time)}, err
+}
+
+// changeStream is runChange for a caller whose role has been checked. It gives the state as the change left it.
+func changeStream[S eventstore.State[S]](
+	ctx context.Context, s *Service, op operation, stream eventstore.Stream, decide func(S) ([]domain.Event, error),
+) (S, error) {
+	changed, err := runChange(ctx, s, op, streamChange[S]{
+		stream: stream,
+		decide: func(state S, _ time.Time) ([]domain.Event, error) { return decide(state) },
+	})
+	return changed.left, err
 }
 
 // permit checks the role that a command needs, and its reason.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -45,6 +46,7 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input Create
 	if err := caller.MayCreate(); err != nil {
 		return Created{}, err
 	}
+	ctx = withoutRequest(ctx)
 	input.ExpiresAt = domain.Instant(input.ExpiresAt)
 	op := newOperation(caller.Actor())
 	if input.IdempotencyKey != "" {
@@ -54,23 +56,15 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input Create
 	if err != nil {
 		return Created{}, err
 	}
-	if existing, err := s.findReusable(ctx, input, wanted); err != nil || existing.Exists() {
-		return Created{Link: existing, Reused: true}, err
-	}
-	if err := s.admit(ctx, caller, wanted); err != nil {
-		return Created{}, err
-	}
+	admit := sync.OnceValue(func() error { return s.admit(ctx, caller, wanted) })
 	for range codeAttempts {
-		code, err := s.chooseCode(ctx, wanted)
-		if err != nil {
-			return Created{}, err
+		place, err := s.place(ctx, op, wanted, input.ReuseExisting, admit)
+		if err != nil || place.existing.Exists() {
+			return Created{Link: place.existing, Reused: true}, err
 		}
-		link, err := s.issue(ctx, op, wanted, code, uuid.Nil)
+		link, err := s.issue(ctx, op, wanted, place.code, uuid.Nil)
 		if !errors.Is(err, eventstore.ErrConflict) {
 			return Created{Link: link}, err
-		}
-		if wanted.Alias != "" {
-			return Created{}, s.aliasTaken(ctx, code)
 		}
 	}
 	return Created{}, ErrNoFreeCode
@@ -96,33 +90,34 @@ func (s *Service) parseNewLink(ctx context.Context, owner domain.AccountID, inpu
 	return wanted, s.screen(ctx, wanted.URL)
 }
 
-// findReusable gives a link that the caller asked to reuse, or the zero Link.
-func (s *Service) findReusable(ctx context.Context, input CreateLink, wanted domain.NewLink) (domain.Link, error) {
-	if !input.ReuseExisting {
-		return domain.Link{}, nil
+// place finds the link to reuse, or the code to try. It calls admit only if there is a link to make.
+func (s *Service) place(
+	ctx context.Context, op operation, wanted domain.NewLink, reuse bool, admit func() error,
+) (placement, error) {
+	if wanted.Alias != "" {
+		return s.placeAlias(ctx, wanted, reuse, admit)
 	}
-	candidates, err := s.config.Links.LinksTo(ctx, wanted.Owner, wanted.URL)
-	if err != nil {
-		return domain.Link{}, err
+	if reuse {
+		return s.placeShared(ctx, op, wanted, admit)
 	}
-	for _, candidate := range candidates {
-		if !wanted.SatisfiedBy(candidate, s.config.Now()) {
-			continue
-		}
-		// The finder may be behind, and a link that was retargeted since would be a wrong answer.
-		link, err := eventstore.LoadLink(ctx, s.store, candidate.Code)
-		if err != nil || wanted.SatisfiedBy(link, s.config.Now()) {
-			return link, err
-		}
+	if err := admit(); err != nil {
+		return placement{}, err
 	}
-	return domain.Link{}, nil
+	code, err := s.codes.next(ctx)
+	return placement{code: code}, err
 }
 
-func (s *Service) chooseCode(ctx context.Context, wanted domain.NewLink) (domain.Code, error) {
-	if wanted.Alias != "" {
-		return wanted.Alias, nil
+func (s *Service) placeAlias(ctx context.Context, wanted domain.NewLink, reuse bool, admit func() error) (placement, error) {
+	link, err := eventstore.LoadLink(ctx, s.store, wanted.Alias)
+	switch {
+	case err != nil:
+		return placement{}, err
+	case !link.Exists():
+		return placement{code: wanted.Alias}, admit()
+	case reuse && wanted.SatisfiedBy(link, s.config.Now()):
+		return placement{existing: link}, nil
 	}
-	return s.codes.next(ctx)
+	return placement{}, s.aliasTaken(ctx, wanted.Alias)
 }
 
 // issue appends LinkCreated. A conflict means that the code is taken.

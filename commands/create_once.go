@@ -6,13 +6,11 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"time"
+	"sync"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
 )
-
-const maxIdempotencyKeyLength = 255
 
 // A keyedCreate is a create with an idempotency key. No store writes two streams at once, so it
 // takes two steps: a request record fixes the code and the event's ID, and then the link is
@@ -24,10 +22,12 @@ type keyedCreate struct {
 	input  CreateLink
 	hash   domain.PayloadHash
 	stream eventstore.Stream
+	// admit charges the quota, once however often the create is planned.
+	admit func() error
 }
 
 func (s *Service) createOnce(ctx context.Context, op operation, caller domain.Caller, input CreateLink) (Created, error) {
-	if _, err := domain.ParseLine("Idempotency-Key", input.IdempotencyKey, maxIdempotencyKeyLength); err != nil {
+	if err := domain.CheckIdempotencyKey(input.IdempotencyKey); err != nil {
 		return Created{}, err
 	}
 	payload, err := json.Marshal(input)
@@ -39,34 +39,46 @@ func (s *Service) createOnce(ctx context.Context, op operation, caller domain.Ca
 		Service: s, op: op, caller: caller, input: input,
 		hash: domain.PayloadHash(hex.EncodeToString(sum[:])), stream: eventstore.RequestStream(caller.Account, input.IdempotencyKey),
 	}
+	create.admit = sync.OnceValue(func() error {
+		return s.admit(ctx, caller, domain.NewLink{Owner: caller.Account, Alias: domain.Code(input.Alias)})
+	})
 	return retryConflicts(ctx, func() (Created, error) {
-		request, err := eventstore.Load[domain.Request](ctx, s.store, create.stream)
-		if err == nil && !request.Exists() {
-			request, err = create.begin(ctx)
+		request, err := s.loadRequest(ctx, create.stream, create.hash)
+		if err == nil && request.PayloadHash != create.hash {
+			request, err = create.begin(ctx, request)
 		}
 		if err != nil {
 			return Created{}, err
-		}
-		if request.PayloadHash != create.hash {
-			return Created{}, domain.ErrKeyReused
 		}
 		return create.finish(ctx, request)
 	})
 }
 
-// begin records the request. One that is refused records nothing, so its key stays free.
-func (c keyedCreate) begin(ctx context.Context) (domain.Request, error) {
-	requested, refusal := c.plan(ctx)
-	if refusal != nil {
-		// A twin may have got there since the key was read: then the "taken" alias is our own.
-		if request, err := eventstore.Load[domain.Request](ctx, c.store, c.stream); err != nil || request.Exists() {
-			return request, err
-		}
-		return domain.Request{}, refusal
+// lostItsCode reports whether a request is a create whose code went to another link. It has made nothing,
+// and can make nothing without writing to its key's stream first, so its key is free for another payload.
+func (s *Service) lostItsCode(ctx context.Context, request domain.Request) (bool, error) {
+	if request.Code == "" || request.Reused() {
+		return false, nil
 	}
-	return record(ctx, c.Service, c.op, domain.Request{}, write{
-		stream: c.stream, after: eventstore.NoStream, at: c.now(time.Time{}), events: []domain.Event{requested},
-	})
+	records, err := eventstore.ReadWhole(ctx, s.store, eventstore.LinkStream(request.Code))
+	return len(records) > 0 && records[0].ID != request.EventID, err
+}
+
+// begin records the request. One that is refused records nothing, so its key stays free.
+func (c keyedCreate) begin(ctx context.Context, before domain.Request) (domain.Request, error) {
+	requested, refusal := c.plan(ctx)
+	if refusal == nil {
+		return extend(ctx, c.Service, c.op, c.stream, before, []domain.Event{requested})
+	}
+	// A twin may have got there since the key was read: then the "taken" alias is our own.
+	now, err := eventstore.Load[domain.Request](ctx, c.store, c.stream)
+	if err != nil {
+		return before, err
+	}
+	if now.Events != before.Events {
+		return before, eventstore.ErrConflict
+	}
+	return before, refusal
 }
 
 func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
@@ -74,21 +86,11 @@ func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
 	if err != nil {
 		return domain.CreateRequested{}, err
 	}
-	if existing, err := c.findReusable(ctx, c.input, wanted); err != nil || existing.Exists() {
-		return domain.CreateRequested{Code: existing.Code, PayloadHash: c.hash}, err
+	place, err := c.place(ctx, c.op, wanted, c.input.ReuseExisting, c.admit)
+	if err != nil || place.existing.Exists() {
+		return domain.CreateRequested{Code: place.existing.Code, PayloadHash: c.hash}, err
 	}
-	if wanted.Alias != "" {
-		if taken, err := c.taken(ctx, wanted.Alias); err != nil {
-			return domain.CreateRequested{}, err
-		} else if taken {
-			return domain.CreateRequested{}, c.aliasTaken(ctx, wanted.Alias)
-		}
-	}
-	if err := c.admit(ctx, c.caller, wanted); err != nil {
-		return domain.CreateRequested{}, err
-	}
-	code, err := c.chooseCode(ctx, wanted)
-	return domain.CreateRequested{Code: code, EventID: newUUID(), PayloadHash: c.hash}, err
+	return domain.CreateRequested{Code: place.code, EventID: newUUID(), PayloadHash: c.hash}, nil
 }
 
 // finish answers from the link as the log has it, writing it first if need be. An append
@@ -103,8 +105,9 @@ func (c keyedCreate) finish(ctx context.Context, request domain.Request) (Create
 		case request.Reused() || records[0].ID == request.EventID:
 			link, err := eventstore.Fold(domain.Link{}, records...)
 			return Created{Link: link, Reused: request.Reused()}, err
-		case c.input.Alias != "":
-			err = c.aliasTaken(ctx, request.Code)
+		case c.input.Alias != "" || c.input.ReuseExisting:
+			// Another link has the code. Planning again either reuses that link or refuses the alias.
+			request, err = c.begin(ctx, request)
 		default:
 			request, err = c.replaceCode(ctx, request)
 		}
@@ -132,7 +135,5 @@ func (c keyedCreate) replaceCode(ctx context.Context, request domain.Request) (d
 	if err != nil {
 		return request, err
 	}
-	return record(ctx, c.Service, c.op, request, write{
-		stream: c.stream, after: request.Last.Revision, at: c.now(request.Last.At), events: []domain.Event{domain.CreateCodeReplaced{Code: code}},
-	})
+	return extend(ctx, c.Service, c.op, c.stream, request, []domain.Event{domain.CreateCodeReplaced{Code: code}})
 }

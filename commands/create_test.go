@@ -1,7 +1,7 @@
 package commands
 
 import (
-	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -136,23 +136,47 @@ func TestARefusedCreateLeavesItsKeyFree(t *testing.T) {
 	must(service.Create(t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: "menu-3", IdempotencyKey: "k"}))
 }
 
-type staleFinder []domain.Link
-
-func (f staleFinder) LinksTo(context.Context, domain.AccountID, domain.Destination) ([]domain.Link, error) {
-	return f, nil
+func TestACreateThatLosesARaceForItsAliasLeavesItsKeyFree(t *testing.T) {
+	log := testlog.New(t)
+	service := newService(t, faultyStore{log, func(stream eventstore.Stream, write func() error) error {
+		if stream == eventstore.LinkStream("menu") {
+			log.Write("menu", testlog.Created("menu"))
+		}
+		return write()
+	}})
+	input := CreateLink{URL: "https://example.net/", Alias: "menu", IdempotencyKey: "k"}
+	for range 2 {
+		if _, err := service.Create(t.Context(), owner, input); !errors.Is(err, domain.AliasTaken("menu", nil)) {
+			t.Fatalf("the loser got %v", err)
+		}
+	}
+	input.Alias = "menu-2"
+	for range 2 {
+		if created, err := service.Create(t.Context(), owner, input); err != nil || created.Link.Code != "menu-2" {
+			t.Fatalf("another alias under the same key gave %+v, %v", created, err)
+		}
+	}
+	input.Alias = "menu-3"
+	if _, err := service.Create(t.Context(), owner, input); !errors.Is(err, domain.ErrKeyReused) {
+		t.Errorf("once the key has made a link: %v", err)
+	}
 }
 
-func TestReuseTrustsTheLogOverTheFinder(t *testing.T) {
+// Logs hold these hashes for good, so what they cover must never change.
+func TestAStoredPayloadHashStillMatches(t *testing.T) {
+	const payload = `{"url":"https://example.org/menu","alias":"menu","expiresAt":"2099-01-01T00:00:00Z",` +
+		`"permanent":true,"title":"T","tags":["a"],"reuseExisting":true,"reason":"r"}`
 	log := testlog.New(t)
 	log.Write("menu", testlog.Created("menu"))
-	before := must(eventstore.LoadLink(t.Context(), log, "menu"))
-	service := newService(t, log, func(c *Config) { c.Links = staleFinder{before} })
-	input := CreateLink{URL: string(before.URL), ReuseExisting: true}
-	if created := must(service.Create(t.Context(), owner, input)); !created.Reused || created.Link.Code != "menu" {
-		t.Errorf("got %+v", created)
-	}
-	log.Write("menu", domain.LinkRetargeted{URL: "https://example.net/"})
-	if created := must(service.Create(t.Context(), owner, input)); created.Reused || created.Link.URL != before.URL {
-		t.Errorf("after a retarget, got %+v", created)
+	log.WriteStream(eventstore.Stream(fmt.Sprintf("request-%x", sha256.Sum256([]byte("shop\nk")))), domain.CreateRequested{
+		Code: "menu", EventID: log.All(eventstore.Position{})[0].ID,
+		PayloadHash: domain.PayloadHash(fmt.Sprintf("%x", sha256.Sum256([]byte(payload)))),
+	})
+	created, err := newService(t, log).Create(t.Context(), owner, CreateLink{
+		URL: "https://example.org/menu", Alias: "menu", ExpiresAt: time.Date(2099, 1, 1, 0, 0, 0, 0, time.UTC),
+		Permanent: true, Title: "T", Tags: []string{"a"}, ReuseExisting: true, Reason: "r", IdempotencyKey: "k",
+	})
+	if err != nil || created.Link.Code != "menu" || created.Reused {
+		t.Errorf("got %+v, %v", created, err)
 	}
 }

@@ -7,19 +7,28 @@ import (
 	"linkledger/domain"
 )
 
+// An AddedKey is a new key of an account.
+type AddedKey struct {
+	ID domain.KeyID
+	// Key is empty for a repeated request.
+	Key domain.APIKey
+}
+
 // AddKey gives an account another key. This is the only time that the key itself is known.
-func (s *Service) AddKey(ctx context.Context, adminKey domain.APIKey, id domain.AccountID, labelText, reason string) (domain.APIKey, error) {
-	var key domain.APIKey
-	_, err := s.administer(ctx, adminKey, id, reason, func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
+func (s *Service) AddKey(
+	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, labelText, reason string,
+) (AddedKey, error) {
+	keyID := newKeyID(ctx)
+	key := newSecret(id, keyID)
+	add := func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
 		label, err := domain.ParseKeyLabel(labelText)
 		if err != nil {
 			return nil, err
 		}
-		var added domain.KeyAdded
-		key, added = newKey(id, label, reason)
-		return account.AddKey(added)
-	})
-	return key, err
+		return account.AddKey(domain.KeyAdded{KeyID: keyID, Label: label, Hash: key.Hash(), Reason: reason})
+	}
+	account, err := s.administer(ctx, adminKey, id, reason, add)
+	return AddedKey{ID: keyID, Key: ifRecorded(account, key)}, err
 }
 
 // RevokeKey ends one of an account's keys.
@@ -29,8 +38,25 @@ func (s *Service) RevokeKey(ctx context.Context, adminKey domain.APIKey, id doma
 	})
 }
 
+const keyIDBytes = 6
+
+func newKeyID(ctx context.Context) domain.KeyID { return domain.KeyID(newID(ctx, "key", keyIDBytes)) }
+
+func newSecret(account domain.AccountID, id domain.KeyID) domain.APIKey {
+	return domain.NewAPIKey(account, id, rand.Text())
+}
+
+// newKey makes a key that no request asked for.
 func newKey(account domain.AccountID, label domain.KeyLabel, reason domain.Reason) (domain.APIKey, domain.KeyAdded) {
-	id := domain.KeyID(randomHex(6))
-	key := domain.NewAPIKey(account, id, rand.Text())
+	id := domain.KeyID(randomHex(keyIDBytes))
+	key := newSecret(account, id)
 	return key, domain.KeyAdded{KeyID: id, Label: label, Hash: key.Hash(), Reason: reason}
+}
+
+// ifRecorded gives a key only if it is the one that the account has. That of a repeated request is not.
+func ifRecorded(account domain.Account, key domain.APIKey) domain.APIKey {
+	if _, err := callerOf(account, key); err != nil {
+		return ""
+	}
+	return key
 }

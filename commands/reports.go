@@ -11,7 +11,7 @@ import (
 
 // FileReport takes anyone's report of a link. It blocks nothing.
 func (s *Service) FileReport(ctx context.Context, code domain.Code, statementText, contactText string) (domain.Report, error) {
-	filed := domain.ReportFiled{ReportID: domain.ReportID(randomHex(10)), Code: code, Source: domain.SourceReport}
+	filed := domain.ReportFiled{ReportID: domain.ReportID(newID(ctx, "report", 10)), Code: code, Source: domain.SourceReport}
 	var faults fieldErrors
 	filed.Statement = parse(&faults, func(text string) (domain.Statement, error) { return domain.ParseStatement("reason", text) }, statementText)
 	contact := parse(&faults, domain.ParseContact, contactText)
@@ -24,19 +24,44 @@ func (s *Service) FileReport(ctx context.Context, code domain.Code, statementTex
 		return domain.Report{}, domain.ErrLinkNotFound
 	}
 	// The contact comes first, so that a report that was filed is never without it.
-	if contact != "" {
-		if err := s.config.Contacts.KeepContact(ctx, filed.ReportID, contact); err != nil {
-			return domain.Report{}, err
+	kept := false
+	op, stream := newOperation(domain.JobReports.Actor()), eventstore.ReportStream(filed.ReportID)
+	report, err := changeStream(ctx, s, op, stream, func(domain.Report) ([]domain.Event, error) {
+		if contact == "" {
+			return []domain.Event{filed}, nil
 		}
-	}
-	report, err := extend(ctx, s, newOperation(domain.JobReports.Actor()), eventstore.ReportStream(filed.ReportID), domain.Report{}, []domain.Event{filed})
-	if err != nil && contact != "" {
-		// With no report to name it, nobody could ever erase it.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
-		defer cancel()
-		err = errors.Join(err, s.config.Contacts.KeepContact(ctx, filed.ReportID, ""))
+		kept = true
+		return []domain.Event{filed}, s.config.Contacts.KeepContact(ctx, filed.ReportID, contact)
+	})
+	switch {
+	case err != nil && kept:
+		err = errors.Join(err, s.dropContactUnlessFiled(ctx, filed.ReportID))
+	case err == nil && contact != "" && !kept && !Finished(ctx):
+		// The first sending may have dropped it, not knowing that its report was filed.
+		err = s.keepContactUnlessErased(ctx, filed.ReportID, contact)
 	}
 	return report, err
+}
+
+// dropContactUnlessFiled follows a failure. With no report to name a contact, nobody could ever erase it.
+func (s *Service) dropContactUnlessFiled(ctx context.Context, id domain.ReportID) error {
+	const patience = time.Second
+	reading, cancelRead := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancelRead()
+	if _, filed, err := s.store.ReadLast(reading, eventstore.ReportStream(id)); err == nil && filed {
+		return nil
+	}
+	dropping, cancelDrop := context.WithTimeout(context.WithoutCancel(ctx), 2*patience)
+	defer cancelDrop()
+	return s.config.Contacts.KeepContact(dropping, id, "")
+}
+
+func (s *Service) keepContactUnlessErased(ctx context.Context, id domain.ReportID, contact domain.Contact) error {
+	report, err := eventstore.Load[domain.Report](ctx, s.store, eventstore.ReportStream(id))
+	if err != nil || report.Erased {
+		return err
+	}
+	return s.config.Contacts.KeepContact(ctx, id, contact)
 }
 
 // DecideReport is a reviewer's decision on reports.
@@ -89,7 +114,11 @@ func (s *Service) changeReport(
 		if !caller.SeesNotes(link) {
 			return nil, domain.ErrReportNotFound
 		}
-		return decide(report)
+		events, err := decide(report)
+		if err != nil || len(events) == 0 {
+			return nil, err
+		}
+		return events, shownOf(ctx).CheckLink(link)
 	})
 }
 

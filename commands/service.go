@@ -12,11 +12,6 @@ import (
 	"linkledger/eventstore"
 )
 
-// A LinkFinder lists an owner's links that may lead to a destination. It may lag behind the log.
-type LinkFinder interface {
-	LinksTo(ctx context.Context, owner domain.AccountID, url domain.Destination) ([]domain.Link, error)
-}
-
 // A Screen refuses a new destination that is known to be bad, beyond what the rules list.
 type Screen interface {
 	Check(ctx context.Context, destination domain.Destination) error
@@ -33,6 +28,7 @@ type Config struct {
 	Log          domain.LogStarted
 	Destinations domain.DestinationPolicy
 	Links        LinkFinder
+	Admins       AdminFinder
 	Retention    domain.Retention
 	Contacts     Contacts
 	// Screen and Quota may be nil.

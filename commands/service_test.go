@@ -29,6 +29,7 @@ func newService(t *testing.T, store eventstore.Store, adjust ...func(*Config)) *
 	t.Helper()
 	config := Config{
 		Store: store, Log: must(StartLog(t.Context(), store)), AdminKey: adminKey, CacheMaxAge: time.Hour,
+		Links: staleFinder{}, Admins: staleFinder{},
 		Destinations: must(domain.NewDestinationPolicy("https://s.example", false)),
 	}
 	for _, change := range adjust {
@@ -152,7 +153,7 @@ func TestRevocationReachesAnInstanceThatHearsNothing(t *testing.T) {
 	for _, service := range []*Service{issuer, deaf, patient} {
 		must(service.Authenticate(t.Context(), key))
 	}
-	if _, err := patient.Authenticate(t.Context(), must(issuer.AddKey(t.Context(), adminKey, account.ID, "", ""))); err != nil {
+	if _, err := patient.Authenticate(t.Context(), must(issuer.AddKey(t.Context(), adminKey, account.ID, "", "")).Key); err != nil {
 		t.Errorf("a new key, where its account is cached: %v", err)
 	}
 	must(issuer.RevokeKey(t.Context(), adminKey, account.ID, account.Keys[0].ID, ""))

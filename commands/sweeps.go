@@ -16,7 +16,7 @@ func (s *Service) StartSweep(ctx context.Context, caller domain.Caller, target d
 	_, reason, err := permit(caller, domain.RoleReviewer, reasonText)
 	faults := fieldErrors{err}
 	started := domain.SweepStarted{
-		SweepID: domain.SweepID(randomHex(8)), SweepTarget: target, By: caller.Account, Reason: reason,
+		SweepID: domain.SweepID(newID(ctx, "sweep", 8)), SweepTarget: target, By: caller.Account, Reason: reason,
 		Ground: parse(&faults, domain.ParseGround, input.Ground), Note: parse(&faults, domain.ParseNote, input.Note),
 	}
 	events, err := started.Start()
@@ -30,7 +30,10 @@ func (s *Service) StartSweep(ctx context.Context, caller domain.Caller, target d
 			return domain.Sweep{}, domain.ErrAccountNotFound
 		}
 	}
-	return extend(ctx, s, sweepOperation(started.SweepID, caller.Actor()), eventstore.SweepStream(started.SweepID), domain.Sweep{}, events)
+	op := sweepOperation(started.SweepID, caller.Actor())
+	return changeStream(ctx, s, op, eventstore.SweepStream(started.SweepID), func(domain.Sweep) ([]domain.Event, error) {
+		return events, nil
+	})
 }
 
 // UndoSweep asks for a sweep's blocks, and no others, to be lifted. A worker does it.

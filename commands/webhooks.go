@@ -10,13 +10,14 @@ import (
 )
 
 // AddWebhook starts deliveries of the events that follow, signed with a new secret.
+// A repeated request gets the webhook without its secret.
 func (s *Service) AddWebhook(ctx context.Context, caller domain.Caller, url string, topics []string, reasonText string) (domain.Webhook, error) {
 	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
 	secret := make([]byte, 32)
 	rand.Read(secret)
 	faults := fieldErrors{err}
 	added := domain.WebhookAdded{
-		WebhookID: domain.WebhookID(randomHex(8)), Secret: domain.WebhookSecret("whsec_" + base64.StdEncoding.EncodeToString(secret)), Reason: reason,
+		WebhookID: domain.WebhookID(newID(ctx, "webhook", 8)), Secret: domain.WebhookSecret("whsec_" + base64.StdEncoding.EncodeToString(secret)), Reason: reason,
 		URL: parse(&faults, domain.ParseWebhookURL, url), Topics: parse(&faults, domain.ParseWebhookTopics, topics),
 	}
 	if faults.err != nil {
@@ -26,7 +27,11 @@ func (s *Service) AddWebhook(ctx context.Context, caller domain.Caller, url stri
 	if err != nil {
 		return domain.Webhook{}, err
 	}
-	return hooks.List[len(hooks.List)-1], nil
+	hook := hooks.List[len(hooks.List)-1]
+	if hook.Secret != added.Secret {
+		hook.Secret = ""
+	}
+	return hook, nil
 }
 
 // RemoveWebhook ends a webhook's deliveries, and gives it as it was.

@@ -24,6 +24,8 @@ type Envelope struct {
 	// Time is from our clock, in UTC microseconds, and never decreases in a stream.
 	Time  time.Time    `json:"time"`
 	Actor domain.Actor `json:"actor"`
+	// Step is set on the events of a request with an idempotency key, so that a repeat can find them.
+	Step domain.StepID `json:"step,omitempty"`
 }
 
 // An Event is a decoded Record.

@@ -59,6 +59,10 @@ var formats = index(
 
 	stored(private(PrivatePayloadHash, func(e *domain.CreateRequested) *domain.PayloadHash { return &e.PayloadHash })),
 	stored[domain.CreateCodeReplaced](),
+	stored(private(PrivatePayloadHash, func(e *domain.RequestAccepted) *domain.PayloadHash { return &e.PayloadHash })),
+	stored[domain.RequestFinished](),
+	stored[domain.RequestReleased](),
+	stored[domain.ReuseClaimed](),
 
 	stored[domain.AccountCreated](),
 	stored[domain.AccountChanged](),
@@ -66,6 +70,7 @@ var formats = index(
 	stored[domain.KeyRevoked](),
 	stored[domain.AccountSuspended](),
 	stored[domain.AccountReinstated](),
+	stored[domain.AdminConfirmed](),
 
 	stored(
 		private(PrivateWebhookURL, func(e *domain.WebhookAdded) *domain.WebhookURL { return &e.URL }),

@@ -22,6 +22,8 @@ type accountJSON struct {
 	Keys             []keyJSON          `json:"keys"`
 	// Key is given once, when the account is made.
 	Key domain.APIKey `json:"key,omitempty"`
+	// Notice takes its place in the answer to a repeat.
+	Notice string `json:"notice,omitempty"`
 }
 
 type keyJSON struct {
@@ -33,7 +35,9 @@ type keyJSON struct {
 
 type newKeyJSON struct {
 	ID  domain.KeyID  `json:"id"`
-	Key domain.APIKey `json:"key"`
+	Key domain.APIKey `json:"key,omitempty"`
+	// Notice takes the key's place in the answer to a repeat.
+	Notice string `json:"notice,omitempty"`
 }
 
 func showAccount(account domain.Account) accountJSON {
@@ -68,9 +72,15 @@ func (s *server) createAccount(ctx context.Context, r request) (response, error)
 		return response{}, err
 	}
 	account, key, err := s.Commands.CreateAccount(ctx, r.key, input)
+	if err != nil {
+		return response{}, err
+	}
 	shown := showAccount(account)
 	shown.Key = key
-	return response{status: http.StatusCreated, body: shown}, err
+	if key == "" {
+		shown.Notice = keyNotice(account.ID, account.Keys[0].ID)
+	}
+	return response{status: http.StatusCreated, body: shown}, nil
 }
 
 func (s *server) listAccounts(ctx context.Context, r request) (response, error) {
@@ -107,9 +117,12 @@ func (s *server) addKey(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	key, err := s.Commands.AddKey(ctx, r.key, id, label, reason)
-	_, keyID, _ := key.Claims()
-	return response{status: http.StatusCreated, body: newKeyJSON{ID: keyID, Key: key}}, err
+	added, err := s.Commands.AddKey(ctx, r.key, id, label, reason)
+	shown := newKeyJSON{ID: added.ID, Key: added.Key}
+	if added.Key == "" {
+		shown.Notice = keyNotice(id, added.ID)
+	}
+	return response{status: http.StatusCreated, body: shown}, err
 }
 
 func (s *server) revokeKey(ctx context.Context, r request) (response, error) {

@@ -134,7 +134,7 @@ func (s *server) call(ctx context.Context, route route, req *request) (response,
 	if err := checkQuery(req.URL.RawQuery, route.parameters); err != nil {
 		return response{}, err
 	}
-	return route.serve(ctx, *req)
+	return s.serveOnce(ctx, route, *req)
 }
 
 func (s *server) authenticate(ctx context.Context, req *request) (err error) {

@@ -47,11 +47,11 @@ func (s *server) fileAppeal(ctx context.Context, r request) (response, error) {
 	if err = cmp.Or(body.finish(), err); err != nil {
 		return response{}, err
 	}
-	link, err := s.Commands.FileAppeal(ctx, r.caller, code, only, statement)
+	filed, err := s.Commands.FileAppeal(ctx, r.caller, code, only, statement)
 	if err != nil {
 		return response{}, err
 	}
-	return response{status: http.StatusCreated, body: s.showAppeal(link, link.Appeals[len(link.Appeals)-1])}, nil
+	return response{status: http.StatusCreated, body: s.showAppeal(filed.Link, filed.Appeal)}, nil
 }
 
 func (s *server) decideAppeal(ctx context.Context, r request) (response, error) {

@@ -32,19 +32,29 @@ type object struct {
 	err    error
 }
 
-// body reads the request's JSON object. An empty or null body is an empty object.
-func (r request) body(limit int64) *object {
+// readBody gives the request's body, without a byte order mark or outer space.
+func (r request) readBody(limit int64) ([]byte, error) {
 	tooLarge := problem.New(http.StatusRequestEntityTooLarge, "body-too-large", "", fmt.Sprintf("the body is larger than the limit of %d bytes", limit))
 	if r.ContentLength > limit {
 		r.writer.Header().Set("Connection", "close")
-		return &object{err: tooLarge}
+		return nil, tooLarge
 	}
 	text, err := io.ReadAll(http.MaxBytesReader(r.writer, r.Body, limit))
-	switch text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))); {
+	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
-		return &object{err: tooLarge}
+		return nil, tooLarge
 	case err != nil:
-		return &object{err: malformed("", "the body did not arrive whole, or in time")}
+		return nil, malformed("", "the body did not arrive whole, or in time")
+	}
+	return bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))), nil
+}
+
+// body reads the request's JSON object. An empty or null body is an empty object.
+func (r request) body(limit int64) *object {
+	text, err := r.readBody(limit)
+	switch {
+	case err != nil:
+		return &object{err: err}
 	case len(text) == 0 || string(text) == "null":
 		return &object{}
 	case !utf8.Valid(text):

@@ -11,13 +11,18 @@ type route struct {
 	public bool
 	// A bulk route takes a large body and a long time. A takedown has turns of its own.
 	bulk, takedown bool
+	// createsLinks means that each link has an idempotency key of its own, which the route hands to the command.
+	createsLinks bool
+	// repeat answers in place of serve when the request has succeeded before. Only
+	// a route that also acts outside the log needs one: commands repeat nothing.
+	repeat func(context.Context, request) (response, error)
 }
 
 func (s *server) routes() []route {
 	paging, period, reason := []string{"limit", "cursor"}, []string{"from", "to", "tz"}, []string{"reason"}
 	return []route{
-		{method: "POST", path: "/links", serve: s.createLink},
-		{method: "POST", path: "/bulk/links", serve: s.createLinks, bulk: true},
+		{method: "POST", path: "/links", serve: s.createLink, createsLinks: true},
+		{method: "POST", path: "/bulk/links", serve: s.createLinks, bulk: true, createsLinks: true},
 		{method: "POST", path: "/bulk/imports", serve: s.importLinks, bulk: true},
 		{method: "GET", path: "/quota", serve: s.getQuota},
 		// It comes before a block that names a short URL, so it must not wait behind ordinary requests.
@@ -48,7 +53,7 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/audit/log", serve: s.exportLog, parameters: paging},
 		{method: "GET", path: "/audit/checkpoint", serve: s.getCheckpoint},
 		{method: "GET", path: "/audit/key", serve: s.getPublicKey},
-		{method: "POST", path: "/audit/acknowledge", serve: s.acknowledgeBreak},
+		{method: "POST", path: "/audit/acknowledge", serve: s.acknowledgeBreak, repeat: s.getCheckpoint},
 		{method: "POST", path: "/reports", serve: s.fileReport, public: true},
 		{method: "GET", path: "/reports", serve: s.listReports, parameters: append(paging, "status")},
 		{method: "POST", path: "/reports/{id}/decision", serve: s.decideReport, takedown: true},

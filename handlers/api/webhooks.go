@@ -15,6 +15,8 @@ type webhookJSON struct {
 	CreatedAt time.Time             `json:"createdAt"`
 	// Secret is given once, when the webhook is made.
 	Secret domain.WebhookSecret `json:"secret,omitempty"`
+	// Notice takes its place in the answer to a repeat.
+	Notice string `json:"notice,omitempty"`
 	// Behind and LastError are given in lists, if they can be read.
 	Behind    *int   `json:"behind,omitempty"`
 	LastError string `json:"lastError,omitempty"`
@@ -33,6 +35,9 @@ func (s *server) addWebhook(ctx context.Context, r request) (response, error) {
 	hook, err := s.Commands.AddWebhook(ctx, r.caller, url, topics, reason)
 	shown := showWebhook(hook)
 	shown.Secret = hook.Secret
+	if hook.Secret == "" {
+		shown.Notice = secretNotice(hook.WebhookID)
+	}
 	return response{status: http.StatusCreated, body: shown}, err
 }
 

@@ -20,7 +20,19 @@ func accountPath(id domain.AccountID) string { return "/accounts/" + string(id) 
 
 func (s *server) createAccount(ctx context.Context, r *request) (reply, error) {
 	account, key, err := s.Commands.CreateAccount(ctx, r.Key, commands.CreateAccount{Name: r.form.get("name"), Roles: r.form.list("roles"), Tier: r.form.get("tier")})
-	return redirect{path: accountPath(account.ID), notice: notice{Text: "The account is open.", Key: key}}, err
+	opened := notice{Text: "The account is open.", Key: key}
+	return redirect{path: accountPath(account.ID), notice: opened, onRepeat: keyShownOnce}, err
+}
+
+const keyShownOnce = "A key is shown only once. If you did not get it, add another key below and revoke that one."
+
+// accountFields gives an account as its edit form holds it.
+func accountFields(account domain.Account) url.Values {
+	fields := url.Values{"name": {string(account.Name)}, "tier": {string(account.Tier)}}
+	for _, role := range account.Roles {
+		fields.Add("roles", string(role))
+	}
+	return fields
 }
 
 func (r *request) account() (domain.AccountID, error) {
@@ -36,11 +48,10 @@ func (s *server) showAccount(ctx context.Context, r *request) (reply, error) {
 		return nil, err
 	}
 	account, err := s.Audit.Account(ctx, r.caller, id)
-	values := url.Values{"name": {string(account.Name)}, "tier": {string(account.Tier)}}
-	for _, role := range account.Roles {
-		values.Add("roles", string(role))
-	}
-	return page{view: "account", Title: string(account.Name), Section: "/accounts", Data: account, forms: formValues{"account": values}}, err
+	return page{
+		view: "account", Title: string(account.Name), Section: "/accounts", Data: account,
+		forms: formValues{"account": withShown(accountFields(account))}, subjects: []subject{accountSubject(account)},
+	}, err
 }
 
 // changeAccount serves every form on an account's page.
@@ -52,11 +63,16 @@ func (s *server) changeAccount(ctx context.Context, r *request) (reply, error) {
 	var said notice
 	switch reason := r.form.get("reason"); r.form.action() {
 	case "edit":
-		_, err = s.Commands.EditAccount(ctx, r.Key, id, commands.EditAccount{Name: new(r.form.get("name")), Roles: new(r.form.list("roles")), Tier: new(r.form.get("tier"))})
+		_, err = s.Commands.EditAccount(ctx, r.Key, id, commands.EditAccount{
+			Name:  ifChanged(r.form, "name", r.form.get("name")),
+			Roles: ifChanged(r.form, "roles", r.form.list("roles")),
+			Tier:  ifChanged(r.form, "tier", r.form.get("tier")),
+		})
 		said.Text = "Your changes are saved."
 	case "add-key":
-		said.Key, err = s.Commands.AddKey(ctx, r.Key, id, r.form.get("label"), reason)
-		said.Text = "The key is added."
+		added, err := s.Commands.AddKey(ctx, r.Key, id, r.form.get("label"), reason)
+		said = notice{Text: "The key is added.", Key: added.Key}
+		return redirect{path: accountPath(id), notice: said, onRepeat: keyShownOnce}, err
 	case "revoke":
 		_, err = s.Commands.RevokeKey(ctx, r.Key, id, domain.KeyID(r.form.get("key")), reason)
 		said.Text = "The key is revoked, and anyone signed in with it is signed out."

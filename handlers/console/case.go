@@ -45,6 +45,13 @@ func (s *server) loadCase(ctx context.Context, r *request, code domain.Code) (ca
 	return data, err
 }
 
+func casePage(title, section string, data caseData) page {
+	return page{
+		view: "case", Title: title, Section: section, Stale: data.Stale, Data: data,
+		subjects: []subject{linkSubject(data.Link)},
+	}
+}
+
 func liftsEveryBlock(link domain.Link, lifted []domain.BlockID) bool {
 	return len(link.Blocks) > 0 && !slices.ContainsFunc(link.Blocks, func(b domain.Block) bool { return !slices.Contains(lifted, b.ID) })
 }
@@ -68,7 +75,7 @@ func (s *server) showReportCase(ctx context.Context, r *request) (reply, error) 
 		data.Barred = "This link is your own, so its reports are for other reviewers."
 	}
 	data.Next, err = s.nextReportCase(ctx, r, code, data.Filed)
-	return page{view: "case", Title: "Reports on " + string(code), Section: "/reports", Stale: data.Stale, Data: data}, err
+	return casePage("Reports on "+string(code), "/reports", data), err
 }
 
 func (s *server) showAppealCase(ctx context.Context, r *request) (reply, error) {
@@ -88,7 +95,7 @@ func (s *server) showAppealCase(ctx context.Context, r *request) (reply, error) 
 	}
 	data.Filed = appeal.FiledAt
 	data.Next, err = s.nextAppealCase(ctx, r, id, appeal.FiledAt)
-	return page{view: "case", Title: "Appeal for " + string(code), Section: "/appeals", Stale: data.Stale, Data: data}, err
+	return casePage("Appeal for "+string(code), "/appeals", data), err
 }
 
 // A waiting case is one that could be opened next.

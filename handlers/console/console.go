@@ -180,7 +180,7 @@ func (s *server) call(ctx context.Context, route route, r *request) (reply, erro
 	case err != nil && !route.public:
 		return nil, err
 	}
-	return route.serve(ctx, r)
+	return s.serveForm(ctx, route, r)
 }
 
 func (r *request) code() (domain.Code, error) { return params.Code(r.Request) }

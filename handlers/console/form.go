@@ -1,12 +1,15 @@
 package console
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/google/uuid"
 
 	"linkledger/domain"
 	"linkledger/handlers/problem"
@@ -28,6 +31,8 @@ type form struct {
 	// Problems are those of no one field.
 	Problems []string
 	failure  error
+	// digests are of what the page that it is being shown on says. See digestsFor.
+	digests []string
 }
 
 func newForm(name formName, values url.Values) *form {
@@ -102,6 +107,19 @@ func sentence(text string) string {
 
 // Name is for templates, as are the methods below.
 func (f *form) Name() formName { return f.name }
+
+// Hidden gives the fields that every posted form carries: its name, its token, and what its page showed.
+// A form that is shown again keeps its token, since its first sending may have taken effect after all.
+func (f *form) Hidden() url.Values {
+	hidden := url.Values{"form": {string(f.name)}, tokenField: {cmp.Or(f.get(tokenField), uuid.NewString())}}
+	hidden[shownField] = f.digests
+	for name, values := range f.values {
+		if strings.HasPrefix(name, shownPrefix) {
+			hidden[name] = values
+		}
+	}
+	return hidden
+}
 
 // Value gives a field as it was typed.
 func (f *form) Value(name string) string { return f.values.Get(name) }

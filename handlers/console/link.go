@@ -48,7 +48,10 @@ func (s *server) showLink(ctx context.Context, r *request) (reply, error) {
 	if r.caller.SeesStatsOf(link.Owner) {
 		data.Stats = s.linkStats(ctx, r, code)
 	}
-	return page{view: "link", Title: string(code), Section: "/links", Data: data, forms: formValues{"edit": editValues(link, r.zone)}}, nil
+	return page{
+		view: "link", Title: string(code), Section: "/links", Data: data,
+		forms: formValues{"edit": withShown(linkFields(link, r.zone))}, subjects: []subject{linkSubject(link)},
+	}, nil
 }
 
 // describeLink offers only what the rules would allow, by asking them.

@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"strings"
@@ -32,7 +31,7 @@ func (s *server) showLinks(ctx context.Context, r *request) (reply, error) {
 		return nil, err
 	}
 	data := linksData{Creates: r.caller.MayCreate() == nil}
-	shown := page{view: "links", Title: "Links", Section: "/links", Data: &data, forms: formValues{"create": {"token": {rand.Text()}}}}
+	shown := page{view: "links", Title: "Links", Section: "/links", Data: &data}
 	filter, err := params.LinkFilter(r.parameter, r.caller)
 	if data.Filtered = err != nil || filter != (dashboard.Filter{}); err != nil {
 		r.form.fail(err)
@@ -90,7 +89,7 @@ func (s *server) createLink(ctx context.Context, r *request) (reply, error) {
 		URL: url, Alias: r.form.get("alias"), Title: r.form.get("title"), Tags: r.form.tags(), ExpiresAt: expiry, Permanent: r.form.get("permanent") != "",
 	}
 	// One showing of the form makes one link, however often it is sent. Changed and sent again, as after Back, it makes another.
-	if token := r.form.get("token"); token != "" {
+	if token := r.form.get(tokenField); token != "" {
 		input.IdempotencyKey = fmt.Sprintf("console:%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", token, r.form.values.Encode())))
 	}
 	created, err := s.Commands.Create(ctx, r.caller, input)

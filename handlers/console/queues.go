@@ -50,11 +50,13 @@ func (s *server) showReports(ctx context.Context, r *request) (reply, error) {
 		return nil, err
 	}
 	found, err := s.Desk.Reports(ctx, r.caller, domain.ReportStatus(queue.Status), r.parameter("cursor"), pageSize)
+	var subjects []subject
 	for _, item := range found.Items {
+		subjects = append(subjects, linkSubject(item.Link))
 		queue.Cases = append(queue.Cases, reportRow{item, reportIDs(item.Reports)})
 	}
 	queue.Next = found.Next
-	return page{view: "reports", Title: "Reports", Section: "/reports", Stale: found.Stale, Data: queue}, err
+	return page{view: "reports", Title: "Reports", Section: "/reports", Stale: found.Stale, Data: queue, subjects: subjects}, err
 }
 
 func (s *server) showAppeals(ctx context.Context, r *request) (reply, error) {

@@ -23,9 +23,11 @@ type page struct {
 	// Stale means that recent changes may be missing.
 	Stale bool
 	// Data is of the type that the view expects; html/template has no way to say which.
-	Data    any
-	forms   formValues
-	problem *problem.Problem
+	Data  any
+	forms formValues
+	// subjects are the links or accounts that the page shows, and that its forms act on.
+	subjects []subject
+	problem  *problem.Problem
 }
 
 // A screen is all that a template can reach.
@@ -46,13 +48,15 @@ func (s screen) Sent() *form { return s.request.form }
 
 // Form gives a form as it was sent, if it was, and otherwise as it starts.
 func (s screen) Form(name formName) *form {
+	shown := newForm(name, s.forms[name])
 	switch {
 	case s.request.form.name == name:
-		return s.request.form
+		shown = s.request.form
 	case name == "":
-		return newForm(name, s.request.URL.Query())
+		shown = newForm(name, s.request.URL.Query())
 	}
-	return newForm(name, s.forms[name])
+	shown.digests = digestsFor(name, s.subjects)
+	return shown
 }
 
 // Refused reports whether a form was sent, and is being shown again.
@@ -124,6 +128,8 @@ type notice struct {
 type redirect struct {
 	path   string
 	notice notice
+	// onRepeat is what remains to be said if the form had been sent before.
+	onRepeat string
 }
 
 func done(path, text string) redirect { return redirect{path: path, notice: notice{Text: text}} }

@@ -27,5 +27,6 @@ func (s *server) fileReport(ctx context.Context, r *request) (reply, error) {
 		r.form.fail(err)
 		return showReportForm(ctx, r)
 	}
-	return done("/report", "Thank you. A person will look at your report. Its reference is "+string(report.ID)+"."), nil
+	thanks := "Thank you. A person will look at your report. Its reference is " + string(report.ID) + "."
+	return redirect{path: "/report", notice: notice{Text: thanks}, onRepeat: thanks}, nil
 }

@@ -70,7 +70,10 @@ func From(err error) *Problem {
 		return unavailable("link-state-unknown", "the link's state cannot be confirmed just now")
 	case errors.Is(err, eventstore.ErrUnavailable):
 		return unavailable("store-unavailable", "the event store did not answer, so a change may or may not have been recorded; "+
-			"repeat the request, with the same Idempotency-Key if it is a create")
+			"repeat the request, with the same Idempotency-Key if it is a POST")
+	case errors.Is(err, commands.ErrFinderBehind):
+		return unavailable("dashboard-behind", "the answer cannot be known while lists are this far behind the log, "+
+			"so nothing was changed; is a worker running?")
 	case errors.Is(err, dashboard.ErrUnavailable):
 		return unavailable("dashboard-unavailable", "the database behind lists, queues and reuseExisting did not answer")
 	case errors.Is(err, audit.ErrUnavailable):

@@ -186,7 +186,8 @@ func (p *process) addCommands(ctx context.Context) error {
 		return err
 	}
 	config := commands.Config{
-		Store: p.log, Log: p.ledger, Destinations: destinations, Links: p.queries, Retention: p.settings.retention(),
+		Store: p.log, Log: p.ledger, Destinations: destinations, Retention: p.settings.retention(),
+		Links: p.queries, Admins: p.queries,
 		AdminKey: p.settings.AdminKey, CacheMaxAge: time.Duration(p.settings.TakedownBudget),
 		Contacts: contacts{p.side}, Screen: p.screen, IndependentAppeals: p.settings.IndependentAppeals,
 	}

@@ -2,19 +2,14 @@ package dashboard
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
 )
 
-const (
-	// patience is how long a query waits for the tables to reach the head of the log.
-	patience = 2 * time.Second
-	// reuseCandidates bounds how many links to one destination are looked at.
-	reuseCandidates = 1000
-)
+// patience is how long a query waits for the tables to reach the head of the log.
+const patience = 2 * time.Second
 
 // A Log says where the log ends.
 type Log interface {
@@ -85,14 +80,6 @@ func (q *Queries) Count(ctx context.Context, filter Filter) (links, aliases int,
 // Usage is Count, for an account's quota.
 func (q *Queries) Usage(ctx context.Context, owner domain.AccountID) (links, aliases int, err error) {
 	return q.Count(ctx, Filter{Owner: owner})
-}
-
-// LinksTo gives an owner's active links that may lead to a destination, oldest first.
-func (q *Queries) LinksTo(ctx context.Context, owner domain.AccountID, destination domain.Destination) ([]domain.Link, error) {
-	query := fmt.Sprintf(`SELECT state FROM %s WHERE domain = $3 AND target = $1 AND standing = 'active' AND (expires_at = 0 OR expires_at > $2)
-		ORDER BY created_at + 0, code LIMIT %d`, q.tables.links(), reuseCandidates) // "+ 0" keeps the planner on the destination index
-	page, err := readPage[domain.Link](ctx, q, reuseCandidates, nil, query, targetOf(owner, destination), time.Now().UnixMicro(), reversed(destination.Host()))
-	return page.Items, err
 }
 
 // readPage runs a query that asks for one item more than limit, to learn whether another page follows.

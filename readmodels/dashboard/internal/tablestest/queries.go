@@ -107,7 +107,8 @@ func purge(t *testing.T, f *fixture) {
 	created := testlog.Created("menu")
 	found := func() int {
 		f.catchUp()
-		reusable, err := dashboard.NewQueries(f.tables, f.log).LinksTo(t.Context(), created.Owner, created.URL)
+		wanted := domain.NewLink{Owner: created.Owner, URL: created.URL}
+		reusable, _, err := dashboard.NewQueries(f.tables, f.log).LinksLike(t.Context(), wanted)
 		f.check(err)
 		return len(reusable) + len(f.page(auditor, dashboard.Filter{Search: "example.org"}, "", 10).Items)
 	}

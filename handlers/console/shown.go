@@ -1,0 +1,209 @@
+package console
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+)
+
+// A form carries what its page showed, in two kinds of hidden field. A field that can be
+// edited has a copy of its first value, and any other aspect that the form relies on has a digest.
+const (
+	shownPrefix = "shown-"
+	shownField  = "shown"
+)
+
+// An aspect is one thing that a page shows about a link or an account, named as a refusal should name it.
+type aspect string
+
+const (
+	linkDestination   aspect = "destination"
+	linkSwitches      aspect = "state"
+	linkStatus        aspect = "status"
+	linkBlocks        aspect = "blocks"
+	accountRoles      aspect = "roles"
+	accountSuspension aspect = "suspension"
+)
+
+// reliesOn gives the aspects that must still hold for a form to act. A form that is not here relies on them all.
+var reliesOn = map[formName][]aspect{
+	"lifecycle":  {linkDestination, linkSwitches},
+	"purge":      {linkDestination, linkSwitches, linkStatus},
+	"appeal":     {linkBlocks},
+	"unblock":    {linkDestination, linkBlocks},
+	"decide":     {linkDestination},
+	"key":        {accountRoles},
+	"suspension": {accountSuspension},
+	// These are judged field by field.
+	"edit": nil, "account": nil,
+	// These protect someone, so nothing that an owner keeps changing may hold them up.
+	"block": nil, "revoke": nil, "erase": nil,
+}
+
+// A subject is a link or an account, as a page shows it.
+type subject struct {
+	// name tells it from the others on a page, and has no colon.
+	name    string
+	aspects map[aspect]string
+}
+
+func linkSubject(link domain.Link) subject {
+	blocks := make([]domain.BlockID, len(link.Blocks))
+	for i, block := range link.Blocks {
+		blocks[i] = block.ID
+	}
+	if link.Purged {
+		link.URL = "" // Most readers are not shown it.
+	}
+	return subject{name: "link " + string(link.Code), aspects: map[aspect]string{
+		linkDestination: string(link.URL),
+		linkSwitches:    fmt.Sprint(link.Disabled, link.DeletedAt.UnixMicro()),
+		linkStatus:      string(link.Status(time.Now())),
+		linkBlocks:      join(blocks),
+	}}
+}
+
+func accountSubject(account domain.Account) subject {
+	return subject{name: "account " + string(account.ID), aspects: map[aspect]string{
+		accountRoles:      join(account.Roles),
+		accountSuspension: string(account.Suspension),
+	}}
+}
+
+func (s subject) digestPrefix(of aspect) string { return s.name + ":" + string(of) + ":" }
+
+func (s subject) digest(of aspect) string {
+	sum := sha256.Sum256([]byte(s.aspects[of]))
+	return fmt.Sprintf("%s%x", s.digestPrefix(of), sum[:16])
+}
+
+// digestsFor gives what a form carries about the subjects of its page.
+func digestsFor(name formName, subjects []subject) []string {
+	relied, listed := reliesOn[name]
+	var digests []string
+	for _, shown := range subjects {
+		for _, of := range slices.Sorted(maps.Keys(shown.aspects)) {
+			if !listed || slices.Contains(relied, of) {
+				digests = append(digests, shown.digest(of))
+			}
+		}
+	}
+	return digests
+}
+
+// withShown gives the first values of a form that edits something: each field, and its hidden copy.
+func withShown(fields url.Values) url.Values {
+	values := url.Values{}
+	for name, value := range fields {
+		values[name] = value
+		values[shownPrefix+name] = value
+	}
+	return values
+}
+
+// shownTo compares a posted form with the state that a command is about to change.
+type shownTo struct {
+	r *request
+}
+
+func (s shownTo) CheckLink(link domain.Link) error {
+	return s.r.form.stillHolds(linkSubject(link), linkFields(link, s.r.formZone()))
+}
+
+func (s shownTo) CheckAccount(account domain.Account) error {
+	if !account.Exists() {
+		return nil
+	}
+	return s.r.form.stillHolds(accountSubject(account), accountFields(account))
+}
+
+// stillHolds refuses the form if something that it relies on, or a field that its user changed, is not as it was shown.
+func (f *form) stillHolds(now subject, fields url.Values) error {
+	for _, of := range slices.Sorted(maps.Keys(now.aspects)) {
+		differs := func(digest string) bool {
+			return strings.HasPrefix(digest, now.digestPrefix(of)) && digest != now.digest(of)
+		}
+		if slices.ContainsFunc(f.values[shownField], differs) {
+			return outdated("", fmt.Sprintf(
+				"the %s of %s changed after you opened this page, so nothing was done; look again first", of, now.name))
+		}
+	}
+	if f.action() != "edit" {
+		return nil
+	}
+	var conflicts error
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		current := comparableText(fields[name])
+		if f.changed(name) && f.text(name) != current && f.text(shownPrefix+name) != current {
+			conflicts = errors.Join(conflicts, fieldConflict(name, current))
+		}
+	}
+	if conflicts != nil {
+		f.rebase(fields)
+	}
+	return conflicts
+}
+
+func fieldConflict(name, current string) error {
+	verb := "was"
+	if strings.HasSuffix(name, "s") {
+		verb = "were"
+	}
+	return outdated(name, fmt.Sprintf("%s %s changed to “%s” since you opened this page; save again to replace that",
+		name, verb, cmp.Or(current, "nothing")))
+}
+
+func outdated(field, message string) error {
+	return &domain.Refusal{Kind: domain.Outdated, Cause: "revision-mismatch", Field: field, Message: message}
+}
+
+// rebase makes a refused form what it would be had its user made the same changes to the current values.
+// For a group of tick boxes that is box by box, so that saving again cannot bring back what another removed.
+func (f *form) rebase(current url.Values) {
+	for name, now := range current {
+		typed, shown := f.list(name), f.list(shownPrefix+name)
+		switch {
+		case !f.changed(name):
+			f.values[name] = now
+		case len(f.values[name]) > 1: // A group always sends an empty value too.
+			unticked := func(value string) bool { return slices.Contains(shown, value) && !slices.Contains(typed, value) }
+			kept := slices.DeleteFunc(slices.Clone(now), unticked)
+			ticked := slices.DeleteFunc(slices.Clone(typed), func(value string) bool { return slices.Contains(shown, value) })
+			f.values[name] = slices.Concat([]string{""}, kept, ticked)
+		}
+		f.values[shownPrefix+name] = now
+	}
+}
+
+// changed reports whether the user changed a field from what it first showed.
+func (f *form) changed(name string) bool { return f.text(name) != f.text(shownPrefix+name) }
+
+// ifChanged gives a field's value for a command, or nil to leave that part alone.
+func ifChanged[T any](f *form, name string, value T) *T {
+	if !f.changed(name) {
+		return nil
+	}
+	return &value
+}
+
+func (f *form) text(name string) string { return comparableText(f.values[name]) }
+
+// comparableText is the same for values that differ only in order or outer space.
+func comparableText(values []string) string {
+	var kept []string
+	for _, value := range values {
+		if trimmed := strings.TrimSpace(value); trimmed != "" {
+			kept = append(kept, trimmed)
+		}
+	}
+	slices.Sort(kept)
+	return join(slices.Compact(kept))
+}
