@@ -84,6 +84,7 @@ paths:
       description: >-
         Role: owner. Each link keeps its code, times and state, and succeeds or fails on its own. No existing link is changed,
         and repeating a request creates nothing more.
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         required: true
         content:
@@ -241,7 +242,7 @@ paths:
       <<: &simpleChange
         tags: [Links]
         description: "Role: its owner."
-        parameters: *ifMatch
+        parameters: &keyedChange [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/IdempotencyKey"}]
         requestBody:
           content: {application/json: {schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
         responses: *linkResponses
@@ -264,7 +265,7 @@ paths:
       tags: [Takedowns]
       summary: Block a link
       description: "Role: reviewer. Blocks stack, but repeating one of your own word for word adds nothing."
-      parameters: *ifMatch
+      parameters: *keyedChange
       requestBody:
         required: true
         content:
@@ -287,7 +288,7 @@ paths:
       description: >-
         Role: reviewer. Only an admin may unblock their own link.
         A link with several blocks needs blockId or all, or else the answer is 409 (block-ambiguous).
-      parameters: *ifMatch
+      parameters: *keyedChange
       requestBody:
         required: true
         content:
@@ -307,6 +308,7 @@ paths:
       tags: [Accounts]
       summary: Open an account
       description: "Role: admin. The answer holds its first key, which is never shown again."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         required: true
         content: {application/json: {schema: {allOf: [{$ref: "#/components/schemas/Profile"}, {required: [name, roles]}]}}}
@@ -355,6 +357,7 @@ paths:
       tags: [Accounts]
       summary: Add a key
       description: "Role: admin. The key is never shown again."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -364,7 +367,13 @@ paths:
           description: The new key.
           content:
             application/json:
-              schema: {type: object, required: [id, key], properties: {id: {type: string}, key: {type: string}}}
+              schema:
+                type: object
+                required: [id]
+                properties:
+                  id: {type: string}
+                  key: {type: string}
+                  notice: {type: string, description: "In the answer to a repeat, which lacks the key: how to replace it."}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -387,6 +396,7 @@ paths:
       tags: [Takedowns]
       summary: "Suspend an account"
       description: "Role: reviewer; admin, if the account has any role but owner. It can then only read and appeal."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -407,6 +417,7 @@ paths:
       tags: [Takedowns]
       summary: "End a suspension"
       description: "Role: as for suspending."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -426,6 +437,7 @@ paths:
       summary: "Report a link"
       description: "Needs no key, and is limited by address. A report alone never blocks."
       security: []
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -461,6 +473,7 @@ paths:
       tags: [Takedowns]
       summary: "Block a reported link, or dismiss the report"
       description: "Role: reviewer. Blocking needs a reason. Dismissing a scanner's report lifts its block."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -499,6 +512,7 @@ paths:
       tags: [Takedowns]
       summary: "Appeal against a link's blocks"
       description: "Role: its owner, even if suspended. Each block can be appealed against once."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -550,6 +564,7 @@ paths:
       tags: [Takedowns]
       summary: "Uphold or reject an appeal"
       description: "Role: reviewer, and never on their own link. Upheld lifts the blocks appealed against. Rejected needs a reason."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -570,6 +585,7 @@ paths:
       tags: [Takedowns]
       summary: "Block every link to a domain, or of an account"
       description: "Role: reviewer. A worker does the blocking."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -619,6 +635,7 @@ paths:
       tags: [Takedowns]
       summary: "Lift a sweep's blocks, and no others"
       description: "Role: reviewer. It also stops a sweep that is running."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -638,6 +655,7 @@ paths:
       tags: [Takedowns]
       summary: "Add a blocklist rule"
       description: "Role: reviewer. New links that match are refused, and those that exist are blocked."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -685,6 +703,7 @@ paths:
       tags: [Webhooks]
       summary: "Add a webhook"
       description: "Role: admin. The answer holds its secret, which is never shown again."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -800,6 +819,7 @@ paths:
       tags: [Audit]
       summary: "Let signing go on after a break"
       description: "Role: admin. The break is recorded in the log."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
       responses:
@@ -826,7 +846,9 @@ components:
     IdempotencyKey:
       name: Idempotency-Key
       in: header
-      description: Makes the request safe to repeat. It is scoped to the account and never expires; with another payload it answers 422.
+      description: >-
+        Makes the request safe to repeat: a repeat gives the same IDs, records nothing, and never gives a secret again.
+        It is scoped to the account and never expires; with another payload it answers 422. With no API key it must be a random UUID.
       schema: {type: string, maxLength: 255}
 
   headers:
@@ -1033,6 +1055,7 @@ components:
         suspensionReason: {type: string}
         keys: {type: array, items: {$ref: "#/components/schemas/Key"}}
         key: {type: string, description: Only in the answer that opens the account.}
+        notice: {type: string, description: "In the answer to a repeat, which lacks the key: how to replace it."}
 
     Key:
       type: object
@@ -1171,6 +1194,7 @@ components:
         id: {type: string}
         url: {type: string}
         secret: {type: string}
+        notice: {type: string, description: "In the answer to a repeat, which lacks the secret: how to replace it."}
         lastError: {type: string}
         topics: {type: array, items: {type: string}}
         behind: {type: integer, description: "Events of the log that it has not yet passed, up to a limit."}

@@ -30,6 +30,8 @@ type client struct {
 	Key     string `env:"LINKLEDGER_KEY" placeholder:"KEY" group:"Connection" help:"API key (default: LINKLEDGER_ADMIN_KEY, or the key that a local server saved)."`
 	DataDir string `default:"${data_dir}" env:"LINKLEDGER_DATA_DIR" placeholder:"DIR" group:"Connection" help:"A local server's data folder, in which to look for its saved key."`
 	JSON    bool   `name:"json" help:"Print JSON, as the API gives it."`
+
+	IdempotencyKey string `placeholder:"KEY" group:"Connection" help:"Running a command again with this key records nothing more (default: a new key each run)."`
 }
 
 // fields are a request's JSON body.

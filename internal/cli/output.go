@@ -14,7 +14,7 @@ import (
 
 // run makes a call and prints its answer.
 func run[T any](ctx context.Context, c client, term terminal, call call, forPeople func(terminal, T)) error {
-	answer, err := c.send(ctx, term, call)
+	answer, err := c.sendOnce(ctx, term, call)
 	if err != nil {
 		return err
 	}

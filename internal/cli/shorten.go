@@ -12,15 +12,14 @@ import (
 type shortenCommand struct {
 	client `embed:""`
 
-	URL            string   `arg:"" help:"Where the link leads."`
-	Alias          string   `placeholder:"NAME" help:"A name of your own, in place of a generated code."`
-	Expires        string   `placeholder:"WHEN" help:"An RFC 3339 time, or a length of time such as 12h or 30d."`
-	Permanent      bool     `help:"Answer 301. The destination can never be changed."`
-	Title          string   `placeholder:"TEXT" help:"A title."`
-	Tags           []string `name:"tag" placeholder:"TAG" help:"A tag; repeat it, or use commas."`
-	Reuse          bool     `help:"Give an existing link of yours to this URL, if there is one."`
-	Reason         string   `placeholder:"TEXT" help:"Why, for the history."`
-	IdempotencyKey string   `placeholder:"KEY" help:"Running the command again with this key makes no second link."`
+	URL       string   `arg:"" help:"Where the link leads."`
+	Alias     string   `placeholder:"NAME" help:"A name of your own, in place of a generated code."`
+	Expires   string   `placeholder:"WHEN" help:"An RFC 3339 time, or a length of time such as 12h or 30d."`
+	Permanent bool     `help:"Answer 301. The destination can never be changed."`
+	Title     string   `placeholder:"TEXT" help:"A title."`
+	Tags      []string `name:"tag" placeholder:"TAG" help:"A tag; repeat it, or use commas."`
+	Reuse     bool     `help:"Give an existing link of yours to this URL, if there is one."`
+	Reason    string   `placeholder:"TEXT" help:"Why, for the history."`
 }
 
 func (c *shortenCommand) Run(ctx context.Context, term terminal) error {
@@ -35,7 +34,7 @@ func (c *shortenCommand) Run(ctx context.Context, term terminal) error {
 		}
 		body["expiresAt"] = expiry
 	}
-	return run(ctx, c.client, term, call{method: http.MethodPost, path: "/links", body: body, idempotencyKey: c.IdempotencyKey},
+	return run(ctx, c.client, term, call{method: http.MethodPost, path: "/links", body: body},
 		func(term terminal, created link) { fmt.Fprintln(term.out, created.ShortURL) })
 }
 
