@@ -73,10 +73,10 @@ func NewDestinationPolicy(baseURL string, allowPrivate bool) (DestinationPolicy,
 }
 
 // Parse checks a destination, judging the host that a browser would go to. It
-// trims outer space, writes the host in punycode and percent-encodes inner
-// spaces and non-ASCII characters; every other byte is kept.
+// drops what came with a paste, writes the host in punycode and percent-encodes
+// inner spaces and non-ASCII characters; every other byte is kept.
 func (p DestinationPolicy) Parse(text string) (Destination, error) {
-	text = strings.TrimSpace(text)
+	text = CleanPastedURL(text)
 	if err := checkCharacters(text); err != nil {
 		return "", err
 	}
@@ -127,21 +127,14 @@ func checkCharacters(text string) error {
 	return nil
 }
 
-var (
-	schemePattern      = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
-	hostAndPortPattern = regexp.MustCompile(`^([^:/]+\.[^:/]+|localhost):[0-9]+([/?#]|$)`)
-)
-
-// LacksScheme reports whether a URL begins with its host, as people type one.
-func LacksScheme(text string) bool {
-	return !schemePattern.MatchString(text) || hostAndPortPattern.MatchString(text)
-}
-
 // splitDestination cuts a URL around its authority. It refuses the spellings
 // that browsers repair but other clients send to a different host.
 func splitDestination(text string) (scheme, authority, rest string, err error) {
 	name := schemePattern.FindString(text)
-	if LacksScheme(text) {
+	if missingColonPattern.MatchString(text) {
+		return "", "", "", badURL("url-scheme-missing", "is missing the colon after its scheme: begin it with https://")
+	}
+	if lacksScheme(text) {
 		return "", "", "", badURL("url-scheme-missing", "is missing its scheme: begin it with https:// or http://")
 	}
 	if lower := strings.ToLower(name); lower != "http:" && lower != "https:" {
@@ -156,6 +149,8 @@ func splitDestination(text string) (scheme, authority, rest string, err error) {
 	case !hasSlashes || authority == "":
 		// In a Location header, a browser reads "https:example.org" as a path on our own host.
 		err = badURL("url-host-missing", "must have exactly two slashes and then a host after its scheme")
+	case secondSchemePattern.MatchString(authority + rest):
+		err = badURL("url-scheme-doubled", "has its scheme doubled: it must begin with https:// or http:// only once")
 	case strings.Contains(authority, "@"):
 		err = badURL("url-credentials", "must not hold credentials: what stands before the @ hides the real host")
 	case strings.ContainsAny(authority, `\% `):

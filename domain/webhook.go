@@ -81,6 +81,7 @@ func (w Webhooks) Remove(id WebhookID, reason Reason) ([]Event, error) {
 
 // ParseWebhookURL checks a webhook's address. It may be a private one: only an admin can set it.
 func ParseWebhookURL(text string) (WebhookURL, error) {
+	text = CleanPastedURL(text)
 	address, err := url.Parse(text)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || len(text) > maxDestinationBytes {
 		return "", InvalidValue("url", "must be an absolute http or https URL")

@@ -24,10 +24,9 @@ func (s *server) changeRules(ctx context.Context, r *request) (reply, error) {
 	switch {
 	case name == "":
 		return nil, domain.InvalidValue("match", "is required")
-	case strings.Contains(name, "/") && domain.LacksScheme(name):
-		name, prefix = "", "https://"+name // A rule matches whatever the scheme.
 	case strings.Contains(name, "/"):
-		name, prefix = "", name
+		prefix, _ = domain.CompleteURL(name) // A rule matches whatever the scheme.
+		name = ""
 	}
 	_, err := s.Commands.AddRule(ctx, r.caller, name, prefix, r.form.get("reason"))
 	return done("/rules", "The rule is in force."), renamed(err, "match", "domain", "urlPrefix")

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"linkledger/domain"
 )
 
-// cutScheme gives what follows the :// of a URL.
+// cutScheme gives what follows the :// of a URL. It sees past invisible characters, as the server does.
 func cutScheme(text string) (rest string, found bool) {
-	scheme, rest, found := strings.Cut(text, "://")
+	scheme, rest, found := strings.Cut(domain.CleanPastedURL(text), "://")
 	if !found || scheme == "" || strings.ContainsFunc(scheme, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		return text, false
 	}
