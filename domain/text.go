@@ -8,7 +8,7 @@ import (
 )
 
 type (
-	// A Title describes a link to its owner and on its preview page.
+	// A Title describes a link to those who may read it. No public page shows it.
 	Title string
 	// A Tag groups an owner's links. Tags are case-sensitive.
 	Tag string

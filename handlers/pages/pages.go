@@ -43,7 +43,6 @@ const (
 type View struct {
 	Code        domain.Code
 	Status      domain.Status
-	Title       domain.Title
 	Destination domain.Destination
 	Host        string
 	Blocks      []domain.Block

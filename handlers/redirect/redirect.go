@@ -94,7 +94,7 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) 
 		h.Pages.Write(w, status, pages.Gone, pages.View{Code: link.Code, Status: state})
 	case preview:
 		status = http.StatusOK
-		h.Pages.Write(w, status, pages.Preview, pages.View{Code: link.Code, Title: link.Title, Destination: link.URL, Host: link.URL.Host()})
+		h.Pages.Write(w, status, pages.Preview, pages.View{Code: link.Code, Destination: link.URL, Host: link.URL.Host()})
 	default:
 		// Set by hand: http.Redirect may rewrite a URL, and sends a body.
 		header := w.Header()

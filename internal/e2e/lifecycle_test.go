@@ -98,7 +98,9 @@ func TestAnOwnerDisablesDeletesRestoresAndPurges(t *testing.T) {
 			return shop.expect(http.StatusCreated, "POST /links", object{"url": lunch, "alias": "menu", "title": "<i>Lunch"}, "Idempotency-Key", `"k"`)
 		}
 		created := as[link](create())
-		contains(t, d.visit("/menu+", http.StatusOK, "").text, lunch, "&lt;i&gt;Lunch")
+		preview := d.visit("/menu+", http.StatusOK, "").text
+		contains(t, preview, lunch)
+		lacks(t, preview, "Lunch")
 		for _, step := range []struct {
 			route, status string
 			revision      int

@@ -14,7 +14,6 @@ type Route struct {
 	Code      domain.Code
 	Owner     domain.AccountID
 	URL       domain.Destination
-	Title     domain.Title
 	Revision  domain.Revision
 	Permanent bool
 	ExpiresAt time.Time
@@ -38,7 +37,7 @@ func (r *Route) Blocks() (blocks []domain.Block) {
 }
 
 // An entry is a Route and how current it is, packed into one string: a million of them take a third of the memory of as
-// many domain.Links, and give the garbage collector nothing to follow. It is a header, and then the code, owner, URL, title and blocks.
+// many domain.Links, and give the garbage collector nothing to follow. It is a header, and then the code, owner, URL and blocks.
 type entry string
 
 // The offsets in an entry's header.
@@ -46,7 +45,7 @@ const (
 	atAsOf, atRevision, atExpiry        = 0, 8, 16
 	atStanding, atPermanent, atFollowed = 24, 25, 26
 	atCodeEnd, atOwnerEnd, atURLEnd     = 27, 29, 31
-	atTitleEnd, headerSize              = 33, 35
+	headerSize                          = 33
 )
 
 var standings = [...]domain.Status{domain.StatusActive, domain.StatusDisabled, domain.StatusDeleted, domain.StatusBlocked, domain.StatusPurged}
@@ -66,7 +65,7 @@ func pack(link *domain.Link, asOf time.Duration, followed bool) entry {
 		out[atFollowed] = 1
 	}
 	// The domain's limits keep these under 12 KiB together.
-	for i, text := range [...]string{string(link.Code), string(link.Owner), string(link.URL), string(link.Title)} {
+	for i, text := range [...]string{string(link.Code), string(link.Owner), string(link.URL)} {
 		out = append(out, text...)
 		binary.LittleEndian.PutUint16(out[atCodeEnd+2*i:], uint16(len(out)))
 	}
@@ -86,9 +85,9 @@ func (e entry) asOf() time.Duration       { return time.Duration(e.number(atAsOf
 func (e entry) followed() bool            { return e[atFollowed] == 1 }
 
 func (e entry) route() Route {
-	code, owner, url, title := e.offset(atCodeEnd), e.offset(atOwnerEnd), e.offset(atURLEnd), e.offset(atTitleEnd)
+	code, owner, url := e.offset(atCodeEnd), e.offset(atOwnerEnd), e.offset(atURLEnd)
 	return Route{
-		Code: domain.Code(e[headerSize:code]), Owner: domain.AccountID(e[code:owner]), URL: domain.Destination(e[owner:url]), Title: domain.Title(e[url:title]),
-		Revision: e.revision(), Permanent: e[atPermanent] == 1, ExpiresAt: time.UnixMicro(e.number(atExpiry)), standing: standings[e[atStanding]], blocks: string(e[title:]),
+		Code: domain.Code(e[headerSize:code]), Owner: domain.AccountID(e[code:owner]), URL: domain.Destination(e[owner:url]),
+		Revision: e.revision(), Permanent: e[atPermanent] == 1, ExpiresAt: time.UnixMicro(e.number(atExpiry)), standing: standings[e[atStanding]], blocks: string(e[url:]),
 	}
 }

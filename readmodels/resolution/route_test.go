@@ -14,7 +14,7 @@ func TestAPackedLinkAnswersAsTheLinkDoes(t *testing.T) {
 	noon := time.Date(2026, 3, 1, 12, 0, 0, 1000, time.UTC)
 	for facts := range 1 << 6 {
 		link := domain.Link{
-			Code: domain.Code(strings.Repeat("c", 100)), Owner: "shop", URL: domain.Destination(strings.Repeat("u", 8192)), Title: domain.Title(strings.Repeat("🍵", 512)),
+			Code: domain.Code(strings.Repeat("c", 100)), Owner: "shop", URL: domain.Destination(strings.Repeat("u", 8192)),
 			Revision: 70_000, Permanent: facts&1 != 0, Disabled: facts&2 != 0, Purged: facts&4 != 0,
 		}
 		if facts&8 != 0 {
@@ -32,7 +32,7 @@ func TestAPackedLinkAnswersAsTheLinkDoes(t *testing.T) {
 				t.Errorf("with the facts %06b it is %s, want %s", facts, route.Status(now), link.Status(now))
 			}
 		}
-		if route.Code != link.Code || route.Owner != link.Owner || route.URL != link.URL || route.Title != link.Title || route.Revision != link.Revision ||
+		if route.Code != link.Code || route.Owner != link.Owner || route.URL != link.URL || route.Revision != link.Revision ||
 			route.Permanent != link.Permanent || !route.ExpiresAt.Equal(link.ExpiresAt) || !reflect.DeepEqual(route.Blocks(), link.Blocks) {
 			t.Errorf("with the facts %06b it came back as %.50v", facts, route)
 		}
