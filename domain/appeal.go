@@ -88,6 +88,11 @@ func (l Link) Appeal(id AppealID) (Appeal, bool) {
 	return Appeal{}, false
 }
 
+// BlocksNamedBy gives the standing blocks that upholding an appeal would lift.
+func (l Link) BlocksNamedBy(appeal Appeal) []Block {
+	return slices.DeleteFunc(slices.Clone(l.Blocks), func(b Block) bool { return !slices.Contains(appeal.BlockIDs, b.ID) })
+}
+
 // FileAppeal appeals against the block named or, when only is empty, every block not yet appealed against. There is no deadline.
 func (l Link) FileAppeal(only BlockID, statement Statement) ([]Event, error) {
 	if err := l.changeable(); err != nil {

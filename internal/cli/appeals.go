@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -22,16 +24,31 @@ type appealsCommand struct {
 
 type appeal struct {
 	ID, Status, Statement, Reason string
+	BlockIDs                      []string
 	CreatedAt                     time.Time
 	Link                          link
 	History                       []historyEntry
 	Reports                       []report
 }
 
-var appealHeading = []string{"APPEAL", "STATUS", "FILED", "OWNER", "LINK IS", "DESTINATION", "STATEMENT"}
+var appealHeading = []string{"APPEAL", "STATUS", "FILED", "OWNER", "LINK IS", "AGAINST", "DESTINATION", "STATEMENT"}
 
 func (a appeal) rows() [][]string {
-	return [][]string{{a.ID, a.Status, timeText(a.CreatedAt), a.Link.Owner, a.Link.Status, clip(a.Link.URL, 50), clip(a.Statement, 50)}}
+	return [][]string{{
+		a.ID, a.Status, timeText(a.CreatedAt), a.Link.Owner, a.Link.Status, a.against(), clip(a.Link.URL, 50),
+		clip(a.Statement, 50),
+	}}
+}
+
+// against names the standing blocks that upholding the appeal would lift, each with its ground.
+func (a appeal) against() string {
+	var blocks []string
+	for _, block := range a.Link.Blocks {
+		if slices.Contains(a.BlockIDs, block.ID) {
+			blocks = append(blocks, block.ID+" ("+block.Ground+")")
+		}
+	}
+	return strings.Join(blocks, ", ")
 }
 
 type listAppealsCommand struct {
@@ -52,7 +69,10 @@ type showAppealCommand struct {
 
 func (c *showAppealCommand) Run(ctx context.Context, term terminal, appeals *appealsCommand) error {
 	return run(ctx, appeals.client, term, call{method: http.MethodGet, path: "/appeals/" + url.PathEscape(c.ID)}, func(term terminal, a appeal) {
-		printTable(term.out, [][]string{{"Appeal", a.ID}, {"Status", a.Status + " " + a.Reason}, {"Filed", timeText(a.CreatedAt)}, {"Statement", a.Statement}, {}})
+		printTable(term.out, [][]string{
+			{"Appeal", a.ID}, {"Status", a.Status + " " + a.Reason}, {"Filed", timeText(a.CreatedAt)},
+			{"Against", a.against()}, {"Statement", a.Statement}, {},
+		})
 		printLink(term, a.Link)
 		fmt.Fprintln(term.out)
 		printHistory(term, a.History)

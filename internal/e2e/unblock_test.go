@@ -60,3 +60,24 @@ func TestTheConsoleLiftsOnlyTheBlocksThatWereShownAndChosen(t *testing.T) {
 		t.Errorf("the blocks left are %+v", left)
 	}
 }
+
+func TestAnAppealShowsEveryBlockThatUpholdingItWouldLift(t *testing.T) {
+	t.Parallel()
+	d := embedded(t)
+	phishing, order := d.blockTwice("menu")
+	appeal := d.admin.make("/links/menu/appeals", object{"statement": "It is my shop"})
+	later := d.admin.ok("POST /links/menu/block", object{"reason": "Made since"}).Blocks[2].ID
+	d.admin.current("/appeals")
+
+	v, _ := d.signIn("/console", adminKey)
+	queue := v.get(http.StatusOK, "/appeals").text
+	contains(t, queue, "Phishing", "on the ground of the law", "Court order")
+	lacks(t, queue, "Made since")
+
+	cli := d.with("LINKLEDGER_SERVER=" + d.api.url)
+	both := phishing + " (policy), " + order + " (law)"
+	contains(t, cli.run("appeals", "show", appeal), both)
+	listed := cli.run("appeals")
+	contains(t, listed, both)
+	lacks(t, listed, later)
+}
