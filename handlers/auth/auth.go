@@ -19,19 +19,12 @@ type Gate struct {
 	FailedKeys visitor.Limit
 }
 
-// Admit stops reading the log for an address that keeps sending bad keys. Keys
-// that are in use still work from there, since many clients may share one address.
+// Admit finds whose key this is, and tells an address that keeps sending bad ones to wait. The key is checked first,
+// since many clients may share one address, and the failures of one must never shut out another.
 func (g Gate) Admit(ctx context.Context, r *http.Request, key domain.APIKey) (domain.Caller, error) {
-	if caller, known := g.Commands.Recognise(key); known {
-		return caller, nil
-	}
-	address := g.Proxies.Address(r)
-	if err := g.FailedKeys.Check(address); err != nil {
-		return domain.Caller{}, err
-	}
 	caller, err := g.Commands.Authenticate(ctx, key)
 	if errors.Is(err, domain.ErrBadKey) {
-		err = cmp.Or(g.FailedKeys.Take(ctx, address), err)
+		err = cmp.Or(g.FailedKeys.Take(ctx, g.Proxies.Address(r)), err)
 	}
 	return caller, err
 }

@@ -14,13 +14,16 @@ type Proxies struct {
 	Trusted []netip.Prefix
 	// CountryHeaders are where a CDN states the visitor's country.
 	CountryHeaders []string
+	// BelieveLoopback takes the last X-Forwarded-For entry of a loopback peer, and nothing else of it. Proxies write
+	// that entry themselves, but unless told otherwise they pass on any country header that the visitor sent.
+	BelieveLoopback bool
 }
 
 // Address gives the visitor's address: the last hop that is not a trusted proxy. X-Forwarded-For is
 // read from the right, since each proxy adds to its end and the visitor may have written its start.
 func (p Proxies) Address(r *http.Request) netip.Addr {
 	address := parseAddress(r.RemoteAddr)
-	if !p.trusts(address) {
+	if !p.trusts(address) && !p.isLocalProxy(address) {
 		return address
 	}
 	hops := strings.Split(strings.Join(r.Header["X-Forwarded-For"], ","), ",")
@@ -52,6 +55,8 @@ func (p Proxies) Country(r *http.Request) string {
 func (p Proxies) trusts(address netip.Addr) bool {
 	return slices.ContainsFunc(p.Trusted, func(network netip.Prefix) bool { return network.Contains(address) })
 }
+
+func (p Proxies) isLocalProxy(peer netip.Addr) bool { return p.BelieveLoopback && peer.IsLoopback() }
 
 // parseAddress reads an address with or without a port, and gives the zero Addr for anything else.
 func parseAddress(text string) netip.Addr {

@@ -27,3 +27,20 @@ func TestOnlyTrustedProxiesAreBelieved(t *testing.T) {
 		}
 	}
 }
+
+func TestALoopbackPeerIsBelievedForOneHopAndNoCountry(t *testing.T) {
+	proxies := Proxies{BelieveLoopback: true, CountryHeaders: []string{"CF-IPCountry"}}
+	for _, c := range []struct{ peer, forwarded, want string }{
+		{"127.0.0.1:1", "192.0.2.1, 198.51.100.7", "198.51.100.7"},
+		{"[::1]:1", "198.51.100.7", "198.51.100.7"},
+		{"127.0.0.1:1", "192.0.2.1, 127.0.0.2", "127.0.0.2"},
+		{"127.0.0.1:1", "192.0.2.1, unknown", "127.0.0.1"},
+		{"127.0.0.1:1", "", "127.0.0.1"},
+		{"10.0.0.2:1", "198.51.100.7", "10.0.0.2"},
+	} {
+		r := &http.Request{RemoteAddr: c.peer, Header: http.Header{"X-Forwarded-For": {c.forwarded}, "Cf-Ipcountry": {"SE"}}}
+		if got, country := proxies.Address(r).String(), proxies.Country(r); got != c.want || country != "" {
+			t.Errorf("%s forwarding %q: %s in %q, want %s in no country", c.peer, c.forwarded, got, country, c.want)
+		}
+	}
+}

@@ -6,11 +6,16 @@ import (
 	"strings"
 )
 
-// Networks are CIDR ranges or single addresses, joined by commas.
+// Networks are CIDR ranges or single addresses, joined by commas. The word none gives a list that is empty but not
+// nil, which tells it from one that was not given.
 type Networks []netip.Prefix
 
 // UnmarshalText implements encoding.TextUnmarshaler. It adds to the list, so the flag can be repeated.
 func (n *Networks) UnmarshalText(text []byte) error {
+	if string(text) == "none" {
+		*n = Networks{}
+		return nil
+	}
 	for _, part := range strings.Fields(strings.ReplaceAll(string(text), ",", " ")) {
 		network, err := netip.ParsePrefix(part)
 		if address, alone := netip.ParseAddr(part); alone == nil {

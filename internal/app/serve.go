@@ -54,7 +54,7 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	// Serving closes a listener too, so this is for a start that fails.
 	defer func() { _ = listener.Close() }()
 	p.started.Address = localAddress(listener)
-	sites := map[*net.TCPListener]http.Handler{listener: &p.router}
+	sites := map[*net.TCPListener]http.Handler{listener: settings.proxies().WarnOfUntrusted(&p.router, logger)}
 	if settings.MetricsListen != "" {
 		metrics, err := listen("--metrics-listen", settings.MetricsListen)
 		if err != nil {

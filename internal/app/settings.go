@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/handlers/visitor"
 )
 
 const (
@@ -38,7 +37,7 @@ type Settings struct {
 	ClickRetention Duration `default:"30d" env:"LINKLEDGER_CLICK_RETENTION" placeholder:"TIME" help:"How long single clicks are kept; daily totals are kept for ever (default ${default})."`
 	ClickStreamMB  uint32   `name:"click-stream-mb" default:"128" env:"LINKLEDGER_CLICK_STREAM_MB" placeholder:"N" help:"Size in MiB at which the stream drops new clicks (default ${default})."`
 	GeoIP          string   `name:"geoip" env:"LINKLEDGER_GEOIP" placeholder:"FILE" help:"A .mmdb file that gives visitors' countries."`
-	TrustedProxies Networks `env:"LINKLEDGER_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For and country headers are believed."`
+	TrustedProxies Networks `env:"LINKLEDGER_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For and country headers are believed, or none (default: when listening on loopback, the last X-Forwarded-For entry alone)."`
 	CountryHeaders []string `default:"CF-IPCountry,CloudFront-Viewer-Country" env:"LINKLEDGER_COUNTRY_HEADERS" placeholder:"NAME" help:"Where a trusted proxy states the country (default ${default})."`
 
 	AdminKey domain.APIKey `env:"LINKLEDGER_ADMIN_KEY" placeholder:"KEY" help:"An admin's key, of 24 characters or more. Without it, the first start makes one."`
@@ -143,10 +142,6 @@ func (s Settings) retention() domain.Retention {
 // poll is how often followers look at the log without a hint: often enough to renew a watermark many times in one budget.
 func (s Settings) poll() time.Duration {
 	return min(500*time.Millisecond, time.Duration(s.TakedownBudget)/8)
-}
-
-func (s Settings) proxies() visitor.Proxies {
-	return visitor.Proxies{Trusted: s.TrustedProxies, CountryHeaders: s.CountryHeaders}
 }
 
 // Logger makes the process's logger.
