@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/eventstore"
 )
 
 // ImportLink is a link as it stood in another shortener.
@@ -14,6 +13,8 @@ type ImportLink struct {
 	// it counts those before this one, so that a repeated import finds the same links.
 	Code       string
 	Occurrence int
+	// Owner, unless empty, gets this link in place of the import's owner. Only an admin may name another account.
+	Owner domain.AccountID
 
 	URL, Title           string
 	Tags                 []string
@@ -21,7 +22,9 @@ type ImportLink struct {
 	Clicks               int64
 	// Protected means that it had a password. There are none here, so it arrives disabled.
 	Permanent, Disabled, Protected, Deleted, Purged bool
-	Blocks                                          []ImportBlock
+	// Restrictions are names of domain.Restriction. With any, it arrives disabled too.
+	Restrictions []string
+	Blocks       []ImportBlock
 }
 
 // An ImportBlock is one reason for which a link was banned.
@@ -58,16 +61,12 @@ func (s *Service) Import(ctx context.Context, caller domain.Caller, options Impo
 	if run.reason, err = domain.ParseReason(options.Reason); err != nil {
 		return nil, err
 	}
-	if options.Owner != "" && options.Owner != caller.Account {
-		if err := caller.Require(domain.RoleAdmin); err != nil {
+	if options.Owner != "" {
+		if err := s.checkImportOwner(ctx, caller, options.Owner); err != nil {
 			return nil, err
-		}
-		if account, err := eventstore.LoadAccount(ctx, s.store, options.Owner); err != nil {
-			return nil, err
-		} else if !account.Exists() {
-			return nil, domain.InvalidValue("owner", "names no account")
 		}
 		run.owner = options.Owner
 	}
+	run.ownerFaults = s.checkLinkOwners(ctx, caller, inputs)
 	return run.all(ctx, inputs), nil
 }

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -28,7 +29,11 @@ type importRun struct {
 	owner  domain.AccountID
 	reason domain.Reason
 	dryRun bool
+	// ownerFaults says why the caller cannot give links to an owner that a link names.
+	ownerFaults map[domain.AccountID]error
 }
+
+func (r importRun) ownerOf(input ImportLink) domain.AccountID { return cmp.Or(input.Owner, r.owner) }
 
 // An arrival is one link on its way in.
 type arrival struct {
@@ -105,7 +110,7 @@ func (r importRun) place(ctx context.Context, a *arrival) (err error) {
 // found again. It is keyed, so the code does not give the destination away. Like the permutation, it must never change.
 func (r importRun) derive(input ImportLink, probe int) (domain.Code, uuid.UUID) {
 	mac := hmac.New(sha256.New, []byte(r.config.Log.PermutationKey))
-	fmt.Fprintf(mac, "import %s %d %d %s", r.owner, input.Occurrence, probe, strings.TrimSpace(input.URL))
+	fmt.Fprintf(mac, "import %s %d %d %s", r.ownerOf(input), input.Occurrence, probe, strings.TrimSpace(input.URL))
 	sum := mac.Sum(nil)
 	return r.codes.permutation.Code(domain.ID(binary.BigEndian.Uint64(sum)) % domain.IDSpace), uuid.NewSHA1(uuid.Nil, sum[8:])
 }

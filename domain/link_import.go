@@ -39,6 +39,7 @@ type ImportedLink struct {
 	CreatedAt                            time.Time
 	Clicks                               int64
 	Disabled, Protected, Deleted, Purged bool
+	Restrictions                         []Restriction
 	Blocks                               []ImportedBlock
 }
 
@@ -70,8 +71,8 @@ func (i ImportedLink) Import(code Code, now time.Time) []Event {
 		created.CreatedAt = i.CreatedAt
 	}
 	events := []Event{created}
-	if i.Protected {
-		events = append(events, LinkDisabled{Reason: "it had a password before its import; switching it on opens it to everyone"})
+	if reason := i.restrictedReason(); reason != "" {
+		events = append(events, LinkDisabled{Reason: reason})
 	} else if i.Disabled {
 		events = append(events, LinkDisabled{Reason: "it was switched off before its import"})
 	}
@@ -96,7 +97,7 @@ func (i ImportedLink) MatchedBy(by Caller, first, current Link, now time.Time) e
 	taken := func(why string) error {
 		return &Refusal{Kind: Conflict, Cause: "code-taken", Field: "code", Message: "code " + strconv.Quote(string(current.Code)) + " is taken " + why + ", which was left as it is"}
 	}
-	restricted := i.Protected || len(i.Blocks) > 0
+	restricted := i.restrictedReason() != "" || len(i.Blocks) > 0
 	switch {
 	case current.Owner != by.Account && !by.Has(RoleAdmin):
 		return taken("by another account's link")
@@ -105,7 +106,7 @@ func (i ImportedLink) MatchedBy(by Caller, first, current Link, now time.Time) e
 	case i.Purged || i.URL != first.URL && i.URL != current.URL:
 		return taken("by a link to another destination")
 	case restricted && current.Status(now) == StatusActive && first.Status(first.CreatedAt) == StatusActive:
-		return taken("by an open link, though this one is banned or has a password")
+		return taken("by an open link, though this one is banned, has a password or is restricted")
 	}
 	return nil
 }

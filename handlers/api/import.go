@@ -27,6 +27,7 @@ func readImportLink(_ int, item *object) commands.ImportLink {
 		URL: orZero(item.text("url")), Title: orZero(item.text("title")), Tags: orZero(item.texts("tags")),
 		CreatedAt: orZero(item.time("createdAt")), ExpiresAt: orZero(item.time("expiresAt")), Clicks: orZero(field[int64](item, "importedClicks", "a whole number")),
 		Permanent: item.flag("permanent"), Disabled: item.flag("disabled"), Protected: item.flag("protected"), Deleted: item.flag("deleted"), Purged: item.flag("purged"),
+		Owner: domain.AccountID(orZero(item.text("owner"))), Restrictions: orZero(item.texts("restrictions")),
 	}
 	for _, text := range orZero(field[bulkItems](item, "blocks", "an array of objects")) {
 		block := parseObject(text)

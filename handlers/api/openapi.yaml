@@ -971,6 +971,11 @@ components:
         permanent: {type: boolean}
         disabled: {type: boolean}
         protected: {type: boolean, description: "It had a password, so it arrives disabled."}
+        restrictions:
+          type: array
+          description: "What else limited its visits. None can be enforced here, so with any it arrives disabled, and its history says why."
+          items: {type: string, enum: [visit-limit, future-start, access-rule]}
+        owner: {type: string, description: "The account that gets this link, in place of the request's owner. Only an admin can name another."}
         deleted: {type: boolean}
         purged: {type: boolean, description: "It takes its code, and needs no url."}
         blocks: {type: array, maxItems: 32, items: {$ref: "#/components/schemas/ImportedBlock"}}

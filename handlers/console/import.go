@@ -28,6 +28,7 @@ type Upload struct {
 	Map                           []string
 	Dates, Zone, Domain, Encoding string
 	Owner                         domain.AccountID
+	OwnerMap                      []string
 	DryRun, Verify                bool
 }
 
@@ -95,11 +96,7 @@ func (s *server) runImport(ctx context.Context, r *request) (data importData, er
 	upload := Upload{
 		File: file, Dates: r.form.get("dates"), Zone: r.form.get("zone"), Domain: r.form.get("domain"), Encoding: r.form.get("encoding"),
 		DryRun: r.form.action() != "import", Verify: r.form.action() == "verify",
-	}
-	for line := range strings.Lines(r.form.get("map")) {
-		if line = strings.TrimSpace(line); line != "" {
-			upload.Map = append(upload.Map, line)
-		}
+		Map: filledLines(r.form.get("map")), OwnerMap: filledLines(r.form.get("ownerMap")),
 	}
 	if text := r.form.get("owner"); text != "" {
 		var valid bool
@@ -126,4 +123,14 @@ func (s *server) runImport(ctx context.Context, r *request) (data importData, er
 			"it stopped after %s of %s rows, since %s. Send the file again to go on; that makes no duplicates", number(data.Finished), number(data.Rows), problem.From(err).Detail))
 	}
 	return data, err
+}
+
+func filledLines(text string) []string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if trimmed := strings.TrimSpace(line); trimmed != "" {
+			lines = append(lines, trimmed)
+		}
+	}
+	return lines
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"time"
 
@@ -20,8 +21,13 @@ func (p *process) importUpload(ctx context.Context, caller domain.Caller, upload
 	if err != nil {
 		return console.ImportReport{}, domain.InvalidValue("file", "cannot be imported: "+err.Error())
 	}
+	owners, err := importer.ParseOwnerMap(upload.OwnerMap)
+	if err != nil {
+		return console.ImportReport{}, err
+	}
 	job := importer.Job{
 		File: file, Server: localServer{p, caller}, Mode: importer.Import, Owner: upload.Owner, Waiting: func(string, time.Duration) {},
+		OwnerMap: owners,
 		Report: func(r importer.Result) {
 			row(console.ImportedRow{Line: r.Line, Code: r.Code, URL: r.URL, Problem: r.Reason})
 		},
@@ -57,6 +63,18 @@ func (l localServer) Import(ctx context.Context, options commands.ImportOptions,
 
 func (l localServer) Allowance(ctx context.Context) (domain.Allowance, error) {
 	return l.commands.Allowance(ctx, l.caller)
+}
+
+func (l localServer) Caller(context.Context) (importer.Account, error) {
+	return importer.Account{ID: l.caller.Account, IsAdmin: l.caller.Has(domain.RoleAdmin)}, nil
+}
+
+func (l localServer) HasAccount(ctx context.Context, id domain.AccountID) (bool, error) {
+	_, err := l.prover.Reader.Account(ctx, l.caller, id)
+	if errors.Is(err, domain.ErrAccountNotFound) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // Visit answers from the log, since this process may not be one that redirects.

@@ -77,10 +77,10 @@ func (c *exportCommand) currentPage(ctx context.Context, term terminal, query ur
 func (l link) exported() linkfile.Exported {
 	exported := linkfile.Exported{
 		Link: linkfile.Link{
-			Code: l.Code, URL: l.URL, Title: l.Title, Tags: l.Tags, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt,
+			Code: l.Code, Owner: l.Owner, URL: l.URL, Title: l.Title, Tags: l.Tags, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt,
 			Permanent: l.Permanent, Disabled: l.Disabled, Deleted: !l.DeletedAt.IsZero(), Purged: l.Status == string(domain.StatusPurged),
 		},
-		ShortURL: l.ShortURL, Owner: l.Owner, Status: l.Status, ImportedClicks: l.ImportedClicks,
+		ShortURL: l.ShortURL, Status: l.Status, ImportedClicks: l.ImportedClicks,
 	}
 	if l.Clicks != nil {
 		exported.Clicks = *l.Clicks

@@ -27,8 +27,9 @@ type importCommand struct {
 	Zone        string   `placeholder:"ZONE" help:"The zone of times that state none, such as Europe/Berlin (default UTC)."`
 	Domain      string   `placeholder:"DOMAIN" help:"Only the links of this old domain."`
 	Encoding    string   `placeholder:"NAME" help:"The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."`
-	Owner       string   `placeholder:"ID" help:"The account that gets the links, if an admin imports for another."`
-	Results     string   `type:"path" placeholder:"FILE" help:"Write every row's line, outcome and short link to this CSV file, which must be new or hold earlier results."`
+	Owner       string   `placeholder:"ID" help:"The account that gets every link that --owner-map does not place (default: its owner in the file, or you)."`
+	OwnerMap    []string `placeholder:"OLD=NEW" sep:"none" help:"Give the links of an owner in the file to an account here; repeat it for each. Needs an admin."`
+	Results     string   `type:"path" placeholder:"FILE" help:"Write every row's line, outcome and short link to this CSV file, which must be new or hold earlier results. Only an import replaces those of an import."`
 	VisitServer string   `placeholder:"URL" help:"Where --verify sends its visits, if not to --server."`
 }
 
@@ -38,7 +39,11 @@ type importReport struct {
 	Problems []importer.Result `json:"problems"`
 }
 
-func (c *importCommand) Run(ctx context.Context, term terminal) (err error) {
+func (c *importCommand) Run(ctx context.Context, term terminal) error {
+	owners, err := importer.ParseOwnerMap(c.OwnerMap)
+	if err != nil {
+		return err
+	}
 	source, release, err := openTwice(c.File)
 	if err != nil {
 		return err
@@ -52,17 +57,17 @@ func (c *importCommand) Run(ctx context.Context, term terminal) (err error) {
 	for _, note := range file.Notes {
 		fmt.Fprintln(term.log, "  "+plain(note))
 	}
-	results, err := createResults(c.Results, source)
+	results, err := createResults(c.Results, source, c.mode())
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, results.close()) }()
 
 	report := importReport{Notes: append([]string{}, file.Notes...), Problems: []importer.Result{}}
 	progress := newRowProgress(term.log, file.Total)
 	job := importer.Job{
 		File: file, Server: newRemote(c.client, c.VisitServer), Mode: c.mode(), Owner: domain.AccountID(c.Owner),
-		Waiting: func(why string, wait time.Duration) { progress.say(term.log, fmt.Sprintf("Waiting %s: %s", wait, why)) },
+		OwnerMap: owners,
+		Waiting:  func(why string, wait time.Duration) { progress.say(term.log, fmt.Sprintf("Waiting %s: %s", wait, why)) },
 		Report: func(result importer.Result) {
 			progress.add()
 			if results.write(result); result.Reason != "" && c.JSON {
@@ -74,6 +79,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal) (err error) {
 	}
 	report.Summary, err = job.Run(ctx)
 	progress.end()
+	resultsErr := results.finish(report.Summary, err == nil, term.log)
 	if c.JSON {
 		err = errors.Join(err, printJSON(term.out, report))
 	} else if err == nil || report.Finished() > 0 {
@@ -81,7 +87,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal) (err error) {
 			fmt.Fprintln(term.out, line)
 		}
 	}
-	return importVerdict(report.Summary, err)
+	return errors.Join(importVerdict(report.Summary, err), resultsErr)
 }
 
 // problemLine names the code too, since JSON may have all of its links on one line.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -51,6 +52,9 @@ type importItem struct {
 	Deleted    bool          `json:"deleted,omitempty"`
 	Purged     bool          `json:"purged,omitempty"`
 	Blocks     []importBlock `json:"blocks,omitempty"`
+
+	Owner        domain.AccountID `json:"owner,omitempty"`
+	Restrictions []string         `json:"restrictions,omitempty"`
 }
 
 type importBlock struct {
@@ -64,6 +68,7 @@ func (r *remote) Import(ctx context.Context, options commands.ImportOptions, lin
 		items[i] = importItem{
 			Code: l.Code, Occurrence: l.Occurrence, URL: l.URL, Title: l.Title, Tags: l.Tags, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt, Clicks: l.Clicks,
 			Permanent: l.Permanent, Disabled: l.Disabled, Protected: l.Protected, Deleted: l.Deleted, Purged: l.Purged,
+			Owner: l.Owner, Restrictions: l.Restrictions,
 		}
 		for _, block := range l.Blocks {
 			items[i].Blocks = append(items[i].Blocks, importBlock(block))
@@ -77,6 +82,20 @@ func (r *remote) Import(ctx context.Context, options commands.ImportOptions, lin
 
 func (r *remote) Allowance(ctx context.Context) (domain.Allowance, error) {
 	return ask[domain.Allowance](ctx, r, call{method: http.MethodGet, path: "/quota"})
+}
+
+func (r *remote) Caller(ctx context.Context) (importer.Account, error) {
+	found, err := ask[account](ctx, r, call{method: http.MethodGet, path: accountPath("me")})
+	isAdmin := slices.Contains(found.Roles, string(domain.RoleAdmin))
+	return importer.Account{ID: domain.AccountID(found.ID), IsAdmin: isAdmin}, err
+}
+
+func (r *remote) HasAccount(ctx context.Context, id domain.AccountID) (bool, error) {
+	found, err := ask[account](ctx, r, call{method: http.MethodGet, path: accountPath(string(id))})
+	if refused, ok := errors.AsType[*problem.Problem](err); ok && refused.Status == http.StatusNotFound {
+		return false, nil
+	}
+	return found.ID == string(id), err
 }
 
 func ask[T any](ctx context.Context, r *remote, c call) (found T, err error) {

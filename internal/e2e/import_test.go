@@ -56,14 +56,14 @@ func TestASampleOfEachFormatImportsOnceAndVerifies(t *testing.T) {
 			d.contract, d.admin = loadContract(t, d.api.url), client{d: d, key: adminKey}
 			path, _ := filepath.Abs(sample)
 			before := d.head()
-			dry, early := d.admin.imports(path, "--dry-run"), d.admin.imports(path, "--verify")
+			dry, early := d.admin.imports(path, "--dry-run", "--owner=admin"), d.admin.imports(path, "--verify")
 			if d.head() != before || early.Failed != early.Rows {
 				t.Errorf("a dry run changed the log, or a check passed too early: %+v", early)
 			}
-			if first := d.admin.imports(path); first.Created == 0 || first.Created != first.Rows || !reflect.DeepEqual(first, dry) {
+			if first := d.admin.imports(path, "--owner=admin"); first.Created == 0 || first.Created != first.Rows || !reflect.DeepEqual(first, dry) {
 				t.Errorf("the import gave %+v, and its dry run %+v", first, dry)
 			}
-			if again, check := d.admin.imports(path), d.admin.imports(path, "--verify"); again.Existing != dry.Rows || check.Verified != dry.Rows {
+			if again, check := d.admin.imports(path, "--owner=admin"), d.admin.imports(path, "--verify"); again.Existing != dry.Rows || check.Verified != dry.Rows {
 				t.Errorf("a second import gave %+v, and a check %+v", again, check)
 			}
 			if links, clicks := d.admin.links(""), d.api.metric("clicks_served_total"); len(links) != dry.Rows || clicks != 0 {
@@ -226,7 +226,7 @@ func TestAFileIsImportedInABrowser(t *testing.T) {
 	u.refused(u.Browser, http.StatusUnprocessableEntity, "File", "", "--dates")
 	u.Choose("Order of dates", "Day, month, year")
 	send("Dry run")
-	u.reads("1 created, 0 already there, 1 refused", "nothing was changed", `code "<b id=typed>"`)
+	u.reads("1 would be created, 0 already there, 1 refused", "nothing was changed", `code "<b id=typed>"`)
 	d.visit("/menu", http.StatusNotFound, "")
 	send("Import links")
 	send("Verify")

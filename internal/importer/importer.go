@@ -33,6 +33,9 @@ type Answer struct {
 type Server interface {
 	Import(ctx context.Context, options commands.ImportOptions, links []commands.ImportLink) ([]Answer, error)
 	Allowance(ctx context.Context) (domain.Allowance, error)
+	// Caller gives the account that is importing.
+	Caller(ctx context.Context) (Account, error)
+	HasAccount(ctx context.Context, id domain.AccountID) (bool, error)
 	// Visit gives what a visitor would get, and counts no click.
 	Visit(ctx context.Context, code domain.Code) (status int, location string, err error)
 }
@@ -50,13 +53,14 @@ const (
 // An Outcome is what became of a row.
 type Outcome string
 
-// The outcomes. The last two are those of Verify.
+// The outcomes. A dry run has WouldCreate in place of Created, and the last two are those of Verify.
 const (
-	Created  Outcome = "created"
-	Existing Outcome = "existing"
-	Refused  Outcome = "refused"
-	Verified Outcome = "verified"
-	Failed   Outcome = "failed"
+	Created     Outcome = "created"
+	WouldCreate Outcome = "would-create"
+	Existing    Outcome = "existing"
+	Refused     Outcome = "refused"
+	Verified    Outcome = "verified"
+	Failed      Outcome = "failed"
 )
 
 // A Result is one row's.
@@ -74,12 +78,16 @@ type Job struct {
 	File   *linkfile.File
 	Server Server
 	Mode   Mode
-	Owner  domain.AccountID
+	// OwnerMap places the links of owners that the file names. Owner, unless empty, gets all the rest.
+	OwnerMap OwnerMap
+	Owner    domain.AccountID
 	// Report is given each row's result, in the file's order.
 	Report func(Result)
 	// Waiting is told why, and for how long, nothing will happen.
 	Waiting func(why string, wait time.Duration)
 
+	// owners is what settleOwners decided.
+	owners OwnerMap
 	// rehearsal is set in a dry run.
 	rehearsal *rehearsal
 }
@@ -87,8 +95,11 @@ type Job struct {
 // Run stops early only if the file or the server fails. The summary then covers the rows that were finished.
 func (j Job) Run(ctx context.Context) (Summary, error) {
 	summary := Summary{Mode: j.Mode, Format: j.File.Format, Rows: j.File.Total, Skipped: j.File.Skipped}
+	var err error
+	if j.owners, err = j.settleOwners(ctx); err != nil {
+		return summary, err
+	}
 	if j.Mode == DryRun {
-		var err error
 		if j.rehearsal, err = j.rehearse(ctx); err != nil {
 			return summary, err
 		}
@@ -106,7 +117,7 @@ func (j Job) Run(ctx context.Context) (Summary, error) {
 			batch, size = batch[:0], 0
 		}
 	}
-	err := j.process(ctx, batch, &summary)
+	err = j.process(ctx, batch, &summary)
 	return summary, err
 }
 
@@ -140,6 +151,9 @@ func (j Job) process(ctx context.Context, rows []linkfile.Row, summary *Summary)
 	}
 	for i, result := range results {
 		summary.add(rows[i], result.Outcome)
+		if j.Mode == DryRun && result.Outcome == Created {
+			result.Outcome = WouldCreate
+		}
 		j.Report(result)
 	}
 	return nil
@@ -163,10 +177,14 @@ func refusalOf(row linkfile.Row, reason string) Result {
 	return Result{Line: row.Line, Outcome: Refused, Code: row.Code, URL: row.URL, Reason: reason}
 }
 
-func inputOf(row linkfile.Row) commands.ImportLink {
+func (j Job) inputOf(row linkfile.Row) commands.ImportLink {
 	input := commands.ImportLink{
 		Code: row.Code, URL: row.URL, Title: row.Title, Tags: row.Tags, CreatedAt: row.CreatedAt, ExpiresAt: row.ExpiresAt, Clicks: row.Clicks,
 		Permanent: row.Permanent, Disabled: row.Disabled, Protected: row.Protected, Deleted: row.Deleted, Purged: row.Purged,
+		Owner: j.ownerOf(row),
+	}
+	for _, restriction := range row.Restrictions {
+		input.Restrictions = append(input.Restrictions, string(restriction))
 	}
 	if row.Code == "" {
 		input.Occurrence = row.Earlier

@@ -16,15 +16,8 @@ type rehearsal struct {
 }
 
 func (j Job) rehearse(ctx context.Context) (*rehearsal, error) {
-	for failures := 0; ; {
-		allowance, err := j.Server.Allowance(ctx)
-		if err == nil {
-			return &rehearsal{allowance: allowance, refused: map[string]int{}}, nil
-		}
-		if err := j.wait(ctx, err, &failures); err != nil {
-			return nil, err
-		}
-	}
+	allowance, err := retry(ctx, j, j.Server.Allowance)
+	return &rehearsal{allowance: allowance, refused: map[string]int{}}, err
 }
 
 // amend changes a batch's results to what they would be after the rows before them.

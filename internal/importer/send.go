@@ -32,7 +32,7 @@ func (j Job) send(ctx context.Context, rows []linkfile.Row) ([]Answer, error) {
 	for failures := 0; len(pending) > 0; {
 		inputs := make([]commands.ImportLink, len(pending))
 		for n, i := range pending {
-			inputs[n] = inputOf(rows[i])
+			inputs[n] = j.inputOf(rows[i])
 		}
 		got, setback := j.Server.Import(ctx, options, inputs)
 		if setback == nil && len(got) != len(inputs) {
@@ -57,6 +57,19 @@ func (j Job) send(ctx context.Context, rows []linkfile.Row) ([]Answer, error) {
 		}
 	}
 	return answers, nil
+}
+
+// retry asks the server a question until it answers, or waiting is of no use.
+func retry[T any](ctx context.Context, j Job, ask func(context.Context) (T, error)) (T, error) {
+	for failures := 0; ; {
+		answer, err := ask(ctx)
+		if err == nil {
+			return answer, nil
+		}
+		if err := j.wait(ctx, err, &failures); err != nil {
+			return answer, err
+		}
+	}
 }
 
 // passing reports whether the same request may do better later.

@@ -18,9 +18,10 @@ type Summary struct {
 	Refused  int `json:"refused"`
 	Verified int `json:"verified"`
 	Failed   int `json:"failed"`
-	// Banned and Protected count those among Created that do not redirect for that reason.
-	Banned    int `json:"banned"`
-	Protected int `json:"protected"`
+	// Banned, Protected and Restricted count those among Created that do not redirect for that reason.
+	Banned     int `json:"banned"`
+	Protected  int `json:"protected"`
+	Restricted int `json:"restricted"`
 }
 
 func (s *Summary) add(row linkfile.Row, outcome Outcome) {
@@ -38,6 +39,8 @@ func (s *Summary) add(row linkfile.Row, outcome Outcome) {
 			s.Banned++
 		} else if row.Protected {
 			s.Protected++
+		} else if len(row.Restrictions) > 0 {
+			s.Restricted++
 		}
 	}
 }
@@ -48,6 +51,9 @@ func (s Summary) Finished() int { return s.Created + s.Existing + s.Refused + s.
 // Sentences gives the summary for people.
 func (s Summary) Sentences() []string {
 	lines := []string{fmt.Sprintf("%d created, %d already there, %d refused.", s.Created, s.Existing, s.Refused)}
+	if s.Mode == DryRun {
+		lines = []string{fmt.Sprintf("%d would be created, %d already there, %d refused.", s.Created, s.Existing, s.Refused)}
+	}
 	if s.Mode == Verify {
 		lines = []string{fmt.Sprintf("%d verified, %d failed.", s.Verified, s.Failed)}
 	}
@@ -56,6 +62,9 @@ func (s Summary) Sentences() []string {
 	}
 	if s.Protected > 0 {
 		lines = append(lines, fmt.Sprintf("With a password in the file, and so switched off here: %d.", s.Protected))
+	}
+	if s.Restricted > 0 {
+		lines = append(lines, fmt.Sprintf("Restricted in the file, and so switched off here: %d.", s.Restricted))
 	}
 	if s.Skipped > 0 {
 		lines = append(lines, fmt.Sprintf("Of other domains, and so left out: %d.", s.Skipped))

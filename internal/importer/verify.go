@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -48,19 +47,14 @@ func (j Job) visit(ctx context.Context, code domain.Code) (status int, location 
 	}
 }
 
-// closed reports whether a row says that its link should not redirect.
-func closed(row linkfile.Row) bool {
-	return row.Disabled || row.Protected || row.Deleted || row.Purged || len(row.Blocks) > 0 || !row.ExpiresAt.IsZero() && row.ExpiresAt.Before(time.Now())
-}
-
 // mismatch says how a visit differs from its row, if it does.
 func mismatch(row linkfile.Row, url domain.Destination, status int, location string) string {
 	redirects := status == http.StatusFound || status == http.StatusMovedPermanently
 	switch {
-	case closed(row) && (status == http.StatusGone || status == http.StatusUnavailableForLegalReasons):
+	case !row.Redirects() && (status == http.StatusGone || status == http.StatusUnavailableForLegalReasons):
 		return ""
-	case closed(row) && redirects:
-		return "it redirects, though the file has it banned, protected, switched off or expired"
+	case !row.Redirects() && redirects:
+		return "it redirects, though the file has it banned, protected, restricted, switched off or expired"
 	case !redirects:
 		return fmt.Sprintf("it answers %d %s", status, http.StatusText(status))
 	case location != string(url):

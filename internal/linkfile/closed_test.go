@@ -48,29 +48,34 @@ func TestNoLinkUnderAClosedHeadingArrivesOpen(t *testing.T) {
 	}
 }
 
-func TestALinkThatItsLimitClosedArrivesDisabled(t *testing.T) {
-	const early, spent, open = "start date is yet to come", "visit limit is reached", "arrive open"
+func TestEveryRestrictionIsRead(t *testing.T) {
+	const early, limited, rule = "start date yet to come", "a visit limit", "who may visit"
 	shlink := func(meta string) string {
 		return `{"shortCode":"a","longUrl":"~a","visitsSummary":{"total":5},"meta":{` + meta + `}}`
 	}
 	for _, c := range []struct{ text, mapped, want, note string }{
-		{shlink(`"validSince":"2999-01-01T00:00:00+00:00","maxVisits":null`), "", "a>/a 5 disabled", early},
-		{shlink(`"validSince":null,"maxVisits":5`), "", "a>/a 5 disabled", spent},
-		{shlink(`"validSince":null,"maxVisits":6`), "", "a>/a 5", open},
-		{shlink(`"validSince":"2020-01-01T00:00:00+00:00"`), "", "a>/a 5", open},
+		{shlink(`"validSince":"2999-01-01T00:00:00+00:00","maxVisits":null`), "", "a>/a 5 [future-start]", early},
+		{shlink(`"validSince":null,"maxVisits":5`), "", "a>/a 5 [visit-limit]", limited},
+		{shlink(`"validSince":null,"maxVisits":6`), "", "a>/a 5 [visit-limit]", limited},
+		{shlink(`"validSince":"2020-01-01T00:00:00+00:00"`), "", "a>/a 5", ""},
 		{shlink(`"validSince":null,"maxVisits":null`), "", "a>/a 5", ""},
-		{"url,visits,Max visits\n~a,7,3", "", ">/a 7 disabled", spent},
+		{"url,visits,Max visits\n~a,7,3", "", ">/a 7 [visit-limit]", limited},
+		{"url,Expires after clicks\n~a,3", "", ">/a [visit-limit]", limited},
+		{"url,One-time\n~a,yes", "", ">/a [access-rule]", rule},
+		{"url,Private\n~a,no", "", ">/a", ""},
+		{`{"url":"~a","blockedCountries":["FR"]}`, "", ">/a [access-rule]", rule},
+		{`{"url":"~a","allowedIps":[]}`, "", ">/a", ""},
 		{"url,visits,Max visits\n~a,7,0", "", ">/a 7", ""},
 		{"url,visits,Max visits\n~a,7,Unlimited", "", ">/a 7", ""},
 		{"url,visits,Max visits\n~a,7,3", "maxClicks=", ">/a 7", ""},
 		{"url,Max visits\n~a,few", "", "2! --map maxClicks=", ""},
-		{"url,Valid from\n~a,12/31/2999", "", ">/a disabled", early},
+		{"url,Valid from\n~a,12/31/2999", "", ">/a [future-start]", early},
 		{"url,Valid from\n~a,soon", "", "2! --map startsAt=", ""},
 		{`{"maxVisits":1,"data":{"url":"~a","visits":1}}`, "", "1! also holds links", ""},
 	} {
 		file, rows := read(t, spelt(c.text), linkfile.Options{Map: strings.Fields(c.mapped)})
 		expect(t, rows, c.want)
-		for _, note := range []string{early, spent, open} {
+		for _, note := range []string{early, limited, rule} {
 			if strings.Contains(strings.Join(file.Notes, "\n"), note) != (note == c.note) {
 				t.Errorf("%s: the notes are %q, want %q", c.text, file.Notes, c.note)
 			}

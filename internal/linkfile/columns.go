@@ -38,6 +38,11 @@ func newColumns(headers []string, mapped mapping, isJSON bool) *columns {
 	if i := c.find(c.dialect.codeHeader); i >= 0 && !chosen && !c.used(i) {
 		c.at[fieldCode] = []int{i}
 	}
+	// In a spreadsheet, "Owner" is more likely a person to ask than an account.
+	_, ownerChosen := mapped[fieldOwner]
+	if i := slices.Index(c.names, fieldOwner.String()); i >= 0 && c.dialect.ours() && !ownerChosen && !c.used(i) {
+		c.at[fieldOwner] = []int{i}
+	}
 	for f := range fieldCount {
 		// Naming one column of a state must not open the links that another closes.
 		if column, named := mapped[f]; !named && !c.has(f) || column != "" && f.isState() {

@@ -19,7 +19,6 @@ type entry struct {
 	unknownState bool
 	// isRoot means that its short URL has no path, which is not the same as having no code.
 	isRoot bool
-	limit  limit
 }
 
 // refuse keeps the first reason.
@@ -84,6 +83,7 @@ func (in *interpreter) entry(r record) entry {
 		}
 	}
 	e.URL, e.Title = r.value(fieldURL), in.title(r)
+	e.Owner = r.value(fieldOwner)
 	e.readAddress(r)
 	var ok bool
 	if e.Tags, ok = splitList(r.value(fieldTags), r.columns.dialect.tagSeparator); !ok {

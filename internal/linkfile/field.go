@@ -22,6 +22,7 @@ const (
 	fieldClicks
 	fieldImportedClicks
 	fieldCustomLinks
+	fieldOwner
 	fieldPermanent
 	fieldStatus
 	fieldEnabled
@@ -29,6 +30,7 @@ const (
 	fieldExpired
 	fieldDeleted
 	fieldPurged
+	fieldRestricted
 	fieldBanned
 	fieldPassword
 	fieldBlocks
@@ -46,7 +48,8 @@ func (f field) isLimit() bool {
 func (f field) String() string {
 	return [fieldCount]string{
 		"url", "code", "shortUrl", "domain", "title", "tags", "createdAt", "expiresAt", "startsAt", "maxClicks", "clicks", "importedClicks",
-		"customBitlinks", "permanent", "status", "enabled", "disabled", "expired", "deleted", "purged", "banned", "password", "blocks",
+		"customBitlinks", "owner", "permanent", "status", "enabled", "disabled", "expired", "deleted", "purged",
+		"restricted", "banned", "password", "blocks",
 	}[f]
 }
 
@@ -58,18 +61,23 @@ func (f field) aliases() []string {
 			"destination dest target redirectto redirectsto fullurl fulllink landingpage landingpageurl finalurl ziel destino",
 			"url", "link uri href weblink hyperlink urls links", "redirect original long to newurl newlink webaddress website address",
 		},
-		fieldCode:           {"shortcode keyword slug backhalf customslug customalias customcode linkcode urlcode slashtag", "code alias", "key hash shortid shortname path"},
-		fieldShortURL:       {"shorturl shortlink bitlink shortenedurl shortenedlink urlshort tinyurl kurzlink", "short shortened", "link", "url"},
-		fieldDomain:         {"domain shortdomain customdomain"},
-		fieldTitle:          {"title linktitle pagetitle titel titre", "name linkname", "description", "label"},
-		fieldTags:           {"tags", "tag labels", "categories category"},
-		fieldCreatedAt:      {"createdat created createdon datecreated createddate creationdate createdtime creationtime createdutc createdatutc", "timestamp dateadded added", "date datum"},
-		fieldExpiresAt:      {"expiresat expires expireson expireat expirein expiredat expiry expirydate expiration expirationdate expiresutc validuntil"},
-		fieldStartsAt:       {"validsince validfrom activefrom notbefore startsat startat startson startdate"},
-		fieldMaxClicks:      {"maxvisits maxclicks visitlimit visitslimit clicklimit clickslimit"},
+		fieldCode:      {"shortcode keyword slug backhalf customslug customalias customcode linkcode urlcode slashtag", "code alias", "key hash shortid shortname path"},
+		fieldShortURL:  {"shorturl shortlink bitlink shortenedurl shortenedlink urlshort tinyurl kurzlink", "short shortened", "link", "url"},
+		fieldDomain:    {"domain shortdomain customdomain"},
+		fieldTitle:     {"title linktitle pagetitle titel titre", "name linkname", "description", "label"},
+		fieldTags:      {"tags", "tag labels", "categories category"},
+		fieldCreatedAt: {"createdat created createdon datecreated createddate creationdate createdtime creationtime createdutc createdatutc", "timestamp dateadded added", "date datum"},
+		fieldExpiresAt: {"expiresat expires expireson expireat expirein expiredat expiry expirydate expiration expirationdate expiresutc validuntil"},
+		fieldStartsAt:  {"validsince validfrom activefrom notbefore startsat startat startson startdate"},
+		fieldMaxClicks: {
+			"maxvisits maxclicks visitlimit visitslimit clicklimit clickslimit maximumvisits maximumclicks " +
+				"maxhits hitlimit maxviews viewlimit maxuses uselimit usagelimit " +
+				"expireaftervisits expiresaftervisits expireafterclicks expiresafterclicks expirationclicks expiryclicks",
+		},
 		fieldClicks:         {"clicks totalclicks clickcount clickstotal visits totalvisits visitcount visitscount visitssummarytotal hits klicks", "views engagements totalengagements"},
 		fieldImportedClicks: {"importedclicks"},
 		fieldCustomLinks:    {"custombitlinks"},
+		fieldOwner:          nil, // Only our own files say whose account it is; see newColumns.
 		fieldPermanent:      {"permanent ispermanent"},
 		fieldStatus:         {"status state linkstatus linkstate"},
 		fieldEnabled:        {"enabled isenabled active isactive"},
@@ -77,9 +85,14 @@ func (f field) aliases() []string {
 		fieldExpired:        {"expired isexpired hasexpired"},
 		fieldDeleted:        {"deleted isdeleted deletedat removed trashed"},
 		fieldPurged:         {"purged"},
-		fieldBanned:         {"banned ban blocked spam suspended issuspended flagged isflagged malicious phishing gesperrt"},
-		fieldPassword:       {"password protected isprotected passwd pwd passcode passphrase passwort kennwort"},
-		fieldBlocks:         {"blocks"},
+		fieldRestricted: {
+			"restricted isrestricted private isprivate secretkey onetime isonetime onetimeuse singleuse issingleuse " +
+				"requirelogin requireslogin loginrequired requireauth requiresauth authrequired " +
+				"allowedips ipallowlist ipwhitelist allowedusers allowedemails allowedcountries blockedcountries blockedips",
+		},
+		fieldBanned:   {"banned ban blocked spam suspended issuspended flagged isflagged malicious phishing gesperrt"},
+		fieldPassword: {"password protected isprotected passwd pwd passcode passphrase passwort kennwort"},
+		fieldBlocks:   {"blocks"},
 	}[f]
 }
 
@@ -97,9 +110,10 @@ func (f field) rank(name string) int {
 	return rank
 }
 
-// mayBeExpiry leaves out the flag "expired", and where an expired link leads.
+// mayBeExpiry leaves out the flag "expired", where an expired link leads, and an expiry by visits.
 func mayBeExpiry(name string) bool {
-	return strings.HasPrefix(name, "expir") && name != "expired" && !strings.HasSuffix(name, "url")
+	return strings.HasPrefix(name, "expir") && name != "expired" && !strings.HasSuffix(name, "url") &&
+		fieldMaxClicks.rank(name) < 0
 }
 
 // fieldNamed finds the field of a --map entry.

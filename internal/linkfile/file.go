@@ -15,6 +15,8 @@ type File struct {
 	Total, Skipped int
 	// Notes are sentences on each guess that the user should know of.
 	Notes []string
+	// Owners counts the links of each owner that the file names.
+	Owners map[string]int
 
 	source      source
 	layout      layout
@@ -93,6 +95,7 @@ func (f *File) study(mapped mapping) error {
 		}
 	}
 	f.Format, f.Total, f.Skipped, f.repeats = f.name(s.example), s.total, s.skipped, s.register.repeats()
+	f.Owners = s.owners
 	f.Notes = slices.DeleteFunc(append(s.notes(mapped), orderNote, f.layout.note(), f.source.note), func(note string) bool { return note == "" })
 	return nil
 }

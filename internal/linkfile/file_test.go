@@ -63,6 +63,7 @@ func describe(row linkfile.Row) string {
 	add(row.Deleted, "deleted")
 	add(row.Purged, "purged")
 	add(row.Protected, "protected")
+	add(len(row.Restrictions) > 0, fmt.Sprint(row.Restrictions))
 	add(len(row.Blocks) > 0, "blocked")
 	add(row.Earlier > 0, fmt.Sprint("earlier ", row.Earlier))
 	return strings.Join(parts, " ")

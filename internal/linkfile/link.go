@@ -2,7 +2,11 @@
 // It judges only what a file says. Whether a code or a destination is acceptable is for the server.
 package linkfile
 
-import "time"
+import (
+	"time"
+
+	"linkledger/domain"
+)
 
 // A Link is what a file says of one link.
 type Link struct {
@@ -17,16 +21,20 @@ type Link struct {
 	Clicks                               int64
 	Permanent, Disabled, Deleted, Purged bool
 	// Protected means that it had a password.
-	Protected bool
-	Blocks    []Block
+	Protected    bool
+	Restrictions []domain.Restriction
+	Blocks       []Block
+	// Owner is as the file has it, or empty. It need not be an account here.
+	Owner string
 }
 
 // switchedOff reports whether a state, rather than a time, closes the link.
 func (l Link) switchedOff() bool {
-	return l.Disabled || l.Deleted || l.Purged || l.Protected || len(l.Blocks) > 0
+	return l.Disabled || l.Deleted || l.Purged || l.Protected || len(l.Restrictions) > 0 || len(l.Blocks) > 0
 }
 
-func (l Link) redirects() bool {
+// Redirects reports whether the link should redirect once it is imported.
+func (l Link) Redirects() bool {
 	return !l.switchedOff() && (l.ExpiresAt.IsZero() || l.ExpiresAt.After(time.Now()))
 }
 

@@ -38,7 +38,8 @@ func (g *register) add(e entry, row int) {
 	type meaning struct {
 		url     string
 		expires int64
-		state   [7]bool
+		state   [8]bool
+		owner   string
 	}
 	id := identity{code: e.Code}
 	if e.Code == "" && !e.isRoot {
@@ -47,10 +48,12 @@ func (g *register) add(e entry, row int) {
 	if id == (identity{}) {
 		return
 	}
-	state := [7]bool{e.Permanent, e.Disabled, e.Deleted, e.Purged, e.Protected, len(e.Blocks) > 0, e.unknownState}
+	state := [8]bool{
+		e.Permanent, e.Disabled, e.Deleted, e.Purged, e.Protected, len(e.Restrictions) > 0, len(e.Blocks) > 0, e.unknownState,
+	}
 	g.marks = append(g.marks, mark{
 		key:     [2]uint64{maphash.Comparable(g.seeds[0], id), maphash.Comparable(g.seeds[1], id)},
-		meaning: maphash.Comparable(g.seeds[0], meaning{e.URL, e.ExpiresAt.UnixMicro(), state}),
+		meaning: maphash.Comparable(g.seeds[0], meaning{e.URL, e.ExpiresAt.UnixMicro(), state, e.Owner}),
 		row:     uint32(row), line: uint32(e.Line), domain: uint32(maphash.String(g.seeds[0], e.domain)),
 		coded: e.Code != "", refused: e.Refusal != "",
 	})

@@ -93,7 +93,7 @@ func headingOf(r record) string {
 
 // readSection refuses a link that its heading closes and its row does not. Which state was meant is not guessed.
 func (e *entry) readSection(r record) {
-	if r.under.seen() && e.redirects() {
+	if r.under.seen() && e.Redirects() {
 		e.unknownState = true
 		e.refuse("it is under " + r.under.String() + ", but its row leaves it open; " +
 			"give its state in a column such as status or, if it is open, remove that heading")

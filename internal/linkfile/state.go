@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"linkledger/domain"
 )
 
 const bannedReason = "It was banned before it was moved here."
@@ -44,6 +46,12 @@ func (e *entry) applyState(f field, text string, d dialect) (understood bool) {
 	case f == fieldPassword:
 		// Anything but a plain no may be the password itself.
 		e.Protected = e.Protected || set || !understood
+		return true
+	case f == fieldRestricted:
+		// Anything but a plain no or an empty list is a condition, such as the addresses that are let in.
+		if set || !understood && !oneOf(text, "[] {}") {
+			e.restrict(domain.RestrictionAccess)
+		}
 		return true
 	case f == fieldEnabled:
 		e.Disabled = e.Disabled || !set

@@ -24,11 +24,12 @@ type survey struct {
 	asides  []string
 	rivals  rivals
 	tally   tally
-	limits  limits
+	limits  restrictionCounts
+	owners  map[string]int
 }
 
 func (f *File) survey() (*survey, error) {
-	s := &survey{interpreter: f.interpreter, register: newRegister(), rivals: rivals{}}
+	s := &survey{interpreter: f.interpreter, register: newRegister(), rivals: rivals{}, limits: restrictionCounts{}, owners: map[string]int{}}
 	var entries []entry
 	err := f.read(func(r record) bool {
 		if r.claim != nil {
@@ -76,6 +77,9 @@ func (s *survey) add(e entry) {
 	}
 	s.register.add(e, s.total)
 	s.limits.add(e)
+	if e.Owner != "" && e.Refusal == "" {
+		s.owners[strings.Clone(e.Owner)]++ // The owner may be a slice of its whole line.
+	}
 	s.total++
 }
 

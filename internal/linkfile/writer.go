@@ -24,8 +24,8 @@ const csvHeader = "code,shortUrl,url,status,owner,title,tags,permanent,createdAt
 // Exported is a link with what only its server knows. Its Clicks are the counted ones.
 type Exported struct {
 	Link
-	ShortURL, Owner, Status string
-	ImportedClicks          int64
+	ShortURL, Status string
+	ImportedClicks   int64
 }
 
 // A Writer writes links in one of our own formats.

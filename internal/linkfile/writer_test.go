@@ -36,7 +36,7 @@ func anyExported(t *rapid.T) linkfile.Exported {
 		Code:      rapid.OneOf(rapid.StringMatching(`[-_a-zA-Z0-9]{1,6}`), rapid.SampledFrom([]string{"total", "url", "NULL", "-abc"})).Draw(t, "code"),
 		CreatedAt: instant.Draw(t, "created"), ExpiresAt: instant.Draw(t, "expires"), Clicks: count.Draw(t, "clicks"),
 		Permanent: flag.Draw(t, "permanent"), Disabled: flag.Draw(t, "disabled"), Deleted: flag.Draw(t, "deleted"),
-		Purged: flag.Draw(t, "purged"), Protected: flag.Draw(t, "protected"),
+		Purged: flag.Draw(t, "purged"), Protected: flag.Draw(t, "protected"), Owner: "ada",
 	}
 	status := "purged"
 	if !l.Purged {
@@ -46,7 +46,7 @@ func anyExported(t *rapid.T) linkfile.Exported {
 	for _, reason := range rapid.SliceOfN(text, 0, 2).Draw(t, "reasons") {
 		l.Blocks = append(l.Blocks, linkfile.Block{Reason: reason + "\r\n", Ground: "law"})
 	}
-	return linkfile.Exported{Link: l, ShortURL: "https://s.example/" + l.Code, Owner: "ada", Status: status, ImportedClicks: count.Draw(t, "imported")}
+	return linkfile.Exported{Link: l, ShortURL: "https://s.example/" + l.Code, Status: status, ImportedClicks: count.Draw(t, "imported")}
 }
 
 // resave does what a spreadsheet would, and fails if it would meet a formula.
