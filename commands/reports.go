@@ -9,6 +9,12 @@ import (
 	"linkledger/eventstore"
 )
 
+// A ReportCeiling bounds the reports of one link, so that someone with many addresses cannot bury its case.
+type ReportCeiling interface {
+	// Take counts one report, and refuses it if that is past the ceiling.
+	Take(ctx context.Context, code domain.Code) error
+}
+
 // FileReport takes anyone's report of a link. It blocks nothing.
 func (s *Service) FileReport(ctx context.Context, code domain.Code, statementText, contactText string) (domain.Report, error) {
 	filed := domain.ReportFiled{ReportID: domain.ReportID(newID(ctx, "report", 10)), Code: code, Source: domain.SourceReport}
@@ -27,6 +33,11 @@ func (s *Service) FileReport(ctx context.Context, code domain.Code, statementTex
 	kept := false
 	op, stream := newOperation(domain.JobReports.Actor()), eventstore.ReportStream(filed.ReportID)
 	report, err := changeStream(ctx, s, op, stream, func(domain.Report) ([]domain.Event, error) {
+		if ceiling := s.config.ReportCeiling; ceiling != nil {
+			if err := ceiling.Take(ctx, code); err != nil {
+				return nil, err
+			}
+		}
 		if contact == "" {
 			return []domain.Event{filed}, nil
 		}

@@ -31,9 +31,10 @@ type Config struct {
 	Admins       AdminFinder
 	Retention    domain.Retention
 	Contacts     Contacts
-	// Screen and Quota may be nil.
-	Screen Screen
-	Quota  Quota
+	// Screen, Quota and ReportCeiling may be nil.
+	Screen        Screen
+	Quota         Quota
+	ReportCeiling ReportCeiling
 	// IndependentAppeals bars whoever made a block from deciding the appeal against it.
 	IndependentAppeals bool
 	// AdminKey, if set, acts for the admin account without being stored.

@@ -69,10 +69,11 @@ func TestAnAppealShowsEveryBlockThatUpholdingItWouldLift(t *testing.T) {
 	later := d.admin.ok("POST /links/menu/block", object{"reason": "Made since"}).Blocks[2].ID
 	d.admin.current("/appeals")
 
-	v, _ := d.signIn("/console", adminKey)
+	v, _ := d.signIn("/console", d.account("Desk", "reviewer").key)
 	queue := v.get(http.StatusOK, "/appeals").text
 	contains(t, queue, "Phishing", "on the ground of the law", "Court order")
 	lacks(t, queue, "Made since")
+	contains(t, v.get(http.StatusOK, "/appeals/"+appeal).text, "lifts 2 blocks", "Court order</bdi>” (law)")
 
 	cli := d.with("LINKLEDGER_SERVER=" + d.api.url)
 	both := phishing + " (policy), " + order + " (law)"
