@@ -101,6 +101,7 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 		{"AccountSuspended", domain.AccountSuspended{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"AccountReinstated", domain.AccountReinstated{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"BreakAcknowledged", domain.BreakAcknowledged{Checkpoint: "c", Reason: "r"}, `{"checkpoint":"c","reason":"r"}`, ""},
+		{"SessionEnded", domain.SessionEnded{}, `{}`, ""},
 		{"KeyRevoked", domain.KeyRevoked{KeyID: "k1"}, `{"keyId":"k1"}`, ""},
 	}
 	if len(forms) != len(formats) {

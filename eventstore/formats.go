@@ -70,6 +70,7 @@ var formats = index(
 	stored[domain.KeyRevoked](),
 	stored[domain.AccountSuspended](),
 	stored[domain.AccountReinstated](),
+	stored[domain.SessionEnded](),
 	stored[domain.AdminConfirmed](),
 
 	stored(

@@ -46,6 +46,9 @@ func ReportStream(id domain.ReportID) Stream { return Stream(reportPrefix + id) 
 // SweepStream names a sweep's stream.
 func SweepStream(id domain.SweepID) Stream { return Stream(sweepPrefix + id) }
 
+// SessionStream names a console session's stream, which exists only once it has ended.
+func SessionStream(id domain.SessionID) Stream { return Stream(ledgerPrefix + "session-" + id) }
+
 // RequestStream names the stream of one account's idempotency key.
 func RequestStream(account domain.AccountID, key string) Stream {
 	sum := sha256.Sum256([]byte(string(account) + "\n" + key))

@@ -56,7 +56,9 @@ type Config struct {
 	// Reference serves the API reference.
 	Reference http.Handler
 	// Secret seals cookies. Processes behind one address must share it.
-	Secret     []byte
+	Secret []byte
+	// Epoch is the log's. A cookie is good only in the epoch in which it was set.
+	Epoch      domain.Epoch
 	BaseURL    string
 	Contact    string
 	SampleData bool
@@ -99,7 +101,7 @@ func New(config Config) (http.Handler, error) {
 		return nil, err
 	}
 	s := &server{Config: config, root: base.Path + "/console", host: base.Host, origins: http.NewCrossOriginProtection()}
-	if s.cookies, err = newCookies(config.Secret, s.root); err != nil {
+	if s.cookies, err = newCookies(config.Secret, config.Epoch, s.root); err != nil {
 		return nil, err
 	}
 	// A proxy may change the Host, which is all that there is to compare with when a browser sends no Sec-Fetch-Site.

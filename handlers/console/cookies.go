@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"linkledger/domain"
 )
 
 type cookieName string
@@ -30,8 +32,9 @@ type dated[T any] struct {
 	Until time.Time
 }
 
-func newCookies(secret []byte, path string) (cookies, error) {
-	key, err := hkdf.Key(sha256.New, secret, nil, "linkledger console cookies", 32)
+// newCookies ties cookies to an epoch, since a log that was restored or recovered may have lost their sign-outs.
+func newCookies(secret []byte, epoch domain.Epoch, path string) (cookies, error) {
+	key, err := hkdf.Key(sha256.New, secret, []byte(epoch), "linkledger console cookies", 32)
 	if err != nil {
 		return cookies{}, err
 	}

@@ -1,20 +1,23 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
 	"strings"
 	"time"
 
+	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/problem"
 )
 
 const sessionLength = 7 * 24 * time.Hour
 
-// A session is a key that is checked again on every request, so it ends when the key does.
+// A session is checked again on every request, so it ends as soon as it is signed out or its key is revoked.
 type session struct {
+	ID    domain.SessionID
 	Key   domain.APIKey
 	Name  domain.AccountName
 	Zone  string
@@ -28,8 +31,8 @@ func (s *server) resume(ctx context.Context, r *request) error {
 	if !found {
 		return errSignedOut
 	}
-	caller, err := s.Gate.Admit(ctx, r.Request, current.Key)
-	if errors.Is(err, domain.ErrBadKey) {
+	caller, err := s.Commands.ResumeSession(ctx, current.ID, current.Key)
+	if errors.Is(err, domain.ErrBadKey) || errors.Is(err, domain.ErrSessionEnded) {
 		s.cookies.clear(r, sessionCookie)
 		return errSignedOut
 	}
@@ -88,12 +91,21 @@ func (s *server) signIn(ctx context.Context, r *request) (reply, error) {
 		return page{view: "sign-in", Title: "Sign in", Alone: true}, nil
 	}
 	zone, _ := parseZone(r.form.get("zone"))
-	started := session{Key: key, Name: account.Name, Zone: zone.String(), Until: time.Now().Add(sessionLength)}
+	// A browser that is still signed in keeps its session's ID, so that one sign-out ends its earlier cookies too.
+	id := cmp.Or(r.ID, commands.NewSessionID())
+	started := session{ID: id, Key: key, Name: account.Name, Zone: zone.String(), Until: time.Now().Add(sessionLength)}
 	putCookie(s.cookies, r, sessionCookie, started, started.Until)
 	return redirect{path: nextPath(r)}, nil
 }
 
-func (s *server) signOut(_ context.Context, r *request) (reply, error) {
+// signOut leaves the cookie in the browser if the session cannot be ended, since trying again needs it.
+func (s *server) signOut(ctx context.Context, r *request) (reply, error) {
+	if current, found := getCookie[session](s.cookies, r, sessionCookie); found {
+		if err := s.Commands.EndSession(ctx, current.ID, current.Key); err != nil {
+			r.form.fail(err)
+			return page{view: "sign-out", Title: "You are not signed out yet", Alone: true, problem: problem.From(err)}, nil
+		}
+	}
 	s.cookies.clear(r, sessionCookie)
 	return redirect{path: "/sign-in", notice: notice{Text: "You are signed out."}}, nil
 }

@@ -58,6 +58,7 @@ func (p *process) addAPI(ctx context.Context) error {
 		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger, Contact: p.settings.Contact, SampleData: p.settings.SampleData,
 		Gauges: gauges, Import: p.importUpload, Reference: reference.New(api.Document(), p.started.BaseURL, p.router.BasePath),
 		ShortURLs: shortURLs,
+		Epoch:     p.ledger.Epoch,
 		// It is the one secret that every process on a log shares, and that no answer ever holds.
 		Secret: []byte(p.ledger.PermutationKey),
 	})
