@@ -1,5 +1,7 @@
 # Varnish in front of Linkledger. Run Linkledger with, for example:
-#   --edge-max-age 30s --edge-purge-url http://127.0.0.1:6081 --trusted-proxies 127.0.0.1/32
+#   --edge-max-age 30s --edge-purge-url http://127.0.0.1:6081
+# Varnish adds its client to X-Forwarded-For. If that is a TLS proxy, have it use the PROXY protocol,
+# or have it drop the country headers and add --trusted-proxies 127.0.0.1.
 vcl 4.1;
 
 backend linkledger {
