@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	mathrand "math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -78,6 +79,10 @@ func commit(ctx context.Context, store eventstore.Store, op operation, w write) 
 func record[S eventstore.State[S]](ctx context.Context, s *Service, op operation, state S, w write) (S, error) {
 	if len(w.events) == 0 {
 		return state, nil
+	}
+	if slices.ContainsFunc(w.events, func(event domain.Event) bool { return event.Type().IsTakedown() }) {
+		// This also covers the record of the request's idempotency key, which must be written first.
+		ctx = eventstore.ForTakedown(ctx)
 	}
 	if request := requestOf(ctx); request != nil {
 		if err := request.accept(ctx, op); err != nil {

@@ -33,6 +33,9 @@ const (
 
 // A Store is a clicks.Store in a SQLite file.
 type Store struct {
+	// CheckRoom, if set before use, is asked before each write. Its error refuses the write, as an outage would.
+	CheckRoom func() error
+
 	db *sql.DB
 }
 
@@ -85,6 +88,11 @@ func readState(ctx context.Context, db querier) (held state, err error) {
 
 // write runs a transaction that may change the state.
 func (s *Store) write(ctx context.Context, work func(context.Context, *sql.Tx, *state) error) error {
+	if s.CheckRoom != nil {
+		if err := s.CheckRoom(); err != nil {
+			return unavailable(err)
+		}
+	}
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return unavailable(err)

@@ -45,6 +45,9 @@ func NewDisk(t testing.TB, tmpfs bool) *Disk {
 	return d
 }
 
+// Mounted reports whether the disk is a file system of its own, which can really become full.
+func (d *Disk) Mounted() bool { return d.mounted }
+
 // String says how the disk is filled.
 func (d *Disk) String() string {
 	if d.mounted {

@@ -1,0 +1,18 @@
+package domain
+
+// IsTakedown reports whether events of the type stop abuse, or correct an attempt to: blocks of every source, the
+// decisions and sweeps that lead to them, rules, suspensions and revoked keys. They are recorded even when the disk
+// is full. Only reviewers, admins and jobs cause them, so no owner or visitor can use up the room kept for them.
+func (t EventType) IsTakedown() bool {
+	takedowns := []Event{
+		LinkBlocked{}, LinkUnblocked{}, ReportDecided{}, AppealDecided{}, RuleAdded{}, RuleRemoved{},
+		SweepStarted{}, SweepClaimed{}, SweepAdvanced{}, SweepUndoStarted{},
+		AccountSuspended{}, AccountReinstated{}, KeyRevoked{}, AdminConfirmed{},
+	}
+	for _, event := range takedowns {
+		if event.Type() == t {
+			return true
+		}
+	}
+	return false
+}
