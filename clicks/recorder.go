@@ -46,8 +46,9 @@ type Recorder struct {
 	due    chan struct{}
 	oldest atomic.Pointer[time.Time]
 
-	// clicks is reused for each batch.
+	// clicks is reused for each batch, and spare takes turns with buffer.
 	clicks []Click
+	spare  []Visit
 
 	mu     sync.Mutex
 	buffer []Visit
@@ -75,34 +76,48 @@ func (r *Recorder) Record(visit Visit) {
 	}
 }
 
-// Run publishes until stop is closed, and then once more. Ending the context abandons what is left.
-func (r *Recorder) Run(ctx context.Context, stop <-chan struct{}) {
+// A Batch is clicks as Encode packs them. It holds no personal data, and counts once however often it is published.
+type Batch []byte
+
+// Run publishes until stop is closed, and then once more. If the context ends first, it returns at once with the
+// batches that are not known to have been published.
+func (r *Recorder) Run(ctx context.Context, stop <-chan struct{}) (unpublished []Batch) {
 	ticker := time.NewTicker(flushInterval)
 	defer ticker.Stop()
-	var spare []Visit
-	for stopping := false; !stopping && ctx.Err() == nil; {
+	for stopping := false; !stopping; {
 		select {
 		case <-ticker.C:
 		case <-r.due:
 		case <-stop:
 			stopping = true
 		case <-ctx.Done():
+			stopping = true
 		}
-		r.mu.Lock()
-		visits := r.buffer
-		r.buffer = spare
-		r.mu.Unlock()
-		for part := range slices.Chunk(visits, maxBatch) {
-			r.oldest.Store(new(part[0].Time))
-			r.publish(ctx, part)
-		}
-		r.oldest.Store(nil)
-		clear(visits) // so that addresses and user agents do not linger in memory
-		spare = visits[:0]
+		unpublished = append(unpublished, r.flush(ctx)...)
 	}
+	return unpublished
 }
 
-func (r *Recorder) publish(ctx context.Context, visits []Visit) {
+// flush empties the buffer. It gives the batches that the end of the context kept it from publishing.
+func (r *Recorder) flush(ctx context.Context) (unpublished []Batch) {
+	r.mu.Lock()
+	visits := r.buffer
+	r.buffer = r.spare
+	r.mu.Unlock()
+	for part := range slices.Chunk(visits, maxBatch) {
+		r.oldest.Store(new(part[0].Time))
+		batch := r.batchOf(part)
+		if err := r.publish(ctx, batch, uint64(len(part))); err != nil {
+			unpublished = append(unpublished, batch)
+		}
+	}
+	r.oldest.Store(nil)
+	clear(visits) // so that addresses and user agents do not linger in memory
+	r.spare = visits[:0]
+	return unpublished
+}
+
+func (r *Recorder) batchOf(visits []Visit) Batch {
 	// A batch's IDs are one random UUID that ends in their number. That leaves 106 random bits, and sorts and compresses well.
 	clicks, next := r.clicks[:0], uuid.New()
 	for i := range visits {
@@ -111,20 +126,34 @@ func (r *Recorder) publish(ctx context.Context, visits []Visit) {
 		clicks = append(clicks, Click{ID: next, Code: v.Code, Owner: v.Owner, Revision: v.Revision, Time: v.Time, Audience: r.enricher.Enrich(*v)})
 	}
 	r.clicks = clicks
-	id, payload, uncertain := uuid.NewString(), Encode(clicks), false
-	_ = persist(ctx, r.logger, "publishing clicks", publishTimeout, func(ctx context.Context) error {
-		err := r.publisher.Publish(Topic, message.NewMessageWithContext(ctx, id, payload))
+	return Encode(clicks)
+}
+
+// publish fails only when the context ends. It then does not wait for a publisher that is stuck.
+func (r *Recorder) publish(ctx context.Context, batch Batch, clicks uint64) error {
+	id := uuid.NewString()
+	uncertain := false
+	try := func(ctx context.Context) error {
+		err := r.publisher.Publish(Topic, message.NewMessageWithContext(ctx, id, message.Payload(batch)))
 		switch {
 		case err == nil:
-			r.Counts.Published.Add(uint64(len(clicks)))
+			r.Counts.Published.Add(clicks)
 		case errors.Is(err, ErrFull) && !uncertain:
-			r.Counts.StreamFull.Add(uint64(len(clicks)))
+			r.Counts.StreamFull.Add(clicks)
 			return nil
 		}
 		// An earlier try may have arrived, so from here on the batch cannot honestly be counted as dropped.
 		uncertain = true
 		return err
-	}) // It fails only when abandoned, and Waiting then shows what was lost.
+	}
+	done := make(chan error, 1)
+	go func() { done <- persist(ctx, r.logger, "publishing clicks", publishTimeout, try) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // Waiting counts the clicks that are neither published nor dropped.
@@ -132,6 +161,9 @@ func (r *Recorder) Waiting() uint64 {
 	settled := r.Counts.Published.Load() + r.Counts.BufferFull.Load() + r.Counts.StreamFull.Load()
 	return r.Counts.Served.Load() - settled
 }
+
+// HoldsClicks is a Backlog.
+func (r *Recorder) HoldsClicks(context.Context) bool { return r.Lag() > UsualLag }
 
 // Lag is the age of the oldest click being published, or zero between batches.
 func (r *Recorder) Lag() time.Duration {

@@ -113,6 +113,36 @@ func TestAFullStreamDropsABatchUnlessItMayAlreadyHaveArrived(t *testing.T) {
 	})
 }
 
+func TestAnAbandonedRecorderGivesBackEveryClickThatItHeld(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := &transport{script: slices.Repeat([]error{errDown}, 100)}
+		r := NewRecorder(10, fixedAudience{}, p, slog.New(slog.DiscardHandler))
+		ctx, abandon := context.WithCancel(t.Context())
+		left := make(chan []Batch)
+		go func() { left <- r.Run(ctx, nil) }()
+		visit(r, 4)
+		time.Sleep(time.Second)
+		visit(r, 3)
+		abandon()
+
+		batches := <-left
+		var sizes []int
+		for _, batch := range batches {
+			decoded, err := Decode(nil, batch)
+			if err != nil {
+				t.Fatal(err)
+			}
+			sizes = append(sizes, len(decoded))
+		}
+		if !slices.Equal(sizes, []int{4, 3}) {
+			t.Fatalf("the batches hold %v clicks, want 4 and 3", sizes)
+		}
+		if !strings.HasSuffix(p.tries[0], string(batches[0])) {
+			t.Error("the batch that may have arrived was made again, so it would count twice")
+		}
+	})
+}
+
 func TestADayThatBeginsAtOneInTheMorning(t *testing.T) {
 	// Santiago's clocks went from 00:00 to 01:00 on this date.
 	period, err := ParsePeriod("2025-09-07", "", "America/Santiago")

@@ -22,6 +22,8 @@ type Stats struct {
 	UTCDays []string
 	// By holds each other dimension, largest first. An empty key means unknown, or no referrer.
 	By map[Dimension][]Share
+	// Stale means that some clicks have not reached the store, so the figures may be low.
+	Stale bool
 }
 
 // A Share is the clicks with one key.

@@ -14,6 +14,29 @@ type Backlog struct {
 	Lag time.Duration
 }
 
+// drainPoll is how often HoldsClicks looks again at messages that a worker may be storing.
+const drainPoll = 20 * time.Millisecond
+
+// HoldsClicks is a clicks.Backlog. It gives a worker the usual time to store what was published before the call.
+func (s *Stream) HoldsClicks(ctx context.Context) bool {
+	began := time.Now()
+	for {
+		waited := time.Since(began)
+		lag, err := s.trimStored(ctx)
+		switch {
+		case err != nil || lag > clicks.UsualLag:
+			return true
+		case lag <= waited:
+			return false // Whatever is there came after the call began.
+		}
+		select {
+		case <-time.After(drainPoll):
+		case <-ctx.Done():
+			return true
+		}
+	}
+}
+
 // Backlog measures the stream. It needs no worker, so it also tells of a stream that has none.
 func (s *Stream) Backlog(ctx context.Context) (backlog Backlog, err error) {
 	if err := s.tend(ctx); err != nil {

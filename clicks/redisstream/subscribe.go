@@ -69,16 +69,25 @@ func (s *Stream) subscribe(ctx context.Context, consume func(context.Context, <-
 func (s *Stream) tend(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, tendTimeout)
 	defer cancel()
-	key := s.key(clicks.Topic)
-	if err := s.client.XGroupCreateMkStream(ctx, key, group, "0").Err(); err != nil && !redis.HasErrorPrefix(err, "BUSYGROUP") {
+	lag, err := s.trimStored(ctx)
+	if err != nil {
 		return err
 	}
-	lag, err := trim.Run(ctx, s.client, []string{key}, group).Int64()
-	if err != nil {
-		return fmt.Errorf("trim: %w", err)
-	}
-	s.lag.Store(lag)
+	s.lag.Store(lag.Milliseconds())
 	return s.gather(ctx)
+}
+
+// trimStored deletes what has been acknowledged, and gives the age of the oldest message that is left.
+func (s *Stream) trimStored(ctx context.Context) (time.Duration, error) {
+	key := s.key(clicks.Topic)
+	if err := s.client.XGroupCreateMkStream(ctx, key, group, "0").Err(); err != nil && !redis.HasErrorPrefix(err, "BUSYGROUP") {
+		return 0, err
+	}
+	millis, err := trim.Run(ctx, s.client, []string{key}, group).Int64()
+	if err != nil {
+		return 0, fmt.Errorf("trim: %w", err)
+	}
+	return time.Duration(millis) * time.Millisecond, nil
 }
 
 // trim keeps everything from the oldest message that is pending or undelivered, and gives that one's age in milliseconds.

@@ -41,15 +41,43 @@ func (s *server) listLinks(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	var totals map[domain.Code]int64
-	if s.Clicks != nil {
-		totals, _ = s.Clicks.Totals(ctx, r.caller, page.Items) // With the click store down, the list goes out without them.
-	}
-	return listResponse(page, func(link domain.Link) linkJSON {
+	totals, fault := s.clickTotals(ctx, r.caller, page.Items)
+	list := linkListJSON{ClickTotals: fault}
+	list.NextCursor = orNull(page.Next)
+	list.Items = showAll(page.Items, func(link domain.Link) linkJSON {
 		shown := s.linkAsOf(link, now)
 		if total, known := totals[link.Code]; known {
 			shown.Clicks = &total
 		}
 		return shown
-	}), nil
+	})
+	return response{status: http.StatusOK, body: list, stale: page.Stale}, nil
+}
+
+type linkListJSON struct {
+	listJSON[linkJSON]
+	ClickTotals totalsFault `json:"clickTotals,omitempty"`
+}
+
+// A totalsFault says what is wrong with the click totals of a list. It is empty if nothing is.
+type totalsFault string
+
+const (
+	totalsStale       totalsFault = "stale"
+	totalsUnavailable totalsFault = "unavailable"
+)
+
+// clickTotals never fails: with the click store down, the list goes out without them.
+func (s *server) clickTotals(ctx context.Context, caller domain.Caller, links []domain.Link) (map[domain.Code]int64, totalsFault) {
+	if s.Clicks == nil {
+		return nil, ""
+	}
+	totals, err := s.Clicks.Totals(ctx, caller, links)
+	switch {
+	case err != nil:
+		return nil, totalsUnavailable
+	case totals.Stale:
+		return totals.ByCode, totalsStale
+	}
+	return totals.ByCode, ""
 }

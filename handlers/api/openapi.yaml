@@ -218,7 +218,8 @@ paths:
       parameters: [{$ref: "#/components/parameters/From"}, {$ref: "#/components/parameters/To"}, {$ref: "#/components/parameters/Zone"}]
       responses: &statsResponses
         "200":
-          description: The counts.
+          description: The counts. They are stale while clicks are waiting to be stored, or are in a store that is no longer used.
+          headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/Stats"}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -956,6 +957,10 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Link"}}
         nextCursor: {$ref: "#/components/schemas/NextCursor"}
+        clickTotals:
+          type: string
+          enum: [stale, unavailable]
+          description: Present if the links' clicks may be low (stale), or are left out because the click store did not answer (unavailable).
 
     ImportedLink:
       type: object

@@ -59,7 +59,7 @@ func (s *server) getLinkStats(ctx context.Context, r request) (response, error) 
 	stats, err := s.Clicks.OfLink(ctx, r.caller, code, period)
 	shown := showStats(stats, period)
 	shown.ImportedClicks = &stats.ImportedClicks
-	return response{status: http.StatusOK, body: shown}, err
+	return response{status: http.StatusOK, body: shown, stale: stats.Stale}, err
 }
 
 func (s *server) getAccountStats(ctx context.Context, r request) (response, error) {
@@ -74,5 +74,5 @@ func (s *server) getAccountStats(ctx context.Context, r request) (response, erro
 	stats, err := s.Clicks.OfAccount(ctx, r.caller, owner, period)
 	shown := showStats(stats, period)
 	shown.TopLinks = showShares(stats.By[clicks.ByLink])
-	return response{status: http.StatusOK, body: shown}, err
+	return response{status: http.StatusOK, body: shown, stale: stats.Stale}, err
 }

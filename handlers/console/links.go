@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"linkledger/clicks"
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/internal/params"
@@ -43,15 +44,18 @@ func (s *server) showLinks(ctx context.Context, r *request) (reply, error) {
 }
 
 func (s *server) linkRows(ctx context.Context, caller domain.Caller, links []domain.Link) []linkRow {
-	var totals map[domain.Code]int64
+	var totals clicks.Totals
 	if s.Clicks != nil {
 		totals, _ = s.Clicks.Totals(ctx, caller, links) // With the click store down, the list goes out without them.
 	}
 	rows := make([]linkRow, len(links))
 	for i, link := range links {
 		rows[i].Link = link
-		if total, known := totals[link.Code]; known {
+		if total, known := totals.ByCode[link.Code]; known {
 			rows[i].Clicks = number(total)
+			if totals.Stale {
+				rows[i].Clicks += " or more"
+			}
 		}
 	}
 	return rows

@@ -14,10 +14,10 @@ const (
 	usualLag = 2 * time.Second
 )
 
-// A Gauge measures how far one follower of the log, or one stage of clicks, is behind.
+// A Gauge measures how far one follower of the log, one stage of clicks, or one feed is behind.
 type Gauge struct {
 	Name, Purpose string
-	// Unit is what waits, in the singular.
+	// Unit is what waits, in the singular. It is empty for a part that has no queue.
 	Unit string
 	Read func(context.Context) (Reading, error)
 }
@@ -31,10 +31,14 @@ type Reading struct {
 	Lag time.Duration
 	// Halted says why it has stopped, if it has. Warning is anything else that an operator should know.
 	Halted, Warning string
+	// Behind says that the part is behind, whatever its Lag.
+	Behind bool
+	// Note is a fact that calls for no action.
+	Note string
 }
 
 type gaugeRow struct {
-	Name, Purpose, State, Waiting, Lag, Remark string
+	Name, Purpose, State, Waiting, Lag, Note, Remark string
 }
 
 func (s *server) showStatus(ctx context.Context, r *request) (reply, error) {
@@ -60,13 +64,16 @@ func (s *server) read(ctx context.Context, gauge Gauge) gaugeRow {
 		row.State, row.Remark = "unavailable", "Its store did not answer. The server's log has the cause."
 		return row
 	}
-	row.Waiting, row.Lag, row.Remark = count(reading.Waiting, gauge.Unit), reading.Lag.Round(time.Millisecond).String(), reading.Warning
+	row.Note, row.Remark = reading.Note, reading.Warning
+	if gauge.Unit != "" {
+		row.Waiting, row.Lag = count(reading.Waiting, gauge.Unit), reading.Lag.Round(time.Millisecond).String()
+	}
 	if reading.AtLeast {
 		row.Waiting += " or more"
 	}
 	if reading.Halted != "" {
 		row.State, row.Remark = "halted", sentence(reading.Halted)
-	} else if reading.Lag > usualLag {
+	} else if reading.Behind || reading.Lag > usualLag {
 		row.State = "behind"
 	}
 	return row

@@ -65,6 +65,9 @@ func From(err error) *Problem {
 		}
 		return problem
 	}
+	if missing, ok := errors.AsType[*domain.FeedNotLoadedError](err); ok {
+		return unavailable("feed-not-loaded", missing.Error())
+	}
 	switch {
 	case errors.Is(err, resolution.ErrUnknown):
 		return unavailable("link-state-unknown", "the link's state cannot be confirmed just now")

@@ -11,6 +11,7 @@ import (
 
 	"linkledger/clicks"
 	sqliteclicks "linkledger/clicks/sqlite"
+	"linkledger/eventstore"
 	"linkledger/internal/backup"
 )
 
@@ -39,19 +40,20 @@ func WithBackupSource(ctx context.Context, s Settings, logger *slog.Logger, use 
 		return err
 	}
 	opened.add(from.Side)
-	if s.ClickHouse == "" {
-		if from.Clicks, err = openClickExporter(ctx, s, logger, &opened); err != nil {
-			return err
-		}
+	if from.Clicks, err = openClickExporter(ctx, s, from.Log, logger, &opened); err != nil {
+		return err
 	}
 	return use(from)
 }
 
-// openClickExporter gives nil if no clicks were ever kept in the data folder.
-func openClickExporter(ctx context.Context, s Settings, logger *slog.Logger, opened *closers) (exporter clicks.Exporter, err error) {
-	path := filepath.Join(s.DataDir, "clicks.db")
+// openClickExporter gives nil if the data folder has none of the log's clicks.
+// With ClickHouse, it has those that have not been moved yet.
+func openClickExporter(
+	ctx context.Context, s Settings, log eventstore.StreamReader, logger *slog.Logger, opened *closers,
+) (exporter clicks.Exporter, err error) {
+	path := s.clickFile()
 	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
-		if s.countsClicks() {
+		if s.countsClicks() && s.ClickHouse == "" {
 			logger.WarnContext(ctx, "the backup will hold no clicks, because there is no such file", "file", path)
 		}
 		return exporter, nil
@@ -61,5 +63,13 @@ func openClickExporter(ctx context.Context, s Settings, logger *slog.Logger, ope
 		return nil, err
 	}
 	opened.add(store)
-	return store, nil
+	if s.ClickHouse == "" {
+		return store, nil
+	}
+	err = checkClicksOfLog(ctx, store, log)
+	if errors.Is(err, clicks.ErrOtherLog) {
+		logger.WarnContext(ctx, "the backup leaves out a click file", "file", path, "error", err)
+		return exporter, nil
+	}
+	return store, err
 }

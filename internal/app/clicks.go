@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"path/filepath"
 	"time"
 
 	"github.com/ThreeDotsLabs/watermill/message"
-	"github.com/ThreeDotsLabs/watermill/pubsub/gochannel"
 
 	"linkledger/clickhouse"
 	"linkledger/clicks"
@@ -18,18 +16,21 @@ import (
 	sqliteclicks "linkledger/clicks/sqlite"
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/clickspool"
 	"linkledger/internal/workers"
 )
 
 const (
 	clickBuffer = 100_000
 	// flushTimeout is how long a shutdown waits for the last clicks to be published.
-	flushTimeout = 8 * time.Second
+	flushTimeout = 5 * time.Second
+	// spoolInterval is how often a process looks for clicks that it, or another in the same folder, left at a stop.
+	spoolInterval = time.Second
 )
 
 func (p *process) addClickStore(ctx context.Context) error {
 	if p.settings.ClickHouse == "" {
-		store, err := sqliteclicks.Open(ctx, filepath.Join(p.settings.DataDir, "clicks.db"))
+		store, err := sqliteclicks.Open(ctx, p.settings.clickFile())
 		if err != nil {
 			return err
 		}
@@ -44,9 +45,6 @@ func (p *process) addClickStore(ctx context.Context) error {
 		if p.clickStore = db; p.settings.Roles.Worker {
 			p.follow(analyticsName, unhinted{p.log}, db.Links(p.ledger.Epoch, p.log, true))
 		}
-	}
-	if p.settings.Roles.Worker {
-		p.jobs = append(p.jobs, workers.RollUp{Store: p.clickStore, Keep: time.Duration(p.settings.ClickRetention), Logger: p.logger}.Run)
 	}
 	return nil
 }
@@ -65,8 +63,16 @@ func (p *process) addClickPipeline(ctx context.Context) error {
 		connect = p.connectInProcess
 	}
 	publisher, err := connect(ctx)
-	if err != nil || !p.settings.Roles.Redirect {
+	if err != nil {
 		return err
+	}
+	p.jobs = append(p.jobs, func(ctx context.Context) {
+		workers.Repeat(ctx, p.logger, "publishing the clicks that a stop left", spoolInterval, func(ctx context.Context) error {
+			return p.spool.Publish(ctx, publisher)
+		})
+	})
+	if !p.settings.Roles.Redirect {
+		return nil
 	}
 	enricher, err := enrich.New(p.settings.GeoIP)
 	if err != nil {
@@ -84,16 +90,20 @@ func (p *process) newConsumer(poison message.Publisher) *clicks.Consumer {
 }
 
 func (p *process) connectInProcess(ctx context.Context) (message.Publisher, error) {
-	// Waiting for each acknowledgement is the back pressure: without it, every queued message is a goroutine.
-	channel := gochannel.NewGoChannel(gochannel.Config{BlockPublishUntilSubscriberAck: true}, nil)
-	// The subscription comes before any click, because a message that nobody is subscribed to is discarded.
-	messages, err := channel.Subscribe(context.WithoutCancel(ctx), clicks.Topic)
-	consumer := p.newConsumer(channel)
-	p.jobs = append(p.jobs, func(ctx context.Context) {
-		context.AfterFunc(ctx, func() { _ = channel.Close() }) // It never fails.
-		consumer.Consume(ctx, messages)
-	})
-	return channel, err
+	transport, err := clicks.NewInProcess(ctx)
+	if err != nil {
+		return nil, err
+	}
+	consumer := p.newConsumer(transport)
+	p.jobs = append(p.jobs, func(ctx context.Context) { transport.Deliver(ctx, consumer.Consume) })
+	return transport, nil
+}
+
+// addSpool finds the folder for the clicks that a stop leaves unpublished.
+func (p *process) addSpool(ctx context.Context) error {
+	ledger, err := eventstore.LoadLedger(ctx, p.log)
+	p.spool = clickspool.New(p.settings.DataDir, ledger.ID)
+	return err
 }
 
 func (p *process) addClickStream(ctx context.Context) (err error) {
@@ -137,25 +147,37 @@ func (p *process) clickQueries() *clicks.Queries {
 	if p.clickStore == nil {
 		return nil
 	}
-	return &clicks.Queries{Store: p.clickStore, LoadLink: func(ctx context.Context, code domain.Code) (domain.Link, error) {
-		return eventstore.LoadLink(ctx, p.log, code)
-	}}
+	return &clicks.Queries{
+		Store: p.clickStore, Backlogs: p.clickBacklogs(),
+		LoadLink: func(ctx context.Context, code domain.Code) (domain.Link, error) {
+			return eventstore.LoadLink(ctx, p.log, code)
+		},
+	}
 }
 
-// runRecorder publishes clicks until flush is called, which waits a while for the last of them.
-func runRecorder(ctx context.Context, recorder *clicks.Recorder, logger *slog.Logger) (flush func()) {
-	stop, done := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(done)
-		recorder.Run(ctx, stop)
-	}()
-	return func() {
+// runRecorder publishes clicks until flush is called. That waits a while for the last of them,
+// keeps the rest on disk for the next start, and fails if any are lost.
+func (p *process) runRecorder(ctx context.Context) (flush func() error) {
+	publishing, abandon := context.WithCancel(ctx)
+	stop := make(chan struct{})
+	left := make(chan []clicks.Batch, 1)
+	go func() { left <- p.recorder.Run(publishing, stop) }()
+	return func() error {
+		defer abandon()
 		close(stop)
-		select {
-		case <-done:
-		case <-time.After(flushTimeout):
-			logger.ErrorContext(ctx, "stopping with clicks that could not be published", "clicks", recorder.Waiting())
+		deadline := time.AfterFunc(flushTimeout, abandon)
+		defer deadline.Stop()
+		unpublished := <-left
+		if len(unpublished) == 0 {
+			return nil
 		}
+		if err := p.spool.Keep(unpublished); err != nil {
+			return fmt.Errorf("up to %d clicks are lost, because they could be neither published nor kept in --data-dir: %w",
+				p.recorder.Waiting(), err)
+		}
+		p.logger.WarnContext(ctx, "clicks that could not be published are kept for the next start",
+			"clicks", p.recorder.Waiting(), "folder", p.spool.Dir())
+		return nil
 	}
 }
 

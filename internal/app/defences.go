@@ -15,7 +15,6 @@ import (
 	"linkledger/internal/edge"
 	"linkledger/internal/limits"
 	"linkledger/internal/scan"
-	"linkledger/internal/scan/feed"
 	"linkledger/internal/scan/hosts"
 	"linkledger/internal/scan/safebrowsing"
 	"linkledger/internal/side"
@@ -122,17 +121,7 @@ func (p *process) addScreen(ctx context.Context) (err error) {
 			return fmt.Errorf("--safe-browsing-url: %w", err)
 		}
 	}
-	p.screen.Feeds = feed.New(s.Feeds, p.logger)
-	if len(s.Feeds) == 0 {
-		return nil
-	}
-	// A feed that is down must not keep the process from starting.
-	loading, cancel := context.WithTimeout(ctx, 5*probeTimeout)
-	defer cancel()
-	if err := p.screen.Feeds.Load(loading); err != nil {
-		p.logger.WarnContext(ctx, "starting without a feed, which will be tried again", "error", err)
-	}
-	p.jobs = append(p.jobs, func(ctx context.Context) { p.screen.Feeds.Run(ctx, time.Duration(s.FeedInterval)) })
+	p.addFeeds(ctx)
 	return nil
 }
 

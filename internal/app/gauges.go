@@ -43,7 +43,10 @@ func (p *process) gauges() ([]console.Gauge, error) {
 			},
 		})
 	}
-	return gauges, nil
+	if p.clickStore != nil {
+		gauges = append(gauges, p.earlierClicksGauge())
+	}
+	return append(gauges, p.feedGauges()...), nil
 }
 
 func (p *process) projectionGauge(name, purpose string, model projections.Model) console.Gauge {

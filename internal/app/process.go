@@ -18,6 +18,8 @@ import (
 	"linkledger/handlers"
 	"linkledger/handlers/pages"
 	"linkledger/handlers/redirect"
+	"linkledger/internal/clickmove"
+	"linkledger/internal/clickspool"
 	"linkledger/internal/limits"
 	"linkledger/internal/metrics"
 	"linkledger/internal/notary"
@@ -59,7 +61,9 @@ type process struct {
 	notary *notary.Notary
 	prover audit.Prover
 
-	clickStore  clicks.Store
+	clickStore  clickmove.WatchedStore
+	clickMove   *clickmove.Move
+	spool       clickspool.Spool
 	clickStream *redisstream.Stream
 	recorder    *clicks.Recorder
 }
@@ -89,10 +93,12 @@ func (p *process) assemble(ctx context.Context) error {
 		{p.settings.Redis != "" && (roles.Redirect || roles.Worker), p.addSharedModel},
 		{roles.Redirect || roles.API, p.addLimiter},
 		{p.settings.countsClicks() && p.settings.clickStream() != "", p.addClickStream},
+		{p.settings.countsClicks(), p.addSpool},
 		{p.settings.needsClickStore(), p.addClickStore},
 		{p.settings.countsClicks() && (roles.Redirect || roles.Worker), p.addClickPipeline},
 		{roles.Redirect, p.addRedirects},
 		{roles.needDashboard(), p.addCommands},
+		{roles.needDashboard() && p.settings.countsClicks(), p.addClickUpkeep},
 		{roles.needDashboard(), p.addProver},
 		{roles.Worker, p.addWorker},
 		{roles.Worker, p.addModeration},

@@ -76,7 +76,8 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 		jobs.Go(func() { job(jobCtx) })
 	}
 	if p.recorder != nil {
-		defer runRecorder(jobCtx, p.recorder, logger)()
+		flushClicks := p.runRecorder(jobCtx)
+		defer func() { err = errors.Join(err, flushClicks()) }()
 	}
 	servers, ctx := errgroup.WithContext(ctx)
 	for listener, handler := range sites {

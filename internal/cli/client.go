@@ -55,6 +55,8 @@ type call struct {
 	public bool
 	// mustBeCurrent makes a stale answer errStale, and not a warning.
 	mustBeCurrent bool
+	// staleWarning says what a stale answer lacks, if it is not a list.
+	staleWarning error
 }
 
 var errStale = errors.New("the list is behind the log, so recent changes may be missing")
@@ -82,7 +84,7 @@ func (c client) send(ctx context.Context, term terminal, call call) (json.RawMes
 	if stale := response.Header.Get("Linkledger-Stale") != ""; stale && call.mustBeCurrent {
 		return nil, errStale
 	} else if stale {
-		fmt.Fprintf(term.log, "Warning: %v.\n", errStale)
+		fmt.Fprintf(term.log, "Warning: %v.\n", cmp.Or(call.staleWarning, errStale))
 	}
 	if response.StatusCode < http.StatusMultipleChoices {
 		return answer, nil
@@ -142,6 +144,8 @@ func refusalOf(response *http.Response, answer []byte) error {
 type list[T any] struct {
 	Items      []T     `json:"items"`
 	NextCursor *string `json:"nextCursor"`
+	// ClickTotals is set on a list of links whose clicks cannot be relied on.
+	ClickTotals totalsFault `json:"clickTotals,omitempty"`
 }
 
 // fetchList gathers up to limit items, or all of them when limit is 0.
@@ -162,6 +166,7 @@ func (c client) fetchList(ctx context.Context, term terminal, path string, query
 			return nil, err
 		}
 		all.Items, all.NextCursor = append(all.Items, page.Items...), page.NextCursor
+		all.ClickTotals = cmp.Or(all.ClickTotals, page.ClickTotals)
 		if page.NextCursor == nil || len(all.Items) == limit {
 			var out bytes.Buffer
 			err := printJSON(&out, all)

@@ -93,6 +93,9 @@ func printLinks(term terminal, found list[link]) {
 		rows = append(rows, []string{l.Code, l.Status, clicks, timeText(l.CreatedAt), clip(l.URL, 60), clip(l.Title, 30), strings.Join(l.Tags, ", ")})
 	}
 	printTable(term.out, rows)
+	if err := found.ClickTotals.err(); err != nil {
+		fmt.Fprintf(term.log, "Warning: %v.\n", err)
+	}
 	if found.NextCursor != nil {
 		fmt.Fprintln(term.log, "There are more; --limit 0 lists all.")
 	}

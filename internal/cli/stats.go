@@ -13,6 +13,24 @@ import (
 // sharesShown keeps each table short; --json has the rest.
 const sharesShown = 10
 
+var (
+	errClicksStale       = errors.New("some clicks have not been counted yet, so the figures may be low")
+	errClicksUnavailable = errors.New("the click store did not answer, so there are no figures for clicks")
+)
+
+// A totalsFault is the API's word for what is wrong with the clicks in a list of links. It is empty if nothing is.
+type totalsFault string
+
+func (f totalsFault) err() error {
+	switch f {
+	case "":
+		return nil
+	case "stale":
+		return errClicksStale
+	}
+	return errClicksUnavailable
+}
+
 type statsCommand struct {
 	client `embed:""`
 
@@ -37,6 +55,7 @@ type stats struct {
 
 func (c *statsCommand) Run(ctx context.Context, term terminal) error {
 	ask := call{method: http.MethodGet, path: "/stats", query: url.Values{"from": {c.From}, "to": {c.To}, "tz": {c.TZ}}}
+	ask.staleWarning = errClicksStale
 	switch {
 	case c.Code == "":
 		ask.query.Set("owner", c.Owner)

@@ -29,6 +29,16 @@ func (m *Metrics) WatchClickLag(stage string, lag func() time.Duration) {
 	m.gauge("click_lag_seconds", "Age of the oldest click that is waiting.", prometheus.Labels{"stage": stage}, func() float64 { return lag().Seconds() })
 }
 
+// WatchClicksElsewhere reports whether a click store that is no longer used holds clicks.
+func (m *Metrics) WatchClicksElsewhere(elsewhere func() bool) {
+	m.gauge("clicks_elsewhere", "1 while statistics lack the clicks of a store that is no longer used.", nil, func() float64 {
+		if elsewhere() {
+			return 1
+		}
+		return 0
+	})
+}
+
 func (m *Metrics) dropped(reason string, read func() uint64) {
 	m.counter("clicks_dropped_total", "Clicks that will never be counted.", prometheus.Labels{"reason": reason}, read)
 }

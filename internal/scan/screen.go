@@ -18,8 +18,12 @@ type Screen struct {
 	SafeBrowsing *safebrowsing.Client
 }
 
-// Check refuses a destination that is known to be bad. A checker that is down refuses nothing: the Scanner catches up later.
+// Check refuses a destination that is known to be bad, and accepts none until every feed has a good copy.
+// Any other checker that is down refuses nothing: the Scanner catches up later.
 func (s Screen) Check(ctx context.Context, destination domain.Destination) error {
+	if err := s.Feeds.CheckLoaded(); err != nil {
+		return err
+	}
 	if err := s.Shorteners.Check(destination); err != nil {
 		return err
 	}

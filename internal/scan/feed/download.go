@@ -34,19 +34,7 @@ func (d download) name() string {
 	return parsed.Hostname()
 }
 
-func (d download) load(ctx context.Context) (list, error) {
-	content, err := d.fetch(ctx)
-	if err != nil {
-		return list{}, err
-	}
-	result, err := parse(content)
-	if err == nil && result.readable == 0 {
-		return list{}, errors.New("the download is empty or only comments")
-	}
-	return result, err
-}
-
-func (d download) fetch(ctx context.Context) ([]byte, error) {
+func (d download) read(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, string(d), nil)

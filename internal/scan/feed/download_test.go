@@ -50,7 +50,7 @@ func TestABadDownloadLeavesTheLastGoodOne(t *testing.T) {
 				}
 			}))
 			defer server.Close()
-			feeds := quiet(server.URL + "/SECRET/recent.csv?key=SECRET")
+			feeds := quiet(t, server.URL + "/SECRET/recent.csv?key=SECRET")
 			if err := feeds.Load(t.Context()); err != nil {
 				t.Fatal(err)
 			}
@@ -69,7 +69,7 @@ func TestABadDownloadLeavesTheLastGoodOne(t *testing.T) {
 
 func TestAMistypedSourceDoesNotShowItsKey(t *testing.T) {
 	for _, source := range []string{"htps://feed.example/SECRET", "http://feed.example/%SECRET", "feed.example/SECRET/list?key=SECRET"} {
-		if err := quiet(source).Load(t.Context()); err == nil || strings.Contains(err.Error(), "SECRET") {
+		if err := quiet(t, source).Load(t.Context()); err == nil || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%s: got %v", source, err)
 		}
 	}

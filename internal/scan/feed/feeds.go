@@ -14,100 +14,111 @@ import (
 	"linkledger/domain"
 )
 
-const firstRetry = 30 * time.Second
-
 // Feeds holds the last good entries of each source. It is safe for concurrent use.
 type Feeds struct {
-	sources []source
-	logger  *slog.Logger
-	index   atomic.Pointer[index]
+	feeds  []*feed
+	logger *slog.Logger
 
-	// mu lets one load run at a time, so that an older one cannot land last.
-	mu       sync.Mutex
-	lastGood [][]entry
-	tried    bool
-	failures int // loads in a row in which a source failed
+	// publishing lets one snapshot be made at a time, so that an older one cannot land last.
+	publishing sync.Mutex
+	inForce    atomic.Pointer[snapshot]
 }
 
-// New takes each source as a file path or an http(s) URL. It loads nothing yet.
-func New(sources []string, logger *slog.Logger) *Feeds {
-	f := &Feeds{logger: logger, lastGood: make([][]entry, len(sources))}
-	for _, location := range sources {
-		f.sources = append(f.sources, newSource(location))
+// A snapshot is every feed at one moment. A feed counts as loaded only together with an index that has its entries.
+type snapshot struct {
+	index    *index
+	statuses []Status
+}
+
+// New takes each source as a file path or an http(s) URL. The last good copy of each is kept in savedDir,
+// and is in force from the start. New reads no source.
+func New(sources []string, savedDir string, logger *slog.Logger) *Feeds {
+	f := &Feeds{logger: logger}
+	for i, location := range sources {
+		f.feeds = append(f.feeds, newFeed(i+1, location, savedDir, logger))
 	}
-	f.index.Store(newIndex(nil))
+	f.publish()
 	return f
 }
 
-// Load reads every source afresh. One that fails keeps its last good entries, and does not hold back the others.
-func (f *Feeds) Load(ctx context.Context) error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+// publish puts the feeds' latest entries in force.
+func (f *Feeds) publish() {
+	f.publishing.Lock()
+	defer f.publishing.Unlock()
+	var entries []entry
+	var statuses []Status
+	for _, feed := range f.feeds {
+		state := feed.state.Load()
+		entries = append(entries, state.entries...)
+		statuses = append(statuses, state.Status)
+	}
+	f.inForce.Store(&snapshot{index: newIndex(entries), statuses: statuses})
+}
 
-	failures := make([]error, len(f.sources))
+// Load reads every source afresh. One that fails keeps its last good entries, and does not hold back the others.
+// It must not be called while Run is running.
+func (f *Feeds) Load(ctx context.Context) error {
+	failures := make([]error, len(f.feeds))
 	var loads sync.WaitGroup
-	for i := range f.sources {
-		loads.Go(func() { failures[i] = f.loadSource(ctx, i) })
+	for i, feed := range f.feeds {
+		loads.Go(func() { failures[i] = f.load(ctx, feed) })
 	}
 	loads.Wait()
-	f.index.Store(newIndex(slices.Concat(f.lastGood...)))
-
-	f.tried = true
-	if err := errors.Join(failures...); err != nil {
-		f.failures++
-		return err
-	}
-	f.failures = 0
-	return nil
+	return errors.Join(failures...)
 }
 
-func (f *Feeds) loadSource(ctx context.Context, i int) error {
-	name := fmt.Sprintf("feed %d (%s)", i+1, f.sources[i].name())
-	list, err := f.sources[i].load(ctx)
+func (f *Feeds) load(ctx context.Context, feed *feed) error {
+	err := feed.load(ctx)
+	f.publish()
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("%s: %w", feed.name, err)
 	}
-	if list.unreadable > 0 {
-		f.logger.Warn("skipped lines of a feed that are neither a URL nor a host below a public suffix",
-			"feed", name, "lines", list.unreadable, "first_line", list.firstUnreadable)
-	}
-	if !slices.Equal(f.lastGood[i], list.entries) {
-		f.logger.Info("loaded a feed", "feed", name, "entries", len(list.entries))
-	}
-	f.lastGood[i] = list.entries
 	return nil
 }
 
-// Run loads on a timer until ctx ends: at once if Load has not been called, and sooner after a failure.
+// Run loads each feed on a timer of its own until ctx ends: at once if it was never tried, and sooner after a failure.
 func (f *Feeds) Run(ctx context.Context, every time.Duration) {
+	var timers sync.WaitGroup
+	for _, feed := range f.feeds {
+		timers.Go(func() { f.keepLoading(ctx, feed, every) })
+	}
+	timers.Wait()
+}
+
+func (f *Feeds) keepLoading(ctx context.Context, feed *feed, every time.Duration) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(f.pause(every)):
+		case <-time.After(feed.pause(every)):
 		}
-		if err := f.Load(ctx); err != nil && ctx.Err() == nil {
-			f.logger.Warn("a feed failed to load; its last good entries stay in force", "error", err)
+		err := f.load(ctx, feed)
+		switch {
+		case err == nil || ctx.Err() != nil:
+		case feed.state.Load().Loaded():
+			f.logger.WarnContext(ctx, "a feed failed to load; its last good entries stay in force", "error", err)
+		default:
+			f.logger.WarnContext(ctx, "a feed has never loaded; new destinations are refused until it does", "error", err)
 		}
 	}
 }
 
-// pause doubles with each failure, since publishers ban clients that ask too often.
-func (f *Feeds) pause(every time.Duration) time.Duration {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	switch {
-	case !f.tried:
-		return 0
-	case f.failures == 0:
-		return every
+// Statuses describes each feed, in the order of the sources.
+func (f *Feeds) Statuses() []Status { return slices.Clone(f.inForce.Load().statuses) }
+
+// CheckLoaded gives a domain.FeedNotLoadedError while any feed has no good copy.
+func (f *Feeds) CheckLoaded() error {
+	for _, status := range f.inForce.Load().statuses {
+		if !status.Loaded() {
+			return &domain.FeedNotLoadedError{Feed: status.Name}
+		}
 	}
-	return min(every, firstRetry<<min(f.failures-1, 10))
+	return nil
 }
 
 // Match gives a finding for the narrowest entry that covers the destination, if any does.
 func (f *Feeds) Match(d domain.Destination) []domain.Finding {
-	found, ok := f.index.Load().find(d)
+	found, ok := f.inForce.Load().index.find(d)
 	if !ok {
 		return nil
 	}
@@ -120,4 +131,4 @@ func (f *Feeds) Match(d domain.Destination) []domain.Finding {
 }
 
 // Version is a digest of the entries in force, whatever their order and source. It is empty if there are none.
-func (f *Feeds) Version() string { return f.index.Load().version }
+func (f *Feeds) Version() string { return f.inForce.Load().index.version }

@@ -22,7 +22,10 @@ func write(t *testing.T, path, content string) string {
 	return path
 }
 
-func quiet(sources ...string) *Feeds { return New(sources, slog.New(slog.DiscardHandler)) }
+func quiet(t *testing.T, sources ...string) *Feeds {
+	t.Helper()
+	return New(sources, t.TempDir(), slog.New(slog.DiscardHandler))
+}
 
 func loaded(t *testing.T, contents ...string) *Feeds {
 	t.Helper()
@@ -30,7 +33,7 @@ func loaded(t *testing.T, contents ...string) *Feeds {
 	for i, content := range contents {
 		paths = append(paths, write(t, filepath.Join(t.TempDir(), fmt.Sprint(i)), content))
 	}
-	feeds := quiet(paths...)
+	feeds := quiet(t, paths...)
 	if err := feeds.Load(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +79,7 @@ func TestVersionDependsOnEntriesAlone(t *testing.T) {
 	if loaded(t, "a.example\n").Version() == version {
 		t.Error("other entries gave the same version")
 	}
-	if empty := loaded(t, "", "# none\n").Version(); empty != "" {
+	if empty := loaded(t, "ftp://files.example/\n").Version(); empty != "" {
 		t.Errorf("no entries gave %q", empty)
 	}
 }
@@ -84,7 +87,7 @@ func TestVersionDependsOnEntriesAlone(t *testing.T) {
 func TestAFailedSourceKeepsItsEntriesWhileOthersMoveOn(t *testing.T) {
 	dir := t.TempDir()
 	first, second := write(t, filepath.Join(dir, "first.txt"), "a.example"), write(t, filepath.Join(dir, "second.txt"), "b.example")
-	feeds := quiet(first, second)
+	feeds := quiet(t, first, second)
 	if err := feeds.Load(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -106,7 +109,7 @@ func TestRunRetriesSoonerAfterAFailure(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		feeds := quiet(path)
+		feeds := quiet(t, path)
 		listedAfter := func(wait time.Duration) bool {
 			time.Sleep(wait)
 			synctest.Wait()
@@ -115,11 +118,19 @@ func TestRunRetriesSoonerAfterAFailure(t *testing.T) {
 		go feeds.Run(ctx, time.Hour)
 		synctest.Wait()
 		write(t, path, "a.example")
-		if !listedAfter(firstRetry) {
+		if !listedAfter(firstUrgentRetry) {
 			t.Error("did not retry")
 		}
 		write(t, path, "")
-		if !listedAfter(time.Hour-time.Second) || listedAfter(time.Second) {
+		if !listedAfter(time.Hour) {
+			t.Error("a file that was cut to nothing took the place of the last good one")
+		}
+		write(t, path, "b.example")
+		if !listedAfter(firstRetry-time.Second) || listedAfter(time.Second) {
+			t.Error("did not retry after the usual pause")
+		}
+		write(t, path, "a.example")
+		if listedAfter(time.Hour-time.Second) || !listedAfter(time.Second) {
 			t.Error("did not go back to loading hourly")
 		}
 	})

@@ -18,7 +18,7 @@ var errTooLarge = fmt.Errorf("is larger than %d MiB", maxBytes>>20)
 // A source is where one feed comes from. Its location can hold a key, so neither its name nor its errors show it.
 type source interface {
 	name() string
-	load(ctx context.Context) (list, error)
+	read(ctx context.Context) ([]byte, error)
 }
 
 func newSource(location string) source {
@@ -32,25 +32,26 @@ func newSource(location string) source {
 // A file is a source given by its path.
 type file string
 
+// name is the file's own, unless the path looks like a URL whose scheme was forgotten: then it is the host.
 func (f file) name() string {
-	// It may be a URL whose scheme was forgotten.
 	path, _, _ := strings.Cut(string(f), "?")
-	return filepath.Base(path)
+	first, _, _ := strings.Cut(path, "/")
+	if filepath.IsAbs(path) || strings.HasPrefix(first, ".") || !strings.ContainsAny(first, ".:@") {
+		return filepath.Base(path)
+	}
+	return download("//" + first).name()
 }
 
-func (f file) load(context.Context) (list, error) {
-	content, err := f.read()
+func (f file) read(context.Context) ([]byte, error) {
+	content, err := readFile(string(f))
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
+		return nil, pathError.Err
 	}
-	if err != nil {
-		return list{}, err
-	}
-	return parse(content)
+	return content, err
 }
 
-func (f file) read() ([]byte, error) {
-	info, err := os.Stat(string(f))
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +59,7 @@ func (f file) read() ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, errors.New("is not a regular file")
 	}
-	opened, err := os.Open(string(f))
+	opened, err := os.Open(filepath.Clean(path))
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,186 @@
+package clickmove
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"linkledger/clicks"
+	sqliteclicks "linkledger/clicks/sqlite"
+	"linkledger/domain"
+)
+
+const (
+	firstPause = 250 * time.Millisecond
+	maxPause   = 30 * time.Second
+	// verifyBatch is how many links' totals are asked for at a time.
+	verifyBatch = 500
+)
+
+// Config is what a Move needs.
+type Config struct {
+	// Path is the SQLite click file, which need not exist.
+	Path     string
+	Into     clicks.Importer
+	Register Register
+	// CheckLog gives clicks.ErrOtherLog for a store that is not this log's.
+	CheckLog func(context.Context, clicks.IdentifiedStore) error
+	// Lock keeps out every other process that could write to the file, or move it. It fails if one is there.
+	Lock   func() (io.Closer, error)
+	Logger *slog.Logger
+}
+
+// A Move takes the clicks of a SQLite file to ClickHouse. It copies them, checks the copy, and only then deletes
+// the file. Copying again changes nothing, so after a crash it starts over, and until the end the file is whole.
+type Move struct {
+	config            Config
+	pending, otherLog atomic.Bool
+}
+
+// New makes a Move, which is pending if the file is there.
+func New(config Config) *Move {
+	move := &Move{config: config}
+	move.pending.Store(move.fileExists())
+	return move
+}
+
+func (m *Move) fileExists() bool {
+	_, err := os.Stat(m.config.Path)
+	return err == nil
+}
+
+// HoldsClicks is a clicks.Backlog: it is true until the move has ended.
+func (m *Move) HoldsClicks(context.Context) bool { return m.pending.Load() }
+
+// FoundOtherLog reports whether the file was left alone because it is another log's.
+func (m *Move) FoundOtherLog() bool { return m.otherLog.Load() }
+
+// Run tries until the clicks are moved or the context ends.
+func (m *Move) Run(ctx context.Context) {
+	logger := m.config.Logger.With("file", m.config.Path)
+	for pause := firstPause; m.fileExists(); pause = min(2*pause, maxPause) {
+		err := m.try(ctx)
+		switch {
+		case err == nil:
+			logger.InfoContext(ctx, "the clicks of the data folder are now in ClickHouse")
+			m.pending.Store(false)
+			return
+		case errors.Is(err, errForeignFile):
+			logger.WarnContext(ctx, "a click file is not moved to ClickHouse", "error", err)
+			m.otherLog.Store(true)
+			m.pending.Store(false)
+			return
+		case pause == firstPause && ctx.Err() == nil, pause == maxPause:
+			logger.WarnContext(ctx, "moving clicks to ClickHouse failed, and will be tried again", "error", err)
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		}
+	}
+	m.pending.Store(false)
+}
+
+// errForeignFile is about the file alone. A ClickHouse of another log gives clicks.ErrOtherLog too, and is an outage.
+var errForeignFile = errors.New("it is left as it is")
+
+func (m *Move) try(ctx context.Context) (err error) {
+	lock, err := m.config.Lock()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.Close()) }()
+	if !m.fileExists() {
+		return nil // Another process has just moved it.
+	}
+	from, err := sqliteclicks.Open(ctx, m.config.Path)
+	if err != nil {
+		return err
+	}
+	err = m.copyOwn(ctx, from)
+	if err := errors.Join(err, from.Close()); err != nil {
+		return err
+	}
+	// In this order, a crash leaves a file that is copied again, and never a note that nothing would clear.
+	if err := m.config.Register.ForgetElsewhere(ctx); err != nil {
+		return err
+	}
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		if err := os.Remove(m.config.Path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *Move) copyOwn(ctx context.Context, from *sqliteclicks.Store) error {
+	err := m.config.CheckLog(ctx, from)
+	if errors.Is(err, clicks.ErrOtherLog) {
+		return fmt.Errorf("%w, because %w", errForeignFile, err)
+	}
+	if err != nil {
+		return err
+	}
+	if err := m.config.Register.note(ctx, SQLite); err != nil {
+		return err
+	}
+	copied, err := copyClicks(ctx, from, m.config.Into)
+	if err != nil || len(copied) == 0 {
+		return err
+	}
+	if err := verify(ctx, copied, m.config.Into); err != nil {
+		return err
+	}
+	return m.config.Register.note(ctx, ClickHouse)
+}
+
+// copyClicks gives how many clicks each link had, without bots.
+func copyClicks(ctx context.Context, from clicks.Exporter, into clicks.Importer) (map[domain.Code]int64, error) {
+	copied := map[domain.Code]int64{}
+	count := func(code domain.Code, audience clicks.Audience, number int64) {
+		if audience.Bot {
+			number = 0
+		}
+		copied[code] += number
+	}
+	filler := clicks.NewFiller(into)
+	err := from.Export(ctx,
+		func(boundary time.Time) error { return filler.SetBoundary(ctx, boundary) },
+		func(total clicks.Total) error {
+			count(total.Code, total.Audience, total.Count)
+			return filler.AddTotal(ctx, total)
+		},
+		func(click clicks.Click) error {
+			count(click.Code, click.Audience, 1)
+			return filler.AddClick(ctx, click)
+		})
+	if err != nil {
+		return nil, err
+	}
+	return copied, filler.Finish(ctx)
+}
+
+// verify checks that no link has fewer clicks than were copied. It may have more, since counting goes on.
+func verify(ctx context.Context, copied map[domain.Code]int64, store clicks.Store) error {
+	for codes := range slices.Chunk(slices.Sorted(maps.Keys(copied)), verifyBatch) {
+		totals, err := store.Totals(ctx, codes)
+		if err != nil {
+			return err
+		}
+		for _, code := range codes {
+			if totals[code] < copied[code] {
+				return fmt.Errorf("ClickHouse has %d of the %d clicks of %s", totals[code], copied[code], code)
+			}
+		}
+	}
+	return nil
+}
