@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
+	"syscall"
 	"time"
 
 	"linkledger/audit"
@@ -69,6 +71,8 @@ func From(err error) *Problem {
 		return unavailable("feed-not-loaded", missing.Error())
 	}
 	switch {
+	case isDiskFull(err):
+		return unavailable("disk-full", "the server's disk is full, so this could not be done; try again when it has room")
 	case errors.Is(err, resolution.ErrUnknown):
 		return unavailable("link-state-unknown", "the link's state cannot be confirmed just now")
 	case errors.Is(err, eventstore.ErrUnavailable):
@@ -91,6 +95,12 @@ func From(err error) *Problem {
 		return unavailable("timed-out", "the request took too long")
 	}
 	return New(http.StatusInternalServerError, "internal", "", "something went wrong on our side; the server's log has the cause")
+}
+
+// isDiskFull also knows a file that could not be written, such as the last signed checkpoint.
+func isDiskFull(err error) bool {
+	causes := []error{eventstore.ErrDiskFull, syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG}
+	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 }
 
 func unavailable(cause domain.Cause, detail string) *Problem {

@@ -35,6 +35,9 @@ func (p *process) addClickStore(ctx context.Context) error {
 			return err
 		}
 		p.opened.add(store)
+		if p.reserve != nil {
+			store.CheckRoom = p.reserve.CheckRoom
+		}
 		p.clickStore = store
 	} else {
 		db, err := clickhouse.Open(p.settings.ClickHouse)

@@ -130,7 +130,7 @@ func (p *process) addModeration(context.Context) error {
 	fromStart := func(context.Context) (eventstore.Position, error) { return eventstore.Position{}, nil }
 	fromNow := func(context.Context) (eventstore.Position, error) { return p.head.Position, nil }
 	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Position, error), chunk int, reaction side.Reaction) {
-		p.follow(name, log, p.side.Reactor(name, p.ledger.Epoch, p.log, start, chunk, reaction))
+		p.follow(name, log, p.guardModel(p.side.Reactor(name, p.ledger.Epoch, p.log, start, chunk, reaction)))
 	}
 	scanner := &scan.Scanner{
 		Screen: p.screen, Log: p.log, Dashboard: p.queries, Commands: p.commands, Side: p.side,

@@ -16,6 +16,9 @@ func (p *process) gauges() ([]console.Gauge, error) {
 		p.projectionGauge(dashboardName, "Lists, searches and queues", p.tables),
 		p.projectionGauge(auditName, "Proofs and checkpoints", p.prover.Tree),
 	}
+	if p.reserve != nil {
+		gauges = append(gauges, p.diskGauge())
+	}
 	if p.settings.Redis != "" {
 		client, err := openRedis("--redis", p.settings.Redis, p.logger)
 		if err != nil {

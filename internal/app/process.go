@@ -23,6 +23,7 @@ import (
 	"linkledger/internal/limits"
 	"linkledger/internal/metrics"
 	"linkledger/internal/notary"
+	"linkledger/internal/reserve"
 	"linkledger/internal/scan"
 	"linkledger/internal/side"
 	"linkledger/projections"
@@ -43,6 +44,9 @@ type process struct {
 	router   handlers.Router
 	jobs     []func(context.Context)
 	opened   closers
+
+	// reserve is nil unless the log is in the data folder.
+	reserve *reserve.Reserve
 
 	log    eventstore.Store
 	ledger domain.LogStarted
@@ -89,6 +93,7 @@ func (p *process) assemble(ctx context.Context) error {
 		needed bool
 		add    func(context.Context) error
 	}{
+		{p.settings.EventStore == "", p.addReserve},
 		{true, p.addLog},
 		{p.settings.Redis != "" && (roles.Redirect || roles.Worker), p.addSharedModel},
 		{roles.Redirect || roles.API, p.addLimiter},
@@ -192,7 +197,7 @@ func (p *process) addCommands(ctx context.Context) error {
 		return err
 	}
 	config := commands.Config{
-		Store: p.log, Log: p.ledger, Destinations: destinations, Retention: p.settings.retention(),
+		Store: p.guardLog(p.log), Log: p.ledger, Destinations: destinations, Retention: p.settings.retention(),
 		Links: p.queries, Admins: p.queries,
 		AdminKey: p.settings.AdminKey, CacheMaxAge: time.Duration(p.settings.TakedownBudget),
 		Contacts: contacts{p.side}, Screen: p.screen, IndependentAppeals: p.settings.IndependentAppeals,

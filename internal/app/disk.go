@@ -1,0 +1,53 @@
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"linkledger/eventstore"
+	"linkledger/handlers/console"
+	"linkledger/internal/reserve"
+	"linkledger/projections"
+)
+
+// addReserve keeps room for takedowns on the disk of a SQLite log. It comes before the stores, which need room to open.
+func (p *process) addReserve(context.Context) error {
+	var err error
+	p.reserve, err = reserve.Open(p.settings.DataDir)
+	if err != nil {
+		return err
+	}
+	p.metrics.WatchDisk(p.reserve.Status)
+	p.jobs = append(p.jobs, func(ctx context.Context) { p.reserve.Run(ctx, p.logger) })
+	return nil
+}
+
+// guardLog keeps ordinary writes out of the reserve, if there is one.
+func (p *process) guardLog(log eventstore.Store) eventstore.Store {
+	if p.reserve == nil {
+		return log
+	}
+	return p.reserve.GuardLog(log)
+}
+
+// guardModel does the same for a follower that is kept in SQLite unless --postgres is set.
+func (p *process) guardModel(model projections.Model) projections.Model {
+	if p.reserve == nil || p.settings.Postgres != "" {
+		return model
+	}
+	return p.reserve.GuardModel(model)
+}
+
+func (p *process) diskGauge() console.Gauge {
+	read := func(context.Context) (console.Reading, error) {
+		const mebibyte = 1 << 20
+		status := p.reserve.Status()
+		if !status.Full {
+			return console.Reading{}, nil
+		}
+		return console.Reading{Halted: fmt.Sprintf(
+			"the disk is full, so only visits and takedowns go on. Of the %d MiB kept for takedowns, %d are left. "+
+				"Everything resumes by itself once there is room", status.Size/mebibyte, status.Held/mebibyte)}, nil
+	}
+	return console.Gauge{Name: "data disk", Purpose: "Room for changes and clicks", Read: read}
+}
