@@ -77,6 +77,8 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 			"WebhookAdded", domain.WebhookAdded{WebhookID: "w", Topics: []domain.WebhookTopic{"link"}, URL: "https://example.org/", Secret: "secret"},
 			`{"webhookId":"w","topics":["link"]}`, "webhookSecret",
 		},
+		{"DeliveriesPaused", domain.DeliveriesPaused{}, `{}`, ""},
+		{"DeliveriesResumed", domain.DeliveriesResumed{Reason: "why"}, `{"reason":"why"}`, ""},
 		{"WebhookRemoved", domain.WebhookRemoved{WebhookID: "w"}, `{"webhookId":"w"}`, ""},
 		{"AppealFiled", domain.AppealFiled{AppealID: "menu.1", BlockIDs: []domain.BlockID{"b"}, Statement: "secret"}, `{"appealId":"menu.1","blockIds":["b"]}`, "statement"},
 		{"AppealDecided", domain.AppealDecided{AppealID: "menu.1", Outcome: domain.AppealUpheld, Reason: "r"}, `{"appealId":"menu.1","outcome":"upheld","reason":"r"}`, ""},

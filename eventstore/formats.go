@@ -78,6 +78,8 @@ var formats = index(
 		private(PrivateWebhookSecret, func(e *domain.WebhookAdded) *domain.WebhookSecret { return &e.Secret }),
 	),
 	stored[domain.WebhookRemoved](),
+	stored[domain.DeliveriesPaused](),
+	stored[domain.DeliveriesResumed](),
 )
 
 // EventTypes gives the name of every event that can be stored, in order.

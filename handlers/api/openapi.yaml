@@ -732,6 +732,22 @@ paths:
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v1/webhooks/resume:
+    post:
+      operationId: resumeWebhooks
+      tags: [Webhooks]
+      summary: "Let deliveries go on after a restore"
+      description: "Role: admin. A restore pauses every webhook, so that a drill reaches nobody. What waited is sent first."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
+      responses:
+        "200":
+          description: Deliveries are not paused.
+          content: {application/json: {schema: {type: object, required: [paused], properties: {paused: {type: boolean}}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/v1/webhooks/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
     delete:
@@ -1205,7 +1221,7 @@ components:
         url: {type: string}
         secret: {type: string}
         notice: {type: string, description: "In the answer to a repeat, which lacks the secret: how to replace it."}
-        lastError: {type: string}
+        lastError: {type: string, description: "Why its last attempt failed, or that deliveries are paused."}
         topics: {type: array, items: {type: string}}
         behind: {type: integer, description: "Events of the log that it has not yet passed, up to a limit."}
         createdAt: {$ref: "#/components/schemas/Time"}

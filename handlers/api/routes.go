@@ -71,6 +71,7 @@ func (s *server) routes() []route {
 		{method: "DELETE", path: "/rules/{id}", serve: s.removeRule, parameters: reason},
 		{method: "POST", path: "/webhooks", serve: s.addWebhook},
 		{method: "GET", path: "/webhooks", serve: s.listWebhooks, parameters: paging},
+		{method: "POST", path: "/webhooks/resume", serve: s.resumeDeliveries},
 		{method: "DELETE", path: "/webhooks/{id}", serve: s.removeWebhook, parameters: reason},
 	}
 }

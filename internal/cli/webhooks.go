@@ -12,9 +12,10 @@ import (
 type webhooksCommand struct {
 	client `embed:""`
 
-	List   listWebhooksCommand  `cmd:"" default:"1" help:"List webhooks, and how far behind each is."`
-	Add    addWebhookCommand    `cmd:"" help:"Add a webhook, and print its secret."`
-	Remove removeWebhookCommand `cmd:"" help:"Remove a webhook."`
+	List   listWebhooksCommand   `cmd:"" default:"1" help:"List webhooks, and how far behind each is."`
+	Add    addWebhookCommand     `cmd:"" help:"Add a webhook, and print its secret."`
+	Remove removeWebhookCommand  `cmd:"" help:"Remove a webhook."`
+	Resume resumeWebhooksCommand `cmd:"" help:"Let deliveries go on after a restore."`
 }
 
 type webhook struct {
@@ -59,4 +60,15 @@ type removeWebhookCommand struct {
 
 func (c *removeWebhookCommand) Run(ctx context.Context, term terminal, webhooks *webhooksCommand) error {
 	return run(ctx, webhooks.client, term, c.call("/webhooks/", ""), printRow(webhookHeading, webhook.rows))
+}
+
+type resumeWebhooksCommand struct {
+	Reason string `placeholder:"TEXT" help:"Why, for the log."`
+}
+
+func (c *resumeWebhooksCommand) Run(ctx context.Context, term terminal, webhooks *webhooksCommand) error {
+	resume := call{method: http.MethodPost, path: "/webhooks/resume", body: fields{"reason": c.Reason}}
+	return run(ctx, webhooks.client, term, resume, func(term terminal, _ struct{}) {
+		fmt.Fprintln(term.out, "Webhooks are being delivered, beginning with what waited.")
+	})
 }

@@ -33,12 +33,12 @@ func Run(ctx context.Context, log eventstore.Reader, table *side.Table, epoch do
 		}
 		failing = err != nil
 		for id, stop := range running {
-			if !slices.ContainsFunc(hooks.List, func(hook domain.Webhook) bool { return hook.WebhookID == id }) {
+			if !slices.ContainsFunc(hooks.due(), func(hook domain.Webhook) bool { return hook.WebhookID == id }) {
 				stop()
 				delete(running, id)
 			}
 		}
-		for _, hook := range hooks.List {
+		for _, hook := range hooks.due() {
 			if running[hook.WebhookID] == nil {
 				ctx, stop := context.WithCancel(ctx)
 				running[hook.WebhookID] = stop
