@@ -109,6 +109,7 @@ func (s *Service) changeAccount(
 		}
 		return events, nil
 	}
-	changed, err := runChange(ctx, s, op, streamChange[domain.Account]{stream: eventstore.AccountStream(id), decide: checked})
+	change := streamChange[domain.Account]{stream: eventstore.AccountStream(id), decide: checked}
+	changed, err := runChange(ctx, s, op, change)
 	return changed.current, err
 }

@@ -107,7 +107,9 @@ func (s *Service) place(
 	return placement{code: code}, err
 }
 
-func (s *Service) placeAlias(ctx context.Context, wanted domain.NewLink, reuse bool, admit func() error) (placement, error) {
+func (s *Service) placeAlias(
+	ctx context.Context, wanted domain.NewLink, reuse bool, admit func() error,
+) (placement, error) {
 	link, err := eventstore.LoadLink(ctx, s.store, wanted.Alias)
 	switch {
 	case err != nil:

@@ -168,7 +168,8 @@ func TestAStoredPayloadHashStillMatches(t *testing.T) {
 		`"permanent":true,"title":"T","tags":["a"],"reuseExisting":true,"reason":"r"}`
 	log := testlog.New(t)
 	log.Write("menu", testlog.Created("menu"))
-	log.WriteStream(eventstore.Stream(fmt.Sprintf("request-%x", sha256.Sum256([]byte("shop\nk")))), domain.CreateRequested{
+	stream := eventstore.Stream(fmt.Sprintf("request-%x", sha256.Sum256([]byte("shop\nk"))))
+	log.WriteStream(stream, domain.CreateRequested{
 		Code: "menu", EventID: log.All(eventstore.Position{})[0].ID,
 		PayloadHash: domain.PayloadHash(fmt.Sprintf("%x", sha256.Sum256([]byte(payload)))),
 	})

@@ -14,7 +14,8 @@ func withoutConfiguredKey(c *Config) { c.AdminKey = "" }
 // newAdmin opens an account through a configured key, which the instances under test do not have.
 func newAdmin(t *testing.T, log testlog.Log) domain.APIKey {
 	t.Helper()
-	_, key, err := newService(t, log).CreateAccount(t.Context(), adminKey, CreateAccount{Name: "A", Roles: []string{"admin"}})
+	_, key, err := newService(t, log).CreateAccount(t.Context(), adminKey,
+		CreateAccount{Name: "A", Roles: []string{"admin"}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -72,7 +72,8 @@ func TestARequestThatCrashesAtAnyStepTakesEffectOnce(t *testing.T) {
 		_, _ = openAccount(t, crashingAfter(t, log, survives))
 		first, second := must(openAccount(t, newService(t, log))), must(openAccount(t, newService(t, log)))
 		if first.id != second.id || count(log, "AccountCreated") != 1 || count(log, "KeyAdded") != 1 {
-			t.Errorf("after %d appends: %s and %s, of %d accounts", survives, first.id, second.id, count(log, "AccountCreated"))
+			t.Errorf("after %d appends: %s and %s, of %d accounts",
+				survives, first.id, second.id, count(log, "AccountCreated"))
 		}
 		if madeBefore := survives >= 2; (first.key == "") != madeBefore || second.key != "" {
 			t.Errorf("after %d appends the retries were given the keys %q and %q", survives, first.key, second.key)

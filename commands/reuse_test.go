@@ -48,9 +48,13 @@ func TestReuseFindsWhatAStaleFinderHasNotSeen(t *testing.T) {
 	elsewhere := testlog.Created("menu")
 	elsewhere.URL = "https://example.net/"
 	for name, history := range map[string]struct{ seen, unseen []domain.Event }{
-		"created":    {nil, []domain.Event{testlog.Created("menu")}},
-		"retargeted": {[]domain.Event{elsewhere}, []domain.Event{domain.LinkRetargeted{URL: "https://example.org/menu"}}},
-		"enabled":    {[]domain.Event{testlog.Created("menu"), domain.LinkDisabled{}}, []domain.Event{domain.LinkEnabled{}}},
+		"created": {nil, []domain.Event{testlog.Created("menu")}},
+		"retargeted": {
+			[]domain.Event{elsewhere}, []domain.Event{domain.LinkRetargeted{URL: "https://example.org/menu"}},
+		},
+		"enabled": {
+			[]domain.Event{testlog.Created("menu"), domain.LinkDisabled{}}, []domain.Event{domain.LinkEnabled{}},
+		},
 	} {
 		log := testlog.New(t)
 		for _, event := range history.seen {
@@ -59,7 +63,8 @@ func TestReuseFindsWhatAStaleFinderHasNotSeen(t *testing.T) {
 		finder := staleFinder{seen: must(log.Head(t.Context()))}
 		log.Write("menu", history.unseen...)
 		service := newService(t, log, func(c *Config) { c.Links = finder })
-		if created := must(service.Create(t.Context(), owner, reuseMenu)); !created.Reused || created.Link.Code != "menu" {
+		created := must(service.Create(t.Context(), owner, reuseMenu))
+		if !created.Reused || created.Link.Code != "menu" {
 			t.Errorf("%s: got %+v", name, created)
 		}
 	}
@@ -107,7 +112,8 @@ func TestSimultaneousReusesOnSeveralInstancesMakeOneLink(t *testing.T) {
 			}
 		}
 		if made != 1 || count(log, "LinkCreated") != 1 {
-			t.Errorf("alias %q: %d links, and %d answers say that they made one", alias, count(log, "LinkCreated"), made)
+			t.Errorf("alias %q: %d links, and %d answers say that they made one",
+				alias, count(log, "LinkCreated"), made)
 		}
 	}
 }

@@ -78,7 +78,8 @@ func payloadOf(r request, body []byte) []byte {
 	if canonical.Canonicalize() != nil {
 		canonical = body // The route will say what is wrong with it.
 	}
-	return fmt.Appendf(nil, "%q %q %q %s", r.URL.Path, r.URL.Query().Encode(), r.Header.Values("If-Match"), []byte(canonical))
+	return fmt.Appendf(nil, "%q %q %q %s",
+		r.URL.Path, r.URL.Query().Encode(), r.Header.Values("If-Match"), []byte(canonical))
 }
 
 // keyNotice tells the sender of a repeated request how to replace the key that it is not given again.

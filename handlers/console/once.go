@@ -41,7 +41,8 @@ func (s *server) serveForm(ctx context.Context, route route, r *request) (reply,
 		}
 		keyed.Account = ""
 	}
-	// The key covers the payload and so the token. A form that is changed and sent again, as after Back, is a new request.
+	// The key covers the payload and so the token.
+	// A form that is changed and sent again, as after Back, is a new request.
 	const randomVersion = 4
 	keyed.Key = uuid.NewHash(sha256.New(), uuid.Nil, keyed.Payload, randomVersion).String()
 
@@ -60,7 +61,8 @@ func (s *server) serveForm(ctx context.Context, route route, r *request) (reply,
 	}
 	if to, isRedirect := answer.(redirect); isRedirect && repeated {
 		// What the first sending achieved may have been undone since, so its message might be false.
-		to.notice = notice{Text: strings.TrimSpace("This form had been sent before, so nothing more was changed. " + to.onRepeat)}
+		const repeat = "This form had been sent before, so nothing more was changed. "
+		to.notice = notice{Text: strings.TrimSpace(repeat + to.onRepeat)}
 		answer = to
 	}
 	return answer, err

@@ -157,7 +157,8 @@ func fieldConflict(name, current string) error {
 	if strings.HasSuffix(name, "s") {
 		verb = "were"
 	}
-	return outdated(name, fmt.Sprintf("%s %s changed to “%s” since you opened this page; save again to replace that",
+	return outdated(name, fmt.Sprintf(
+		"%s %s changed to “%s” since you opened this page; save again to replace that",
 		name, verb, cmp.Or(current, "nothing")))
 }
 
@@ -174,13 +175,16 @@ func (f *form) rebase(current url.Values) {
 		case !f.changed(name):
 			f.values[name] = now
 		case len(f.values[name]) > 1: // A group always sends an empty value too.
-			unticked := func(value string) bool { return slices.Contains(shown, value) && !slices.Contains(typed, value) }
-			kept := slices.DeleteFunc(slices.Clone(now), unticked)
-			ticked := slices.DeleteFunc(slices.Clone(typed), func(value string) bool { return slices.Contains(shown, value) })
+			kept := without(now, without(shown, typed))
+			ticked := without(typed, shown)
 			f.values[name] = slices.Concat([]string{""}, kept, ticked)
 		}
 		f.values[shownPrefix+name] = now
 	}
+}
+
+func without(values, unwanted []string) []string {
+	return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return slices.Contains(unwanted, value) })
 }
 
 // changed reports whether the user changed a field from what it first showed.

@@ -17,7 +17,8 @@ import (
 var errKeyNotNeeded = errors.New("this command sets or removes something, and takes no --idempotency-key; " +
 	"look at the present state before you run it again")
 
-// sendOnce is send for a command's own call. A POST carries an idempotency key, and is sent again if its answer is lost.
+// sendOnce is send for a command's own call.
+// A POST carries an idempotency key, and is sent again if its answer is lost.
 func (c client) sendOnce(ctx context.Context, term terminal, call call) (json.RawMessage, error) {
 	if call.method != http.MethodPost {
 		if c.IdempotencyKey != "" && call.method != http.MethodGet {
@@ -36,7 +37,8 @@ func (c client) sendOnce(ctx context.Context, term terminal, call call) (json.Ra
 	}
 	refusal, answered := errors.AsType[*problem.Problem](err)
 	if answered && refusal.Status >= http.StatusInternalServerError || !answered && lost {
-		return nil, fmt.Errorf("%w\nTo try again without doing it twice, add --idempotency-key %s", err, call.idempotencyKey)
+		return nil, fmt.Errorf("%w\nTo try again without doing it twice, add --idempotency-key %s",
+			err, call.idempotencyKey)
 	}
 	return nil, err
 }

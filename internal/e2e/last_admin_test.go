@@ -24,7 +24,8 @@ func TestOfAdminsWhoAllLeaveAtOnceOneRemains(t *testing.T) {
 
 		// With no configured key, the admin account was given a stored one.
 		keysOf := func(id string) []struct{ ID string } {
-			return as[struct{ Keys []struct{ ID string } }](admins[0].expect(http.StatusOK, "GET /accounts/"+id, nil)).Keys
+			account := admins[0].expect(http.StatusOK, "GET /accounts/"+id, nil)
+			return as[struct{ Keys []struct{ ID string } }](account).Keys
 		}
 		admins[0].expect(http.StatusOK, "DELETE /accounts/admin/keys/"+keysOf("admin")[0].ID, nil)
 		keys := make([]string, len(admins))

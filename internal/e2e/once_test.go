@@ -77,6 +77,9 @@ func keyedPosts(d *deployment) map[string]func() keyedPost {
 	}
 	report := func(path string) object { return object{"link": strings.TrimPrefix(path, "/links/"), "reason": "Spam"} }
 	sweep := object{"domain": "swept.example", "reason": "Spam"}
+	rule := object{"domain": "bad.example", "reason": "Spam"}
+	account := object{"name": "New", "roles": []string{"owner"}}
+	keys := "/accounts/" + owner.id + "/keys"
 	return map[string]func() keyedPost{
 		"/links":                   fixed("/links", object{"url": lunch}, nil),
 		"/bulk/links":              fixed("/bulk/links", object{"links": []object{{"url": lunch}}}, nil),
@@ -87,12 +90,12 @@ func keyedPosts(d *deployment) map[string]func() keyedPost {
 		"/links/{code}/purge":      onLink("purge", "POST {id}/purge"),
 		"/links/{code}/block":      onLink("block", "POST {id}/unblock"),
 		"/links/{code}/unblock":    onLink("unblock", "POST {id}/block", "POST {id}/block"),
-		"/accounts":                fixed("/accounts", object{"name": "New", "roles": []string{"owner"}}, do("POST /accounts/{id}/suspend")),
-		"/accounts/{id}/keys":      fixed("/accounts/"+owner.id+"/keys", object{}, do("DELETE /accounts/"+owner.id+"/keys/{id}")),
+		"/accounts":                fixed("/accounts", account, do("POST /accounts/{id}/suspend")),
+		"/accounts/{id}/keys":      fixed(keys, object{}, do("DELETE "+keys+"/{id}")),
 		"/accounts/{id}/suspend":   onAccount("suspend", "reinstate", false),
 		"/accounts/{id}/reinstate": onAccount("reinstate", "suspend", true),
 		"/sweeps":                  fixed("/sweeps", sweep, do("POST /sweeps/{id}/undo")),
-		"/rules":                   fixed("/rules", object{"domain": "bad.example", "reason": "Spam"}, do("DELETE /rules/{id}")),
+		"/rules":                   fixed("/rules", rule, do("DELETE /rules/{id}")),
 		"/webhooks": func() keyedPost {
 			receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 			d.t.Cleanup(receiver.Close)
@@ -105,7 +108,8 @@ func keyedPosts(d *deployment) map[string]func() keyedPost {
 		"/reports/{id}/decision": func() keyedPost {
 			path := linkAfter()
 			decision := object{"outcome": "blocked", "reason": "Spam", "all": true}
-			return keyedPost{"/reports/" + stranger.make("/reports", report(path)) + "/decision", decision, func(string) {
+			id := stranger.make("/reports", report(path))
+			return keyedPost{"/reports/" + id + "/decision", decision, func(string) {
 				do("POST {id}/unblock")(path)
 				stranger.make("/reports", report(path))
 			}}
@@ -120,7 +124,9 @@ func keyedPosts(d *deployment) map[string]func() keyedPost {
 		"/appeals/{id}/decision": func() keyedPost {
 			path := linkAfter("POST {id}/block")
 			id := owner.make(path+"/appeals", object{"statement": "A mistake"})
-			return keyedPost{"/appeals/" + id + "/decision", object{"outcome": "upheld"}, func(string) { do("POST {id}/block")(path) }}
+			return keyedPost{"/appeals/" + id + "/decision", object{"outcome": "upheld"}, func(string) {
+				do("POST {id}/block")(path)
+			}}
 		},
 	}
 }
@@ -293,7 +299,8 @@ func TestTheCommandLineSurvivesALostAnswer(t *testing.T) {
 	if lost := cli.try("accounts", "add-key", "me"); lost.status != 1 || !strings.Contains(lost.log, "revoke-key") {
 		t.Errorf("a key that was lost on its way: %+v", lost)
 	}
-	if keys := as[struct{ Keys []object }](d.admin.expect(http.StatusOK, "GET /accounts/me", nil)).Keys; len(keys) != 1 {
+	keys := as[struct{ Keys []object }](d.admin.expect(http.StatusOK, "GET /accounts/me", nil)).Keys
+	if len(keys) != 1 {
 		t.Errorf("one command made %d keys", len(keys))
 	}
 }

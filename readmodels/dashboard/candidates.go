@@ -48,7 +48,8 @@ func (q *Queries) Admins(ctx context.Context) ([]domain.AccountID, eventstore.Po
 	if err != nil {
 		return nil, seen, err
 	}
-	query := "SELECT state FROM " + q.tables.entries() + ` WHERE kind = $1 AND state LIKE '%"admin"%' ORDER BY created_at`
+	query := "SELECT state FROM " + q.tables.entries() +
+		` WHERE kind = $1 AND state LIKE '%"admin"%' ORDER BY created_at`
 	accounts, err := readStates[domain.Account](ctx, q.tables.db, query, string(accountKind))
 	var ids []domain.AccountID
 	for _, account := range accounts {
