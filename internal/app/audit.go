@@ -49,7 +49,7 @@ func (p *process) addProver(ctx context.Context) error {
 			return fmt.Errorf("--checkpoint-dir: %w", err)
 		}
 	}
-	p.follow(auditName, unhinted{p.log}, tree)
+	p.follow(auditName, unhinted{p.log}, p.guardModel(tree))
 	watch := &notary.Watch{Notary: p.notary, Prover: p.prover, Log: p.log, CheckpointDir: p.settings.CheckpointDir, Logger: p.logger}
 	p.metrics.WatchSigning(watch.Refusing)
 	p.jobs = append(p.jobs, watch.Run)

@@ -44,7 +44,7 @@ func (p *process) addWorker(ctx context.Context) error {
 	if emptied {
 		p.logger.WarnContext(ctx, "the dashboard came from another log or release, and is being built again")
 	}
-	p.follow(dashboardName, p.log, p.tables)
+	p.follow(dashboardName, p.log, p.guardModel(p.tables))
 	if p.shared != nil {
 		p.follow(resolutionName, p.log, p.shared)
 	}

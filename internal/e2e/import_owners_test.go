@@ -84,7 +84,8 @@ func TestTheConsoleImportsUnderMappedOwners(t *testing.T) {
 		u.Press("Import links")
 	}
 	send()
-	u.refused(u.Browser, http.StatusUnprocessableEntity, "Owners (--owner-map)", "", `no account here: "ada"`)
+	u.ExpectStatus(http.StatusUnprocessableEntity)
+	u.reads(`no account here: "ada"`)
 	d.visit("/menu", http.StatusNotFound, "")
 	u.Fill("Owners (--owner-map)", "ada="+shop.id)
 	send()

@@ -1,0 +1,190 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/uuid"
+
+	"linkledger/internal/testlog"
+	"linkledger/internal/testservices"
+)
+
+// A crowdedDisk holds a data folder, and another program that takes all of the room that it can get.
+type crowdedDisk struct {
+	t *testing.T
+	*testservices.Disk
+}
+
+func newCrowdedDisk(t *testing.T) crowdedDisk {
+	t.Helper()
+	disk := testservices.NewDisk(t, true)
+	if !disk.Mounted() {
+		t.Skip("needs the right to mount a tmpfs")
+	}
+	return crowdedDisk{t: t, Disk: disk}
+}
+
+// fill takes whatever is free, again if it was called before.
+func (c crowdedDisk) fill() {
+	c.t.Helper()
+	file, err := os.OpenFile(filepath.Join(c.Dir, "other"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	defer file.Close() //nolint:errcheck // Its writes are meant to fail.
+	for zeros := make([]byte, 1<<20); err == nil; {
+		_, err = file.Write(zeros)
+	}
+}
+
+func (c crowdedDisk) remove(name string) {
+	c.t.Helper()
+	if err := os.Remove(filepath.Join(c.Dir, name)); err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+// awaitReserve waits until the reserve is an eighth of the test's disk.
+func (d *deployment) awaitReserve() {
+	d.t.Helper()
+	testlog.Eventually(d.t, "the reserve is whole", func() bool { return d.api.metric("disk_reserve_bytes") == 48<<20 })
+}
+
+func TestWithTheDiskFullTakedownsAndVisitsGoOn(t *testing.T) {
+	t.Parallel()
+	disk := newCrowdedDisk(t)
+	d := embedded(t, "LINKLEDGER_DATA_DIR="+disk.Dir)
+	shop := d.account("Shop", "owner")
+	for _, code := range []string{"menu", "first", "reported", "form", "later"} {
+		shop.create(object{"url": lunch, "alias": code})
+	}
+	shop.create(object{"url": "https://bad.example.net/", "alias": "swept"})
+	report := client{d: d}.make("/reports", object{"link": "reported", "reason": "spam"})
+	d.awaitReserve()
+	disk.fill()
+
+	// Nothing but a takedown touches the reserve.
+	for route, body := range map[string]object{
+		"POST /links": {"url": lunch}, "PATCH /links/menu": {"url": dinner}, "POST /reports": {"link": "menu", "reason": "spam"},
+	} {
+		contains(t, shop.expect(http.StatusServiceUnavailable, route, body).text, "disk-full")
+	}
+	d.api.click(http.MethodGet, "/menu")
+	d.visit("/menu", http.StatusFound, lunch)
+	if full, held := d.api.metric("disk_full"), d.api.metric("disk_reserve_bytes"); full != 1 || held != 48<<20 {
+		t.Errorf("disk_full is %v, and the reserve %v", full, held)
+	}
+	if got := d.admin.call("GET /audit/checkpoint", nil); got.StatusCode != http.StatusServiceUnavailable {
+		t.Errorf("a checkpoint that cannot be kept answered %d %s", got.StatusCode, got.text)
+	}
+
+	d.block("first")
+	d.visit("/first", statusBlocked, "")
+	disk.fill()
+	d.admin.expect(http.StatusOK, "POST /reports/"+report+"/decision", object{"outcome": "blocked", "reason": "spam"})
+	d.visit("/reported", statusBlocked, "")
+	disk.fill()
+	reviewer, _ := d.signIn("/console", adminKey)
+	form := url.Values{"form": {"block"}, "action": {"block"}, "reason": {"spam"}, "token": {uuid.NewString()}}
+	reviewer.post(http.StatusSeeOther, "/links/form", form.Encode())
+	d.visit("/form", statusBlocked, "")
+	contains(t, reviewer.get(http.StatusOK, "/status").text, "The disk is full")
+	disk.fill()
+	d.admin.expect(http.StatusCreated, "POST /sweeps", object{"domain": "bad.example.net", "reason": "malware"})
+	d.awaitVisit("/swept", statusBlocked, "")
+
+	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
+		d.api.signal(signal)
+		<-d.api.exited
+		disk.fill()
+		d.startAPI()
+		d.visit("/menu", http.StatusFound, lunch)
+		d.visit("/first", statusBlocked, "")
+	}
+	disk.fill()
+	d.block("later")
+	d.admin.expect(http.StatusOK, "POST /accounts/"+shop.id+"/suspend", object{"reason": "spam"})
+
+	disk.remove("other")
+	d.admin.create(object{"url": dinner, "alias": "again"})
+	d.awaitReserve()
+	d.admin.expect(http.StatusOK, "GET /audit/checkpoint", nil)
+	d.api.click(http.MethodGet, "/again")
+	d.admin.awaitStats("/links/again/stats", 1, 0)
+	if blocked := d.admin.links("status=blocked"); len(blocked) != 5 {
+		t.Errorf("the list has %d blocked links", len(blocked))
+	}
+}
+
+func TestBlocksOutlastTheReadModelsShareOfTheReserve(t *testing.T) {
+	if testing.Short() {
+		t.Skip("uses up the reserve")
+	}
+	t.Parallel()
+	const links = 3000
+	disk := newCrowdedDisk(t)
+	d := embedded(t, "LINKLEDGER_DATA_DIR="+disk.Dir)
+	var rows strings.Builder
+	for i := range links {
+		fmt.Fprintf(&rows, "link%d,%s\n", i, lunch)
+	}
+	d.admin.imports(d.write("links.csv", "code,url\n"+rows.String()))
+	d.api.stop() // This empties the write-ahead logs, whose room would otherwise be used again.
+	d.startAPI()
+	d.awaitReserve()
+
+	blocked := 0
+	for ; blocked < links-1; blocked++ {
+		disk.fill()
+		got := d.admin.call(fmt.Sprint("POST /links/link", blocked, "/block"), object{"reason": "spam"})
+		if got.StatusCode != http.StatusOK {
+			contains(t, got.text, "disk-full")
+			break
+		}
+	}
+	t.Logf("%d blocks landed", blocked)
+	if held := d.api.metric("disk_reserve_bytes"); blocked < 300 || held > 2<<20 {
+		t.Errorf("only %d blocks landed, and %v bytes of the reserve are left", blocked, held)
+	}
+	d.api.stop()
+	disk.fill()
+	d.startAPI()
+	d.visit(fmt.Sprint("/link", blocked-1), statusBlocked, "")
+	d.visit(fmt.Sprint("/link", blocked), http.StatusFound, lunch)
+}
+
+func TestABackupNeedsNoRoomOnTheDataDisk(t *testing.T) {
+	t.Parallel()
+	disk := newCrowdedDisk(t)
+	d := embedded(t, "LINKLEDGER_DATA_DIR="+disk.Dir)
+	d.admin.create(object{"url": lunch, "alias": "menu"})
+	// One click is filed by a read, and the other is left in the inbox.
+	d.api.click(http.MethodGet, "/menu")
+	d.admin.awaitStats("/links/menu/stats", 1, 0)
+	d.api.click(http.MethodGet, "/menu")
+	testlog.Eventually(t, "the clicks are stored", func() bool { return d.api.metric("clicks_stored_total") == 2 })
+	disk.fill()
+	contains(t, d.run("backup", "backup.gz"), "2 clicks")
+
+	d.api.stop()
+	disk.remove("reserve") // as in a folder of the last release
+	disk.fill()
+	contains(t, d.run("backup", "backup.gz"), "2 clicks")
+	contains(t, d.try("backup", filepath.Join(disk.Dir, "backup.gz")).log, "no space left")
+	if left, _ := filepath.Glob(filepath.Join(disk.Dir, "backup*")); len(left) > 0 {
+		t.Errorf("a backup that failed left %v", left)
+	}
+	d.startAPI()
+	d.visit("/menu", http.StatusFound, lunch)
+
+	restored := newDeployment(t, nil)
+	restored.run("restore", filepath.Join(d.dir, "backup.gz"))
+	restored.startAPI()
+	restored.admin.awaitStats("/links/menu/stats", 2, 0)
+}
