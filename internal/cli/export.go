@@ -15,14 +15,21 @@ import (
 	"linkledger/internal/linkfile"
 )
 
-// exportPatience is how long an export waits for the list to hold every link.
-const exportPatience = time.Minute
+const (
+	// exportPatience is how long an export waits for the list to hold every link.
+	exportPatience = time.Minute
+	// clicksPatience is how long it waits for a page's clicks to be whole.
+	clicksPatience = 10 * time.Second
+	exportPause    = 250 * time.Millisecond
+)
 
 type exportCommand struct {
 	client `embed:""`
 
 	Format string `default:"csv" enum:"csv,jsonl" placeholder:"csv|jsonl" help:"CSV, or JSON Lines, which --json also gives (default ${default})."`
 	Owner  string `placeholder:"ID" help:"Only this account's links (default: all that the key may see)."`
+
+	WithoutClicks bool `help:"Leave the clicks empty, and do not wait for the click store."`
 }
 
 func (c *exportCommand) Run(ctx context.Context, term terminal) error {
@@ -36,7 +43,7 @@ func (c *exportCommand) Run(ctx context.Context, term terminal) error {
 	query := url.Values{"owner": {c.Owner}, "limit": {strconv.Itoa(pageSize)}}
 	written, uncounted := 0, 0
 	for {
-		page, err := c.currentPage(ctx, term, query)
+		page, err := c.countedPage(ctx, term, query)
 		for i := 0; err == nil && i < len(page.Items); i++ {
 			if written++; page.Items[i].Clicks == nil {
 				uncounted++
@@ -54,10 +61,29 @@ func (c *exportCommand) Run(ctx context.Context, term terminal) error {
 	if err := errors.Join(writer.Close(), out.Flush()); err != nil {
 		return fmt.Errorf("the export is incomplete: %w", err)
 	}
-	if fmt.Fprintf(term.log, "Links exported: %d.\n", written); uncounted > 0 {
-		fmt.Fprintf(term.log, "Warning: %d have 0 for clicks, which are off, could not be read, or are not this key's to see.\n", uncounted)
+	if fmt.Fprintf(term.log, "Links exported: %d.\n", written); uncounted > 0 && !c.WithoutClicks {
+		fmt.Fprintf(term.log, "Clicks are left empty for %d, since they are off or are not this key's to see.\n", uncounted)
 	}
 	return nil
+}
+
+// countedPage asks again while the page's clicks are missing or low, and then fails rather than write them.
+func (c *exportCommand) countedPage(ctx context.Context, term terminal, query url.Values) (list[link], error) {
+	for began := time.Now(); ; time.Sleep(exportPause) {
+		page, err := c.currentPage(ctx, term, query)
+		if c.WithoutClicks {
+			for i := range page.Items {
+				page.Items[i].Clicks = nil
+			}
+			return page, err
+		}
+		if err != nil || page.ClickTotals == "" {
+			return page, err
+		}
+		if time.Since(began) > clicksPatience {
+			return page, fmt.Errorf("%w; try again later, or pass --without-clicks", page.ClickTotals.err())
+		}
+	}
 }
 
 // currentPage asks again while the list is behind the log, since an export with links missing would look whole.
@@ -70,7 +96,7 @@ func (c *exportCommand) currentPage(ctx context.Context, term terminal, query ur
 		if !errors.Is(err, errStale) || time.Since(began) > exportPatience {
 			return page, err
 		}
-		time.Sleep(250 * time.Millisecond)
+		time.Sleep(exportPause)
 	}
 }
 
@@ -80,7 +106,7 @@ func (l link) exported() linkfile.Exported {
 			Code: l.Code, Owner: l.Owner, URL: l.URL, Title: l.Title, Tags: l.Tags, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt,
 			Permanent: l.Permanent, Disabled: l.Disabled, Deleted: !l.DeletedAt.IsZero(), Purged: l.Status == string(domain.StatusPurged),
 		},
-		ShortURL: l.ShortURL, Status: l.Status, ImportedClicks: l.ImportedClicks,
+		ShortURL: l.ShortURL, Status: l.Status, ImportedClicks: l.ImportedClicks, Uncounted: l.Clicks == nil,
 	}
 	if l.Clicks != nil {
 		exported.Clicks = *l.Clicks

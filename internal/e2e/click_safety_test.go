@@ -172,3 +172,29 @@ func TestFiguresAreMarkedWhileNoWorkerStoresClicks(t *testing.T) {
 	d.awaitCurrentClicks(3)
 	lacks(t, d.consolePage("/stats"), staleWarning)
 }
+
+func TestAnExportNeverWritesZeroForClicksThatItCouldNotRead(t *testing.T) {
+	t.Parallel()
+	server := testservices.StartClickHouse(t)
+	d := embedded(t, "LINKLEDGER_CLICKHOUSE="+server.URL)
+	d.admin.create(object{"url": lunch, "alias": "menu"})
+	d.api.clickMenu(2)
+	d.awaitCurrentClicks(2)
+	contains(t, d.run("export", "--format=jsonl", "--server", d.api.url), `"clicks":2`)
+
+	server.Kill()
+	contains(t, d.admin.call("GET /links", nil).text, `"clickTotals":"unavailable"`)
+	failed := d.try("export", "--server", d.api.url)
+	if failed.status == 0 || strings.Contains(failed.out, "menu") {
+		t.Errorf("the export exited with %d, and wrote %q", failed.status, failed.out)
+	}
+	contains(t, failed.log, "click store did not answer", "--without-clicks")
+
+	for format, want := range map[string]string{"csv": ",,0\n", "jsonl": `"clicks":null`} {
+		text := d.run("export", "--without-clicks", "--format", format, "--server", d.api.url)
+		contains(t, text, want)
+		other := embedded(t)
+		other.run("import", other.write("export", text), "--server", other.api.url)
+		other.visit("/menu", http.StatusFound, lunch)
+	}
+}

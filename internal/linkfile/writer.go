@@ -26,6 +26,8 @@ type Exported struct {
 	Link
 	ShortURL, Status string
 	ImportedClicks   int64
+	// Uncounted means that its clicks are not known. They are then left empty, since 0 would pass for a count.
+	Uncounted bool
 }
 
 // A Writer writes links in one of our own formats.
@@ -61,9 +63,13 @@ func csvLine(l Exported) string {
 	if len(l.Blocks) > 0 {
 		blocks = jsonText(l.Blocks)
 	}
+	clicks := ""
+	if !l.Uncounted {
+		clicks = strconv.FormatInt(l.Clicks, 10)
+	}
 	cells := []string{
 		l.Code, l.ShortURL, l.URL, l.Status, l.Owner, l.Title, joinTags(l.Tags), flag(l.Permanent), timeText(l.CreatedAt), timeText(l.ExpiresAt),
-		flag(l.Disabled), flag(l.Deleted), flag(l.Purged), flag(l.Protected), blocks, strconv.FormatInt(l.Clicks, 10), strconv.FormatInt(l.ImportedClicks, 10),
+		flag(l.Disabled), flag(l.Deleted), flag(l.Purged), flag(l.Protected), blocks, clicks, strconv.FormatInt(l.ImportedClicks, 10),
 	}
 	for i, cell := range cells {
 		// Other delimiters are quoted too, or a spreadsheet that splits on them could find a formula in mid-cell.
@@ -75,6 +81,10 @@ func csvLine(l Exported) string {
 }
 
 func jsonLine(l Exported) string {
+	var clicks *int64
+	if !l.Uncounted {
+		clicks = &l.Clicks
+	}
 	return jsonText(struct {
 		Code           string   `json:"code"`
 		ShortURL       string   `json:"shortUrl"`
@@ -91,11 +101,11 @@ func jsonLine(l Exported) string {
 		Purged         bool     `json:"purged"`
 		Protected      bool     `json:"protected"`
 		Blocks         []Block  `json:"blocks"`
-		Clicks         int64    `json:"clicks"`
+		Clicks         *int64   `json:"clicks"`
 		ImportedClicks int64    `json:"importedClicks"`
 	}{
 		l.Code, l.ShortURL, l.URL, l.Status, l.Owner, l.Title, append([]string{}, l.Tags...), l.Permanent, timeText(l.CreatedAt), timeText(l.ExpiresAt),
-		l.Disabled, l.Deleted, l.Purged, l.Protected, append([]Block{}, l.Blocks...), l.Clicks, l.ImportedClicks,
+		l.Disabled, l.Deleted, l.Purged, l.Protected, append([]Block{}, l.Blocks...), clicks, l.ImportedClicks,
 	})
 }
 
