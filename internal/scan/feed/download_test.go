@@ -50,7 +50,7 @@ func TestABadDownloadLeavesTheLastGoodOne(t *testing.T) {
 				}
 			}))
 			defer server.Close()
-			feeds := quiet(t, server.URL + "/SECRET/recent.csv?key=SECRET")
+			feeds := quiet(t, server.URL+"/SECRET/recent.csv?key=SECRET")
 			if err := feeds.Load(t.Context()); err != nil {
 				t.Fatal(err)
 			}
