@@ -66,9 +66,3 @@ func CompleteURL(text string) (url string, added bool) {
 	}
 	return "https://" + strings.TrimPrefix(text, "//"), true
 }
-
-// LacksScheme reports whether CompleteURL would add a scheme.
-func LacksScheme(text string) bool {
-	_, added := CompleteURL(text)
-	return added
-}

@@ -436,7 +436,7 @@ paths:
       operationId: fileReport
       tags: [Takedowns]
       summary: "Report a link"
-      description: "Needs no key, and is limited by address. A report alone never blocks."
+      description: "Needs no key, and is limited by address and for each link. A report alone never blocks."
       security: []
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:

@@ -65,10 +65,10 @@ const schemeAdded = " We put https:// in front of the destination."
 
 // destination gives the url field, and a remark if it had to be given a scheme. The form keeps the addition too.
 func (f *form) destination() (url, remark string) {
-	if url = f.get("url"); url == "" || !domain.LacksScheme(url) {
+	url, added := domain.CompleteURL(f.get("url"))
+	if !added {
 		return url, ""
 	}
-	url = "https://" + strings.TrimPrefix(url, "//")
 	f.values.Set("url", url)
 	return url, schemeAdded
 }

@@ -204,6 +204,7 @@ func (p *process) addCommands(ctx context.Context) error {
 	}
 	if p.settings.Roles.API && p.settings.RateLimits == "on" {
 		config.Quota = p.limiter.Quota(p.settings.Tiers, p.queries)
+		config.ReportCeiling = p.limiter.ReportCeiling(p.settings.LinkReportLimit)
 	}
 	if p.resolver != nil {
 		config.Appended = p.resolver.Expect

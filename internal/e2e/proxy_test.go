@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/google/uuid"
 )
 
 // tightLimits leaves --trusted-proxies at its default.
@@ -67,4 +69,30 @@ func TestAValidKeyIsNeverRefusedForOthersFailures(t *testing.T) {
 	v, _ := d.signIn("/console", byConsole.key)
 	v.get(http.StatusOK, "/links/menu")
 	mistyped.expect(http.StatusTooManyRequests, "GET /links", nil)
+}
+
+func TestNoNewAddressResetsTheCeilingOnALinksReports(t *testing.T) {
+	onEachProfile(t, func(t *testing.T, d *deployment) {
+		d.admin.create(object{"url": lunch, "alias": "menu"})
+		d.admin.create(object{"url": lunch, "alias": "sale"})
+		sent := 0
+		report := func(body object, headers ...string) answer {
+			sent++
+			headers = append(headers, forwardedFor(fmt.Sprint("198.51.100.", sent))...)
+			return client{d: d}.call("POST /reports", body, headers...)
+		}
+		spam, key := object{"link": "menu", "reason": "spam"}, []string{"Idempotency-Key", uuid.NewString()}
+		// Neither a refused report nor a repeated one counts.
+		got := fmt.Sprint(
+			report(object{"link": "menu"}).StatusCode, report(spam, key...).StatusCode, report(spam, key...).StatusCode,
+			report(spam).StatusCode, report(object{"link": "sale", "reason": "spam"}).StatusCode,
+		)
+		if got != "422 201 201 201 201" {
+			t.Errorf("the reports under the ceiling answered %s", got)
+		}
+		expectLimit(t, report(object{"link": baseURL + "/menu+", "reason": "spam"}), `"link-reports";q=2;w=3600`)
+		public := visitor{d: d, root: d.api.url + "/console"}
+		refused := public.post(http.StatusTooManyRequests, "/report", "form=report&link=menu&reason=Typed+with+care")
+		contains(t, refused.text, "the reviewers know of it", "Typed with care")
+	}, "LINKLEDGER_RATE_LIMITS=on", "LINKLEDGER_LINK_REPORT_LIMIT=2/h")
 }
