@@ -102,6 +102,7 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 		{"RuleRemoved", domain.RuleRemoved{RuleID: "a", Reason: "r"}, `{"ruleId":"a","reason":"r"}`, ""},
 		{"AccountSuspended", domain.AccountSuspended{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"AccountReinstated", domain.AccountReinstated{Reason: "r"}, `{"reason":"r"}`, ""},
+		{"SigningKeySet", domain.SigningKeySet{PublicKey: "k", Reason: "r"}, `{"publicKey":"k","reason":"r"}`, ""},
 		{"BreakAcknowledged", domain.BreakAcknowledged{Checkpoint: "c", Reason: "r"}, `{"checkpoint":"c","reason":"r"}`, ""},
 		{"SessionEnded", domain.SessionEnded{}, `{}`, ""},
 		{"KeyRevoked", domain.KeyRevoked{KeyID: "k1"}, `{"keyId":"k1"}`, ""},

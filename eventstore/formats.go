@@ -29,6 +29,7 @@ var formats = index(
 	stored(private(PrivatePermutationKey, func(e *domain.LogStarted) *domain.PermutationKey { return &e.PermutationKey })),
 	stored[domain.IDBlockReserved](),
 	stored[domain.BreakAcknowledged](),
+	stored[domain.SigningKeySet](),
 
 	stored(private(PrivateURL, func(e *domain.LinkCreated) *domain.Destination { return &e.URL })),
 	stored(private(PrivateURL, func(e *domain.LinkRetargeted) *domain.Destination { return &e.URL })),

@@ -13,12 +13,13 @@ type Stream string
 
 // The streams of the log itself.
 const (
-	EpochStream    Stream = "ledger-epoch"
-	RuleStream     Stream = "ledger-rules"
-	WebhookStream  Stream = "ledger-webhooks"
-	DeliveryStream Stream = "ledger-deliveries"
-	AuditStream    Stream = "ledger-audit"
-	IDStream       Stream = "ledger-ids"
+	EpochStream      Stream = "ledger-epoch"
+	RuleStream       Stream = "ledger-rules"
+	WebhookStream    Stream = "ledger-webhooks"
+	DeliveryStream   Stream = "ledger-deliveries"
+	AuditStream      Stream = "ledger-audit"
+	SigningKeyStream Stream = "ledger-keys"
+	IDStream         Stream = "ledger-ids"
 )
 
 const (
