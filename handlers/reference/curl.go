@@ -3,6 +3,7 @@ package reference
 import (
 	"cmp"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,8 +13,15 @@ import (
 // curl gives a command for a POSIX shell. Words in capitals stand for the reader's own values.
 func (d *document) curl(baseURL string, e endpoint, body message) string {
 	path := e.Path
+	query := url.Values{}
 	for _, p := range e.Parameters {
 		path = strings.ReplaceAll(path, "{"+p.Name+"}", placeholder(p.Name))
+		if p.In == "query" && p.Required {
+			query.Set(p.Name, placeholder(p.Name))
+		}
+	}
+	if len(query) > 0 {
+		path += "?" + query.Encode()
 	}
 	command := "curl "
 	if e.Method != http.MethodGet {
