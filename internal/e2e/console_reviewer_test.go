@@ -18,7 +18,8 @@ func TestTheReviewersJourneyInABrowser(t *testing.T) {
 	u := newUser(t, d.api.url)
 
 	u.Open(d.api.url + "/first+")
-	u.reads(marked("title"))
+	u.reads(lunch + "first")
+	u.Lacks(marked("title"))
 	u.Press("Report this link")
 	u.Fill("Short link", markup)
 	u.Fill("Reason", marked("report"))
