@@ -96,6 +96,7 @@ func keyedPosts(d *deployment) map[string]func() keyedPost {
 		"/accounts/{id}/reinstate": onAccount("reinstate", "suspend", true),
 		"/sweeps":                  fixed("/sweeps", sweep, do("POST /sweeps/{id}/undo")),
 		"/rules":                   fixed("/rules", rule, do("DELETE /rules/{id}")),
+		"/webhooks/resume":         fixed("/webhooks/resume", because, nil),
 		"/webhooks": func() keyedPost {
 			receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 			d.t.Cleanup(receiver.Close)
@@ -146,7 +147,7 @@ func (d *deployment) postRoutes() []string {
 	return paths
 }
 
-var idsInAnswer = regexp.MustCompile(`^\{"(id|code)":"[^"]*"|"results":.*?"code":"[^"]*"`)
+var idsInAnswer = regexp.MustCompile(`^\{"(id|code)":"[^"]*"|"paused":false|"results":.*?"code":"[^"]*"`)
 
 func TestEveryPostTakesEffectOnce(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
