@@ -204,16 +204,22 @@ func TestTheConsoleOfAStackTellsOfAMissingWorkerAndKeepsAFormThroughAnOutage(t *
 	d := startStack(t, postgresStore)
 	v, _ := d.signIn("/console", adminKey)
 	contains(t, get(t, d.redirects[0].url+"/console/").text, "not at this address")
-	awaitStates := func(want string) {
+	// Four projections and the click stream depend on a worker. The other parts stay current without one.
+	const workerParts = 5
+	awaitBehind := func(want int) {
 		t.Helper()
-		testlog.Eventually(t, "every part is "+want, func() bool { return strings.Count(v.get(http.StatusOK, "/status").text, ">"+want+"<") == 5 })
+		testlog.Eventually(t, "the worker's parts are in the expected state, and the rest are current", func() bool {
+			status := v.get(http.StatusOK, "/status").text
+			parts := strings.Count(status, `data-label="Lag"`)
+			return parts >= workerParts && strings.Count(status, ">behind<") == want && strings.Count(status, ">current<") == parts-want
+		})
 	}
-	awaitStates("current")
+	awaitBehind(0)
 	d.worker.stop()
 	d.visit("/"+d.admin.create(object{"url": lunch, "alias": "menu"}).Code, http.StatusFound, lunch)
-	awaitStates("behind")
+	awaitBehind(workerParts)
 	d.startWorker()
-	awaitStates("current")
+	awaitBehind(0)
 
 	bringBack := d.store.takeDown()
 	failed := v.post(http.StatusServiceUnavailable, "/links/menu", "form=lifecycle&action=disable&reason=Typed+with+care")
