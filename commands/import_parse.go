@@ -8,7 +8,10 @@ func (r importRun) parse(input ImportLink) (domain.ImportedLink, error) {
 	}
 	var faults fieldErrors
 	wanted := domain.ImportedLink{
-		NewLink:   domain.NewLink{Owner: r.ownerOf(input), Reason: r.reason, Permanent: input.Permanent, ExpiresAt: domain.Instant(input.ExpiresAt)},
+		NewLink: domain.NewLink{
+			Owner: r.ownerOf(input), Reason: r.reason,
+			Permanent: input.Permanent, ExpiresAt: domain.Instant(input.ExpiresAt),
+		},
 		CreatedAt: domain.Instant(input.CreatedAt), Clicks: input.Clicks,
 		Disabled: input.Disabled, Protected: input.Protected, Deleted: input.Deleted, Purged: input.Purged,
 	}

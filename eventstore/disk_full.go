@@ -10,7 +10,8 @@ var ErrDiskFull = errors.New("the data disk is full")
 
 type takedownKey struct{}
 
-// ForTakedown marks the appends made with the context as part of a takedown, for which a store may keep room in reserve.
+// ForTakedown marks the appends made with the context as part of a takedown, for which a store may keep room in
+// reserve.
 func ForTakedown(ctx context.Context) context.Context {
 	return context.WithValue(ctx, takedownKey{}, true)
 }

@@ -13,7 +13,7 @@ import (
 func makeDatabasesPrivate(ctx context.Context, dataDir string, logger *slog.Logger) {
 	for _, name := range []string{"events.db", "side.db", "dashboard.db", "audit.db", "clicks.db"} {
 		if err := sqldb.MakePrivate(filepath.Join(dataDir, name)); err != nil {
-			logger.ErrorContext(ctx, "other users may be able to read a database; make this user its owner", "error", err)
+			logger.ErrorContext(ctx, "others may be able to read a database; make this user its owner", "error", err)
 		}
 	}
 }

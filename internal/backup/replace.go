@@ -20,12 +20,15 @@ type checkedFile struct {
 }
 
 func (c checkedFile) isUnchanged(now fs.FileInfo) bool {
-	return c.info != nil && os.SameFile(c.info, now) && c.info.Size() == now.Size() && c.info.ModTime().Equal(now.ModTime())
+	return c.info != nil && os.SameFile(c.info, now) &&
+		c.info.Size() == now.Size() && c.info.ModTime().Equal(now.ModTime())
 }
 
 // checkReplaceable fails unless nothing is at the path, or a backup that the log extends.
 // It does not read a file again that is the one already checked.
-func checkReplaceable(ctx context.Context, path string, log eventstore.Reader, checked checkedFile) (checkedFile, error) {
+func checkReplaceable(
+	ctx context.Context, path string, log eventstore.Reader, checked checkedFile,
+) (checkedFile, error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -102,7 +102,8 @@ func TestSaveReplacesOnlyABackupThatTheLogExtends(t *testing.T) {
 
 func TestSaveKeepsWhatAnotherRunWroteMeanwhile(t *testing.T) {
 	ours := copyOfLog(t, nil)
-	for want, other := range map[string]eventstore.Store{"a later backup": ours, "another installation": copyOfLog(t, nil)} {
+	others := map[string]eventstore.Store{"a later backup": ours, "another installation": copyOfLog(t, nil)}
+	for want, other := range others {
 		dir := t.TempDir()
 		path := filepath.Join(dir, "backup")
 		err := saveLog(t, path, ours, func(progress Progress) {

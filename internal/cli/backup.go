@@ -25,7 +25,7 @@ type backupCommand struct {
 func (c *backupCommand) Run(ctx context.Context, term terminal) error {
 	streaming := c.File == standardStream
 	if streaming && term.outIsTerminal {
-		return errors.New("a backup is not text and holds secrets, so it is not written to a terminal; name a file, or use a pipe")
+		return errors.New("a backup is not text, so it is not written to a terminal; name a file, or use a pipe")
 	}
 	var summary backup.Summary
 	err := app.WithBackupSource(ctx, c.Settings, c.Logger(term.log), func(from backup.Source) (err error) {

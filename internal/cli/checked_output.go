@@ -22,7 +22,8 @@ type checkedOutput struct {
 }
 
 func newCheckedOutput(out io.Writer) *checkedOutput {
-	// A write to a closed pipe then fails as any other does. By default it ends the process with no word of what was lost.
+	// A write to a closed pipe then fails as any other does. By default it ends the process with no word of what was
+	// lost.
 	signal.Ignore(syscall.SIGPIPE)
 	return &checkedOutput{out: out}
 }

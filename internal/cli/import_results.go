@@ -14,7 +14,8 @@ import (
 
 const resultsHeader = "line,outcome,shortUrl,url,reason\n"
 
-// A resultsFile says what became of each row, which is how a row with no code learns its link. A nil one writes nothing.
+// A resultsFile says what became of each row, which is how a row with no code learns its link. A nil one writes
+// nothing.
 type resultsFile struct {
 	// path is the name that the user gave. If earlier results are there, file is a draft beside them.
 	path string
@@ -30,7 +31,8 @@ func createResults(path string, source *os.File, mode importer.Mode) (*resultsFi
 	}
 	results := &resultsFile{path: path}
 	var err error
-	results.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) //nolint:gosec // The user's own file.
+	//nolint:gosec // The user's own file.
+	results.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, os.ErrExist) {
 		err = results.createDraft(source, mode)
 	}
@@ -48,7 +50,8 @@ func createResults(path string, source *os.File, mode importer.Mode) (*resultsFi
 // createDraft prepares to replace the file, if it holds results that this run may replace.
 // Results can themselves be imported, and are then kept.
 func (r *resultsFile) createDraft(source *os.File, mode importer.Mode) error {
-	notResults := fmt.Errorf("%s exists, and is either being imported or not an earlier results file; name another", r.path)
+	notResults := fmt.Errorf(
+		"%s exists, and is either being imported or not an earlier results file; name another", r.path)
 	info, err := os.Stat(r.path)
 	imported, sourceErr := source.Stat()
 	if err != nil || sourceErr != nil || !info.Mode().IsRegular() || os.SameFile(info, imported) {
@@ -102,7 +105,9 @@ func (r *resultsFile) write(result importer.Result) {
 		result.URL = "" // It may be anything, even a formula.
 	}
 	// finish reports a failure.
-	_ = r.rows.Write([]string{strconv.Itoa(result.Line), string(result.Outcome), result.ShortURL, result.URL, result.Reason})
+	_ = r.rows.Write([]string{
+		strconv.Itoa(result.Line), string(result.Outcome), result.ShortURL, result.URL, result.Reason,
+	})
 }
 
 // finish closes the file. Earlier results give way only to those of a run that came to its end, and

@@ -69,7 +69,8 @@ func TestTheBackupUnitSavesWhatTheServersUnitServes(t *testing.T) {
 	tool(t, root, nil, "chmod", "755", ".", "bin")
 	server := readUnit(t, "linkledger.service", root)
 	backup := readUnit(t, "linkledger-backup.service", root)
-	for _, key := range []string{"User", "DynamicUser", "Environment", "EnvironmentFile", "StateDirectoryMode", "UMask"} {
+	shared := []string{"User", "DynamicUser", "Environment", "EnvironmentFile", "StateDirectoryMode", "UMask"}
+	for _, key := range shared {
 		if server[key] == "" || server[key] != backup[key] {
 			t.Errorf("%s is %q for the server and %q for the backup", key, server[key], backup[key])
 		}

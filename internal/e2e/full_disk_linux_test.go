@@ -56,6 +56,16 @@ func (d *deployment) awaitReserve() {
 	testlog.Eventually(d.t, "the reserve is whole", func() bool { return d.api.metric("disk_reserve_bytes") == 48<<20 })
 }
 
+// importNumbered makes links whose codes are a prefix and a number, counted from 0.
+func (d *deployment) importNumbered(prefix, destination string, links int) {
+	d.t.Helper()
+	var rows strings.Builder
+	for i := range links {
+		fmt.Fprintf(&rows, "%s%d,%s\n", prefix, i, destination)
+	}
+	d.admin.imports(d.write(prefix+".csv", "code,url\n"+rows.String()))
+}
+
 func TestWithTheDiskFullTakedownsAndVisitsGoOn(t *testing.T) {
 	t.Parallel()
 	disk := newCrowdedDisk(t)
@@ -64,14 +74,20 @@ func TestWithTheDiskFullTakedownsAndVisitsGoOn(t *testing.T) {
 	for _, code := range []string{"menu", "first", "reported", "form", "later"} {
 		shop.create(object{"url": lunch, "alias": code})
 	}
-	shop.create(object{"url": "https://bad.example.net/", "alias": "swept"})
+	d.importNumbered("swept", "https://bad.example.net/", 600)
 	report := client{d: d}.make("/reports", object{"link": "reported", "reason": "spam"})
+	d.admin.links("") // This waits for the dashboard.
+	d.api.stop()      // This empties the write-ahead logs, whose room would otherwise be used again.
+	d.startAPI()
 	d.awaitReserve()
+	shop.create(object{"url": lunch})
 	disk.fill()
 
 	// Nothing but a takedown touches the reserve.
 	for route, body := range map[string]object{
-		"POST /links": {"url": lunch}, "PATCH /links/menu": {"url": dinner}, "POST /reports": {"link": "menu", "reason": "spam"},
+		"POST /links":       {"url": lunch},
+		"PATCH /links/menu": {"url": dinner},
+		"POST /reports":     {"link": "menu", "reason": "spam"},
 	} {
 		contains(t, shop.expect(http.StatusServiceUnavailable, route, body).text, "disk-full")
 	}
@@ -80,8 +96,10 @@ func TestWithTheDiskFullTakedownsAndVisitsGoOn(t *testing.T) {
 	if full, held := d.api.metric("disk_full"), d.api.metric("disk_reserve_bytes"); full != 1 || held != 48<<20 {
 		t.Errorf("disk_full is %v, and the reserve %v", full, held)
 	}
-	if got := d.admin.call("GET /audit/checkpoint", nil); got.StatusCode != http.StatusServiceUnavailable {
-		t.Errorf("a checkpoint that cannot be kept answered %d %s", got.StatusCode, got.text)
+	// The worker may have signed the last event before the disk was full, and then nothing needs saving.
+	checkpoint := d.admin.call("GET /audit/checkpoint", nil)
+	if checkpoint.StatusCode != http.StatusOK && checkpoint.StatusCode != http.StatusServiceUnavailable {
+		t.Errorf("a checkpoint answered %d %s", checkpoint.StatusCode, checkpoint.text)
 	}
 
 	d.block("first")
@@ -96,8 +114,11 @@ func TestWithTheDiskFullTakedownsAndVisitsGoOn(t *testing.T) {
 	d.visit("/form", statusBlocked, "")
 	contains(t, reviewer.get(http.StatusOK, "/status").text, "The disk is full")
 	disk.fill()
-	d.admin.expect(http.StatusCreated, "POST /sweeps", object{"domain": "bad.example.net", "reason": "malware"})
-	d.awaitVisit("/swept", statusBlocked, "")
+	sweep := d.admin.make("/sweeps", object{"domain": "bad.example.net", "reason": "malware"})
+	testlog.Eventually(t, "the sweep is done", func() bool {
+		return strings.Contains(d.admin.call("GET /sweeps/"+sweep, nil).text, `"finished"`)
+	})
+	d.visit("/swept599", statusBlocked, "")
 
 	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
 		d.api.signal(signal)
@@ -117,7 +138,7 @@ func TestWithTheDiskFullTakedownsAndVisitsGoOn(t *testing.T) {
 	d.admin.expect(http.StatusOK, "GET /audit/checkpoint", nil)
 	d.api.click(http.MethodGet, "/again")
 	d.admin.awaitStats("/links/again/stats", 1, 0)
-	if blocked := d.admin.links("status=blocked"); len(blocked) != 5 {
+	if blocked := d.admin.links("status=blocked"); len(blocked) != 604 {
 		t.Errorf("the list has %d blocked links", len(blocked))
 	}
 }
@@ -130,11 +151,7 @@ func TestBlocksOutlastTheReadModelsShareOfTheReserve(t *testing.T) {
 	const links = 3000
 	disk := newCrowdedDisk(t)
 	d := embedded(t, "LINKLEDGER_DATA_DIR="+disk.Dir)
-	var rows strings.Builder
-	for i := range links {
-		fmt.Fprintf(&rows, "link%d,%s\n", i, lunch)
-	}
-	d.admin.imports(d.write("links.csv", "code,url\n"+rows.String()))
+	d.importNumbered("link", lunch, links)
 	d.api.stop() // This empties the write-ahead logs, whose room would otherwise be used again.
 	d.startAPI()
 	d.awaitReserve()

@@ -137,7 +137,8 @@ func TestARestrictedLinkArrivesDisabledWithTheReason(t *testing.T) {
 		"open," + lunch + ",,5,,",
 	}, "\n"))
 	contains(t, d.admin.imports(file).problems(), "{6 ", "an open link")
-	for code, reason := range map[string]string{"limited": "a visit limit", "early": "a start date", "office": "who may visit"} {
+	reasons := map[string]string{"limited": "a visit limit", "early": "a start date", "office": "who may visit"}
+	for code, reason := range reasons {
 		d.visit("/"+code, http.StatusGone, "")
 		contains(t, d.admin.expect(http.StatusOK, "GET /links/"+code+"/history", nil).text, reason)
 	}

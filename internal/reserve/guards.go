@@ -39,7 +39,8 @@ func (l guardedLog) Append(
 }
 
 // GuardModel gives a follower, kept on this disk, that may use half of the reserve to follow takedowns, and none for
-// anything else. Sweeps and reviewers' queues work from the dashboard, so it cannot simply stop. The other half is the log's.
+// anything else. Sweeps and reviewers' queues work from the dashboard, so it cannot simply stop. The other half is the
+// log's.
 func (r *Reserve) GuardModel(model projections.Model) projections.Model {
 	return guardedModel{Model: model, reserve: r}
 }

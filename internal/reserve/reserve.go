@@ -1,8 +1,8 @@
 // Package reserve holds back some of the data disk, in a file, so that takedowns can be recorded when the disk is full.
 //
-// The file is cut shorter only for a write that has just failed for want of room, a little at a time, and takes back what
-// that write left over. So whatever filled the disk gets almost none of it. All other writes are refused while the disk
-// is full, which is judged by the free space and the reserve together: spending the reserve never lets them in.
+// The file is cut shorter only for a write that has just failed for want of room, a little at a time, and takes back
+// what that write left over. So whatever filled the disk gets almost none of it. All other writes are refused while the
+// disk is full, which is judged by the free space and the reserve together: spending the reserve never lets them in.
 package reserve
 
 import (
@@ -40,19 +40,20 @@ const (
 	watchInterval = time.Second
 )
 
-// A Reserve is that of one data folder. It is for the process that holds the folder's lock, and is safe for concurrent use.
+// A Reserve is that of one data folder. It is for the process that holds the folder's lock, and is safe for concurrent
+// use.
 type Reserve struct {
 	dir  string
 	size int64
 	// held is the file's length.
 	held atomic.Int64
 
-	// mu guards changes to the file, and spending: the number of writes that are using released room.
-	mu       sync.Mutex
-	spending int
+	// mu guards changes to the file.
+	mu sync.Mutex
 }
 
-// Open finds the folder's reserve, which Run makes if there is none. If the disk is full, it frees enough to open the stores.
+// Open finds the folder's reserve, which Run makes if there is none. If the disk is full, it frees enough to open the
+// stores.
 func Open(dir string) (*Reserve, error) {
 	_, total, err := diskSpace(dir)
 	if err != nil {
@@ -107,24 +108,19 @@ func (r *Reserve) CheckRoom() error {
 	return nil
 }
 
-// spend runs a write that is safe to repeat. While it fails for want of room, it gets more of the reserve, down to floor.
+// spend runs a write that is safe to repeat. While it fails for want of room, it gets more of the reserve, down to
+// floor.
 func (r *Reserve) spend(floor int64, write func() error) error {
 	err := write()
 	if !sqldb.IsDiskFull(err) {
 		return err
 	}
-	r.mu.Lock()
-	r.spending++
-	r.mu.Unlock()
 	for try := 0; try < maxTries && sqldb.IsDiskFull(err); try++ {
 		if !r.release(firstRelease<<(try/triesPerDoubling), floor) {
 			break
 		}
 		err = write()
 	}
-	r.mu.Lock()
-	r.spending--
-	r.mu.Unlock()
 	_ = r.refill() // Run tries again, and reports a failure.
 	if sqldb.IsDiskFull(err) {
 		return fmt.Errorf("%w, and the reserve is used up: %s", eventstore.ErrDiskFull, err.Error())
@@ -132,7 +128,8 @@ func (r *Reserve) spend(floor int64, write func() error) error {
 	return err
 }
 
-// release cuts the file so that wanted bytes are free, but not below floor. It reports whether a write may now do better.
+// release cuts the file so that wanted bytes are free, but not below floor. It reports whether a write may now do
+// better.
 func (r *Reserve) release(wanted, floor int64) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -148,13 +145,12 @@ func (r *Reserve) release(wanted, floor int64) bool {
 	return true
 }
 
-// refill grows the file as far towards its size as the disk allows. It does nothing while released room is in use.
+// refill grows the file as far towards its size as the disk allows. That may take room which was
+// released for a write still under way, and the write then asks again. Waiting for it would leave the room open to
+// others for as long as the slowest follower takes.
 func (r *Reserve) refill() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.spending > 0 {
-		return nil
-	}
 	file, err := os.OpenFile(r.path(), os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		r.held.Store(0)

@@ -16,7 +16,8 @@ const (
 // SQLite gives the files that it keeps beside a database the mode of the database.
 func createPrivate(path string) error {
 	// Closing any descriptor of a file drops all of the process's locks on it, so one that exists is never opened here.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateMode) //nolint:gosec // The operator's own folder.
+	//nolint:gosec // The operator's own folder.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateMode)
 	if errors.Is(err, fs.ErrExist) {
 		// Only a file's owner can change its mode. Failing to is no reason to leave the data unread; serve reports it.
 		_ = MakePrivate(path)

@@ -1,4 +1,5 @@
-// Package sqldb opens SQLite files in the same way for every store. It imports nothing of ours, so any store may use it.
+// Package sqldb opens SQLite files in the same way for every store. It imports nothing of ours, so any store may use
+// it.
 package sqldb
 
 import (
