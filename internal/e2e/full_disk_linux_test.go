@@ -67,6 +67,9 @@ func (d *deployment) importNumbered(prefix, destination string, links int) {
 }
 
 func TestWithTheDiskFullTakedownsAndVisitsGoOn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for a stop that cannot store its clicks")
+	}
 	t.Parallel()
 	disk := newCrowdedDisk(t)
 	d := embedded(t, "LINKLEDGER_DATA_DIR="+disk.Dir)
