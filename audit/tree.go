@@ -30,10 +30,13 @@ type Tree struct {
 	generation string
 }
 
+// NewTree gives a log's live tree, without touching the database. OpenTree must have been called on it before its use.
+func NewTree(db *sql.DB, epoch domain.Epoch) *Tree { return &Tree{db: db, generation: string(epoch)} }
+
 // OpenTree gives a log's live tree, creating its tables after running lock, which
 // must keep other processes out until the transaction ends. It takes over the database handle.
 func OpenTree(ctx context.Context, db *sql.DB, lock string, epoch domain.Epoch) (*Tree, error) {
-	t := &Tree{db: db, generation: string(epoch)}
+	t := NewTree(db, epoch)
 	err := t.inTransaction(ctx, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, lock+";"+schema); err != nil {
 			return err

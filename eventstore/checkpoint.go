@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/google/uuid"
+
+	"linkledger/domain"
 )
 
 // A Checkpoint is the last record that a read model has applied. It names the event as well as
@@ -44,6 +46,12 @@ func ParseCheckpoint(text string) (Checkpoint, error) {
 // Checkpoint marks the record as the last one applied.
 func (r Record) Checkpoint() Checkpoint {
 	return Checkpoint{Position: r.Position, Stream: r.Stream, EventID: r.ID}
+}
+
+// A Mark is the last event that a store saw, and the epoch in which it saw it. Positions mean nothing in another epoch.
+type Mark struct {
+	Epoch      domain.Epoch
+	Checkpoint Checkpoint
 }
 
 // Progress is how far a read model has come.

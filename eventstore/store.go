@@ -35,6 +35,9 @@ type Reader interface {
 	Head(ctx context.Context) (Position, error)
 	// Newest is Head, with the event that is there.
 	Newest(ctx context.Context) (Checkpoint, error)
+	// Holds reports whether the log has the checkpoint's event, at its position. It is false only if
+	// the store says so, which for an event that was once read means that the log was rewound.
+	Holds(ctx context.Context, at Checkpoint) (bool, error)
 	// Changed gives a channel that is closed when the log may have grown. It is
 	// a hint that can be lost or false, so followers also poll.
 	Changed() <-chan struct{}
@@ -49,5 +52,13 @@ type Store interface {
 	// append of unknown outcome can be repeated. Otherwise a stream at another revision
 	// is ErrConflict. Records must pass CheckAppend.
 	Append(ctx context.Context, stream Stream, expected domain.Revision, records ...Record) (Position, error)
+	// UnfinishedRestore gives the backup that the store is being filled from, or "" if there is none.
+	UnfinishedRestore(ctx context.Context) (BackupDigest, error)
+	// MarkRestore durably sets what UnfinishedRestore gives. The mark is beside the log, and not an event
+	// of it: a restored log must have the same events in the same order, or no old proof would hold.
+	MarkRestore(ctx context.Context, backup BackupDigest) error
 	Close() error
 }
+
+// A BackupDigest is the SHA-256 that names a backup, in hexadecimal.
+type BackupDigest string

@@ -21,7 +21,7 @@ const (
 )
 
 // ErrRewound means that the log no longer holds the event that a model applied last.
-var ErrRewound = errors.New("the log no longer holds the event that this model applied last: it was restored to an earlier time, or replaced")
+var ErrRewound = errors.New("the log no longer holds the event that this model applied last: see `linkledger recover`")
 
 func within[T any](ctx context.Context, limit time.Duration, call func(context.Context) (T, error)) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
@@ -91,6 +91,10 @@ func catchUp(
 	for next := readAhead(ctx, log, at.Position, head, size); next != nil; {
 		records, err := next()
 		if err != nil {
+			// EventStoreDB cannot read from a position that was handed out before a rewind.
+			if errors.Is(verify(ctx, log, at), ErrRewound) {
+				return at, ErrRewound
+			}
 			return at, err
 		}
 		if hasty, ok := model.(Hasty); ok {
@@ -135,11 +139,8 @@ func verify(ctx context.Context, log eventstore.Reader, at eventstore.Checkpoint
 	}
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	if last, _, err := log.ReadLast(ctx, at.Stream); err != nil || last.Checkpoint() == at {
-		return err
-	}
-	records, err := log.ReadStream(ctx, at.Stream)
-	if err == nil && !slices.ContainsFunc(records, func(r eventstore.Record) bool { return r.Checkpoint() == at }) {
+	held, err := log.Holds(ctx, at)
+	if err == nil && !held {
 		return ErrRewound
 	}
 	return err

@@ -66,6 +66,9 @@ func (r *Runner) Run(ctx context.Context) {
 	}
 }
 
+// CatchUp applies what the log holds now. It is for after Run has returned.
+func (r *Runner) CatchUp(ctx context.Context) error { return r.step(ctx, time.Now()) }
+
 // step earns one watermark: it reads the head after began, applies through it, and only then vouches for began.
 func (r *Runner) step(ctx context.Context, began time.Time) error {
 	progress, err := within(ctx, readTimeout, r.model.Progress)

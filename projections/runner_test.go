@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
+
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testlog"
@@ -15,16 +17,16 @@ import (
 
 // A witness is what a Tail has been told.
 type witness struct {
-	records   int
-	vouched   time.Time
-	distrusts bool
+	records int
+	vouched time.Time
+	lost    eventstore.Checkpoint
 }
 
 func (w *witness) Observe(records []eventstore.Record) { w.records += len(records) }
 func (w *witness) Vouch(asOf time.Time)                { w.vouched = asOf }
 func (w *witness) Expect([]eventstore.Record)          {}
-func (w *witness) Distrust()                           { w.distrusts = true }
-func (w *witness) tail() *Tail                         { return NewTail(eventstore.Checkpoint{}, w) }
+func (w *witness) lose(at eventstore.Checkpoint)       { w.lost = at }
+func (w *witness) tail() *Tail                         { return NewTail(eventstore.Checkpoint{}, w.lose, w) }
 
 // A counter sends on the size of each batch.
 type counter chan int
@@ -34,12 +36,13 @@ func (c counter) Observe(records []eventstore.Record) { c <- len(records) }
 func TestATailThatStartedAtTheHeadStaysHaltedWhenARewoundLogGrowsAgain(t *testing.T) {
 	log := testlog.New(t)
 	var w witness
-	runner := runnerOf(log, NewTail(eventstore.Checkpoint{Position: eventstore.Position{Commit: 2}}, &w))
+	head := eventstore.Checkpoint{Position: eventstore.Position{Commit: 2}, Stream: "link-menu", EventID: uuid.New()}
+	runner := runnerOf(log, NewTail(head, w.lose, &w))
 	for range 2 {
 		runner.report(t.Context(), time.Now(), runner.step(t.Context(), time.Now()))
 		log.Write("menu", testlog.Blocked(), testlog.Blocked(), testlog.Blocked())
 	}
-	if !runner.Halted() || w != (witness{distrusts: true}) {
+	if !runner.Halted() || w != (witness{lost: head}) {
 		t.Errorf("halted %v, with %+v", runner.Halted(), w)
 	}
 }
@@ -101,13 +104,35 @@ func TestARewindIsNoticedThoughNoReadFailedAndTheLogHasGrownAgain(t *testing.T) 
 			t.Fatal(err)
 		}
 		var w witness
-		runner := runnerOf(log, NewTail(head, &w))
+		runner := runnerOf(log, NewTail(head, w.lose, &w))
 		if err := runner.step(t.Context(), time.Time{}); err != nil {
 			t.Fatal(err)
 		}
 		runner.log = restored
 		if err := runner.step(t.Context(), time.Now()); !errors.Is(err, ErrRewound) || w != (witness{}) {
 			t.Errorf("with %d events: got %v, with %+v", regrown, err, w)
+		}
+	}
+}
+
+// An unreadableLog fails as EventStoreDB does at a position from before a restore.
+type unreadableLog struct {
+	eventstore.Reader
+}
+
+func (unreadableLog) ReadAll(context.Context, eventstore.Position, int) ([]eventstore.Record, error) {
+	return nil, eventstore.ErrUnavailable
+}
+
+func TestAReadThatFailsIsARewindOnlyIfTheCheckpointIsGone(t *testing.T) {
+	log, restored := testlog.New(t), testlog.New(t)
+	log.Write("menu", testlog.Created("menu"))
+	head := log.All(eventstore.Position{})[0].Checkpoint()
+	log.Write("menu", testlog.Blocked())
+	restored.Write("menu", testlog.Created("menu"), testlog.Blocked())
+	for store, want := range map[eventstore.Reader]error{log.Store: eventstore.ErrUnavailable, restored.Store: ErrRewound} {
+		if err := runnerOf(unreadableLog{store}, NewTail(head, nil)).step(t.Context(), time.Now()); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
 		}
 	}
 }
@@ -142,7 +167,7 @@ func (deafLog) Changed() <-chan struct{} { return nil }
 func TestARunnerNeedsNoHints(t *testing.T) {
 	log := testlog.New(t)
 	seen := make(counter, 3)
-	runner := runnerOf(deafLog{log}, NewTail(eventstore.Checkpoint{}, seen))
+	runner := runnerOf(deafLog{log}, NewTail(eventstore.Checkpoint{}, nil, seen))
 	go runner.Run(t.Context())
 	for range 3 {
 		log.Write("menu", testlog.Blocked())
@@ -179,7 +204,7 @@ func TestABatchNeverEndsInsideAnAppend(t *testing.T) {
 	log.Write("long", slices.Repeat([]domain.Event{testlog.Blocked()}, batchSize-1)...)
 	log.Write("banned", testlog.Created("banned"), testlog.Blocked())
 	sizes := make(counter, 3)
-	if err := runnerOf(log, NewTail(eventstore.Checkpoint{}, sizes)).step(t.Context(), time.Now()); err != nil {
+	if err := runnerOf(log, NewTail(eventstore.Checkpoint{}, nil, sizes)).step(t.Context(), time.Now()); err != nil {
 		t.Fatal(err)
 	}
 	if first, second := <-sizes, <-sizes; first != batchSize-1 || second != 2 {

@@ -31,6 +31,7 @@ func StatusOf(ctx context.Context, log eventstore.Reader, model Model) (Status, 
 	}
 	if err := verify(ctx, log, status.Checkpoint); errors.Is(err, ErrRewound) {
 		status.Halted = err.Error()
+		return status, nil
 	} else if err != nil {
 		return status, err
 	}

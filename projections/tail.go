@@ -19,8 +19,6 @@ type TrustingObserver interface {
 	Vouch(asOf time.Time)
 	// Expect is given records ahead of Observe. It may only drop what they outdate.
 	Expect(records []eventstore.Record)
-	// Distrust says that the log has lost records that were observed. Nothing more will be.
-	Distrust()
 }
 
 // A Tail is a Model for a process's own caches. It stores nothing, starts from the
@@ -29,12 +27,13 @@ type Tail struct {
 	at        eventstore.Checkpoint
 	observers []Observer
 	trusting  []TrustingObserver
-	rewound   bool
+	lost      func(eventstore.Checkpoint)
 }
 
-// NewTail makes a Tail that follows the log after head.
-func NewTail(head eventstore.Checkpoint, observers ...Observer) *Tail {
-	t := &Tail{at: head, observers: observers}
+// NewTail makes a Tail that follows the log after head. If the log loses the last event that the
+// observers were given, the Tail stops vouching, and calls lost with that event.
+func NewTail(head eventstore.Checkpoint, lost func(eventstore.Checkpoint), observers ...Observer) *Tail {
+	t := &Tail{at: head, lost: lost, observers: observers}
 	for _, observer := range observers {
 		if trusting, ok := observer.(TrustingObserver); ok {
 			t.trusting = append(t.trusting, trusting)
@@ -45,9 +44,6 @@ func NewTail(head eventstore.Checkpoint, observers ...Observer) *Tail {
 
 // Progress implements Model.
 func (t *Tail) Progress(context.Context) (eventstore.Progress, error) {
-	if t.rewound {
-		return eventstore.Progress{}, ErrRewound
-	}
 	return eventstore.Progress{Checkpoint: t.at}, nil
 }
 
@@ -67,15 +63,9 @@ func (t *Tail) Expect(records []eventstore.Record) {
 	}
 }
 
-// Halt implements Model. Only a rewound log can halt a Tail, and that is for good:
-// when the log grows past the old position again, other events are behind it.
+// Halt implements Model. Only a rewound log can halt a Tail.
 func (t *Tail) Halt(context.Context, string) error {
-	if !t.rewound {
-		for _, observer := range t.trusting {
-			observer.Distrust()
-		}
-	}
-	t.rewound = true
+	t.lost(t.at)
 	return nil
 }
 

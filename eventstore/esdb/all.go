@@ -131,8 +131,7 @@ func (w *walk) jump(ctx context.Context) error {
 		return nil
 	}
 	if held, err := w.holds(ctx, known.last); !held {
-		// A restored log can fail in any way at an old position, and must not fail every later walk too.
-		if err == nil || status.Code(err) == codes.Unknown && ctx.Err() == nil {
+		if err == nil {
 			w.known.forget(known)
 		}
 		return err
@@ -148,13 +147,9 @@ func (w *walk) holds(ctx context.Context, wanted mark) (bool, error) {
 	if wanted == w.crossing.last {
 		return true, nil
 	}
-	read, err := w.client.ReadAll(ctx, client.ReadAllOptions{Direction: client.Forwards, From: client.Position(wanted.position)}, 1)
-	if err != nil {
-		return false, err
-	}
-	var found mark
-	err = drain(read, func(event *client.RecordedEvent) { found = markOf(event) })
-	if status.Code(err) == codes.InvalidArgument {
+	found, err := markAt(ctx, w.client, wanted.position)
+	if code := status.Code(err); code == codes.InvalidArgument || code == codes.Unknown && ctx.Err() == nil {
+		// A restored log cannot be read at an old position. Forgetting a stretch by mistake costs only time.
 		return false, nil
 	}
 	return err == nil && found == wanted, err

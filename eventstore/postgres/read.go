@@ -46,6 +46,16 @@ func (s *Store) Newest(ctx context.Context) (eventstore.Checkpoint, error) {
 	return records[0].Checkpoint(), nil
 }
 
+// Holds implements eventstore.Reader.
+func (s *Store) Holds(ctx context.Context, at eventstore.Checkpoint) (bool, error) {
+	var held bool
+	const query = "SELECT EXISTS (SELECT FROM events WHERE position = $1 AND id = $2)"
+	if err := s.pool.QueryRow(ctx, query, int64(at.Position.Commit), [16]byte(at.EventID)).Scan(&held); err != nil {
+		return false, unavailable(err)
+	}
+	return held, nil
+}
+
 func (s *Store) read(ctx context.Context, clauses string, args ...any) ([]eventstore.Record, error) {
 	// A failed query's error also comes out of its rows.
 	rows, _ := s.pool.Query(ctx, "SELECT position, id, stream, revision, type, envelope, data, private FROM events "+clauses, args...)

@@ -45,6 +45,14 @@ func (s *Store) Newest(ctx context.Context) (eventstore.Checkpoint, error) {
 	return records[0].Checkpoint(), nil
 }
 
+// Holds implements eventstore.Reader.
+func (s *Store) Holds(ctx context.Context, at eventstore.Checkpoint) (bool, error) {
+	var held bool
+	const query = "SELECT count(*) > 0 FROM events WHERE position = ? AND id = ?"
+	err := s.db.QueryRowContext(ctx, query, at.Position.Commit, at.EventID[:]).Scan(&held)
+	return held, unavailable(err)
+}
+
 func scan(rows *sql.Rows, err error) ([]eventstore.Record, error) {
 	if err != nil {
 		return nil, err

@@ -32,6 +32,8 @@ func Run(t *testing.T, newLog func(*testing.T) Opener) {
 		"an ended context ends every call":          endedContext,
 		"a closed store fails cleanly":              closedStore,
 		"an append wakes followers":                 wakesFollowers,
+		"it holds only the events that it has":      holdsOnlyWhatItHas,
+		"a restore's mark is kept beside the log":   restoreMark,
 		"one of many racing appends wins":           racingAppends,
 		"a follower skips nothing":                  followerSkipsNothing,
 		"appends and reads are linearizable":        linearizable,

@@ -26,15 +26,11 @@ func openTree(ctx context.Context, s Settings, epoch domain.Epoch) (*audit.Tree,
 }
 
 func (p *process) addProver(ctx context.Context) error {
-	tree, err := openTree(ctx, p.settings, p.ledger.Epoch)
-	if err != nil {
-		return err
-	}
-	p.opened.add(tree)
+	var err error
 	if p.notary, err = notary.Open(ctx, cmp.Or(p.settings.AuditDir, filepath.Join(p.settings.DataDir, "audit"))); err != nil {
 		return fmt.Errorf("--audit-dir: %w", err)
 	}
-	p.prover = audit.Prover{Reader: audit.NewReader(p.log), Tree: tree, Notary: p.notary}
+	p.prover = audit.Prover{Reader: audit.NewReader(p.log), Tree: p.tree, Notary: p.notary}
 	if other, err := p.side.Get(ctx, publicKeyRow); err == nil && other != p.notary.PublicKey() {
 		if other != "" {
 			p.logger.WarnContext(ctx, "this process signs with another key than the last one started; api and worker processes should share --audit-dir")
@@ -49,7 +45,7 @@ func (p *process) addProver(ctx context.Context) error {
 			return fmt.Errorf("--checkpoint-dir: %w", err)
 		}
 	}
-	p.follow(auditName, unhinted{p.log}, p.guardModel(tree))
+	p.follow(auditName, unhinted{p.log}, p.guardModel(p.tree))
 	watch := &notary.Watch{Notary: p.notary, Prover: p.prover, Log: p.log, CheckpointDir: p.settings.CheckpointDir, Logger: p.logger}
 	p.metrics.WatchSigning(watch.Refusing)
 	p.jobs = append(p.jobs, watch.Run)

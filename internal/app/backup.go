@@ -13,6 +13,7 @@ import (
 	sqliteclicks "linkledger/clicks/sqlite"
 	"linkledger/eventstore"
 	"linkledger/internal/backup"
+	"linkledger/internal/recovery"
 )
 
 // NotInBackup names what must be saved separately.
@@ -28,10 +29,17 @@ func (s Settings) NotInBackup() []string {
 func WithBackupSource(ctx context.Context, s Settings, logger *slog.Logger, use func(backup.Source) error) (err error) {
 	var opened closers
 	defer func() { err = errors.Join(err, opened.close()) }()
-	var from backup.Source
-	if from.Log, _, err = openExistingLog(ctx, s, logger, &opened); err != nil {
+	used := []recovery.Kind{recovery.SideTable}
+	if s.ClickHouse == "" {
+		used = append(used, recovery.ClickStore)
+	}
+	checked := s
+	checked.Clicks = "on" // The file of clicks is saved whatever the setting, so it is checked too.
+	log, _, err := openExistingLog(ctx, checked, used, logger, &opened)
+	if err != nil {
 		return err
 	}
+	from := backup.Source{Log: log.Store}
 	// Opening would make an empty table, and the backup would quietly lack the real one.
 	if _, err := os.Stat(filepath.Join(s.DataDir, "side.db")); err != nil && s.Postgres == "" && s.EventStore != "" {
 		return fmt.Errorf("found no side table; pass the same --postgres or --data-dir as to serve: %w", err)

@@ -15,6 +15,7 @@ import (
 	"linkledger/eventstore"
 	"linkledger/handlers/console"
 	"linkledger/internal/clickmove"
+	"linkledger/internal/recovery"
 	"linkledger/internal/side"
 	"linkledger/internal/workers"
 )
@@ -126,7 +127,7 @@ func (p *process) readEarlierClicks(ctx context.Context) (console.Reading, error
 func ForgetOtherClickStore(ctx context.Context, s Settings, logger *slog.Logger) (_ clickmove.Kind, err error) {
 	var opened closers
 	defer func() { err = errors.Join(err, opened.close()) }()
-	_, epoch, err := openExistingLog(ctx, s, logger, &opened)
+	_, survey, err := openExistingLog(ctx, s, []recovery.Kind{recovery.SideTable}, logger, &opened)
 	if err != nil {
 		return "", err
 	}
@@ -138,7 +139,7 @@ func ForgetOtherClickStore(ctx context.Context, s Settings, logger *slog.Logger)
 		return "", err
 	}
 	opened.add(table)
-	register := s.clickRegister(table, epoch)
+	register := s.clickRegister(table, survey.Ledger.Epoch)
 	elsewhere, err := register.Elsewhere(ctx)
 	if err != nil || !elsewhere {
 		return "", err

@@ -17,6 +17,7 @@ import (
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/clickspool"
+	"linkledger/internal/recovery"
 	"linkledger/internal/workers"
 )
 
@@ -45,6 +46,7 @@ func (p *process) addClickStore(ctx context.Context) error {
 			return fmt.Errorf("--clickhouse: %w", err)
 		}
 		p.opened.add(db)
+		db.CheckBeforeUse(p.monitor.Admission(recovery.ClickStore))
 		if p.clickStore = db; p.settings.Roles.Worker {
 			p.follow(analyticsName, unhinted{p.log}, db.Links(p.ledger.Epoch, p.log, true))
 		}
@@ -103,15 +105,23 @@ func (p *process) connectInProcess(ctx context.Context) (message.Publisher, erro
 }
 
 // addSpool finds the folder for the clicks that a stop leaves unpublished.
-func (p *process) addSpool(ctx context.Context) error {
-	ledger, err := eventstore.LoadLedger(ctx, p.log)
-	p.spool = clickspool.New(p.settings.DataDir, ledger.ID)
+func (p *process) addSpool(context.Context) error {
+	p.spool = clickspool.New(p.settings.DataDir, p.ledger.ID)
+	return nil
+}
+
+func (p *process) addClickStream(context.Context) (err error) {
+	admit := p.monitor.Admission(p.settings.clickStreamKind())
+	p.clickStream, err = openClickStream(p.settings, p.ledger, admit, p.logger, &p.opened)
 	return err
 }
 
-func (p *process) addClickStream(ctx context.Context) (err error) {
-	p.clickStream, err = openClickStream(ctx, p.settings, p.log, p.logger, &p.opened)
-	return err
+// clickStreamKind says as which store the Redis that carries clicks is checked.
+func (s Settings) clickStreamKind() recovery.Kind {
+	if s.ClickStream == "" {
+		return recovery.Resolution
+	}
+	return recovery.ClickStream
 }
 
 func (p *process) connectClickStream(ctx context.Context) (message.Publisher, error) {
@@ -128,17 +138,13 @@ func (p *process) connectClickStream(ctx context.Context) (message.Publisher, er
 
 // openClickStream uses a client of its own, so that large batches and blocking reads never hold up a visit's lookup.
 func openClickStream(
-	ctx context.Context, settings Settings, log eventstore.StreamReader, logger *slog.Logger, opened *closers,
+	settings Settings, ledger domain.Ledger, admit func(context.Context) error, logger *slog.Logger, opened *closers,
 ) (*redisstream.Stream, error) {
-	ledger, err := eventstore.LoadLedger(ctx, log)
-	if err != nil {
-		return nil, err
-	}
 	flag := "--click-stream"
 	if settings.ClickStream == "" {
 		flag = "--redis"
 	}
-	client, err := openRedis(flag, settings.clickStream(), logger)
+	client, err := openRedis(flag, settings.clickStream(), admit, logger)
 	if err != nil {
 		return nil, err
 	}
@@ -191,11 +197,15 @@ func WithClickStream(ctx context.Context, settings Settings, logger *slog.Logger
 	}
 	var opened closers
 	defer func() { err = errors.Join(err, opened.close()) }()
-	log, _, err := openExistingLog(ctx, settings, logger, &opened)
+	settings.Clicks = "on" // The queue outlasts the counting of clicks.
+	_, survey, err := openExistingLog(ctx, settings, []recovery.Kind{settings.clickStreamKind()}, logger, &opened)
+	if err == nil {
+		err = survey.Problem(recovery.ErrUnreachable)
+	}
 	if err != nil {
 		return err
 	}
-	stream, err := openClickStream(ctx, settings, log, logger, &opened)
+	stream, err := openClickStream(settings, survey.Ledger, nil, logger, &opened)
 	if err != nil {
 		return err
 	}

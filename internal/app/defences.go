@@ -11,7 +11,6 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/backup"
 	"linkledger/internal/edge"
 	"linkledger/internal/limits"
 	"linkledger/internal/scan"
@@ -54,10 +53,9 @@ func (p *process) addLimiter(context.Context) error {
 	var client *goredis.Client
 	if p.settings.Redis != "" && p.settings.RateLimits == "on" {
 		var err error
-		if client, err = openRedis("--redis", p.settings.Redis, p.logger); err != nil {
+		if client, err = p.openRedis(); err != nil {
 			return err
 		}
-		p.opened.add(client)
 	}
 	p.limiter = limits.New(client, p.ledger.Epoch, p.logger)
 	return nil
@@ -68,14 +66,6 @@ func (p *process) limit(name string, rate limits.Rate) *limits.AddressLimit {
 		rate = limits.Rate{}
 	}
 	return p.limiter.ByAddress(name, rate)
-}
-
-func (p *process) addSideTable(ctx context.Context) (err error) {
-	if p.side, err = openSideTable(ctx, p.settings, p.logger); err != nil {
-		return err
-	}
-	p.opened.add(p.side)
-	return backup.CheckFinished(ctx, p.side)
 }
 
 func openSideTable(ctx context.Context, s Settings, logger *slog.Logger) (*side.Table, error) {
@@ -128,10 +118,10 @@ func (p *process) addScreen(ctx context.Context) (err error) {
 
 // addModeration gives a worker the jobs that act on events, rather than only record them.
 func (p *process) addModeration(context.Context) error {
-	fromStart := func(context.Context) (eventstore.Position, error) { return eventstore.Position{}, nil }
-	fromNow := func(context.Context) (eventstore.Position, error) { return p.head.Position, nil }
-	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Position, error), chunk int, reaction side.Reaction) {
-		p.follow(name, log, p.guardModel(p.side.Reactor(name, p.ledger.Epoch, p.log, start, chunk, reaction)))
+	fromStart := func(context.Context) (eventstore.Checkpoint, error) { return eventstore.Checkpoint{}, nil }
+	fromNow := func(context.Context) (eventstore.Checkpoint, error) { return p.head, nil }
+	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Checkpoint, error), chunk int, reaction side.Reaction) {
+		p.follow(name, log, p.guardModel(p.side.Reactor(name, p.ledger.Epoch, start, chunk, reaction)))
 	}
 	scanner := &scan.Scanner{
 		Screen: p.screen, Log: p.log, Dashboard: p.queries, Commands: p.commands, Side: p.side,

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"linkledger/eventstore"
@@ -22,7 +21,7 @@ func (p *process) addTail() {
 	if p.resolver != nil {
 		observers = append(observers, p.resolver)
 	}
-	runner := p.follow("process", p.log, projections.NewTail(p.head, observers...))
+	runner := p.follow("process", p.log, projections.NewTail(p.head, p.guard.Lose, observers...))
 	if runner.MaxRest = tailRest; p.resolver == nil {
 		return
 	}
@@ -36,15 +35,8 @@ func (p *process) addTail() {
 	}
 }
 
-func (p *process) addWorker(ctx context.Context) error {
-	emptied, err := p.tables.Adopt(ctx)
-	if err != nil {
-		return fmt.Errorf("prepare the dashboard: %w", err)
-	}
-	if emptied {
-		p.logger.WarnContext(ctx, "the dashboard came from another log or release, and is being built again")
-	}
-	p.follow(dashboardName, p.log, p.guardModel(p.tables))
+func (p *process) addWorker(context.Context) error {
+	p.dashboardRunner = p.follow(dashboardName, p.log, p.guardModel(p.tables))
 	if p.shared != nil {
 		p.follow(resolutionName, p.log, p.shared)
 	}

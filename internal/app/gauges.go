@@ -5,7 +5,10 @@ import (
 	"fmt"
 
 	"linkledger/clickhouse"
+	"linkledger/domain"
+	"linkledger/eventstore"
 	"linkledger/handlers/console"
+	"linkledger/internal/webhooks"
 	"linkledger/projections"
 	redismodel "linkledger/readmodels/resolution/redis"
 )
@@ -20,11 +23,10 @@ func (p *process) gauges() ([]console.Gauge, error) {
 		gauges = append(gauges, p.diskGauge())
 	}
 	if p.settings.Redis != "" {
-		client, err := openRedis("--redis", p.settings.Redis, p.logger)
+		client, err := p.openRedis()
 		if err != nil {
 			return nil, err
 		}
-		p.opened.add(client)
 		gauges = append(gauges, p.projectionGauge(resolutionName, "Links in Redis, for redirects", redismodel.New(client, p.ledger.Epoch, p.log)))
 	}
 	if db, ok := p.clickStore.(*clickhouse.Database); ok {
@@ -46,6 +48,7 @@ func (p *process) gauges() ([]console.Gauge, error) {
 			},
 		})
 	}
+	gauges = append(gauges, p.webhookGauge())
 	if p.clickStore != nil {
 		gauges = append(gauges, p.earlierClicksGauge())
 	}
@@ -65,4 +68,15 @@ func (p *process) readRecorder(context.Context) (console.Reading, error) {
 		reading.Warning = fmt.Sprintf("Clicks dropped since this process started: %d.", dropped)
 	}
 	return reading, nil
+}
+
+func (p *process) webhookGauge() console.Gauge {
+	read := func(ctx context.Context) (console.Reading, error) {
+		deliveries, err := eventstore.Load[domain.Deliveries](ctx, p.log, eventstore.DeliveryStream)
+		if deliveries.Paused() {
+			return console.Reading{Halted: "they are " + webhooks.PausedNotice}, nil
+		}
+		return console.Reading{}, err
+	}
+	return console.Gauge{Name: "webhooks", Purpose: "Whether deliveries may go on", Read: read}
 }

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -23,6 +22,7 @@ import (
 	"linkledger/internal/limits"
 	"linkledger/internal/metrics"
 	"linkledger/internal/notary"
+	"linkledger/internal/recovery"
 	"linkledger/internal/reserve"
 	"linkledger/internal/scan"
 	"linkledger/internal/side"
@@ -35,7 +35,7 @@ import (
 // probeTimeout bounds the reads behind readiness and metrics.
 const probeTimeout = 2 * time.Second
 
-// A process is the parts of one serve.
+// A process is the parts that serve one epoch of a log.
 type process struct {
 	settings Settings
 	logger   *slog.Logger
@@ -44,12 +44,19 @@ type process struct {
 	router   handlers.Router
 	jobs     []func(context.Context)
 	opened   closers
+	// stop ends the jobs and closes the stores. It is set by start.
+	stop func(context.Context) error
 
 	// reserve is nil unless the log is in the data folder.
 	reserve *reserve.Reserve
 
+	// remembered is what an earlier process of the same run saw of the log.
+	remembered []recovery.Store
+	guard      *recovery.Guard
+	monitor    *recovery.Monitor
+
 	log    eventstore.Store
-	ledger domain.LogStarted
+	ledger domain.Ledger
 	// head is where the log ended before any cache was filled.
 	head     eventstore.Checkpoint
 	shared   *redismodel.Model
@@ -57,11 +64,14 @@ type process struct {
 	queries  *dashboard.Queries
 	commands *commands.Service
 	resolver *resolution.Resolver
+	// dashboardRunner is nil unless the process is a worker.
+	dashboardRunner *projections.Runner
 
 	side    *side.Table
 	limiter *limits.Limiter
 	screen  scan.Screen
 
+	tree   *audit.Tree
 	notary *notary.Notary
 	prover audit.Prover
 
@@ -72,8 +82,8 @@ type process struct {
 	recorder    *clicks.Recorder
 }
 
-func newProcess(settings Settings, logger *slog.Logger) *process {
-	return &process{settings: settings, logger: logger, metrics: metrics.New()}
+func newProcess(settings Settings, started Started, remembered []recovery.Store, logger *slog.Logger) *process {
+	return &process{settings: settings, started: started, remembered: remembered, logger: logger, metrics: metrics.New()}
 }
 
 // assemble opens what the process's roles need, and nothing else: a redirect process never touches the dashboard.
@@ -93,7 +103,6 @@ func (p *process) assemble(ctx context.Context) error {
 		needed bool
 		add    func(context.Context) error
 	}{
-		{p.settings.EventStore == "", p.addReserve},
 		{true, p.addLog},
 		{p.settings.Redis != "" && (roles.Redirect || roles.Worker), p.addSharedModel},
 		{roles.Redirect || roles.API, p.addLimiter},
@@ -102,6 +111,7 @@ func (p *process) assemble(ctx context.Context) error {
 		{p.settings.needsClickStore(), p.addClickStore},
 		{p.settings.countsClicks() && (roles.Redirect || roles.Worker), p.addClickPipeline},
 		{roles.Redirect, p.addRedirects},
+		{roles.needDashboard(), p.addSQLStores},
 		{roles.needDashboard(), p.addCommands},
 		{roles.needDashboard() && p.settings.countsClicks(), p.addClickUpkeep},
 		{roles.needDashboard(), p.addProver},
@@ -121,43 +131,12 @@ func (p *process) assemble(ctx context.Context) error {
 	return nil
 }
 
-func (p *process) addLog(ctx context.Context) (err error) {
-	if p.log, err = openLog(ctx, p.settings, p.logger); err != nil {
-		return err
-	}
-	p.opened.add(p.log)
-	p.router.Ready = func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-		defer cancel()
-		_, err := p.log.Head(ctx)
-		return err
-	}
-	p.head, err = patiently(ctx, "--event-store", p.logger, func(ctx context.Context) (eventstore.Checkpoint, error) {
-		if p.ledger, err = commands.StartLog(ctx, p.log); err != nil {
-			return eventstore.Checkpoint{}, err
-		}
-		return p.log.Newest(ctx)
-	})
-	return err
-}
-
-func (p *process) addSharedModel(ctx context.Context) error {
-	client, err := openRedis("--redis", p.settings.Redis, p.logger)
+func (p *process) addSharedModel(context.Context) error {
+	client, err := p.openRedis()
 	if err != nil {
 		return err
 	}
-	p.opened.add(client)
 	p.shared = redismodel.New(client, p.ledger.Epoch, p.log)
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	// No worker may have noticed yet that the log was restored, and Redis must not be believed meanwhile.
-	status, err := projections.StatusOf(ctx, p.log, p.shared)
-	if err == nil && status.Halted != "" {
-		err = errors.Join(errors.New(status.Halted), p.shared.Halt(ctx, status.Halted))
-	}
-	if err != nil {
-		p.logger.WarnContext(ctx, "Redis cannot be used; visits will be answered from the event store until it can", "error", err)
-	}
 	return nil
 }
 
@@ -185,19 +164,12 @@ func (p *process) addCommands(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--base-url is %w", err)
 	}
-	if p.tables, err = openDashboard(ctx, p.settings, p.ledger.Epoch, p.logger); err != nil {
-		return err
-	}
-	p.opened.add(p.tables)
 	p.queries = dashboard.NewQueries(p.tables, p.log)
-	if err := p.addSideTable(ctx); err != nil {
-		return err
-	}
 	if err := p.addScreen(ctx); err != nil {
 		return err
 	}
 	config := commands.Config{
-		Store: p.guardLog(p.log), Log: p.ledger, Destinations: destinations, Retention: p.settings.retention(),
+		Store: p.guardLog(p.log), Log: p.ledger.LogStarted, Destinations: destinations, Retention: p.settings.retention(),
 		Links: p.queries, Admins: p.queries,
 		AdminKey: p.settings.AdminKey, CacheMaxAge: time.Duration(p.settings.TakedownBudget),
 		Contacts: contacts{p.side}, Screen: p.screen, IndependentAppeals: p.settings.IndependentAppeals,

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +10,8 @@ import (
 
 	"linkledger/audit"
 	"linkledger/clickhouse"
-	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/recovery"
 	"linkledger/projections"
 	"linkledger/readmodels/dashboard"
 	redismodel "linkledger/readmodels/resolution/redis"
@@ -37,10 +38,16 @@ type rebuildable[D projections.Draft] interface {
 }
 
 // projectionOf opens its model only when asked, so that one store's outage does not hide the others.
-func projectionOf[D projections.Draft](name string, log eventstore.Reader, open func(context.Context) (rebuildable[D], error)) Projection {
+func projectionOf[D projections.Draft](
+	name string, log eventstore.Reader, survey recovery.Survey, kind recovery.Kind,
+	open func(context.Context) (rebuildable[D], error),
+) Projection {
 	return Projection{
 		Name: name,
 		Status: func(ctx context.Context) (projections.Status, error) {
+			if err := survey.Find(kind).Err; errors.Is(err, recovery.ErrUnreachable) {
+				return projections.Status{}, err
+			}
 			ctx, cancel := context.WithTimeout(ctx, 5*probeTimeout)
 			defer cancel()
 			model, err := open(ctx)
@@ -50,6 +57,10 @@ func projectionOf[D projections.Draft](name string, log eventstore.Reader, open 
 			return projections.StatusOf(ctx, log, model)
 		},
 		Rebuild: func(ctx context.Context, report func(projections.RebuildProgress)) error {
+			// After a rewind, the read models are the last copy of what the log has lost.
+			if err := cmp.Or(survey.Problem(recovery.ErrRewound), survey.Find(kind).Err); err != nil {
+				return err
+			}
 			model, err := open(ctx)
 			if err != nil {
 				return err
@@ -67,11 +78,12 @@ func projectionOf[D projections.Draft](name string, log eventstore.Reader, open 
 func WithProjections(ctx context.Context, settings Settings, logger *slog.Logger, use func([]Projection) error) (err error) {
 	var opened closers
 	defer func() { err = errors.Join(err, opened.close()) }()
-	log, epoch, err := openExistingLog(ctx, settings, logger, &opened)
+	checked, survey, err := openExistingLog(ctx, settings, settings.withEveryRole().storeKinds(), logger, &opened)
 	if err != nil {
 		return err
 	}
-	all := []Projection{projectionOf(dashboardName, log, func(ctx context.Context) (rebuildable[*dashboard.Draft], error) {
+	log, epoch := checked.Store, survey.Ledger.Epoch
+	all := []Projection{projectionOf(dashboardName, log, survey, recovery.Dashboard, func(ctx context.Context) (rebuildable[*dashboard.Draft], error) {
 		if _, err := os.Stat(settings.DataDir); settings.Postgres == "" && err != nil {
 			return nil, fmt.Errorf("pass the same --postgres or --data-dir as to serve: %w", err)
 		}
@@ -80,7 +92,7 @@ func WithProjections(ctx context.Context, settings Settings, logger *slog.Logger
 			opened.add(tables)
 		}
 		return tables, err
-	}), projectionOf(auditName, log, func(ctx context.Context) (rebuildable[*audit.Draft], error) {
+	}), projectionOf(auditName, log, survey, recovery.AuditTree, func(ctx context.Context) (rebuildable[*audit.Draft], error) {
 		tree, err := openTree(ctx, settings, epoch)
 		if err == nil {
 			opened.add(tree)
@@ -88,12 +100,12 @@ func WithProjections(ctx context.Context, settings Settings, logger *slog.Logger
 		return tree, err
 	})}
 	if settings.Redis != "" {
-		client, err := openRedis("--redis", settings.Redis, logger)
+		client, err := openRedis("--redis", settings.Redis, nil, logger)
 		if err != nil {
 			return err
 		}
 		opened.add(client)
-		all = append(all, projectionOf(resolutionName, log, func(context.Context) (rebuildable[*redismodel.Draft], error) {
+		all = append(all, projectionOf(resolutionName, log, survey, recovery.Resolution, func(context.Context) (rebuildable[*redismodel.Draft], error) {
 			return redismodel.New(client, epoch, log), nil
 		}))
 	}
@@ -103,26 +115,9 @@ func WithProjections(ctx context.Context, settings Settings, logger *slog.Logger
 			return fmt.Errorf("--clickhouse: %w", err)
 		}
 		opened.add(db)
-		all = append(all, projectionOf(analyticsName, log, func(context.Context) (rebuildable[clickhouse.Draft], error) {
+		all = append(all, projectionOf(analyticsName, log, survey, recovery.ClickStore, func(context.Context) (rebuildable[clickhouse.Draft], error) {
 			return db.Links(epoch, log, false), nil
 		}))
 	}
 	return use(all)
-}
-
-// openExistingLog never starts a log: pointed at the wrong place, it says so.
-func openExistingLog(ctx context.Context, settings Settings, logger *slog.Logger, opened *closers) (eventstore.Store, domain.Epoch, error) {
-	if _, err := os.Stat(settings.logFile()); settings.EventStore == "" && err != nil {
-		return nil, "", fmt.Errorf("found no log; pass the same --data-dir or --event-store as to serve: %w", err)
-	}
-	log, err := openLog(ctx, settings, logger)
-	if err != nil {
-		return nil, "", err
-	}
-	opened.add(log)
-	ledger, _, err := eventstore.LoadLast[domain.LogStarted](ctx, log, eventstore.EpochStream)
-	if err == nil && ledger.Epoch == "" {
-		err = errors.New("the event store holds no log yet; `linkledger serve` starts one")
-	}
-	return log, ledger.Epoch, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/internal/reconcile"
+	"linkledger/internal/recovery"
 	"linkledger/readmodels/dashboard"
 	redismodel "linkledger/readmodels/resolution/redis"
 )
@@ -17,10 +18,11 @@ import (
 func Reconcile(ctx context.Context, settings Settings, logger *slog.Logger, progress func(links int)) (results []reconcile.Result, err error) {
 	var opened closers
 	defer func() { err = errors.Join(err, opened.close()) }()
-	log, epoch, err := openExistingLog(ctx, settings, logger, &opened)
+	checked, survey, err := openExistingLog(ctx, settings, []recovery.Kind{recovery.Dashboard, recovery.Resolution}, logger, &opened)
 	if err != nil {
 		return nil, err
 	}
+	log, epoch := checked.Store, survey.Ledger.Epoch
 	if tables, err := openDashboardToCheck(ctx, settings, epoch, logger); err != nil {
 		results = append(results, reconcile.Failed(dashboardName, err))
 	} else {
@@ -30,7 +32,7 @@ func Reconcile(ctx context.Context, settings Settings, logger *slog.Logger, prog
 	if settings.Redis == "" {
 		return results, nil
 	}
-	client, err := openRedis("--redis", settings.Redis, logger)
+	client, err := openRedis("--redis", settings.Redis, nil, logger)
 	if err != nil {
 		return append(results, reconcile.Failed(resolutionName, err)), nil
 	}

@@ -8,12 +8,15 @@ import (
 	"net/url"
 	"time"
 
+	"linkledger/internal/recovery"
+
 	goredis "github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
 // openRedis makes a client without connecting: a process starts, and serves, while Redis is down.
-func openRedis(flag, address string, logger *slog.Logger) (*goredis.Client, error) {
+// Each new connection must pass admit, unless that is nil.
+func openRedis(flag, address string, admit func(context.Context) error, logger *slog.Logger) (*goredis.Client, error) {
 	options, err := goredis.ParseURL(address)
 	if errors.As(err, new(*url.Error)) {
 		return nil, fmt.Errorf("%s is not a URL such as redis://127.0.0.1:6379/0", flag) // The error itself would show the password.
@@ -26,8 +29,20 @@ func openRedis(flag, address string, logger *slog.Logger) (*goredis.Client, erro
 	if options.DialTimeout == 0 {
 		options.DialTimeout = time.Second
 	}
+	if admit != nil {
+		options.OnConnect = func(ctx context.Context, _ *goredis.Conn) error { return admit(ctx) }
+	}
 	goredis.SetLogger(redisLogger{logger})
 	return goredis.NewClient(options), nil
+}
+
+// openRedis gives a client of --redis that lasts as long as the process.
+func (p *process) openRedis() (*goredis.Client, error) {
+	client, err := openRedis("--redis", p.settings.Redis, p.monitor.Admission(recovery.Resolution), p.logger)
+	if err == nil {
+		p.opened.add(client)
+	}
+	return client, err
 }
 
 // redisLogger keeps the client's line for every failed dial out of the normal log. Its callers report outages once.

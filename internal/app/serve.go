@@ -3,22 +3,20 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
-	"strconv"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"linkledger/domain"
-	"linkledger/internal/deadlines"
+	"linkledger/internal/metrics"
+	"linkledger/internal/recovery"
 )
 
-// drainTimeout is how long a shutdown waits for requests that are under way.
-const drainTimeout = 20 * time.Second
+// retryInterval is how often a server that is refusing the log looks whether it has been mended.
+const retryInterval = 500 * time.Millisecond
 
 // Started is what a process knows once it is serving.
 type Started struct {
@@ -28,23 +26,35 @@ type Started struct {
 	MetricsAddress string
 	// NewAdminKey is set on the one start that made it.
 	NewAdminKey domain.APIKey
+	// NotServed says why it is answering 503 in place of serving the log, if it is.
+	NotServed error
 }
 
-// Serve runs a process until the context ends, then lets requests finish and closes the stores.
+// A server is one run of serve. It keeps its ports for the whole run, and has a process behind them for as long as
+// the log can be served. After a rewind it drops that process, with every cache and job, and later assembles another.
+type server struct {
+	settings      Settings
+	logger        *slog.Logger
+	started       Started
+	site, metrics switchable
+	// process is nil while the log is not served.
+	process *process
+	// remembered holds the last process's mark, once there has been one.
+	remembered []recovery.Store
+}
+
+// Serve runs until the context ends, then lets requests finish and closes the stores.
 func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce func(Started)) (err error) {
 	if err := settings.check(); err != nil {
 		return err
 	}
 	makeDatabasesPrivate(ctx, settings.DataDir, logger)
-	p := newProcess(settings, logger)
-	defer func() { err = errors.Join(err, p.opened.close()) }()
-	if settings.usesSQLite() {
-		lock, err := lockDataDir(settings.DataDir)
-		if err != nil {
-			return err
-		}
-		p.opened.add(lock)
+	var opened closers
+	defer func() { err = errors.Join(err, opened.close()) }()
+	if err := lockDataDirIfUsed(settings, &opened); err != nil {
+		return err
 	}
+	s := &server{settings: settings, logger: logger}
 
 	// Listening comes before the stores, so that a busy port cannot use up the one showing of the admin key.
 	listener, err := listen("--listen", settings.Listen)
@@ -53,86 +63,98 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	}
 	// Serving closes a listener too, so this is for a start that fails.
 	defer func() { _ = listener.Close() }()
-	p.started.Address = localAddress(listener)
-	sites := map[*net.TCPListener]http.Handler{listener: settings.proxies().WarnOfUntrusted(&p.router, logger)}
+	s.started.Address = localAddress(listener)
+	sites := map[*net.TCPListener]http.Handler{listener: settings.proxies().WarnOfUntrusted(&s.site, logger)}
 	if settings.MetricsListen != "" {
-		metrics, err := listen("--metrics-listen", settings.MetricsListen)
+		metricsListener, err := listen("--metrics-listen", settings.MetricsListen)
 		if err != nil {
 			return err
 		}
-		defer func() { _ = metrics.Close() }()
-		sites[metrics], p.started.MetricsAddress = p.metrics.Handler(), localAddress(metrics)
-	}
-	if err := p.assemble(ctx); err != nil {
-		return err
+		defer func() { _ = metricsListener.Close() }()
+		sites[metricsListener] = &s.metrics
+		s.started.MetricsAddress = localAddress(metricsListener)
 	}
 
-	// Jobs outlive the context, because requests that are finishing still wait for projections.
-	jobCtx, stopJobs := context.WithCancel(context.WithoutCancel(ctx))
-	var jobs sync.WaitGroup
-	defer jobs.Wait()
-	defer stopJobs()
-	for _, job := range p.jobs {
-		jobs.Go(func() { job(jobCtx) })
-	}
-	if p.recorder != nil {
-		flushClicks := p.runRecorder(jobCtx)
-		defer func() { err = errors.Join(err, flushClicks()) }()
+	// A log that may yet be mended is waited for. Anything else is a mistake in the settings.
+	err = s.startProcess(ctx)
+	if err != nil && !errors.Is(err, recovery.ErrRewound) && !errors.Is(err, recovery.ErrUnfinishedRestore) {
+		return err
 	}
 	servers, ctx := errgroup.WithContext(ctx)
 	for listener, handler := range sites {
 		servers.Go(func() error { return serveHTTP(ctx, listener, handler, logger) })
 	}
-	announce(p.started)
+	announce(s.started)
+	s.supervise(ctx)
 	err = servers.Wait()
 	logger.Info("stopped serving")
+	if s.process != nil {
+		err = errors.Join(err, s.process.stop(ctx))
+	}
 	return err
 }
 
-func listen(flag, address string) (listener *net.TCPListener, err error) {
-	resolved, err := net.ResolveTCPAddr("tcp", address)
-	if err == nil {
-		listener, err = net.ListenTCP("tcp", resolved)
+// startProcess puts a process behind the ports, or else 503s.
+func (s *server) startProcess(ctx context.Context) error {
+	p := newProcess(s.settings, s.started, s.remembered, s.logger)
+	if err := p.assemble(ctx); err != nil {
+		s.refuse(ctx, p, err)
+		return errors.Join(err, p.opened.close())
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot use %s %s: %w", flag, address, err)
+	p.start(ctx)
+	s.site.set(&p.router)
+	s.metrics.set(p.metrics.Handler())
+	if s.started.NotServed != nil {
+		s.logger.InfoContext(ctx, "serving the log again", "epoch", p.ledger.Epoch)
 	}
-	return listener, nil
-}
-
-func localAddress(listener net.Listener) string {
-	if address, ok := listener.Addr().(*net.TCPAddr); ok && address.IP.IsUnspecified() {
-		return "http://127.0.0.1:" + strconv.Itoa(address.Port)
-	}
-	return "http://" + listener.Addr().String()
-}
-
-func serveHTTP(ctx context.Context, sockets *net.TCPListener, handler http.Handler, logger *slog.Logger) error {
-	listener := deadlines.Wrap(sockets, time.Second)
-	sweeping, stopSweeping := context.WithCancel(context.WithoutCancel(ctx))
-	defer stopSweeping()
-	go listener.Sweep(sweeping)
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       30 * time.Second,
-		WriteTimeout:      60 * time.Second,
-		IdleTimeout:       120 * time.Second,
-		MaxHeaderBytes:    32 << 10,
-		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
-	defer cancel()
-	if err := server.Shutdown(ctx); err != nil {
-		logger.WarnContext(ctx, "cutting off requests that did not finish in time")
-		return server.Close()
-	}
+	s.process = p
+	s.started = p.started
+	s.started.NotServed = nil
 	return nil
+}
+
+// refuse puts 503s behind the ports, in place of a process that has ended or could not start.
+func (s *server) refuse(ctx context.Context, p *process, cause error) {
+	refusing := metrics.New()
+	refusing.WatchLog(false)
+	s.site.set(p.router.NotServed())
+	s.metrics.set(refusing.Handler())
+	s.started.BaseURL = p.started.BaseURL
+
+	// The first start reports a fatal cause by exiting with it.
+	reported := s.started.NotServed != nil && s.started.NotServed.Error() == cause.Error()
+	waiting := errors.Is(cause, recovery.ErrRewound) || errors.Is(cause, recovery.ErrUnfinishedRestore)
+	if !reported && ctx.Err() == nil && (waiting || s.remembered != nil || s.started.NotServed != nil) {
+		s.logger.ErrorContext(ctx, "not serving the log; every request gets 503", "error", cause)
+	}
+	s.started.NotServed = cause
+}
+
+// supervise replaces the process whenever its guard stops it, until the context ends.
+func (s *server) supervise(ctx context.Context) {
+	for ctx.Err() == nil {
+		if s.process == nil {
+			select {
+			case <-time.After(retryInterval):
+				_ = s.startProcess(ctx) // It has logged why not.
+			case <-ctx.Done():
+			}
+			continue
+		}
+		select {
+		case <-s.process.guard.Stopped():
+			s.dropProcess(ctx)
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (s *server) dropProcess(ctx context.Context) {
+	p := s.process
+	s.process = nil
+	s.remembered = []recovery.Store{recovery.Memory(recovery.LabelOf(p.ledger), p.guard.Mark())}
+	s.refuse(ctx, p, p.guard.Cause())
+	if err := p.stop(ctx); err != nil {
+		s.logger.ErrorContext(ctx, "the stores did not close cleanly", "error", err)
+	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"linkledger/audit"
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/eventstore/esdb"
@@ -57,6 +58,18 @@ func lockDataDir(dir string) (io.Closer, error) {
 	return lock, nil
 }
 
+// lockDataDirIfUsed takes the lock only if the settings keep a store in the folder.
+func lockDataDirIfUsed(s Settings, opened *closers) error {
+	if !s.usesSQLite() {
+		return nil
+	}
+	lock, err := lockDataDir(s.DataDir)
+	if err == nil {
+		opened.add(lock)
+	}
+	return err
+}
+
 func (s Settings) logFile() string { return filepath.Join(s.DataDir, "events.db") }
 
 // openLog connects to the event store that the settings name.
@@ -82,6 +95,12 @@ func openDashboard(ctx context.Context, s Settings, epoch domain.Epoch, logger *
 	})
 }
 
+// isUnavailable reports whether a store gave no answer.
+func isUnavailable(err error) bool {
+	return errors.Is(err, eventstore.ErrUnavailable) || errors.Is(err, dashboard.ErrUnavailable) ||
+		errors.Is(err, audit.ErrUnavailable) || errors.Is(err, side.ErrUnavailable)
+}
+
 // patiently tries again while a store is not answering, since services and processes may start in any order.
 func patiently[T any](ctx context.Context, flag string, logger *slog.Logger, try func(context.Context) (T, error)) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, startPatience)
@@ -92,7 +111,7 @@ func patiently[T any](ctx context.Context, flag string, logger *slog.Logger, try
 		if err == nil {
 			return result, nil
 		}
-		if !errors.Is(err, eventstore.ErrUnavailable) && !errors.Is(err, dashboard.ErrUnavailable) && !errors.Is(err, side.ErrUnavailable) {
+		if !isUnavailable(err) {
 			return result, fmt.Errorf("%s: %w", flag, err)
 		}
 		if first == nil {

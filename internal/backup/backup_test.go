@@ -21,6 +21,7 @@ import (
 	sqliteclicks "linkledger/clicks/sqlite"
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/recovery"
 	"linkledger/internal/side"
 	"linkledger/internal/testlog"
 	"linkledger/internal/testservices"
@@ -107,7 +108,7 @@ func expectClicks(t *testing.T, store clicks.Store) {
 func expectRestored(t *testing.T, from, into stores, file *File) {
 	t.Helper()
 	want, got := from.log.All(eventstore.Position{}), into.log.All(eventstore.Position{})
-	if len(got) != len(want)+2 || !slices.EqualFunc(want, got[:len(want)], sameBytes) {
+	if len(got) != len(want)+3 || !slices.EqualFunc(want, got[:len(want)], sameBytes) {
 		t.Fatalf("%d events were restored as %d, or changed", len(want), len(got))
 	}
 	started, _, err := eventstore.LoadLast[domain.LogStarted](t.Context(), into.log, eventstore.EpochStream)
@@ -120,8 +121,12 @@ func expectRestored(t *testing.T, from, into stores, file *File) {
 	if contact, err := into.side.Get(t.Context(), "contact/r1"); contact != "tipster" {
 		t.Errorf("the contact is %q, %v", contact, err)
 	}
+	deliveries, err := eventstore.Load[domain.Deliveries](t.Context(), into.log, eventstore.DeliveryStream)
+	if !deliveries.Paused() {
+		t.Errorf("deliveries are not paused: %v", err)
+	}
 	expectClicks(t, into.clicks)
-	check(t, CheckFinished(t.Context(), into.side))
+	check(t, checkFinished(t.Context(), into.log, into.side))
 }
 
 func TestTheMarginGrowsWithAgeAndTimeNeverGoesBack(t *testing.T) {
@@ -133,7 +138,7 @@ func TestTheMarginGrowsWithAgeAndTimeNeverGoesBack(t *testing.T) {
 		check(t, err)
 		expectRestored(t, from, into, file)
 		block, last, err := eventstore.LoadLast[domain.IDBlockReserved](t.Context(), into.log, eventstore.IDStream)
-		if block.First != 10_000 || block.Count != want || last.Time.Before(file.ledger.lastIDs.Time) {
+		if block.First != 10_000 || block.Count != want || last.Time.Before(file.newest[eventstore.IDStream].Time) {
 			t.Errorf("at an age of %s the margin is %v at %s, %v", age, block, last.Time, err)
 		}
 	}
@@ -162,8 +167,9 @@ func (failingClicks) Add(context.Context, []clicks.Click) (int, error) { return 
 func interrupted(t *testing.T, file *File, appends int) stores {
 	t.Helper()
 	into := empty(t)
-	_, err := file.Restore(t.Context(), Target{&failingLog{into.log, appends}, into.side, failingClicks{into.clicks}}, time.Now(), nil)
-	if !errors.Is(err, errInterrupted) || !errors.Is(CheckFinished(t.Context(), into.side), ErrUnfinished) {
+	failing := Target{Log: &failingLog{into.log, appends}, Side: into.side, Clicks: failingClicks{into.clicks}}
+	_, err := file.Restore(t.Context(), failing, time.Now(), nil)
+	if !errors.Is(err, errInterrupted) || !errors.Is(checkFinished(t.Context(), into.log, into.side), recovery.ErrUnfinishedRestore) {
 		t.Fatalf("the restore ended with %v, or left no marker", err)
 	}
 	return into
@@ -172,9 +178,9 @@ func interrupted(t *testing.T, file *File, appends int) stores {
 func TestRestoreResumes(t *testing.T) {
 	from := filled(t)
 	file := backUp(t, from)
-	for appends := range 8 {
+	for appends := range 9 {
 		into := interrupted(t, file, appends)
-		if _, err := Write(t.Context(), io.Discard, into.source(), time.Now(), nil); !errors.Is(err, ErrUnfinished) {
+		if _, err := Write(t.Context(), io.Discard, into.source(), time.Now(), nil); !errors.Is(err, recovery.ErrUnfinishedRestore) {
 			t.Errorf("a backup of half a restore gave %v", err)
 		}
 		_, err := file.Restore(t.Context(), into.target(), time.Now().Add(time.Hour), nil)
@@ -183,21 +189,32 @@ func TestRestoreResumes(t *testing.T) {
 	}
 }
 
+func TestARestoreThatIsMarkedOnlyInTheSideTableResumes(t *testing.T) {
+	from := filled(t)
+	file := backUp(t, from)
+	into := interrupted(t, file, 3)
+	check(t, into.log.MarkRestore(t.Context(), ""))
+	check(t, into.side.Put(t.Context(), side.UnfinishedRestoreKey, file.SHA256))
+	_, err := file.Restore(t.Context(), into.target(), time.Now(), nil)
+	check(t, err)
+	expectRestored(t, from, into, file)
+}
+
 func TestRestoreRefusesOtherData(t *testing.T) {
 	from := filled(t)
 	file := backUp(t, from)
 	cases := map[string]stores{"the source": from, "another backup": interrupted(t, backUp(t, filled(t)), 2)}
-	for _, appends := range []int{0, 3, 5, 7} {
+	for _, appends := range []int{0, 3, 5, 8} {
 		into := interrupted(t, file, appends)
 		into.log.Write("other", testlog.Created("other"))
 		cases[fmt.Sprint("a stranger after ", appends)] = into
 	}
 	for name, into := range cases {
-		before, marked := len(into.log.All(eventstore.Position{})), CheckFinished(t.Context(), into.side)
+		before, marked := len(into.log.All(eventstore.Position{})), checkFinished(t.Context(), into.log, into.side)
 		if _, err := file.Restore(t.Context(), into.target(), time.Now(), nil); !errors.Is(err, ErrOtherData) {
 			t.Errorf("%s: %v", name, err)
 		}
-		if len(into.log.All(eventstore.Position{})) != before || !errors.Is(CheckFinished(t.Context(), into.side), marked) {
+		if len(into.log.All(eventstore.Position{})) != before || !errors.Is(checkFinished(t.Context(), into.log, into.side), marked) {
 			t.Errorf("%s was changed", name)
 		}
 	}

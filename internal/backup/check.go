@@ -6,21 +6,25 @@ import (
 	"fmt"
 	"io"
 
+	"linkledger/domain"
 	"linkledger/eventstore"
 )
 
 // A File is a backup that has been read to its end and found whole.
 type File struct {
 	Summary
+	// Ledger is that of the backup's log.
+	Ledger domain.Ledger
+
 	content io.ReaderAt
 	size    int64
-	ledger  ledger
+	// newest is the last event of each stream that a restore adds to.
+	newest map[eventstore.Stream]eventstore.Event
 }
 
 // Check reads a whole backup. The content must stay open for as long as the File is used.
 func Check(ctx context.Context, content io.ReaderAt, size int64, report Report) (*File, error) {
-	f := &File{content: content, size: size}
-	newest := map[eventstore.Stream]eventstore.Record{}
+	f := &File{content: content, size: size, newest: map[eventstore.Stream]eventstore.Event{}}
 	var err error
 	f.Summary, err = f.each(ctx, Checking, report, func(l line) error {
 		if l.Event == nil {
@@ -30,18 +34,33 @@ func Check(ctx context.Context, content io.ReaderAt, size int64, report Report) 
 		if err := eventstore.CheckAppend(record.Stream, record.Revision-1, []eventstore.Record{record}); err != nil {
 			return fmt.Errorf("%w: %w", ErrDamaged, err)
 		}
-		if record.Stream == eventstore.EpochStream || record.Stream == eventstore.IDStream {
-			newest[record.Stream] = record
-		}
-		return nil
+		return f.note(record)
 	})
 	if err != nil {
 		return nil, err
 	}
-	if f.ledger, err = ledgerOf(newest); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	if !f.Ledger.Exists() {
+		return nil, fmt.Errorf("%w: its log was never started", ErrDamaged)
 	}
 	return f, nil
+}
+
+// note keeps what a restore needs to know of the streams that it adds to.
+func (f *File) note(record eventstore.Record) error {
+	switch record.Stream {
+	case eventstore.EpochStream, eventstore.IDStream, eventstore.DeliveryStream:
+	default:
+		return nil
+	}
+	event, err := eventstore.Decode(record)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	f.newest[record.Stream] = event
+	if record.Stream == eventstore.EpochStream {
+		f.Ledger = f.Ledger.Evolve(event.Fact())
+	}
+	return nil
 }
 
 // each visits the lines between the header and the trailer.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"linkledger/domain"
 	"linkledger/eventstore"
 )
 
@@ -76,12 +77,19 @@ func (l *logFiller) finish(ctx context.Context, closing []eventstore.Record) err
 	}
 	all := pager{log: l.log}
 	for count := int64(0); ; count++ {
-		_, found, err := all.next(ctx)
+		record, found, err := all.next(ctx)
 		switch {
-		case err != nil || !found && count == l.count:
+		case err != nil || !found && count >= l.count:
 			return err
-		case !found:
-			return fmt.Errorf("%w: it has %d events and should have %d; stop whatever writes to it, and restore into an empty one", ErrOtherData, count, l.count)
+		case !found || count >= l.count && !isMending(record):
+			return fmt.Errorf("%w: it should have the %d events of the backup and its restore, and no other; "+
+				"stop whatever writes to it, and restore into an empty one", ErrOtherData, l.count)
 		}
 	}
+}
+
+// isMending reports whether a record comes from an interrupted take-over, which follows the closing events.
+func isMending(record eventstore.Record) bool {
+	envelope, err := eventstore.DecodeEnvelope(record)
+	return err == nil && envelope.Actor == domain.JobRecover.Actor()
 }

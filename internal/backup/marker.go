@@ -1,55 +1,81 @@
 package backup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
+	"linkledger/eventstore"
+	"linkledger/internal/recovery"
 	"linkledger/internal/side"
 )
 
-// markerKey holds the digest of the backup that is being restored.
-const markerKey = "restore/unfinished"
+// ErrOtherData means that a restore was refused because of what the log holds.
+var ErrOtherData = errors.New("the event store holds other data")
 
-var (
-	// ErrUnfinished means that the stores hold only part of a backup.
-	ErrUnfinished = errors.New("a restore into these stores has not finished; run `linkledger restore` again with the same file")
-	// ErrOtherData means that a restore was refused because of what the log holds.
-	ErrOtherData = errors.New("the event store holds other data")
-)
-
-// CheckFinished fails with ErrUnfinished from the start of a restore until its end. The table may be nil.
-func CheckFinished(ctx context.Context, table *side.Table) error {
-	digest, err := marker(ctx, table)
-	if digest != "" {
-		return ErrUnfinished
-	}
-	return err
-}
-
-func marker(ctx context.Context, table *side.Table) (string, error) {
+// markInSideTable gives the backup of an unfinished restore that a table, which may be nil, is marked with.
+// The event store holds that mark itself, but format version 1 kept it there.
+func markInSideTable(ctx context.Context, table *side.Table) (eventstore.BackupDigest, error) {
 	if table == nil {
 		return "", nil
 	}
-	return table.Get(ctx, markerKey)
+	digest, err := table.Get(ctx, side.UnfinishedRestoreKey)
+	return eventstore.BackupDigest(digest), err
 }
 
-// claim marks an empty log as being restored, or finds that a log with events is marked for this backup.
-func (f *File) claim(ctx context.Context, into Target) (resumed bool, err error) {
-	digest, err := marker(ctx, into.Side)
+// checkFinished fails from the start of a restore until its end.
+func checkFinished(ctx context.Context, log eventstore.Store, table *side.Table) error {
+	inLog, logErr := log.UnfinishedRestore(ctx)
+	inTable, tableErr := markInSideTable(ctx, table)
+	if inLog != "" || inTable != "" {
+		return recovery.ErrUnfinishedRestore
+	}
+	return errors.Join(logErr, tableErr)
+}
+
+// CheckTarget fails with ErrOtherData unless a log is empty, or is part of an unfinished restore of this backup,
+// which it reports. It changes nothing.
+func (f *File) CheckTarget(
+	ctx context.Context, log eventstore.Store, inSideTable eventstore.BackupDigest,
+) (resumed bool, err error) {
+	digest, err := log.UnfinishedRestore(ctx)
 	if err != nil {
 		return false, err
 	}
-	_, resumed, err = (&pager{log: into.Log}).next(ctx)
+	digest = cmp.Or(digest, inSideTable)
+	head, err := log.Head(ctx)
 	switch {
-	case err != nil:
+	case err != nil || head == eventstore.Position{}:
 		return false, err
-	case !resumed && into.Side != nil:
-		return false, into.Side.Put(ctx, markerKey, f.SHA256)
-	case resumed && digest == "":
+	case digest == "":
 		return false, fmt.Errorf("%w, and nothing was changed; restore into an empty one", ErrOtherData)
-	case resumed && digest != f.SHA256:
-		return false, fmt.Errorf("%w: part of another backup, whose SHA-256 is %s; finish restoring that, or use an empty store", ErrOtherData, digest)
+	case digest != eventstore.BackupDigest(f.SHA256):
+		return false, fmt.Errorf("%w: part of another backup, whose SHA-256 is %s; "+
+			"finish restoring that, or use an empty store", ErrOtherData, digest)
 	}
-	return resumed, nil
+	return true, nil
+}
+
+// claim marks the log as being restored, so that no process serves it or starts a log in it.
+func (f *File) claim(ctx context.Context, into Target) (resumed bool, err error) {
+	inSideTable, err := markInSideTable(ctx, into.Side)
+	if err != nil {
+		return false, err
+	}
+	resumed, err = f.CheckTarget(ctx, into.Log, inSideTable)
+	if err != nil {
+		return false, err
+	}
+	return resumed, into.Log.MarkRestore(ctx, eventstore.BackupDigest(f.SHA256))
+}
+
+// release ends the claim.
+func release(ctx context.Context, into Target) error {
+	if into.Side != nil {
+		if err := into.Side.Delete(ctx, side.UnfinishedRestoreKey); err != nil {
+			return err
+		}
+	}
+	return into.Log.MarkRestore(ctx, "")
 }

@@ -11,11 +11,14 @@ import (
 	"linkledger/internal/side"
 )
 
-// A Target is what a backup is restored into. Side and Clicks may be nil, but without Side a restore cannot be resumed.
+// A Target is what a backup is restored into. All but Log may be nil.
 type Target struct {
 	Log    eventstore.Store
 	Side   *side.Table
 	Clicks clicks.Importer
+	// AfterLog runs once the log is whole and in its new epoch, before any other store is written.
+	// Nothing serves the log until it has succeeded, and it runs again if the restore is resumed.
+	AfterLog func(context.Context) error
 }
 
 // Restored says what a restore did, besides copying.
@@ -90,7 +93,10 @@ func (r *restore) closeLog(ctx context.Context) error {
 	}
 	started, _, err := eventstore.LoadLast[domain.LogStarted](ctx, r.Log, eventstore.EpochStream)
 	r.result.NewEpoch, r.result.SkippedIDs = started.Epoch, margin.Count
-	return err
+	if err != nil || r.AfterLog == nil {
+		return err
+	}
+	return r.AfterLog(ctx)
 }
 
 // carry gives a reactor its place in the new epoch, so that it does not repeat its effects.
@@ -109,8 +115,5 @@ func (r *restore) finish(ctx context.Context) error {
 			return err
 		}
 	}
-	if r.Side == nil {
-		return nil
-	}
-	return r.Side.Delete(ctx, markerKey)
+	return release(ctx, r.Target)
 }

@@ -22,14 +22,14 @@ import (
 
 // A Source is what a backup is taken from. It may be in use. Side and Clicks may be nil.
 type Source struct {
-	Log    eventstore.Reader
+	Log    eventstore.Store
 	Side   *side.Table
 	Clicks clicks.Exporter
 }
 
 // Write writes a backup, dated now.
 func Write(ctx context.Context, out io.Writer, from Source, now time.Time, report Report) (Summary, error) {
-	if err := CheckFinished(ctx, from.Side); err != nil {
+	if err := checkFinished(ctx, from.Log, from.Side); err != nil {
 		return Summary{}, err
 	}
 	ledger, _, err := eventstore.LoadLast[domain.LogStarted](ctx, from.Log, eventstore.EpochStream)

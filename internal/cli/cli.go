@@ -42,6 +42,7 @@ type commandLine struct {
 	Projections projectionsCommand `cmd:"" help:"Inspect and rebuild read models. Takes the same settings as serve."`
 	Backup      backupCommand      `cmd:"" help:"Write a backup, even while serving. Takes the same settings as serve."`
 	Restore     restoreCommand     `cmd:"" help:"Fill an empty store from a backup. Takes the same settings as serve."`
+	Recover     recoverCommand     `cmd:"" help:"Mend a log that has gone back in time. Takes the same settings as serve."`
 	Clicks      clicksCommand      `cmd:"" help:"Give up the clicks in a store that is no longer used. Takes the same settings as serve."`
 	Poison      poisonCommand      `cmd:"" help:"List and replay click messages that could not be read. Takes the same settings as serve."`
 	Completion  completionCommand  `cmd:"" help:"Print a completion script for bash, zsh or fish."`

@@ -7,11 +7,13 @@ import (
 
 	"linkledger/internal/app"
 	"linkledger/internal/backup"
+	"linkledger/internal/recovery"
 )
 
 type restoreCommand struct {
 	File       string `arg:"" help:"A file that backup wrote."`
-	OnlyClicks bool   `help:"Add only the clicks to the click store, and leave the log alone."`
+	OnlyClicks bool   `help:"Add only the clicks to the click store, and leave the log alone." xor:"mode"`
+	TakeOver   bool   `help:"Use read models that are in use, and recover from them what the backup lacks." xor:"mode"`
 	JSON       bool   `name:"json" help:"Print JSON."`
 
 	app.Settings `embed:""`
@@ -43,29 +45,45 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 
 func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *backup.File) error {
 	bar := stageBar{out: term.log}
-	restored, err := app.Restore(ctx, c.Settings, c.Logger(term.log), file, bar.show)
-	if bar.end(err); err != nil {
+	list := mendedList{term: term, asJSON: c.JSON}
+	request := app.RestoreRequest{File: file, TakeOver: c.TakeOver, Progress: bar.show, List: list.show}
+	restored, err := app.Restore(ctx, c.Settings, c.Logger(term.log), request)
+	bar.end(err)
+	if err != nil {
 		return err
 	}
-	warning := fmt.Sprintf("Whatever happened after %s is gone: later links no longer work and their aliases can be taken again, "+
-		"later blocks are lifted, keys revoked later work again, and contacts erased later are back.", timeText(file.Time))
+	warning := fmt.Sprintf("Whatever happened after %s is gone: later links no longer work and their aliases can be "+
+		"taken again, later blocks are lifted, keys revoked later work again, and contacts erased later are back.",
+		timeText(file.Time))
+	if c.TakeOver {
+		warning = fmt.Sprintf("What happened after %s is back only as far as it is listed, "+
+			"and contacts erased later are back.", timeText(file.Time))
+	}
 	fmt.Fprintln(term.log, "Warning:", warning)
 	if c.JSON {
-		return printJSON(term.out, struct {
+		err = printJSON(term.out, struct {
 			backup.Summary
 			backup.Restored
-			Warning string `json:"warning"`
-		}{file.Summary, restored, warning})
+			Mended         []recovery.Mended `json:"mended,omitempty"`
+			WebhooksPaused bool              `json:"webhooksPaused"`
+			Warning        string            `json:"warning"`
+		}{file.Summary, restored, list.mended, true, warning})
+	} else {
+		fmt.Fprintf(term.out, "Restored %s. The new epoch is %s.\n", countsText(file.Counts), restored.NewEpoch)
+		fmt.Fprintf(term.out, "The next %d generated codes are skipped, in case they were issued after the backup.\n",
+			restored.SkippedIDs)
+		fmt.Fprintf(term.out, "Before you serve, put back %s.\n", c.NotInBackup()[0])
+		fmt.Fprintln(term.out, "Webhooks are paused. Unless this is a drill, run `linkledger webhooks resume` once it serves.")
 	}
-	fmt.Fprintf(term.out, "Restored %s. The new epoch is %s.\n", countsText(file.Counts), restored.NewEpoch)
-	fmt.Fprintf(term.out, "The next %d generated codes are skipped, in case they were issued after the backup.\n", restored.SkippedIDs)
-	fmt.Fprintf(term.out, "Before you serve, put back %s.\n", c.NotInBackup()[0])
-	return nil
+	if err != nil || !c.TakeOver {
+		return err
+	}
+	return rebuildAll(ctx, term, c.Settings)
 }
 
 func (c *restoreCommand) restoreClicks(ctx context.Context, term terminal, file *backup.File) error {
 	bar := stageBar{out: term.log}
-	err := app.RestoreClicks(ctx, c.Settings, file, bar.show)
+	err := app.RestoreClicks(ctx, c.Settings, c.Logger(term.log), file, bar.show)
 	if bar.end(err); err != nil {
 		return err
 	}

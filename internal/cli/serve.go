@@ -23,7 +23,9 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) error {
 		if started.MetricsAddress != "" {
 			banner += "Metrics are at " + started.MetricsAddress + "/metrics\n"
 		}
-		if c.Roles.API {
+		if started.NotServed != nil {
+			banner += "It answers 503, because " + started.NotServed.Error() + ".\n"
+		} else if c.Roles.API {
 			banner += "Console: " + started.Address + "/console/\n" + c.firstSteps(term, started)
 		}
 		fmt.Fprint(term.out, banner)

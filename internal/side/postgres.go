@@ -6,8 +6,9 @@ import (
 	"errors"
 	"time"
 
+	"linkledger/internal/sqldb"
+
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -24,6 +25,26 @@ const postgresSession = "SET default_transaction_isolation = 'read committed'"
 // OpenPostgres connects, and creates or migrates the table. Several processes may do so at once.
 // If waiting for the server could help, the error wraps ErrUnavailable.
 func OpenPostgres(ctx context.Context, url string) (*Table, error) {
+	db, err := newPostgresPool(url)
+	if err != nil {
+		return nil, err
+	}
+	if err := migratePostgres(ctx, db); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return &Table{db: db}, nil
+}
+
+// OpenPostgresLater does not need the server to be up. Each connection waits for ready, which must have called OpenPostgres.
+func OpenPostgresLater(url string, ready func(context.Context) error) (*Table, error) {
+	db, err := newPostgresPool(url, sqldb.BeforeConnect(ready))
+	if err != nil {
+		return nil, err
+	}
+	return &Table{db: db}, nil
+}
+
+func newPostgresPool(url string, options ...stdlib.OptionOpenDB) (*sql.DB, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil {
 		return nil, err
@@ -31,23 +52,19 @@ func OpenPostgres(ctx context.Context, url string) (*Table, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
-	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+	options = append(options, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, postgresSession)
 		return err
 	}))
+	db := stdlib.OpenDB(*config, options...)
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
-	if err := migratePostgres(ctx, db); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return &Table{db: db}, nil
+	return db, nil
 }
 
 func migratePostgres(ctx context.Context, db *sql.DB) error {
 	if err := db.PingContext(ctx); err != nil {
-		// A server that is up and says no, to a password or a database name, will go on saying no.
-		const cannotConnectNow = "57P03"
-		if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code != cannotConnectNow {
+		if sqldb.IsRefusal(err) {
 			return err
 		}
 		return unavailable(err)

@@ -3,7 +3,6 @@ package side
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"linkledger/domain"
@@ -21,18 +20,17 @@ type Reaction func(ctx context.Context, records []eventstore.Record) error
 type Reactor struct {
 	table *Table
 	key   string
-	log   eventstore.Reader
-	start func(context.Context) (eventstore.Position, error)
+	start func(context.Context) (eventstore.Checkpoint, error)
 	chunk int
 	react Reaction
 }
 
 // Reactor makes a Reactor that gives react up to chunk records at a time. With no cursor
-// yet for this name and epoch, it begins after the position that start gives.
+// yet for this name and epoch, it begins after the event that start gives.
 func (t *Table) Reactor(
-	name string, epoch domain.Epoch, log eventstore.Reader, start func(context.Context) (eventstore.Position, error), chunk int, react Reaction,
+	name string, epoch domain.Epoch, start func(context.Context) (eventstore.Checkpoint, error), chunk int, react Reaction,
 ) *Reactor {
-	return &Reactor{table: t, key: cursorKey(name, epoch), log: log, start: start, chunk: chunk, react: react}
+	return &Reactor{table: t, key: cursorKey(name, epoch), start: start, chunk: chunk, react: react}
 }
 
 // Progress implements projections.Model. It stores the first cursor, since start may not give the same answer twice.
@@ -46,7 +44,7 @@ func (r *Reactor) Progress(ctx context.Context) (eventstore.Progress, error) {
 		if err != nil {
 			return eventstore.Progress{}, err
 		}
-		if err = c.releaseAt(ctx, eventstore.Checkpoint{Position: start}); errors.Is(err, eventstore.ErrCheckpointMoved) {
+		if err = c.releaseAt(ctx, start); errors.Is(err, eventstore.ErrCheckpointMoved) {
 			c, err = r.table.cursor(ctx, r.key)
 		}
 		if err != nil {
@@ -92,37 +90,6 @@ func (r *Reactor) Apply(ctx context.Context, from eventstore.Checkpoint, records
 	}
 }
 
-// Halt implements projections.Model. Nothing rebuilds a cursor, so one that the log no longer
-// holds is mended here: it moves to the head, or to the beginning if that is where it started.
-func (r *Reactor) Halt(ctx context.Context, _ string) error {
-	c, err := r.table.cursor(ctx, r.key)
-	if err != nil {
-		return err
-	}
-	head, err := r.log.Head(ctx)
-	if err != nil {
-		return err
-	}
-	if held, err := r.logHolds(ctx, c.Checkpoint, head); held || err != nil {
-		return err
-	}
-	resume, err := r.start(ctx)
-	if err != nil {
-		return err
-	}
-	if resume != (eventstore.Position{}) {
-		resume = head
-	}
-	if err := c.releaseAt(ctx, eventstore.Checkpoint{Position: resume}); !errors.Is(err, eventstore.ErrCheckpointMoved) {
-		return err
-	}
-	return nil
-}
-
-func (r *Reactor) logHolds(ctx context.Context, at eventstore.Checkpoint, head eventstore.Position) (bool, error) {
-	if at.Stream == "" {
-		return !head.Before(at.Position), nil
-	}
-	records, err := r.log.ReadStream(ctx, at.Stream)
-	return slices.ContainsFunc(records, func(record eventstore.Record) bool { return record.Checkpoint() == at }), err
-}
+// Halt implements projections.Model. It keeps nothing: a cursor that the log has lost is evidence of a rewind,
+// so it stays as it is until a recovery carries it into the next epoch.
+func (*Reactor) Halt(context.Context, string) error { return nil }

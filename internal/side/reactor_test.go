@@ -20,7 +20,9 @@ import (
 	"linkledger/projections"
 )
 
-func fromBeginning(context.Context) (eventstore.Position, error) { return eventstore.Position{}, nil }
+func fromBeginning(context.Context) (eventstore.Checkpoint, error) {
+	return eventstore.Checkpoint{}, nil
+}
 
 // effects remembers the links that it was given.
 type effects struct {
@@ -86,12 +88,12 @@ func TestACursorStartsOncePerNameAndEpoch(t *testing.T) {
 	log, table := testlog.New(t), sqliteHome(t).table(t)
 	create(log, "old")
 	var first, otherName, otherEpoch effects
-	awaitHead(t, log, table.Reactor("r", "e1", log, log.Head, 2, first.react))
+	awaitHead(t, log, table.Reactor("r", "e1", log.Newest, 2, first.react))
 	create(log, "a b c")
 	for _, reactor := range []*side.Reactor{
-		table.Reactor("r", "e1", log, log.Head, 2, first.react),
-		table.Reactor("s", "e1", log, fromBeginning, 2, otherName.react),
-		table.Reactor("r", "e2", log, log.Head, 2, otherEpoch.react),
+		table.Reactor("r", "e1", log.Newest, 2, first.react),
+		table.Reactor("s", "e1", fromBeginning, 2, otherName.react),
+		table.Reactor("r", "e2", log.Newest, 2, otherEpoch.react),
 	} {
 		run(t, log, reactor, quiet())
 		awaitHead(t, log, reactor)
@@ -106,7 +108,7 @@ func TestAFailureRepeatsOnlyItsChunk(t *testing.T) {
 	create(log, "a b c d e")
 	var seen effects
 	calls := 0
-	reactor := sqliteHome(t).table(t).Reactor("r", "e", log, fromBeginning, 2, func(ctx context.Context, records []eventstore.Record) error {
+	reactor := sqliteHome(t).table(t).Reactor("r", "e", fromBeginning, 2, func(ctx context.Context, records []eventstore.Record) error {
 		err := seen.react(ctx, records)
 		if calls++; calls == 2 {
 			return errors.New("not now")
@@ -122,7 +124,7 @@ func TestAnIdleLogCausesNoWrites(t *testing.T) {
 	log, h := testlog.New(t), sqliteHome(t)
 	create(log, "a")
 	var polls atomic.Int32
-	reactor := h.table(t).Reactor("r", "e", log, fromBeginning, 1, new(effects).react)
+	reactor := h.table(t).Reactor("r", "e", fromBeginning, 1, new(effects).react)
 	stop := run(t, log, reactor, quiet())
 	awaitHead(t, log, reactor)
 	stop()
@@ -155,7 +157,7 @@ func TestWorkersShareTheWorkQuietly(t *testing.T) {
 		var reactor *side.Reactor
 		var stops []func()
 		for i := range outputs {
-			reactor = h.table(t).Reactor("r", "e", log, fromBeginning, 3, func(ctx context.Context, records []eventstore.Record) error {
+			reactor = h.table(t).Reactor("r", "e", fromBeginning, 3, func(ctx context.Context, records []eventstore.Record) error {
 				if records[0].Stream == "link-c0" {
 					time.Sleep(7 * time.Second) // Longer than a lease that is not renewed, and than a turn.
 				}
@@ -183,48 +185,33 @@ func TestADeadWorkersLeaseIsTakenOver(t *testing.T) {
 	log, h := testlog.New(t), sqliteHome(t)
 	create(log, "a b")
 	dying, dead := h.table(t), make(chan struct{})
-	run(t, log, dying.Reactor("r", "e", log, fromBeginning, 1, func(context.Context, []eventstore.Record) error {
+	run(t, log, dying.Reactor("r", "e", fromBeginning, 1, func(context.Context, []eventstore.Record) error {
 		defer close(dead)
 		return dying.Close() // Now it can neither renew nor release.
 	}), quiet())
 	<-dead
 	var seen effects
-	reactor := h.table(t).Reactor("r", "e", log, fromBeginning, 1, seen.react)
+	reactor := h.table(t).Reactor("r", "e", fromBeginning, 1, seen.react)
 	run(t, log, reactor, quiet())
 	awaitHead(t, log, reactor)
 	seen.expect(t, "a b")
 }
 
-func TestARewoundLogIsRecoveredFrom(t *testing.T) {
-	for _, c := range []struct {
-		name, rewound, want string
-		fromBeginning       bool
-	}{
-		{"shorter", "x", "z", false},
-		{"grown again", "v w x y", "z", false},
-		{"from the beginning", "x", "x z", true},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			log, table := testlog.New(t), sqliteHome(t).table(t)
-			create(log, "a b c")
-			reactor := table.Reactor("r", "e", log, fromBeginning, 1, new(effects).react)
-			stop := run(t, log, reactor, quiet())
-			awaitHead(t, log, reactor)
-			stop()
+func TestACursorThatTheLogHasLostStaysWhereItIs(t *testing.T) {
+	log, table := testlog.New(t), sqliteHome(t).table(t)
+	create(log, "a")
+	var seen effects
+	reactor := table.Reactor("r", "e", log.Newest, 1, seen.react)
+	before, err := reactor.Progress(t.Context())
+	check(t, err)
 
-			log = testlog.New(t)
-			create(log, c.rewound)
-			start := log.Head
-			if c.fromBeginning {
-				start = fromBeginning
-			}
-			var seen effects
-			reactor = table.Reactor("r", "e", log, start, 1, seen.react)
-			run(t, log, reactor, quiet())
-			awaitHead(t, log, reactor)
-			create(log, "z")
-			awaitHead(t, log, reactor)
-			seen.expect(t, c.want)
-		})
+	rewound := testlog.New(t)
+	create(rewound, "x y")
+	runner := projections.NewRunner(rewound, reactor, 10*time.Millisecond, quiet())
+	go runner.Run(t.Context())
+	testlog.Eventually(t, "the reactor halts", runner.Halted)
+	if after, err := reactor.Progress(t.Context()); after != before || err != nil {
+		t.Errorf("the cursor moved from %v to %v, or: %v", before, after, err)
 	}
+	seen.expect(t, "")
 }

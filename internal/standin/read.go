@@ -76,7 +76,8 @@ func locate(all []*event, from *streams.ReadReq_Options_AllOptions) (int, bool, 
 	commit, prepare := from.GetPosition().GetCommitPosition(), from.GetPosition().GetPreparePosition()
 	index, exact := find(all, commit)
 	if commit != prepare || commit != 0 && !exact && index < len(all) {
-		return 0, false, status.Errorf(codes.InvalidArgument, "no record begins at %d/%d", commit, prepare)
+		// The server takes whatever bytes are there for a record, and its failure is not mapped to a status of its own.
+		return 0, false, status.Errorf(codes.Unknown, "no record begins at %d/%d", commit, prepare)
 	}
 	return index, exact, nil
 }

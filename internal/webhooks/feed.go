@@ -27,23 +27,23 @@ func newFeed(log eventstore.Reader, table *side.Table, epoch domain.Epoch, hook 
 	name := "webhook-" + string(hook.WebhookID)
 	f := &feed{log: log, hook: hook, failures: failures{table: table, key: "failure/" + name + "/" + string(epoch)}, deliver: deliver}
 	// One record at a time, so that a failure repeats no earlier delivery.
-	f.Reactor = table.Reactor(name, epoch, log, f.added, 1, func(ctx context.Context, records []eventstore.Record) error {
+	f.Reactor = table.Reactor(name, epoch, f.added, 1, func(ctx context.Context, records []eventstore.Record) error {
 		return f.send(ctx, records[0])
 	})
 	return f
 }
 
-// added gives the position of the webhook's WebhookAdded.
-func (f *feed) added(ctx context.Context) (eventstore.Position, error) {
+// added gives the webhook's WebhookAdded.
+func (f *feed) added(ctx context.Context) (eventstore.Checkpoint, error) {
 	records, err := f.log.ReadStream(ctx, eventstore.WebhookStream)
 	if err != nil {
-		return eventstore.Position{}, err
+		return eventstore.Checkpoint{}, err
 	}
 	i := slices.IndexFunc(records, func(record eventstore.Record) bool { return record.Revision == f.hook.Revision })
 	if i < 0 {
-		return eventstore.Position{}, domain.ErrWebhookNotFound
+		return eventstore.Checkpoint{}, domain.ErrWebhookNotFound
 	}
-	return records[i].Position, nil
+	return records[i].Checkpoint(), nil
 }
 
 // Progress fails during a back-off, which keeps the runner from reading the log for nothing.

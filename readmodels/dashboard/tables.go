@@ -59,9 +59,14 @@ type Tables struct {
 	suffix string
 }
 
+// New gives the live tables of a log, without touching the database. Open must have been called on it before their use.
+func New(db *sql.DB, dialect Dialect, epoch domain.Epoch) *Tables {
+	return &Tables{db: db, dialect: dialect, source: fmt.Sprintf("%s/%d", epoch, layout)}
+}
+
 // Open gives the live tables of a log, creating them if they are missing. It takes over the database handle.
 func Open(ctx context.Context, db *sql.DB, dialect Dialect, epoch domain.Epoch) (*Tables, error) {
-	t := &Tables{db: db, dialect: dialect, source: fmt.Sprintf("%s/%d", epoch, layout)}
+	t := New(db, dialect, epoch)
 	if err := t.changeSchema(ctx, t.createIfMissing); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -82,7 +87,7 @@ func (t *Tables) Progress(ctx context.Context) (eventstore.Progress, error) {
 	err := t.db.QueryRowContext(ctx, "SELECT checkpoint, halted FROM dashboard_progress WHERE suffix = $1 AND source = $2", t.suffix, t.source).
 		Scan(&checkpoint, &progress.Halted)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = errors.New("its tables come from another log or release; starting a worker, or `projections rebuild dashboard`, replaces them")
+		err = errors.New("its tables come from an earlier epoch or release; starting a worker, or `projections rebuild dashboard`, replaces them")
 	}
 	if err == nil {
 		progress.Checkpoint, err = eventstore.ParseCheckpoint(checkpoint)

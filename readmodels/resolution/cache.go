@@ -32,8 +32,7 @@ type cache struct {
 	recent *recentChanges
 	issued issuedCodes
 	// advanced is closed when seen next moves, if anyone is waiting for that.
-	advanced   chan struct{}
-	distrusted bool
+	advanced chan struct{}
 }
 
 func newCache(head eventstore.Position, bytes uint64) *cache {
@@ -136,7 +135,7 @@ func (c *cache) learn(records []eventstore.Record) {
 func (c *cache) learnt() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.issued.whole = !c.distrusted
+	c.issued.whole = true
 }
 
 // superseded reports whether a later revision of the link is known to exist.
@@ -195,13 +194,3 @@ func (c *cache) outdate(record eventstore.Record) {
 }
 
 func (c *cache) vouch(asOf time.Time) { c.watermark.Store(int64(c.offset(asOf))) }
-
-func (c *cache) distrust() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	// No copy reaches the end of all positions, so none is followed again; and reads claim to hold nothing but themselves.
-	c.seen, c.recent = eventstore.Position{}, newRecentChanges(eventstore.Position{Commit: math.MaxUint64})
-	c.issued, c.distrusted = issuedCodes{}, true
-	c.links.clear()
-	c.absences.InvalidateAll()
-}

@@ -48,12 +48,6 @@ func TestTheFilterSaysNoOnlyOnceTheFollowerHasReachedTheHead(t *testing.T) {
 
 		f.write("unfollowed", testlog.Created("unfollowed"))
 		f.expect("unfollowed", domain.StatusActive)
-
-		f.follow()
-		f.Distrust()
-		f.Learn(t.Context(), f)
-		f.records = nil
-		f.expect("new", domain.StatusActive)
 	})
 }
 

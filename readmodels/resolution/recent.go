@@ -30,11 +30,7 @@ func newRecentChanges(head eventstore.Position) *recentChanges {
 // note records a change, made after the position seen.
 func (r *recentChanges) note(code domain.Code, revision domain.Revision, seen eventstore.Position) {
 	if len(r.current.revisions) >= generationSize {
-		after := seen
-		if seen.Before(r.current.after) {
-			after = r.current.after // as it is for good, once the follower is distrusted
-		}
-		r.previous, r.current = r.current, generation{after: after, revisions: map[domain.Code]domain.Revision{}}
+		r.previous, r.current = r.current, generation{after: seen, revisions: map[domain.Code]domain.Revision{}}
 	}
 	r.current.revisions[code] = max(revision, r.latest(code))
 }

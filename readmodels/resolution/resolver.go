@@ -186,9 +186,6 @@ func (r *Resolver) Observe(records []eventstore.Record) { r.cache.observe(record
 // Vouch says that Observe has been given everything that the log held at a time.
 func (r *Resolver) Vouch(asOf time.Time) { r.cache.vouch(asOf) }
 
-// Distrust says that the log has lost records that were observed. From now on a state is current only as of its own read.
-func (r *Resolver) Distrust() { r.cache.distrust() }
-
 // Expect takes records that this process has just appended, so that its next answers show them.
 func (r *Resolver) Expect(records []eventstore.Record) { r.cache.expect(records) }
 

@@ -196,7 +196,7 @@ func TestStoreReadsAreBounded(t *testing.T) {
 	})
 }
 
-func TestARewoundLogIsBelievedOverTheCache(t *testing.T) {
+func TestACachedAbsenceProvesNothingOnceTheLogIsRewound(t *testing.T) {
 	scenario(t, func(_ *testing.T, f *fixture) {
 		f.write("menu", testlog.Created("menu"))
 		f.write("menu", domain.LinkDisabled{})
@@ -208,11 +208,5 @@ func TestARewoundLogIsBelievedOverTheCache(t *testing.T) {
 		f.records, f.streams["link-menu"] = f.records[:1], f.records[:1:1]
 		f.write("fresh", testlog.Created("fresh"))
 		f.expect("fresh", "active")
-		f.Distrust()
-		f.write("menu", testlog.Blocked())
-		f.expect("menu", "blocked")
-		f.expect("later", "absent")
-		f.write("later", testlog.Created("later"))
-		f.expect("later", "active")
 	})
 }

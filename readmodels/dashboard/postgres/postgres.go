@@ -5,16 +5,15 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 
 	"linkledger/domain"
+	"linkledger/internal/sqldb"
 	"linkledger/readmodels/dashboard"
 )
 
@@ -34,6 +33,27 @@ const session = `
 // Open connects, and creates the tables if they are missing. Several processes may do so at once.
 // If waiting for the server could help, the error wraps dashboard.ErrUnavailable.
 func Open(ctx context.Context, url string, epoch domain.Epoch) (*dashboard.Tables, error) {
+	db, err := newPool(url)
+	if err != nil {
+		return nil, err
+	}
+	tables, err := dashboard.Open(ctx, db, dialect{}, epoch)
+	if err != nil && !sqldb.IsRefusal(err) {
+		return nil, fmt.Errorf("%w: %w", dashboard.ErrUnavailable, err)
+	}
+	return tables, err
+}
+
+// OpenLater does not need the server to be up. Each connection waits for ready, which must have called Open.
+func OpenLater(url string, epoch domain.Epoch, ready func(context.Context) error) (*dashboard.Tables, error) {
+	db, err := newPool(url, sqldb.BeforeConnect(ready))
+	if err != nil {
+		return nil, err
+	}
+	return dashboard.New(db, dialect{}, epoch), nil
+}
+
+func newPool(url string, options ...stdlib.OptionOpenDB) (*sql.DB, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil {
 		return nil, err
@@ -43,18 +63,14 @@ func Open(ctx context.Context, url string, epoch domain.Epoch) (*dashboard.Table
 	}
 	// Each query is planned for its own values: the best index depends on how rare a word or a tag is.
 	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
-	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+	options = append(options, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, session)
 		return err
 	}))
+	db := stdlib.OpenDB(*config, options...)
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	tables, err := dashboard.Open(ctx, db, dialect{}, epoch)
-	const cannotConnectNow = "57P03"
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); err != nil && (!ok || refusal.Code == cannotConnectNow) {
-		return nil, fmt.Errorf("%w: %w", dashboard.ErrUnavailable, err)
-	}
-	return tables, err
+	return db, nil
 }
 
 type dialect struct{}

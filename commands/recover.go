@@ -1,0 +1,87 @@
+package commands
+
+import (
+	"context"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// A Recovery writes to a log that has lost events, while no process serves it. Its events share one operation.
+// It takes no caller: whoever runs it holds the stores themselves.
+type Recovery struct {
+	service *Service
+	op      operation
+}
+
+// NewRecovery begins one.
+func NewRecovery(store eventstore.Store, ledger domain.Ledger) (Recovery, error) {
+	service, err := New(Config{Store: store, Log: ledger.LogStarted})
+	return Recovery{service: service, op: newOperation(domain.JobRecover.Actor())}, err
+}
+
+// MendLink mends a link from a state that the log has lost.
+func (r Recovery) MendLink(ctx context.Context, known domain.Link) ([]domain.Remedy, error) {
+	return mend(ctx, r, eventstore.LinkStream(known.Code), func(link domain.Link) domain.Repair {
+		return link.Recover(known)
+	})
+}
+
+// MendOutline mends a link from the outline of a state that the log has lost.
+func (r Recovery) MendOutline(ctx context.Context, known domain.LinkOutline) ([]domain.Remedy, error) {
+	return mend(ctx, r, eventstore.LinkStream(known.Code), func(link domain.Link) domain.Repair {
+		return link.RecoverOutline(known)
+	})
+}
+
+// MendAccount mends an account from a state that the log has lost.
+func (r Recovery) MendAccount(ctx context.Context, known domain.Account) ([]domain.Remedy, error) {
+	return mend(ctx, r, eventstore.AccountStream(known.ID), func(account domain.Account) domain.Repair {
+		return account.Recover(known)
+	})
+}
+
+func mend[S eventstore.State[S]](
+	ctx context.Context, r Recovery, stream eventstore.Stream, decide func(S) domain.Repair,
+) ([]domain.Remedy, error) {
+	var repair domain.Repair
+	_, err := changeStream(ctx, r.service, r.op, stream, func(state S) ([]domain.Event, error) {
+		repair = decide(state)
+		return repair.Events, nil
+	})
+	return repair.Remedies, err
+}
+
+// SkipCodes reserves the IDs that may have been used since the log's last reservation, and gives their number.
+func (r Recovery) SkipCodes(ctx context.Context, ledger domain.Ledger) (domain.ID, error) {
+	return retryConflicts(ctx, func() (domain.ID, error) {
+		block, last, err := eventstore.LoadLast[domain.IDBlockReserved](ctx, r.service.store, eventstore.IDStream)
+		if err != nil {
+			return 0, err
+		}
+		since := last.Time
+		if last.Revision == eventstore.NoStream {
+			since = ledger.UpdatedAt
+		}
+		now := r.service.now(since)
+		margin := block.Margin(now.Sub(since))
+		_, err = commit(ctx, r.service.store, r.op, write{
+			stream: eventstore.IDStream, after: last.Revision, at: now, events: []domain.Event{margin},
+		})
+		return margin.Count, err
+	})
+}
+
+// NewEpoch names an epoch that no log has had.
+func NewEpoch() domain.Epoch { return domain.Epoch(randomHex(8)) }
+
+// BeginEpoch records the break, which voids every store's mark. It fails with eventstore.ErrConflict
+// if another recovery has been quicker.
+func (r Recovery) BeginEpoch(ctx context.Context, ledger domain.Ledger, epoch domain.Epoch, reason domain.Reason) error {
+	revision, last := ledger.End()
+	started := domain.LogStarted{Epoch: epoch, PermutationKey: ledger.PermutationKey, RecoveryReason: reason}
+	_, err := commit(ctx, r.service.store, r.op, write{
+		stream: eventstore.EpochStream, after: revision, at: r.service.now(last), events: []domain.Event{started},
+	})
+	return err
+}

@@ -1,0 +1,47 @@
+package domain
+
+import "slices"
+
+// Recover mends the account from a state that a read model knows and the log has lost. It is safe to repeat.
+func (a Account) Recover(known Account) Repair {
+	var repair Repair
+	if !a.Exists() {
+		created := AccountCreated{AccountID: known.ID, Profile: known.Profile, Reason: reasonLost}
+		repair.add(RemedyBroughtBack, []Event{created})
+		a = a.Evolve(Fact{Event: created})
+	}
+	repair.add(RemedyRestrictedAgain, a.restrictAs(known))
+
+	keysLost := slices.ContainsFunc(known.Keys, func(key Key) bool {
+		return key.RevokedAt.IsZero() && a.keyIndex(key.ID) < 0
+	})
+	repair.note(keysLost, RemedyKeysLost)
+
+	reinstated := a.Suspension != "" && known.Suspension == ""
+	promoted := !a.hasRoleBeyond(known) && known.hasRoleBeyond(a)
+	repair.note(reinstated || promoted || a.Name != known.Name || a.Tier != known.Tier, RemedyChangesLost)
+	return repair
+}
+
+// restrictAs gives the events that take from the account whatever was taken from another state of it.
+func (a Account) restrictAs(known Account) []Event {
+	var events []Event
+	if a.hasRoleBeyond(known) {
+		profile := a.Profile
+		profile.Roles = known.Roles
+		events = append(events, AccountChanged{Profile: profile, Reason: reasonLost})
+	}
+	if known.Suspension != "" && a.Suspension == "" {
+		events = append(events, AccountSuspended{Reason: known.Suspension})
+	}
+	for _, key := range known.Keys {
+		if _, works := a.Key(key.ID); works && !key.RevokedAt.IsZero() {
+			events = append(events, KeyRevoked{KeyID: key.ID, Reason: reasonLost})
+		}
+	}
+	return events
+}
+
+func (a Account) hasRoleBeyond(other Account) bool {
+	return slices.ContainsFunc(a.Roles, func(role Role) bool { return !slices.Contains(other.Roles, role) })
+}

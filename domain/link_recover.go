@@ -1,0 +1,141 @@
+package domain
+
+import (
+	"slices"
+	"strconv"
+	"time"
+)
+
+// Recover mends the link from a state that a read model knows and the log has lost. It is safe to repeat.
+func (l Link) Recover(known Link) Repair {
+	var repair Repair
+	if !l.Exists() {
+		repair.add(RemedyBroughtBack, known.recreate())
+		return repair
+	}
+	if l.Purged {
+		return repair
+	}
+	var blocks []Event
+	for _, block := range known.Blocks {
+		blocks = append(blocks, l.Impose(block.event())...)
+	}
+	repair.add(RemedyBlockedAgain, blocks)
+
+	// Someone else may have taken the name after the log lost it. What was done to our link was not done to theirs.
+	same := l.Owner == known.Owner && l.CreatedAt.Equal(known.CreatedAt)
+	if l.URL != known.URL && (!known.Purged || !same) {
+		l = l.disableAsDifferent(&repair)
+	}
+	if same {
+		repair.add(RemedyClosedAgain, l.closeAs(known))
+		repair.note(!known.Purged && l.lacksOtherChanges(known), RemedyChangesLost)
+	}
+	return repair
+}
+
+// recreate gives the events of a link that has this state. They are one append, so it is never open in between.
+func (l Link) recreate() []Event {
+	created := LinkCreated{
+		Code: l.Code, Owner: l.Owner, URL: l.URL, Custom: l.Custom, Permanent: l.Permanent, Title: l.Title, Tags: l.Tags,
+		CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt, ImportedClicks: l.ImportedClicks, Reason: reasonLost,
+	}
+	events := []Event{created}
+	if len(l.LiftedBlocks) > 0 {
+		// This keeps a scanner from making a block again that a reviewer had lifted.
+		events = append(events, LinkUnblocked{BlockIDs: l.LiftedBlocks, Reason: reasonLost})
+	}
+	for _, block := range l.Blocks {
+		events = append(events, block.event())
+	}
+	return append(events, Link{}.Evolve(Fact{Event: created}).closeAs(l)...)
+}
+
+// event gives the block as it was made, but for its note, which no read model holds.
+func (b Block) event() LinkBlocked {
+	return LinkBlocked{
+		BlockID: b.ID, Source: b.Source, By: b.By, Ground: b.Ground, Reason: b.Reason,
+		Evidence: b.Evidence, Automatic: b.Automatic,
+	}
+}
+
+func (l Link) disableAsDifferent(repair *Repair) Link {
+	repair.note(true, RemedyDestinationDiffers)
+	if !l.Disabled {
+		repair.Events = append(repair.Events, LinkDisabled{Reason: reasonDiffers})
+	}
+	l.Disabled = true
+	return l
+}
+
+// closeAs gives the events that close the link in each way that another state of it is closed.
+func (l Link) closeAs(known Link) []Event {
+	var events []Event
+	if known.expiresBefore(l) {
+		events = append(events, LinkExpiryChanged{ExpiresAt: &known.ExpiresAt, Reason: reasonLost})
+	}
+	if known.Disabled && !l.Disabled {
+		events = append(events, LinkDisabled{Reason: reasonLost})
+	}
+	if known.deleted() && !l.deleted() {
+		events = append(events, LinkDeleted{Reason: reasonLost})
+	}
+	if known.Purged {
+		events = append(events, LinkPurged{Reason: reasonLost})
+	}
+	return events
+}
+
+func (l Link) expiresBefore(other Link) bool {
+	return !l.ExpiresAt.IsZero() && (other.ExpiresAt.IsZero() || l.ExpiresAt.Before(other.ExpiresAt))
+}
+
+// lacksOtherChanges reports whether the known state differs in a way that a recovery leaves alone.
+func (l Link) lacksOtherChanges(known Link) bool {
+	lifted := slices.ContainsFunc(l.Blocks, func(block Block) bool { return slices.Contains(known.LiftedBlocks, block.ID) })
+	enabled := l.Disabled && !known.Disabled && l.URL == known.URL
+	restored := l.deleted() && !known.deleted()
+	described := l.Title != known.Title || !slices.Equal(l.Tags, known.Tags)
+	appealed := len(known.Appeals) > len(l.Appeals)
+	return lifted || enabled || restored || l.expiresBefore(known) || described || appealed
+}
+
+// A LinkOutline is what the analysts' views know of a link: no destination but its host, and no block's details.
+type LinkOutline struct {
+	Code      Code
+	Owner     AccountID
+	Status    Status
+	Host      string
+	CreatedAt time.Time
+	Revision  Revision
+	UpdatedAt time.Time
+}
+
+// RecoverOutline is Recover, for a lost state that no fuller read model has. Where it is unsure, it closes the link.
+func (l Link) RecoverOutline(known LinkOutline) Repair {
+	var repair Repair
+	if !l.Exists() {
+		repair.add(RemedyNameRetired, []Event{
+			LinkCreated{Code: known.Code, Owner: known.Owner, CreatedAt: known.CreatedAt, Reason: reasonRetired},
+			LinkPurged{Reason: reasonRetired},
+		})
+		return repair
+	}
+	if l.Purged {
+		return repair
+	}
+	if known.Status == StatusBlocked && !l.blocked() {
+		repair.add(RemedyBlockedAgain, l.Impose(LinkBlocked{
+			BlockID: BlockID("recovered-" + strconv.FormatInt(known.UpdatedAt.UnixMicro(), 10)),
+			Source:  SourceReviewer, Ground: GroundPolicy, Reason: "It was blocked, and the record of the reason was lost.",
+		}))
+	}
+	switch {
+	case known.Status != StatusPurged && known.Host != l.URL.Host():
+		l.disableAsDifferent(&repair)
+	case known.Status != StatusActive && known.Status != StatusBlocked && !l.Disabled:
+		repair.add(RemedyClosedAgain, []Event{LinkDisabled{Reason: reasonLost}})
+	}
+	repair.note(len(repair.Remedies) == 0, RemedyChangesLost)
+	return repair
+}

@@ -1,0 +1,51 @@
+package domain
+
+// A Remedy is what a recovery did about something that the log had lost, or why it could do nothing.
+type Remedy string
+
+// The remedies. A recovery brings back what is missing and closes what was closed. It opens nothing that the log has
+// closed, and changes no destination, since it cannot tell which of two is wanted now.
+const (
+	// RemedyBroughtBack is for a link or an account that the log had lost whole.
+	RemedyBroughtBack Remedy = "brought-back"
+	// RemedyNameRetired is for a lost link whose destination no store knows. It is purged, so nobody else gets its name.
+	RemedyNameRetired Remedy = "name-retired"
+	// RemedyBlockedAgain is for a link with a block that the log had lost.
+	RemedyBlockedAgain Remedy = "blocked-again"
+	// RemedyDestinationDiffers is for a link that led elsewhere than the log says. It is disabled.
+	RemedyDestinationDiffers Remedy = "destination-differs"
+	// RemedyClosedAgain is for a link that had been disabled, deleted or purged, or given an earlier expiry.
+	RemedyClosedAgain Remedy = "closed-again"
+	// RemedyRestrictedAgain is for an account that had been suspended, or had lost a key or a role.
+	RemedyRestrictedAgain Remedy = "restricted-again"
+	// RemedyKeysLost is for an account with keys that no longer work, since no read model holds their hashes.
+	RemedyKeysLost Remedy = "keys-lost"
+	// RemedyChangesLost is for other changes, such as a new title or a lifted block, which must be made again.
+	RemedyChangesLost Remedy = "changes-lost"
+)
+
+// A Repair is the events that mend one link or account, and what they amount to.
+type Repair struct {
+	Events   []Event
+	Remedies []Remedy
+}
+
+// note adds a remedy, if it applies.
+func (r *Repair) note(applies bool, remedy Remedy) {
+	if applies {
+		r.Remedies = append(r.Remedies, remedy)
+	}
+}
+
+// add adds events, and their remedy if there are any.
+func (r *Repair) add(remedy Remedy, events []Event) {
+	r.Events = append(r.Events, events...)
+	r.note(len(events) > 0, remedy)
+}
+
+// The reasons that a repair's events give. The operator's own is in the event that begins the next epoch.
+const (
+	reasonLost    Reason = "the log had lost this, and a recovery put it back"
+	reasonDiffers Reason = "the log had lost a change of its destination; check the destination before switching it on"
+	reasonRetired Reason = "the log had lost this link, and no store knew its destination"
+)

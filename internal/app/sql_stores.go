@@ -1,0 +1,127 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	postgrestree "linkledger/audit/postgres"
+	"linkledger/internal/recovery"
+	"linkledger/internal/side"
+	"linkledger/internal/sqldb"
+	"linkledger/readmodels/dashboard"
+	postgresdashboard "linkledger/readmodels/dashboard/postgres"
+)
+
+// addSQLStores opens the dashboard, the audit tree and the side table.
+func (p *process) addSQLStores(ctx context.Context) error {
+	if p.settings.Postgres != "" {
+		return p.addPostgresStores(ctx)
+	}
+	var err error
+	if p.tables, err = openDashboard(ctx, p.settings, p.ledger.Epoch, p.logger); err != nil {
+		return err
+	}
+	p.opened.add(p.tables)
+	if p.tree, err = openTree(ctx, p.settings, p.ledger.Epoch); err != nil {
+		return err
+	}
+	p.opened.add(p.tree)
+	if p.side, err = openSideTable(ctx, p.settings, p.logger); err != nil {
+		return err
+	}
+	p.opened.add(p.side)
+	return p.adoptDashboard(ctx, p.tables)
+}
+
+// addPostgresStores lets the process start while PostgreSQL is down, so that visits and takedowns do not wait for it.
+func (p *process) addPostgresStores(ctx context.Context) error {
+	url, epoch := p.settings.Postgres, p.ledger.Epoch
+	ready := p.postgresReadiness()
+	var err error
+	if p.tables, err = postgresdashboard.OpenLater(url, epoch, ready); err != nil {
+		return fmt.Errorf("--postgres: %w", err)
+	}
+	p.opened.add(p.tables)
+	if p.tree, err = postgrestree.OpenLater(url, epoch, ready); err != nil {
+		return fmt.Errorf("--postgres: %w", err)
+	}
+	p.opened.add(p.tree)
+	if p.side, err = side.OpenPostgresLater(url, ready); err != nil {
+		return fmt.Errorf("--postgres: %w", err)
+	}
+	p.opened.add(p.side)
+
+	err = ready(ctx)
+	down := errors.Is(err, recovery.ErrUnreachable) || isUnavailable(err)
+	if err != nil && (!down || sqldb.IsRefusal(err)) {
+		return fmt.Errorf("--postgres: %w", err)
+	}
+	return nil
+}
+
+// postgresReadiness gives what each new connection to --postgres waits for: a check that its stores are
+// this log's, and their tables. Those are made once, and again if the database has come back empty.
+func (p *process) postgresReadiness() func(context.Context) error {
+	turn := make(chan struct{}, 1)
+	var preparedAt uint64
+	prepared := false
+	return func(ctx context.Context) error {
+		for _, kind := range []recovery.Kind{recovery.Dashboard, recovery.AuditTree, recovery.SideTable} {
+			if err := p.monitor.Admission(kind)(ctx); err != nil {
+				return err
+			}
+		}
+		select {
+		case turn <- struct{}{}:
+			defer func() { <-turn }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		adoptions := p.monitor.Adoptions(recovery.Dashboard)
+		if prepared && adoptions == preparedAt {
+			return nil
+		}
+		err := p.preparePostgres(ctx)
+		prepared = err == nil
+		preparedAt = adoptions
+		return err
+	}
+}
+
+func (p *process) preparePostgres(ctx context.Context) (err error) {
+	url, epoch := p.settings.Postgres, p.ledger.Epoch
+	var opened closers
+	defer func() { err = errors.Join(err, opened.close()) }()
+	tables, err := postgresdashboard.Open(ctx, url, epoch)
+	if err != nil {
+		return err
+	}
+	opened.add(tables)
+	tree, err := postgrestree.Open(ctx, url, epoch)
+	if err != nil {
+		return err
+	}
+	opened.add(tree)
+	table, err := side.OpenPostgres(ctx, url)
+	if err != nil {
+		return err
+	}
+	opened.add(table)
+	return p.adoptDashboard(ctx, tables)
+}
+
+// adoptDashboard empties the tables of an earlier epoch or layout, in a process that can fill them again.
+func (p *process) adoptDashboard(ctx context.Context, tables *dashboard.Tables) error {
+	if !p.settings.Roles.Worker {
+		return nil
+	}
+	emptied, err := tables.Adopt(ctx)
+	if err != nil {
+		return fmt.Errorf("prepare the dashboard: %w", err)
+	}
+	if emptied {
+		p.logger.InfoContext(ctx, "the dashboard came from an earlier epoch or release, and is being built again")
+	}
+	return nil
+}

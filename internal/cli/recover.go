@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"linkledger/domain"
+	"linkledger/internal/app"
+	"linkledger/internal/recovery"
+)
+
+// cannotKnow is what no read model can give back.
+const cannotKnow = "What no read model saw cannot be known, so check for links, blocks, suspensions and revoked keys " +
+	"from just before the loss, and revoke such keys again. Lost rules, webhooks, reports, appeals, sweeps, notes, " +
+	"sign-outs and idempotency keys are not brought back."
+
+type recoverCommand struct {
+	Reason string `required:"" placeholder:"TEXT" help:"What happened, for the log and its auditors."`
+	Force  bool   `help:"Go on though no store shows a rewind, or the dashboard is lost too."`
+	JSON   bool   `name:"json" help:"Print JSON."`
+
+	app.Settings `embed:""`
+}
+
+func (c *recoverCommand) Run(ctx context.Context, term terminal) error {
+	list := mendedList{term: term, asJSON: c.JSON}
+	request := app.RecoveryRequest{Reason: c.Reason, Force: c.Force, List: list.show}
+	recovered, err := app.Recover(ctx, c.Settings, c.Logger(term.log), request)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		err = printJSON(term.out, struct {
+			app.Recovered
+			Mended     []recovery.Mended `json:"mended"`
+			CannotKnow string            `json:"cannotKnow"`
+		}{recovered, list.mended, cannotKnow})
+	} else {
+		fmt.Fprintf(term.out, "The break is recorded, and the new epoch is %s.\n", recovered.NewEpoch)
+		fmt.Fprintf(term.out, "The next %d generated codes are skipped, in case they were issued.\n", recovered.SkippedIDs)
+	}
+	if err != nil {
+		return err
+	}
+	return rebuildAll(ctx, term, c.Settings)
+}
+
+// rebuildAll builds every read model for a new epoch.
+func rebuildAll(ctx context.Context, term terminal, settings app.Settings) error {
+	// This is progress. The command's own result has been printed.
+	progress := term
+	progress.out = term.log
+	err := app.WithProjections(ctx, settings, settings.Logger(term.log), func(all []app.Projection) error {
+		for _, projection := range all {
+			if err := rebuild(ctx, progress, projection, false); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("the log is whole and can be served, and a worker will fill the read models; but: %w", err)
+	}
+	return nil
+}
+
+// A mendedList shows what a recovery did. People get it at once; with --json it is kept for the one result.
+type mendedList struct {
+	term   terminal
+	asJSON bool
+	mended []recovery.Mended
+}
+
+// show fails if the list cannot be written, since the destinations in it will soon be nowhere else.
+func (l *mendedList) show(mended []recovery.Mended) error {
+	l.mended = append([]recovery.Mended{}, mended...)
+	if l.asJSON {
+		return nil
+	}
+	var text strings.Builder
+	printMended(&text, mended)
+	fmt.Fprintln(&text, cannotKnow)
+	_, err := io.WriteString(l.term.out, text.String())
+	return err
+}
+
+func printMended(out io.Writer, mended []recovery.Mended) {
+	if len(mended) == 0 {
+		fmt.Fprintln(out, "The read models know of no link or account that the log lacks.")
+		return
+	}
+	rows := [][]string{{"LINK OR ACCOUNT", "OUTCOME", "LOST DESTINATION"}}
+	used := map[domain.Remedy]bool{}
+	for _, item := range mended {
+		name := string(item.Code)
+		if item.Account != "" {
+			name = "account " + string(item.Account)
+		}
+		var outcomes []string
+		for _, remedy := range item.Remedies {
+			outcomes = append(outcomes, string(remedy))
+			used[remedy] = true
+		}
+		rows = append(rows, []string{name, strings.Join(outcomes, ", "), string(item.LostURL)})
+	}
+	printTable(out, rows)
+	fmt.Fprintln(out)
+	for _, remedy := range slices.Sorted(maps.Keys(used)) {
+		fmt.Fprintf(out, "%s: %s\n", remedy, explain(remedy))
+	}
+}
+
+func explain(remedy domain.Remedy) string {
+	switch remedy {
+	case domain.RemedyBroughtBack:
+		return "the log had lost it, and has it again under the same name, without its history."
+	case domain.RemedyNameRetired:
+		return "no store knows its destination. It is purged, so that nobody else gets its name."
+	case domain.RemedyBlockedAgain:
+		return "the log had lost a block, which stands again."
+	case domain.RemedyDestinationDiffers:
+		return "it is disabled. Set the right destination with `links edit`, and then enable it."
+	case domain.RemedyClosedAgain:
+		return "it is disabled, deleted, purged or given its earlier expiry again."
+	case domain.RemedyRestrictedAgain:
+		return "its keys are revoked, its roles removed or it is suspended again."
+	case domain.RemedyKeysLost:
+		return "some of its keys no longer work; add new ones. If no admin has one, serve with LINKLEDGER_ADMIN_KEY."
+	default:
+		return "changes such as a title, an appeal or a lifted block are lost, and must be made again."
+	}
+}

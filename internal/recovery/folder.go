@@ -1,0 +1,72 @@
+package recovery
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/adminkey"
+)
+
+// folderFile holds a data folder's label and mark.
+const folderFile = "served-log.json"
+
+type folderRecord struct {
+	Label
+	// Mark is a Checkpoint's text.
+	Mark string `json:"mark"`
+}
+
+// Folder gives a data folder as a store. It need not exist.
+func Folder(dir string) Store {
+	keepMark := func(label Label, at eventstore.Checkpoint) error {
+		return writeFolderRecord(dir, folderRecord{Label: label, Mark: at.Text()})
+	}
+	return Store{
+		Kind: DataFolder, Place: dir, Shared: true,
+		inspect:  func(context.Context, []domain.Epoch) (Contents, error) { return inspectFolder(dir) },
+		label:    func(_ context.Context, label Label) error { return keepMark(label, eventstore.Checkpoint{}) },
+		keepMark: keepMark,
+	}
+}
+
+func inspectFolder(dir string) (Contents, error) {
+	path := filepath.Join(dir, folderFile)
+	text, err := os.ReadFile(path) //nolint:gosec // The operator's own folder.
+	if errors.Is(err, fs.ErrNotExist) {
+		_, err := os.Stat(adminkey.Path(dir))
+		return Contents{HasAdminKey: err == nil}, nil
+	}
+	if err != nil {
+		return Contents{}, err
+	}
+	var record folderRecord
+	var at eventstore.Checkpoint
+	if err = json.Unmarshal(text, &record); err == nil {
+		at, err = eventstore.ParseCheckpoint(record.Mark)
+	}
+	if err != nil {
+		return Contents{}, fmt.Errorf("%s is damaged; delete it, and it is written again", path)
+	}
+	return Contents{Label: record.Label, Marks: []eventstore.Mark{{Epoch: record.Epoch, Checkpoint: at}}}, nil
+}
+
+func writeFolderRecord(dir string, record folderRecord) error {
+	text, err := json.Marshal(record)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return atomic.WriteFile(filepath.Join(dir, folderFile), bytes.NewReader(text))
+}

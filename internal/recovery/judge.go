@@ -1,0 +1,125 @@
+package recovery
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"linkledger/clicks"
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// clockAllowance is how far the clocks of two machines may differ before that could be taken for a rewind.
+const clockAllowance = time.Minute
+
+// A Log is what stores are judged against.
+type Log struct {
+	// Store is nil if the log cannot be read, because it has no file or is still in a backup.
+	Store eventstore.Store
+	// Place names it for people.
+	Place string
+}
+
+// A judge decides whether a store's contents fit a log. The ledger must have been read after the contents, or a
+// store that has just moved on with its log would seem to be ahead of it.
+type judge struct {
+	log    Log
+	ledger domain.Ledger
+}
+
+// judge gives nil for a store that may be used. It wraps ErrOtherLog or ErrRewound for one that may not, and
+// any other error is the log's.
+func (j judge) judge(ctx context.Context, store Store, contents Contents) error {
+	if contents.isEmpty() {
+		return nil
+	}
+	ours, err := j.isOurs(ctx, contents)
+	if err != nil {
+		return err
+	}
+	if !ours {
+		return otherLogError(store, contents, j.log.Place, j.ledger)
+	}
+	if j.lacksEpoch(contents.Label) {
+		return rewoundError(store, "the epoch "+string(contents.Label.Epoch))
+	}
+	if j.log.Store == nil {
+		return nil
+	}
+	for _, mark := range contents.Marks {
+		lost, err := j.hasLost(ctx, contents.Label, mark)
+		if err != nil {
+			return err
+		}
+		if lost {
+			return rewoundError(store, describe(mark.Checkpoint))
+		}
+	}
+	return nil
+}
+
+func describe(at eventstore.Checkpoint) string {
+	return fmt.Sprintf("the event %s of %s", at.EventID, at.Stream)
+}
+
+// isOurs goes by the label. A store of format version 1 has none, and is known by what it holds.
+func (j judge) isOurs(ctx context.Context, contents Contents) (bool, error) {
+	switch {
+	case !j.ledger.Exists():
+		return false, nil
+	case contents.Label.Log != "":
+		return contents.Label.Log == j.ledger.ID, nil
+	case len(contents.Marks) > 0:
+		return slices.ContainsFunc(contents.Marks, func(mark eventstore.Mark) bool { return j.hasEpoch(mark.Epoch) }), nil
+	case len(contents.Clicked) > 0 && j.log.Store != nil:
+		return clicks.SampleIsOf(ctx, contents.Clicked, func(ctx context.Context, code domain.Code) (domain.Link, error) {
+			return eventstore.LoadLink(ctx, j.log.Store, code)
+		})
+	}
+	return true, nil
+}
+
+func (j judge) hasEpoch(epoch domain.Epoch) bool { return slices.Contains(j.ledger.Epochs, epoch) }
+
+// lacksEpoch reports whether the log has lost the restore or recovery that a store's label names.
+// An epoch that began before the log's own is void, whether or not the log knows of it.
+func (j judge) lacksEpoch(label Label) bool {
+	if label.Epoch == "" || j.hasEpoch(label.Epoch) {
+		return false
+	}
+	return len(j.ledger.Epochs) == 1 || label.Began.After(j.ledger.UpdatedAt)
+}
+
+// hasLost reports whether a mark counts, and names an event that the log does not have.
+func (j judge) hasLost(ctx context.Context, label Label, mark eventstore.Mark) (bool, error) {
+	at := mark.Checkpoint
+	if at.Stream == "" {
+		return false, nil
+	}
+	if mark.Epoch == j.ledger.Epoch {
+		held, err := j.log.Store.Holds(ctx, at)
+		return !held, err
+	}
+	// A restore or recovery voids the marks that were there before it. One that was set well after it means that
+	// another copy of the log lives on, as production does beside a drill, and that this store is that copy's.
+	written, known := writtenAt(at)
+	if mark.Epoch != label.Epoch || !known || written.Before(j.ledger.UpdatedAt.Add(clockAllowance)) {
+		return false, nil
+	}
+	held, err := holdsAnywhere(ctx, j.log.Store, at)
+	return !held, err
+}
+
+// writtenAt reads an event's time from its ID. All but a few IDs, such as those of imported links, hold one.
+func writtenAt(at eventstore.Checkpoint) (time.Time, bool) {
+	const timeOrdered = 7
+	return time.Unix(at.EventID.Time().UnixTime()), at.EventID.Version() == timeOrdered
+}
+
+// holdsAnywhere reports whether the log has an event, at whatever position.
+func holdsAnywhere(ctx context.Context, log eventstore.Reader, at eventstore.Checkpoint) (bool, error) {
+	records, err := log.ReadStream(ctx, at.Stream)
+	return slices.ContainsFunc(records, func(record eventstore.Record) bool { return record.ID == at.EventID }), err
+}
