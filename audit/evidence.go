@@ -63,7 +63,7 @@ type Verified struct {
 func (v Verified) At(at time.Time) (domain.Link, error) { return stateAt(v.events, at) }
 
 // VerifyEvidence checks an evidence file with nothing but a public key, and says what is wrong if anything is.
-func VerifyEvidence(file []byte, key note.Verifier) (Verified, error) {
+func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 	// Indenting the file, as jq does, changes no event.
 	var compact, escaped bytes.Buffer
 	if err := json.Compact(&compact, file); err != nil {
@@ -75,7 +75,7 @@ func VerifyEvidence(file []byte, key note.Verifier) (Verified, error) {
 		return Verified{}, errors.Join(errors.New("it is not a "+evidenceFormat+" file as the server wrote it"), err)
 	}
 	verified := Verified{Code: evidence.Code}
-	if verified.Checkpoint, err = OpenCheckpoint([]byte(evidence.Checkpoint), key); err != nil {
+	if verified.Checkpoint, err = OpenCheckpoint([]byte(evidence.Checkpoint), keys...); err != nil {
 		return Verified{}, err
 	}
 	for i, proven := range evidence.Events {
@@ -88,12 +88,12 @@ func VerifyEvidence(file []byte, key note.Verifier) (Verified, error) {
 		}
 		verified.events = append(verified.events, event)
 	}
-	signed, err := open([]byte(evidence.Statement), key)
+	signed, err := open([]byte(evidence.Statement), keys)
 	if err != nil {
 		return Verified{}, fmt.Errorf("the statement %w", err)
 	}
-	if want, err := evidence.statement(verified.Checkpoint.Tree); err != nil || signed != want {
-		return Verified{}, fmt.Errorf("the last event was dropped, a value was withheld, or a name or the checkpoint was changed. The server signed:\n%sbut the file amounts to:\n%s", signed, want)
+	if want, err := evidence.statement(verified.Checkpoint.Tree); err != nil || signed.Text != want {
+		return Verified{}, fmt.Errorf("the last event was dropped, a value was withheld, or a name or the checkpoint was changed. The server signed:\n%sbut the file amounts to:\n%s", signed.Text, want)
 	}
 	everything := visibility{eventstore.PrivateURL: true, eventstore.PrivateNote: true, eventstore.PrivateStatement: true}
 	verified.History, err = entriesOf(verified.events, evidence.Actors, everything)

@@ -2,39 +2,149 @@ package audit
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
 )
 
 // maxLine is well over the largest event.
 const maxLine = 8 << 20
 
-// VerifyExport checks that an exported log is, or extends, the one that a checkpoint signed.
-// It gives how many events come after the checkpoint, of which it proves nothing.
-func VerifyExport(export io.Reader, checkpoint Checkpoint) (later int64, err error) {
+// An ExportReport is what an exported log shows when it is compared with checkpoints.
+type ExportReport struct {
+	Events int64
+	// Held and Broken are the checkpoints that the log extends, and those that it does not. Each is smallest first.
+	Held, Broken []Checkpoint
+	// Restarts and Acknowledgements are the log's own account of its breaks. No checkpoint need cover them.
+	Restarts         []ExportedRestart
+	Acknowledgements []ExportedAcknowledgement
+}
+
+// An ExportedRestart is a Restart with its place in an export.
+type ExportedRestart struct {
+	Restart
+	Line int64 `json:"line"`
+	// Kept is how many events the log still had, before the restore or recovery wrote any.
+	Kept int64 `json:"eventsKept"`
+}
+
+// An ExportedAcknowledgement is an admin's word on a break, with its place in an export.
+type ExportedAcknowledgement struct {
+	At      time.Time
+	Account string
+	Reason  domain.Reason
+	Line    int64
+}
+
+// BearingOn judges by the restart's place as well as by its times.
+func (r ExportedRestart) BearingOn(checkpoint Checkpoint) Bearing {
+	bearing := r.Restart.BearingOn(checkpoint)
+	if bearing != BeforeCheckpoint && checkpoint.N <= r.Kept {
+		return KeptCheckpoint
+	}
+	return bearing
+}
+
+// Proven gives how many of the first events are shown to be as they were signed.
+func (r ExportReport) Proven() int64 {
+	if len(r.Held) == 0 {
+		return 0
+	}
+	return r.Held[len(r.Held)-1].N
+}
+
+// MayBeExplained reports whether any restart can have lost events that a checkpoint signed.
+func (r ExportReport) MayBeExplained(checkpoint Checkpoint) bool {
+	return slices.ContainsFunc(r.Restarts, func(restart ExportedRestart) bool {
+		return restart.BearingOn(checkpoint) == MayExplain
+	})
+}
+
+// Err says how the log fails the smallest checkpoint that it does not extend, if there is one. No record excuses that.
+func (r ExportReport) Err() error {
+	if len(r.Broken) == 0 {
+		return nil
+	}
+	signed := r.Broken[0].N
+	if r.Events < signed {
+		return fmt.Errorf("the log has %d events and the checkpoint signed %d: "+
+			"events were dropped, or the export is older than the checkpoint", r.Events, signed)
+	}
+	return fmt.Errorf("the log's first %d events are not those that were signed: "+
+		"one was changed, dropped, added or moved", signed)
+}
+
+// CompareExport finds out which checkpoints an exported log is, or extends. It fails only if it cannot read the log.
+func CompareExport(export io.Reader, checkpoints ...Checkpoint) (ExportReport, error) {
+	waiting := slices.SortedStableFunc(slices.Values(checkpoints), func(a, b Checkpoint) int {
+		return cmp.Compare(a.N, b.N)
+	})
+	var scan exportScan
 	var root rootBuilder
 	lines := bufio.NewScanner(export)
 	lines.Buffer(nil, maxLine)
 	for lines.Scan() {
+		scan.Events++
 		event, err := decodeExactly[Disclosure](lines.Bytes())
 		leaf, leafErr := event.leaf()
 		if err = errors.Join(err, leafErr); err != nil {
-			return 0, fmt.Errorf("line %d is not an event as the server wrote it: %w", root.size+later+1, err)
+			return ExportReport{}, fmt.Errorf("line %d is not an event as the server wrote it: %w", scan.Events, err)
 		}
-		if root.size < checkpoint.N {
-			root.add(leaf)
-		} else {
-			later++
+		scan.note(event)
+		root.add(leaf)
+		for len(waiting) > 0 && waiting[0].N == root.size {
+			if root.tree() == waiting[0].Tree {
+				scan.Held = append(scan.Held, waiting[0])
+			} else {
+				scan.Broken = append(scan.Broken, waiting[0])
+			}
+			waiting = waiting[1:]
 		}
 	}
-	switch {
-	case lines.Err() != nil:
-		return 0, fmt.Errorf("read the log: %w", lines.Err())
-	case root.size < checkpoint.N:
-		return 0, fmt.Errorf("the log has %d events and the checkpoint signed %d: events were dropped, or the export is older than the checkpoint", root.size, checkpoint.N)
-	case root.tree() != checkpoint.Tree:
-		return 0, fmt.Errorf("the log's first %d events are not those that were signed: one was changed, dropped, added or moved", checkpoint.N)
+	if err := lines.Err(); err != nil {
+		return ExportReport{}, fmt.Errorf("read the log: %w", err)
 	}
-	return later, nil
+	scan.Broken = append(scan.Broken, waiting...)
+	return scan.ExportReport, nil
+}
+
+// An exportScan is a report in the making.
+type exportScan struct {
+	ExportReport
+	// kept is the last line that no restore or recovery under way has written. Each writes a few before its record.
+	kept int64
+}
+
+// note collects what the latest line says about a break.
+func (s *exportScan) note(line Disclosure) {
+	// Decoding every event would slow a large export down, and few can be about a break.
+	if !bytes.Contains(line.Envelope, []byte(`"job"`)) && !bytes.Contains(line.Envelope, []byte(`"ledger-`)) {
+		s.kept = s.Events
+		return
+	}
+	event, err := line.event()
+	if err != nil {
+		// It may be of a type that a later release wrote. Its hash is checked all the same.
+		s.kept = s.Events
+		return
+	}
+	restart, isRestart := restartOf(event.Event)
+	if isRestart {
+		s.Restarts = append(s.Restarts, ExportedRestart{Restart: restart, Line: s.Events, Kept: s.kept})
+	}
+	if word, ok := event.Body.(domain.BreakAcknowledged); ok && event.Stream == eventstore.AuditStream {
+		s.Acknowledgements = append(s.Acknowledgements, ExportedAcknowledgement{
+			At: event.Time, Account: event.Actor.ID, Reason: word.Reason, Line: s.Events,
+		})
+	}
+	if isRestart || event.Actor != domain.JobRestore.Actor() && event.Actor != domain.JobRecover.Actor() {
+		s.kept = s.Events
+	}
 }

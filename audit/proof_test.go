@@ -2,6 +2,7 @@ package audit_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -19,6 +21,7 @@ import (
 
 	"linkledger/audit"
 	"linkledger/audit/sqlite"
+	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/notary"
@@ -48,8 +51,16 @@ type fixture struct {
 func setUp(t testing.TB) fixture {
 	t.Helper()
 	f := fixture{t: t, log: testlog.New(t)}
-	f.Reader, f.Notary = audit.NewReader(f.log), must(notary.Open(t.Context(), t.TempDir()))
-	f.Tree, f.key = must(sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "audit.db"), "epoch")), must(note.NewVerifier(f.Notary.PublicKey()))
+	f.Reader = audit.NewReader(f.log)
+	f.Notary = notary.New(notary.Config{
+		Dir: t.TempDir(), Log: f.log,
+		Commands: must(commands.New(commands.Config{
+			Store: f.log, Log: domain.LogStarted{PermutationKey: domain.PermutationKey(strings.Repeat("0", 64))},
+		})),
+		InheritedKey: func(context.Context) (domain.PublicKey, error) { return "", nil },
+	})
+	f.key = must(note.NewVerifier(string(must(f.PublicKey(t.Context())))))
+	f.Tree = must(sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "audit.db"), "epoch"))
 	t.Cleanup(func() { _ = f.Tree.Close() })
 	return f
 }
@@ -74,6 +85,12 @@ func (f fixture) export(out io.Writer) {
 		}
 		after = next
 	}
+}
+
+// verifyExport gives how many events follow a checkpoint that the export extends.
+func verifyExport(export io.Reader, checkpoint audit.Checkpoint) (later int64, err error) {
+	report, err := audit.CompareExport(export, checkpoint)
+	return report.Events - report.Proven(), errors.Join(err, report.Err())
 }
 
 func (f fixture) story() {
@@ -130,11 +147,11 @@ func TestNoChangeToAnExportOrItsCheckpointPasses(t *testing.T) {
 	f.story()
 	signed, checkpoint := []byte(must(f.Checkpoint(t.Context()))), f.checkpoint()
 	var export bytes.Buffer
-	if f.export(&export); bytes.Contains(export.Bytes(), []byte("a key's hash")) || must(audit.VerifyExport(bytes.NewReader(export.Bytes()), checkpoint)) != 0 {
+	if f.export(&export); bytes.Contains(export.Bytes(), []byte("a key's hash")) || must(verifyExport(bytes.NewReader(export.Bytes()), checkpoint)) != 0 {
 		t.Fatalf("the export is %s", export.Bytes())
 	}
 	expectFailure := func(how string, changed []byte) {
-		if _, err := audit.VerifyExport(bytes.NewReader(changed), checkpoint); err == nil {
+		if _, err := verifyExport(bytes.NewReader(changed), checkpoint); err == nil {
 			t.Errorf("%s passed", how)
 		}
 	}
@@ -151,7 +168,7 @@ func TestNoChangeToAnExportOrItsCheckpointPasses(t *testing.T) {
 
 	f.log.Write("later", testlog.Created("later"))
 	export.Reset()
-	if f.export(&export); must(audit.VerifyExport(&export, checkpoint)) != 1 {
+	if f.export(&export); must(verifyExport(&export, checkpoint)) != 1 {
 		t.Error("a longer log does not extend the checkpoint by one event")
 	}
 }
@@ -240,6 +257,6 @@ func BenchmarkExportAndVerify(b *testing.B) {
 		})
 		checkpoint := f.checkpoint()
 		measure(b, "export", func() { f.export(io.NewOffsetWriter(file, 0)) })
-		measure(b, "verify", func() { must(audit.VerifyExport(io.NewSectionReader(file, 0, 1<<40), checkpoint)) })
+		measure(b, "verify", func() { must(verifyExport(io.NewSectionReader(file, 0, 1<<40), checkpoint)) })
 	}
 }

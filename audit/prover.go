@@ -3,8 +3,10 @@ package audit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
+	"golang.org/x/mod/sumdb/note"
 	"golang.org/x/mod/sumdb/tlog"
 
 	"linkledger/domain"
@@ -17,17 +19,32 @@ const treePatience = 6 * time.Second
 // ErrPastChanged is the refusal to sign a log that does not extend what was signed before.
 var ErrPastChanged = &domain.Refusal{
 	Kind: domain.Conflict, Cause: "past-changed",
-	Message: "the log no longer extends the last signed checkpoint, so nothing will be signed: its past was changed, or it was restored. " +
-		"If that is understood, an admin can run `linkledger audit acknowledge`",
+	Message: pastChanged + "Its past was changed, or events were lost. " + acknowledgeAdvice,
+}
+
+const (
+	pastChanged       = "the log no longer extends the last signed checkpoint, so nothing will be signed. "
+	acknowledgeAdvice = "If that is understood, an admin can run `linkledger audit acknowledge`"
+)
+
+// PastChangedAfter is ErrPastChanged for a log that records a likely cause.
+func PastChangedAfter(restart Restart) *domain.Refusal {
+	refusal := *ErrPastChanged
+	// Owners see this too, so it leaves out the reason for a recovery.
+	refusal.Message = fmt.Sprintf("%sIt records %s, which can have lost signed events. %s",
+		pastChanged, restart.summary(), acknowledgeAdvice)
+	return &refusal
 }
 
 // A Notary holds the signing key and the last checkpoint that it signed, both outside the stores.
 type Notary interface {
-	PublicKey() string
-	// SignCheckpoint signs and keeps the tree that next gives, while no other is being signed. next is given the last tree, which is zero at first.
-	SignCheckpoint(ctx context.Context, next func(last tlog.Tree) (tlog.Tree, error)) (signed string, err error)
-	// Sign signs a statement.
-	Sign(text string) (signed string, err error)
+	// Keys gives the keys that the log records.
+	Keys(ctx context.Context) (domain.SigningKeys, error)
+	// SignCheckpoint signs and keeps the tree that next gives, while no other is being signed. next is given the
+	// last tree, which is zero at first. The signer is for statements about that checkpoint.
+	SignCheckpoint(
+		ctx context.Context, next func(last tlog.Tree) (tlog.Tree, error),
+	) (signed string, signer note.Signer, err error)
 }
 
 // A Prover signs checkpoints, and proves what is in them.
@@ -41,6 +58,7 @@ type Prover struct {
 type signedTree struct {
 	tlog.Tree
 	text    string
+	signer  note.Signer
 	through eventstore.Position
 }
 
@@ -54,7 +72,7 @@ func (p Prover) sign(ctx context.Context) (signed signedTree, err error) {
 	if err := p.awaitTree(ctx); err != nil {
 		return signed, err
 	}
-	signed.text, err = p.Notary.SignCheckpoint(ctx, func(last tlog.Tree) (tlog.Tree, error) {
+	signed.text, signed.signer, err = p.Notary.SignCheckpoint(ctx, func(last tlog.Tree) (tlog.Tree, error) {
 		// The tree is read under the notary's lock, so that it cannot be older than one signed meanwhile.
 		progress, size, err := p.Tree.state(ctx)
 		if err != nil {
@@ -126,7 +144,7 @@ func (p Prover) Evidence(ctx context.Context, caller domain.Caller, code domain.
 	}
 	statement, err := evidence.statement(signed.Tree)
 	if err == nil {
-		evidence.Statement, err = p.Notary.Sign(statement)
+		evidence.Statement, err = Sign(statement, signed.signer)
 	}
 	return evidence, err
 }

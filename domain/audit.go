@@ -1,7 +1,8 @@
 package domain
 
-// BreakAcknowledged is an admin's word that the log is known not to extend the last signed
-// checkpoint, as after a restore. It keeps that checkpoint, so the break stays in the record.
+// BreakAcknowledged is an admin's word that the log is known not to extend all that was signed, as after a restore.
+// It keeps the checkpoint that no longer holds, so the break stays in the record. That is empty if the server had
+// none, because its audit folder was no newer than the backup.
 type BreakAcknowledged struct {
 	Checkpoint string `json:"checkpoint"`
 	Reason     Reason `json:"reason"`

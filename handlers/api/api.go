@@ -41,6 +41,10 @@ type Config struct {
 	Prover    audit.Prover
 	// AcknowledgeBreak lets signing go on after the log has stopped extending the last checkpoint.
 	AcknowledgeBreak func(ctx context.Context, adminKey domain.APIKey, reason string) error
+	// ChangeSigningKey has the log signed with the key named by use, or with a new one if that is empty.
+	ChangeSigningKey func(
+		ctx context.Context, adminKey domain.APIKey, use domain.PublicKey, reason string,
+	) (domain.PublicKey, error)
 	// WebhookStatus gives how many events a webhook is behind, and why its last delivery failed, if it did.
 	WebhookStatus func(context.Context, domain.Webhook) (behind int, lastError string, err error)
 	Gate          auth.Gate

@@ -28,7 +28,14 @@ type checkpointJSON struct {
 }
 
 type publicKeyJSON struct {
-	PublicKey string `json:"publicKey"`
+	PublicKey domain.PublicKey `json:"publicKey"`
+}
+
+type signingKeyJSON struct {
+	PublicKey  domain.PublicKey `json:"publicKey"`
+	RecordedAt time.Time        `json:"recordedAt"`
+	Current    bool             `json:"current"`
+	Reason     domain.Reason    `json:"reason,omitempty"`
 }
 
 func (r request) logPaging() (after eventstore.Position, limit int, err error) {
@@ -87,8 +94,38 @@ func (s *server) getCheckpoint(ctx context.Context, r request) (response, error)
 	return response{status: http.StatusOK, body: checkpointJSON{signed}}, err
 }
 
-func (s *server) getPublicKey(context.Context, request) (response, error) {
-	return response{status: http.StatusOK, body: publicKeyJSON{s.Prover.Notary.PublicKey()}}, nil
+func (s *server) getPublicKey(ctx context.Context, _ request) (response, error) {
+	key, err := s.Prover.PublicKey(ctx)
+	return response{status: http.StatusOK, body: publicKeyJSON{key}}, err
+}
+
+func (s *server) listSigningKeys(ctx context.Context, r request) (response, error) {
+	keys, err := s.Prover.Keys(ctx, r.caller)
+	if err != nil {
+		return response{}, err
+	}
+	shown := make([]signingKeyJSON, len(keys))
+	for i, key := range keys {
+		shown[i] = signingKeyJSON{
+			PublicKey: key.PublicKey, RecordedAt: key.RecordedAt, Current: i == len(keys)-1, Reason: key.Reason,
+		}
+	}
+	page, err := pageOf(r, shown)
+	return listResponse(page, func(key signingKeyJSON) signingKeyJSON { return key }), err
+}
+
+func (s *server) changeSigningKey(ctx context.Context, r request) (response, error) {
+	body := r.body(maxBodyBytes)
+	reason := r.reason(body)
+	var use domain.PublicKey
+	if text := body.text("publicKey"); text != nil {
+		use = domain.PublicKey(strings.TrimSpace(*text))
+	}
+	if err := cmp.Or(r.caller.Require(domain.RoleAdmin), body.finish()); err != nil {
+		return response{}, err
+	}
+	key, err := s.ChangeSigningKey(ctx, r.key, use, reason)
+	return response{status: http.StatusOK, body: publicKeyJSON{key}}, err
 }
 
 func (s *server) acknowledgeBreak(ctx context.Context, r request) (response, error) {

@@ -813,7 +813,7 @@ paths:
       operationId: getCheckpoint
       tags: [Audit]
       summary: "Sign a checkpoint of everything written so far"
-      description: "Role: auditor. It is 409 if the log's past has changed."
+      description: "Role: auditor. It is 409 if the log's past has changed, or if the server lacks the log's signing key."
       responses:
         "200": {description: The checkpoint., content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoint"}}}}
         4XX: {$ref: "#/components/responses/Problem"}
@@ -824,9 +824,42 @@ paths:
       operationId: getPublicKey
       tags: [Audit]
       summary: "Get the public key"
-      description: "Any role."
+      description: "Any role. It is the key that the log records, whether or not this server can sign with it."
       responses:
         "200": {description: The key., content: {application/json: {schema: {$ref: "#/components/schemas/PublicKey"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/audit/keys:
+    get:
+      operationId: listSigningKeys
+      tags: [Audit]
+      summary: "List every signing key that the log has had"
+      description: "Any role. Only auditors are given the reasons."
+      parameters: [{$ref: "#/components/parameters/Limit"}, {$ref: "#/components/parameters/Cursor"}]
+      responses:
+        "200": {description: "The keys, oldest first.", content: {application/json: {schema: {$ref: "#/components/schemas/SigningKeyList"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/audit/change-key:
+    post:
+      operationId: changeSigningKey
+      tags: [Audit]
+      summary: "Sign with another key from now on"
+      description: "Role: admin. The change is recorded in the log. Earlier keys still verify what they signed."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                reason: {$ref: "#/components/schemas/Reason"}
+                publicKey: {type: string, description: "The key that is now in the server's audit folder. Without it, a new key is made."}
+      responses:
+        "200": {description: The key that signs now., content: {application/json: {schema: {$ref: "#/components/schemas/PublicKey"}}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -835,7 +868,7 @@ paths:
       operationId: acknowledgeBreak
       tags: [Audit]
       summary: "Let signing go on after a break"
-      description: "Role: admin. The break is recorded in the log."
+      description: "Role: admin. The break is recorded in the log. A restore or a recovery is one, even if signing went on."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
@@ -1278,6 +1311,22 @@ components:
       required: [publicKey]
       properties:
         publicKey: {type: string}
+
+    SigningKey:
+      type: object
+      required: [publicKey, recordedAt, current]
+      properties:
+        publicKey: {type: string}
+        recordedAt: {type: string, format: date-time}
+        current: {type: boolean}
+        reason: {type: string, description: Why it replaced the key before it.}
+
+    SigningKeyList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/SigningKey"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
 
     Problem:
       type: object

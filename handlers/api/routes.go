@@ -53,6 +53,8 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/audit/log", serve: s.exportLog, parameters: paging},
 		{method: "GET", path: "/audit/checkpoint", serve: s.getCheckpoint},
 		{method: "GET", path: "/audit/key", serve: s.getPublicKey},
+		{method: "GET", path: "/audit/keys", serve: s.listSigningKeys, parameters: paging},
+		{method: "POST", path: "/audit/change-key", serve: s.changeSigningKey},
 		{method: "POST", path: "/audit/acknowledge", serve: s.acknowledgeBreak, repeat: s.getCheckpoint},
 		{method: "POST", path: "/reports", serve: s.fileReport, public: true},
 		{method: "GET", path: "/reports", serve: s.listReports, parameters: append(paging, "status")},

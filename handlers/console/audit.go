@@ -19,25 +19,37 @@ import (
 )
 
 type logData struct {
-	Types     []option
-	Events    []event
-	Next      string
-	PublicKey string
+	Types  []option
+	Events []event
+	Next   string
+	// Keys are oldest first, and PublicKey is the last of them.
+	Keys      []domain.SigningKey
+	PublicKey domain.PublicKey
 }
 
-func (s *server) logPage() (page, *logData) {
-	data := &logData{PublicKey: s.Prover.Notary.PublicKey()}
+func (s *server) logPage(ctx context.Context, r *request) (page, *logData, error) {
+	keys, err := s.Prover.Keys(ctx, r.caller)
+	if err != nil {
+		return page{}, nil, err
+	}
+	data := &logData{Keys: keys}
+	if len(keys) > 0 {
+		data.PublicKey = keys[len(keys)-1].PublicKey
+	}
 	for _, name := range eventstore.EventTypes() {
 		data.Types = append(data.Types, option{string(name), string(name)})
 	}
-	return page{view: "audit", Title: "Audit log", Section: "/audit", Data: data}, data
+	return page{view: "audit", Title: "Audit log", Section: "/audit", Data: data}, data, nil
 }
 
 func (s *server) showLog(ctx context.Context, r *request) (reply, error) {
 	if err := r.caller.Require(domain.RoleAuditor); err != nil {
 		return nil, err
 	}
-	shown, data := s.logPage()
+	shown, data, err := s.logPage(ctx, r)
+	if err != nil {
+		return nil, err
+	}
 	filter, err := s.logFilter(r)
 	if err != nil {
 		r.form.fail(err)
@@ -86,8 +98,8 @@ func (s *server) findPast(ctx context.Context, r *request) (reply, error) {
 	_, timeErr := r.time("at")
 	if err := errors.Join(renamed(codeErr, "code", "link"), timeErr); err != nil {
 		r.form.fail(err)
-		shown, _ := s.logPage()
-		return shown, nil
+		shown, _, err := s.logPage(ctx, r)
+		return shown, err
 	}
 	return redirect{path: linkPath(code) + "/past?" + url.Values{"at": {r.form.get("at")}, "zone": {r.form.get("zone")}}.Encode()}, nil
 }

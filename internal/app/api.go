@@ -38,7 +38,8 @@ func (p *process) addAPI(ctx context.Context) error {
 	p.router.API = api.New(api.Config{
 		Commands: p.commands, Dashboard: p.queries, Audit: history, Clicks: stats, Desk: desk, Prover: p.prover, Gate: gate, Reports: reports,
 		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger, AcknowledgeBreak: p.acknowledgeBreak,
-		ShortURLs: shortURLs,
+		ChangeSigningKey: p.notary.ChangeKey,
+		ShortURLs:        shortURLs,
 		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
 			return webhooks.Status(ctx, p.log, p.side, p.ledger.Epoch, hook)
 		},

@@ -1,9 +1,7 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,9 +13,6 @@ import (
 	"linkledger/internal/notary"
 )
 
-// publicKeyRow is where processes find out that they sign with different keys.
-const publicKeyRow = "audit/public-key"
-
 func openTree(ctx context.Context, s Settings, epoch domain.Epoch) (*audit.Tree, error) {
 	if s.Postgres == "" {
 		return sqlitetree.Open(ctx, filepath.Join(s.DataDir, "audit.db"), epoch)
@@ -26,17 +21,10 @@ func openTree(ctx context.Context, s Settings, epoch domain.Epoch) (*audit.Tree,
 }
 
 func (p *process) addProver(ctx context.Context) error {
-	var err error
-	if p.notary, err = notary.Open(ctx, cmp.Or(p.settings.AuditDir, filepath.Join(p.settings.DataDir, "audit"))); err != nil {
-		return fmt.Errorf("--audit-dir: %w", err)
+	if err := p.addNotary(ctx); err != nil {
+		return err
 	}
 	p.prover = audit.Prover{Reader: audit.NewReader(p.log), Tree: p.tree, Notary: p.notary}
-	if other, err := p.side.Get(ctx, publicKeyRow); err == nil && other != p.notary.PublicKey() {
-		if other != "" {
-			p.logger.WarnContext(ctx, "this process signs with another key than the last one started; api and worker processes should share --audit-dir")
-		}
-		_ = p.side.Put(ctx, publicKeyRow, p.notary.PublicKey()) // It serves only that warning.
-	}
 	if !p.settings.Roles.Worker {
 		return nil
 	}
@@ -46,16 +34,11 @@ func (p *process) addProver(ctx context.Context) error {
 		}
 	}
 	p.follow(auditName, unhinted{p.log}, p.guardModel(p.tree))
-	watch := &notary.Watch{Notary: p.notary, Prover: p.prover, Log: p.log, CheckpointDir: p.settings.CheckpointDir, Logger: p.logger}
-	p.metrics.WatchSigning(watch.Refusing)
+	watch := &notary.Watch{
+		Notary: p.notary, Prover: p.prover, Log: p.log, Refusals: notary.Refusals{Table: p.side},
+		CheckpointDir: p.settings.CheckpointDir, Logger: p.logger,
+	}
+	p.metrics.WatchSigning(watch.PastChanged)
 	p.jobs = append(p.jobs, watch.Run)
 	return nil
-}
-
-// acknowledgeBreak lets signing go on after a break, and only then.
-func (p *process) acknowledgeBreak(ctx context.Context, adminKey domain.APIKey, reason string) error {
-	if _, err := p.prover.Checkpoint(ctx); !errors.Is(err, audit.ErrPastChanged) {
-		return cmp.Or[error](err, notary.ErrNoBreak)
-	}
-	return p.notary.Acknowledge(ctx, func(checkpoint string) error { return p.commands.AcknowledgeBreak(ctx, adminKey, checkpoint, reason) })
 }

@@ -17,7 +17,7 @@ import (
 func (p *process) gauges() ([]console.Gauge, error) {
 	gauges := []console.Gauge{
 		p.projectionGauge(dashboardName, "Lists, searches and queues", p.tables),
-		p.projectionGauge(auditName, "Proofs and checkpoints", p.prover.Tree),
+		p.withSigning(p.projectionGauge(auditName, "Proofs and checkpoints", p.prover.Tree)),
 	}
 	if p.reserve != nil {
 		gauges = append(gauges, p.diskGauge())

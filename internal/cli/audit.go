@@ -17,9 +17,11 @@ type auditCommand struct {
 	Export      exportLogCommand   `cmd:"" help:"Write the whole log to standard output, an event a line."`
 	Evidence    evidenceCommand    `cmd:"" help:"Write a link's evidence file to standard output."`
 	Checkpoint  checkpointCommand  `cmd:"" help:"Print a signed checkpoint that covers everything written so far."`
-	Key         publicKeyCommand   `cmd:"" help:"Print the public key."`
+	Key         publicKeyCommand   `cmd:"" help:"Print the public key that the log records."`
+	Keys        signingKeysCommand `cmd:"" help:"List every signing key that the log has had."`
+	ChangeKey   changeKeyCommand   `cmd:"" help:"Sign with another key from now on, and record that in the log."`
 	Verify      verifyCommand      `cmd:"" help:"Check an evidence file, or a log against a checkpoint. Needs no server."`
-	Acknowledge acknowledgeCommand `cmd:"" help:"Let signing go on after a restore has broken the chain of checkpoints."`
+	Acknowledge acknowledgeCommand `cmd:"" help:"Record why the log does not extend earlier checkpoints, as after a restore, and let signing go on."`
 	Reconcile   reconcileCommand   `cmd:"" help:"Compare the read models with the log. Takes the same settings as serve."`
 }
 
@@ -107,16 +109,6 @@ func printCheckpoint(term terminal, signed struct{ Checkpoint string }) {
 
 func (c *checkpointCommand) Run(ctx context.Context, term terminal) error {
 	return run(ctx, c.client, term, call{method: http.MethodGet, path: "/audit/checkpoint"}, printCheckpoint)
-}
-
-type publicKeyCommand struct {
-	client `embed:""`
-}
-
-func (c *publicKeyCommand) Run(ctx context.Context, term terminal) error {
-	return run(ctx, c.client, term, call{method: http.MethodGet, path: "/audit/key"}, func(term terminal, key struct{ PublicKey string }) {
-		fmt.Fprintln(term.out, key.PublicKey)
-	})
 }
 
 type acknowledgeCommand struct {

@@ -28,6 +28,7 @@ type historyEntry struct {
 	Actor    struct{ Kind, ID, Name string }
 	Data     struct {
 		URL, Title, Reason, Note, BlockID, Ground, Evidence, AppealID, Outcome, Statement string
+		PublicKey                                                                         string
 		Tags, BlockIDs                                                                    []string
 		Imported                                                                          bool
 		ExpiresAt, CreatedAt                                                              time.Time
@@ -98,6 +99,7 @@ func (e historyEntry) what() string {
 		title, tags = cmp.Or(title, "(none)"), cmp.Or(tags, "(none)")
 	}
 	add("", e.Data.URL)
+	add("key ", e.Data.PublicKey)
 	if e.Data.Imported {
 		add("imported, first created ", timeText(e.Data.CreatedAt))
 	}

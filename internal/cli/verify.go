@@ -15,70 +15,54 @@ import (
 )
 
 type verifyCommand struct {
-	PublicKey  string `required:"" placeholder:"KEY" help:"The server's public key, or a file that holds it."`
-	Evidence   string `placeholder:"FILE" help:"A link's evidence file."`
-	At         string `placeholder:"TIME" help:"With --evidence: show the link as it was at this RFC 3339 time."`
-	Log        string `placeholder:"FILE" help:"An export of the log."`
-	Checkpoint string `placeholder:"FILE" help:"With --log: the checkpoint that it must be, or extend."`
-	JSON       bool   `name:"json" help:"Print JSON."`
+	PublicKey  []string `required:"" sep:"none" placeholder:"KEY" help:"The server's public key, or a file that holds it. Repeat it if the key was changed."`
+	Evidence   string   `placeholder:"FILE" help:"A link's evidence file."`
+	At         string   `placeholder:"TIME" help:"With --evidence: show the link as it was at this RFC 3339 time."`
+	Log        string   `placeholder:"FILE" help:"An export of the log."`
+	Checkpoint []string `sep:"none" placeholder:"FILE" help:"With --log: a checkpoint that it must be, or extend. It can be repeated."`
+	JSON       bool     `name:"json" help:"Print JSON."`
 }
 
 func (c *verifyCommand) Run(term terminal) error {
-	text := c.PublicKey
-	if content, err := os.ReadFile(text); err == nil { //nolint:gosec // The user's own file.
-		text = string(content)
-	}
-	key, err := note.NewVerifier(strings.TrimSpace(text))
+	keys, err := readPublicKeys(c.PublicKey)
 	switch {
 	case err != nil:
-		return errors.New("--public-key must be what `linkledger audit key` prints, or a file that holds it")
-	case c.Evidence != "" && c.Log == "" && c.Checkpoint == "":
-		return c.verifyEvidence(term, key)
-	case c.Evidence == "" && c.At == "" && c.Log != "" && c.Checkpoint != "":
-		return c.verifyLog(term, key)
+		return err
+	case c.Evidence != "" && c.Log == "" && len(c.Checkpoint) == 0:
+		return c.verifyEvidence(term, keys)
+	case c.Evidence == "" && c.At == "" && c.Log != "" && len(c.Checkpoint) > 0:
+		return c.verifyLog(term, keys)
 	}
 	return errors.New("pass --evidence FILE, with --at if you like, or else both --log FILE and --checkpoint FILE")
 }
 
-func (c *verifyCommand) verifyLog(term terminal, key note.Verifier) error {
-	signed, err := os.ReadFile(c.Checkpoint)
-	if err != nil {
-		return err
+// readPublicKeys takes keys, or files that each hold one. A key that is given twice counts once.
+func readPublicKeys(arguments []string) ([]note.Verifier, error) {
+	var keys []note.Verifier
+	seen := map[string]bool{}
+	for _, text := range arguments {
+		if content, err := os.ReadFile(text); err == nil { //nolint:gosec // The user's own file.
+			text = string(content)
+		}
+		text = strings.TrimSpace(text)
+		key, err := note.NewVerifier(text)
+		if err != nil {
+			return nil, errors.New("--public-key must be what `linkledger audit key` prints, or a file that holds it")
+		}
+		if !seen[text] {
+			keys = append(keys, key)
+		}
+		seen[text] = true
 	}
-	// It may have been saved from the API, or with --json.
-	var wrapped struct{ Checkpoint string }
-	if json.Unmarshal(signed, &wrapped) == nil {
-		signed = []byte(wrapped.Checkpoint)
-	}
-	checkpoint, err := audit.OpenCheckpoint(signed, key)
-	if err != nil {
-		return fmt.Errorf("NOT VERIFIED: %w", err)
-	}
-	export, err := os.Open(c.Log)
-	if err != nil {
-		return err
-	}
-	defer export.Close() //nolint:errcheck // It is only read.
-	later, err := audit.VerifyExport(export, checkpoint)
-	if err != nil {
-		return fmt.Errorf("NOT VERIFIED: %w", err)
-	}
-	if c.JSON {
-		return printJSON(term.out, fields{"events": checkpoint.N, "root": checkpoint.Hash, "signedAt": checkpoint.Time, "laterEvents": later})
-	}
-	fmt.Fprintf(term.out, "Verified: the log's first %d events are those signed at %s, with the root %s.\n", checkpoint.N, timeText(checkpoint.Time), checkpoint.Hash)
-	if later > 0 {
-		fmt.Fprintf(term.out, "Events after those, of which this checkpoint proves nothing: %d.\n", later)
-	}
-	return nil
+	return keys, nil
 }
 
-func (c *verifyCommand) verifyEvidence(term terminal, key note.Verifier) error {
+func (c *verifyCommand) verifyEvidence(term terminal, keys []note.Verifier) error {
 	file, err := os.ReadFile(c.Evidence)
 	if err != nil {
 		return err
 	}
-	verified, err := audit.VerifyEvidence(file, key)
+	verified, err := audit.VerifyEvidence(file, keys...)
 	if err != nil {
 		return fmt.Errorf("NOT VERIFIED: %s: %w", c.Evidence, err)
 	}

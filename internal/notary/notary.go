@@ -1,204 +1,197 @@
-// Package notary keeps the signing key, and the last checkpoint that it signed, in a folder.
-// Processes that share the folder take turns, so between them they never sign two different pasts.
+// Package notary keeps the signing key, and the last checkpoint that it signed, in a folder. It signs only with the
+// key that the log records. Processes that share the folder take turns, so they never sign two different pasts.
 package notary
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/mod/sumdb/note"
 	"golang.org/x/mod/sumdb/tlog"
 
 	"linkledger/audit"
 	"linkledger/domain"
+	"linkledger/eventstore"
 )
 
-const (
-	keyFile  = "key"
-	lastFile = "checkpoint"
-	// brokenFile is there while the log itself is known not to match the last checkpoint, whatever the tree says.
-	brokenFile = "broken"
-)
+// Commands are the changes to the log that a Notary asks for.
+type Commands interface {
+	SetFirstSigningKey(ctx context.Context, key domain.PublicKey) (domain.SigningKeys, error)
+	ChangeSigningKey(
+		ctx context.Context, adminKey domain.APIKey, reason string,
+		choose func(domain.SigningKeys) (domain.PublicKey, error),
+	) (domain.SigningKeys, error)
+	AcknowledgeBreak(ctx context.Context, adminKey domain.APIKey, checkpoint, reason string) error
+}
+
+// Config is what a Notary needs.
+type Config struct {
+	Dir      string
+	Log      eventstore.Reader
+	Commands Commands
+	// InheritedKey gives the key of a log from before logs recorded theirs, or "".
+	InheritedKey func(context.Context) (domain.PublicKey, error)
+	// NeverSigned says that the log was filled with no server, so it needs a key although it is not new.
+	NeverSigned bool
+}
 
 // A Notary implements audit.Notary.
 type Notary struct {
-	dir      string
-	public   string
-	signer   note.Signer
-	verifier note.Verifier
+	config Config
+	folder folder
 }
 
-// Open reads the key in a folder, making one if there is none.
-func Open(ctx context.Context, dir string) (*Notary, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	n := &Notary{dir: dir}
-	return n, n.locked(ctx, func() error {
-		keys, err := n.read(keyFile)
-		if err == nil && keys == "" {
-			keys, err = n.makeKey()
-		}
-		if err != nil {
-			return err
-		}
-		private, public, _ := strings.Cut(strings.TrimSpace(keys), "\n")
-		var signerErr, verifierErr error
-		n.signer, signerErr = note.NewSigner(private)
-		n.verifier, verifierErr = note.NewVerifier(public)
-		if n.public = public; signerErr != nil || verifierErr != nil {
-			return fmt.Errorf("%s is damaged", filepath.Join(dir, keyFile))
-		}
-		return nil
-	})
-}
-
-func (n *Notary) makeKey() (string, error) {
-	if last, err := n.read(lastFile); err != nil || last != "" {
-		return "", errors.Join(err, fmt.Errorf("%s has a checkpoint but no key; put the key back, or remove the folder to begin again with a new one", n.dir))
-	}
-	private, public, err := note.GenerateKey(rand.Reader, "linkledger/"+strings.ToLower(rand.Text()[:12]))
-	keys := private + "\n" + public + "\n"
-	if err == nil {
-		err = writeDurably(filepath.Join(n.dir, keyFile), keys, 0o600)
-	}
-	return keys, err
-}
-
-// PublicKey gives the key that verifies everything signed here.
-func (n *Notary) PublicKey() string { return n.public }
-
-// Sign implements audit.Notary.
-func (n *Notary) Sign(text string) (string, error) {
-	signed, err := note.Sign(&note.Note{Text: text}, n.signer)
-	return string(signed), err
-}
+// New makes a Notary. It touches neither the folder nor the log.
+func New(config Config) *Notary { return &Notary{config: config, folder: folder(config.Dir)} }
 
 // SignCheckpoint implements audit.Notary. A checkpoint is on disk before anyone sees it.
-func (n *Notary) SignCheckpoint(ctx context.Context, next func(last tlog.Tree) (tlog.Tree, error)) (signed string, err error) {
-	err = n.locked(ctx, func() error {
-		broken, brokenErr := n.read(brokenFile)
-		last, _, lastErr := n.last()
+func (n *Notary) SignCheckpoint(
+	ctx context.Context, next func(last tlog.Tree) (tlog.Tree, error),
+) (signed string, signer note.Signer, err error) {
+	err = n.withKey(ctx, func(key keyPair) error {
+		broken, brokenErr := n.folder.read(brokenFile)
+		last, lastErr := n.last(key)
 		if err := errors.Join(brokenErr, lastErr); err != nil {
 			return err
 		}
 		if broken != "" {
-			return audit.ErrPastChanged
+			return n.pastChanged(ctx, last)
 		}
-		tree, err := next(last)
-		if err == nil {
-			signed, err = n.Sign(audit.Checkpoint{Tree: tree, Origin: n.signer.Name(), Time: time.Now()}.Text())
+		tree, err := next(last.Tree)
+		if errors.Is(err, audit.ErrPastChanged) {
+			return n.pastChanged(ctx, last)
 		}
-		if err != nil || tree == last {
+		if err != nil {
 			return err
 		}
-		return writeDurably(filepath.Join(n.dir, lastFile), signed, 0o600)
+		signer = key.signer
+		signed, err = audit.Sign(audit.Checkpoint{Tree: tree, Origin: signer.Name(), Time: time.Now()}.Text(), signer)
+		if err != nil || tree == last.Tree {
+			return err
+		}
+		return writeDurably(n.folder.path(lastFile), signed, 0o600)
 	})
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	return signed, nil
+	return signed, signer, nil
 }
 
-// last gives the zero Tree if nothing has been signed.
-func (n *Notary) last() (tlog.Tree, string, error) {
-	signed, err := n.read(lastFile)
+// A keptCheckpoint is the last one that was signed. It is zero if there is none.
+type keptCheckpoint struct {
+	audit.Checkpoint
+	signed string
+}
+
+func (n *Notary) last(key keyPair) (keptCheckpoint, error) {
+	signed, err := n.folder.read(lastFile)
 	if err != nil || signed == "" {
-		return tlog.Tree{}, "", err
+		return keptCheckpoint{}, err
 	}
-	checkpoint, err := audit.OpenCheckpoint([]byte(signed), n.verifier)
-	return checkpoint.Tree, signed, err
+	checkpoint, err := audit.OpenCheckpoint([]byte(signed), key.verifier)
+	if other, ok := errors.AsType[*audit.OtherKeyError](err); ok {
+		// It is from before a change of key. It can only make signing stricter, so it needs no proof of its origin.
+		checkpoint, err = audit.ParseCheckpoint(other.Text)
+	}
+	if err != nil {
+		return keptCheckpoint{}, fmt.Errorf("%s: %w", n.folder.path(lastFile), err)
+	}
+	return keptCheckpoint{Checkpoint: checkpoint, signed: signed}, nil
 }
 
-// Recheck compares the last checkpoint with what rehash makes of the log's first events. While they differ, nothing is signed.
+// pastChanged is audit.ErrPastChanged, with the log's record of a restore or a recovery that may be the cause.
+func (n *Notary) pastChanged(ctx context.Context, last keptCheckpoint) error {
+	restarts, err := audit.NewReader(n.config.Log).UnacknowledgedRestarts(ctx)
+	if err != nil {
+		return errors.Join(audit.ErrPastChanged, err)
+	}
+	for _, restart := range restarts {
+		if bearing := restart.BearingOn(last.Checkpoint); bearing == audit.MayExplain || bearing == audit.SameSecond {
+			return audit.PastChangedAfter(restart)
+		}
+	}
+	return audit.ErrPastChanged
+}
+
+// Recheck compares the last checkpoint with what rehash makes of the log's first events.
+// While they differ, nothing is signed.
 func (n *Notary) Recheck(ctx context.Context, rehash func(size int64) (tlog.Tree, error)) error {
-	last, signed, err := n.last()
-	if err != nil || signed == "" {
+	// Without the log's key the folder may be another log's, whose signing must not be stopped.
+	var last keptCheckpoint
+	err := n.withKey(ctx, func(key keyPair) (err error) {
+		last, err = n.last(key)
+		return err
+	})
+	if err != nil || last.signed == "" {
 		return err
 	}
 	found, err := rehash(last.N)
 	if err != nil {
 		return err
 	}
-	return n.locked(ctx, func() error {
-		if found == last {
-			return n.remove(brokenFile)
+	return n.folder.locked(ctx, func() error {
+		if found == last.Tree {
+			return n.folder.remove(brokenFile)
 		}
-		if _, err := os.Stat(n.setAside(last)); err == nil {
+		if _, err := os.Stat(n.setAside(last.Tree)); err == nil {
 			return nil // An admin acknowledged the break while the log was being read.
 		}
-		return errors.Join(audit.ErrPastChanged, writeDurably(filepath.Join(n.dir, brokenFile), signed, 0o600))
+		return errors.Join(n.pastChanged(ctx, last), writeDurably(n.folder.path(brokenFile), last.signed, 0o600))
 	})
 }
 
-// ErrNoBreak refuses to acknowledge a break when there is none.
-var ErrNoBreak = &domain.Refusal{Kind: domain.Conflict, Cause: "no-break", Message: "the log extends the last signed checkpoint, so there is no break to acknowledge"}
+// ErrNoBreak refuses to acknowledge a break when this installation knows of none.
+var ErrNoBreak = &domain.Refusal{
+	Kind: domain.Conflict, Cause: "no-break",
+	Message: "there is nothing to acknowledge: the log extends the last checkpoint in --audit-dir, " +
+		"and records no restore or recovery that is not yet acknowledged",
+}
 
-// Acknowledge has record put the last checkpoint in the log, and then sets it aside so that signing begins afresh.
-func (n *Notary) Acknowledge(ctx context.Context, record func(checkpoint string) error) error {
-	return n.locked(ctx, func() error {
-		last, signed, err := n.last()
-		if err == nil && signed == "" {
-			err = ErrNoBreak
-		}
-		if err == nil {
-			err = record(signed)
-		}
-		if err == nil {
-			err = n.remove(brokenFile)
-		}
+// Acknowledge records an admin's word on a break. If the log does not extend the last checkpoint, that goes into
+// the log and is set aside, so that signing begins afresh. Otherwise there must be a restore or a recovery: it
+// breaks the checkpoints that auditors fetched after the folder was saved, though the folder knows nothing of them.
+func (n *Notary) Acknowledge(ctx context.Context, prover audit.Prover, adminKey domain.APIKey, reason string) error {
+	signed, err := prover.Checkpoint(ctx)
+	if err != nil && !errors.Is(err, audit.ErrPastChanged) {
+		return err
+	}
+	if signed != "" {
+		return n.acknowledgeRestart(ctx, adminKey, reason)
+	}
+	return n.withKey(ctx, func(key keyPair) error {
+		last, err := n.last(key)
 		if err != nil {
 			return err
 		}
-		return os.Rename(filepath.Join(n.dir, lastFile), n.setAside(last))
+		if last.signed == "" {
+			return ErrNoBreak
+		}
+		if err := n.config.Commands.AcknowledgeBreak(ctx, adminKey, last.signed, reason); err != nil {
+			return err
+		}
+		if err := n.folder.remove(brokenFile); err != nil {
+			return err
+		}
+		return os.Rename(n.folder.path(lastFile), n.setAside(last.Tree))
+	})
+}
+
+func (n *Notary) acknowledgeRestart(ctx context.Context, adminKey domain.APIKey, reason string) error {
+	return n.folder.locked(ctx, func() error {
+		restarts, err := audit.NewReader(n.config.Log).UnacknowledgedRestarts(ctx)
+		if err != nil {
+			return err
+		}
+		if len(restarts) == 0 {
+			return ErrNoBreak
+		}
+		return n.config.Commands.AcknowledgeBreak(ctx, adminKey, "", reason)
 	})
 }
 
 func (n *Notary) setAside(tree tlog.Tree) string {
-	return filepath.Join(n.dir, fmt.Sprintf("%s-before-break-%d-%x", lastFile, tree.N, tree.Hash[:4]))
-}
-
-func (n *Notary) locked(ctx context.Context, work func() error) error {
-	lock := flock.New(filepath.Join(n.dir, "lock"))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return err
-	}
-	return errors.Join(work(), lock.Unlock())
-}
-
-// read gives "" for a file that is not there.
-func (n *Notary) read(name string) (string, error) {
-	content, err := os.ReadFile(filepath.Join(n.dir, name)) //nolint:gosec // The operator's own folder.
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
-	}
-	return string(content), err
-}
-
-func (n *Notary) remove(name string) error {
-	if err := os.Remove(filepath.Join(n.dir, name)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
-// writeDurably replaces a file whole, or not at all.
-func writeDurably(path, content string, mode os.FileMode) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-*")
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(content)
-	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), path)
+	return n.folder.path(fmt.Sprintf("%s-before-break-%d-%x", lastFile, tree.N, tree.Hash[:4]))
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 
 	"linkledger/audit"
+	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/workers"
 )
@@ -24,32 +25,41 @@ const (
 
 // A Watch is a worker's part: it signs as the log grows, keeps a checkpoint each hour, and hashes the whole log again each day.
 type Watch struct {
-	Notary *Notary
-	Prover audit.Prover
-	Log    eventstore.Reader
+	Notary   *Notary
+	Prover   audit.Prover
+	Log      eventstore.Reader
+	Refusals Refusals
 	// CheckpointDir may be empty.
 	CheckpointDir string
 	Logger        *slog.Logger
 
-	refusing  atomic.Bool
-	rechecked time.Time
+	pastChanged atomic.Bool
+	rechecked   time.Time
+	// refusal is why the last try was refused, if it was.
+	refusal string
 }
 
-// Refusing reports whether the past was found changed at the last try.
-func (w *Watch) Refusing() bool { return w.refusing.Load() }
+// PastChanged reports whether the past was found changed at the last try.
+func (w *Watch) PastChanged() bool { return w.pastChanged.Load() }
 
 // Run works until the context ends.
 func (w *Watch) Run(ctx context.Context) {
 	workers.Repeat(ctx, w.Logger, "signing a checkpoint", signInterval, func(ctx context.Context) error {
 		err := w.step(ctx)
-		changed := errors.Is(err, audit.ErrPastChanged)
-		if err == nil || changed {
-			if was := w.refusing.Swap(changed); changed && !was {
-				w.Logger.ErrorContext(ctx, "refusing to sign", "error", audit.ErrPastChanged)
-			}
-			return nil
+		var message string
+		refusal, refused := errors.AsType[*domain.Refusal](err)
+		switch {
+		case refused:
+			message = refusal.Message
+		case err != nil:
+			return err
 		}
-		return err
+		w.pastChanged.Store(errors.Is(err, audit.ErrPastChanged))
+		if refused && message != w.refusal {
+			w.Logger.ErrorContext(ctx, "refusing to sign", "error", err)
+		}
+		w.refusal = message
+		return w.Refusals.report(ctx, message)
 	})
 }
 
