@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
+	"time"
 
 	postgrestree "linkledger/audit/postgres"
 	"linkledger/internal/recovery"
 	"linkledger/internal/side"
 	"linkledger/internal/sqldb"
+	"linkledger/internal/workers"
 	"linkledger/readmodels/dashboard"
 	postgresdashboard "linkledger/readmodels/dashboard/postgres"
 )
@@ -37,7 +40,11 @@ func (p *process) addSQLStores(ctx context.Context) error {
 // addPostgresStores lets the process start while PostgreSQL is down, so that visits and takedowns do not wait for it.
 func (p *process) addPostgresStores(ctx context.Context) error {
 	url, epoch := p.settings.Postgres, p.ledger.Epoch
-	ready := p.postgresReadiness()
+	readiness := &postgresReadiness{monitor: p.monitor, prepare: p.preparePostgres, turn: make(chan struct{}, 1)}
+	p.jobs = append(p.jobs, func(ctx context.Context) {
+		workers.Repeat(ctx, p.logger, "making the tables of --postgres again", time.Second, readiness.afterLoss)
+	})
+	ready := readiness.await
 	var err error
 	if p.tables, err = postgresdashboard.OpenLater(url, epoch, ready); err != nil {
 		return fmt.Errorf("--postgres: %w", err)
@@ -60,33 +67,48 @@ func (p *process) addPostgresStores(ctx context.Context) error {
 	return nil
 }
 
-// postgresReadiness gives what each new connection to --postgres waits for: a check that its stores are
-// this log's, and their tables. Those are made once, and again if the database has come back empty.
-func (p *process) postgresReadiness() func(context.Context) error {
-	turn := make(chan struct{}, 1)
-	var preparedAt uint64
-	prepared := false
-	return func(ctx context.Context) error {
-		for _, kind := range []recovery.Kind{recovery.Dashboard, recovery.AuditTree, recovery.SideTable} {
-			if err := p.monitor.Admission(kind)(ctx); err != nil {
-				return err
-			}
+// postgresReadiness is what each new connection to --postgres waits for: a check that its stores are
+// this log's, and their tables. Those are made once, and again if the dashboard is found empty.
+type postgresReadiness struct {
+	monitor *recovery.Monitor
+	prepare func(context.Context) error
+	// turn is a lock that a caller can give up waiting for. It guards prepared.
+	turn     chan struct{}
+	prepared bool
+	// adoptions is the monitor's count for the dashboard when the tables were last made.
+	adoptions atomic.Uint64
+}
+
+func (r *postgresReadiness) await(ctx context.Context) error {
+	for _, kind := range []recovery.Kind{recovery.Dashboard, recovery.AuditTree, recovery.SideTable} {
+		if err := r.monitor.Admission(kind)(ctx); err != nil {
+			return err
 		}
-		select {
-		case turn <- struct{}{}:
-			defer func() { <-turn }()
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-		adoptions := p.monitor.Adoptions(recovery.Dashboard)
-		if prepared && adoptions == preparedAt {
-			return nil
-		}
-		err := p.preparePostgres(ctx)
-		prepared = err == nil
-		preparedAt = adoptions
+	}
+	select {
+	case r.turn <- struct{}{}:
+		defer func() { <-r.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	adoptions := r.monitor.Adoptions(recovery.Dashboard)
+	if r.prepared && adoptions == r.adoptions.Load() {
+		return nil
+	}
+	if err := r.prepare(ctx); err != nil {
 		return err
 	}
+	r.prepared = true
+	r.adoptions.Store(adoptions)
+	return nil
+}
+
+// afterLoss makes the tables again if they were dropped under connections that are still open.
+func (r *postgresReadiness) afterLoss(ctx context.Context) error {
+	if r.monitor.Adoptions(recovery.Dashboard) == r.adoptions.Load() {
+		return nil
+	}
+	return r.await(ctx)
 }
 
 func (p *process) preparePostgres(ctx context.Context) (err error) {

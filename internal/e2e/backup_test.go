@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"errors"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -9,7 +8,6 @@ import (
 	"sync"
 	"testing"
 
-	"linkledger/internal/side"
 	"linkledger/internal/testlog"
 	"linkledger/internal/testservices"
 )
@@ -77,6 +75,7 @@ func TestABackupMovesEverythingThroughEveryStore(t *testing.T) {
 		d = newDeployment(t, env)
 		contains(t, d.try("restore", file).log, "Restoring", "Warning:", "aliases")
 		d.startAPI()
+		d.admin.expect(http.StatusOK, "POST /webhooks/resume", nil)
 		shop.d = d
 		if got := shop.call("GET /links/menu/history", nil).text; got != history {
 			t.Errorf("the history is %s, want %s", got, history)
@@ -99,18 +98,4 @@ func TestABackupMovesEverythingThroughEveryStore(t *testing.T) {
 		t.Errorf("%s was issued twice", code)
 	}
 	d.visit("/menu", http.StatusFound, lunch)
-}
-
-func TestServeRefusesAnUnfinishedRestore(t *testing.T) {
-	t.Parallel()
-	d := embedded(t)
-	d.api.stop()
-	table, err := side.OpenSQLite(t.Context(), filepath.Join(d.dir, "linkledger-data", "side.db"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := errors.Join(table.Put(t.Context(), "restore/unfinished", "a digest"), table.Close()); err != nil {
-		t.Fatal(err)
-	}
-	contains(t, d.try("serve", "--listen=127.0.0.1:0").log, "run `linkledger restore` again")
 }

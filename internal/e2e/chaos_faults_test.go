@@ -33,9 +33,11 @@ func (r *rig) frontFaults() []fault {
 	faults := []fault{
 		r.apiNode.killing(), pausing(r.apiNode.name, r.apiNode.signalNow), {"drop-api-acks", r.apiLink.DropReplies},
 		{"pause-store", r.pauseStore}, {"fill-disk", r.fillDisk}, {"overload", r.overload},
+		{"remove-log", r.removeLog},
 	}
 	if r.stack == nil {
-		return append(faults, fault{"cut-api", r.apiLink.Cut}, delaying("api", r.apiLink))
+		return append(faults, fault{"cut-api", r.apiLink.Cut}, delaying("api", r.apiLink),
+			fault{"swap-files", r.swapFiles}, fault{"remove-read-models", r.removeReadModelFiles})
 	}
 	first, second := r.redirectNodes[0], r.redirectNodes[1]
 	faults = append(faults,
@@ -58,6 +60,7 @@ func (r *rig) backFaults() []fault {
 		r.workerNode.killing(), pausing(r.workerNode.name, r.workerNode.signalNow), {"repeat-clicks", r.repeatClicks},
 		{"kill-redis", r.killRedis}, pausing("redis", r.redis.Signal), {"flush-redis", r.flushRedis},
 		{"cut-redis", r.redisLink.Cut}, delaying("redis", r.redisLink), {"drop-redis-acks", r.redisLink.DropReplies},
+		{"swap-redis", r.swapRedis}, {"remove-dashboard", r.removeDashboard},
 		{"kill-clickhouse", r.killClickHouse}, pausing("clickhouse", r.clickhouse.Signal),
 		{"cut-clickhouse", r.clickhouseLink.Cut}, {"drop-clickhouse-acks", r.clickhouseLink.DropReplies},
 	}

@@ -49,6 +49,10 @@ func judge(t testing.TB, j *journal, histories map[string][]event, links []link)
 		}
 	}
 	t.Logf("%d links have %d clicks, from %d redirects that clients saw", len(links), stored, j.count("visit 302"))
+	v.report(t)
+}
+
+func (v verdict) report(t testing.TB) {
 	for _, guarantee := range slices.Sorted(maps.Keys(v)) {
 		cases := v[guarantee]
 		t.Errorf("%s (%d times), such as:\n%s", guarantee, len(cases), strings.Join(cases[:min(3, len(cases))], "\n"))

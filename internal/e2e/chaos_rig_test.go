@@ -25,6 +25,9 @@ type rig struct {
 	// pauseStore makes the event store keep its callers waiting.
 	pauseStore func() (resume func())
 
+	// snapshotLog gives a function that puts the log back to what it is now. Nothing may be using the log by then.
+	snapshotLog func() (putBack func())
+
 	// The rest are only in the full stack.
 	postgres                             *testservices.PostgresServer
 	killStore                            func() (restart func())
@@ -50,12 +53,14 @@ func startRig(t *testing.T, profile string) *rig {
 	case "postgres":
 		r.postgres = testservices.StartPostgresServer(t, r.disk)
 		r.killStore, r.pauseStore = r.killPostgres, r.postgres.Pause
+		r.snapshotLog = snapshotOfPostgres(t, r.postgres.URL)
 		r.startFullStack(r.postgres.URL)
 	case "adapter":
 		r.postgres, r.adapter = testservices.StartPostgresServer(t, r.disk), true
 		r.startFullStack(r.startStandIn())
 	case "embedded":
 		r.machine, r.pauseStore = r.with("LINKLEDGER_DATA_DIR="+r.disk.Dir), r.lockSQLite
+		r.snapshotLog = r.snapshotSQLite
 		r.apiNode = r.addNode("server")
 		r.workerNode, r.redirectNodes = r.apiNode, r.nodes
 	default:
@@ -111,6 +116,7 @@ func (r *rig) killPostgres() (restart func()) {
 // startStandIn runs the stand-in inside the test, so it is stopped and held up without signals.
 func (r *rig) startStandIn() (url string) {
 	server := standin.Start(r.t)
+	r.snapshotLog = server.Backup
 	r.killStore = func() func() {
 		server.Stop()
 		return server.Restart

@@ -54,6 +54,7 @@ func (r *rig) runChaos(seed uint64) {
 	defer r.load.stop()
 	r.load.awaitProgress()
 	r.noteLevels()
+	putBack := r.snapshotLog()
 
 	random, began := rand.New(rand.NewPCG(seed, 0)), time.Now()
 	for round := 0; round == 0 || time.Since(began) < *chaosFor; round++ {
@@ -70,7 +71,8 @@ func (r *rig) runChaos(seed uint64) {
 	r.expectQuietClicksToBeExact()
 	r.reconcile(0, nil)
 	links := r.linksWithClicks()
-	judge(r.t, r.load.journal, r.histories(links), links)
+	histories := r.histories(links)
+	judge(r.t, r.load.journal, histories, links)
 	r.expectRebuildsToChangeNothing()
 	r.expectLevels()
 	for _, n := range r.nodes {
@@ -80,6 +82,7 @@ func (r *rig) runChaos(seed uint64) {
 	if *chaosFaults == "" && (r.load.journal.failed("command") == 0 || r.load.journal.failed("visit") == 0) {
 		r.t.Error("the clients never noticed the faults")
 	}
+	r.expectARewindToMisleadNobody(putBack, histories, seed)
 }
 
 func (r *rig) chosenFaults() (front, back []fault) {

@@ -26,22 +26,35 @@ type eventStore struct {
 	takeDown func() (bringBack func())
 	// muteHints stops it from telling followers of new events.
 	muteHints func()
+	// snapshot gives a function that puts the log back to what it is now, while the server is down.
+	snapshot func() (putBack func())
 }
 
 func postgresStore(t testing.TB) eventStore {
 	t.Helper()
 	url := testservices.Postgres(t)
 	proxy := testservices.StartProxy(t, url)
-	return eventStore{url: proxy.URL, takeDown: proxy.Cut, muteHints: func() {
+	return eventStore{url: proxy.URL, takeDown: proxy.Cut, snapshot: snapshotOfPostgres(t, url), muteHints: func() {
 		testservices.Exec(t, url, "DO $$ BEGIN EXECUTE replace(pg_get_functiondef('append_events'::regproc), 'NOTIFY linkledger_events', 'NULL'); END $$")
 	}}
+}
+
+// snapshotOfPostgres leaves the tables as a recovery to a point in time would, or a fail-over to a lagging standby.
+func snapshotOfPostgres(t testing.TB, url string) func() (putBack func()) {
+	return func() func() {
+		testservices.Exec(t, url, "DROP TABLE IF EXISTS snapshot; CREATE TABLE snapshot AS SELECT position FROM event_counter")
+		return func() {
+			testservices.Exec(t, url, `UPDATE event_counter SET position = (SELECT position FROM snapshot);
+				DELETE FROM events WHERE position > (SELECT position FROM snapshot)`)
+		}
+	}
 }
 
 // adapterStore puts the EventStoreDB adapter and its real client in front of our stand-in server.
 func adapterStore(t testing.TB) eventStore {
 	t.Helper()
 	server := standin.Start(t)
-	return eventStore{url: server.URL(), muteHints: func() { server.MuteSubscriptions(true) }, takeDown: func() func() {
+	return eventStore{url: server.URL(), snapshot: server.Backup, muteHints: func() { server.MuteSubscriptions(true) }, takeDown: func() func() {
 		server.Stop()
 		return server.Restart
 	}}

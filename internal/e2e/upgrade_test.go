@@ -114,6 +114,7 @@ func TestTheLastReleasesBackupsRestoreWhole(t *testing.T) {
 					u.expectTheReleasesClicks()
 				}
 				u.expectTheSameSigningKey()
+				u.admin.expect(http.StatusOK, "POST /webhooks/resume", nil)
 				u.expectWorkToGoOn()
 			})
 		}

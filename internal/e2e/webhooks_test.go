@@ -42,13 +42,17 @@ func newReceiver(t *testing.T) *receiver {
 	return r
 }
 
+func (r *receiver) all() []delivery {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.received)
+}
+
 // await waits for an event, and gives every delivery so far.
 func (r *receiver) await(t *testing.T, eventType string) (all []delivery) {
 	t.Helper()
 	testlog.Eventually(t, eventType+" is delivered", func() bool {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		all = slices.Clone(r.received)
+		all = r.all()
 		return len(all) > 0 && strings.Contains(all[len(all)-1].body, `"`+eventType+`"`)
 	})
 	return all

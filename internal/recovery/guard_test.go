@@ -1,0 +1,53 @@
+package recovery
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/testlog"
+)
+
+func TestAGuardLetsNothingThroughAfterAnOutageThatLostItsOwnAppend(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	rewound := rewoundCopy(t, log, 2)
+	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)
+	_, err := guard.Append(t.Context(), "link-menu", 0, testlog.Encode(t, "link-menu", 0, testlog.Blocked())...)
+	check(t, err)
+
+	check(t, log.Close())
+	if _, err := guard.ReadStream(t.Context(), "link-menu"); !errors.Is(err, eventstore.ErrUnavailable) || guard.Cause() != nil {
+		t.Fatalf("an outage gave %v, and stopped the guard with %v", err, guard.Cause())
+	}
+	guard.Store = rewound.Store
+	if records, err := guard.ReadStream(t.Context(), "link-menu"); !errors.Is(err, ErrRewound) {
+		t.Errorf("read %d events of a rewound log, and %v", len(records), err)
+	}
+	if mark := guard.Mark(); mark.Position.Commit != 3 {
+		t.Errorf("the mark is %v, and not the lost block", mark)
+	}
+}
+
+func TestAGuardReservesNoIDsOnARewoundLogHoweverLatelyItLooked(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)
+	check(t, guard.confirm(t.Context()))
+	guard.Store = rewoundCopy(t, log, 1).Store
+	block := testlog.Encode(t, eventstore.IDStream, eventstore.NoStream, domain.IDBlockReserved{Count: 1})
+	if _, err := guard.Append(t.Context(), eventstore.IDStream, eventstore.NoStream, block...); !errors.Is(err, ErrRewound) {
+		t.Errorf("the append gave %v", err)
+	}
+}
+
+func TestAGuardStopsAtANewEpochButNotAtGrowth(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)
+	log.Write("menu", testlog.Blocked())
+	check(t, guard.confirm(t.Context()))
+	log.WriteStream(eventstore.EpochStream, domain.LogStarted{Epoch: "second", PermutationKey: "key"})
+	if err := guard.confirm(t.Context()); !errors.Is(err, ErrNewEpoch) {
+		t.Errorf("got %v", err)
+	}
+}
