@@ -30,7 +30,7 @@ func (n *Notary) Keys(ctx context.Context) (domain.SigningKeys, error) {
 	if err != nil || keys.Current() != "" {
 		return keys, err
 	}
-	inherited, err := n.config.InheritedKey(ctx)
+	inherited, err := n.inheritedKey(ctx)
 	if err != nil {
 		return keys, err
 	}
@@ -48,6 +48,15 @@ func (n *Notary) Keys(ctx context.Context) (domain.SigningKeys, error) {
 		err = errors.Join(audit.ErrKeyMissing, err)
 	}
 	return keys, err
+}
+
+// inheritedKey does not ask about a new log, which has none, so that its first start needs no side table.
+func (n *Notary) inheritedKey(ctx context.Context) (domain.PublicKey, error) {
+	isNew, err := n.mayMakeFirstKey(ctx)
+	if err != nil || isNew {
+		return "", err
+	}
+	return n.config.InheritedKey(ctx)
 }
 
 func (n *Notary) recordedKeys(ctx context.Context) (domain.SigningKeys, error) {
