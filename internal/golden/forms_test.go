@@ -1,6 +1,9 @@
 package golden
 
-import "linkledger/domain"
+import (
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
 
 // A form is a state as expected.json has it. Fields are listed one by one, so that
 // private ones are included and a field added to the domain later is not.
@@ -80,4 +83,28 @@ func webhooksForm(hooks domain.Webhooks) form {
 
 func requestForm(r domain.Request) form {
 	return form{"code": r.Code, "eventId": r.EventID, "payloadHash": r.PayloadHash}
+}
+
+func signingKeysForm(keys domain.SigningKeys) form {
+	return form{"list": formsOf(keys.List, func(k domain.SigningKey) form {
+		return form{"publicKey": k.PublicKey, "reason": k.Reason, "recordedAt": k.RecordedAt}
+	})}
+}
+
+// factForm gives what an event says that no state above shows, or nil.
+func factForm(event eventstore.Event) form {
+	switch e := event.Body.(type) {
+	case domain.RequestFinished:
+		return form{"unchanged": e.Unchanged}
+	case domain.ReuseClaimed:
+		return form{"code": e.Code}
+	case domain.LogStarted:
+		if e.RecoveryReason != "" {
+			return form{"epoch": e.Epoch, "recoveryReason": e.RecoveryReason}
+		}
+	}
+	if event.Step != "" {
+		return form{"step": event.Step}
+	}
+	return nil
 }

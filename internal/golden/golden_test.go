@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -81,8 +82,11 @@ func observe(t *testing.T, log eventstore.Store, ask given) map[string]form {
 	records := readAll(t, log)
 	got := map[string]form{"tree": treeOf(t, records)}
 	for _, record := range records {
-		_, err := eventstore.Decode(record)
+		event, err := eventstore.Decode(record)
 		check(t, err)
+		if fact := factForm(event); fact != nil {
+			got[fmt.Sprint(record.Stream, " at ", record.Revision)] = fact
+		}
 		switch stream, name := record.Stream, string(record.Stream); {
 		case record.Revision > 0:
 		case strings.HasPrefix(name, "link-"):
@@ -96,6 +100,12 @@ func observe(t *testing.T, log eventstore.Store, ask given) map[string]form {
 			got[name] = sweepForm(load[domain.Sweep](t, log, stream))
 		case strings.HasPrefix(name, "request-"):
 			got[name] = requestForm(load[domain.Request](t, log, stream))
+		case strings.HasPrefix(name, "ledger-session-"):
+			got[name] = form{"ended": load[domain.Session](t, log, stream).Ended}
+		case stream == eventstore.SigningKeyStream:
+			got[name] = signingKeysForm(load[domain.SigningKeys](t, log, stream))
+		case stream == eventstore.DeliveryStream:
+			got[name] = form{"pausedAt": load[domain.Deliveries](t, log, stream).PausedAt}
 		case stream == eventstore.RuleStream:
 			got[name] = rulesForm(load[domain.Rules](t, log, stream))
 		case stream == eventstore.WebhookStream:
