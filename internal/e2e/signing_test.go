@@ -289,3 +289,19 @@ func TestAnAuditorCanTellARecoveryFromTampering(t *testing.T) {
 	said := loss.expectUnverified(d, d.audit("export"), earlier, later)
 	contains(t, said, "records a recovery", "An old copy was put back", "can explain", "An earlier checkpoint shows")
 }
+
+func TestTheLastReleasesBackupNamesItsKey(t *testing.T) {
+	t.Parallel()
+	u := newUpgrade(t, onSQLite, false)
+	u.run("restore", u.file("backup.gz"))
+	u.start()
+	u.expectTheReleasesAnswers()
+	refusal := u.admin.expect(http.StatusConflict, "GET /links/menu/evidence", nil).text
+	contains(t, refusal, "signing-key-missing", u.want.PublicKey)
+	log := u.save("log", u.audit("export", "--key", u.admin.key))
+	u.run("audit", "verify", "--public-key", u.want.PublicKey, "--log", log, "--checkpoint", u.file("checkpoint"))
+
+	u.unpackDataFolder("old")
+	noError(t, os.Rename(filepath.Join(u.dir, "old", "audit"), filepath.Join(u.dir, "linkledger-data", "audit")))
+	u.expectTheSameSigningKey()
+}
