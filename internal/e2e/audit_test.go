@@ -86,7 +86,8 @@ func TestAnAuditorAndAnOwnerVerifyWithNoServer(t *testing.T) {
 	})
 }
 
-// Each works on both databases, given CHANGED: the data of menu's last event with one byte changed. That is the log's last event too.
+// Each works on both databases, given CHANGED: the data of menu's last event with one byte changed.
+// None moves the log's last event, since a log without that in its place is taken for a rewound one and is not served.
 var tamperings = map[string]string{
 	"a byte changed":   "UPDATE events SET data = CHANGED WHERE stream = 'link-menu' AND revision = 2",
 	"an event dropped": "DELETE FROM events WHERE stream = 'link-other'",
@@ -114,6 +115,7 @@ func TestChangingTheTablesFailsVerificationAndStopsTheSigning(t *testing.T) {
 				d.admin.create(object{"url": lunch, "alias": "other"})
 				d.admin.ok("POST /links/menu/disable", object{"reason": "why"})
 				d.admin.ok("POST /links/menu/enable", object{"reason": "why"})
+				d.admin.create(object{"url": lunch, "alias": "last"})
 				key, checkpoint := d.save("key", d.audit("key")), d.save("checkpoint", d.audit("checkpoint"))
 				verify := func(checkpoint string) outcome {
 					return d.try("audit", "verify", "--public-key", key, "--checkpoint", checkpoint, "--log", d.save("log", d.try("audit", "export", "--server", d.api.url).out))

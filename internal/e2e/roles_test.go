@@ -51,6 +51,8 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"GET /audit/log", nil, [...]int{401, 403, 403, 403, 200, 403, 200}},
 		{"GET /audit/checkpoint", nil, [...]int{401, 403, 403, 403, 200, 403, 200}},
 		{"GET /audit/key", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
+		{"GET /audit/keys", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
+		{"POST /audit/change-key", reason, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"POST /audit/acknowledge", reason, [...]int{401, 403, 403, 403, 403, 403, 409}},
 		{"POST /reports", object{"link": "reported", "reason": "why"}, [...]int{201, 201, 201, 201, 201, 201, 201}},
 		{"GET /reports", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
