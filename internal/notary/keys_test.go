@@ -124,6 +124,7 @@ func TestAnOlderLogKeepsTheKeyThatItsSideTableNames(t *testing.T) {
 	named, key := folderWithKey(t)
 	stray, strayKey := folderWithKey(t)
 	absent := filepath.Join(t.TempDir(), "mistyped")
+	must(i.commands.SetUpAdmin(t.Context(), nil))
 	i.inherited = key
 	for _, dir := range []string{stray, absent} {
 		if err := i.notary(dir).CheckKey(t.Context()); !errors.Is(err, audit.ErrKeyMissing) {
