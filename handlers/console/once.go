@@ -23,7 +23,7 @@ var errBadToken = &domain.Refusal{
 // serveForm serves a route. A posted form takes effect once, however often it is
 // sent, and only if what its page showed still holds. Routes need do nothing for either.
 func (s *server) serveForm(ctx context.Context, route route, r *request) (reply, error) {
-	if r.Method != http.MethodPost {
+	if r.Method != http.MethodPost || route.takesKey {
 		return route.serve(ctx, r)
 	}
 	ctx = commands.IfShown(ctx, shownTo{r})

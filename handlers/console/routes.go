@@ -10,6 +10,9 @@ type route struct {
 	serve        func(context.Context, *request) (reply, error)
 	// public means that nobody need be signed in.
 	public bool
+	// takesKey means that its form holds an API key and records nothing. The route alone
+	// must answer its failures, since an error page gives back what was typed.
+	takesKey bool
 	// upload means that it reads its own body, once it knows who sent it.
 	upload  bool
 	timeout time.Duration
@@ -21,7 +24,7 @@ func (s *server) routes() []route {
 		{method: "GET", path: "", serve: home},
 		{method: "GET", path: "/", serve: home},
 		{method: "GET", path: "/sign-in", serve: showSignIn, public: true},
-		{method: "POST", path: "/sign-in", serve: s.signIn, public: true},
+		{method: "POST", path: "/sign-in", serve: s.signIn, public: true, takesKey: true},
 		{method: "POST", path: "/sign-out", serve: s.signOut, public: true},
 		{method: "GET", path: "/settings", serve: showSettings},
 		{method: "POST", path: "/settings", serve: s.changeSettings},

@@ -92,6 +92,18 @@ func TestASessionNeedsOnlyTheLogAndAFailedSignOutSaysSo(t *testing.T) {
 	v.get(http.StatusSeeOther, "/links/menu")
 }
 
+func TestAFailedSignInDoesNotGiveTheKeyBack(t *testing.T) {
+	t.Parallel()
+	d := startStack(t, postgresStore)
+	v := visitor{d: d, root: d.api.url + "/console"}
+	form := v.fill("/sign-in", "sign-in", "key="+adminKey)
+
+	bringBack := d.store.takeDown()
+	failed := form.send(http.StatusServiceUnavailable)
+	bringBack()
+	lacks(t, failed.text, adminKey)
+}
+
 func TestARestoreBringsNoSessionBack(t *testing.T) {
 	t.Parallel()
 	d := embedded(t)
