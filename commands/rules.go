@@ -28,7 +28,11 @@ func (s *Service) RemoveRule(ctx context.Context, caller domain.Caller, id domai
 	if err == nil {
 		_, err = changeStream(ctx, s, op, eventstore.RuleStream, func(rules domain.Rules) ([]domain.Event, error) {
 			rule, _ = rules.Rule(id)
-			return rules.Remove(id, reason)
+			events, err := rules.Remove(id, reason)
+			if err != nil {
+				return nil, err
+			}
+			return events, shownOf(ctx).CheckRule(rule)
 		})
 	}
 	return rule, err

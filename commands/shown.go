@@ -12,6 +12,7 @@ import (
 type Shown interface {
 	CheckLink(link domain.Link) error
 	CheckAccount(account domain.Account) error
+	CheckRule(rule domain.Rule) error
 }
 
 // IfShown makes every command that is given the context depend on what its caller was shown.
@@ -32,3 +33,4 @@ type nothingShown struct{}
 
 func (nothingShown) CheckLink(domain.Link) error       { return nil }
 func (nothingShown) CheckAccount(domain.Account) error { return nil }
+func (nothingShown) CheckRule(domain.Rule) error       { return nil }

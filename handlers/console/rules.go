@@ -8,10 +8,18 @@ import (
 	"linkledger/domain"
 )
 
+// A ruleRow has its own digest. As a subject of the page, each rule would be in the form of every other row too.
+type ruleRow struct {
+	domain.Rule
+	Digest string
+}
+
 func (s *server) showRules(ctx context.Context, r *request) (reply, error) {
 	rules, err := s.Desk.Rules(ctx, r.caller)
-	newestFirst := slices.Clone(rules.List)
-	slices.Reverse(newestFirst)
+	var newestFirst []ruleRow
+	for _, rule := range slices.Backward(rules.List) {
+		newestFirst = append(newestFirst, ruleRow{Rule: rule, Digest: ruleSubject(rule).digest(ruleReason)})
+	}
 	return page{view: "rules", Title: "Blocklist", Section: "/rules", Data: newestFirst}, err
 }
 

@@ -21,7 +21,7 @@ const (
 	shownField  = "shown"
 )
 
-// An aspect is one thing that a page shows about a link or an account, named as a refusal should name it.
+// An aspect is one thing that a page shows about a subject, named as a refusal should name it.
 type aspect string
 
 const (
@@ -31,6 +31,7 @@ const (
 	linkBlocks        aspect = "blocks"
 	accountRoles      aspect = "roles"
 	accountSuspension aspect = "suspension"
+	ruleReason        aspect = "reason"
 )
 
 // reliesOn gives the aspects that must still hold for a form to act. A form that is not here relies on them all.
@@ -48,7 +49,7 @@ var reliesOn = map[formName][]aspect{
 	"block": nil, "revoke": nil, "erase": nil,
 }
 
-// A subject is a link or an account, as a page shows it.
+// A subject is a link, an account or a rule, as a page shows it.
 type subject struct {
 	// name tells it from the others on a page, and has no colon.
 	name    string
@@ -76,6 +77,11 @@ func accountSubject(account domain.Account) subject {
 		accountRoles:      join(account.Roles),
 		accountSuspension: string(account.Suspension),
 	}}
+}
+
+// ruleSubject tells a rule from an earlier one with the same match, which had the same ID.
+func ruleSubject(rule domain.Rule) subject {
+	return subject{name: "rule " + string(rule.RuleID), aspects: map[aspect]string{ruleReason: string(rule.Reason)}}
 }
 
 func (s subject) digestPrefix(of aspect) string { return s.name + ":" + string(of) + ":" }
@@ -123,6 +129,10 @@ func (s shownTo) CheckAccount(account domain.Account) error {
 		return nil
 	}
 	return s.r.form.stillHolds(accountSubject(account), accountFields(account))
+}
+
+func (s shownTo) CheckRule(rule domain.Rule) error {
+	return s.r.form.stillHolds(ruleSubject(rule), nil)
 }
 
 // stillHolds refuses the form if something that it relies on, or a field that its user changed, is not as it was shown.

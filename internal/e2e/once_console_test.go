@@ -233,3 +233,18 @@ func TestAConsoleFormActsOnlyOnWhatItShowed(t *testing.T) {
 	change("PATCH "+account, object{"roles": []string{"admin"}})
 	refused(addKey, http.StatusPreconditionFailed)
 }
+
+func TestAnOldPageDoesNotRemoveARuleThatWasAddedAgain(t *testing.T) {
+	t.Parallel()
+	d := embedded(t)
+	v, _ := d.signIn("/console", adminKey)
+	id := d.admin.make("/rules", object{"domain": "bad.example", "reason": "A false alarm"})
+	remove := v.fill("/rules", "remove", "")
+	d.admin.expect(http.StatusOK, "DELETE /rules/"+id, nil)
+	d.admin.make("/rules", object{"domain": "bad.example", "reason": "A court order"})
+
+	refused := remove.send(http.StatusPreconditionFailed)
+	contains(t, refused.text, "changed after you opened this page", "A court order")
+	v.formIn(refused, "/rules", "remove").send(http.StatusSeeOther)
+	lacks(t, v.get(http.StatusOK, "/rules").text, "A court order")
+}
