@@ -57,7 +57,7 @@ func Restore(ctx context.Context, s Settings, logger *slog.Logger, request Resto
 			return backup.Restored{}, err
 		}
 	}
-	if err := survey.CheckRestorable(request.TakeOver); err != nil {
+	if err := survey.CheckRestorable(ctx, log, request.TakeOver); err != nil {
 		return backup.Restored{}, err
 	}
 

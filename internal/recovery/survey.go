@@ -158,12 +158,18 @@ func (f Finding) label(ctx context.Context, ledger domain.Ledger) error {
 	return nil
 }
 
-// InUse lists the read models that have followed a log.
-func (s Survey) InUse() []Store {
+// inUse lists the stores that another copy of a backup's log may depend on. Those are the read models that have
+// followed it, and whatever has its label: a new label would stop that copy's processes, as a rewind does.
+// The target is the epoch of the log that is being filled, with which an earlier try may have labelled the stores.
+func (s Survey) inUse(target domain.Epoch) []Store {
+	if slices.Contains(s.Ledger.Epochs, target) {
+		target = "" // That try stopped before it began an epoch of its own.
+	}
 	var stores []Store
 	for _, finding := range s.Findings {
 		readModel := slices.Contains([]Kind{Dashboard, AuditTree, Resolution, ClickStore}, finding.Store.Kind)
-		if readModel && finding.HasFollowed() {
+		labelled := finding.Contents.Label.Epoch
+		if readModel && finding.HasFollowed() || labelled != "" && labelled != target {
 			stores = append(stores, finding.Store)
 		}
 	}
@@ -210,14 +216,19 @@ func (s Survey) CheckRecoverable(force bool) error {
 }
 
 // CheckRestorable refuses a restore that would take over stores that are in use, unless that is what is wanted.
-func (s Survey) CheckRestorable(takeOver bool) error {
+// The target is the log that the restore fills.
+func (s Survey) CheckRestorable(ctx context.Context, target Log, takeOver bool) error {
 	if err := s.Problem(ErrOtherLog); err != nil {
 		return err
 	}
 	if err := s.Problem(ErrUnreachable); err != nil && takeOver {
 		return fmt.Errorf("%w; it may know what the backup lacks, so bring it back, or leave its flag out", err)
 	}
-	if inUse := s.InUse(); len(inUse) > 0 && !takeOver {
+	filled, err := target.ledger(ctx)
+	if err != nil {
+		return err
+	}
+	if inUse := s.inUse(filled.Epoch); len(inUse) > 0 && !takeOver {
 		return fmt.Errorf("%s is in use by the log that this backup came from, so nothing was changed. "+
 			"For a drill or a copy, restore with empty stores and a new --data-dir. If that log is lost or stopped "+
 			"for good, add --take-over, which also recovers what the read models know and the backup lacks", inUse[0])
