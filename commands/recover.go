@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"time"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -22,7 +23,7 @@ func NewRecovery(store eventstore.Store, ledger domain.Ledger) (Recovery, error)
 
 // MendLink mends a link from a state that the log has lost.
 func (r Recovery) MendLink(ctx context.Context, known domain.Link) ([]domain.Remedy, error) {
-	return mend(ctx, r, eventstore.LinkStream(known.Code), func(link domain.Link) domain.Repair {
+	return mendAndList(ctx, r, eventstore.LinkStream(known.Code), known.UpdatedAt, func(link domain.Link) domain.Repair {
 		return link.Recover(known)
 	})
 }
@@ -36,9 +37,37 @@ func (r Recovery) MendOutline(ctx context.Context, known domain.LinkOutline) ([]
 
 // MendAccount mends an account from a state that the log has lost.
 func (r Recovery) MendAccount(ctx context.Context, known domain.Account) ([]domain.Remedy, error) {
-	return mend(ctx, r, eventstore.AccountStream(known.ID), func(account domain.Account) domain.Repair {
+	stream := eventstore.AccountStream(known.ID)
+	return mendAndList(ctx, r, stream, known.UpdatedAt, func(account domain.Account) domain.Repair {
 		return account.Recover(known)
 	})
+}
+
+// mendAndList is mend, for a state that dates from knownAt. Its remedies include those that an interrupted
+// recovery has already applied, and may never have listed.
+func mendAndList[S eventstore.State[S]](
+	ctx context.Context, r Recovery, stream eventstore.Stream, knownAt time.Time, decide func(S) domain.Repair,
+) ([]domain.Remedy, error) {
+	// This is read first, so that it never holds this recovery's own events, whatever the clocks say.
+	records, err := eventstore.ReadWhole(ctx, r.service.store, stream)
+	if err != nil {
+		return nil, err
+	}
+	var unmended S
+	for _, record := range records {
+		event, err := eventstore.Decode(record)
+		if err != nil {
+			return nil, err
+		}
+		if event.Actor == domain.JobRecover.Actor() && event.Time.After(knownAt) {
+			break
+		}
+		unmended = unmended.Evolve(event.Fact())
+	}
+	if _, err := mend(ctx, r, stream, decide); err != nil {
+		return nil, err
+	}
+	return decide(unmended).Remedies, nil
 }
 
 func mend[S eventstore.State[S]](

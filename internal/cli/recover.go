@@ -68,7 +68,7 @@ func rebuildAll(ctx context.Context, term terminal, settings app.Settings) error
 	return nil
 }
 
-// A mendedList shows what a recovery did. People get it at once; with --json it is kept for the one result.
+// A mendedList shows what a recovery did. With --json it is also kept for the one result.
 type mendedList struct {
 	term   terminal
 	asJSON bool
@@ -78,13 +78,15 @@ type mendedList struct {
 // show fails if the list cannot be written, since the destinations in it will soon be nowhere else.
 func (l *mendedList) show(mended []recovery.Mended) error {
 	l.mended = append([]recovery.Mended{}, mended...)
+	out := l.term.out
 	if l.asJSON {
-		return nil
+		// The result comes only after the read models are void, and a command that failed in between would lose it.
+		out = l.term.log
 	}
 	var text strings.Builder
 	printMended(&text, mended)
 	fmt.Fprintln(&text, cannotKnow)
-	_, err := io.WriteString(l.term.out, text.String())
+	_, err := io.WriteString(out, text.String())
 	return err
 }
 
