@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"linkledger/internal/atomicfile"
 )
 
 // Save writes a backup to a file that only its owner can read. The file appears whole or not at all.
@@ -43,7 +45,7 @@ func Save(ctx context.Context, path string, from Source, now time.Time, report R
 	if err := os.Rename(draft.path(), path); err != nil {
 		return Summary{}, err
 	}
-	syncFolder(filepath.Dir(path))
+	_ = atomicfile.SyncFolder(filepath.Dir(path)) // A folder for backups may let us write, and not read.
 	return summary, nil
 }
 
@@ -60,14 +62,4 @@ func writeFile(ctx context.Context, path string, from Source, now time.Time, rep
 		return Summary{}, fmt.Errorf("no backup was made: %w", err)
 	}
 	return summary, nil
-}
-
-// syncFolder makes a new name durable, on the systems that can.
-func syncFolder(dir string) {
-	folder, err := os.Open(dir) //nolint:gosec // The user's own folder.
-	if err != nil {
-		return
-	}
-	_ = folder.Sync()
-	_ = folder.Close()
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/mod/sumdb/note"
 
 	"linkledger/domain"
+	"linkledger/internal/atomicfile"
 )
 
 const (
@@ -54,6 +55,11 @@ func (f folder) read(name string) (string, error) {
 		return "", nil
 	}
 	return string(content), err
+}
+
+// write does not create the folder.
+func (f folder) write(name, content string) error {
+	return atomicfile.Replace(f.path(name), []byte(content), 0o600)
 }
 
 func (f folder) remove(name string) error {
@@ -100,7 +106,7 @@ func (f folder) makeDraft() (domain.PublicKey, error) {
 		return "", err
 	}
 	key := domain.PublicKey(public)
-	return key, writeDurably(f.path(draftFile(key)), private+"\n"+public+"\n", 0o600)
+	return key, f.write(draftFile(key), private+"\n"+public+"\n")
 }
 
 // keyFor gives the pair of the key that the log records, or the zero pair if the folder does not have it.
@@ -124,25 +130,4 @@ func (f folder) keyFor(recorded domain.PublicKey) (keyPair, error) {
 		return keyPair{}, err
 	}
 	return held, nil
-}
-
-// writeDurably replaces a file whole, or not at all.
-func writeDurably(path, content string, mode os.FileMode) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-*")
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(content)
-	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	dir, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	_ = dir.Sync() // It makes the new name last. Some systems cannot sync a folder.
-	return dir.Close()
 }

@@ -72,7 +72,7 @@ func (n *Notary) SignCheckpoint(
 		if err != nil || tree == last.Tree {
 			return err
 		}
-		return writeDurably(n.folder.path(lastFile), signed, 0o600)
+		return n.folder.write(lastFile, signed)
 	})
 	if err != nil {
 		return "", nil, err
@@ -139,7 +139,7 @@ func (n *Notary) Recheck(ctx context.Context, rehash func(size int64) (tlog.Tree
 		if _, err := os.Stat(n.setAside(last.Tree)); err == nil {
 			return nil // An admin acknowledged the break while the log was being read.
 		}
-		return errors.Join(n.pastChanged(ctx, last), writeDurably(n.folder.path(brokenFile), last.signed, 0o600))
+		return errors.Join(n.pastChanged(ctx, last), n.folder.write(brokenFile, last.signed))
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"linkledger/audit"
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/atomicfile"
 	"linkledger/internal/workers"
 )
 
@@ -90,5 +91,5 @@ func (w *Watch) step(ctx context.Context) error {
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
-	return writeDurably(path, signed, 0o644)
+	return atomicfile.Replace(path, []byte(signed), 0o644)
 }

@@ -1,7 +1,6 @@
 package recovery
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,11 +9,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
-
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/adminkey"
+	"linkledger/internal/atomicfile"
 )
 
 // folderFile holds a data folder's label and mark.
@@ -65,8 +63,5 @@ func writeFolderRecord(dir string, record folderRecord) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	return atomic.WriteFile(filepath.Join(dir, folderFile), bytes.NewReader(text))
+	return atomicfile.Write(filepath.Join(dir, folderFile), text)
 }
