@@ -17,9 +17,18 @@ type dialect struct {
 	slashes bool
 	// codeHeader is a header that means the code only here.
 	codeHeader string
+	// omitted is a note on the restrictions that the product's file does not state.
+	omitted string
 }
 
 const ourProduct = "Linkledger"
+
+const (
+	omittedByDub = "Dub's CSV does not say which links have a password or an expiry, so those arrive open; " +
+		"add a password or expiresAt column, or remove their rows."
+	omittedByShlink = "Shlink's CSV does not say which links have a visit limit, a start or an expiry, so those " +
+		"arrive open; the pages of GET /rest/v3/short-urls do."
+)
 
 func (d dialect) ours() bool { return d.product == ourProduct }
 
@@ -35,13 +44,13 @@ func dialectOf(names []string, isJSON bool) dialect {
 	case ours:
 		return dialect{product: ourProduct, guarded: formulaStarts + "'"}
 	case has("shortlink destinationurl") && !isJSON:
-		return dialect{product: "Dub", guarded: formulaStarts, tagSeparator: ","}
+		return dialect{product: "Dub", guarded: formulaStarts, tagSeparator: ",", omitted: omittedByDub}
 	case has("address target"):
 		return dialect{product: "Kutt", codeHeader: "address"}
 	case has("link longurl") && isJSON:
 		return dialect{product: "Bitly"}
 	case has("createdat shorturl longurl visits"):
-		return dialect{product: "Shlink", tagSeparator: "|"}
+		return dialect{product: "Shlink", tagSeparator: "|", omitted: omittedByShlink}
 	case has("longurl shortcode"), has("longurl shorturl"):
 		return dialect{product: "Shlink"}
 	case has("keyword url"), has("shorturl url timestamp"):

@@ -157,5 +157,8 @@ func (s *survey) notes(mapped mapping) []string {
 	if len(s.domains) > 1 && s.domain == "" {
 		notes = append(notes, "Links of several domains were merged ("+listed(s.domains)+"); --domain picks one.")
 	}
+	if s.example != nil && s.example.dialect.omitted != "" {
+		notes = append(notes, s.example.dialect.omitted)
+	}
 	return append(notes, s.limits.notes()...)
 }
