@@ -41,7 +41,7 @@ func WithBackupSource(ctx context.Context, s Settings, logger *slog.Logger, use 
 	}
 	from := backup.Source{Log: log.Store}
 	// Opening would make an empty table, and the backup would quietly lack the real one.
-	if _, err := os.Stat(filepath.Join(s.DataDir, "side.db")); err != nil && s.Postgres == "" && s.EventStore != "" {
+	if _, err := os.Stat(filepath.Join(s.DataDir, "side.db")); err != nil && s.Postgres == "" {
 		return fmt.Errorf("found no side table; pass the same --postgres or --data-dir as to serve: %w", err)
 	}
 	if from.Side, err = openSideTable(ctx, s, logger); err != nil {

@@ -34,6 +34,22 @@ func backUpWhileCreating(d *deployment, owner client, file string) (codes []stri
 	return append(codes, owner.create(object{"url": lunch}).Code)
 }
 
+func TestABackupNeverGoesWithoutTheSideTable(t *testing.T) {
+	t.Parallel()
+	dataDir := t.TempDir()
+	d := embedded(t, "LINKLEDGER_DATA_DIR="+dataDir)
+	d.api.stop()
+	// This is the folder of a server with --postgres, to a backup that is not given that flag.
+	if err := os.Remove(filepath.Join(dataDir, "side.db")); err != nil {
+		t.Fatal(err)
+	}
+	got := d.try("backup", "backup.gz")
+	if got.status != 1 {
+		t.Errorf("backup exited with %d", got.status)
+	}
+	contains(t, got.log, "found no side table")
+}
+
 func TestABackupMovesEverythingThroughEveryStore(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
