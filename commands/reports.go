@@ -164,6 +164,10 @@ func (s *Service) Flag(ctx context.Context, code domain.Code, scanned domain.Des
 	if link, err := eventstore.LoadLink(ctx, s.store, code); err != nil || link.URL != scanned {
 		return err
 	}
+	if finding.Blocks {
+		// The report comes before the block, so on a full disk it needs the reserve too.
+		ctx = eventstore.ForTakedown(ctx)
+	}
 	op, filed := newOperation(domain.JobScan.Actor()), finding.Report(code)
 	report, err := changeStream(ctx, s, op, eventstore.ReportStream(filed.ReportID), func(report domain.Report) ([]domain.Event, error) {
 		if report.Exists() {

@@ -48,7 +48,7 @@ func (p *process) addClickUpkeep(context.Context) error {
 	arriving := []clicks.Backlog{p.spool.HoldsClicks}
 	if register.InUse == clickmove.ClickHouse {
 		p.clickMove = clickmove.New(clickmove.Config{
-			Path: p.settings.clickFile(), Into: p.clickStore, Register: register, Lock: p.lockClickFile, Logger: p.logger,
+			Path: p.settings.clickFile(), Into: p.clickHouse, Register: register, Lock: p.lockClickFile, Logger: p.logger,
 			CheckLog: func(ctx context.Context, store clicks.IdentifiedStore) error {
 				return checkClicksOfLog(ctx, store, p.log)
 			},

@@ -47,7 +47,9 @@ func (p *process) addClickStore(ctx context.Context) error {
 		}
 		p.opened.add(db)
 		db.CheckBeforeUse(p.monitor.Admission(recovery.ClickStore))
-		if p.clickStore = db; p.settings.Roles.Worker {
+		p.clickStore = db
+		p.clickHouse = db
+		if p.settings.Roles.Worker {
 			p.follow(analyticsName, unhinted{p.log}, db.Links(p.ledger.Epoch, p.log, true))
 		}
 	}

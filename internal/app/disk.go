@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"linkledger/eventstore"
 	"linkledger/handlers/console"
@@ -11,7 +12,7 @@ import (
 )
 
 // addReserve keeps room for takedowns on the disk of a SQLite log. It comes before the stores, which need room to open.
-func (p *process) addReserve(context.Context) error {
+func (p *process) addReserve(ctx context.Context) error {
 	var err error
 	p.reserve, err = reserve.Open(p.settings.DataDir)
 	if err != nil {
@@ -19,7 +20,25 @@ func (p *process) addReserve(context.Context) error {
 	}
 	p.metrics.WatchDisk(p.reserve.Status)
 	p.jobs = append(p.jobs, func(ctx context.Context) { p.reserve.Run(ctx, p.logger) })
+	if p.reserve.OpenedWithoutRoom() {
+		p.logger.WarnContext(ctx, "the data disk is full and has no reserve, so until it has room takedowns may fail, "+
+			"and backup may work only while serve is stopped")
+		p.reopen = make(chan struct{})
+		p.jobs = append(p.jobs, p.reopenWithRoom)
+	}
 	return nil
+}
+
+// reopenWithRoom asks for a new process once the disk has room, so that backups are no longer locked out.
+func (p *process) reopenWithRoom(ctx context.Context) {
+	for p.reserve.Status().Full {
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+			return
+		}
+	}
+	close(p.reopen)
 }
 
 // guardLog keeps ordinary writes out of the reserve, if there is one.

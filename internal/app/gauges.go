@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"linkledger/clickhouse"
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/handlers/console"
@@ -29,7 +28,7 @@ func (p *process) gauges() ([]console.Gauge, error) {
 		}
 		gauges = append(gauges, p.projectionGauge(resolutionName, "Links in Redis, for redirects", redismodel.New(client, p.ledger.Epoch, p.log)))
 	}
-	if db, ok := p.clickStore.(*clickhouse.Database); ok {
+	if db := p.clickHouse; db != nil {
 		gauges = append(gauges, p.projectionGauge(analyticsName, "Links in ClickHouse", db.Links(p.ledger.Epoch, p.log, false)))
 	}
 	if p.recorder != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"linkledger/audit"
+	"linkledger/clickhouse"
 	"linkledger/clicks"
 	"linkledger/clicks/redisstream"
 	"linkledger/commands"
@@ -49,6 +50,8 @@ type process struct {
 
 	// reserve is nil unless the log is in the data folder.
 	reserve *reserve.Reserve
+	// reopen is closed when the stores should be opened again. It is nil if that will never be needed.
+	reopen chan struct{}
 
 	// remembered is what an earlier process of the same run saw of the log.
 	remembered []recovery.Store
@@ -76,6 +79,7 @@ type process struct {
 	prover audit.Prover
 
 	clickStore  clickmove.WatchedStore
+	clickHouse  *clickhouse.Database // the click store, if that is ClickHouse
 	clickMove   *clickmove.Move
 	spool       clickspool.Spool
 	clickStream *redisstream.Stream

@@ -18,6 +18,8 @@ import (
 // retryInterval is how often a server that is refusing the log looks whether it has been mended.
 const retryInterval = 500 * time.Millisecond
 
+var errReopening = errors.New("the data disk has room again, so the stores are being reopened")
+
 // Started is what a process knows once it is serving.
 type Started struct {
 	// Address is where it can be reached from this machine.
@@ -130,7 +132,7 @@ func (s *server) refuse(ctx context.Context, p *process, cause error) {
 	s.started.NotServed = cause
 }
 
-// supervise replaces the process whenever its guard stops it, until the context ends.
+// supervise replaces the process whenever its guard stops it or it asks for that, until the context ends.
 func (s *server) supervise(ctx context.Context) {
 	for ctx.Err() == nil {
 		if s.process == nil {
@@ -143,17 +145,20 @@ func (s *server) supervise(ctx context.Context) {
 		}
 		select {
 		case <-s.process.guard.Stopped():
-			s.dropProcess(ctx)
+			s.dropProcess(ctx, s.process.guard.Cause())
+		case <-s.process.reopen:
+			s.dropProcess(ctx, errReopening)
+			_ = s.startProcess(ctx) // It has logged why not.
 		case <-ctx.Done():
 		}
 	}
 }
 
-func (s *server) dropProcess(ctx context.Context) {
+func (s *server) dropProcess(ctx context.Context, cause error) {
 	p := s.process
 	s.process = nil
 	s.remembered = []recovery.Store{recovery.Memory(recovery.LabelOf(p.ledger), p.guard.Mark())}
-	s.refuse(ctx, p, p.guard.Cause())
+	s.refuse(ctx, p, cause)
 	if err := p.stop(ctx); err != nil {
 		s.logger.ErrorContext(ctx, "the stores did not close cleanly", "error", err)
 	}

@@ -25,11 +25,18 @@ const (
 	verifyBatch = 500
 )
 
+// A Target is the store that clicks are moved to.
+type Target interface {
+	clicks.Importer
+	// StoredCounts gives, for each total, the count that the store has for the same link, day and audience.
+	StoredCounts(ctx context.Context, totals []clicks.Total) ([]int64, error)
+}
+
 // Config is what a Move needs.
 type Config struct {
 	// Path is the SQLite click file, which need not exist.
 	Path     string
-	Into     clicks.Importer
+	Into     Target
 	Register Register
 	// CheckLog gives clicks.ErrOtherLog for a store that is not this log's.
 	CheckLog func(context.Context, clicks.IdentifiedStore) error
@@ -106,7 +113,7 @@ func (m *Move) try(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	err = m.copyOwn(ctx, from)
+	shared, err := m.copyOwn(ctx, from)
 	if err := errors.Join(err, from.Close()); err != nil {
 		return err
 	}
@@ -114,33 +121,62 @@ func (m *Move) try(ctx context.Context) (err error) {
 	if err := m.config.Register.ForgetElsewhere(ctx); err != nil {
 		return err
 	}
+	return m.retireFile(ctx, shared)
+}
+
+// retireFile deletes the file, or sets it aside if it may have clicks that ClickHouse does not count.
+func (m *Move) retireFile(ctx context.Context, shared overlap) error {
+	// This comes first, so that it is never taken for that of a later file.
+	if err := os.Remove(m.overlapPath()); err != nil {
+		return err
+	}
+	kept := m.config.Path + ".moved-" + time.Now().UTC().Format("20060102T150405")
 	for _, suffix := range []string{"", "-wal", "-shm"} {
-		if err := os.Remove(m.config.Path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		var err error
+		if shared.Unsure {
+			err = os.Rename(m.config.Path+suffix, kept+suffix)
+		} else {
+			err = os.Remove(m.config.Path + suffix)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
+	}
+	if shared.Unsure {
+		m.config.Logger.WarnContext(ctx, "ClickHouse had daily totals that may be those of the click file, "+
+			"so of each pair only the larger counts, and the file is kept", "file", kept)
 	}
 	return nil
 }
 
-func (m *Move) copyOwn(ctx context.Context, from *sqliteclicks.Store) error {
+func (m *Move) copyOwn(ctx context.Context, from *sqliteclicks.Store) (overlap, error) {
 	err := m.config.CheckLog(ctx, from)
 	if errors.Is(err, clicks.ErrOtherLog) {
-		return fmt.Errorf("%w, because %w", errForeignFile, err)
+		return overlap{}, fmt.Errorf("%w, because %w", errForeignFile, err)
 	}
 	if err != nil {
-		return err
+		return overlap{}, err
 	}
 	if err := m.config.Register.note(ctx, SQLite); err != nil {
-		return err
+		return overlap{}, err
+	}
+	shared, err := m.findOverlap(ctx, from)
+	if err != nil {
+		return overlap{}, err
 	}
 	copied, err := copyClicks(ctx, from, m.config.Into)
 	if err != nil || len(copied) == 0 {
-		return err
+		return shared, err
+	}
+	if len(shared.Sums) > 0 {
+		if err := m.config.Into.AddTotals(ctx, shared.Sums); err != nil {
+			return overlap{}, err
+		}
 	}
 	if err := verify(ctx, copied, m.config.Into); err != nil {
-		return err
+		return overlap{}, err
 	}
-	return m.config.Register.note(ctx, ClickHouse)
+	return shared, m.config.Register.note(ctx, ClickHouse)
 }
 
 // copyClicks gives how many clicks each link had, without bots.

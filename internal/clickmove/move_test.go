@@ -36,7 +36,7 @@ func clickOn(code domain.Code, dayNumber int) clicks.Click {
 
 // setUp makes a file with no record of its log. menu has a click on each of the days 1 to 6, of which the first two
 // are rolled up, and sale has one. The log "ours" has both links, and they are owner's.
-func setUp(t *testing.T, into clicks.Importer, owner domain.AccountID) Config {
+func setUp(t *testing.T, into Target, owner domain.AccountID) Config {
 	t.Helper()
 	dir := t.TempDir()
 	path := filepath.Join(dir, "clicks.db")
@@ -83,7 +83,7 @@ func expectTotals(t *testing.T, store clicks.Store, want map[domain.Code]int64) 
 
 // A faultyStore has another Add.
 type faultyStore struct {
-	clicks.Importer
+	Target
 	add func(context.Context, []clicks.Click) error
 }
 
@@ -135,6 +135,49 @@ func TestAMoveThatGoesWrongKeepsTheFileAndCountsOnceInTheEnd(t *testing.T) {
 	if !backOnSQLite.HoldsClicks(t.Context()) {
 		t.Error("a process on SQLite would not know that the clicks are in ClickHouse")
 	}
+}
+
+func TestADayThatBothStoresCountedIsAddedUpOnce(t *testing.T) {
+	t.Parallel()
+	db := startClickHouse(t)
+	config := setUp(t, db, "shop")
+	// The file has day 2 as a total, and day 6 as single clicks.
+	_, err := db.Add(t.Context(), []clicks.Click{clickOn("menu", 2), clickOn("menu", 6), clickOn("menu", 6)})
+	check(t, errors.Join(err, db.RollUp(t.Context(), day(9))))
+
+	// The first try ends after its copy, as in a crash.
+	file, err := sqliteclicks.Open(t.Context(), config.Path)
+	check(t, err)
+	_, err = New(config).copyOwn(t.Context(), file)
+	check(t, errors.Join(err, file.Close()))
+
+	check(t, New(config).try(t.Context()))
+	expectTotals(t, db, map[domain.Code]int64{"menu": 9, "sale": 1})
+	if left, _ := filepath.Glob(config.Path + "*"); len(left) > 0 {
+		t.Errorf("the move left %v", left)
+	}
+}
+
+func TestClicksThatWereRestoredEarlierCountOnceAndTheirFileIsKept(t *testing.T) {
+	t.Parallel()
+	db := startClickHouse(t)
+	config := setUp(t, db, "shop")
+	file, err := sqliteclicks.Open(t.Context(), config.Path)
+	check(t, err)
+	_, err = copyClicks(t.Context(), file, db)
+	check(t, errors.Join(err, file.Close(), db.RollUp(t.Context(), day(9))))
+
+	move := New(config)
+	check(t, move.try(t.Context()))
+	expectTotals(t, db, map[domain.Code]int64{"menu": 6, "sale": 1})
+	kept, _ := filepath.Glob(config.Path + ".moved-*")
+	if move.fileExists() || len(kept) != 1 {
+		t.Fatalf("the file must be set aside; found %v", kept)
+	}
+	file, err = sqliteclicks.Open(t.Context(), kept[0])
+	check(t, err)
+	expectTotals(t, file, map[domain.Code]int64{"menu": 6, "sale": 1})
+	check(t, file.Close())
 }
 
 func TestAnotherLogsFileIsLeftAlone(t *testing.T) {

@@ -146,6 +146,33 @@ func TestWithTheDiskFullTakedownsAndVisitsGoOn(t *testing.T) {
 	}
 }
 
+func TestWithTheDiskFullRulesAndFeedsStillBlock(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for a feed to be loaded again")
+	}
+	t.Parallel()
+	disk := newCrowdedDisk(t)
+	feed := filepath.Join(t.TempDir(), "feed.txt")
+	list := func(host string) {
+		if err := os.WriteFile(feed, []byte(host+"\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	list("unrelated.example.net")
+	d := embedded(t, "LINKLEDGER_DATA_DIR="+disk.Dir, "LINKLEDGER_FEED="+feed, "LINKLEDGER_FEED_INTERVAL=1s")
+	d.admin.create(object{"url": "https://ruled.example.net/", "alias": "ruled"})
+	d.admin.create(object{"url": "https://listed.example.net/", "alias": "listed"})
+	d.admin.links("") // This waits for the dashboard.
+	d.awaitReserve()
+	disk.fill()
+
+	d.admin.make("/rules", object{"domain": "ruled.example.net", "reason": "malware"})
+	list("listed.example.net")
+	testlog.Eventually(t, "both links are blocked", func() bool { return len(d.admin.links("status=blocked")) == 2 })
+	d.visit("/ruled", statusBlocked, "")
+	d.visit("/listed", statusBlocked, "")
+}
+
 func TestBlocksOutlastTheReadModelsShareOfTheReserve(t *testing.T) {
 	if testing.Short() {
 		t.Skip("uses up the reserve")
@@ -202,6 +229,10 @@ func TestABackupNeedsNoRoomOnTheDataDisk(t *testing.T) {
 	}
 	d.startAPI()
 	d.visit("/menu", http.StatusFound, lunch)
+
+	// That start had no room to share the databases. Once there is some, backups need no restart.
+	disk.remove("other")
+	testlog.Eventually(t, "the stores are reopened", func() bool { return d.try("backup", "later.gz").status == 0 })
 
 	restored := newDeployment(t, nil)
 	restored.run("restore", filepath.Join(d.dir, "backup.gz"))

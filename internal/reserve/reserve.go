@@ -45,6 +45,8 @@ const (
 type Reserve struct {
 	dir  string
 	size int64
+	// openedWithoutRoom means that Open could not free enough for the stores.
+	openedWithoutRoom bool
 	// held is the file's length.
 	held atomic.Int64
 
@@ -60,21 +62,34 @@ func Open(dir string) (*Reserve, error) {
 		return nil, fmt.Errorf("measure the disk of %s: %w", dir, err)
 	}
 	r := &Reserve{dir: dir, size: min(fullSize, total/8)}
+	if err := r.findFile(); err != nil {
+		return nil, err
+	}
+	r.release(startRoom, 0)
+	// Freed room comes in whole blocks, so it may be a little short of what was asked for.
+	r.openedWithoutRoom = r.Status().Free < startRoom/2
+	return r, nil
+}
+
+func (r *Reserve) findFile() error {
 	info, err := os.Stat(r.path())
 	if errors.Is(err, fs.ErrNotExist) {
-		return r, nil
+		return nil
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if hasHoles(info) {
 		// A copy of the folder can have the file's length without its blocks.
-		return r, os.Truncate(r.path(), 0)
+		return os.Truncate(r.path(), 0)
 	}
 	r.held.Store(info.Size())
-	r.release(startRoom, 0)
-	return r, nil
+	return nil
 }
+
+// OpenedWithoutRoom reports whether the disk was full at the start, with no reserve to spend. SQLite may then have had
+// no room for the files through which processes share a database, and keeps other processes out until it is closed.
+func (r *Reserve) OpenedWithoutRoom() bool { return r.openedWithoutRoom }
 
 func (r *Reserve) path() string { return filepath.Join(r.dir, fileName) }
 
