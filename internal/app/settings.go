@@ -24,7 +24,7 @@ const (
 type Settings struct {
 	Listen  string `default:"127.0.0.1:8080" env:"LINKLEDGER_LISTEN" placeholder:"ADDR" help:"Address to serve on (default ${default})."`
 	BaseURL string `name:"base-url" env:"LINKLEDGER_BASE_URL" placeholder:"URL" help:"Public address that short links begin with; it may have a path (default: the listen address)."`
-	DataDir string `default:"${data_dir}" env:"LINKLEDGER_DATA_DIR" placeholder:"DIR" help:"Folder for the SQLite files and the first admin key (default ${default})."`
+	DataDir string `default:"${data_dir}" env:"LINKLEDGER_DATA_DIR" placeholder:"DIR" help:"Folder for the SQLite files, the first admin key, saved feeds and unsent clicks (default ${default})."`
 
 	Roles       Roles  `default:"redirect,api,worker" env:"LINKLEDGER_ROLES" placeholder:"ROLE" help:"What this process does (default ${default})."`
 	EventStore  string `env:"LINKLEDGER_EVENT_STORE" placeholder:"URL" help:"The log: esdb://... or postgres://... (default: SQLite in the data folder)."`
