@@ -34,8 +34,17 @@ func (s *Service) FileAppeal(
 	return Appealed{Link: changed.current, Appeal: appeal}, nil
 }
 
+// DecideAppeal is a reviewer's decision on an appeal.
+type DecideAppeal struct {
+	Outcome, Reason string
+	// All lifts a legal block along with the appeal's others.
+	All bool
+}
+
 // DecideAppeal upholds or rejects an appeal. Of two decisions at once, the second finds it no longer open.
-func (s *Service) DecideAppeal(ctx context.Context, caller domain.Caller, id domain.AppealID, outcome, reason string) (domain.Link, error) {
+func (s *Service) DecideAppeal(
+	ctx context.Context, caller domain.Caller, id domain.AppealID, input DecideAppeal,
+) (domain.Link, error) {
 	if err := caller.Require(domain.RoleReviewer); err != nil {
 		return domain.Link{}, err
 	}
@@ -43,8 +52,10 @@ func (s *Service) DecideAppeal(ctx context.Context, caller domain.Caller, id dom
 	if !ok {
 		return domain.Link{}, domain.ErrAppealNotFound
 	}
-	return s.changeLink(ctx, newOperation(caller.Actor()), Change{Code: code, Reason: reason}, anyLink,
+	return s.changeLink(ctx, newOperation(caller.Actor()), Change{Code: code, Reason: input.Reason}, anyLink,
 		func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-			return link.DecideAppeal(caller, domain.AppealDecided{AppealID: id, Outcome: domain.AppealStatus(outcome), Reason: reason}, s.config.IndependentAppeals)
+			decision := domain.AppealDecided{AppealID: id, Outcome: domain.AppealStatus(input.Outcome), Reason: reason}
+			terms := domain.AppealTerms{Independent: s.config.IndependentAppeals, All: input.All}
+			return link.DecideAppeal(caller, decision, terms)
 		})
 }

@@ -112,8 +112,23 @@ func (l Link) FileAppeal(only BlockID, statement Statement) ([]Event, error) {
 	return []Event{AppealFiled{AppealID: id, BlockIDs: fresh, Statement: statement}}, nil
 }
 
-// DecideAppeal upholds or rejects an open appeal. With independent set, whoever made one of its blocks may not.
-func (l Link) DecideAppeal(by Caller, decision AppealDecided, independent bool) ([]Event, error) {
+// ErrAppealAmbiguous keeps a reviewer who ends a false alarm from lifting a legal order with it, unawares.
+var ErrAppealAmbiguous = &Refusal{
+	Kind: Conflict, Cause: ErrBlockAmbiguous.Cause, Field: "all",
+	Message: "the appeal is against several blocks, and one rests on the law; " +
+		"ask for all to lift every one, or unblock the link by the ID of one",
+}
+
+// AppealTerms are the conditions under which an appeal is decided.
+type AppealTerms struct {
+	// Independent bars whoever made one of its blocks.
+	Independent bool
+	// All is the reviewer's word that a legal block is to be lifted along with others.
+	All bool
+}
+
+// DecideAppeal upholds or rejects an open appeal.
+func (l Link) DecideAppeal(by Caller, decision AppealDecided, terms AppealTerms) ([]Event, error) {
 	appeal, found := l.Appeal(decision.AppealID)
 	appealed := func(b Block) bool { return slices.Contains(appeal.BlockIDs, b.ID) }
 	switch {
@@ -125,14 +140,20 @@ func (l Link) DecideAppeal(by Caller, decision AppealDecided, independent bool) 
 		return nil, ErrOwnAppeal
 	case appeal.Status != AppealOpen:
 		return nil, ErrAppealEnded
-	case independent && slices.ContainsFunc(l.Blocks, func(b Block) bool { return appealed(b) && b.By == by.Account }):
+	case terms.Independent && slices.ContainsFunc(l.Blocks, func(b Block) bool { return appealed(b) && b.By == by.Account }):
 		return nil, ErrOwnBlock
+	case decision.Outcome == AppealUpheld && !terms.All && mixesLegalBlock(l.BlocksNamedBy(appeal)):
+		return nil, ErrAppealAmbiguous
 	case decision.Outcome == AppealUpheld:
 		return []Event{decision, LinkUnblocked{BlockIDs: l.blockIDs(appealed), Reason: cmp.Or(decision.Reason, "the appeal was upheld")}}, nil
 	case decision.Reason == "":
 		return nil, required("reason")
 	}
 	return []Event{decision}, nil
+}
+
+func mixesLegalBlock(blocks []Block) bool {
+	return len(blocks) > 1 && slices.ContainsFunc(blocks, func(b Block) bool { return b.Ground == GroundLaw })
 }
 
 func (l Link) evolveAppeals(fact Fact) []Appeal {

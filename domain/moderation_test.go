@@ -15,7 +15,9 @@ func TestAppeals(t *testing.T) {
 		return func(l Link) ([]Event, error) { return l.FileAppeal(only, appealed.Statement) }
 	}
 	decide := func(by Caller, decision AppealDecided, independent bool) func(Link) ([]Event, error) {
-		return func(l Link) ([]Event, error) { return l.DecideAppeal(by, decision, independent) }
+		return func(l Link) ([]Event, error) {
+			return l.DecideAppeal(by, decision, AppealTerms{Independent: independent})
+		}
 	}
 	unblock := func(ids ...BlockID) func(Link) ([]Event, error) {
 		return func(l Link) ([]Event, error) { return l.Unblock(reviewer, BlockChoice{IDs: ids}, "why") }

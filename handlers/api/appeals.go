@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/readmodels/dashboard"
 	"linkledger/review"
@@ -56,11 +57,12 @@ func (s *server) fileAppeal(ctx context.Context, r request) (response, error) {
 
 func (s *server) decideAppeal(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
-	id, outcome, reason := domain.AppealID(r.id()), orZero(body.text("outcome")), r.reason(body)
+	id := domain.AppealID(r.id())
+	input := commands.DecideAppeal{Outcome: orZero(body.text("outcome")), Reason: r.reason(body), All: body.flag("all")}
 	if err := body.finish(); err != nil {
 		return response{}, err
 	}
-	link, err := s.Commands.DecideAppeal(ctx, r.caller, id, outcome, reason)
+	link, err := s.Commands.DecideAppeal(ctx, r.caller, id, input)
 	appeal, _ := link.Appeal(id)
 	return response{status: http.StatusOK, body: s.showAppeal(link, appeal)}, err
 }

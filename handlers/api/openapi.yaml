@@ -574,6 +574,7 @@ paths:
               required: [outcome]
               properties:
                 outcome: {type: string, enum: [upheld, rejected]}
+                all: {type: boolean, description: "Needed to uphold an appeal against several blocks, of which one rests on the law. Without it, that is 409."}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
         "200": {description: The appeal., content: {application/json: {schema: {$ref: "#/components/schemas/Appeal"}}}}

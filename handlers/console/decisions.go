@@ -34,7 +34,8 @@ func (s *server) decideReports(ctx context.Context, r *request, list string) err
 }
 
 func (s *server) decideAppeal(ctx context.Context, r *request, id string) error {
-	_, err := s.Commands.DecideAppeal(ctx, r.caller, domain.AppealID(id), r.form.action(), r.form.get("reason"))
+	input := commands.DecideAppeal{Outcome: r.form.action(), Reason: r.form.get("reason"), All: r.form.get("all") != ""}
+	_, err := s.Commands.DecideAppeal(ctx, r.caller, domain.AppealID(id), input)
 	return err
 }
 

@@ -106,10 +106,12 @@ func (c *fileAppealCommand) Run(ctx context.Context, term terminal, appeals *app
 type decideAppealCommand struct {
 	ID     string `arg:"" name:"appeal" help:"The appeal's ID."`
 	Reason string `placeholder:"TEXT" help:"Why. The owner sees it."`
+	All    bool   `help:"Uphold it even though one of its several blocks rests on the law."`
 }
 
 func (c *decideAppealCommand) Run(ctx context.Context, term terminal, appeals *appealsCommand, parsed *kong.Context) error {
 	body := fields{"outcome": map[string]string{"uphold": "upheld", "reject": "rejected"}[parsed.Selected().Name], "reason": c.Reason}
+	setIfGiven(body, "all", c.All)
 	decide := call{method: http.MethodPost, path: "/appeals/" + url.PathEscape(c.ID) + "/decision", body: body}
 	return run(ctx, appeals.client, term, decide, printRow(appealHeading, appeal.rows))
 }

@@ -188,7 +188,7 @@ func TestALogThatIsPutRightIsServedAgain(t *testing.T) {
 func TestRecoverActsOnlyWhenItShould(t *testing.T) {
 	t.Parallel()
 	d := embedded(t)
-	recover := func(flags ...string) string {
+	refused := func(flags ...string) string {
 		result := d.try(append([]string{"recover", "--reason", "why"}, flags...)...)
 		if result.status != 1 {
 			t.Errorf("recover exited with %d: %s", result.status, result.out)
@@ -197,9 +197,9 @@ func TestRecoverActsOnlyWhenItShould(t *testing.T) {
 	}
 	putBack := d.snapshotLog()
 	code := d.admin.create(object{"url": lunch}).Code
-	contains(t, recover(), "in use by another")
+	contains(t, refused(), "in use by another")
 	d.api.stop()
-	contains(t, recover(), "no store has seen an event that the log lacks")
+	contains(t, refused(), "no store has seen an event that the log lacks")
 	d.startAPI()
 	putBack()
 	d.api.stop()
@@ -208,8 +208,8 @@ func TestRecoverActsOnlyWhenItShould(t *testing.T) {
 	for _, name := range []string{"dashboard.db*", "audit.db*", "side.db*"} {
 		moveAway(t, d.dataDir(), name)
 	}
-	contains(t, recover(), "is empty", "--force")
-	contains(t, recover("--force", "--redis=redis://127.0.0.1:1"), "cannot check Redis")
+	contains(t, refused(), "is empty", "--force")
+	contains(t, refused("--force", "--redis=redis://127.0.0.1:1"), "cannot check Redis")
 	d.startAPI()
 	d.api.awaitRefusal()
 	d.recover("--force")

@@ -82,3 +82,30 @@ func TestAnAppealShowsEveryBlockThatUpholdingItWouldLift(t *testing.T) {
 	contains(t, listed, both)
 	lacks(t, listed, later)
 }
+
+func TestUpholdingAnAppealLiftsALegalOrderWithOthersOnlyWhenAsked(t *testing.T) {
+	t.Parallel()
+	d := embedded(t)
+	desk := d.account("Desk", "reviewer")
+	v, _ := d.signIn("/console", desk.key)
+	cli := d.with("LINKLEDGER_SERVER="+d.api.url, "LINKLEDGER_KEY="+desk.key)
+	for code, uphold := range map[string]func(appeal string){
+		"by-api": func(appeal string) {
+			desk.expect(http.StatusOK, "POST /appeals/"+appeal+"/decision", object{"outcome": "upheld", "all": true})
+		},
+		"by-cli": func(appeal string) { cli.run("appeals", "uphold", appeal, "--all") },
+		"by-page": func(appeal string) {
+			contains(t, v.get(http.StatusOK, "/appeals/"+appeal).text, `name="all" value="yes"`, "Lift all 2 blocks")
+			v.post(http.StatusSeeOther, "/appeals/"+appeal, "form=decide&action=upheld&all=yes")
+		},
+	} {
+		d.blockTwice(code)
+		appeal := d.admin.make("/links/"+code+"/appeals", object{"statement": "It is not phishing"})
+		refused := desk.expect(http.StatusConflict, "POST /appeals/"+appeal+"/decision", object{"outcome": "upheld"})
+		contains(t, refused.text, "block-ambiguous")
+		v.post(http.StatusConflict, "/appeals", "form=decide&action=upheld&case="+code+":"+appeal)
+		d.visit("/"+code, http.StatusUnavailableForLegalReasons, "")
+		uphold(appeal)
+		d.visit("/"+code, http.StatusFound, lunch)
+	}
+}
