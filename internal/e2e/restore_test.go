@@ -57,6 +57,24 @@ func TestARestoreTakesOverOnlyWhenToldAndThenRecovers(t *testing.T) {
 	})
 }
 
+func TestADashboardThatARestoreWasNotShownIsNotEmptied(t *testing.T) {
+	t.Parallel()
+	d := embedded(t)
+	file, elsewhere := filepath.Join(d.dir, "backup"), filepath.Join(d.dir, "elsewhere")
+	shop := d.beforeTheLoss()
+	d.run("backup", file)
+	lost := d.makeLoss(shop)
+	d.api.stop()
+
+	d.run("restore", file, "--data-dir", elsewhere)
+	moveAway(t, d.dataDir(), "events.db*")
+	copyFiles(t, elsewhere, d.dataDir(), "events.db*")
+	d.startAPI()
+	d.api.awaitRefusal()
+	contains(t, d.api.text(), "in another copy of the log")
+	d.expectRecovered(lost, d.recover())
+}
+
 func TestADrillReachesNobodyUntilItIsToldTo(t *testing.T) {
 	t.Parallel()
 	production, endpoint := embedded(t), newReceiver(t)

@@ -51,3 +51,10 @@ func rewoundError(store Store, lost string) error {
 	return fmt.Errorf("%w: it lacks %s, which %s has seen. Put the newest copy of the log back, "+
 		"or else run `linkledger recover --reason TEXT` with the same settings", ErrRewound, lost, store)
 }
+
+// otherCopyError is for a store that followed another copy of the log further than this copy's backup goes.
+func otherCopyError(store Store, lost string) error {
+	return fmt.Errorf("%w: it lacks %s, which %s has seen in another copy of the log. If that copy is still in use, "+
+		"as production is beside a drill, give this one empty stores. If it is lost, "+
+		"run `linkledger recover --reason TEXT` with the same settings", ErrRewound, lost, store)
+}

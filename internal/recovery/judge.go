@@ -49,9 +49,12 @@ func (j judge) judge(ctx context.Context, store Store, contents Contents) error 
 		return nil
 	}
 	for _, mark := range contents.Marks {
-		lost, err := j.hasLost(ctx, contents.Label, mark)
+		lost, err := j.hasLost(ctx, store.Kind, contents.Label, mark)
 		if err != nil {
 			return err
+		}
+		if lost && mark.Epoch != j.ledger.Epoch {
+			return otherCopyError(store, describe(mark.Checkpoint))
 		}
 		if lost {
 			return rewoundError(store, describe(mark.Checkpoint))
@@ -93,7 +96,7 @@ func (j judge) lacksEpoch(label Label) bool {
 }
 
 // hasLost reports whether a mark counts, and names an event that the log does not have.
-func (j judge) hasLost(ctx context.Context, label Label, mark eventstore.Mark) (bool, error) {
+func (j judge) hasLost(ctx context.Context, kind Kind, label Label, mark eventstore.Mark) (bool, error) {
 	at := mark.Checkpoint
 	if at.Stream == "" {
 		return false, nil
@@ -102,14 +105,27 @@ func (j judge) hasLost(ctx context.Context, label Label, mark eventstore.Mark) (
 		held, err := j.log.Store.Holds(ctx, at)
 		return !held, err
 	}
-	// A restore or recovery voids the marks that were there before it. One that was set well after it means that
-	// another copy of the log lives on, as production does beside a drill, and that this store is that copy's.
-	written, known := writtenAt(at)
-	if mark.Epoch != label.Epoch || !known || written.Before(j.ledger.UpdatedAt.Add(clockAllowance)) {
+	if j.isVoid(kind, label, mark) {
 		return false, nil
 	}
 	held, err := holdsAnywhere(ctx, j.log.Store, at)
 	return !held, err
+}
+
+// isVoid reports whether a restore or recovery has made a mark of another epoch meaningless, as it does most.
+func (j judge) isVoid(kind Kind, label Label, mark eventstore.Mark) bool {
+	if mark.Epoch != label.Epoch {
+		return true
+	}
+	// The restore was never shown this dashboard, or it would have labelled it. Emptying it
+	// would destroy the last copy of whatever the backup lacks.
+	if kind == Dashboard && !j.ledger.RestoredFrom.IsZero() {
+		return false
+	}
+	// A mark that was set well after the new epoch began means that another copy of the log
+	// lives on, as production does beside a drill, and that this store is that copy's.
+	written, known := writtenAt(mark.Checkpoint)
+	return !known || written.Before(j.ledger.UpdatedAt.Add(clockAllowance))
 }
 
 // writtenAt reads an event's time from its ID. All but a few IDs, such as those of imported links, hold one.
