@@ -93,10 +93,11 @@ func (p *process) checkStores(ctx context.Context, log recovery.Log) (recovery.S
 func (p *process) watchStores(log recovery.Log, survey recovery.Survey) {
 	// A second is too short for a server to fail over in, and the takedown budget may be shorter still.
 	trustFor := min(time.Second, time.Duration(p.settings.TakedownBudget)/2)
+	interval := min(5*time.Second, time.Duration(p.settings.TakedownBudget)/2)
 	p.guard = recovery.NewGuard(log.Store, p.ledger, p.head, trustFor)
 	p.monitor = recovery.NewMonitor(p.guard, log.Place, survey, p.logger)
 	p.log = p.guard
-	p.jobs = append(p.jobs, p.guard.Run, func(ctx context.Context) { p.monitor.Run(ctx, trustFor) })
+	p.jobs = append(p.jobs, p.guard.Run, func(ctx context.Context) { p.monitor.Run(ctx, interval) })
 	p.metrics.WatchLog(true)
 	p.metrics.WatchStores(p.monitor.Foreign)
 	p.router.Ready = func(ctx context.Context) error {

@@ -135,12 +135,16 @@ func (p *process) assemble(ctx context.Context) error {
 	return nil
 }
 
-func (p *process) addSharedModel(context.Context) error {
+func (p *process) addSharedModel(ctx context.Context) error {
 	client, err := p.openRedis()
 	if err != nil {
 		return err
 	}
 	p.shared = redismodel.New(client, p.ledger.Epoch, p.log)
+	// This opens a connection, so that the first visits do not wait for one to be made and checked.
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	_, _ = p.shared.Progress(ctx) // The check of the stores has said so if Redis is down.
 	return nil
 }
 

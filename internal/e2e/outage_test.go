@@ -109,7 +109,7 @@ func TestWithTheDashboardDownOnlyListsFail(t *testing.T) {
 	})
 }
 
-func TestAfterTheLogIsRestoredRedisIsNotBelievedUntilItIsRebuilt(t *testing.T) {
+func TestARewindWhileEveryProcessIsDownIsFoundByTheFirstToStart(t *testing.T) {
 	t.Parallel()
 	d := startStack(t, postgresStore, endlessBudget)
 	d.cached("menu")
@@ -122,13 +122,11 @@ func TestAfterTheLogIsRestoredRedisIsNotBelievedUntilItIsRebuilt(t *testing.T) {
 	testservices.Exec(t, d.store.url, "DELETE FROM events WHERE position > "+backup+"; UPDATE event_counter SET position = "+backup)
 
 	d.redirects = nil
-	d.startRedirect()
-	d.visit("/menu", http.StatusFound, lunch)
+	d.startRedirect().awaitRefusal()
 	contains(t, d.try("projections", "status").log, "dashboard is halted", "resolution is halted")
-	for _, projection := range decode[page[struct{ Name string }]](t, d.try("projections", "status", "--json").out).Items {
-		d.run("projections", "rebuild", projection.Name)
-	}
+	d.run("recover", "--reason", "a recovery to a point in time")
 	d.awaitProjections()
+	d.redirects[0].awaitReady()
 	d.startRedirect()
-	d.visit("/menu", http.StatusFound, lunch)
+	d.visit("/menu", http.StatusGone, "")
 }

@@ -237,7 +237,13 @@ func (u *upgrade) expectTheReleasesClicks() {
 func (u *upgrade) expectReads(reads map[string]any) {
 	u.t.Helper()
 	for path, want := range reads {
-		if difference := firstDifference(path, as[any](u.admin.current(path)), want); difference != "" {
+		var got answer
+		// On a busy machine a list may honestly come without its totals.
+		testlog.Eventually(u.t, path+" has its totals", func() bool {
+			got = u.admin.current(path)
+			return !strings.Contains(got.text, `"clickTotals":"unavailable"`)
+		})
+		if difference := firstDifference(path, as[any](got), want); difference != "" {
 			u.t.Error(difference)
 		}
 	}
