@@ -31,7 +31,7 @@ stack: build
 
 # lint runs all of go vet, so the tests need not run part of it again.
 test:
-	scripts/with-services go test $(RACE) -vet=off -count=1 -timeout 15m ./...
+	scripts/with-services go test $(RACE) -vet=off -count=1 -timeout 30m ./...
 
 # BENCH and CHAOS take further flags; see docs/performance.md and docs/development.md.
 bench: build

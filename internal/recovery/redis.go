@@ -23,6 +23,12 @@ const (
 	scanSize  = 2000
 )
 
+// labelScript sets the label, unless another log's has got there since the check.
+const labelScript = `
+	local held = redis.call('GET', KEYS[1])
+	if held and cjson.decode(held).log ~= ARGV[1] then return redis.error_reply('it now serves another log') end
+	return redis.call('SET', KEYS[1], ARGV[2])`
+
 // Redis gives the Resolution model or the ClickStream. Both may be in one database.
 func Redis(kind Kind, place string, client *goredis.Client) Store {
 	return Store{
@@ -35,7 +41,7 @@ func Redis(kind Kind, place string, client *goredis.Client) Store {
 			if err != nil {
 				return err
 			}
-			return client.Set(ctx, labelKey, text, 0).Err()
+			return client.Eval(ctx, labelScript, []string{labelKey}, string(label.Log), text).Err()
 		},
 	}
 }
