@@ -16,7 +16,7 @@ func StartLog(ctx context.Context, store eventstore.Store) (domain.LogStarted, e
 		if err != nil || last.Revision != eventstore.NoStream {
 			return started, err
 		}
-		started = domain.LogStarted{Epoch: domain.Epoch(randomHex(8)), PermutationKey: domain.PermutationKey(randomHex(32))}
+		started = domain.LogStarted{Epoch: NewEpoch(), PermutationKey: domain.PermutationKey(randomHex(32))}
 		_, err = commit(ctx, store, newOperation(domain.JobSetup.Actor()), write{
 			stream: eventstore.EpochStream, after: eventstore.NoStream, at: domain.Instant(time.Now()), events: []domain.Event{started},
 		})

@@ -4,7 +4,6 @@ package postgres
 import (
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -22,6 +21,7 @@ import (
 	"linkledger/eventstore/internal/groupcommit"
 	"linkledger/eventstore/internal/migrate"
 	"linkledger/eventstore/internal/signal"
+	"linkledger/internal/sqldb"
 )
 
 //go:embed migrations
@@ -91,9 +91,7 @@ func migrateUp(ctx context.Context, config *pgx.ConnConfig) error {
 	db := stdlib.OpenDB(*config)
 	defer db.Close()
 	if err := db.PingContext(ctx); err != nil {
-		// A server that is up and says no, to a password or a database name, will go on saying no.
-		const cannotConnectNow = "57P03"
-		if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code != cannotConnectNow {
+		if sqldb.IsRefusal(err) {
 			return err
 		}
 		return unavailable(err)

@@ -33,7 +33,7 @@ func (p *process) addProver(ctx context.Context) error {
 			return fmt.Errorf("--checkpoint-dir: %w", err)
 		}
 	}
-	p.follow(auditName, unhinted{p.log}, p.guardModel(p.tree))
+	p.follow(auditName, unhinted{p.log}, p.modelWithinReserve(p.tree))
 	watch := &notary.Watch{
 		Notary: p.notary, Prover: p.prover, Log: p.log, Refusals: notary.Refusals{Table: p.side},
 		CheckpointDir: p.settings.CheckpointDir, Logger: p.logger,

@@ -121,7 +121,7 @@ func (p *process) addModeration(context.Context) error {
 	fromStart := func(context.Context) (eventstore.Checkpoint, error) { return eventstore.Checkpoint{}, nil }
 	fromNow := func(context.Context) (eventstore.Checkpoint, error) { return p.head, nil }
 	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Checkpoint, error), chunk int, reaction side.Reaction) {
-		p.follow(name, log, p.guardModel(p.side.Reactor(name, p.ledger.Epoch, start, chunk, reaction)))
+		p.follow(name, log, p.modelWithinReserve(p.side.Reactor(name, p.ledger.Epoch, start, chunk, reaction)))
 	}
 	scanner := &scan.Scanner{
 		Screen: p.screen, Log: p.log, Dashboard: p.queries, Commands: p.commands, Side: p.side,

@@ -41,16 +41,16 @@ func (p *process) reopenWithRoom(ctx context.Context) {
 	close(p.reopen)
 }
 
-// guardLog keeps ordinary writes out of the reserve, if there is one.
-func (p *process) guardLog(log eventstore.Store) eventstore.Store {
+// logOutsideReserve keeps ordinary writes out of the reserve, if there is one.
+func (p *process) logOutsideReserve(log eventstore.Store) eventstore.Store {
 	if p.reserve == nil {
 		return log
 	}
 	return p.reserve.GuardLog(log)
 }
 
-// guardModel does the same for a follower that is kept in SQLite unless --postgres is set.
-func (p *process) guardModel(model projections.Model) projections.Model {
+// modelWithinReserve does the same for a follower that is kept in SQLite unless --postgres is set.
+func (p *process) modelWithinReserve(model projections.Model) projections.Model {
 	if p.reserve == nil || p.settings.Postgres != "" {
 		return model
 	}

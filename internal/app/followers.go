@@ -36,7 +36,7 @@ func (p *process) addTail() {
 }
 
 func (p *process) addWorker(context.Context) error {
-	p.dashboardRunner = p.follow(dashboardName, p.log, p.guardModel(p.tables))
+	p.dashboardRunner = p.follow(dashboardName, p.log, p.modelWithinReserve(p.tables))
 	if p.shared != nil {
 		p.follow(resolutionName, p.log, p.shared)
 	}

@@ -177,7 +177,7 @@ func (p *process) addCommands(ctx context.Context) error {
 		return err
 	}
 	config := commands.Config{
-		Store: p.guardLog(p.log), Log: p.ledger.LogStarted, Destinations: destinations, Retention: p.settings.retention(),
+		Store: p.logOutsideReserve(p.log), Log: p.ledger.LogStarted, Destinations: destinations, Retention: p.settings.retention(),
 		Links: p.queries, Admins: p.queries,
 		AdminKey: p.settings.AdminKey, CacheMaxAge: time.Duration(p.settings.TakedownBudget),
 		Contacts: contacts{p.side}, Screen: p.screen, IndependentAppeals: p.settings.IndependentAppeals,

@@ -1,4 +1,4 @@
-// Package sqldb opens SQLite files in the same way for every store. It imports nothing of ours, so any store may use
+// Package sqldb holds what every store needs to open SQLite or PostgreSQL. It imports nothing of ours, so any may use it.
 // it.
 package sqldb
 
