@@ -187,6 +187,9 @@ func (l diskLoss) expectUnverified(d *deployment, export string, checkpoints ...
 }
 
 func TestAnAuditorCanTellARestoreFromTampering(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts many servers, one after another")
+	}
 	t.Parallel()
 	loss := loseDisk(t, func(*deployment) {})
 	const explained, unexplained = "can explain the loss of events after the first", "does not explain it"
@@ -250,6 +253,9 @@ func TestAnAuditorCanTellARestoreFromTampering(t *testing.T) {
 }
 
 func TestARestoreDoesNotBringBackAReplacedKey(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts many servers, one after another")
+	}
 	t.Parallel()
 	var newer string
 	loss := loseDisk(t, func(d *deployment) {
@@ -264,6 +270,9 @@ func TestARestoreDoesNotBringBackAReplacedKey(t *testing.T) {
 }
 
 func TestAnAuditorCanTellARecoveryFromTampering(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts many servers, one after another")
+	}
 	t.Parallel()
 	d := embedded(t)
 	d.admin.create(object{"url": lunch, "alias": "menu"})

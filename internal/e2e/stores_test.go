@@ -100,6 +100,9 @@ func TestAUsedFolderWithNoLogIsLeftAlone(t *testing.T) {
 }
 
 func TestAnotherLogsFileIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts many servers, one after another")
+	}
 	t.Parallel()
 	ours, other := usedFolder(t), usedFolder(t)
 	for _, name := range []string{"events.db", "dashboard.db", "audit.db", "side.db", "clicks.db", "served-log.json"} {

@@ -1,5 +1,5 @@
-// Package sqldb holds what every store needs to open SQLite or PostgreSQL. It imports nothing of ours, so any may use it.
-// it.
+// Package sqldb holds what every store needs to open SQLite or PostgreSQL.
+// It imports nothing of ours, so any store may use it.
 package sqldb
 
 import (
