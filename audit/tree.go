@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"time"
 
 	"golang.org/x/mod/sumdb/tlog"
 
@@ -176,3 +177,9 @@ func unavailable(err error) error {
 	}
 	return fmt.Errorf("%w: %w", ErrUnavailable, err)
 }
+
+// MarkCurrent does nothing, since this model keeps no watermark.
+func (*Tree) MarkCurrent(context.Context, eventstore.Checkpoint, time.Time) error { return nil }
+
+// BatchSize is how many records a rebuild applies at once.
+func (*Draft) BatchSize() int { return 2000 }

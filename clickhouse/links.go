@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -159,3 +160,9 @@ func (d Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest func
 		return d.db.dropPartitions(ctx, "link_revisions", "SELECT DISTINCT toString(generation) AS text FROM link_revisions WHERE generation != ?", d.draft)
 	})
 }
+
+// MarkCurrent does nothing, since this model keeps no watermark.
+func (*Links) MarkCurrent(context.Context, eventstore.Checkpoint, time.Time) error { return nil }
+
+// BatchSize is how many records a rebuild applies at once.
+func (Draft) BatchSize() int { return 2000 }

@@ -68,3 +68,9 @@ func (c *streamCache[S]) forget(stream eventstore.Stream) {
 	delete(c.entries, stream)
 	c.changes++
 }
+
+// Invalidate does nothing: unlike a block, a change to a key or a rule can wait for Observe.
+func (*Service) Invalidate([]eventstore.Record) {}
+
+// MarkCurrent does nothing: keys and rules are read again when they reach their age, whatever the follower has seen.
+func (*Service) MarkCurrent(time.Time) {}

@@ -74,44 +74,49 @@ func readAhead(ctx context.Context, log eventstore.Reader, after, head eventstor
 	}
 }
 
+// A follower applies the log to one model.
+type follower struct {
+	log       eventstore.Reader
+	model     Model
+	batchSize int
+	// onRead is given each batch as soon as it is read, before it is known to follow the model's checkpoint.
+	onRead func([]eventstore.Record)
+	// onApplied is given each batch once the model has stored it.
+	onApplied func([]eventstore.Record)
+}
+
+func ignore([]eventstore.Record) {}
+
 // catchUp applies the log to a model through head, and gives the checkpoint reached. A log can be rewound and grow
 // again between any two reads, with no error to show for it, so each batch is read first and its start verified after.
-func catchUp(
-	ctx context.Context, log eventstore.Reader, model Model, at eventstore.Checkpoint, head eventstore.Position, applied func([]eventstore.Record),
-) (eventstore.Checkpoint, error) {
+func (f follower) catchUp(ctx context.Context, at eventstore.Checkpoint, head eventstore.Position) (eventstore.Checkpoint, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if !at.Position.Before(head) {
-		return at, verify(ctx, log, at)
+		return at, verify(ctx, f.log, at)
 	}
-	size := batchSize
-	if bulk, ok := model.(Bulk); ok {
-		size = bulk.BatchSize()
-	}
-	for next := readAhead(ctx, log, at.Position, head, size); next != nil; {
+	for next := readAhead(ctx, f.log, at.Position, head, f.batchSize); next != nil; {
 		records, err := next()
 		if err != nil {
 			// EventStoreDB cannot read from a position that was handed out before a rewind.
-			if errors.Is(verify(ctx, log, at), ErrRewound) {
+			if errors.Is(verify(ctx, f.log, at), ErrRewound) {
 				return at, ErrRewound
 			}
 			return at, err
 		}
-		if hasty, ok := model.(Hasty); ok {
-			hasty.Expect(records)
-		}
-		if err := verify(ctx, log, at); err != nil {
+		f.onRead(records)
+		if err := verify(ctx, f.log, at); err != nil {
 			return at, err
 		}
 		if len(records) == 0 {
 			return at, fmt.Errorf("the log ends at %s, before its head at %s", at.Position, head)
 		}
-		next = readAhead(ctx, log, records[len(records)-1].Position, head, size)
-		if err := apply(ctx, model, at, records); err != nil {
+		next = readAhead(ctx, f.log, records[len(records)-1].Position, head, f.batchSize)
+		if err := apply(ctx, f.model, at, records); err != nil {
 			return at, err
 		}
 		at = records[len(records)-1].Checkpoint()
-		applied(records)
+		f.onApplied(records)
 	}
 	return at, nil
 }

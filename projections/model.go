@@ -16,24 +16,9 @@ type Model interface {
 	// It fails with eventstore.ErrCheckpointMoved unless the model is at from, and with
 	// a *eventstore.RecordError for a record that it can never apply.
 	Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error
+	// MarkCurrent says that the log held nothing after the checkpoint at the given time. A model that keeps a
+	// watermark moves it to that time, unless it has left the checkpoint since. Other models do nothing.
+	MarkCurrent(ctx context.Context, at eventstore.Checkpoint, asOf time.Time) error
 	// Halt records why the model cannot go on. An empty reason clears it.
 	Halt(ctx context.Context, reason string) error
-}
-
-// A Watermarked model also keeps the time as of which it is known to be current.
-type Watermarked interface {
-	// Vouch says that the log held nothing after the checkpoint at the given time.
-	// It has no effect if the model is no longer at that checkpoint.
-	Vouch(ctx context.Context, at eventstore.Checkpoint, asOf time.Time) error
-}
-
-// A Bulk model is one that wants larger batches than usual.
-type Bulk interface {
-	BatchSize() int
-}
-
-// A Hasty model is shown records as soon as they are read, before they are known to follow its checkpoint.
-// On a busy process each read waits its turn, and a block should wait for as few as it can.
-type Hasty interface {
-	Expect(records []eventstore.Record)
 }

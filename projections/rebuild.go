@@ -11,6 +11,8 @@ import (
 // A Draft is an empty copy of a model, built beside the one that is serving.
 type Draft interface {
 	Model
+	// BatchSize is how many records it should be given at once.
+	BatchSize() int
 	// Finish does the slow work that is best left until the draft is full, such as indexing.
 	Finish(ctx context.Context) error
 	// Switch makes the draft the live model, in one step. It stops the live model from moving
@@ -33,10 +35,12 @@ func Rebuild(ctx context.Context, log eventstore.Reader, draft Draft, report fun
 		if err != nil {
 			return err
 		}
-		at, err = catchUp(ctx, log, draft, at, head, func(records []eventstore.Record) {
+		filler := follower{log: log, model: draft, batchSize: draft.BatchSize(), onRead: ignore}
+		filler.onApplied = func(records []eventstore.Record) {
 			events += len(records)
 			report(RebuildProgress{Events: events, Done: min(1, float64(records[len(records)-1].Position.Commit)/float64(head.Commit))})
-		})
+		}
+		at, err = filler.catchUp(ctx, at, head)
 		return err
 	}
 	switchOver := func(ctx context.Context) error {

@@ -20,8 +20,7 @@ type Runner struct {
 	// taken in a few large batches. It rests longer the longer it worked, so a quiet log does not wait.
 	MaxRest time.Duration
 
-	log    eventstore.Reader
-	model  Model
+	follower
 	poll   time.Duration
 	logger *slog.Logger
 
@@ -35,7 +34,12 @@ type Runner struct {
 
 // NewRunner makes a Runner that looks at the log on every hint, and at least once per poll.
 func NewRunner(log eventstore.Reader, model Model, poll time.Duration, logger *slog.Logger) *Runner {
-	return &Runner{log: log, model: model, poll: poll, logger: logger, caughtUp: time.Now()}
+	return &Runner{
+		follower: follower{log: log, model: model, batchSize: batchSize, onRead: ignore, onApplied: ignore},
+		poll:     poll,
+		logger:   logger,
+		caughtUp: time.Now(),
+	}
 }
 
 // Run follows the log until the context ends. It rides out outages, and never skips an
@@ -69,7 +73,7 @@ func (r *Runner) Run(ctx context.Context) {
 // CatchUp applies what the log holds now. It is for after Run has returned.
 func (r *Runner) CatchUp(ctx context.Context) error { return r.step(ctx, time.Now()) }
 
-// step earns one watermark: it reads the head after began, applies through it, and only then vouches for began.
+// step earns one watermark: it reads the head after began, applies through it, and only then marks the model as current.
 func (r *Runner) step(ctx context.Context, began time.Time) error {
 	progress, err := within(ctx, readTimeout, r.model.Progress)
 	if err != nil {
@@ -82,14 +86,13 @@ func (r *Runner) step(ctx context.Context, began time.Time) error {
 	if head.Before(progress.Checkpoint.Position) {
 		return ErrRewound
 	}
-	if r.reached, err = catchUp(ctx, r.log, r.model, progress.Checkpoint, head, func([]eventstore.Record) {}); err != nil {
+	r.reached, err = r.catchUp(ctx, progress.Checkpoint, head)
+	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	if model, ok := r.model.(Watermarked); ok {
-		err = model.Vouch(ctx, r.reached, began)
-	}
+	err = r.model.MarkCurrent(ctx, r.reached, began)
 	if err == nil && progress.Halted != "" {
 		err = r.model.Halt(ctx, "")
 	}

@@ -17,20 +17,23 @@ import (
 
 // A witness is what a Tail has been told.
 type witness struct {
-	records int
-	vouched time.Time
-	lost    eventstore.Checkpoint
+	records     int
+	invalidated int
+	current     time.Time
+	lost        eventstore.Checkpoint
 }
 
-func (w *witness) Observe(records []eventstore.Record) { w.records += len(records) }
-func (w *witness) Vouch(asOf time.Time)                { w.vouched = asOf }
-func (w *witness) Expect([]eventstore.Record)          {}
-func (w *witness) lose(at eventstore.Checkpoint)       { w.lost = at }
-func (w *witness) tail() *Tail                         { return NewTail(eventstore.Checkpoint{}, w.lose, w) }
+func (w *witness) Observe(records []eventstore.Record)    { w.records += len(records) }
+func (w *witness) MarkCurrent(asOf time.Time)             { w.current = asOf }
+func (w *witness) Invalidate(records []eventstore.Record) { w.invalidated += len(records) }
+func (w *witness) lose(at eventstore.Checkpoint)          { w.lost = at }
+func (w *witness) tail() *Tail                            { return NewTail(eventstore.Checkpoint{}, w.lose, w) }
 
 // A counter sends on the size of each batch.
 type counter chan int
 
+func (counter) Invalidate([]eventstore.Record)        {}
+func (counter) MarkCurrent(time.Time)                 {}
 func (c counter) Observe(records []eventstore.Record) { c <- len(records) }
 
 func TestATailThatStartedAtTheHeadStaysHaltedWhenARewoundLogGrowsAgain(t *testing.T) {
@@ -42,13 +45,13 @@ func TestATailThatStartedAtTheHeadStaysHaltedWhenARewoundLogGrowsAgain(t *testin
 		runner.report(t.Context(), time.Now(), runner.step(t.Context(), time.Now()))
 		log.Write("menu", testlog.Blocked(), testlog.Blocked(), testlog.Blocked())
 	}
-	if !runner.Halted() || w != (witness{lost: head}) {
+	if !runner.Halted() || w.records != 0 || !w.current.IsZero() || w.lost != head {
 		t.Errorf("halted %v, with %+v", runner.Halted(), w)
 	}
 }
 
-func runnerOf(log eventstore.Reader, model Model) *Runner {
-	return NewRunner(log, model, time.Millisecond, slog.New(slog.DiscardHandler))
+func runnerOf(log eventstore.Reader, tail *Tail) *Runner {
+	return tail.NewRunner(log, time.Millisecond, slog.New(slog.DiscardHandler))
 }
 
 // A muteLog has a head, but delivers no records.
@@ -65,10 +68,10 @@ func TestAWatermarkIsEarnedOnlyByReachingTheHead(t *testing.T) {
 	log.Write("menu", testlog.Created("menu"))
 	var w witness
 	began := time.Now()
-	if err := runnerOf(muteLog{log}, w.tail()).step(t.Context(), began); err == nil || !w.vouched.IsZero() {
-		t.Errorf("silence gave %v, and the watermark %v", err, w.vouched)
+	if err := runnerOf(muteLog{log}, w.tail()).step(t.Context(), began); err == nil || !w.current.IsZero() {
+		t.Errorf("silence gave %v, and the watermark %v", err, w.current)
 	}
-	if err := runnerOf(log, w.tail()).step(t.Context(), began); err != nil || w.records != 1 || !w.vouched.Equal(began) {
+	if err := runnerOf(log, w.tail()).step(t.Context(), began); err != nil || w.records != 1 || w.invalidated != 1 || !w.current.Equal(began) {
 		t.Errorf("got %v, with %+v", err, w)
 	}
 }
@@ -89,7 +92,7 @@ func TestALogThatLostEventsHaltsItsFollowers(t *testing.T) {
 	if err := runnerOf(restored, tail).step(t.Context(), time.Now()); !errors.Is(err, ErrRewound) {
 		t.Errorf("a log that has handed out the position again: %v", err)
 	}
-	if w.records != 2 || !w.vouched.IsZero() {
+	if w.records != 2 || !w.current.IsZero() {
 		t.Errorf("the follower went on: %+v", w)
 	}
 }
@@ -109,7 +112,7 @@ func TestARewindIsNoticedThoughNoReadFailedAndTheLogHasGrownAgain(t *testing.T) 
 			t.Fatal(err)
 		}
 		runner.log = restored
-		if err := runner.step(t.Context(), time.Now()); !errors.Is(err, ErrRewound) || w != (witness{}) {
+		if err := runner.step(t.Context(), time.Now()); !errors.Is(err, ErrRewound) || w.records != 0 || !w.current.IsZero() || w.lost != (eventstore.Checkpoint{}) {
 			t.Errorf("with %d events: got %v, with %+v", regrown, err, w)
 		}
 	}

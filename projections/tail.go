@@ -2,44 +2,42 @@ package projections
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
 	"linkledger/eventstore"
 )
 
-// An Observer is one of a process's own caches.
-type Observer interface {
+// A Cache is one of a process's own caches, which a Tail keeps fresh.
+type Cache interface {
+	// Invalidate drops what the records outdate. It is called as soon as they are read, before they are known to
+	// follow the last ones, so that a block takes effect without waiting for another read of the log.
+	Invalidate(records []eventstore.Record)
 	// Observe is given every record, in order.
 	Observe(records []eventstore.Record)
-}
-
-// A TrustingObserver relies on having been given every record, and so needs to know when that is true.
-type TrustingObserver interface {
-	// Vouch says that Observe has been given everything that the log held at a time.
-	Vouch(asOf time.Time)
-	// Expect is given records ahead of Observe. It may only drop what they outdate.
-	Expect(records []eventstore.Record)
+	// MarkCurrent says that Observe has been given everything that the log held at a time.
+	MarkCurrent(asOf time.Time)
 }
 
 // A Tail is a Model for a process's own caches. It stores nothing, starts from the
-// head, and passes on what it sees. Only one Runner may use it.
+// head, and passes on what it sees.
 type Tail struct {
-	at        eventstore.Checkpoint
-	observers []Observer
-	trusting  []TrustingObserver
-	lost      func(eventstore.Checkpoint)
+	at     eventstore.Checkpoint
+	caches []Cache
+	lost   func(eventstore.Checkpoint)
 }
 
 // NewTail makes a Tail that follows the log after head. If the log loses the last event that the
-// observers were given, the Tail stops vouching, and calls lost with that event.
-func NewTail(head eventstore.Checkpoint, lost func(eventstore.Checkpoint), observers ...Observer) *Tail {
-	t := &Tail{at: head, lost: lost, observers: observers}
-	for _, observer := range observers {
-		if trusting, ok := observer.(TrustingObserver); ok {
-			t.trusting = append(t.trusting, trusting)
-		}
-	}
-	return t
+// caches were given, the Tail stops marking them as current, and calls lost with that event.
+func NewTail(head eventstore.Checkpoint, lost func(eventstore.Checkpoint), caches ...Cache) *Tail {
+	return &Tail{at: head, lost: lost, caches: caches}
+}
+
+// NewRunner makes the one Runner that may drive the Tail.
+func (t *Tail) NewRunner(log eventstore.Reader, poll time.Duration, logger *slog.Logger) *Runner {
+	runner := NewRunner(log, t, poll, logger)
+	runner.onRead = t.invalidate
+	return runner
 }
 
 // Progress implements Model.
@@ -49,17 +47,16 @@ func (t *Tail) Progress(context.Context) (eventstore.Progress, error) {
 
 // Apply implements Model.
 func (t *Tail) Apply(_ context.Context, _ eventstore.Checkpoint, records []eventstore.Record) error {
-	for _, observer := range t.observers {
-		observer.Observe(records)
+	for _, cache := range t.caches {
+		cache.Observe(records)
 	}
 	t.at = records[len(records)-1].Checkpoint()
 	return nil
 }
 
-// Expect implements Hasty.
-func (t *Tail) Expect(records []eventstore.Record) {
-	for _, observer := range t.trusting {
-		observer.Expect(records)
+func (t *Tail) invalidate(records []eventstore.Record) {
+	for _, cache := range t.caches {
+		cache.Invalidate(records)
 	}
 }
 
@@ -69,10 +66,10 @@ func (t *Tail) Halt(context.Context, string) error {
 	return nil
 }
 
-// Vouch implements Watermarked.
-func (t *Tail) Vouch(_ context.Context, _ eventstore.Checkpoint, asOf time.Time) error {
-	for _, observer := range t.trusting {
-		observer.Vouch(asOf)
+// MarkCurrent implements Model.
+func (t *Tail) MarkCurrent(_ context.Context, _ eventstore.Checkpoint, asOf time.Time) error {
+	for _, cache := range t.caches {
+		cache.MarkCurrent(asOf)
 	}
 	return nil
 }

@@ -14,15 +14,19 @@ const tailRest = 10 * time.Millisecond
 
 // addTail follows the log for the process's own caches of links and keys.
 func (p *process) addTail() {
-	var observers []projections.Observer
+	var caches []projections.Cache
 	if p.commands != nil {
-		observers = append(observers, p.commands)
+		caches = append(caches, p.commands)
 	}
 	if p.resolver != nil {
-		observers = append(observers, p.resolver)
+		caches = append(caches, p.resolver)
 	}
-	runner := p.follow("process", p.log, projections.NewTail(p.head, p.guard.Lose, observers...))
-	if runner.MaxRest = tailRest; p.resolver == nil {
+	tail := projections.NewTail(p.head, p.guard.Lose, caches...)
+	runner := tail.NewRunner(p.log, p.settings.poll(), p.logger.With("projection", "process"))
+	runner.MaxRest = tailRest
+	p.metrics.WatchProjection("process", runner)
+	p.jobs = append(p.jobs, runner.Run)
+	if p.resolver == nil {
 		return
 	}
 	// With the store down, cached links are still good until the budget ends, so the process stays ready until then.

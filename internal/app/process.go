@@ -187,7 +187,7 @@ func (p *process) addCommands(ctx context.Context) error {
 		config.ReportCeiling = p.limiter.ReportCeiling(p.settings.LinkReportLimit)
 	}
 	if p.resolver != nil {
-		config.Appended = p.resolver.Expect
+		config.Appended = p.resolver.Invalidate
 	}
 	p.commands, err = commands.New(config)
 	return err

@@ -93,3 +93,6 @@ func (r *Reactor) Apply(ctx context.Context, from eventstore.Checkpoint, records
 // Halt implements projections.Model. It keeps nothing: a cursor that the log has lost is evidence of a rewind,
 // so it stays as it is until a recovery carries it into the next epoch.
 func (*Reactor) Halt(context.Context, string) error { return nil }
+
+// MarkCurrent does nothing, since this model keeps no watermark.
+func (*Reactor) MarkCurrent(context.Context, eventstore.Checkpoint, time.Time) error { return nil }

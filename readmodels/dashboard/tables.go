@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -145,3 +146,6 @@ func unavailable(err error) error {
 	}
 	return fmt.Errorf("%w: %w", ErrUnavailable, err)
 }
+
+// MarkCurrent does nothing, since this model keeps no watermark.
+func (*Tables) MarkCurrent(context.Context, eventstore.Checkpoint, time.Time) error { return nil }

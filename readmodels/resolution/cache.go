@@ -172,7 +172,7 @@ func (c *cache) observe(records []eventstore.Record) {
 	}
 }
 
-func (c *cache) expect(records []eventstore.Record) {
+func (c *cache) invalidate(records []eventstore.Record) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, record := range records {
@@ -193,4 +193,4 @@ func (c *cache) outdate(record eventstore.Record) {
 	}
 }
 
-func (c *cache) vouch(asOf time.Time) { c.watermark.Store(int64(c.offset(asOf))) }
+func (c *cache) markCurrent(asOf time.Time) { c.watermark.Store(int64(c.offset(asOf))) }

@@ -110,7 +110,7 @@ func (f *fixture) write(code domain.Code, event domain.Event) []eventstore.Recor
 func (f *fixture) follow() {
 	f.Observe(f.records[f.followed:])
 	f.followed = len(f.records)
-	f.Vouch(time.Now())
+	f.MarkCurrent(time.Now())
 }
 
 // outcome resolves a code to a status, "absent" or "unknown".

@@ -88,7 +88,7 @@ type Resolver struct {
 	waiting, fetching atomic.Int64
 }
 
-// New makes a Resolver. It is right on its own; a follower that calls Observe and Vouch makes it fast.
+// New makes a Resolver. It is right on its own; a follower that calls Observe and MarkCurrent makes it fast.
 func New(config Config) *Resolver {
 	return &Resolver{
 		start: config.Head, log: config.Log, budget: config.Budget, cache: newCache(config.Head, config.CacheBytes),
@@ -183,11 +183,11 @@ func (r *Resolver) awaitFollower(ctx context.Context, position eventstore.Positi
 // Observe takes the next records of the log, in order and with none left out.
 func (r *Resolver) Observe(records []eventstore.Record) { r.cache.observe(records) }
 
-// Vouch says that Observe has been given everything that the log held at a time.
-func (r *Resolver) Vouch(asOf time.Time) { r.cache.vouch(asOf) }
+// MarkCurrent says that Observe has been given everything that the log held at a time.
+func (r *Resolver) MarkCurrent(asOf time.Time) { r.cache.markCurrent(asOf) }
 
-// Expect takes records that this process has just appended, so that its next answers show them.
-func (r *Resolver) Expect(records []eventstore.Record) { r.cache.expect(records) }
+// Invalidate takes records that this process has just appended, so that its next answers show them.
+func (r *Resolver) Invalidate(records []eventstore.Record) { r.cache.invalidate(records) }
 
 // StoreReads counts the streams read from the event store so far.
 func (r *Resolver) StoreReads() uint64 { return r.reads.Load() }

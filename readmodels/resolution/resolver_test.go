@@ -86,7 +86,7 @@ func TestATimeOutIsNotRemembered(t *testing.T) {
 func TestASlowReadCannotLandAfterABlock(t *testing.T) {
 	for name, hear := range map[string]func(*fixture, []eventstore.Record){
 		"seen by the follower": func(f *fixture, _ []eventstore.Record) { f.follow() },
-		"made in this process": func(f *fixture, records []eventstore.Record) { f.Expect(records) },
+		"made in this process": func(f *fixture, records []eventstore.Record) { f.Invalidate(records) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, func(t *testing.T, f *fixture) {

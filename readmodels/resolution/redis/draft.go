@@ -58,3 +58,6 @@ func (d *Draft) deleteOthers(ctx context.Context) {
 		}
 	}
 }
+
+// BatchSize is how many records a rebuild applies at once.
+func (*Draft) BatchSize() int { return 2000 }

@@ -52,7 +52,7 @@ func (f fixture) project() time.Time {
 	if at := f.checkpoint(); len(f.log.All(at.Position)) > 0 {
 		f.check(f.Apply(f.t.Context(), at, f.log.All(at.Position)))
 	}
-	f.check(f.Vouch(f.t.Context(), f.checkpoint(), began))
+	f.check(f.MarkCurrent(f.t.Context(), f.checkpoint(), began))
 	return began
 }
 
@@ -128,7 +128,7 @@ func TestAPausedWorkerChangesNothing(t *testing.T) {
 	if err := f.Apply(t.Context(), eventstore.Checkpoint{}, first); !errors.Is(err, eventstore.ErrCheckpointMoved) {
 		t.Errorf("its batch: %v", err)
 	}
-	f.check(f.Vouch(t.Context(), first[0].Checkpoint(), time.Now()))
+	f.check(f.MarkCurrent(t.Context(), first[0].Checkpoint(), time.Now()))
 	f.expect(1, 2, false)
 }
 
@@ -171,7 +171,7 @@ func TestAnOldSnapshotVouchesOnlyForItsOwnTime(t *testing.T) {
 	ahead := f.checkpoint()
 	f.redis.Kill()
 	f.redis.Start()
-	f.check(f.Vouch(t.Context(), ahead, time.Now()))
+	f.check(f.MarkCurrent(t.Context(), ahead, time.Now()))
 	if found := f.expect(0, 1, true); found.AsOf.After(snapshot.Add(time.Millisecond)) {
 		t.Errorf("the old state is current as of %v, after the snapshot at %v", found.AsOf, snapshot)
 	}

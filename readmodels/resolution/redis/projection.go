@@ -30,8 +30,8 @@ func (m *Model) Halt(ctx context.Context, reason string) error {
 	return err
 }
 
-// Vouch sets the watermark, if the model is still at the checkpoint.
-func (m *Model) Vouch(ctx context.Context, at eventstore.Checkpoint, asOf time.Time) error {
+// MarkCurrent sets the watermark, if the model is still at the checkpoint.
+func (m *Model) MarkCurrent(ctx context.Context, at eventstore.Checkpoint, asOf time.Time) error {
 	watermark, err := m.onRedisClock(ctx, asOf)
 	if err == nil {
 		_, err = m.run(ctx, "vouch", at.Text(), watermark)
