@@ -52,6 +52,10 @@ type Store interface {
 	// append of unknown outcome can be repeated. Otherwise a stream at another revision
 	// is ErrConflict. Records must pass CheckAppend.
 	Append(ctx context.Context, stream Stream, expected domain.Revision, records ...Record) (Position, error)
+	// AppendMany makes an append of each record, in order, at the revision that the record names. It is for filling
+	// a log that nothing else writes to, and shares commits where the store can. After an error, some of the
+	// records may have been written, and the call can be repeated.
+	AppendMany(ctx context.Context, records []Record) error
 	// UnfinishedRestore gives the backup that the store is being filled from, or "" if there is none.
 	UnfinishedRestore(ctx context.Context) (BackupDigest, error)
 	// MarkRestore durably sets what UnfinishedRestore gives. The mark is beside the log, and not an event

@@ -3,6 +3,7 @@ package esdb
 import (
 	"context"
 	"fmt"
+	"time"
 
 	client "github.com/EventStore/EventStore-Client-Go/v4/esdb"
 
@@ -47,4 +48,20 @@ func (s *Store) Append(ctx context.Context, stream eventstore.Stream, expected d
 		return eventstore.Position{}, eventstore.ErrConflict
 	}
 	return answer.position, err
+}
+
+// appendTimeout limits each append of AppendMany, whose caller has no request to give it a deadline.
+const appendTimeout = time.Minute
+
+// AppendMany implements eventstore.Store. EventStoreDB cannot commit to two streams at once.
+func (s *Store) AppendMany(ctx context.Context, records []eventstore.Record) error {
+	for _, record := range records {
+		ctx, cancel := context.WithTimeout(ctx, appendTimeout)
+		_, err := s.Append(ctx, record.Stream, record.Revision-1, record)
+		cancel()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

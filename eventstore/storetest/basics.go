@@ -103,6 +103,19 @@ func repeatedAppends(t *testing.T, l log) {
 	}
 }
 
+func manyAppends(t *testing.T, l log) {
+	menu, sale := Records(l.stream("menu"), 0, 2), Records(l.stream("sale"), 0, 1)
+	want := []eventstore.Record{menu[0], sale[0], menu[1]}
+	l.check(l.AppendMany(t.Context(), want[:2]))
+	l.check(l.AppendMany(t.Context(), want))
+	if err := l.AppendMany(t.Context(), Records(l.stream("sale"), 0, 1)); !errors.Is(err, eventstore.ErrConflict) {
+		t.Errorf("another record in a place that is taken gave %v", err)
+	}
+	if got := l.readAll(l.start, 100); !slices.Equal(idsOf(got), idsOf(want)) {
+		t.Errorf("the log holds %v, want %v", idsOf(got), idsOf(want))
+	}
+}
+
 func longStream(t *testing.T, l log) {
 	stream := l.stream("long")
 	var want []eventstore.Record

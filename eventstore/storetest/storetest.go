@@ -26,6 +26,7 @@ func Run(t *testing.T, newLog func(*testing.T) Opener) {
 		"a refused append stores nothing":           refusedAppends,
 		"a malformed append stores nothing":         malformedAppends,
 		"a repeat succeeds without writing":         repeatedAppends,
+		"many appends keep their order, once":       manyAppends,
 		"a long stream is read whole":               longStream,
 		"the log is read in commit order, in pages": pagedReads,
 		"another client sees what was acknowledged": reopening,

@@ -146,17 +146,19 @@ func TestTheMarginGrowsWithAgeAndTimeNeverGoesBack(t *testing.T) {
 
 var errInterrupted = errors.New("interrupted")
 
-// A failingLog takes only so many appends, one at a time.
+// A failingLog takes only so many appends.
 type failingLog struct {
 	eventstore.Store
 	left int
 }
 
-func (f *failingLog) Append(ctx context.Context, stream eventstore.Stream, after domain.Revision, records ...eventstore.Record) (eventstore.Position, error) {
-	if f.left--; f.left < 0 {
-		return eventstore.Position{}, errInterrupted
+func (f *failingLog) AppendMany(ctx context.Context, records []eventstore.Record) error {
+	taken := min(f.left, len(records))
+	f.left -= taken
+	if err := f.Store.AppendMany(ctx, records[:taken]); err != nil || taken == len(records) {
+		return err
 	}
-	return f.Store.Append(ctx, stream, after, records...)
+	return errInterrupted
 }
 
 type failingClicks struct{ clicks.Importer }

@@ -12,11 +12,6 @@ import (
 // eventBatch is large because a commit rewrites every index page that it touches, and IDs and stream names are scattered.
 const eventBatch = 25_000
 
-// A bulkAppender is a store that can append records of many streams, in order, in one commit.
-type bulkAppender interface {
-	AppendMany(ctx context.Context, records []eventstore.Record) error
-}
-
 // A logFiller passes over the events that a log already holds, and appends the rest. So it writes nothing to a log that is not a prefix.
 type logFiller struct {
 	log     eventstore.Store
@@ -27,7 +22,7 @@ type logFiller struct {
 
 func newLogFiller(log eventstore.Store) *logFiller {
 	l := &logFiller{log: log, held: pager{log: log}}
-	l.pending = batch[eventstore.Record]{limit: eventBatch, store: l.appendAll}
+	l.pending = batch[eventstore.Record]{limit: eventBatch, store: log.AppendMany}
 	return l
 }
 
@@ -49,20 +44,6 @@ func sameID(a, b eventstore.Record) bool { return a.ID == b.ID }
 
 func sameBytes(a, b eventstore.Record) bool {
 	return a.ID == b.ID && bytes.Equal(a.Envelope, b.Envelope) && bytes.Equal(a.Data, b.Data) && bytes.Equal(a.Private, b.Private)
-}
-
-func (l *logFiller) appendAll(ctx context.Context, records []eventstore.Record) error {
-	if bulk, ok := l.log.(bulkAppender); ok {
-		return bulk.AppendMany(ctx, records)
-	}
-	for _, record := range records {
-		ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-		_, err := l.log.Append(ctx, record.Stream, record.Revision-1, record)
-		if cancel(); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // finish adds the closing events, and counts the log, since nothing locks other writers out of a server.

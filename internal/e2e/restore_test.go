@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/eventstore/esdb"
 	"linkledger/eventstore/postgres"
@@ -106,14 +105,13 @@ type stoppingLog struct {
 
 var errKilled = errors.New("killed")
 
-func (s *stoppingLog) Append(
-	ctx context.Context, stream eventstore.Stream, after domain.Revision, records ...eventstore.Record,
-) (eventstore.Position, error) {
-	if s.left == 0 {
-		return eventstore.Position{}, errKilled
+func (s *stoppingLog) AppendMany(ctx context.Context, records []eventstore.Record) error {
+	taken := min(s.left, len(records))
+	s.left -= taken
+	if err := s.Store.AppendMany(ctx, records[:taken]); err != nil || taken == len(records) {
+		return err
 	}
-	s.left--
-	return s.Store.Append(ctx, stream, after, records...)
+	return errKilled
 }
 
 func restorePartly(t *testing.T, path string, log eventstore.Store, appends int) {

@@ -41,13 +41,8 @@ func destinationOf(link int) domain.Destination {
 	return domain.Destination(fmt.Sprintf("https://www.site-%04d.example.com/articles/%07d?utm_source=newsletter", link%3000, link))
 }
 
-type bulkLog interface {
-	eventstore.Store
-	AppendMany(ctx context.Context, records []eventstore.Record) error
-}
-
 // seed starts a log and writes links straight into it, encoding one batch while the last is stored.
-func seed(ctx context.Context, log bulkLog, links int) error {
+func seed(ctx context.Context, log eventstore.Store, links int) error {
 	if _, err := commands.StartLog(ctx, log); err != nil {
 		return err
 	}
