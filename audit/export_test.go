@@ -10,7 +10,7 @@ import (
 	"linkledger/audit"
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 )
 
 // writeAs appends one event with the actor and the time that a restore or a recovery would give it.

@@ -24,8 +24,8 @@ import (
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/notary"
-	"linkledger/internal/testlog"
+	"linkledger/internal/jobs/signing"
+	"linkledger/internal/testing/testlog"
 	"linkledger/projections"
 )
 
@@ -52,7 +52,7 @@ func setUp(t testing.TB) fixture {
 	t.Helper()
 	f := fixture{t: t, log: testlog.New(t)}
 	f.Reader = audit.NewReader(f.log)
-	f.Notary = notary.New(notary.Config{
+	f.Notary = signing.New(signing.Config{
 		Dir: t.TempDir(), Log: f.log,
 		Commands: must(commands.New(commands.Config{
 			Store: f.log, Log: domain.LogStarted{PermutationKey: domain.PermutationKey(strings.Repeat("0", 64))},

@@ -16,7 +16,7 @@ import (
 	"linkledger/clicks"
 	"linkledger/clicks/redisstream"
 	"linkledger/domain"
-	"linkledger/internal/testservices"
+	"linkledger/internal/testing/services"
 )
 
 // sampleClick makes click i of total, over 30 days. One in five is of the link viral, and the rest are of 10,000 others.
@@ -42,9 +42,9 @@ func sampleClick(random *rand.Rand, i, total int) clicks.Click {
 // BenchmarkTenMillionClicks encodes clicks, carries them through Redis and stores them, all at once, and then asks for a link's statistics.
 func BenchmarkTenMillionClicks(b *testing.B) {
 	const total, batchSize = 10_000_000, 10_000
-	server, logger := testservices.StartClickHouse(b), slog.New(slog.DiscardHandler)
+	server, logger := services.StartClickHouse(b), slog.New(slog.DiscardHandler)
 	db := open(b, server.URL)
-	stream, err := redisstream.New(testservices.StartRedis(b).Client, domain.Ledger{ID: "log"}, 512<<20, logger)
+	stream, err := redisstream.New(services.StartRedis(b).Client, domain.Ledger{ID: "log"}, 512<<20, logger)
 	check(b, err)
 	consumer := &clicks.Consumer{Store: db, Poison: stream, Logger: logger}
 	ctx, stop := context.WithTimeout(b.Context(), 8*time.Minute)

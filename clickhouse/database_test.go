@@ -10,7 +10,7 @@ import (
 
 	"linkledger/clicks"
 	"linkledger/clicks/storetest"
-	"linkledger/internal/testservices"
+	"linkledger/internal/testing/services"
 )
 
 func open(t testing.TB, url string) *Database {
@@ -29,16 +29,16 @@ func check(t testing.TB, err error) {
 }
 
 // start gives a new server with the schema, and with merges stopped, so that no answer can rely on them.
-func start(t *testing.T) (*Database, *testservices.ClickHouse) {
+func start(t *testing.T) (*Database, *services.ClickHouse) {
 	t.Helper()
-	server := testservices.StartClickHouse(t)
+	server := services.StartClickHouse(t)
 	db := open(t, server.URL)
 	check(t, db.use(t.Context(), func() error { return nil }))
 	server.Query("SYSTEM STOP MERGES")
 	return db, server
 }
 
-func expect(t *testing.T, server *testservices.ClickHouse, query, want string) {
+func expect(t *testing.T, server *services.ClickHouse, query, want string) {
 	t.Helper()
 	if got := server.Query(query); got != want {
 		t.Errorf("%s gave\n%s\nwant\n%s", query, got, want)
@@ -91,7 +91,7 @@ func TestTheViewsAreRightAfterEveryStepOfARollUp(t *testing.T) {
 
 func TestAnOutageIsAnErrorAndEndsByItself(t *testing.T) {
 	t.Parallel()
-	server := testservices.StartClickHouse(t)
+	server := services.StartClickHouse(t)
 	server.Kill()
 	db := open(t, server.URL)
 	batch := []clicks.Click{{ID: uuid.New(), Code: "menu", Time: time.Now()}}

@@ -10,17 +10,17 @@ import (
 
 	"linkledger/clicks"
 	"linkledger/clicks/storetest"
-	"linkledger/internal/testservices"
+	"linkledger/internal/testing/services"
 )
 
 func TestIdentity(t *testing.T) {
 	t.Parallel()
-	storetest.RunIdentity(t, open(t, testservices.StartClickHouse(t).URL))
+	storetest.RunIdentity(t, open(t, services.StartClickHouse(t).URL))
 }
 
 func TestNothingIsCreatedUntilTheCheckSucceeds(t *testing.T) {
 	t.Parallel()
-	server := testservices.StartClickHouse(t)
+	server := services.StartClickHouse(t)
 	db := open(t, server.URL)
 	verdict := clicks.ErrOtherLog
 	db.CheckBeforeUse(func(ctx context.Context) error {

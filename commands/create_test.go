@@ -11,7 +11,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 )
 
 // takeCodes gives the codes of some IDs to other links, as aliases.

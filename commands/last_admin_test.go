@@ -6,7 +6,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 )
 
 func withoutConfiguredKey(c *Config) { c.AdminKey = "" }

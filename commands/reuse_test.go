@@ -10,7 +10,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 )
 
 // A staleFinder is a dashboard whose worker stopped at a position. The zero one has seen nothing.

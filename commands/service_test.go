@@ -10,7 +10,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 )
 
 const adminKey = "a-configured-admin-key-for-tests"

@@ -10,7 +10,7 @@ import (
 	"github.com/x-way/crawlerdetect"
 
 	"linkledger/clicks"
-	"linkledger/internal/publicdata"
+	"linkledger/internal/testing/publicdata"
 )
 
 // exampleBots returns the example agents of monperrus/crawler-user-agents.

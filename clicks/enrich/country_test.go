@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"linkledger/clicks"
-	"linkledger/internal/publicdata"
+	"linkledger/internal/testing/publicdata"
 )
 
 // smallDatabase returns an IPv4-only .mmdb file in which 0.0.0.0/1 has the record {field: {iso_code: code}}.

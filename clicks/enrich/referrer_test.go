@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"linkledger/clicks"
-	"linkledger/internal/publicdata"
+	"linkledger/internal/testing/publicdata"
 )
 
 func referrerCases() map[string]clicks.Host {

@@ -7,7 +7,7 @@ import (
 
 	"linkledger/clicks"
 	"linkledger/domain"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 )
 
 // of gives the stream of another ledger in the same Redis.

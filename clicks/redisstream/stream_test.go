@@ -17,8 +17,8 @@ import (
 
 	"linkledger/clicks"
 	"linkledger/domain"
-	"linkledger/internal/testlog"
-	"linkledger/internal/testservices"
+	"linkledger/internal/testing/services"
+	"linkledger/internal/testing/testlog"
 )
 
 // A sink is the far end of the stream. It remembers IDs, and can be out of order.
@@ -42,14 +42,14 @@ func (s *sink) Add(_ context.Context, batch []clicks.Click) (int, error) {
 type fixture struct {
 	*Stream
 	t     *testing.T
-	redis *testservices.Redis
+	redis *services.Redis
 	sink  *sink
 }
 
 func setUp(t *testing.T, maxBytes int64) fixture {
 	t.Helper()
 	t.Parallel()
-	f := fixture{t: t, redis: testservices.StartRedis(t), sink: &sink{}}
+	f := fixture{t: t, redis: services.StartRedis(t), sink: &sink{}}
 	var err error
 	if f.Stream, err = New(f.redis.Client, domain.Ledger{ID: "first"}, maxBytes, slog.New(slog.DiscardHandler)); err != nil {
 		t.Fatal(err)

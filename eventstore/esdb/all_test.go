@@ -9,10 +9,10 @@ import (
 	"google.golang.org/grpc/status"
 
 	"linkledger/eventstore"
-	"linkledger/internal/standin"
+	"linkledger/internal/testing/fakeesdb"
 )
 
-func writeForeign(server *standin.Server, count int) {
+func writeForeign(server *fakeesdb.Server, count int) {
 	for range count {
 		server.Write("order-1", "OrderChanged", `{}`, "")
 	}
@@ -77,8 +77,8 @@ func TestAWalkThatIsCutShortIsNotWasted(t *testing.T) {
 		writeForeign(server, 1500)
 		// Four reads cannot cross that many events from cold.
 		var left atomic.Int32
-		server.Intercept(func(_ context.Context, call standin.Call) error {
-			if call.Method == standin.Read && left.Add(-1) < 0 {
+		server.Intercept(func(_ context.Context, call fakeesdb.Call) error {
+			if call.Method == fakeesdb.Read && left.Add(-1) < 0 {
 				return status.Error(codes.DeadlineExceeded, "out of time")
 			}
 			return nil

@@ -8,7 +8,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"linkledger/eventstore"
-	"linkledger/internal/standin"
+	"linkledger/internal/testing/fakeesdb"
 )
 
 func TestAFollowerIsNeverBelieved(t *testing.T) {
@@ -41,7 +41,7 @@ func TestCallsFollowAnElection(t *testing.T) {
 }
 
 func TestALeaderThatCannotBeReachedIsAnOutage(t *testing.T) {
-	leader := standin.Start(t)
+	leader := fakeesdb.Start(t)
 	store := open(t, leader.StartFollower().URL())
 	leader.Stop()
 	for name, call := range everyCall(store) {
@@ -67,8 +67,8 @@ func TestAStoreThatOnlyReadsLeavesADeadNode(t *testing.T) {
 
 func TestARawNotFoundIsNotAMissingStream(t *testing.T) {
 	server, store := start(t)
-	server.Intercept(func(_ context.Context, call standin.Call) error {
-		if call.Method == standin.Connect {
+	server.Intercept(func(_ context.Context, call fakeesdb.Call) error {
+		if call.Method == fakeesdb.Connect {
 			return nil
 		}
 		return status.Error(codes.NotFound, "no such route")

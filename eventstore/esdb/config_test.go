@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"linkledger/internal/standin"
+	"linkledger/internal/testing/fakeesdb"
 )
 
 func TestBadConnectionStringsAreRefusedWithoutThePassword(t *testing.T) {
@@ -66,7 +66,7 @@ func TestNothingGoesToTheGlobalLog(t *testing.T) {
 	var global, ours bytes.Buffer
 	previous := log.Writer()
 	log.SetOutput(&global)
-	server := standin.Start(t)
+	server := fakeesdb.Start(t)
 	store, err := Open(t.Context(), server.URL()+"&connectionName=links", slog.New(slog.NewTextHandler(&ours, nil)))
 	if err == nil {
 		err = errorOf(store.Head(t.Context()))

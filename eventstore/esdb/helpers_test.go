@@ -14,7 +14,7 @@ import (
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/eventstore/storetest"
-	"linkledger/internal/standin"
+	"linkledger/internal/testing/fakeesdb"
 )
 
 // patience is long enough for a loaded machine. Only a test that fails waits it out.
@@ -32,9 +32,9 @@ func open(t *testing.T, connectionString string) *Store {
 	return store
 }
 
-func start(t *testing.T) (*standin.Server, *Store) {
+func start(t *testing.T) (*fakeesdb.Server, *Store) {
 	t.Helper()
-	server := standin.Start(t)
+	server := fakeesdb.Start(t)
 	return server, open(t, server.URL())
 }
 
@@ -98,7 +98,7 @@ func receive[T any](t *testing.T, what string, from <-chan T) T {
 }
 
 // hang is an interceptor that never answers.
-func hang(ctx context.Context, _ standin.Call) error {
+func hang(ctx context.Context, _ fakeesdb.Call) error {
 	<-ctx.Done()
 	return ctx.Err()
 }

@@ -13,7 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"linkledger/eventstore"
-	"linkledger/internal/standin"
+	"linkledger/internal/testing/fakeesdb"
 )
 
 const clientPackage = "EventStore-Client-Go/v4/esdb."
@@ -41,7 +41,7 @@ func TestItWorksAgainAfterAnOutageThatKillsTheClient(t *testing.T) {
 }
 
 func TestOpenDoesNotNeedTheServer(t *testing.T) {
-	server := standin.Start(t)
+	server := fakeesdb.Start(t)
 	server.Stop()
 	store := open(t, server.URL())
 	wantUnavailable(t, "Head", errorOf(store.Head(t.Context())))
@@ -50,7 +50,7 @@ func TestOpenDoesNotNeedTheServer(t *testing.T) {
 }
 
 func TestCallsEndWithTheirContextsAndLeaveFewGoroutines(t *testing.T) {
-	server := standin.Start(t)
+	server := fakeesdb.Start(t)
 	server.Intercept(hang)
 	store := open(t, server.URL()+"&gossipTimeout=60")
 	results := make(chan error, 5*connections)
@@ -77,8 +77,8 @@ func TestCallsEndWithTheirContextsAndLeaveFewGoroutines(t *testing.T) {
 func TestCallsHaveALimitOfTheirOwn(t *testing.T) {
 	server, store := start(t)
 	store.limit = 50 * time.Millisecond
-	server.Intercept(func(ctx context.Context, call standin.Call) error {
-		if call.Method == standin.Connect {
+	server.Intercept(func(ctx context.Context, call fakeesdb.Call) error {
+		if call.Method == fakeesdb.Connect {
 			return nil
 		}
 		return hang(ctx, call)
@@ -91,11 +91,11 @@ func TestCallsHaveALimitOfTheirOwn(t *testing.T) {
 }
 
 func TestCloseEndsCallsThatAreWaiting(t *testing.T) {
-	for _, stuck := range []standin.Method{standin.Connect, standin.Read} {
+	for _, stuck := range []fakeesdb.Method{fakeesdb.Connect, fakeesdb.Read} {
 		t.Run(string(stuck), func(t *testing.T) {
-			server := standin.Start(t)
+			server := fakeesdb.Start(t)
 			var waiting atomic.Int32
-			server.Intercept(func(ctx context.Context, call standin.Call) error {
+			server.Intercept(func(ctx context.Context, call fakeesdb.Call) error {
 				if call.Method != stuck {
 					return nil
 				}
@@ -131,8 +131,8 @@ func TestCloseEndsCallsThatAreWaiting(t *testing.T) {
 
 func TestABusyServerIsNotLeftWithConnections(t *testing.T) {
 	server, store := start(t)
-	server.Intercept(func(_ context.Context, call standin.Call) error {
-		if call.Method == standin.Connect {
+	server.Intercept(func(_ context.Context, call fakeesdb.Call) error {
+		if call.Method == fakeesdb.Connect {
 			return nil
 		}
 		return status.Error(codes.Unavailable, "too busy")
@@ -150,9 +150,9 @@ func TestABusyServerIsNotLeftWithConnections(t *testing.T) {
 }
 
 func TestAServerThatIsNotReadyIsTriedOnlyNowAndThen(t *testing.T) {
-	server := standin.Start(t)
+	server := fakeesdb.Start(t)
 	var tries atomic.Int64
-	server.Intercept(func(context.Context, standin.Call) error {
+	server.Intercept(func(context.Context, fakeesdb.Call) error {
 		tries.Add(1)
 		return status.Error(codes.Unavailable, "starting")
 	})
@@ -182,8 +182,8 @@ func TestReadsLeaveNothingOpen(t *testing.T) {
 
 func TestAReplyThatMakesTheClientPanicIsAFailure(t *testing.T) {
 	server, store := start(t)
-	server.Intercept(func(_ context.Context, call standin.Call) error {
-		if call.Method != standin.Read {
+	server.Intercept(func(_ context.Context, call fakeesdb.Call) error {
+		if call.Method != fakeesdb.Read {
 			return nil
 		}
 		return call.Stream.SendMsg(&streams.ReadResp{Content: &streams.ReadResp_LastStreamPosition{}})

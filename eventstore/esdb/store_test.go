@@ -6,12 +6,12 @@ import (
 
 	"linkledger/eventstore"
 	"linkledger/eventstore/storetest"
-	"linkledger/internal/standin"
+	"linkledger/internal/testing/fakeesdb"
 )
 
 func TestContract(t *testing.T) {
 	storetest.Run(t, func(t *testing.T) storetest.Opener {
-		server := standin.Start(t)
+		server := fakeesdb.Start(t)
 		return func() eventstore.Store { return open(t, server.URL()) }
 	})
 }

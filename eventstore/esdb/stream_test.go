@@ -6,14 +6,14 @@ import (
 
 	"linkledger/eventstore"
 	"linkledger/eventstore/storetest"
-	"linkledger/internal/standin"
+	"linkledger/internal/testing/fakeesdb"
 )
 
 func TestARemovedStreamIsNotAMissingOne(t *testing.T) {
-	for name, remove := range map[string]func(*standin.Server, string){
-		"soft-deleted": (*standin.Server).SoftDelete,
-		"tombstoned":   (*standin.Server).Tombstone,
-		"all hidden":   func(server *standin.Server, stream string) { server.Truncate(stream, 2) },
+	for name, remove := range map[string]func(*fakeesdb.Server, string){
+		"soft-deleted": (*fakeesdb.Server).SoftDelete,
+		"tombstoned":   (*fakeesdb.Server).Tombstone,
+		"all hidden":   func(server *fakeesdb.Server, stream string) { server.Truncate(stream, 2) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			server, store := start(t)

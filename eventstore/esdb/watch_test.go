@@ -9,7 +9,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"linkledger/internal/standin"
+	"linkledger/internal/testing/fakeesdb"
 )
 
 func TestADroppedSubscriptionIsMadeAgainWithAHint(t *testing.T) {
@@ -21,8 +21,8 @@ func TestADroppedSubscriptionIsMadeAgainWithAHint(t *testing.T) {
 	// With the server muted, a hint can only be the store's own.
 	server.MuteSubscriptions(true)
 	var subscribed atomic.Bool
-	server.Intercept(func(_ context.Context, call standin.Call) error {
-		if call.Method == standin.Read {
+	server.Intercept(func(_ context.Context, call fakeesdb.Call) error {
+		if call.Method == fakeesdb.Read {
 			changed = store.Changed()
 			subscribed.Store(true)
 		}
@@ -40,10 +40,10 @@ func TestADroppedSubscriptionIsMadeAgainWithAHint(t *testing.T) {
 }
 
 func TestARefusedSubscriptionDoesNotSpin(t *testing.T) {
-	server := standin.Start(t)
+	server := fakeesdb.Start(t)
 	var tries atomic.Int32
-	server.Intercept(func(_ context.Context, call standin.Call) error {
-		if call.Method == standin.Connect {
+	server.Intercept(func(_ context.Context, call fakeesdb.Call) error {
+		if call.Method == fakeesdb.Connect {
 			return nil
 		}
 		tries.Add(1)

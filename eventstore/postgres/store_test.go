@@ -12,8 +12,8 @@ import (
 
 	"linkledger/eventstore"
 	"linkledger/eventstore/storetest"
-	"linkledger/internal/testlog"
-	"linkledger/internal/testservices"
+	"linkledger/internal/testing/services"
+	"linkledger/internal/testing/testlog"
 )
 
 func open(t *testing.T, url string) *Store {
@@ -46,13 +46,13 @@ func streamsIn(t *testing.T, store *Store, after eventstore.Position) (string, e
 
 func TestContract(t *testing.T) {
 	storetest.Run(t, func(t *testing.T) storetest.Opener {
-		url := testservices.Postgres(t)
+		url := services.Postgres(t)
 		return func() eventstore.Store { return open(t, url) }
 	})
 }
 
 func TestSeveralProcessesMigrateAtOnce(t *testing.T) {
-	url := testservices.Postgres(t)
+	url := services.Postgres(t)
 	var opening sync.WaitGroup
 	for range 6 {
 		opening.Go(func() {
@@ -67,7 +67,7 @@ func TestSeveralProcessesMigrateAtOnce(t *testing.T) {
 }
 
 func TestASlowCommitIsNotOvertakenAndAnUnrelatedTransactionDelaysNobody(t *testing.T) {
-	url := testservices.Postgres(t)
+	url := services.Postgres(t)
 	store := open(t, url)
 	begin := func(sql string) pgx.Tx {
 		conn, err := pgx.Connect(t.Context(), url)
@@ -103,8 +103,8 @@ func TestASlowCommitIsNotOvertakenAndAnUnrelatedTransactionDelaysNobody(t *testi
 }
 
 func TestAnAppendWhoseAnswerIsLostCanBeRepeated(t *testing.T) {
-	url := testservices.Postgres(t)
-	proxy := testservices.StartProxy(t, url)
+	url := services.Postgres(t)
+	proxy := services.StartProxy(t, url)
 	direct, store := open(t, url), open(t, proxy.URL)
 	records := storetest.Records("link-menu", 0, 2)
 	// A new or idle connection waits for a reply before it sends the append, so this may take more than one try.
@@ -126,8 +126,8 @@ func TestAnAppendWhoseAnswerIsLostCanBeRepeated(t *testing.T) {
 }
 
 func TestHintsResumeAfterAnOutage(t *testing.T) {
-	url := testservices.Postgres(t)
-	proxy := testservices.StartProxy(t, url)
+	url := services.Postgres(t)
+	proxy := services.StartProxy(t, url)
 	store := open(t, proxy.URL)
 	mend := proxy.Cut()
 	if _, err := store.Head(t.Context()); !errors.Is(err, eventstore.ErrUnavailable) {
@@ -143,8 +143,8 @@ func TestHintsResumeAfterAnOutage(t *testing.T) {
 }
 
 func TestTheServersDefaultsCannotWeakenDurability(t *testing.T) {
-	url := testservices.Postgres(t)
-	testservices.Exec(t, url, "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database()); END $$")
+	url := services.Postgres(t)
+	services.Exec(t, url, "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database()); END $$")
 	var setting string
 	if err := open(t, url).pool.QueryRow(t.Context(), "SHOW synchronous_commit").Scan(&setting); err != nil || setting != "on" {
 		t.Errorf("synchronous_commit is %q, %v", setting, err)
@@ -152,7 +152,7 @@ func TestTheServersDefaultsCannotWeakenDurability(t *testing.T) {
 }
 
 func TestAMissingDatabaseIsNotAnOutage(t *testing.T) {
-	if _, err := Open(t.Context(), testservices.Postgres(t)+"_missing"); err == nil || errors.Is(err, eventstore.ErrUnavailable) {
+	if _, err := Open(t.Context(), services.Postgres(t)+"_missing"); err == nil || errors.Is(err, eventstore.ErrUnavailable) {
 		t.Errorf("Open = %v", err)
 	}
 }

@@ -7,16 +7,16 @@ import (
 
 	"linkledger/handlers/api"
 	"linkledger/handlers/reference"
-	"linkledger/internal/testbrowser"
+	"linkledger/internal/testing/browser"
 )
 
 func TestThePageInABrowser(t *testing.T) {
 	server := httptest.NewServer(reference.New(api.Document(), "https://sho.example", ""))
 	defer server.Close()
-	b := testbrowser.Start(t)
+	b := browser.Start(t)
 	b.Open(server.URL)
 
-	b.Keys(testbrowser.Tab)
+	b.Keys(browser.Tab)
 	if got := b.Focused(); got != "Skip to the reference" {
 		t.Errorf("the first stop is %q", got)
 	}

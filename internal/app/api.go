@@ -10,8 +10,8 @@ import (
 	"linkledger/handlers/auth"
 	"linkledger/handlers/console"
 	"linkledger/handlers/reference"
-	"linkledger/internal/adminkey"
-	"linkledger/internal/webhooks"
+	"linkledger/internal/datadir/adminkey"
+	"linkledger/internal/reactions/webhooks"
 	"linkledger/review"
 )
 

@@ -10,7 +10,7 @@ import (
 	postgrestree "linkledger/audit/postgres"
 	sqlitetree "linkledger/audit/sqlite"
 	"linkledger/domain"
-	"linkledger/internal/notary"
+	"linkledger/internal/jobs/signing"
 )
 
 func openTree(ctx context.Context, s Settings, epoch domain.Epoch) (*audit.Tree, error) {
@@ -34,8 +34,8 @@ func (p *process) addProver(ctx context.Context) error {
 		}
 	}
 	p.follow(auditName, unhinted{p.log}, p.modelWithinReserve(p.tree))
-	watch := &notary.Watch{
-		Notary: p.notary, Prover: p.prover, Log: p.log, Refusals: notary.Refusals{Table: p.side},
+	watch := &signing.Watch{
+		Notary: p.notary, Prover: p.prover, Log: p.log, Refusals: signing.Refusals{Table: p.side},
 		CheckpointDir: p.settings.CheckpointDir, Logger: p.logger,
 	}
 	p.metrics.WatchSigning(watch.PastChanged)

@@ -12,8 +12,8 @@ import (
 	"linkledger/clicks"
 	sqliteclicks "linkledger/clicks/sqlite"
 	"linkledger/eventstore"
-	"linkledger/internal/backup"
 	"linkledger/internal/recovery"
+	"linkledger/internal/recovery/backup"
 )
 
 // NotInBackup names what must be saved separately.

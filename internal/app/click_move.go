@@ -14,15 +14,15 @@ import (
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/handlers/console"
-	"linkledger/internal/clickmove"
+	"linkledger/internal/jobs"
+	"linkledger/internal/jobs/clickmove"
 	"linkledger/internal/recovery"
-	"linkledger/internal/side"
-	"linkledger/internal/workers"
+	"linkledger/internal/sidetable"
 )
 
 func (s Settings) clickFile() string { return filepath.Join(s.DataDir, "clicks.db") }
 
-func (s Settings) clickRegister(table *side.Table, epoch domain.Epoch) clickmove.Register {
+func (s Settings) clickRegister(table *sidetable.Table, epoch domain.Epoch) clickmove.Register {
 	register := clickmove.Register{Side: table, Epoch: epoch, InUse: clickmove.SQLite}
 	if s.ClickHouse != "" {
 		register.InUse = clickmove.ClickHouse
@@ -57,7 +57,7 @@ func (p *process) addClickUpkeep(context.Context) error {
 		arriving = append(arriving, p.clickMove.HoldsClicks, register.HoldsClicks)
 	}
 	if p.settings.Roles.Worker {
-		p.jobs = append(p.jobs, workers.RollUp{
+		p.jobs = append(p.jobs, jobs.RollUp{
 			Store: p.clickStore, Keep: time.Duration(p.settings.ClickRetention), Arriving: arriving, Logger: p.logger,
 		}.Run)
 	}

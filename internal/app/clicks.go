@@ -16,9 +16,9 @@ import (
 	sqliteclicks "linkledger/clicks/sqlite"
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/clickspool"
+	"linkledger/internal/datadir/clickspool"
+	"linkledger/internal/jobs"
 	"linkledger/internal/recovery"
-	"linkledger/internal/workers"
 )
 
 const (
@@ -74,7 +74,7 @@ func (p *process) addClickPipeline(ctx context.Context) error {
 		return err
 	}
 	p.jobs = append(p.jobs, func(ctx context.Context) {
-		workers.Repeat(ctx, p.logger, "publishing the clicks that a stop left", spoolInterval, func(ctx context.Context) error {
+		jobs.Repeat(ctx, p.logger, "publishing the clicks that a stop left", spoolInterval, func(ctx context.Context) error {
 			return p.spool.Publish(ctx, publisher)
 		})
 	})

@@ -11,14 +11,14 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/edge"
+	"linkledger/internal/jobs"
 	"linkledger/internal/limits"
+	"linkledger/internal/reactions/edge"
+	"linkledger/internal/reactions/webhooks"
 	"linkledger/internal/scan"
 	"linkledger/internal/scan/hosts"
 	"linkledger/internal/scan/safebrowsing"
-	"linkledger/internal/side"
-	"linkledger/internal/webhooks"
-	"linkledger/internal/workers"
+	"linkledger/internal/sidetable"
 	"linkledger/readmodels/dashboard"
 )
 
@@ -68,16 +68,16 @@ func (p *process) limit(name string, rate limits.Rate) *limits.AddressLimit {
 	return p.limiter.ByAddress(name, rate)
 }
 
-func openSideTable(ctx context.Context, s Settings, logger *slog.Logger) (*side.Table, error) {
+func openSideTable(ctx context.Context, s Settings, logger *slog.Logger) (*sidetable.Table, error) {
 	if s.Postgres == "" {
-		return side.OpenSQLite(ctx, filepath.Join(s.DataDir, "side.db"))
+		return sidetable.OpenSQLite(ctx, filepath.Join(s.DataDir, "side.db"))
 	}
-	return patiently(ctx, "--postgres", logger, func(ctx context.Context) (*side.Table, error) { return side.OpenPostgres(ctx, s.Postgres) })
+	return patiently(ctx, "--postgres", logger, func(ctx context.Context) (*sidetable.Table, error) { return sidetable.OpenPostgres(ctx, s.Postgres) })
 }
 
 // contacts keeps reporters' contacts in the side table, which is beside the dashboard and down when that is.
 type contacts struct {
-	table *side.Table
+	table *sidetable.Table
 }
 
 func (c contacts) KeepContact(ctx context.Context, id domain.ReportID, contact domain.Contact) error {
@@ -120,7 +120,7 @@ func (p *process) addScreen(ctx context.Context) (err error) {
 func (p *process) addModeration(context.Context) error {
 	fromStart := func(context.Context) (eventstore.Checkpoint, error) { return eventstore.Checkpoint{}, nil }
 	fromNow := func(context.Context) (eventstore.Checkpoint, error) { return p.head, nil }
-	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Checkpoint, error), chunk int, reaction side.Reaction) {
+	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Checkpoint, error), chunk int, reaction sidetable.Reaction) {
 		p.follow(name, log, p.modelWithinReserve(p.side.Reactor(name, p.ledger.Epoch, start, chunk, reaction)))
 	}
 	scanner := &scan.Scanner{
@@ -141,7 +141,7 @@ func (p *process) addModeration(context.Context) error {
 		react("edge", p.log, fromNow, smallChunk, purge)
 	}
 	p.jobs = append(p.jobs,
-		workers.Sweeper{Log: p.log, Tables: p.tables, Dashboard: p.queries, Commands: p.commands, Logger: p.logger}.Run,
+		jobs.Sweeper{Log: p.log, Tables: p.tables, Dashboard: p.queries, Commands: p.commands, Logger: p.logger}.Run,
 		func(ctx context.Context) {
 			webhooks.Run(ctx, p.log, p.side, p.ledger.Epoch, p.settings.poll(), p.logger)
 		},

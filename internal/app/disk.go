@@ -7,7 +7,7 @@ import (
 
 	"linkledger/eventstore"
 	"linkledger/handlers/console"
-	"linkledger/internal/reserve"
+	"linkledger/internal/datadir/reserve"
 	"linkledger/projections"
 )
 

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"linkledger/eventstore"
-	"linkledger/internal/workers"
+	"linkledger/internal/jobs"
 	"linkledger/projections"
 )
 
@@ -44,7 +44,7 @@ func (p *process) addWorker(context.Context) error {
 	if p.shared != nil {
 		p.follow(resolutionName, p.log, p.shared)
 	}
-	upkeep := workers.Upkeep{Dashboard: p.tables, Commands: p.commands, Retention: p.settings.retention(), Logger: p.logger}
+	upkeep := jobs.Upkeep{Dashboard: p.tables, Commands: p.commands, Retention: p.settings.retention(), Logger: p.logger}
 	p.jobs = append(p.jobs, upkeep.Run)
 	return nil
 }

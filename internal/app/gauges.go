@@ -7,7 +7,7 @@ import (
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/handlers/console"
-	"linkledger/internal/webhooks"
+	"linkledger/internal/reactions/webhooks"
 	"linkledger/projections"
 	redismodel "linkledger/readmodels/resolution/redis"
 )

@@ -18,15 +18,15 @@ import (
 	"linkledger/handlers"
 	"linkledger/handlers/pages"
 	"linkledger/handlers/redirect"
-	"linkledger/internal/clickmove"
-	"linkledger/internal/clickspool"
+	"linkledger/internal/datadir/clickspool"
+	"linkledger/internal/datadir/reserve"
+	"linkledger/internal/jobs/clickmove"
+	"linkledger/internal/jobs/signing"
 	"linkledger/internal/limits"
 	"linkledger/internal/metrics"
-	"linkledger/internal/notary"
 	"linkledger/internal/recovery"
-	"linkledger/internal/reserve"
 	"linkledger/internal/scan"
-	"linkledger/internal/side"
+	"linkledger/internal/sidetable"
 	"linkledger/projections"
 	"linkledger/readmodels/dashboard"
 	"linkledger/readmodels/resolution"
@@ -70,12 +70,12 @@ type process struct {
 	// dashboardRunner is nil unless the process is a worker.
 	dashboardRunner *projections.Runner
 
-	side    *side.Table
+	side    *sidetable.Table
 	limiter *limits.Limiter
 	screen  scan.Screen
 
 	tree   *audit.Tree
-	notary *notary.Notary
+	notary *signing.Notary
 	prover audit.Prover
 
 	clickStore  clickmove.WatchedStore

@@ -8,8 +8,8 @@ import (
 	"os"
 
 	"linkledger/domain"
-	"linkledger/internal/reconcile"
 	"linkledger/internal/recovery"
+	"linkledger/internal/recovery/reconcile"
 	"linkledger/readmodels/dashboard"
 	redismodel "linkledger/readmodels/resolution/redis"
 )

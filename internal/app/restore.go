@@ -13,8 +13,8 @@ import (
 	sqliteclicks "linkledger/clicks/sqlite"
 	"linkledger/commands"
 	"linkledger/eventstore"
-	"linkledger/internal/backup"
 	"linkledger/internal/recovery"
+	"linkledger/internal/recovery/backup"
 )
 
 // A RestoreRequest is what an operator says to linkledger restore.

@@ -9,7 +9,7 @@ import (
 	"linkledger/audit"
 	"linkledger/domain"
 	"linkledger/handlers/console"
-	"linkledger/internal/notary"
+	"linkledger/internal/jobs/signing"
 )
 
 // inheritedKeyRow is where the side table names the key of a log from before logs recorded theirs.
@@ -18,7 +18,7 @@ const inheritedKeyRow = "audit/public-key"
 // addNotary comes before the admin account is made, which is how the notary tells a new log from a used one.
 func (p *process) addNotary(ctx context.Context) error {
 	dir := cmp.Or(p.settings.AuditDir, filepath.Join(p.settings.DataDir, "audit"))
-	p.notary = notary.New(notary.Config{
+	p.notary = signing.New(signing.Config{
 		Dir: dir, Log: p.log, Commands: p.commands, NeverSigned: p.settings.SampleData,
 		InheritedKey: func(ctx context.Context) (domain.PublicKey, error) {
 			key, err := p.side.Get(ctx, inheritedKeyRow)
@@ -70,7 +70,7 @@ func (p *process) signingRefusal(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	message, err := notary.Refusals{Table: p.side}.Latest(ctx)
+	message, err := signing.Refusals{Table: p.side}.Latest(ctx)
 	if message != "" {
 		message = "a worker refuses to sign, and tries again each minute: " + message
 	}

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	postgrestree "linkledger/audit/postgres"
+	"linkledger/internal/jobs"
 	"linkledger/internal/recovery"
-	"linkledger/internal/side"
+	"linkledger/internal/sidetable"
 	"linkledger/internal/sqldb"
-	"linkledger/internal/workers"
 	"linkledger/readmodels/dashboard"
 	postgresdashboard "linkledger/readmodels/dashboard/postgres"
 )
@@ -42,7 +42,7 @@ func (p *process) addPostgresStores(ctx context.Context) error {
 	url, epoch := p.settings.Postgres, p.ledger.Epoch
 	readiness := &postgresReadiness{monitor: p.monitor, prepare: p.preparePostgres, turn: make(chan struct{}, 1)}
 	p.jobs = append(p.jobs, func(ctx context.Context) {
-		workers.Repeat(ctx, p.logger, "making the tables of --postgres again", time.Second, readiness.afterLoss)
+		jobs.Repeat(ctx, p.logger, "making the tables of --postgres again", time.Second, readiness.afterLoss)
 	})
 	ready := readiness.await
 	var err error
@@ -54,7 +54,7 @@ func (p *process) addPostgresStores(ctx context.Context) error {
 		return fmt.Errorf("--postgres: %w", err)
 	}
 	p.opened.add(p.tree)
-	if p.side, err = side.OpenPostgresLater(url, ready); err != nil {
+	if p.side, err = sidetable.OpenPostgresLater(url, ready); err != nil {
 		return fmt.Errorf("--postgres: %w", err)
 	}
 	p.opened.add(p.side)
@@ -125,7 +125,7 @@ func (p *process) preparePostgres(ctx context.Context) (err error) {
 		return err
 	}
 	opened.add(tree)
-	table, err := side.OpenPostgres(ctx, url)
+	table, err := sidetable.OpenPostgres(ctx, url)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ import (
 	"linkledger/eventstore/esdb"
 	postgreslog "linkledger/eventstore/postgres"
 	sqlitelog "linkledger/eventstore/sqlite"
-	"linkledger/internal/side"
+	"linkledger/internal/sidetable"
 	"linkledger/readmodels/dashboard"
 	postgresdashboard "linkledger/readmodels/dashboard/postgres"
 	sqlitedashboard "linkledger/readmodels/dashboard/sqlite"
@@ -98,7 +98,7 @@ func openDashboard(ctx context.Context, s Settings, epoch domain.Epoch, logger *
 // isUnavailable reports whether a store gave no answer.
 func isUnavailable(err error) bool {
 	return errors.Is(err, eventstore.ErrUnavailable) || errors.Is(err, dashboard.ErrUnavailable) ||
-		errors.Is(err, audit.ErrUnavailable) || errors.Is(err, side.ErrUnavailable)
+		errors.Is(err, audit.ErrUnavailable) || errors.Is(err, sidetable.ErrUnavailable)
 }
 
 // patiently tries again while a store is not answering, since services and processes may start in any order.

@@ -11,8 +11,8 @@ import (
 	"linkledger/eventstore"
 	"linkledger/handlers/console"
 	"linkledger/handlers/problem"
-	"linkledger/internal/importer"
-	"linkledger/internal/linkfile"
+	"linkledger/internal/migration/importer"
+	"linkledger/internal/migration/linkfile"
 )
 
 // importUpload does for the console what `linkledger import` does.

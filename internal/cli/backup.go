@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"linkledger/internal/app"
-	"linkledger/internal/backup"
+	"linkledger/internal/recovery/backup"
 )
 
 // standardStream is the file name that means standard output.

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"linkledger/handlers/problem"
-	"linkledger/internal/adminkey"
+	"linkledger/internal/datadir/adminkey"
 )
 
 const (

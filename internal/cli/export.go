@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/internal/linkfile"
+	"linkledger/internal/migration/linkfile"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"linkledger/domain"
-	"linkledger/internal/importer"
-	"linkledger/internal/linkfile"
+	"linkledger/internal/migration/importer"
+	"linkledger/internal/migration/linkfile"
 )
 
 type importCommand struct {

@@ -17,7 +17,7 @@ import (
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/problem"
-	"linkledger/internal/importer"
+	"linkledger/internal/migration/importer"
 )
 
 // A remote is an importer.Server behind the API.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"linkledger/internal/importer"
+	"linkledger/internal/migration/importer"
 )
 
 const resultsHeader = "line,outcome,shortUrl,url,reason\n"

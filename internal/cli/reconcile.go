@@ -11,7 +11,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"linkledger/internal/app"
-	"linkledger/internal/reconcile"
+	"linkledger/internal/recovery/reconcile"
 )
 
 type reconcileCommand struct {

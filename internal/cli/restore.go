@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"linkledger/internal/app"
-	"linkledger/internal/backup"
 	"linkledger/internal/recovery"
+	"linkledger/internal/recovery/backup"
 )
 
 type restoreCommand struct {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 
-	"linkledger/internal/adminkey"
 	"linkledger/internal/app"
+	"linkledger/internal/datadir/adminkey"
 )
 
 type serveCommand struct {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"linkledger/internal/backup"
+	"linkledger/internal/recovery/backup"
 )
 
 // A stageBar shows one stage of a backup or a restore, from its first report.

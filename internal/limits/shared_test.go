@@ -13,19 +13,19 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/internal/testlog"
-	"linkledger/internal/testservices"
+	"linkledger/internal/testing/services"
+	"linkledger/internal/testing/testlog"
 )
 
 // sharing gives a Limiter that does not mistake a busy machine for an outage.
-func sharing(server *testservices.Redis, epoch domain.Epoch) *Limiter {
+func sharing(server *services.Redis, epoch domain.Epoch) *Limiter {
 	limiter := New(server.Client, epoch, slog.New(slog.DiscardHandler))
 	limiter.shared.timeout = time.Minute
 	return limiter
 }
 
 func TestProcessesShareAnAllowance(t *testing.T) {
-	server, rate := testservices.StartRedis(t), Rate{20, time.Hour}
+	server, rate := services.StartRedis(t), Rate{20, time.Hour}
 	var passed atomic.Int64
 	var group sync.WaitGroup
 	for range 2 {
@@ -43,13 +43,13 @@ func TestProcessesShareAnAllowance(t *testing.T) {
 }
 
 func TestProcessesShareTheRateOfCreates(t *testing.T) {
-	server, tiers := testservices.StartRedis(t), Tiers{domain.DefaultTier: {Rate: Rate{1, time.Hour}}}
+	server, tiers := services.StartRedis(t), Tiers{domain.DefaultTier: {Rate: Rate{1, time.Hour}}}
 	allowed(t, sharing(server, "epoch").Quota(tiers, &ledger{}).Admit(t.Context(), owner(), false))
 	limited(t, sharing(server, "epoch").Quota(tiers, &ledger{}).Admit(t.Context(), owner(), false))
 }
 
 func TestTheWaitIsLearntFromRedisOnce(t *testing.T) {
-	server, rate := testservices.StartRedis(t), Rate{1, 24 * time.Hour}
+	server, rate := services.StartRedis(t), Rate{1, 24 * time.Hour}
 	takes(t, sharing(server, "epoch").ByAddress("misses", rate), scanner(), 1)
 	key := server.Keys("*")[0]
 	server.Do("EXPIRE", key, 3600)
@@ -69,7 +69,7 @@ func TestTheWaitIsLearntFromRedisOnce(t *testing.T) {
 }
 
 func TestKeysExpireAndHoldNoAddress(t *testing.T) {
-	server := testservices.StartRedis(t)
+	server := services.StartRedis(t)
 	hungUp, cancel := context.WithCancel(t.Context())
 	cancel()
 	allowed(t, sharing(server, "epoch").ByAddress("misses", Rate{1, time.Hour}).Take(hungUp, scanner()))
@@ -83,7 +83,7 @@ func TestKeysExpireAndHoldNoAddress(t *testing.T) {
 }
 
 func TestAnOutageIsNoFreshAllowance(t *testing.T) {
-	server, rate := testservices.StartRedis(t), Rate{10, time.Hour}
+	server, rate := services.StartRedis(t), Rate{10, time.Hour}
 	var log bytes.Buffer
 	limiter := sharing(server, "epoch")
 	limiter.shared.logger = slog.New(slog.NewTextHandler(&log, nil))
@@ -112,7 +112,7 @@ func TestAnOutageIsNoFreshAllowance(t *testing.T) {
 }
 
 func TestAFrozenRedisIsNotWaitedFor(t *testing.T) {
-	server := testservices.StartRedis(t)
+	server := services.StartRedis(t)
 	limit := New(server.Client, "epoch", slog.New(slog.DiscardHandler)).ByAddress("misses", Rate{3, time.Hour})
 	server.Signal(syscall.SIGSTOP)
 	if got := takes(t, limit, scanner(), 5); got != 3 {

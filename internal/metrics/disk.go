@@ -1,6 +1,6 @@
 package metrics
 
-import "linkledger/internal/reserve"
+import "linkledger/internal/datadir/reserve"
 
 // WatchDisk reports on the disk of the SQLite log.
 func (m *Metrics) WatchDisk(status func() reserve.Status) {

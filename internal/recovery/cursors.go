@@ -6,12 +6,12 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/side"
+	"linkledger/internal/sidetable"
 )
 
 // CarryCursors gives each reactor of one epoch its place in the next. One whose event the log has lost goes back
 // to where the two histories part. So it repeats nothing that they share, and misses nothing that came after.
-func CarryCursors(ctx context.Context, log eventstore.Reader, table *side.Table, from, to domain.Epoch) error {
+func CarryCursors(ctx context.Context, log eventstore.Reader, table *sidetable.Table, from, to domain.Epoch) error {
 	cursors, err := table.Cursors(ctx, from)
 	if err != nil {
 		return err

@@ -11,8 +11,8 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/adminkey"
-	"linkledger/internal/atomicfile"
+	"linkledger/internal/datadir/adminkey"
+	"linkledger/internal/datadir/atomicfile"
 )
 
 // folderFile holds a data folder's label and mark.

@@ -7,7 +7,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 )
 
 func TestAGuardLetsNothingThroughAfterAnOutageThatLostItsOwnAppend(t *testing.T) {

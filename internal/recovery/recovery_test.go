@@ -11,8 +11,8 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/side"
-	"linkledger/internal/testlog"
+	"linkledger/internal/sidetable"
+	"linkledger/internal/testing/testlog"
 )
 
 func check(t *testing.T, err error) {
@@ -103,7 +103,7 @@ func TestALostCursorGoesBackToWhereTheHistoriesPart(t *testing.T) {
 	time.Sleep(2 * time.Millisecond) // An ID holds its time only to the millisecond.
 	rewound.Write("since", testlog.Created("since"))
 
-	table, err := side.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "side.db"))
+	table, err := sidetable.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "side.db"))
 	check(t, err)
 	defer table.Close() //nolint:errcheck // The test has ended.
 	behind := log.All(eventstore.Position{})[0].Checkpoint()

@@ -11,7 +11,7 @@ import (
 	"linkledger/audit"
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/side"
+	"linkledger/internal/sidetable"
 	"linkledger/internal/sqldb"
 	"linkledger/readmodels/dashboard"
 )
@@ -36,7 +36,7 @@ func sqlStoreOf(kind Kind) sqlStore {
 	case AuditTree:
 		return sqlStore{row: "audit", table: audit.ProgressTable, readMarks: audit.ReadMarks}
 	default:
-		return sqlStore{row: "side", table: side.TableName, readMarks: side.ReadMarks}
+		return sqlStore{row: "side", table: sidetable.TableName, readMarks: sidetable.ReadMarks}
 	}
 }
 
@@ -121,8 +121,8 @@ func (s sqlStore) inspect(ctx context.Context, db sqlDatabase) (Contents, error)
 		return contents, err
 	}
 	contents.Marks, err = s.readMarks(ctx, db.DB)
-	if err == nil && s.table == side.TableName {
-		contents.Restoring, err = side.ReadUnfinishedRestore(ctx, db.DB)
+	if err == nil && s.table == sidetable.TableName {
+		contents.Restoring, err = sidetable.ReadUnfinishedRestore(ctx, db.DB)
 	}
 	return contents, err
 }

@@ -10,8 +10,8 @@ import (
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/side"
-	"linkledger/internal/workers"
+	"linkledger/internal/jobs"
+	"linkledger/internal/sidetable"
 	"linkledger/readmodels/dashboard"
 )
 
@@ -27,7 +27,7 @@ type Scanner struct {
 	Log       eventstore.Reader
 	Dashboard *dashboard.Queries
 	Commands  *commands.Service
-	Side      *side.Table
+	Side      *sidetable.Table
 	Interval  time.Duration
 	Logger    *slog.Logger
 }
@@ -116,7 +116,7 @@ func (s *Scanner) flag(ctx context.Context, link domain.Link, findings []domain.
 func (s *Scanner) RescanLists(ctx context.Context) {
 	var scanned string
 	var at time.Time
-	workers.Repeat(ctx, s.Logger, "scanning links", time.Second, func(ctx context.Context) error {
+	jobs.Repeat(ctx, s.Logger, "scanning links", time.Second, func(ctx context.Context) error {
 		reading, cancel := context.WithTimeout(ctx, 10*time.Second)
 		defer cancel()
 		last, _, err := s.Log.ReadLast(reading, eventstore.RuleStream)
@@ -137,7 +137,7 @@ func (s *Scanner) RescanLists(ctx context.Context) {
 
 // RescanSafeBrowsing asks about every link once in each interval.
 func (s *Scanner) RescanSafeBrowsing(ctx context.Context) {
-	workers.Repeat(ctx, s.Logger, "asking Safe Browsing about every link", min(s.Interval, 10*time.Minute), func(ctx context.Context) error {
+	jobs.Repeat(ctx, s.Logger, "asking Safe Browsing about every link", min(s.Interval, 10*time.Minute), func(ctx context.Context) error {
 		stored, err := s.Side.Get(ctx, lastAskedKey)
 		if last, _ := time.Parse(time.RFC3339Nano, stored); err != nil || time.Since(last) < s.Interval {
 			return err

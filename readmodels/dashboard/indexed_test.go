@@ -10,8 +10,8 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
-	"linkledger/internal/testservices"
+	"linkledger/internal/testing/services"
+	"linkledger/internal/testing/testlog"
 	"linkledger/readmodels/dashboard"
 	"linkledger/readmodels/dashboard/postgres"
 )
@@ -45,7 +45,7 @@ func TestListsAndSearchesOnPostgreSQLStayIndexed(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	tables, err := postgres.Open(t.Context(), testservices.Postgres(t), "epoch")
+	tables, err := postgres.Open(t.Context(), services.Postgres(t), "epoch")
 	check(err)
 	t.Cleanup(func() { _ = tables.Close() })
 	draft, err := tables.NewDraft(t.Context())

@@ -8,7 +8,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 )
 
 func TestTheFilterRulesNothingOutUntilItHasTheWholeLog(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 )
 
 // A frozenTier always gives the one copy, as a Redis with no worker would. The real one is tested in redis/.

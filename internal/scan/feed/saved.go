@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"linkledger/internal/atomicfile"
+	"linkledger/internal/datadir/atomicfile"
 )
 
 // A savedCopy is the path of a feed's last good content. It is named by a hash of the feed's

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/internal/scan/hosts/dnstest"
+	"linkledger/internal/testing/fakedns"
 )
 
 func TestCheckDNS(t *testing.T) {
-	resolver := NewResolver(dnstest.Start(t, map[string]string{
+	resolver := NewResolver(fakedns.Start(t, map[string]string{
 		"public.example":  "203.0.113.9 2001:db8::1",
 		"private.example": "10.0.0.1",
 		"mixed.example":   "203.0.113.9 fd00::1",

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/internal/scan/safebrowsing/sbtest"
+	"linkledger/internal/testing/fakesafebrowsing"
 )
 
 const bad domain.Destination = "https://www.bad.example/login?x=1"
@@ -29,9 +29,9 @@ func patientClient(t *testing.T, endpoint, key string) *Client {
 	return client
 }
 
-func start(t *testing.T) (*sbtest.Server, *Client) {
+func start(t *testing.T) (*fakesafebrowsing.Server, *Client) {
 	t.Helper()
-	server := sbtest.Start(t)
+	server := fakesafebrowsing.Start(t)
 	server.List("bad.example/")
 	return server, patientClient(t, server.URL, server.Key)
 }

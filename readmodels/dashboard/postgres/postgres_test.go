@@ -5,20 +5,20 @@ import (
 	"testing"
 
 	"linkledger/domain"
-	"linkledger/internal/testservices"
+	"linkledger/internal/testing/services"
 	"linkledger/readmodels/dashboard"
 	"linkledger/readmodels/dashboard/internal/tablestest"
 )
 
 func TestTables(t *testing.T) {
 	tablestest.Run(t, func(t *testing.T) tablestest.Opener {
-		url := testservices.Postgres(t)
+		url := services.Postgres(t)
 		return func(epoch domain.Epoch) (*dashboard.Tables, error) { return Open(t.Context(), url, epoch) }
 	})
 }
 
 func TestSeveralProcessesCreateTheTablesAtOnceAndAgainIfOneIsDropped(t *testing.T) {
-	url := testservices.Postgres(t)
+	url := services.Postgres(t)
 	for range 2 {
 		var opening sync.WaitGroup
 		for range 8 {
@@ -34,6 +34,6 @@ func TestSeveralProcessesCreateTheTablesAtOnceAndAgainIfOneIsDropped(t *testing.
 			})
 		}
 		opening.Wait()
-		testservices.Exec(t, url, "DROP TABLE dashboard_links")
+		services.Exec(t, url, "DROP TABLE dashboard_links")
 	}
 }

@@ -9,8 +9,8 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
-	"linkledger/internal/testservices"
+	"linkledger/internal/testing/services"
+	"linkledger/internal/testing/testlog"
 	"linkledger/projections"
 	"linkledger/readmodels/resolution"
 )
@@ -19,13 +19,13 @@ type fixture struct {
 	*Model
 	t     *testing.T
 	log   testlog.Log
-	redis *testservices.Redis
+	redis *services.Redis
 }
 
 func setUp(t *testing.T) fixture {
 	t.Helper()
 	t.Parallel()
-	f := fixture{t: t, redis: testservices.StartRedis(t), log: testlog.New(t)}
+	f := fixture{t: t, redis: services.StartRedis(t), log: testlog.New(t)}
 	f.Model = New(f.redis.Client, "epoch", f.log)
 	f.log.Write("menu", testlog.Created("menu"))
 	return f

@@ -13,7 +13,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 	"linkledger/projections"
 	"linkledger/readmodels/dashboard"
 )

@@ -9,7 +9,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 	"linkledger/readmodels/dashboard"
 )
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/internal/testlog"
+	"linkledger/internal/testing/testlog"
 	"linkledger/readmodels/dashboard"
 )
 

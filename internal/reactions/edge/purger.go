@@ -1,0 +1,128 @@
+// Package edge tells a CDN to forget the redirects of links that have changed.
+package edge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/sidetable"
+)
+
+const (
+	placeholder = "{code}"
+	// settleTime lets redirect processes hear of a change first. Otherwise the CDN could fetch the old answer again.
+	settleTime       = 250 * time.Millisecond
+	purgeTimeout     = 5 * time.Second
+	purgesAtOnce     = 16
+	maxResponseBytes = 64 << 10
+)
+
+type purger struct {
+	template string
+	client   *http.Client
+}
+
+// Purger gives a Reaction that sends PURGE for each changed link: to the address with {code}
+// replaced, or else with /CODE added to its path. The address may hold a password, so no error repeats it.
+func Purger(address string) (sidetable.Reaction, error) {
+	p := purger{template: address, client: &http.Client{
+		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: purgesAtOnce, IdleConnTimeout: time.Minute},
+		Timeout:       purgeTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+	if _, err := p.addressOf("code"); err != nil {
+		return nil, err
+	}
+	return p.react, nil
+}
+
+func (p purger) addressOf(code domain.Code) (string, error) {
+	address, err := url.Parse(strings.ReplaceAll(p.template, placeholder, string(code)))
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {
+		return "", errors.New("must be an absolute http or https URL")
+	}
+	if !strings.Contains(p.template, placeholder) {
+		address = address.JoinPath(string(code))
+	}
+	return address.String(), nil
+}
+
+func (p purger) react(ctx context.Context, records []eventstore.Record) error {
+	changed := map[domain.Code]bool{}
+	var newest eventstore.Record
+	for _, record := range records {
+		// Before a link is created its answer is an error, and those are never cached.
+		if code, ok := record.Stream.Link(); ok && record.Type != (domain.LinkCreated{}).Type() {
+			changed[code], newest = true, record
+		}
+	}
+	if len(changed) == 0 {
+		return nil
+	}
+	select {
+	case <-time.After(timeToSettle(newest)):
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(purgesAtOnce)
+	for code := range changed {
+		group.Go(func() error {
+			if err := p.purge(ctx, code); err != nil {
+				return fmt.Errorf("purge %s from the edge: %w", code, err)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// timeToSettle is at most settleTime, whatever the clock of the record's writer said.
+func timeToSettle(record eventstore.Record) time.Duration {
+	var envelope eventstore.Envelope
+	if json.Unmarshal(record.Envelope, &envelope) != nil {
+		return settleTime
+	}
+	return min(settleTime, time.Until(envelope.Time.Add(settleTime)))
+}
+
+func (p purger) purge(ctx context.Context, code domain.Code) error {
+	address, err := p.addressOf(code)
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, "PURGE", address, nil)
+	if err != nil {
+		return withoutAddress(err)
+	}
+	request.Header.Set("Surrogate-Key", "link-"+string(code))
+	response, err := p.client.Do(request)
+	if err != nil {
+		return withoutAddress(err)
+	}
+	defer response.Body.Close()
+	_, _ = io.CopyN(io.Discard, response.Body, maxResponseBytes) // Only so that the connection can be used again.
+	// Some caches answer 404 when they held nothing.
+	if response.StatusCode/100 != 2 && response.StatusCode != http.StatusNotFound {
+		return fmt.Errorf("it answered %d", response.StatusCode)
+	}
+	return nil
+}
+
+func withoutAddress(err error) error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return wrapper.Err
+	}
+	return err
+}

@@ -1,0 +1,66 @@
+// Package webhooks posts link, report and appeal events to the addresses that
+// an admin has set: signed as Standard Webhooks has it, in order, at least once.
+package webhooks
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/sidetable"
+	"linkledger/projections"
+)
+
+const (
+	listInterval = 500 * time.Millisecond
+	storeTimeout = 5 * time.Second
+)
+
+// Run delivers to every webhook until the context ends. Any number of workers may run it.
+func Run(ctx context.Context, log eventstore.Reader, table *sidetable.Table, epoch domain.Epoch, poll time.Duration, logger *slog.Logger) {
+	var feeds sync.WaitGroup
+	defer feeds.Wait()
+	running := map[domain.WebhookID]context.CancelFunc{}
+	var hooks list
+	for failing := false; ctx.Err() == nil; {
+		err := hooks.refresh(ctx, log)
+		if err != nil && !failing && ctx.Err() == nil {
+			logger.WarnContext(ctx, "cannot read the list of webhooks, and will keep trying", "error", err)
+		}
+		failing = err != nil
+		for id, stop := range running {
+			if !slices.ContainsFunc(hooks.due(), func(hook domain.Webhook) bool { return hook.WebhookID == id }) {
+				stop()
+				delete(running, id)
+			}
+		}
+		for _, hook := range hooks.due() {
+			if running[hook.WebhookID] == nil {
+				ctx, stop := context.WithCancel(ctx)
+				running[hook.WebhookID] = stop
+				feeds.Go(func() { follow(ctx, log, table, epoch, hook, poll, logger.With("webhook", hook.WebhookID)) })
+			}
+		}
+		select {
+		case <-time.After(listInterval):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// follow delivers to one webhook until the context ends.
+func follow(ctx context.Context, log eventstore.Reader, table *sidetable.Table, epoch domain.Epoch, hook domain.Webhook, poll time.Duration, logger *slog.Logger) {
+	endpoint := newEndpoint(hook)
+	defer endpoint.client.CloseIdleConnections()
+	courier, err := startCourier(ctx, endpoint.post)
+	if err != nil {
+		logger.ErrorContext(ctx, "cannot start a webhook's deliveries", "error", err)
+		return
+	}
+	defer courier.stop()
+	projections.NewRunner(log, newFeed(log, table, epoch, hook, courier.deliver), poll, logger).Run(ctx)
+}

@@ -1,0 +1,102 @@
+package sidetable
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+const (
+	cursorPrefix = "cursor/"
+	pageSize     = 1000
+)
+
+func cursorKey(name string, epoch domain.Epoch) string {
+	return cursorPrefix + name + "/" + string(epoch)
+}
+
+// A Row is a key with its value.
+type Row struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// Cursors gives how far each reactor of an epoch has come, by name. It leaves out a cursor that is damaged.
+func (t *Table) Cursors(ctx context.Context, epoch domain.Epoch) (map[string]eventstore.Checkpoint, error) {
+	rows, err := t.rows(ctx, "WHERE name LIKE $1", cursorPrefix+"%")
+	cursors := map[string]eventstore.Checkpoint{}
+	for _, row := range rows {
+		var at place
+		name, current := strings.CutSuffix(strings.TrimPrefix(row.Key, cursorPrefix), "/"+string(epoch))
+		if current && json.Unmarshal([]byte(row.Value), &at) == nil {
+			cursors[name] = at.Checkpoint
+		}
+	}
+	return cursors, err
+}
+
+// PutCursor sets a reactor's cursor, with no lease.
+func (t *Table) PutCursor(ctx context.Context, name string, epoch domain.Epoch, at eventstore.Checkpoint) error {
+	text, err := json.Marshal(place{Checkpoint: at})
+	if err != nil {
+		return err
+	}
+	return t.Put(ctx, cursorKey(name, epoch), string(text))
+}
+
+// EachRow visits every row that is not a cursor. It reads by pages, because in SQLite a reader keeps writers out.
+func (t *Table) EachRow(ctx context.Context, visit func(Row) error) error {
+	for after := ""; ; {
+		rows, err := t.rows(ctx, "WHERE name > $1 AND name NOT LIKE $2 ORDER BY name LIMIT $3", after, cursorPrefix+"%", pageSize)
+		if err != nil || len(rows) == 0 {
+			return err
+		}
+		for _, row := range rows {
+			if err := visit(row); err != nil {
+				return err
+			}
+		}
+		after = rows[len(rows)-1].Key
+	}
+}
+
+// PutRows sets many keys in one commit.
+func (t *Table) PutRows(ctx context.Context, rows []Row) error {
+	tx, err := t.db.BeginTx(ctx, nil)
+	if err != nil {
+		return unavailable(err)
+	}
+	defer tx.Rollback()
+	for _, row := range rows {
+		if _, err := tx.ExecContext(ctx, putStatement, row.Key, row.Value); err != nil {
+			return unavailable(err)
+		}
+	}
+	if err := tx.Commit(); err != nil {
+		return unavailable(err)
+	}
+	return nil
+}
+
+func (t *Table) rows(ctx context.Context, clauses string, args ...any) ([]Row, error) {
+	found, err := t.db.QueryContext(ctx, "SELECT name, value FROM side_values "+clauses, args...)
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	defer found.Close()
+	var rows []Row
+	for found.Next() {
+		var row Row
+		if err := found.Scan(&row.Key, &row.Value); err != nil {
+			return nil, unavailable(err)
+		}
+		rows = append(rows, row)
+	}
+	if err := found.Err(); err != nil {
+		return nil, unavailable(err)
+	}
+	return rows, nil
+}

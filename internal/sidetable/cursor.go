@@ -1,0 +1,118 @@
+package sidetable
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"sync"
+	"time"
+
+	"linkledger/eventstore"
+)
+
+const (
+	// A lease has no expiry, so clocks need not agree: its holder keeps changing
+	// it, and a worker that sees it stay the same for leaseTime takes it over.
+	leaseTime     = 6 * time.Second
+	renewInterval = leaseTime / 4
+	watchInterval = 250 * time.Millisecond
+	saveTimeout   = 3 * time.Second
+)
+
+// A place is what a cursor stores. Both parts are in one value, so that they change together.
+type place struct {
+	Checkpoint eventstore.Checkpoint `json:"checkpoint"`
+	Lease      string                `json:"lease,omitempty"`
+}
+
+// A cursor is a place as this worker last saw it.
+type cursor struct {
+	place
+	table *Table
+	key   string
+	// stored is empty if there is no cursor yet.
+	stored string
+}
+
+func (t *Table) cursor(ctx context.Context, key string) (*cursor, error) {
+	stored, err := t.Get(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	c := &cursor{table: t, key: key, stored: stored}
+	if stored != "" {
+		if err := json.Unmarshal([]byte(stored), &c.place); err != nil {
+			return nil, fmt.Errorf("the side table's %s is damaged: %w", key, err)
+		}
+	}
+	return c, nil
+}
+
+// move fails with ErrCheckpointMoved if another worker has changed the cursor.
+// It outlives its context, so that work finished at shutdown is not done again.
+func (c *cursor) move(ctx context.Context, to place) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
+	defer cancel()
+	text, err := json.Marshal(to)
+	if err != nil {
+		return err
+	}
+	swapped, err := c.table.Swap(ctx, c.key, c.stored, string(text))
+	if err != nil {
+		return err
+	}
+	if !swapped {
+		return eventstore.ErrCheckpointMoved
+	}
+	c.place, c.stored = to, string(text)
+	return nil
+}
+
+func (c *cursor) holdAt(ctx context.Context, at eventstore.Checkpoint) error {
+	return c.move(ctx, place{Checkpoint: at, Lease: rand.Text()})
+}
+
+func (c *cursor) releaseAt(ctx context.Context, at eventstore.Checkpoint) error {
+	return c.move(ctx, place{Checkpoint: at})
+}
+
+// acquire takes the lease if it is free or abandoned. Otherwise it fails with
+// ErrCheckpointMoved, but only once the holder has done something, so that no one spins.
+func (c *cursor) acquire(ctx context.Context) error {
+	for began := time.Now(); c.Lease != "" && time.Since(began) < leaseTime; {
+		select {
+		case <-time.After(watchInterval):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		stored, err := c.table.Get(ctx, c.key)
+		if err != nil {
+			return err
+		}
+		if stored != c.stored {
+			return eventstore.ErrCheckpointMoved
+		}
+	}
+	return c.holdAt(ctx, c.Checkpoint)
+}
+
+// whileHeld renews the lease until work returns, and cancels the work if it cannot.
+func (c *cursor) whileHeld(ctx context.Context, work func(context.Context) error) error {
+	var working sync.WaitGroup
+	defer working.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	done := make(chan error, 1)
+	working.Go(func() { done <- work(ctx) })
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(renewInterval):
+			if err := c.holdAt(ctx, c.Checkpoint); err != nil {
+				return err
+			}
+		}
+	}
+}

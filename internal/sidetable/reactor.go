@@ -1,0 +1,98 @@
+package sidetable
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// turnTime is how long one Apply goes on starting chunks. The rest of the runner's limit is for the last of them.
+const turnTime = 5 * time.Second
+
+// A Reaction carries out the effects of some records. It may be given them again.
+type Reaction func(ctx context.Context, records []eventstore.Record) error
+
+// A Reactor is a projections.Model that has effects in place of tables: at least once,
+// in order, and normally on one worker at a time.
+type Reactor struct {
+	table *Table
+	key   string
+	start func(context.Context) (eventstore.Checkpoint, error)
+	chunk int
+	react Reaction
+}
+
+// Reactor makes a Reactor that gives react up to chunk records at a time. With no cursor
+// yet for this name and epoch, it begins after the event that start gives.
+func (t *Table) Reactor(
+	name string, epoch domain.Epoch, start func(context.Context) (eventstore.Checkpoint, error), chunk int, react Reaction,
+) *Reactor {
+	return &Reactor{table: t, key: cursorKey(name, epoch), start: start, chunk: chunk, react: react}
+}
+
+// Progress implements projections.Model. It stores the first cursor, since start may not give the same answer twice.
+func (r *Reactor) Progress(ctx context.Context) (eventstore.Progress, error) {
+	c, err := r.table.cursor(ctx, r.key)
+	if err != nil {
+		return eventstore.Progress{}, err
+	}
+	if c.stored == "" {
+		start, err := r.start(ctx)
+		if err != nil {
+			return eventstore.Progress{}, err
+		}
+		if err = c.releaseAt(ctx, start); errors.Is(err, eventstore.ErrCheckpointMoved) {
+			c, err = r.table.cursor(ctx, r.key)
+		}
+		if err != nil {
+			return eventstore.Progress{}, err
+		}
+	}
+	return eventstore.Progress{Checkpoint: c.Checkpoint}, nil
+}
+
+// Apply implements projections.Model, but keeps the chunks that succeeded. When its
+// turn is over it fails with ErrCheckpointMoved, so that the runner starts another.
+func (r *Reactor) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+	began := time.Now()
+	c, err := r.table.cursor(ctx, r.key)
+	if err != nil {
+		return err
+	}
+	if c.stored == "" || c.Checkpoint != from {
+		return eventstore.ErrCheckpointMoved
+	}
+	if err := c.acquire(ctx); err != nil {
+		return err
+	}
+	for {
+		chunk := records[:min(r.chunk, len(records))]
+		if err := c.whileHeld(ctx, func(ctx context.Context) error { return r.react(ctx, chunk) }); err != nil {
+			_ = c.releaseAt(ctx, c.Checkpoint) // If this fails too, the lease runs out.
+			return err
+		}
+		reached := chunk[len(chunk)-1].Checkpoint()
+		if records = records[len(chunk):]; len(records) == 0 {
+			return c.releaseAt(ctx, reached)
+		}
+		if ctx.Err() != nil || time.Since(began) > turnTime {
+			if err := c.releaseAt(ctx, reached); err != nil {
+				return err
+			}
+			return eventstore.ErrCheckpointMoved
+		}
+		if err := c.holdAt(ctx, reached); err != nil {
+			return err
+		}
+	}
+}
+
+// Halt implements projections.Model. It keeps nothing: a cursor that the log has lost is evidence of a rewind,
+// so it stays as it is until a recovery carries it into the next epoch.
+func (*Reactor) Halt(context.Context, string) error { return nil }
+
+// MarkCurrent does nothing, since this model keeps no watermark.
+func (*Reactor) MarkCurrent(context.Context, eventstore.Checkpoint, time.Time) error { return nil }
