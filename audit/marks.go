@@ -24,7 +24,7 @@ func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
 		if err := rows.Scan(&mark.Epoch, &text); err != nil {
 			return nil, unavailable(err)
 		}
-		mark.Checkpoint, _ = eventstore.ParseCheckpoint(text) // A damaged one proves nothing.
+		mark.Bookmark, _ = eventstore.ParseBookmark(text) // A damaged one proves nothing.
 		marks = append(marks, mark)
 	}
 	return marks, unavailable(rows.Err())

@@ -67,7 +67,7 @@ func setUp(t testing.TB) fixture {
 
 func (f fixture) project() {
 	f.t.Helper()
-	at := must(f.Tree.Progress(f.t.Context())).Checkpoint
+	at := must(f.Tree.Progress(f.t.Context())).Bookmark
 	if err := f.Tree.Apply(f.t.Context(), at, f.log.All(at.Position)); err != nil {
 		f.t.Fatal(err)
 	}

@@ -82,7 +82,7 @@ func (p Prover) sign(ctx context.Context) (signed signedTree, err error) {
 			return last, ErrPastChanged
 		}
 		stored := newChunks(ctx, p.Tree.db, p.Tree.generation)
-		signed.N, signed.through = size, progress.Checkpoint.Position
+		signed.N, signed.through = size, progress.Bookmark.Position
 		if signed.Hash, err = tlog.TreeHash(size, stored); err != nil || last.N == 0 {
 			return signed.Tree, err
 		}
@@ -104,7 +104,7 @@ func (p Prover) awaitTree(ctx context.Context) error {
 		case err != nil:
 		case progress.Halted != "":
 			return unavailable(errors.New("it has halted: " + progress.Halted))
-		case !progress.Checkpoint.Position.Before(head):
+		case !progress.Bookmark.Position.Before(head):
 			return nil
 		case time.Since(began) > treePatience:
 			return unavailable(errors.New("it is behind the log; is a worker running?"))

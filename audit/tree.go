@@ -74,7 +74,7 @@ func (t *Tree) state(ctx context.Context) (progress eventstore.Progress, size in
 	var checkpoint string
 	err = t.db.QueryRowContext(ctx, "SELECT checkpoint, size, halted FROM audit_progress WHERE generation = $1", t.generation).Scan(&checkpoint, &size, &progress.Halted)
 	if err == nil {
-		progress.Checkpoint, err = eventstore.ParseCheckpoint(checkpoint)
+		progress.Bookmark, err = eventstore.ParseBookmark(checkpoint)
 	}
 	return progress, size, unavailable(err)
 }
@@ -92,20 +92,20 @@ func (t *Tree) Halt(ctx context.Context, reason string) error {
 }
 
 // Apply adds a leaf for each record, if the tree is still at from.
-func (t *Tree) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+func (t *Tree) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
 	return t.inTransaction(ctx, func(tx *sql.Tx) error { return t.apply(ctx, tx, from, records) })
 }
 
-func (t *Tree) apply(ctx context.Context, tx *sql.Tx, from eventstore.Checkpoint, records []eventstore.Record) error {
+func (t *Tree) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark, records []eventstore.Record) error {
 	to := from
 	if len(records) > 0 {
-		to = records[len(records)-1].Checkpoint()
+		to = records[len(records)-1].Bookmark()
 	}
 	var size int64
 	err := tx.QueryRowContext(ctx, "UPDATE audit_progress SET checkpoint = $1, size = size + $2 WHERE generation = $3 AND checkpoint = $4 RETURNING size",
 		to.Text(), len(records), t.generation, from.Text()).Scan(&size)
 	if errors.Is(err, sql.ErrNoRows) {
-		return eventstore.ErrCheckpointMoved
+		return eventstore.ErrBookmarkMoved
 	} else if err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (t *Tree) NewDraft(ctx context.Context) (*Draft, error) {
 func (*Draft) Finish(context.Context) error { return nil }
 
 // Switch replaces the live tree, in one transaction.
-func (d *Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest func(context.Context) ([]eventstore.Record, error)) error {
+func (d *Draft) Switch(ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error)) error {
 	return d.inTransaction(ctx, func(tx *sql.Tx) error {
 		// Deleting the live row holds back every worker until this commits.
 		if _, err := tx.ExecContext(ctx, "DELETE FROM audit_progress WHERE generation = $1", d.live); err != nil {
@@ -179,7 +179,7 @@ func unavailable(err error) error {
 }
 
 // MarkCurrent does nothing, since this model keeps no watermark.
-func (*Tree) MarkCurrent(context.Context, eventstore.Checkpoint, time.Time) error { return nil }
+func (*Tree) MarkCurrent(context.Context, eventstore.Bookmark, time.Time) error { return nil }
 
 // BatchSize is how many records a rebuild applies at once.
 func (*Draft) BatchSize() int { return 2000 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Links is the projection behind the links and link_versions views. ClickHouse has no transactions, so two
-// workers may both apply a batch. That is harmless: writing a revision again changes nothing, and the checkpoint follows the rows.
+// workers may both apply a batch. That is harmless: writing a revision again changes nothing, and the bookmark follows the rows.
 type Links struct {
 	db    *Database
 	log   eventstore.StreamReader
@@ -65,7 +65,7 @@ func (l *Links) inGeneration(ctx context.Context, work func(generation string, p
 		err = l.db.conn.QueryRow(ctx, "SELECT argMax(checkpoint, at), argMax(halted, at) FROM link_progress WHERE generation = ?", generation).
 			Scan(&checkpoint, &progress.Halted)
 		if err == nil {
-			progress.Checkpoint, err = eventstore.ParseCheckpoint(checkpoint)
+			progress.Bookmark, err = eventstore.ParseBookmark(checkpoint)
 		}
 		if err != nil {
 			return err
@@ -75,10 +75,10 @@ func (l *Links) inGeneration(ctx context.Context, work func(generation string, p
 }
 
 func (l *Links) save(ctx context.Context, generation string, progress eventstore.Progress) error {
-	return l.db.insert(ctx, "link_progress (generation, checkpoint, halted)", []string{generation}, []string{progress.Checkpoint.Text()}, []string{progress.Halted})
+	return l.db.insert(ctx, "link_progress (generation, checkpoint, halted)", []string{generation}, []string{progress.Bookmark.Text()}, []string{progress.Halted})
 }
 
-// Progress gives the checkpoint.
+// Progress gives the bookmark.
 func (l *Links) Progress(ctx context.Context) (progress eventstore.Progress, err error) {
 	err = l.inGeneration(ctx, func(_ string, stored eventstore.Progress) error {
 		progress = stored
@@ -93,12 +93,12 @@ func (l *Links) Halt(ctx context.Context, reason string) error {
 		if progress.Halted == reason {
 			return nil
 		}
-		return l.save(ctx, generation, eventstore.Progress{Checkpoint: progress.Checkpoint, Halted: reason})
+		return l.save(ctx, generation, eventstore.Progress{Bookmark: progress.Bookmark, Halted: reason})
 	})
 }
 
-// Apply writes the records' revisions, and then the checkpoint.
-func (l *Links) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+// Apply writes the records' revisions, and then the bookmark.
+func (l *Links) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
 	rows, err := revisionsOf(ctx, l.log, records)
 	if err != nil {
 		return err
@@ -106,16 +106,16 @@ func (l *Links) Apply(ctx context.Context, from eventstore.Checkpoint, records [
 	moved := false
 	err = l.inGeneration(ctx, func(generation string, progress eventstore.Progress) error {
 		// A generation that has just replaced another may be behind it, and must not be skipped ahead.
-		if moved = progress.Checkpoint != from; moved {
+		if moved = progress.Bookmark != from; moved {
 			return nil
 		}
 		if err := l.db.insertRevisions(ctx, generation, rows); err != nil {
 			return err
 		}
-		return l.save(ctx, generation, eventstore.Progress{Checkpoint: records[len(records)-1].Checkpoint()})
+		return l.save(ctx, generation, eventstore.Progress{Bookmark: records[len(records)-1].Bookmark()})
 	})
 	if moved {
-		return eventstore.ErrCheckpointMoved
+		return eventstore.ErrBookmarkMoved
 	}
 	return err
 }
@@ -134,7 +134,7 @@ func (l *Links) NewDraft(context.Context) (Draft, error) {
 func (Draft) Finish(context.Context) error { return nil }
 
 // Switch points the views at the draft, and drops every other generation, with the drafts of any other rebuilds.
-func (d Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest func(context.Context) ([]eventstore.Record, error)) error {
+func (d Draft) Switch(ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error)) error {
 	records, err := rest(ctx)
 	if err != nil {
 		return err
@@ -143,16 +143,16 @@ func (d Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest func
 		if err := d.Apply(ctx, from, records); err != nil {
 			return err
 		}
-		from = records[len(records)-1].Checkpoint()
+		from = records[len(records)-1].Bookmark()
 	}
 	return d.inGeneration(ctx, func(_ string, progress eventstore.Progress) error {
-		if progress.Checkpoint != from {
-			return eventstore.ErrCheckpointMoved
+		if progress.Bookmark != from {
+			return eventstore.ErrBookmarkMoved
 		}
 		if err := d.makeLive(ctx, d.draft); err != nil {
 			return err
 		}
-		// Their checkpoints go first, so that a generation with rows missing can never pass for whole.
+		// Their bookmarks go first, so that a generation with rows missing can never pass for whole.
 		err := d.db.conn.Exec(ctx, "INSERT INTO link_progress (generation) SELECT DISTINCT generation FROM link_progress WHERE generation != ?", d.draft)
 		if err != nil {
 			return err
@@ -162,7 +162,7 @@ func (d Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest func
 }
 
 // MarkCurrent does nothing, since this model keeps no watermark.
-func (*Links) MarkCurrent(context.Context, eventstore.Checkpoint, time.Time) error { return nil }
+func (*Links) MarkCurrent(context.Context, eventstore.Bookmark, time.Time) error { return nil }
 
 // BatchSize is how many records a rebuild applies at once.
 func (Draft) BatchSize() int { return 2000 }

@@ -21,7 +21,7 @@ func project(t *testing.T, log testlog.Log, links *Links) {
 	t.Helper()
 	progress, err := links.Progress(t.Context())
 	check(t, err)
-	check(t, links.Apply(t.Context(), progress.Checkpoint, log.All(progress.Checkpoint.Position)))
+	check(t, links.Apply(t.Context(), progress.Bookmark, log.All(progress.Bookmark.Position)))
 }
 
 func campaign(code domain.Code, name string) domain.LinkCreated {

@@ -21,8 +21,8 @@ func (d *Database) ReadMark(ctx context.Context) (mark eventstore.Mark, since ti
 		WITH (SELECT argMax(generation, at) FROM link_generations) AS live
 		SELECT argMax(epoch, at), max(at), (SELECT argMax(checkpoint, at) FROM link_progress WHERE generation = live)
 		FROM link_generations`).Scan(&epoch, &since, &text)
-	at, _ := eventstore.ParseCheckpoint(text) // A damaged one proves nothing.
-	return eventstore.Mark{Epoch: domain.Epoch(epoch), Checkpoint: at}, since, unavailable(err)
+	at, _ := eventstore.ParseBookmark(text) // A damaged one proves nothing.
+	return eventstore.Mark{Epoch: domain.Epoch(epoch), Bookmark: at}, since, unavailable(err)
 }
 
 // EachOutline visits what the views know of each link. Like ReadMark, it needs no check before use.

@@ -12,11 +12,11 @@ func (BreakAcknowledged) Type() EventType { return "BreakAcknowledged" }
 
 // Breaks is the state of the one stream of acknowledgements.
 type Breaks struct {
-	Tail
+	StreamEnd
 }
 
 // Evolve applies a recorded event.
-func (Breaks) Evolve(fact Fact) Breaks { return Breaks{tailAfter(fact)} }
+func (Breaks) Evolve(fact Fact) Breaks { return Breaks{endAfter(fact)} }
 
 // Acknowledge records a break.
 func (Breaks) Acknowledge(checkpoint string, reason Reason) ([]Event, error) {

@@ -21,16 +21,16 @@ type Fact struct {
 	At       time.Time
 }
 
-// A Tail is where a stream ends. The zero Tail is that of an empty stream.
-type Tail struct {
+// A StreamEnd is where a stream ends. The zero StreamEnd is that of an empty stream.
+type StreamEnd struct {
 	Events    int       `json:"events"`
 	UpdatedAt time.Time `json:"updatedAt"`
 }
 
-func tailAfter(fact Fact) Tail { return Tail{Events: int(fact.Revision) + 1, UpdatedAt: fact.At} }
+func endAfter(fact Fact) StreamEnd { return StreamEnd{Events: int(fact.Revision) + 1, UpdatedAt: fact.At} }
 
 // End gives the stream's last revision, or -1, and that event's time.
-func (t Tail) End() (Revision, time.Time) { return Revision(t.Events - 1), t.UpdatedAt }
+func (t StreamEnd) End() (Revision, time.Time) { return Revision(t.Events - 1), t.UpdatedAt }
 
 // An ActorKind tells people's commands from the program's own.
 type ActorKind string

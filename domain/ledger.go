@@ -14,7 +14,7 @@ const (
 // A LogID names one installation's log for good: a backup and restore keep it. It is the log's first epoch.
 type LogID string
 
-// An Epoch names one life of a log. Caches and checkpoints carry it, so that
+// An Epoch names one life of a log. Caches and bookmarks carry it, so that
 // they are never taken for another log's.
 type Epoch string
 
@@ -35,7 +35,7 @@ type Ledger struct {
 	LogStarted
 	// Epochs are all that the log has had, oldest first.
 	Epochs []Epoch
-	Tail
+	StreamEnd
 }
 
 // Exists reports whether the log was ever started.
@@ -50,7 +50,7 @@ func (l Ledger) Evolve(fact Fact) Ledger {
 		l.LogStarted = started
 		l.Epochs = append(slices.Clip(l.Epochs), started.Epoch)
 	}
-	l.Tail = tailAfter(fact)
+	l.StreamEnd = endAfter(fact)
 	return l
 }
 

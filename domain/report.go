@@ -55,7 +55,7 @@ func (ReportContactErased) Type() EventType { return "ReportContactErased" }
 
 // A Report is the state that a report's events add up to. The zero Report does not exist.
 type Report struct {
-	Tail
+	StreamEnd
 	ID        ReportID      `json:"id"`
 	Code      Code          `json:"code"`
 	Source    BlockSource   `json:"source"`
@@ -101,7 +101,7 @@ func (r Report) Evolve(fact Fact) Report {
 	case ReportContactErased:
 		r.Erased = true
 	}
-	r.Tail = tailAfter(fact)
+	r.StreamEnd = endAfter(fact)
 	return r
 }
 

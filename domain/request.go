@@ -52,7 +52,7 @@ func (ReuseClaimed) Type() EventType       { return "ReuseClaimed" }
 
 // A Request is the state of one idempotency key. The zero Request is an unused key.
 type Request struct {
-	Tail
+	StreamEnd
 	PayloadHash PayloadHash
 	// Code and EventID are those of CreateRequested, for a request that creates a link.
 	Code    Code
@@ -107,6 +107,6 @@ func (r Request) Evolve(fact Fact) Request {
 	case RequestReleased:
 		r = Request{}
 	}
-	r.Tail = tailAfter(fact)
+	r.StreamEnd = endAfter(fact)
 	return r
 }

@@ -35,7 +35,7 @@ type Rule struct {
 
 // Rules is the blocklist: the state of the one stream of rules.
 type Rules struct {
-	Tail
+	StreamEnd
 	List []Rule
 }
 
@@ -70,7 +70,7 @@ func (r Rules) Evolve(fact Fact) Rules {
 	case RuleRemoved:
 		r.List = slices.DeleteFunc(slices.Clone(r.List), func(rule Rule) bool { return rule.RuleID == e.RuleID })
 	}
-	r.Tail = tailAfter(fact)
+	r.StreamEnd = endAfter(fact)
 	return r
 }
 

@@ -26,7 +26,7 @@ type SigningKey struct {
 type SigningKeys struct {
 	// List is oldest first.
 	List []SigningKey
-	Tail
+	StreamEnd
 }
 
 // Evolve applies a recorded event.
@@ -34,7 +34,7 @@ func (k SigningKeys) Evolve(fact Fact) SigningKeys {
 	if set, ok := fact.Event.(SigningKeySet); ok {
 		k.List = append(slices.Clip(k.List), SigningKey{SigningKeySet: set, RecordedAt: fact.At})
 	}
-	k.Tail = tailAfter(fact)
+	k.StreamEnd = endAfter(fact)
 	return k
 }
 

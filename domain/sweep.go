@@ -63,7 +63,7 @@ func (SweepUndoStarted) Type() EventType { return "SweepUndoStarted" }
 
 // A Sweep is the state that a sweep's events add up to. The zero Sweep does not exist.
 type Sweep struct {
-	Tail
+	StreamEnd
 	SweepStarted
 	StartedAt time.Time   `json:"startedAt"`
 	Status    SweepStatus `json:"status"`
@@ -123,7 +123,7 @@ func (s Sweep) Evolve(fact Fact) Sweep {
 	case SweepUndoStarted:
 		s.Status, s.Settled, s.Undo = SweepUndoing, false, e
 	}
-	s.Tail = tailAfter(fact)
+	s.StreamEnd = endAfter(fact)
 	return s
 }
 

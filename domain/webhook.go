@@ -52,7 +52,7 @@ type Webhook struct {
 
 // Webhooks is the state of that stream.
 type Webhooks struct {
-	Tail
+	StreamEnd
 	List []Webhook
 }
 
@@ -67,7 +67,7 @@ func (w Webhooks) Evolve(fact Fact) Webhooks {
 	case WebhookRemoved:
 		w.List = slices.DeleteFunc(slices.Clone(w.List), func(hook Webhook) bool { return hook.WebhookID == e.WebhookID })
 	}
-	w.Tail = tailAfter(fact)
+	w.StreamEnd = endAfter(fact)
 	return w
 }
 

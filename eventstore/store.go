@@ -34,10 +34,10 @@ type Reader interface {
 	// Head gives the position of the newest record, or the zero Position.
 	Head(ctx context.Context) (Position, error)
 	// Newest is Head, with the event that is there.
-	Newest(ctx context.Context) (Checkpoint, error)
-	// Holds reports whether the log has the checkpoint's event, at its position. It is false only if
+	Newest(ctx context.Context) (Bookmark, error)
+	// Holds reports whether the log has the bookmark's event, at its position. It is false only if
 	// the store says so, which for an event that was once read means that the log was rewound.
-	Holds(ctx context.Context, at Checkpoint) (bool, error)
+	Holds(ctx context.Context, at Bookmark) (bool, error)
 	// Changed gives a channel that is closed when the log may have grown. It is
 	// a hint that can be lost or false, so followers also poll.
 	Changed() <-chan struct{}

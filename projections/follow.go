@@ -79,7 +79,7 @@ type follower struct {
 	log       eventstore.Reader
 	model     Model
 	batchSize int
-	// onRead is given each batch as soon as it is read, before it is known to follow the model's checkpoint.
+	// onRead is given each batch as soon as it is read, before it is known to follow the model's bookmark.
 	onRead func([]eventstore.Record)
 	// onApplied is given each batch once the model has stored it.
 	onApplied func([]eventstore.Record)
@@ -87,9 +87,9 @@ type follower struct {
 
 func ignore([]eventstore.Record) {}
 
-// catchUp applies the log to a model through head, and gives the checkpoint reached. A log can be rewound and grow
+// catchUp applies the log to a model through head, and gives the bookmark reached. A log can be rewound and grow
 // again between any two reads, with no error to show for it, so each batch is read first and its start verified after.
-func (f follower) catchUp(ctx context.Context, at eventstore.Checkpoint, head eventstore.Position) (eventstore.Checkpoint, error) {
+func (f follower) catchUp(ctx context.Context, at eventstore.Bookmark, head eventstore.Position) (eventstore.Bookmark, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if !at.Position.Before(head) {
@@ -115,14 +115,14 @@ func (f follower) catchUp(ctx context.Context, at eventstore.Checkpoint, head ev
 		if err := apply(ctx, f.model, at, records); err != nil {
 			return at, err
 		}
-		at = records[len(records)-1].Checkpoint()
+		at = records[len(records)-1].Bookmark()
 		f.onApplied(records)
 	}
 	return at, nil
 }
 
 // apply applies a batch. If one record is at fault it still applies those before it, so the model halts exactly there.
-func apply(ctx context.Context, model Model, at eventstore.Checkpoint, records []eventstore.Record) error {
+func apply(ctx context.Context, model Model, at eventstore.Bookmark, records []eventstore.Record) error {
 	bounded, cancel := context.WithTimeout(ctx, applyTimeout)
 	defer cancel()
 	err := model.Apply(bounded, at, records)
@@ -137,8 +137,8 @@ func apply(ctx context.Context, model Model, at eventstore.Checkpoint, records [
 	return err
 }
 
-// verify checks that the log still holds a checkpoint's event, at its position.
-func verify(ctx context.Context, log eventstore.Reader, at eventstore.Checkpoint) error {
+// verify checks that the log still holds a bookmark's event, at its position.
+func verify(ctx context.Context, log eventstore.Reader, at eventstore.Bookmark) error {
 	if at.Stream == "" {
 		return nil
 	}

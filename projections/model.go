@@ -12,13 +12,13 @@ import (
 // A Model is a read model that a Runner can keep up to date. Any number of runners may share one.
 type Model interface {
 	Progress(ctx context.Context) (eventstore.Progress, error)
-	// Apply stores the effects of the records and moves the checkpoint to the last, all or nothing.
-	// It fails with eventstore.ErrCheckpointMoved unless the model is at from, and with
+	// Apply stores the effects of the records and moves the bookmark to the last, all or nothing.
+	// It fails with eventstore.ErrBookmarkMoved unless the model is at from, and with
 	// a *eventstore.RecordError for a record that it can never apply.
-	Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error
-	// MarkCurrent says that the log held nothing after the checkpoint at the given time. A model that keeps a
-	// watermark moves it to that time, unless it has left the checkpoint since. Other models do nothing.
-	MarkCurrent(ctx context.Context, at eventstore.Checkpoint, asOf time.Time) error
+	Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error
+	// MarkCurrent says that the log held nothing after the bookmark at the given time. A model that keeps a
+	// watermark moves it to that time, unless it has left the bookmark since. Other models do nothing.
+	MarkCurrent(ctx context.Context, at eventstore.Bookmark, asOf time.Time) error
 	// Halt records why the model cannot go on. An empty reason clears it.
 	Halt(ctx context.Context, reason string) error
 }

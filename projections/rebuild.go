@@ -17,7 +17,7 @@ type Draft interface {
 	Finish(ctx context.Context) error
 	// Switch makes the draft the live model, in one step. It stops the live model from moving
 	// and then applies what rest gives, so that no reader sees the model go back in time.
-	Switch(ctx context.Context, from eventstore.Checkpoint, rest func(context.Context) ([]eventstore.Record, error)) error
+	Switch(ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error)) error
 }
 
 // RebuildProgress is how far a rebuild has come. Positions are not counts, so Done is an estimate.
@@ -28,7 +28,7 @@ type RebuildProgress struct {
 
 // Rebuild fills a draft from the whole log and makes it live. If it fails, the live model is untouched.
 func Rebuild(ctx context.Context, log eventstore.Reader, draft Draft, report func(RebuildProgress)) error {
-	var at eventstore.Checkpoint
+	var at eventstore.Bookmark
 	events := 0
 	advance := func(ctx context.Context) error {
 		head, err := within(ctx, readTimeout, log.Head)
@@ -47,7 +47,7 @@ func Rebuild(ctx context.Context, log eventstore.Reader, draft Draft, report fun
 		return draft.Switch(ctx, at, func(ctx context.Context) ([]eventstore.Record, error) { return readRest(ctx, log, at.Position) })
 	}
 	for _, step := range []func(context.Context) error{advance, draft.Finish, advance, switchOver} {
-		if err := step(ctx); errors.Is(err, eventstore.ErrCheckpointMoved) {
+		if err := step(ctx); errors.Is(err, eventstore.ErrBookmarkMoved) {
 			return errors.New("another rebuild has taken this one's place, or its draft was lost")
 		} else if err != nil {
 			return err

@@ -14,7 +14,7 @@ import (
 const restFactor = 8
 
 // A Runner keeps one model up to date. Several may run for the same model, with no leader: the
-// checkpoint lets only one of them apply each batch, so any can die and the rest carry on.
+// bookmark lets only one of them apply each batch, so any can die and the rest carry on.
 type Runner struct {
 	// MaxRest, if set before Run, lets it rest after applying events, so that a busy log is
 	// taken in a few large batches. It rests longer the longer it worked, so a quiet log does not wait.
@@ -24,8 +24,8 @@ type Runner struct {
 	poll   time.Duration
 	logger *slog.Logger
 
-	// reached is the checkpoint at which the last step ended.
-	reached eventstore.Checkpoint
+	// reached is the bookmark at which the last step ended.
+	reached eventstore.Bookmark
 
 	mu       sync.Mutex
 	caughtUp time.Time
@@ -52,7 +52,7 @@ func (r *Runner) Run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		if errors.Is(err, eventstore.ErrCheckpointMoved) {
+		if errors.Is(err, eventstore.ErrBookmarkMoved) {
 			continue
 		}
 		r.report(ctx, began, err)
@@ -83,10 +83,10 @@ func (r *Runner) step(ctx context.Context, began time.Time) error {
 	if err != nil {
 		return err
 	}
-	if head.Before(progress.Checkpoint.Position) {
+	if head.Before(progress.Bookmark.Position) {
 		return ErrRewound
 	}
-	r.reached, err = r.catchUp(ctx, progress.Checkpoint, head)
+	r.reached, err = r.catchUp(ctx, progress.Bookmark, head)
 	if err != nil {
 		return err
 	}

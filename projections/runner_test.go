@@ -20,14 +20,14 @@ type witness struct {
 	records     int
 	invalidated int
 	current     time.Time
-	lost        eventstore.Checkpoint
+	lost        eventstore.Bookmark
 }
 
 func (w *witness) Observe(records []eventstore.Record)    { w.records += len(records) }
 func (w *witness) MarkCurrent(asOf time.Time)             { w.current = asOf }
 func (w *witness) Invalidate(records []eventstore.Record) { w.invalidated += len(records) }
-func (w *witness) lose(at eventstore.Checkpoint)          { w.lost = at }
-func (w *witness) tail() *Tail                            { return NewTail(eventstore.Checkpoint{}, w.lose, w) }
+func (w *witness) lose(at eventstore.Bookmark)          { w.lost = at }
+func (w *witness) tail() *Tail                            { return NewTail(eventstore.Bookmark{}, w.lose, w) }
 
 // A counter sends on the size of each batch.
 type counter chan int
@@ -39,7 +39,7 @@ func (c counter) Observe(records []eventstore.Record) { c <- len(records) }
 func TestATailThatStartedAtTheHeadStaysHaltedWhenARewoundLogGrowsAgain(t *testing.T) {
 	log := testlog.New(t)
 	var w witness
-	head := eventstore.Checkpoint{Position: eventstore.Position{Commit: 2}, Stream: "link-menu", EventID: uuid.New()}
+	head := eventstore.Bookmark{Position: eventstore.Position{Commit: 2}, Stream: "link-menu", EventID: uuid.New()}
 	runner := runnerOf(log, NewTail(head, w.lose, &w))
 	for range 2 {
 		runner.report(t.Context(), time.Now(), runner.step(t.Context(), time.Now()))
@@ -112,7 +112,7 @@ func TestARewindIsNoticedThoughNoReadFailedAndTheLogHasGrownAgain(t *testing.T) 
 			t.Fatal(err)
 		}
 		runner.log = restored
-		if err := runner.step(t.Context(), time.Now()); !errors.Is(err, ErrRewound) || w.records != 0 || !w.current.IsZero() || w.lost != (eventstore.Checkpoint{}) {
+		if err := runner.step(t.Context(), time.Now()); !errors.Is(err, ErrRewound) || w.records != 0 || !w.current.IsZero() || w.lost != (eventstore.Bookmark{}) {
 			t.Errorf("with %d events: got %v, with %+v", regrown, err, w)
 		}
 	}
@@ -130,7 +130,7 @@ func (unreadableLog) ReadAll(context.Context, eventstore.Position, int) ([]event
 func TestAReadThatFailsIsARewindOnlyIfTheCheckpointIsGone(t *testing.T) {
 	log, restored := testlog.New(t), testlog.New(t)
 	log.Write("menu", testlog.Created("menu"))
-	head := log.All(eventstore.Position{})[0].Checkpoint()
+	head := log.All(eventstore.Position{})[0].Bookmark()
 	log.Write("menu", testlog.Blocked())
 	restored.Write("menu", testlog.Created("menu"), testlog.Blocked())
 	for store, want := range map[eventstore.Reader]error{log.Store: eventstore.ErrUnavailable, restored.Store: ErrRewound} {
@@ -170,7 +170,7 @@ func (deafLog) Changed() <-chan struct{} { return nil }
 func TestARunnerNeedsNoHints(t *testing.T) {
 	log := testlog.New(t)
 	seen := make(counter, 3)
-	runner := runnerOf(deafLog{log}, NewTail(eventstore.Checkpoint{}, nil, seen))
+	runner := runnerOf(deafLog{log}, NewTail(eventstore.Bookmark{}, nil, seen))
 	go runner.Run(t.Context())
 	for range 3 {
 		log.Write("menu", testlog.Blocked())
@@ -207,7 +207,7 @@ func TestABatchNeverEndsInsideAnAppend(t *testing.T) {
 	log.Write("long", slices.Repeat([]domain.Event{testlog.Blocked()}, batchSize-1)...)
 	log.Write("banned", testlog.Created("banned"), testlog.Blocked())
 	sizes := make(counter, 3)
-	if err := runnerOf(log, NewTail(eventstore.Checkpoint{}, nil, sizes)).step(t.Context(), time.Now()); err != nil {
+	if err := runnerOf(log, NewTail(eventstore.Bookmark{}, nil, sizes)).step(t.Context(), time.Now()); err != nil {
 		t.Fatal(err)
 	}
 	if first, second := <-sizes, <-sizes; first != batchSize-1 || second != 2 {

@@ -29,13 +29,13 @@ func StatusOf(ctx context.Context, log eventstore.Reader, model Model) (Status, 
 	if status.Head, err = within(ctx, readTimeout, log.Head); err != nil {
 		return status, err
 	}
-	if err := verify(ctx, log, status.Checkpoint); errors.Is(err, ErrRewound) {
+	if err := verify(ctx, log, status.Bookmark); errors.Is(err, ErrRewound) {
 		status.Halted = err.Error()
 		return status, nil
 	} else if err != nil {
 		return status, err
 	}
-	pending, err := readBatch(ctx, log, status.Checkpoint.Position, batchSize)
+	pending, err := readBatch(ctx, log, status.Bookmark.Position, batchSize)
 	if err != nil || len(pending) == 0 {
 		return status, err
 	}

@@ -22,14 +22,14 @@ type Cache interface {
 // A Tail is a Model for a process's own caches. It stores nothing, starts from the
 // head, and passes on what it sees.
 type Tail struct {
-	at     eventstore.Checkpoint
+	at     eventstore.Bookmark
 	caches []Cache
-	lost   func(eventstore.Checkpoint)
+	lost   func(eventstore.Bookmark)
 }
 
 // NewTail makes a Tail that follows the log after head. If the log loses the last event that the
 // caches were given, the Tail stops marking them as current, and calls lost with that event.
-func NewTail(head eventstore.Checkpoint, lost func(eventstore.Checkpoint), caches ...Cache) *Tail {
+func NewTail(head eventstore.Bookmark, lost func(eventstore.Bookmark), caches ...Cache) *Tail {
 	return &Tail{at: head, lost: lost, caches: caches}
 }
 
@@ -42,15 +42,15 @@ func (t *Tail) NewRunner(log eventstore.Reader, poll time.Duration, logger *slog
 
 // Progress implements Model.
 func (t *Tail) Progress(context.Context) (eventstore.Progress, error) {
-	return eventstore.Progress{Checkpoint: t.at}, nil
+	return eventstore.Progress{Bookmark: t.at}, nil
 }
 
 // Apply implements Model.
-func (t *Tail) Apply(_ context.Context, _ eventstore.Checkpoint, records []eventstore.Record) error {
+func (t *Tail) Apply(_ context.Context, _ eventstore.Bookmark, records []eventstore.Record) error {
 	for _, cache := range t.caches {
 		cache.Observe(records)
 	}
-	t.at = records[len(records)-1].Checkpoint()
+	t.at = records[len(records)-1].Bookmark()
 	return nil
 }
 
@@ -67,7 +67,7 @@ func (t *Tail) Halt(context.Context, string) error {
 }
 
 // MarkCurrent implements Model.
-func (t *Tail) MarkCurrent(_ context.Context, _ eventstore.Checkpoint, asOf time.Time) error {
+func (t *Tail) MarkCurrent(_ context.Context, _ eventstore.Bookmark, asOf time.Time) error {
 	for _, cache := range t.caches {
 		cache.MarkCurrent(asOf)
 	}

@@ -9,7 +9,7 @@ import (
 	"linkledger/internal/sqldb"
 )
 
-// A power cut may lose the last commits, with their checkpoint; the log then gives them again.
+// A power cut may lose the last commits, with their bookmark; the log then gives them again.
 const settings = "?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)"
 
 // Open opens the file, creating it as needed.

@@ -31,14 +31,14 @@ func (s *Store) Head(ctx context.Context) (eventstore.Position, error) {
 }
 
 // Newest implements eventstore.Reader.
-func (s *Store) Newest(ctx context.Context) (eventstore.Checkpoint, error) {
-	return ask(ctx, s, func(ctx context.Context, c *client.Client) (eventstore.Checkpoint, error) {
+func (s *Store) Newest(ctx context.Context) (eventstore.Bookmark, error) {
+	return ask(ctx, s, func(ctx context.Context, c *client.Client) (eventstore.Bookmark, error) {
 		w := walk{client: c, known: &s.foreign, direction: client.Backwards, wanted: 1}
 		records, err := w.collect(ctx)
 		if len(records) == 0 {
-			return eventstore.Checkpoint{}, err
+			return eventstore.Bookmark{}, err
 		}
-		return records[0].Checkpoint(), err
+		return records[0].Bookmark(), err
 	})
 }
 

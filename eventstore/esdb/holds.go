@@ -12,7 +12,7 @@ import (
 )
 
 // Holds implements eventstore.Reader.
-func (s *Store) Holds(ctx context.Context, at eventstore.Checkpoint) (bool, error) {
+func (s *Store) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error) {
 	held, err := ask(ctx, s, func(ctx context.Context, c *client.Client) (bool, error) {
 		found, err := markAt(ctx, c, at.Position)
 		return found == mark{position: at.Position, id: at.EventID}, err
@@ -23,7 +23,7 @@ func (s *Store) Holds(ctx context.Context, at eventstore.Checkpoint) (bool, erro
 	// A position from before a restore usually falls inside a record, and the server cannot read there.
 	// It fails in the same way when it has no leader, so only the event's own stream can tell which it is.
 	records, err := s.ReadStream(ctx, at.Stream)
-	return slices.ContainsFunc(records, func(record eventstore.Record) bool { return record.Checkpoint() == at }), err
+	return slices.ContainsFunc(records, func(record eventstore.Record) bool { return record.Bookmark() == at }), err
 }
 
 // markAt gives the first event of $all at or after a position, or the zero mark if there is none.

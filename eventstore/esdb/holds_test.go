@@ -23,7 +23,7 @@ func TestACheckpointFromBeforeARestoreIsNotHeld(t *testing.T) {
 			if _, err := store.ReadAll(t.Context(), lost.Position, 1); (err != nil) != (regrow > 0) {
 				t.Fatalf("a read from the lost position gave %v", err)
 			}
-			for at, want := range map[eventstore.Checkpoint]bool{kept: true, lost: false} {
+			for at, want := range map[eventstore.Bookmark]bool{kept: true, lost: false} {
 				if held, err := store.Holds(t.Context(), at); held != want || err != nil {
 					t.Errorf("Holds(%s) = %v, %v; want %v", at.Position, held, err, want)
 				}

@@ -38,16 +38,16 @@ func (s *Store) Head(ctx context.Context) (eventstore.Position, error) {
 }
 
 // Newest implements eventstore.Reader.
-func (s *Store) Newest(ctx context.Context) (eventstore.Checkpoint, error) {
+func (s *Store) Newest(ctx context.Context) (eventstore.Bookmark, error) {
 	records, err := s.read(ctx, "ORDER BY position DESC LIMIT 1")
 	if len(records) == 0 {
-		return eventstore.Checkpoint{}, err
+		return eventstore.Bookmark{}, err
 	}
-	return records[0].Checkpoint(), nil
+	return records[0].Bookmark(), nil
 }
 
 // Holds implements eventstore.Reader.
-func (s *Store) Holds(ctx context.Context, at eventstore.Checkpoint) (bool, error) {
+func (s *Store) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error) {
 	var held bool
 	const query = "SELECT EXISTS (SELECT FROM events WHERE position = $1 AND id = $2)"
 	if err := s.pool.QueryRow(ctx, query, int64(at.Position.Commit), [16]byte(at.EventID)).Scan(&held); err != nil {

@@ -37,16 +37,16 @@ func (s *Store) Head(ctx context.Context) (eventstore.Position, error) {
 }
 
 // Newest implements eventstore.Reader.
-func (s *Store) Newest(ctx context.Context) (eventstore.Checkpoint, error) {
+func (s *Store) Newest(ctx context.Context) (eventstore.Bookmark, error) {
 	records, err := scan(s.statements.newest.QueryContext(ctx))
 	if len(records) == 0 {
-		return eventstore.Checkpoint{}, unavailable(err)
+		return eventstore.Bookmark{}, unavailable(err)
 	}
-	return records[0].Checkpoint(), nil
+	return records[0].Bookmark(), nil
 }
 
 // Holds implements eventstore.Reader.
-func (s *Store) Holds(ctx context.Context, at eventstore.Checkpoint) (bool, error) {
+func (s *Store) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error) {
 	var held bool
 	const query = "SELECT count(*) > 0 FROM events WHERE position = ? AND id = ?"
 	err := s.db.QueryRowContext(ctx, query, at.Position.Commit, at.EventID[:]).Scan(&held)

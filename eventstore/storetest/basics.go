@@ -155,7 +155,7 @@ func pagedReads(t *testing.T, l log) {
 	if !slices.Equal(idsOf(got), idsOf(want)) {
 		t.Error("the log is not in commit order")
 	}
-	if newest, err := l.Newest(t.Context()); err != nil || newest != got[len(got)-1].Checkpoint() {
+	if newest, err := l.Newest(t.Context()); err != nil || newest != got[len(got)-1].Bookmark() {
 		t.Errorf("the newest event is %+v, with the error %v", newest, err)
 	}
 	if head := l.head(); head != last || head != got[len(got)-1].Position || len(l.readAll(head, 3)) != 0 {

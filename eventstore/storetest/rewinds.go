@@ -13,16 +13,16 @@ func holdsOnlyWhatItHas(t *testing.T, l log) {
 	l.append(Records(stream, 0, 2))
 	records := l.read(stream)
 
-	otherEvent := records[0].Checkpoint()
+	otherEvent := records[0].Bookmark()
 	otherEvent.EventID = uuid.New()
-	otherPlace := records[0].Checkpoint()
+	otherPlace := records[0].Bookmark()
 	otherPlace.Position = records[1].Position
-	pastTheEnd := records[1].Checkpoint()
+	pastTheEnd := records[1].Bookmark()
 	pastTheEnd.Position = eventstore.Position{Commit: 1 << 40, Prepare: 1 << 40}
 
-	for at, want := range map[eventstore.Checkpoint]bool{
-		records[0].Checkpoint(): true,
-		records[1].Checkpoint(): true,
+	for at, want := range map[eventstore.Bookmark]bool{
+		records[0].Bookmark(): true,
+		records[1].Bookmark(): true,
 		otherEvent:              false,
 		otherPlace:              false,
 		pastTheEnd:              false,

@@ -118,9 +118,9 @@ func (p *process) addScreen(ctx context.Context) (err error) {
 
 // addModeration gives a worker the jobs that act on events, rather than only record them.
 func (p *process) addModeration(context.Context) error {
-	fromStart := func(context.Context) (eventstore.Checkpoint, error) { return eventstore.Checkpoint{}, nil }
-	fromNow := func(context.Context) (eventstore.Checkpoint, error) { return p.head, nil }
-	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Checkpoint, error), chunk int, reaction sidetable.Reaction) {
+	fromStart := func(context.Context) (eventstore.Bookmark, error) { return eventstore.Bookmark{}, nil }
+	fromNow := func(context.Context) (eventstore.Bookmark, error) { return p.head, nil }
+	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Bookmark, error), chunk int, reaction sidetable.Reaction) {
 		p.follow(name, log, p.modelWithinReserve(p.side.Reactor(name, p.ledger.Epoch, start, chunk, reaction)))
 	}
 	scanner := &scan.Scanner{

@@ -35,13 +35,13 @@ func (p *process) addLog(ctx context.Context) error {
 		}
 		p.opened.add(log.Store)
 	}
-	p.head, err = patiently(ctx, "--event-store", p.logger, func(ctx context.Context) (eventstore.Checkpoint, error) {
+	p.head, err = patiently(ctx, "--event-store", p.logger, func(ctx context.Context) (eventstore.Bookmark, error) {
 		if !survey.Ledger.Exists() {
 			if _, err := commands.StartLog(ctx, log.Store); err != nil {
-				return eventstore.Checkpoint{}, err
+				return eventstore.Bookmark{}, err
 			}
 			if survey.Ledger, err = eventstore.LoadLedger(ctx, log.Store); err != nil {
-				return eventstore.Checkpoint{}, err
+				return eventstore.Bookmark{}, err
 			}
 		}
 		return log.Store.Newest(ctx)

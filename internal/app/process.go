@@ -61,7 +61,7 @@ type process struct {
 	log    eventstore.Store
 	ledger domain.Ledger
 	// head is where the log ended before any cache was filled.
-	head     eventstore.Checkpoint
+	head     eventstore.Bookmark
 	shared   *redismodel.Model
 	tables   *dashboard.Tables
 	queries  *dashboard.Queries

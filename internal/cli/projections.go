@@ -64,7 +64,7 @@ func measure(ctx context.Context, projection app.Projection) projectionStatus {
 		return projectionStatus{Name: projection.Name, State: "unavailable", Problem: err.Error()}
 	}
 	status := projectionStatus{
-		Name: projection.Name, State: "current", Position: measured.Checkpoint.Position.String(), Head: measured.Head.String(),
+		Name: projection.Name, State: "current", Position: measured.Bookmark.Position.String(), Head: measured.Head.String(),
 		Behind: measured.Behind, MoreBehind: measured.MoreBehind, LagSeconds: measured.Lag.Seconds(), Problem: measured.Halted,
 	}
 	if status.Problem != "" {

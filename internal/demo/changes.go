@@ -16,7 +16,7 @@ func (s *seeder) changes() []step {
 			Title: new(marked("Launch announcement")), Tags: &[]string{"sample", "campaign", "product"},
 		})},
 		{18.8, s.edit("pricing", "the page has moved", commands.EditLink{URL: new("https://www.example.com/plans")})},
-		{8.3, func(ctx context.Context) error { return errorOf(s.commands.Tend(ctx, s.codes["early-bird"])) }},
+		{8.3, func(ctx context.Context) error { return errorOf(s.commands.ExpireOrPurge(ctx, s.codes["early-bird"])) }},
 		{6.8, s.asOwner(s.commands.Delete, "old-brochure", "replaced by the handbook")},
 		{4.9, s.asOwner(s.commands.Disable, "survey", "we have enough answers")},
 	}

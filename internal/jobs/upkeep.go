@@ -57,7 +57,7 @@ func (u Upkeep) pass(ctx context.Context) (backlog bool, err error) {
 	tending.SetLimit(upkeepConcurrency)
 	for _, link := range due {
 		tending.Go(func() error {
-			_, err := u.Commands.Tend(ctx, link.Code)
+			_, err := u.Commands.ExpireOrPurge(ctx, link.Code)
 			return err
 		})
 	}

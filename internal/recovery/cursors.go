@@ -39,9 +39,9 @@ func CarryCursors(ctx context.Context, log eventstore.Reader, table *sidetable.T
 
 // lastShared gives the last event of the log that came before a lost one, by its position and by its time.
 // It reads from the beginning, since a store may be unable to read from a position that it has lost.
-func lastShared(ctx context.Context, log eventstore.Reader, lost eventstore.Checkpoint) (eventstore.Checkpoint, error) {
+func lastShared(ctx context.Context, log eventstore.Reader, lost eventstore.Bookmark) (eventstore.Bookmark, error) {
 	lostAt, timeKnown := writtenAt(lost)
-	var shared eventstore.Checkpoint
+	var shared eventstore.Bookmark
 	for {
 		records, err := log.ReadAll(ctx, shared.Position, pageSize)
 		if err != nil || len(records) == 0 {
@@ -57,7 +57,7 @@ func lastShared(ctx context.Context, log eventstore.Reader, lost eventstore.Chec
 			if later || !record.Position.Before(lost.Position) {
 				return shared, nil
 			}
-			shared = record.Checkpoint()
+			shared = record.Bookmark()
 		}
 	}
 }

@@ -20,19 +20,19 @@ const folderFile = "served-log.json"
 
 type folderRecord struct {
 	Label
-	// Mark is a Checkpoint's text.
+	// Mark is a Bookmark's text.
 	Mark string `json:"mark"`
 }
 
 // Folder gives a data folder as a store. It need not exist.
 func Folder(dir string) Store {
-	keepMark := func(label Label, at eventstore.Checkpoint) error {
+	keepMark := func(label Label, at eventstore.Bookmark) error {
 		return writeFolderRecord(dir, folderRecord{Label: label, Mark: at.Text()})
 	}
 	return Store{
 		Kind: DataFolder, Place: dir, Shared: true,
 		inspect:  func(context.Context, []domain.Epoch) (Contents, error) { return inspectFolder(dir) },
-		label:    func(_ context.Context, label Label) error { return keepMark(label, eventstore.Checkpoint{}) },
+		label:    func(_ context.Context, label Label) error { return keepMark(label, eventstore.Bookmark{}) },
 		keepMark: keepMark,
 	}
 }
@@ -48,14 +48,14 @@ func inspectFolder(dir string) (Contents, error) {
 		return Contents{}, err
 	}
 	var record folderRecord
-	var at eventstore.Checkpoint
+	var at eventstore.Bookmark
 	if err = json.Unmarshal(text, &record); err == nil {
-		at, err = eventstore.ParseCheckpoint(record.Mark)
+		at, err = eventstore.ParseBookmark(record.Mark)
 	}
 	if err != nil {
 		return Contents{}, fmt.Errorf("%s is damaged; delete it, and it is written again", path)
 	}
-	return Contents{Label: record.Label, Marks: []eventstore.Mark{{Epoch: record.Epoch, Checkpoint: at}}}, nil
+	return Contents{Label: record.Label, Marks: []eventstore.Mark{{Epoch: record.Epoch, Bookmark: at}}}, nil
 }
 
 func writeFolderRecord(dir string, record folderRecord) error {

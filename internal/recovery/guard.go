@@ -32,11 +32,11 @@ type Guard struct {
 
 	mu sync.Mutex
 	// seen is the newest event at the last look, and appended is this process's own newest since.
-	seen, appended eventstore.Checkpoint
+	seen, appended eventstore.Bookmark
 }
 
 // NewGuard guards a log whose newest event is head.
-func NewGuard(log eventstore.Store, ledger domain.Ledger, head eventstore.Checkpoint, trustFor time.Duration) *Guard {
+func NewGuard(log eventstore.Store, ledger domain.Ledger, head eventstore.Bookmark, trustFor time.Duration) *Guard {
 	g := &Guard{Store: log, ledger: ledger, trustFor: trustFor, seen: head, turn: make(chan struct{}, 1)}
 	g.stopped, g.stopWith = context.WithCancelCause(context.Background())
 	return g
@@ -58,16 +58,16 @@ func (g *Guard) refusal() error {
 }
 
 // Lose tells the Guard of an event that this process has seen and the log no longer holds.
-func (g *Guard) Lose(at eventstore.Checkpoint) {
+func (g *Guard) Lose(at eventstore.Bookmark) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.seen = at
-	g.appended = eventstore.Checkpoint{}
+	g.appended = eventstore.Bookmark{}
 	g.stopWith(rewoundError(Store{Kind: Process}, describe(at)))
 }
 
 // Mark gives the newest event that the process has seen, or the one that the log has lost.
-func (g *Guard) Mark() eventstore.Checkpoint {
+func (g *Guard) Mark() eventstore.Bookmark {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.seen
@@ -123,7 +123,7 @@ func (g *Guard) Append(
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.appended.Position.Before(position) {
-		g.appended = eventstore.Checkpoint{Position: position, Stream: stream, EventID: records[len(records)-1].ID}
+		g.appended = eventstore.Bookmark{Position: position, Stream: stream, EventID: records[len(records)-1].ID}
 	}
 	return position, nil
 }
@@ -180,7 +180,7 @@ func (g *Guard) look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, at := range []eventstore.Checkpoint{appended, seen} {
+	for _, at := range []eventstore.Bookmark{appended, seen} {
 		if at.Stream == "" || at.EventID == newest.EventID {
 			continue
 		}
@@ -200,14 +200,14 @@ func (g *Guard) look(ctx context.Context) error {
 	}
 	g.seen = newest
 	if g.appended == appended {
-		g.appended = eventstore.Checkpoint{}
+		g.appended = eventstore.Bookmark{}
 	}
 	g.confirmedAt.Store(new(time.Now()))
 	return nil
 }
 
 // lookFor stops the Guard if the log has lost an event. A false alarm would be an outage, so it asks in two ways.
-func (g *Guard) lookFor(ctx context.Context, at eventstore.Checkpoint) error {
+func (g *Guard) lookFor(ctx context.Context, at eventstore.Bookmark) error {
 	held, err := g.Holds(ctx, at)
 	if err == nil && !held {
 		held, err = holdsAnywhere(ctx, g.Store, at)

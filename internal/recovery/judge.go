@@ -54,16 +54,16 @@ func (j judge) judge(ctx context.Context, store Store, contents Contents) error 
 			return err
 		}
 		if lost && mark.Epoch != j.ledger.Epoch {
-			return otherCopyError(store, describe(mark.Checkpoint))
+			return otherCopyError(store, describe(mark.Bookmark))
 		}
 		if lost {
-			return rewoundError(store, describe(mark.Checkpoint))
+			return rewoundError(store, describe(mark.Bookmark))
 		}
 	}
 	return nil
 }
 
-func describe(at eventstore.Checkpoint) string {
+func describe(at eventstore.Bookmark) string {
 	return fmt.Sprintf("the event %s of %s", at.EventID, at.Stream)
 }
 
@@ -97,7 +97,7 @@ func (j judge) lacksEpoch(label Label) bool {
 
 // hasLost reports whether a mark counts, and names an event that the log does not have.
 func (j judge) hasLost(ctx context.Context, kind Kind, label Label, mark eventstore.Mark) (bool, error) {
-	at := mark.Checkpoint
+	at := mark.Bookmark
 	if at.Stream == "" {
 		return false, nil
 	}
@@ -124,18 +124,18 @@ func (j judge) isVoid(kind Kind, label Label, mark eventstore.Mark) bool {
 	}
 	// A mark that was set well after the new epoch began means that another copy of the log
 	// lives on, as production does beside a drill, and that this store is that copy's.
-	written, known := writtenAt(mark.Checkpoint)
+	written, known := writtenAt(mark.Bookmark)
 	return !known || written.Before(j.ledger.UpdatedAt.Add(clockAllowance))
 }
 
 // writtenAt reads an event's time from its ID. All but a few IDs, such as those of imported links, hold one.
-func writtenAt(at eventstore.Checkpoint) (time.Time, bool) {
+func writtenAt(at eventstore.Bookmark) (time.Time, bool) {
 	const timeOrdered = 7
 	return time.Unix(at.EventID.Time().UnixTime()), at.EventID.Version() == timeOrdered
 }
 
 // holdsAnywhere reports whether the log has an event, at whatever position.
-func holdsAnywhere(ctx context.Context, log eventstore.Reader, at eventstore.Checkpoint) (bool, error) {
+func holdsAnywhere(ctx context.Context, log eventstore.Reader, at eventstore.Bookmark) (bool, error) {
 	records, err := log.ReadStream(ctx, at.Stream)
 	return slices.ContainsFunc(records, func(record eventstore.Record) bool { return record.ID == at.EventID }), err
 }

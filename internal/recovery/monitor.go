@@ -108,7 +108,7 @@ func (m *Monitor) recheck(ctx context.Context, store *monitored) {
 		return
 	}
 	mark := m.guard.Mark()
-	if marks := finding.Contents.Marks; len(marks) == 1 && marks[0].Checkpoint == mark {
+	if marks := finding.Contents.Marks; len(marks) == 1 && marks[0].Bookmark == mark {
 		return
 	}
 	if err := store.keepMark(LabelOf(m.ledger), mark); err != nil {

@@ -32,7 +32,7 @@ func (s Survey) inUse(target domain.Epoch) []Store {
 
 // HasFollowed reports whether the store has seen any event.
 func (f Finding) HasFollowed() bool {
-	return slices.ContainsFunc(f.Contents.Marks, func(mark eventstore.Mark) bool { return mark.Checkpoint.Stream != "" })
+	return slices.ContainsFunc(f.Contents.Marks, func(mark eventstore.Mark) bool { return mark.Bookmark.Stream != "" })
 }
 
 // EpochToRecoverFrom gives the epoch in which a store may know more than the log. It gives "" for a store that is

@@ -35,7 +35,7 @@ func startedLog(t *testing.T, epochs ...domain.Epoch) (testlog.Log, domain.Ledge
 	return log, ledger
 }
 
-func newest(t *testing.T, log eventstore.Reader) eventstore.Checkpoint {
+func newest(t *testing.T, log eventstore.Reader) eventstore.Bookmark {
 	t.Helper()
 	at, err := log.Newest(t.Context())
 	check(t, err)
@@ -43,18 +43,18 @@ func newest(t *testing.T, log eventstore.Reader) eventstore.Checkpoint {
 }
 
 // lostAt gives the checkpoint of an event that was written at a time, and that no log has.
-func lostAt(written time.Time) eventstore.Checkpoint {
+func lostAt(written time.Time) eventstore.Bookmark {
 	id := uuid.Must(uuid.NewV7())
 	copy(id[:6], binary.BigEndian.AppendUint64(nil, uint64(written.UnixMilli()))[2:])
-	return eventstore.Checkpoint{Position: eventstore.Position{Commit: 99}, Stream: "link-menu", EventID: id}
+	return eventstore.Bookmark{Position: eventstore.Position{Commit: 99}, Stream: "link-menu", EventID: id}
 }
 
 func TestWhichStoresFitALog(t *testing.T) {
 	log, ledger := startedLog(t, "first", "second")
 	held := newest(t, log)
 	earlier, later := ledger.UpdatedAt.Add(-time.Hour), ledger.UpdatedAt.Add(time.Hour)
-	labelled := func(epoch domain.Epoch, began time.Time, at eventstore.Checkpoint) Contents {
-		return Contents{Label: Label{Log: "first", Epoch: epoch, Began: began}, Marks: []eventstore.Mark{{Epoch: epoch, Checkpoint: at}}}
+	labelled := func(epoch domain.Epoch, began time.Time, at eventstore.Bookmark) Contents {
+		return Contents{Label: Label{Log: "first", Epoch: epoch, Began: began}, Marks: []eventstore.Mark{{Epoch: epoch, Bookmark: at}}}
 	}
 	unlabelled := func(marks ...eventstore.Mark) Contents { return Contents{Marks: marks} }
 	for name, c := range map[string]struct {
@@ -67,13 +67,13 @@ func TestWhichStoresFitALog(t *testing.T) {
 		"another log's":               {Contents{Label: Label{Log: "other", Epoch: "other"}}, ErrOtherLog},
 		"left behind by the restore":  {labelled("first", earlier, lostAt(earlier)), nil},
 		"production's, seen by drill": {labelled("first", earlier, lostAt(later)), ErrRewound},
-		"of a lost, later recovery":   {labelled("third", later, eventstore.Checkpoint{}), ErrRewound},
+		"of a lost, later recovery":   {labelled("third", later, eventstore.Bookmark{}), ErrRewound},
 		"of a lost, earlier recovery": {labelled("between", earlier, lostAt(earlier)), nil},
-		"unlabelled, and ours":        {unlabelled(eventstore.Mark{Epoch: "second", Checkpoint: held}), nil},
-		"unlabelled, and ahead":       {unlabelled(eventstore.Mark{Epoch: "second", Checkpoint: lostAt(later)}), ErrRewound},
+		"unlabelled, and ours":        {unlabelled(eventstore.Mark{Epoch: "second", Bookmark: held}), nil},
+		"unlabelled, and ahead":       {unlabelled(eventstore.Mark{Epoch: "second", Bookmark: lostAt(later)}), ErrRewound},
 		"unlabelled, and another's":   {unlabelled(eventstore.Mark{Epoch: "other"}), ErrOtherLog},
 		"unlabelled, and once shared": {
-			unlabelled(eventstore.Mark{Epoch: "other", Checkpoint: lostAt(later)}, eventstore.Mark{Epoch: "second", Checkpoint: held}), nil,
+			unlabelled(eventstore.Mark{Epoch: "other", Bookmark: lostAt(later)}, eventstore.Mark{Epoch: "second", Bookmark: held}), nil,
 		},
 	} {
 		err := judge{log: Log{Store: log}, ledger: ledger}.judge(t.Context(), Store{Kind: Dashboard}, c.contents)
@@ -106,7 +106,7 @@ func TestALostCursorGoesBackToWhereTheHistoriesPart(t *testing.T) {
 	table, err := sidetable.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "side.db"))
 	check(t, err)
 	defer table.Close() //nolint:errcheck // The test has ended.
-	behind := log.All(eventstore.Position{})[0].Checkpoint()
+	behind := log.All(eventstore.Position{})[0].Bookmark()
 	check(t, table.PutCursor(t.Context(), "ahead", "first", lost))
 	check(t, table.PutCursor(t.Context(), "behind", "first", behind))
 	check(t, CarryCursors(t.Context(), rewound, table, "first", "second"))

@@ -73,7 +73,7 @@ type Store struct {
 	inspect func(ctx context.Context, epochs []domain.Epoch) (Contents, error)
 	label   func(ctx context.Context, label Label) error
 	// keepMark is set for a store that follows no log by itself, and so has to be told its mark.
-	keepMark func(label Label, at eventstore.Checkpoint) error
+	keepMark func(label Label, at eventstore.Bookmark) error
 }
 
 func (s Store) String() string {
@@ -84,8 +84,8 @@ func (s Store) String() string {
 }
 
 // Memory gives what a process saw before it stopped serving, as a store, so that the next try is held to it.
-func Memory(label Label, at eventstore.Checkpoint) Store {
-	contents := Contents{Label: label, Marks: []eventstore.Mark{{Epoch: label.Epoch, Checkpoint: at}}}
+func Memory(label Label, at eventstore.Bookmark) Store {
+	contents := Contents{Label: label, Marks: []eventstore.Mark{{Epoch: label.Epoch, Bookmark: at}}}
 	return Store{
 		Kind:    Process,
 		inspect: func(context.Context, []domain.Epoch) (Contents, error) { return contents, nil },

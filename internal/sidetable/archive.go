@@ -25,22 +25,22 @@ type Row struct {
 }
 
 // Cursors gives how far each reactor of an epoch has come, by name. It leaves out a cursor that is damaged.
-func (t *Table) Cursors(ctx context.Context, epoch domain.Epoch) (map[string]eventstore.Checkpoint, error) {
+func (t *Table) Cursors(ctx context.Context, epoch domain.Epoch) (map[string]eventstore.Bookmark, error) {
 	rows, err := t.rows(ctx, "WHERE name LIKE $1", cursorPrefix+"%")
-	cursors := map[string]eventstore.Checkpoint{}
+	cursors := map[string]eventstore.Bookmark{}
 	for _, row := range rows {
 		var at place
 		name, current := strings.CutSuffix(strings.TrimPrefix(row.Key, cursorPrefix), "/"+string(epoch))
 		if current && json.Unmarshal([]byte(row.Value), &at) == nil {
-			cursors[name] = at.Checkpoint
+			cursors[name] = at.Bookmark
 		}
 	}
 	return cursors, err
 }
 
 // PutCursor sets a reactor's cursor, with no lease.
-func (t *Table) PutCursor(ctx context.Context, name string, epoch domain.Epoch, at eventstore.Checkpoint) error {
-	text, err := json.Marshal(place{Checkpoint: at})
+func (t *Table) PutCursor(ctx context.Context, name string, epoch domain.Epoch, at eventstore.Bookmark) error {
+	text, err := json.Marshal(place{Bookmark: at})
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ const (
 
 // A place is what a cursor stores. Both parts are in one value, so that they change together.
 type place struct {
-	Checkpoint eventstore.Checkpoint `json:"checkpoint"`
+	Bookmark eventstore.Bookmark `json:"checkpoint"`
 	Lease      string                `json:"lease,omitempty"`
 }
 
@@ -49,7 +49,7 @@ func (t *Table) cursor(ctx context.Context, key string) (*cursor, error) {
 	return c, nil
 }
 
-// move fails with ErrCheckpointMoved if another worker has changed the cursor.
+// move fails with ErrBookmarkMoved if another worker has changed the cursor.
 // It outlives its context, so that work finished at shutdown is not done again.
 func (c *cursor) move(ctx context.Context, to place) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
@@ -63,22 +63,22 @@ func (c *cursor) move(ctx context.Context, to place) error {
 		return err
 	}
 	if !swapped {
-		return eventstore.ErrCheckpointMoved
+		return eventstore.ErrBookmarkMoved
 	}
 	c.place, c.stored = to, string(text)
 	return nil
 }
 
-func (c *cursor) holdAt(ctx context.Context, at eventstore.Checkpoint) error {
-	return c.move(ctx, place{Checkpoint: at, Lease: rand.Text()})
+func (c *cursor) holdAt(ctx context.Context, at eventstore.Bookmark) error {
+	return c.move(ctx, place{Bookmark: at, Lease: rand.Text()})
 }
 
-func (c *cursor) releaseAt(ctx context.Context, at eventstore.Checkpoint) error {
-	return c.move(ctx, place{Checkpoint: at})
+func (c *cursor) releaseAt(ctx context.Context, at eventstore.Bookmark) error {
+	return c.move(ctx, place{Bookmark: at})
 }
 
 // acquire takes the lease if it is free or abandoned. Otherwise it fails with
-// ErrCheckpointMoved, but only once the holder has done something, so that no one spins.
+// ErrBookmarkMoved, but only once the holder has done something, so that no one spins.
 func (c *cursor) acquire(ctx context.Context) error {
 	for began := time.Now(); c.Lease != "" && time.Since(began) < leaseTime; {
 		select {
@@ -91,10 +91,10 @@ func (c *cursor) acquire(ctx context.Context) error {
 			return err
 		}
 		if stored != c.stored {
-			return eventstore.ErrCheckpointMoved
+			return eventstore.ErrBookmarkMoved
 		}
 	}
-	return c.holdAt(ctx, c.Checkpoint)
+	return c.holdAt(ctx, c.Bookmark)
 }
 
 // whileHeld renews the lease until work returns, and cancels the work if it cannot.
@@ -110,7 +110,7 @@ func (c *cursor) whileHeld(ctx context.Context, work func(context.Context) error
 		case err := <-done:
 			return err
 		case <-time.After(renewInterval):
-			if err := c.holdAt(ctx, c.Checkpoint); err != nil {
+			if err := c.holdAt(ctx, c.Bookmark); err != nil {
 				return err
 			}
 		}

@@ -21,7 +21,7 @@ func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
 		var at place
 		_ = json.Unmarshal([]byte(row.Value), &at) // A damaged cursor still names its epoch.
 		epoch := domain.Epoch(row.Key[strings.LastIndex(row.Key, "/")+1:])
-		marks[i] = eventstore.Mark{Epoch: epoch, Checkpoint: at.Checkpoint}
+		marks[i] = eventstore.Mark{Epoch: epoch, Bookmark: at.Bookmark}
 	}
 	return marks, err
 }

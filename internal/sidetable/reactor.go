@@ -20,7 +20,7 @@ type Reaction func(ctx context.Context, records []eventstore.Record) error
 type Reactor struct {
 	table *Table
 	key   string
-	start func(context.Context) (eventstore.Checkpoint, error)
+	start func(context.Context) (eventstore.Bookmark, error)
 	chunk int
 	react Reaction
 }
@@ -28,7 +28,7 @@ type Reactor struct {
 // Reactor makes a Reactor that gives react up to chunk records at a time. With no cursor
 // yet for this name and epoch, it begins after the event that start gives.
 func (t *Table) Reactor(
-	name string, epoch domain.Epoch, start func(context.Context) (eventstore.Checkpoint, error), chunk int, react Reaction,
+	name string, epoch domain.Epoch, start func(context.Context) (eventstore.Bookmark, error), chunk int, react Reaction,
 ) *Reactor {
 	return &Reactor{table: t, key: cursorKey(name, epoch), start: start, chunk: chunk, react: react}
 }
@@ -44,26 +44,26 @@ func (r *Reactor) Progress(ctx context.Context) (eventstore.Progress, error) {
 		if err != nil {
 			return eventstore.Progress{}, err
 		}
-		if err = c.releaseAt(ctx, start); errors.Is(err, eventstore.ErrCheckpointMoved) {
+		if err = c.releaseAt(ctx, start); errors.Is(err, eventstore.ErrBookmarkMoved) {
 			c, err = r.table.cursor(ctx, r.key)
 		}
 		if err != nil {
 			return eventstore.Progress{}, err
 		}
 	}
-	return eventstore.Progress{Checkpoint: c.Checkpoint}, nil
+	return eventstore.Progress{Bookmark: c.Bookmark}, nil
 }
 
 // Apply implements projections.Model, but keeps the chunks that succeeded. When its
-// turn is over it fails with ErrCheckpointMoved, so that the runner starts another.
-func (r *Reactor) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+// turn is over it fails with ErrBookmarkMoved, so that the runner starts another.
+func (r *Reactor) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
 	began := time.Now()
 	c, err := r.table.cursor(ctx, r.key)
 	if err != nil {
 		return err
 	}
-	if c.stored == "" || c.Checkpoint != from {
-		return eventstore.ErrCheckpointMoved
+	if c.stored == "" || c.Bookmark != from {
+		return eventstore.ErrBookmarkMoved
 	}
 	if err := c.acquire(ctx); err != nil {
 		return err
@@ -71,10 +71,10 @@ func (r *Reactor) Apply(ctx context.Context, from eventstore.Checkpoint, records
 	for {
 		chunk := records[:min(r.chunk, len(records))]
 		if err := c.whileHeld(ctx, func(ctx context.Context) error { return r.react(ctx, chunk) }); err != nil {
-			_ = c.releaseAt(ctx, c.Checkpoint) // If this fails too, the lease runs out.
+			_ = c.releaseAt(ctx, c.Bookmark) // If this fails too, the lease runs out.
 			return err
 		}
-		reached := chunk[len(chunk)-1].Checkpoint()
+		reached := chunk[len(chunk)-1].Bookmark()
 		if records = records[len(chunk):]; len(records) == 0 {
 			return c.releaseAt(ctx, reached)
 		}
@@ -82,7 +82,7 @@ func (r *Reactor) Apply(ctx context.Context, from eventstore.Checkpoint, records
 			if err := c.releaseAt(ctx, reached); err != nil {
 				return err
 			}
-			return eventstore.ErrCheckpointMoved
+			return eventstore.ErrBookmarkMoved
 		}
 		if err := c.holdAt(ctx, reached); err != nil {
 			return err
@@ -95,4 +95,4 @@ func (r *Reactor) Apply(ctx context.Context, from eventstore.Checkpoint, records
 func (*Reactor) Halt(context.Context, string) error { return nil }
 
 // MarkCurrent does nothing, since this model keeps no watermark.
-func (*Reactor) MarkCurrent(context.Context, eventstore.Checkpoint, time.Time) error { return nil }
+func (*Reactor) MarkCurrent(context.Context, eventstore.Bookmark, time.Time) error { return nil }

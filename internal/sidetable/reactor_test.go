@@ -20,8 +20,8 @@ import (
 	"linkledger/projections"
 )
 
-func fromBeginning(context.Context) (eventstore.Checkpoint, error) {
-	return eventstore.Checkpoint{}, nil
+func fromBeginning(context.Context) (eventstore.Bookmark, error) {
+	return eventstore.Bookmark{}, nil
 }
 
 // effects remembers the links that it was given.
@@ -80,7 +80,7 @@ func awaitHead(t *testing.T, log testlog.Log, reactor *sidetable.Reactor) {
 	check(t, err)
 	testlog.Eventually(t, "the cursor is at the head", func() bool {
 		progress, err := reactor.Progress(t.Context())
-		return err == nil && progress.Checkpoint.Position == head
+		return err == nil && progress.Bookmark.Position == head
 	})
 }
 

@@ -9,15 +9,15 @@ import (
 	"linkledger/eventstore"
 )
 
-// Apply commits the records' rows and the checkpoint together, if the tables are still at from.
-func (t *Tables) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+// Apply commits the records' rows and the bookmark together, if the tables are still at from.
+func (t *Tables) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
 	return t.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error { return t.apply(ctx, tx, from, records) })
 }
 
-func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Checkpoint, records []eventstore.Record) error {
+func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark, records []eventstore.Record) error {
 	to := from
 	if len(records) > 0 {
-		to = records[len(records)-1].Checkpoint()
+		to = records[len(records)-1].Bookmark()
 	}
 	// This comes first because it also takes the lock that keeps other workers out.
 	result, err := tx.ExecContext(ctx, "UPDATE dashboard_progress SET checkpoint = $1 WHERE suffix = $2 AND source = $3 AND checkpoint = $4",
@@ -28,7 +28,7 @@ func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Checkpoi
 	if moved, err := result.RowsAffected(); err != nil {
 		return err
 	} else if moved == 0 {
-		return eventstore.ErrCheckpointMoved
+		return eventstore.ErrBookmarkMoved
 	}
 	if err := t.applyToLinks(ctx, tx, records); err != nil {
 		return err

@@ -66,5 +66,5 @@ func (q *Queries) seen(ctx context.Context) (eventstore.Position, error) {
 		return eventstore.Position{}, err
 	}
 	progress, err := q.tables.Progress(ctx)
-	return progress.Checkpoint.Position, err
+	return progress.Bookmark.Position, err
 }

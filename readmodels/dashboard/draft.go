@@ -43,7 +43,7 @@ func (t *Tables) NewDraft(ctx context.Context) (*Draft, error) {
 func (*Draft) BatchSize() int { return 20_000 }
 
 // Apply is that of the live tables, with the database set for bulk.
-func (d *Draft) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+func (d *Draft) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
 	return d.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if err := execAll(ctx, tx, d.dialect.BulkStatements()...); err != nil {
 			return err
@@ -70,7 +70,7 @@ func (d *Draft) Finish(ctx context.Context) error {
 }
 
 // Switch replaces the live tables. Readers see either the old ones or the new, and the new are never behind.
-func (d *Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest func(context.Context) ([]eventstore.Record, error)) error {
+func (d *Draft) Switch(ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error)) error {
 	return d.changeSchema(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		// Writing the live row holds back every worker until this commits.
 		if _, err := tx.ExecContext(ctx, "UPDATE dashboard_progress SET halted = '' WHERE suffix = ''"); err != nil {
@@ -83,7 +83,7 @@ func (d *Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest fun
 		if err := d.apply(ctx, tx, from, records); err != nil {
 			return err
 		}
-		// The live row is updated, not replaced, so that a worker waiting for it compares the new checkpoint.
+		// The live row is updated, not replaced, so that a worker waiting for it compares the new bookmark.
 		_, err = tx.ExecContext(ctx, `UPDATE dashboard_progress
 			SET source = $1, checkpoint = (SELECT checkpoint FROM dashboard_progress WHERE suffix = $2) WHERE suffix = ''`, d.source, d.suffix)
 		if err != nil {

@@ -50,7 +50,7 @@ func TestListsAndSearchesOnPostgreSQLStayIndexed(t *testing.T) {
 	t.Cleanup(func() { _ = tables.Close() })
 	draft, err := tables.NewDraft(t.Context())
 	check(err)
-	var at eventstore.Checkpoint
+	var at eventstore.Bookmark
 	// The rare tag comes late, so that the planner's sample is sure to lack it.
 	var batch, late []eventstore.Record
 	var middle domain.Link
@@ -68,7 +68,7 @@ func TestListsAndSearchesOnPostgreSQLStayIndexed(t *testing.T) {
 		}
 		if len(batch) >= 2000 || i == *links-1 && len(batch) > 0 {
 			check(draft.Apply(t.Context(), at, batch))
-			at, batch = batch[len(batch)-1].Checkpoint(), nil
+			at, batch = batch[len(batch)-1].Bookmark(), nil
 		}
 	}
 	check(draft.Finish(t.Context()))

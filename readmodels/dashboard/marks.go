@@ -24,8 +24,8 @@ func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
 		return nil, unavailable(err)
 	}
 	epoch, _, _ := strings.Cut(source, "/")
-	at, _ := eventstore.ParseCheckpoint(text) // A damaged one proves nothing, and must not bar the rebuild that mends it.
-	return []eventstore.Mark{{Epoch: domain.Epoch(epoch), Checkpoint: at}}, nil
+	at, _ := eventstore.ParseBookmark(text) // A damaged one proves nothing, and must not bar the rebuild that mends it.
+	return []eventstore.Mark{{Epoch: domain.Epoch(epoch), Bookmark: at}}, nil
 }
 
 // StoredAccounts gives up to limit accounts that follow an ID, in order, however far the tables are from the log.

@@ -110,7 +110,7 @@ func (q *Queries) Await(ctx context.Context) (bool, error) {
 			return false, err
 		case headErr != nil || progress.Halted != "":
 			return false, nil // Without the log the answer is stale, not lost.
-		case !progress.Checkpoint.Position.Before(head):
+		case !progress.Bookmark.Position.Before(head):
 			return true, nil
 		}
 		select {

@@ -81,7 +81,7 @@ func (t *Tables) links() string { return "dashboard_links" + t.suffix }
 
 func (t *Tables) entries() string { return "dashboard_entries" + t.suffix }
 
-// Progress gives the checkpoint. It fails for tables that were filled from another log, so that they answer nobody.
+// Progress gives the bookmark. It fails for tables that were filled from another log, so that they answer nobody.
 func (t *Tables) Progress(ctx context.Context) (eventstore.Progress, error) {
 	var progress eventstore.Progress
 	var checkpoint string
@@ -91,7 +91,7 @@ func (t *Tables) Progress(ctx context.Context) (eventstore.Progress, error) {
 		err = errors.New("its tables come from an earlier epoch or release; starting a worker, or `projections rebuild dashboard`, replaces them")
 	}
 	if err == nil {
-		progress.Checkpoint, err = eventstore.ParseCheckpoint(checkpoint)
+		progress.Bookmark, err = eventstore.ParseBookmark(checkpoint)
 	}
 	return progress, unavailable(err)
 }
@@ -148,4 +148,4 @@ func unavailable(err error) error {
 }
 
 // MarkCurrent does nothing, since this model keeps no watermark.
-func (*Tables) MarkCurrent(context.Context, eventstore.Checkpoint, time.Time) error { return nil }
+func (*Tables) MarkCurrent(context.Context, eventstore.Bookmark, time.Time) error { return nil }

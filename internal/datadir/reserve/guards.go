@@ -50,7 +50,7 @@ type guardedModel struct {
 	reserve *Reserve
 }
 
-func (m guardedModel) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+func (m guardedModel) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
 	apply := func() error { return m.Model.Apply(ctx, from, records) }
 	status := m.reserve.Status()
 	if !status.Full {

@@ -34,16 +34,16 @@ func newFeed(log eventstore.Reader, table *sidetable.Table, epoch domain.Epoch, 
 }
 
 // added gives the webhook's WebhookAdded.
-func (f *feed) added(ctx context.Context) (eventstore.Checkpoint, error) {
+func (f *feed) added(ctx context.Context) (eventstore.Bookmark, error) {
 	records, err := f.log.ReadStream(ctx, eventstore.WebhookStream)
 	if err != nil {
-		return eventstore.Checkpoint{}, err
+		return eventstore.Bookmark{}, err
 	}
 	i := slices.IndexFunc(records, func(record eventstore.Record) bool { return record.Revision == f.hook.Revision })
 	if i < 0 {
-		return eventstore.Checkpoint{}, domain.ErrWebhookNotFound
+		return eventstore.Bookmark{}, domain.ErrWebhookNotFound
 	}
-	return records[i].Checkpoint(), nil
+	return records[i].Bookmark(), nil
 }
 
 // Progress fails during a back-off, which keeps the runner from reading the log for nothing.
@@ -59,7 +59,7 @@ func (f *feed) Progress(ctx context.Context) (eventstore.Progress, error) {
 }
 
 // Apply drops the records that are not wanted, so that they cost no writes. The last stays, to carry the cursor.
-func (f *feed) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+func (f *feed) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
 	var kept []eventstore.Record
 	for i, record := range records {
 		if f.wants(record) || i == len(records)-1 {

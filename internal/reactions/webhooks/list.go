@@ -10,7 +10,7 @@ import (
 // A list is the webhooks in force, as last read.
 type list struct {
 	domain.Webhooks
-	asOf       eventstore.Checkpoint
+	asOf       eventstore.Bookmark
 	deliveries domain.Deliveries
 }
 
@@ -32,12 +32,12 @@ func (l *list) refresh(ctx context.Context, log eventstore.Reader) error {
 	}
 	l.deliveries = deliveries
 	last, _, err := log.ReadLast(ctx, eventstore.WebhookStream)
-	if err != nil || last.Checkpoint() == l.asOf {
+	if err != nil || last.Bookmark() == l.asOf {
 		return err
 	}
 	hooks, err := eventstore.Load[domain.Webhooks](ctx, log, eventstore.WebhookStream)
 	if err == nil {
-		l.Webhooks, l.asOf = hooks, last.Checkpoint()
+		l.Webhooks, l.asOf = hooks, last.Bookmark()
 	}
 	return err
 }

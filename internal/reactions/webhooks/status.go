@@ -21,7 +21,7 @@ func Status(ctx context.Context, log eventstore.Reader, table *sidetable.Table, 
 	if err != nil {
 		return 0, "", err
 	}
-	pending, err := log.ReadAll(ctx, progress.Checkpoint.Position, maxBehind)
+	pending, err := log.ReadAll(ctx, progress.Bookmark.Position, maxBehind)
 	if err != nil {
 		return 0, "", err
 	}

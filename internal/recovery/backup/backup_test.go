@@ -67,9 +67,9 @@ func filled(t testing.TB) stores {
 	s.log.Write("shop", testlog.Created("shop"))
 	s.log.Write("menu", testlog.Blocked())
 	check(t, s.side.Put(ctx, "contact/r1", "tipster"))
-	check(t, s.side.PutCursor(ctx, "hook", "old", s.log.All(eventstore.Position{})[3].Checkpoint()))
-	check(t, s.side.PutCursor(ctx, "lost", "old", eventstore.Checkpoint{Stream: "link-menu", EventID: uuid.New()}))
-	check(t, s.side.PutCursor(ctx, "new", "old", eventstore.Checkpoint{Position: eventstore.Position{Commit: 2}}))
+	check(t, s.side.PutCursor(ctx, "hook", "old", s.log.All(eventstore.Position{})[3].Bookmark()))
+	check(t, s.side.PutCursor(ctx, "lost", "old", eventstore.Bookmark{Stream: "link-menu", EventID: uuid.New()}))
+	check(t, s.side.PutCursor(ctx, "new", "old", eventstore.Bookmark{Position: eventstore.Position{Commit: 2}}))
 	for _, age := range []int{9, 9, 5, 5, 4, 1} {
 		_, err := s.clicks.Add(ctx, []clicks.Click{{ID: uuid.New(), Code: "menu", Owner: "shop", Time: today().AddDate(0, 0, -age), Audience: clicks.Audience{Country: "GB"}}})
 		check(t, err)
@@ -115,7 +115,7 @@ func expectRestored(t *testing.T, from, into stores, file *File) {
 	if err != nil || started.Epoch == "old" || started.PermutationKey != "key" || !started.RestoredFrom.Equal(file.Time) {
 		t.Errorf("the log goes on with %v, %v", started, err)
 	}
-	if cursors, err := into.side.Cursors(t.Context(), started.Epoch); len(cursors) != 1 || cursors["hook"] != got[3].Checkpoint() {
+	if cursors, err := into.side.Cursors(t.Context(), started.Epoch); len(cursors) != 1 || cursors["hook"] != got[3].Bookmark() {
 		t.Errorf("the cursors are %v, %v", cursors, err)
 	}
 	if contact, err := into.side.Get(t.Context(), "contact/r1"); contact != "tipster" {

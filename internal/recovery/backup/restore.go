@@ -106,7 +106,7 @@ func (r *restore) carry(ctx context.Context, c cursor) error {
 	if err != nil || i < 0 {
 		return err
 	}
-	return r.Side.PutCursor(ctx, c.Name, r.result.NewEpoch, records[i].Checkpoint())
+	return r.Side.PutCursor(ctx, c.Name, r.result.NewEpoch, records[i].Bookmark())
 }
 
 func (r *restore) finish(ctx context.Context) error {

@@ -73,7 +73,7 @@ func (w *writer) put(l line) error {
 // putAll reads cursors before the log is cut, so that each names an event of the
 // backup, and other rows afterwards, so that each report has its contact.
 func (w *writer) putAll(ctx context.Context, head header, from Source) (err error) {
-	var cursors map[string]eventstore.Checkpoint
+	var cursors map[string]eventstore.Bookmark
 	if from.Side != nil {
 		if cursors, err = from.Side.Cursors(ctx, head.Epoch); err != nil {
 			return err
@@ -117,7 +117,7 @@ func (w *writer) putEvents(ctx context.Context, log eventstore.Reader) error {
 	}
 }
 
-func (w *writer) putSide(ctx context.Context, table *sidetable.Table, epoch domain.Epoch, cursors map[string]eventstore.Checkpoint) error {
+func (w *writer) putSide(ctx context.Context, table *sidetable.Table, epoch domain.Epoch, cursors map[string]eventstore.Bookmark) error {
 	for _, name := range slices.Sorted(maps.Keys(cursors)) {
 		if at := cursors[name]; at.Stream != "" {
 			if err := w.put(line{Cursor: &cursor{Name: name, Stream: at.Stream, EventID: at.EventID}}); err != nil {

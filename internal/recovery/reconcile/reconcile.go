@@ -122,7 +122,7 @@ func (c *check) status(ctx context.Context) (projections.Status, error) {
 
 func (c *check) awaitHead(ctx context.Context) error {
 	for deadline := time.Now().Add(patience); ; {
-		if status, err := c.status(ctx); err != nil || !status.Checkpoint.Position.Before(c.head) {
+		if status, err := c.status(ctx); err != nil || !status.Bookmark.Position.Before(c.head) {
 			return err
 		}
 		if time.Now().After(deadline) {

@@ -22,8 +22,8 @@ const (
 	connectTimeout = 3 * time.Second
 )
 
-// A frozen worker loses its lock on the checkpoint after the time-out, so that another can take over.
-// A crash may lose the last commits, with their checkpoint; the log then gives them again.
+// A frozen worker loses its lock on the bookmark after the time-out, so that another can take over.
+// A crash may lose the last commits, with their bookmark; the log then gives them again.
 const session = `
 	SET default_transaction_isolation = 'read committed';
 	SET idle_in_transaction_session_timeout = '10s';

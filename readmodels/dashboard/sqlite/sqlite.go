@@ -11,7 +11,7 @@ import (
 	"linkledger/readmodels/dashboard"
 )
 
-// A power cut may lose the last commits, with their checkpoint; the log then gives them again.
+// A power cut may lose the last commits, with their bookmark; the log then gives them again.
 // Rare checkpoints copy an index page that many batches have changed only once.
 const settings = "?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-16000)" +
 	"&_pragma=wal_autocheckpoint(32000)"

@@ -26,8 +26,8 @@ func (m *Model) NewDraft(ctx context.Context) (*Draft, error) {
 func (*Draft) Finish(context.Context) error { return nil }
 
 // Switch makes the draft live, and deletes the other generations. It need not hold the workers
-// back: if the draft is behind them its checkpoint says so, and readers check against their own followers.
-func (d *Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest func(context.Context) ([]eventstore.Record, error)) error {
+// back: if the draft is behind them its bookmark says so, and readers check against their own followers.
+func (d *Draft) Switch(ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error)) error {
 	records, err := rest(ctx)
 	if err != nil {
 		return err
@@ -36,7 +36,7 @@ func (d *Draft) Switch(ctx context.Context, from eventstore.Checkpoint, rest fun
 		if err := d.Apply(ctx, from, records); err != nil {
 			return err
 		}
-		from = records[len(records)-1].Checkpoint()
+		from = records[len(records)-1].Bookmark()
 	}
 	if _, err := d.run(ctx, "switch", from.Text()); err != nil {
 		return err

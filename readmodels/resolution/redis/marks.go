@@ -18,8 +18,8 @@ func ReadMarks(ctx context.Context, client *goredis.Client, epochs []domain.Epoc
 			return nil, err
 		}
 		if held.checkpoint != "" {
-			at, _ := eventstore.ParseCheckpoint(held.checkpoint) // A damaged one proves nothing.
-			marks = append(marks, eventstore.Mark{Epoch: epoch, Checkpoint: at})
+			at, _ := eventstore.ParseBookmark(held.checkpoint) // A damaged one proves nothing.
+			marks = append(marks, eventstore.Mark{Epoch: epoch, Bookmark: at})
 		}
 	}
 	return marks, nil

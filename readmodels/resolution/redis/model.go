@@ -31,7 +31,7 @@ type Model struct {
 	client *goredis.Client
 	script *goredis.Script
 	log    eventstore.StreamReader
-	// key names the hash of checkpoints, and begins the name of every record.
+	// key names the hash of bookmarks, and begins the name of every record.
 	key   string
 	draft string
 }
@@ -48,7 +48,7 @@ func (m *Model) run(ctx context.Context, operation string, args ...string) ([]st
 	}
 	reply, err := m.script.Run(ctx, m.client, []string{m.key}, values...).StringSlice()
 	if errors.Is(err, goredis.Nil) {
-		return nil, eventstore.ErrCheckpointMoved
+		return nil, eventstore.ErrBookmarkMoved
 	} else if err != nil {
 		return nil, fmt.Errorf("redis: %w", err)
 	}

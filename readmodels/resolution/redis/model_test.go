@@ -38,11 +38,11 @@ func (f fixture) check(err error) {
 	}
 }
 
-func (f fixture) checkpoint() eventstore.Checkpoint {
+func (f fixture) checkpoint() eventstore.Bookmark {
 	f.t.Helper()
 	progress, err := f.Progress(f.t.Context())
 	f.check(err)
-	return progress.Checkpoint
+	return progress.Bookmark
 }
 
 // project does what a worker does once, and gives a time that its watermark is no later than.
@@ -124,11 +124,11 @@ func TestAPausedWorkerChangesNothing(t *testing.T) {
 	f := setUp(t)
 	first := f.log.All(eventstore.Position{})
 	f.log.Write("menu", testlog.Blocked())
-	f.check(f.Apply(t.Context(), eventstore.Checkpoint{}, f.log.All(eventstore.Position{})))
-	if err := f.Apply(t.Context(), eventstore.Checkpoint{}, first); !errors.Is(err, eventstore.ErrCheckpointMoved) {
+	f.check(f.Apply(t.Context(), eventstore.Bookmark{}, f.log.All(eventstore.Position{})))
+	if err := f.Apply(t.Context(), eventstore.Bookmark{}, first); !errors.Is(err, eventstore.ErrBookmarkMoved) {
 		t.Errorf("its batch: %v", err)
 	}
-	f.check(f.MarkCurrent(t.Context(), first[0].Checkpoint(), time.Now()))
+	f.check(f.MarkCurrent(t.Context(), first[0].Bookmark(), time.Now()))
 	f.expect(1, 2, false)
 }
 
@@ -185,7 +185,7 @@ func TestLosingTheCheckpointOrDamagingARecordHeals(t *testing.T) {
 	f.project()
 	f.evict("*:links1")
 	f.expect(1, 0, false)
-	f.check(f.Apply(t.Context(), eventstore.Checkpoint{}, f.log.All(eventstore.Position{})[:1]))
+	f.check(f.Apply(t.Context(), eventstore.Bookmark{}, f.log.All(eventstore.Position{})[:1]))
 	f.expect(1, 1, false)
 
 	f.redis.Do("SET", f.redis.Keys("*:menu")[0], "nonsense")

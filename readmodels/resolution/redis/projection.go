@@ -14,14 +14,14 @@ import (
 // reloads bounds the streams read at once for links whose records Redis has lost.
 const reloads = 8
 
-// Progress gives the checkpoint. A Redis that has lost it is at the start, and is filled again from there.
+// Progress gives the bookmark. A Redis that has lost it is at the start, and is filled again from there.
 func (m *Model) Progress(ctx context.Context) (eventstore.Progress, error) {
 	held, err := m.read(ctx)
 	if err != nil {
 		return eventstore.Progress{}, err
 	}
-	checkpoint, err := eventstore.ParseCheckpoint(held.checkpoint)
-	return eventstore.Progress{Checkpoint: checkpoint, Halted: held.halted}, err
+	checkpoint, err := eventstore.ParseBookmark(held.checkpoint)
+	return eventstore.Progress{Bookmark: checkpoint, Halted: held.halted}, err
 }
 
 // Halt records why the model cannot follow the log.
@@ -30,8 +30,8 @@ func (m *Model) Halt(ctx context.Context, reason string) error {
 	return err
 }
 
-// MarkCurrent sets the watermark, if the model is still at the checkpoint.
-func (m *Model) MarkCurrent(ctx context.Context, at eventstore.Checkpoint, asOf time.Time) error {
+// MarkCurrent sets the watermark, if the model is still at the bookmark.
+func (m *Model) MarkCurrent(ctx context.Context, at eventstore.Bookmark, asOf time.Time) error {
 	watermark, err := m.onRedisClock(ctx, asOf)
 	if err == nil {
 		_, err = m.run(ctx, "vouch", at.Text(), watermark)
@@ -39,13 +39,13 @@ func (m *Model) MarkCurrent(ctx context.Context, at eventstore.Checkpoint, asOf 
 	return err
 }
 
-// Apply writes the whole state of each link that changed, and the checkpoint, if the model is still at from.
-func (m *Model) Apply(ctx context.Context, from eventstore.Checkpoint, records []eventstore.Record) error {
+// Apply writes the whole state of each link that changed, and the bookmark, if the model is still at from.
+func (m *Model) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
 	links, err := m.evolve(ctx, records)
 	if err != nil {
 		return err
 	}
-	to := records[len(records)-1].Checkpoint()
+	to := records[len(records)-1].Bookmark()
 	args := []string{from.Text(), to.Text(), positionText(to.Position)}
 	for _, link := range links {
 		state, err := json.Marshal(link)

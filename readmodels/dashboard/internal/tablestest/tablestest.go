@@ -67,7 +67,7 @@ func (f *fixture) catchUp() {
 	f.t.Helper()
 	progress, err := f.tables.Progress(f.t.Context())
 	f.check(err)
-	f.check(f.tables.Apply(f.t.Context(), progress.Checkpoint, f.log.All(progress.Checkpoint.Position)))
+	f.check(f.tables.Apply(f.t.Context(), progress.Bookmark, f.log.All(progress.Bookmark.Position)))
 }
 
 func (f *fixture) page(caller domain.Caller, filter dashboard.Filter, cursor string, limit int) dashboard.Page[domain.Link] {
