@@ -127,7 +127,8 @@ func Rehash(ctx context.Context, log eventstore.Reader, size int64) (tlog.Tree, 
 			return root.tree(), err
 		}
 		for _, record := range records {
-			// No hash covers the stream that a store files an event under, yet changing it would hide the event from its link.
+			// No hash covers the stream that a store files an event under, yet changing it would hide the event from
+			// its link.
 			_, misfiled := eventstore.DecodeEnvelope(record)
 			leaf, err := leafOf(record)
 			if err = errors.Join(misfiled, err); err != nil {

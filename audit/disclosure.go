@@ -41,7 +41,11 @@ func linkVisibility(caller domain.Caller, link domain.Link) visibility {
 // logVisibility keeps notes and reports from an auditor who also owns links, since some may be about those.
 func logVisibility(caller domain.Caller) visibility {
 	impartial := caller.Has(domain.RoleAdmin) || !caller.Has(domain.RoleOwner)
-	return visibility{eventstore.PrivateURL: true, eventstore.PrivateNote: impartial, eventstore.PrivateStatement: impartial}
+	return visibility{
+		eventstore.PrivateURL:       true,
+		eventstore.PrivateNote:      impartial,
+		eventstore.PrivateStatement: impartial,
+	}
 }
 
 func disclose(record eventstore.Record, visible visibility) (Disclosure, error) {
@@ -50,7 +54,11 @@ func disclose(record eventstore.Record, visible visibility) (Disclosure, error) 
 		return Disclosure{}, err
 	}
 	values, err := record.PrivateValues()
-	disclosure := Disclosure{Envelope: record.Envelope, Data: record.Data, Private: map[eventstore.PrivateName]DisclosedValue{}}
+	disclosure := Disclosure{
+		Envelope: record.Envelope,
+		Data:     record.Data,
+		Private:  map[eventstore.PrivateName]DisclosedValue{},
+	}
 	for name, private := range values {
 		if digest := private.Digest(); visible[name] {
 			disclosure.Private[name] = DisclosedValue{Salt: private.Salt, Value: private.Value}
@@ -88,7 +96,13 @@ func (d Disclosure) event() (storedEvent, error) {
 		return storedEvent{}, err
 	}
 	record := eventstore.Record{
-		ID: envelope.ID, Stream: envelope.Stream, Revision: envelope.Revision, Type: envelope.Type, Envelope: d.Envelope, Data: d.Data, Private: private,
+		ID:       envelope.ID,
+		Stream:   envelope.Stream,
+		Revision: envelope.Revision,
+		Type:     envelope.Type,
+		Envelope: d.Envelope,
+		Data:     d.Data,
+		Private:  private,
 	}
 	event, err := eventstore.Decode(record)
 	return storedEvent{event, record}, err

@@ -48,7 +48,10 @@ func (p ProvenEvent) check(tree tlog.Tree) error {
 // was left out, what the actors are called, and that nobody else has withheld a value.
 func (e Evidence) statement(tree tlog.Tree) (string, error) {
 	contents, err := json.Marshal([]any{e.Events, e.Actors})
-	return fmt.Sprintf("%s\nlink %s\nlast revision %d\ntree %d %s\ncontents %x\n", evidenceFormat, e.Code, len(e.Events)-1, tree.N, tree.Hash, sha256.Sum256(contents)), err
+	return fmt.Sprintf(
+		"%s\nlink %s\nlast revision %d\ntree %d %s\ncontents %x\n",
+		evidenceFormat, e.Code, len(e.Events)-1, tree.N, tree.Hash, sha256.Sum256(contents),
+	), err
 }
 
 // A Verified history is one that has been checked against a signed checkpoint.
@@ -84,7 +87,9 @@ func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 			return Verified{}, fmt.Errorf("event %d: %w", i, err)
 		}
 		if event.Stream != eventstore.LinkStream(evidence.Code) || event.Revision != domain.Revision(i) {
-			return Verified{}, fmt.Errorf("event %d is revision %d of %s: an event was dropped, added or moved", i, event.Revision, event.Stream)
+			return Verified{}, fmt.Errorf(
+				"event %d is revision %d of %s: an event was dropped, added or moved", i, event.Revision, event.Stream,
+			)
 		}
 		verified.events = append(verified.events, event)
 	}
@@ -93,9 +98,16 @@ func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 		return Verified{}, fmt.Errorf("the statement %w", err)
 	}
 	if want, err := evidence.statement(verified.Checkpoint.Tree); err != nil || signed.Text != want {
-		return Verified{}, fmt.Errorf("the last event was dropped, a value was withheld, or a name or the checkpoint was changed. The server signed:\n%sbut the file amounts to:\n%s", signed.Text, want)
+		return Verified{}, fmt.Errorf(
+			"the last event was dropped, a value was withheld, or a name or the checkpoint was changed. The server signed:\n%sbut the file amounts to:\n%s",
+			signed.Text, want,
+		)
 	}
-	everything := visibility{eventstore.PrivateURL: true, eventstore.PrivateNote: true, eventstore.PrivateStatement: true}
+	everything := visibility{
+		eventstore.PrivateURL:       true,
+		eventstore.PrivateNote:      true,
+		eventstore.PrivateStatement: true,
+	}
 	verified.History, err = entriesOf(verified.events, evidence.Actors, everything)
 	return verified, err
 }

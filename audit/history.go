@@ -18,7 +18,9 @@ type Entry struct {
 }
 
 // History gives up to limit of a link's events, oldest first, from a revision on, and whether more follow.
-func (r *Reader) History(ctx context.Context, caller domain.Caller, code domain.Code, from domain.Revision, limit int) ([]Entry, bool, error) {
+func (r *Reader) History(
+	ctx context.Context, caller domain.Caller, code domain.Code, from domain.Revision, limit int,
+) ([]Entry, bool, error) {
 	link, events, err := r.replay(ctx, caller, code)
 	if err != nil {
 		return nil, false, err
@@ -36,7 +38,9 @@ func (r *Reader) entries(ctx context.Context, events []storedEvent, visible visi
 	return entriesOf(events, names, visible)
 }
 
-func entriesOf(events []storedEvent, names map[domain.AccountID]domain.AccountName, visible visibility) (entries []Entry, err error) {
+func entriesOf(
+	events []storedEvent, names map[domain.AccountID]domain.AccountName, visible visibility,
+) (entries []Entry, err error) {
 	entries = make([]Entry, len(events))
 	for i, event := range events {
 		if entries[i].Envelope = event.Envelope; event.Actor.Kind == domain.ActorAccount {

@@ -12,7 +12,9 @@ const ProgressTable = "audit_progress"
 
 // ReadMarks gives the mark of each epoch's live tree, whichever log it comes from. It changes nothing.
 func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
-	rows, err := db.QueryContext(ctx, "SELECT generation, checkpoint FROM audit_progress WHERE generation NOT LIKE '%/%'")
+	rows, err := db.QueryContext(
+		ctx, "SELECT generation, checkpoint FROM audit_progress WHERE generation NOT LIKE '%/%'",
+	)
 	if err != nil {
 		return nil, unavailable(err)
 	}

@@ -96,7 +96,9 @@ func verifyExport(export io.Reader, checkpoint audit.Checkpoint) (later int64, e
 func (f fixture) story() {
 	created := testlog.Created("menu")
 	created.URL, created.Title = "https://example.org/?a=1&b=<2>", "Käse"
-	f.log.WriteStream("account-shop", domain.AccountCreated{AccountID: "shop"}, domain.KeyAdded{KeyID: "k", Hash: "a key's hash"})
+	f.log.WriteStream(
+		"account-shop", domain.AccountCreated{AccountID: "shop"}, domain.KeyAdded{KeyID: "k", Hash: "a key's hash"},
+	)
 	f.log.Write("menu", created, testlog.Blocked())
 	f.log.Write("other", testlog.Created("other"))
 	f.log.Write("menu", domain.LinkUnblocked{BlockIDs: []domain.BlockID{"b1"}})
@@ -131,7 +133,11 @@ func TestTheStoredTreeAgreesWithTheLogAtEverySize(t *testing.T) {
 	f := setUp(t)
 	for size := 0; size < 300; {
 		code := domain.Code(fmt.Sprint("c", size))
-		f.log.Write(code, append([]domain.Event{testlog.Created(code)}, slices.Repeat([]domain.Event{domain.LinkDisabled{}}, size%5)...)...)
+		f.log.Write(
+			code,
+			append(
+				[]domain.Event{testlog.Created(code)},
+				slices.Repeat([]domain.Event{domain.LinkDisabled{}}, size%5)...)...)
 		size += 1 + size%5
 		if f.project(); f.checkpoint().Tree != must(audit.Rehash(t.Context(), f.log, 1000)) {
 			t.Fatalf("they differ at %d", size)
@@ -147,7 +153,10 @@ func TestNoChangeToAnExportOrItsCheckpointPasses(t *testing.T) {
 	f.story()
 	signed, checkpoint := []byte(must(f.Checkpoint(t.Context()))), f.checkpoint()
 	var export bytes.Buffer
-	if f.export(&export); bytes.Contains(export.Bytes(), []byte("a key's hash")) || must(verifyExport(bytes.NewReader(export.Bytes()), checkpoint)) != 0 {
+	if f.export(
+		&export,
+	); bytes.Contains(export.Bytes(), []byte("a key's hash")) ||
+		must(verifyExport(bytes.NewReader(export.Bytes()), checkpoint)) != 0 {
 		t.Fatalf("the export is %s", export.Bytes())
 	}
 	expectFailure := func(how string, changed []byte) {
@@ -155,8 +164,13 @@ func TestNoChangeToAnExportOrItsCheckpointPasses(t *testing.T) {
 			t.Errorf("%s passed", how)
 		}
 	}
-	eachByteChanged(export.Bytes(), func(at int, changed []byte) { expectFailure(fmt.Sprint("changing byte ", at), changed) })
-	eachRearrangement(slices.Collect(bytes.Lines(export.Bytes())), func(how string, lines [][]byte) { expectFailure(how, bytes.Join(lines, nil)) })
+	eachByteChanged(
+		export.Bytes(), func(at int, changed []byte) { expectFailure(fmt.Sprint("changing byte ", at), changed) },
+	)
+	eachRearrangement(
+		slices.Collect(bytes.Lines(export.Bytes())),
+		func(how string, lines [][]byte) { expectFailure(how, bytes.Join(lines, nil)) },
+	)
 	eachByteChanged(signed, func(at int, changed []byte) {
 		if _, err := audit.OpenCheckpoint(changed, f.key); err == nil {
 			t.Errorf("changing byte %d of the checkpoint passed", at)
@@ -179,7 +193,10 @@ func TestNoChangeToEvidencePasses(t *testing.T) {
 	evidence := must(f.Evidence(t.Context(), owner, "menu"))
 	file := must(json.Marshal(evidence))
 	verified := must(audit.VerifyEvidence(must(json.MarshalIndent(evidence, "", "  ")), f.key))
-	if then := must(verified.At(verified.History[1].Time)); len(verified.History) != 3 || len(then.Blocks) != 1 || bytes.Contains(file, []byte("private note")) {
+	if then := must(
+		verified.At(verified.History[1].Time),
+	); len(verified.History) != 3 || len(then.Blocks) != 1 ||
+		bytes.Contains(file, []byte("private note")) {
 		t.Fatalf("the owner's evidence is %s", file)
 	}
 	expectFailure := func(how string, changed []byte) {
@@ -193,9 +210,17 @@ func TestNoChangeToEvidencePasses(t *testing.T) {
 		changed.Events = events
 		return must(json.Marshal(changed))
 	}
-	eachRearrangement(evidence.Events, func(how string, events []audit.ProvenEvent) { expectFailure(how, with(events)) })
-	expectFailure("adding another link's event", with(slices.Concat(evidence.Events, must(f.Evidence(t.Context(), auditor, "other")).Events)))
-	expectFailure("a field given twice", bytes.Replace(file, []byte(`"value":`), []byte(`"value":"https://decoy.example/","value":`), 1))
+	eachRearrangement(
+		evidence.Events, func(how string, events []audit.ProvenEvent) { expectFailure(how, with(events)) },
+	)
+	expectFailure(
+		"adding another link's event",
+		with(slices.Concat(evidence.Events, must(f.Evidence(t.Context(), auditor, "other")).Events)),
+	)
+	expectFailure(
+		"a field given twice",
+		bytes.Replace(file, []byte(`"value":`), []byte(`"value":"https://decoy.example/","value":`), 1),
+	)
 }
 
 func TestARebuiltTreeCannotLaunderAnotherPast(t *testing.T) {
@@ -206,7 +231,9 @@ func TestARebuiltTreeCannotLaunderAnotherPast(t *testing.T) {
 		f.log = testlog.New(t)
 		f.Reader = audit.NewReader(f.log)
 		f.log.Write("menu", slices.Repeat([]domain.Event{testlog.Created("menu")}, int(size)+extra)...)
-		if err := projections.Rebuild(t.Context(), f.log, must(f.Tree.NewDraft(t.Context())), func(projections.RebuildProgress) {}); err != nil {
+		if err := projections.Rebuild(
+			t.Context(), f.log, must(f.Tree.NewDraft(t.Context())), func(projections.RebuildProgress) {},
+		); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := f.Checkpoint(t.Context()); !errors.Is(err, audit.ErrPastChanged) {
@@ -244,7 +271,11 @@ func BenchmarkExportAndVerify(b *testing.B) {
 		writers.Go(func() {
 			for i := w; i < *events/10; i += 100 {
 				code := domain.Code(fmt.Sprintf("c%07d", i))
-				records := testlog.Encode(b, eventstore.LinkStream(code), eventstore.NoStream, slices.Repeat([]domain.Event{testlog.Created(code)}, 10)...)
+				records := testlog.Encode(
+					b,
+					eventstore.LinkStream(code),
+					eventstore.NoStream,
+					slices.Repeat([]domain.Event{testlog.Created(code)}, 10)...)
 				must(f.log.Append(b.Context(), records[0].Stream, eventstore.NoStream, records...))
 			}
 		})
@@ -253,7 +284,12 @@ func BenchmarkExportAndVerify(b *testing.B) {
 	file := must(os.Create(filepath.Join(b.TempDir(), "log.jsonl")))
 	for b.Loop() {
 		measure(b, "tree", func() {
-			must(0, projections.Rebuild(b.Context(), f.log, must(f.Tree.NewDraft(b.Context())), func(projections.RebuildProgress) {}))
+			must(
+				0,
+				projections.Rebuild(
+					b.Context(), f.log, must(f.Tree.NewDraft(b.Context())), func(projections.RebuildProgress) {},
+				),
+			)
 		})
 		checkpoint := f.checkpoint()
 		measure(b, "export", func() { f.export(io.NewOffsetWriter(file, 0)) })

@@ -113,7 +113,8 @@ func (p Prover) awaitTree(ctx context.Context) error {
 	return err
 }
 
-// Evidence gives a link's events, as the caller may see them, with all that is needed to verify them but the public key.
+// Evidence gives a link's events, as the caller may see them, with all that is needed to verify them but the public
+// key.
 func (p Prover) Evidence(ctx context.Context, caller domain.Caller, code domain.Code) (Evidence, error) {
 	if _, err := p.Reader.Link(ctx, caller, code); err != nil {
 		return Evidence{}, err
@@ -149,7 +150,9 @@ func (p Prover) Evidence(ctx context.Context, caller domain.Caller, code domain.
 	return evidence, err
 }
 
-func prove(stored chunks, tree tlog.Tree, record eventstore.Record, visible visibility) (proven ProvenEvent, err error) {
+func prove(
+	stored chunks, tree tlog.Tree, record eventstore.Record, visible visibility,
+) (proven ProvenEvent, err error) {
 	if proven.Event, err = disclose(record, visible); err != nil {
 		return proven, err
 	}

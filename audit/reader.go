@@ -20,7 +20,12 @@ type Reader struct {
 func NewReader(log eventstore.Reader) *Reader { return &Reader{log: log} }
 
 // ErrNotYetCreated answers a question about a time before the link's first event.
-var ErrNotYetCreated = &domain.Refusal{Kind: domain.NotFound, Cause: "link-not-yet-created", Field: "at", Message: "the link did not exist at that time"}
+var ErrNotYetCreated = &domain.Refusal{
+	Kind:    domain.NotFound,
+	Cause:   "link-not-yet-created",
+	Field:   "at",
+	Message: "the link did not exist at that time",
+}
 
 // Link gives a link as it is now.
 func (r *Reader) Link(ctx context.Context, caller domain.Caller, code domain.Code) (domain.Link, error) {
@@ -30,7 +35,9 @@ func (r *Reader) Link(ctx context.Context, caller domain.Caller, code domain.Cod
 
 // LinkAt gives a link as it was at a time, counting events of that very instant.
 // The destination of a link that has since been purged is for auditors only.
-func (r *Reader) LinkAt(ctx context.Context, caller domain.Caller, code domain.Code, at time.Time) (domain.Link, error) {
+func (r *Reader) LinkAt(
+	ctx context.Context, caller domain.Caller, code domain.Code, at time.Time,
+) (domain.Link, error) {
 	current, events, err := r.replay(ctx, caller, code)
 	if err != nil {
 		return domain.Link{}, err
@@ -60,7 +67,9 @@ type storedEvent struct {
 	record eventstore.Record
 }
 
-func (r *Reader) replay(ctx context.Context, caller domain.Caller, code domain.Code) (domain.Link, []storedEvent, error) {
+func (r *Reader) replay(
+	ctx context.Context, caller domain.Caller, code domain.Code,
+) (domain.Link, []storedEvent, error) {
 	records, err := eventstore.ReadWhole(ctx, r.log, eventstore.LinkStream(code))
 	if err != nil {
 		return domain.Link{}, nil, err

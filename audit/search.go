@@ -28,8 +28,11 @@ func (f Filter) matches(e eventstore.Event) bool {
 	return (f.Actor == "" || f.Actor == e.Actor.ID) && !e.Time.Before(f.From) && (f.To.IsZero() || e.Time.Before(f.To))
 }
 
-// Search gives the events after a position that a filter picks, in commit order, and where to go on from. That is zero at the end.
-func (r *Reader) Search(ctx context.Context, caller domain.Caller, filter Filter, after eventstore.Position, limit int) ([]Entry, eventstore.Position, error) {
+// Search gives the events after a position that a filter picks, in commit order, and where to go on from. That is zero
+// at the end.
+func (r *Reader) Search(
+	ctx context.Context, caller domain.Caller, filter Filter, after eventstore.Position, limit int,
+) ([]Entry, eventstore.Position, error) {
 	var none eventstore.Position
 	if err := caller.Require(domain.RoleAuditor); err != nil {
 		return nil, none, err
@@ -66,17 +69,24 @@ func (r *Reader) Search(ctx context.Context, caller domain.Caller, filter Filter
 	}
 }
 
-func (r *Reader) candidates(ctx context.Context, link domain.Code, after eventstore.Position) (records []eventstore.Record, last bool, err error) {
+func (r *Reader) candidates(
+	ctx context.Context, link domain.Code, after eventstore.Position,
+) (records []eventstore.Record, last bool, err error) {
 	if link == "" {
 		records, err = r.log.ReadAll(ctx, after, scanBatch)
 		return records, len(records) < scanBatch, err
 	}
 	records, err = r.log.ReadStream(ctx, eventstore.LinkStream(link))
-	return slices.DeleteFunc(records, func(record eventstore.Record) bool { return !after.Before(record.Position) }), true, err
+	return slices.DeleteFunc(
+		records, func(record eventstore.Record) bool { return !after.Before(record.Position) },
+	), true, err
 }
 
-// Export gives up to limit events after a position, in the form that can be verified, and where to go on from. That is zero at the end.
-func (r *Reader) Export(ctx context.Context, caller domain.Caller, after eventstore.Position, limit int) ([]Disclosure, eventstore.Position, error) {
+// Export gives up to limit events after a position, in the form that can be verified, and where to go on from. That is
+// zero at the end.
+func (r *Reader) Export(
+	ctx context.Context, caller domain.Caller, after eventstore.Position, limit int,
+) ([]Disclosure, eventstore.Position, error) {
 	var next eventstore.Position
 	if err := caller.Require(domain.RoleAuditor); err != nil {
 		return nil, next, err

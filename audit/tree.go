@@ -54,7 +54,9 @@ func OpenTree(ctx context.Context, db *sql.DB, lock string, epoch domain.Epoch) 
 func (t *Tree) Close() error { return t.db.Close() }
 
 func (t *Tree) begin(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, "INSERT INTO audit_progress VALUES ($1, '', 0, '') ON CONFLICT DO NOTHING", t.generation)
+	_, err := tx.ExecContext(
+		ctx, "INSERT INTO audit_progress VALUES ($1, '', 0, '') ON CONFLICT DO NOTHING", t.generation,
+	)
 	return err
 }
 
@@ -72,7 +74,8 @@ func (t *Tree) inTransaction(ctx context.Context, work func(*sql.Tx) error) erro
 
 func (t *Tree) state(ctx context.Context) (progress eventstore.Progress, size int64, err error) {
 	var checkpoint string
-	err = t.db.QueryRowContext(ctx, "SELECT checkpoint, size, halted FROM audit_progress WHERE generation = $1", t.generation).Scan(&checkpoint, &size, &progress.Halted)
+	err = t.db.QueryRowContext(ctx, "SELECT checkpoint, size, halted FROM audit_progress WHERE generation = $1", t.generation).
+		Scan(&checkpoint, &size, &progress.Halted)
 	if err == nil {
 		progress.Bookmark, err = eventstore.ParseBookmark(checkpoint)
 	}
@@ -103,7 +106,8 @@ func (t *Tree) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark, 
 	}
 	var size int64
 	err := tx.QueryRowContext(ctx, "UPDATE audit_progress SET checkpoint = $1, size = size + $2 WHERE generation = $3 AND checkpoint = $4 RETURNING size",
-		to.Text(), len(records), t.generation, from.Text()).Scan(&size)
+		to.Text(), len(records), t.generation, from.Text()).
+		Scan(&size)
 	if errors.Is(err, sql.ErrNoRows) {
 		return eventstore.ErrBookmarkMoved
 	} else if err != nil {
@@ -137,7 +141,9 @@ func (t *Tree) NewDraft(ctx context.Context) (*Draft, error) {
 	draft := &Draft{Tree: Tree{db: t.db, generation: t.generation + "/" + rand.Text()}, live: t.generation}
 	return draft, t.inTransaction(ctx, func(tx *sql.Tx) error {
 		for _, table := range []string{"audit_progress", "audit_chunks"} {
-			if _, err := tx.ExecContext(ctx, "DELETE FROM "+table+" WHERE generation LIKE $1", t.generation+"/%"); err != nil {
+			if _, err := tx.ExecContext(
+				ctx, "DELETE FROM "+table+" WHERE generation LIKE $1", t.generation+"/%",
+			); err != nil {
 				return err
 			}
 		}
@@ -149,7 +155,9 @@ func (t *Tree) NewDraft(ctx context.Context) (*Draft, error) {
 func (*Draft) Finish(context.Context) error { return nil }
 
 // Switch replaces the live tree, in one transaction.
-func (d *Draft) Switch(ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error)) error {
+func (d *Draft) Switch(
+	ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error),
+) error {
 	return d.inTransaction(ctx, func(tx *sql.Tx) error {
 		// Deleting the live row holds back every worker until this commits.
 		if _, err := tx.ExecContext(ctx, "DELETE FROM audit_progress WHERE generation = $1", d.live); err != nil {
@@ -164,7 +172,9 @@ func (d *Draft) Switch(ctx context.Context, from eventstore.Bookmark, rest func(
 		}
 		for _, table := range []string{"audit_progress", "audit_chunks"} {
 			if err == nil {
-				_, err = tx.ExecContext(ctx, "UPDATE "+table+" SET generation = $1 WHERE generation = $2", d.live, d.generation)
+				_, err = tx.ExecContext(
+					ctx, "UPDATE "+table+" SET generation = $1 WHERE generation = $2", d.live, d.generation,
+				)
 			}
 		}
 		return err

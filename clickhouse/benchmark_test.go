@@ -19,7 +19,8 @@ import (
 	"linkledger/internal/testing/services"
 )
 
-// sampleClick makes click i of total, over 30 days. One in five is of the link viral, and the rest are of 10,000 others.
+// sampleClick makes click i of total, over 30 days. One in five is of the link viral, and the rest are of 10,000
+// others.
 func sampleClick(random *rand.Rand, i, total int) clicks.Click {
 	const month = 30 * 24 * time.Hour
 	click := clicks.Click{
@@ -39,7 +40,8 @@ func sampleClick(random *rand.Rand, i, total int) clicks.Click {
 	return click
 }
 
-// BenchmarkTenMillionClicks encodes clicks, carries them through Redis and stores them, all at once, and then asks for a link's statistics.
+// BenchmarkTenMillionClicks encodes clicks, carries them through Redis and stores them, all at once, and then asks for
+// a link's statistics.
 func BenchmarkTenMillionClicks(b *testing.B) {
 	const total, batchSize = 10_000_000, 10_000
 	server, logger := services.StartClickHouse(b), slog.New(slog.DiscardHandler)
@@ -74,7 +76,10 @@ func BenchmarkTenMillionClicks(b *testing.B) {
 		b.Fatalf("%s clicks were stored", got)
 	}
 
-	queries := clicks.Queries{Store: db, LoadLink: func(context.Context, domain.Code) (domain.Link, error) { return domain.Link{Code: "viral"}, nil }}
+	queries := clicks.Queries{
+		Store:    db,
+		LoadLink: func(context.Context, domain.Code) (domain.Link, error) { return domain.Link{Code: "viral"}, nil },
+	}
 	analyst := domain.Caller{Roles: []domain.Role{domain.RoleAnalyst}}
 	period, err := clicks.ParsePeriod("", "", "Asia/Tokyo")
 	check(b, err)

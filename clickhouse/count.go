@@ -23,9 +23,14 @@ func (d *Database) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Coun
 	for _, dimension := range scope.Dimensions() {
 		name := string(dimension)
 		columns, sets = append(columns, name), append(sets, "("+name+")")
-		names, keys = append(names, "grouping("+name+") = 0, '"+name+"'"), append(keys, "grouping("+name+") = 0, toString("+name+")")
+		names, keys = append(
+			names, "grouping("+name+") = 0, '"+name+"'",
+		), append(
+			keys, "grouping("+name+") = 0, toString("+name+")",
+		)
 	}
-	query := fmt.Sprintf(`
+	query := fmt.Sprintf(
+		`
 		WITH (SELECT max(boundary) FROM click_boundaries) AS first_raw_day
 		SELECT multiIf(%[1]s, rolled, 'day', 'quarter') AS dimension, multiIf(%[2]s, toString(start)) AS key,
 			toInt64(sum(people)) AS clicks, toInt64(sum(bots))
@@ -41,9 +46,24 @@ func (d *Database) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Coun
 		ORDER BY clicks DESC, key
 		LIMIT %[6]d BY dimension, if(dimension IN ('day', 'quarter'), key, '')
 		SETTINGS do_not_merge_across_partitions_select_final = 1`,
-		strings.Join(names, ", "), strings.Join(keys, ", "), strings.Join(columns, ", "), picked, strings.Join(sets, ", "), clicks.Top)
-	return d.counts(ctx, query, scope.Start.UnixMilli(), scope.End.UnixMilli(), scope.StartDay.Format(time.DateOnly), scope.EndDay.Format(time.DateOnly),
-		cmp.Or(string(scope.Code), string(scope.Owner)))
+		strings.Join(
+			names, ", ",
+		),
+		strings.Join(keys, ", "),
+		strings.Join(columns, ", "),
+		picked,
+		strings.Join(sets, ", "),
+		clicks.Top,
+	)
+	return d.counts(
+		ctx,
+		query,
+		scope.Start.UnixMilli(),
+		scope.End.UnixMilli(),
+		scope.StartDay.Format(time.DateOnly),
+		scope.EndDay.Format(time.DateOnly),
+		cmp.Or(string(scope.Code), string(scope.Owner)),
+	)
 }
 
 // Totals implements clicks.Store.

@@ -34,10 +34,14 @@ type Database struct {
 	prepared atomic.Bool
 }
 
-// Open reads a clickhouse:// or http(s):// URL. It does not need the server to be up: the first call that reaches it creates the schema.
+// Open reads a clickhouse:// or http(s):// URL. It does not need the server to be up: the first call that reaches it
+// creates the schema.
 func Open(url string) (*Database, error) {
 	options, err := driver.ParseDSN(url)
-	if scheme, _, _ := strings.Cut(url, "://"); err != nil || !slices.Contains([]string{"clickhouse", "tcp", "http", "https"}, scheme) {
+	if scheme, _, _ := strings.Cut(
+		url, "://",
+	); err != nil ||
+		!slices.Contains([]string{"clickhouse", "tcp", "http", "https"}, scheme) {
 		// The driver's error may show the password.
 		return nil, errors.New("it must be a URL such as clickhouse://user:password@127.0.0.1:9000/default")
 	}
@@ -81,7 +85,10 @@ func (d *Database) prepare(ctx context.Context) error {
 	if err := d.check(ctx); err != nil {
 		return err
 	}
-	if err := d.conn.Exec(ctx, "CREATE TABLE IF NOT EXISTS linkledger_schema (version UInt32) ENGINE = ReplacingMergeTree ORDER BY version"); err != nil {
+	if err := d.conn.Exec(
+		ctx,
+		"CREATE TABLE IF NOT EXISTS linkledger_schema (version UInt32) ENGINE = ReplacingMergeTree ORDER BY version",
+	); err != nil {
 		return err
 	}
 	var stored uint32

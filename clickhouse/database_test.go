@@ -58,7 +58,15 @@ func TestTheViewsAreRightAfterEveryStepOfARollUp(t *testing.T) {
 	db, server := start(t)
 	var batch []clicks.Click
 	for i := range 10 {
-		batch = append(batch, clicks.Click{ID: uuid.New(), Code: "menu", Time: time.Date(2026, 3, 1+i%2, 12, 0, 0, 0, time.UTC), Audience: clicks.Audience{Bot: i < 2}})
+		batch = append(
+			batch,
+			clicks.Click{
+				ID:       uuid.New(),
+				Code:     "menu",
+				Time:     time.Date(2026, 3, 1+i%2, 12, 0, 0, 0, time.UTC),
+				Audience: clicks.Audience{Bot: i < 2},
+			},
+		)
 	}
 	for _, part := range [][]clicks.Click{batch, batch[3:8]} {
 		_, err := db.Add(t.Context(), part)
@@ -67,7 +75,12 @@ func TestTheViewsAreRightAfterEveryStepOfARollUp(t *testing.T) {
 	expectCounts := func(single string) {
 		t.Helper()
 		expect(t, server, "SELECT count() FROM clicks", single)
-		expect(t, server, "SELECT day, clicks, bot_clicks FROM clicks_daily WHERE code = 'menu' ORDER BY day", "2026-03-01\t4\t1\n2026-03-02\t4\t1")
+		expect(
+			t,
+			server,
+			"SELECT day, clicks, bot_clicks FROM clicks_daily WHERE code = 'menu' ORDER BY day",
+			"2026-03-01\t4\t1\n2026-03-02\t4\t1",
+		)
 	}
 	expectCounts("10")
 	// A job that crashed before it moved the boundary left totals, and smaller ones than there are now.
@@ -85,7 +98,9 @@ func TestTheViewsAreRightAfterEveryStepOfARollUp(t *testing.T) {
 	expectCounts("5")
 	expect(t, server, "SELECT count() FROM click_events WHERE time < '2026-03-02'", "0")
 	// An insert that was already under way when the boundary moved.
-	server.Query("INSERT INTO click_events (event_id, code, time) VALUES (generateUUIDv4(), 'menu', '2026-03-01 12:00:00')")
+	server.Query(
+		"INSERT INTO click_events (event_id, code, time) VALUES (generateUUIDv4(), 'menu', '2026-03-01 12:00:00')",
+	)
 	expectCounts("5")
 }
 

@@ -11,8 +11,8 @@ import (
 	"linkledger/eventstore"
 )
 
-// Links is the projection behind the links and link_versions views. ClickHouse has no transactions, so two
-// workers may both apply a batch. That is harmless: writing a revision again changes nothing, and the bookmark follows the rows.
+// Links is the projection behind the links and link_versions views. ClickHouse has no transactions, so two workers may
+// both apply a batch. That is harmless: writing a revision again changes nothing, and the bookmark follows the rows.
 type Links struct {
 	db    *Database
 	log   eventstore.StreamReader
@@ -35,7 +35,8 @@ func (l *Links) generation(ctx context.Context) (string, error) {
 		return l.draft, nil
 	}
 	var generation, epoch string
-	err := l.db.conn.QueryRow(ctx, "SELECT argMax(generation, at), argMax(epoch, at) FROM link_generations").Scan(&generation, &epoch)
+	err := l.db.conn.QueryRow(ctx, "SELECT argMax(generation, at), argMax(epoch, at) FROM link_generations").
+		Scan(&generation, &epoch)
 	switch {
 	case err != nil:
 		return "", err
@@ -46,15 +47,21 @@ func (l *Links) generation(ctx context.Context) (string, error) {
 		// Workers that start together choose the same name.
 		return string(l.epoch), l.makeLive(ctx, string(l.epoch))
 	}
-	return "", errors.New("its links come from another log; starting a worker, or `projections rebuild analytics`, replaces them")
+	return "", errors.New(
+		"its links come from another log; starting a worker, or `projections rebuild analytics`, replaces them",
+	)
 }
 
 func (l *Links) makeLive(ctx context.Context, generation string) error {
-	return l.db.conn.Exec(ctx, "INSERT INTO link_generations (generation, epoch) SELECT ?, ?", generation, string(l.epoch))
+	return l.db.conn.Exec(
+		ctx, "INSERT INTO link_generations (generation, epoch) SELECT ?, ?", generation, string(l.epoch),
+	)
 }
 
 // inGeneration runs work on the generation, with its progress.
-func (l *Links) inGeneration(ctx context.Context, work func(generation string, progress eventstore.Progress) error) error {
+func (l *Links) inGeneration(
+	ctx context.Context, work func(generation string, progress eventstore.Progress) error,
+) error {
 	return l.db.use(ctx, func() error {
 		generation, err := l.generation(ctx)
 		if err != nil {
@@ -75,7 +82,13 @@ func (l *Links) inGeneration(ctx context.Context, work func(generation string, p
 }
 
 func (l *Links) save(ctx context.Context, generation string, progress eventstore.Progress) error {
-	return l.db.insert(ctx, "link_progress (generation, checkpoint, halted)", []string{generation}, []string{progress.Bookmark.Text()}, []string{progress.Halted})
+	return l.db.insert(
+		ctx,
+		"link_progress (generation, checkpoint, halted)",
+		[]string{generation},
+		[]string{progress.Bookmark.Text()},
+		[]string{progress.Halted},
+	)
 }
 
 // Progress gives the bookmark.
@@ -134,7 +147,9 @@ func (l *Links) NewDraft(context.Context) (Draft, error) {
 func (Draft) Finish(context.Context) error { return nil }
 
 // Switch points the views at the draft, and drops every other generation, with the drafts of any other rebuilds.
-func (d Draft) Switch(ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error)) error {
+func (d Draft) Switch(
+	ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error),
+) error {
 	records, err := rest(ctx)
 	if err != nil {
 		return err
@@ -153,11 +168,20 @@ func (d Draft) Switch(ctx context.Context, from eventstore.Bookmark, rest func(c
 			return err
 		}
 		// Their bookmarks go first, so that a generation with rows missing can never pass for whole.
-		err := d.db.conn.Exec(ctx, "INSERT INTO link_progress (generation) SELECT DISTINCT generation FROM link_progress WHERE generation != ?", d.draft)
+		err := d.db.conn.Exec(
+			ctx,
+			"INSERT INTO link_progress (generation) SELECT DISTINCT generation FROM link_progress WHERE generation != ?",
+			d.draft,
+		)
 		if err != nil {
 			return err
 		}
-		return d.db.dropPartitions(ctx, "link_revisions", "SELECT DISTINCT toString(generation) AS text FROM link_revisions WHERE generation != ?", d.draft)
+		return d.db.dropPartitions(
+			ctx,
+			"link_revisions",
+			"SELECT DISTINCT toString(generation) AS text FROM link_revisions WHERE generation != ?",
+			d.draft,
+		)
 	})
 }
 

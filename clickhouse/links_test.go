@@ -26,7 +26,11 @@ func project(t *testing.T, log testlog.Log, links *Links) {
 
 func campaign(code domain.Code, name string) domain.LinkCreated {
 	created := testlog.Created(code)
-	created.URL, created.Tags = domain.Destination("https://Shop.example/?utm_source=mail&utm_campaign="+name+"#utm_term=no"), []domain.Tag{domain.Tag(name)}
+	created.URL, created.Tags = domain.Destination(
+		"https://Shop.example/?utm_source=mail&utm_campaign="+name+"#utm_term=no",
+	), []domain.Tag{
+		domain.Tag(name),
+	}
 	return created
 }
 
@@ -41,7 +45,10 @@ func TestLinksAndTheirVersions(t *testing.T) {
 	log.Write("menu", domain.LinkDescribed{Tags: []domain.Tag{"summer"}}, testlog.Blocked())
 	log.Write("gone", domain.LinkPurged{})
 	log.Write("past", testlog.Created("past"), domain.LinkExpiryChanged{ExpiresAt: new(time.Now().Add(-time.Hour))})
-	log.Write("far", testlog.Created("far"), domain.LinkExpiryChanged{ExpiresAt: new(time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC))})
+	log.Write(
+		"far",
+		testlog.Created("far"), domain.LinkExpiryChanged{ExpiresAt: new(time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC))},
+	)
 	project(t, log, links)
 	// A worker that was paused writes its old rows after the purge.
 	stale, err := revisionsOf(t.Context(), log, log.All(eventstore.Position{})[:2])
@@ -49,10 +56,24 @@ func TestLinksAndTheirVersions(t *testing.T) {
 
 	expectViews := func() {
 		t.Helper()
-		expect(t, server, "SELECT code, revision, status, tags FROM links ORDER BY code", "far\t1\tactive\t[]\ngone\t1\tpurged\t['old']\nmenu\t2\tblocked\t['summer']\npast\t1\texpired\t[]")
-		expect(t, server, "SELECT revision, status, tags, destination_host, utm_campaign, utm_term, owner FROM link_versions WHERE code = 'menu' ORDER BY revision",
-			"0\tactive\t['spring+sale']\tshop.example\tspring sale\t\tshop\n1\tactive\t['summer']\tshop.example\tspring sale\t\tshop\n2\tblocked\t['summer']\tshop.example\tspring sale\t\tshop")
-		expect(t, server, "SELECT count(), countIf(destination_host || utm_source != '') FROM link_versions WHERE code = 'gone'", "2\t0")
+		expect(
+			t,
+			server,
+			"SELECT code, revision, status, tags FROM links ORDER BY code",
+			"far\t1\tactive\t[]\ngone\t1\tpurged\t['old']\nmenu\t2\tblocked\t['summer']\npast\t1\texpired\t[]",
+		)
+		expect(
+			t,
+			server,
+			"SELECT revision, status, tags, destination_host, utm_campaign, utm_term, owner FROM link_versions WHERE code = 'menu' ORDER BY revision",
+			"0\tactive\t['spring+sale']\tshop.example\tspring sale\t\tshop\n1\tactive\t['summer']\tshop.example\tspring sale\t\tshop\n2\tblocked\t['summer']\tshop.example\tspring sale\t\tshop",
+		)
+		expect(
+			t,
+			server,
+			"SELECT count(), countIf(destination_host || utm_source != '') FROM link_versions WHERE code = 'gone'",
+			"2\t0",
+		)
 		expect(t, server, "SELECT count() FROM links WHERE status = 'active'", "1")
 	}
 	expectViews()
@@ -80,7 +101,13 @@ func TestTheManualsQueries(t *testing.T) {
 	log.Write("unvisited", testlog.Created("unvisited"))
 	log.Write("scam", testlog.Created("scam"), testlog.Blocked())
 	project(t, log, db.Links("epoch", log, true))
-	phone := clicks.Audience{ReferrerHost: "news.example", Country: "SE", Device: clicks.Mobile, Browser: "Safari", OS: "iOS"}
+	phone := clicks.Audience{
+		ReferrerHost: "news.example",
+		Country:      "SE",
+		Device:       clicks.Mobile,
+		Browser:      "Safari",
+		OS:           "iOS",
+	}
 	var batch []clicks.Click
 	for _, c := range []clicks.Click{{Code: "menu", Audience: phone}, {Code: "menu", Audience: phone}, {Code: "menu", Revision: 1}, {Code: "scam"}, {Code: "menu", Audience: clicks.Audience{Bot: true}}} {
 		c.ID, c.Owner, c.Time = uuid.New(), "shop", time.Now()
@@ -98,7 +125,9 @@ func TestTheManualsQueries(t *testing.T) {
 	analyst := open(t, strings.Replace(server.URL, "default@", "analyst@", 1))
 	for _, query := range queries {
 		var rows uint64
-		if err := analyst.conn.QueryRow(t.Context(), "SELECT count() FROM ("+query[2]+")").Scan(&rows); err != nil || rows == 0 {
+		if err := analyst.conn.QueryRow(t.Context(), "SELECT count() FROM ("+query[2]+")").
+			Scan(&rows); err != nil ||
+			rows == 0 {
 			t.Errorf("query %s gave %d rows, %v", query[1], rows, err)
 		}
 		if strings.Contains(query[2], "ARRAY JOIN") {

@@ -28,6 +28,7 @@ type Importer interface {
 	Store
 	// Boundary gives the store's boundary.
 	Boundary(ctx context.Context) (time.Time, error)
-	// AddTotals stores totals of days before the boundary. Of two for the same clicks the larger wins, so it can be repeated.
+	// AddTotals stores totals of days before the boundary. Of two for the same clicks the larger wins, so it can be
+	// repeated.
 	AddTotals(ctx context.Context, totals []Total) error
 }

@@ -10,10 +10,25 @@ import (
 )
 
 func sampleClicks() []Click {
-	noon, phone := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC), Audience{ReferrerHost: "news.example", Country: "SE", Device: Mobile, Browser: "Safari", OS: "iOS"}
+	noon, phone := time.Date(
+		2026, 3, 1, 12, 0, 0, 0, time.UTC,
+	), Audience{
+		ReferrerHost: "news.example",
+		Country:      "SE",
+		Device:       Mobile,
+		Browser:      "Safari",
+		OS:           "iOS",
+	}
 	return []Click{
 		{ID: uuid.UUID{1}, Code: "menu", Owner: "shop", Time: noon, Audience: phone},
-		{ID: uuid.UUID{2}, Code: "menu", Owner: "shop", Revision: 300, Time: noon.Add(-time.Millisecond), Audience: Audience{Bot: true}},
+		{
+			ID:       uuid.UUID{2},
+			Code:     "menu",
+			Owner:    "shop",
+			Revision: 300,
+			Time:     noon.Add(-time.Millisecond),
+			Audience: Audience{Bot: true},
+		},
 		{ID: uuid.UUID{3}, Code: "zoo", Owner: "zoo", Time: noon.AddDate(1, 0, 0), Audience: phone},
 	}
 }

@@ -43,16 +43,22 @@ func (c *Consumer) Consume(ctx context.Context, messages <-chan *message.Message
 
 func (c *Consumer) handle(ctx context.Context, msg *message.Message, clicks []Click, fault error) error {
 	if fault != nil {
-		return persist(ctx, c.Logger, "setting a bad click message aside", publishTimeout, func(ctx context.Context) error {
-			poisoned := message.NewMessageWithContext(ctx, msg.UUID, msg.Payload)
-			poisoned.Metadata.Set(PoisonReason, fault.Error())
-			err := c.Poison.Publish(PoisonTopic, poisoned)
-			if err == nil {
-				c.Counts.PoisonMessages.Add(1)
-				c.Logger.ErrorContext(ctx, "a click message went to the poison queue", "error", fault)
-			}
-			return err
-		})
+		return persist(
+			ctx,
+			c.Logger,
+			"setting a bad click message aside",
+			publishTimeout,
+			func(ctx context.Context) error {
+				poisoned := message.NewMessageWithContext(ctx, msg.UUID, msg.Payload)
+				poisoned.Metadata.Set(PoisonReason, fault.Error())
+				err := c.Poison.Publish(PoisonTopic, poisoned)
+				if err == nil {
+					c.Counts.PoisonMessages.Add(1)
+					c.Logger.ErrorContext(ctx, "a click message went to the poison queue", "error", fault)
+				}
+				return err
+			},
+		)
 	}
 	return persist(ctx, c.Logger, "storing clicks", storeTimeout, func(ctx context.Context) error {
 		late, err := c.Store.Add(ctx, clicks)

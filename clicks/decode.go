@@ -13,10 +13,13 @@ import (
 	"linkledger/domain"
 )
 
-// Decode appends a batch's clicks to a list. It refuses whatever a store might, so that a store's error always means an outage.
+// Decode appends a batch's clicks to a list. It refuses whatever a store might, so that a store's error always means an
+// outage.
 func Decode(list []Click, payload []byte) ([]Click, error) {
 	if len(payload) == 0 || payload[0] != batchVersion {
-		return nil, fmt.Errorf("it is not a batch of clicks of version %d, the one that this release reads", batchVersion)
+		return nil, fmt.Errorf(
+			"it is not a batch of clicks of version %d, the one that this release reads", batchVersion,
+		)
 	}
 	in := unpacker{bytes: payload, text: string(payload), at: 1}
 	count := in.unsigned()
@@ -39,7 +42,9 @@ func Decode(list []Click, payload []byte) ([]Click, error) {
 		c.Owner = numbered(&in, &owners, func() domain.AccountID { return domain.AccountID(in.dimension()) })
 		c.Audience = numbered(&in, &audiences, in.audience)
 		if in.damaged || !named || !c.isPossible() {
-			return nil, fmt.Errorf("its click %d is cut short, lacks an ID, or has an impossible code, time or dimension", i)
+			return nil, fmt.Errorf(
+				"its click %d is cut short, lacks an ID, or has an impossible code, time or dimension", i,
+			)
 		}
 		list = append(list, c)
 	}

@@ -25,7 +25,9 @@ const (
 // Numbers are varints, and texts have their length in front. An owner or an audience is
 // its number in order of first use, and the first use spells it out. JSON cost more than the redirect itself.
 func Encode(clicks []Click) []byte {
-	out := binary.AppendUvarint(append(make([]byte, 0, 128+usualClickBytes*len(clicks)), batchVersion), uint64(len(clicks)))
+	out := binary.AppendUvarint(
+		append(make([]byte, 0, 128+usualClickBytes*len(clicks)), batchVersion), uint64(len(clicks)),
+	)
 	owners, audiences := map[domain.AccountID]uint64{}, map[Audience]uint64{}
 	var millis int64
 	var code domain.Code

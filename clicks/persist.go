@@ -12,7 +12,9 @@ const (
 )
 
 // persist tries until it succeeds or the context ends, backing off, and logs an outage once.
-func persist(ctx context.Context, logger *slog.Logger, what string, timeout time.Duration, try func(context.Context) error) error {
+func persist(
+	ctx context.Context, logger *slog.Logger, what string, timeout time.Duration, try func(context.Context) error,
+) error {
 	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, maxPause) {
 		bounded, cancel := context.WithTimeout(ctx, timeout)
 		err := try(bounded)

@@ -53,7 +53,9 @@ func (q Queries) OfLink(ctx context.Context, caller domain.Caller, code domain.C
 
 // OfAccount gives the statistics of all of an account's links. With no account named,
 // it covers all that the caller may see: their own, or for an analyst everyone's.
-func (q Queries) OfAccount(ctx context.Context, caller domain.Caller, owner domain.AccountID, period Period) (Stats, error) {
+func (q Queries) OfAccount(
+	ctx context.Context, caller domain.Caller, owner domain.AccountID, period Period,
+) (Stats, error) {
 	if err := caller.MayReadStats(); err != nil {
 		return Stats{}, err
 	}

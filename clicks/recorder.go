@@ -56,7 +56,13 @@ type Recorder struct {
 
 // NewRecorder makes a Recorder that holds up to capacity visits, besides those that it is publishing.
 func NewRecorder(capacity int, enricher Enricher, publisher message.Publisher, logger *slog.Logger) *Recorder {
-	return &Recorder{enricher: enricher, publisher: publisher, logger: logger, capacity: capacity, due: make(chan struct{}, 1)}
+	return &Recorder{
+		enricher:  enricher,
+		publisher: publisher,
+		logger:    logger,
+		capacity:  capacity,
+		due:       make(chan struct{}, 1),
+	}
 }
 
 // Record keeps a visit, or drops it and counts the drop if the buffer is full.
@@ -118,12 +124,23 @@ func (r *Recorder) flush(ctx context.Context) (unpublished []Batch) {
 }
 
 func (r *Recorder) batchOf(visits []Visit) Batch {
-	// A batch's IDs are one random UUID that ends in their number. That leaves 106 random bits, and sorts and compresses well.
+	// A batch's IDs are one random UUID that ends in their number. That leaves 106 random bits, and sorts and
+	// compresses well.
 	clicks, next := r.clicks[:0], uuid.New()
 	for i := range visits {
 		v := &visits[i]
 		binary.BigEndian.PutUint16(next[14:], uint16(i))
-		clicks = append(clicks, Click{ID: next, Code: v.Code, Owner: v.Owner, Revision: v.Revision, Time: v.Time, Audience: r.enricher.Enrich(*v)})
+		clicks = append(
+			clicks,
+			Click{
+				ID:       next,
+				Code:     v.Code,
+				Owner:    v.Owner,
+				Revision: v.Revision,
+				Time:     v.Time,
+				Audience: r.enricher.Enrich(*v),
+			},
+		)
 	}
 	r.clicks = clicks
 	return Encode(clicks)

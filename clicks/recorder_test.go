@@ -57,16 +57,27 @@ func recording(t *testing.T, script []error, test func(t *testing.T, r *Recorder
 func visit(r *Recorder, times int) {
 	for range times {
 		r.Record(Visit{
-			Code: "menu", Time: time.Now(),
-			Address: netip.MustParseAddr("198.51.100.7"), UserAgent: "Secret/1.0", Referrer: "https://news.example/secret",
+			Code: "menu",
+			Time: time.Now(),
+			Address: netip.MustParseAddr(
+				"198.51.100.7",
+			),
+			UserAgent: "Secret/1.0",
+			Referrer:  "https://news.example/secret",
 		})
 	}
 }
 
 func expectCounts(t *testing.T, r *Recorder, want string) {
 	t.Helper()
-	got := fmt.Sprintf("served %d, published %d, buffer full %d, stream full %d, waiting %d",
-		r.Counts.Served.Load(), r.Counts.Published.Load(), r.Counts.BufferFull.Load(), r.Counts.StreamFull.Load(), r.Waiting())
+	got := fmt.Sprintf(
+		"served %d, published %d, buffer full %d, stream full %d, waiting %d",
+		r.Counts.Served.Load(),
+		r.Counts.Published.Load(),
+		r.Counts.BufferFull.Load(),
+		r.Counts.StreamFull.Load(),
+		r.Waiting(),
+	)
 	if got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
@@ -80,7 +91,10 @@ func TestClicksArePublishedWithinHalfASecondAndAtShutdownWithNothingPersonal(t *
 		visit(r, 1)
 		stop()
 		expectCounts(t, r, "served 3, published 3, buffer full 0, stream full 0, waiting 0")
-		if sent := strings.ToLower(strings.Join(p.tries, "")); strings.Contains(sent, "secret") || strings.Contains(sent, "198.51") || !strings.Contains(sent, "\x02se") {
+		if sent := strings.ToLower(
+			strings.Join(p.tries, ""),
+		); strings.Contains(sent, "secret") || strings.Contains(sent, "198.51") ||
+			!strings.Contains(sent, "\x02se") {
 			t.Errorf("published %s", sent)
 		}
 	})

@@ -65,7 +65,9 @@ func summarise(counts []Count, zone *time.Location) Stats {
 }
 
 func rank(shares []Share, total int64, withOther bool) []Share {
-	slices.SortFunc(shares, func(a, b Share) int { return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(a.Key, b.Key)) })
+	slices.SortFunc(
+		shares, func(a, b Share) int { return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(a.Key, b.Key)) },
+	)
 	shares = shares[:min(len(shares), Top)]
 	for _, share := range shares {
 		total -= share.Clicks

@@ -14,8 +14,8 @@ var ErrUnavailable = errors.New("the click store is unavailable")
 // A Store counts each click once. It has a boundary, a UTC midnight: from there on it keeps every
 // click, and before it only each day's totals. Its failures wrap ErrUnavailable. storetest checks it.
 type Store interface {
-	// Add stores the clicks that it does not have yet. Those from before the boundary
-	// can no longer be told from repeats, so it leaves them out and says how many there were. It does not keep the slice.
+	// Add stores the clicks that it does not have yet. Those from before the boundary can no longer be told from
+	// repeats, so it leaves them out and says how many there were. It does not keep the slice.
 	Add(ctx context.Context, clicks []Click) (late int, err error)
 	// Count gives the counts in a scope: all of them for Quarter and Day, and
 	// at least the Top largest, ties going to the lower key, for each other dimension.

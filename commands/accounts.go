@@ -28,41 +28,57 @@ type EditAccount struct {
 }
 
 // CreateAccount opens an account with its first key. A repeated request gets the account, and an empty key.
-func (s *Service) CreateAccount(ctx context.Context, adminKey domain.APIKey, input CreateAccount) (domain.Account, domain.APIKey, error) {
+func (s *Service) CreateAccount(
+	ctx context.Context, adminKey domain.APIKey, input CreateAccount,
+) (domain.Account, domain.APIKey, error) {
 	id := domain.AccountID(newID(ctx, "account", 8))
 	keyID := newKeyID(ctx)
 	key := newSecret(id, keyID)
-	account, err := s.administer(ctx, adminKey, id, input.Reason, func(_ domain.Account, reason domain.Reason) ([]domain.Event, error) {
-		var faults fieldErrors
-		created := domain.AccountCreated{AccountID: id, Reason: reason, Profile: domain.Profile{
-			Name:  parse(&faults, domain.ParseAccountName, input.Name),
-			Roles: parse(&faults, domain.ParseRoles, input.Roles),
-			Tier:  parse(&faults, domain.ParseTier, input.Tier),
-		}}
-		return []domain.Event{created, domain.KeyAdded{KeyID: keyID, Hash: key.Hash()}}, faults.err
-	})
+	account, err := s.administer(
+		ctx,
+		adminKey,
+		id,
+		input.Reason,
+		func(_ domain.Account, reason domain.Reason) ([]domain.Event, error) {
+			var faults fieldErrors
+			created := domain.AccountCreated{AccountID: id, Reason: reason, Profile: domain.Profile{
+				Name:  parse(&faults, domain.ParseAccountName, input.Name),
+				Roles: parse(&faults, domain.ParseRoles, input.Roles),
+				Tier:  parse(&faults, domain.ParseTier, input.Tier),
+			}}
+			return []domain.Event{created, domain.KeyAdded{KeyID: keyID, Hash: key.Hash()}}, faults.err
+		},
+	)
 	return account, ifRecorded(account, key), err
 }
 
 // EditAccount changes an account's name, roles or tier.
-func (s *Service) EditAccount(ctx context.Context, adminKey domain.APIKey, id domain.AccountID, input EditAccount) (domain.Account, error) {
-	return s.administer(ctx, adminKey, id, input.Reason, func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
-		var faults fieldErrors
-		profile := account.Profile
-		if input.Name != nil {
-			profile.Name = parse(&faults, domain.ParseAccountName, *input.Name)
-		}
-		if input.Roles != nil {
-			profile.Roles = parse(&faults, domain.ParseRoles, *input.Roles)
-		}
-		if input.Tier != nil {
-			profile.Tier = parse(&faults, domain.ParseTier, *input.Tier)
-		}
-		if faults.err != nil {
-			return nil, faults.err
-		}
-		return account.Change(profile, reason)
-	})
+func (s *Service) EditAccount(
+	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, input EditAccount,
+) (domain.Account, error) {
+	return s.administer(
+		ctx,
+		adminKey,
+		id,
+		input.Reason,
+		func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
+			var faults fieldErrors
+			profile := account.Profile
+			if input.Name != nil {
+				profile.Name = parse(&faults, domain.ParseAccountName, *input.Name)
+			}
+			if input.Roles != nil {
+				profile.Roles = parse(&faults, domain.ParseRoles, *input.Roles)
+			}
+			if input.Tier != nil {
+				profile.Tier = parse(&faults, domain.ParseTier, *input.Tier)
+			}
+			if faults.err != nil {
+				return nil, faults.err
+			}
+			return account.Change(profile, reason)
+		},
+	)
 }
 
 // administer runs an admin's command on an account.
@@ -88,7 +104,12 @@ func (s *Service) actOnAccount(
 	if err != nil {
 		return domain.Account{}, err
 	}
-	return s.changeAccount(ctx, caller.Actor(), id, func(account domain.Account) ([]domain.Event, error) { return decide(account, caller, reason) })
+	return s.changeAccount(
+		ctx,
+		caller.Actor(),
+		id,
+		func(account domain.Account) ([]domain.Event, error) { return decide(account, caller, reason) },
+	)
 }
 
 // changeAccount changes an account, and gives it as it is now. It refuses whatever would leave no working admin.

@@ -42,8 +42,13 @@ func (op operation) encode(w write) ([]eventstore.Record, error) {
 	records := make([]eventstore.Record, len(w.events))
 	for i, event := range w.events {
 		envelope := eventstore.Envelope{
-			ID: newUUID(), Stream: w.stream, Revision: w.after + 1 + domain.Revision(i), Operation: op.id, Time: w.at, Actor: op.actor,
-			Step: w.step,
+			ID:        newUUID(),
+			Stream:    w.stream,
+			Revision:  w.after + 1 + domain.Revision(i),
+			Operation: op.id,
+			Time:      w.at,
+			Actor:     op.actor,
+			Step:      w.step,
 		}
 		if i == 0 && w.firstID != uuid.Nil {
 			envelope.ID = w.firstID

@@ -34,7 +34,11 @@ func (s *Service) configuredAdmin(key domain.APIKey) (domain.Caller, bool) {
 	if s.config.AdminKey == "" || !key.Hash().Equal(s.config.AdminKey.Hash()) {
 		return domain.Caller{}, false
 	}
-	return domain.Caller{Account: domain.AdminAccount, Key: configuredKeyID, Roles: []domain.Role{domain.RoleAdmin}}, true
+	return domain.Caller{
+		Account: domain.AdminAccount,
+		Key:     configuredKeyID,
+		Roles:   []domain.Role{domain.RoleAdmin},
+	}, true
 }
 
 func (s *Service) authenticateFromLog(ctx context.Context, key domain.APIKey) (domain.Caller, error) {

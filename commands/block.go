@@ -14,26 +14,43 @@ type BlockLink struct {
 }
 
 // Block stops a link from redirecting until the block is lifted.
-func (s *Service) Block(ctx context.Context, caller domain.Caller, change Change, input BlockLink) (domain.Link, error) {
-	return s.review(ctx, caller, change, func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-		var faults fieldErrors
-		block := domain.LinkBlocked{
-			BlockID: domain.BlockID(randomHex(8)), Source: domain.SourceReviewer, By: caller.Account, Reason: reason,
-			Ground: parse(&faults, domain.ParseGround, input.Ground),
-			Note:   parse(&faults, domain.ParseNote, input.Note),
-		}
-		if faults.err != nil {
-			return nil, faults.err
-		}
-		return link.Block(block)
-	})
+func (s *Service) Block(
+	ctx context.Context, caller domain.Caller, change Change, input BlockLink,
+) (domain.Link, error) {
+	return s.review(
+		ctx,
+		caller,
+		change,
+		func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
+			var faults fieldErrors
+			block := domain.LinkBlocked{
+				BlockID: domain.BlockID(
+					randomHex(8),
+				),
+				Source: domain.SourceReviewer,
+				By:     caller.Account,
+				Reason: reason,
+				Ground: parse(&faults, domain.ParseGround, input.Ground),
+				Note:   parse(&faults, domain.ParseNote, input.Note),
+			}
+			if faults.err != nil {
+				return nil, faults.err
+			}
+			return link.Block(block)
+		},
+	)
 }
 
 // Unblock lifts the blocks chosen.
 func (s *Service) Unblock(
 	ctx context.Context, caller domain.Caller, change Change, choice domain.BlockChoice,
 ) (domain.Link, error) {
-	return s.review(ctx, caller, change, func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-		return link.Unblock(caller, choice, reason)
-	})
+	return s.review(
+		ctx,
+		caller,
+		change,
+		func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
+			return link.Unblock(caller, choice, reason)
+		},
+	)
 }

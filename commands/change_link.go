@@ -21,12 +21,16 @@ type Change struct {
 type decision func(link domain.Link, reason domain.Reason, now time.Time) ([]domain.Event, error)
 
 // manage runs an owner's command.
-func (s *Service) manage(ctx context.Context, caller domain.Caller, change Change, decide decision) (domain.Link, error) {
+func (s *Service) manage(
+	ctx context.Context, caller domain.Caller, change Change, decide decision,
+) (domain.Link, error) {
 	return s.changeLink(ctx, newOperation(caller.Actor()), change, caller.MayManage, decide)
 }
 
 // review runs a reviewer's command.
-func (s *Service) review(ctx context.Context, caller domain.Caller, change Change, decide decision) (domain.Link, error) {
+func (s *Service) review(
+	ctx context.Context, caller domain.Caller, change Change, decide decision,
+) (domain.Link, error) {
 	if err := caller.Require(domain.RoleReviewer); err != nil {
 		return domain.Link{}, err
 	}
@@ -34,11 +38,19 @@ func (s *Service) review(ctx context.Context, caller domain.Caller, change Chang
 }
 
 // impose runs a job's decision, which cannot be refused and is safe to repeat.
-func (s *Service) impose(ctx context.Context, op operation, code domain.Code, decide func(domain.Link, time.Time) []domain.Event) (domain.Link, error) {
+func (s *Service) impose(
+	ctx context.Context, op operation, code domain.Code, decide func(domain.Link, time.Time) []domain.Event,
+) (domain.Link, error) {
 	ctx = IfShown(withoutRequest(ctx), nothingShown{})
-	return s.changeLink(ctx, op, Change{Code: code}, anyLink, func(link domain.Link, _ domain.Reason, now time.Time) ([]domain.Event, error) {
-		return decide(link, now), nil
-	})
+	return s.changeLink(
+		ctx,
+		op,
+		Change{Code: code},
+		anyLink,
+		func(link domain.Link, _ domain.Reason, now time.Time) ([]domain.Event, error) {
+			return decide(link, now), nil
+		},
+	)
 }
 
 // changeLink changes a link, and gives it as it is now.

@@ -15,7 +15,9 @@ type tailed[S any] interface {
 }
 
 // extend appends events to the stream that a state was loaded from.
-func extend[S tailed[S]](ctx context.Context, s *Service, op operation, stream eventstore.Stream, state S, events []domain.Event) (S, error) {
+func extend[S tailed[S]](
+	ctx context.Context, s *Service, op operation, stream eventstore.Stream, state S, events []domain.Event,
+) (S, error) {
 	revision, at := state.End()
 	return record(ctx, s, op, state, write{stream: stream, after: revision, at: s.now(at), events: events})
 }

@@ -16,7 +16,9 @@ type codeSource struct {
 	unused chan domain.IDBlockReserved
 }
 
-func newCodeSource(permutation domain.Permutation, reserve func(context.Context) (domain.IDBlockReserved, error)) *codeSource {
+func newCodeSource(
+	permutation domain.Permutation, reserve func(context.Context) (domain.IDBlockReserved, error),
+) *codeSource {
 	c := &codeSource{permutation: permutation, reserve: reserve, unused: make(chan domain.IDBlockReserved, 1)}
 	c.unused <- domain.IDBlockReserved{}
 	return c

@@ -123,7 +123,9 @@ func (s *Service) placeAlias(
 }
 
 // issue appends LinkCreated. A conflict means that the code is taken.
-func (s *Service) issue(ctx context.Context, op operation, wanted domain.NewLink, code domain.Code, eventID uuid.UUID) (domain.Link, error) {
+func (s *Service) issue(
+	ctx context.Context, op operation, wanted domain.NewLink, code domain.Code, eventID uuid.UUID,
+) (domain.Link, error) {
 	now := s.now(time.Time{})
 	return record(ctx, s, op, domain.Link{}, write{
 		stream: eventstore.LinkStream(code), after: eventstore.NoStream, at: now, firstID: eventID,

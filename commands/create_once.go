@@ -26,7 +26,9 @@ type keyedCreate struct {
 	admit func() error
 }
 
-func (s *Service) createOnce(ctx context.Context, op operation, caller domain.Caller, input CreateLink) (Created, error) {
+func (s *Service) createOnce(
+	ctx context.Context, op operation, caller domain.Caller, input CreateLink,
+) (Created, error) {
 	if err := domain.CheckIdempotencyKey(input.IdempotencyKey); err != nil {
 		return Created{}, err
 	}
@@ -36,8 +38,14 @@ func (s *Service) createOnce(ctx context.Context, op operation, caller domain.Ca
 	}
 	sum := sha256.Sum256(payload)
 	create := keyedCreate{
-		Service: s, op: op, caller: caller, input: input,
-		hash: domain.PayloadHash(hex.EncodeToString(sum[:])), stream: eventstore.RequestStream(caller.Account, input.IdempotencyKey),
+		Service: s,
+		op:      op,
+		caller:  caller,
+		input:   input,
+		hash: domain.PayloadHash(
+			hex.EncodeToString(sum[:]),
+		),
+		stream: eventstore.RequestStream(caller.Account, input.IdempotencyKey),
 	}
 	create.admit = sync.OnceValue(func() error {
 		return s.admit(ctx, caller, domain.NewLink{Owner: caller.Account, Alias: domain.Code(input.Alias)})

@@ -28,7 +28,10 @@ func TestATakenCodeIsSkippedABoundedNumberOfTimes(t *testing.T) {
 		service := newService(t, log)
 		takeCodes(log, service, 0, 3)
 		input := CreateLink{URL: "https://example.net/", IdempotencyKey: key}
-		if link := must(service.Create(t.Context(), owner, input)).Link; link.Code != service.codes.permutation.Code(3) || link.URL != "https://example.net/" {
+		if link := must(
+			service.Create(t.Context(), owner, input),
+		).Link; link.Code != service.codes.permutation.Code(3) ||
+			link.URL != "https://example.net/" {
 			t.Errorf("key %q: got %+v", key, link)
 		}
 		takeCodes(log, service, 4, 4+4*codeAttempts)
@@ -73,9 +76,16 @@ func TestAKeyedCreateThatCrashesAtAnyStepIsFinishedByAnotherInstance(t *testing.
 			if _, err := victim.Create(t.Context(), owner, input); !errors.Is(err, crash) {
 				t.Fatalf("the first try gave %v", err)
 			}
-			first, second := must(survivor.Create(t.Context(), owner, input)), must(newService(t, log).Create(t.Context(), owner, input))
-			if first.Link.URL != "https://example.net/" || first.Link.Code != second.Link.Code || count(log, "LinkCreated") != 2 {
-				t.Errorf("retries gave %+v and %+v, and %d links exist", first.Link, second.Link, count(log, "LinkCreated"))
+			first, second := must(
+				survivor.Create(t.Context(), owner, input),
+			), must(
+				newService(t, log).Create(t.Context(), owner, input),
+			)
+			if first.Link.URL != "https://example.net/" || first.Link.Code != second.Link.Code ||
+				count(log, "LinkCreated") != 2 {
+				t.Errorf(
+					"retries gave %+v and %+v, and %d links exist", first.Link, second.Link, count(log, "LinkCreated"),
+				)
 			}
 		})
 	}
@@ -89,7 +99,9 @@ func TestTwinsOnSeveralInstancesGetOneLink(t *testing.T) {
 		for i := range links {
 			service := newService(t, log)
 			twins.Go(func() {
-				created, err := service.Create(t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: alias, IdempotencyKey: "k"})
+				created, err := service.Create(
+					t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: alias, IdempotencyKey: "k"},
+				)
 				if links[i] = created.Link; err != nil {
 					t.Error(err)
 				}
@@ -109,12 +121,16 @@ func TestAKeyBelongsToOneAccountAndOnePayload(t *testing.T) {
 	input := CreateLink{URL: "https://example.org/", ExpiresAt: time.Now().Add(time.Hour), IdempotencyKey: "k"}
 	first := must(service.Create(t.Context(), owner, input)).Link
 
-	tomorrow := newService(t, log, func(c *Config) { c.Now = func() time.Time { return time.Now().Add(24 * time.Hour) } })
+	tomorrow := newService(
+		t, log, func(c *Config) { c.Now = func() time.Time { return time.Now().Add(24 * time.Hour) } },
+	)
 	input.ExpiresAt = input.ExpiresAt.In(time.FixedZone("", 3600))
 	if again, err := tomorrow.Create(t.Context(), owner, input); err != nil || again.Link.Code != first.Code {
 		t.Errorf("a retry after the expiry gave %+v, %v", again, err)
 	}
-	if other := must(service.Create(t.Context(), domain.Caller{Account: "other", Roles: owner.Roles}, input)).Link; other.Code == first.Code {
+	if other := must(
+		service.Create(t.Context(), domain.Caller{Account: "other", Roles: owner.Roles}, input),
+	).Link; other.Code == first.Code {
 		t.Error("another account got the same link")
 	}
 	input.Title = "changed"
@@ -128,12 +144,18 @@ func TestARefusedCreateLeavesItsKeyFree(t *testing.T) {
 	log.Write("menu", testlog.Created("menu"))
 	log.Write("menu-2", testlog.Created("menu-2"))
 	service := newService(t, log)
-	_, err := service.Create(t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: "menu", IdempotencyKey: "k"})
+	_, err := service.Create(
+		t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: "menu", IdempotencyKey: "k"},
+	)
 	refusal, ok := errors.AsType[*domain.Refusal](err)
 	if !ok || !slices.Equal(refusal.Suggestions, []domain.Code{"menu-3", "menu-4", "menu-5"}) {
 		t.Fatalf("a taken alias gave %#v", err)
 	}
-	must(service.Create(t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: "menu-3", IdempotencyKey: "k"}))
+	must(
+		service.Create(
+			t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: "menu-3", IdempotencyKey: "k"},
+		),
+	)
 }
 
 func TestACreateThatLosesARaceForItsAliasLeavesItsKeyFree(t *testing.T) {

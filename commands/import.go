@@ -51,12 +51,21 @@ type ImportResult struct {
 	Err     error
 }
 
-// Import issues each link on its own, with its old code, times and state. It never changes one that exists, and is safe to repeat.
-func (s *Service) Import(ctx context.Context, caller domain.Caller, options ImportOptions, inputs []ImportLink) ([]ImportResult, error) {
+// Import issues each link on its own, with its old code, times and state. It never changes one that exists, and is safe
+// to repeat.
+func (s *Service) Import(
+	ctx context.Context, caller domain.Caller, options ImportOptions, inputs []ImportLink,
+) ([]ImportResult, error) {
 	if err := caller.MayCreate(); err != nil {
 		return nil, err
 	}
-	run := importRun{Service: s, op: newOperation(caller.Actor()), caller: caller, owner: caller.Account, dryRun: options.DryRun}
+	run := importRun{
+		Service: s,
+		op:      newOperation(caller.Actor()),
+		caller:  caller,
+		owner:   caller.Account,
+		dryRun:  options.DryRun,
+	}
 	var err error
 	if run.reason, err = domain.ParseReason(options.Reason); err != nil {
 		return nil, err

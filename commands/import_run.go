@@ -112,7 +112,11 @@ func (r importRun) derive(input ImportLink, probe int) (domain.Code, uuid.UUID) 
 	mac := hmac.New(sha256.New, []byte(r.config.Log.PermutationKey))
 	fmt.Fprintf(mac, "import %s %d %d %s", r.ownerOf(input), input.Occurrence, probe, strings.TrimSpace(input.URL))
 	sum := mac.Sum(nil)
-	return r.codes.permutation.Code(domain.ID(binary.BigEndian.Uint64(sum)) % domain.IDSpace), uuid.NewSHA1(uuid.Nil, sum[8:])
+	return r.codes.permutation.Code(
+			domain.ID(binary.BigEndian.Uint64(sum)) % domain.IDSpace,
+		), uuid.NewSHA1(
+			uuid.Nil, sum[8:],
+		)
 }
 
 // match judges the link that already has the code.
@@ -130,7 +134,8 @@ func (r importRun) match(wanted domain.ImportedLink, records []eventstore.Record
 	return wanted.MatchedBy(r.caller, first, current, r.config.Now())
 }
 
-// screenOpen screens only what could redirect without a reviewer's word. Links in print may lead to other shorteners, so an admin's may.
+// screenOpen screens only what could redirect without a reviewer's word. Links in print may lead to other shorteners,
+// so an admin's may.
 func (r importRun) screenOpen(ctx context.Context, wanted domain.ImportedLink) error {
 	if wanted.Purged || len(wanted.Blocks) > 0 {
 		return nil
@@ -142,7 +147,8 @@ func (r importRun) screenOpen(ctx context.Context, wanted domain.ImportedLink) e
 	return err
 }
 
-// admitInOrder gives the links to write now. Once one must wait for a rate limit so must the rest, or they would take its place in the quota.
+// admitInOrder gives the links to write now. Once one must wait for a rate limit so must the rest, or they would take
+// its place in the quota.
 func (r importRun) admitInOrder(ctx context.Context, arrivals []*arrival) (admitted []*arrival) {
 	claimed := make(map[domain.Code]bool, len(arrivals))
 	var limited error
@@ -167,7 +173,13 @@ func (r importRun) admitInOrder(ctx context.Context, arrivals []*arrival) (admit
 func (r importRun) write(ctx context.Context, a *arrival) error {
 	now := r.now(time.Time{})
 	_, err := record(ctx, r.Service, r.op, domain.Link{}, write{
-		stream: eventstore.LinkStream(a.Code), after: eventstore.NoStream, at: now, firstID: a.eventID, events: a.wanted.Import(a.Code, now),
+		stream: eventstore.LinkStream(
+			a.Code,
+		),
+		after:   eventstore.NoStream,
+		at:      now,
+		firstID: a.eventID,
+		events:  a.wanted.Import(a.Code, now),
 	})
 	if a.created = err == nil; errors.Is(err, eventstore.ErrConflict) {
 		return nil

@@ -32,10 +32,18 @@ func (s *Service) AddKey(
 }
 
 // RevokeKey ends one of an account's keys.
-func (s *Service) RevokeKey(ctx context.Context, adminKey domain.APIKey, id domain.AccountID, keyID domain.KeyID, reason string) (domain.Account, error) {
-	return s.administer(ctx, adminKey, id, reason, func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
-		return account.RevokeKey(keyID, reason)
-	})
+func (s *Service) RevokeKey(
+	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, keyID domain.KeyID, reason string,
+) (domain.Account, error) {
+	return s.administer(
+		ctx,
+		adminKey,
+		id,
+		reason,
+		func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
+			return account.RevokeKey(keyID, reason)
+		},
+	)
 }
 
 const keyIDBytes = 6

@@ -29,9 +29,14 @@ func (s *Service) Restore(ctx context.Context, caller domain.Caller, change Chan
 
 // Purge ends a link for good.
 func (s *Service) Purge(ctx context.Context, caller domain.Caller, change Change) (domain.Link, error) {
-	return s.manage(ctx, caller, change, func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-		return link.Purge(caller, reason)
-	})
+	return s.manage(
+		ctx,
+		caller,
+		change,
+		func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
+			return link.Purge(caller, reason)
+		},
+	)
 }
 
 func timeless(decide func(domain.Link, domain.Reason) ([]domain.Event, error)) decision {

@@ -23,9 +23,15 @@ func NewRecovery(store eventstore.Store, ledger domain.Ledger) (Recovery, error)
 
 // MendLink mends a link from a state that the log has lost.
 func (r Recovery) MendLink(ctx context.Context, known domain.Link) ([]domain.Remedy, error) {
-	return mendAndList(ctx, r, eventstore.LinkStream(known.Code), known.UpdatedAt, func(link domain.Link) domain.Repair {
-		return link.Recover(known)
-	})
+	return mendAndList(
+		ctx,
+		r,
+		eventstore.LinkStream(known.Code),
+		known.UpdatedAt,
+		func(link domain.Link) domain.Repair {
+			return link.Recover(known)
+		},
+	)
 }
 
 // MendOutline mends a link from the outline of a state that the log has lost.
@@ -106,7 +112,9 @@ func NewEpoch() domain.Epoch { return domain.Epoch(randomHex(8)) }
 
 // BeginEpoch records the break, which voids every store's mark. It fails with eventstore.ErrConflict
 // if another recovery has been quicker.
-func (r Recovery) BeginEpoch(ctx context.Context, ledger domain.Ledger, epoch domain.Epoch, reason domain.Reason) error {
+func (r Recovery) BeginEpoch(
+	ctx context.Context, ledger domain.Ledger, epoch domain.Epoch, reason domain.Reason,
+) error {
 	revision, last := ledger.End()
 	started := domain.LogStarted{Epoch: epoch, PermutationKey: ledger.PermutationKey, RecoveryReason: reason}
 	_, err := commit(ctx, r.service.store, r.op, write{

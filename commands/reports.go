@@ -16,10 +16,20 @@ type ReportCeiling interface {
 }
 
 // FileReport takes anyone's report of a link. It blocks nothing.
-func (s *Service) FileReport(ctx context.Context, code domain.Code, statementText, contactText string) (domain.Report, error) {
-	filed := domain.ReportFiled{ReportID: domain.ReportID(newID(ctx, "report", 10)), Code: code, Source: domain.SourceReport}
+func (s *Service) FileReport(
+	ctx context.Context, code domain.Code, statementText, contactText string,
+) (domain.Report, error) {
+	filed := domain.ReportFiled{
+		ReportID: domain.ReportID(newID(ctx, "report", 10)),
+		Code:     code,
+		Source:   domain.SourceReport,
+	}
 	var faults fieldErrors
-	filed.Statement = parse(&faults, func(text string) (domain.Statement, error) { return domain.ParseStatement("reason", text) }, statementText)
+	filed.Statement = parse(
+		&faults,
+		func(text string) (domain.Statement, error) { return domain.ParseStatement("reason", text) },
+		statementText,
+	)
 	contact := parse(&faults, domain.ParseContact, contactText)
 	if faults.err != nil {
 		return domain.Report{}, faults.err
@@ -81,19 +91,30 @@ type DecideReport struct {
 	BlockLink
 }
 
-// DecideReport blocks a reported link or dismisses the report, and does the same for those of the others that are still open.
-func (s *Service) DecideReport(ctx context.Context, caller domain.Caller, id domain.ReportID, others []domain.ReportID, input DecideReport) (domain.Report, error) {
+// DecideReport blocks a reported link or dismisses the report, and does the same for those of the others that are still
+// open.
+func (s *Service) DecideReport(
+	ctx context.Context, caller domain.Caller, id domain.ReportID, others []domain.ReportID, input DecideReport,
+) (domain.Report, error) {
 	op, reason, err := permit(caller, domain.RoleReviewer, input.Reason)
 	faults := fieldErrors{err}
 	decision := domain.ReportDecided{
-		Outcome: domain.ReportStatus(input.Outcome), By: caller.Account, BlockID: domain.BlockID("report-" + id), Reason: reason,
-		Ground: parse(&faults, domain.ParseGround, input.Ground), Note: parse(&faults, domain.ParseNote, input.Note),
+		Outcome: domain.ReportStatus(
+			input.Outcome,
+		),
+		By:      caller.Account,
+		BlockID: domain.BlockID("report-" + id),
+		Reason:  reason,
+		Ground:  parse(&faults, domain.ParseGround, input.Ground),
+		Note:    parse(&faults, domain.ParseNote, input.Note),
 	}
 	if faults.err != nil {
 		return domain.Report{}, faults.err
 	}
 	decide := func(id domain.ReportID) (domain.Report, error) {
-		report, err := s.changeReport(ctx, op, caller, id, func(report domain.Report) ([]domain.Event, error) { return report.Decide(decision) })
+		report, err := s.changeReport(
+			ctx, op, caller, id, func(report domain.Report) ([]domain.Event, error) { return report.Decide(decision) },
+		)
 		if err != nil {
 			return report, err
 		}
@@ -112,7 +133,11 @@ func (s *Service) DecideReport(ctx context.Context, caller domain.Caller, id dom
 
 // changeReport hides a report from a reviewer who owns its link.
 func (s *Service) changeReport(
-	ctx context.Context, op operation, caller domain.Caller, id domain.ReportID, decide func(domain.Report) ([]domain.Event, error),
+	ctx context.Context,
+	op operation,
+	caller domain.Caller,
+	id domain.ReportID,
+	decide func(domain.Report) ([]domain.Event, error),
 ) (domain.Report, error) {
 	return changeStream(ctx, s, op, eventstore.ReportStream(id), func(report domain.Report) ([]domain.Event, error) {
 		if !report.Exists() {
@@ -143,12 +168,16 @@ func (s *Service) FinishReport(ctx context.Context, id domain.ReportID, decided 
 }
 
 func (s *Service) enforce(ctx context.Context, op operation, report domain.Report) error {
-	_, err := s.impose(ctx, op, report.Code, func(link domain.Link, _ time.Time) []domain.Event { return link.Enforce(report) })
+	_, err := s.impose(
+		ctx, op, report.Code, func(link domain.Link, _ time.Time) []domain.Event { return link.Enforce(report) },
+	)
 	return err
 }
 
 // EraseContact erases a reporter's contact for good. The log keeps only that it was done.
-func (s *Service) EraseContact(ctx context.Context, caller domain.Caller, id domain.ReportID, reasonText string) (domain.Report, error) {
+func (s *Service) EraseContact(
+	ctx context.Context, caller domain.Caller, id domain.ReportID, reasonText string,
+) (domain.Report, error) {
 	op, reason, err := permit(caller, domain.RoleReviewer, reasonText)
 	if err != nil {
 		return domain.Report{}, err
@@ -160,7 +189,9 @@ func (s *Service) EraseContact(ctx context.Context, caller domain.Caller, id dom
 
 // Flag queues a scanner's finding for a person and, if the finding is enough, blocks the link. It does nothing if the
 // link has been retargeted since it was scanned, and is safe to repeat: the same finding is queued, and blocks, once.
-func (s *Service) Flag(ctx context.Context, code domain.Code, scanned domain.Destination, finding domain.Finding) error {
+func (s *Service) Flag(
+	ctx context.Context, code domain.Code, scanned domain.Destination, finding domain.Finding,
+) error {
 	if link, err := eventstore.LoadLink(ctx, s.store, code); err != nil || link.URL != scanned {
 		return err
 	}
@@ -169,12 +200,18 @@ func (s *Service) Flag(ctx context.Context, code domain.Code, scanned domain.Des
 		ctx = eventstore.ForTakedown(ctx)
 	}
 	op, filed := newOperation(domain.JobScan.Actor()), finding.Report(code)
-	report, err := changeStream(ctx, s, op, eventstore.ReportStream(filed.ReportID), func(report domain.Report) ([]domain.Event, error) {
-		if report.Exists() {
-			return nil, nil
-		}
-		return []domain.Event{filed}, nil
-	})
+	report, err := changeStream(
+		ctx,
+		s,
+		op,
+		eventstore.ReportStream(filed.ReportID),
+		func(report domain.Report) ([]domain.Event, error) {
+			if report.Exists() {
+				return nil, nil
+			}
+			return []domain.Event{filed}, nil
+		},
+	)
 	if err != nil || !finding.Blocks || report.Status == domain.ReportDismissed {
 		return err
 	}

@@ -8,7 +8,9 @@ import (
 )
 
 // AddRule lists a domain or a URL prefix. New links to it are refused, and the next scan blocks those that exist.
-func (s *Service) AddRule(ctx context.Context, caller domain.Caller, domainName, urlPrefix, reasonText string) (domain.Rule, error) {
+func (s *Service) AddRule(
+	ctx context.Context, caller domain.Caller, domainName, urlPrefix, reasonText string,
+) (domain.Rule, error) {
 	op, reason, err := permit(caller, domain.RoleReviewer, reasonText)
 	if err != nil {
 		return domain.Rule{}, err
@@ -17,13 +19,21 @@ func (s *Service) AddRule(ctx context.Context, caller domain.Caller, domainName,
 	if err != nil {
 		return domain.Rule{}, err
 	}
-	rules, err := changeStream(ctx, s, op, eventstore.RuleStream, func(rules domain.Rules) ([]domain.Event, error) { return rules.Add(added), nil })
+	rules, err := changeStream(
+		ctx,
+		s,
+		op,
+		eventstore.RuleStream,
+		func(rules domain.Rules) ([]domain.Event, error) { return rules.Add(added), nil },
+	)
 	rule, _ := rules.Rule(added.RuleID)
 	return rule, err
 }
 
 // RemoveRule ends a rule, and gives it as it was.
-func (s *Service) RemoveRule(ctx context.Context, caller domain.Caller, id domain.RuleID, reasonText string) (rule domain.Rule, err error) {
+func (s *Service) RemoveRule(
+	ctx context.Context, caller domain.Caller, id domain.RuleID, reasonText string,
+) (rule domain.Rule, err error) {
 	op, reason, err := permit(caller, domain.RoleReviewer, reasonText)
 	if err == nil {
 		_, err = changeStream(ctx, s, op, eventstore.RuleStream, func(rules domain.Rules) ([]domain.Event, error) {

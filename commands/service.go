@@ -74,7 +74,8 @@ func New(config Config) (*Service, error) {
 	return s, nil
 }
 
-// now reads the clock for a stream whose last event is from last. Clocks differ and step back; a stream's times never do.
+// now reads the clock for a stream whose last event is from last. Clocks differ and step back; a stream's times never
+// do.
 func (s *Service) now(last time.Time) time.Time {
 	if now := domain.Instant(s.config.Now()); now.After(last) {
 		return now

@@ -44,7 +44,9 @@ type faultyStore struct {
 	onAppend func(stream eventstore.Stream, write func() error) error
 }
 
-func (s faultyStore) Append(ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record) (eventstore.Position, error) {
+func (s faultyStore) Append(
+	ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record,
+) (eventstore.Position, error) {
 	return eventstore.Position{}, s.onAppend(stream, func() error {
 		_, err := s.Store.Append(ctx, stream, expected, records...)
 		return err
@@ -83,7 +85,10 @@ func TestInstancesThatStartAtOnceAgreeOnTheLogAndTheAdminKey(t *testing.T) {
 	if len(keys) != 1 {
 		t.Fatalf("%d admin keys were made", len(keys))
 	}
-	if caller, err := newService(t, log).Authenticate(t.Context(), <-keys); err != nil || !caller.Has(domain.RoleAdmin) {
+	if caller, err := newService(
+		t, log,
+	).Authenticate(t.Context(), <-keys); err != nil ||
+		!caller.Has(domain.RoleAdmin) {
 		t.Errorf("the key gives %+v, %v", caller, err)
 	}
 }
@@ -91,7 +96,9 @@ func TestInstancesThatStartAtOnceAgreeOnTheLogAndTheAdminKey(t *testing.T) {
 func TestAnAdminKeyThatCannotBeSavedIsNotRecorded(t *testing.T) {
 	log := testlog.New(t)
 	full := errors.New("disk full")
-	_, err := newService(t, log, func(c *Config) { c.AdminKey = "" }).SetUpAdmin(t.Context(), func(domain.APIKey) error { return full })
+	_, err := newService(
+		t, log, func(c *Config) { c.AdminKey = "" },
+	).SetUpAdmin(t.Context(), func(domain.APIKey) error { return full })
 	if !errors.Is(err, full) || count(log, "KeyAdded") != 0 {
 		t.Errorf("got %v, with %d keys", err, count(log, "KeyAdded"))
 	}
@@ -110,7 +117,10 @@ func TestALostAcknowledgementWritesOnce(t *testing.T) {
 	link := must(service.Create(t.Context(), owner, CreateLink{URL: "https://example.org/"})).Link
 	link = must(service.Disable(t.Context(), owner, Change{Code: link.Code}))
 	if link.Revision != 1 || len(log.All(eventstore.Position{})) != 4 {
-		t.Errorf("the link is at revision %d and the log holds %d events", link.Revision, len(log.All(eventstore.Position{})))
+		t.Errorf(
+			"the link is at revision %d and the log holds %d events",
+			link.Revision, len(log.All(eventstore.Position{})),
+		)
 	}
 }
 
@@ -121,7 +131,9 @@ func TestConcurrentEditsAllLand(t *testing.T) {
 	var editors sync.WaitGroup
 	for i := range 20 {
 		editors.Go(func() {
-			if _, err := service.Edit(t.Context(), owner, Change{Code: "menu"}, EditLink{Title: new(fmt.Sprint("title ", i))}); err != nil {
+			if _, err := service.Edit(
+				t.Context(), owner, Change{Code: "menu"}, EditLink{Title: new(fmt.Sprint("title ", i))},
+			); err != nil {
 				t.Error(err)
 			}
 		})
@@ -136,7 +148,11 @@ func TestTimeNeverDecreasesInAStream(t *testing.T) {
 	log := testlog.New(t)
 	link := must(newService(t, log).Create(t.Context(), owner, CreateLink{URL: "https://example.org/"})).Link
 	slow := newService(t, log, func(c *Config) { c.Now = func() time.Time { return time.Now().Add(-time.Hour) } })
-	if disabled := must(slow.Disable(t.Context(), owner, Change{Code: link.Code})); disabled.UpdatedAt.Before(link.UpdatedAt) {
+	if disabled := must(
+		slow.Disable(t.Context(), owner, Change{Code: link.Code}),
+	); disabled.UpdatedAt.Before(
+		link.UpdatedAt,
+	) {
 		t.Errorf("created at %v and disabled at %v", link.UpdatedAt, disabled.UpdatedAt)
 	}
 }
@@ -144,7 +160,9 @@ func TestTimeNeverDecreasesInAStream(t *testing.T) {
 func TestRevocationReachesAnInstanceThatHearsNothing(t *testing.T) {
 	log := testlog.New(t)
 	issuer := newService(t, log)
-	account, key, err := issuer.CreateAccount(t.Context(), adminKey, CreateAccount{Name: "Second admin", Roles: []string{"admin"}})
+	account, key, err := issuer.CreateAccount(
+		t.Context(), adminKey, CreateAccount{Name: "Second admin", Roles: []string{"admin"}},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -153,7 +171,9 @@ func TestRevocationReachesAnInstanceThatHearsNothing(t *testing.T) {
 	for _, service := range []*Service{issuer, deaf, patient} {
 		must(service.Authenticate(t.Context(), key))
 	}
-	if _, err := patient.Authenticate(t.Context(), must(issuer.AddKey(t.Context(), adminKey, account.ID, "", "")).Key); err != nil {
+	if _, err := patient.Authenticate(
+		t.Context(), must(issuer.AddKey(t.Context(), adminKey, account.ID, "", "")).Key,
+	); err != nil {
 		t.Errorf("a new key, where its account is cached: %v", err)
 	}
 	must(issuer.RevokeKey(t.Context(), adminKey, account.ID, account.Keys[0].ID, ""))

@@ -18,7 +18,10 @@ func StartLog(ctx context.Context, store eventstore.Store) (domain.LogStarted, e
 		}
 		started = domain.LogStarted{Epoch: NewEpoch(), PermutationKey: domain.PermutationKey(randomHex(32))}
 		_, err = commit(ctx, store, newOperation(domain.JobSetup.Actor()), write{
-			stream: eventstore.EpochStream, after: eventstore.NoStream, at: domain.Instant(time.Now()), events: []domain.Event{started},
+			stream: eventstore.EpochStream,
+			after:  eventstore.NoStream,
+			at:     domain.Instant(time.Now()),
+			events: []domain.Event{started},
 		})
 		return started, err
 	})
@@ -29,20 +32,29 @@ func StartLog(ctx context.Context, store eventstore.Store) (domain.LogStarted, e
 // recorded, so that a crash cannot leave a key that nobody has.
 func (s *Service) SetUpAdmin(ctx context.Context, save func(domain.APIKey) error) (domain.APIKey, error) {
 	var made domain.APIKey
-	_, err := s.changeAccount(ctx, domain.JobSetup.Actor(), domain.AdminAccount, func(admin domain.Account) ([]domain.Event, error) {
-		var events []domain.Event
-		if !admin.Exists() {
-			events = append(events, domain.AccountCreated{
-				AccountID: domain.AdminAccount,
-				Profile:   domain.Profile{Name: "admin", Roles: []domain.Role{domain.RoleAdmin}, Tier: domain.DefaultTier},
-			})
-		}
-		if made = ""; s.config.AdminKey != "" || len(admin.Keys) > 0 {
-			return events, nil
-		}
-		var added domain.KeyAdded
-		made, added = newKey(domain.AdminAccount, "first start", "")
-		return append(events, added), save(made)
-	})
+	_, err := s.changeAccount(
+		ctx,
+		domain.JobSetup.Actor(),
+		domain.AdminAccount,
+		func(admin domain.Account) ([]domain.Event, error) {
+			var events []domain.Event
+			if !admin.Exists() {
+				events = append(events, domain.AccountCreated{
+					AccountID: domain.AdminAccount,
+					Profile: domain.Profile{
+						Name:  "admin",
+						Roles: []domain.Role{domain.RoleAdmin},
+						Tier:  domain.DefaultTier,
+					},
+				})
+			}
+			if made = ""; s.config.AdminKey != "" || len(admin.Keys) > 0 {
+				return events, nil
+			}
+			var added domain.KeyAdded
+			made, added = newKey(domain.AdminAccount, "first start", "")
+			return append(events, added), save(made)
+		},
+	)
 	return made, err
 }

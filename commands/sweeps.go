@@ -12,7 +12,9 @@ import (
 )
 
 // StartSweep asks for every link of a target to be blocked. A worker does it.
-func (s *Service) StartSweep(ctx context.Context, caller domain.Caller, target domain.SweepTarget, reasonText string, input BlockLink) (domain.Sweep, error) {
+func (s *Service) StartSweep(
+	ctx context.Context, caller domain.Caller, target domain.SweepTarget, reasonText string, input BlockLink,
+) (domain.Sweep, error) {
 	_, reason, err := permit(caller, domain.RoleReviewer, reasonText)
 	faults := fieldErrors{err}
 	started := domain.SweepStarted{
@@ -31,20 +33,34 @@ func (s *Service) StartSweep(ctx context.Context, caller domain.Caller, target d
 		}
 	}
 	op := sweepOperation(started.SweepID, caller.Actor())
-	return changeStream(ctx, s, op, eventstore.SweepStream(started.SweepID), func(domain.Sweep) ([]domain.Event, error) {
-		return events, nil
-	})
+	return changeStream(
+		ctx,
+		s,
+		op,
+		eventstore.SweepStream(started.SweepID),
+		func(domain.Sweep) ([]domain.Event, error) {
+			return events, nil
+		},
+	)
 }
 
 // UndoSweep asks for a sweep's blocks, and no others, to be lifted. A worker does it.
-func (s *Service) UndoSweep(ctx context.Context, caller domain.Caller, id domain.SweepID, reasonText string) (domain.Sweep, error) {
+func (s *Service) UndoSweep(
+	ctx context.Context, caller domain.Caller, id domain.SweepID, reasonText string,
+) (domain.Sweep, error) {
 	_, reason, err := permit(caller, domain.RoleReviewer, reasonText)
 	if err != nil {
 		return domain.Sweep{}, err
 	}
-	return changeStream(ctx, s, sweepOperation(id, caller.Actor()), eventstore.SweepStream(id), func(sweep domain.Sweep) ([]domain.Event, error) {
-		return sweep.StartUndo(caller, reason)
-	})
+	return changeStream(
+		ctx,
+		s,
+		sweepOperation(id, caller.Actor()),
+		eventstore.SweepStream(id),
+		func(sweep domain.Sweep) ([]domain.Event, error) {
+			return sweep.StartUndo(caller, reason)
+		},
+	)
 }
 
 // sweepOperation is one operation for all of a sweep's events, whoever records them.
@@ -65,7 +81,14 @@ func (s *Service) AdvanceSweep(ctx context.Context, sweep domain.Sweep) (domain.
 }
 
 func (s *Service) extendSweep(ctx context.Context, sweep domain.Sweep, events []domain.Event) (domain.Sweep, error) {
-	return extend(ctx, s, sweepOperation(sweep.SweepID, domain.JobSweep.Actor()), eventstore.SweepStream(sweep.SweepID), sweep, events)
+	return extend(
+		ctx,
+		s,
+		sweepOperation(sweep.SweepID, domain.JobSweep.Actor()),
+		eventstore.SweepStream(sweep.SweepID),
+		sweep,
+		events,
+	)
 }
 
 // SweepLinks blocks links that the sweep has claimed or, if it is being undone, unblocks them. It is safe to repeat.
@@ -78,7 +101,9 @@ func (s *Service) SweepLinks(ctx context.Context, sweep domain.Sweep, codes []do
 	sweeping.SetLimit(bulkConcurrency / 2)
 	for _, code := range codes {
 		sweeping.Go(func() error {
-			_, err := s.impose(ctx, op, code, func(link domain.Link, _ time.Time) []domain.Event { return decide(link) })
+			_, err := s.impose(
+				ctx, op, code, func(link domain.Link, _ time.Time) []domain.Event { return decide(link) },
+			)
 			return err
 		})
 	}

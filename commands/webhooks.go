@@ -11,19 +11,32 @@ import (
 
 // AddWebhook starts deliveries of the events that follow, signed with a new secret.
 // A repeated request gets the webhook without its secret.
-func (s *Service) AddWebhook(ctx context.Context, caller domain.Caller, url string, topics []string, reasonText string) (domain.Webhook, error) {
+func (s *Service) AddWebhook(
+	ctx context.Context, caller domain.Caller, url string, topics []string, reasonText string,
+) (domain.Webhook, error) {
 	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
 	secret := make([]byte, 32)
 	rand.Read(secret)
 	faults := fieldErrors{err}
 	added := domain.WebhookAdded{
-		WebhookID: domain.WebhookID(newID(ctx, "webhook", 8)), Secret: domain.WebhookSecret("whsec_" + base64.StdEncoding.EncodeToString(secret)), Reason: reason,
-		URL: parse(&faults, domain.ParseWebhookURL, url), Topics: parse(&faults, domain.ParseWebhookTopics, topics),
+		WebhookID: domain.WebhookID(
+			newID(ctx, "webhook", 8),
+		),
+		Secret: domain.WebhookSecret("whsec_" + base64.StdEncoding.EncodeToString(secret)),
+		Reason: reason,
+		URL:    parse(&faults, domain.ParseWebhookURL, url),
+		Topics: parse(&faults, domain.ParseWebhookTopics, topics),
 	}
 	if faults.err != nil {
 		return domain.Webhook{}, faults.err
 	}
-	hooks, err := changeStream(ctx, s, op, eventstore.WebhookStream, func(domain.Webhooks) ([]domain.Event, error) { return []domain.Event{added}, nil })
+	hooks, err := changeStream(
+		ctx,
+		s,
+		op,
+		eventstore.WebhookStream,
+		func(domain.Webhooks) ([]domain.Event, error) { return []domain.Event{added}, nil },
+	)
 	if err != nil {
 		return domain.Webhook{}, err
 	}
@@ -35,17 +48,25 @@ func (s *Service) AddWebhook(ctx context.Context, caller domain.Caller, url stri
 }
 
 // RemoveWebhook ends a webhook's deliveries, and gives it as it was.
-func (s *Service) RemoveWebhook(ctx context.Context, caller domain.Caller, id domain.WebhookID, reasonText string) (removed domain.Webhook, err error) {
+func (s *Service) RemoveWebhook(
+	ctx context.Context, caller domain.Caller, id domain.WebhookID, reasonText string,
+) (removed domain.Webhook, err error) {
 	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
 	if err == nil {
-		_, err = changeStream(ctx, s, op, eventstore.WebhookStream, func(hooks domain.Webhooks) ([]domain.Event, error) {
-			for _, hook := range hooks.List {
-				if hook.WebhookID == id {
-					removed = hook
+		_, err = changeStream(
+			ctx,
+			s,
+			op,
+			eventstore.WebhookStream,
+			func(hooks domain.Webhooks) ([]domain.Event, error) {
+				for _, hook := range hooks.List {
+					if hook.WebhookID == id {
+						removed = hook
+					}
 				}
-			}
-			return hooks.Remove(id, reason)
-		})
+				return hooks.Remove(id, reason)
+			},
+		)
 	}
 	return removed, err
 }

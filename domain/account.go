@@ -30,7 +30,12 @@ type Key struct {
 var (
 	ErrAccountNotFound = &Refusal{Kind: NotFound, Cause: "account-not-found", Message: "there is no such account"}
 	ErrKeyNotFound     = &Refusal{Kind: NotFound, Cause: "key-not-found", Message: "the account has no such key"}
-	ErrAdminRole       = &Refusal{Kind: Conflict, Cause: "admin-role-required", Field: "roles", Message: "roles of the admin account must include admin"}
+	ErrAdminRole       = &Refusal{
+		Kind:    Conflict,
+		Cause:   "admin-role-required",
+		Field:   "roles",
+		Message: "roles of the admin account must include admin",
+	}
 )
 
 // Exists reports whether the account was ever created.

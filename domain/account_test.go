@@ -16,13 +16,25 @@ func TestAccountRules(t *testing.T) {
 	add := func(a Account) ([]Event, error) { return a.AddKey(key) }
 	revoke := func(a Account) ([]Event, error) { return a.RevokeKey("k1", "") }
 	runSpecs(t, map[string]spec[Account]{
-		"change roles":              {given: []Event{opened}, when: change(promoted), then: []Event{AccountChanged{Profile: promoted}}},
-		"change nothing":            {given: []Event{opened}, when: change(shop)},
-		"demote the admin account":  {given: []Event{AccountCreated{AccountID: AdminAccount}}, when: change(shop), refused: ErrAdminRole},
-		"add a key":                 {given: []Event{opened}, when: add, then: []Event{key}},
-		"a revoked key stays so":    {given: []Event{opened, key, KeyRevoked{KeyID: "k1"}}, when: add},
-		"add a key to no account":   {when: add, refused: ErrAccountNotFound},
-		"revoke":                    {given: []Event{opened, key}, when: revoke, then: []Event{KeyRevoked{KeyID: "k1"}}},
+		"change roles": {
+			given: []Event{opened},
+			when:  change(promoted),
+			then:  []Event{AccountChanged{Profile: promoted}},
+		},
+		"change nothing": {given: []Event{opened}, when: change(shop)},
+		"demote the admin account": {
+			given:   []Event{AccountCreated{AccountID: AdminAccount}},
+			when:    change(shop),
+			refused: ErrAdminRole,
+		},
+		"add a key":               {given: []Event{opened}, when: add, then: []Event{key}},
+		"a revoked key stays so":  {given: []Event{opened, key, KeyRevoked{KeyID: "k1"}}, when: add},
+		"add a key to no account": {when: add, refused: ErrAccountNotFound},
+		"revoke": {
+			given: []Event{opened, key},
+			when:  revoke,
+			then:  []Event{KeyRevoked{KeyID: "k1"}},
+		},
 		"revoke twice":              {given: []Event{opened, key, KeyRevoked{KeyID: "k1"}}, when: revoke},
 		"revoke a key never issued": {given: []Event{opened}, when: revoke, refused: ErrKeyNotFound},
 	})
@@ -43,7 +55,10 @@ func TestAKeyNamesItsAccount(t *testing.T) {
 }
 
 func TestParseRoles(t *testing.T) {
-	if roles, err := ParseRoles([]string{"reviewer", "owner", "reviewer"}); err != nil || !slices.Equal(roles, []Role{RoleOwner, RoleReviewer}) {
+	if roles, err := ParseRoles(
+		[]string{"reviewer", "owner", "reviewer"},
+	); err != nil ||
+		!slices.Equal(roles, []Role{RoleOwner, RoleReviewer}) {
 		t.Errorf("got %v, %v", roles, err)
 	}
 	for _, texts := range [][]string{nil, {"root"}, {"Owner"}} {

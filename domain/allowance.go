@@ -32,5 +32,9 @@ func (a *Allowance) Take(alias bool) error {
 }
 
 func (a *Allowance) reached(portion Portion, what string) error {
-	return &Refusal{Kind: Forbidden, Cause: "quota-reached", Message: fmt.Sprintf("the tier %s allows %d %s, and this account has them", a.Tier, portion.Limit, what)}
+	return &Refusal{
+		Kind:    Forbidden,
+		Cause:   "quota-reached",
+		Message: fmt.Sprintf("the tier %s allows %d %s, and this account has them", a.Tier, portion.Limit, what),
+	}
 }

@@ -57,12 +57,32 @@ type Appeal struct {
 // Refusals to file or decide an appeal.
 var (
 	ErrAppealNotFound = &Refusal{Kind: NotFound, Cause: "appeal-not-found", Message: "there is no such appeal"}
-	ErrNotBlocked     = &Refusal{Kind: Conflict, Cause: "link-not-blocked", Message: "there is no such block on the link, so there is nothing to appeal against"}
-	ErrAppealedBefore = &Refusal{Kind: Conflict, Cause: "already-appealed", Message: "each block can be appealed against once, and that has been done"}
-	ErrAppealEnded    = &Refusal{Kind: Conflict, Cause: "appeal-decided", Message: "the appeal is no longer open"}
-	ErrAppealOpen     = &Refusal{Kind: Conflict, Cause: "appeal-open", Message: "the link has an open appeal, which must be decided first"}
-	ErrOwnAppeal      = &Refusal{Kind: Forbidden, Cause: ErrOwnLink.Cause, Message: "nobody decides an appeal on their own link"}
-	ErrOwnBlock       = &Refusal{Kind: Forbidden, Cause: "own-block", Message: "an appeal must be decided by someone other than who made the block"}
+	ErrNotBlocked     = &Refusal{
+		Kind:    Conflict,
+		Cause:   "link-not-blocked",
+		Message: "there is no such block on the link, so there is nothing to appeal against",
+	}
+	ErrAppealedBefore = &Refusal{
+		Kind:    Conflict,
+		Cause:   "already-appealed",
+		Message: "each block can be appealed against once, and that has been done",
+	}
+	ErrAppealEnded = &Refusal{Kind: Conflict, Cause: "appeal-decided", Message: "the appeal is no longer open"}
+	ErrAppealOpen  = &Refusal{
+		Kind:    Conflict,
+		Cause:   "appeal-open",
+		Message: "the link has an open appeal, which must be decided first",
+	}
+	ErrOwnAppeal = &Refusal{
+		Kind:    Forbidden,
+		Cause:   ErrOwnLink.Cause,
+		Message: "nobody decides an appeal on their own link",
+	}
+	ErrOwnBlock = &Refusal{
+		Kind:    Forbidden,
+		Cause:   "own-block",
+		Message: "an appeal must be decided by someone other than who made the block",
+	}
 )
 
 // Link gives the link whose stream would hold the appeal.
@@ -90,10 +110,13 @@ func (l Link) Appeal(id AppealID) (Appeal, bool) {
 
 // BlocksNamedBy gives the standing blocks that upholding an appeal would lift.
 func (l Link) BlocksNamedBy(appeal Appeal) []Block {
-	return slices.DeleteFunc(slices.Clone(l.Blocks), func(b Block) bool { return !slices.Contains(appeal.BlockIDs, b.ID) })
+	return slices.DeleteFunc(
+		slices.Clone(l.Blocks), func(b Block) bool { return !slices.Contains(appeal.BlockIDs, b.ID) },
+	)
 }
 
-// FileAppeal appeals against the block named or, when only is empty, every block not yet appealed against. There is no deadline.
+// FileAppeal appeals against the block named or, when only is empty, every block not yet appealed against. There is no
+// deadline.
 func (l Link) FileAppeal(only BlockID, statement Statement) ([]Event, error) {
 	if err := l.changeable(); err != nil {
 		return nil, err
@@ -145,7 +168,10 @@ func (l Link) DecideAppeal(by Caller, decision AppealDecided, terms AppealTerms)
 	case decision.Outcome == AppealUpheld && !terms.All && mixesLegalBlock(l.BlocksNamedBy(appeal)):
 		return nil, ErrAppealAmbiguous
 	case decision.Outcome == AppealUpheld:
-		return []Event{decision, LinkUnblocked{BlockIDs: l.blockIDs(appealed), Reason: cmp.Or(decision.Reason, "the appeal was upheld")}}, nil
+		return []Event{
+			decision,
+			LinkUnblocked{BlockIDs: l.blockIDs(appealed), Reason: cmp.Or(decision.Reason, "the appeal was upheld")},
+		}, nil
 	case decision.Reason == "":
 		return nil, required("reason")
 	}
@@ -160,7 +186,10 @@ func (l Link) evolveAppeals(fact Fact) []Appeal {
 	appeals := slices.Clone(l.Appeals)
 	switch e := fact.Event.(type) {
 	case AppealFiled:
-		appeals = append(appeals, Appeal{ID: e.AppealID, BlockIDs: e.BlockIDs, Statement: e.Statement, Status: AppealOpen, FiledAt: fact.At})
+		appeals = append(
+			appeals,
+			Appeal{ID: e.AppealID, BlockIDs: e.BlockIDs, Statement: e.Statement, Status: AppealOpen, FiledAt: fact.At},
+		)
 	case AppealDecided:
 		for i := range appeals {
 			if appeals[i].ID == e.AppealID {

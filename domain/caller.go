@@ -19,7 +19,9 @@ func (c Caller) Actor() Actor { return Actor{Kind: ActorAccount, ID: string(c.Ac
 
 // Has reports whether the caller holds any of the roles. An admin holds them all.
 func (c Caller) Has(roles ...Role) bool {
-	return slices.ContainsFunc(c.Roles, func(held Role) bool { return held == RoleAdmin || slices.Contains(roles, held) })
+	return slices.ContainsFunc(
+		c.Roles, func(held Role) bool { return held == RoleAdmin || slices.Contains(roles, held) },
+	)
 }
 
 // Require refuses a caller who holds none of the roles.
@@ -34,7 +36,11 @@ func (c Caller) Require(roles ...Role) error {
 	for i, role := range roles {
 		names[i] = string(role)
 	}
-	return &Refusal{Kind: Forbidden, Cause: "role-missing", Message: "this needs the role " + strings.Join(names, " or ")}
+	return &Refusal{
+		Kind:    Forbidden,
+		Cause:   "role-missing",
+		Message: "this needs the role " + strings.Join(names, " or "),
+	}
 }
 
 // MayReadLinks refuses a caller who can read no link at all.
@@ -55,7 +61,11 @@ func (c Caller) MayRead(link Link) error {
 }
 
 // ErrNotOwner refuses a change to a link that the caller can see but does not own.
-var ErrNotOwner = &Refusal{Kind: Forbidden, Cause: "not-owner", Message: "only the link's owner or an admin can do this"}
+var ErrNotOwner = &Refusal{
+	Kind:    Forbidden,
+	Cause:   "not-owner",
+	Message: "only the link's owner or an admin can do this",
+}
 
 // MayManage refuses an owner's command on a link that is not the caller's to change.
 func (c Caller) MayManage(link Link) error {

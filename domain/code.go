@@ -30,7 +30,10 @@ func ParseAlias(text string) (Code, error) {
 	case !inCodeAlphabet(text):
 		return "", invalid("alias-invalid", "alias", "may hold only the letters A-Z and a-z, digits, - and _")
 	case len(text) < minAliasLength || len(text) > maxAliasLength:
-		return "", invalid("alias-invalid", "alias", "must have %d to %d characters, not %d", minAliasLength, maxAliasLength, len(text))
+		return "", invalid(
+			"alias-invalid",
+			"alias", "must have %d to %d characters, not %d", minAliasLength, maxAliasLength, len(text),
+		)
 	case Code(text).Reserved():
 		return "", invalid("alias-reserved", "alias", "%q is a reserved word, or looks like one", text)
 	}

@@ -28,8 +28,9 @@ func (d Destination) Host() string {
 	return hostOf(parsed)
 }
 
-// Canonical gives the destination as lists of bad URLs are matched against it: the host, any unusual port, and the
-// path and query as a server would read them. The scheme, the fragment, dot segments and percent-encoding make no difference.
+// Canonical gives the destination as lists of bad URLs are matched against it: the host, any unusual port, and the path
+// and query as a server would read them. The scheme, the fragment, dot segments and percent-encoding make no
+// difference.
 func (d Destination) Canonical() string {
 	parsed, err := whatwg.Parse(string(d))
 	if err != nil {
@@ -69,7 +70,12 @@ func NewDestinationPolicy(baseURL string, allowPrivate bool) (DestinationPolicy,
 	if err != nil || base.Scheme() != "http" && base.Scheme() != "https" {
 		return DestinationPolicy{}, errors.New("not an absolute http or https URL")
 	}
-	return DestinationPolicy{ownHost: hostOf(base), ownPort: base.Port(), ownPath: folderOf(base), allowPrivate: allowPrivate}, nil
+	return DestinationPolicy{
+		ownHost:      hostOf(base),
+		ownPort:      base.Port(),
+		ownPath:      folderOf(base),
+		allowPrivate: allowPrivate,
+	}, nil
 }
 
 // Parse checks a destination, judging the host that a browser would go to. It
@@ -85,7 +91,10 @@ func (p DestinationPolicy) Parse(text string) (Destination, error) {
 		return "", err
 	}
 	rest = escapeSpacesAndNonASCII(rest)
-	if host, plain := plainHost(text); plain && host != p.ownHost && !isLocalName(host) && len(scheme+authority+rest) <= maxDestinationBytes {
+	if host, plain := plainHost(
+		text,
+	); plain && host != p.ownHost && !isLocalName(host) &&
+		len(scheme+authority+rest) <= maxDestinationBytes {
 		return Destination(scheme + authority + rest), nil
 	}
 	return p.parseInFull(scheme, authority, rest)

@@ -27,7 +27,9 @@ type StreamEnd struct {
 	UpdatedAt time.Time `json:"updatedAt"`
 }
 
-func endAfter(fact Fact) StreamEnd { return StreamEnd{Events: int(fact.Revision) + 1, UpdatedAt: fact.At} }
+func endAfter(fact Fact) StreamEnd {
+	return StreamEnd{Events: int(fact.Revision) + 1, UpdatedAt: fact.At}
+}
 
 // End gives the stream's last revision, or -1, and that event's time.
 func (t StreamEnd) End() (Revision, time.Time) { return Revision(t.Events - 1), t.UpdatedAt }

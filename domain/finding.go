@@ -35,4 +35,6 @@ func (f Finding) Refusal() *Refusal { return badURL("url-listed", "is refused: "
 var ErrShortener = badURL("url-shortener", "leads to another link shortener; give the final destination")
 
 // ErrResolvesPrivately refuses a host whose address is not public.
-var ErrResolvesPrivately = badURL("url-private-address", "has a host that resolves to a loopback, private or link-local address")
+var ErrResolvesPrivately = badURL(
+	"url-private-address", "has a host that resolves to a loopback, private or link-local address",
+)

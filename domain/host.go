@@ -15,7 +15,9 @@ func ParseDomain(field, text string) (Domain, error) {
 	text = strings.TrimPrefix(strings.TrimSpace(text), "*.")
 	host := Destination("http://" + text + "/").Host()
 	_, isAddress := parseAddress(host)
-	if strings.ContainsAny(text, `/\@?#`) || strings.Contains(text, ":") && !strings.HasSuffix(text, "]") || !isAddress && !isDomainName(host) || len(host) > 253 {
+	if strings.ContainsAny(text, `/\@?#`) || strings.Contains(text, ":") && !strings.HasSuffix(text, "]") ||
+		!isAddress && !isDomainName(host) ||
+		len(host) > 253 {
 		return "", InvalidValue(field, "must be a domain alone, such as example.org")
 	}
 	return Domain(host), nil
@@ -40,7 +42,8 @@ func plainHost(url string) (host string, plain bool) {
 	}
 	last := ""
 	for last = range strings.SplitSeq(host, ".") {
-		if last == "" || strings.HasPrefix(last, "xn--") || strings.TrimLeft(last, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+		if last == "" || strings.HasPrefix(last, "xn--") ||
+			strings.TrimLeft(last, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
 			return "", false
 		}
 	}

@@ -19,7 +19,11 @@ type (
 const keyPrefix = "ll"
 
 // ErrBadKey refuses a key without saying what is wrong with it.
-var ErrBadKey = &Refusal{Kind: Unauthenticated, Cause: "key-invalid", Message: "the API key is not known, or was revoked"}
+var ErrBadKey = &Refusal{
+	Kind:    Unauthenticated,
+	Cause:   "key-invalid",
+	Message: "the API key is not known, or was revoked",
+}
 
 // NewAPIKey joins the parts of a key. None of them may hold an underscore.
 func NewAPIKey(account AccountID, id KeyID, random string) APIKey {

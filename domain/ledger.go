@@ -66,7 +66,11 @@ func (IDBlockReserved) Type() EventType { return "IDBlockReserved" }
 const idBlockSize = 10_000
 
 // ErrIDsExhausted means that every generated code has been reserved.
-var ErrIDsExhausted = &Refusal{Kind: Conflict, Cause: "codes-exhausted", Message: "every generated code is used; choose an alias"}
+var ErrIDsExhausted = &Refusal{
+	Kind:    Conflict,
+	Cause:   "codes-exhausted",
+	Message: "every generated code is used; choose an alias",
+}
 
 // End is the first ID after the block.
 func (b IDBlockReserved) End() ID { return b.First + b.Count }

@@ -34,11 +34,24 @@ type Link struct {
 
 // Refusals that follow from a link's state.
 var (
-	ErrLinkNotFound  = &Refusal{Kind: NotFound, Cause: "link-not-found", Message: "there is no such link"}
-	ErrLinkPurged    = &Refusal{Kind: Conflict, Cause: "link-purged", Message: "the link was purged, which cannot be undone"}
-	ErrLinkBlocked   = &Refusal{Kind: Conflict, Cause: "link-blocked", Message: "the link is blocked; a reviewer must unblock it first"}
+	ErrLinkNotFound = &Refusal{Kind: NotFound, Cause: "link-not-found", Message: "there is no such link"}
+	ErrLinkPurged   = &Refusal{
+		Kind:    Conflict,
+		Cause:   "link-purged",
+		Message: "the link was purged, which cannot be undone",
+	}
+	ErrLinkBlocked = &Refusal{
+		Kind:    Conflict,
+		Cause:   "link-blocked",
+		Message: "the link is blocked; a reviewer must unblock it first",
+	}
 	ErrLinkDeleted   = &Refusal{Kind: Conflict, Cause: "link-deleted", Message: "the link is deleted; restore it first"}
-	ErrLinkPermanent = &Refusal{Kind: Conflict, Cause: "link-permanent", Field: "url", Message: "url of a permanent link cannot be changed"}
+	ErrLinkPermanent = &Refusal{
+		Kind:    Conflict,
+		Cause:   "link-permanent",
+		Field:   "url",
+		Message: "url of a permanent link cannot be changed",
+	}
 )
 
 // Exists reports whether the link was ever issued.
@@ -72,7 +85,9 @@ func (l Link) Evolve(fact Fact) Link {
 			Evidence: e.Evidence, Automatic: e.Automatic, At: fact.At,
 		})
 	case LinkUnblocked:
-		l.Blocks = slices.DeleteFunc(slices.Clone(l.Blocks), func(b Block) bool { return slices.Contains(e.BlockIDs, b.ID) })
+		l.Blocks = slices.DeleteFunc(
+			slices.Clone(l.Blocks), func(b Block) bool { return slices.Contains(e.BlockIDs, b.ID) },
+		)
 		l.LiftedBlocks = slices.Concat(l.LiftedBlocks, e.BlockIDs)
 	case AppealFiled, AppealDecided:
 		l.Appeals = l.evolveAppeals(fact)

@@ -61,7 +61,11 @@ var (
 	ErrBlockNotFound = invalid("block-not-found", "blockId", "names no block of this link")
 	// ErrBlockAmbiguous means that a link has several blocks, and the caller did not say which to lift.
 	ErrBlockAmbiguous = &Refusal{Kind: Conflict, Cause: "block-ambiguous", Message: "the link has several blocks"}
-	ErrOwnLink        = &Refusal{Kind: Forbidden, Cause: "own-link", Message: "a reviewer cannot unblock their own link; ask another reviewer or an admin"}
+	ErrOwnLink        = &Refusal{
+		Kind:    Forbidden,
+		Cause:   "own-link",
+		Message: "a reviewer cannot unblock their own link; ask another reviewer or an admin",
+	}
 )
 
 // Block adds a reviewer's block. Repeating a standing one word for word records nothing, so a retry does not stack.
@@ -70,7 +74,8 @@ func (l Link) Block(block LinkBlocked) ([]Event, error) {
 		return nil, required("reason")
 	}
 	repeats := slices.ContainsFunc(l.Blocks, func(b Block) bool {
-		return b.Source == block.Source && b.By == block.By && b.Ground == block.Ground && b.Reason == block.Reason && b.Note == block.Note
+		return b.Source == block.Source && b.By == block.By && b.Ground == block.Ground && b.Reason == block.Reason &&
+			b.Note == block.Note
 	})
 	if err := l.changeable(); err != nil || repeats {
 		return nil, err
@@ -156,7 +161,9 @@ func (l Link) Overrule(id BlockID, reason Reason) []Event {
 func (l Link) lift(ids []BlockID, reason Reason) []Event {
 	events := []Event{LinkUnblocked{BlockIDs: ids, Reason: reason}}
 	for _, appeal := range l.Appeals {
-		left := l.blockIDs(func(b Block) bool { return slices.Contains(appeal.BlockIDs, b.ID) && !slices.Contains(ids, b.ID) })
+		left := l.blockIDs(
+			func(b Block) bool { return slices.Contains(appeal.BlockIDs, b.ID) && !slices.Contains(ids, b.ID) },
+		)
 		if appeal.Status == AppealOpen && len(left) == 0 {
 			events = append(events, AppealDecided{AppealID: appeal.ID, Outcome: AppealClosed, Reason: reason})
 		}

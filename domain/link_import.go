@@ -27,7 +27,10 @@ func ParseImportedCode(by Caller, text string) (Code, error) {
 	case slices.Contains(routes, code):
 		return "", invalid("code-reserved", "code", "%q is one of this service's own addresses", text)
 	case notAlias != nil && !by.Has(RoleAdmin):
-		return "", invalid("code-needs-admin", "code", "%q is too short, too long or too like a reserved word for an alias; an admin can import it", text)
+		return "", invalid(
+			"code-needs-admin",
+			"code", "%q is too short, too long or too like a reserved word for an alias; an admin can import it", text,
+		)
 	}
 	return code, nil
 }
@@ -83,7 +86,15 @@ func (i ImportedLink) Import(code Code, now time.Time) []Event {
 		if block.Reason == "" {
 			block.Reason = "It was banned before it was moved here."
 		}
-		events = append(events, LinkBlocked{BlockID: BlockID("import-" + strconv.Itoa(n+1)), Source: SourceImport, Ground: block.Ground, Reason: block.Reason})
+		events = append(
+			events,
+			LinkBlocked{
+				BlockID: BlockID("import-" + strconv.Itoa(n+1)),
+				Source:  SourceImport,
+				Ground:  block.Ground,
+				Reason:  block.Reason,
+			},
+		)
 	}
 	if i.Purged {
 		events = append(events, LinkPurged{Reason: "it was purged before its import"})
@@ -91,11 +102,16 @@ func (i ImportedLink) Import(code Code, now time.Time) []Event {
 	return events
 }
 
-// MatchedBy refuses a link that has the imported one's code, unless it is that link. It is given as it was created and as
-// it is now, since it may have been edited after an earlier run. Another account's link matches only for an admin.
+// MatchedBy refuses a link that has the imported one's code, unless it is that link. It is given as it was created and
+// as it is now, since it may have been edited after an earlier run. Another account's link matches only for an admin.
 func (i ImportedLink) MatchedBy(by Caller, first, current Link, now time.Time) error {
 	taken := func(why string) error {
-		return &Refusal{Kind: Conflict, Cause: "code-taken", Field: "code", Message: "code " + strconv.Quote(string(current.Code)) + " is taken " + why + ", which was left as it is"}
+		return &Refusal{
+			Kind:    Conflict,
+			Cause:   "code-taken",
+			Field:   "code",
+			Message: "code " + strconv.Quote(string(current.Code)) + " is taken " + why + ", which was left as it is",
+		}
 	}
 	restricted := i.restrictedReason() != "" || len(i.Blocks) > 0
 	switch {

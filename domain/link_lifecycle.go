@@ -33,7 +33,11 @@ func (l Link) recordIf(changes bool, event Event) ([]Event, error) {
 }
 
 // ErrPurgeBlocked keeps an owner from clearing away a link that is under review.
-var ErrPurgeBlocked = &Refusal{Kind: Conflict, Cause: ErrLinkBlocked.Cause, Message: "the link is blocked; only an admin can purge it"}
+var ErrPurgeBlocked = &Refusal{
+	Kind:    Conflict,
+	Cause:   ErrLinkBlocked.Cause,
+	Message: "the link is blocked; only an admin can purge it",
+}
 
 // Purge ends the link for good.
 func (l Link) Purge(by Caller, reason Reason) ([]Event, error) {

@@ -37,8 +37,17 @@ func (l Link) Recover(known Link) Repair {
 // recreate gives the events of a link that has this state. They are one append, so it is never open in between.
 func (l Link) recreate() []Event {
 	created := LinkCreated{
-		Code: l.Code, Owner: l.Owner, URL: l.URL, Custom: l.Custom, Permanent: l.Permanent, Title: l.Title, Tags: l.Tags,
-		CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt, ImportedClicks: l.ImportedClicks, Reason: reasonLost,
+		Code:           l.Code,
+		Owner:          l.Owner,
+		URL:            l.URL,
+		Custom:         l.Custom,
+		Permanent:      l.Permanent,
+		Title:          l.Title,
+		Tags:           l.Tags,
+		CreatedAt:      l.CreatedAt,
+		ExpiresAt:      l.ExpiresAt,
+		ImportedClicks: l.ImportedClicks,
+		Reason:         reasonLost,
 	}
 	events := []Event{created}
 	if len(l.LiftedBlocks) > 0 {
@@ -92,7 +101,9 @@ func (l Link) expiresBefore(other Link) bool {
 
 // lacksOtherChanges reports whether the known state differs in a way that a recovery leaves alone.
 func (l Link) lacksOtherChanges(known Link) bool {
-	lifted := slices.ContainsFunc(l.Blocks, func(block Block) bool { return slices.Contains(known.LiftedBlocks, block.ID) })
+	lifted := slices.ContainsFunc(
+		l.Blocks, func(block Block) bool { return slices.Contains(known.LiftedBlocks, block.ID) },
+	)
 	enabled := l.Disabled && !known.Disabled && l.URL == known.URL
 	restored := l.deleted() && !known.deleted()
 	described := l.Title != known.Title || !slices.Equal(l.Tags, known.Tags)
@@ -127,7 +138,9 @@ func (l Link) RecoverOutline(known LinkOutline) Repair {
 	if known.Status == StatusBlocked && !l.blocked() {
 		repair.add(RemedyBlockedAgain, l.Impose(LinkBlocked{
 			BlockID: BlockID("recovered-" + strconv.FormatInt(known.UpdatedAt.UnixMicro(), 10)),
-			Source:  SourceReviewer, Ground: GroundPolicy, Reason: "It was blocked, and the record of the reason was lost.",
+			Source:  SourceReviewer,
+			Ground:  GroundPolicy,
+			Reason:  "It was blocked, and the record of the reason was lost.",
 		}))
 	}
 	switch {

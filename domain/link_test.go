@@ -27,7 +27,12 @@ func TestStatusIsTheFirstFactThatHolds(t *testing.T) {
 
 func TestALinkExpiresAtItsExpiryExactly(t *testing.T) {
 	link := given[Link](created, LinkExpiryChanged{ExpiresAt: &noon})
-	if before, at := link.Status(noon.Add(-time.Microsecond)), link.Status(noon); before != StatusActive || at != StatusExpired {
+	if before, at := link.Status(
+		noon.Add(-time.Microsecond),
+	), link.Status(
+		noon,
+	); before != StatusActive ||
+		at != StatusExpired {
 		t.Errorf("just before: %s; at the expiry: %s", before, at)
 	}
 }
@@ -61,12 +66,32 @@ func TestEditing(t *testing.T) {
 			given: []Event{created, lapsed}, when: edit(Edit{ExpiresAt: &later}),
 			then: []Event{LinkExpired{ExpiresAt: earlier}, LinkExpiryChanged{ExpiresAt: &later}},
 		},
-		"a past expiry refuses the whole edit": {given: []Event{created}, when: edit(Edit{URL: &dinner, ExpiresAt: &noon}), refused: ErrExpiryPast},
-		"permanent":                            {given: []Event{permanent}, when: edit(Edit{URL: &dinner}), refused: ErrLinkPermanent},
-		"blocked":                              {given: []Event{created, phishing}, when: edit(Edit{URL: &dinner}), refused: ErrLinkBlocked},
-		"deleted":                              {given: []Event{created, LinkDeleted{}}, when: edit(Edit{URL: &dinner}), refused: ErrLinkDeleted},
-		"purged":                               {given: []Event{created, LinkPurged{}}, when: edit(Edit{URL: &dinner}), refused: ErrLinkPurged},
-		"never issued":                         {when: edit(Edit{URL: &dinner}), refused: ErrLinkNotFound},
+		"a past expiry refuses the whole edit": {
+			given:   []Event{created},
+			when:    edit(Edit{URL: &dinner, ExpiresAt: &noon}),
+			refused: ErrExpiryPast,
+		},
+		"permanent": {
+			given:   []Event{permanent},
+			when:    edit(Edit{URL: &dinner}),
+			refused: ErrLinkPermanent,
+		},
+		"blocked": {
+			given:   []Event{created, phishing},
+			when:    edit(Edit{URL: &dinner}),
+			refused: ErrLinkBlocked,
+		},
+		"deleted": {
+			given:   []Event{created, LinkDeleted{}},
+			when:    edit(Edit{URL: &dinner}),
+			refused: ErrLinkDeleted,
+		},
+		"purged": {
+			given:   []Event{created, LinkPurged{}},
+			when:    edit(Edit{URL: &dinner}),
+			refused: ErrLinkPurged,
+		},
+		"never issued": {when: edit(Edit{URL: &dinner}), refused: ErrLinkNotFound},
 	})
 }
 
@@ -78,19 +103,51 @@ func TestLifecycle(t *testing.T) {
 		return func(l Link) ([]Event, error) { return l.Purge(by, "why") }
 	}
 	runSpecs(t, map[string]spec[Link]{
-		"disable":                       {given: []Event{created}, when: do(Link.Disable), then: []Event{LinkDisabled{"why"}}},
-		"disable twice":                 {given: []Event{created, LinkDisabled{}}, when: do(Link.Disable)},
-		"enable":                        {given: []Event{created, LinkDisabled{}}, when: do(Link.Enable), then: []Event{LinkEnabled{"why"}}},
-		"enable an enabled link":        {given: []Event{created}, when: do(Link.Enable)},
-		"delete":                        {given: []Event{created}, when: do(Link.Delete), then: []Event{LinkDeleted{"why"}}},
-		"delete twice":                  {given: []Event{created, LinkDeleted{}}, when: do(Link.Delete)},
-		"restore":                       {given: []Event{created, LinkDeleted{}}, when: do(Link.Restore), then: []Event{LinkRestored{"why"}}},
-		"restore a live link":           {given: []Event{created}, when: do(Link.Restore)},
-		"restore a purged link":         {given: []Event{created, LinkDeleted{}, LinkPurged{}}, when: do(Link.Restore), refused: ErrLinkPurged},
-		"purge":                         {given: []Event{created, LinkDeleted{}}, when: purge(owner), then: []Event{LinkPurged{"why"}}},
-		"purge twice":                   {given: []Event{created, LinkPurged{}}, when: purge(owner)},
-		"owner purges when blocked":     {given: []Event{created, phishing}, when: purge(owner), refused: ErrPurgeBlocked},
-		"admin purges when blocked":     {given: []Event{created, phishing}, when: purge(admin), then: []Event{LinkPurged{"why"}}},
+		"disable": {
+			given: []Event{created},
+			when:  do(Link.Disable),
+			then:  []Event{LinkDisabled{"why"}},
+		},
+		"disable twice": {given: []Event{created, LinkDisabled{}}, when: do(Link.Disable)},
+		"enable": {
+			given: []Event{created, LinkDisabled{}},
+			when:  do(Link.Enable),
+			then:  []Event{LinkEnabled{"why"}},
+		},
+		"enable an enabled link": {given: []Event{created}, when: do(Link.Enable)},
+		"delete": {
+			given: []Event{created},
+			when:  do(Link.Delete),
+			then:  []Event{LinkDeleted{"why"}},
+		},
+		"delete twice": {given: []Event{created, LinkDeleted{}}, when: do(Link.Delete)},
+		"restore": {
+			given: []Event{created, LinkDeleted{}},
+			when:  do(Link.Restore),
+			then:  []Event{LinkRestored{"why"}},
+		},
+		"restore a live link": {given: []Event{created}, when: do(Link.Restore)},
+		"restore a purged link": {
+			given:   []Event{created, LinkDeleted{}, LinkPurged{}},
+			when:    do(Link.Restore),
+			refused: ErrLinkPurged,
+		},
+		"purge": {
+			given: []Event{created, LinkDeleted{}},
+			when:  purge(owner),
+			then:  []Event{LinkPurged{"why"}},
+		},
+		"purge twice": {given: []Event{created, LinkPurged{}}, when: purge(owner)},
+		"owner purges when blocked": {
+			given:   []Event{created, phishing},
+			when:    purge(owner),
+			refused: ErrPurgeBlocked,
+		},
+		"admin purges when blocked": {
+			given: []Event{created, phishing},
+			when:  purge(admin),
+			then:  []Event{LinkPurged{"why"}},
+		},
 		"disable what was never issued": {when: do(Link.Disable), refused: ErrLinkNotFound},
 	})
 }
@@ -102,18 +159,44 @@ func TestUpkeep(t *testing.T) {
 	}
 	anHour, longer := time.Hour, 2*time.Hour
 	runSpecs(t, map[string]spec[Link]{
-		"an expiry is recorded":      {given: []Event{created, lapsed}, when: expire, then: []Event{LinkExpired{earlier}}},
-		"only once":                  {given: []Event{created, lapsed, LinkExpired{earlier}}, when: expire},
-		"and again for a new expiry": {given: []Event{created, lapsed, LinkExpired{earlier}, LinkExpiryChanged{ExpiresAt: &noon}}, when: expire, then: []Event{LinkExpired{noon}}},
-		"even while blocked":         {given: []Event{created, lapsed, phishing}, when: expire, then: []Event{LinkExpired{earlier}}},
-		"but not early":              {given: []Event{created, LinkExpiryChanged{ExpiresAt: &later}}, when: expire},
+		"an expiry is recorded": {
+			given: []Event{created, lapsed},
+			when:  expire,
+			then:  []Event{LinkExpired{earlier}},
+		},
+		"only once": {given: []Event{created, lapsed, LinkExpired{earlier}}, when: expire},
+		"and again for a new expiry": {
+			given: []Event{created, lapsed, LinkExpired{earlier}, LinkExpiryChanged{ExpiresAt: &noon}},
+			when:  expire,
+			then:  []Event{LinkExpired{noon}},
+		},
+		"even while blocked": {
+			given: []Event{created, lapsed, phishing},
+			when:  expire,
+			then:  []Event{LinkExpired{earlier}},
+		},
+		"but not early": {given: []Event{created, LinkExpiryChanged{ExpiresAt: &later}}, when: expire},
 
-		"deleted long enough":        {given: []Event{created, LinkDeleted{}}, when: sweep(Retention{Deleted: anHour}), then: []Event{LinkPurged{"deleted, and not restored in time"}}},
-		"deleted lately":             {given: []Event{created, LinkDeleted{}}, when: sweep(Retention{Deleted: longer})},
-		"deleted but blocked":        {given: []Event{created, LinkDeleted{}, phishing}, when: sweep(Retention{Deleted: anHour})},
-		"expired long enough":        {given: []Event{created, lapsed}, when: sweep(Retention{Expired: anHour}), then: []Event{LinkPurged{"expired, and not renewed in time"}}},
-		"expired, kept for ever":     {given: []Event{created, lapsed}, when: sweep(Retention{Deleted: anHour})},
-		"expired and deleted lately": {given: []Event{created, lapsed, LinkDeleted{}}, when: sweep(Retention{Deleted: longer, Expired: anHour})},
+		"deleted long enough": {
+			given: []Event{created, LinkDeleted{}},
+			when:  sweep(Retention{Deleted: anHour}),
+			then:  []Event{LinkPurged{"deleted, and not restored in time"}},
+		},
+		"deleted lately": {given: []Event{created, LinkDeleted{}}, when: sweep(Retention{Deleted: longer})},
+		"deleted but blocked": {
+			given: []Event{created, LinkDeleted{}, phishing},
+			when:  sweep(Retention{Deleted: anHour}),
+		},
+		"expired long enough": {
+			given: []Event{created, lapsed},
+			when:  sweep(Retention{Expired: anHour}),
+			then:  []Event{LinkPurged{"expired, and not renewed in time"}},
+		},
+		"expired, kept for ever": {given: []Event{created, lapsed}, when: sweep(Retention{Deleted: anHour})},
+		"expired and deleted lately": {
+			given: []Event{created, lapsed, LinkDeleted{}},
+			when:  sweep(Retention{Deleted: longer, Expired: anHour}),
+		},
 	})
 }
 
@@ -134,22 +217,69 @@ func TestBlocking(t *testing.T) {
 	owningReviewer := Caller{Account: owner.Account, Roles: []Role{RoleOwner, RoleReviewer}}
 	owningAdmin := Caller{Account: owner.Account, Roles: []Role{RoleAdmin}}
 	runSpecs(t, map[string]spec[Link]{
-		"blocks stack":                  {given: []Event{created, phishing}, when: block(court), then: []Event{court}},
-		"a retry does not":              {given: []Event{created, phishing}, when: block(retried)},
-		"a new note is not a retry":     {given: []Event{created, phishing}, when: block(annotated), then: []Event{annotated}},
-		"a lifted ID never applies":     {given: []Event{created, phishing, lift("b1")}, when: block(phishing)},
-		"a new ID does":                 {given: []Event{created, phishing, lift("b1")}, when: block(retried), then: []Event{retried}},
-		"a block needs a reason":        {given: []Event{created}, when: block(LinkBlocked{BlockID: "b1"}), refused: required("reason")},
-		"unblock lifts all":             {given: []Event{created, phishing, court}, when: unblockAll(), then: []Event{lift("b1", "b2")}},
-		"but only when asked to":        {given: []Event{created, phishing, court}, when: unblock(reviewer), refused: ErrBlockAmbiguous},
-		"and not beside an ID":          {given: []Event{created, phishing}, when: unblockAll("b1"), refused: InvalidValue("all", "")},
-		"or the one named":              {given: []Event{created, phishing, court}, when: unblock(reviewer, "b2"), then: []Event{lift("b2")}},
-		"a lifted one is left alone":    {given: []Event{created, phishing, court, lift("b1")}, when: unblock(reviewer, "b1")},
-		"an unknown one is refused":     {given: []Event{created, phishing}, when: unblock(reviewer, "b9"), refused: ErrBlockNotFound},
-		"nothing to lift":               {given: []Event{created}, when: unblock(reviewer)},
-		"a reviewer on their own link":  {given: []Event{created, phishing}, when: unblock(owningReviewer), refused: ErrOwnLink},
-		"an admin on their own link":    {given: []Event{created, phishing}, when: unblock(owningAdmin), then: []Event{lift("b1")}},
-		"a purged link cannot be freed": {given: []Event{created, phishing, LinkPurged{}}, when: unblock(admin), refused: ErrLinkPurged},
+		"blocks stack":     {given: []Event{created, phishing}, when: block(court), then: []Event{court}},
+		"a retry does not": {given: []Event{created, phishing}, when: block(retried)},
+		"a new note is not a retry": {
+			given: []Event{created, phishing},
+			when:  block(annotated),
+			then:  []Event{annotated},
+		},
+		"a lifted ID never applies": {given: []Event{created, phishing, lift("b1")}, when: block(phishing)},
+		"a new ID does": {
+			given: []Event{created, phishing, lift("b1")},
+			when:  block(retried),
+			then:  []Event{retried},
+		},
+		"a block needs a reason": {
+			given:   []Event{created},
+			when:    block(LinkBlocked{BlockID: "b1"}),
+			refused: required("reason"),
+		},
+		"unblock lifts all": {
+			given: []Event{created, phishing, court},
+			when:  unblockAll(),
+			then:  []Event{lift("b1", "b2")},
+		},
+		"but only when asked to": {
+			given:   []Event{created, phishing, court},
+			when:    unblock(reviewer),
+			refused: ErrBlockAmbiguous,
+		},
+		"and not beside an ID": {
+			given:   []Event{created, phishing},
+			when:    unblockAll("b1"),
+			refused: InvalidValue("all", ""),
+		},
+		"or the one named": {
+			given: []Event{created, phishing, court},
+			when:  unblock(reviewer, "b2"),
+			then:  []Event{lift("b2")},
+		},
+		"a lifted one is left alone": {
+			given: []Event{created, phishing, court, lift("b1")},
+			when:  unblock(reviewer, "b1"),
+		},
+		"an unknown one is refused": {
+			given:   []Event{created, phishing},
+			when:    unblock(reviewer, "b9"),
+			refused: ErrBlockNotFound,
+		},
+		"nothing to lift": {given: []Event{created}, when: unblock(reviewer)},
+		"a reviewer on their own link": {
+			given:   []Event{created, phishing},
+			when:    unblock(owningReviewer),
+			refused: ErrOwnLink,
+		},
+		"an admin on their own link": {
+			given: []Event{created, phishing},
+			when:  unblock(owningAdmin),
+			then:  []Event{lift("b1")},
+		},
+		"a purged link cannot be freed": {
+			given:   []Event{created, phishing, LinkPurged{}},
+			when:    unblock(admin),
+			refused: ErrLinkPurged,
+		},
 	})
 }
 

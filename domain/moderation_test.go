@@ -27,22 +27,74 @@ func TestAppeals(t *testing.T) {
 	both := AppealFiled{AppealID: "menu.1", BlockIDs: []BlockID{"b1", "b2"}, Statement: appealed.Statement}
 	open := []Event{created, phishing, appealed}
 	runSpecs(t, map[string]spec[Link]{
-		"against every block":                {given: []Event{created, phishing, court}, when: file(""), then: []Event{both}},
-		"against one":                        {given: []Event{created, phishing, court}, when: file("b1"), then: []Event{appealed}},
-		"against nothing":                    {given: []Event{created}, when: file(""), refused: ErrNotBlocked},
-		"once for each block":                {given: append(open, turnedDown), when: file(""), refused: ErrAppealedBefore},
-		"again for a new block":              {given: append(open, court), when: file(""), then: []Event{AppealFiled{"menu.2", []BlockID{"b2"}, appealed.Statement}}},
-		"upheld lifts only those":            {given: append(open, court), when: decide(reviewer, upheld, false), then: []Event{upheld, lift("b1")}},
-		"rejected":                           {given: open, when: decide(reviewer, turnedDown, false), then: []Event{turnedDown}},
-		"rejected with no reason":            {given: open, when: decide(reviewer, AppealDecided{"menu.1", AppealRejected, ""}, false), refused: required("reason")},
-		"decided twice":                      {given: append(open, turnedDown), when: decide(admin, upheld, false), refused: ErrAppealEnded},
-		"by its owner, an admin":             {given: open, when: decide(Caller{Account: owner.Account, Roles: admin.Roles}, upheld, false), refused: ErrOwnAppeal},
-		"by whoever blocked it":              {given: open, when: decide(reviewer, upheld, true), refused: ErrOwnBlock},
-		"by someone independent":             {given: open, when: decide(admin, upheld, true), then: []Event{upheld, lift("b1")}},
-		"unblocked after a rejection":        {given: append(open, turnedDown), when: unblock(), then: []Event{lift("b1")}},
-		"unblocking closes it":               {given: open, when: unblock(), then: []Event{lift("b1"), closed}},
-		"but not while a block of it stands": {given: []Event{created, phishing, court, both}, when: unblock("b1"), then: []Event{lift("b1")}},
-		"an open one prevents a purge":       {given: open, when: func(l Link) ([]Event, error) { return l.Purge(admin, "") }, refused: ErrAppealOpen},
+		"against every block": {
+			given: []Event{created, phishing, court},
+			when:  file(""),
+			then:  []Event{both},
+		},
+		"against one": {
+			given: []Event{created, phishing, court},
+			when:  file("b1"),
+			then:  []Event{appealed},
+		},
+		"against nothing": {given: []Event{created}, when: file(""), refused: ErrNotBlocked},
+		"once for each block": {
+			given:   append(open, turnedDown),
+			when:    file(""),
+			refused: ErrAppealedBefore,
+		},
+		"again for a new block": {
+			given: append(open, court),
+			when:  file(""),
+			then:  []Event{AppealFiled{"menu.2", []BlockID{"b2"}, appealed.Statement}},
+		},
+		"upheld lifts only those": {
+			given: append(open, court),
+			when:  decide(reviewer, upheld, false),
+			then:  []Event{upheld, lift("b1")},
+		},
+		"rejected": {
+			given: open,
+			when:  decide(reviewer, turnedDown, false),
+			then:  []Event{turnedDown},
+		},
+		"rejected with no reason": {
+			given:   open,
+			when:    decide(reviewer, AppealDecided{"menu.1", AppealRejected, ""}, false),
+			refused: required("reason"),
+		},
+		"decided twice": {
+			given:   append(open, turnedDown),
+			when:    decide(admin, upheld, false),
+			refused: ErrAppealEnded,
+		},
+		"by its owner, an admin": {
+			given:   open,
+			when:    decide(Caller{Account: owner.Account, Roles: admin.Roles}, upheld, false),
+			refused: ErrOwnAppeal,
+		},
+		"by whoever blocked it": {given: open, when: decide(reviewer, upheld, true), refused: ErrOwnBlock},
+		"by someone independent": {
+			given: open,
+			when:  decide(admin, upheld, true),
+			then:  []Event{upheld, lift("b1")},
+		},
+		"unblocked after a rejection": {
+			given: append(open, turnedDown),
+			when:  unblock(),
+			then:  []Event{lift("b1")},
+		},
+		"unblocking closes it": {given: open, when: unblock(), then: []Event{lift("b1"), closed}},
+		"but not while a block of it stands": {
+			given: []Event{created, phishing, court, both},
+			when:  unblock("b1"),
+			then:  []Event{lift("b1")},
+		},
+		"an open one prevents a purge": {
+			given:   open,
+			when:    func(l Link) ([]Event, error) { return l.Purge(admin, "") },
+			refused: ErrAppealOpen,
+		},
 	})
 }
 
@@ -55,13 +107,21 @@ func TestOverruledEvidenceNeverBlocksAgainButOtherEvidenceDoes(t *testing.T) {
 	// The reviewer gets there before the scanner has made its block.
 	report = report.Evolve(Fact{Event: ReportDecided{Outcome: ReportDismissed}})
 	link := given[Link](created, given[Link](created).Enforce(report)[0])
-	if again, other := link.Impose(rule.Block("menu")), link.Impose(feed.Block("menu")); again != nil || len(other) != 1 {
+	if again, other := link.Impose(
+		rule.Block("menu"),
+	), link.Impose(
+		feed.Block("menu"),
+	); again != nil ||
+		len(other) != 1 {
 		t.Errorf("the same evidence gave %+v, and other evidence %+v", again, other)
 	}
 }
 
 func TestAPausedSweeperCanDoNothingAfterAnUndo(t *testing.T) {
-	history := []Event{SweepStarted{SweepID: "s", SweepTarget: SweepTarget{Domain: "example.org"}, Reason: "why"}, SweepClaimed{Codes: []Code{"menu"}}}
+	history := []Event{
+		SweepStarted{SweepID: "s", SweepTarget: SweepTarget{Domain: "example.org"}, Reason: "why"},
+		SweepClaimed{Codes: []Code{"menu"}},
+	}
 	paused, undoing := given[Sweep](history...), given[Sweep](append(history, SweepUndoStarted{Reason: "oops"})...)
 	if len(paused.Block(given[Link](created))) != 1 || undoing.Claim([]Code{"other"}) != nil {
 		t.Error("the sweep blocks nothing, or claims more while it is being undone")
@@ -105,7 +165,13 @@ func TestASuspendedAccountIsAtMostAnOwnerWhoCanAppeal(t *testing.T) {
 		t.Error("a reviewer suspended another")
 	}
 	caller, link := given[Account](staff, AccountSuspended{Reason: "why"}).Caller("k"), given[Link](created)
-	got := []error{caller.MayCreate(), caller.MayManage(link), caller.MayReview(), caller.MayAppeal(link), caller.MayRead(link)}
+	got := []error{
+		caller.MayCreate(),
+		caller.MayManage(link),
+		caller.MayReview(),
+		caller.MayAppeal(link),
+		caller.MayRead(link),
+	}
 	if want := []error{ErrSuspended, ErrSuspended, ErrSuspended, nil, nil}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}

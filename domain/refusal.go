@@ -46,7 +46,10 @@ type Limit struct {
 
 // Refusal tells the caller to wait.
 func (l Limit) Refusal() *Refusal {
-	message := fmt.Sprintf("the limit of %d %s in %s is reached; try again in %s", l.Quota, l.Name, l.Window, l.RetryAfter.Truncate(time.Second)+time.Second)
+	message := fmt.Sprintf(
+		"the limit of %d %s in %s is reached; try again in %s",
+		l.Quota, l.Name, l.Window, l.RetryAfter.Truncate(time.Second)+time.Second,
+	)
 	return &Refusal{Kind: Limited, Cause: "rate-limited", Message: message, Limit: l}
 }
 

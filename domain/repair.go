@@ -8,7 +8,8 @@ type Remedy string
 const (
 	// RemedyBroughtBack is for a link or an account that the log had lost whole.
 	RemedyBroughtBack Remedy = "brought-back"
-	// RemedyNameRetired is for a lost link whose destination no store knows. It is purged, so nobody else gets its name.
+	// RemedyNameRetired is for a lost link whose destination no store knows. It is purged, so nobody else gets its
+	// name.
 	RemedyNameRetired Remedy = "name-retired"
 	// RemedyBlockedAgain is for a link with a block that the log had lost.
 	RemedyBlockedAgain Remedy = "blocked-again"

@@ -71,7 +71,11 @@ type Report struct {
 // Refusals to decide a report.
 var (
 	ErrReportNotFound = &Refusal{Kind: NotFound, Cause: "report-not-found", Message: "there is no such report"}
-	ErrReportEnded    = &Refusal{Kind: Conflict, Cause: "report-decided", Message: "the report has already been decided"}
+	ErrReportEnded    = &Refusal{
+		Kind:    Conflict,
+		Cause:   "report-decided",
+		Message: "the report has already been decided",
+	}
 )
 
 var randomIDPattern = regexp.MustCompile(`^[0-9a-f]{1,32}$`)
@@ -137,7 +141,13 @@ func (l Link) Enforce(r Report) []Event {
 	switch d := r.Decision; {
 	case r.Status == ReportBlocked:
 		return l.Impose(LinkBlocked{
-			BlockID: d.BlockID, Source: SourceReport, By: d.By, Ground: d.Ground, Reason: d.Reason, Note: d.Note, Evidence: Evidence("report:" + r.ID),
+			BlockID:  d.BlockID,
+			Source:   SourceReport,
+			By:       d.By,
+			Ground:   d.Ground,
+			Reason:   d.Reason,
+			Note:     d.Note,
+			Evidence: Evidence("report:" + r.ID),
 		})
 	case r.Status == ReportDismissed && r.AutoBlock != "":
 		return l.Overrule(r.AutoBlock, "a reviewer overruled the scanner")
@@ -149,7 +159,13 @@ func (l Link) Enforce(r Report) []Event {
 // block, and a lifted block never applies again: that is how a reviewer overrules a piece of evidence for good.
 func (f Finding) Report(code Code) ReportFiled {
 	filed := ReportFiled{
-		ReportID: ReportID(shortDigest(string(code) + " " + string(f.Evidence))), Code: code, Source: f.Source, Evidence: f.Evidence, Statement: Statement(f.Reason),
+		ReportID: ReportID(
+			shortDigest(string(code) + " " + string(f.Evidence)),
+		),
+		Code:      code,
+		Source:    f.Source,
+		Evidence:  f.Evidence,
+		Statement: Statement(f.Reason),
 	}
 	if f.Blocks {
 		filed.BlockID = BlockID("scan-" + shortDigest(string(f.Evidence)))
@@ -159,5 +175,12 @@ func (f Finding) Report(code Code) ReportFiled {
 
 // Block gives the automatic block of a finding that Blocks.
 func (f Finding) Block(code Code) LinkBlocked {
-	return LinkBlocked{BlockID: f.Report(code).BlockID, Source: f.Source, Automatic: true, Ground: GroundPolicy, Reason: f.Reason, Evidence: f.Evidence}
+	return LinkBlocked{
+		BlockID:   f.Report(code).BlockID,
+		Source:    f.Source,
+		Automatic: true,
+		Ground:    GroundPolicy,
+		Reason:    f.Reason,
+		Evidence:  f.Evidence,
+	}
 }

@@ -106,8 +106,17 @@ func (r Rules) Match(destination Destination) []Finding {
 	host, canonical := destination.Host(), destination.Canonical()
 	var findings []Finding
 	for _, rule := range r.List {
-		if rule.Domain != "" && rule.Domain.Covers(host) || rule.prefix != "" && strings.HasPrefix(canonical, rule.prefix) {
-			findings = append(findings, Finding{Evidence: Evidence("rule:" + rule.RuleID), Reason: rule.Reason, Source: SourceRule, Blocks: true})
+		if rule.Domain != "" && rule.Domain.Covers(host) ||
+			rule.prefix != "" && strings.HasPrefix(canonical, rule.prefix) {
+			findings = append(
+				findings,
+				Finding{
+					Evidence: Evidence("rule:" + rule.RuleID),
+					Reason:   rule.Reason,
+					Source:   SourceRule,
+					Blocks:   true,
+				},
+			)
 		}
 	}
 	return findings

@@ -16,9 +16,21 @@ var (
 	admin    = Caller{Account: AdminAccount, Roles: []Role{RoleAdmin}}
 
 	created  = LinkCreated{Code: "menu", Owner: owner.Account, URL: "https://example.org/lunch", Title: "Lunch"}
-	phishing = LinkBlocked{BlockID: "b1", Source: SourceReviewer, By: reviewer.Account, Ground: GroundPolicy, Reason: "phishing"}
-	court    = LinkBlocked{BlockID: "b2", Source: SourceReviewer, By: reviewer.Account, Ground: GroundLaw, Reason: "court order"}
-	lapsed   = LinkExpiryChanged{ExpiresAt: &earlier}
+	phishing = LinkBlocked{
+		BlockID: "b1",
+		Source:  SourceReviewer,
+		By:      reviewer.Account,
+		Ground:  GroundPolicy,
+		Reason:  "phishing",
+	}
+	court = LinkBlocked{
+		BlockID: "b2",
+		Source:  SourceReviewer,
+		By:      reviewer.Account,
+		Ground:  GroundLaw,
+		Reason:  "court order",
+	}
+	lapsed = LinkExpiryChanged{ExpiresAt: &earlier}
 )
 
 // given folds events, all recorded an hour before noon.

@@ -17,8 +17,16 @@ func (AccountReinstated) Type() EventType { return "AccountReinstated" }
 
 // Refusals to do with suspension.
 var (
-	ErrSuspended    = &Refusal{Kind: Forbidden, Cause: "account-suspended", Message: "the account is suspended; it can still read its links and appeal against blocks"}
-	ErrSuspendAdmin = &Refusal{Kind: Conflict, Cause: ErrAdminRole.Cause, Message: "the admin account cannot be suspended"}
+	ErrSuspended = &Refusal{
+		Kind:    Forbidden,
+		Cause:   "account-suspended",
+		Message: "the account is suspended; it can still read its links and appeal against blocks",
+	}
+	ErrSuspendAdmin = &Refusal{
+		Kind:    Conflict,
+		Cause:   ErrAdminRole.Cause,
+		Message: "the admin account cannot be suspended",
+	}
 )
 
 // Suspend suspends the account.

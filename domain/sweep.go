@@ -176,7 +176,13 @@ func (s Sweep) Block(link Link) []Event {
 		return nil
 	}
 	return link.Impose(LinkBlocked{
-		BlockID: s.SweepID.BlockID(), Source: SourceSweep, By: s.By, Ground: s.Ground, Reason: s.Reason, Note: s.Note, Evidence: Evidence("sweep:" + s.SweepID),
+		BlockID:  s.SweepID.BlockID(),
+		Source:   SourceSweep,
+		By:       s.By,
+		Ground:   s.Ground,
+		Reason:   s.Reason,
+		Note:     s.Note,
+		Evidence: Evidence("sweep:" + s.SweepID),
 	})
 }
 

@@ -65,7 +65,9 @@ func (w Webhooks) Evolve(fact Fact) Webhooks {
 	case WebhookAdded:
 		w.List = append(slices.Clip(w.List), Webhook{WebhookAdded: e, Revision: fact.Revision, CreatedAt: fact.At})
 	case WebhookRemoved:
-		w.List = slices.DeleteFunc(slices.Clone(w.List), func(hook Webhook) bool { return hook.WebhookID == e.WebhookID })
+		w.List = slices.DeleteFunc(
+			slices.Clone(w.List), func(hook Webhook) bool { return hook.WebhookID == e.WebhookID },
+		)
 	}
 	w.StreamEnd = endAfter(fact)
 	return w
@@ -83,7 +85,8 @@ func (w Webhooks) Remove(id WebhookID, reason Reason) ([]Event, error) {
 func ParseWebhookURL(text string) (WebhookURL, error) {
 	text = CleanPastedURL(text)
 	address, err := url.Parse(text)
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || len(text) > maxDestinationBytes {
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" ||
+		len(text) > maxDestinationBytes {
 		return "", InvalidValue("url", "must be an absolute http or https URL")
 	}
 	return WebhookURL(text), nil
@@ -97,5 +100,7 @@ func ParseWebhookTopics(texts []string) ([]WebhookTopic, error) {
 			return nil, InvalidValue("topics", "may hold only link, report and appeal")
 		}
 	}
-	return slices.DeleteFunc(all, func(topic WebhookTopic) bool { return len(texts) > 0 && !slices.Contains(texts, string(topic)) }), nil
+	return slices.DeleteFunc(
+		all, func(topic WebhookTopic) bool { return len(texts) > 0 && !slices.Contains(texts, string(topic)) },
+	), nil
 }

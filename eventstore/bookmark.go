@@ -50,7 +50,7 @@ func (r Record) Bookmark() Bookmark {
 
 // A Mark is the last event that a store saw, and the epoch in which it saw it. Positions mean nothing in another epoch.
 type Mark struct {
-	Epoch      domain.Epoch
+	Epoch    domain.Epoch
 	Bookmark Bookmark
 }
 

@@ -76,7 +76,9 @@ func Decode(record Record) (event Event, err error) {
 	}
 	format, known := formats[formatKey{event.Type, event.Version}]
 	if !known {
-		return Event{}, record.Fault(fmt.Errorf("version %d of %s is unknown; a newer release may have written it", event.Version, event.Type))
+		return Event{}, record.Fault(
+			fmt.Errorf("version %d of %s is unknown; a newer release may have written it", event.Version, event.Type),
+		)
 	}
 	if event.Body, err = format.decode(record); err != nil {
 		return Event{}, record.Fault(err)

@@ -46,8 +46,20 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 		{"IDBlockReserved", domain.IDBlockReserved{First: 1, Count: 2}, `{"first":1,"count":2}`, ""},
 		{
 			"LinkCreated",
-			domain.LinkCreated{Code: "menu", Owner: "shop", URL: "secret", Custom: true, Permanent: true, Title: "T", Tags: []domain.Tag{"a"}, CreatedAt: noon, ExpiresAt: noon, Reason: "r"},
-			`{"code":"menu","owner":"shop","custom":true,"permanent":true,"title":"T","tags":["a"],"createdAt":` + at + `,"expiresAt":` + at + `,"reason":"r"}`, "url",
+			domain.LinkCreated{
+				Code:      "menu",
+				Owner:     "shop",
+				URL:       "secret",
+				Custom:    true,
+				Permanent: true,
+				Title:     "T",
+				Tags:      []domain.Tag{"a"},
+				CreatedAt: noon,
+				ExpiresAt: noon,
+				Reason:    "r",
+			},
+			`{"code":"menu","owner":"shop","custom":true,"permanent":true,"title":"T","tags":["a"],"createdAt":` + at + `,"expiresAt":` + at + `,"reason":"r"}`,
+			"url",
 		},
 		{"LinkRetargeted", domain.LinkRetargeted{URL: "secret", Reason: "r"}, `{"reason":"r"}`, "url"},
 		{"LinkExpiryChanged", domain.LinkExpiryChanged{}, `{"expiresAt":null}`, ""},
@@ -56,54 +68,160 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 		{"LinkEnabled", domain.LinkEnabled{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"LinkExpired", domain.LinkExpired{ExpiresAt: noon}, `{"expiresAt":` + at + `}`, ""},
 		{
-			"LinkBlocked", domain.LinkBlocked{BlockID: "b", Source: domain.SourceReviewer, By: "desk", Ground: domain.GroundLaw, Reason: "r", Note: "secret", Evidence: "e", Automatic: true},
-			`{"blockId":"b","source":"reviewer","by":"desk","ground":"law","reason":"r","evidence":"e","automatic":true}`, "note",
+			"LinkBlocked",
+			domain.LinkBlocked{
+				BlockID:   "b",
+				Source:    domain.SourceReviewer,
+				By:        "desk",
+				Ground:    domain.GroundLaw,
+				Reason:    "r",
+				Note:      "secret",
+				Evidence:  "e",
+				Automatic: true,
+			},
+			`{"blockId":"b","source":"reviewer","by":"desk","ground":"law","reason":"r","evidence":"e","automatic":true}`,
+			"note",
 		},
-		{"LinkUnblocked", domain.LinkUnblocked{BlockIDs: []domain.BlockID{"b"}, Reason: "r"}, `{"blockIds":["b"],"reason":"r"}`, ""},
+		{
+			"LinkUnblocked",
+			domain.LinkUnblocked{BlockIDs: []domain.BlockID{"b"}, Reason: "r"},
+			`{"blockIds":["b"],"reason":"r"}`,
+			"",
+		},
 		{"LinkDeleted", domain.LinkDeleted{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"LinkRestored", domain.LinkRestored{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"LinkPurged", domain.LinkPurged{Reason: "r"}, `{"reason":"r"}`, ""},
-		{"CreateRequested", domain.CreateRequested{Code: "menu", EventID: envelope.ID, PayloadHash: "secret"}, `{"code":"menu","eventId":"` + envelope.ID.String() + `"}`, "payloadHash"},
+		{
+			"CreateRequested",
+			domain.CreateRequested{Code: "menu", EventID: envelope.ID, PayloadHash: "secret"},
+			`{"code":"menu","eventId":"` + envelope.ID.String() + `"}`,
+			"payloadHash",
+		},
 		{"CreateCodeReplaced", domain.CreateCodeReplaced{Code: "menu"}, `{"code":"menu"}`, ""},
 		{"RequestAccepted", domain.RequestAccepted{PayloadHash: "secret"}, `{}`, "payloadHash"},
-		{"RequestFinished", domain.RequestFinished{Unchanged: map[domain.StepID]domain.Revision{"s": 2}}, `{"unchanged":{"s":2}}`, ""},
+		{
+			"RequestFinished",
+			domain.RequestFinished{Unchanged: map[domain.StepID]domain.Revision{"s": 2}},
+			`{"unchanged":{"s":2}}`,
+			"",
+		},
 		{"RequestReleased", domain.RequestReleased{}, `{}`, ""},
 		{"ReuseClaimed", domain.ReuseClaimed{Code: "menu"}, `{"code":"menu"}`, ""},
 		{"AdminConfirmed", domain.AdminConfirmed{Leaving: "shop"}, `{"leaving":"shop"}`, ""},
-		{"AccountCreated", domain.AccountCreated{AccountID: "shop", Profile: profile}, `{"accountId":"shop","name":"Shop","roles":["owner"],"tier":"standard"}`, ""},
-		{"AccountChanged", domain.AccountChanged{Profile: profile}, `{"name":"Shop","roles":["owner"],"tier":"standard"}`, ""},
-		{"KeyAdded", domain.KeyAdded{KeyID: "k1", Label: "till", Hash: "secret"}, `{"keyId":"k1","label":"till"}`, "keyHash"},
 		{
-			"WebhookAdded", domain.WebhookAdded{WebhookID: "w", Topics: []domain.WebhookTopic{"link"}, URL: "https://example.org/", Secret: "secret"},
-			`{"webhookId":"w","topics":["link"]}`, "webhookSecret",
+			"AccountCreated",
+			domain.AccountCreated{AccountID: "shop", Profile: profile},
+			`{"accountId":"shop","name":"Shop","roles":["owner"],"tier":"standard"}`,
+			"",
+		},
+		{
+			"AccountChanged",
+			domain.AccountChanged{Profile: profile},
+			`{"name":"Shop","roles":["owner"],"tier":"standard"}`,
+			"",
+		},
+		{
+			"KeyAdded",
+			domain.KeyAdded{KeyID: "k1", Label: "till", Hash: "secret"},
+			`{"keyId":"k1","label":"till"}`,
+			"keyHash",
+		},
+		{
+			"WebhookAdded",
+			domain.WebhookAdded{
+				WebhookID: "w",
+				Topics:    []domain.WebhookTopic{"link"},
+				URL:       "https://example.org/",
+				Secret:    "secret",
+			},
+			`{"webhookId":"w","topics":["link"]}`,
+			"webhookSecret",
 		},
 		{"DeliveriesPaused", domain.DeliveriesPaused{}, `{}`, ""},
 		{"DeliveriesResumed", domain.DeliveriesResumed{Reason: "why"}, `{"reason":"why"}`, ""},
 		{"WebhookRemoved", domain.WebhookRemoved{WebhookID: "w"}, `{"webhookId":"w"}`, ""},
-		{"AppealFiled", domain.AppealFiled{AppealID: "menu.1", BlockIDs: []domain.BlockID{"b"}, Statement: "secret"}, `{"appealId":"menu.1","blockIds":["b"]}`, "statement"},
-		{"AppealDecided", domain.AppealDecided{AppealID: "menu.1", Outcome: domain.AppealUpheld, Reason: "r"}, `{"appealId":"menu.1","outcome":"upheld","reason":"r"}`, ""},
 		{
-			"ReportFiled", domain.ReportFiled{ReportID: "a", Code: "menu", Source: domain.SourceRule, Evidence: "e", BlockID: "b", Statement: "secret"},
-			`{"reportId":"a","code":"menu","source":"rule","evidence":"e","blockId":"b"}`, "statement",
+			"AppealFiled",
+			domain.AppealFiled{AppealID: "menu.1", BlockIDs: []domain.BlockID{"b"}, Statement: "secret"},
+			`{"appealId":"menu.1","blockIds":["b"]}`,
+			"statement",
 		},
 		{
-			"ReportDecided", domain.ReportDecided{Code: "menu", Outcome: domain.ReportBlocked, By: "desk", BlockID: "b", Ground: domain.GroundLaw, Reason: "r", Note: "secret"},
-			`{"code":"menu","outcome":"blocked","by":"desk","blockId":"b","ground":"law","reason":"r"}`, "note",
+			"AppealDecided",
+			domain.AppealDecided{AppealID: "menu.1", Outcome: domain.AppealUpheld, Reason: "r"},
+			`{"appealId":"menu.1","outcome":"upheld","reason":"r"}`,
+			"",
+		},
+		{
+			"ReportFiled",
+			domain.ReportFiled{
+				ReportID:  "a",
+				Code:      "menu",
+				Source:    domain.SourceRule,
+				Evidence:  "e",
+				BlockID:   "b",
+				Statement: "secret",
+			},
+			`{"reportId":"a","code":"menu","source":"rule","evidence":"e","blockId":"b"}`,
+			"statement",
+		},
+		{
+			"ReportDecided",
+			domain.ReportDecided{
+				Code:    "menu",
+				Outcome: domain.ReportBlocked,
+				By:      "desk",
+				BlockID: "b",
+				Ground:  domain.GroundLaw,
+				Reason:  "r",
+				Note:    "secret",
+			},
+			`{"code":"menu","outcome":"blocked","by":"desk","blockId":"b","ground":"law","reason":"r"}`,
+			"note",
 		},
 		{"ReportContactErased", domain.ReportContactErased{Reason: "r"}, `{"reason":"r"}`, ""},
 		{
-			"SweepStarted", domain.SweepStarted{SweepID: "s", SweepTarget: domain.SweepTarget{Domain: "d", Account: "a"}, By: "desk", Ground: domain.GroundLaw, Reason: "r", Note: "secret"},
-			`{"sweepId":"s","domain":"d","account":"a","by":"desk","ground":"law","reason":"r"}`, "note",
+			"SweepStarted",
+			domain.SweepStarted{
+				SweepID:     "s",
+				SweepTarget: domain.SweepTarget{Domain: "d", Account: "a"},
+				By:          "desk",
+				Ground:      domain.GroundLaw,
+				Reason:      "r",
+				Note:        "secret",
+			},
+			`{"sweepId":"s","domain":"d","account":"a","by":"desk","ground":"law","reason":"r"}`,
+			"note",
 		},
 		{"SweepClaimed", domain.SweepClaimed{Codes: []domain.Code{"menu"}}, `{"codes":["menu"]}`, ""},
-		{"SweepAdvanced", domain.SweepAdvanced{Status: domain.SweepFinished, Settled: true}, `{"status":"finished","settled":true}`, ""},
-		{"SweepUndoStarted", domain.SweepUndoStarted{Spares: "desk", Reason: "r"}, `{"spares":"desk","reason":"r"}`, ""},
-		{"RuleAdded", domain.RuleAdded{RuleID: "a", Domain: "d", URLPrefix: "p", Reason: "r"}, `{"ruleId":"a","domain":"d","urlPrefix":"p","reason":"r"}`, ""},
+		{
+			"SweepAdvanced",
+			domain.SweepAdvanced{Status: domain.SweepFinished, Settled: true},
+			`{"status":"finished","settled":true}`,
+			"",
+		},
+		{
+			"SweepUndoStarted",
+			domain.SweepUndoStarted{Spares: "desk", Reason: "r"},
+			`{"spares":"desk","reason":"r"}`,
+			"",
+		},
+		{
+			"RuleAdded",
+			domain.RuleAdded{RuleID: "a", Domain: "d", URLPrefix: "p", Reason: "r"},
+			`{"ruleId":"a","domain":"d","urlPrefix":"p","reason":"r"}`,
+			"",
+		},
 		{"RuleRemoved", domain.RuleRemoved{RuleID: "a", Reason: "r"}, `{"ruleId":"a","reason":"r"}`, ""},
 		{"AccountSuspended", domain.AccountSuspended{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"AccountReinstated", domain.AccountReinstated{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"SigningKeySet", domain.SigningKeySet{PublicKey: "k", Reason: "r"}, `{"publicKey":"k","reason":"r"}`, ""},
-		{"BreakAcknowledged", domain.BreakAcknowledged{Checkpoint: "c", Reason: "r"}, `{"checkpoint":"c","reason":"r"}`, ""},
+		{
+			"BreakAcknowledged",
+			domain.BreakAcknowledged{Checkpoint: "c", Reason: "r"},
+			`{"checkpoint":"c","reason":"r"}`,
+			"",
+		},
 		{"SessionEnded", domain.SessionEnded{}, `{}`, ""},
 		{"KeyRevoked", domain.KeyRevoked{KeyID: "k1"}, `{"keyId":"k1"}`, ""},
 	}
@@ -134,14 +252,21 @@ func TestTheEnvelopeAndHashHaveTheirStoredForm(t *testing.T) {
 	}
 	record.Private = []byte(`{"url":{"salt":"SALT","value":"https://example.org/"}}`)
 	record.Position = Position{Commit: 7}
-	if hash, err := record.Hash(); err != nil || hex.EncodeToString(hash[:]) != "c980fc4c3ae2d959182c8645010eeacebe40174465ba02161d51ef1abbfa3475" {
+	if hash, err := record.Hash(); err != nil ||
+		hex.EncodeToString(hash[:]) != "c980fc4c3ae2d959182c8645010eeacebe40174465ba02161d51ef1abbfa3475" {
 		t.Errorf("the hash is %x, %v", hash, err)
 	}
 }
 
 func TestEachPrivateValueHasItsOwnSalt(t *testing.T) {
 	body := domain.LinkRetargeted{URL: "https://example.org/"}
-	if first, second := encode(t, envelope, body), encode(t, envelope, body); bytes.Equal(first.Private, second.Private) {
+	if first, second := encode(
+		t, envelope, body,
+	), encode(
+		t, envelope, body,
+	); bytes.Equal(
+		first.Private, second.Private,
+	) {
 		t.Errorf("both are %s", first.Private)
 	}
 }

@@ -26,11 +26,12 @@ type format struct {
 
 // formats lists every event that can be stored, with the fields that are private.
 var formats = index(
-	stored(private(PrivatePermutationKey, func(e *domain.LogStarted) *domain.PermutationKey { return &e.PermutationKey })),
+	stored(
+		private(PrivatePermutationKey, func(e *domain.LogStarted) *domain.PermutationKey { return &e.PermutationKey }),
+	),
 	stored[domain.IDBlockReserved](),
 	stored[domain.BreakAcknowledged](),
 	stored[domain.SigningKeySet](),
-
 	stored(private(PrivateURL, func(e *domain.LinkCreated) *domain.Destination { return &e.URL })),
 	stored(private(PrivateURL, func(e *domain.LinkRetargeted) *domain.Destination { return &e.URL })),
 	stored[domain.LinkExpiryChanged](),
@@ -45,26 +46,21 @@ var formats = index(
 	stored[domain.LinkPurged](),
 	stored(private(PrivateStatement, func(e *domain.AppealFiled) *domain.Statement { return &e.Statement })),
 	stored[domain.AppealDecided](),
-
 	stored(private(PrivateStatement, func(e *domain.ReportFiled) *domain.Statement { return &e.Statement })),
 	stored(private(PrivateNote, func(e *domain.ReportDecided) *domain.Note { return &e.Note })),
 	stored[domain.ReportContactErased](),
-
 	stored(private(PrivateNote, func(e *domain.SweepStarted) *domain.Note { return &e.Note })),
 	stored[domain.SweepClaimed](),
 	stored[domain.SweepAdvanced](),
 	stored[domain.SweepUndoStarted](),
-
 	stored[domain.RuleAdded](),
 	stored[domain.RuleRemoved](),
-
 	stored(private(PrivatePayloadHash, func(e *domain.CreateRequested) *domain.PayloadHash { return &e.PayloadHash })),
 	stored[domain.CreateCodeReplaced](),
 	stored(private(PrivatePayloadHash, func(e *domain.RequestAccepted) *domain.PayloadHash { return &e.PayloadHash })),
 	stored[domain.RequestFinished](),
 	stored[domain.RequestReleased](),
 	stored[domain.ReuseClaimed](),
-
 	stored[domain.AccountCreated](),
 	stored[domain.AccountChanged](),
 	stored(private(PrivateKeyHash, func(e *domain.KeyAdded) *domain.KeyHash { return &e.Hash })),
@@ -73,7 +69,6 @@ var formats = index(
 	stored[domain.AccountReinstated](),
 	stored[domain.SessionEnded](),
 	stored[domain.AdminConfirmed](),
-
 	stored(
 		private(PrivateWebhookURL, func(e *domain.WebhookAdded) *domain.WebhookURL { return &e.URL }),
 		private(PrivateWebhookSecret, func(e *domain.WebhookAdded) *domain.WebhookSecret { return &e.Secret }),
@@ -109,7 +104,11 @@ type privateField[E any] struct {
 }
 
 func private[E any, V ~string](name PrivateName, field func(*E) *V) privateField[E] {
-	return privateField[E]{name: name, get: func(e *E) string { return string(*field(e)) }, set: func(e *E, value string) { *field(e) = V(value) }}
+	return privateField[E]{
+		name: name,
+		get:  func(e *E) string { return string(*field(e)) },
+		set:  func(e *E, value string) { *field(e) = V(value) },
+	}
 }
 
 // stored describes an event. A private value is stored even when empty, so

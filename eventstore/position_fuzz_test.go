@@ -17,7 +17,10 @@ func FuzzEachPositionHasExactlyOneCursor(f *testing.F) {
 	f.Add("", uint64(math.MaxInt64)+1, uint64(0))
 	f.Fuzz(func(t *testing.T, text string, commit, prepare uint64) {
 		// The SQL stores take the commit as a signed number.
-		if p, valid := ParseCursor(text); valid && (!plainCursor.MatchString(text) || p.Cursor() != text || p.Commit > math.MaxInt64) {
+		if p, valid := ParseCursor(
+			text,
+		); valid &&
+			(!plainCursor.MatchString(text) || p.Cursor() != text || p.Commit > math.MaxInt64) {
 			t.Errorf("%q is accepted, as %+v", text, p)
 		}
 		given := Position{Commit: commit, Prepare: prepare}

@@ -35,9 +35,12 @@ func CheckAppend(stream Stream, expected domain.Revision, records []Record) erro
 	for i, record := range records {
 		size += len(record.Envelope) + len(record.Data) + len(record.Private)
 		if record.Stream != stream || record.Revision != expected+1+domain.Revision(i) {
-			return fmt.Errorf("record %d of an append to %s is for revision %d of %s", i, stream, record.Revision, record.Stream)
+			return fmt.Errorf(
+				"record %d of an append to %s is for revision %d of %s", i, stream, record.Revision, record.Stream,
+			)
 		}
-		if record.ID == uuid.Nil || record.Type == "" || len(record.Envelope) == 0 || len(record.Data) == 0 || len(record.Private) == 0 {
+		if record.ID == uuid.Nil || record.Type == "" || len(record.Envelope) == 0 || len(record.Data) == 0 ||
+			len(record.Private) == 0 {
 			return fmt.Errorf("record %d of an append to %s is incomplete", i, stream)
 		}
 	}

@@ -44,7 +44,8 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		rt.Pages.Write(w, http.StatusMisdirectedRequest, pages.NoConsole, pages.View{})
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		w.Header().Set("Allow", "GET, HEAD")
-		problem.New(http.StatusMethodNotAllowed, "method-not-allowed", "", "only GET and HEAD are served here; the API is under /api/v1").Write(w)
+		problem.New(http.StatusMethodNotAllowed, "method-not-allowed", "", "only GET and HEAD are served here; the API is under /api/v1").
+			Write(w)
 	case path == "/":
 		rt.serveRoot(w)
 	case path == "/robots.txt":
@@ -59,7 +60,8 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		rt.Visits.ServeHTTP(w, r)
 	default:
 		// Not a 404: the link may well exist.
-		problem.New(http.StatusMisdirectedRequest, "wrong-role", "", "this process does not have the redirect role").Write(w)
+		problem.New(http.StatusMisdirectedRequest, "wrong-role", "", "this process does not have the redirect role").
+			Write(w)
 	}
 }
 

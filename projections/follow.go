@@ -31,10 +31,16 @@ func within[T any](ctx context.Context, limit time.Duration, call func(context.C
 
 // readBatch gives the next records, or none at the end of the log. If a whole batch
 // takes too long it asks for a small one, so that a slow store still makes progress.
-func readBatch(ctx context.Context, log eventstore.Reader, after eventstore.Position, size int) ([]eventstore.Record, error) {
+func readBatch(
+	ctx context.Context, log eventstore.Reader, after eventstore.Position, size int,
+) ([]eventstore.Record, error) {
 	read := func(limit int) ([]eventstore.Record, error) {
 		patience := readTimeout * time.Duration(max(1, limit/batchSize))
-		return within(ctx, patience, func(ctx context.Context) ([]eventstore.Record, error) { return log.ReadAll(ctx, after, limit) })
+		return within(
+			ctx,
+			patience,
+			func(ctx context.Context) ([]eventstore.Record, error) { return log.ReadAll(ctx, after, limit) },
+		)
 	}
 	records, err := read(size)
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -44,8 +50,8 @@ func readBatch(ctx context.Context, log eventstore.Reader, after eventstore.Posi
 	return wholeAppends(records, size), err
 }
 
-// wholeAppends leaves the last stream's records for the next batch, if the limit may have cut an append
-// in two. Otherwise a model could show a state that never was, such as a link without the block that it was imported with.
+// wholeAppends leaves the last stream's records for the next batch, if the limit may have cut an append in two.
+// Otherwise a model could show a state that never was, such as a link without the block that it was imported with.
 func wholeAppends(records []eventstore.Record, limit int) []eventstore.Record {
 	if len(records) == limit {
 		for end := limit - 1; end > 0; end-- {
@@ -57,8 +63,11 @@ func wholeAppends(records []eventstore.Record, limit int) []eventstore.Record {
 	return records
 }
 
-// readAhead starts to read a batch, so that the last can be applied meanwhile, and gives the wait for it. That is nil at the head.
-func readAhead(ctx context.Context, log eventstore.Reader, after, head eventstore.Position, size int) func() ([]eventstore.Record, error) {
+// readAhead starts to read a batch, so that the last can be applied meanwhile, and gives the wait for it. That is nil
+// at the head.
+func readAhead(
+	ctx context.Context, log eventstore.Reader, after, head eventstore.Position, size int,
+) func() ([]eventstore.Record, error) {
 	if !after.Before(head) {
 		return nil
 	}
@@ -89,7 +98,9 @@ func ignore([]eventstore.Record) {}
 
 // catchUp applies the log to a model through head, and gives the bookmark reached. A log can be rewound and grow
 // again between any two reads, with no error to show for it, so each batch is read first and its start verified after.
-func (f follower) catchUp(ctx context.Context, at eventstore.Bookmark, head eventstore.Position) (eventstore.Bookmark, error) {
+func (f follower) catchUp(
+	ctx context.Context, at eventstore.Bookmark, head eventstore.Position,
+) (eventstore.Bookmark, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if !at.Position.Before(head) {

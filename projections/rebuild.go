@@ -38,13 +38,20 @@ func Rebuild(ctx context.Context, log eventstore.Reader, draft Draft, report fun
 		filler := follower{log: log, model: draft, batchSize: draft.BatchSize(), onRead: ignore}
 		filler.onApplied = func(records []eventstore.Record) {
 			events += len(records)
-			report(RebuildProgress{Events: events, Done: min(1, float64(records[len(records)-1].Position.Commit)/float64(head.Commit))})
+			report(
+				RebuildProgress{
+					Events: events,
+					Done:   min(1, float64(records[len(records)-1].Position.Commit)/float64(head.Commit)),
+				},
+			)
 		}
 		at, err = filler.catchUp(ctx, at, head)
 		return err
 	}
 	switchOver := func(ctx context.Context) error {
-		return draft.Switch(ctx, at, func(ctx context.Context) ([]eventstore.Record, error) { return readRest(ctx, log, at.Position) })
+		return draft.Switch(
+			ctx, at, func(ctx context.Context) ([]eventstore.Record, error) { return readRest(ctx, log, at.Position) },
+		)
 	}
 	for _, step := range []func(context.Context) error{advance, draft.Finish, advance, switchOver} {
 		if err := step(ctx); errors.Is(err, eventstore.ErrBookmarkMoved) {
@@ -57,7 +64,9 @@ func Rebuild(ctx context.Context, log eventstore.Reader, draft Draft, report fun
 }
 
 // readRest stops at the head as it is now, which the live model cannot be past. A busy log has no other end.
-func readRest(ctx context.Context, log eventstore.Reader, after eventstore.Position) (rest []eventstore.Record, err error) {
+func readRest(
+	ctx context.Context, log eventstore.Reader, after eventstore.Position,
+) (rest []eventstore.Record, err error) {
 	head, err := within(ctx, readTimeout, log.Head)
 	for err == nil && after.Before(head) {
 		var records []eventstore.Record

@@ -73,7 +73,8 @@ func (r *Runner) Run(ctx context.Context) {
 // CatchUp applies what the log holds now. It is for after Run has returned.
 func (r *Runner) CatchUp(ctx context.Context) error { return r.step(ctx, time.Now()) }
 
-// step earns one watermark: it reads the head after began, applies through it, and only then marks the model as current.
+// step earns one watermark: it reads the head after began, applies through it, and only then marks the model as
+// current.
 func (r *Runner) step(ctx context.Context, began time.Time) error {
 	progress, err := within(ctx, readTimeout, r.model.Progress)
 	if err != nil {
@@ -110,7 +111,9 @@ func (r *Runner) report(ctx context.Context, began time.Time, err error) {
 	switch {
 	case halts(err):
 		if !halts(previous) {
-			r.logger.ErrorContext(ctx, "projection halted; it will apply nothing more until this is mended", "error", err)
+			r.logger.ErrorContext(
+				ctx, "projection halted; it will apply nothing more until this is mended", "error", err,
+			)
 		}
 		bounded, cancel := context.WithTimeout(ctx, readTimeout)
 		defer cancel()
@@ -128,7 +131,8 @@ func halts(err error) bool {
 	return errors.Is(err, ErrRewound) || errors.As(err, new(*eventstore.RecordError))
 }
 
-// Lag is the time since the model was last known to hold the whole log. When all is well it stays under the poll interval.
+// Lag is the time since the model was last known to hold the whole log. When all is well it stays under the poll
+// interval.
 func (r *Runner) Lag() time.Duration {
 	r.mu.Lock()
 	defer r.mu.Unlock()

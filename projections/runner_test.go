@@ -26,7 +26,7 @@ type witness struct {
 func (w *witness) Observe(records []eventstore.Record)    { w.records += len(records) }
 func (w *witness) MarkCurrent(asOf time.Time)             { w.current = asOf }
 func (w *witness) Invalidate(records []eventstore.Record) { w.invalidated += len(records) }
-func (w *witness) lose(at eventstore.Bookmark)          { w.lost = at }
+func (w *witness) lose(at eventstore.Bookmark)            { w.lost = at }
 func (w *witness) tail() *Tail                            { return NewTail(eventstore.Bookmark{}, w.lose, w) }
 
 // A counter sends on the size of each batch.
@@ -71,7 +71,10 @@ func TestAWatermarkIsEarnedOnlyByReachingTheHead(t *testing.T) {
 	if err := runnerOf(muteLog{log}, w.tail()).step(t.Context(), began); err == nil || !w.current.IsZero() {
 		t.Errorf("silence gave %v, and the watermark %v", err, w.current)
 	}
-	if err := runnerOf(log, w.tail()).step(t.Context(), began); err != nil || w.records != 1 || w.invalidated != 1 || !w.current.Equal(began) {
+	if err := runnerOf(
+		log, w.tail(),
+	).step(t.Context(), began); err != nil || w.records != 1 || w.invalidated != 1 ||
+		!w.current.Equal(began) {
 		t.Errorf("got %v, with %+v", err, w)
 	}
 }
@@ -112,7 +115,10 @@ func TestARewindIsNoticedThoughNoReadFailedAndTheLogHasGrownAgain(t *testing.T) 
 			t.Fatal(err)
 		}
 		runner.log = restored
-		if err := runner.step(t.Context(), time.Now()); !errors.Is(err, ErrRewound) || w.records != 0 || !w.current.IsZero() || w.lost != (eventstore.Bookmark{}) {
+		if err := runner.step(
+			t.Context(), time.Now(),
+		); !errors.Is(err, ErrRewound) || w.records != 0 || !w.current.IsZero() ||
+			w.lost != (eventstore.Bookmark{}) {
 			t.Errorf("with %d events: got %v, with %+v", regrown, err, w)
 		}
 	}
@@ -134,7 +140,11 @@ func TestAReadThatFailsIsARewindOnlyIfTheCheckpointIsGone(t *testing.T) {
 	log.Write("menu", testlog.Blocked())
 	restored.Write("menu", testlog.Created("menu"), testlog.Blocked())
 	for store, want := range map[eventstore.Reader]error{log.Store: eventstore.ErrUnavailable, restored.Store: ErrRewound} {
-		if err := runnerOf(unreadableLog{store}, NewTail(head, nil)).step(t.Context(), time.Now()); !errors.Is(err, want) {
+		if err := runnerOf(
+			unreadableLog{store}, NewTail(head, nil),
+		).step(t.Context(), time.Now()); !errors.Is(
+			err, want,
+		) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -197,7 +207,10 @@ func TestASlowStoreIsReadInSmallBatches(t *testing.T) {
 	log := testlog.New(t)
 	log.Write("menu", slices.Repeat([]domain.Event{domain.LinkDisabled{}}, 3*smallBatchSize)...)
 	var w witness
-	if err := runnerOf(slowLog{log}, w.tail()).step(t.Context(), time.Now()); err != nil || w.records != 3*smallBatchSize {
+	if err := runnerOf(
+		slowLog{log}, w.tail(),
+	).step(t.Context(), time.Now()); err != nil ||
+		w.records != 3*smallBatchSize {
 		t.Errorf("got %v, with %+v", err, w)
 	}
 }

@@ -33,14 +33,23 @@ func (d Desk) Case(ctx context.Context, caller domain.Caller, code domain.Code) 
 	if err != nil {
 		return Case{}, err
 	}
-	blocked, err := d.Dashboard.Links(ctx, caller, dashboard.Filter{Owner: link.Owner, Status: domain.StatusBlocked}, "", maxOtherBlocks+1, time.Now())
+	blocked, err := d.Dashboard.Links(
+		ctx,
+		caller,
+		dashboard.Filter{Owner: link.Owner, Status: domain.StatusBlocked},
+		"",
+		maxOtherBlocks+1,
+		time.Now(),
+	)
 	if err != nil {
 		return Case{}, err
 	}
 	others := slices.DeleteFunc(blocked.Items, func(other domain.Link) bool { return other.Code == code })
 	found := Case{
-		ReportCase: ReportCase{Link: link}, Stale: blocked.Stale,
-		OtherBlocked: others[:min(len(others), maxOtherBlocks)], MoreBlocked: len(others) > maxOtherBlocks || blocked.Next != "",
+		ReportCase:   ReportCase{Link: link},
+		Stale:        blocked.Stale,
+		OtherBlocked: others[:min(len(others), maxOtherBlocks)],
+		MoreBlocked:  len(others) > maxOtherBlocks || blocked.Next != "",
 	}
 	// Each status is read apart, so that old reports cannot crowd the open ones out.
 	for _, status := range []domain.ReportStatus{domain.ReportOpen, domain.ReportBlocked, domain.ReportDismissed} {

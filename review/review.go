@@ -50,8 +50,11 @@ type AppealCase struct {
 	History []audit.Entry
 }
 
-// Reports gives the links that have reports with a status, the longest waiting first. Nobody but an admin is shown their own.
-func (d Desk) Reports(ctx context.Context, caller domain.Caller, status domain.ReportStatus, cursor string, limit int) (dashboard.Page[ReportCase], error) {
+// Reports gives the links that have reports with a status, the longest waiting first. Nobody but an admin is shown
+// their own.
+func (d Desk) Reports(
+	ctx context.Context, caller domain.Caller, status domain.ReportStatus, cursor string, limit int,
+) (dashboard.Page[ReportCase], error) {
 	oldest, err := d.Dashboard.ReportedLinks(ctx, caller, status, cursor, limit)
 	page := dashboard.Page[ReportCase]{Next: oldest.Next, Stale: oldest.Stale}
 	for _, report := range oldest.Items {
@@ -66,14 +69,18 @@ func (d Desk) Reports(ctx context.Context, caller domain.Caller, status domain.R
 	return page, err
 }
 
-func (d Desk) reportCase(ctx context.Context, caller domain.Caller, code domain.Code, status domain.ReportStatus) (found ReportCase, err error) {
+func (d Desk) reportCase(
+	ctx context.Context, caller domain.Caller, code domain.Code, status domain.ReportStatus,
+) (found ReportCase, err error) {
 	if found.Link, err = d.Audit.Link(ctx, caller, code); err == nil {
 		found.Reports, err = d.reportsOn(ctx, caller, found.Link, status)
 	}
 	return found, err
 }
 
-func (d Desk) reportsOn(ctx context.Context, caller domain.Caller, link domain.Link, status domain.ReportStatus) (found []Report, err error) {
+func (d Desk) reportsOn(
+	ctx context.Context, caller domain.Caller, link domain.Link, status domain.ReportStatus,
+) (found []Report, err error) {
 	if !caller.SeesNotes(link) {
 		return nil, nil
 	}
@@ -111,7 +118,9 @@ func (d Desk) OpenBeside(ctx context.Context, caller domain.Caller, id domain.Re
 }
 
 // Appeals gives the appeals that a filter picks, oldest first.
-func (d Desk) Appeals(ctx context.Context, caller domain.Caller, filter dashboard.AppealFilter, cursor string, limit int) (dashboard.Page[AppealCase], error) {
+func (d Desk) Appeals(
+	ctx context.Context, caller domain.Caller, filter dashboard.AppealFilter, cursor string, limit int,
+) (dashboard.Page[AppealCase], error) {
 	appeals, err := d.Dashboard.Appeals(ctx, caller, filter, cursor, limit)
 	page := dashboard.Page[AppealCase]{Next: appeals.Next, Stale: appeals.Stale}
 	for _, appeal := range appeals.Items {
@@ -134,7 +143,10 @@ func (d Desk) Appeal(ctx context.Context, caller domain.Caller, id domain.Appeal
 
 func (d Desk) appealCase(ctx context.Context, caller domain.Caller, id domain.AppealID) (found AppealCase, err error) {
 	code, _ := id.Link()
-	if found.ReportCase, err = d.reportCase(ctx, caller, code, ""); err != nil && !errors.Is(err, domain.ErrLinkNotFound) {
+	if found.ReportCase, err = d.reportCase(
+		ctx, caller, code, "",
+	); err != nil &&
+		!errors.Is(err, domain.ErrLinkNotFound) {
 		return AppealCase{}, err
 	}
 	var filed bool

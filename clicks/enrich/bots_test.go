@@ -17,7 +17,9 @@ import (
 func exampleBots(t *testing.T) []string {
 	t.Helper()
 	var crawlers []struct{ Instances []string }
-	if err := json.Unmarshal(publicdata.Read(t, "crawler-user-agents/crawler-user-agents.json"), &crawlers); err != nil {
+	if err := json.Unmarshal(
+		publicdata.Read(t, "crawler-user-agents/crawler-user-agents.json"), &crawlers,
+	); err != nil {
 		t.Fatal(err)
 	}
 	var agents []string
@@ -30,15 +32,29 @@ func exampleBots(t *testing.T) []string {
 // previewersAndTools is model-written.
 func previewersAndTools() []string {
 	return []string{
-		"", " ", "-", "Mozilla/5.0",
-		"curl/8.11.1", "Wget/1.25.0", "Go-http-client/2.0", "python-requests/2.32.3", "python-httpx/0.28.1", "okhttp/4.12.0",
-		"axios/1.7.9", "node", "undici", "Java/21.0.5", "Dart/3.6 (dart:io)", "PostmanRuntime/7.43.0",
+		"",
+		" ",
+		"-",
+		"Mozilla/5.0",
+		"curl/8.11.1",
+		"Wget/1.25.0",
+		"Go-http-client/2.0",
+		"python-requests/2.32.3",
+		"python-httpx/0.28.1",
+		"okhttp/4.12.0",
+		"axios/1.7.9",
+		"node",
+		"undici",
+		"Java/21.0.5",
+		"Dart/3.6 (dart:io)",
+		"PostmanRuntime/7.43.0",
 		"Mozilla/5.0 (Windows NT 10.0; Microsoft Windows 10.0.19045; en-GB) PowerShell/7.4.6",
 		"Mozilla/5.0 (X11; Linux x86_64) " + blink + "HeadlessChrome/131.0.0.0 Safari/537.36",
 		"Slackbot-LinkExpanding 1.0",
 		"Slackbot-LinkExpanding 1.0 (+https://api.slack.com/robots)",
 		"Mozilla/5.0 (compatible; Discordbot/2.0; +https://discordapp.com)",
-		"WhatsApp/2.24.25.77 A", "WhatsApp/2",
+		"WhatsApp/2.24.25.77 A",
+		"WhatsApp/2",
 		"TelegramBot (like TwitterBot)",
 		"facebookexternalhit/1.1 (+http://www.facebook.com/externalhit_uatext.php)",
 		// iMessage
@@ -72,7 +88,9 @@ func TestPreviewersAndToolsAreBotsWithNoPlatform(t *testing.T) {
 
 func TestNearlyAllExampleBotsAndEveryPreviewerAmongThemAreBots(t *testing.T) {
 	t.Parallel()
-	previewer := regexp.MustCompile(`(?i)slack|discord|whatsapp|telegram|facebook|twitter|linkedin|skype|teams|microsoftpreview|pinterest|reddit|mastodon|bluesky|snapchat|snap url|viber|\bline\b`)
+	previewer := regexp.MustCompile(
+		`(?i)slack|discord|whatsapp|telegram|facebook|twitter|linkedin|skype|teams|microsoftpreview|pinterest|reddit|mastodon|bluesky|snapchat|snap url|viber|\bline\b`,
+	)
 	agents, e := exampleBots(t), newEnricher(t, "")
 	bots, previewers := 0, 0
 	for _, agent := range agents {
@@ -98,7 +116,10 @@ func TestOrdinaryBrowsersAreNotBotsAndHaveAPlatform(t *testing.T) {
 	agents, e := ordinaryBrowsers(), newEnricher(t, "")
 	t.Logf("%d agents", len(agents))
 	for _, agent := range agents {
-		if got := e.Enrich(clicks.Visit{UserAgent: agent}); got.Bot || got.Device == "" || got.Browser == "" || got.OS == "" {
+		if got := e.Enrich(
+			clicks.Visit{UserAgent: agent},
+		); got.Bot || got.Device == "" || got.Browser == "" ||
+			got.OS == "" {
 			t.Errorf("%s: %+v", agent, got)
 		}
 	}
@@ -115,7 +136,20 @@ func TestTheIndexAgreesWithCrawlerDetect(t *testing.T) {
 		}
 	}
 	t.Run("written", func(t *testing.T) {
-		edges := []string{"b", "b0t", "b0t!", " Java/1", "a Java/1", "Linuxjava/1", "bLinuxot", "a Ruby", "a Ruby/3", "Daumoa 4", "cubot", "\xffbot"}
+		edges := []string{
+			"b",
+			"b0t",
+			"b0t!",
+			" Java/1",
+			"a Java/1",
+			"Linuxjava/1",
+			"bLinuxot",
+			"a Ruby",
+			"a Ruby/3",
+			"Daumoa 4",
+			"cubot",
+			"\xffbot",
+		}
 		compare(t, slices.Concat(edges, previewersAndTools(), ordinaryBrowsers()))
 	})
 	t.Run("examples", func(t *testing.T) { compare(t, exampleBots(t)) })

@@ -21,9 +21,19 @@ func smallDatabase(field, code string) []byte {
 	return slices.Concat(
 		[]byte{0, 0, 17, 0, 0, 1}, // one node: left to the first record, right to nothing
 		make([]byte, 16),
-		mapOf(1), text(field), mapOf(1), text("iso_code"), text(code),
+		mapOf(1),
+		text(field),
+		mapOf(1),
+		text("iso_code"),
+		text(code),
 		[]byte("\xab\xcd\xefMaxMind.com"),
-		mapOf(4), number("binary_format_major_version", 2), number("ip_version", 4), number("node_count", 1), number("record_size", 24),
+		mapOf(
+			4,
+		),
+		number("binary_format_major_version", 2),
+		number("ip_version", 4),
+		number("node_count", 1),
+		number("record_size", 24),
 	)
 }
 
@@ -86,7 +96,10 @@ func TestAnUnusableDatabaseIsRefusedByName(t *testing.T) {
 		changed(22, 0xff):                                       "damaged", // the record
 		writeFile(t, smallDatabase("registered_country", "NZ")): "has no countries",
 	} {
-		if _, err := New(file); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), file) {
+		if _, err := New(
+			file,
+		); err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), file) {
 			t.Errorf("got %v, want %q and the file's name", err, want)
 		}
 	}

@@ -22,8 +22,20 @@ func newEnricher(t testing.TB, geoIPFile string) *Enricher {
 func TestAVisitGetsEveryDimensionAndLeavesNoneToTheNext(t *testing.T) {
 	t.Parallel()
 	e := newEnricher(t, writeFile(t, smallDatabase("country", "NZ")))
-	got := e.Enrich(clicks.Visit{Address: netip.MustParseAddr("10.0.0.1"), UserAgent: windowsChrome, Referrer: "https://example.org/a?b"})
-	want := clicks.Audience{ReferrerHost: "example.org", Country: "NZ", Device: clicks.Desktop, Browser: "Chrome", OS: "Windows"}
+	got := e.Enrich(
+		clicks.Visit{
+			Address:   netip.MustParseAddr("10.0.0.1"),
+			UserAgent: windowsChrome,
+			Referrer:  "https://example.org/a?b",
+		},
+	)
+	want := clicks.Audience{
+		ReferrerHost: "example.org",
+		Country:      "NZ",
+		Device:       clicks.Desktop,
+		Browser:      "Chrome",
+		OS:           "Windows",
+	}
 	if got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

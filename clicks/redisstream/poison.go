@@ -22,7 +22,11 @@ func (s *Stream) Poisoned(ctx context.Context) ([]Poisoned, error) {
 	stored, err := s.client.XRange(ctx, s.key(clicks.PoisonTopic), "-", "+").Result()
 	list := make([]Poisoned, len(stored))
 	for i, entry := range stored {
-		list[i] = Poisoned{ID: entry.ID, Reason: fmt.Sprint(entry.Values[clicks.PoisonReason]), Payload: fmt.Sprint(entry.Values["payload"])}
+		list[i] = Poisoned{
+			ID:      entry.ID,
+			Reason:  fmt.Sprint(entry.Values[clicks.PoisonReason]),
+			Payload: fmt.Sprint(entry.Values["payload"]),
+		}
 	}
 	return list, err
 }
@@ -30,7 +34,8 @@ func (s *Stream) Poisoned(ctx context.Context) ([]Poisoned, error) {
 // Replay moves a message back to the stream. If it still cannot be read, it returns under a new ID.
 func (s *Stream) Replay(ctx context.Context, poisoned Poisoned) error {
 	// In this order, a failure in between leaves the message twice, which counts once.
-	err := s.client.XAdd(ctx, &redis.XAddArgs{Stream: s.key(clicks.Topic), Values: map[string]any{"payload": poisoned.Payload}}).Err()
+	err := s.client.XAdd(ctx, &redis.XAddArgs{Stream: s.key(clicks.Topic), Values: map[string]any{"payload": poisoned.Payload}}).
+		Err()
 	if err != nil {
 		return err
 	}

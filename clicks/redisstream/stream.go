@@ -48,7 +48,11 @@ func New(client *redis.Client, ledger domain.Ledger, maxBytes int64, logger *slo
 	publisher, err := redisstream.NewPublisher(redisstream.PublisherConfig{Client: client, Marshaller: entries{}}, nil)
 	const prefix = "linkledger:{%s}:"
 	stream := &Stream{
-		client: client, publisher: publisher, logger: logger, prefix: fmt.Sprintf(prefix, ledger.ID), maxBytes: maxBytes,
+		client:    client,
+		publisher: publisher,
+		logger:    logger,
+		prefix:    fmt.Sprintf(prefix, ledger.ID),
+		maxBytes:  maxBytes,
 	}
 	for _, epoch := range ledger.Epochs {
 		if domain.LogID(epoch) != ledger.ID {
@@ -94,7 +98,9 @@ func (s *Stream) takeRoom(ctx context.Context, bytes int64) error {
 			return err
 		}
 		if s.room > 0 && size >= limit/2 {
-			s.logger.WarnContext(ctx, "the click stream is full, so new clicks are dropped until a worker stores some", "bytes", size)
+			s.logger.WarnContext(
+				ctx, "the click stream is full, so new clicks are dropped until a worker stores some", "bytes", size,
+			)
 		}
 		s.measured, s.room = time.Now(), limit/2-size
 	}
@@ -117,7 +123,12 @@ func (s *Stream) WarnOfEviction(ctx context.Context) {
 	if _, policy, err := s.memory(ctx); err != nil {
 		s.logger.WarnContext(ctx, "the click stream's Redis cannot be used yet", "error", err)
 	} else if strings.HasPrefix(policy, "allkeys") {
-		s.logger.WarnContext(ctx, "Redis's eviction policy could remove the click stream, with every click in it; use volatile-lru or noeviction", "maxmemory-policy", policy)
+		s.logger.WarnContext(
+			ctx,
+			"Redis's eviction policy could remove the click stream, with every click in it; use volatile-lru or noeviction",
+			"maxmemory-policy",
+			policy,
+		)
 	}
 }
 

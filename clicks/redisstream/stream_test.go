@@ -51,7 +51,9 @@ func setUp(t *testing.T, maxBytes int64) fixture {
 	t.Parallel()
 	f := fixture{t: t, redis: services.StartRedis(t), sink: &sink{}}
 	var err error
-	if f.Stream, err = New(f.redis.Client, domain.Ledger{ID: "first"}, maxBytes, slog.New(slog.DiscardHandler)); err != nil {
+	if f.Stream, err = New(
+		f.redis.Client, domain.Ledger{ID: "first"}, maxBytes, slog.New(slog.DiscardHandler),
+	); err != nil {
 		t.Fatal(err)
 	}
 	return f
@@ -100,7 +102,11 @@ func TestWhatADeadWorkerHadNotStoredIsKeptAndGoesToAnother(t *testing.T) {
 		ids = append(ids, f.publish())
 	}
 	stop := f.work()
-	testlog.Eventually(t, "it has retried, and trimmed twice", func() bool { return f.sink.tries.Load() > 4 && f.Lag() > 2*tendInterval })
+	testlog.Eventually(
+		t,
+		"it has retried, and trimmed twice",
+		func() bool { return f.sink.tries.Load() > 4 && f.Lag() > 2*tendInterval },
+	)
 	if stop(); f.length() != 12 {
 		t.Errorf("%d of 12 messages are left", f.length())
 	}

@@ -17,13 +17,15 @@ const (
 	group = "store"
 	// subscriptions is more than one because each hands over one message at a time.
 	subscriptions = 2
-	// claimAfter is how long a message may go unacknowledged before another worker takes it. If the first is only slow, the click still counts once.
+	// claimAfter is how long a message may go unacknowledged before another worker takes it. If the first is only slow,
+	// the click still counts once.
 	claimAfter   = 5 * time.Second
 	tendInterval = time.Second
 	tendTimeout  = 5 * time.Second
 )
 
-// Deliver gives the stream's messages to consume until the context ends, through any outage. Any number of workers may share the stream.
+// Deliver gives the stream's messages to consume until the context ends, through any outage. Any number of workers may
+// share the stream.
 func (s *Stream) Deliver(ctx context.Context, consume func(context.Context, <-chan *message.Message)) {
 	var running sync.WaitGroup
 	for range subscriptions {
@@ -52,8 +54,13 @@ func (s *Stream) subscribe(ctx context.Context, consume func(context.Context, <-
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	subscriber, err := redisstream.NewSubscriber(redisstream.SubscriberConfig{
-		Client: s.client, Unmarshaller: entries{}, ConsumerGroup: group,
-		BlockTime: time.Second, DisableIndefiniteInitialBlock: true, ClaimInterval: time.Second, MaxIdleTime: claimAfter,
+		Client:                        s.client,
+		Unmarshaller:                  entries{},
+		ConsumerGroup:                 group,
+		BlockTime:                     time.Second,
+		DisableIndefiniteInitialBlock: true,
+		ClaimInterval:                 time.Second,
+		MaxIdleTime:                   claimAfter,
 	}, nil)
 	if err != nil {
 		return err
@@ -65,7 +72,8 @@ func (s *Stream) subscribe(ctx context.Context, consume func(context.Context, <-
 	return err
 }
 
-// tend does what Watermill leaves undone. It makes the group again if Redis has lost it, and deletes what has been acknowledged.
+// tend does what Watermill leaves undone. It makes the group again if Redis has lost it, and deletes what has been
+// acknowledged.
 func (s *Stream) tend(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, tendTimeout)
 	defer cancel()
@@ -80,7 +88,9 @@ func (s *Stream) tend(ctx context.Context) error {
 // trimStored deletes what has been acknowledged, and gives the age of the oldest message that is left.
 func (s *Stream) trimStored(ctx context.Context) (time.Duration, error) {
 	key := s.key(clicks.Topic)
-	if err := s.client.XGroupCreateMkStream(ctx, key, group, "0").Err(); err != nil && !redis.HasErrorPrefix(err, "BUSYGROUP") {
+	if err := s.client.XGroupCreateMkStream(ctx, key, group, "0").
+		Err(); err != nil &&
+		!redis.HasErrorPrefix(err, "BUSYGROUP") {
 		return 0, err
 	}
 	millis, err := trim.Run(ctx, s.client, []string{key}, group).Int64()
@@ -90,7 +100,8 @@ func (s *Stream) trimStored(ctx context.Context) (time.Duration, error) {
 	return time.Duration(millis) * time.Millisecond, nil
 }
 
-// trim keeps everything from the oldest message that is pending or undelivered, and gives that one's age in milliseconds.
+// trim keeps everything from the oldest message that is pending or undelivered, and gives that one's age in
+// milliseconds.
 var trim = redis.NewScript(`
 	local keep = redis.call('XPENDING', KEYS[1], ARGV[1])[2]
 	for _, info in ipairs(redis.call('XINFO', 'GROUPS', KEYS[1])) do

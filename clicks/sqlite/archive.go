@@ -10,7 +10,9 @@ import (
 
 // Export implements clicks.Exporter. It is one read transaction, which holds up no writer.
 // It leaves the inbox unfiled, so that a backup needs no room on this disk.
-func (s *Store) Export(ctx context.Context, boundary func(time.Time) error, total func(clicks.Total) error, click func(clicks.Click) error) error {
+func (s *Store) Export(
+	ctx context.Context, boundary func(time.Time) error, total func(clicks.Total) error, click func(clicks.Click) error,
+) error {
 	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
 		return unavailable(err)

@@ -41,23 +41,35 @@ func (s *Store) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Count, 
 	quarters, days, links, audiences := tally[int64]{}, tally[int64]{}, tally[domain.Code]{}, tally[clicks.Audience]{}
 	start, end := scope.Start.UnixMilli(), scope.End.UnixMilli()
 	err := s.read(ctx, func(tx *sql.Tx) error {
-		err := eachClick(ctx, tx, picked+" AND last >= $2 AND first < $3", []any{subject, start, end}, func(c *clicks.Click) error {
-			if at := c.Time.UnixMilli(); at >= start && at < end {
-				quarters.add(at/900_000*900, c.Bot, 1)
-				links.add(c.Code, c.Bot, 1)
-				audiences.add(c.Audience, c.Bot, 1)
-			}
-			return nil
-		})
+		err := eachClick(
+			ctx,
+			tx,
+			picked+" AND last >= $2 AND first < $3",
+			[]any{subject, start, end},
+			func(c *clicks.Click) error {
+				if at := c.Time.UnixMilli(); at >= start && at < end {
+					quarters.add(at/900_000*900, c.Bot, 1)
+					links.add(c.Code, c.Bot, 1)
+					audiences.add(c.Audience, c.Bot, 1)
+				}
+				return nil
+			},
+		)
 		if err != nil {
 			return err
 		}
-		return eachTotal(ctx, tx, picked+" AND day >= $2 AND day < $3", []any{subject, scope.StartDay.UnixMilli(), scope.EndDay.UnixMilli()}, func(t clicks.Total) error {
-			days.add(t.Day.Unix(), t.Bot, t.Count)
-			links.add(t.Code, t.Bot, t.Count)
-			audiences.add(t.Audience, t.Bot, t.Count)
-			return nil
-		})
+		return eachTotal(
+			ctx,
+			tx,
+			picked+" AND day >= $2 AND day < $3",
+			[]any{subject, scope.StartDay.UnixMilli(), scope.EndDay.UnixMilli()},
+			func(t clicks.Total) error {
+				days.add(t.Day.Unix(), t.Bot, t.Count)
+				links.add(t.Code, t.Bot, t.Count)
+				audiences.add(t.Audience, t.Bot, t.Count)
+				return nil
+			},
+		)
 	})
 	if err != nil {
 		return nil, err
@@ -65,10 +77,18 @@ func (s *Store) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Count, 
 
 	seconds := func(start int64) string { return strconv.FormatInt(start, 10) }
 	counts := appendCounts(appendCounts(nil, clicks.Quarter, quarters, seconds), clicks.Day, days, seconds)
-	counts = appendCounts(counts, clicks.ByReferrer, audiences, func(a clicks.Audience) string { return string(a.ReferrerHost) })
-	counts = appendCounts(counts, clicks.ByCountry, audiences, func(a clicks.Audience) string { return string(a.Country) })
-	counts = appendCounts(counts, clicks.ByDevice, audiences, func(a clicks.Audience) string { return string(a.Device) })
-	counts = appendCounts(counts, clicks.ByBrowser, audiences, func(a clicks.Audience) string { return string(a.Browser) })
+	counts = appendCounts(
+		counts, clicks.ByReferrer, audiences, func(a clicks.Audience) string { return string(a.ReferrerHost) },
+	)
+	counts = appendCounts(
+		counts, clicks.ByCountry, audiences, func(a clicks.Audience) string { return string(a.Country) },
+	)
+	counts = appendCounts(
+		counts, clicks.ByDevice, audiences, func(a clicks.Audience) string { return string(a.Device) },
+	)
+	counts = appendCounts(
+		counts, clicks.ByBrowser, audiences, func(a clicks.Audience) string { return string(a.Browser) },
+	)
 	counts = appendCounts(counts, clicks.ByOS, audiences, func(a clicks.Audience) string { return string(a.OS) })
 	if scope.Code == "" {
 		counts = appendCounts(counts, clicks.ByLink, links, func(code domain.Code) string { return string(code) })
@@ -77,7 +97,9 @@ func (s *Store) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Count, 
 }
 
 // appendCounts adds up the parts of a tally that have the same key in a dimension.
-func appendCounts[K comparable](counts []clicks.Count, dimension clicks.Dimension, parts tally[K], keyOf func(K) string) []clicks.Count {
+func appendCounts[K comparable](
+	counts []clicks.Count, dimension clicks.Dimension, parts tally[K], keyOf func(K) string,
+) []clicks.Count {
 	merged := tally[string]{}
 	for part, found := range parts {
 		merged.add(keyOf(part), false, found.people)

@@ -91,11 +91,19 @@ func withoutFiled(ctx context.Context, tx *sql.Tx, ofLink []clicks.Click, filedU
 	for i := 0; i < len(ofLink) && ofLink[i].Time.UnixMilli() <= filedUntil; i++ {
 		fresh[ofLink[i].ID] = true
 	}
-	err := eachClick(ctx, tx, "code = ? AND last >= ? AND last < ? AND first <= ?", []any{string(ofLink[0].Code), first, last + dayMillis, last}, func(c *clicks.Click) error {
-		delete(fresh, c.ID)
-		return nil
-	})
-	return slices.DeleteFunc(ofLink, func(c clicks.Click) bool { return c.Time.UnixMilli() <= filedUntil && !fresh[c.ID] }), err
+	err := eachClick(
+		ctx,
+		tx,
+		"code = ? AND last >= ? AND last < ? AND first <= ?",
+		[]any{string(ofLink[0].Code), first, last + dayMillis, last},
+		func(c *clicks.Click) error {
+			delete(fresh, c.ID)
+			return nil
+		},
+	)
+	return slices.DeleteFunc(
+		ofLink, func(c clicks.Click) bool { return c.Time.UnixMilli() <= filedUntil && !fresh[c.ID] },
+	), err
 }
 
 func writeBlocks(ctx context.Context, insert *sql.Stmt, ofLink []clicks.Click) error {
@@ -108,7 +116,15 @@ func writeBlocks(ctx context.Context, insert *sql.Stmt, ofLink []clicks.Click) e
 				people++
 			}
 		}
-		_, err := insert.ExecContext(ctx, string(first.Code), string(first.Owner), first.Time.UnixMilli(), ofLink[size-1].Time.UnixMilli(), people, clicks.Encode(ofLink[:size]))
+		_, err := insert.ExecContext(
+			ctx,
+			string(first.Code),
+			string(first.Owner),
+			first.Time.UnixMilli(),
+			ofLink[size-1].Time.UnixMilli(),
+			people,
+			clicks.Encode(ofLink[:size]),
+		)
 		if err != nil {
 			return err
 		}

@@ -32,7 +32,9 @@ func (s *Store) RollUp(ctx context.Context, boundary time.Time) error {
 			return putTotals(ctx, tx, totals, "total + excluded.total")
 		}
 		err := eachClick(ctx, tx, "last < ? ORDER BY code, last", []any{held.boundary}, func(c *clicks.Click) error {
-			if sums[clicks.Total{Code: c.Code, Day: c.Time.Truncate(24 * time.Hour), Owner: c.Owner, Revision: c.Revision, Audience: c.Audience}]++; len(sums) < maxSums {
+			if sums[clicks.Total{Code: c.Code, Day: c.Time.Truncate(24 * time.Hour), Owner: c.Owner, Revision: c.Revision, Audience: c.Audience}]++; len(
+				sums,
+			) < maxSums {
 				return nil
 			}
 			return flush()

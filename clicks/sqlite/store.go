@@ -26,7 +26,8 @@ var migrations embed.FS
 const (
 	settings    = "?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-32000)"
 	connections = 5
-	// inboxSize is how many clicks are filed together, if nobody reads them sooner. They take 170 bytes of memory each meanwhile.
+	// inboxSize is how many clicks are filed together, if nobody reads them sooner. They take 170 bytes of memory each
+	// meanwhile.
 	inboxSize   = 300_000
 	fileTimeout = 30 * time.Second
 )
@@ -82,7 +83,8 @@ type querier interface {
 }
 
 func readState(ctx context.Context, db querier) (held state, err error) {
-	err = db.QueryRowContext(ctx, "SELECT boundary, waiting, newest FROM click_state").Scan(&held.boundary, &held.waiting, &held.newest)
+	err = db.QueryRowContext(ctx, "SELECT boundary, waiting, newest FROM click_state").
+		Scan(&held.boundary, &held.waiting, &held.newest)
 	return held, unavailable(err)
 }
 
@@ -105,7 +107,13 @@ func (s *Store) write(ctx context.Context, work func(context.Context, *sql.Tx, *
 		err = work(ctx, tx, &held)
 	}
 	if err == nil {
-		_, err = tx.ExecContext(ctx, "UPDATE click_state SET boundary = ?, waiting = ?, newest = ?", held.boundary, held.waiting, held.newest)
+		_, err = tx.ExecContext(
+			ctx,
+			"UPDATE click_state SET boundary = ?, waiting = ?, newest = ?",
+			held.boundary,
+			held.waiting,
+			held.newest,
+		)
 	}
 	if err != nil {
 		return unavailable(err)

@@ -39,7 +39,11 @@ func TestARepeatCountsOnceWhetherItsFirstIsWaitingOrFiled(t *testing.T) {
 		// Times overlap between rounds, and cross a midnight.
 		var batch []clicks.Click
 		for range 50 {
-			c := clicks.Click{ID: uuid.New(), Code: domain.Code(fmt.Sprint(random.IntN(3))), Time: noon.Add(time.Duration(3*round+random.IntN(10)) * time.Second)}
+			c := clicks.Click{
+				ID:   uuid.New(),
+				Code: domain.Code(fmt.Sprint(random.IntN(3))),
+				Time: noon.Add(time.Duration(3*round+random.IntN(10)) * time.Second),
+			}
 			sent = append(sent, c)
 			batch = append(batch, c, sent[random.IntN(len(sent))])
 			want[c.Code]++
@@ -48,7 +52,10 @@ func TestARepeatCountsOnceWhetherItsFirstIsWaitingOrFiled(t *testing.T) {
 			t.Fatal(err)
 		}
 		if round%3 == 0 {
-			if got, err := store.Totals(t.Context(), []domain.Code{"0", "1", "2"}); err != nil || !maps.Equal(got, want) {
+			if got, err := store.Totals(
+				t.Context(), []domain.Code{"0", "1", "2"},
+			); err != nil ||
+				!maps.Equal(got, want) {
 				t.Fatalf("round %d: got %v, %v; want %v", round, got, err, want)
 			}
 		}

@@ -38,7 +38,10 @@ func RunIdentity(t *testing.T, store IdentifiedStore) {
 	edited.Revision = 3
 	f.add(click("old", "2026-03-01T12:00:00Z", clicks.Audience{}), edited)
 	f.rollUp("2026-03-02")
-	f.add(click("new", "2026-03-06T12:00:00Z", clicks.Audience{}), click("old", "2026-03-06T12:00:00Z", clicks.Audience{}))
+	f.add(
+		click("new", "2026-03-06T12:00:00Z", clicks.Audience{}),
+		click("old", "2026-03-06T12:00:00Z", clicks.Audience{}),
+	)
 	f.expect("the sample", "[{edited shop 3} {new shop 0} {old shop 0}]", sample(5))
 	f.expect("the size of a small sample", "2", len(sample(2)))
 	f.expect("the log of a store with clicks and no record", "", served())

@@ -73,7 +73,10 @@ func (f fixture) stats(owner domain.AccountID, from, to, zone string) clicks.Sta
 	f.t.Helper()
 	period, err := clicks.ParsePeriod(from, to, zone)
 	f.check(err)
-	queries := clicks.Queries{Store: f.Store, LoadLink: func(_ context.Context, code domain.Code) (domain.Link, error) { return domain.Link{Code: code}, nil }}
+	queries := clicks.Queries{
+		Store:    f.Store,
+		LoadLink: func(_ context.Context, code domain.Code) (domain.Link, error) { return domain.Link{Code: code}, nil },
+	}
 	var stats clicks.Stats
 	switch owner {
 	case "":
@@ -99,7 +102,9 @@ func repeats(_ *testing.T, f fixture) {
 	var all []clicks.Click
 	for i := range 3000 {
 		// Many share a millisecond, so only their IDs tell them apart.
-		all = append(all, click("menu", fmt.Sprintf("2026-03-%02dT12:00:00.%03dZ", 1+i%3, i%7), clicks.Audience{Bot: i%10 == 0}))
+		all = append(
+			all, click("menu", fmt.Sprintf("2026-03-%02dT12:00:00.%03dZ", 1+i%3, i%7), clicks.Audience{Bot: i%10 == 0}),
+		)
 	}
 	for range 3 {
 		random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
@@ -110,13 +115,25 @@ func repeats(_ *testing.T, f fixture) {
 	stats := f.stats("", "", "", "")
 	totals, err := f.Totals(f.t.Context(), []domain.Code{"menu"})
 	f.check(err)
-	f.expect("counts", "2700 300 [{2026-03-01 900} {2026-03-02 900} {2026-03-03 900}] map[menu:2700]", stats.Clicks, stats.BotClicks, stats.ByDay, totals)
+	f.expect(
+		"counts",
+		"2700 300 [{2026-03-01 900} {2026-03-02 900} {2026-03-03 900}] map[menu:2700]",
+		stats.Clicks,
+		stats.BotClicks,
+		stats.ByDay,
+		totals,
+	)
 }
 
 func zones(_ *testing.T, f fixture) {
 	var none clicks.Audience
-	f.add(click("menu", "2026-03-10T23:30:00Z", none), click("menu", "2026-03-10T18:14:59.999Z", none), click("menu", "2026-03-10T18:15:00Z", none),
-		click("menu", "2026-03-08T04:30:00Z", none), click("menu", "2026-03-09T04:30:00Z", none))
+	f.add(
+		click("menu", "2026-03-10T23:30:00Z", none),
+		click("menu", "2026-03-10T18:14:59.999Z", none),
+		click("menu", "2026-03-10T18:15:00Z", none),
+		click("menu", "2026-03-08T04:30:00Z", none),
+		click("menu", "2026-03-09T04:30:00Z", none),
+	)
 	for zone, want := range map[string]string{
 		"UTC":              "[{2026-03-08 1} {2026-03-09 1} {2026-03-10 3}]",
 		"Asia/Tokyo":       "[{2026-03-08 1} {2026-03-09 1} {2026-03-11 3}]",
@@ -149,19 +166,36 @@ func periods(_ *testing.T, f fixture) {
 
 // mixed gives clicks of two owners' links on two days.
 func mixed() []clicks.Click {
-	phone := clicks.Audience{ReferrerHost: "news.example", Country: "SE", Device: clicks.Mobile, Browser: "Safari", OS: "iOS"}
+	phone := clicks.Audience{
+		ReferrerHost: "news.example",
+		Country:      "SE",
+		Device:       clicks.Mobile,
+		Browser:      "Safari",
+		OS:           "iOS",
+	}
 	others := click("zoo", "2026-03-01T09:00:00Z", phone)
 	others.Owner = "zoo"
 	return []clicks.Click{
-		click("menu", "2026-03-01T23:00:00Z", phone), click("menu", "2026-03-02T23:00:00Z", phone), click("menu", "2026-03-01T10:00:00Z", clicks.Audience{}),
-		click("menu", "2026-03-01T11:00:00Z", clicks.Audience{Bot: true, Country: "US"}), click("Menu", "2026-03-01T12:00:00Z", phone), others,
+		click(
+			"menu", "2026-03-01T23:00:00Z", phone,
+		),
+		click("menu", "2026-03-02T23:00:00Z", phone),
+		click("menu", "2026-03-01T10:00:00Z", clicks.Audience{}),
+		click(
+			"menu", "2026-03-01T11:00:00Z", clicks.Audience{Bot: true, Country: "US"},
+		),
+		click("Menu", "2026-03-01T12:00:00Z", phone),
+		others,
 	}
 }
 
 func accounts(_ *testing.T, f fixture) {
 	f.add(mixed()...)
-	f.expect("a link", "map[browser:[{Safari 2} { 1}] country:[{SE 2} { 1}] device:[{mobile 2} { 1}] os:[{iOS 2} { 1}] referrer_host:[{news.example 2} { 1}]]",
-		f.stats("", "", "", "").By)
+	f.expect(
+		"a link",
+		"map[browser:[{Safari 2} { 1}] country:[{SE 2} { 1}] device:[{mobile 2} { 1}] os:[{iOS 2} { 1}] referrer_host:[{news.example 2} { 1}]]",
+		f.stats("", "", "", "").By,
+	)
 	for owner, want := range map[domain.AccountID]string{"shop": "4 1 [{menu 3} {Menu 1}]", "everyone": "5 1 [{menu 3} {Menu 1} {zoo 1}]", "nobody": "0 0 []"} {
 		stats := f.stats(owner, "", "", "")
 		f.expect(string(owner), want, stats.Clicks, stats.BotClicks, stats.By[clicks.ByLink])
@@ -172,14 +206,28 @@ func longLists(_ *testing.T, f fixture) {
 	var batch []clicks.Click
 	for i := range 150 {
 		for day := range 1 + i/149 {
-			batch = append(batch, click("menu", fmt.Sprintf("2026-03-%02dT%02d:%02d:00Z", 1+8*day+i/96, i%96/4, i%4*15), clicks.Audience{ReferrerHost: clicks.Host(fmt.Sprintf("h%03d", i))}))
+			batch = append(
+				batch,
+				click(
+					"menu",
+					fmt.Sprintf("2026-03-%02dT%02d:%02d:00Z", 1+8*day+i/96, i%96/4, i%4*15),
+					clicks.Audience{ReferrerHost: clicks.Host(fmt.Sprintf("h%03d", i))},
+				),
+			)
 		}
 	}
 	f.add(batch...)
 	for range 2 {
 		stats := f.stats("", "", "", "")
 		shares := stats.By[clicks.ByReferrer]
-		f.expect("referrers", "151 101 [{h149 2} {h000 1}] [{h098 1} {(other) 50}]", stats.Clicks, len(shares), shares[:2], shares[len(shares)-2:])
+		f.expect(
+			"referrers",
+			"151 101 [{h149 2} {h000 1}] [{h098 1} {(other) 50}]",
+			stats.Clicks,
+			len(shares),
+			shares[:2],
+			shares[len(shares)-2:],
+		)
 		f.rollUp("2026-03-05")
 	}
 }

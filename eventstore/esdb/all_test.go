@@ -131,5 +131,9 @@ func TestAStretchFromBeforeARestoreHidesNothing(t *testing.T) {
 func TestAPositionThatTheServerRefusesIsAFailure(t *testing.T) {
 	_, store := start(t)
 	head := write(t, store, menu, 0, 1)
-	wantUnavailable(t, "ReadAll", errorOf(store.ReadAll(t.Context(), eventstore.Position{Commit: head.Commit - 1, Prepare: head.Prepare - 1}, 1)))
+	wantUnavailable(
+		t,
+		"ReadAll",
+		errorOf(store.ReadAll(t.Context(), eventstore.Position{Commit: head.Commit - 1, Prepare: head.Prepare - 1}, 1)),
+	)
 }

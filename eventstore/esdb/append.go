@@ -18,7 +18,9 @@ type outcome struct {
 }
 
 // Append implements eventstore.Store.
-func (s *Store) Append(ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record) (eventstore.Position, error) {
+func (s *Store) Append(
+	ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record,
+) (eventstore.Position, error) {
 	if err := eventstore.CheckAppend(stream, expected, records); err != nil {
 		return eventstore.Position{}, err
 	}
@@ -38,11 +40,14 @@ func (s *Store) Append(ctx context.Context, stream eventstore.Stream, expected d
 			return outcome{conflict: true}, nil
 		case err != nil:
 			return outcome{}, err
-		// A soft-deleted stream passes for a new one but numbers on from its old end, and a repeat of hidden events has no position.
+		// A soft-deleted stream passes for a new one but numbers on from its old end, and a repeat of hidden events has
+		// no position.
 		case result.NextExpectedVersion != last, result.CommitPosition == 0:
 			return outcome{}, fmt.Errorf("stream %s: %w", stream, errRemoved)
 		}
-		return outcome{position: eventstore.Position{Commit: result.CommitPosition, Prepare: result.PreparePosition}}, nil
+		return outcome{
+			position: eventstore.Position{Commit: result.CommitPosition, Prepare: result.PreparePosition},
+		}, nil
 	})
 	if answer.conflict {
 		return eventstore.Position{}, eventstore.ErrConflict

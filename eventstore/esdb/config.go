@@ -35,7 +35,9 @@ func configure(ctx context.Context, connectionString string, logger *slog.Logger
 	hosts, query, _ := strings.Cut(rest, "?")
 	hosts = strings.TrimSuffix(hosts, "/")
 	if !validHosts(hosts) {
-		return none, errors.New("must name hosts as host or host:port, separated by commas, with no path or IPv6 address")
+		return none, errors.New(
+			"must name hosts as host or host:port, separated by commas, with no path or IPv6 address",
+		)
 	}
 	options, err := clientOptions(ctx, query, logger)
 	if err != nil {

@@ -48,8 +48,11 @@ func TestBadConnectionStringsAreRefusedWithoutThePassword(t *testing.T) {
 }
 
 func TestCredentialsReachTheClient(t *testing.T) {
-	config, err := configure(t.Context(), "esdb://admin:a%2Fb,c@d@127.0.0.1:1,127.0.0.1/", slog.New(slog.DiscardHandler))
-	if err != nil || config.Username != "admin" || config.Password != "a/b,c@d" || config.DisableTLS || len(config.GossipSeeds) != 2 {
+	config, err := configure(
+		t.Context(), "esdb://admin:a%2Fb,c@d@127.0.0.1:1,127.0.0.1/", slog.New(slog.DiscardHandler),
+	)
+	if err != nil || config.Username != "admin" || config.Password != "a/b,c@d" || config.DisableTLS ||
+		len(config.GossipSeeds) != 2 {
 		t.Errorf("got %+v, %v", config, err)
 	}
 }

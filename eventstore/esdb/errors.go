@@ -29,5 +29,6 @@ func isMissing(err error) bool {
 
 // harmless reports whether an operation's result leaves its connection beyond suspicion.
 func harmless(err error) bool {
-	return err == nil || errors.Is(err, errRemoved) || hasCode(err, client.ErrorCodeStreamDeleted) || status.Code(err) == codes.Canceled
+	return err == nil || errors.Is(err, errRemoved) || hasCode(err, client.ErrorCodeStreamDeleted) ||
+		status.Code(err) == codes.Canceled
 }

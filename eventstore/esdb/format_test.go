@@ -18,7 +18,19 @@ func TestTheStoredFormatDoesNotChange(t *testing.T) {
 }
 
 func FuzzMetadataKeepsEveryByte(f *testing.F) {
-	parts := []string{`{}`, " \n{ }\t ", `12`, `null`, `",\"private\":"`, `{"a":1,"private":2}`, `1,"private":2`, `{`, "\xff", `3:abc`, ``}
+	parts := []string{
+		`{}`,
+		" \n{ }\t ",
+		`12`,
+		`null`,
+		`",\"private\":"`,
+		`{"a":1,"private":2}`,
+		`1,"private":2`,
+		`{`,
+		"\xff",
+		`3:abc`,
+		``,
+	}
 	for _, envelope := range parts {
 		for _, private := range parts {
 			f.Add([]byte(envelope), []byte(private))
@@ -37,7 +49,15 @@ func FuzzMetadataKeepsEveryByte(f *testing.F) {
 
 func TestStrangeMetadataOnOurStreamCannotBeDecoded(t *testing.T) {
 	server, store := start(t)
-	strange := []string{``, `{"traceId":1}`, `{"envelope":{}}`, `{"envelope":{`, `{"envelope":{},"private":[]`, `99:short`, `-1:x`}
+	strange := []string{
+		``,
+		`{"traceId":1}`,
+		`{"envelope":{}}`,
+		`{"envelope":{`,
+		`{"envelope":{},"private":[]`,
+		`99:short`,
+		`-1:x`,
+	}
 	for _, metadata := range strange {
 		server.Write(string(menu), "LinkEnabled", `{}`, metadata)
 	}
@@ -46,7 +66,10 @@ func TestStrangeMetadataOnOurStreamCannotBeDecoded(t *testing.T) {
 		t.Fatalf("ReadAll gave %d records, %v", len(records), err)
 	}
 	for i, record := range records {
-		if _, err := eventstore.Decode(record); !errors.As(err, new(*eventstore.RecordError)) || string(record.Private) != strange[i] {
+		if _, err := eventstore.Decode(
+			record,
+		); !errors.As(err, new(*eventstore.RecordError)) ||
+			string(record.Private) != strange[i] {
 			t.Errorf("%q was kept as %q, and Decode = %v", strange[i], record.Private, err)
 		}
 	}

@@ -64,7 +64,10 @@ func TestCallsEndWithTheirContextsAndLeaveFewGoroutines(t *testing.T) {
 		}
 	}
 	for range cap(results) {
-		if err := receive(t, "a call to end", results); !errors.Is(err, eventstore.ErrUnavailable) || !errors.Is(err, context.DeadlineExceeded) {
+		if err := receive(
+			t, "a call to end", results,
+		); !errors.Is(err, eventstore.ErrUnavailable) ||
+			!errors.Is(err, context.DeadlineExceeded) {
 			t.Fatalf("a call ended with %v", err)
 		}
 	}
@@ -118,7 +121,10 @@ func TestCloseEndsCallsThatAreWaiting(t *testing.T) {
 				t.Error(err)
 			}
 			for range callers {
-				if err := receive(t, "a call to end", results); !errors.Is(err, errClosed) || !errors.Is(err, eventstore.ErrUnavailable) {
+				if err := receive(
+					t, "a call to end", results,
+				); !errors.Is(err, errClosed) ||
+					!errors.Is(err, eventstore.ErrUnavailable) {
 					t.Errorf("a call ended with %v", err)
 				}
 			}

@@ -54,7 +54,8 @@ func (s *Store) Close() error {
 func ask[T any](ctx context.Context, s *Store, op operation[T]) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.limit)
 	defer cancel()
-	// The client's own RequiresLeader option never reaches the wire, and without the header a follower answers from its copy.
+	// The client's own RequiresLeader option never reaches the wire, and without the header a follower answers from its
+	// copy.
 	value, err := run(metadata.AppendToOutgoingContext(ctx, "requires-leader", "true"), s.calls, op)
 	if err == nil {
 		return value, nil

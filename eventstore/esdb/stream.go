@@ -13,9 +13,12 @@ import (
 	"linkledger/eventstore"
 )
 
-// ReadStream implements eventstore.Reader. A truncated stream begins after revision 0, which eventstore.ReadWhole refuses.
+// ReadStream implements eventstore.Reader. A truncated stream begins after revision 0, which eventstore.ReadWhole
+// refuses.
 func (s *Store) ReadStream(ctx context.Context, stream eventstore.Stream) ([]eventstore.Record, error) {
-	return s.readStream(ctx, stream, client.ReadStreamOptions{Direction: client.Forwards, From: client.Start{}}, math.MaxInt64)
+	return s.readStream(
+		ctx, stream, client.ReadStreamOptions{Direction: client.Forwards, From: client.Start{}}, math.MaxInt64,
+	)
 }
 
 // ReadLast implements eventstore.Reader.
@@ -31,7 +34,9 @@ func fromEnd() client.ReadStreamOptions {
 	return client.ReadStreamOptions{Direction: client.Backwards, From: client.End{}}
 }
 
-func (s *Store) readStream(ctx context.Context, stream eventstore.Stream, options client.ReadStreamOptions, count uint64) ([]eventstore.Record, error) {
+func (s *Store) readStream(
+	ctx context.Context, stream eventstore.Stream, options client.ReadStreamOptions, count uint64,
+) ([]eventstore.Record, error) {
 	return ask(ctx, s, func(ctx context.Context, c *client.Client) ([]eventstore.Record, error) {
 		read, err := c.ReadStream(ctx, string(stream), options, count)
 		if err != nil {

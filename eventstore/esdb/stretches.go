@@ -64,7 +64,9 @@ func (s *stretches) around(at eventstore.Position) (stretch, bool) {
 func (s *stretches) add(crossed stretch) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.list = slices.DeleteFunc(s.list, func(known stretch) bool { return known.overlaps(crossed.first, crossed.last.position) })
+	s.list = slices.DeleteFunc(
+		s.list, func(known stretch) bool { return known.overlaps(crossed.first, crossed.last.position) },
+	)
 	if len(s.list) == maxStretches {
 		s.list = slices.Delete(s.list, 0, 1)
 	}

@@ -30,7 +30,9 @@ const beginStreams = `
 
 // commit writes a batch of appends. The usual one only begins streams.
 func (s *Store) commit(ctx context.Context, appends [][]eventstore.Record) (outcomes []groupcommit.Outcome, err error) {
-	if !slices.ContainsFunc(appends, func(records []eventstore.Record) bool { return len(records) > 1 || records[0].Revision > 0 }) {
+	if !slices.ContainsFunc(
+		appends, func(records []eventstore.Record) bool { return len(records) > 1 || records[0].Revision > 0 },
+	) {
 		outcomes, err = s.begin(ctx, columnsOf(appends))
 	}
 	// Only append_events can tell a conflict from a repeat. To it, whatever has just been written is a repeat too.
@@ -65,7 +67,10 @@ func (s *Store) appendEvents(ctx context.Context, c columns) ([]groupcommit.Outc
 func outcomesAt(positions []int64) []groupcommit.Outcome {
 	outcomes := make([]groupcommit.Outcome, len(positions))
 	for i, position := range positions {
-		outcomes[i] = groupcommit.Outcome{Position: eventstore.Position{Commit: uint64(position)}, Conflict: position == 0}
+		outcomes[i] = groupcommit.Outcome{
+			Position: eventstore.Position{Commit: uint64(position)},
+			Conflict: position == 0,
+		}
 	}
 	return outcomes
 }
@@ -83,7 +88,13 @@ func columnsOf(appends [][]eventstore.Record) (c columns) {
 	for _, records := range appends {
 		c.sizes = append(c.sizes, int32(len(records)))
 		for _, r := range records {
-			c.ids, c.streams, c.types = append(c.ids, r.ID), append(c.streams, string(r.Stream)), append(c.types, string(r.Type))
+			c.ids, c.streams, c.types = append(
+				c.ids, r.ID,
+			), append(
+				c.streams, string(r.Stream),
+			), append(
+				c.types, string(r.Type),
+			)
 			c.revisions, c.envelopes = append(c.revisions, int64(r.Revision)), append(c.envelopes, r.Envelope)
 			c.data, c.privates = append(c.data, r.Data), append(c.privates, r.Private)
 		}

@@ -58,10 +58,15 @@ func (s *Store) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error)
 
 func (s *Store) read(ctx context.Context, clauses string, args ...any) ([]eventstore.Record, error) {
 	// A failed query's error also comes out of its rows.
-	rows, _ := s.pool.Query(ctx, "SELECT position, id, stream, revision, type, envelope, data, private FROM events "+clauses, args...)
+	rows, _ := s.pool.Query(
+		ctx,
+		"SELECT position, id, stream, revision, type, envelope, data, private FROM events "+clauses,
+		args...)
 	records, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (eventstore.Record, error) {
 		var r eventstore.Record
-		err := row.Scan(&r.Position.Commit, (*[16]byte)(&r.ID), &r.Stream, &r.Revision, &r.Type, &r.Envelope, &r.Data, &r.Private)
+		err := row.Scan(
+			&r.Position.Commit, (*[16]byte)(&r.ID), &r.Stream, &r.Revision, &r.Type, &r.Envelope, &r.Data, &r.Private,
+		)
 		return r, err
 	})
 	if err != nil {

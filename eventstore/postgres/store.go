@@ -107,7 +107,9 @@ func migrateUp(ctx context.Context, config *pgx.ConnConfig) error {
 }
 
 // Append implements eventstore.Store.
-func (s *Store) Append(ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record) (eventstore.Position, error) {
+func (s *Store) Append(
+	ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record,
+) (eventstore.Position, error) {
 	return s.writer.Append(ctx, stream, expected, records...)
 }
 

@@ -85,12 +85,15 @@ func TestASlowCommitIsNotOvertakenAndAnUnrelatedTransactionDelaysNobody(t *testi
 		return tx
 	}
 	begin("CREATE TABLE unrelated AS SELECT 1")
-	slow := begin(`SELECT append_events('{1}', ARRAY[gen_random_uuid()], '{link-slow}', '{0}', '{Tested}', '{a}', '{a}', '{a}')`)
+	slow := begin(
+		`SELECT append_events('{1}', ARRAY[gen_random_uuid()], '{link-slow}', '{0}', '{Tested}', '{a}', '{a}', '{a}')`,
+	)
 	fast := make(chan error, 1)
 	go func() { fast <- create(t.Context(), store, storetest.Records("link-fast", 0, 1)) }()
 	testlog.Eventually(t, "the second append has ended or is queueing", func() bool {
 		var waiting bool
-		err := store.pool.QueryRow(t.Context(), "SELECT count(*) > 0 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'").Scan(&waiting)
+		err := store.pool.QueryRow(t.Context(), "SELECT count(*) > 0 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'").
+			Scan(&waiting)
 		return len(fast) > 0 || err == nil && waiting
 	})
 	early, checkpoint := streamsIn(t, store, eventstore.Position{})
@@ -144,15 +147,26 @@ func TestHintsResumeAfterAnOutage(t *testing.T) {
 
 func TestTheServersDefaultsCannotWeakenDurability(t *testing.T) {
 	url := services.Postgres(t)
-	services.Exec(t, url, "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database()); END $$")
+	services.Exec(
+		t,
+		url,
+		"DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database()); END $$",
+	)
 	var setting string
-	if err := open(t, url).pool.QueryRow(t.Context(), "SHOW synchronous_commit").Scan(&setting); err != nil || setting != "on" {
+	if err := open(
+		t, url,
+	).pool.QueryRow(t.Context(), "SHOW synchronous_commit").
+		Scan(&setting); err != nil ||
+		setting != "on" {
 		t.Errorf("synchronous_commit is %q, %v", setting, err)
 	}
 }
 
 func TestAMissingDatabaseIsNotAnOutage(t *testing.T) {
-	if _, err := Open(t.Context(), services.Postgres(t)+"_missing"); err == nil || errors.Is(err, eventstore.ErrUnavailable) {
+	if _, err := Open(
+		t.Context(), services.Postgres(t)+"_missing",
+	); err == nil ||
+		errors.Is(err, eventstore.ErrUnavailable) {
 		t.Errorf("Open = %v", err)
 	}
 }

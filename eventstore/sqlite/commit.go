@@ -34,9 +34,11 @@ func newCommitter(ctx context.Context, db *sql.DB, changed *signal.Signal) (*com
 	// This holds the index of half a million streams, whose pages are written in no order.
 	if err = c.cache(ctx, 16); err == nil {
 		err = prepareAll(ctx, conn.PrepareContext, map[**sql.Stmt]string{
-			&c.begin: "BEGIN IMMEDIATE", &c.end: "COMMIT", &c.rollBack: "ROLLBACK",
-			&c.tail:   selectRecords + "WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?",
-			&c.insert: "INSERT INTO events (id, stream, revision, type, envelope, data, private) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stream, revision) DO NOTHING",
+			&c.begin:    "BEGIN IMMEDIATE",
+			&c.end:      "COMMIT",
+			&c.rollBack: "ROLLBACK",
+			&c.tail:     selectRecords + "WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?",
+			&c.insert:   "INSERT INTO events (id, stream, revision, type, envelope, data, private) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stream, revision) DO NOTHING",
 		})
 	}
 	if err != nil {
@@ -67,7 +69,8 @@ func (c *committer) close() error {
 func (c *committer) commit(ctx context.Context, appends [][]eventstore.Record) ([]groupcommit.Outcome, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	// Watching the context costs a goroutine for each statement, and the only long wait, for the file's lock, has its own limit.
+	// Watching the context costs a goroutine for each statement, and the only long wait, for the file's lock, has its
+	// own limit.
 	unwatched := context.WithoutCancel(ctx)
 	outcomes, err := make([]groupcommit.Outcome, len(appends)), ctx.Err()
 	if err == nil {
@@ -123,7 +126,9 @@ func appendOne(ctx context.Context, tail, insert *sql.Stmt, records []eventstore
 func insertAll(ctx context.Context, insert *sql.Stmt, records []eventstore.Record) (groupcommit.Outcome, error) {
 	var position int64
 	for i, r := range records {
-		result, err := insert.ExecContext(ctx, r.ID[:], string(r.Stream), int64(r.Revision), string(r.Type), r.Envelope, r.Data, r.Private)
+		result, err := insert.ExecContext(
+			ctx, r.ID[:], string(r.Stream), int64(r.Revision), string(r.Type), r.Envelope, r.Data, r.Private,
+		)
 		if err != nil {
 			return groupcommit.Outcome{}, err
 		}

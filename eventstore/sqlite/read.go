@@ -61,7 +61,9 @@ func scan(rows *sql.Rows, err error) ([]eventstore.Record, error) {
 	var records []eventstore.Record
 	for rows.Next() {
 		var r eventstore.Record
-		if err := rows.Scan(&r.Position.Commit, &r.ID, &r.Stream, &r.Revision, &r.Type, &r.Envelope, &r.Data, &r.Private); err != nil {
+		if err := rows.Scan(
+			&r.Position.Commit, &r.ID, &r.Stream, &r.Revision, &r.Type, &r.Envelope, &r.Data, &r.Private,
+		); err != nil {
 			return nil, err
 		}
 		records = append(records, r)

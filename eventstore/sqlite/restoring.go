@@ -11,7 +11,8 @@ import (
 // UnfinishedRestore implements eventstore.Store.
 func (s *Store) UnfinishedRestore(ctx context.Context) (eventstore.BackupDigest, error) {
 	var marked bool
-	err := s.db.QueryRowContext(ctx, "SELECT count(*) > 0 FROM sqlite_schema WHERE name = 'unfinished_restore'").Scan(&marked)
+	err := s.db.QueryRowContext(ctx, "SELECT count(*) > 0 FROM sqlite_schema WHERE name = 'unfinished_restore'").
+		Scan(&marked)
 	if err != nil || !marked {
 		return "", unavailable(err)
 	}
@@ -31,7 +32,9 @@ func (s *Store) MarkRestore(ctx context.Context, backup eventstore.BackupDigest)
 		return unavailable(err)
 	}
 	if backup != "" {
-		if _, err := tx.ExecContext(ctx, "CREATE TABLE unfinished_restore AS SELECT ? AS backup", string(backup)); err != nil {
+		if _, err := tx.ExecContext(
+			ctx, "CREATE TABLE unfinished_restore AS SELECT ? AS backup", string(backup),
+		); err != nil {
 			return unavailable(err)
 		}
 	}

@@ -79,7 +79,9 @@ func (s *Store) prepare(ctx context.Context) error {
 	})
 }
 
-func prepareAll(ctx context.Context, prepare func(context.Context, string) (*sql.Stmt, error), queries map[**sql.Stmt]string) (err error) {
+func prepareAll(
+	ctx context.Context, prepare func(context.Context, string) (*sql.Stmt, error), queries map[**sql.Stmt]string,
+) (err error) {
 	for target, query := range queries {
 		if *target, err = prepare(ctx, query); err != nil {
 			return err
@@ -89,13 +91,16 @@ func prepareAll(ctx context.Context, prepare func(context.Context, string) (*sql
 }
 
 // Append implements eventstore.Store.
-func (s *Store) Append(ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record) (eventstore.Position, error) {
+func (s *Store) Append(
+	ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record,
+) (eventstore.Position, error) {
 	return s.writer.Append(ctx, stream, expected, records...)
 }
 
 // AppendMany appends records of any streams, in order, in one commit.
 func (s *Store) AppendMany(ctx context.Context, records []eventstore.Record) error {
-	// Only a restore writes this much at once. Its scattered index pages would otherwise be spilt and read back many times.
+	// Only a restore writes this much at once. Its scattered index pages would otherwise be spilt and read back many
+	// times.
 	if err := s.committer.cache(ctx, 100); err != nil {
 		return unavailable(err)
 	}

@@ -168,7 +168,10 @@ func reopening(t *testing.T, l log) {
 	position := l.append(records)
 	l.check(l.Close())
 	other := l.client()
-	if got := other.read(l.stream("menu")); !slices.Equal(idsOf(got), idsOf(records)) || other.head() != position || other.append(records) != position {
+	if got := other.read(
+		l.stream("menu"),
+	); !slices.Equal(idsOf(got), idsOf(records)) || other.head() != position ||
+		other.append(records) != position {
 		t.Errorf("after reopening, the stream holds %v and the head is %v", idsOf(got), other.head())
 	}
 }

@@ -72,7 +72,13 @@ func followerSkipsNothing(t *testing.T, l log) {
 			t.Fatalf("a read begun after the head was %v ended at %v", head, after)
 		}
 	}
-	if final := l.readAll(l.start, 2*writers*appends); len(final) != writers*appends || !slices.Equal(idsOf(seen), idsOf(final)) {
-		t.Errorf("the follower saw %d records and the log holds %d; want the same %d", len(seen), len(final), writers*appends)
+	if final := l.readAll(
+		l.start, 2*writers*appends,
+	); len(final) != writers*appends ||
+		!slices.Equal(idsOf(seen), idsOf(final)) {
+		t.Errorf(
+			"the follower saw %d records and the log holds %d; want the same %d",
+			len(seen), len(final), writers*appends,
+		)
 	}
 }

@@ -61,7 +61,9 @@ func linearizable(t *testing.T, l log) {
 	var calling sync.WaitGroup
 	for caller := range callers {
 		calling.Go(func() {
-			random := rand.New(rand.NewPCG(1, uint64(caller))) //nolint:gosec // Seeded, so that every run makes the same choices.
+			random := rand.New(
+				rand.NewPCG(1, uint64(caller)),
+			) //nolint:gosec // Seeded, so that every run makes the same choices.
 			do := func(c call) call {
 				client, began := clients[random.IntN(len(clients))], time.Since(origin)
 				var err error
@@ -75,7 +77,15 @@ func linearizable(t *testing.T, l log) {
 				if c.conflict = errors.Is(err, eventstore.ErrConflict); err != nil && !c.conflict {
 					t.Error(err)
 				}
-				histories[caller] = append(histories[caller], porcupine.Operation{ClientId: caller, Input: c, Call: int64(began), Return: int64(time.Since(origin))})
+				histories[caller] = append(
+					histories[caller],
+					porcupine.Operation{
+						ClientId: caller,
+						Input:    c,
+						Call:     int64(began),
+						Return:   int64(time.Since(origin)),
+					},
+				)
 				return c
 			}
 			for range rounds {
@@ -89,7 +99,9 @@ func linearizable(t *testing.T, l log) {
 		})
 	}
 	calling.Wait()
-	if result := porcupine.CheckOperationsTimeout(model, slices.Concat(histories...), 2*time.Minute); result != porcupine.Ok {
+	if result := porcupine.CheckOperationsTimeout(
+		model, slices.Concat(histories...), 2*time.Minute,
+	); result != porcupine.Ok {
 		t.Errorf("the linearizability check gave %s", result)
 	}
 }

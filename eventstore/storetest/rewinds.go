@@ -23,9 +23,9 @@ func holdsOnlyWhatItHas(t *testing.T, l log) {
 	for at, want := range map[eventstore.Bookmark]bool{
 		records[0].Bookmark(): true,
 		records[1].Bookmark(): true,
-		otherEvent:              false,
-		otherPlace:              false,
-		pastTheEnd:              false,
+		otherEvent:            false,
+		otherPlace:            false,
+		pastTheEnd:            false,
 	} {
 		if held, err := l.Holds(t.Context(), at); held != want || err != nil {
 			t.Errorf("Holds(%s) = %v, %v; want %v", at.Text(), held, err, want)

@@ -46,8 +46,14 @@ func showAccount(account domain.Account) accountJSON {
 		keys[i] = keyJSON{ID: key.ID, Label: key.Label, CreatedAt: key.CreatedAt, RevokedAt: orNull(key.RevokedAt)}
 	}
 	return accountJSON{
-		ID: account.ID, Name: account.Name, Roles: account.Roles, Tier: account.Tier, CreatedAt: account.CreatedAt, Keys: keys,
-		Suspended: account.Suspension != "", SuspensionReason: account.Suspension,
+		ID:               account.ID,
+		Name:             account.Name,
+		Roles:            account.Roles,
+		Tier:             account.Tier,
+		CreatedAt:        account.CreatedAt,
+		Keys:             keys,
+		Suspended:        account.Suspension != "",
+		SuspensionReason: account.Suspension,
 	}
 }
 
@@ -66,7 +72,12 @@ func (r request) accountChange(body *object) (domain.AccountID, error) {
 func (s *server) createAccount(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
 	input := commands.CreateAccount{
-		Name: orZero(body.text("name")), Roles: orZero(body.texts("roles")), Tier: orZero(body.text("tier")), Reason: r.reason(body),
+		Name: orZero(
+			body.text("name"),
+		),
+		Roles:  orZero(body.texts("roles")),
+		Tier:   orZero(body.text("tier")),
+		Reason: r.reason(body),
 	}
 	if err := body.finish(); err != nil {
 		return response{}, err
@@ -102,7 +113,12 @@ func (s *server) getAccount(ctx context.Context, r request) (response, error) {
 
 func (s *server) editAccount(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
-	input := commands.EditAccount{Name: body.text("name"), Roles: body.texts("roles"), Tier: body.text("tier"), Reason: r.reason(body)}
+	input := commands.EditAccount{
+		Name:   body.text("name"),
+		Roles:  body.texts("roles"),
+		Tier:   body.text("tier"),
+		Reason: r.reason(body),
+	}
 	id, err := r.accountChange(body)
 	if err != nil {
 		return response{}, err

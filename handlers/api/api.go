@@ -1,4 +1,5 @@
-// Package api serves the JSON API under /api. It only translates: rules and roles are for commands and queries to judge.
+// Package api serves the JSON API under /api. It only translates: rules and roles are for commands and queries to
+// judge.
 package api
 
 import (
@@ -90,7 +91,8 @@ func unmatched(router *mux.Router) http.HandlerFunc {
 			return !router.Match(&http.Request{Method: method, URL: r.URL}, &match) || match.MatchErr != nil
 		})
 		if len(allowed) == 0 {
-			problem.New(http.StatusNotFound, "route-not-found", "", "there is no such route; /api/openapi.json lists them").Write(w)
+			problem.New(http.StatusNotFound, "route-not-found", "", "there is no such route; /api/openapi.json lists them").
+				Write(w)
 			return
 		}
 		list := strings.Join(allowed, ", ")
@@ -120,7 +122,9 @@ func (s *server) handle(route route) http.HandlerFunc {
 		took := time.Since(began)
 		s.Observer.Request(name, answer.status, took)
 		// The route's pattern and not the URL, whose query may hold a destination.
-		s.Logger.DebugContext(ctx, "request", "route", name, "status", answer.status, "account", req.caller.Account, "took", took)
+		s.Logger.DebugContext(
+			ctx, "request", "route", name, "status", answer.status, "account", req.caller.Account, "took", took,
+		)
 	}
 }
 
@@ -144,7 +148,9 @@ func (s *server) call(ctx context.Context, route route, req *request) (response,
 func (s *server) authenticate(ctx context.Context, req *request) (err error) {
 	scheme, key, _ := strings.Cut(req.Header.Get("Authorization"), " ")
 	if req.key = domain.APIKey(strings.TrimSpace(key)); req.key == "" || !strings.EqualFold(scheme, "Bearer") {
-		return problem.New(http.StatusUnauthorized, "key-missing", "Authorization", "send an API key as Authorization: Bearer KEY")
+		return problem.New(
+			http.StatusUnauthorized, "key-missing", "Authorization", "send an API key as Authorization: Bearer KEY",
+		)
 	}
 	req.caller, err = s.Gate.Admit(ctx, req.Request, req.key)
 	return err

@@ -80,8 +80,16 @@ func (s *server) listAppeals(ctx context.Context, r request) (response, error) {
 		return response{}, err
 	}
 	sweep, isID := domain.ParseSweepID(r.parameter("sweep"))
-	filter := dashboard.AppealFilter{Status: domain.AppealStatus(r.parameter("status")), Owner: owner, Domain: name, Sweep: sweep}
-	if !slices.Contains([]domain.AppealStatus{"", domain.AppealOpen, domain.AppealUpheld, domain.AppealRejected, domain.AppealClosed}, filter.Status) {
+	filter := dashboard.AppealFilter{
+		Status: domain.AppealStatus(r.parameter("status")),
+		Owner:  owner,
+		Domain: name,
+		Sweep:  sweep,
+	}
+	if !slices.Contains(
+		[]domain.AppealStatus{"", domain.AppealOpen, domain.AppealUpheld, domain.AppealRejected, domain.AppealClosed},
+		filter.Status,
+	) {
 		return response{}, domain.InvalidValue("status", "must be open, upheld, rejected or closed")
 	}
 	if sweep != "" && !isID {

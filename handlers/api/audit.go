@@ -64,7 +64,13 @@ func (s *server) searchLog(ctx context.Context, r request) (response, error) {
 	if text := r.parameter("link"); text != "" {
 		code, linkErr = s.ShortURLs.Read(text, r.Host)
 	}
-	filter := audit.Filter{Actor: r.parameter("actor"), Type: domain.EventType(r.parameter("type")), Link: code, From: from, To: to}
+	filter := audit.Filter{
+		Actor: r.parameter("actor"),
+		Type:  domain.EventType(r.parameter("type")),
+		Link:  code,
+		From:  from,
+		To:    to,
+	}
 	switch err := cmp.Or(pagingErr, fromErr, toErr, linkErr); {
 	case err != nil:
 		return response{}, err
@@ -72,9 +78,12 @@ func (s *server) searchLog(ctx context.Context, r request) (response, error) {
 		return response{}, domain.InvalidValue("type", "must be the name of an event, such as LinkBlocked")
 	}
 	entries, next, err := s.Audit.Search(ctx, r.caller, filter, after, limit)
-	return listResponse(dashboard.Page[audit.Entry]{Items: entries, Next: next.Cursor()}, func(e audit.Entry) logEntryJSON {
-		return logEntryJSON{entryJSON: showEntry(e), Stream: e.Stream, Operation: e.Operation}
-	}), err
+	return listResponse(
+		dashboard.Page[audit.Entry]{Items: entries, Next: next.Cursor()},
+		func(e audit.Entry) logEntryJSON {
+			return logEntryJSON{entryJSON: showEntry(e), Stream: e.Stream, Operation: e.Operation}
+		},
+	), err
 }
 
 func (s *server) exportLog(ctx context.Context, r request) (response, error) {
@@ -83,7 +92,10 @@ func (s *server) exportLog(ctx context.Context, r request) (response, error) {
 		return response{}, err
 	}
 	events, next, err := s.Audit.Export(ctx, r.caller, after, limit)
-	return listResponse(dashboard.Page[audit.Disclosure]{Items: events, Next: next.Cursor()}, func(d audit.Disclosure) audit.Disclosure { return d }), err
+	return listResponse(
+		dashboard.Page[audit.Disclosure]{Items: events, Next: next.Cursor()},
+		func(d audit.Disclosure) audit.Disclosure { return d },
+	), err
 }
 
 func (s *server) getCheckpoint(ctx context.Context, r request) (response, error) {

@@ -34,7 +34,12 @@ type object struct {
 
 // readBody gives the request's body, without a byte order mark or outer space.
 func (r request) readBody(limit int64) ([]byte, error) {
-	tooLarge := problem.New(http.StatusRequestEntityTooLarge, "body-too-large", "", fmt.Sprintf("the body is larger than the limit of %d bytes", limit))
+	tooLarge := problem.New(
+		http.StatusRequestEntityTooLarge,
+		"body-too-large",
+		"",
+		fmt.Sprintf("the body is larger than the limit of %d bytes", limit),
+	)
 	if r.ContentLength > limit {
 		r.writer.Header().Set("Connection", "close")
 		return nil, tooLarge
@@ -61,14 +66,18 @@ func (r request) body(limit int64) *object {
 		return &object{err: malformed("", "the body is not UTF-8")}
 	}
 	if !json.Valid(text) {
-		return &object{err: malformed("", fmt.Sprint("the body is not JSON: ", json.Unmarshal(text, new(json.RawMessage))))}
+		return &object{
+			err: malformed("", fmt.Sprint("the body is not JSON: ", json.Unmarshal(text, new(json.RawMessage)))),
+		}
 	}
 	return parseObject(text)
 }
 
 // parseObject splits valid JSON into its fields.
 func parseObject(text []byte) *object {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(
+		bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true),
+	)
 	if open, _ := decoder.ReadToken(); open.Kind() != '{' {
 		return &object{err: malformed("", "expected a JSON object")}
 	}

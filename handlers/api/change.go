@@ -27,20 +27,31 @@ func (s *server) simpleChange(
 	command func(context.Context, domain.Caller, commands.Change) (domain.Link, error),
 ) func(context.Context, request) (response, error) {
 	return func(ctx context.Context, r request) (response, error) {
-		return s.change(r, r.body(maxBodyBytes), func(c commands.Change) (domain.Link, error) { return command(ctx, r.caller, c) })
+		return s.change(
+			r, r.body(maxBodyBytes), func(c commands.Change) (domain.Link, error) { return command(ctx, r.caller, c) },
+		)
 	}
 }
 
 func (s *server) editLink(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
-	input := commands.EditLink{URL: body.text("url"), ExpiresAt: body.time("expiresAt"), Title: body.text("title"), Tags: body.texts("tags")}
-	return s.change(r, body, func(c commands.Change) (domain.Link, error) { return s.Commands.Edit(ctx, r.caller, c, input) })
+	input := commands.EditLink{
+		URL:       body.text("url"),
+		ExpiresAt: body.time("expiresAt"),
+		Title:     body.text("title"),
+		Tags:      body.texts("tags"),
+	}
+	return s.change(
+		r, body, func(c commands.Change) (domain.Link, error) { return s.Commands.Edit(ctx, r.caller, c, input) },
+	)
 }
 
 func (s *server) blockLink(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
 	input := readBlock(body)
-	return s.change(r, body, func(c commands.Change) (domain.Link, error) { return s.Commands.Block(ctx, r.caller, c, input) })
+	return s.change(
+		r, body, func(c commands.Change) (domain.Link, error) { return s.Commands.Block(ctx, r.caller, c, input) },
+	)
 }
 
 func (s *server) unblockLink(ctx context.Context, r request) (response, error) {

@@ -67,12 +67,20 @@ func (s *server) createLinks(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	outcomes := withFaults(created, faults, func(fault error) commands.BulkResult { return commands.BulkResult{Err: fault} })
-	return response{status: http.StatusOK, body: bulkJSON{showAll(outcomes, func(outcome commands.BulkResult) bulkResultJSON {
-		if outcome.Err != nil {
-			failure := s.problemOf(ctx, "POST /bulk/links", outcome.Err)
-			return bulkResultJSON{Status: failure.Status, Problem: failure}
-		}
-		return bulkResultJSON{Status: createdStatus(outcome.Created), Link: new(s.linkAsOf(outcome.Link, time.Now()))}
-	})}}, nil
+	outcomes := withFaults(
+		created, faults, func(fault error) commands.BulkResult { return commands.BulkResult{Err: fault} },
+	)
+	return response{
+		status: http.StatusOK,
+		body: bulkJSON{showAll(outcomes, func(outcome commands.BulkResult) bulkResultJSON {
+			if outcome.Err != nil {
+				failure := s.problemOf(ctx, "POST /bulk/links", outcome.Err)
+				return bulkResultJSON{Status: failure.Status, Problem: failure}
+			}
+			return bulkResultJSON{
+				Status: createdStatus(outcome.Created),
+				Link:   new(s.linkAsOf(outcome.Link, time.Now())),
+			}
+		})},
+	}, nil
 }

@@ -43,5 +43,12 @@ func (s *server) getHistory(ctx context.Context, r request) (response, error) {
 }
 
 func showEntry(e audit.Entry) entryJSON {
-	return entryJSON{ID: e.ID, Revision: e.Revision, Type: e.Type, At: e.Time, Actor: actorJSON{e.Actor, e.ActorName}, Data: e.Data}
+	return entryJSON{
+		ID:       e.ID,
+		Revision: e.Revision,
+		Type:     e.Type,
+		At:       e.Time,
+		Actor:    actorJSON{e.Actor, e.ActorName},
+		Data:     e.Data,
+	}
 }

@@ -23,15 +23,32 @@ type importResultJSON struct {
 
 func readImportLink(_ int, item *object) commands.ImportLink {
 	input := commands.ImportLink{
-		Code: orZero(item.text("code")), Occurrence: orZero(field[int](item, "occurrence", "a whole number")),
-		URL: orZero(item.text("url")), Title: orZero(item.text("title")), Tags: orZero(item.texts("tags")),
-		CreatedAt: orZero(item.time("createdAt")), ExpiresAt: orZero(item.time("expiresAt")), Clicks: orZero(field[int64](item, "importedClicks", "a whole number")),
-		Permanent: item.flag("permanent"), Disabled: item.flag("disabled"), Protected: item.flag("protected"), Deleted: item.flag("deleted"), Purged: item.flag("purged"),
-		Owner: domain.AccountID(orZero(item.text("owner"))), Restrictions: orZero(item.texts("restrictions")),
+		Code:       orZero(item.text("code")),
+		Occurrence: orZero(field[int](item, "occurrence", "a whole number")),
+		URL:        orZero(item.text("url")),
+		Title:      orZero(item.text("title")),
+		Tags:       orZero(item.texts("tags")),
+		CreatedAt: orZero(
+			item.time("createdAt"),
+		),
+		ExpiresAt: orZero(item.time("expiresAt")),
+		Clicks:    orZero(field[int64](item, "importedClicks", "a whole number")),
+		Permanent: item.flag(
+			"permanent",
+		),
+		Disabled:     item.flag("disabled"),
+		Protected:    item.flag("protected"),
+		Deleted:      item.flag("deleted"),
+		Purged:       item.flag("purged"),
+		Owner:        domain.AccountID(orZero(item.text("owner"))),
+		Restrictions: orZero(item.texts("restrictions")),
 	}
 	for _, text := range orZero(field[bulkItems](item, "blocks", "an array of objects")) {
 		block := parseObject(text)
-		input.Blocks = append(input.Blocks, commands.ImportBlock{Reason: orZero(block.text("reason")), Ground: orZero(block.text("ground"))})
+		input.Blocks = append(
+			input.Blocks,
+			commands.ImportBlock{Reason: orZero(block.text("reason")), Ground: orZero(block.text("ground"))},
+		)
 		item.fail(block.finish())
 	}
 	return input
@@ -54,13 +71,23 @@ func (s *server) importLinks(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	outcomes := withFaults(imported, faults, func(fault error) commands.ImportResult { return commands.ImportResult{Err: fault} })
-	return response{status: http.StatusOK, body: importJSON{showAll(outcomes, func(outcome commands.ImportResult) importResultJSON {
-		if outcome.Err != nil {
-			failure := s.problemOf(ctx, "POST /bulk/imports", outcome.Err)
-			return importResultJSON{Status: failure.Status, Problem: failure}
-		}
-		status := createdStatus(commands.Created{Reused: outcome.Existed})
-		return importResultJSON{Status: status, Code: outcome.Code, ShortURL: s.BaseURL + "/" + string(outcome.Code), URL: outcome.URL}
-	})}}, nil
+	outcomes := withFaults(
+		imported, faults, func(fault error) commands.ImportResult { return commands.ImportResult{Err: fault} },
+	)
+	return response{
+		status: http.StatusOK,
+		body: importJSON{showAll(outcomes, func(outcome commands.ImportResult) importResultJSON {
+			if outcome.Err != nil {
+				failure := s.problemOf(ctx, "POST /bulk/imports", outcome.Err)
+				return importResultJSON{Status: failure.Status, Problem: failure}
+			}
+			status := createdStatus(commands.Created{Reused: outcome.Existed})
+			return importResultJSON{
+				Status:   status,
+				Code:     outcome.Code,
+				ShortURL: s.BaseURL + "/" + string(outcome.Code),
+				URL:      outcome.URL,
+			}
+		})},
+	}, nil
 }

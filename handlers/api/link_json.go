@@ -47,10 +47,21 @@ func (s *server) linkAsOf(link domain.Link, at time.Time) linkJSON {
 		}
 	}
 	return linkJSON{
-		Code: link.Code, ShortURL: s.BaseURL + "/" + string(link.Code), URL: orNull(link.URL), Status: link.Status(at), Owner: link.Owner,
-		Title: link.Title, Tags: append([]domain.Tag{}, link.Tags...), Permanent: link.Permanent,
-		CreatedAt: link.CreatedAt, ExpiresAt: orNull(link.ExpiresAt), Revision: link.Revision, Blocks: blocks,
-		Disabled: link.Disabled, DeletedAt: orNull(link.DeletedAt), ImportedClicks: link.ImportedClicks,
+		Code:           link.Code,
+		ShortURL:       s.BaseURL + "/" + string(link.Code),
+		URL:            orNull(link.URL),
+		Status:         link.Status(at),
+		Owner:          link.Owner,
+		Title:          link.Title,
+		Tags:           append([]domain.Tag{}, link.Tags...),
+		Permanent:      link.Permanent,
+		CreatedAt:      link.CreatedAt,
+		ExpiresAt:      orNull(link.ExpiresAt),
+		Revision:       link.Revision,
+		Blocks:         blocks,
+		Disabled:       link.Disabled,
+		DeletedAt:      orNull(link.DeletedAt),
+		ImportedClicks: link.ImportedClicks,
 	}
 }
 

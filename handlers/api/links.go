@@ -68,7 +68,9 @@ const (
 )
 
 // clickTotals never fails: with the click store down, the list goes out without them.
-func (s *server) clickTotals(ctx context.Context, caller domain.Caller, links []domain.Link) (map[domain.Code]int64, totalsFault) {
+func (s *server) clickTotals(
+	ctx context.Context, caller domain.Caller, links []domain.Link,
+) (map[domain.Code]int64, totalsFault) {
 	if s.Clicks == nil {
 		return nil, ""
 	}

@@ -39,8 +39,16 @@ type receiptJSON struct {
 
 func showReport(r review.Report) reportJSON {
 	return reportJSON{
-		ID: r.ID, Code: r.Code, Status: r.Status, Source: r.Source, Reason: r.Statement, Evidence: r.Evidence, Contact: r.Contact,
-		CreatedAt: r.FiledAt, DecidedBy: r.Decision.By, DecisionReason: r.Decision.Reason,
+		ID:             r.ID,
+		Code:           r.Code,
+		Status:         r.Status,
+		Source:         r.Source,
+		Reason:         r.Statement,
+		Evidence:       r.Evidence,
+		Contact:        r.Contact,
+		CreatedAt:      r.FiledAt,
+		DecidedBy:      r.Decision.By,
+		DecisionReason: r.Decision.Reason,
 	}
 }
 
@@ -69,12 +77,19 @@ func (s *server) listReports(ctx context.Context, r request) (response, error) {
 		return response{}, err
 	}
 	status := cmp.Or(domain.ReportStatus(r.parameter("status")), domain.ReportOpen)
-	if !slices.Contains([]domain.ReportStatus{domain.ReportOpen, domain.ReportBlocked, domain.ReportDismissed}, status) {
+	if !slices.Contains(
+		[]domain.ReportStatus{domain.ReportOpen, domain.ReportBlocked, domain.ReportDismissed}, status,
+	) {
 		return response{}, domain.InvalidValue("status", "must be open, blocked or dismissed")
 	}
 	page, err := s.Desk.Reports(ctx, r.caller, status, r.parameter("cursor"), limit)
 	return listResponse(page, func(c review.ReportCase) reportCaseJSON {
-		return reportCaseJSON{ID: c.Reports[0].ID, Code: c.Link.Code, Link: s.linkAsOf(c.Link, time.Now()), Reports: showAll(c.Reports, showReport)}
+		return reportCaseJSON{
+			ID:      c.Reports[0].ID,
+			Code:    c.Link.Code,
+			Link:    s.linkAsOf(c.Link, time.Now()),
+			Reports: showAll(c.Reports, showReport),
+		}
 	}), err
 }
 
@@ -91,7 +106,11 @@ var outcomeVerbs = map[string]domain.ReportStatus{"block": domain.ReportBlocked,
 func (s *server) decideReport(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
 	outcome, all := orZero(body.text("outcome")), body.flag("all")
-	input := commands.DecideReport{Outcome: cmp.Or(string(outcomeVerbs[outcome]), outcome), Reason: r.reason(body), BlockLink: readBlock(body)}
+	input := commands.DecideReport{
+		Outcome:   cmp.Or(string(outcomeVerbs[outcome]), outcome),
+		Reason:    r.reason(body),
+		BlockLink: readBlock(body),
+	}
 	id, err := r.report()
 	if err = cmp.Or(body.finish(), err); err != nil {
 		return response{}, err

@@ -38,7 +38,11 @@ type listJSON[T any] struct {
 }
 
 func listResponse[T, J any](page dashboard.Page[T], toJSON func(T) J) response {
-	return response{status: http.StatusOK, body: listJSON[J]{Items: showAll(page.Items, toJSON), NextCursor: orNull(page.Next)}, stale: page.Stale}
+	return response{
+		status: http.StatusOK,
+		body:   listJSON[J]{Items: showAll(page.Items, toJSON), NextCursor: orNull(page.Next)},
+		stale:  page.Stale,
+	}
 }
 
 // showAll gives an empty array, never null, for no items.

@@ -19,7 +19,11 @@ type lanes struct {
 }
 
 func newLanes() lanes {
-	return lanes{ordinary: semaphore.NewWeighted(256), public: semaphore.NewWeighted(64), takedowns: semaphore.NewWeighted(64)}
+	return lanes{
+		ordinary:  semaphore.NewWeighted(256),
+		public:    semaphore.NewWeighted(64),
+		takedowns: semaphore.NewWeighted(64),
+	}
 }
 
 // takeTurn refuses a request that the process has no room for.
@@ -45,4 +49,9 @@ func (l lanes) takeTurn(ctx context.Context, route route, r *http.Request) (rele
 	return func() { lane.Release(weight) }, nil
 }
 
-var errOverloaded = problem.New(http.StatusServiceUnavailable, "overloaded", "", "too many requests are under way, and nothing was changed; repeat the request")
+var errOverloaded = problem.New(
+	http.StatusServiceUnavailable,
+	"overloaded",
+	"",
+	"too many requests are under way, and nothing was changed; repeat the request",
+)

@@ -12,13 +12,22 @@ func TestUploadsOfUnknownLengthAreShedButATakedownIsNot(t *testing.T) {
 		l := newLanes()
 		fill := func(r route, length int64) (taken int) {
 			for {
-				if _, err := l.takeTurn(t.Context(), r, &http.Request{ContentLength: length}); errors.Is(err, errOverloaded) {
+				if _, err := l.takeTurn(
+					t.Context(), r, &http.Request{ContentLength: length},
+				); errors.Is(
+					err, errOverloaded,
+				) {
 					return taken
 				}
 				taken++
 			}
 		}
-		got := [...]int{fill(route{public: true}, 10), fill(route{bulk: true}, -1), fill(route{}, -1), fill(route{takedown: true}, 10)}
+		got := [...]int{
+			fill(route{public: true}, 10),
+			fill(route{bulk: true}, -1),
+			fill(route{}, -1),
+			fill(route{takedown: true}, 10),
+		}
 		if want := [...]int{64, 15, 1, 64}; got != want {
 			t.Errorf("reports, uploads, other calls and takedowns got %v turns, want %v", got, want)
 		}

@@ -34,15 +34,28 @@ func showShares(shares []clicks.Share) []shareJSON {
 
 func showStats(stats clicks.Stats, period clicks.Period) statsJSON {
 	return statsJSON{
-		Clicks: stats.Clicks, BotClicks: stats.BotClicks, TimeZone: period.Zone.String(), UTCDays: append([]string{}, stats.UTCDays...),
-		ByDay: showShares(stats.ByDay), ByReferrer: showShares(stats.By[clicks.ByReferrer]), ByCountry: showShares(stats.By[clicks.ByCountry]),
-		ByDevice: showShares(stats.By[clicks.ByDevice]), ByBrowser: showShares(stats.By[clicks.ByBrowser]), ByOS: showShares(stats.By[clicks.ByOS]),
+		Clicks:    stats.Clicks,
+		BotClicks: stats.BotClicks,
+		TimeZone:  period.Zone.String(),
+		UTCDays:   append([]string{}, stats.UTCDays...),
+		ByDay: showShares(
+			stats.ByDay,
+		),
+		ByReferrer: showShares(stats.By[clicks.ByReferrer]),
+		ByCountry:  showShares(stats.By[clicks.ByCountry]),
+		ByDevice: showShares(
+			stats.By[clicks.ByDevice],
+		),
+		ByBrowser: showShares(stats.By[clicks.ByBrowser]),
+		ByOS:      showShares(stats.By[clicks.ByOS]),
 	}
 }
 
 func (s *server) period(r request) (clicks.Period, error) {
 	if s.Clicks == nil {
-		return clicks.Period{}, problem.New(http.StatusNotFound, "clicks-off", "", "this server runs with --clicks=off, so it has no statistics")
+		return clicks.Period{}, problem.New(
+			http.StatusNotFound, "clicks-off", "", "this server runs with --clicks=off, so it has no statistics",
+		)
 	}
 	return clicks.ParsePeriod(r.parameter("from"), r.parameter("to"), r.parameter("tz"))
 }

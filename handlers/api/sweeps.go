@@ -28,7 +28,16 @@ type dryRunJSON struct {
 }
 
 func showSweep(s domain.Sweep) sweepJSON {
-	return sweepJSON{ID: s.SweepID, SweepTarget: s.SweepTarget, Status: s.Status, Links: s.Links, Reason: s.Reason, Ground: s.Ground, By: s.By, CreatedAt: s.StartedAt}
+	return sweepJSON{
+		ID:          s.SweepID,
+		SweepTarget: s.SweepTarget,
+		Status:      s.Status,
+		Links:       s.Links,
+		Reason:      s.Reason,
+		Ground:      s.Ground,
+		By:          s.By,
+		CreatedAt:   s.StartedAt,
+	}
 }
 
 func (s *server) startSweep(ctx context.Context, r request) (response, error) {
@@ -55,7 +64,10 @@ func (s *server) previewSweep(ctx context.Context, r request, filter dashboard.F
 		return response{}, err
 	}
 	preview := dryRunJSON{listJSON: listJSON[linkJSON]{
-		Items: showAll(page.Items, func(link domain.Link) linkJSON { return s.linkAsOf(link, now) }), NextCursor: orNull(page.Next),
+		Items: showAll(
+			page.Items, func(link domain.Link) linkJSON { return s.linkAsOf(link, now) },
+		),
+		NextCursor: orNull(page.Next),
 	}}
 	preview.Count, _, err = s.Dashboard.Count(ctx, filter)
 	return response{status: http.StatusOK, body: preview, stale: page.Stale}, err

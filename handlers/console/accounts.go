@@ -19,7 +19,11 @@ func (s *server) showAccounts(ctx context.Context, r *request) (reply, error) {
 func accountPath(id domain.AccountID) string { return "/accounts/" + string(id) }
 
 func (s *server) createAccount(ctx context.Context, r *request) (reply, error) {
-	account, key, err := s.Commands.CreateAccount(ctx, r.Key, commands.CreateAccount{Name: r.form.get("name"), Roles: r.form.list("roles"), Tier: r.form.get("tier")})
+	account, key, err := s.Commands.CreateAccount(
+		ctx,
+		r.Key,
+		commands.CreateAccount{Name: r.form.get("name"), Roles: r.form.list("roles"), Tier: r.form.get("tier")},
+	)
 	opened := notice{Text: "The account is open.", Key: key}
 	return redirect{path: accountPath(account.ID), notice: opened, onRepeat: keyShownOnce}, err
 }

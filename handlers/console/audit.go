@@ -101,7 +101,9 @@ func (s *server) findPast(ctx context.Context, r *request) (reply, error) {
 		shown, _, err := s.logPage(ctx, r)
 		return shown, err
 	}
-	return redirect{path: linkPath(code) + "/past?" + url.Values{"at": {r.form.get("at")}, "zone": {r.form.get("zone")}}.Encode()}, nil
+	return redirect{
+		path: linkPath(code) + "/past?" + url.Values{"at": {r.form.get("at")}, "zone": {r.form.get("zone")}}.Encode(),
+	}, nil
 }
 
 type pastData struct {
@@ -123,7 +125,9 @@ func (s *server) showPast(ctx context.Context, r *request) (reply, error) {
 	if r.form.fail(err); at.IsZero() {
 		at = time.Now()
 	} else if !strings.Contains(r.form.get("at"), ".") {
-		at = at.Add(time.Second - time.Microsecond) // Times are shown to the second, and one that is typed in must include its event.
+		at = at.Add(
+			time.Second - time.Microsecond,
+		) // Times are shown to the second, and one that is typed in must include its event.
 	}
 	data := pastData{Code: code, At: at}
 	shown := page{view: "past", Title: string(code) + " in the past", Section: "/links", Data: &data}

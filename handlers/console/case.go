@@ -53,7 +53,8 @@ func casePage(title, section string, data caseData) page {
 }
 
 func liftsEveryBlock(link domain.Link, lifted []domain.BlockID) bool {
-	return len(link.Blocks) > 0 && !slices.ContainsFunc(link.Blocks, func(b domain.Block) bool { return !slices.Contains(lifted, b.ID) })
+	return len(link.Blocks) > 0 &&
+		!slices.ContainsFunc(link.Blocks, func(b domain.Block) bool { return !slices.Contains(lifted, b.ID) })
 }
 
 func (s *server) showReportCase(ctx context.Context, r *request) (reply, error) {
@@ -65,7 +66,9 @@ func (s *server) showReportCase(ctx context.Context, r *request) (reply, error) 
 	if err != nil {
 		return nil, err
 	}
-	open := slices.DeleteFunc(slices.Clone(data.Case.Reports), func(report review.Report) bool { return report.Status != domain.ReportOpen })
+	open := slices.DeleteFunc(
+		slices.Clone(data.Case.Reports), func(report review.Report) bool { return report.Status != domain.ReportOpen },
+	)
 	var overruled []domain.BlockID
 	for _, report := range slices.Backward(open) {
 		overruled, data.Filed = append(overruled, report.AutoBlock), report.FiledAt
@@ -89,7 +92,9 @@ func (s *server) showAppealCase(ctx context.Context, r *request) (reply, error) 
 	if !filed {
 		return nil, domain.ErrAppealNotFound
 	}
-	data.Appeal, data.Decides, data.Restores = &appeal, appeal.Status == domain.AppealOpen, liftsEveryBlock(data.Link, appeal.BlockIDs)
+	data.Appeal, data.Decides, data.Restores = &appeal, appeal.Status == domain.AppealOpen, liftsEveryBlock(
+		data.Link, appeal.BlockIDs,
+	)
 	if data.Link.Owner == r.caller.Account {
 		data.Barred = sentence(domain.ErrOwnAppeal.Message)
 	}
@@ -123,7 +128,9 @@ func (s *server) nextReportCase(ctx context.Context, r *request, current domain.
 	return firstSince(cases, filed), err
 }
 
-func (s *server) nextAppealCase(ctx context.Context, r *request, current domain.AppealID, filed time.Time) (string, error) {
+func (s *server) nextAppealCase(
+	ctx context.Context, r *request, current domain.AppealID, filed time.Time,
+) (string, error) {
 	queue, err := s.Desk.Appeals(ctx, r.caller, dashboard.AppealFilter{Status: domain.AppealOpen}, "", pageSize)
 	var cases []waiting
 	for _, c := range queue.Items {

@@ -12,7 +12,8 @@ const (
 	maxChartDays = 92
 )
 
-// A chart is clicks by day or, over a long time, by month. Its lengths are percentages, so it fits any width with no script.
+// A chart is clicks by day or, over a long time, by month. Its lengths are percentages, so it fits any width with no
+// script.
 type chart struct {
 	Unit string
 	Bars []bar

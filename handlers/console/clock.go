@@ -38,7 +38,9 @@ func (c clock) text(t time.Time, layout string) string {
 
 func (c clock) element(t time.Time, text string) template.HTML {
 	exact := t.UTC().Format(time.RFC3339Nano)
-	return template.HTML(fmt.Sprintf(`<time datetime="%s" title="%[1]s">%s</time>`, exact, template.HTMLEscapeString(text))) //nolint:gosec // Its parts are escaped.
+	return template.HTML(
+		fmt.Sprintf(`<time datetime="%s" title="%[1]s">%s</time>`, exact, template.HTMLEscapeString(text)),
+	) //nolint:gosec // Its parts are escaped.
 }
 
 // Time shows a time to the minute.

@@ -100,7 +100,12 @@ func New(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{Config: config, root: base.Path + "/console", host: base.Host, origins: http.NewCrossOriginProtection()}
+	s := &server{
+		Config:  config,
+		root:    base.Path + "/console",
+		host:    base.Host,
+		origins: http.NewCrossOriginProtection(),
+	}
 	if s.cookies, err = newCookies(config.Secret, config.Epoch, s.root); err != nil {
 		return nil, err
 	}
@@ -134,7 +139,10 @@ func New(config Config) (http.Handler, error) {
 var errUnknownPage = problem.New(http.StatusNotFound, "route-not-found", "", "the console has no page at this address")
 
 func unknownPage(_ context.Context, r *request) (reply, error) {
-	if trimmed, ok := strings.CutSuffix(strings.TrimPrefix(r.URL.Path, "/console"), "/"); ok && r.Method == http.MethodGet {
+	if trimmed, ok := strings.CutSuffix(
+		strings.TrimPrefix(r.URL.Path, "/console"), "/",
+	); ok &&
+		r.Method == http.MethodGet {
 		return redirect{path: trimmed}, nil
 	}
 	return nil, errUnknownPage
@@ -164,14 +172,23 @@ func (s *server) handle(route route) http.HandlerFunc {
 
 func (s *server) call(ctx context.Context, route route, r *request) (reply, error) {
 	if s.origins.Check(r.Request) != nil {
-		return nil, problem.New(http.StatusForbidden, "cross-origin", "", "this form was sent from another site, so it was refused")
+		return nil, problem.New(
+			http.StatusForbidden, "cross-origin", "", "this form was sent from another site, so it was refused",
+		)
 	}
 	if r.Method == http.MethodPost && !route.upload {
 		r.Body = http.MaxBytesReader(r.writer, r.Body, maxFormBytes)
 		if err := r.ParseForm(); errors.As(err, new(*http.MaxBytesError)) {
-			return nil, problem.New(http.StatusRequestEntityTooLarge, "body-too-large", "", "the form holds too much text; go back and shorten it")
+			return nil, problem.New(
+				http.StatusRequestEntityTooLarge,
+				"body-too-large",
+				"",
+				"the form holds too much text; go back and shorten it",
+			)
 		} else if err != nil {
-			return nil, problem.New(http.StatusBadRequest, "malformed", "", "the form did not arrive whole; go back and send it again")
+			return nil, problem.New(
+				http.StatusBadRequest, "malformed", "", "the form did not arrive whole; go back and send it again",
+			)
 		}
 		r.form = newForm(formName(r.PostForm.Get("form")), r.PostForm)
 	}

@@ -47,14 +47,21 @@ func (s *server) decideAppealBatch(ctx context.Context, r *request) (reply, erro
 	return s.decideBatch(ctx, r, s.decideAppeal)
 }
 
-// decideBatch decides each ticked case on its own. A tick box holds a link's code, a colon, and what there is to decide.
-func (s *server) decideBatch(ctx context.Context, r *request, decide func(context.Context, *request, string) error) (reply, error) {
+// decideBatch decides each ticked case on its own. A tick box holds a link's code, a colon, and what there is to
+// decide.
+func (s *server) decideBatch(
+	ctx context.Context, r *request, decide func(context.Context, *request, string) error,
+) (reply, error) {
 	if err := r.caller.Require(domain.RoleReviewer); err != nil {
 		return nil, err
 	}
 	ticked := r.form.list("case")
 	if len(ticked) == 0 || len(ticked) > maxBatch {
-		return nil, &domain.Refusal{Kind: domain.Invalid, Cause: "required", Message: fmt.Sprintf("tick the cases to decide, up to %d", maxBatch)}
+		return nil, &domain.Refusal{
+			Kind:    domain.Invalid,
+			Cause:   "required",
+			Message: fmt.Sprintf("tick the cases to decide, up to %d", maxBatch),
+		}
 	}
 	var failures []error
 	var blocked []domain.Code
@@ -71,7 +78,13 @@ func (s *server) decideBatch(ctx context.Context, r *request, decide func(contex
 		if r.form.values.Has(failure.Field) {
 			return nil, err // It is wrong for every case.
 		}
-		failures = append(failures, &domain.Refusal{Kind: domain.Conflict, Message: fmt.Sprintf("not decided: %.100s, since %s", code, failure.Detail)})
+		failures = append(
+			failures,
+			&domain.Refusal{
+				Kind:    domain.Conflict,
+				Message: fmt.Sprintf("not decided: %.100s, since %s", code, failure.Detail),
+			},
+		)
 	}
 	decided := count(len(ticked)-len(failures), "case") + " decided"
 	if len(blocked) > 0 {

@@ -28,18 +28,48 @@ type fact struct {
 }
 
 var headings = map[domain.EventType]string{
-	"LinkCreated": "Created", "LinkRetargeted": "Destination changed", "LinkExpiryChanged": "Expiry changed", "LinkDescribed": "Title or tags changed",
-	"LinkDisabled": "Switched off", "LinkEnabled": "Switched on", "LinkExpired": "Expired", "LinkBlocked": "Blocked", "LinkUnblocked": "Unblocked",
-	"LinkDeleted": "Deleted", "LinkRestored": "Restored", "LinkPurged": "Purged",
+	"LinkCreated":       "Created",
+	"LinkRetargeted":    "Destination changed",
+	"LinkExpiryChanged": "Expiry changed",
+	"LinkDescribed":     "Title or tags changed",
+	"LinkDisabled":      "Switched off",
+	"LinkEnabled":       "Switched on",
+	"LinkExpired":       "Expired",
+	"LinkBlocked":       "Blocked",
+	"LinkUnblocked":     "Unblocked",
+	"LinkDeleted":       "Deleted",
+	"LinkRestored":      "Restored",
+	"LinkPurged":        "Purged",
 }
 
-var tones = map[domain.EventType]string{"LinkBlocked": "bad", "LinkPurged": "bad", "LinkUnblocked": "good", "AppealFiled": "warn"}
+var tones = map[domain.EventType]string{
+	"LinkBlocked":   "bad",
+	"LinkPurged":    "bad",
+	"LinkUnblocked": "good",
+	"AppealFiled":   "warn",
+}
 
 // leadingFields come first, in this order. Any other follows, so that a new event is shown whole with no change here.
-var leadingFields = []string{"url", "outcome", "status", "name", "title", "tags", "expiresAt", "statement", "reason", "note"}
+var leadingFields = []string{
+	"url",
+	"outcome",
+	"status",
+	"name",
+	"title",
+	"tags",
+	"expiresAt",
+	"statement",
+	"reason",
+	"note",
+}
 
 var fieldLabels = map[string]string{
-	"url": "Destination", "expiresAt": "Expires", "note": "Private note", "blockId": "Block", "blockIds": "Blocks", "urlPrefix": "URL prefix",
+	"url":       "Destination",
+	"expiresAt": "Expires",
+	"note":      "Private note",
+	"blockId":   "Block",
+	"blockIds":  "Blocks",
+	"urlPrefix": "URL prefix",
 }
 
 // timeline gives a link's events newest first, without the fields that its page shows anyway.
@@ -60,7 +90,11 @@ func timeline(entries []audit.Entry, zone *time.Location) []event {
 }
 
 func describeEvent(entry audit.Entry, zone *time.Location) event {
-	shown := event{Entry: entry, Heading: cmp.Or(headings[entry.Type], words(string(entry.Type))), Tone: tones[entry.Type]}
+	shown := event{
+		Entry:   entry,
+		Heading: cmp.Or(headings[entry.Type], words(string(entry.Type))),
+		Tone:    tones[entry.Type],
+	}
 	if shown.Who = cmp.Or(string(entry.ActorName), entry.Actor.ID); entry.Actor.Kind == domain.ActorJob {
 		shown.Who = "the " + entry.Actor.ID + " job"
 	}
@@ -70,11 +104,16 @@ func describeEvent(entry audit.Entry, zone *time.Location) event {
 	if code, isLink := entry.Stream.Link(); isLink {
 		shown.Code = code
 	}
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(entry.Data)), func(name string) bool { return slices.Contains(leadingFields, name) })
+	names := slices.DeleteFunc(
+		slices.Sorted(maps.Keys(entry.Data)), func(name string) bool { return slices.Contains(leadingFields, name) },
+	)
 	for _, name := range slices.Concat(leadingFields, names) {
 		if value, present := entry.Data[name]; present {
 			shown.Facts = append(shown.Facts, fact{
-				Label: cmp.Or(fieldLabels[name], words(strings.TrimSuffix(name, "Id"))), Value: cmp.Or(valueText(name, value, zone), "none"),
+				Label: cmp.Or(
+					fieldLabels[name], words(strings.TrimSuffix(name, "Id")),
+				),
+				Value:    cmp.Or(valueText(name, value, zone), "none"),
 				Verbatim: strings.HasPrefix(name, "url") || strings.Contains(name, "Id") || name == "evidence",
 			})
 		}

@@ -52,7 +52,11 @@ func (f *form) list(name string) []string {
 // action says which button was pressed.
 func (f *form) action() string { return f.values.Get("action") }
 
-var errUnknownAction = &domain.Refusal{Kind: domain.Invalid, Cause: "action-unknown", Message: "the form did not say what to do; press one of its buttons"}
+var errUnknownAction = &domain.Refusal{
+	Kind:    domain.Invalid,
+	Cause:   "action-unknown",
+	Message: "the form did not say what to do; press one of its buttons",
+}
 
 // fail puts each refusal beside its field, if the form has that field.
 func (f *form) fail(err error) {

@@ -57,7 +57,13 @@ type importData struct {
 }
 
 func importPage(data importData) page {
-	return page{view: "import", Title: "Import", Section: "/import", Data: data, forms: formValues{"import": {"zone": {"UTC"}}}}
+	return page{
+		view:    "import",
+		Title:   "Import",
+		Section: "/import",
+		Data:    data,
+		forms:   formValues{"import": {"zone": {"UTC"}}},
+	}
 }
 
 func showImport(_ context.Context, r *request) (reply, error) {
@@ -69,14 +75,24 @@ func (s *server) importFile(ctx context.Context, r *request) (reply, error) {
 		return nil, err
 	}
 	deadlines, until := http.NewResponseController(r.writer), time.Now().Add(importTimeout)
-	if err := errors.Join(deadlines.SetReadDeadline(until), deadlines.SetWriteDeadline(until.Add(requestTimeout))); err != nil {
+	if err := errors.Join(
+		deadlines.SetReadDeadline(until), deadlines.SetWriteDeadline(until.Add(requestTimeout)),
+	); err != nil {
 		return nil, err
 	}
 	r.Body = http.MaxBytesReader(r.writer, r.Body, maxUploadBytes)
 	err := r.ParseMultipartForm(uploadMemory)
 	r.form = newForm("import", url.Values{"file": {""}})
 	if err != nil {
-		r.form.fail(domain.InvalidValue("file", fmt.Sprintf("did not arrive whole, or is over %d MiB; linkledger import takes a file of any size", maxUploadBytes>>20)))
+		r.form.fail(
+			domain.InvalidValue(
+				"file",
+				fmt.Sprintf(
+					"did not arrive whole, or is over %d MiB; linkledger import takes a file of any size",
+					maxUploadBytes>>20,
+				),
+			),
+		)
 		return importPage(importData{}), nil
 	}
 	defer r.MultipartForm.RemoveAll() //nolint:errcheck // They are scratch files.
@@ -94,9 +110,15 @@ func (s *server) runImport(ctx context.Context, r *request) (data importData, er
 	}
 	defer file.Close()
 	upload := Upload{
-		File: file, Dates: r.form.get("dates"), Zone: r.form.get("zone"), Domain: r.form.get("domain"), Encoding: r.form.get("encoding"),
-		DryRun: r.form.action() != "import", Verify: r.form.action() == "verify",
-		Map: filledLines(r.form.get("map")), OwnerMap: filledLines(r.form.get("ownerMap")),
+		File:     file,
+		Dates:    r.form.get("dates"),
+		Zone:     r.form.get("zone"),
+		Domain:   r.form.get("domain"),
+		Encoding: r.form.get("encoding"),
+		DryRun:   r.form.action() != "import",
+		Verify:   r.form.action() == "verify",
+		Map:      filledLines(r.form.get("map")),
+		OwnerMap: filledLines(r.form.get("ownerMap")),
 	}
 	if text := r.form.get("owner"); text != "" {
 		var valid bool
@@ -120,7 +142,11 @@ func (s *server) runImport(ctx context.Context, r *request) (data importData, er
 	})
 	if err != nil && !errors.As(err, new(*domain.Refusal)) {
 		err = problem.New(http.StatusServiceUnavailable, "import-unfinished", "", fmt.Sprintf(
-			"it stopped after %s of %s rows, since %s. Send the file again to go on; that makes no duplicates", number(data.Finished), number(data.Rows), problem.From(err).Detail))
+			"it stopped after %s of %s rows, since %s. Send the file again to go on; that makes no duplicates",
+			number(data.Finished),
+			number(data.Rows),
+			problem.From(err).Detail,
+		))
 	}
 	return data, err
 }

@@ -90,11 +90,19 @@ func (s *server) createLink(ctx context.Context, r *request) (reply, error) {
 		return nil, err
 	}
 	input := commands.CreateLink{
-		URL: url, Alias: r.form.get("alias"), Title: r.form.get("title"), Tags: r.form.tags(), ExpiresAt: expiry, Permanent: r.form.get("permanent") != "",
+		URL:       url,
+		Alias:     r.form.get("alias"),
+		Title:     r.form.get("title"),
+		Tags:      r.form.tags(),
+		ExpiresAt: expiry,
+		Permanent: r.form.get("permanent") != "",
 	}
-	// One showing of the form makes one link, however often it is sent. Changed and sent again, as after Back, it makes another.
+	// One showing of the form makes one link, however often it is sent. Changed and sent again, as after Back, it makes
+	// another.
 	if token := r.form.get(tokenField); token != "" {
-		input.IdempotencyKey = fmt.Sprintf("console:%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", token, r.form.values.Encode())))
+		input.IdempotencyKey = fmt.Sprintf(
+			"console:%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", token, r.form.values.Encode())),
+		)
 	}
 	created, err := s.Commands.Create(ctx, r.caller, input)
 	return done(linkPath(created.Link.Code), "Your link is ready."+remark), err

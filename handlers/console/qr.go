@@ -61,7 +61,11 @@ func (s *server) qrCode(render func(symbol) (file, error)) func(context.Context,
 }
 
 func qrSVG(code symbol) (file, error) {
-	body := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %[1]d" shape-rendering="crispEdges"><path fill="#fff" d="M0 0h%[1]dv%[1]dH0z"/><path d="`, code.width)
+	body := fmt.Appendf(
+		nil,
+		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %[1]d" shape-rendering="crispEdges"><path fill="#fff" d="M0 0h%[1]dv%[1]dH0z"/><path d="`,
+		code.width,
+	)
 	for _, module := range code.dark {
 		body = fmt.Appendf(body, "M%d %dh1v1h-1z", module.X, module.Y)
 	}
@@ -69,7 +73,9 @@ func qrSVG(code symbol) (file, error) {
 }
 
 func qrPNG(code symbol) (file, error) {
-	picture := image.NewPaletted(image.Rect(0, 0, code.width*modulePixels, code.width*modulePixels), color.Palette{color.White, color.Black})
+	picture := image.NewPaletted(
+		image.Rect(0, 0, code.width*modulePixels, code.width*modulePixels), color.Palette{color.White, color.Black},
+	)
 	for _, module := range code.dark {
 		square := image.Rect(0, 0, modulePixels, modulePixels).Add(module.Mul(modulePixels))
 		draw.Draw(picture, square, image.Black, image.Point{}, draw.Src)

@@ -56,7 +56,14 @@ func (s *server) showReports(ctx context.Context, r *request) (reply, error) {
 		queue.Cases = append(queue.Cases, reportRow{item, reportIDs(item.Reports)})
 	}
 	queue.Next = found.Next
-	return page{view: "reports", Title: "Reports", Section: "/reports", Stale: found.Stale, Data: queue, subjects: subjects}, err
+	return page{
+		view:     "reports",
+		Title:    "Reports",
+		Section:  "/reports",
+		Stale:    found.Stale,
+		Data:     queue,
+		subjects: subjects,
+	}, err
 }
 
 func (s *server) showAppeals(ctx context.Context, r *request) (reply, error) {

@@ -151,7 +151,8 @@ type file struct {
 }
 
 func (f file) send(_ *server, r *request) int {
-	r.writer.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": f.name}))
+	r.writer.Header().
+		Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": f.name}))
 	return write(r.writer, http.StatusOK, f.contentType, f.body)
 }
 
@@ -175,5 +176,10 @@ func (s *server) errorPage(r *request, err error) page {
 	if data.Retry && r.form.name != "" {
 		data.Unsent = r.form.values
 	}
-	return page{view: "error", Title: cmp.Or(errorTitles[failure.Status], "That did not work"), Data: data, problem: failure}
+	return page{
+		view:    "error",
+		Title:   cmp.Or(errorTitles[failure.Status], "That did not work"),
+		Data:    data,
+		problem: failure,
+	}
 }

@@ -8,7 +8,12 @@ import (
 )
 
 func showReportForm(_ context.Context, r *request) (reply, error) {
-	return page{view: "report-form", Title: "Report a link", Alone: true, forms: formValues{"report": {"link": {r.parameter("link")}}}}, nil
+	return page{
+		view:  "report-form",
+		Title: "Report a link",
+		Alone: true,
+		forms: formValues{"report": {"link": {r.parameter("link")}}},
+	}, nil
 }
 
 func (s *server) fileReport(ctx context.Context, r *request) (reply, error) {

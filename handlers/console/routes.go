@@ -69,7 +69,8 @@ func (s *server) routes() []route {
 	}
 }
 
-// submit runs a form's action. If that fails or has no reply of its own, it shows the form's page again, with what was typed.
+// submit runs a form's action. If that fails or has no reply of its own, it shows the form's page again, with what was
+// typed.
 func submit(show, act func(context.Context, *request) (reply, error)) func(context.Context, *request) (reply, error) {
 	return func(ctx context.Context, r *request) (reply, error) {
 		answer, err := act(ctx, r)

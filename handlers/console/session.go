@@ -68,8 +68,11 @@ func showSignIn(_ context.Context, r *request) (reply, error) {
 // nextPath gives where to go after signing in. It is always under the console's root.
 func nextPath(r *request) string {
 	next := r.parameter("next")
-	if _, err := url.ParseRequestURI(next); err != nil || !strings.HasPrefix(next, "/") || strings.Contains(strings.ToLower(next), "%2e") ||
-		strings.Contains(next, "..") || strings.Contains(next, `\`) {
+	if _, err := url.ParseRequestURI(
+		next,
+	); err != nil || !strings.HasPrefix(next, "/") || strings.Contains(strings.ToLower(next), "%2e") ||
+		strings.Contains(next, "..") ||
+		strings.Contains(next, `\`) {
 		return "/"
 	}
 	return next
@@ -103,7 +106,12 @@ func (s *server) signOut(ctx context.Context, r *request) (reply, error) {
 	if current, found := getCookie[session](s.cookies, r, sessionCookie); found {
 		if err := s.Commands.EndSession(ctx, current.ID, current.Key); err != nil {
 			r.form.fail(err)
-			return page{view: "sign-out", Title: "You are not signed out yet", Alone: true, problem: problem.From(err)}, nil
+			return page{
+				view:    "sign-out",
+				Title:   "You are not signed out yet",
+				Alone:   true,
+				problem: problem.From(err),
+			}, nil
 		}
 	}
 	s.cookies.clear(r, sessionCookie)
@@ -111,7 +119,12 @@ func (s *server) signOut(ctx context.Context, r *request) (reply, error) {
 }
 
 func showSettings(_ context.Context, r *request) (reply, error) {
-	return page{view: "settings", Title: "Your session", Data: r.Until, forms: formValues{"settings": {"zone": {r.zone.String()}}}}, nil
+	return page{
+		view:  "settings",
+		Title: "Your session",
+		Data:  r.Until,
+		forms: formValues{"settings": {"zone": {r.zone.String()}}},
+	}, nil
 }
 
 func (s *server) changeSettings(ctx context.Context, r *request) (reply, error) {

@@ -68,7 +68,11 @@ func (s *server) showStats(ctx context.Context, r *request) (reply, error) {
 		if err != nil {
 			r.form.fail(err)
 		} else if stats := s.linkStats(ctx, r, code); errors.Is(stats.failure, domain.ErrLinkNotFound) {
-			r.form.fail(domain.InvalidValue("link", "is not one whose statistics you can see; capital and small letters differ"))
+			r.form.fail(
+				domain.InvalidValue(
+					"link", "is not one whose statistics you can see; capital and small letters differ",
+				),
+			)
 		} else {
 			data.Code, data.Stats = code, stats
 		}
@@ -86,7 +90,9 @@ func (s *server) linkStats(ctx context.Context, r *request, code domain.Code) *s
 	})
 }
 
-func (s *server) stats(ctx context.Context, r *request, query func(context.Context, clicks.Period) (clicks.Stats, error)) *statsData {
+func (s *server) stats(
+	ctx context.Context, r *request, query func(context.Context, clicks.Period) (clicks.Stats, error),
+) *statsData {
 	if s.Clicks == nil {
 		return &statsData{Problem: "This server runs with --clicks=off, so it has no statistics."}
 	}

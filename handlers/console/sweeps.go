@@ -77,7 +77,12 @@ func (s *server) showSweep(ctx context.Context, r *request) (reply, error) {
 		return nil, err
 	}
 	sweep, err := s.Desk.Sweep(ctx, r.caller, id)
-	return page{view: "sweep", Title: "Sweep of " + string(sweep.Domain) + string(sweep.Account), Section: "/sweeps", Data: sweep}, err
+	return page{
+		view:    "sweep",
+		Title:   "Sweep of " + string(sweep.Domain) + string(sweep.Account),
+		Section: "/sweeps",
+		Data:    sweep,
+	}, err
 }
 
 func (s *server) undoSweep(ctx context.Context, r *request) (reply, error) {

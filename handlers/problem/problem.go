@@ -41,7 +41,13 @@ func (p *Problem) Error() string { return p.Detail }
 
 // New makes a problem for a fault in the HTTP request itself.
 func New(status int, cause domain.Cause, field, detail string) *Problem {
-	return &Problem{Type: typePrefix + string(cause), Title: http.StatusText(status), Status: status, Detail: detail, Field: field}
+	return &Problem{
+		Type:   typePrefix + string(cause),
+		Title:  http.StatusText(status),
+		Status: status,
+		Detail: detail,
+		Field:  field,
+	}
 }
 
 var statuses = map[domain.RefusalKind]int{
@@ -72,21 +78,36 @@ func From(err error) *Problem {
 	}
 	switch {
 	case isDiskFull(err):
-		return unavailable("disk-full", "the server's disk is full, so this could not be done; try again when it has room")
+		return unavailable(
+			"disk-full", "the server's disk is full, so this could not be done; try again when it has room",
+		)
 	case errors.Is(err, resolution.ErrUnknown):
 		return unavailable("link-state-unknown", "the link's state cannot be confirmed just now")
 	case errors.Is(err, eventstore.ErrUnavailable):
-		return unavailable("store-unavailable", "the event store did not answer, so a change may or may not have been recorded; "+
-			"repeat the request, with the same Idempotency-Key if it is a POST")
+		return unavailable(
+			"store-unavailable",
+			"the event store did not answer, so a change may or may not have been recorded; "+
+				"repeat the request, with the same Idempotency-Key if it is a POST",
+		)
 	case errors.Is(err, commands.ErrFinderBehind):
 		return unavailable("dashboard-behind", "the answer cannot be known while lists are this far behind the log, "+
 			"so nothing was changed; is a worker running?")
 	case errors.Is(err, dashboard.ErrUnavailable):
-		return unavailable("dashboard-unavailable", "the database behind lists, queues and reuseExisting did not answer")
+		return unavailable(
+			"dashboard-unavailable", "the database behind lists, queues and reuseExisting did not answer",
+		)
 	case errors.Is(err, audit.ErrUnavailable):
-		return unavailable("audit-unavailable", "the audit tree is behind the log, halted or out of reach; `linkledger projections status` says which")
+		return unavailable(
+			"audit-unavailable",
+			"the audit tree is behind the log, halted or out of reach; `linkledger projections status` says which",
+		)
 	case errors.As(err, new(*eventstore.RecordError)):
-		return New(http.StatusInternalServerError, "event-unreadable", "", "a stored event cannot be read; the server's log names it")
+		return New(
+			http.StatusInternalServerError,
+			"event-unreadable",
+			"",
+			"a stored event cannot be read; the server's log names it",
+		)
 	case errors.Is(err, clicks.ErrUnavailable):
 		return unavailable("clicks-unavailable", "the click store did not answer")
 	case errors.Is(err, eventstore.ErrConflict), errors.Is(err, commands.ErrNoFreeCode):
@@ -94,7 +115,12 @@ func From(err error) *Problem {
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
 		return unavailable("timed-out", "the request took too long")
 	}
-	return New(http.StatusInternalServerError, "internal", "", "something went wrong on our side; the server's log has the cause")
+	return New(
+		http.StatusInternalServerError,
+		"internal",
+		"",
+		"something went wrong on our side; the server's log has the cause",
+	)
 }
 
 // isDiskFull also knows a file that could not be written, such as the last signed checkpoint.
@@ -136,7 +162,9 @@ func SetHeaders(header http.Header, status int) {
 func (p *Problem) SetLimitHeaders(header http.Header) {
 	if p.RetryAfter > 0 {
 		header.Set("Retry-After", strconv.Itoa(p.RetryAfter))
-		header.Set("RateLimit-Policy", fmt.Sprintf("%q;q=%d;w=%d", p.limit.Name, p.limit.Quota, p.limit.Window/time.Second))
+		header.Set(
+			"RateLimit-Policy", fmt.Sprintf("%q;q=%d;w=%d", p.limit.Name, p.limit.Quota, p.limit.Window/time.Second),
+		)
 		header.Set("RateLimit", fmt.Sprintf("%q;r=0;t=%d", p.limit.Name, p.RetryAfter))
 	}
 }

@@ -22,7 +22,10 @@ func (h *handler) setCaching(header http.Header, answer *resolution.Answer, now 
 		if answer.Link.Permanent {
 			browser = edge
 		}
-		header.Set("Cache-Control", fmt.Sprintf("public, max-age=%d, s-maxage=%d, must-revalidate, stale-while-revalidate=0", browser, edge))
+		header.Set(
+			"Cache-Control",
+			fmt.Sprintf("public, max-age=%d, s-maxage=%d, must-revalidate, stale-while-revalidate=0", browser, edge),
+		)
 		header.Set("Surrogate-Key", "link-"+string(answer.Link.Code))
 	case answer.Link.Permanent && keep >= time.Second:
 		header.Set("Cache-Control", fmt.Sprintf("private, must-revalidate, max-age=%d", keep/time.Second))

@@ -61,7 +61,12 @@ type handler struct {
 
 // New makes the handler of /{code} and /{code}+.
 func New(config Config) http.Handler {
-	return &handler{Config: config, failures: rate.Sometimes{Interval: 10 * time.Second}, noStore: []string{"no-store"}, noReferrer: []string{"no-referrer"}}
+	return &handler{
+		Config:     config,
+		failures:   rate.Sometimes{Interval: 10 * time.Second},
+		noStore:    []string{"no-store"},
+		noReferrer: []string{"no-referrer"},
+	}
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -94,7 +99,9 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) 
 		h.Pages.Write(w, status, pages.Gone, pages.View{Code: link.Code, Status: state})
 	case preview:
 		status = http.StatusOK
-		h.Pages.Write(w, status, pages.Preview, pages.View{Code: link.Code, Destination: link.URL, Host: link.URL.Host()})
+		h.Pages.Write(
+			w, status, pages.Preview, pages.View{Code: link.Code, Destination: link.URL, Host: link.URL.Host()},
+		)
 	default:
 		// Set by hand: http.Redirect may rewrite a URL, and sends a body.
 		header := w.Header()
@@ -126,8 +133,16 @@ func (h *handler) resolve(r *http.Request, code domain.Code) (resolution.Answer,
 
 func (h *handler) record(r *http.Request, link *resolution.Route, now time.Time) {
 	h.Recorder.Record(clicks.Visit{
-		Code: link.Code, Owner: link.Owner, Revision: link.Revision, Time: now,
-		Address: h.Proxies.Address(r), StatedCountry: clip(h.Proxies.Country(r)), UserAgent: clip(first(r.Header["User-Agent"])), Referrer: clip(first(r.Header["Referer"])),
+		Code:     link.Code,
+		Owner:    link.Owner,
+		Revision: link.Revision,
+		Time:     now,
+		Address: h.Proxies.Address(
+			r,
+		),
+		StatedCountry: clip(h.Proxies.Country(r)),
+		UserAgent:     clip(first(r.Header["User-Agent"])),
+		Referrer:      clip(first(r.Header["Referer"])),
 	})
 }
 

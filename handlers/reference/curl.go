@@ -45,7 +45,10 @@ func (d *document) sample(operation, name string, s schema, indent string) strin
 		var members []string
 		for _, p := range s.Properties {
 			if slices.Contains(s.Required, p.name) || worthShowing(operation, p.name) {
-				members = append(members, "\n"+indent+"  "+strconv.Quote(p.name)+": "+d.sample(operation, p.name, p.value, indent+"  "))
+				members = append(
+					members,
+					"\n"+indent+"  "+strconv.Quote(p.name)+": "+d.sample(operation, p.name, p.value, indent+"  "),
+				)
 			}
 		}
 		if len(members) == 0 {

@@ -38,7 +38,13 @@ type answer struct {
 }
 
 func (d *document) page(s site) page {
-	p := page{Site: s, Title: d.Info.Title, Version: d.Info.Version, Description: d.Info.Description, Groups: d.groups(s.BaseURL)}
+	p := page{
+		Site:        s,
+		Title:       d.Info.Title,
+		Version:     d.Info.Version,
+		Description: d.Info.Description,
+		Groups:      d.groups(s.BaseURL),
+	}
 	for _, named := range d.Components.Schemas {
 		p.Schemas = append(p.Schemas, d.field(named.name, named.value, false))
 	}
@@ -72,7 +78,14 @@ func (d *document) groups(baseURL string) []group {
 }
 
 func (d *document) endpoint(method, path string, shared []parameter, o operation) endpoint {
-	e := endpoint{ID: o.ID, Method: method, Path: path, Summary: o.Summary, Description: o.Description, NeedsKey: o.needsKey()}
+	e := endpoint{
+		ID:          o.ID,
+		Method:      method,
+		Path:        path,
+		Summary:     o.Summary,
+		Description: o.Description,
+		NeedsKey:    o.needsKey(),
+	}
 	for _, p := range slices.Concat(shared, o.Parameters) {
 		e.Parameters = append(e.Parameters, d.parameterField(d.Components.Parameters.follow(p.Ref, p)))
 	}

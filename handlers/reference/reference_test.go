@@ -16,7 +16,8 @@ import (
 
 func get(t *testing.T, document []byte) *httptest.ResponseRecorder {
 	w := httptest.NewRecorder()
-	reference.New(document, "https://sho.example/s", "/s").ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil))
+	reference.New(document, "https://sho.example/s", "/s").
+		ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil))
 	return w
 }
 
@@ -83,9 +84,27 @@ func TestEveryLinkWithinThePageHasOneTarget(t *testing.T) {
 
 func TestFieldsAreSpeltOutInTheFilesOrder(t *testing.T) {
 	page := get(t, api.Document()).Body.String()
-	shows(t, page, "createLinks", "links array of object required 1 to 1000 items. url string required", "idempotencyKey string at most 255 characters")
-	shows(t, page, "createAccount", "name string required", "roles array of string required at least 1 item. Values: owner reviewer")
-	shows(t, page, "schema-Link", "code string required shortUrl string required url string or null", "blocks array of Block")
+	shows(
+		t,
+		page,
+		"createLinks",
+		"links array of object required 1 to 1000 items. url string required",
+		"idempotencyKey string at most 255 characters",
+	)
+	shows(
+		t,
+		page,
+		"createAccount",
+		"name string required",
+		"roles array of string required at least 1 item. Values: owner reviewer",
+	)
+	shows(
+		t,
+		page,
+		"schema-Link",
+		"code string required shortUrl string required url string or null",
+		"blocks array of Block",
+	)
 	shows(t, page, "resolveShortUrl", "curl 'https://sho.example/s/api/v1/resolve?link=LINK'")
 	shows(t, page, "revokeKey", "curl -X DELETE 'https://sho.example/s/api/v1/accounts/ID/keys/KEY_ID'", "Bearer")
 	if strings.Contains(article(page, "fileReport"), "Bearer") {

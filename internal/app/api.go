@@ -21,9 +21,12 @@ func (p *process) addAPI(ctx context.Context) error {
 		p.logger.WarnContext(ctx, "short URLs will name this process, which does not redirect; set --base-url")
 	}
 	var err error
-	p.started.NewAdminKey, err = adminkey.Make(p.settings.DataDir, func(save func(domain.APIKey) error) (domain.APIKey, error) {
-		return p.commands.SetUpAdmin(ctx, save)
-	})
+	p.started.NewAdminKey, err = adminkey.Make(
+		p.settings.DataDir,
+		func(save func(domain.APIKey) error) (domain.APIKey, error) {
+			return p.commands.SetUpAdmin(ctx, save)
+		},
+	)
 	if err != nil {
 		return fmt.Errorf("set up the admin account: %w", err)
 	}
@@ -33,11 +36,25 @@ func (p *process) addAPI(ctx context.Context) error {
 	}
 	history, stats := p.prover.Reader, p.clickQueries()
 	desk := review.Desk{Log: p.log, Dashboard: p.queries, Audit: history, Contacts: contacts{p.side}}
-	gate := auth.Gate{Commands: p.commands, Proxies: p.settings.proxies(), FailedKeys: p.limit("failures", p.settings.FailedKeyLimit)}
+	gate := auth.Gate{
+		Commands:   p.commands,
+		Proxies:    p.settings.proxies(),
+		FailedKeys: p.limit("failures", p.settings.FailedKeyLimit),
+	}
 	reports := p.limit("reports", p.settings.ReportLimit)
 	p.router.API = api.New(api.Config{
-		Commands: p.commands, Dashboard: p.queries, Audit: history, Clicks: stats, Desk: desk, Prover: p.prover, Gate: gate, Reports: reports,
-		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger, AcknowledgeBreak: p.acknowledgeBreak,
+		Commands:         p.commands,
+		Dashboard:        p.queries,
+		Audit:            history,
+		Clicks:           stats,
+		Desk:             desk,
+		Prover:           p.prover,
+		Gate:             gate,
+		Reports:          reports,
+		BaseURL:          p.started.BaseURL,
+		Observer:         p.metrics,
+		Logger:           p.logger,
+		AcknowledgeBreak: p.acknowledgeBreak,
 		ChangeSigningKey: p.notary.ChangeKey,
 		ShortURLs:        shortURLs,
 		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
@@ -55,11 +72,24 @@ func (p *process) addAPI(ctx context.Context) error {
 		return err
 	}
 	p.router.Console, err = console.New(console.Config{
-		Commands: p.commands, Dashboard: p.queries, Audit: history, Clicks: stats, Desk: desk, Prover: p.prover, Gate: gate, Reports: reports,
-		BaseURL: p.started.BaseURL, Observer: p.metrics, Logger: p.logger, Contact: p.settings.Contact, SampleData: p.settings.SampleData,
-		Gauges: gauges, Import: p.importUpload, Reference: reference.New(api.Document(), p.started.BaseURL, p.router.BasePath),
-		ShortURLs: shortURLs,
-		Epoch:     p.ledger.Epoch,
+		Commands:   p.commands,
+		Dashboard:  p.queries,
+		Audit:      history,
+		Clicks:     stats,
+		Desk:       desk,
+		Prover:     p.prover,
+		Gate:       gate,
+		Reports:    reports,
+		BaseURL:    p.started.BaseURL,
+		Observer:   p.metrics,
+		Logger:     p.logger,
+		Contact:    p.settings.Contact,
+		SampleData: p.settings.SampleData,
+		Gauges:     gauges,
+		Import:     p.importUpload,
+		Reference:  reference.New(api.Document(), p.started.BaseURL, p.router.BasePath),
+		ShortURLs:  shortURLs,
+		Epoch:      p.ledger.Epoch,
 		// It is the one secret that every process on a log shares, and that no answer ever holds.
 		Secret: []byte(p.ledger.PermutationKey),
 	})

@@ -48,7 +48,11 @@ func (p *process) addClickUpkeep(context.Context) error {
 	arriving := []clicks.Backlog{p.spool.HoldsClicks}
 	if register.InUse == clickmove.ClickHouse {
 		p.clickMove = clickmove.New(clickmove.Config{
-			Path: p.settings.clickFile(), Into: p.clickHouse, Register: register, Lock: p.lockClickFile, Logger: p.logger,
+			Path:     p.settings.clickFile(),
+			Into:     p.clickHouse,
+			Register: register,
+			Lock:     p.lockClickFile,
+			Logger:   p.logger,
 			CheckLog: func(ctx context.Context, store clicks.IdentifiedStore) error {
 				return checkClicksOfLog(ctx, store, p.log)
 			},
@@ -62,7 +66,9 @@ func (p *process) addClickUpkeep(context.Context) error {
 		}.Run)
 	}
 	p.metrics.WatchClicksElsewhere(func() bool {
-		ctx, cancel := context.WithTimeout(context.Background(), probeTimeout) //nolint:contextcheck // A scrape has none.
+		ctx, cancel := context.WithTimeout(
+			context.Background(), probeTimeout,
+		) //nolint:contextcheck // A scrape has none.
 		defer cancel()
 		elsewhere, _ := register.Elsewhere(ctx) // An outage of the side table has alerts of its own.
 		return elsewhere

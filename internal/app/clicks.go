@@ -56,7 +56,8 @@ func (p *process) addClickStore(ctx context.Context) error {
 	return nil
 }
 
-// An unhinted log is only polled, so that a follower which is in no hurry takes a few large batches and not one for every event.
+// An unhinted log is only polled, so that a follower which is in no hurry takes a few large batches and not one for
+// every event.
 type unhinted struct {
 	eventstore.Reader
 }
@@ -74,9 +75,15 @@ func (p *process) addClickPipeline(ctx context.Context) error {
 		return err
 	}
 	p.jobs = append(p.jobs, func(ctx context.Context) {
-		jobs.Repeat(ctx, p.logger, "publishing the clicks that a stop left", spoolInterval, func(ctx context.Context) error {
-			return p.spool.Publish(ctx, publisher)
-		})
+		jobs.Repeat(
+			ctx,
+			p.logger,
+			"publishing the clicks that a stop left",
+			spoolInterval,
+			func(ctx context.Context) error {
+				return p.spool.Publish(ctx, publisher)
+			},
+		)
 	})
 	if !p.settings.Roles.Redirect {
 		return nil
@@ -183,8 +190,10 @@ func (p *process) runRecorder(ctx context.Context) (flush func() error) {
 			return nil
 		}
 		if err := p.spool.Keep(unpublished); err != nil {
-			return fmt.Errorf("up to %d clicks are lost, because they could be neither published nor kept in --data-dir: %w",
-				p.recorder.Waiting(), err)
+			return fmt.Errorf(
+				"up to %d clicks are lost, because they could be neither published nor kept in --data-dir: %w",
+				p.recorder.Waiting(), err,
+			)
 		}
 		p.logger.WarnContext(ctx, "clicks that could not be published are kept for the next start",
 			"clicks", p.recorder.Waiting(), "folder", p.spool.Dir())
@@ -193,9 +202,13 @@ func (p *process) runRecorder(ctx context.Context) (flush func() error) {
 }
 
 // WithClickStream opens the click stream beside any running serve.
-func WithClickStream(ctx context.Context, settings Settings, logger *slog.Logger, use func(*redisstream.Stream) error) (err error) {
+func WithClickStream(
+	ctx context.Context, settings Settings, logger *slog.Logger, use func(*redisstream.Stream) error,
+) (err error) {
 	if settings.clickStream() == "" {
-		return errors.New("there is a poison queue only when clicks go through Redis; pass the same --redis or --click-stream as to serve")
+		return errors.New(
+			"there is a poison queue only when clicks go through Redis; pass the same --redis or --click-stream as to serve",
+		)
 	}
 	var opened closers
 	defer func() { err = errors.Join(err, opened.close()) }()

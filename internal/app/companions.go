@@ -55,7 +55,9 @@ func (s Settings) logPlace() string {
 
 // openStoresToCheck gives those of the wanted stores that the settings use. Their connections are
 // their own, since every other connection waits for a check. Nothing is contacted or created yet.
-func openStoresToCheck(s Settings, wanted []recovery.Kind, logger *slog.Logger, opened *closers) ([]recovery.Store, error) {
+func openStoresToCheck(
+	s Settings, wanted []recovery.Kind, logger *slog.Logger, opened *closers,
+) ([]recovery.Store, error) {
 	sqlStore, err := sqlStoresToCheck(s, opened)
 	if err != nil {
 		return nil, err

@@ -46,7 +46,8 @@ type Defences struct {
 	EdgePurgeURL string   `name:"edge-purge-url" env:"LINKLEDGER_EDGE_PURGE_URL" placeholder:"URL" help:"Where a PURGE is sent for each link that changes."`
 }
 
-// A chunk is how many events a reactor deals with between saves of its cursor. It is small if they may each need a request.
+// A chunk is how many events a reactor deals with between saves of its cursor. It is small if they may each need a
+// request.
 const smallChunk, largeChunk = 200, 2000
 
 func (p *process) addLimiter(context.Context) error {
@@ -72,7 +73,12 @@ func openSideTable(ctx context.Context, s Settings, logger *slog.Logger) (*sidet
 	if s.Postgres == "" {
 		return sidetable.OpenSQLite(ctx, filepath.Join(s.DataDir, "side.db"))
 	}
-	return patiently(ctx, "--postgres", logger, func(ctx context.Context) (*sidetable.Table, error) { return sidetable.OpenPostgres(ctx, s.Postgres) })
+	return patiently(
+		ctx,
+		"--postgres",
+		logger,
+		func(ctx context.Context) (*sidetable.Table, error) { return sidetable.OpenPostgres(ctx, s.Postgres) },
+	)
 }
 
 // contacts keeps reporters' contacts in the side table, which is beside the dashboard and down when that is.

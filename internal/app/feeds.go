@@ -42,11 +42,15 @@ func (p *process) feedGauges() []console.Gauge {
 func feedReading(status feed.Status) console.Reading {
 	if !status.Loaded() {
 		return console.Reading{
-			Halted: fmt.Sprintf("it has never loaded, so new destinations are refused. The latest try: %v", status.LoadError),
+			Halted: fmt.Sprintf(
+				"it has never loaded, so new destinations are refused. The latest try: %v", status.LoadError,
+			),
 		}
 	}
 	reading := console.Reading{
-		Note: fmt.Sprintf("Entries in force: %d, loaded at %s.", status.Entries, status.LoadedAt.UTC().Format(time.RFC3339)),
+		Note: fmt.Sprintf(
+			"Entries in force: %d, loaded at %s.", status.Entries, status.LoadedAt.UTC().Format(time.RFC3339),
+		),
 	}
 	if status.LoadError != nil {
 		reading.Behind = true

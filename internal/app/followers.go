@@ -44,7 +44,12 @@ func (p *process) addWorker(context.Context) error {
 	if p.shared != nil {
 		p.follow(resolutionName, p.log, p.shared)
 	}
-	upkeep := jobs.Upkeep{Dashboard: p.tables, Commands: p.commands, Retention: p.settings.retention(), Logger: p.logger}
+	upkeep := jobs.Upkeep{
+		Dashboard: p.tables,
+		Commands:  p.commands,
+		Retention: p.settings.retention(),
+		Logger:    p.logger,
+	}
 	p.jobs = append(p.jobs, upkeep.Run)
 	return nil
 }

@@ -26,13 +26,28 @@ func (p *process) gauges() ([]console.Gauge, error) {
 		if err != nil {
 			return nil, err
 		}
-		gauges = append(gauges, p.projectionGauge(resolutionName, "Links in Redis, for redirects", redismodel.New(client, p.ledger.Epoch, p.log)))
+		gauges = append(
+			gauges,
+			p.projectionGauge(
+				resolutionName, "Links in Redis, for redirects", redismodel.New(client, p.ledger.Epoch, p.log),
+			),
+		)
 	}
 	if db := p.clickHouse; db != nil {
-		gauges = append(gauges, p.projectionGauge(analyticsName, "Links in ClickHouse", db.Links(p.ledger.Epoch, p.log, false)))
+		gauges = append(
+			gauges, p.projectionGauge(analyticsName, "Links in ClickHouse", db.Links(p.ledger.Epoch, p.log, false)),
+		)
 	}
 	if p.recorder != nil {
-		gauges = append(gauges, console.Gauge{Name: "clicks", Purpose: "Served by this process, and not yet passed on", Unit: "click", Read: p.readRecorder})
+		gauges = append(
+			gauges,
+			console.Gauge{
+				Name:    "clicks",
+				Purpose: "Served by this process, and not yet passed on",
+				Unit:    "click",
+				Read:    p.readRecorder,
+			},
+		)
 	}
 	if p.clickStream != nil {
 		gauges = append(gauges, console.Gauge{
@@ -41,7 +56,9 @@ func (p *process) gauges() ([]console.Gauge, error) {
 				backlog, err := p.clickStream.Backlog(ctx)
 				reading := console.Reading{Waiting: backlog.Messages, Lag: backlog.Lag}
 				if backlog.Poisoned > 0 {
-					reading.Warning = fmt.Sprintf("Messages that could not be read: %d. See linkledger poison list.", backlog.Poisoned)
+					reading.Warning = fmt.Sprintf(
+						"Messages that could not be read: %d. See linkledger poison list.", backlog.Poisoned,
+					)
 				}
 				return reading, err
 			},
@@ -55,10 +72,20 @@ func (p *process) gauges() ([]console.Gauge, error) {
 }
 
 func (p *process) projectionGauge(name, purpose string, model projections.Model) console.Gauge {
-	return console.Gauge{Name: name, Purpose: purpose, Unit: "event", Read: func(ctx context.Context) (console.Reading, error) {
-		status, err := projections.StatusOf(ctx, p.log, model)
-		return console.Reading{Waiting: int64(status.Behind), AtLeast: status.MoreBehind, Lag: status.Lag, Halted: status.Halted}, err
-	}}
+	return console.Gauge{
+		Name:    name,
+		Purpose: purpose,
+		Unit:    "event",
+		Read: func(ctx context.Context) (console.Reading, error) {
+			status, err := projections.StatusOf(ctx, p.log, model)
+			return console.Reading{
+				Waiting: int64(status.Behind),
+				AtLeast: status.MoreBehind,
+				Lag:     status.Lag,
+				Halted:  status.Halted,
+			}, err
+		},
+	}
 }
 
 func (p *process) readRecorder(context.Context) (console.Reading, error) {

@@ -83,7 +83,9 @@ func (p *process) checkStores(ctx context.Context, log recovery.Log) (recovery.S
 			// Nothing will mend a file by itself, and nothing checks it later.
 			return survey, finding.Err
 		default:
-			p.logger.WarnContext(ctx, "starting without a store, which is checked before its first use", "error", finding.Err)
+			p.logger.WarnContext(
+				ctx, "starting without a store, which is checked before its first use", "error", finding.Err,
+			)
 		}
 	}
 	return survey, nil

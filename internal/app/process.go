@@ -87,7 +87,13 @@ type process struct {
 }
 
 func newProcess(settings Settings, started Started, remembered []recovery.Store, logger *slog.Logger) *process {
-	return &process{settings: settings, started: started, remembered: remembered, logger: logger, metrics: metrics.New()}
+	return &process{
+		settings:   settings,
+		started:    started,
+		remembered: remembered,
+		logger:     logger,
+		metrics:    metrics.New(),
+	}
 }
 
 // assemble opens what the process's roles need, and nothing else: a redirect process never touches the dashboard.
@@ -100,7 +106,11 @@ func (p *process) assemble(ctx context.Context) error {
 		BasePath: base.Path, Console: cmp.Or(strings.TrimRight(p.settings.ConsoleURL, "/"), base.Path+"/console"),
 		Contact: p.settings.Contact, SampleData: p.settings.SampleData,
 	}
-	p.router = handlers.Router{BasePath: base.Path, Root: cmp.Or(p.settings.RootRedirect, site.Console+"/"), Pages: pages.New(site)}
+	p.router = handlers.Router{
+		BasePath: base.Path,
+		Root:     cmp.Or(p.settings.RootRedirect, site.Console+"/"),
+		Pages:    pages.New(site),
+	}
 	p.started.BaseURL = base.String()
 	roles := p.settings.Roles
 	for _, step := range []struct {
@@ -149,7 +159,12 @@ func (p *process) addSharedModel(ctx context.Context) error {
 }
 
 func (p *process) addRedirects(context.Context) error {
-	config := resolution.Config{Log: p.log, Head: p.head.Position, Budget: time.Duration(p.settings.TakedownBudget), CacheBytes: uint64(p.settings.CacheMB) << 20}
+	config := resolution.Config{
+		Log:        p.log,
+		Head:       p.head.Position,
+		Budget:     time.Duration(p.settings.TakedownBudget),
+		CacheBytes: uint64(p.settings.CacheMB) << 20,
+	}
 	if p.shared != nil {
 		config.Shared = p.shared
 	}
@@ -157,8 +172,14 @@ func (p *process) addRedirects(context.Context) error {
 	p.metrics.WatchResolver(p.resolver)
 	p.jobs = append(p.jobs, func(ctx context.Context) { p.resolver.Learn(ctx, p.log) })
 	visits := redirect.Config{
-		Resolver: p.resolver, Observer: p.metrics, Pages: p.router.Pages, Logger: p.logger, BaseURL: p.started.BaseURL,
-		Proxies: p.settings.proxies(), Misses: p.limit("misses", p.settings.MissLimit), EdgeMaxAge: time.Duration(p.settings.EdgeMaxAge),
+		Resolver:   p.resolver,
+		Observer:   p.metrics,
+		Pages:      p.router.Pages,
+		Logger:     p.logger,
+		BaseURL:    p.started.BaseURL,
+		Proxies:    p.settings.proxies(),
+		Misses:     p.limit("misses", p.settings.MissLimit),
+		EdgeMaxAge: time.Duration(p.settings.EdgeMaxAge),
 	}
 	if p.recorder != nil {
 		visits.Recorder = p.recorder
@@ -177,10 +198,19 @@ func (p *process) addCommands(ctx context.Context) error {
 		return err
 	}
 	config := commands.Config{
-		Store: p.logOutsideReserve(p.log), Log: p.ledger.LogStarted, Destinations: destinations, Retention: p.settings.retention(),
-		Links: p.queries, Admins: p.queries,
-		AdminKey: p.settings.AdminKey, CacheMaxAge: time.Duration(p.settings.TakedownBudget),
-		Contacts: contacts{p.side}, Screen: p.screen, IndependentAppeals: p.settings.IndependentAppeals,
+		Store: p.logOutsideReserve(
+			p.log,
+		),
+		Log:                p.ledger.LogStarted,
+		Destinations:       destinations,
+		Retention:          p.settings.retention(),
+		Links:              p.queries,
+		Admins:             p.queries,
+		AdminKey:           p.settings.AdminKey,
+		CacheMaxAge:        time.Duration(p.settings.TakedownBudget),
+		Contacts:           contacts{p.side},
+		Screen:             p.screen,
+		IndependentAppeals: p.settings.IndependentAppeals,
 	}
 	if p.settings.Roles.API && p.settings.RateLimits == "on" {
 		config.Quota = p.limiter.Quota(p.settings.Tiers, p.queries)

@@ -75,7 +75,9 @@ func projectionOf[D projections.Draft](
 }
 
 // WithProjections opens the log beside any running serve, and calls use with each stored read model.
-func WithProjections(ctx context.Context, settings Settings, logger *slog.Logger, use func([]Projection) error) (err error) {
+func WithProjections(
+	ctx context.Context, settings Settings, logger *slog.Logger, use func([]Projection) error,
+) (err error) {
 	var opened closers
 	defer func() { err = errors.Join(err, opened.close()) }()
 	checked, survey, err := openExistingLog(ctx, settings, settings.withEveryRole().storeKinds(), logger, &opened)
@@ -83,31 +85,55 @@ func WithProjections(ctx context.Context, settings Settings, logger *slog.Logger
 		return err
 	}
 	log, epoch := checked.Store, survey.Ledger.Epoch
-	all := []Projection{projectionOf(dashboardName, log, survey, recovery.Dashboard, func(ctx context.Context) (rebuildable[*dashboard.Draft], error) {
-		if _, err := os.Stat(settings.DataDir); settings.Postgres == "" && err != nil {
-			return nil, fmt.Errorf("pass the same --postgres or --data-dir as to serve: %w", err)
-		}
-		tables, err := openDashboard(ctx, settings, epoch, logger)
-		if err == nil {
-			opened.add(tables)
-		}
-		return tables, err
-	}), projectionOf(auditName, log, survey, recovery.AuditTree, func(ctx context.Context) (rebuildable[*audit.Draft], error) {
-		tree, err := openTree(ctx, settings, epoch)
-		if err == nil {
-			opened.add(tree)
-		}
-		return tree, err
-	})}
+	all := []Projection{
+		projectionOf(
+			dashboardName,
+			log,
+			survey,
+			recovery.Dashboard,
+			func(ctx context.Context) (rebuildable[*dashboard.Draft], error) {
+				if _, err := os.Stat(settings.DataDir); settings.Postgres == "" && err != nil {
+					return nil, fmt.Errorf("pass the same --postgres or --data-dir as to serve: %w", err)
+				}
+				tables, err := openDashboard(ctx, settings, epoch, logger)
+				if err == nil {
+					opened.add(tables)
+				}
+				return tables, err
+			},
+		),
+		projectionOf(
+			auditName,
+			log,
+			survey,
+			recovery.AuditTree,
+			func(ctx context.Context) (rebuildable[*audit.Draft], error) {
+				tree, err := openTree(ctx, settings, epoch)
+				if err == nil {
+					opened.add(tree)
+				}
+				return tree, err
+			},
+		),
+	}
 	if settings.Redis != "" {
 		client, err := openRedis("--redis", settings.Redis, nil, logger)
 		if err != nil {
 			return err
 		}
 		opened.add(client)
-		all = append(all, projectionOf(resolutionName, log, survey, recovery.Resolution, func(context.Context) (rebuildable[*redismodel.Draft], error) {
-			return redismodel.New(client, epoch, log), nil
-		}))
+		all = append(
+			all,
+			projectionOf(
+				resolutionName,
+				log,
+				survey,
+				recovery.Resolution,
+				func(context.Context) (rebuildable[*redismodel.Draft], error) {
+					return redismodel.New(client, epoch, log), nil
+				},
+			),
+		)
 	}
 	if settings.ClickHouse != "" && settings.countsClicks() {
 		db, err := clickhouse.Open(settings.ClickHouse)
@@ -115,9 +141,18 @@ func WithProjections(ctx context.Context, settings Settings, logger *slog.Logger
 			return fmt.Errorf("--clickhouse: %w", err)
 		}
 		opened.add(db)
-		all = append(all, projectionOf(analyticsName, log, survey, recovery.ClickStore, func(context.Context) (rebuildable[clickhouse.Draft], error) {
-			return db.Links(epoch, log, false), nil
-		}))
+		all = append(
+			all,
+			projectionOf(
+				analyticsName,
+				log,
+				survey,
+				recovery.ClickStore,
+				func(context.Context) (rebuildable[clickhouse.Draft], error) {
+					return db.Links(epoch, log, false), nil
+				},
+			),
+		)
 	}
 	return use(all)
 }

@@ -15,10 +15,14 @@ import (
 )
 
 // Reconcile compares the dashboard, and Redis if there is one, with the log. It works beside any running serve.
-func Reconcile(ctx context.Context, settings Settings, logger *slog.Logger, progress func(links int)) (results []reconcile.Result, err error) {
+func Reconcile(
+	ctx context.Context, settings Settings, logger *slog.Logger, progress func(links int),
+) (results []reconcile.Result, err error) {
 	var opened closers
 	defer func() { err = errors.Join(err, opened.close()) }()
-	checked, survey, err := openExistingLog(ctx, settings, []recovery.Kind{recovery.Dashboard, recovery.Resolution}, logger, &opened)
+	checked, survey, err := openExistingLog(
+		ctx, settings, []recovery.Kind{recovery.Dashboard, recovery.Resolution}, logger, &opened,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -37,10 +41,15 @@ func Reconcile(ctx context.Context, settings Settings, logger *slog.Logger, prog
 		return append(results, reconcile.Failed(resolutionName, err)), nil
 	}
 	opened.add(client)
-	return append(results, reconcile.Check(ctx, log, resolutionName, reconcile.Redis(redismodel.New(client, epoch, log)), progress)), nil
+	return append(
+		results,
+		reconcile.Check(ctx, log, resolutionName, reconcile.Redis(redismodel.New(client, epoch, log)), progress),
+	), nil
 }
 
-func openDashboardToCheck(ctx context.Context, settings Settings, epoch domain.Epoch, logger *slog.Logger) (*dashboard.Tables, error) {
+func openDashboardToCheck(
+	ctx context.Context, settings Settings, epoch domain.Epoch, logger *slog.Logger,
+) (*dashboard.Tables, error) {
 	if _, err := os.Stat(settings.DataDir); settings.Postgres == "" && err != nil {
 		return nil, fmt.Errorf("pass the same --postgres or --data-dir as to serve: %w", err)
 	}

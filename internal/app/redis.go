@@ -19,7 +19,9 @@ import (
 func openRedis(flag, address string, admit func(context.Context) error, logger *slog.Logger) (*goredis.Client, error) {
 	options, err := goredis.ParseURL(address)
 	if errors.As(err, new(*url.Error)) {
-		return nil, fmt.Errorf("%s is not a URL such as redis://127.0.0.1:6379/0", flag) // The error itself would show the password.
+		return nil, fmt.Errorf(
+			"%s is not a URL such as redis://127.0.0.1:6379/0", flag,
+		) // The error itself would show the password.
 	} else if err != nil {
 		return nil, fmt.Errorf("%s must be a URL such as redis://127.0.0.1:6379/0: %w", flag, err)
 	}

@@ -28,7 +28,9 @@ type RestoreRequest struct {
 }
 
 // Restore fills the stores that the settings name. It writes nothing until it has checked them all.
-func Restore(ctx context.Context, s Settings, logger *slog.Logger, request RestoreRequest) (_ backup.Restored, err error) {
+func Restore(
+	ctx context.Context, s Settings, logger *slog.Logger, request RestoreRequest,
+) (_ backup.Restored, err error) {
 	s = s.withEveryRole()
 	file := request.File
 	hasClicks := file.Clicks+file.Totals > 0
@@ -126,7 +128,9 @@ func takeOverStores(
 
 // RestoreClicks adds a backup's clicks to the click store that the settings name, and changes no other store.
 // The backup must be of the log that the settings name, or its clicks would count for other links with the same codes.
-func RestoreClicks(ctx context.Context, s Settings, logger *slog.Logger, file *backup.File, report backup.Report) (err error) {
+func RestoreClicks(
+	ctx context.Context, s Settings, logger *slog.Logger, file *backup.File, report backup.Report,
+) (err error) {
 	s = s.withEveryRole()
 	s.Clicks = "on"
 	var opened closers

@@ -68,9 +68,13 @@ type Settings struct {
 func (s Settings) check() error {
 	switch {
 	case s.AdminKey != "" && len(s.AdminKey) < minAdminKeyLength:
-		return fmt.Errorf("LINKLEDGER_ADMIN_KEY has %d characters; it needs at least %d", len(s.AdminKey), minAdminKeyLength)
+		return fmt.Errorf(
+			"LINKLEDGER_ADMIN_KEY has %d characters; it needs at least %d", len(s.AdminKey), minAdminKeyLength,
+		)
 	case strings.ContainsFunc(string(s.AdminKey), func(r rune) bool { return r <= ' ' || r > '~' }):
-		return errors.New("LINKLEDGER_ADMIN_KEY must be printable ASCII with no spaces or line breaks, since it is sent in a header")
+		return errors.New(
+			"LINKLEDGER_ADMIN_KEY must be printable ASCII with no spaces or line breaks, since it is sent in a header",
+		)
 	case time.Duration(s.TakedownBudget) < minBudget:
 		return fmt.Errorf("--takedown-budget must be at least %s", minBudget)
 	case time.Duration(s.EdgeMaxAge) > time.Duration(s.TakedownBudget):
@@ -82,9 +86,13 @@ func (s Settings) check() error {
 	case time.Duration(s.ClickRetention) < 24*time.Hour:
 		return errors.New("--click-retention must be at least 1d")
 	case s.Roles.split() && s.EventStore == "":
-		return errors.New("split --roles cannot use the SQLite log, which belongs to one process; set --event-store to an esdb:// or postgres:// URL")
+		return errors.New(
+			"split --roles cannot use the SQLite log, which belongs to one process; set --event-store to an esdb:// or postgres:// URL",
+		)
 	case s.Roles.split() && s.Roles.needDashboard() && s.Postgres == "":
-		return errors.New("split --roles cannot use the SQLite dashboard, which belongs to one process; api and worker need --postgres")
+		return errors.New(
+			"split --roles cannot use the SQLite dashboard, which belongs to one process; api and worker need --postgres",
+		)
 	case s.Roles.split() && s.needsClickStore() && s.ClickHouse == "":
 		return errors.New("split --roles cannot use the SQLite click store, which belongs to one process; " +
 			"api and worker need --clickhouse, and redirect needs that or --redis, unless --clicks=off")
@@ -103,7 +111,8 @@ func (s Settings) check() error {
 
 // usesSQLite reports whether the process keeps any part in the data folder.
 func (s Settings) usesSQLite() bool {
-	return s.EventStore == "" || s.Roles.needDashboard() && s.Postgres == "" || s.needsClickStore() && s.ClickHouse == ""
+	return s.EventStore == "" || s.Roles.needDashboard() && s.Postgres == "" ||
+		s.needsClickStore() && s.ClickHouse == ""
 }
 
 func (s Settings) countsClicks() bool { return s.Clicks == "on" }
@@ -117,7 +126,8 @@ func (s Settings) needsClickStore() bool {
 
 func isWebAddress(text string) bool {
 	address, err := url.Parse(text)
-	return err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Host != "" && !strings.Contains(text, " ")
+	return err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Host != "" &&
+		!strings.Contains(text, " ")
 }
 
 var basePathPattern = regexp.MustCompile(`^(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*$`)
@@ -125,12 +135,17 @@ var basePathPattern = regexp.MustCompile(`^(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*$`)
 // parseBaseURL gives the base URL with no final slash.
 func parseBaseURL(text string) (*url.URL, error) {
 	base, err := url.Parse(strings.TrimRight(text, "/"))
-	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil || strings.ContainsAny(text, "?#") {
-		return nil, errors.New("--base-url must be an http or https address with no query, such as https://s.example or https://example.org/go")
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil ||
+		strings.ContainsAny(text, "?#") {
+		return nil, errors.New(
+			"--base-url must be an http or https address with no query, such as https://s.example or https://example.org/go",
+		)
 	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(base.Path, "/"), "/")
 	if !basePathPattern.MatchString(base.Path) || first == "api" || first == "console" {
-		return nil, errors.New("the path of --base-url may hold only letters, digits and -._~, and must not begin with /api or /console")
+		return nil, errors.New(
+			"the path of --base-url may hold only letters, digits and -._~, and must not begin with /api or /console",
+		)
 	}
 	return base, nil
 }
@@ -139,7 +154,8 @@ func (s Settings) retention() domain.Retention {
 	return domain.Retention{Deleted: time.Duration(s.PurgeDeletedAfter), Expired: time.Duration(s.PurgeExpiredAfter)}
 }
 
-// poll is how often followers look at the log without a hint: often enough to renew a watermark many times in one budget.
+// poll is how often followers look at the log without a hint: often enough to renew a watermark many times in one
+// budget.
 func (s Settings) poll() time.Duration {
 	return min(500*time.Millisecond, time.Duration(s.TakedownBudget)/8)
 }

@@ -53,7 +53,10 @@ func lockDataDir(dir string) (io.Closer, error) {
 		return nil, fmt.Errorf("lock the data folder: %w", err)
 	}
 	if !locked {
-		return nil, fmt.Errorf("the data folder %s is in use by another `linkledger serve`; stop that one, or pass another --data-dir", dir)
+		return nil, fmt.Errorf(
+			"the data folder %s is in use by another `linkledger serve`; stop that one, or pass another --data-dir",
+			dir,
+		)
 	}
 	return lock, nil
 }
@@ -81,12 +84,19 @@ func openLog(ctx context.Context, s Settings, logger *slog.Logger) (eventstore.S
 	case "esdb", "kurrentdb":
 		return esdb.Open(ctx, s.EventStore, logger)
 	case "postgres", "postgresql":
-		return patiently(ctx, "--event-store", logger, func(ctx context.Context) (eventstore.Store, error) { return postgreslog.Open(ctx, s.EventStore) })
+		return patiently(
+			ctx,
+			"--event-store",
+			logger,
+			func(ctx context.Context) (eventstore.Store, error) { return postgreslog.Open(ctx, s.EventStore) },
+		)
 	}
 	return nil, errors.New("--event-store must begin with esdb:// or postgres://; leave it out for SQLite")
 }
 
-func openDashboard(ctx context.Context, s Settings, epoch domain.Epoch, logger *slog.Logger) (*dashboard.Tables, error) {
+func openDashboard(
+	ctx context.Context, s Settings, epoch domain.Epoch, logger *slog.Logger,
+) (*dashboard.Tables, error) {
 	if s.Postgres == "" {
 		return sqlitedashboard.Open(ctx, filepath.Join(s.DataDir, "dashboard.db"), epoch)
 	}
@@ -102,7 +112,9 @@ func isUnavailable(err error) bool {
 }
 
 // patiently tries again while a store is not answering, since services and processes may start in any order.
-func patiently[T any](ctx context.Context, flag string, logger *slog.Logger, try func(context.Context) (T, error)) (T, error) {
+func patiently[T any](
+	ctx context.Context, flag string, logger *slog.Logger, try func(context.Context) (T, error),
+) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, startPatience)
 	defer cancel()
 	var first error

@@ -16,8 +16,19 @@ import (
 )
 
 // importUpload does for the console what `linkledger import` does.
-func (p *process) importUpload(ctx context.Context, caller domain.Caller, upload console.Upload, row func(console.ImportedRow)) (console.ImportReport, error) {
-	file, err := linkfile.Open(upload.File, linkfile.Options{Map: upload.Map, Dates: upload.Dates, Zone: upload.Zone, Domain: upload.Domain, Encoding: upload.Encoding})
+func (p *process) importUpload(
+	ctx context.Context, caller domain.Caller, upload console.Upload, row func(console.ImportedRow),
+) (console.ImportReport, error) {
+	file, err := linkfile.Open(
+		upload.File,
+		linkfile.Options{
+			Map:      upload.Map,
+			Dates:    upload.Dates,
+			Zone:     upload.Zone,
+			Domain:   upload.Domain,
+			Encoding: upload.Encoding,
+		},
+	)
 	if err != nil {
 		return console.ImportReport{}, domain.InvalidValue("file", "cannot be imported: "+err.Error())
 	}
@@ -26,7 +37,11 @@ func (p *process) importUpload(ctx context.Context, caller domain.Caller, upload
 		return console.ImportReport{}, err
 	}
 	job := importer.Job{
-		File: file, Server: localServer{p, caller}, Mode: importer.Import, Owner: upload.Owner, Waiting: func(string, time.Duration) {},
+		File:     file,
+		Server:   localServer{p, caller},
+		Mode:     importer.Import,
+		Owner:    upload.Owner,
+		Waiting:  func(string, time.Duration) {},
 		OwnerMap: owners,
 		Report: func(r importer.Result) {
 			row(console.ImportedRow{Line: r.Line, Code: r.Code, URL: r.URL, Problem: r.Reason})
@@ -38,7 +53,13 @@ func (p *process) importUpload(ctx context.Context, caller domain.Caller, upload
 		job.Mode = importer.DryRun
 	}
 	summary, err := job.Run(ctx)
-	return console.ImportReport{Format: file.Format, Notes: file.Notes, Rows: file.Total, Finished: summary.Finished(), Summary: summary.Sentences()}, err
+	return console.ImportReport{
+		Format:   file.Format,
+		Notes:    file.Notes,
+		Rows:     file.Total,
+		Finished: summary.Finished(),
+		Summary:  summary.Sentences(),
+	}, err
 }
 
 // A localServer is an importer.Server in this process.
@@ -47,7 +68,9 @@ type localServer struct {
 	caller domain.Caller
 }
 
-func (l localServer) Import(ctx context.Context, options commands.ImportOptions, links []commands.ImportLink) ([]importer.Answer, error) {
+func (l localServer) Import(
+	ctx context.Context, options commands.ImportOptions, links []commands.ImportLink,
+) ([]importer.Answer, error) {
 	results, err := l.commands.Import(ctx, l.caller, options, links)
 	answers := make([]importer.Answer, len(results))
 	for i, result := range results {

@@ -45,7 +45,13 @@ type accountChange struct {
 func accountPath(id string) string { return "/accounts/" + url.PathEscape(id) }
 
 func printAccount(term terminal, a account) {
-	rows := [][]string{{"ID", a.ID}, {"Name", a.Name}, {"Roles", strings.Join(a.Roles, ", ")}, {"Tier", a.Tier}, {"Created", timeText(a.CreatedAt)}}
+	rows := [][]string{
+		{"ID", a.ID},
+		{"Name", a.Name},
+		{"Roles", strings.Join(a.Roles, ", ")},
+		{"Tier", a.Tier},
+		{"Created", timeText(a.CreatedAt)},
+	}
 	if a.SuspensionReason != "" {
 		rows = append(rows, []string{"Suspended", a.SuspensionReason})
 	}
@@ -75,7 +81,17 @@ func (*listAccountsCommand) Run(ctx context.Context, term terminal, accounts *ac
 				usable++
 			}
 		}
-		return [][]string{{a.ID, a.Name, strings.Join(a.Roles, ", "), a.Tier, strconv.Itoa(usable), timeText(a.CreatedAt), clip(a.SuspensionReason, 30)}}
+		return [][]string{
+			{
+				a.ID,
+				a.Name,
+				strings.Join(a.Roles, ", "),
+				a.Tier,
+				strconv.Itoa(usable),
+				timeText(a.CreatedAt),
+				clip(a.SuspensionReason, 30),
+			},
+		}
 	})
 }
 
@@ -116,7 +132,9 @@ func (c *editAccountCommand) Run(ctx context.Context, term terminal, accounts *a
 		return errors.New("nothing to change: pass --name, --role or --tier")
 	}
 	body["reason"] = c.Reason
-	return run(ctx, accounts.client, term, call{method: http.MethodPatch, path: accountPath(c.ID), body: body}, printAccount)
+	return run(
+		ctx, accounts.client, term, call{method: http.MethodPatch, path: accountPath(c.ID), body: body}, printAccount,
+	)
 }
 
 type addKeyCommand struct {
@@ -126,7 +144,11 @@ type addKeyCommand struct {
 }
 
 func (c *addKeyCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand) error {
-	add := call{method: http.MethodPost, path: accountPath(c.ID) + "/keys", body: fields{"label": c.Label, "reason": c.Reason}}
+	add := call{
+		method: http.MethodPost,
+		path:   accountPath(c.ID) + "/keys",
+		body:   fields{"label": c.Label, "reason": c.Reason},
+	}
 	return run(ctx, accounts.client, term, add, func(term terminal, added struct{ ID, Key string }) {
 		fmt.Fprintln(term.out, added.Key)
 		fmt.Fprintf(term.log, "The key is shown only this once. Its ID is %s.\n", added.ID)
@@ -140,7 +162,11 @@ type revokeKeyCommand struct {
 }
 
 func (c *revokeKeyCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand) error {
-	revoke := call{method: http.MethodDelete, path: accountPath(c.ID) + "/keys/" + url.PathEscape(c.KeyID), body: fields{"reason": c.Reason}}
+	revoke := call{
+		method: http.MethodDelete,
+		path:   accountPath(c.ID) + "/keys/" + url.PathEscape(c.KeyID),
+		body:   fields{"reason": c.Reason},
+	}
 	return run(ctx, accounts.client, term, revoke, printAccount)
 }
 
@@ -149,7 +175,13 @@ type judgeAccountCommand struct {
 	accountChange `embed:""`
 }
 
-func (c *judgeAccountCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand, parsed *kong.Context) error {
-	judge := call{method: http.MethodPost, path: accountPath(c.ID) + "/" + parsed.Selected().Name, body: fields{"reason": c.Reason}}
+func (c *judgeAccountCommand) Run(
+	ctx context.Context, term terminal, accounts *accountsCommand, parsed *kong.Context,
+) error {
+	judge := call{
+		method: http.MethodPost,
+		path:   accountPath(c.ID) + "/" + parsed.Selected().Name,
+		body:   fields{"reason": c.Reason},
+	}
 	return run(ctx, accounts.client, term, judge, printAccount)
 }

@@ -68,22 +68,28 @@ type showAppealCommand struct {
 }
 
 func (c *showAppealCommand) Run(ctx context.Context, term terminal, appeals *appealsCommand) error {
-	return run(ctx, appeals.client, term, call{method: http.MethodGet, path: "/appeals/" + url.PathEscape(c.ID)}, func(term terminal, a appeal) {
-		printTable(term.out, [][]string{
-			{"Appeal", a.ID}, {"Status", a.Status + " " + a.Reason}, {"Filed", timeText(a.CreatedAt)},
-			{"Against", a.against()}, {"Statement", a.Statement}, {},
-		})
-		printLink(term, a.Link)
-		fmt.Fprintln(term.out)
-		printHistory(term, a.History)
-		rows := [][]string{{}, reportHeading}
-		for _, r := range a.Reports {
-			rows = append(rows, r.rows()...)
-		}
-		if len(a.Reports) > 0 {
-			printTable(term.out, rows)
-		}
-	})
+	return run(
+		ctx,
+		appeals.client,
+		term,
+		call{method: http.MethodGet, path: "/appeals/" + url.PathEscape(c.ID)},
+		func(term terminal, a appeal) {
+			printTable(term.out, [][]string{
+				{"Appeal", a.ID}, {"Status", a.Status + " " + a.Reason}, {"Filed", timeText(a.CreatedAt)},
+				{"Against", a.against()}, {"Statement", a.Statement}, {},
+			})
+			printLink(term, a.Link)
+			fmt.Fprintln(term.out)
+			printHistory(term, a.History)
+			rows := [][]string{{}, reportHeading}
+			for _, r := range a.Reports {
+				rows = append(rows, r.rows()...)
+			}
+			if len(a.Reports) > 0 {
+				printTable(term.out, rows)
+			}
+		},
+	)
 }
 
 type fileAppealCommand struct {
@@ -98,7 +104,11 @@ func (c *fileAppealCommand) Run(ctx context.Context, term terminal, appeals *app
 	if err != nil {
 		return err
 	}
-	file := call{method: http.MethodPost, path: path + "/appeals", body: fields{"statement": c.Statement, "blockId": c.BlockID}}
+	file := call{
+		method: http.MethodPost,
+		path:   path + "/appeals",
+		body:   fields{"statement": c.Statement, "blockId": c.BlockID},
+	}
 	return run(ctx, appeals.client, term, file, printRow(appealHeading, appeal.rows))
 }
 
@@ -109,8 +119,13 @@ type decideAppealCommand struct {
 	All    bool   `help:"Uphold it even though one of its several blocks rests on the law."`
 }
 
-func (c *decideAppealCommand) Run(ctx context.Context, term terminal, appeals *appealsCommand, parsed *kong.Context) error {
-	body := fields{"outcome": map[string]string{"uphold": "upheld", "reject": "rejected"}[parsed.Selected().Name], "reason": c.Reason}
+func (c *decideAppealCommand) Run(
+	ctx context.Context, term terminal, appeals *appealsCommand, parsed *kong.Context,
+) error {
+	body := fields{
+		"outcome": map[string]string{"uphold": "upheld", "reject": "rejected"}[parsed.Selected().Name],
+		"reason":  c.Reason,
+	}
 	setIfGiven(body, "all", c.All)
 	decide := call{method: http.MethodPost, path: "/appeals/" + url.PathEscape(c.ID) + "/decision", body: body}
 	return run(ctx, appeals.client, term, decide, printRow(appealHeading, appeal.rows))

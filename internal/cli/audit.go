@@ -118,5 +118,11 @@ type acknowledgeCommand struct {
 }
 
 func (c *acknowledgeCommand) Run(ctx context.Context, term terminal) error {
-	return run(ctx, c.client, term, call{method: http.MethodPost, path: "/audit/acknowledge", body: fields{"reason": c.Reason}}, printCheckpoint)
+	return run(
+		ctx,
+		c.client,
+		term,
+		call{method: http.MethodPost, path: "/audit/acknowledge", body: fields{"reason": c.Reason}},
+		printCheckpoint,
+	)
 }

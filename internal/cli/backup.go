@@ -67,5 +67,7 @@ func (c *backupCommand) printSummary(out io.Writer, target string, summary backu
 }
 
 func countsText(c backup.Counts) string {
-	return fmt.Sprintf("%d events, %d side rows, %d clicks and %d daily totals", c.Events, c.Cursors+c.Rows, c.Clicks, c.Totals)
+	return fmt.Sprintf(
+		"%d events, %d side rows, %d clicks and %d daily totals", c.Events, c.Cursors+c.Rows, c.Clicks, c.Totals,
+	)
 }

@@ -71,15 +71,22 @@ func (c client) send(ctx context.Context, term terminal, call call) (json.RawMes
 		return nil, err
 	}
 	// A redirect is never followed: it would take the key with it.
-	web := http.Client{Timeout: clientTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	web := http.Client{
+		Timeout:       clientTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	response, err := web.Do(request)
 	if err != nil {
-		return nil, silence{fmt.Errorf("no answer from %s; is `linkledger serve` running there? (%w)", c.Server, errors.Unwrap(err))}
+		return nil, silence{
+			fmt.Errorf("no answer from %s; is `linkledger serve` running there? (%w)", c.Server, errors.Unwrap(err)),
+		}
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	if err != nil || !json.Valid(answer) {
-		return nil, silence{fmt.Errorf("%s answered %s, and not as Linkledger's API does; check --server", c.Server, response.Status)}
+		return nil, silence{
+			fmt.Errorf("%s answered %s, and not as Linkledger's API does; check --server", c.Server, response.Status),
+		}
 	}
 	if stale := response.Header.Get("Linkledger-Stale") != ""; stale && call.mustBeCurrent {
 		return nil, errStale
@@ -101,7 +108,10 @@ func (c client) newRequest(ctx context.Context, call call) (*http.Request, error
 	}
 	key := cmp.Or(c.Key, os.Getenv("LINKLEDGER_ADMIN_KEY"), string(adminkey.Find(c.Server, c.DataDir)))
 	if key == "" && !call.public {
-		return nil, fmt.Errorf("no API key for %s: pass --key or set LINKLEDGER_KEY, or start `linkledger serve`, which makes one", c.Server)
+		return nil, fmt.Errorf(
+			"no API key for %s: pass --key or set LINKLEDGER_KEY, or start `linkledger serve`, which makes one",
+			c.Server,
+		)
 	}
 	var body bytes.Buffer
 	if call.body != nil {
@@ -109,7 +119,9 @@ func (c client) newRequest(ctx context.Context, call call) (*http.Request, error
 			return nil, err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, call.method, strings.TrimRight(c.Server, "/")+"/api/v1"+call.path, &body)
+	request, err := http.NewRequestWithContext(
+		ctx, call.method, strings.TrimRight(c.Server, "/")+"/api/v1"+call.path, &body,
+	)
 	if err != nil {
 		return nil, fmt.Errorf("--server: %w", err)
 	}
@@ -149,7 +161,9 @@ type list[T any] struct {
 }
 
 // fetchList gathers up to limit items, or all of them when limit is 0.
-func (c client) fetchList(ctx context.Context, term terminal, path string, query url.Values, limit int) (json.RawMessage, error) {
+func (c client) fetchList(
+	ctx context.Context, term terminal, path string, query url.Values, limit int,
+) (json.RawMessage, error) {
 	all := list[json.RawMessage]{Items: []json.RawMessage{}}
 	for {
 		size := pageSize

@@ -18,8 +18,8 @@ func (c *completionCommand) Run(term terminal) error {
 	return err
 }
 
-// completeCommand answers the completion scripts from kong's model, so they know no command or flag themselves.
-// Its first line is files or folders, which the shell lists, or else words, followed by a word and its help on each line.
+// completeCommand answers the completion scripts from kong's model, so they know no command or flag themselves. Its
+// first line is files or folders, which the shell lists, or else words, followed by a word and its help on each line.
 type completeCommand struct {
 	// Words are those after the program's name. The last is the one being typed, and may be empty.
 	Words []string `arg:""`
@@ -55,7 +55,9 @@ func (c *cursor) pass(word string) {
 			c.waiting = flag
 		}
 	default:
-		if i := slices.IndexFunc(c.command.Children, func(child *kong.Node) bool { return child.Name == word }); i >= 0 {
+		if i := slices.IndexFunc(
+			c.command.Children, func(child *kong.Node) bool { return child.Name == word },
+		); i >= 0 {
 			c.command = c.command.Children[i]
 		} else {
 			c.arguments++

@@ -40,7 +40,9 @@ func (c *demoCommand) Run(ctx context.Context, term terminal) (err error) {
 
 func (c *demoCommand) serve(ctx context.Context, term terminal, dir string) error {
 	var settings app.Settings
-	if err := kong.ApplyDefaults(&settings, kong.Vars{"data_dir": defaultDataDir}, kong.PostBuild(ignoreEnvironment)); err != nil {
+	if err := kong.ApplyDefaults(
+		&settings, kong.Vars{"data_dir": defaultDataDir}, kong.PostBuild(ignoreEnvironment),
+	); err != nil {
 		return err
 	}
 	settings.Listen, settings.DataDir, settings.LogLevel, settings.SampleData = c.Listen, dir, slog.LevelWarn, true
@@ -53,7 +55,9 @@ func (c *demoCommand) serve(ctx context.Context, term terminal, dir string) erro
 	if err != nil {
 		return fmt.Errorf("make the sample data: %w", err)
 	}
-	return app.Serve(ctx, settings, logger, func(started app.Started) { fmt.Fprint(term.out, demoBanner(started.Address, keys)) })
+	return app.Serve(
+		ctx, settings, logger, func(started app.Started) { fmt.Fprint(term.out, demoBanner(started.Address, keys)) },
+	)
 }
 
 // ignoreEnvironment keeps the settings of a real instance away from the demo.

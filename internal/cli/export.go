@@ -62,7 +62,9 @@ func (c *exportCommand) Run(ctx context.Context, term terminal) error {
 		return fmt.Errorf("the export is incomplete: %w", err)
 	}
 	if fmt.Fprintf(term.log, "Links exported: %d.\n", written); uncounted > 0 && !c.WithoutClicks {
-		fmt.Fprintf(term.log, "Clicks are left empty for %d, since they are off or are not this key's to see.\n", uncounted)
+		fmt.Fprintf(
+			term.log, "Clicks are left empty for %d, since they are off or are not this key's to see.\n", uncounted,
+		)
 	}
 	return nil
 }
@@ -89,7 +91,9 @@ func (c *exportCommand) countedPage(ctx context.Context, term terminal, query ur
 // currentPage asks again while the list is behind the log, since an export with links missing would look whole.
 func (c *exportCommand) currentPage(ctx context.Context, term terminal, query url.Values) (page list[link], err error) {
 	for began := time.Now(); ; {
-		answer, err := c.send(ctx, term, call{method: http.MethodGet, path: "/links", query: query, mustBeCurrent: true})
+		answer, err := c.send(
+			ctx, term, call{method: http.MethodGet, path: "/links", query: query, mustBeCurrent: true},
+		)
 		if err == nil {
 			err = json.Unmarshal(answer, &page)
 		}
@@ -103,8 +107,17 @@ func (c *exportCommand) currentPage(ctx context.Context, term terminal, query ur
 func (l link) exported() linkfile.Exported {
 	exported := linkfile.Exported{
 		Link: linkfile.Link{
-			Code: l.Code, Owner: l.Owner, URL: l.URL, Title: l.Title, Tags: l.Tags, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt,
-			Permanent: l.Permanent, Disabled: l.Disabled, Deleted: !l.DeletedAt.IsZero(), Purged: l.Status == string(domain.StatusPurged),
+			Code:      l.Code,
+			Owner:     l.Owner,
+			URL:       l.URL,
+			Title:     l.Title,
+			Tags:      l.Tags,
+			CreatedAt: l.CreatedAt,
+			ExpiresAt: l.ExpiresAt,
+			Permanent: l.Permanent,
+			Disabled:  l.Disabled,
+			Deleted:   !l.DeletedAt.IsZero(),
+			Purged:    l.Status == string(domain.StatusPurged),
 		},
 		ShortURL: l.ShortURL, Status: l.Status, ImportedClicks: l.ImportedClicks, Uncounted: l.Clicks == nil,
 	}

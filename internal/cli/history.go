@@ -41,13 +41,21 @@ func (c *historyCommand) Run(ctx context.Context, term terminal) error {
 		return err
 	}
 	if c.At != "" {
-		return run(ctx, c.client, term, call{method: http.MethodGet, path: path, query: url.Values{"at": {c.At}}}, printPastLink)
+		return run(
+			ctx,
+			c.client,
+			term,
+			call{method: http.MethodGet, path: path, query: url.Values{"at": {c.At}}},
+			printPastLink,
+		)
 	}
 	answer, err := c.fetchList(ctx, term, path+"/history", url.Values{}, 0)
 	if err != nil {
 		return err
 	}
-	return show(c.client, term, answer, func(term terminal, history list[historyEntry]) { printHistory(term, history.Items) })
+	return show(
+		c.client, term, answer, func(term terminal, history list[historyEntry]) { printHistory(term, history.Items) },
+	)
 }
 
 func printHistory(term terminal, history []historyEntry) {
@@ -62,7 +70,14 @@ var historyHeading = []string{"REV", "WHEN", "WHO", "EVENT", "WHAT", "WHY"}
 
 func (e historyEntry) row() []string {
 	// The time is in full, so that it can be pasted into --at and include its event.
-	return []string{strconv.Itoa(e.Revision), e.At.UTC().Format("2006-01-02T15:04:05.000000Z"), e.who(), e.Type, e.what(), e.Data.Reason}
+	return []string{
+		strconv.Itoa(e.Revision),
+		e.At.UTC().Format("2006-01-02T15:04:05.000000Z"),
+		e.who(),
+		e.Type,
+		e.what(),
+		e.Data.Reason,
+	}
 }
 
 func printPastLink(term terminal, l link) {

@@ -49,7 +49,9 @@ func (c *importCommand) Run(ctx context.Context, term terminal) error {
 		return err
 	}
 	defer release()
-	file, err := linkfile.Open(source, linkfile.Options{Map: c.Map, Dates: c.Dates, Zone: c.Zone, Domain: c.Domain, Encoding: c.Encoding})
+	file, err := linkfile.Open(
+		source, linkfile.Options{Map: c.Map, Dates: c.Dates, Zone: c.Zone, Domain: c.Domain, Encoding: c.Encoding},
+	)
 	if err != nil {
 		return fmt.Errorf("%s: %s", c.File, plain(err.Error()))
 	}
@@ -65,7 +67,10 @@ func (c *importCommand) Run(ctx context.Context, term terminal) error {
 	report := importReport{Notes: append([]string{}, file.Notes...), Problems: []importer.Result{}}
 	progress := newRowProgress(term.log, file.Total)
 	job := importer.Job{
-		File: file, Server: newRemote(c.client, c.VisitServer), Mode: c.mode(), Owner: domain.AccountID(c.Owner),
+		File:     file,
+		Server:   newRemote(c.client, c.VisitServer),
+		Mode:     c.mode(),
+		Owner:    domain.AccountID(c.Owner),
 		OwnerMap: owners,
 		Waiting:  func(why string, wait time.Duration) { progress.say(term.log, fmt.Sprintf("Waiting %s: %s", wait, why)) },
 		Report: func(result importer.Result) {
@@ -113,7 +118,10 @@ func importVerdict(summary importer.Summary, err error) error {
 	case err != nil && summary.Finished() == 0:
 		return err
 	case err != nil:
-		return fmt.Errorf("%w\nIt stopped after %d of %d rows. Running it again is safe, and makes no duplicates", err, summary.Finished(), summary.Rows)
+		return fmt.Errorf(
+			"%w\nIt stopped after %d of %d rows. Running it again is safe, and makes no duplicates",
+			err, summary.Finished(), summary.Rows,
+		)
 	case summary.Refused > 0:
 		return errors.New("not every row was accepted; mend those lines, and run it again")
 	case summary.Failed > 0:
@@ -156,9 +164,18 @@ type rowProgress struct {
 }
 
 func newRowProgress(out io.Writer, rows int) *rowProgress {
-	return &rowProgress{bar: progressbar.NewOptions(max(rows, 1),
-		progressbar.OptionSetWriter(out), progressbar.OptionSetVisibility(rows > 1000), progressbar.OptionThrottle(500*time.Millisecond),
-		progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetItsString("rows"), progressbar.OptionClearOnFinish())}
+	return &rowProgress{bar: progressbar.NewOptions(
+		max(rows, 1),
+		progressbar.OptionSetWriter(
+			out,
+		),
+		progressbar.OptionSetVisibility(rows > 1000),
+		progressbar.OptionThrottle(500*time.Millisecond),
+		progressbar.OptionShowCount(),
+		progressbar.OptionShowIts(),
+		progressbar.OptionSetItsString("rows"),
+		progressbar.OptionClearOnFinish(),
+	)}
 }
 
 // Failing to draw the bar is no reason to stop.

@@ -62,13 +62,27 @@ type importBlock struct {
 	Ground string `json:"ground"`
 }
 
-func (r *remote) Import(ctx context.Context, options commands.ImportOptions, links []commands.ImportLink) ([]importer.Answer, error) {
+func (r *remote) Import(
+	ctx context.Context, options commands.ImportOptions, links []commands.ImportLink,
+) ([]importer.Answer, error) {
 	items := make([]importItem, len(links))
 	for i, l := range links {
 		items[i] = importItem{
-			Code: l.Code, Occurrence: l.Occurrence, URL: l.URL, Title: l.Title, Tags: l.Tags, CreatedAt: l.CreatedAt, ExpiresAt: l.ExpiresAt, Clicks: l.Clicks,
-			Permanent: l.Permanent, Disabled: l.Disabled, Protected: l.Protected, Deleted: l.Deleted, Purged: l.Purged,
-			Owner: l.Owner, Restrictions: l.Restrictions,
+			Code:         l.Code,
+			Occurrence:   l.Occurrence,
+			URL:          l.URL,
+			Title:        l.Title,
+			Tags:         l.Tags,
+			CreatedAt:    l.CreatedAt,
+			ExpiresAt:    l.ExpiresAt,
+			Clicks:       l.Clicks,
+			Permanent:    l.Permanent,
+			Disabled:     l.Disabled,
+			Protected:    l.Protected,
+			Deleted:      l.Deleted,
+			Purged:       l.Purged,
+			Owner:        l.Owner,
+			Restrictions: l.Restrictions,
 		}
 		for _, block := range l.Blocks {
 			items[i].Blocks = append(items[i].Blocks, importBlock(block))
@@ -76,7 +90,9 @@ func (r *remote) Import(ctx context.Context, options commands.ImportOptions, lin
 	}
 	body := fields{"links": items, "dryRun": options.DryRun, "reason": options.Reason}
 	setIfGiven(body, "owner", options.Owner)
-	found, err := ask[struct{ Results []importer.Answer }](ctx, r, call{method: http.MethodPost, path: "/bulk/imports", body: body})
+	found, err := ask[struct{ Results []importer.Answer }](
+		ctx, r, call{method: http.MethodPost, path: "/bulk/imports", body: body},
+	)
 	return found.Results, err
 }
 
@@ -110,7 +126,8 @@ func ask[T any](ctx context.Context, r *remote, c call) (found T, err error) {
 	return found, err
 }
 
-// Visit asks with HEAD, which is never a click. It does not go to the short URL, whose name may still lead to the old shortener.
+// Visit asks with HEAD, which is never a click. It does not go to the short URL, whose name may still lead to the old
+// shortener.
 func (r *remote) Visit(ctx context.Context, code domain.Code) (int, string, error) {
 	ctx, cancel := context.WithTimeout(ctx, clientTimeout)
 	defer cancel()
@@ -125,10 +142,16 @@ func (r *remote) Visit(ctx context.Context, code domain.Code) (int, string, erro
 	defer response.Body.Close()
 	switch response.StatusCode {
 	case http.StatusMisdirectedRequest:
-		return 0, "", fmt.Errorf("%s does not have the redirect role; pass the address of a process that does as --visit-server", r.visits)
+		return 0, "", fmt.Errorf(
+			"%s does not have the redirect role; pass the address of a process that does as --visit-server", r.visits,
+		)
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		return 0, "", &problem.Problem{Status: response.StatusCode, Detail: "a visit was answered " + response.Status, RetryAfter: seconds}
+		return 0, "", &problem.Problem{
+			Status:     response.StatusCode,
+			Detail:     "a visit was answered " + response.Status,
+			RetryAfter: seconds,
+		}
 	}
 	return response.StatusCode, response.Header.Get("Location"), nil
 }

@@ -20,7 +20,9 @@ func (a linkArgument) path(ctx context.Context, term terminal, c client) (string
 	if code, plain := domain.ParseCode(a.Code); plain {
 		return "/links/" + string(code), nil
 	}
-	answer, err := c.send(ctx, term, call{method: http.MethodGet, path: "/resolve", query: url.Values{"link": {a.Code}}})
+	answer, err := c.send(
+		ctx, term, call{method: http.MethodGet, path: "/resolve", query: url.Values{"link": {a.Code}}},
+	)
 	if err != nil {
 		return "", err
 	}

@@ -40,7 +40,11 @@ type link struct {
 func printLink(term terminal, l link) { printTable(term.out, l.rows()) }
 
 func (l link) rows() [][]string {
-	rows := [][]string{{"Link", cmp.Or(l.ShortURL, l.Code)}, {"Destination", cmp.Or(l.URL, "(purged)")}, {"Status", l.Status}}
+	rows := [][]string{
+		{"Link", cmp.Or(l.ShortURL, l.Code)},
+		{"Destination", cmp.Or(l.URL, "(purged)")},
+		{"Status", l.Status},
+	}
 	for _, block := range l.Blocks {
 		rows = append(rows, []string{"Block", fmt.Sprintf("%s (%s): %s", block.ID, block.Ground, block.Reason)})
 	}
@@ -90,7 +94,18 @@ func printLinks(term terminal, found list[link]) {
 		if l.Clicks != nil {
 			clicks = strconv.FormatInt(*l.Clicks, 10)
 		}
-		rows = append(rows, []string{l.Code, l.Status, clicks, timeText(l.CreatedAt), clip(l.URL, 60), clip(l.Title, 30), strings.Join(l.Tags, ", ")})
+		rows = append(
+			rows,
+			[]string{
+				l.Code,
+				l.Status,
+				clicks,
+				timeText(l.CreatedAt),
+				clip(l.URL, 60),
+				clip(l.Title, 30),
+				strings.Join(l.Tags, ", "),
+			},
+		)
 	}
 	printTable(term.out, rows)
 	if err := found.ClickTotals.err(); err != nil {

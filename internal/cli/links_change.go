@@ -40,7 +40,9 @@ type purgeLinkCommand struct {
 
 func (c *purgeLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand, parsed *kong.Context) error {
 	if !c.Yes {
-		return errors.New("a purge cannot be undone, and the name can never be used again; add --yes to go ahead, or use `links delete`")
+		return errors.New(
+			"a purge cannot be undone, and the name can never be used again; add --yes to go ahead, or use `links delete`",
+		)
 	}
 	return c.changeLinkCommand.Run(ctx, term, links, parsed)
 }
@@ -98,7 +100,9 @@ func (c *blockLinkCommand) Run(ctx context.Context, term terminal, links *linksC
 	if err != nil {
 		return err
 	}
-	return run(ctx, links.client, term, call{method: http.MethodPost, path: path + "/block", body: c.fields()}, printLink)
+	return run(
+		ctx, links.client, term, call{method: http.MethodPost, path: path + "/block", body: c.fields()}, printLink,
+	)
 }
 
 type unblockLinkCommand struct {

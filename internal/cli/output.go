@@ -35,7 +35,15 @@ func show[T any](c client, term terminal, answer json.RawMessage, forPeople func
 }
 
 // runList prints a whole list as a table, or says that there is nothing in it.
-func runList[T any](ctx context.Context, c client, term terminal, path string, query url.Values, heading []string, rowsOf func(T) [][]string) error {
+func runList[T any](
+	ctx context.Context,
+	c client,
+	term terminal,
+	path string,
+	query url.Values,
+	heading []string,
+	rowsOf func(T) [][]string,
+) error {
 	answer, err := c.fetchList(ctx, term, path, query, 0)
 	if err != nil {
 		return err

@@ -28,7 +28,11 @@ type poisonedJSON struct {
 
 // apply does something to the messages with the IDs given, or to all, and prints them.
 func (c *poisonCommand) apply(
-	ctx context.Context, term terminal, ids []string, done string, action func(*redisstream.Stream, context.Context, redisstream.Poisoned) error,
+	ctx context.Context,
+	term terminal,
+	ids []string,
+	done string,
+	action func(*redisstream.Stream, context.Context, redisstream.Poisoned) error,
 ) error {
 	return app.WithClickStream(ctx, c.Settings, c.Logger(term.log), func(stream *redisstream.Stream) error {
 		messages, err := stream.Poisoned(ctx)
@@ -50,7 +54,11 @@ func (c *poisonCommand) apply(
 					return err
 				}
 			}
-			shown, rows = append(shown, poisonedJSON{m.ID, m.Reason, []byte(m.Payload)}), append(rows, []string{m.ID, m.Reason, clip(strconv.QuoteToASCII(m.Payload), 60)})
+			shown, rows = append(
+				shown, poisonedJSON{m.ID, m.Reason, []byte(m.Payload)},
+			), append(
+				rows, []string{m.ID, m.Reason, clip(strconv.QuoteToASCII(m.Payload), 60)},
+			)
 		}
 		if c.JSON {
 			return printJSON(term.out, list[poisonedJSON]{Items: shown})

@@ -64,8 +64,14 @@ func measure(ctx context.Context, projection app.Projection) projectionStatus {
 		return projectionStatus{Name: projection.Name, State: "unavailable", Problem: err.Error()}
 	}
 	status := projectionStatus{
-		Name: projection.Name, State: "current", Position: measured.Bookmark.Position.String(), Head: measured.Head.String(),
-		Behind: measured.Behind, MoreBehind: measured.MoreBehind, LagSeconds: measured.Lag.Seconds(), Problem: measured.Halted,
+		Name:       projection.Name,
+		State:      "current",
+		Position:   measured.Bookmark.Position.String(),
+		Head:       measured.Head.String(),
+		Behind:     measured.Behind,
+		MoreBehind: measured.MoreBehind,
+		LagSeconds: measured.Lag.Seconds(),
+		Problem:    measured.Halted,
 	}
 	if status.Problem != "" {
 		status.State = "halted"
@@ -83,7 +89,14 @@ func (s projectionStatus) row() []string {
 	if s.MoreBehind {
 		behind += " or more"
 	}
-	return []string{s.Name, s.State, s.Position, s.Head, behind, time.Duration(s.LagSeconds * float64(time.Second)).Round(time.Millisecond).String()}
+	return []string{
+		s.Name,
+		s.State,
+		s.Position,
+		s.Head,
+		behind,
+		time.Duration(s.LagSeconds * float64(time.Second)).Round(time.Millisecond).String(),
+	}
 }
 
 type rebuildCommand struct {
@@ -98,7 +111,9 @@ func (c *rebuildCommand) Run(ctx context.Context, term terminal, parent *project
 				return rebuild(ctx, term, projection, parent.JSON)
 			}
 		}
-		return fmt.Errorf("there is no projection %q with these settings; there is: %s", c.Name, strings.Join(names, ", "))
+		return fmt.Errorf(
+			"there is no projection %q with these settings; there is: %s", c.Name, strings.Join(names, ", "),
+		)
 	})
 }
 
@@ -123,6 +138,12 @@ func rebuild(ctx context.Context, term terminal, projection app.Projection, asJS
 	if asJSON {
 		return printJSON(term.out, fields{"name": projection.Name, "events": events, "seconds": took.Seconds()})
 	}
-	fmt.Fprintf(term.out, "Rebuilt %s from %d events in %s. It is live.\n", projection.Name, events, took.Round(time.Millisecond))
+	fmt.Fprintf(
+		term.out,
+		"Rebuilt %s from %d events in %s. It is live.\n",
+		projection.Name,
+		events,
+		took.Round(time.Millisecond),
+	)
 	return nil
 }

@@ -21,9 +21,16 @@ type reconcileCommand struct {
 }
 
 func (c *reconcileCommand) Run(ctx context.Context, term terminal) error {
-	bar := progressbar.NewOptions(-1, // The log does not know how many links it has.
-		progressbar.OptionSetWriter(term.log), progressbar.OptionSetDescription("Checking links"), progressbar.OptionShowCount(),
-		progressbar.OptionThrottle(200*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
+	bar := progressbar.NewOptions(
+		-1, // The log does not know how many links it has.
+		progressbar.OptionSetWriter(
+			term.log,
+		),
+		progressbar.OptionSetDescription("Checking links"),
+		progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(200*time.Millisecond),
+		progressbar.OptionSetSpinnerChangeInterval(0),
+	)
 	results, err := app.Reconcile(ctx, c.Settings, c.Logger(term.log), func(links int) { _ = bar.Add(links) })
 	fmt.Fprintln(term.log)
 	if err != nil {
@@ -35,7 +42,10 @@ func (c *reconcileCommand) Run(ctx context.Context, term terminal) error {
 			problems = append(problems, fmt.Errorf("%s is %s: %s", result.Name, result.Verdict, result.Problem))
 		}
 		if len(result.Differences) > 0 {
-			problems = append(problems, fmt.Errorf("%s differs from the log; run `linkledger projections rebuild %[1]s`", result.Name))
+			problems = append(
+				problems,
+				fmt.Errorf("%s differs from the log; run `linkledger projections rebuild %[1]s`", result.Name),
+			)
 		}
 	}
 	if c.JSON {
@@ -50,7 +60,16 @@ func printReconciled(out io.Writer, results []reconcile.Result) {
 	rows := [][]string{{"LINK", "MODEL", "DIFFERENCE", "FIELDS", "COLUMNS"}}
 	for _, result := range results {
 		for _, d := range result.Differences {
-			rows = append(rows, []string{string(d.Code), result.Name, string(d.Kind), strings.Join(d.Fields, ","), strings.Join(d.Columns, ",")})
+			rows = append(
+				rows,
+				[]string{
+					string(d.Code),
+					result.Name,
+					string(d.Kind),
+					strings.Join(d.Fields, ","),
+					strings.Join(d.Columns, ","),
+				},
+			)
 		}
 	}
 	if len(rows) > 1 {
@@ -61,7 +80,14 @@ func printReconciled(out io.Writer, results []reconcile.Result) {
 		if result.Problem != "" {
 			fmt.Fprintf(out, "%s is %s, so it was not fully compared.\n", result.Name, result.Verdict)
 		} else {
-			fmt.Fprintf(out, "%s %s: %d compared, %d different.\n", result.Name, result.Verdict, result.Compared, len(result.Differences))
+			fmt.Fprintf(
+				out,
+				"%s %s: %d compared, %d different.\n",
+				result.Name,
+				result.Verdict,
+				result.Compared,
+				len(result.Differences),
+			)
 		}
 	}
 }

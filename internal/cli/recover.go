@@ -41,7 +41,9 @@ func (c *recoverCommand) Run(ctx context.Context, term terminal) error {
 		}{recovered, list.mended, cannotKnow})
 	} else {
 		fmt.Fprintf(term.out, "The break is recorded, and the new epoch is %s.\n", recovered.NewEpoch)
-		fmt.Fprintf(term.out, "The next %d generated codes are skipped, in case they were issued.\n", recovered.SkippedIDs)
+		fmt.Fprintf(
+			term.out, "The next %d generated codes are skipped, in case they were issued.\n", recovered.SkippedIDs,
+		)
 	}
 	if err != nil {
 		return err

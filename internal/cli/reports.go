@@ -39,13 +39,21 @@ func (c *listReportsCommand) Run(ctx context.Context, term terminal, reports *re
 		Reports []report
 	}
 	heading := append([]string{"DESTINATION"}, reportHeading...)
-	return runList(ctx, reports.client, term, "/reports", url.Values{"status": {c.Status}}, heading, func(found reportedLink) (rows [][]string) {
-		destination := clip(found.Link.URL, 50)
-		for _, r := range found.Reports {
-			rows, destination = append(rows, append([]string{destination}, r.rows()[0]...)), ""
-		}
-		return rows
-	})
+	return runList(
+		ctx,
+		reports.client,
+		term,
+		"/reports",
+		url.Values{"status": {c.Status}},
+		heading,
+		func(found reportedLink) (rows [][]string) {
+			destination := clip(found.Link.URL, 50)
+			for _, r := range found.Reports {
+				rows, destination = append(rows, append([]string{destination}, r.rows()[0]...)), ""
+			}
+			return rows
+		},
+	)
 }
 
 type fileReportCommand struct {
@@ -55,7 +63,12 @@ type fileReportCommand struct {
 }
 
 func (c *fileReportCommand) Run(ctx context.Context, term terminal, reports *reportsCommand) error {
-	file := call{method: http.MethodPost, path: "/reports", body: fields{"link": c.Link, "reason": c.Reason, "contact": c.Contact}, public: true}
+	file := call{
+		method: http.MethodPost,
+		path:   "/reports",
+		body:   fields{"link": c.Link, "reason": c.Reason, "contact": c.Contact},
+		public: true,
+	}
 	return run(ctx, reports.client, term, file, func(term terminal, filed report) { fmt.Fprintln(term.out, filed.ID) })
 }
 
@@ -66,7 +79,13 @@ type reportDecision struct {
 
 func (d reportDecision) decide(ctx context.Context, term terminal, c client, outcome string, body fields) error {
 	body["outcome"], body["all"] = outcome, d.All
-	return run(ctx, c, term, call{method: http.MethodPost, path: "/reports/" + url.PathEscape(d.ID) + "/decision", body: body}, printRow(reportHeading, report.rows))
+	return run(
+		ctx,
+		c,
+		term,
+		call{method: http.MethodPost, path: "/reports/" + url.PathEscape(d.ID) + "/decision", body: body},
+		printRow(reportHeading, report.rows),
+	)
 }
 
 type blockReportCommand struct {
@@ -103,5 +122,9 @@ type removal struct {
 }
 
 func (r removal) call(before, after string) call {
-	return call{method: http.MethodDelete, path: before + url.PathEscape(r.ID) + after, body: fields{"reason": r.Reason}}
+	return call{
+		method: http.MethodDelete,
+		path:   before + url.PathEscape(r.ID) + after,
+		body:   fields{"reason": r.Reason},
+	}
 }

@@ -72,8 +72,14 @@ func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *ba
 		fmt.Fprintf(term.out, "Restored %s. The new epoch is %s.\n", countsText(file.Counts), restored.NewEpoch)
 		fmt.Fprintf(term.out, "The next %d generated codes are skipped, in case they were issued after the backup.\n",
 			restored.SkippedIDs)
-		fmt.Fprintf(term.out, "Before you serve, put back %s. A drill goes without it, so that it signs nothing.\n", c.NotInBackup()[0])
-		fmt.Fprintln(term.out, "Webhooks are paused. Unless this is a drill, run `linkledger webhooks resume` once it serves.")
+		fmt.Fprintf(
+			term.out,
+			"Before you serve, put back %s. A drill goes without it, so that it signs nothing.\n",
+			c.NotInBackup()[0],
+		)
+		fmt.Fprintln(
+			term.out, "Webhooks are paused. Unless this is a drill, run `linkledger webhooks resume` once it serves.",
+		)
 	}
 	if err != nil || !c.TakeOver {
 		return err

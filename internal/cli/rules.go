@@ -43,7 +43,13 @@ func (c *addRuleCommand) Run(ctx context.Context, term terminal, rules *rulesCom
 	if strings.Contains(c.Pattern, "/") {
 		kind = "urlPrefix"
 	}
-	return run(ctx, rules.client, term, call{method: http.MethodPost, path: "/rules", body: fields{kind: c.Pattern, "reason": c.Reason}}, printRow(ruleHeading, rule.rows))
+	return run(
+		ctx,
+		rules.client,
+		term,
+		call{method: http.MethodPost, path: "/rules", body: fields{kind: c.Pattern, "reason": c.Reason}},
+		printRow(ruleHeading, rule.rows),
+	)
 }
 
 type removeRuleCommand struct {

@@ -24,8 +24,9 @@ func tuneCollector() {
 	runtime.AddCleanup(new(*byte), func(struct{}) { tuneCollector() }, struct{}{})
 }
 
-// tuneScheduler allows two more running threads than cores. Go has no priorities, so a projection's batch and a commit's wait for the disk
-// would otherwise leave requests no thread. On one core the switching costs more than it gains. GOMAXPROCS turns this off.
+// tuneScheduler allows two more running threads than cores. Go has no priorities, so a projection's batch and a
+// commit's wait for the disk would otherwise leave requests no thread. On one core the switching costs more than it
+// gains. GOMAXPROCS turns this off.
 func tuneScheduler() {
 	if cores := runtime.GOMAXPROCS(0); cores > 1 && os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(cores + 2)

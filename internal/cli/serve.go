@@ -47,7 +47,9 @@ func (c *serveCommand) firstSteps(term terminal, started app.Started) string {
 	var text string
 	switch {
 	case started.NewAdminKey != "" && term.outIsTerminal:
-		text = fmt.Sprintf("Admin key: %s\n  It is shown only this once, and saved in %s\n", started.NewAdminKey, keyFile)
+		text = fmt.Sprintf(
+			"Admin key: %s\n  It is shown only this once, and saved in %s\n", started.NewAdminKey, keyFile,
+		)
 	case c.AdminKey != "":
 		text = "Admin key: the one in LINKLEDGER_ADMIN_KEY\n"
 	case missing == nil:

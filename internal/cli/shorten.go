@@ -48,5 +48,8 @@ func parseExpiry(text string) (*time.Time, error) {
 	} else if text == "never" {
 		return nil, nil //nolint:nilnil // Null is how the API clears an expiry.
 	}
-	return nil, fmt.Errorf("--expires %q must be an RFC 3339 time such as 2030-01-31T09:00:00Z, a length of time such as 12h or 30d, or never", text)
+	return nil, fmt.Errorf(
+		"--expires %q must be an RFC 3339 time such as 2030-01-31T09:00:00Z, a length of time such as 12h or 30d, or never",
+		text,
+	)
 }

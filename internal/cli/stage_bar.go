@@ -19,7 +19,9 @@ type stageBar struct {
 func (s *stageBar) show(progress backup.Progress) {
 	const steps = 1000
 	if s.bar == nil {
-		s.bar = progressbar.NewOptions(steps, progressbar.OptionSetWriter(s.out), progressbar.OptionThrottle(200*time.Millisecond))
+		s.bar = progressbar.NewOptions(
+			steps, progressbar.OptionSetWriter(s.out), progressbar.OptionThrottle(200*time.Millisecond),
+		)
 	}
 	s.bar.Describe(fmt.Sprintf("%s: %d events, %d clicks", progress.Stage, progress.Events, progress.Clicks))
 	_ = s.bar.Set(int(progress.Done * (steps - 1))) // The last step is the end of the work.

@@ -72,7 +72,10 @@ func (c *statsCommand) Run(ctx context.Context, term terminal) error {
 }
 
 func printStats(term terminal, s stats) {
-	rows := [][]string{{"Clicks", strconv.FormatInt(s.Clicks, 10)}, {"Bots, not counted", strconv.FormatInt(s.BotClicks, 10)}}
+	rows := [][]string{
+		{"Clicks", strconv.FormatInt(s.Clicks, 10)},
+		{"Bots, not counted", strconv.FormatInt(s.BotClicks, 10)},
+	}
 	if s.ImportedClicks > 0 {
 		rows = append(rows, []string{"Imported, not counted", strconv.FormatInt(s.ImportedClicks, 10)})
 	}

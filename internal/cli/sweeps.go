@@ -45,7 +45,13 @@ type showSweepCommand struct {
 }
 
 func (c *showSweepCommand) Run(ctx context.Context, term terminal, sweeps *sweepsCommand) error {
-	return run(ctx, sweeps.client, term, call{method: http.MethodGet, path: "/sweeps/" + url.PathEscape(c.ID)}, printRow(sweepHeading, sweep.rows))
+	return run(
+		ctx,
+		sweeps.client,
+		term,
+		call{method: http.MethodGet, path: "/sweeps/" + url.PathEscape(c.ID)},
+		printRow(sweepHeading, sweep.rows),
+	)
 }
 
 type startSweepCommand struct {
@@ -73,7 +79,9 @@ func (c *startSweepCommand) Run(ctx context.Context, term terminal, sweeps *swee
 		if found.Count > len(found.Items) {
 			fmt.Fprintln(term.log, "These are the newest; `links --limit 0` with --domain or --owner lists all.")
 		}
-		fmt.Fprintf(term.log, "Links that would be blocked: %d. Nothing was changed; add --yes to block them.\n", found.Count)
+		fmt.Fprintf(
+			term.log, "Links that would be blocked: %d. Nothing was changed; add --yes to block them.\n", found.Count,
+		)
 	})
 }
 
@@ -83,6 +91,10 @@ type undoSweepCommand struct {
 }
 
 func (c *undoSweepCommand) Run(ctx context.Context, term terminal, sweeps *sweepsCommand) error {
-	undo := call{method: http.MethodPost, path: "/sweeps/" + url.PathEscape(c.ID) + "/undo", body: fields{"reason": c.Reason}}
+	undo := call{
+		method: http.MethodPost,
+		path:   "/sweeps/" + url.PathEscape(c.ID) + "/undo",
+		body:   fields{"reason": c.Reason},
+	}
 	return run(ctx, sweeps.client, term, undo, printRow(sweepHeading, sweep.rows))
 }

@@ -66,9 +66,20 @@ func (c *verifyCommand) verifyEvidence(term terminal, keys []note.Verifier) erro
 	if err != nil {
 		return fmt.Errorf("NOT VERIFIED: %s: %w", c.Evidence, err)
 	}
-	fmt.Fprintf(term.log, "Verified: these are all %d events of %s in the log that was signed at %s.\n", len(verified.History), verified.Code, timeText(verified.Checkpoint.Time))
+	fmt.Fprintf(
+		term.log,
+		"Verified: these are all %d events of %s in the log that was signed at %s.\n",
+		len(verified.History),
+		verified.Code,
+		timeText(verified.Checkpoint.Time),
+	)
 	if c.At == "" {
-		return showVerified(c, term, list[fields]{Items: entryFields(verified.History)}, func(term terminal, history list[historyEntry]) { printHistory(term, history.Items) })
+		return showVerified(
+			c,
+			term,
+			list[fields]{Items: entryFields(verified.History)},
+			func(term terminal, history list[historyEntry]) { printHistory(term, history.Items) },
+		)
 	}
 	at, err := domain.ParseTime("--at", c.At)
 	if err != nil {
@@ -82,8 +93,16 @@ func (c *verifyCommand) verifyEvidence(term terminal, keys []note.Verifier) erro
 		return err
 	}
 	state := fields{
-		"code": then.Code, "url": then.URL, "status": then.Status(at), "owner": then.Owner, "title": then.Title, "tags": then.Tags,
-		"permanent": then.Permanent, "createdAt": then.CreatedAt, "revision": then.Revision, "blocks": then.Blocks,
+		"code":      then.Code,
+		"url":       then.URL,
+		"status":    then.Status(at),
+		"owner":     then.Owner,
+		"title":     then.Title,
+		"tags":      then.Tags,
+		"permanent": then.Permanent,
+		"createdAt": then.CreatedAt,
+		"revision":  then.Revision,
+		"blocks":    then.Blocks,
 	}
 	setIfGiven(state, "expiresAt", then.ExpiresAt)
 	return showVerified(c, term, state, printPastLink)
@@ -94,7 +113,14 @@ func entryFields(history []audit.Entry) []fields {
 	items := make([]fields, len(history))
 	for i, e := range history {
 		actor := fields{"kind": e.Actor.Kind, "id": e.Actor.ID, "keyId": e.Actor.KeyID, "name": e.ActorName}
-		items[i] = fields{"id": e.ID, "revision": e.Revision, "type": e.Type, "at": e.Time, "actor": actor, "data": e.Data}
+		items[i] = fields{
+			"id":       e.ID,
+			"revision": e.Revision,
+			"type":     e.Type,
+			"at":       e.Time,
+			"actor":    actor,
+			"data":     e.Data,
+		}
 	}
 	return items
 }

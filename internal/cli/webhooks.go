@@ -47,7 +47,11 @@ type addWebhookCommand struct {
 }
 
 func (c *addWebhookCommand) Run(ctx context.Context, term terminal, webhooks *webhooksCommand) error {
-	add := call{method: http.MethodPost, path: "/webhooks", body: fields{"url": c.URL, "topics": c.Topics, "reason": c.Reason}}
+	add := call{
+		method: http.MethodPost,
+		path:   "/webhooks",
+		body:   fields{"url": c.URL, "topics": c.Topics, "reason": c.Reason},
+	}
 	return run(ctx, webhooks.client, term, add, func(term terminal, added webhook) {
 		printTable(term.out, [][]string{{"Webhook", added.ID}, {"Secret", added.Secret}})
 		fmt.Fprintln(term.log, "The secret is shown only this once.")

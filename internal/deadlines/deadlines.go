@@ -21,7 +21,8 @@ type Listener struct {
 	open map[*conn]struct{}
 }
 
-// Wrap makes a Listener that sweeps at the given interval. Only deadlines that are over twice that far off save anything.
+// Wrap makes a Listener that sweeps at the given interval. Only deadlines that are over twice that far off save
+// anything.
 func Wrap(listener *net.TCPListener, every time.Duration) *Listener {
 	l := &Listener{TCPListener: listener, every: every, open: map[*conn]struct{}{}}
 	l.sweep()
@@ -34,7 +35,12 @@ func (l *Listener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &conn{TCPConn: socket, listener: l, read: deadline{set: socket.SetReadDeadline}, write: deadline{set: socket.SetWriteDeadline}}
+	c := &conn{
+		TCPConn:  socket,
+		listener: l,
+		read:     deadline{set: socket.SetReadDeadline},
+		write:    deadline{set: socket.SetWriteDeadline},
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.open[c] = struct{}{}

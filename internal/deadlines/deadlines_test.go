@@ -39,7 +39,9 @@ func TestADeadlineEndsAWaitAndNeverEarly(t *testing.T) {
 				_, err = call(buffer)
 			}
 			if !errors.Is(err, os.ErrDeadlineExceeded) || time.Now().Before(deadline) {
-				t.Errorf("a %s with %v to wait ended with %v, %v before its deadline", name, wait, err, time.Until(deadline))
+				t.Errorf(
+					"a %s with %v to wait ended with %v, %v before its deadline", name, wait, err, time.Until(deadline),
+				)
 			}
 		}
 	}

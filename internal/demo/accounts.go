@@ -31,7 +31,9 @@ func (s *seeder) openAccounts(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := s.commands.EditAccount(ctx, adminKey, domain.AdminAccount, commands.EditAccount{Name: new(string(admin)), Reason: reason}); err != nil {
+	if _, err := s.commands.EditAccount(
+		ctx, adminKey, domain.AdminAccount, commands.EditAccount{Name: new(string(admin)), Reason: reason},
+	); err != nil {
 		return err
 	}
 	for _, account := range []struct {
@@ -41,7 +43,11 @@ func (s *seeder) openAccounts(ctx context.Context) error {
 		{owner, domain.RoleOwner}, {secondOwner, domain.RoleOwner},
 		{reviewer, domain.RoleReviewer}, {auditor, domain.RoleAuditor}, {analyst, domain.RoleAnalyst},
 	} {
-		_, key, err := s.commands.CreateAccount(ctx, adminKey, commands.CreateAccount{Name: string(account.name), Roles: []string{string(account.role)}, Reason: reason})
+		_, key, err := s.commands.CreateAccount(
+			ctx,
+			adminKey,
+			commands.CreateAccount{Name: string(account.name), Roles: []string{string(account.role)}, Reason: reason},
+		)
 		if err != nil {
 			return err
 		}

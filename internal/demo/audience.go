@@ -29,7 +29,22 @@ func pick[T any](random *rand.Rand, shares []share[T]) T {
 // audience makes up a visitor, in the terms of package enrich.
 func audience(random *rand.Rand) clicks.Audience {
 	country := pick(random, []share[clicks.Country]{
-		{26, "US"}, {15, "GB"}, {12, "DE"}, {9, "IN"}, {7, "FR"}, {6, "CA"}, {5, "BR"}, {4, "NL"}, {4, "JP"}, {3, "AU"}, {2, "SE"}, {2, "NG"}, {3, ""},
+		{
+			26,
+			"US",
+		},
+		{15, "GB"},
+		{12, "DE"},
+		{9, "IN"},
+		{7, "FR"},
+		{6, "CA"},
+		{5, "BR"},
+		{4, "NL"},
+		{4, "JP"},
+		{3, "AU"},
+		{2, "SE"},
+		{2, "NG"},
+		{3, ""},
 	})
 	if random.Float64() < botShare {
 		return clicks.Audience{Country: country, Bot: true}

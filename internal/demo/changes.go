@@ -10,8 +10,20 @@ import (
 // changes are what became of the sample owner's links, apart from moderation.
 func (s *seeder) changes() []step {
 	return []step{
-		{27.1, s.edit("launch", "the waiting list is open", commands.EditLink{URL: new("https://www.example.com/waiting-list")})},
-		{12.1, s.edit("launch", "launch day", commands.EditLink{URL: new("https://www.example.com/launch?utm_campaign=launch")})},
+		{
+			27.1,
+			s.edit(
+				"launch",
+				"the waiting list is open", commands.EditLink{URL: new("https://www.example.com/waiting-list")},
+			),
+		},
+		{
+			12.1,
+			s.edit(
+				"launch",
+				"launch day", commands.EditLink{URL: new("https://www.example.com/launch?utm_campaign=launch")},
+			),
+		},
 		{11.9, s.edit("launch", "it is no longer a teaser", commands.EditLink{
 			Title: new(marked("Launch announcement")), Tags: &[]string{"sample", "campaign", "product"},
 		})},
@@ -32,7 +44,9 @@ func (s *seeder) edit(name linkName, reason string, edit commands.EditLink) acti
 	}
 }
 
-func (s *seeder) asOwner(command func(context.Context, domain.Caller, commands.Change) (domain.Link, error), name linkName, reason string) action {
+func (s *seeder) asOwner(
+	command func(context.Context, domain.Caller, commands.Change) (domain.Link, error), name linkName, reason string,
+) action {
 	return func(ctx context.Context) error {
 		return errorOf(command(ctx, s.callers[owner], s.change(name, reason)))
 	}

@@ -28,7 +28,12 @@ func (s *seeder) addClicks(ctx context.Context, store clicks.Store) error {
 		for _, at := range s.visitTimes(random, link) {
 			if state := past.at(at); state.Exists() && state.Status(at) == domain.StatusActive {
 				all = append(all, clicks.Click{
-					ID: uuid.New(), Code: state.Code, Owner: state.Owner, Revision: state.Revision, Time: at, Audience: audience(random),
+					ID:       uuid.New(),
+					Code:     state.Code,
+					Owner:    state.Owner,
+					Revision: state.Revision,
+					Time:     at,
+					Audience: audience(random),
 				})
 			}
 		}
@@ -45,7 +50,9 @@ func (s *seeder) visitTimes(random *rand.Rand, link sampleLink) []time.Time {
 			expected := link.visits / 24 * luck * rhythm(hour) * s.surge(link, hour)
 			// Rounding at random keeps the average right for a link with less than one visit an hour.
 			for range int(expected + random.Float64()) {
-				times = append(times, hour.Add(time.Duration(random.Int64N(int64(time.Hour)))).Truncate(time.Millisecond))
+				times = append(
+					times, hour.Add(time.Duration(random.Int64N(int64(time.Hour)))).Truncate(time.Millisecond),
+				)
 			}
 		}
 	}

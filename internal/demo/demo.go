@@ -1,5 +1,5 @@
-// Package demo fills empty stores with sample data: five weeks of history, made by the real commands, and a month of clicks.
-// Every text says that it is a sample, and every host is one reserved for examples.
+// Package demo fills empty stores with sample data: five weeks of history, made by the real commands, and a month of
+// clicks. Every text says that it is a sample, and every host is one reserved for examples.
 package demo
 
 import (
@@ -46,7 +46,14 @@ func Seed(ctx context.Context, stores app.Stores, now time.Time) ([]Key, error) 
 		return nil, err
 	}
 	s := &seeder{log: stores.Log, now: now, callers: map[accountName]domain.Caller{}, codes: map[linkName]domain.Code{}}
-	s.commands, err = commands.New(commands.Config{Store: stores.Log, Log: ledger, Contacts: stores.Contacts, Now: func() time.Time { return s.clock }})
+	s.commands, err = commands.New(
+		commands.Config{
+			Store:    stores.Log,
+			Log:      ledger,
+			Contacts: stores.Contacts,
+			Now:      func() time.Time { return s.clock },
+		},
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -36,12 +36,29 @@ func sampleLinks() []sampleLink {
 			title: "Plans and pricing", url: "https://www.example.com/pricing", tags: "product"},
 		{name: "careers", owner: owner, made: 32.9, visits: 34,
 			title: "Open positions", url: "https://jobs.example.com/openings?team=all", tags: "hiring"},
-		{name: "early-bird", owner: owner, made: 31.7, visits: 55, expires: 8.3,
-			title: "Early-bird tickets", url: "https://tickets.example.net/conference/early-bird", tags: "events campaign"},
+		{
+			name:    "early-bird",
+			owner:   owner,
+			made:    31.7,
+			visits:  55,
+			expires: 8.3,
+			title:   "Early-bird tickets",
+			url:     "https://tickets.example.net/conference/early-bird",
+			tags:    "events campaign",
+		},
 		{name: "old-brochure", owner: owner, made: 31.1, visits: 12,
 			title: "Last year's brochure", url: "https://files.example.org/brochure-v1.pdf", tags: "docs"},
-		{name: "newsletter", generated: true, owner: owner, made: 28.9, visits: 48, spike: 22.2,
-			title: "Monthly newsletter", url: "https://news.example.org/issues/42?utm_source=email&utm_medium=newsletter", tags: "newsletter"},
+		{
+			name:      "newsletter",
+			generated: true,
+			owner:     owner,
+			made:      28.9,
+			visits:    48,
+			spike:     22.2,
+			title:     "Monthly newsletter",
+			url:       "https://news.example.org/issues/42?utm_source=email&utm_medium=newsletter",
+			tags:      "newsletter",
+		},
 		{name: "survey", owner: owner, made: 26.2, visits: 28,
 			title: "Customer survey", url: "https://forms.example.net/customer-survey", tags: "research"},
 		{name: "installer", owner: owner, made: 24.8, visits: 44,
@@ -54,8 +71,16 @@ func sampleLinks() []sampleLink {
 			title: "Podcast, episode 12", url: "https://audio.example.net/episodes/12", tags: "social"},
 		{name: "webinar", owner: owner, made: 9.9, visits: 60, expires: -12,
 			title: "Webinar registration", url: "https://events.example.com/webinar/register", tags: "events"},
-		{name: "case study", generated: true, owner: owner, made: 6.1, visits: 36,
-			title: "Case study of a public library", url: "https://blog.example.com/case-studies/public-library", tags: "product newsletter"},
+		{
+			name:      "case study",
+			generated: true,
+			owner:     owner,
+			made:      6.1,
+			visits:    36,
+			title:     "Case study of a public library",
+			url:       "https://blog.example.com/case-studies/public-library",
+			tags:      "product newsletter",
+		},
 		{name: "changelog", owner: owner, made: 3.2, visits: 52,
 			title: "Release notes", url: "https://docs.example.org/releases/", tags: "docs product"},
 		{name: "press kit", generated: true, owner: owner, made: 0.2, visits: 20,
@@ -85,7 +110,12 @@ func (s *seeder) creations() []step {
 }
 
 func (s *seeder) create(ctx context.Context, link sampleLink) error {
-	input := commands.CreateLink{URL: link.url, Title: marked(link.title), Tags: strings.Fields("sample " + link.tags), Permanent: link.permanent}
+	input := commands.CreateLink{
+		URL:       link.url,
+		Title:     marked(link.title),
+		Tags:      strings.Fields("sample " + link.tags),
+		Permanent: link.permanent,
+	}
 	if !link.generated {
 		input.Alias = string(link.name)
 	}

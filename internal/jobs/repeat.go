@@ -8,7 +8,9 @@ import (
 )
 
 // Repeat runs a job, with a pause after each run, until the context ends. It logs the first failure of a series.
-func Repeat(ctx context.Context, logger *slog.Logger, what string, pause time.Duration, job func(context.Context) error) {
+func Repeat(
+	ctx context.Context, logger *slog.Logger, what string, pause time.Duration, job func(context.Context) error,
+) {
 	for failing := false; ctx.Err() == nil; {
 		err := job(ctx)
 		if err != nil && !failing && ctx.Err() == nil {

@@ -20,7 +20,8 @@ const (
 	catchUpPasses = 3
 )
 
-// A Sweeper carries out sweeps and their undoing. All that it knows is in the log, so another can take over at any point.
+// A Sweeper carries out sweeps and their undoing. All that it knows is in the log, so another can take over at any
+// point.
 type Sweeper struct {
 	Log       eventstore.Reader
 	Tables    *dashboard.Tables
@@ -75,22 +76,27 @@ func (s Sweeper) block(ctx context.Context, sweep domain.Sweep, moved func()) (d
 	}
 	for pass, found := 0, true; found && pass < catchUpPasses; pass++ {
 		found = false
-		err := s.Dashboard.EachLink(ctx, dashboard.Filter{Domain: sweep.Domain, Owner: sweep.Account}, sweepBatch, func(links []domain.Link) (err error) {
-			moved()
-			var due, unclaimed []domain.Code
-			for _, link := range links {
-				if sweep.Block(link) == nil {
-					continue
+		err := s.Dashboard.EachLink(
+			ctx,
+			dashboard.Filter{Domain: sweep.Domain, Owner: sweep.Account},
+			sweepBatch,
+			func(links []domain.Link) (err error) {
+				moved()
+				var due, unclaimed []domain.Code
+				for _, link := range links {
+					if sweep.Block(link) == nil {
+						continue
+					}
+					if due, found = append(due, link.Code), true; !claimed[link.Code] {
+						unclaimed, claimed[link.Code] = append(unclaimed, link.Code), true
+					}
 				}
-				if due, found = append(due, link.Code), true; !claimed[link.Code] {
-					unclaimed, claimed[link.Code] = append(unclaimed, link.Code), true
+				if sweep, err = s.Commands.ClaimForSweep(ctx, sweep, unclaimed); err != nil {
+					return err
 				}
-			}
-			if sweep, err = s.Commands.ClaimForSweep(ctx, sweep, unclaimed); err != nil {
-				return err
-			}
-			return s.Commands.SweepLinks(ctx, sweep, due)
-		})
+				return s.Commands.SweepLinks(ctx, sweep, due)
+			},
+		)
 		if err != nil {
 			return sweep, err
 		}

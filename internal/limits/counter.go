@@ -21,7 +21,11 @@ type counter[Subject comparable] struct {
 }
 
 func newCounter[Subject comparable](name string, shared *shared) counter[Subject] {
-	return counter[Subject]{name: name, shared: shared, windows: otter.Must(&otter.Options[Subject, *window]{MaximumSize: maxSubjects})}
+	return counter[Subject]{
+		name:    name,
+		shared:  shared,
+		windows: otter.Must(&otter.Options[Subject, *window]{MaximumSize: maxSubjects}),
+	}
 }
 
 // take counts one, and gives how long the subject must wait, which is zero if it may go on.

@@ -18,5 +18,8 @@ type Limiter struct {
 
 // New makes a Limiter. With a nil client, each process counts alone.
 func New(client *redis.Client, epoch domain.Epoch, logger *slog.Logger) *Limiter {
-	return &Limiter{shared: &shared{client: client, epoch: epoch, logger: logger, timeout: sharedTimeout}, logger: logger}
+	return &Limiter{
+		shared: &shared{client: client, epoch: epoch, logger: logger, timeout: sharedTimeout},
+		logger: logger,
+	}
 }

@@ -50,7 +50,9 @@ func (q *Quota) Admit(ctx context.Context, caller domain.Caller, alias bool) err
 	}
 	account, _ := q.tallies.ComputeIfAbsent(caller.Account, func() (*tally, bool) { return newTally(), false })
 	create := &admission{alias: alias, done: ctx.Done()}
-	if err := account.reserve(create, caller.Tier, tier, func() (totals, error) { return q.read(ctx, caller.Account) }); err != nil {
+	if err := account.reserve(
+		create, caller.Tier, tier, func() (totals, error) { return q.read(ctx, caller.Account) },
+	); err != nil {
 		return err
 	}
 	err := q.takeRate(ctx, caller.Account, tier.Rate)
@@ -80,7 +82,14 @@ func (q *Quota) read(ctx context.Context, account domain.AccountID) (totals, err
 	defer cancel()
 	links, aliases, err := q.usage.Usage(ctx, account)
 	if err != nil {
-		q.logger.WarnContext(ctx, "an account's usage is unknown, so its totals are not enforced for now", "account", account, "error", err)
+		q.logger.WarnContext(
+			ctx,
+			"an account's usage is unknown, so its totals are not enforced for now",
+			"account",
+			account,
+			"error",
+			err,
+		)
 	}
 	return totals{links: links, aliases: aliases}, err
 }

@@ -45,11 +45,14 @@ func (s *shared) usable() bool {
 }
 
 // count adds one for a subject, and gives the count of all processes and the time left in its window.
-func (s *shared) count(ctx context.Context, name string, length time.Duration, subject string) (count int, left time.Duration, err error) {
+func (s *shared) count(
+	ctx context.Context, name string, length time.Duration, subject string,
+) (count int, left time.Duration, err error) {
 	// A client that hangs up is still counted, and is no fault of Redis.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeout)
 	defer cancel()
-	reply, err := s.client.Eval(ctx, countScript, []string{s.key(name, length, subject)}, length.Milliseconds()).Int64Slice()
+	reply, err := s.client.Eval(ctx, countScript, []string{s.key(name, length, subject)}, length.Milliseconds()).
+		Int64Slice()
 	s.note(ctx, err)
 	if err != nil {
 		return 0, 0, err

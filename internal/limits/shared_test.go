@@ -57,7 +57,9 @@ func TestTheWaitIsLearntFromRedisOnce(t *testing.T) {
 	limit := sharing(server, "epoch").ByAddress("misses", rate)
 	allowed(t, limit.Check(scanner()))
 	took, checked := limited(t, limit.Take(t.Context(), scanner())), limited(t, limit.Check(scanner()))
-	if wait := max(took.RetryAfter, checked.RetryAfter, server.Client.PTTL(t.Context(), key).Val()); wait > 2*time.Hour {
+	if wait := max(
+		took.RetryAfter, checked.RetryAfter, server.Client.PTTL(t.Context(), key).Val(),
+	); wait > 2*time.Hour {
 		t.Errorf("the wait grew to %s", wait)
 	}
 
@@ -74,7 +76,8 @@ func TestKeysExpireAndHoldNoAddress(t *testing.T) {
 	cancel()
 	allowed(t, sharing(server, "epoch").ByAddress("misses", Rate{1, time.Hour}).Take(hungUp, scanner()))
 	keys := server.Keys("*")
-	if len(keys) != 1 || !regexp.MustCompile(`^linkledger:\{epoch\}:limit:misses:3600000:[0-9a-f]{32}$`).MatchString(keys[0]) {
+	if len(keys) != 1 ||
+		!regexp.MustCompile(`^linkledger:\{epoch\}:limit:misses:3600000:[0-9a-f]{32}$`).MatchString(keys[0]) {
 		t.Fatalf("the keys are %v", keys)
 	}
 	if server.Client.PTTL(t.Context(), keys[0]).Val() <= 0 {

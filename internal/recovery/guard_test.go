@@ -18,7 +18,10 @@ func TestAGuardLetsNothingThroughAfterAnOutageThatLostItsOwnAppend(t *testing.T)
 	check(t, err)
 
 	check(t, log.Close())
-	if _, err := guard.ReadStream(t.Context(), "link-menu"); !errors.Is(err, eventstore.ErrUnavailable) || guard.Cause() != nil {
+	if _, err := guard.ReadStream(
+		t.Context(), "link-menu",
+	); !errors.Is(err, eventstore.ErrUnavailable) ||
+		guard.Cause() != nil {
 		t.Fatalf("an outage gave %v, and stopped the guard with %v", err, guard.Cause())
 	}
 	guard.Store = rewound.Store
@@ -36,7 +39,14 @@ func TestAGuardReservesNoIDsOnARewoundLogHoweverLatelyItLooked(t *testing.T) {
 	check(t, guard.confirm(t.Context()))
 	guard.Store = rewoundCopy(t, log, 1).Store
 	block := testlog.Encode(t, eventstore.IDStream, eventstore.NoStream, domain.IDBlockReserved{Count: 1})
-	if _, err := guard.Append(t.Context(), eventstore.IDStream, eventstore.NoStream, block...); !errors.Is(err, ErrRewound) {
+	if _, err := guard.Append(
+		t.Context(),
+		eventstore.IDStream,
+		eventstore.NoStream,
+		block...); !errors.Is(
+		err,
+		ErrRewound,
+	) {
 		t.Errorf("the append gave %v", err)
 	}
 }

@@ -75,11 +75,17 @@ func (j judge) isOurs(ctx context.Context, contents Contents) (bool, error) {
 	case contents.Label.Log != "":
 		return contents.Label.Log == j.ledger.ID, nil
 	case len(contents.Marks) > 0:
-		return slices.ContainsFunc(contents.Marks, func(mark eventstore.Mark) bool { return j.hasEpoch(mark.Epoch) }), nil
+		return slices.ContainsFunc(
+			contents.Marks, func(mark eventstore.Mark) bool { return j.hasEpoch(mark.Epoch) },
+		), nil
 	case len(contents.Clicked) > 0 && j.log.Store != nil:
-		return clicks.SampleIsOf(ctx, contents.Clicked, func(ctx context.Context, code domain.Code) (domain.Link, error) {
-			return eventstore.LoadLink(ctx, j.log.Store, code)
-		})
+		return clicks.SampleIsOf(
+			ctx,
+			contents.Clicked,
+			func(ctx context.Context, code domain.Code) (domain.Link, error) {
+				return eventstore.LoadLink(ctx, j.log.Store, code)
+			},
+		)
 	}
 	return true, nil
 }

@@ -66,7 +66,9 @@ func (l *losses) readModels(ctx context.Context, comparing *errgroup.Group, mode
 		}
 	}
 	if models.Dashboard != nil {
-		if err := eachPaged(ctx, models.Dashboard.Inspect, func(row dashboard.StoredRow) { link(row.Link) }); err != nil {
+		if err := eachPaged(
+			ctx, models.Dashboard.Inspect, func(row dashboard.StoredRow) { link(row.Link) },
+		); err != nil {
 			return err
 		}
 		if err := l.compareAccounts(ctx, models.Dashboard); err != nil {
@@ -74,7 +76,9 @@ func (l *losses) readModels(ctx context.Context, comparing *errgroup.Group, mode
 		}
 	}
 	if models.Redis != nil {
-		if err := eachPaged(ctx, models.Redis.Inspect, func(row redismodel.StoredRecord) { link(row.Link) }); err != nil {
+		if err := eachPaged(
+			ctx, models.Redis.Inspect, func(row redismodel.StoredRecord) { link(row.Link) },
+		); err != nil {
 			return err
 		}
 	}
@@ -150,7 +154,9 @@ func (l *losses) compareAccounts(ctx context.Context, tables *dashboard.Tables) 
 
 // isLost reports whether a stream lacks the event that gave a state. The revision alone would not tell,
 // since the stream may have grown again, and neither would a position, since a restore changes those.
-func (l *losses) isLost(ctx context.Context, stream eventstore.Stream, revision domain.Revision, at time.Time) (bool, error) {
+func (l *losses) isLost(
+	ctx context.Context, stream eventstore.Stream, revision domain.Revision, at time.Time,
+) (bool, error) {
 	records, err := eventstore.ReadWhole(ctx, l.log, stream)
 	if err != nil {
 		return false, err

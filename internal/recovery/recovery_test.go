@@ -54,7 +54,10 @@ func TestWhichStoresFitALog(t *testing.T) {
 	held := newest(t, log)
 	earlier, later := ledger.UpdatedAt.Add(-time.Hour), ledger.UpdatedAt.Add(time.Hour)
 	labelled := func(epoch domain.Epoch, began time.Time, at eventstore.Bookmark) Contents {
-		return Contents{Label: Label{Log: "first", Epoch: epoch, Began: began}, Marks: []eventstore.Mark{{Epoch: epoch, Bookmark: at}}}
+		return Contents{
+			Label: Label{Log: "first", Epoch: epoch, Began: began},
+			Marks: []eventstore.Mark{{Epoch: epoch, Bookmark: at}},
+		}
 	}
 	unlabelled := func(marks ...eventstore.Mark) Contents { return Contents{Marks: marks} }
 	for name, c := range map[string]struct {

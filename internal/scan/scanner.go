@@ -17,7 +17,8 @@ import (
 
 const (
 	batchSize = 1000
-	// lastAskedKey holds when Safe Browsing was last asked about every link. Workers share it, because the API has a quota.
+	// lastAskedKey holds when Safe Browsing was last asked about every link. Workers share it, because the API has a
+	// quota.
 	lastAskedKey = "scan/safebrowsing"
 )
 
@@ -53,12 +54,14 @@ func (s *Scanner) React(ctx context.Context, records []eventstore.Record) error 
 	return s.checkLists(ctx, rules, newDestinations(records))
 }
 
-// AskSafeBrowsing checks each new destination. While the service is down it fails, and so is given the same records again.
+// AskSafeBrowsing checks each new destination. While the service is down it fails, and so is given the same records
+// again.
 func (s *Scanner) AskSafeBrowsing(ctx context.Context, records []eventstore.Record) error {
 	return s.ask(ctx, newDestinations(records))
 }
 
-// newDestinations gives links with only their code and destination. An event that cannot be read is the projections' to report.
+// newDestinations gives links with only their code and destination. An event that cannot be read is the projections' to
+// report.
 func newDestinations(records []eventstore.Record) []domain.Link {
 	var links []domain.Link
 	for _, record := range records {
@@ -126,7 +129,12 @@ func (s *Scanner) RescanLists(ctx context.Context) {
 		}
 		rules, err := eventstore.Load[domain.Rules](reading, s.Log, eventstore.RuleStream)
 		if err == nil && s.anyListed(rules) {
-			err = s.Dashboard.EachLink(ctx, dashboard.Filter{}, batchSize, func(links []domain.Link) error { return s.checkLists(ctx, rules, links) })
+			err = s.Dashboard.EachLink(
+				ctx,
+				dashboard.Filter{},
+				batchSize,
+				func(links []domain.Link) error { return s.checkLists(ctx, rules, links) },
+			)
 		}
 		if err == nil {
 			scanned, at = version, time.Now()
@@ -137,14 +145,22 @@ func (s *Scanner) RescanLists(ctx context.Context) {
 
 // RescanSafeBrowsing asks about every link once in each interval.
 func (s *Scanner) RescanSafeBrowsing(ctx context.Context) {
-	jobs.Repeat(ctx, s.Logger, "asking Safe Browsing about every link", min(s.Interval, 10*time.Minute), func(ctx context.Context) error {
-		stored, err := s.Side.Get(ctx, lastAskedKey)
-		if last, _ := time.Parse(time.RFC3339Nano, stored); err != nil || time.Since(last) < s.Interval {
-			return err
-		}
-		if err := s.Dashboard.EachLink(ctx, dashboard.Filter{}, batchSize, func(links []domain.Link) error { return s.ask(ctx, links) }); err != nil {
-			return err
-		}
-		return s.Side.Put(ctx, lastAskedKey, time.Now().Format(time.RFC3339Nano))
-	})
+	jobs.Repeat(
+		ctx,
+		s.Logger,
+		"asking Safe Browsing about every link",
+		min(s.Interval, 10*time.Minute),
+		func(ctx context.Context) error {
+			stored, err := s.Side.Get(ctx, lastAskedKey)
+			if last, _ := time.Parse(time.RFC3339Nano, stored); err != nil || time.Since(last) < s.Interval {
+				return err
+			}
+			if err := s.Dashboard.EachLink(
+				ctx, dashboard.Filter{}, batchSize, func(links []domain.Link) error { return s.ask(ctx, links) },
+			); err != nil {
+				return err
+			}
+			return s.Side.Put(ctx, lastAskedKey, time.Now().Format(time.RFC3339Nano))
+		},
+	)
 }

@@ -1,4 +1,5 @@
-// Package scan judges destinations: new ones before they are accepted, and all of them again afterwards. It never fetches one.
+// Package scan judges destinations: new ones before they are accepted, and all of them again afterwards. It never
+// fetches one.
 package scan
 
 import (

@@ -50,7 +50,9 @@ func (t *Table) PutCursor(ctx context.Context, name string, epoch domain.Epoch, 
 // EachRow visits every row that is not a cursor. It reads by pages, because in SQLite a reader keeps writers out.
 func (t *Table) EachRow(ctx context.Context, visit func(Row) error) error {
 	for after := ""; ; {
-		rows, err := t.rows(ctx, "WHERE name > $1 AND name NOT LIKE $2 ORDER BY name LIMIT $3", after, cursorPrefix+"%", pageSize)
+		rows, err := t.rows(
+			ctx, "WHERE name > $1 AND name NOT LIKE $2 ORDER BY name LIMIT $3", after, cursorPrefix+"%", pageSize,
+		)
 		if err != nil || len(rows) == 0 {
 			return err
 		}

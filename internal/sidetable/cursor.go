@@ -23,7 +23,7 @@ const (
 // A place is what a cursor stores. Both parts are in one value, so that they change together.
 type place struct {
 	Bookmark eventstore.Bookmark `json:"checkpoint"`
-	Lease      string                `json:"lease,omitempty"`
+	Lease    string              `json:"lease,omitempty"`
 }
 
 // A cursor is a place as this worker last saw it.

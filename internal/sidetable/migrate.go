@@ -29,7 +29,9 @@ func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB, options ...
 	}
 	stored, known, err := provider.GetVersions(ctx)
 	if err == nil && stored > known {
-		return fmt.Errorf("the side table is at version %d and this release knows only up to %d; run a newer release", stored, known)
+		return fmt.Errorf(
+			"the side table is at version %d and this release knows only up to %d; run a newer release", stored, known,
+		)
 	}
 	return err
 }

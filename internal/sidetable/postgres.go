@@ -35,7 +35,8 @@ func OpenPostgres(ctx context.Context, url string) (*Table, error) {
 	return &Table{db: db}, nil
 }
 
-// OpenPostgresLater does not need the server to be up. Each connection waits for ready, which must have called OpenPostgres.
+// OpenPostgresLater does not need the server to be up. Each connection waits for ready, which must have called
+// OpenPostgres.
 func OpenPostgresLater(url string, ready func(context.Context) error) (*Table, error) {
 	db, err := newPostgresPool(url, sqldb.BeforeConnect(ready))
 	if err != nil {

@@ -28,7 +28,11 @@ type Reactor struct {
 // Reactor makes a Reactor that gives react up to chunk records at a time. With no cursor
 // yet for this name and epoch, it begins after the event that start gives.
 func (t *Table) Reactor(
-	name string, epoch domain.Epoch, start func(context.Context) (eventstore.Bookmark, error), chunk int, react Reaction,
+	name string,
+	epoch domain.Epoch,
+	start func(context.Context) (eventstore.Bookmark, error),
+	chunk int,
+	react Reaction,
 ) *Reactor {
 	return &Reactor{table: t, key: cursorKey(name, epoch), start: start, chunk: chunk, react: react}
 }

@@ -108,13 +108,16 @@ func TestAFailureRepeatsOnlyItsChunk(t *testing.T) {
 	create(log, "a b c d e")
 	var seen effects
 	calls := 0
-	reactor := sqliteHome(t).table(t).Reactor("r", "e", fromBeginning, 2, func(ctx context.Context, records []eventstore.Record) error {
-		err := seen.react(ctx, records)
-		if calls++; calls == 2 {
-			return errors.New("not now")
-		}
-		return err
-	})
+	reactor := sqliteHome(
+		t,
+	).table(t).
+		Reactor("r", "e", fromBeginning, 2, func(ctx context.Context, records []eventstore.Record) error {
+			err := seen.react(ctx, records)
+			if calls++; calls == 2 {
+				return errors.New("not now")
+			}
+			return err
+		})
 	run(t, log, reactor, quiet())
 	awaitHead(t, log, reactor)
 	seen.expect(t, "a b c d c d e")
@@ -157,12 +160,13 @@ func TestWorkersShareTheWorkQuietly(t *testing.T) {
 		var reactor *sidetable.Reactor
 		var stops []func()
 		for i := range outputs {
-			reactor = h.table(t).Reactor("r", "e", fromBeginning, 3, func(ctx context.Context, records []eventstore.Record) error {
-				if records[0].Stream == "link-c0" {
-					time.Sleep(7 * time.Second) // Longer than a lease that is not renewed, and than a turn.
-				}
-				return seen.react(ctx, records)
-			})
+			reactor = h.table(t).
+				Reactor("r", "e", fromBeginning, 3, func(ctx context.Context, records []eventstore.Record) error {
+					if records[0].Stream == "link-c0" {
+						time.Sleep(7 * time.Second) // Longer than a lease that is not renewed, and than a turn.
+					}
+					return seen.react(ctx, records)
+				})
 			stops = append(stops, run(t, log, reactor, slog.New(slog.NewTextHandler(&outputs[i], nil))))
 		}
 		var codes []string

@@ -58,7 +58,15 @@ func TestValuesLastUntilDeleted(t *testing.T) {
 	onEachHome(t, func(t *testing.T, h home) {
 		table := h.table(t)
 		expectValue(t, table, "a", "")
-		check(t, errors.Join(table.Put(t.Context(), "a", "1"), table.Put(t.Context(), "a", "två"), table.Put(t.Context(), "b", "3"), table.Close()))
+		check(
+			t,
+			errors.Join(
+				table.Put(t.Context(), "a", "1"),
+				table.Put(t.Context(), "a", "två"),
+				table.Put(t.Context(), "b", "3"),
+				table.Close(),
+			),
+		)
 		table = h.table(t)
 		expectValue(t, table, "a", "två")
 		check(t, errors.Join(table.Delete(t.Context(), "a"), table.Delete(t.Context(), "a")))
@@ -120,7 +128,10 @@ func TestANewerTableIsRefused(t *testing.T) {
 		defer db.Close()
 		_, err = db.ExecContext(t.Context(), "INSERT INTO side_migrations (version_id, is_applied) VALUES (999, true)")
 		check(t, err)
-		if _, err := h.open(t.Context(), h.address); err == nil || !strings.Contains(err.Error(), "newer release") || errors.Is(err, sidetable.ErrUnavailable) {
+		if _, err := h.open(
+			t.Context(), h.address,
+		); err == nil || !strings.Contains(err.Error(), "newer release") ||
+			errors.Is(err, sidetable.ErrUnavailable) {
 			t.Errorf("got %v", err)
 		}
 	})
@@ -157,7 +168,12 @@ func TestErasedValuesAreInNoFile(t *testing.T) {
 		}
 		return false
 	}
-	check(t, errors.Join(table.Put(t.Context(), "short", contact), table.Put(t.Context(), "long", strings.Repeat(contact, 1000))))
+	check(
+		t,
+		errors.Join(
+			table.Put(t.Context(), "short", contact), table.Put(t.Context(), "long", strings.Repeat(contact, 1000)),
+		),
+	)
 	if !stored() {
 		t.Fatal("the search cannot find a value that is there")
 	}

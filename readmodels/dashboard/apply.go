@@ -20,8 +20,14 @@ func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark
 		to = records[len(records)-1].Bookmark()
 	}
 	// This comes first because it also takes the lock that keeps other workers out.
-	result, err := tx.ExecContext(ctx, "UPDATE dashboard_progress SET checkpoint = $1 WHERE suffix = $2 AND source = $3 AND checkpoint = $4",
-		to.Text(), t.suffix, t.source, from.Text())
+	result, err := tx.ExecContext(
+		ctx,
+		"UPDATE dashboard_progress SET checkpoint = $1 WHERE suffix = $2 AND source = $3 AND checkpoint = $4",
+		to.Text(),
+		t.suffix,
+		t.source,
+		from.Text(),
+	)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,10 @@ func parseCursor(text string) (cursor, error) {
 	raw, decodeErr := base64.RawURLEncoding.DecodeString(text)
 	micros, key, _ := strings.Cut(string(raw), " ")
 	createdAt, numberErr := strconv.ParseInt(micros, 10, 64)
-	if _, plain := domain.ParseCode(strings.Split(key, ".")[0]); decodeErr != nil || numberErr != nil || !plain || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if _, plain := domain.ParseCode(
+		strings.Split(key, ".")[0],
+	); decodeErr != nil || numberErr != nil || !plain ||
+		strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return cursor{}, ErrBadCursor
 	}
 	return cursor{createdAt: createdAt, key: key}, nil

@@ -26,7 +26,10 @@ func FuzzACursorKeepsItsPlaceAndIsSafeToQuery(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, micros int64, key string) {
 		given := cursorAt(time.UnixMicro(micros), key)
-		if got, err := parseCursor(given); err == nil && got != (cursor{createdAt: micros, key: key}) || err != nil && itemKey.MatchString(key) {
+		if got, err := parseCursor(
+			given,
+		); err == nil && got != (cursor{createdAt: micros, key: key}) ||
+			err != nil && itemKey.MatchString(key) {
 			t.Errorf("the cursor of %d and %q gives %+v, %v", micros, key, got, err)
 		}
 		for _, text := range []string{text, given} {

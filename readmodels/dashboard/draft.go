@@ -22,7 +22,8 @@ func (t *Tables) NewDraft(ctx context.Context) (*Draft, error) {
 	draft.suffix = randomSuffix()
 	return draft, t.changeSchema(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		var suffixes string
-		err := tx.QueryRowContext(ctx, "SELECT coalesce(string_agg(suffix, ' '), '') FROM dashboard_progress").Scan(&suffixes)
+		err := tx.QueryRowContext(ctx, "SELECT coalesce(string_agg(suffix, ' '), '') FROM dashboard_progress").
+			Scan(&suffixes)
 		if err != nil {
 			return err
 		}
@@ -39,7 +40,8 @@ func (t *Tables) NewDraft(ctx context.Context) (*Draft, error) {
 	})
 }
 
-// BatchSize is large, because each commit writes every page of the codes' index that it touched, and codes are scattered.
+// BatchSize is large, because each commit writes every page of the codes' index that it touched, and codes are
+// scattered.
 func (*Draft) BatchSize() int { return 20_000 }
 
 // Apply is that of the live tables, with the database set for bulk.
@@ -52,10 +54,13 @@ func (d *Draft) Apply(ctx context.Context, from eventstore.Bookmark, records []e
 	})
 }
 
-// Finish builds the large indexes, which is much faster once than row by row. Those for words take longest, so they are built side by side.
+// Finish builds the large indexes, which is much faster once than row by row. Those for words take longest, so they are
+// built side by side.
 func (d *Draft) Finish(ctx context.Context) error {
 	run := func(ctx context.Context, statements []string) error {
-		return d.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error { return execAll(ctx, tx, statements...) })
+		return d.inTransaction(
+			ctx, func(ctx context.Context, tx *sql.Tx) error { return execAll(ctx, tx, statements...) },
+		)
 	}
 	search := d.dialect.SearchIndexes(d.links())
 	building, together := errgroup.WithContext(ctx)
@@ -70,7 +75,9 @@ func (d *Draft) Finish(ctx context.Context) error {
 }
 
 // Switch replaces the live tables. Readers see either the old ones or the new, and the new are never behind.
-func (d *Draft) Switch(ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error)) error {
+func (d *Draft) Switch(
+	ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error),
+) error {
 	return d.changeSchema(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		// Writing the live row holds back every worker until this commits.
 		if _, err := tx.ExecContext(ctx, "UPDATE dashboard_progress SET halted = '' WHERE suffix = ''"); err != nil {

@@ -45,9 +45,22 @@ func putEntry[S any](ctx context.Context, tx *sql.Tx, table string, e entry, sta
 	for _, id := range e.blocks {
 		blocks.WriteString(" " + string(id) + " ")
 	}
-	_, err = tx.ExecContext(ctx, "INSERT INTO "+table+` VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+	_, err = tx.ExecContext(
+		ctx,
+		"INSERT INTO "+table+` VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 		ON CONFLICT (kind, id) DO UPDATE SET status = excluded.status, domain = excluded.domain, state = excluded.state`,
-		string(e.kind), e.id, e.createdAt.UnixMicro(), e.status, string(e.code), string(e.owner), e.domain, blocks.String(), string(text))
+		string(
+			e.kind,
+		),
+		e.id,
+		e.createdAt.UnixMicro(),
+		e.status,
+		string(e.code),
+		string(e.owner),
+		e.domain,
+		blocks.String(),
+		string(text),
+	)
 	return err
 }
 
@@ -94,10 +107,17 @@ func applyKind[K ~string, S eventstore.State[S]](
 	ctx context.Context, tx *sql.Tx, table string, of kind, records []eventstore.Record,
 	keyOf func(eventstore.Stream) (K, bool), describe func(S) (entry, domain.Revision),
 ) error {
-	changes, err := changesIn(ctx, tx, "SELECT state FROM "+table+" WHERE kind = '"+string(of)+"' AND id", records, keyOf, func(state S) (K, domain.Revision) {
-		e, revision := describe(state)
-		return K(e.id), revision
-	})
+	changes, err := changesIn(
+		ctx,
+		tx,
+		"SELECT state FROM "+table+" WHERE kind = '"+string(of)+"' AND id",
+		records,
+		keyOf,
+		func(state S) (K, domain.Revision) {
+			e, revision := describe(state)
+			return K(e.id), revision
+		},
+	)
 	if err != nil {
 		return err
 	}

@@ -33,12 +33,17 @@ func (t *Tables) Explain(ctx context.Context, filter Filter, after domain.Link) 
 			Read int     `json:"Shared Read Blocks"`
 		}
 	}
-	if err := t.db.QueryRowContext(ctx, "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+query, args...).Scan(&text); err != nil {
+	if err := t.db.QueryRowContext(ctx, "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+query, args...).
+		Scan(&text); err != nil {
 		return Cost{}, err
 	}
 	if err := json.Unmarshal(text, &plans); err != nil {
 		return Cost{}, err
 	}
-	cost := Cost{Rows: int(plans[0].Plan.Rows), Pages: plans[0].Plan.Hit + plans[0].Plan.Read, Milliseconds: plans[0].Time}
+	cost := Cost{
+		Rows:         int(plans[0].Plan.Rows),
+		Pages:        plans[0].Plan.Hit + plans[0].Plan.Read,
+		Milliseconds: plans[0].Time,
+	}
 	return cost, t.db.QueryRowContext(ctx, "SELECT pg_relation_size('dashboard_links') / 8192").Scan(&cost.TablePages)
 }

@@ -22,9 +22,16 @@ var links = flag.Int("links", 40_000, "how many links the index test lists from"
 func sample(i int) []domain.Event {
 	word := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, i)))
 	created := domain.LinkCreated{
-		Code: domain.Code(word[:12]), Owner: domain.AccountID(fmt.Sprint("owner", i%2*(i%1000))), CreatedAt: time.Unix(int64(1e9+i), 0).UTC(),
-		URL:   domain.Destination(fmt.Sprintf("https://site%d.example/articles/%s?utm_source=newsletter", i%5000, word[12:28])),
-		Title: domain.Title("Article " + word[28:36]), Tags: []domain.Tag{domain.Tag(fmt.Sprint("tag", i%10))},
+		Code: domain.Code(
+			word[:12],
+		),
+		Owner:     domain.AccountID(fmt.Sprint("owner", i%2*(i%1000))),
+		CreatedAt: time.Unix(int64(1e9+i), 0).UTC(),
+		URL: domain.Destination(
+			fmt.Sprintf("https://site%d.example/articles/%s?utm_source=newsletter", i%5000, word[12:28]),
+		),
+		Title: domain.Title("Article " + word[28:36]),
+		Tags:  []domain.Tag{domain.Tag(fmt.Sprint("tag", i%10))},
 	}
 	switch i % 10_000 {
 	case 0:
@@ -84,7 +91,8 @@ func TestListsAndSearchesOnPostgreSQLStayIndexed(t *testing.T) {
 			cost, err := tables.Explain(t.Context(), filter, after)
 			check(err)
 			t.Logf("%+v, deep %v: %+v", filter, after.Exists(), cost)
-			if cost.Pages > cost.TablePages/10 || cost.Rows == 0 && !after.Exists() && filter.Search != "zzqqzz" && filter.Tag != "zzqqzz" {
+			if cost.Pages > cost.TablePages/10 ||
+				cost.Rows == 0 && !after.Exists() && filter.Search != "zzqqzz" && filter.Tag != "zzqqzz" {
 				t.Errorf("%+v, deep %v: %+v", filter, after.Exists(), cost)
 			}
 		}

@@ -18,7 +18,19 @@ type StoredRow struct {
 	filters [len(filterColumns)]string
 }
 
-var filterColumns = [...]string{"owner", "created_at", "standing", "expires_at", "expiry_due", "deleted_at", "target", "tags", "search", "domain", "custom"}
+var filterColumns = [...]string{
+	"owner",
+	"created_at",
+	"standing",
+	"expires_at",
+	"expiry_due",
+	"deleted_at",
+	"target",
+	"tags",
+	"search",
+	"domain",
+	"custom",
+}
 
 // WrongColumns names the filter columns that are not what they should be for the link.
 func (s StoredRow) WrongColumns(link domain.Link) ([]string, error) {
@@ -84,5 +96,10 @@ func (t *Tables) Missing(ctx context.Context, codes []domain.Code) ([]domain.Cod
 		}
 		present[code] = true
 	}
-	return slices.DeleteFunc(slices.Clone(codes), func(code domain.Code) bool { return present[code] }), unavailable(rows.Err())
+	return slices.DeleteFunc(
+			slices.Clone(codes),
+			func(code domain.Code) bool { return present[code] },
+		), unavailable(
+			rows.Err(),
+		)
 }

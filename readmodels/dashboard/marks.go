@@ -16,7 +16,8 @@ const ProgressTable = "dashboard_progress"
 // ReadMarks gives the mark of the live tables, whichever log they come from. It changes nothing.
 func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
 	var source, text string
-	err := db.QueryRowContext(ctx, "SELECT source, checkpoint FROM dashboard_progress WHERE suffix = ''").Scan(&source, &text)
+	err := db.QueryRowContext(ctx, "SELECT source, checkpoint FROM dashboard_progress WHERE suffix = ''").
+		Scan(&source, &text)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}

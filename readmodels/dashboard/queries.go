@@ -46,7 +46,9 @@ type Page[T any] struct {
 }
 
 // Links lists the links that the caller may see, newest first, judging expiry at now.
-func (q *Queries) Links(ctx context.Context, caller domain.Caller, filter Filter, cursorText string, limit int, now time.Time) (Page[domain.Link], error) {
+func (q *Queries) Links(
+	ctx context.Context, caller domain.Caller, filter Filter, cursorText string, limit int, now time.Time,
+) (Page[domain.Link], error) {
 	if err := caller.MayReadLinks(); err != nil {
 		return Page[domain.Link]{}, err
 	}
@@ -64,7 +66,13 @@ func (q *Queries) Links(ctx context.Context, caller domain.Caller, filter Filter
 	if err != nil {
 		return Page[domain.Link]{}, err
 	}
-	return readPage(ctx, q, limit, func(l domain.Link) string { return cursorAt(l.CreatedAt, string(l.Code)) }, query, args...)
+	return readPage(
+		ctx,
+		q,
+		limit,
+		func(l domain.Link) string { return cursorAt(l.CreatedAt, string(l.Code)) },
+		query,
+		args...)
 }
 
 // Count counts the links that a filter picks, purged ones aside, and how many of them are aliases.
@@ -73,7 +81,8 @@ func (q *Queries) Count(ctx context.Context, filter Filter) (links, aliases int,
 		return 0, 0, err
 	}
 	picked, args := q.tables.pickLinks(filter, time.Now())
-	err = q.tables.db.QueryRowContext(ctx, "SELECT count(*), coalesce(sum(custom), 0) "+picked+" AND standing <> 'purged'", args...).Scan(&links, &aliases)
+	err = q.tables.db.QueryRowContext(ctx, "SELECT count(*), coalesce(sum(custom), 0) "+picked+" AND standing <> 'purged'", args...).
+		Scan(&links, &aliases)
 	return links, aliases, unavailable(err)
 }
 
@@ -83,7 +92,9 @@ func (q *Queries) Usage(ctx context.Context, owner domain.AccountID) (links, ali
 }
 
 // readPage runs a query that asks for one item more than limit, to learn whether another page follows.
-func readPage[T any](ctx context.Context, q *Queries, limit int, cursorOf func(T) string, query string, args ...any) (Page[T], error) {
+func readPage[T any](
+	ctx context.Context, q *Queries, limit int, cursorOf func(T) string, query string, args ...any,
+) (Page[T], error) {
 	current, err := q.Await(ctx)
 	if err != nil {
 		return Page[T]{}, err

@@ -10,35 +10,74 @@ import (
 )
 
 // listEntries gives a page of one kind, oldest first. The condition may be empty, and otherwise begins with AND.
-func listEntries[T any](ctx context.Context, q *Queries, of kind, condition string, args arguments, cursorText string, limit int, cursorOf func(T) string) (Page[T], error) {
+func listEntries[T any](
+	ctx context.Context,
+	q *Queries,
+	of kind,
+	condition string,
+	args arguments,
+	cursorText string,
+	limit int,
+	cursorOf func(T) string,
+) (Page[T], error) {
 	after, err := parseCursor(cursorText)
 	if err != nil {
 		return Page[T]{}, err
 	}
-	query := fmt.Sprintf("SELECT state FROM %s WHERE kind = '%s'%s AND (created_at, id) > (%s, %s) ORDER BY created_at, id LIMIT %d",
-		q.tables.entries(), of, condition, args.add(after.createdAt), args.add(after.key), limit+1)
+	query := fmt.Sprintf(
+		"SELECT state FROM %s WHERE kind = '%s'%s AND (created_at, id) > (%s, %s) ORDER BY created_at, id LIMIT %d",
+		q.tables.entries(), of, condition, args.add(after.createdAt), args.add(after.key), limit+1,
+	)
 	return readPage(ctx, q, limit, cursorOf, query, args...)
 }
 
 // Accounts lists every account, oldest first.
-func (q *Queries) Accounts(ctx context.Context, caller domain.Caller, cursorText string, limit int) (Page[domain.Account], error) {
+func (q *Queries) Accounts(
+	ctx context.Context, caller domain.Caller, cursorText string, limit int,
+) (Page[domain.Account], error) {
 	if err := caller.Require(domain.RoleAuditor); err != nil {
 		return Page[domain.Account]{}, err
 	}
-	return listEntries(ctx, q, accountKind, "", nil, cursorText, limit, func(a domain.Account) string { return cursorAt(a.CreatedAt, string(a.ID)) })
+	return listEntries(
+		ctx,
+		q,
+		accountKind,
+		"",
+		nil,
+		cursorText,
+		limit,
+		func(a domain.Account) string { return cursorAt(a.CreatedAt, string(a.ID)) },
+	)
 }
 
 // Sweeps lists every sweep, oldest first.
-func (q *Queries) Sweeps(ctx context.Context, caller domain.Caller, cursorText string, limit int) (Page[domain.Sweep], error) {
+func (q *Queries) Sweeps(
+	ctx context.Context, caller domain.Caller, cursorText string, limit int,
+) (Page[domain.Sweep], error) {
 	if err := caller.MayReview(); err != nil {
 		return Page[domain.Sweep]{}, err
 	}
-	return listEntries(ctx, q, sweepKind, "", nil, cursorText, limit, func(s domain.Sweep) string { return cursorAt(s.StartedAt, string(s.SweepID)) })
+	return listEntries(
+		ctx,
+		q,
+		sweepKind,
+		"",
+		nil,
+		cursorText,
+		limit,
+		func(s domain.Sweep) string { return cursorAt(s.StartedAt, string(s.SweepID)) },
+	)
 }
 
 // UnsettledSweeps gives the sweeps that a worker has something to do for.
 func (t *Tables) UnsettledSweeps(ctx context.Context) ([]domain.Sweep, error) {
-	return readStates[domain.Sweep](ctx, t.db, "SELECT state FROM "+t.entries()+" WHERE kind = $1 AND status = $2 ORDER BY created_at", string(sweepKind), unsettled)
+	return readStates[domain.Sweep](
+		ctx,
+		t.db,
+		"SELECT state FROM "+t.entries()+" WHERE kind = $1 AND status = $2 ORDER BY created_at",
+		string(sweepKind),
+		unsettled,
+	)
 }
 
 // An AppealFilter picks appeals. Its zero parts match all.
@@ -50,7 +89,9 @@ type AppealFilter struct {
 }
 
 // Appeals lists the appeals that the caller may see, oldest first. They have no statements.
-func (q *Queries) Appeals(ctx context.Context, caller domain.Caller, filter AppealFilter, cursorText string, limit int) (Page[domain.Appeal], error) {
+func (q *Queries) Appeals(
+	ctx context.Context, caller domain.Caller, filter AppealFilter, cursorText string, limit int,
+) (Page[domain.Appeal], error) {
 	if err := caller.MayReadLinks(); err != nil {
 		return Page[domain.Appeal]{}, err
 	}
@@ -71,11 +112,22 @@ func (q *Queries) Appeals(ctx context.Context, caller domain.Caller, filter Appe
 	if filter.Sweep != "" {
 		condition += " AND blocks LIKE " + args.add("% "+string(filter.Sweep.BlockID())+" %")
 	}
-	return listEntries(ctx, q, appealKind, condition, args, cursorText, limit, func(a domain.Appeal) string { return cursorAt(a.FiledAt, string(a.ID)) })
+	return listEntries(
+		ctx,
+		q,
+		appealKind,
+		condition,
+		args,
+		cursorText,
+		limit,
+		func(a domain.Appeal) string { return cursorAt(a.FiledAt, string(a.ID)) },
+	)
 }
 
 // ReportedLinks lists each link's oldest report with a status, oldest first.
-func (q *Queries) ReportedLinks(ctx context.Context, caller domain.Caller, status domain.ReportStatus, cursorText string, limit int) (Page[domain.Report], error) {
+func (q *Queries) ReportedLinks(
+	ctx context.Context, caller domain.Caller, status domain.ReportStatus, cursorText string, limit int,
+) (Page[domain.Report], error) {
 	if err := caller.MayReview(); err != nil {
 		return Page[domain.Report]{}, err
 	}
@@ -88,8 +140,13 @@ func (q *Queries) ReportedLinks(ctx context.Context, caller domain.Caller, statu
 
 // ReportsOn gives up to limit of a link's reports, oldest first: those with a status, or with none given all.
 // It checks no caller and does not wait for the log, so it is for a query that has done both.
-func (q *Queries) ReportsOn(ctx context.Context, code domain.Code, status domain.ReportStatus, limit int) ([]domain.Report, error) {
-	query := fmt.Sprintf("SELECT state FROM %s WHERE kind = 'report' AND code = $1 AND $2 IN (status, '') ORDER BY created_at, id LIMIT %d", q.tables.entries(), limit)
+func (q *Queries) ReportsOn(
+	ctx context.Context, code domain.Code, status domain.ReportStatus, limit int,
+) ([]domain.Report, error) {
+	query := fmt.Sprintf(
+		"SELECT state FROM %s WHERE kind = 'report' AND code = $1 AND $2 IN (status, '') ORDER BY created_at, id LIMIT %d",
+		q.tables.entries(), limit,
+	)
 	return readStates[domain.Report](ctx, q.tables.db, query, string(code), string(status))
 }
 

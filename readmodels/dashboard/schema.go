@@ -45,7 +45,8 @@ func (t *Tables) createIfMissing(ctx context.Context, tx *sql.Tx) error {
 func (t *Tables) Adopt(ctx context.Context) (emptied bool, err error) {
 	err = t.changeSchema(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		var source string
-		if err := tx.QueryRowContext(ctx, "SELECT source FROM dashboard_progress WHERE suffix = $1", t.suffix).Scan(&source); err != nil {
+		if err := tx.QueryRowContext(ctx, "SELECT source FROM dashboard_progress WHERE suffix = $1", t.suffix).
+			Scan(&source); err != nil {
 			return err
 		}
 		if emptied = source != t.source; emptied {

@@ -36,7 +36,9 @@ func domainCondition(args *arguments, name domain.Domain) string {
 }
 
 // selectLinks builds the query for a page of links, newest first.
-func (t *Tables) selectLinks(ctx context.Context, filter Filter, after cursor, limit int, now time.Time) (string, arguments, error) {
+func (t *Tables) selectLinks(
+	ctx context.Context, filter Filter, after cursor, limit int, now time.Time,
+) (string, arguments, error) {
 	picked, args := t.pickLinks(filter, now)
 	if after != (cursor{}) {
 		picked += " AND (created_at, code) < (" + args.add(after.createdAt) + ", " + args.add(after.key) + ")"
@@ -75,7 +77,13 @@ func (t *Tables) pickLinks(filter Filter, now time.Time) (string, arguments) {
 	if filter.Status == domain.StatusExpired {
 		where("expires_at > 0 AND expires_at <= " + args.add(now.UnixMicro()))
 	} else if filter.Status != "" {
-		where("standing = " + args.add(string(filter.Status)) + " AND (expires_at = 0 OR expires_at > " + args.add(now.UnixMicro()) + ")")
+		where(
+			"standing = " + args.add(
+				string(filter.Status),
+			) + " AND (expires_at = 0 OR expires_at > " + args.add(
+				now.UnixMicro(),
+			) + ")",
+		)
 		if filter.Status != domain.StatusActive {
 			where("standing <> 'active'") // spelt out, so that the partial index applies
 		}
@@ -83,7 +91,8 @@ func (t *Tables) pickLinks(filter Filter, now time.Time) (string, arguments) {
 	return "FROM " + t.links() + " WHERE " + strings.Join(conditions, " AND "), args
 }
 
-// Due gives up to limit links of each kind that may need tending: an unrecorded expiry, or a retention that has run out.
+// Due gives up to limit links of each kind that may need tending: an unrecorded expiry, or a retention that has run
+// out.
 func (t *Tables) Due(ctx context.Context, keep domain.Retention, now time.Time, limit int) ([]domain.Link, error) {
 	waits := map[string]time.Duration{"expiry_due": 0}
 	if keep.Deleted > 0 {
@@ -94,7 +103,9 @@ func (t *Tables) Due(ctx context.Context, keep domain.Retention, now time.Time, 
 	}
 	var due []domain.Link
 	for column, wait := range waits {
-		query := fmt.Sprintf("SELECT state FROM %s WHERE %s > 0 AND %[2]s <= $1 ORDER BY %[2]s LIMIT %d", t.links(), column, limit)
+		query := fmt.Sprintf(
+			"SELECT state FROM %s WHERE %s > 0 AND %[2]s <= $1 ORDER BY %[2]s LIMIT %d", t.links(), column, limit,
+		)
 		links, err := readStates[domain.Link](ctx, t.db, query, now.Add(-wait).UnixMicro())
 		if err != nil {
 			return nil, err

@@ -1,4 +1,5 @@
-// Package dashboard is the read model behind lists and searches: every link, account, appeal, report and sweep, in SQL tables.
+// Package dashboard is the read model behind lists and searches: every link, account, appeal, report and sweep, in SQL
+// tables.
 package dashboard
 
 import (
@@ -13,7 +14,8 @@ import (
 	"linkledger/eventstore"
 )
 
-// layout is raised when the tables change. They hold nothing that the log lacks, so a new layout is rebuilt, not migrated.
+// layout is raised when the tables change. They hold nothing that the log lacks, so a new layout is rebuilt, not
+// migrated.
 const layout = 2
 
 // ErrUnavailable means that the dashboard's database gave no answer.
@@ -88,7 +90,9 @@ func (t *Tables) Progress(ctx context.Context) (eventstore.Progress, error) {
 	err := t.db.QueryRowContext(ctx, "SELECT checkpoint, halted FROM dashboard_progress WHERE suffix = $1 AND source = $2", t.suffix, t.source).
 		Scan(&checkpoint, &progress.Halted)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = errors.New("its tables come from an earlier epoch or release; starting a worker, or `projections rebuild dashboard`, replaces them")
+		err = errors.New(
+			"its tables come from an earlier epoch or release; starting a worker, or `projections rebuild dashboard`, replaces them",
+		)
 	}
 	if err == nil {
 		progress.Bookmark, err = eventstore.ParseBookmark(checkpoint)
@@ -98,7 +102,9 @@ func (t *Tables) Progress(ctx context.Context) (eventstore.Progress, error) {
 
 // Halt records why the tables cannot follow the log.
 func (t *Tables) Halt(ctx context.Context, reason string) error {
-	_, err := t.db.ExecContext(ctx, "UPDATE dashboard_progress SET halted = $1 WHERE suffix = $2 AND source = $3", reason, t.suffix, t.source)
+	_, err := t.db.ExecContext(
+		ctx, "UPDATE dashboard_progress SET halted = $1 WHERE suffix = $2 AND source = $3", reason, t.suffix, t.source,
+	)
 	return unavailable(err)
 }
 

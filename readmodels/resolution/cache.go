@@ -85,7 +85,10 @@ func (c *cache) put(kept Copy) entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	e := pack(link, c.offset(kept.AsOf), c.recent.covers(kept.Through))
-	if held, ok := c.links.get(link.Code); c.recent.latest(link.Code) <= link.Revision && (!ok || held.revision() <= link.Revision) {
+	if held, ok := c.links.get(
+		link.Code,
+	); c.recent.latest(link.Code) <= link.Revision &&
+		(!ok || held.revision() <= link.Revision) {
 		c.links.put(e)
 	}
 	return e

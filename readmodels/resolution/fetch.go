@@ -19,7 +19,8 @@ type finding struct {
 	read uint64
 }
 
-// fetch starts a read of the link, or joins the one under way. The read outlives the request that starts it, since others share it.
+// fetch starts a read of the link, or joins the one under way. The read outlives the request that starts it, since
+// others share it.
 func (r *Resolver) fetch(ctx context.Context, code domain.Code) <-chan singleflight.Result {
 	return r.flights.DoChan(string(code), func() (any, error) {
 		// A read that ended just before this one began may have done the work.

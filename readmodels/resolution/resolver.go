@@ -25,8 +25,9 @@ const (
 	// readTimeout covers waiting for a turn as well as the read.
 	readTimeout = 2 * time.Second
 	attempts    = 3
-	// maxWaiting bounds the reads that wait for a turn, and the visits that wait for a store as long as it takes. Further visits
-	// wait only crowdPatience, which is enough for a crowd to share a healthy store's one read of a viral link.
+	// maxWaiting bounds the reads that wait for a turn, and the visits that wait for a store as long as it takes.
+	// Further visits wait only crowdPatience, which is enough for a crowd to share a healthy store's one read of a
+	// viral link.
 	maxWaiting    = 1024
 	crowdPatience = 250 * time.Millisecond
 	// followerPatience is how long a 404 waits for the follower to reach the head, before it reads the stream instead.
@@ -120,7 +121,8 @@ func (r *Resolver) Resolve(ctx context.Context, code domain.Code) (Answer, error
 		if err != nil {
 			return Answer{}, fmt.Errorf("%w: %w", ErrUnknown, err)
 		}
-		// A shared read may have begun before this request, and so before a create or a change that its sender has seen.
+		// A shared read may have begun before this request, and so before a create or a change that its sender has
+		// seen.
 		age := time.Since(found.asOf)
 		switch early := found.read <= readsBefore; {
 		case found.link == "" && !early:
@@ -144,7 +146,8 @@ func (r *Resolver) Cached(ctx context.Context, code domain.Code, now time.Time) 
 	return Answer{Link: link.route(), Source: FromProcess, FreshFor: r.budget - age}, true
 }
 
-// stillAbsent confirms that a code is cached as absent, or is not in the filter: the follower must have seen the log up to a head read after the call began.
+// stillAbsent confirms that a code is cached as absent, or is not in the filter: the follower must have seen the log up
+// to a head read after the call began.
 func (r *Resolver) stillAbsent(ctx context.Context, code domain.Code) (bool, error) {
 	before, absent := r.cache.absentThrough(code)
 	if !absent {
@@ -162,7 +165,8 @@ func (r *Resolver) stillAbsent(ctx context.Context, code domain.Code) (bool, err
 	return absent && !through.Before(head) && !head.Before(before), nil
 }
 
-// awaitFollower waits a moment for the follower to reach a position. On a busy log it is nearly always a few events short.
+// awaitFollower waits a moment for the follower to reach a position. On a busy log it is nearly always a few events
+// short.
 func (r *Resolver) awaitFollower(ctx context.Context, position eventstore.Position) error {
 	var patience <-chan time.Time
 	for moved := r.cache.behind(position); moved != nil; moved = r.cache.behind(position) {

@@ -43,7 +43,10 @@ func TestAnAgeingStateIsRenewedWhileItIsServed(t *testing.T) {
 		f.expect("menu", "active")
 		time.Sleep(budget - time.Second)
 		release := f.hold()
-		if answer, err := f.Resolve(t.Context(), "menu"); err != nil || answer.Source != FromProcess || answer.FreshFor != time.Second {
+		if answer, err := f.Resolve(
+			t.Context(), "menu",
+		); err != nil || answer.Source != FromProcess ||
+			answer.FreshFor != time.Second {
 			t.Errorf("got %+v, %v", answer, err)
 		}
 		release()
@@ -114,7 +117,10 @@ func TestAReadOlderThanTheFollowersMemoryIsNotRenewedByIt(t *testing.T) {
 		f.write("menu", testlog.Blocked())
 		for i := range 2 * generationSize {
 			f.records = append(f.records, eventstore.Record{
-				Stream: eventstore.Stream(fmt.Sprint("link-", i)), Position: eventstore.Position{Commit: uint64(len(f.records) + 1)},
+				Stream: eventstore.Stream(
+					fmt.Sprint("link-", i),
+				),
+				Position: eventstore.Position{Commit: uint64(len(f.records) + 1)},
 			})
 		}
 		f.follow()

@@ -24,7 +24,8 @@ type Route struct {
 
 // Status gives what domain.Link.Status would.
 func (r *Route) Status(now time.Time) domain.Status {
-	if (r.standing == domain.StatusActive || r.standing == domain.StatusDisabled) && !r.ExpiresAt.IsZero() && !now.Before(r.ExpiresAt) {
+	if (r.standing == domain.StatusActive || r.standing == domain.StatusDisabled) && !r.ExpiresAt.IsZero() &&
+		!now.Before(r.ExpiresAt) {
 		return domain.StatusExpired
 	}
 	return r.standing
@@ -37,7 +38,8 @@ func (r *Route) Blocks() (blocks []domain.Block) {
 }
 
 // An entry is a Route and how current it is, packed into one string: a million of them take a third of the memory of as
-// many domain.Links, and give the garbage collector nothing to follow. It is a header, and then the code, owner, URL and blocks.
+// many domain.Links, and give the garbage collector nothing to follow. It is a header, and then the code, owner, URL
+// and blocks.
 type entry string
 
 // The offsets in an entry's header.
@@ -48,10 +50,17 @@ const (
 	headerSize                          = 33
 )
 
-var standings = [...]domain.Status{domain.StatusActive, domain.StatusDisabled, domain.StatusDeleted, domain.StatusBlocked, domain.StatusPurged}
+var standings = [...]domain.Status{
+	domain.StatusActive,
+	domain.StatusDisabled,
+	domain.StatusDeleted,
+	domain.StatusBlocked,
+	domain.StatusPurged,
+}
 
-// pack makes an entry. asOf is counted from the cache's start. followed means that the link has missed none of the events that
-// the follower has seen: it will be dropped when the follower sees another, so until then the follower's watermark holds for it too.
+// pack makes an entry. asOf is counted from the cache's start. followed means that the link has missed none of the
+// events that the follower has seen: it will be dropped when the follower sees another, so until then the follower's
+// watermark holds for it too.
 func pack(link *domain.Link, asOf time.Duration, followed bool) entry {
 	out := make([]byte, headerSize, 512)
 	binary.LittleEndian.PutUint64(out[atAsOf:], uint64(asOf))
@@ -87,7 +96,15 @@ func (e entry) followed() bool            { return e[atFollowed] == 1 }
 func (e entry) route() Route {
 	code, owner, url := e.offset(atCodeEnd), e.offset(atOwnerEnd), e.offset(atURLEnd)
 	return Route{
-		Code: domain.Code(e[headerSize:code]), Owner: domain.AccountID(e[code:owner]), URL: domain.Destination(e[owner:url]),
-		Revision: e.revision(), Permanent: e[atPermanent] == 1, ExpiresAt: time.UnixMicro(e.number(atExpiry)), standing: standings[e[atStanding]], blocks: string(e[url:]),
+		Code: domain.Code(
+			e[headerSize:code],
+		),
+		Owner:     domain.AccountID(e[code:owner]),
+		URL:       domain.Destination(e[owner:url]),
+		Revision:  e.revision(),
+		Permanent: e[atPermanent] == 1,
+		ExpiresAt: time.UnixMicro(e.number(atExpiry)),
+		standing:  standings[e[atStanding]],
+		blocks:    string(e[url:]),
 	}
 }

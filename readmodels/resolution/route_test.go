@@ -14,8 +14,15 @@ func TestAPackedLinkAnswersAsTheLinkDoes(t *testing.T) {
 	noon := time.Date(2026, 3, 1, 12, 0, 0, 1000, time.UTC)
 	for facts := range 1 << 6 {
 		link := domain.Link{
-			Code: domain.Code(strings.Repeat("c", 100)), Owner: "shop", URL: domain.Destination(strings.Repeat("u", 8192)),
-			Revision: 70_000, Permanent: facts&1 != 0, Disabled: facts&2 != 0, Purged: facts&4 != 0,
+			Code: domain.Code(
+				strings.Repeat("c", 100),
+			),
+			Owner:     "shop",
+			URL:       domain.Destination(strings.Repeat("u", 8192)),
+			Revision:  70_000,
+			Permanent: facts&1 != 0,
+			Disabled:  facts&2 != 0,
+			Purged:    facts&4 != 0,
 		}
 		if facts&8 != 0 {
 			link.DeletedAt = noon
@@ -32,8 +39,11 @@ func TestAPackedLinkAnswersAsTheLinkDoes(t *testing.T) {
 				t.Errorf("with the facts %06b it is %s, want %s", facts, route.Status(now), link.Status(now))
 			}
 		}
-		if route.Code != link.Code || route.Owner != link.Owner || route.URL != link.URL || route.Revision != link.Revision ||
-			route.Permanent != link.Permanent || !route.ExpiresAt.Equal(link.ExpiresAt) || !reflect.DeepEqual(route.Blocks(), link.Blocks) {
+		if route.Code != link.Code || route.Owner != link.Owner || route.URL != link.URL ||
+			route.Revision != link.Revision ||
+			route.Permanent != link.Permanent ||
+			!route.ExpiresAt.Equal(link.ExpiresAt) ||
+			!reflect.DeepEqual(route.Blocks(), link.Blocks) {
 			t.Errorf("with the facts %06b it came back as %.50v", facts, route)
 		}
 	}
@@ -43,12 +53,25 @@ func TestTheTableKeepsToItsSizeAndNeverGivesAnotherLink(t *testing.T) {
 	const size, links = 1 << 20, 50_000
 	table := newTable(size)
 	for i := range links {
-		table.put(pack(&domain.Link{Code: domain.Code(fmt.Sprint(i)), URL: domain.Destination(fmt.Sprint("https://example.org/", i))}, 0, false))
+		table.put(
+			pack(
+				&domain.Link{
+					Code: domain.Code(fmt.Sprint(i)),
+					URL:  domain.Destination(fmt.Sprint("https://example.org/", i)),
+				},
+				0,
+				false,
+			),
+		)
 	}
 	bytes := 0
 	for i := range links {
 		if e, held := table.get(domain.Code(fmt.Sprint(i))); held {
-			if bytes += len(e) + entryOverhead; e.route().URL != domain.Destination(fmt.Sprint("https://example.org/", i)) {
+			if bytes += len(
+				e,
+			) + entryOverhead; e.route().URL != domain.Destination(
+				fmt.Sprint("https://example.org/", i),
+			) {
 				t.Fatalf("%d leads to %s", i, e.route().URL)
 			}
 		}

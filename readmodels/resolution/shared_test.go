@@ -37,7 +37,11 @@ func (f *fixture) share(code domain.Code) *frozenTier {
 // restart stands for a process that starts now, and so has seen none of the log.
 func (f *fixture) restart(shared Shared) {
 	head, _ := f.Head(f.t.Context())
-	f.Resolver, f.followed = New(Config{Log: f, Shared: shared, Head: head, Budget: budget, CacheBytes: 1 << 20}), len(f.records)
+	f.Resolver, f.followed = New(
+		Config{Log: f, Shared: shared, Head: head, Budget: budget, CacheBytes: 1 << 20},
+	), len(
+		f.records,
+	)
 }
 
 func TestASharedCopyThatTheFollowerConfirmsNeedsNoReadHoweverOldItIs(t *testing.T) {

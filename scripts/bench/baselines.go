@@ -28,10 +28,15 @@ http {
 // serveBare is the least that net/http can do for a redirect.
 func serveBare(address string) error {
 	location := string(destinationOf(0))
-	return http.ListenAndServe(address, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { //nolint:gosec // The baseline is the default settings.
-		w.Header().Set("Location", location)
-		w.WriteHeader(http.StatusFound)
-	}))
+	return http.ListenAndServe(
+		address,
+		http.HandlerFunc(
+			func(w http.ResponseWriter, _ *http.Request) { //nolint:gosec // The baseline is the default settings.
+				w.Header().Set("Location", location)
+				w.WriteHeader(http.StatusFound)
+			},
+		),
+	)
 }
 
 func (r *run) startBare(ctx context.Context) (*contender, error) {
@@ -49,7 +54,9 @@ func (r *run) startNginx(ctx context.Context) (*contender, error) {
 	})
 }
 
-func (r *run) startBaseline(ctx context.Context, name string, commandFor func(address string) ([]string, error)) (*contender, error) {
+func (r *run) startBaseline(
+	ctx context.Context, name string, commandFor func(address string) ([]string, error),
+) (*contender, error) {
 	addresses, err := freeAddresses(ctx, 1)
 	if err != nil {
 		return nil, err
@@ -59,7 +66,14 @@ func (r *run) startBaseline(ctx context.Context, name string, commandFor func(ad
 		return nil, err
 	}
 	url := "http://" + addresses[0]
-	p, err := r.start(ctx, name, underTest, nil, args, func() bool { return answers(ctx, url+"/"+string(codeOf(0)), http.StatusFound) })
+	p, err := r.start(
+		ctx,
+		name,
+		underTest,
+		nil,
+		args,
+		func() bool { return answers(ctx, url+"/"+string(codeOf(0)), http.StatusFound) },
+	)
 	return &contender{name: name, round: func(ctx context.Context, seconds int) (sample, error) {
 		return r.observe(ctx, p, url, load{zipf, few}, seconds, func() error { return nil })
 	}}, err

@@ -70,10 +70,21 @@ func (r *run) timeBlocks(ctx context.Context, s stack, processes []*product, loa
 		if err != nil {
 			return err
 		}
-		fmt.Printf("load on process %d: %.0f req/s, p50 %.2f ms, p99 %.2f ms\n", i+1, sample{result: got}.rate(), millis(got.p50), millis(got.p99))
+		fmt.Printf(
+			"load on process %d: %.0f req/s, p50 %.2f ms, p99 %.2f ms\n",
+			i+1, sample{result: got}.rate(), millis(got.p50), millis(got.p99),
+		)
 	}
-	printCheck(percentile(times, 99) < 100*time.Millisecond, "p99 under 100 ms", "%d blocks with %d loaded, to 451 on both: p50 %.1f ms, p99 %.1f ms, worst %.1f ms",
-		blocks, loaded, millis(percentile(times, 50)), millis(percentile(times, 99)), millis(percentile(times, 100)))
+	printCheck(
+		percentile(times, 99) < 100*time.Millisecond,
+		"p99 under 100 ms",
+		"%d blocks with %d loaded, to 451 on both: p50 %.1f ms, p99 %.1f ms, worst %.1f ms",
+		blocks,
+		loaded,
+		millis(percentile(times, 50)),
+		millis(percentile(times, 99)),
+		millis(percentile(times, 100)),
+	)
 	return nil
 }
 
@@ -116,7 +127,9 @@ func timeBlock(ctx context.Context, api *product, processes []*product, code dom
 			return 0, fmt.Errorf("/%s answered %d before its block", code, got.status)
 		}
 	}
-	if err := api.call(ctx, http.MethodPost, "/links/"+string(code)+"/block", `{"reason":"Phishing"}`, http.StatusOK, &struct{}{}); err != nil {
+	if err := api.call(
+		ctx, http.MethodPost, "/links/"+string(code)+"/block", `{"reason":"Phishing"}`, http.StatusOK, &struct{}{},
+	); err != nil {
 		return 0, err
 	}
 	answered := time.Now()

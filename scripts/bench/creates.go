@@ -29,8 +29,13 @@ func createsScenario(ctx context.Context, r *run) error {
 		if err := p.catchUp(ctx); err != nil {
 			return err
 		}
-		contenders = append(contenders,
-			r.contend(string(on), p, load{kind: create}, p.catchUp), r.contend(string(on)+", keyed", p, load{kind: createKeyed}, p.catchUp))
+		contenders = append(
+			contenders,
+			r.contend(
+				string(on), p, load{kind: create}, p.catchUp,
+			),
+			r.contend(string(on)+", keyed", p, load{kind: createKeyed}, p.catchUp),
+		)
 		targets = append(targets, 0.5, 0)
 	}
 	if err := r.interleave(ctx, contenders...); err != nil {

@@ -66,9 +66,25 @@ func (r *run) wrk(ctx context.Context, url string, l load, seconds int) (*exec.C
 	} else if l.kind == missing {
 		first = r.loads * missingStride
 	}
-	return command(ctx, on, []string{"BENCH_KEY=" + r.adminKey, fmt.Sprint("BENCH_SEED=", r.loads)},
-		"wrk", "-t1", fmt.Sprint("-c", connections), fmt.Sprint("-d", seconds), "--timeout", "10s", "-s", script, url, "--",
-		string(l.kind), fmt.Sprint(l.links), fmt.Sprint(codeNumber(first)), fmt.Sprint(uint64(codeStep)), browser,
+	return command(
+		ctx,
+		on,
+		[]string{"BENCH_KEY=" + r.adminKey, fmt.Sprint("BENCH_SEED=", r.loads)},
+		"wrk",
+		"-t1",
+		fmt.Sprint("-c", connections),
+		fmt.Sprint("-d", seconds),
+		"--timeout",
+		"10s",
+		"-s",
+		script,
+		url,
+		"--",
+		string(l.kind),
+		fmt.Sprint(l.links),
+		fmt.Sprint(codeNumber(first)),
+		fmt.Sprint(uint64(codeStep)),
+		browser,
 	), os.WriteFile(script, []byte(loadScript), 0o600)
 }
 
@@ -98,8 +114,10 @@ func (l load) parse(output string) (result, error) {
 		wantRefused = requests
 	}
 	if requests == 0 || refused != wantRefused || broken > 0 {
-		return result{}, fmt.Errorf("wanted only %d, but of %.0f answers %.0f were 400 or over, and %.0f requests failed or timed out",
-			l.status(), requests, refused, broken)
+		return result{}, fmt.Errorf(
+			"wanted only %d, but of %.0f answers %.0f were 400 or over, and %.0f requests failed or timed out",
+			l.status(), requests, refused, broken,
+		)
 	}
 	return result{requests, micros(elapsed), micros(p50), micros(p99)}, nil
 }

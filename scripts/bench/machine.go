@@ -53,25 +53,35 @@ func (b *bench) describe(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("%s, %d cores, %.1f GB; %s\n", model, runtime.NumCPU(), memory/1e9, firstLine(ctx, "uname", "-srm"))
-	fmt.Printf("linkledger %s; %s\n", strings.TrimPrefix(firstLine(ctx, b.binary, "--version"), "linkledger "), runtime.Version())
+	fmt.Printf(
+		"linkledger %s; %s\n",
+		strings.TrimPrefix(firstLine(ctx, b.binary, "--version"), "linkledger "), runtime.Version(),
+	)
 	wrk, _, _ := strings.Cut(firstLine(ctx, "wrk", "--version"), " Copyright")
 	redis, _, _ := strings.Cut(firstLine(ctx, os.Getenv("LINKLEDGER_TEST_REDIS_SERVER"), "--version"), " sha=")
 	library := os.Getenv("LINKLEDGER_TEST_CHDB_LIBRARY")
 	fmt.Printf("%s; %s\n", firstLine(ctx, nginxProgram(), "-v"), wrk)
 	fmt.Printf("PostgreSQL %s; %s; %s\n", postgresVersion, redis, library[strings.LastIndex(library, "/")+1:])
-	fmt.Printf("Medians of %d rounds of %d s. The server has core %s, and all else %s.\n", b.rounds, b.seconds, b.cores.server, b.cores.rest)
+	fmt.Printf(
+		"Medians of %d rounds of %d s. The server has core %s, and all else %s.\n",
+		b.rounds, b.seconds, b.cores.server, b.cores.rest,
+	)
 
 	const tmpfs = 0x01021994
 	var disk syscall.Statfs_t
 	if syscall.Statfs(b.temp, &disk) == nil && disk.Type == tmpfs {
-		fmt.Println("WARNING: the temporary folder is in memory, so no write is durable. Set TMPDIR to a folder on a disk.")
+		fmt.Println(
+			"WARNING: the temporary folder is in memory, so no write is durable. Set TMPDIR to a folder on a disk.",
+		)
 	}
 	return nil
 }
 
 // firstLine ignores failure, because wrk fails after printing its version.
 func firstLine(ctx context.Context, program string, args ...string) string {
-	output, _ := exec.CommandContext(ctx, program, args...).CombinedOutput() //nolint:gosec // The developer's own tools.
+	output, _ := exec.CommandContext(ctx, program, args...).
+		CombinedOutput()
+		//nolint:gosec // The developer's own tools.
 	line, _, _ := strings.Cut(string(output), "\n")
 	return line
 }

@@ -74,7 +74,10 @@ func scenarioNames() (names []string) {
 
 func (o options) chosen() ([]scenario, error) {
 	if o.rounds < 1 || o.seconds < 1 || o.many < 10 || o.many >= missingStride || flag.NArg() > 0 {
-		return nil, fmt.Errorf("-rounds and -seconds must be 1 or more, -many from 10 to under %d, and there are only flags", missingStride)
+		return nil, fmt.Errorf(
+			"-rounds and -seconds must be 1 or more, -many from 10 to under %d, and there are only flags",
+			missingStride,
+		)
 	}
 	if o.only == "" {
 		return scenarios(), nil
@@ -90,7 +93,9 @@ func (o options) chosen() ([]scenario, error) {
 
 // measureAll fails if a scenario could not be measured. A missed target is a figure like any other.
 func measureAll(o options) (err error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(
+		context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE,
+	)
 	defer stop()
 	chosen, err := o.chosen()
 	if err != nil {

@@ -24,16 +24,37 @@ func (r *run) preparePgbench(ctx context.Context) (*contender, error) {
 	if err != nil {
 		return nil, err
 	}
-	env := []string{"PGHOST=" + config.Host, fmt.Sprint("PGPORT=", config.Port), "PGUSER=" + config.User, "PGPASSWORD=" + config.Password}
+	env := []string{
+		"PGHOST=" + config.Host,
+		fmt.Sprint("PGPORT=", config.Port),
+		"PGUSER=" + config.User,
+		"PGPASSWORD=" + config.Password,
+	}
 	script := filepath.Join(r.dir, "insert.sql")
 	err = errors.Join(
 		database.checkDurable(ctx),
-		database.exec(ctx, "CREATE TABLE links (id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, url text NOT NULL)"),
-		os.WriteFile(script, fmt.Appendf(nil, "INSERT INTO links (url) VALUES ('%s');\n", destinationOf(0)), 0o600))
+		database.exec(
+			ctx, "CREATE TABLE links (id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, url text NOT NULL)",
+		),
+		os.WriteFile(script, fmt.Appendf(nil, "INSERT INTO links (url) VALUES ('%s');\n", destinationOf(0)), 0o600),
+	)
 	return &contender{name: "pgbench", round: func(ctx context.Context, seconds int) (sample, error) {
 		prefix := filepath.Join(r.dir, "pgbench")
-		pgbench := command(ctx, r.cores.all, env, "pgbench", "-n", fmt.Sprint("-c", creators), fmt.Sprint("-T", seconds),
-			"-f", script, "--log", "--log-prefix", prefix, config.Database)
+		pgbench := command(
+			ctx,
+			r.cores.all,
+			env,
+			"pgbench",
+			"-n",
+			fmt.Sprint("-c", creators),
+			fmt.Sprint("-T", seconds),
+			"-f",
+			script,
+			"--log",
+			"--log-prefix",
+			prefix,
+			config.Database,
+		)
 		output, err := outputOf(pgbench)
 		if err != nil {
 			return sample{}, err
@@ -63,5 +84,10 @@ func readPgbench(summary, logFile string) (result, error) {
 		times = append(times, micros(took))
 	}
 	count := float64(len(times))
-	return result{count, time.Duration(count / rate * float64(time.Second)), percentile(times, 50), percentile(times, 99)}, nil
+	return result{
+		count,
+		time.Duration(count / rate * float64(time.Second)),
+		percentile(times, 50),
+		percentile(times, 99),
+	}, nil
 }

@@ -54,7 +54,8 @@ func (p postgres) drop(ctx context.Context, name string) error {
 	return p.exec(context.WithoutCancel(ctx), "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
 }
 
-// create makes an empty database, in place of any with that name. It is not interrupted, since the server would finish it after the clean-up.
+// create makes an empty database, in place of any with that name. It is not interrupted, since the server would finish
+// it after the clean-up.
 func (p postgres) create(ctx context.Context, name string) error {
 	if err := p.drop(ctx, name); err != nil {
 		return err
@@ -84,7 +85,9 @@ func (p postgres) checkDurable(ctx context.Context) error {
 		if value, err := p.value(ctx, "SHOW "+setting); err != nil {
 			return err
 		} else if value == "off" {
-			return fmt.Errorf("PostgreSQL has %s off, so its writes are not durable; the one of scripts/services has it on", setting)
+			return fmt.Errorf(
+				"PostgreSQL has %s off, so its writes are not durable; the one of scripts/services has it on", setting,
+			)
 		}
 	}
 	return nil

@@ -35,10 +35,16 @@ type process struct {
 	exited chan struct{}
 }
 
-// command prepares a program, which is asked to stop when the context ends. The caller's own settings of linkledger do not reach it.
+// command prepares a program, which is asked to stop when the context ends. The caller's own settings of linkledger do
+// not reach it.
 func command(ctx context.Context, on coreList, env []string, args ...string) *exec.Cmd {
-	c := exec.CommandContext(ctx, "taskset", append([]string{"-c", string(on)}, args...)...) //nolint:gosec // The developer's own tools.
-	c.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "LINKLEDGER_") }), env...)
+	c := exec.CommandContext(
+		ctx,
+		"taskset",
+		append([]string{"-c", string(on)}, args...)...) //nolint:gosec // The developer's own tools.
+	c.Env = append(
+		slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "LINKLEDGER_") }),
+		env...)
 	// In a group of its own it misses Ctrl-C, so that servers stop in order. It still ends if we are killed.
 	c.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	c.Cancel, c.WaitDelay = func() error { return c.Process.Signal(syscall.SIGTERM) }, stopPatience
@@ -57,7 +63,9 @@ func outputOf(c *exec.Cmd) ([]byte, error) {
 }
 
 // start runs a server until the scenario ends, and waits until it is ready.
-func (r *run) start(ctx context.Context, name string, place placement, env, args []string, ready func() bool) (*process, error) {
+func (r *run) start(
+	ctx context.Context, name string, place placement, env, args []string, ready func() bool,
+) (*process, error) {
 	log, err := os.CreateTemp(r.dir, "*.log")
 	if err != nil {
 		return nil, err
@@ -89,7 +97,9 @@ func (r *run) start(ctx context.Context, name string, place placement, env, args
 	if place == helper {
 		r.helpers = append(r.helpers, p)
 	}
-	return p, await(ctx, name+" is ready", 2*time.Minute, 25*time.Millisecond, func() (bool, error) { return ready(), p.alive() })
+	return p, await(
+		ctx, name+" is ready", 2*time.Minute, 25*time.Millisecond, func() (bool, error) { return ready(), p.alive() },
+	)
 }
 
 func (p *process) alive() error {

@@ -25,7 +25,12 @@ func (r *run) serve(ctx context.Context, s *stores, place placement, flags ...st
 	if err != nil {
 		return nil, err
 	}
-	p := &product{url: "http://" + addresses[0], metricsURL: "http://" + addresses[1], key: r.adminKey, client: newClient()}
+	p := &product{
+		url:        "http://" + addresses[0],
+		metricsURL: "http://" + addresses[1],
+		key:        r.adminKey,
+		client:     newClient(),
+	}
 	p.process, err = r.start(ctx, strings.Join(append([]string{"linkledger serve"}, flags...), " "), place,
 		append(slices.Clone(s.env), "LINKLEDGER_ADMIN_KEY="+p.key),
 		append([]string{r.binary, "serve", "--listen", addresses[0], "--metrics-listen", addresses[1]}, flags...),

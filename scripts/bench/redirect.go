@@ -45,18 +45,34 @@ func redirectScenario(ctx context.Context, r *run) error {
 	if err := r.interleave(ctx, bare, spread, viral, alone, nginx); err != nil {
 		return err
 	}
-	printRows(row{bare, 1, 0}, row{nginx, nginx.byCPU(bare), 0}, row{spread, spread.byCPU(bare), 0.8}, row{viral, viral.byCPU(bare), 0.8}, row{alone, alone.byCPU(bare), 0})
+	printRows(
+		row{bare, 1, 0},
+		row{nginx, nginx.byCPU(bare), 0},
+		row{spread, spread.byCPU(bare), 0.8},
+		row{viral, viral.byCPU(bare), 0.8},
+		row{alone, alone.byCPU(bare), 0},
+	)
 	printCheck(viral.byCPU(spread) >= sameSpeed, "no slower, within 5%", "viral: %.3f of Zipf", viral.byCPU(spread))
 	const reads, sources, fromRedis = "visit_store_reads_total", "visit_duration_seconds_count", `source="redis"`
-	printCheck(viral.percentOfRequests(reads, "")+viral.percentOfRequests(sources, fromRedis) < 0.01, "under 0.01% of requests",
-		"viral: %.0f store reads, %.0f answers from Redis", viral.counted(reads, ""), viral.counted(sources, fromRedis))
+	printCheck(
+		viral.percentOfRequests(reads, "")+viral.percentOfRequests(sources, fromRedis) < 0.01,
+		"under 0.01% of requests",
+		"viral: %.0f store reads, %.0f answers from Redis",
+		viral.counted(reads, ""),
+		viral.counted(sources, fromRedis),
+	)
 	return printClicks(ctx, s.backOffice, spread, viral, alone)
 }
 
 // contendAlone pauses the worker during the load, so that wrk shares its core with no more than it does for a baseline.
 func (r *run) contendAlone(name string, p, worker *product) *contender {
 	resume := func() error { return syscall.Kill(worker.pid, syscall.SIGCONT) }
-	c := r.contend(name, p, load{zipf, few}, func(ctx context.Context) error { return errors.Join(resume(), p.drain(ctx, worker)) })
+	c := r.contend(
+		name,
+		p,
+		load{zipf, few},
+		func(ctx context.Context) error { return errors.Join(resume(), p.drain(ctx, worker)) },
+	)
 	play := c.round
 	c.round = func(ctx context.Context, seconds int) (sample, error) {
 		if err := syscall.Kill(worker.pid, syscall.SIGSTOP); err != nil {

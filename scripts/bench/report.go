@@ -49,10 +49,15 @@ func printRows(rows ...row) {
 			target = fmt.Sprintf("%.2f %s", r.target, verdict(r.ratio >= r.target))
 		}
 		lines = append(lines, []string{
-			r.name, cell("%.0f", r.median(sample.rate)), fmt.Sprintf("(%.0f-%.0f)", slices.Min(rates), slices.Max(rates)),
+			r.name,
+			cell("%.0f", r.median(sample.rate)),
+			fmt.Sprintf("(%.0f-%.0f)", slices.Min(rates), slices.Max(rates)),
 			cell("%.2f", r.median(func(s sample) float64 { return millis(s.p50) })),
 			cell("%.2f", r.median(func(s sample) float64 { return millis(s.p99) })),
-			cell("%.1f", r.median(sample.microsEach)), cell("%.0f", r.peakMB()), cell("%.3f", r.ratio), target,
+			cell("%.1f", r.median(sample.microsEach)),
+			cell("%.0f", r.peakMB()),
+			cell("%.3f", r.ratio),
+			target,
 		})
 	}
 	printTable(lines)
@@ -74,10 +79,24 @@ func printClicks(ctx context.Context, api *product, contenders ...*contender) er
 			}
 			stored += count
 		}
-		served, published, dropped := c.counted("clicks_served_total", ""), c.counted("clicks_published_total", ""), c.counted("clicks_dropped_total", "")
-		printCheck(c.percentOfRequests("clicks_served_total", "") >= 100 && stored == served && dropped == 0, "all stored",
+		served, published, dropped := c.counted(
+			"clicks_served_total", "",
+		), c.counted(
+			"clicks_published_total", "",
+		), c.counted(
+			"clicks_dropped_total", "",
+		)
+		printCheck(
+			c.percentOfRequests("clicks_served_total", "") >= 100 && stored == served && dropped == 0,
+			"all stored",
 			"%s: clicks served %.0f, published %.0f, stored %.0f, dropped %.0f, %.1f s after the load",
-			c.name, served, published, stored, dropped, c.median(func(s sample) float64 { return s.settling.Seconds() }))
+			c.name,
+			served,
+			published,
+			stored,
+			dropped,
+			c.median(func(s sample) float64 { return s.settling.Seconds() }),
+		)
 	}
 	return nil
 }

@@ -36,7 +36,9 @@ type sample struct {
 }
 
 // observe loads a server, and watches it until the work that the load left behind has settled.
-func (r *run) observe(ctx context.Context, p *process, url string, l load, seconds int, settle func() error) (s sample, err error) {
+func (r *run) observe(
+	ctx context.Context, p *process, url string, l load, seconds int, settle func() error,
+) (s sample, err error) {
 	// Stores keep times less finely than the clock does.
 	s.from = time.Now().Truncate(time.Millisecond)
 	before, beforeErr := cpuTime(p.pid)
@@ -49,7 +51,11 @@ func (r *run) observe(ctx context.Context, p *process, url string, l load, secon
 		return s, err
 	}
 	settled, settledErr := cpuTime(p.pid)
-	s.to, s.settling, s.cpu, s.lateCPU = time.Now().Truncate(time.Millisecond), time.Since(ended), settled-before, settled-loaded
+	s.to, s.settling, s.cpu, s.lateCPU = time.Now().
+		Truncate(time.Millisecond),
+		time.Since(
+			ended,
+		), settled-before, settled-loaded
 	s.peakBytes, err = peakMemory(p.pid)
 	return s, errors.Join(beforeErr, loadedErr, settledErr, err)
 }
@@ -75,7 +81,10 @@ func (r *run) contend(name string, p *product, l load, settle func(context.Conte
 			counter = "api_requests_total"
 		}
 		if right := s.counted.sumOf(counter, fmt.Sprintf(`status="%d"`, l.status())); right < s.requests {
-			return s, fmt.Errorf("wrk had %.0f answers, but %s counts only %.0f with the status %d", s.requests, counter, right, l.status())
+			return s, fmt.Errorf(
+				"wrk had %.0f answers, but %s counts only %.0f with the status %d",
+				s.requests, counter, right, l.status(),
+			)
 		}
 		return s, nil
 	}}

@@ -38,7 +38,9 @@ func codeOf(link int) domain.Code {
 }
 
 func destinationOf(link int) domain.Destination {
-	return domain.Destination(fmt.Sprintf("https://www.site-%04d.example.com/articles/%07d?utm_source=newsletter", link%3000, link))
+	return domain.Destination(
+		fmt.Sprintf("https://www.site-%04d.example.com/articles/%07d?utm_source=newsletter", link%3000, link),
+	)
 }
 
 // seed starts a log and writes links straight into it, encoding one batch while the last is stored.
@@ -76,6 +78,10 @@ func creationOf(link int) (eventstore.Record, error) {
 		ID: id, Operation: id, Stream: eventstore.LinkStream(code), Time: now,
 		Actor: domain.Actor{Kind: domain.ActorAccount, ID: string(domain.AdminAccount)},
 	}, domain.LinkCreated{
-		Code: code, Owner: domain.AdminAccount, URL: destinationOf(link), Title: domain.Title(fmt.Sprint("Article ", link)), CreatedAt: now,
+		Code:      code,
+		Owner:     domain.AdminAccount,
+		URL:       destinationOf(link),
+		Title:     domain.Title(fmt.Sprint("Article ", link)),
+		CreatedAt: now,
 	})
 }

@@ -42,7 +42,13 @@ func (r *run) startClickHouse(ctx context.Context, s *stores) error {
 	}
 	s.env = append(s.env, "LINKLEDGER_CLICKHOUSE=clickhouse://default@"+addresses[0]+"/default")
 	_, err = r.start(ctx, "ClickHouse", helper, nil, []string{
-		os.Getenv("LINKLEDGER_TEST_CHDB"), os.Getenv("LINKLEDGER_TEST_CHDB_LIBRARY"), dir, portOf(addresses[0]), portOf(addresses[1]),
+		os.Getenv(
+			"LINKLEDGER_TEST_CHDB",
+		),
+		os.Getenv("LINKLEDGER_TEST_CHDB_LIBRARY"),
+		dir,
+		portOf(addresses[0]),
+		portOf(addresses[1]),
 	}, func() bool { return answers(ctx, "http://"+addresses[1]+"/?query=SELECT+1", http.StatusOK) })
 	return err
 }

@@ -84,7 +84,9 @@ func (p *product) warm(ctx context.Context, links int, worker *product) error {
 					return err
 				}
 				if got.status != http.StatusFound || got.location != destinationOf(link) {
-					return fmt.Errorf("/%s answered %d %q, not 302 %q", codeOf(link), got.status, got.location, destinationOf(link))
+					return fmt.Errorf(
+						"/%s answered %d %q, not 302 %q", codeOf(link), got.status, got.location, destinationOf(link),
+					)
 				}
 			}
 			return nil

@@ -57,7 +57,9 @@ func Start(commit Commit) *Writer {
 }
 
 // Append implements the method of eventstore.Store.
-func (w *Writer) Append(ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record) (eventstore.Position, error) {
+func (w *Writer) Append(
+	ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record,
+) (eventstore.Position, error) {
 	if err := eventstore.CheckAppend(stream, expected, records); err != nil {
 		return eventstore.Position{}, err
 	}
@@ -68,7 +70,9 @@ func (w *Writer) Append(ctx context.Context, stream eventstore.Stream, expected 
 	case answer.err != nil:
 		return eventstore.Position{}, fmt.Errorf("%w: append to %s: %w", eventstore.ErrUnavailable, stream, answer.err)
 	case answer.outcome.Conflict:
-		return eventstore.Position{}, fmt.Errorf("append to %s after revision %d: %w", stream, expected, eventstore.ErrConflict)
+		return eventstore.Position{}, fmt.Errorf(
+			"append to %s after revision %d: %w", stream, expected, eventstore.ErrConflict,
+		)
 	}
 	return answer.outcome.Position, nil
 }

@@ -32,7 +32,9 @@ func (w *Writer) AppendMany(ctx context.Context, records []eventstore.Record) er
 	}
 	for i, outcome := range outcomes {
 		if outcome.Conflict {
-			return fmt.Errorf("append to %s after revision %d: %w", records[i].Stream, records[i].Revision-1, eventstore.ErrConflict)
+			return fmt.Errorf(
+				"append to %s after revision %d: %w", records[i].Stream, records[i].Revision-1, eventstore.ErrConflict,
+			)
 		}
 	}
 	return nil

@@ -26,7 +26,9 @@ func Up(ctx context.Context, dialect goose.Dialect, db *sql.DB, files fs.FS, opt
 	}
 	stored, known, err := provider.GetVersions(ctx)
 	if err == nil && stored > known {
-		return fmt.Errorf("its tables are at version %d and this release knows only up to %d; run a newer release", stored, known)
+		return fmt.Errorf(
+			"its tables are at version %d and this release knows only up to %d; run a newer release", stored, known,
+		)
 	}
 	return err
 }

@@ -118,7 +118,8 @@ func TestAMoveThatGoesWrongKeepsTheFileAndCountsOnceInTheEnd(t *testing.T) {
 		config.Into = faultyStore{db, fault.add}
 		move := New(config)
 		err := move.try(t.Context())
-		if err == nil || !move.fileExists() || !move.HoldsClicks(t.Context()) || !config.Register.HoldsClicks(t.Context()) {
+		if err == nil || !move.fileExists() || !move.HoldsClicks(t.Context()) ||
+			!config.Register.HoldsClicks(t.Context()) {
 			t.Fatalf("when %s: got %v, and the file must stay and be known to hold clicks", fault.name, err)
 		}
 	}
@@ -193,7 +194,8 @@ func TestAnotherLogsFileIsLeftAlone(t *testing.T) {
 		move := New(config)
 		move.Run(t.Context())
 		_, err := os.Stat(config.Path)
-		if err != nil || !move.FoundOtherLog() || move.HoldsClicks(t.Context()) || config.Register.HoldsClicks(t.Context()) {
+		if err != nil || !move.FoundOtherLog() || move.HoldsClicks(t.Context()) ||
+			config.Register.HoldsClicks(t.Context()) {
 			t.Errorf("the file must stay, and count for nothing: %v", err)
 		}
 	}

@@ -24,7 +24,8 @@ const (
 	recheckInterval = 24 * time.Hour
 )
 
-// A Watch is a worker's part: it signs as the log grows, keeps a checkpoint each hour, and hashes the whole log again each day.
+// A Watch is a worker's part: it signs as the log grows, keeps a checkpoint each hour, and hashes the whole log again
+// each day.
 type Watch struct {
 	Notary   *Notary
 	Prover   audit.Prover

@@ -166,7 +166,13 @@ func judge(row linkfile.Row, answer Answer) Result {
 	case answer.Problem != nil:
 		return refusalOf(row, answer.Problem.Detail)
 	}
-	result := Result{Line: row.Line, Outcome: Created, Code: string(answer.Code), ShortURL: answer.ShortURL, URL: row.URL}
+	result := Result{
+		Line:     row.Line,
+		Outcome:  Created,
+		Code:     string(answer.Code),
+		ShortURL: answer.ShortURL,
+		URL:      row.URL,
+	}
 	if answer.Status == http.StatusOK {
 		result.Outcome = Existing
 	}
@@ -179,9 +185,19 @@ func refusalOf(row linkfile.Row, reason string) Result {
 
 func (j Job) inputOf(row linkfile.Row) commands.ImportLink {
 	input := commands.ImportLink{
-		Code: row.Code, URL: row.URL, Title: row.Title, Tags: row.Tags, CreatedAt: row.CreatedAt, ExpiresAt: row.ExpiresAt, Clicks: row.Clicks,
-		Permanent: row.Permanent, Disabled: row.Disabled, Protected: row.Protected, Deleted: row.Deleted, Purged: row.Purged,
-		Owner: j.ownerOf(row),
+		Code:      row.Code,
+		URL:       row.URL,
+		Title:     row.Title,
+		Tags:      row.Tags,
+		CreatedAt: row.CreatedAt,
+		ExpiresAt: row.ExpiresAt,
+		Clicks:    row.Clicks,
+		Permanent: row.Permanent,
+		Disabled:  row.Disabled,
+		Protected: row.Protected,
+		Deleted:   row.Deleted,
+		Purged:    row.Purged,
+		Owner:     j.ownerOf(row),
 	}
 	for _, restriction := range row.Restrictions {
 		input.Restrictions = append(input.Restrictions, string(restriction))

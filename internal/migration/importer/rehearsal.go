@@ -8,7 +8,8 @@ import (
 	"linkledger/internal/migration/linkfile"
 )
 
-// A rehearsal remembers what a dry run's earlier rows would have changed. The server judges each row as if it were the first.
+// A rehearsal remembers what a dry run's earlier rows would have changed. The server judges each row as if it were the
+// first.
 type rehearsal struct {
 	allowance domain.Allowance
 	// refused counts, by code, the rows that would not have been let in.

@@ -28,7 +28,11 @@ func (j Job) send(ctx context.Context, rows []linkfile.Row) ([]Answer, error) {
 			pending = append(pending, i)
 		}
 	}
-	options := commands.ImportOptions{Owner: j.Owner, Reason: "Imported from a file: " + j.File.Format, DryRun: j.Mode != Import}
+	options := commands.ImportOptions{
+		Owner:  j.Owner,
+		Reason: "Imported from a file: " + j.File.Format,
+		DryRun: j.Mode != Import,
+	}
 	for failures := 0; len(pending) > 0; {
 		inputs := make([]commands.ImportLink, len(pending))
 		for n, i := range pending {

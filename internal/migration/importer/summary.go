@@ -52,7 +52,9 @@ func (s Summary) Finished() int { return s.Created + s.Existing + s.Refused + s.
 func (s Summary) Sentences() []string {
 	lines := []string{fmt.Sprintf("%d created, %d already there, %d refused.", s.Created, s.Existing, s.Refused)}
 	if s.Mode == DryRun {
-		lines = []string{fmt.Sprintf("%d would be created, %d already there, %d refused.", s.Created, s.Existing, s.Refused)}
+		lines = []string{
+			fmt.Sprintf("%d would be created, %d already there, %d refused.", s.Created, s.Existing, s.Refused),
+		}
 	}
 	if s.Mode == Verify {
 		lines = []string{fmt.Sprintf("%d verified, %d failed.", s.Verified, s.Failed)}

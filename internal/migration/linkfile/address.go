@@ -26,7 +26,8 @@ func hasScheme(text string) bool {
 func looksLikeURL(text string) bool {
 	host, _, _ := strings.Cut(text, "/")
 	dot := strings.LastIndexByte(host, '.')
-	return hasScheme(text) || dot > 0 && dot < len(host)-2 && unicode.IsLetter(rune(host[dot+1])) && !strings.ContainsAny(host, " \t,;|\"")
+	return hasScheme(text) ||
+		dot > 0 && dot < len(host)-2 && unicode.IsLetter(rune(host[dot+1])) && !strings.ContainsAny(host, " \t,;|\"")
 }
 
 // splitShortURL takes https://s.example/menu, s.example/menu, /menu or menu.
@@ -78,7 +79,12 @@ func (e *entry) readAddress(r record) {
 		code = path
 	// A spreadsheet turns the code 007 into 7, but leaves the short URL alone.
 	case isPlain(code) && !r.columns.codeMapped && !strings.HasSuffix("/"+strings.TrimSuffix(path, "/"), "/"+code):
-		e.refuse(fmt.Sprintf("the code %s is not that of the short URL %s; choose one with --map code= or --map shortUrl=, which ignore that column", shown(code), shown(short)))
+		e.refuse(
+			fmt.Sprintf(
+				"the code %s is not that of the short URL %s; choose one with --map code= or --map shortUrl=, which ignore that column",
+				shown(code), shown(short),
+			),
+		)
 	}
 	e.Code, e.domain = code, domainOf(r.value(fieldDomain))
 	e.onDefault = e.domain == "" && (host == "" || r.columns.has(fieldDomain))

@@ -11,7 +11,8 @@ const (
 	brokenQuote  = "it has a quotation mark that is not closed, or not doubled"
 )
 
-// A splitter cuts lines into cells. Unlike encoding/csv, it resumes at the line after a broken quote, and bounds its memory.
+// A splitter cuts lines into cells. Unlike encoding/csv, it resumes at the line after a broken quote, and bounds its
+// memory.
 type splitter struct {
 	lines *lineReader
 	// delimiter is empty if each line is one cell.

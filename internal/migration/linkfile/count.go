@@ -9,7 +9,9 @@ import (
 
 var (
 	// groupedCount has thousands, or lakhs, and perhaps a fraction of nothing.
-	groupedCount = regexp.MustCompile(`^([1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:\.\d{3})+|(?:[ '’_\x{a0}\x{202f}\x{2009}]\d{3})+))(?:[.,]0{1,2})?$`)
+	groupedCount = regexp.MustCompile(
+		`^([1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:\.\d{3})+|(?:[ '’_\x{a0}\x{202f}\x{2009}]\d{3})+))(?:[.,]0{1,2})?$`,
+	)
 	decimalCount = regexp.MustCompile(`^(\d+)[.,]0+$`)
 	powerCount   = regexp.MustCompile(`^\d+(?:[.,]\d+)?[eE]\+?\d{1,2}$`)
 

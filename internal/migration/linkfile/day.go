@@ -50,7 +50,9 @@ func (d *dateReader) readDay(text string, where sighting) (day, error) {
 		return day{number(numbers[0]), number(numbers[1]), number(numbers[2])}, nil
 	// 26-02-03 could also begin with its year.
 	case len(numbers[2]) < 4 && strings.Contains(text, "-") && d.order == "":
-		return day{}, errors.New("has no year of four digits; if it ends with its year, give --dates dmy or --dates mdy")
+		return day{}, errors.New(
+			"has no year of four digits; if it ends with its year, give --dates dmy or --dates mdy",
+		)
 	}
 	year, first, second := fullYear(numbers[2]), number(numbers[0]), number(numbers[1])
 	return d.choose(day{year, second, first}, day{year, first, second}, strings.Contains(text, "."), where)
@@ -80,8 +82,23 @@ func (d *dateReader) choose(dmy, mdy day, dotted bool, where sighting) (day, err
 }
 
 func monthNamed(word string) int {
-	names := []string{"january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"}
-	return 1 + slices.IndexFunc(names, func(name string) bool { return len(word) >= 3 && strings.HasPrefix(name, word) })
+	names := []string{
+		"january",
+		"february",
+		"march",
+		"april",
+		"may",
+		"june",
+		"july",
+		"august",
+		"september",
+		"october",
+		"november",
+		"december",
+	}
+	return 1 + slices.IndexFunc(
+		names, func(name string) bool { return len(word) >= 3 && strings.HasPrefix(name, word) },
+	)
 }
 
 // fullYear gives a year out of range for what cannot be one. No short link is older than 1990.
@@ -126,13 +143,20 @@ func (e evidence) settle() (order dateOrder, note string, err error) {
 	case !doubtful.seen():
 		return "", "", nil
 	case e.dayFirst.seen() && e.monthFirst.seen():
-		return "", "", fmt.Errorf("the date %s could have its day or its month first, and the file has both (%s, %s); %s", doubtful, e.dayFirst, e.monthFirst, flags)
+		return "", "", fmt.Errorf(
+			"the date %s could have its day or its month first, and the file has both (%s, %s); %s",
+			doubtful, e.dayFirst, e.monthFirst, flags,
+		)
 	case e.dayFirst.seen():
 		return dayFirst, fmt.Sprintf("Dates were read with the day first, because of %s.", e.dayFirst), nil
 	case e.monthFirst.seen():
 		return monthFirst, fmt.Sprintf("Dates were read with the month first, because of %s.", e.monthFirst), nil
 	case !e.open.seen():
-		return dayFirst, fmt.Sprintf("Dates with dots, such as %s, were read with the day first; --dates mdy says otherwise.", e.dotted), nil
+		return dayFirst, fmt.Sprintf(
+			"Dates with dots, such as %s, were read with the day first; --dates mdy says otherwise.", e.dotted,
+		), nil
 	}
-	return "", "", fmt.Errorf("the date %s could have its day or its month first, and no other settles it; %s", e.open, flags)
+	return "", "", fmt.Errorf(
+		"the date %s could have its day or its month first, and no other settles it; %s", e.open, flags,
+	)
 }

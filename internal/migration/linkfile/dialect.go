@@ -35,7 +35,9 @@ func (d dialect) ours() bool { return d.product == ourProduct }
 // dialectOf recognises a product by its folded headers.
 func dialectOf(names []string, isJSON bool) dialect {
 	has := func(list string) bool {
-		return !slices.ContainsFunc(strings.Fields(list), func(name string) bool { return !slices.Contains(names, name) })
+		return !slices.ContainsFunc(
+			strings.Fields(list), func(name string) bool { return !slices.Contains(names, name) },
+		)
 	}
 	ours := has("code url importedclicks") || has("code url purged blocks")
 	switch {

@@ -48,7 +48,9 @@ func newSource(file io.ReadSeeker, name string) (source, error) {
 	plain := source{file: file}
 	named, err := htmlindex.Get(name)
 	if name != "" && (err != nil || named == encoding.Replacement) {
-		return plain, fmt.Errorf("--encoding must be a name such as utf-8, utf-16le, windows-1252 or shift_jis, not %q", name)
+		return plain, fmt.Errorf(
+			"--encoding must be a name such as utf-8, utf-16le, windows-1252 or shift_jis, not %q", name,
+		)
 	}
 	head, err := plain.head()
 	if err != nil {
@@ -57,7 +59,11 @@ func newSource(file io.ReadSeeker, name string) (source, error) {
 	if kind := packaging(head); kind != "" {
 		return plain, fmt.Errorf("the file is %s, not text: unpack it, or save it as CSV", kind)
 	}
-	little, big := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	little, big := unicode.UTF16(
+		unicode.LittleEndian, unicode.IgnoreBOM,
+	), unicode.UTF16(
+		unicode.BigEndian, unicode.IgnoreBOM,
+	)
 	const utf16Note, utf32Note = "The file was read as UTF-16.", "The file was read as UTF-32."
 	switch even, odd := zeros(head); {
 	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
@@ -82,7 +88,12 @@ func newSource(file io.ReadSeeker, name string) (source, error) {
 	good, bad, err := countUTF8(plain)
 	// Windows-1252 is hardly ever valid UTF-8 by chance, so a few good characters outweigh many bad ones.
 	if bad > 10*good {
-		return source{file, 0, charmap.Windows1252, "The file is not UTF-8, so it was read as Windows-1252; --encoding names another."}, err
+		return source{
+			file,
+			0,
+			charmap.Windows1252,
+			"The file is not UTF-8, so it was read as Windows-1252; --encoding names another.",
+		}, err
 	}
 	return plain, err
 }

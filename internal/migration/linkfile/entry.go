@@ -115,7 +115,8 @@ func (in *interpreter) time(e *entry, r record, f field) time.Time {
 	if f == fieldExpiresAt && err == nil && in.dates.dayOnly {
 		in.dayExpiry.keep(sighting{r.line, r.text(f)})
 		// Under "expires in", 86400 is seconds rather than a spreadsheet's day.
-		if name := r.columns.names[r.columns.at[f][0]]; isDigits(r.text(f)) && (strings.HasSuffix(name, "in") || strings.HasSuffix(name, "seconds")) {
+		if name := r.columns.names[r.columns.at[f][0]]; isDigits(r.text(f)) &&
+			(strings.HasSuffix(name, "in") || strings.HasSuffix(name, "seconds")) {
 			err = errNotDate
 		}
 	}
@@ -131,6 +132,11 @@ func (in *interpreter) count(e *entry, r record, f field) int64 {
 
 func (e *entry) refuseValue(r record, f field, err error) {
 	if err != nil {
-		e.refuse(fmt.Sprintf("%s in %s %v (--map %s= ignores the column)", shown(r.text(f)), r.columns.label(r.columns.at[f][0]), err, f))
+		e.refuse(
+			fmt.Sprintf(
+				"%s in %s %v (--map %s= ignores the column)",
+				shown(r.text(f)), r.columns.label(r.columns.at[f][0]), err, f,
+			),
+		)
 	}
 }

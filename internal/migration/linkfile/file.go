@@ -42,7 +42,9 @@ func Open(file io.ReadSeeker, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{interpreter: interpreter{dates: dateReader{zone: zone, order: order}, domain: domainOf(trim(options.Domain))}}
+	f := &File{
+		interpreter: interpreter{dates: dateReader{zone: zone, order: order}, domain: domainOf(trim(options.Domain))},
+	}
 	if f.source, err = newSource(file, trim(options.Encoding)); err != nil {
 		return nil, err
 	}
@@ -96,7 +98,10 @@ func (f *File) study(mapped mapping) error {
 	}
 	f.Format, f.Total, f.Skipped, f.repeats = f.name(s.example), s.total, s.skipped, s.register.repeats()
 	f.Owners = s.owners
-	f.Notes = slices.DeleteFunc(append(s.notes(mapped), orderNote, f.layout.note(), f.source.note), func(note string) bool { return note == "" })
+	f.Notes = slices.DeleteFunc(
+		append(s.notes(mapped), orderNote, f.layout.note(), f.source.note),
+		func(note string) bool { return note == "" },
+	)
 	return nil
 }
 

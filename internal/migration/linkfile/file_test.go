@@ -77,7 +77,8 @@ func expect(t *testing.T, rows []linkfile.Row, want ...string) {
 		text := describe(row)
 		if row.Refusal != "" {
 			prefix := fmt.Sprint(row.Line, "! ")
-			if text = prefix + row.Refusal; i < len(want) && strings.HasPrefix(want[i], prefix) && strings.Contains(row.Refusal, want[i][len(prefix):]) {
+			if text = prefix + row.Refusal; i < len(want) && strings.HasPrefix(want[i], prefix) &&
+				strings.Contains(row.Refusal, want[i][len(prefix):]) {
 				text = want[i]
 			}
 		}
@@ -160,7 +161,10 @@ func TestWholeFileProblems(t *testing.T) {
 		{table, linkfile.Options{Encoding: "morse"}, "--encoding"},
 		{table, linkfile.Options{Domain: "s.example"}, `--domain s.example; the file has "default"`},
 	} {
-		if _, err := linkfile.Open(strings.NewReader(c.text), c.options); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := linkfile.Open(
+			strings.NewReader(c.text), c.options,
+		); err == nil ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q with %v: got %v, want %q", c.text, c.options, err, c.want)
 		}
 	}

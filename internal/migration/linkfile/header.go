@@ -54,7 +54,10 @@ func noDestination(headers []string, mapped mapping) error {
 	if column := mapped[fieldURL]; column != "" {
 		return noColumn(fieldURL, column, headers)
 	}
-	return fmt.Errorf("no column is recognisable as the destination among %s; name it with --map url=COLUMN, by its header or its number", listed(headers))
+	return fmt.Errorf(
+		"no column is recognisable as the destination among %s; name it with --map url=COLUMN, by its header or its number",
+		listed(headers),
+	)
 }
 
 func noColumn(f field, column string, headers []string) error {
@@ -87,7 +90,8 @@ func byHeader(s sample, mapped mapping) *table {
 // headsLinks reports whether a record is directly above the first link, and as wide.
 func (t *table) headsLinks(r record, s sample) bool {
 	first := slices.IndexFunc(s.records, func(r record) bool { return looksLikeURL(t.destination(r)) })
-	return first > 0 && s.records[first-1].line == r.line && t.destination(r) != "" && len(r.cells) >= filled(s.records[first].cells)
+	return first > 0 && s.records[first-1].line == r.line && t.destination(r) != "" &&
+		len(r.cells) >= filled(s.records[first].cells)
 }
 
 // asYOURLSDump recognises the table yourls_url by the shape of its rows.
@@ -99,7 +103,12 @@ func asYOURLSDump(s sample, mapped mapping) *table {
 			continue
 		}
 		if _, err := netip.ParseAddr(cells[4]); err == nil || isNull(cells[4]) && strings.Contains(cells[3], ":") {
-			t := newTable(s.delimiter, 0, append(make([]string, lead), "keyword", "url", "title", "timestamp", "ip", "clicks"), mapped)
+			t := newTable(
+				s.delimiter,
+				0,
+				append(make([]string, lead), "keyword", "url", "title", "timestamp", "ip", "clicks"),
+				mapped,
+			)
 			t.firstLine = r.line
 			return t
 		}

@@ -61,7 +61,11 @@ func (d *document) note() string {
 }
 
 func (d *document) read(in io.Reader, yield func(record) bool) error {
-	w := walker{scanner: scanner{in: bufio.NewReaderSize(in, bufferSize), line: 1, oneLine: d.isLines}, mapped: d.mapped, queue: queue{yield: yield}}
+	w := walker{
+		scanner: scanner{in: bufio.NewReaderSize(in, bufferSize), line: 1, oneLine: d.isLines},
+		mapped:  d.mapped,
+		queue:   queue{yield: yield},
+	}
 	for w.advance(); w.end == nil; {
 		// Pages may be parted by commas, or by the byte-order marks of joined files.
 		if strings.IndexByte(" \t\r\n,\x1a\xef\xbb\xbf\xc2\xa0", w.current) >= 0 {

@@ -19,7 +19,8 @@ func (w *walker) flatten(r *record) {
 	for i, key := range r.columns.headers {
 		var members map[string]json.RawMessage
 		isField := r.columns.used(i) && !slices.Contains(r.columns.at[fieldClicks], i)
-		if isField || !isObject(r.cells[i]) || oneOf(fold(key), strangers) || json.Unmarshal([]byte(r.cells[i]), &members) != nil {
+		if isField || !isObject(r.cells[i]) || oneOf(fold(key), strangers) ||
+			json.Unmarshal([]byte(r.cells[i]), &members) != nil {
 			keys, cells = append(keys, key), append(cells, r.cells[i])
 			continue
 		}

@@ -25,7 +25,10 @@ func describesLink(r record) bool {
 	var e entry
 	for f := fieldStatus; f < fieldCount; f++ {
 		// An envelope has a status of its own, such as "success".
-		if slices.ContainsFunc(r.columns.at[f], func(column int) bool { return !e.applyState(f, r.cell(column), dialect{}) && f != fieldStatus }) {
+		if slices.ContainsFunc(
+			r.columns.at[f],
+			func(column int) bool { return !e.applyState(f, r.cell(column), dialect{}) && f != fieldStatus },
+		) {
 			return true
 		}
 	}

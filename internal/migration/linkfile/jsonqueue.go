@@ -8,9 +8,15 @@ import (
 const maxWaiting = 64
 
 var (
-	errNested       = errors.New("has a code, destination or state of its own, and also holds links; make each link one flat object")
-	errClosedGroup  = errors.New("holds links under a name that says they are closed; give each of them a status, and rename it")
-	errStatusOrCode = errors.New("has a code, and holds links that have none; if that is an API's status, ignore it with --map code=, or else make each link one flat object")
+	errNested = errors.New(
+		"has a code, destination or state of its own, and also holds links; make each link one flat object",
+	)
+	errClosedGroup = errors.New(
+		"holds links under a name that says they are closed; give each of them a status, and rename it",
+	)
+	errStatusOrCode = errors.New(
+		"has a code, and holds links that have none; if that is an API's status, ignore it with --map code=, or else make each link one flat object",
+	)
 )
 
 // A queue holds records back, since the keys that follow them may show that what holds them is no mere page.

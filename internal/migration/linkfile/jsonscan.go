@@ -10,7 +10,8 @@ import (
 
 var errSyntax = errors.New("it is not valid JSON")
 
-// A scanner cuts JSON into values. Unlike encoding/json, it counts lines, bounds its memory and can resume after a bad line.
+// A scanner cuts JSON into values. Unlike encoding/json, it counts lines, bounds its memory and can resume after a bad
+// line.
 type scanner struct {
 	in   *bufio.Reader
 	line int

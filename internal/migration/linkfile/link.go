@@ -50,7 +50,8 @@ type Row struct {
 	Link
 	// Line is where it begins, counted from 1.
 	Line int
-	// Earlier counts the rows before it that have its code and are not refused or, if it has none, that have its URL and no code.
+	// Earlier counts the rows before it that have its code and are not refused or, if it has none, that have its URL
+	// and no code.
 	Earlier int
 	// Refusal, unless empty, says what is wrong with the row, and which flag settles it if one does.
 	Refusal string

@@ -51,11 +51,17 @@ func (t *table) checkList(samples []sample) error {
 		}
 		// A table may begin with a header that is not recognised, or with a row whose first cell is its code.
 		opensTable := slices.ContainsFunc(s.records, func(r record) bool {
-			return r.line <= rows[0].line && filled(r.cells) > 1 && !looksLikeURL(r.cells[0]) && !strings.HasPrefix(r.cells[0], "#")
+			return r.line <= rows[0].line && filled(r.cells) > 1 && !looksLikeURL(r.cells[0]) &&
+				!strings.HasPrefix(r.cells[0], "#")
 		})
 		if opensTable && cut[0].line == rows[0].line || mostlyCut(cut, len(rows)) {
-			return fmt.Errorf("the file seems to have columns (%s), but no header names the destination; give its number with --map url=N or, "+
-				"if each line is one URL that holds %q, give --map url=%s", listed(cut[0].cells), s.delimiter, wholeLine)
+			return fmt.Errorf(
+				"the file seems to have columns (%s), but no header names the destination; give its number with --map url=N or, "+
+					"if each line is one URL that holds %q, give --map url=%s",
+				listed(cut[0].cells),
+				s.delimiter,
+				wholeLine,
+			)
 		}
 		if t.delimiter == "" {
 			t.uncut = cmp.Or(t.uncut, cut[0].line)
@@ -67,13 +73,18 @@ func (t *table) checkList(samples []sample) error {
 // mostlyCut reports whether most rows have a delimiter. One row alone proves nothing.
 // Nor do queries, where delimiters are common, unless every row has the same number.
 func mostlyCut(cut []record, rows int) bool {
-	even := len(cut) == rows && !slices.ContainsFunc(cut, func(r record) bool { return len(r.cells) != len(cut[0].cells) })
-	return len(cut) > 1 && 2*len(cut) > rows && (even || slices.ContainsFunc(cut, func(r record) bool { return !strings.Contains(r.cells[0], "?") }))
+	even := len(cut) == rows &&
+		!slices.ContainsFunc(cut, func(r record) bool { return len(r.cells) != len(cut[0].cells) })
+	return len(cut) > 1 && 2*len(cut) > rows &&
+		(even || slices.ContainsFunc(cut, func(r record) bool { return !strings.Contains(r.cells[0], "?") }))
 }
 
 func (t *table) note() string {
 	if t.uncut == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Despite its delimiter, line %d was read as one URL, as are the rest; if they have columns, number them with --map url=N.", t.uncut)
+	return fmt.Sprintf(
+		"Despite its delimiter, line %d was read as one URL, as are the rest; if they have columns, number them with --map url=N.",
+		t.uncut,
+	)
 }

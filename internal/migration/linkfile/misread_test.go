@@ -28,7 +28,10 @@ func TestDoubtfulFilesStop(t *testing.T) {
 		`{"url":"^a","goes":"~a"}`:  "--map url=COLUMN",
 		`{"data":[` + strings.Repeat(`{"url":"~"},`, 100) + `],"banned":true}`: "also holds links",
 	} {
-		if _, err := linkfile.Open(strings.NewReader(spelt(text)), linkfile.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := linkfile.Open(
+			strings.NewReader(spelt(text)), linkfile.Options{},
+		); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 
 // Options settle what a file leaves open. They are as the user typed them.
 type Options struct {
-	// Map has entries of the form field=Column. A column is a header or a number from 1; none means to ignore the field.
+	// Map has entries of the form field=Column. A column is a header or a number from 1; none means to ignore the
+	// field.
 	Map []string
 	// Dates is dmy, mdy or empty.
 	Dates string

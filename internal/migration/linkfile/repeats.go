@@ -49,7 +49,14 @@ func (g *register) add(e entry, row int) {
 		return
 	}
 	state := [8]bool{
-		e.Permanent, e.Disabled, e.Deleted, e.Purged, e.Protected, len(e.Restrictions) > 0, len(e.Blocks) > 0, e.unknownState,
+		e.Permanent,
+		e.Disabled,
+		e.Deleted,
+		e.Purged,
+		e.Protected,
+		len(e.Restrictions) > 0,
+		len(e.Blocks) > 0,
+		e.unknownState,
 	}
 	g.marks = append(g.marks, mark{
 		key:     [2]uint64{maphash.Comparable(g.seeds[0], id), maphash.Comparable(g.seeds[1], id)},
@@ -104,7 +111,10 @@ func conflictIn(group []mark) *conflict {
 	if !first.coded || !slices.ContainsFunc(group, func(m mark) bool { return m.meaning != first.meaning }) {
 		return nil
 	}
-	c := &conflict{rows: uint32(len(group)), severalDomains: slices.ContainsFunc(group, func(m mark) bool { return m.domain != first.domain })}
+	c := &conflict{
+		rows:           uint32(len(group)),
+		severalDomains: slices.ContainsFunc(group, func(m mark) bool { return m.domain != first.domain }),
+	}
 	for i, m := range group[:min(len(group), namedLines)] {
 		c.lines[i] = m.line
 	}
@@ -130,5 +140,7 @@ func (c *conflict) refusal(row Row) string {
 	if c.severalDomains {
 		remedy = "they are under different domains, so pick one with --domain"
 	}
-	return fmt.Sprintf("the code %s is also on %s, with another destination or state; %s", shown(row.Code), where, remedy)
+	return fmt.Sprintf(
+		"the code %s is also on %s, with another destination or state; %s", shown(row.Code), where, remedy,
+	)
 }

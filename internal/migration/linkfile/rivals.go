@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// rivals are the ignored columns that could be the real destination, for each set of columns with no codes and a weak header.
+// rivals are the ignored columns that could be the real destination, for each set of columns with no codes and a weak
+// header.
 type rivals map[*columns]*rivalry
 
 type rivalry struct {
@@ -43,6 +44,8 @@ func (all rivals) check(c *columns) error {
 	if found == nil || len(found.columns) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s and %s both hold URLs; name the destination with --map url=COLUMN and, if the other has the short URLs, that one with --map shortUrl=COLUMN",
-		c.label(c.at[fieldURL][0]), c.label(found.columns[0]))
+	return fmt.Errorf(
+		"%s and %s both hold URLs; name the destination with --map url=COLUMN and, if the other has the short URLs, that one with --map shortUrl=COLUMN",
+		c.label(c.at[fieldURL][0]), c.label(found.columns[0]),
+	)
 }

@@ -41,7 +41,9 @@ func (c *columns) learn(links []record, mapped mapping) {
 
 // spare gives an unused column that has one of the names, or -1.
 func (c *columns) spare(names string) int {
-	return slices.IndexFunc(c.names, func(name string) bool { return oneOf(name, names) && !c.used(slices.Index(c.names, name)) })
+	return slices.IndexFunc(
+		c.names, func(name string) bool { return oneOf(name, names) && !c.used(slices.Index(c.names, name)) },
+	)
 }
 
 func countCells(records []record, column int, test func(string) bool) int {

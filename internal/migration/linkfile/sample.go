@@ -37,7 +37,8 @@ func takeSamples(head string) []sample {
 // delimiterHint reads Excel's first line, sep=;.
 func delimiterHint(head string) string {
 	head = strings.TrimPrefix(head, `"`)
-	if len(head) > 5 && strings.EqualFold(head[:4], "sep=") && head[4] < 0x80 && strings.IndexByte("\"\r\n", head[4]) < 0 {
+	if len(head) > 5 && strings.EqualFold(head[:4], "sep=") && head[4] < 0x80 &&
+		strings.IndexByte("\"\r\n", head[4]) < 0 {
 		return head[4:5]
 	}
 	return ""

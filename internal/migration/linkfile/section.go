@@ -11,7 +11,8 @@ import (
 const (
 	closedWords = "banned ban bans blocked blacklist blacklisted blocklist spam suspended flagged malicious phishing malware abuse gesperrt " +
 		"disabled inactive deactivated retired revoked unpublished expired deleted removed trash trashed purged password passwords passworded passwort"
-	// everydayWords name a state only at the end of a heading or before "links", and not in "Private equity" or "20% off campaign".
+	// everydayWords name a state only at the end of a heading or before "links", and not in "Private equity" or "20%
+	// off campaign".
 	everydayWords = "paused off closed draft drafts protected locked private"
 	openWords     = "active enabled live open published public"
 )
@@ -42,16 +43,19 @@ func (s *section) see(line int, text string) bool {
 func namesClosedState(text string) bool {
 	words := append(wordsOf(text), "links")
 	for i, word := range words[:len(words)-1] {
-		negated := slices.ContainsFunc(words[max(0, i-2):i], func(before string) bool { return oneOf(before, "no not non never") })
-		if oneOf(word, closedWords) || oneOf(word, everydayWords) && oneOf(words[i+1], "links link urls") || oneOf(word, openWords) && negated {
+		negated := slices.ContainsFunc(
+			words[max(0, i-2):i], func(before string) bool { return oneOf(before, "no not non never") },
+		)
+		if oneOf(word, closedWords) || oneOf(word, everydayWords) && oneOf(words[i+1], "links link urls") ||
+			oneOf(word, openWords) && negated {
 			return true
 		}
 	}
 	return false
 }
 
-// seeRow takes a row with no destination, and reports whether it is nothing but a heading. A cell that could
-// be the code of such a link is not: it reopens nothing, and closes only if it is a state and no more, unlike "kick-off".
+// seeRow takes a row with no destination, and reports whether it is nothing but a heading. A cell that could be the
+// code of such a link is not: it reopens nothing, and closes only if it is a state and no more, unlike "kick-off".
 func (s *section) seeRow(r record) bool {
 	text := headingOf(r)
 	if _, isCode := domain.ParseCode(text); isCode && text == r.text(fieldCode) {

@@ -28,7 +28,12 @@ func (e *entry) readState(r record) {
 		for _, column := range r.columns.at[f] {
 			if text := r.cell(column); !e.applyState(f, text, r.columns.dialect) {
 				e.unknownState = true
-				e.refuse(fmt.Sprintf("%s is %s, which is not understood; mend it, or ignore the column with --map %s=", r.columns.label(column), shown(text), f))
+				e.refuse(
+					fmt.Sprintf(
+						"%s is %s, which is not understood; mend it, or ignore the column with --map %s=",
+						r.columns.label(column), shown(text), f,
+					),
+				)
 			}
 		}
 	}

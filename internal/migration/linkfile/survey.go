@@ -29,7 +29,13 @@ type survey struct {
 }
 
 func (f *File) survey() (*survey, error) {
-	s := &survey{interpreter: f.interpreter, register: newRegister(), rivals: rivals{}, limits: restrictionCounts{}, owners: map[string]int{}}
+	s := &survey{
+		interpreter: f.interpreter,
+		register:    newRegister(),
+		rivals:      rivals{},
+		limits:      restrictionCounts{},
+		owners:      map[string]int{},
+	}
 	var entries []entry
 	err := f.read(func(r record) bool {
 		if r.claim != nil {
@@ -130,7 +136,8 @@ func (s *survey) notes(mapped mapping) []string {
 			}
 		}
 	}
-	if s.example != nil && len(s.example.headers) > 1 && (s.example.dialect.product == "" || len(mapped) > 0 || nested) {
+	if s.example != nil && len(s.example.headers) > 1 &&
+		(s.example.dialect.product == "" || len(mapped) > 0 || nested) {
 		notes = append(notes, "Read "+strings.Join(read, ", ")+"; --map changes that.")
 	}
 	if len(ignored) > 0 {
@@ -146,10 +153,15 @@ func (s *survey) notes(mapped mapping) []string {
 		notes = append(notes, "Line breaks and tabs in titles became spaces.")
 	}
 	if s.dates.zoneless {
-		notes = append(notes, fmt.Sprintf("Times with no offset were read as %s; --zone names another zone.", s.dates.zone))
+		notes = append(
+			notes, fmt.Sprintf("Times with no offset were read as %s; --zone names another zone.", s.dates.zone),
+		)
 	}
 	if s.dayExpiry.seen() {
-		notes = append(notes, fmt.Sprintf("An expiry with no time of day, such as %s, was read as the start of that day.", s.dayExpiry))
+		notes = append(
+			notes,
+			fmt.Sprintf("An expiry with no time of day, such as %s, was read as the start of that day.", s.dayExpiry),
+		)
 	}
 	if note := s.tally.note(); note != "" {
 		notes = append(notes, note)

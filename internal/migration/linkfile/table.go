@@ -28,7 +28,14 @@ func newTable(delimiter string, headerLine int, headers []string, mapped mapping
 	if len(headers) == 1 {
 		delimiter = ""
 	}
-	return &table{delimiter: delimiter, headerLine: headerLine, columns: newColumns(headers, mapped, false), mapped: mapped, width: len(headers), firstLine: headerLine}
+	return &table{
+		delimiter:  delimiter,
+		headerLine: headerLine,
+		columns:    newColumns(headers, mapped, false),
+		mapped:     mapped,
+		width:      len(headers),
+		firstLine:  headerLine,
+	}
 }
 
 func (t *table) kind() string {
@@ -68,7 +75,8 @@ func (t *table) measure(s sample) {
 	}
 	// Of "url" and "link", the one that keeps to a single host is the short one.
 	at, names := &t.columns.at, t.columns.names
-	if len(t.mapped) == 0 && len(long) == 1 && len(short) > 1 && !short[""] && names[at[fieldURL][0]] == "url" && names[at[fieldShortURL][0]] == "link" {
+	if len(t.mapped) == 0 && len(long) == 1 && len(short) > 1 && !short[""] && names[at[fieldURL][0]] == "url" &&
+		names[at[fieldShortURL][0]] == "link" {
 		at[fieldURL], at[fieldShortURL] = at[fieldShortURL], at[fieldURL]
 	}
 	t.columns.learn(links, t.mapped)
@@ -138,7 +146,10 @@ func (t *table) isHeader(r record) bool {
 	if slices.Equal(r.cells, t.columns.headers) {
 		return true
 	}
-	if len(r.cells) > maxColumns || !slices.ContainsFunc(r.cells, func(cell string) bool { return slices.Contains(t.columns.names, headerName(cell)) && cell != "" }) {
+	if len(r.cells) > maxColumns ||
+		!slices.ContainsFunc(
+			r.cells, func(cell string) bool { return slices.Contains(t.columns.names, headerName(cell)) && cell != "" },
+		) {
 		return false
 	}
 	c := newColumns(r.cells, t.mapped, false)
@@ -155,7 +166,8 @@ func isTotals(r record) bool {
 	url := r.text(fieldURL)
 	// A purged link has no destination either, and its code could be "total".
 	purged, _ := parseFlag(r.text(fieldPurged))
-	return oneOf(fold(first), "total totals grandtotal subtotal sum summe gesamt") && (url == "" || url == first) && !purged
+	return oneOf(fold(first), "total totals grandtotal subtotal sum summe gesamt") && (url == "" || url == first) &&
+		!purged
 }
 
 // misfit says why a row's cells cannot be matched with the columns, if they cannot.
@@ -166,7 +178,10 @@ func (t *table) misfit(r record) string {
 		named = len(headers)
 	}
 	if len(r.cells) > t.width || filled(r.cells) > named {
-		return fmt.Sprintf("it has %d cells, but the table has %d columns; a value that holds %q needs quotation marks", len(r.cells), named, t.delimiter)
+		return fmt.Sprintf(
+			"it has %d cells, but the table has %d columns; a value that holds %q needs quotation marks",
+			len(r.cells), named, t.delimiter,
+		)
 	}
 	if t.delimiter == "" && (strings.ContainsFunc(r.cells[0], unicode.IsSpace) || secondURL.MatchString(r.cells[0])) {
 		return "it is not one URL; if the file has columns, give it a header or number them with --map url=N"

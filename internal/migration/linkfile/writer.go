@@ -68,8 +68,25 @@ func csvLine(l Exported) string {
 		clicks = strconv.FormatInt(l.Clicks, 10)
 	}
 	cells := []string{
-		l.Code, l.ShortURL, l.URL, l.Status, l.Owner, l.Title, joinTags(l.Tags), flag(l.Permanent), timeText(l.CreatedAt), timeText(l.ExpiresAt),
-		flag(l.Disabled), flag(l.Deleted), flag(l.Purged), flag(l.Protected), blocks, clicks, strconv.FormatInt(l.ImportedClicks, 10),
+		l.Code,
+		l.ShortURL,
+		l.URL,
+		l.Status,
+		l.Owner,
+		l.Title,
+		joinTags(l.Tags),
+		flag(l.Permanent),
+		timeText(l.CreatedAt),
+		timeText(l.ExpiresAt),
+		flag(
+			l.Disabled,
+		),
+		flag(l.Deleted),
+		flag(l.Purged),
+		flag(l.Protected),
+		blocks,
+		clicks,
+		strconv.FormatInt(l.ImportedClicks, 10),
 	}
 	for i, cell := range cells {
 		// Other delimiters are quoted too, or a spreadsheet that splits on them could find a formula in mid-cell.
@@ -104,8 +121,23 @@ func jsonLine(l Exported) string {
 		Clicks         *int64   `json:"clicks"`
 		ImportedClicks int64    `json:"importedClicks"`
 	}{
-		l.Code, l.ShortURL, l.URL, l.Status, l.Owner, l.Title, append([]string{}, l.Tags...), l.Permanent, timeText(l.CreatedAt), timeText(l.ExpiresAt),
-		l.Disabled, l.Deleted, l.Purged, l.Protected, append([]Block{}, l.Blocks...), clicks, l.ImportedClicks,
+		l.Code,
+		l.ShortURL,
+		l.URL,
+		l.Status,
+		l.Owner,
+		l.Title,
+		append([]string{}, l.Tags...),
+		l.Permanent,
+		timeText(l.CreatedAt),
+		timeText(l.ExpiresAt),
+		l.Disabled,
+		l.Deleted,
+		l.Purged,
+		l.Protected,
+		append([]Block{}, l.Blocks...),
+		clicks,
+		l.ImportedClicks,
 	})
 }
 

@@ -28,15 +28,52 @@ func write(t *testing.T, format linkfile.WriteFormat, links ...linkfile.Exported
 }
 
 func anyExported(t *rapid.T) linkfile.Exported {
-	piece := rapid.SampledFrom([]string{"a", "é", "茶", " b", "\tc", ",", ";", "|", `"`, "'", "[", "]", "=", "+", "-", "@", "#", `\N`, "NULL", "1", "https://example.org/"})
-	text := rapid.Map(rapid.SliceOfN(piece, 1, 4), func(pieces []string) string { return strings.TrimLeft(strings.Join(pieces, ""), " ") })
-	instant := rapid.OneOf(rapid.Just(time.Time{}), rapid.Map(rapid.Int64Range(0, 1e17), func(n int64) time.Time { return time.UnixMicro(n).UTC() }))
+	piece := rapid.SampledFrom(
+		[]string{
+			"a",
+			"é",
+			"茶",
+			" b",
+			"\tc",
+			",",
+			";",
+			"|",
+			`"`,
+			"'",
+			"[",
+			"]",
+			"=",
+			"+",
+			"-",
+			"@",
+			"#",
+			`\N`,
+			"NULL",
+			"1",
+			"https://example.org/",
+		},
+	)
+	text := rapid.Map(
+		rapid.SliceOfN(piece, 1, 4),
+		func(pieces []string) string { return strings.TrimLeft(strings.Join(pieces, ""), " ") },
+	)
+	instant := rapid.OneOf(
+		rapid.Just(time.Time{}),
+		rapid.Map(rapid.Int64Range(0, 1e17), func(n int64) time.Time { return time.UnixMicro(n).UTC() }),
+	)
 	flag, count := rapid.Bool(), rapid.Int64Range(0, 1e15)
 	l := linkfile.Link{
-		Code:      rapid.OneOf(rapid.StringMatching(`[-_a-zA-Z0-9]{1,6}`), rapid.SampledFrom([]string{"total", "url", "NULL", "-abc"})).Draw(t, "code"),
-		CreatedAt: instant.Draw(t, "created"), ExpiresAt: instant.Draw(t, "expires"), Clicks: count.Draw(t, "clicks"),
-		Permanent: flag.Draw(t, "permanent"), Disabled: flag.Draw(t, "disabled"), Deleted: flag.Draw(t, "deleted"),
-		Purged: flag.Draw(t, "purged"), Protected: flag.Draw(t, "protected"), Owner: "ada",
+		Code: rapid.OneOf(rapid.StringMatching(`[-_a-zA-Z0-9]{1,6}`), rapid.SampledFrom([]string{"total", "url", "NULL", "-abc"})).
+			Draw(t, "code"),
+		CreatedAt: instant.Draw(t, "created"),
+		ExpiresAt: instant.Draw(t, "expires"),
+		Clicks:    count.Draw(t, "clicks"),
+		Permanent: flag.Draw(t, "permanent"),
+		Disabled:  flag.Draw(t, "disabled"),
+		Deleted:   flag.Draw(t, "deleted"),
+		Purged:    flag.Draw(t, "purged"),
+		Protected: flag.Draw(t, "protected"),
+		Owner:     "ada",
 	}
 	status := "purged"
 	if !l.Purged {
@@ -46,7 +83,12 @@ func anyExported(t *rapid.T) linkfile.Exported {
 	for _, reason := range rapid.SliceOfN(text, 0, 2).Draw(t, "reasons") {
 		l.Blocks = append(l.Blocks, linkfile.Block{Reason: reason + "\r\n", Ground: "law"})
 	}
-	return linkfile.Exported{Link: l, ShortURL: "https://s.example/" + l.Code, Status: status, ImportedClicks: count.Draw(t, "imported")}
+	return linkfile.Exported{
+		Link:           l,
+		ShortURL:       "https://s.example/" + l.Code,
+		Status:         status,
+		ImportedClicks: count.Draw(t, "imported"),
+	}
 }
 
 // resave does what a spreadsheet would, and fails if it would meet a formula.
@@ -73,7 +115,8 @@ func resave(t *rapid.T, text string, delimiter rune) string {
 
 func TestRoundTrip(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
-		links := rapid.SliceOfNDistinct(rapid.Custom(anyExported), 1, 5, func(l linkfile.Exported) string { return l.Code }).Draw(r, "links")
+		links := rapid.SliceOfNDistinct(rapid.Custom(anyExported), 1, 5, func(l linkfile.Exported) string { return l.Code }).
+			Draw(r, "links")
 		table := write(t, linkfile.CSV, links...)
 		for _, text := range []string{table, resave(r, table, ';'), resave(r, table, '\t'), write(t, linkfile.JSONLines, links...)} {
 			_, rows := read(t, text, linkfile.Options{})

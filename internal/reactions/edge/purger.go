@@ -37,7 +37,11 @@ type purger struct {
 // replaced, or else with /CODE added to its path. The address may hold a password, so no error repeats it.
 func Purger(address string) (sidetable.Reaction, error) {
 	p := purger{template: address, client: &http.Client{
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: purgesAtOnce, IdleConnTimeout: time.Minute},
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			MaxIdleConnsPerHost: purgesAtOnce,
+			IdleConnTimeout:     time.Minute,
+		},
 		Timeout:       purgeTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}

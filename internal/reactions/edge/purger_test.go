@@ -41,7 +41,9 @@ func TestEachChangedLinkIsPurgedOnce(t *testing.T) {
 			mu.Lock()
 			defer mu.Unlock()
 			user, password, _ := r.BasicAuth()
-			got = append(got, strings.Join([]string{r.Method, r.RequestURI, r.Header.Get("Surrogate-Key"), user, password}, " "))
+			got = append(
+				got, strings.Join([]string{r.Method, r.RequestURI, r.Header.Get("Surrogate-Key"), user, password}, " "),
+			)
 		}))
 		err := purge(t, "http://cdn:p%40ss@"+server.Listener.Addr().String()+path,
 			change(t, "new", testlog.Created("new")),
@@ -50,7 +52,10 @@ func TestEachChangedLinkIsPurgedOnce(t *testing.T) {
 			change(t, "b", domain.LinkDeleted{}))
 		server.Close()
 		line := "PURGE " + want + " link-CODE cdn p@ss"
-		if slices.Sort(got); err != nil || !slices.Equal(got, []string{strings.ReplaceAll(line, "CODE", "a"), strings.ReplaceAll(line, "CODE", "b")}) {
+		if slices.Sort(
+			got,
+		); err != nil ||
+			!slices.Equal(got, []string{strings.ReplaceAll(line, "CODE", "a"), strings.ReplaceAll(line, "CODE", "b")}) {
 			t.Errorf("%q gave %q, %v", path, got, err)
 		}
 	}
@@ -77,9 +82,13 @@ func TestNoErrorRepeatsTheAddress(t *testing.T) {
 			t.Errorf("%q gave %v", address, err)
 		}
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	server := httptest.NewServer(
+		http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }),
+	)
 	defer server.Close()
-	err := purge(t, fmt.Sprintf("http://hidden:hidden@%s/hidden", server.Listener.Addr()), change(t, "a", testlog.Blocked()))
+	err := purge(
+		t, fmt.Sprintf("http://hidden:hidden@%s/hidden", server.Listener.Addr()), change(t, "a", testlog.Blocked()),
+	)
 	if err == nil || strings.Contains(err.Error(), "hidden") {
 		t.Errorf("got %v", err)
 	}

@@ -58,7 +58,9 @@ func TestTheExampleVCL(t *testing.T) {
 
 	variants := []string{"/menu", "/menu?x=1", "/menu."}
 	expect(false, variants...)
-	expect(false, "/menu2", "/api/v1/links", "/api/v1/links", "/console/", "/console/", "/keyless", "/keyless", "/brief")
+	expect(
+		false, "/menu2", "/api/v1/links", "/api/v1/links", "/console/", "/console/", "/keyless", "/keyless", "/brief",
+	)
 	if status, _ := send("127.0.0.2", "PURGE", "/menu", "link-menu"); status != http.StatusForbidden {
 		t.Errorf("a stranger's purge answered %d", status)
 	}

@@ -21,7 +21,9 @@ type body struct {
 func bodyOf(record eventstore.Record) ([]byte, error) {
 	var envelope eventstore.Envelope
 	var public map[string]json.RawMessage
-	if err := errors.Join(json.Unmarshal(record.Envelope, &envelope), json.Unmarshal(record.Data, &public)); err != nil {
+	if err := errors.Join(
+		json.Unmarshal(record.Envelope, &envelope), json.Unmarshal(record.Data, &public),
+	); err != nil {
 		return nil, record.Fault(err)
 	}
 	data := map[string]any{}

@@ -21,7 +21,9 @@ type courier struct {
 // startCourier hands each message to post until stop is called. A message's own context cuts its attempt short.
 func startCourier(ctx context.Context, post func(*message.Message) error) (*courier, error) {
 	c := &courier{
-		channel:  gochannel.NewGoChannel(gochannel.Config{BlockPublishUntilSubscriberAck: true, PreserveContext: true}, watermill.NopLogger{}),
+		channel: gochannel.NewGoChannel(
+			gochannel.Config{BlockPublishUntilSubscriberAck: true, PreserveContext: true}, watermill.NopLogger{},
+		),
 		outcomes: make(chan error, 1),
 	}
 	messages, err := c.channel.Subscribe(context.WithoutCancel(ctx), deliveriesTopic)

@@ -31,7 +31,11 @@ type endpoint struct {
 
 func newEndpoint(hook domain.Webhook) endpoint {
 	return endpoint{hook: hook, client: &http.Client{
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, IdleConnTimeout: time.Minute, MaxResponseHeaderBytes: maxResponseBytes},
+		Transport: &http.Transport{
+			Proxy:                  http.ProxyFromEnvironment,
+			IdleConnTimeout:        time.Minute,
+			MaxResponseHeaderBytes: maxResponseBytes,
+		},
 		Timeout:       attemptTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -44,7 +48,9 @@ func (e endpoint) post(m *message.Message) error {
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(m.Context(), http.MethodPost, string(e.hook.URL), bytes.NewReader(m.Payload))
+	request, err := http.NewRequestWithContext(
+		m.Context(), http.MethodPost, string(e.hook.URL), bytes.NewReader(m.Payload),
+	)
 	if err != nil {
 		return errors.New("the webhook's address is not valid")
 	}

@@ -30,7 +30,8 @@ func (f failure) backingOff(now time.Time) bool {
 	return f.Count > 0 && now.Sub(f.At).Abs() < min(wait, longestBackOff)
 }
 
-// failures keeps one webhook's failure in the side table, so that all workers back off together and the API can show it.
+// failures keeps one webhook's failure in the side table, so that all workers back off together and the API can show
+// it.
 type failures struct {
 	table *sidetable.Table
 	key   string

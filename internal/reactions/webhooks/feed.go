@@ -23,9 +23,20 @@ type feed struct {
 	deliver  func(*message.Message) error
 }
 
-func newFeed(log eventstore.Reader, table *sidetable.Table, epoch domain.Epoch, hook domain.Webhook, deliver func(*message.Message) error) *feed {
+func newFeed(
+	log eventstore.Reader,
+	table *sidetable.Table,
+	epoch domain.Epoch,
+	hook domain.Webhook,
+	deliver func(*message.Message) error,
+) *feed {
 	name := "webhook-" + string(hook.WebhookID)
-	f := &feed{log: log, hook: hook, failures: failures{table: table, key: "failure/" + name + "/" + string(epoch)}, deliver: deliver}
+	f := &feed{
+		log:      log,
+		hook:     hook,
+		failures: failures{table: table, key: "failure/" + name + "/" + string(epoch)},
+		deliver:  deliver,
+	}
 	// One record at a time, so that a failure repeats no earlier delivery.
 	f.Reactor = table.Reactor(name, epoch, f.added, 1, func(ctx context.Context, records []eventstore.Record) error {
 		return f.send(ctx, records[0])
@@ -90,7 +101,9 @@ func (f *feed) send(ctx context.Context, record eventstore.Record) error {
 	case err != nil && ctx.Err() != nil:
 		return ctx.Err() // We gave up, so the endpoint is not to blame.
 	case err != nil:
-		return errors.Join(err, f.failures.note(ctx, failure{Cause: err.Error(), At: time.Now(), Count: last.Count + 1}))
+		return errors.Join(
+			err, f.failures.note(ctx, failure{Cause: err.Error(), At: time.Now(), Count: last.Count + 1}),
+		)
 	case last.Count > 0:
 		return f.failures.clear(ctx)
 	}

@@ -10,7 +10,10 @@ import (
 )
 
 func TestTheStandardsExampleSignature(t *testing.T) {
-	got, err := sign("whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw", "msg_p5jXN8AQM9LWM0D4loKWxJek", "1614265330", []byte(`{"test": 2432232314}`))
+	got, err := sign(
+		"whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw",
+		"msg_p5jXN8AQM9LWM0D4loKWxJek", "1614265330", []byte(`{"test": 2432232314}`),
+	)
 	if got != "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=" || err != nil {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -33,7 +36,8 @@ func TestBody(t *testing.T) {
 func TestBackOffDoublesUpToALimit(t *testing.T) {
 	at := time.Now()
 	for count, wait := range map[int]time.Duration{1: time.Second, 2: 2 * time.Second, 9: 256 * time.Second, 10: 5 * time.Minute, 1e6: 5 * time.Minute} {
-		if f := (failure{At: at, Count: count}); !f.backingOff(at.Add(wait-1)) || f.backingOff(at.Add(wait)) || f.backingOff(at.Add(-time.Hour)) {
+		if f := (failure{At: at, Count: count}); !f.backingOff(at.Add(wait-1)) || f.backingOff(at.Add(wait)) ||
+			f.backingOff(at.Add(-time.Hour)) {
 			t.Errorf("failure %d does not wait %s", count, wait)
 		}
 	}

@@ -21,7 +21,14 @@ const (
 )
 
 // Run delivers to every webhook until the context ends. Any number of workers may run it.
-func Run(ctx context.Context, log eventstore.Reader, table *sidetable.Table, epoch domain.Epoch, poll time.Duration, logger *slog.Logger) {
+func Run(
+	ctx context.Context,
+	log eventstore.Reader,
+	table *sidetable.Table,
+	epoch domain.Epoch,
+	poll time.Duration,
+	logger *slog.Logger,
+) {
 	var feeds sync.WaitGroup
 	defer feeds.Wait()
 	running := map[domain.WebhookID]context.CancelFunc{}
@@ -53,7 +60,15 @@ func Run(ctx context.Context, log eventstore.Reader, table *sidetable.Table, epo
 }
 
 // follow delivers to one webhook until the context ends.
-func follow(ctx context.Context, log eventstore.Reader, table *sidetable.Table, epoch domain.Epoch, hook domain.Webhook, poll time.Duration, logger *slog.Logger) {
+func follow(
+	ctx context.Context,
+	log eventstore.Reader,
+	table *sidetable.Table,
+	epoch domain.Epoch,
+	hook domain.Webhook,
+	poll time.Duration,
+	logger *slog.Logger,
+) {
 	endpoint := newEndpoint(hook)
 	defer endpoint.client.CloseIdleConnections()
 	courier, err := startCourier(ctx, endpoint.post)

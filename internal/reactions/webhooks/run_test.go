@@ -70,7 +70,9 @@ type receiver struct {
 }
 
 // receiver adds a webhook. Its endpoint gives each attempt, counted from 1, the status that answer chooses.
-func (w world) receiver(id domain.WebhookID, topic domain.WebhookTopic, answer func(attempt int, r *http.Request) int) *receiver {
+func (w world) receiver(
+	id domain.WebhookID, topic domain.WebhookTopic, answer func(attempt int, r *http.Request) int,
+) *receiver {
 	r := &receiver{world: w}
 	r.server = httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, request *http.Request) {
 		var body struct {
@@ -78,7 +80,10 @@ func (w world) receiver(id domain.WebhookID, topic domain.WebhookTopic, answer f
 			Data struct{ Code string }
 		}
 		text, _ := io.ReadAll(request.Body)
-		if err := json.Unmarshal(text, &body); err != nil || strings.Contains(string(text), "example.org") || strings.Contains(string(text), "private note") {
+		if err := json.Unmarshal(
+			text, &body,
+		); err != nil || strings.Contains(string(text), "example.org") ||
+			strings.Contains(string(text), "private note") {
 			w.t.Errorf("%s %s has the body %s", request.Method, request.URL, text)
 		}
 		r.mu.Lock()
@@ -89,8 +94,15 @@ func (w world) receiver(id domain.WebhookID, topic domain.WebhookTopic, answer f
 		out.WriteHeader(answer(attempt, request))
 	}))
 	w.t.Cleanup(r.server.Close)
-	w.log.WriteStream(eventstore.WebhookStream,
-		domain.WebhookAdded{WebhookID: id, Topics: []domain.WebhookTopic{topic}, URL: domain.WebhookURL(r.server.URL + "/" + token), Secret: secret})
+	w.log.WriteStream(
+		eventstore.WebhookStream,
+		domain.WebhookAdded{
+			WebhookID: id,
+			Topics:    []domain.WebhookTopic{topic},
+			URL:       domain.WebhookURL(r.server.URL + "/" + token),
+			Secret:    secret,
+		},
+	)
 	hooks, err := eventstore.Load[domain.Webhooks](w.t.Context(), w.log, eventstore.WebhookStream)
 	if err != nil {
 		w.t.Fatal(err)
@@ -142,7 +154,8 @@ func TestADeadEndpointHoldsUpOnlyItself(t *testing.T) {
 	w.log.Write("a", testlog.Created("a"), testlog.Blocked())
 	dead.awaitStatus(2, "the endpoint refused the connection")
 	live.expect("link.created:a", "link.blocked:a")
-	if logged := stop(); strings.Contains(logged, token) || strings.Contains(logged, secret) || strings.Contains(logged, "127.0.0.1") {
+	if logged := stop(); strings.Contains(logged, token) || strings.Contains(logged, secret) ||
+		strings.Contains(logged, "127.0.0.1") {
 		t.Errorf("the log has %s", logged)
 	}
 }

@@ -15,7 +15,9 @@ const PausedNotice = "paused since a restore; unless this is a drill, run `linkl
 
 // Status gives the number of log records, of any topic, that a webhook has yet to
 // pass, up to 1,000, and why it is held up, if it is.
-func Status(ctx context.Context, log eventstore.Reader, table *sidetable.Table, epoch domain.Epoch, hook domain.Webhook) (behind int, lastError string, err error) {
+func Status(
+	ctx context.Context, log eventstore.Reader, table *sidetable.Table, epoch domain.Epoch, hook domain.Webhook,
+) (behind int, lastError string, err error) {
 	f := newFeed(log, table, epoch, hook, nil)
 	progress, err := f.Reactor.Progress(ctx)
 	if err != nil {

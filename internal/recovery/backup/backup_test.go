@@ -71,7 +71,18 @@ func filled(t testing.TB) stores {
 	check(t, s.side.PutCursor(ctx, "lost", "old", eventstore.Bookmark{Stream: "link-menu", EventID: uuid.New()}))
 	check(t, s.side.PutCursor(ctx, "new", "old", eventstore.Bookmark{Position: eventstore.Position{Commit: 2}}))
 	for _, age := range []int{9, 9, 5, 5, 4, 1} {
-		_, err := s.clicks.Add(ctx, []clicks.Click{{ID: uuid.New(), Code: "menu", Owner: "shop", Time: today().AddDate(0, 0, -age), Audience: clicks.Audience{Country: "GB"}}})
+		_, err := s.clicks.Add(
+			ctx,
+			[]clicks.Click{
+				{
+					ID:       uuid.New(),
+					Code:     "menu",
+					Owner:    "shop",
+					Time:     today().AddDate(0, 0, -age),
+					Audience: clicks.Audience{Country: "GB"},
+				},
+			},
+		)
 		check(t, err)
 	}
 	check(t, s.clicks.RollUp(ctx, today().Add(-7*day)))
@@ -112,10 +123,14 @@ func expectRestored(t *testing.T, from, into stores, file *File) {
 		t.Fatalf("%d events were restored as %d, or changed", len(want), len(got))
 	}
 	started, _, err := eventstore.LoadLast[domain.LogStarted](t.Context(), into.log, eventstore.EpochStream)
-	if err != nil || started.Epoch == "old" || started.PermutationKey != "key" || !started.RestoredFrom.Equal(file.Time) {
+	if err != nil || started.Epoch == "old" || started.PermutationKey != "key" ||
+		!started.RestoredFrom.Equal(file.Time) {
 		t.Errorf("the log goes on with %v, %v", started, err)
 	}
-	if cursors, err := into.side.Cursors(t.Context(), started.Epoch); len(cursors) != 1 || cursors["hook"] != got[3].Bookmark() {
+	if cursors, err := into.side.Cursors(
+		t.Context(), started.Epoch,
+	); len(cursors) != 1 ||
+		cursors["hook"] != got[3].Bookmark() {
 		t.Errorf("the cursors are %v, %v", cursors, err)
 	}
 	if contact, err := into.side.Get(t.Context(), "contact/r1"); contact != "tipster" {
@@ -171,7 +186,8 @@ func interrupted(t *testing.T, file *File, appends int) stores {
 	into := empty(t)
 	failing := Target{Log: &failingLog{into.log, appends}, Side: into.side, Clicks: failingClicks{into.clicks}}
 	_, err := file.Restore(t.Context(), failing, time.Now(), nil)
-	if !errors.Is(err, errInterrupted) || !errors.Is(checkFinished(t.Context(), into.log, into.side), recovery.ErrUnfinishedRestore) {
+	if !errors.Is(err, errInterrupted) ||
+		!errors.Is(checkFinished(t.Context(), into.log, into.side), recovery.ErrUnfinishedRestore) {
 		t.Fatalf("the restore ended with %v, or left no marker", err)
 	}
 	return into
@@ -182,7 +198,11 @@ func TestRestoreResumes(t *testing.T) {
 	file := backUp(t, from)
 	for appends := range 9 {
 		into := interrupted(t, file, appends)
-		if _, err := Write(t.Context(), io.Discard, into.source(), time.Now(), nil); !errors.Is(err, recovery.ErrUnfinishedRestore) {
+		if _, err := Write(
+			t.Context(), io.Discard, into.source(), time.Now(), nil,
+		); !errors.Is(
+			err, recovery.ErrUnfinishedRestore,
+		) {
 			t.Errorf("a backup of half a restore gave %v", err)
 		}
 		_, err := file.Restore(t.Context(), into.target(), time.Now().Add(time.Hour), nil)
@@ -216,7 +236,8 @@ func TestRestoreRefusesOtherData(t *testing.T) {
 		if _, err := file.Restore(t.Context(), into.target(), time.Now(), nil); !errors.Is(err, ErrOtherData) {
 			t.Errorf("%s: %v", name, err)
 		}
-		if len(into.log.All(eventstore.Position{})) != before || !errors.Is(checkFinished(t.Context(), into.log, into.side), marked) {
+		if len(into.log.All(eventstore.Position{})) != before ||
+			!errors.Is(checkFinished(t.Context(), into.log, into.side), marked) {
 			t.Errorf("%s was changed", name)
 		}
 	}

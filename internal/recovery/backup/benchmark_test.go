@@ -38,7 +38,12 @@ func BenchmarkRestore(b *testing.B) {
 	check(b, err)
 	for i := len(from.log.All(eventstore.Position{})); i < *benchmarkEvents; i++ {
 		code := codes.Code(domain.ID(i))
-		check(b, pending.add(ctx, testlog.Encode(b, eventstore.LinkStream(code), eventstore.NoStream, testlog.Created(code))[0]))
+		check(
+			b,
+			pending.add(
+				ctx, testlog.Encode(b, eventstore.LinkStream(code), eventstore.NoStream, testlog.Created(code))[0],
+			),
+		)
 	}
 	check(b, pending.flush(ctx))
 	for b.Loop() {

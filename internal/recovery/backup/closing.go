@@ -15,7 +15,11 @@ import (
 // that a restore that resumes knows them. The epoch does not: two restores of one backup go different ways.
 func (f *File) closingEvents(now time.Time) ([]eventstore.Record, error) {
 	block, _ := f.newest[eventstore.IDStream].Body.(domain.IDBlockReserved) // A log may have reserved none.
-	started := domain.LogStarted{Epoch: commands.NewEpoch(), PermutationKey: f.Ledger.PermutationKey, RestoredFrom: f.Time}
+	started := domain.LogStarted{
+		Epoch:          commands.NewEpoch(),
+		PermutationKey: f.Ledger.PermutationKey,
+		RestoredFrom:   f.Time,
+	}
 
 	margin, marginErr := f.closingEvent(eventstore.IDStream, block.Margin(now.Sub(f.Time)), now)
 	start, startErr := f.closingEvent(eventstore.EpochStream, started, now)

@@ -57,7 +57,8 @@ func tryClaim(name string) (claim fileClaim, won bool, err error) {
 	if err != nil || !locked {
 		return fileClaim{}, false, err
 	}
-	// The last holder may have removed the file between our opening and locking it. A lock on that file excludes nobody.
+	// The last holder may have removed the file between our opening and locking it. A lock on that file excludes
+	// nobody.
 	held, heldErr := lock.Stat()
 	named, namedErr := os.Stat(lock.Path())
 	if heldErr != nil || namedErr != nil || !os.SameFile(held, named) {

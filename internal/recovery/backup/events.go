@@ -9,10 +9,12 @@ import (
 	"linkledger/eventstore"
 )
 
-// eventBatch is large because a commit rewrites every index page that it touches, and IDs and stream names are scattered.
+// eventBatch is large because a commit rewrites every index page that it touches, and IDs and stream names are
+// scattered.
 const eventBatch = 25_000
 
-// A logFiller passes over the events that a log already holds, and appends the rest. So it writes nothing to a log that is not a prefix.
+// A logFiller passes over the events that a log already holds, and appends the rest. So it writes nothing to a log that
+// is not a prefix.
 type logFiller struct {
 	log     eventstore.Store
 	held    pager
@@ -35,7 +37,10 @@ func (l *logFiller) add(ctx context.Context, record eventstore.Record, same func
 	case !found:
 		return l.pending.add(ctx, record)
 	case !same(held, record):
-		return fmt.Errorf("%w: event %d of %s is not the backup's; restore into an empty one", ErrOtherData, held.Revision, held.Stream)
+		return fmt.Errorf(
+			"%w: event %d of %s is not the backup's; restore into an empty one",
+			ErrOtherData, held.Revision, held.Stream,
+		)
 	}
 	return nil
 }
@@ -43,7 +48,8 @@ func (l *logFiller) add(ctx context.Context, record eventstore.Record, same func
 func sameID(a, b eventstore.Record) bool { return a.ID == b.ID }
 
 func sameBytes(a, b eventstore.Record) bool {
-	return a.ID == b.ID && bytes.Equal(a.Envelope, b.Envelope) && bytes.Equal(a.Data, b.Data) && bytes.Equal(a.Private, b.Private)
+	return a.ID == b.ID && bytes.Equal(a.Envelope, b.Envelope) && bytes.Equal(a.Data, b.Data) &&
+		bytes.Equal(a.Private, b.Private)
 }
 
 // finish adds the closing events, and counts the log, since nothing locks other writers out of a server.

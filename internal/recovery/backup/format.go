@@ -49,11 +49,27 @@ type event struct {
 }
 
 func eventOf(r eventstore.Record) *event {
-	return &event{ID: r.ID, Stream: r.Stream, Revision: r.Revision, Type: r.Type, Envelope: r.Envelope, Data: r.Data, Private: r.Private}
+	return &event{
+		ID:       r.ID,
+		Stream:   r.Stream,
+		Revision: r.Revision,
+		Type:     r.Type,
+		Envelope: r.Envelope,
+		Data:     r.Data,
+		Private:  r.Private,
+	}
 }
 
 func (e *event) record() eventstore.Record {
-	return eventstore.Record{ID: e.ID, Stream: e.Stream, Revision: e.Revision, Type: e.Type, Envelope: e.Envelope, Data: e.Data, Private: e.Private}
+	return eventstore.Record{
+		ID:       e.ID,
+		Stream:   e.Stream,
+		Revision: e.Revision,
+		Type:     e.Type,
+		Envelope: e.Envelope,
+		Data:     e.Data,
+		Private:  e.Private,
+	}
 }
 
 // A cursor names the last event that a reactor dealt with. Its position would mean nothing in another store.

@@ -49,7 +49,10 @@ func newReader(in io.Reader) (*reader, error) {
 		return nil, ErrNotBackup
 	}
 	if first.Header.Version != formatVersion {
-		return nil, fmt.Errorf("the backup is of version %d and this release reads only version %d; run a newer release", first.Header.Version, formatVersion)
+		return nil, fmt.Errorf(
+			"the backup is of version %d and this release reads only version %d; run a newer release",
+			first.Header.Version, formatVersion,
+		)
 	}
 	r.summary.Time, r.summary.Epoch = first.Header.Time, first.Header.Epoch
 	return r, nil
@@ -61,7 +64,15 @@ func (r *reader) next() (line, error) {
 	if err != nil {
 		return l, err
 	}
-	kinds := []bool{l.Event != nil, l.Cursor != nil, l.Row != nil, l.Boundary != nil, l.Total != nil, l.Click != nil, l.Trailer != nil}
+	kinds := []bool{
+		l.Event != nil,
+		l.Cursor != nil,
+		l.Row != nil,
+		l.Boundary != nil,
+		l.Total != nil,
+		l.Click != nil,
+		l.Trailer != nil,
+	}
 	section := slices.Index(kinds, true)
 	if section < r.section || slices.Contains(kinds[section+1:], true) {
 		return l, r.damaged(errors.New("it is of no known kind, or out of order"))

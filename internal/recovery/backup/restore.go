@@ -40,8 +40,14 @@ func (f *File) Restore(ctx context.Context, into Target, now time.Time, report R
 		return Restored{}, err
 	}
 	r := &restore{
-		Target: into, closing: closing, result: Restored{Resumed: resumed},
-		events: newLogFiller(into.Log), rows: batch[sidetable.Row]{limit: pageSize, store: into.Side.PutRows}, clicks: newClickFiller(into.Clicks),
+		Target:  into,
+		closing: closing,
+		result:  Restored{Resumed: resumed},
+		events: newLogFiller(
+			into.Log,
+		),
+		rows:   batch[sidetable.Row]{limit: pageSize, store: into.Side.PutRows},
+		clicks: newClickFiller(into.Clicks),
 	}
 	if err := f.replay(ctx, report, func(l line) error { return r.add(ctx, l) }); err != nil {
 		return Restored{}, err
@@ -79,7 +85,8 @@ func (r *restore) add(ctx context.Context, l line) error {
 	return r.clicks.add(ctx, l)
 }
 
-// closeLog acts once, before anything but the log is written. It reads the closing events back, since they may be an earlier attempt's.
+// closeLog acts once, before anything but the log is written. It reads the closing events back, since they may be an
+// earlier attempt's.
 func (r *restore) closeLog(ctx context.Context) error {
 	if r.result.NewEpoch != "" {
 		return nil

@@ -42,7 +42,11 @@ func Write(ctx context.Context, out io.Writer, from Source, now time.Time, repor
 	buffered := bufio.NewWriterSize(out, bufferSize)
 	zipped, _ := gzip.NewWriterLevel(buffered, gzip.BestSpeed) // Only a bad level fails.
 	digest := sha256.New()
-	w := &writer{lines: json.NewEncoder(io.MultiWriter(zipped, digest)), report: report, progress: Progress{Stage: Writing}}
+	w := &writer{
+		lines:    json.NewEncoder(io.MultiWriter(zipped, digest)),
+		report:   report,
+		progress: Progress{Stage: Writing},
+	}
 	head := header{Format: formatName, Version: formatVersion, Time: domain.Instant(now), Epoch: ledger.Epoch}
 	if err := w.putAll(ctx, head, from); err != nil {
 		return Summary{}, err
@@ -117,7 +121,9 @@ func (w *writer) putEvents(ctx context.Context, log eventstore.Reader) error {
 	}
 }
 
-func (w *writer) putSide(ctx context.Context, table *sidetable.Table, epoch domain.Epoch, cursors map[string]eventstore.Bookmark) error {
+func (w *writer) putSide(
+	ctx context.Context, table *sidetable.Table, epoch domain.Epoch, cursors map[string]eventstore.Bookmark,
+) error {
 	for _, name := range slices.Sorted(maps.Keys(cursors)) {
 		if at := cursors[name]; at.Stream != "" {
 			if err := w.put(line{Cursor: &cursor{Name: name, Stream: at.Stream, EventID: at.EventID}}); err != nil {

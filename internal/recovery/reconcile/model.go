@@ -31,14 +31,18 @@ type entry struct {
 
 // Dashboard must hold every link.
 func Dashboard(tables *dashboard.Tables) Model {
-	return Model{projection: tables, missing: tables.Missing, page: func(ctx context.Context, cursor string) ([]entry, string, error) {
-		rows, next, err := tables.Inspect(ctx, cursor, batchSize)
-		entries := make([]entry, len(rows))
-		for i, row := range rows {
-			entries[i] = entry{code: row.Code, link: row.Link, wrongColumns: row.WrongColumns}
-		}
-		return entries, next, err
-	}}
+	return Model{
+		projection: tables,
+		missing:    tables.Missing,
+		page: func(ctx context.Context, cursor string) ([]entry, string, error) {
+			rows, next, err := tables.Inspect(ctx, cursor, batchSize)
+			entries := make([]entry, len(rows))
+			for i, row := range rows {
+				entries[i] = entry{code: row.Code, link: row.Link, wrongColumns: row.WrongColumns}
+			}
+			return entries, next, err
+		},
+	}
 }
 
 // Redis may evict any link, and a slow visit may then put back an older record that says how old it is.

@@ -63,8 +63,12 @@ func Check(ctx context.Context, log eventstore.Reader, name string, model Model,
 	err := c.run(ctx)
 	slices.SortStableFunc(c.differences, func(a, b Difference) int { return cmp.Compare(a.Code, b.Code) })
 	result := Result{
-		Name: name, Verdict: Agrees, Compared: c.compared,
-		Differences: slices.CompactFunc(c.differences, func(a, b Difference) bool { return a.Code == b.Code }), // A scan may repeat itself.
+		Name:     name,
+		Verdict:  Agrees,
+		Compared: c.compared,
+		Differences: slices.CompactFunc(
+			c.differences, func(a, b Difference) bool { return a.Code == b.Code },
+		), // A scan may repeat itself.
 	}
 	switch {
 	case errors.Is(err, errBehind):

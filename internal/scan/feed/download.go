@@ -63,13 +63,15 @@ func (d download) read(ctx context.Context) ([]byte, error) {
 
 // endsByClosing reports a body whose end looks no different from a lost connection.
 func endsByClosing(response *http.Response) bool {
-	return response.ProtoMajor == 1 && response.ContentLength < 0 && len(response.TransferEncoding) == 0 && !response.Uncompressed
+	return response.ProtoMajor == 1 && response.ContentLength < 0 && len(response.TransferEncoding) == 0 &&
+		!response.Uncompressed
 }
 
 // checkRedirect keeps a publisher from pointing us, and our key, anywhere else.
 func checkRedirect(next *http.Request, via []*http.Request) error {
 	from, to := via[len(via)-1].URL, next.URL
-	if len(via) > maxRedirects || !strings.EqualFold(from.Host, to.Host) || to.Scheme != from.Scheme && to.Scheme != "https" {
+	if len(via) > maxRedirects || !strings.EqualFold(from.Host, to.Host) ||
+		to.Scheme != from.Scheme && to.Scheme != "https" {
 		return errRedirect
 	}
 	return nil

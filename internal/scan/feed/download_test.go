@@ -57,7 +57,8 @@ func TestABadDownloadLeavesTheLastGoodOne(t *testing.T) {
 			version := feeds.Version()
 			broken.Store(true)
 			err := feeds.Load(t.Context())
-			if err == nil || !strings.HasPrefix(err.Error(), "feed 1 (127.0.0.1): ") || strings.Contains(err.Error(), "SECRET") {
+			if err == nil || !strings.HasPrefix(err.Error(), "feed 1 (127.0.0.1): ") ||
+				strings.Contains(err.Error(), "SECRET") {
 				t.Errorf("got %v", err)
 			}
 			if version == "" || feeds.Version() != version {

@@ -92,9 +92,16 @@ func (f *feed) load(ctx context.Context) error {
 	if !slices.Equal(before.entries, loaded.entries) {
 		f.logger.InfoContext(ctx, "loaded a feed", "feed", f.name, "entries", len(loaded.entries))
 	}
-	status := Status{Name: f.name, Entries: len(loaded.entries), LoadedAt: time.Now(), SaveError: f.saved.write(content)}
+	status := Status{
+		Name:      f.name,
+		Entries:   len(loaded.entries),
+		LoadedAt:  time.Now(),
+		SaveError: f.saved.write(content),
+	}
 	if status.SaveError != nil && before.SaveError == nil {
-		f.logger.WarnContext(ctx, "a feed cannot be saved for the next start", "feed", f.name, "error", status.SaveError)
+		f.logger.WarnContext(
+			ctx, "a feed cannot be saved for the next start", "feed", f.name, "error", status.SaveError,
+		)
 	}
 	f.state.Store(&feedState{Status: status, entries: loaded.entries, tried: true})
 	return nil

@@ -73,7 +73,10 @@ func TestMatch(t *testing.T) {
 
 func TestVersionDependsOnEntriesAlone(t *testing.T) {
 	version := loaded(t, "a.example\nhttp://b.example/x\n").Version()
-	if same := loaded(t, "https://B.example/x\n", "A.example\na.example\n").Version(); same != version || version == "" {
+	if same := loaded(
+		t, "https://B.example/x\n", "A.example\na.example\n",
+	).Version(); same != version ||
+		version == "" {
 		t.Errorf("the same entries gave %q and %q", version, same)
 	}
 	if loaded(t, "a.example\n").Version() == version {
@@ -86,7 +89,11 @@ func TestVersionDependsOnEntriesAlone(t *testing.T) {
 
 func TestAFailedSourceKeepsItsEntriesWhileOthersMoveOn(t *testing.T) {
 	dir := t.TempDir()
-	first, second := write(t, filepath.Join(dir, "first.txt"), "a.example"), write(t, filepath.Join(dir, "second.txt"), "b.example")
+	first, second := write(
+		t, filepath.Join(dir, "first.txt"), "a.example",
+	), write(
+		t, filepath.Join(dir, "second.txt"), "b.example",
+	)
 	feeds := quiet(t, first, second)
 	if err := feeds.Load(t.Context()); err != nil {
 		t.Fatal(err)

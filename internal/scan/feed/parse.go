@@ -60,8 +60,10 @@ func parse(content []byte) (list, error) {
 	}
 	switch {
 	case result.unreadable > result.readable:
-		return list{}, fmt.Errorf("%d of %d lines are neither a URL nor a host below a public suffix, the first being line %d",
-			result.unreadable, result.unreadable+result.readable, result.firstUnreadable)
+		return list{}, fmt.Errorf(
+			"%d of %d lines are neither a URL nor a host below a public suffix, the first being line %d",
+			result.unreadable, result.unreadable+result.readable, result.firstUnreadable,
+		)
 	case cutOff && !strings.HasSuffix(text, "\n"):
 		return list{}, errors.New("is cut off in the middle of a row")
 	}

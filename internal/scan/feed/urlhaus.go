@@ -29,7 +29,12 @@ func recogniseTable(line string) (table *layout, isHeader bool) {
 				names[i] = strings.NewReplacer("#", "", " ", "", "_", "", "-", "").Replace(name)
 			}
 			if url := slices.Index(names, "url"); url >= 0 {
-				return &layout{separator: separator, url: url, status: slices.Index(names, "urlstatus"), width: len(names)}, true
+				return &layout{
+					separator: separator,
+					url:       url,
+					status:    slices.Index(names, "urlstatus"),
+					width:     len(names),
+				}, true
 			}
 		}
 	}

@@ -41,7 +41,8 @@ type cached struct {
 // New makes a client of the service at endpoint, which is the URL up to but not including /v5.
 func New(endpoint, key string) (*Client, error) {
 	base, err := url.Parse(endpoint)
-	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil || strings.ContainsAny(endpoint, "?#") {
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil ||
+		strings.ContainsAny(endpoint, "?#") {
 		return nil, errEndpoint
 	}
 	key = strings.TrimSpace(key)

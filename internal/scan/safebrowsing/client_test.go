@@ -74,7 +74,8 @@ func TestOnlyPlainDetailsOfKnownTypesCount(t *testing.T) {
 	for _, kind := range []string{"THREAT_TYPE_UNSPECIFIED", "99", "-1", "MALWARE"} {
 		server.ListAs("mixed.example/", kind)
 	}
-	if got := check(t, client, "https://mixed.example/")[0]; len(got) != 1 || !strings.HasSuffix(string(got[0].Reason), "malware") {
+	if got := check(t, client, "https://mixed.example/")[0]; len(got) != 1 ||
+		!strings.HasSuffix(string(got[0].Reason), "malware") {
 		t.Errorf("got %v", got)
 	}
 	if _, enforce, err := decodeDetail([]byte{0x08, 1, 0x10, 1}); enforce || err != nil {

@@ -69,7 +69,8 @@ func registrySuffix(host string) string {
 func pathPrefixes(target string) []string {
 	written, query, hasQuery := strings.Cut(target, "?")
 	exact := path.Clean("/" + written)
-	if last := written[strings.LastIndex(written, "/")+1:]; exact != "/" && (last == "" || last == "." || last == "..") {
+	if last := written[strings.LastIndex(written, "/")+1:]; exact != "/" &&
+		(last == "" || last == "." || last == "..") {
 		exact += "/"
 	}
 	var prefixes []string

@@ -44,7 +44,10 @@ func (c *Client) search(ctx context.Context, prefixes []hashPrefix) (answer, err
 		return answer{}, fmt.Errorf("answered with status %d", response.StatusCode)
 	}
 	// An empty page from a proxy would otherwise read as "nothing found".
-	if kind := response.Header.Get("Content-Type"); !strings.Contains(kind, "proto") && kind != "application/octet-stream" {
+	if kind := response.Header.Get(
+		"Content-Type",
+	); !strings.Contains(kind, "proto") &&
+		kind != "application/octet-stream" {
 		return answer{}, errMalformed
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes+1))

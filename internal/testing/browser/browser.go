@@ -36,7 +36,9 @@ func Start(t testing.TB) *Browser {
 	}
 	program := os.Getenv("LINKLEDGER_TEST_CHROMIUM")
 	if program == "" {
-		t.Fatal("LINKLEDGER_TEST_CHROMIUM is not set. Run `make test`, or set it to what `scripts/services chromium` prints.")
+		t.Fatal(
+			"LINKLEDGER_TEST_CHROMIUM is not set. Run `make test`, or set it to what `scripts/services chromium` prints.",
+		)
 	}
 	b := &Browser{t: t, watcher: newWatcher(), downloads: t.TempDir()}
 	b.launch(program)
@@ -78,7 +80,9 @@ func (b *Browser) launch(program string) {
 	b.t.Helper()
 	// Not the test's context, which ends before the faults are gathered. The allocator makes and removes the profile.
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options(program)...)
-	b.tab, _ = chromedp.NewContext(allocator, chromedp.WithListener(b.watcher.see), chromedp.WithListener(b.dismissDialog))
+	b.tab, _ = chromedp.NewContext(
+		allocator, chromedp.WithListener(b.watcher.see), chromedp.WithListener(b.dismissDialog),
+	)
 	b.t.Cleanup(func() {
 		ctx, cancel := context.WithTimeout(b.tab, patience)
 		defer cancel()

@@ -104,7 +104,10 @@ func TestWhatStaysOnThePage(t *testing.T) {
 	b.Eval(`document.cookie = "a=b"`, nil)
 	b.ClearCookies()
 	var device string
-	b.Eval(`[innerWidth, matchMedia("(prefers-color-scheme: dark)").matches, new Date().getTimezoneOffset(), document.cookie].join()`, &device)
+	b.Eval(
+		`[innerWidth, matchMedia("(prefers-color-scheme: dark)").matches, new Date().getTimezoneOffset(), document.cookie].join()`,
+		&device,
+	)
 	equal(t, device, "390,true,-540,")
 
 	path := filepath.Join(t.TempDir(), "page.png")

@@ -43,7 +43,9 @@ func (w *watcher) judge(event any) {
 			w.complain("console %s: %s", e.Type, describe(e.Args...))
 		}
 	case *runtime.EventExceptionThrown:
-		w.complain("%s %s (%s)", e.ExceptionDetails.Text, describe(e.ExceptionDetails.Exception), e.ExceptionDetails.URL)
+		w.complain(
+			"%s %s (%s)", e.ExceptionDetails.Text, describe(e.ExceptionDetails.Exception), e.ExceptionDetails.URL,
+		)
 	case *page.EventJavascriptDialogOpening:
 		w.complain("%s dialog: %s (%s)", e.Type, e.Message, e.URL)
 	case *network.EventRequestWillBeSent:
@@ -85,7 +87,9 @@ func (w *watcher) faults() []string {
 		if status := w.statuses[d.loader]; status >= http.StatusBadRequest {
 			refused[d.loader] = true
 			if !w.expected[d.loader] {
-				faults = append(faults, fmt.Sprintf("%s answered %d, and the test did not call ExpectStatus", d.url, status))
+				faults = append(
+					faults, fmt.Sprintf("%s answered %d, and the test did not call ExpectStatus", d.url, status),
+				)
 			}
 		}
 	}

@@ -26,7 +26,10 @@ func TestFaultsFailTheTestAtItsEnd(t *testing.T) {
 		{`<script>throw new Error("three")</script>`, "Uncaught Error: three"},
 		{`<script>alert("four")</script>`, "alert dialog: four"},
 		{`<img src="/lost.png">`, "/lost.png"},
-		{`<meta http-equiv="Content-Security-Policy" content="style-src 'none'"><p style="color: red">`, "Content Security Policy"},
+		{
+			`<meta http-equiv="Content-Security-Policy" content="style-src 'none'"><p style="color: red">`,
+			"Content Security Policy",
+		},
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		i, err := strconv.Atoi(r.URL.Path[1:])

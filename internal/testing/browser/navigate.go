@@ -90,7 +90,10 @@ func (b *Browser) click(at point, count int) {
 func (b *Browser) awaitPage(before progress, after string) {
 	b.t.Helper()
 	if !b.watcher.await(func(now progress) bool { return now.documents > before.documents && !now.loading }) {
-		b.fail("no new page loaded after %s. Fields that the browser would not send: %q", after, ask[[]string](b, "invalid"))
+		b.fail(
+			"no new page loaded after %s. Fields that the browser would not send: %q",
+			after, ask[[]string](b, "invalid"),
+		)
 	}
 	ask[bool](b, "drawn") // Autofocus waits for that.
 }

@@ -95,17 +95,27 @@ func TestBadInputNamesItsFieldAndStoresNothing(t *testing.T) {
 			{"POST /accounts/nobody/keys", ``, 404, "", "no such account"},
 			{"DELETE /accounts/admin/keys/none", ``, 404, "", "no such key"},
 		} {
-			if got := as[problem](d.admin.expect(c.status, c.route, c.body)); got.Field != c.field || !strings.Contains(got.Detail, c.cause) {
+			if got := as[problem](
+				d.admin.expect(c.status, c.route, c.body),
+			); got.Field != c.field ||
+				!strings.Contains(got.Detail, c.cause) {
 				t.Errorf("%s %.60s: %+v", c.route, c.body, got)
 			}
 		}
 		for key, status := range map[string]int{`""`: 400, strings.Repeat("k", 256): 422} {
-			contains(t, d.admin.expect(status, "POST /links", object{"url": lunch}, "Idempotency-Key", key).text, `"field":"Idempotency-Key"`)
+			contains(
+				t,
+				d.admin.expect(status, "POST /links", object{"url": lunch}, "Idempotency-Key", key).text,
+				`"field":"Idempotency-Key"`,
+			)
 		}
 		if d.head() != head {
 			t.Error("bad input stored something")
 		}
-		if got := send(t, http.MethodPut, d.api.url+"/api/v1/links/menu", nil, nil); got.StatusCode != 405 || got.Header.Get("Allow") != "GET, PATCH, DELETE" {
+		if got := send(
+			t, http.MethodPut, d.api.url+"/api/v1/links/menu", nil, nil,
+		); got.StatusCode != 405 ||
+			got.Header.Get("Allow") != "GET, PATCH, DELETE" {
 			t.Errorf("PUT answered %d, allowing %q", got.StatusCode, got.Header.Get("Allow"))
 		}
 		contains(t, get(t, d.api.url+"/api/v2/links").text, "route-not-found")
@@ -121,7 +131,12 @@ func (d *deployment) dial(header string) (net.Conn, func() answer) {
 	}
 	d.t.Cleanup(func() { conn.Close() })
 	_ = conn.SetDeadline(time.Now().Add(time.Minute))
-	fmt.Fprintf(conn, "POST /api/v1/links HTTP/1.1\r\nHost: s.example\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n", adminKey, header)
+	fmt.Fprintf(
+		conn,
+		"POST /api/v1/links HTTP/1.1\r\nHost: s.example\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n",
+		adminKey,
+		header,
+	)
 	replies := bufio.NewReader(conn)
 	return conn, func() answer {
 		response, err := http.ReadResponse(replies, nil)
@@ -147,7 +162,11 @@ func TestABodyPastTheLimitIsRefusedBeforeItEnds(t *testing.T) {
 
 func TestIfMatch(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
-		etag := d.admin.expect(http.StatusCreated, "POST /links", object{"url": lunch, "alias": "menu"}).Header.Get("ETag")
+		etag := d.admin.expect(
+			http.StatusCreated, "POST /links", object{"url": lunch, "alias": "menu"},
+		).Header.Get(
+			"ETag",
+		)
 		statuses := together(8, func(i int) string {
 			return d.admin.call("PATCH /links/menu", object{"title": fmt.Sprint(i)}, "If-Match", etag).Status
 		})
@@ -155,22 +174,39 @@ func TestIfMatch(t *testing.T) {
 			t.Errorf("eight edits of one revision: %v", statuses)
 		}
 		d.admin.expect(http.StatusPreconditionFailed, "DELETE /links/menu", nil, "If-Match", `"other"`)
-		d.admin.expect(http.StatusOK, "DELETE /links/menu", nil, "If-Match", `"9", `+d.admin.call("GET /links/menu", nil).Header.Get("ETag"))
+		d.admin.expect(
+			http.StatusOK,
+			"DELETE /links/menu",
+			nil,
+			"If-Match",
+			`"9", `+d.admin.call("GET /links/menu", nil).Header.Get("ETag"),
+		)
 	})
 }
 
 func TestReuseExistingStaysWithinOneOwner(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
-		shop, rival, reuse := d.account("Shop", "owner"), d.account("Rival", "owner"), object{"url": lunch, "reuseExisting": true}
+		shop, rival, reuse := d.account(
+			"Shop", "owner",
+		), d.account(
+			"Rival", "owner",
+		), object{
+			"url":           lunch,
+			"reuseExisting": true,
+		}
 		first := shop.create(reuse)
 		shop.current("/links")
-		if again := as[link](shop.expect(http.StatusOK, "POST /links", reuse, "Idempotency-Key", "k")); again.Code != first.Code {
+		if again := as[link](
+			shop.expect(http.StatusOK, "POST /links", reuse, "Idempotency-Key", "k"),
+		); again.Code != first.Code {
 			t.Errorf("reused %s, want %s", again.Code, first.Code)
 		}
 		rival.create(reuse)
 		shop.ok("POST /links/"+first.Code+"/disable", nil)
 		shop.create(reuse)
-		if retried := as[link](shop.expect(http.StatusOK, "POST /links", reuse, "Idempotency-Key", "k")); retried.Code != first.Code {
+		if retried := as[link](
+			shop.expect(http.StatusOK, "POST /links", reuse, "Idempotency-Key", "k"),
+		); retried.Code != first.Code {
 			t.Errorf("a retry gave %s, want %s", retried.Code, first.Code)
 		}
 	})
@@ -179,7 +215,14 @@ func TestReuseExistingStaysWithinOneOwner(t *testing.T) {
 func TestBulkCreatesAnswerEachItemInOrderAndCanBeRepeated(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
 		items := []any{
-			object{"url": lunch, "alias": "menu"}, object{"url": dinner, "alias": "menu"}, object{"url": "nowhere"}, object{"uri": lunch}, 7,
+			object{
+				"url":   lunch,
+				"alias": "menu",
+			},
+			object{"url": dinner, "alias": "menu"},
+			object{"url": "nowhere"},
+			object{"uri": lunch},
+			7,
 			object{"url": dinner, "idempotencyKey": "own"},
 		}
 		for len(items) < 200 {
@@ -196,14 +239,17 @@ func TestBulkCreatesAnswerEachItemInOrderAndCanBeRepeated(t *testing.T) {
 			}
 		}](first).Results
 		for i, result := range results {
-			if i < 6 && result.Status != []int{201, 409, 422, 400, 400, 201}[i] || i >= 6 && result.Link.URL != fmt.Sprint("https://example.net/", i) {
+			if i < 6 && result.Status != []int{201, 409, 422, 400, 400, 201}[i] ||
+				i >= 6 && result.Link.URL != fmt.Sprint("https://example.net/", i) {
 				t.Errorf("item %d gave %+v", i, result)
 			}
 		}
 		if again := bulk(); len(results) != 200 || again.text != first.text || len(d.admin.links("")) != 196 {
 			t.Errorf("%d results; repeating left %d links", len(results), len(d.admin.links("")))
 		}
-		if single := as[link](d.admin.expect(http.StatusCreated, "POST /links", object{"url": dinner}, "Idempotency-Key", "own")); single.Code != results[5].Link.Code {
+		if single := as[link](
+			d.admin.expect(http.StatusCreated, "POST /links", object{"url": dinner}, "Idempotency-Key", "own"),
+		); single.Code != results[5].Link.Code {
 			t.Errorf("an item's own key gave %s, then %s", results[5].Link.Code, single.Code)
 		}
 		d.admin.expect(http.StatusUnprocessableEntity, "POST /links", object{"url": lunch}, "Idempotency-Key", "own")
@@ -214,7 +260,9 @@ func TestKeysAreAddedAndRevokedAndRolesChange(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
 		shop := d.account("Shop", "owner")
 		shop.create(object{"url": lunch})
-		added := as[struct{ ID, Key string }](d.admin.expect(http.StatusCreated, "POST /accounts/"+shop.id+"/keys", object{"label": "till"}))
+		added := as[struct{ ID, Key string }](
+			d.admin.expect(http.StatusCreated, "POST /accounts/"+shop.id+"/keys", object{"label": "till"}),
+		)
 		till := client{d: d, key: added.Key}
 		if len(till.links("")) != 1 {
 			t.Error("a second key does not see the account's link")
@@ -226,7 +274,11 @@ func TestKeysAreAddedAndRevokedAndRolesChange(t *testing.T) {
 		d.admin.expect(http.StatusOK, "PATCH /accounts/"+shop.id, object{"roles": []string{"analyst"}})
 		shop.expect(http.StatusForbidden, "POST /links", object{"url": lunch})
 		contains(t, shop.expect(http.StatusOK, "GET /accounts/me", nil).text, `"roles":["analyst"]`, `"label":"till"`)
-		testlog.Eventually(t, "the list shows the change", func() bool { return strings.Contains(d.admin.current("/accounts").text, "analyst") })
+		testlog.Eventually(
+			t,
+			"the list shows the change",
+			func() bool { return strings.Contains(d.admin.current("/accounts").text, "analyst") },
+		)
 		lacks(t, d.admin.current("/accounts").text, shop.key, added.Key)
 	})
 }

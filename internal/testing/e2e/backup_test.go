@@ -69,7 +69,8 @@ func TestABackupMovesEverythingThroughEveryStore(t *testing.T) {
 	d.api.click(http.MethodGet, "/menu")
 	shop.awaitStats("/links/menu/stats", 1, 0)
 	testlog.Eventually(t, "the webhook has passed the whole log", func() bool {
-		return len(endpoint.await(t, "report.filed")) == 2 && strings.Contains(d.admin.call("GET /webhooks", nil).text, `"behind":0`)
+		return len(endpoint.await(t, "report.filed")) == 2 &&
+			strings.Contains(d.admin.call("GET /webhooks", nil).text, `"behind":0`)
 	})
 	history, key, checkpoint := shop.call("GET /links/menu/history", nil).text, save(d, "key"), save(d, "checkpoint")
 

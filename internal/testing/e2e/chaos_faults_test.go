@@ -40,10 +40,20 @@ func (r *rig) frontFaults() []fault {
 			fault{"swap-files", r.swapFiles}, fault{"remove-read-models", r.removeReadModelFiles})
 	}
 	first, second := r.redirectNodes[0], r.redirectNodes[1]
-	faults = append(faults,
-		first.killing(), second.killing(), pausing(second.name, second.signalNow),
-		fault{"cut-" + first.name, r.loneStoreLink.Cut}, fault{"isolate-" + first.name, r.isolate},
-		fault{"kill-store", r.killStore}, fault{"cut-store", r.storeLink.Cut}, delaying("store", r.storeLink), fault{"drop-store-acks", r.storeLink.DropReplies},
+	faults = append(
+		faults,
+		first.killing(),
+		second.killing(),
+		pausing(second.name, second.signalNow),
+		fault{"cut-" + first.name, r.loneStoreLink.Cut},
+		fault{"isolate-" + first.name, r.isolate},
+		fault{
+			"kill-store",
+			r.killStore,
+		},
+		fault{"cut-store", r.storeLink.Cut},
+		delaying("store", r.storeLink),
+		fault{"drop-store-acks", r.storeLink.DropReplies},
 	)
 	if r.adapter {
 		faults = append(faults, fault{"kill-dashboard", r.killPostgres}, fault{"pause-dashboard", r.postgres.Pause})
@@ -90,8 +100,9 @@ func delaying(name string, link *services.Proxy) fault {
 	return fault{"delay-" + name, func() func() { return link.DelayReplies(int(chaosBudget.Milliseconds()) * 12 / 10) }}
 }
 
-// isolate leaves a redirect process nothing but its own cache. With only the store cut off, Redis would tell it of blocks.
-// A link that it has cached is then blocked, and visited when the budget is over, so that this is never left to chance.
+// isolate leaves a redirect process nothing but its own cache. With only the store cut off, Redis would tell it of
+// blocks. A link that it has cached is then blocked, and visited when the budget is over, so that this is never left to
+// chance.
 func (r *rig) isolate() (mend func()) {
 	number, lone := r.load.ticks.Add(1), r.redirectNodes[0]
 	url, reason := destination(number), fmt.Sprint("reason ", number)
@@ -102,7 +113,13 @@ func (r *rig) isolate() (mend func()) {
 	}
 	mendStore, mendRedis := r.loneStoreLink.Cut(), r.loneRedisLink.Cut()
 	if created.acknowledged() {
-		r.load.send(sentCommand{kind: blocking, mark: reason}, http.MethodPost, "/links/"+code+"/block", object{"reason": reason}, "")
+		r.load.send(
+			sentCommand{kind: blocking, mark: reason},
+			http.MethodPost,
+			"/links/"+code+"/block",
+			object{"reason": reason},
+			"",
+		)
 	}
 	return func() {
 		if created.acknowledged() {

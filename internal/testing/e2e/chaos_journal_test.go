@@ -30,10 +30,16 @@ type exchange struct {
 }
 
 func exchangeOf(sent time.Time, got answer) exchange {
-	return exchange{sent: sent, answered: time.Now(), status: got.StatusCode, retryAfter: got.Header.Get("Retry-After") != ""}
+	return exchange{
+		sent:       sent,
+		answered:   time.Now(),
+		status:     got.StatusCode,
+		retryAfter: got.Header.Get("Retry-After") != "",
+	}
 }
 
-// A sentCommand is one try of a command. Its mark is a destination or a reason that no other command has, so its event can be found.
+// A sentCommand is one try of a command. Its mark is a destination or a reason that no other command has, so its event
+// can be found.
 type sentCommand struct {
 	exchange
 	kind      commandKind

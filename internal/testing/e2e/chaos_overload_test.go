@@ -31,7 +31,10 @@ type floodRequest struct {
 func (r *rig) overload() (mend func()) {
 	r.expectShedding("commands", r.apiNode, apiCapacity, func(name string) floodRequest {
 		body := fmt.Sprintf(`{"url": %q}`, destination(name))
-		text := fmt.Sprintf("POST /api/v1/links HTTP/1.1\r\nHost: s.example\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s", adminKey, len(body), body)
+		text := fmt.Sprintf(
+			"POST /api/v1/links HTTP/1.1\r\nHost: s.example\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
+			adminKey, len(body), body,
+		)
 		return floodRequest{text, func(sent time.Time, got answer) {
 			r.load.recordCommand(sentCommand{kind: creating, mark: destination(name)}, sent, got)
 		}}
@@ -39,13 +42,17 @@ func (r *rig) overload() (mend func()) {
 	if r.stack != nil { // SQLite keeps no reader waiting.
 		n := r.redirectNodes[1]
 		r.expectShedding("visits", n, visitCapacity, func(code string) floodRequest {
-			return floodRequest{"GET /" + code + " HTTP/1.1\r\nHost: s.example\r\n\r\n", func(sent time.Time, got answer) { r.load.recordVisit(n, code, sent, got) }}
+			return floodRequest{
+				"GET /" + code + " HTTP/1.1\r\nHost: s.example\r\n\r\n",
+				func(sent time.Time, got answer) { r.load.recordVisit(n, code, sent, got) },
+			}
 		})
 	}
 	return func() {}
 }
 
-// expectShedding tries again if too few were shed, since a slow machine may not get a whole flood in before its first requests time out.
+// expectShedding tries again if too few were shed, since a slow machine may not get a whole flood in before its first
+// requests time out.
 func (r *rig) expectShedding(what string, n *node, capacity int, request func(name string) floodRequest) {
 	var counts []int
 	for range floodTries {
@@ -60,7 +67,10 @@ func (r *rig) expectShedding(what string, n *node, capacity int, request func(na
 		}
 		r.load.awaitProgress()
 	}
-	r.t.Errorf("overload is not shed: of %d %s, these got 503 before the store could time out, in each flood: %v", capacity+floodExcess, what, counts)
+	r.t.Errorf(
+		"overload is not shed: of %d %s, these got 503 before the store could time out, in each flood: %v",
+		capacity+floodExcess, what, counts,
+	)
 }
 
 // floodPausedStore counts the requests that were refused too soon to have waited for the store.

@@ -27,7 +27,13 @@ func (l *load) command(ctx context.Context, number int64, random *rand.Rand) {
 	case roll < 55:
 		l.send(sentCommand{kind: retargeting, mark: url}, http.MethodPatch, "/links/"+code, object{"url": url}, "")
 	case roll < 72:
-		l.send(sentCommand{kind: blocking, mark: reason}, http.MethodPost, "/links/"+code+"/block", object{"reason": reason}, "")
+		l.send(
+			sentCommand{kind: blocking, mark: reason},
+			http.MethodPost,
+			"/links/"+code+"/block",
+			object{"reason": reason},
+			"",
+		)
 	default:
 		body := object{"reason": reason, "all": true}
 		l.send(sentCommand{kind: unblocking, mark: reason}, http.MethodPost, "/links/"+code+"/unblock", body, "")
@@ -43,7 +49,9 @@ func (l *load) create(ctx context.Context, number int64, random *rand.Rand) {
 		l.visitEverywhere(alias) // so that its absence is cached
 	}
 	if random.IntN(5) == 0 {
-		command.expiresAt = time.Now().Add(time.Duration(300+random.IntN(1500)) * time.Millisecond).Truncate(time.Millisecond)
+		command.expiresAt = time.Now().
+			Add(time.Duration(300+random.IntN(1500)) * time.Millisecond).
+			Truncate(time.Millisecond)
 		body["expiresAt"], body["title"] = command.expiresAt, expiringTitle
 	}
 	if random.IntN(2) == 0 {
@@ -72,7 +80,9 @@ func (l *load) send(command sentCommand, method, path string, body object, idemp
 		header.Set("Idempotency-Key", idempotencyKey)
 	}
 	sent := time.Now()
-	return l.recordCommand(command, sent, send(l.rig.t, method, l.rig.apiLink.URL+"/api/v1"+path, bytes.NewReader(text), header))
+	return l.recordCommand(
+		command, sent, send(l.rig.t, method, l.rig.apiLink.URL+"/api/v1"+path, bytes.NewReader(text), header),
+	)
 }
 
 func (l *load) recordCommand(command sentCommand, sent time.Time, got answer) sentCommand {
@@ -97,5 +107,7 @@ func (l *load) visit(n *node, code string) (status int) {
 }
 
 func (l *load) recordVisit(n *node, code string, sent time.Time, got answer) {
-	l.journal.addVisit(sentVisit{exchange: exchangeOf(sent, got), node: n.name, code: code, location: got.Header.Get("Location")})
+	l.journal.addVisit(
+		sentVisit{exchange: exchangeOf(sent, got), node: n.name, code: code, location: got.Header.Get("Location")},
+	)
 }

@@ -13,18 +13,26 @@ func TestTheCommandLine(t *testing.T) {
 	cli := d.with("LINKLEDGER_SERVER=" + d.api.url)
 	contains(t, cli.run("--version"), "linkledger ")
 
-	if short := cli.run("shorten", lunch, "--alias=menu", "--tag=food,print", "--title=Lunch", "--expires=30d"); short != baseURL+"/menu\n" {
+	if short := cli.run(
+		"shorten", lunch, "--alias=menu", "--tag=food,print", "--title=Lunch", "--expires=30d",
+	); short != baseURL+"/menu\n" {
 		t.Errorf("shorten printed %q", short)
 	}
 	created := decode[link](t, cli.run("links", "show", baseURL+"/menu", "--json"))
 	if len(created.Tags) != 2 || time.Until(created.ExpiresAt).Round(time.Hour) != 30*24*time.Hour {
 		t.Errorf("the link is %+v", created)
 	}
-	if taken := cli.try("shorten", dinner, "--alias=menu", "--json"); taken.status != 1 || len(decode[problem](t, taken.out).Suggestions) != 3 {
+	if taken := cli.try(
+		"shorten", dinner, "--alias=menu", "--json",
+	); taken.status != 1 ||
+		len(decode[problem](t, taken.out).Suggestions) != 3 {
 		t.Errorf("a taken alias: %+v", taken)
 	}
-	if edited := decode[link](t, cli.run("links", "edit", "menu", "--url", dinner, "--tag=", "--expires=never", "--json")); len(edited.Tags) != 0 ||
-		edited.Title != "Lunch" || !edited.ExpiresAt.IsZero() {
+	if edited := decode[link](
+		t, cli.run("links", "edit", "menu", "--url", dinner, "--tag=", "--expires=never", "--json"),
+	); len(edited.Tags) != 0 ||
+		edited.Title != "Lunch" ||
+		!edited.ExpiresAt.IsZero() {
 		t.Errorf("the edit gave %+v", edited)
 	}
 
@@ -44,7 +52,11 @@ func TestTheCommandLine(t *testing.T) {
 	contains(t, cli.try("links", "purge", "menu").log, "--yes")
 	contains(t, cli.run("links", "purge", "menu", "--yes"), "purged")
 
-	if first, again := cli.run("shorten", lunch, "--idempotency-key=k"), cli.run("shorten", lunch, "--idempotency-key=k"); first != again {
+	if first, again := cli.run(
+		"shorten", lunch, "--idempotency-key=k",
+	), cli.run(
+		"shorten", lunch, "--idempotency-key=k",
+	); first != again {
 		t.Errorf("one key gave %s and %s", first, again)
 	}
 	d.admin.current("/accounts")
@@ -54,7 +66,12 @@ func TestTheCommandLine(t *testing.T) {
 	}
 	contains(t, cli.run("accounts"), "Desk", "reviewer")
 	key := strings.TrimSpace(cli.run("accounts", "add-key", desk.ID, "--label=laptop"))
-	contains(t, cli.run("accounts", "edit", desk.ID, "--role=auditor")+cli.run("accounts", "show", "--key", key), "auditor", "laptop")
+	contains(
+		t,
+		cli.run("accounts", "edit", desk.ID, "--role=auditor")+cli.run("accounts", "show", "--key", key),
+		"auditor",
+		"laptop",
+	)
 	cli.run("accounts", "revoke-key", desk.ID, strings.Split(key, "_")[2])
 	contains(t, cli.try("links", "--key", key).log, "revoked")
 

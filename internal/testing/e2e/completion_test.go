@@ -56,7 +56,10 @@ func TestBashCompletesCommandsFlagsValuesAndFiles(t *testing.T) {
 		if strings.HasSuffix(line, " ") {
 			words = append(words, "")
 		}
-		bash := exec.CommandContext(t.Context(), "bash", append([]string{"--norc", "-c", pressTab, "bash", line}, words...)...)
+		bash := exec.CommandContext(
+			t.Context(),
+			"bash",
+			append([]string{"--norc", "-c", pressTab, "bash", line}, words...)...)
 		bash.Dir, bash.Env = m.dir, m.env
 		output, err := bash.CombinedOutput()
 		if got := strings.TrimSpace(string(output)); err != nil || got != want {

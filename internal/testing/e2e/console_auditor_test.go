@@ -62,7 +62,12 @@ func TestTheAuditorsJourneyInABrowser(t *testing.T) {
 	}
 	u.Press("Audit log")
 	u.Click("How to verify")
-	contains(t, d.run("audit", "verify", "--public-key", u.Within("#public-key").Text(), "--evidence", evidence), "LinkRetargeted", "LinkBlocked")
+	contains(
+		t,
+		d.run("audit", "verify", "--public-key", u.Within("#public-key").Text(), "--evidence", evidence),
+		"LinkRetargeted",
+		"LinkBlocked",
+	)
 }
 
 func TestTheAdminsJourneyInABrowser(t *testing.T) {

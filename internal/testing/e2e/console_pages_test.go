@@ -22,7 +22,9 @@ func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
 		}{{"narrow", 360, false}, {"dark", 1280, true}, {"wide", 1280, false}} {
 			u.Resize(look.width, 800)
 			var overflow int
-			if u.Eval(`document.documentElement.scrollWidth - document.documentElement.clientWidth`, &overflow); overflow > 0 {
+			if u.Eval(
+				`document.documentElement.scrollWidth - document.documentElement.clientWidth`, &overflow,
+			); overflow > 0 {
 				t.Errorf("%s is %d pixels too wide for %d", name, overflow, look.width)
 			}
 			if u.Dark(look.dark); folder != "" {

@@ -23,7 +23,13 @@ func TestTheReportFormDoesNotTakeAnotherSitesLinkForOurs(t *testing.T) {
 			t.Errorf("the form kept %q of %s", kept, link)
 		}
 	}
-	ours := []string{"menu", "/menu/", "<https://s.example/go/menu>", "S.Example/go/menu?from=https://other.example/", d.api.url + "/menu"}
+	ours := []string{
+		"menu",
+		"/menu/",
+		"<https://s.example/go/menu>",
+		"S.Example/go/menu?from=https://other.example/",
+		d.api.url + "/menu",
+	}
 	for _, link := range ours {
 		report(http.StatusSeeOther, link, "Ours")
 	}

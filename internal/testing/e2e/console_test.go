@@ -37,7 +37,8 @@ func (v visitor) send(method, path, form string, headers ...string) answer {
 	}
 	got := send(v.d.t, method, v.root+path, strings.NewReader(form), header)
 	policy := got.Header.Get("Content-Security-Policy")
-	if !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") || got.Header.Get("Cache-Control") != "no-store" {
+	if !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") ||
+		got.Header.Get("Cache-Control") != "no-store" {
 		v.d.t.Errorf("%s has the headers %v", path, got.Header)
 	}
 	return got
@@ -79,11 +80,18 @@ func TestAConsoleSessionIsSealedAndEndsWithItsKey(t *testing.T) {
 		t.Errorf("/ leads to %q", to)
 	}
 	v, cookie := d.signIn("/go/console", owner.key)
-	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Path != "/go/console" || strings.Contains(cookie.Value, owner.id) {
+	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Path != "/go/console" ||
+		strings.Contains(cookie.Value, owner.id) {
 		t.Errorf("the cookie is %s", cookie)
 	}
 	for next, want := range map[string]string{"/links?q=a": "/links?q=a", "https://other.example/": "/", "/../../x": "/", "/%2E%2e/x": "/", `/\other.example`: "/"} {
-		got := v.post(http.StatusSeeOther, "/sign-in?next="+url.QueryEscape(next), "form=sign-in&key="+owner.key, "Origin", baseURL)
+		got := v.post(
+			http.StatusSeeOther,
+			"/sign-in?next="+url.QueryEscape(next),
+			"form=sign-in&key="+owner.key,
+			"Origin",
+			baseURL,
+		)
 		if got.Header.Get("Location") != "/go/console"+want || !got.Cookies()[0].Secure {
 			t.Errorf("signing in for %s over TLS gave %v", next, got.Header)
 		}
@@ -96,7 +104,9 @@ func TestAConsoleSessionIsSealedAndEndsWithItsKey(t *testing.T) {
 		t.Errorf("another site made %v", links)
 	}
 	visitor{d: d, root: v.root, cookie: cookie.Name + "=" + owner.key}.get(http.StatusSeeOther, "/links")
-	if status := send(t, http.MethodGet, d.api.url+"/api/v1/links", nil, http.Header{"Cookie": {v.cookie}}).StatusCode; status != http.StatusUnauthorized {
+	if status := send(
+		t, http.MethodGet, d.api.url+"/api/v1/links", nil, http.Header{"Cookie": {v.cookie}},
+	).StatusCode; status != http.StatusUnauthorized {
 		t.Errorf("the API answered the cookie with %d", status)
 	}
 
@@ -124,17 +134,37 @@ func TestTheConsoleKeepsToTheRoles(t *testing.T) {
 	sweep := d.admin.make("/sweeps", object{"domain": "other.example", "reason": "Spam"})
 	readers, reviewers := "owner reviewer auditor", "reviewer auditor"
 	allowed := map[string]string{
-		"/links": readers + " stranger", "/links/menu": readers, "/links/menu/qr.svg": readers, "/links/menu/past": readers, "/links/menu/evidence": readers,
-		"/stats": "owner stranger auditor analyst", "/reports": reviewers, "/reports/menu": reviewers, "/appeals": reviewers, "/appeals/menu.1": reviewers,
-		"/sweeps?target=example.org": reviewers, "/sweeps/" + sweep: reviewers, "/rules": reviewers,
-		"/audit": "auditor", "/accounts": "auditor", "/accounts/admin": "auditor", "/status": "auditor",
+		"/links":                     readers + " stranger",
+		"/links/menu":                readers,
+		"/links/menu/qr.svg":         readers,
+		"/links/menu/past":           readers,
+		"/links/menu/evidence":       readers,
+		"/stats":                     "owner stranger auditor analyst",
+		"/reports":                   reviewers,
+		"/reports/menu":              reviewers,
+		"/appeals":                   reviewers,
+		"/appeals/menu.1":            reviewers,
+		"/sweeps?target=example.org": reviewers,
+		"/sweeps/" + sweep:           reviewers,
+		"/rules":                     reviewers,
+		"/audit":                     "auditor",
+		"/accounts":                  "auditor",
+		"/accounts/admin":            "auditor",
+		"/status":                    "auditor",
 	}
 	// Each of these is for a reviewer, an admin, or the link's owner.
 	forbidden := map[string]string{
-		"/links/menu": "action=delete", "/links/menu?": "action=unblock&reason=x", "/reports/menu": "action=dismissed&reports=" + report,
-		"/reports": "action=dismissed&case=menu:" + report, "/appeals/menu.1": "action=upheld", "/appeals": "action=upheld&case=menu:menu.1",
-		"/sweeps?target=example.org": "reason=x", "/sweeps/" + sweep: "reason=x", "/rules": "match=example.org&reason=x",
-		"/accounts": "name=x&roles=admin", "/accounts/admin": "action=add-key",
+		"/links/menu":                "action=delete",
+		"/links/menu?":               "action=unblock&reason=x",
+		"/reports/menu":              "action=dismissed&reports=" + report,
+		"/reports":                   "action=dismissed&case=menu:" + report,
+		"/appeals/menu.1":            "action=upheld",
+		"/appeals":                   "action=upheld&case=menu:menu.1",
+		"/sweeps?target=example.org": "reason=x",
+		"/sweeps/" + sweep:           "reason=x",
+		"/rules":                     "match=example.org&reason=x",
+		"/accounts":                  "name=x&roles=admin",
+		"/accounts/admin":            "action=add-key",
 	}
 	for name, role := range map[string]string{"owner": "", "stranger": "owner", "reviewer": "reviewer", "auditor": "auditor", "analyst": "analyst"} {
 		account := owner
@@ -144,7 +174,9 @@ func TestTheConsoleKeepsToTheRoles(t *testing.T) {
 		v, _ := d.signIn("/console", account.key)
 		for path, who := range allowed {
 			got := v.send(http.MethodGet, path, "")
-			if refused := got.StatusCode == http.StatusForbidden || got.StatusCode == http.StatusNotFound; strings.Contains(who, name) == refused || !refused && got.StatusCode != http.StatusOK {
+			if refused := got.StatusCode == http.StatusForbidden ||
+				got.StatusCode == http.StatusNotFound; strings.Contains(who, name) == refused ||
+				!refused && got.StatusCode != http.StatusOK {
 				t.Errorf("%s got %d from %s", name, got.StatusCode, path)
 			}
 			if !strings.Contains(reviewers, name) {
@@ -153,7 +185,10 @@ func TestTheConsoleKeepsToTheRoles(t *testing.T) {
 		}
 		for path, form := range forbidden {
 			if name != "owner" && name != "reviewer" {
-				if status := v.send(http.MethodPost, path, "form=any&"+form).StatusCode; status != http.StatusForbidden && status != http.StatusNotFound {
+				if status := v.send(
+					http.MethodPost, path, "form=any&"+form,
+				).StatusCode; status != http.StatusForbidden &&
+					status != http.StatusNotFound {
 					t.Errorf("%s got %d from posting %s to %s", name, status, form, path)
 				}
 			}
@@ -176,8 +211,16 @@ func TestConsoleFormsNeitherRepeatNorOverwrite(t *testing.T) {
 		t.Errorf("one form sent 8 times, and then changed, made %d links", len(links))
 	}
 
-	before := d.admin.create(object{"url": lunch, "alias": "menu", "tags": []string{"tea, green"}, "expiresAt": "2099-01-01T00:00:00.5Z"})
-	shown, edit := v.get(http.StatusOK, "/links/menu"), url.Values{"form": {"edit"}, "action": {"edit"}, "title": {"Mine"}}
+	before := d.admin.create(
+		object{"url": lunch, "alias": "menu", "tags": []string{"tea, green"}, "expiresAt": "2099-01-01T00:00:00.5Z"},
+	)
+	shown, edit := v.get(
+		http.StatusOK, "/links/menu",
+	), url.Values{
+		"form":   {"edit"},
+		"action": {"edit"},
+		"title":  {"Mine"},
+	}
 	for _, name := range []string{"url", "tags", "expiresAt", "shown-url", "shown-title", "shown-tags", "shown-expiresAt"} {
 		edit.Set(name, fieldOf(shown, name))
 	}
@@ -186,10 +229,19 @@ func TestConsoleFormsNeitherRepeatNorOverwrite(t *testing.T) {
 	contains(t, again.text, "Title was changed to “Theirs”", `value="Mine"`)
 	edit.Set("shown-title", fieldOf(again, "shown-title"))
 	v.post(http.StatusSeeOther, "/links/menu", edit.Encode())
-	if after := d.admin.ok("GET /links/menu", nil); after.Title != "Mine" || after.URL != dinner || len(after.Tags) != 1 || !after.ExpiresAt.Equal(before.ExpiresAt) {
+	if after := d.admin.ok(
+		"GET /links/menu", nil,
+	); after.Title != "Mine" || after.URL != dinner || len(after.Tags) != 1 ||
+		!after.ExpiresAt.Equal(before.ExpiresAt) {
 		t.Errorf("changing the title gave %+v", after)
 	}
-	contains(t, v.post(http.StatusUnprocessableEntity, "/links", form+lunch+"&zone=Europe/Berlin&expiresAt=2099-03-29T02:30").text, "the clocks skip")
+	contains(
+		t,
+		v.post(
+			http.StatusUnprocessableEntity, "/links", form+lunch+"&zone=Europe/Berlin&expiresAt=2099-03-29T02:30",
+		).text,
+		"the clocks skip",
+	)
 
 	// A report that arrives while its case is being read is not dismissed with it.
 	client{d: d}.make("/reports", object{"link": "menu", "reason": "Read"})
@@ -211,7 +263,8 @@ func TestTheConsoleOfAStackTellsOfAMissingWorkerAndKeepsAFormThroughAnOutage(t *
 		testlog.Eventually(t, "the worker's parts are in the expected state, and the rest are current", func() bool {
 			status := v.get(http.StatusOK, "/status").text
 			parts := strings.Count(status, `data-label="Lag"`)
-			return parts >= workerParts && strings.Count(status, ">behind<") == want && strings.Count(status, ">current<") == parts-want
+			return parts >= workerParts && strings.Count(status, ">behind<") == want &&
+				strings.Count(status, ">current<") == parts-want
 		})
 	}
 	awaitBehind(0)
@@ -222,7 +275,9 @@ func TestTheConsoleOfAStackTellsOfAMissingWorkerAndKeepsAFormThroughAnOutage(t *
 	awaitBehind(0)
 
 	bringBack := d.store.takeDown()
-	failed := v.post(http.StatusServiceUnavailable, "/links/menu", "form=lifecycle&action=disable&reason=Typed+with+care")
+	failed := v.post(
+		http.StatusServiceUnavailable, "/links/menu", "form=lifecycle&action=disable&reason=Typed+with+care",
+	)
 	bringBack()
 	if kept := fieldOf(failed, "reason"); kept != "Typed with care" {
 		t.Errorf("the form kept %q", kept)

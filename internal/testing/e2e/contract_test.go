@@ -43,12 +43,21 @@ func (c *contract) check(got answer) {
 	route, parameters, err := c.router.FindRoute(got.Request)
 	if err == nil {
 		err = openapi3filter.ValidateResponse(got.t.Context(), &openapi3filter.ResponseValidationInput{
-			RequestValidationInput: &openapi3filter.RequestValidationInput{Request: got.Request, PathParams: parameters, Route: route},
-			Status:                 got.StatusCode, Header: got.Header, Body: io.NopCloser(strings.NewReader(got.text)),
+			RequestValidationInput: &openapi3filter.RequestValidationInput{
+				Request:    got.Request,
+				PathParams: parameters,
+				Route:      route,
+			},
+			Status:  got.StatusCode,
+			Header:  got.Header,
+			Body:    io.NopCloser(strings.NewReader(got.text)),
 			Options: &openapi3filter.Options{IncludeResponseStatus: true},
 		})
 	}
 	if err != nil {
-		got.t.Errorf("%s %s answered %d, against the OpenAPI document: %.600v", got.Request.Method, got.Request.URL.Path, got.StatusCode, err)
+		got.t.Errorf(
+			"%s %s answered %d, against the OpenAPI document: %.600v",
+			got.Request.Method, got.Request.URL.Path, got.StatusCode, err,
+		)
 	}
 }

@@ -58,9 +58,17 @@ func listenOnLoopback(t testing.TB) net.Listener {
 func TestDemoLeavesARealInstanceAlone(t *testing.T) {
 	closed := listenOnLoopback(t)
 	closed.Close()
-	m := newMachine(t,
-		"LINKLEDGER_EVENT_STORE=postgres://"+closed.Addr().String()+"/real", "LINKLEDGER_REDIS=redis://"+closed.Addr().String(),
-		"LINKLEDGER_DATA_DIR=real-data", "LINKLEDGER_ADMIN_KEY="+adminKey, "LINKLEDGER_BASE_URL="+baseURL, "LINKLEDGER_TAKEDOWN_BUDGET=nonsense")
+	m := newMachine(
+		t,
+		"LINKLEDGER_EVENT_STORE=postgres://"+closed.Addr().
+			String()+
+			"/real",
+		"LINKLEDGER_REDIS=redis://"+closed.Addr().String(),
+		"LINKLEDGER_DATA_DIR=real-data",
+		"LINKLEDGER_ADMIN_KEY="+adminKey,
+		"LINKLEDGER_BASE_URL="+baseURL,
+		"LINKLEDGER_TAKEDOWN_BUDGET=nonsense",
+	)
 	for _, signal := range []os.Signal{syscall.SIGTERM, os.Interrupt, syscall.SIGHUP} {
 		p, keys := m.demo()
 		d := &deployment{machine: m, api: p, contract: loadContract(t, p.url)}
@@ -98,7 +106,8 @@ func TestDemoData(t *testing.T) {
 	accounts := as[page[account]](role("admin").current("/accounts")).Items
 	for _, name := range []string{"owner", "reviewer", "auditor", "analyst", "admin"} {
 		if !slices.ContainsFunc(accounts, func(a account) bool {
-			return a.Name == "Sample "+name && slices.Equal(a.Roles, []string{name}) && strings.Contains(keys[name], a.Keys[0].ID)
+			return a.Name == "Sample "+name && slices.Equal(a.Roles, []string{name}) &&
+				strings.Contains(keys[name], a.Keys[0].ID)
 		}) {
 			t.Errorf("the key for %s is not that of an account with that role: %+v", name, accounts)
 		}
@@ -112,7 +121,8 @@ func TestDemoData(t *testing.T) {
 		t.Errorf("the owner's links are %v", statuses)
 	}
 	for _, l := range role("auditor").links("") {
-		if !strings.HasPrefix(l.Title, "Sample: ") || !slices.Contains(l.Tags, "sample") || !exampleURL.MatchString(l.URL) {
+		if !strings.HasPrefix(l.Title, "Sample: ") || !slices.Contains(l.Tags, "sample") ||
+			!exampleURL.MatchString(l.URL) {
 			t.Errorf("%+v is not plainly a sample", l)
 		}
 	}
@@ -122,11 +132,16 @@ func TestDemoData(t *testing.T) {
 		ByDay             []struct{ Key string }
 	}
 	count := func(path string) totals { return as[totals](role("analyst").expect(http.StatusOK, "GET "+path, nil)) }
-	if all := count("/stats"); all.Clicks < 15_000 || all.Clicks > 25_000 || all.BotClicks == 0 || len(all.ByDay) < 30 || len(all.ByDay) > 31 {
+	if all := count(
+		"/stats",
+	); all.Clicks < 15_000 || all.Clicks > 25_000 || all.BotClicks == 0 || len(all.ByDay) < 30 ||
+		len(all.ByDay) > 31 {
 		t.Errorf("the clicks are %+v", all)
 	}
 	history := role("owner").history("launch")
-	if got := typesOf(history); got != "LinkCreated LinkRetargeted LinkBlocked LinkUnblocked LinkRetargeted LinkDescribed" {
+	if got := typesOf(
+		history,
+	); got != "LinkCreated LinkRetargeted LinkBlocked LinkUnblocked LinkRetargeted LinkDescribed" {
 		t.Fatalf("the history is %s", got)
 	}
 	stamp := func(at time.Time) string { return at.UTC().Format(time.RFC3339Nano) }
@@ -141,9 +156,20 @@ func TestDemoData(t *testing.T) {
 		}
 	}
 
-	contains(t, role("reviewer").current("/reports?status=open").text, "parcel-fee", "sample-reporter@example.org", "discounts", "free-player", `"source":"rule"`)
+	contains(
+		t,
+		role("reviewer").current("/reports?status=open").text,
+		"parcel-fee",
+		"sample-reporter@example.org",
+		"discounts",
+		"free-player",
+		`"source":"rule"`,
+	)
 	contains(t, role("reviewer").current("/sweeps").text, `"status":"finished"`)
-	if open := as[page[struct{ Code string }]](role("reviewer").current("/appeals?status=open")).Items; len(open) != 1 || open[0].Code != "installer" {
+	if open := as[page[struct{ Code string }]](
+		role("reviewer").current("/appeals?status=open"),
+	).Items; len(open) != 1 ||
+		open[0].Code != "installer" {
 		t.Errorf("the open appeals are %+v", open)
 	}
 	role("owner").make("/links/giveaway/appeals", object{"statement": "Sample: the terms are now on the page."})

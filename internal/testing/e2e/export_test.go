@@ -11,7 +11,15 @@ func TestAnExportImportsAsTheSameLinksInTheSameStates(t *testing.T) {
 	t.Parallel()
 	from := embedded(t)
 	for i, title := range []string{`Tea, "green"`, "=1+1", "'quoted", "@home", "Größe"} {
-		from.admin.create(object{"url": lunch + "?a=1,2", "alias": fmt.Sprint("-tea", i), "title": title, "tags": []string{"hot, wet|green", "+drinks"}, "permanent": i == 0})
+		from.admin.create(
+			object{
+				"url":       lunch + "?a=1,2",
+				"alias":     fmt.Sprint("-tea", i),
+				"title":     title,
+				"tags":      []string{"hot, wet|green", "+drinks"},
+				"permanent": i == 0,
+			},
+		)
 	}
 	from.admin.imports(from.write("old.csv", "code,url,expires,clicks\nexpired,"+lunch+",2020-01-01,7\n"))
 	for code, changes := range map[string][]string{"off": {"disable"}, "purged": {"purge"}, "all": {"disable", "block", "delete"}, "blocked": {"block"}, "deleted": {"delete"}} {
@@ -26,7 +34,22 @@ func TestAnExportImportsAsTheSameLinksInTheSameStates(t *testing.T) {
 	}
 	states := func(d *deployment) (lines []string) {
 		for _, l := range d.admin.links("") {
-			lines = append(lines, fmt.Sprintf("%s %s %s %q %q %v %v %v %v %d", l.Code, l.URL, l.Status, l.Title, l.Tags, l.CreatedAt, l.ExpiresAt, l.Permanent, l.Disabled, l.ImportedClicks))
+			lines = append(
+				lines,
+				fmt.Sprintf(
+					"%s %s %s %q %q %v %v %v %v %d",
+					l.Code,
+					l.URL,
+					l.Status,
+					l.Title,
+					l.Tags,
+					l.CreatedAt,
+					l.ExpiresAt,
+					l.Permanent,
+					l.Disabled,
+					l.ImportedClicks,
+				),
+			)
 			for _, block := range l.Blocks {
 				lines = append(lines, block.Reason)
 			}
@@ -41,9 +64,17 @@ func TestAnExportImportsAsTheSameLinksInTheSameStates(t *testing.T) {
 		to := embedded(t)
 		path := to.write("export", text)
 		if got := to.admin.imports(path); got.Created != 11 || !slices.Equal(states(to), states(from)) {
-			t.Errorf("%s gave %+v, and\n%s\nwant\n%s", format, got, strings.Join(states(to), "\n"), strings.Join(states(from), "\n"))
+			t.Errorf(
+				"%s gave %+v, and\n%s\nwant\n%s",
+				format, got, strings.Join(states(to), "\n"), strings.Join(states(from), "\n"),
+			)
 		}
-		if back, check := from.admin.imports(path), to.admin.imports(path, "--verify"); back.Existing != 11 || check.Verified != 11 {
+		if back, check := from.admin.imports(
+			path,
+		), to.admin.imports(
+			path, "--verify",
+		); back.Existing != 11 ||
+			check.Verified != 11 {
 			t.Errorf("%s gave %+v where it came from, and the check %+v", format, back, check)
 		}
 	}

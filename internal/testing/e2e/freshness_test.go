@@ -62,7 +62,8 @@ func (d *deployment) expectNoRedirectPastTheBudget(alias string, since time.Time
 			if after >= budget {
 				late++
 			}
-			if status != http.StatusUnavailableForLegalReasons && status != http.StatusServiceUnavailable && (status != http.StatusFound || after >= budget) {
+			if status != http.StatusUnavailableForLegalReasons && status != http.StatusServiceUnavailable &&
+				(status != http.StatusFound || after >= budget) {
 				d.t.Errorf("process %d answered %d, %v afterwards", i, status, after)
 			}
 		}
@@ -156,7 +157,10 @@ func TestACrowdOnOneColdCodeCostsOneStoreReadPerProcess(t *testing.T) {
 			d.worker.kill()
 			for _, p := range d.redirects {
 				cold := "/" + d.admin.create(object{"url": lunch}).Code
-				if statuses := p.crowd(cold, 5000); statuses[http.StatusFound] != 5000 || p.metric("visit_store_reads_total") != 1 {
+				if statuses := p.crowd(
+					cold, 5000,
+				); statuses[http.StatusFound] != 5000 ||
+					p.metric("visit_store_reads_total") != 1 {
 					t.Errorf("statuses %v, with %v store reads", statuses, p.metric("visit_store_reads_total"))
 				}
 			}

@@ -35,7 +35,8 @@ func (c client) imports(path string, flags ...string) importReport {
 	c.d.t.Helper()
 	got := c.d.try(append([]string{"import", path, "--json", "--server", c.d.api.url, "--key", c.key}, flags...)...)
 	report := decode[importReport](c.d.t, got.out)
-	if bad := report.Refused + report.Failed; (got.status != 0) != (bad > 0) || bad != len(report.Problems) || report.Created+report.Existing+report.Verified+bad != report.Rows {
+	if bad := report.Refused + report.Failed; (got.status != 0) != (bad > 0) || bad != len(report.Problems) ||
+		report.Created+report.Existing+report.Verified+bad != report.Rows {
 		c.d.t.Errorf("import %s %v: exit status %d\n%.2000s%s", path, flags, got.status, got.out, got.log)
 	}
 	return report
@@ -52,7 +53,9 @@ func TestASampleOfEachFormatImportsOnceAndVerifies(t *testing.T) {
 	for _, sample := range samples {
 		t.Run(filepath.Base(sample), func(t *testing.T) {
 			d := newDeployment(t, nil)
-			d.api = d.serve("--roles=redirect,api,worker") // Naming them leaves out the race detector, which is slow to start.
+			d.api = d.serve(
+				"--roles=redirect,api,worker",
+			) // Naming them leaves out the race detector, which is slow to start.
 			d.contract, d.admin = loadContract(t, d.api.url), client{d: d, key: adminKey}
 			path, _ := filepath.Abs(sample)
 			before := d.head()
@@ -60,13 +63,26 @@ func TestASampleOfEachFormatImportsOnceAndVerifies(t *testing.T) {
 			if d.head() != before || early.Failed != early.Rows {
 				t.Errorf("a dry run changed the log, or a check passed too early: %+v", early)
 			}
-			if first := d.admin.imports(path, "--owner=admin"); first.Created == 0 || first.Created != first.Rows || !reflect.DeepEqual(first, dry) {
+			if first := d.admin.imports(
+				path, "--owner=admin",
+			); first.Created == 0 || first.Created != first.Rows ||
+				!reflect.DeepEqual(first, dry) {
 				t.Errorf("the import gave %+v, and its dry run %+v", first, dry)
 			}
-			if again, check := d.admin.imports(path, "--owner=admin"), d.admin.imports(path, "--verify"); again.Existing != dry.Rows || check.Verified != dry.Rows {
+			if again, check := d.admin.imports(
+				path, "--owner=admin",
+			), d.admin.imports(
+				path, "--verify",
+			); again.Existing != dry.Rows ||
+				check.Verified != dry.Rows {
 				t.Errorf("a second import gave %+v, and a check %+v", again, check)
 			}
-			if links, clicks := d.admin.links(""), d.api.metric("clicks_served_total"); len(links) != dry.Rows || clicks != 0 {
+			if links, clicks := d.admin.links(
+				"",
+			), d.api.metric(
+				"clicks_served_total",
+			); len(links) != dry.Rows ||
+				clicks != 0 {
 				t.Errorf("%d rows made %d links and %v clicks", dry.Rows, len(links), clicks)
 			}
 		})
@@ -75,7 +91,12 @@ func TestASampleOfEachFormatImportsOnceAndVerifies(t *testing.T) {
 
 func TestImportCases(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
-		d.admin.imports(d.write("bitly.jsonl", `{"link":"https://old.example/3xQ","custom_bitlinks":["https://old.example/fair"],"long_url":"https://example.org/"}`))
+		d.admin.imports(
+			d.write(
+				"bitly.jsonl",
+				`{"link":"https://old.example/3xQ","custom_bitlinks":["https://old.example/fair"],"long_url":"https://example.org/"}`,
+			),
+		)
 		d.visit("/3xQ", http.StatusFound, "https://example.org/")
 		d.visit("/fair", http.StatusFound, "https://example.org/")
 
@@ -86,17 +107,26 @@ func TestImportCases(t *testing.T) {
 			t.Errorf("the check gave %+v", check)
 		}
 
-		domains := d.write("domains.csv", "domain,shortCode,longUrl\na.example,twin,"+lunch+"\nb.example,twin,"+dinner+"\n")
+		domains := d.write(
+			"domains.csv", "domain,shortCode,longUrl\na.example,twin,"+lunch+"\nb.example,twin,"+dinner+"\n",
+		)
 		contains(t, d.admin.imports(domains).problems(), "{2 ", "{3 ", "line 2", "line 3", "--domain")
 		d.visit("/twin", http.StatusNotFound, "")
 		d.admin.imports(domains, "--domain", "b.example")
 		d.visit("/twin", http.StatusFound, dinner)
 
-		d.admin.imports(d.write("kutt.json", `{"data": [{"address": "banned", "target": "`+lunch+`", "banned": true}, {"address": "secret", "target": "`+lunch+`", "password": true}]}`))
+		d.admin.imports(
+			d.write(
+				"kutt.json",
+				`{"data": [{"address": "banned", "target": "`+lunch+`", "banned": true}, {"address": "secret", "target": "`+lunch+`", "password": true}]}`,
+			),
+		)
 		d.visit("/banned", statusBlocked, "")
 		d.visit("/secret", http.StatusGone, "")
 
-		d.admin.imports(d.write("limits.csv", "code,url,visits,maxVisits\nspent,"+lunch+",3,3\nBanned links\nprize,"+lunch+",,\n"))
+		d.admin.imports(
+			d.write("limits.csv", "code,url,visits,maxVisits\nspent,"+lunch+",3,3\nBanned links\nprize,"+lunch+",,\n"),
+		)
 		d.visit("/spent", http.StatusGone, "")
 		d.visit("/prize", http.StatusNotFound, "")
 	})
@@ -112,19 +142,47 @@ func TestAnImportKeepsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 	file := d.write("links.csv", strings.Join([]string{
 		"code,url,created,clicks,banned",
 		"a," + lunch + ",2019-05-04T10:00:00+02:00,1234,",
-		"Admin," + lunch + ",,,", long + "," + lunch + ",,,", "chain,https://bit.ly/x,,,",
-		"api," + lunch + ",,,", "a/b," + lunch + ",,,", "taken," + lunch + ",,,", "script,javascript:alert(1),,,", "open," + lunch + ",,,yes",
-		"twice," + lunch + ",,,", "twice," + lunch + ",,,", "," + dinner + ",,,", "," + dinner + ",,,",
+		"Admin," + lunch + ",,,",
+		long + "," + lunch + ",,,",
+		"chain,https://bit.ly/x,,,",
+		"api," + lunch + ",,,",
+		"a/b," + lunch + ",,,",
+		"taken," + lunch + ",,,",
+		"script,javascript:alert(1),,,",
+		"open," + lunch + ",,,yes",
+		"twice," + lunch + ",,,",
+		"twice," + lunch + ",,,",
+		"," + dinner + ",,,",
+		"," + dinner + ",,,",
 	}, "\n"))
 
-	contains(t, owner.imports(file, "--dry-run").problems(), `{2 code "a"`, `{3 code "Admin"`, "an admin can import it", "{5 url leads to another link shortener", "another account's")
+	contains(
+		t,
+		owner.imports(file, "--dry-run").problems(),
+		`{2 code "a"`,
+		`{3 code "Admin"`,
+		"an admin can import it",
+		"{5 url leads to another link shortener",
+		"another account's",
+	)
 	dry := d.admin.imports(file, "--dry-run", "--owner", owner.id)
 	began := time.Now()
 	got := d.admin.imports(file, "--owner", owner.id, "--results", "results.csv")
 	if got.Created != 7 || got.Existing != 1 || got.Refused != 5 || !reflect.DeepEqual(got, dry) {
 		t.Errorf("the import gave %+v, and its dry run %+v", got, dry)
 	}
-	contains(t, got.problems(), "{6 ", "own addresses", `{7 code "a/b"`, "{8 ", "another destination", "{9 url must use", "{10 ", "an open link")
+	contains(
+		t,
+		got.problems(),
+		"{6 ",
+		"own addresses",
+		`{7 code "a/b"`,
+		"{8 ",
+		"another destination",
+		"{9 url must use",
+		"{10 ",
+		"an open link",
+	)
 	d.visit("/a", http.StatusFound, lunch)
 	d.visit("/"+long, http.StatusFound, lunch)
 	d.visit("/taken", http.StatusFound, dinner)
@@ -134,7 +192,8 @@ func TestAnImportKeepsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 	}
 
 	old, history := owner.ok("GET /links/a", nil), owner.expect(http.StatusOK, "GET /links/a/history", nil)
-	if !old.CreatedAt.Equal(time.Date(2019, 5, 4, 8, 0, 0, 0, time.UTC)) || old.ImportedClicks != 1234 || as[page[event]](history).Items[0].At.Before(began) {
+	if !old.CreatedAt.Equal(time.Date(2019, 5, 4, 8, 0, 0, 0, time.UTC)) || old.ImportedClicks != 1234 ||
+		as[page[event]](history).Items[0].At.Before(began) {
 		t.Errorf("the link is %+v, with the history %s", old, history.text)
 	}
 	contains(t, history.text, `"imported":true`)
@@ -197,12 +256,20 @@ func TestAnImportOutlastsACrashAndARateLimit(t *testing.T) {
 	d.api.kill()
 	_, _ = running.Process.Kill(), running.Wait()
 	d.startAPI()
-	if got, links := d.admin.imports(path), d.admin.links(""); got.Existing == 0 || got.Refused > 0 || len(links) != rows {
+	if got, links := d.admin.imports(
+		path,
+	), d.admin.links(
+		"",
+	); got.Existing == 0 || got.Refused > 0 ||
+		len(links) != rows {
 		t.Errorf("after a crash, the import gave %+v, and there are %d links", got, len(links))
 	}
 
 	owner := d.account("Owner", "owner")
-	if got := owner.imports(d.write("short.txt", strings.Repeat(lunch+"\n", 50))); got.Created != 50 || len(owner.links("")) != 50 {
+	if got := owner.imports(
+		d.write("short.txt", strings.Repeat(lunch+"\n", 50)),
+	); got.Created != 50 ||
+		len(owner.links("")) != 50 {
 		t.Errorf("at 20 a second, the import gave %+v", got)
 	}
 }
@@ -216,7 +283,13 @@ func TestAFileIsImportedInABrowser(t *testing.T) {
 	send := func(button string) {
 		t.Helper()
 		text := "Where,Slug,Created\n" + lunch + ",menu,03/04/2020\n" + dinner + ",<b id=typed>,03/04/2020\n"
-		u.Eval(fmt.Sprintf(`{ const files = new DataTransfer(); files.items.add(new File([%q], "<b id=typed>.csv")); document.querySelector("[type=file]").files = files.files; }`, text), nil)
+		u.Eval(
+			fmt.Sprintf(
+				`{ const files = new DataTransfer(); files.items.add(new File([%q], "<b id=typed>.csv")); document.querySelector("[type=file]").files = files.files; }`,
+				text,
+			),
+			nil,
+		)
 		u.Press(button)
 	}
 	u.Press("Import links")

@@ -22,7 +22,17 @@ func TestTheLinuxArchiveServesALink(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	// With -trimpath, every dependency would be compiled again, and not come from the cache that TestMain filled.
-	tool(t, checkout, nil, "make", "dist", "DIST_DIR="+dir, "DIST_FLAGS=", "PLATFORMS=linux/"+runtime.GOARCH, "VERSION=v1.2.3")
+	tool(
+		t,
+		checkout,
+		nil,
+		"make",
+		"dist",
+		"DIST_DIR="+dir,
+		"DIST_FLAGS=",
+		"PLATFORMS=linux/"+runtime.GOARCH,
+		"VERSION=v1.2.3",
+	)
 	name := "linkledger_v1.2.3_linux_" + runtime.GOARCH
 	contains(t, tool(t, dir, nil, "sha256sum", "--strict", "-c", "SHA256SUMS"), name+".tar.gz")
 	tool(t, dir, nil, "tar", "-xzf", name+".tar.gz")
@@ -42,7 +52,9 @@ func TestTheLinuxArchiveServesALink(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer file.Close() //nolint:errcheck // It is only read.
-	if slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP || p.Type == elf.PT_DYNAMIC }) {
+	if slices.ContainsFunc(
+		file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP || p.Type == elf.PT_DYNAMIC },
+	) {
 		t.Error("the binary is not static")
 	}
 	if file.Section(".symtab") != nil {
@@ -65,7 +77,14 @@ func TestGoInstallInACloneServesALink(t *testing.T) {
 	}
 	// A scratch repository holds the code as it is now, less what .gitignore names. The checkout need not have a .git.
 	git(origin, "init", "--bare")
-	scratch := []string{"--git-dir=" + origin, "--work-tree=.", "-c", "user.name=Test", "-c", "user.email=test@example.org"}
+	scratch := []string{
+		"--git-dir=" + origin,
+		"--work-tree=.",
+		"-c",
+		"user.name=Test",
+		"-c",
+		"user.email=test@example.org",
+	}
 	git(checkout, append(scratch, "add", "--all")...)
 	git(checkout, append(scratch, "commit", "--message=Everything")...)
 	git(clone, "clone", origin, ".")
@@ -83,7 +102,9 @@ func tool(t *testing.T, dir string, env []string, name string, args ...string) s
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), name, args...)
 	// Under a git hook, GIT_ variables would lead git to the real repository.
-	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
+	inherited := slices.DeleteFunc(
+		os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") },
+	)
 	cmd.Dir, cmd.Env = dir, slices.Concat(inherited, env)
 	output, err := cmd.CombinedOutput()
 	if err != nil {
@@ -115,7 +136,10 @@ func expectToServeALink(t *testing.T, program string) {
 		t.Fatalf("the sign-in page answered %d:\n%s", signIn.StatusCode, signIn.text)
 	}
 	contains(t, signIn.text, `name="key"`)
-	if got := get(t, server+stylesheet[1]); got.StatusCode != http.StatusOK || !strings.HasPrefix(got.Header.Get("Content-Type"), "text/css") || got.text == "" {
+	if got := get(
+		t, server+stylesheet[1],
+	); got.StatusCode != http.StatusOK || !strings.HasPrefix(got.Header.Get("Content-Type"), "text/css") ||
+		got.text == "" {
 		t.Errorf("the stylesheet answered %d %q", got.StatusCode, got.Header.Get("Content-Type"))
 	}
 	p.stop()

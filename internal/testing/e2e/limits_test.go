@@ -9,13 +9,19 @@ import (
 )
 
 var limited = []string{
-	"LINKLEDGER_RATE_LIMITS=on", "LINKLEDGER_TRUSTED_PROXIES=127.0.0.1", "LINKLEDGER_TIERS=standard:rate=3/h;small:links=2,aliases=1",
-	"LINKLEDGER_MISS_LIMIT=5/h", "LINKLEDGER_FAILED_KEY_LIMIT=2/h", "LINKLEDGER_REPORT_LIMIT=2/h",
+	"LINKLEDGER_RATE_LIMITS=on",
+	"LINKLEDGER_TRUSTED_PROXIES=127.0.0.1",
+	"LINKLEDGER_TIERS=standard:rate=3/h;small:links=2,aliases=1",
+	"LINKLEDGER_MISS_LIMIT=5/h",
+	"LINKLEDGER_FAILED_KEY_LIMIT=2/h",
+	"LINKLEDGER_REPORT_LIMIT=2/h",
 }
 
 func expectLimit(t *testing.T, got answer, policy string) {
 	t.Helper()
-	if got.StatusCode != http.StatusTooManyRequests || got.Header.Get("Retry-After") == "" || got.Header.Get("RateLimit") == "" || got.Header.Get("RateLimit-Policy") != policy {
+	if got.StatusCode != http.StatusTooManyRequests || got.Header.Get("Retry-After") == "" ||
+		got.Header.Get("RateLimit") == "" ||
+		got.Header.Get("RateLimit-Policy") != policy {
 		t.Errorf("got %d with %v, want a 429 under %s", got.StatusCode, got.Header, policy)
 	}
 }
@@ -36,7 +42,11 @@ func TestQuotasAndLimitsByAddress(t *testing.T) {
 		d.admin.expect(http.StatusOK, "PATCH /accounts/"+small.id, object{"tier": "small"})
 		d.admin.current("/accounts")
 		small.create(object{"url": lunch, "alias": "one"})
-		contains(t, small.expect(http.StatusForbidden, "POST /links", object{"url": lunch, "alias": "two"}).text, "1 aliases")
+		contains(
+			t,
+			small.expect(http.StatusForbidden, "POST /links", object{"url": lunch, "alias": "two"}).text,
+			"1 aliases",
+		)
 		small.create(object{"url": lunch})
 		contains(t, small.expect(http.StatusForbidden, "POST /links", object{"url": lunch}).text, "2 links")
 
@@ -44,24 +54,47 @@ func TestQuotasAndLimitsByAddress(t *testing.T) {
 		guesser, public := client{d: d, key: "ll_shop_0_guess"}, client{d: d}
 		for range 2 {
 			guesser.expect(http.StatusUnauthorized, "GET /links", nil, from("198.51.100.7")...)
-			public.expect(http.StatusCreated, "POST /reports", object{"link": "menu", "reason": "spam"}, from("198.51.100.7")...)
+			public.expect(
+				http.StatusCreated,
+				"POST /reports",
+				object{"link": "menu", "reason": "spam"},
+				from("198.51.100.7")...)
 		}
 		expectLimit(t, guesser.call("GET /links", nil, from("198.51.100.7")...), `"failures";q=2;w=3600`)
-		expectLimit(t, public.call("POST /reports", object{"link": "menu", "reason": "spam"}, from("198.51.100.7")...), `"reports";q=2;w=3600`)
+		expectLimit(
+			t,
+			public.call("POST /reports", object{"link": "menu", "reason": "spam"}, from("198.51.100.7")...),
+			`"reports";q=2;w=3600`,
+		)
 		d.admin.expect(http.StatusOK, "GET /links", nil, from("198.51.100.7")...)
 		guesser.expect(http.StatusUnauthorized, "GET /links", nil, from("198.51.100.8")...)
 
 		p := d.redirects[0]
 		for i := range 5 {
-			if status := p.click("GET", fmt.Sprint("/guess", i), from(fmt.Sprint("2001:db8::", i+1))...); status != http.StatusNotFound {
+			if status := p.click(
+				"GET",
+				fmt.Sprint("/guess", i),
+				from(fmt.Sprint("2001:db8::", i+1))...); status != http.StatusNotFound {
 				t.Errorf("guess %d answered %d", i, status)
 			}
 		}
-		expectLimit(t, send(t, "GET", p.url+"/guess", nil, http.Header{"X-Forwarded-For": {"2001:db8::ffff"}}), `"misses";q=5;w=3600`)
+		expectLimit(
+			t,
+			send(t, "GET", p.url+"/guess", nil, http.Header{"X-Forwarded-For": {"2001:db8::ffff"}}),
+			`"misses";q=5;w=3600`,
+		)
 		scanner, other := from("2001:db8::1"), from("2001:db8:0:1::1")
-		got := fmt.Sprint(p.click("GET", "/cold", scanner...), p.click("GET", "/menu", other...), p.click("GET", "/menu", scanner...), p.click("GET", "/guess", other...))
+		got := fmt.Sprint(
+			p.click("GET", "/cold", scanner...),
+			p.click("GET", "/menu", other...),
+			p.click("GET", "/menu", scanner...),
+			p.click("GET", "/guess", other...),
+		)
 		if got != "429 302 302 404" {
-			t.Errorf("a cold link for the scanner, a link for another, the same for the scanner, and a 404 for another: %s", got)
+			t.Errorf(
+				"a cold link for the scanner, a link for another, the same for the scanner, and a 404 for another: %s",
+				got,
+			)
 		}
 	}, limited...)
 }

@@ -23,7 +23,9 @@ func TestBehindALocalProxyOneVisitorLocksNobodyElseOut(t *testing.T) {
 	var statuses []int
 	for i := range 3 {
 		// The proxy adds the last entry. Those before it are the visitor's own.
-		statuses = append(statuses, d.api.click("GET", "/none", forwardedFor(fmt.Sprintf("192.0.2.%d, 198.51.100.7", i))...))
+		statuses = append(
+			statuses, d.api.click("GET", "/none", forwardedFor(fmt.Sprintf("192.0.2.%d, 198.51.100.7", i))...),
+		)
 	}
 	other := forwardedFor("198.51.100.8")
 	statuses = append(statuses, d.api.click("GET", "/none", other...))

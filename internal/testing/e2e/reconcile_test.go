@@ -25,7 +25,8 @@ type reconciled struct {
 	}
 }
 
-// reconcile expects an exit status and exactly these findings, keyed by "MODEL" for its state and "MODEL CODE" for a link.
+// reconcile expects an exit status and exactly these findings, keyed by "MODEL" for its state and "MODEL CODE" for a
+// link.
 func (d *deployment) reconcile(status int, want map[string]string) {
 	d.t.Helper()
 	var result outcome
@@ -41,7 +42,9 @@ func (d *deployment) reconcile(status int, want map[string]string) {
 			got[model.Name] = model.State
 		}
 		for _, diff := range model.Differences {
-			got[model.Name+" "+diff.Code] = strings.Join(slices.Concat([]string{diff.Kind}, diff.Fields, diff.Columns), " ")
+			got[model.Name+" "+diff.Code] = strings.Join(
+				slices.Concat([]string{diff.Kind}, diff.Fields, diff.Columns), " ",
+			)
 		}
 	}
 	if result.status != status || len(models) == 0 || !maps.Equal(got, want) {
@@ -86,11 +89,18 @@ func (d *deployment) reconcileDashboard(exec func(statement string)) {
 		UPDATE dashboard_links SET state = replace(state, '/private', '/elsewhere') WHERE code = 'altered';
 		UPDATE dashboard_links SET standing = 'blocked', owner = 'other' WHERE code = 'misfiled'`)
 	d.reconcile(1, map[string]string{
-		"dashboard": "differs", "dashboard lost": "missing", "dashboard invented": "extra", "dashboard garbled": "damaged",
-		"dashboard altered": "wrong url", "dashboard misfiled": "wrong owner standing", "dashboard stale": "outdated revision title updatedAt",
+		"dashboard":          "differs",
+		"dashboard lost":     "missing",
+		"dashboard invented": "extra",
+		"dashboard garbled":  "damaged",
+		"dashboard altered":  "wrong url",
+		"dashboard misfiled": "wrong owner standing",
+		"dashboard stale":    "outdated revision title updatedAt",
 	})
 	forPeople := d.try("audit", "reconcile")
-	contains(d.t, forPeople.out+forPeople.log, "misfiled", "owner,standing", "6 different", "projections rebuild dashboard")
+	contains(
+		d.t, forPeople.out+forPeople.log, "misfiled", "owner,standing", "6 different", "projections rebuild dashboard",
+	)
 	lacks(d.t, forPeople.out+forPeople.log, "sound", "example.org")
 	d.run("projections", "rebuild", "dashboard")
 	d.reconcile(0, nil)

@@ -22,7 +22,11 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"POST /links", object{"url": lunch}, [...]int{401, 201, 201, 403, 403, 403, 201}},
 		{"POST /bulk/links", object{"links": []object{{"url": lunch}}}, [...]int{401, 200, 200, 403, 403, 403, 200}},
 		{"POST /bulk/imports", object{"links": []object{{"url": lunch}}}, [...]int{401, 200, 200, 403, 403, 403, 200}},
-		{"POST /bulk/imports", object{"links": []object{{"url": lunch}}, "owner": "admin"}, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{
+			"POST /bulk/imports",
+			object{"links": []object{{"url": lunch}}, "owner": "admin"},
+			[...]int{401, 403, 403, 403, 403, 403, 200},
+		},
 		{"GET /quota", nil, [...]int{401, 200, 200, 403, 403, 403, 200}},
 		{"GET /resolve?link={code}", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
 		{"GET /links", nil, [...]int{401, 200, 200, 200, 200, 403, 200}},
@@ -56,14 +60,22 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"POST /audit/acknowledge", reason, [...]int{401, 403, 403, 403, 403, 403, 409}},
 		{"POST /reports", object{"link": "reported", "reason": "why"}, [...]int{201, 201, 201, 201, 201, 201, 201}},
 		{"GET /reports", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
-		{"POST /reports/{id}/decision", object{"outcome": "blocked", "reason": "why"}, [...]int{401, 403, 403, 200, 403, 403, 200}},
+		{
+			"POST /reports/{id}/decision",
+			object{"outcome": "blocked", "reason": "why"},
+			[...]int{401, 403, 403, 200, 403, 403, 200},
+		},
 		{"DELETE /reports/{id}/contact", nil, [...]int{401, 403, 403, 200, 403, 403, 200}},
 		{"POST /links/{code}/appeals", statement, [...]int{401, 201, 404, 403, 403, 403, 201}},
 		{"GET /appeals", nil, [...]int{401, 200, 200, 200, 200, 403, 200}},
 		{"GET /appeals/{id}", nil, [...]int{401, 200, 404, 200, 200, 403, 200}},
 		{"POST /appeals/{id}/decision", object{"outcome": "upheld"}, [...]int{401, 403, 403, 200, 403, 403, 200}},
 		{"POST /sweeps", sweep, [...]int{401, 403, 403, 201, 403, 403, 201}},
-		{"POST /sweeps", object{"domain": "swept.example", "dryRun": true}, [...]int{401, 403, 403, 200, 403, 403, 200}},
+		{
+			"POST /sweeps",
+			object{"domain": "swept.example", "dryRun": true},
+			[...]int{401, 403, 403, 200, 403, 403, 200},
+		},
 		{"GET /sweeps", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
 		{"GET /sweeps/{id}", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
 		{"POST /sweeps/{id}/undo", reason, [...]int{401, 403, 403, 200, 403, 403, 200}},
@@ -96,7 +108,10 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 			case kind == "/appeals":
 				return owner.make("/links/"+code+"/appeals", statement)
 			default:
-				return d.admin.make(kind, map[string]object{"/reports": {"link": code, "reason": "why"}, "/sweeps": sweep, "/rules": sweep, "/webhooks": hook}[kind])
+				return d.admin.make(
+					kind,
+					map[string]object{"/reports": {"link": code, "reason": "why"}, "/sweeps": sweep, "/rules": sweep, "/webhooks": hook}[kind],
+				)
 			}
 		}
 		var tried []string
@@ -105,7 +120,8 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 			tried = append(tried, withoutQuery)
 			for i, caller := range clients {
 				code := owner.create(object{"url": lunch}).Code
-				route := strings.NewReplacer("{code}", code, "{id}", subject(row.route, code), "{keyId}", spare.ID).Replace(row.route)
+				route := strings.NewReplacer("{code}", code, "{id}", subject(row.route, code), "{keyId}", spare.ID).
+					Replace(row.route)
 				before := d.admin.ok("GET /links/"+code, nil).Revision
 				got := caller.call(route, row.body)
 				if strings.HasSuffix(route, "/suspend") {

@@ -39,7 +39,9 @@ func TestAFeedBlocksAtOnceOutlivesABadLoadAndCanBeOverruled(t *testing.T) {
 	t.Parallel()
 	feed := filepath.Join(t.TempDir(), "feed.txt")
 	publish := func(content string) {
-		if err := errors.Join(os.WriteFile(feed+".new", []byte(content), 0o600), os.Rename(feed+".new", feed)); err != nil {
+		if err := errors.Join(
+			os.WriteFile(feed+".new", []byte(content), 0o600), os.Rename(feed+".new", feed),
+		); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -56,7 +58,11 @@ func TestAFeedBlocksAtOnceOutlivesABadLoadAndCanBeOverruled(t *testing.T) {
 	if len(queue) != 1 || queue[0].Reports[0].Source != "scanner" {
 		t.Fatalf("the queue is %+v", queue)
 	}
-	d.admin.expect(http.StatusOK, "POST /reports/"+queue[0].ID+"/decision", object{"outcome": "dismissed", "reason": "a false alarm"})
+	d.admin.expect(
+		http.StatusOK,
+		"POST /reports/"+queue[0].ID+"/decision",
+		object{"outcome": "dismissed", "reason": "a false alarm"},
+	)
 	d.visit("/menu", http.StatusFound, lunch)
 
 	publish("<!doctype html><title>Maintenance</title>")

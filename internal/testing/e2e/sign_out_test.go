@@ -115,7 +115,13 @@ func TestARestoreBringsNoSessionBack(t *testing.T) {
 	restored := newDeployment(t, nil)
 	restored.run("restore", file)
 	restored.startAPI()
-	if to := v.at(restored.api).get(http.StatusSeeOther, "/links").Header.Get("Location"); !strings.Contains(to, "sign-in") {
+	if to := v.at(restored.api).
+		get(http.StatusSeeOther, "/links").
+		Header.Get(
+		"Location",
+	); !strings.Contains(
+		to, "sign-in",
+	) {
 		t.Errorf("a cookie from before the restore leads to %q", to)
 	}
 }

@@ -35,14 +35,20 @@ func postgresStore(t testing.TB) eventStore {
 	url := services.Postgres(t)
 	proxy := services.StartProxy(t, url)
 	return eventStore{url: proxy.URL, takeDown: proxy.Cut, snapshot: snapshotOfPostgres(t, url), muteHints: func() {
-		services.Exec(t, url, "DO $$ BEGIN EXECUTE replace(pg_get_functiondef('append_events'::regproc), 'NOTIFY linkledger_events', 'NULL'); END $$")
+		services.Exec(
+			t,
+			url,
+			"DO $$ BEGIN EXECUTE replace(pg_get_functiondef('append_events'::regproc), 'NOTIFY linkledger_events', 'NULL'); END $$",
+		)
 	}}
 }
 
 // snapshotOfPostgres leaves the tables as a recovery to a point in time would, or a fail-over to a lagging standby.
 func snapshotOfPostgres(t testing.TB, url string) func() (putBack func()) {
 	return func() func() {
-		services.Exec(t, url, "DROP TABLE IF EXISTS snapshot; CREATE TABLE snapshot AS SELECT position FROM event_counter")
+		services.Exec(
+			t, url, "DROP TABLE IF EXISTS snapshot; CREATE TABLE snapshot AS SELECT position FROM event_counter",
+		)
 		return func() {
 			services.Exec(t, url, `UPDATE event_counter SET position = (SELECT position FROM snapshot);
 				DELETE FROM events WHERE position > (SELECT position FROM snapshot)`)
@@ -54,19 +60,32 @@ func snapshotOfPostgres(t testing.TB, url string) func() (putBack func()) {
 func adapterStore(t testing.TB) eventStore {
 	t.Helper()
 	server := fakeesdb.Start(t)
-	return eventStore{url: server.URL(), snapshot: server.Backup, muteHints: func() { server.MuteSubscriptions(true) }, takeDown: func() func() {
-		server.Stop()
-		return server.Restart
-	}}
+	return eventStore{
+		url:       server.URL(),
+		snapshot:  server.Backup,
+		muteHints: func() { server.MuteSubscriptions(true) },
+		takeDown: func() func() {
+			server.Stop()
+			return server.Restart
+		},
+	}
 }
 
 var eventStores = map[string]func(testing.TB) eventStore{"postgres": postgresStore, "esdb adapter": adapterStore}
 
 func startStack(t testing.TB, newStore func(testing.TB) eventStore, env ...string) *deployment {
 	t.Helper()
-	s := &stack{redis: services.StartRedis(t), clickhouse: services.StartClickHouse(t), dashboard: services.Postgres(t), store: newStore(t)}
+	s := &stack{
+		redis:      services.StartRedis(t),
+		clickhouse: services.StartClickHouse(t),
+		dashboard:  services.Postgres(t),
+		store:      newStore(t),
+	}
 	d := newDeployment(t, append([]string{
-		"LINKLEDGER_EVENT_STORE=" + s.store.url, "LINKLEDGER_POSTGRES=" + s.dashboard, "LINKLEDGER_REDIS=" + s.redis.URL, "LINKLEDGER_CLICKHOUSE=" + s.clickhouse.URL,
+		"LINKLEDGER_EVENT_STORE=" + s.store.url,
+		"LINKLEDGER_POSTGRES=" + s.dashboard,
+		"LINKLEDGER_REDIS=" + s.redis.URL,
+		"LINKLEDGER_CLICKHOUSE=" + s.clickhouse.URL,
 	}, env...))
 	d.stack = s
 	d.startAPI()
@@ -111,6 +130,7 @@ func (d *deployment) awaitProjections() {
 	testlog.Eventually(d.t, "every projection is current", func() bool {
 		var statuses page[struct{ State string }]
 		_ = json.Unmarshal([]byte(d.try("projections", "status", "--json").out), &statuses) // None, if it failed.
-		return len(statuses.Items) >= 4 && !slices.ContainsFunc(statuses.Items, func(s struct{ State string }) bool { return s.State != "current" })
+		return len(statuses.Items) >= 4 &&
+			!slices.ContainsFunc(statuses.Items, func(s struct{ State string }) bool { return s.State != "current" })
 	})
 }

@@ -49,7 +49,9 @@ func TestASweepOfTenThousandLinksSurvivesCrashesAndIsUndoneAlone(t *testing.T) {
 	desk.ok("POST /links/court/block", object{"reason": "A court order"})
 	shop.fillDomain(size)
 	desk.current("/links?limit=1")
-	dryRun := as[struct{ Count int }](desk.expect(http.StatusOK, "POST /sweeps", object{"domain": "bad.example", "dryRun": true}))
+	dryRun := as[struct{ Count int }](
+		desk.expect(http.StatusOK, "POST /sweeps", object{"domain": "bad.example", "dryRun": true}),
+	)
 	if dryRun.Count != size+1 || len(desk.links("status=blocked")) != 1 {
 		t.Fatalf("the dry run found %d links, or blocked some", dryRun.Count)
 	}
@@ -75,12 +77,17 @@ func TestASweepOfTenThousandLinksSurvivesCrashesAndIsUndoneAlone(t *testing.T) {
 	}
 
 	desk.expect(http.StatusOK, "POST /sweeps/"+id+"/undo", object{"reason": "The host was cleaned"})
-	testlog.Eventually(t, "the undo is under way", func() bool { return len(as[page[link]](desk.call("GET /links?status=active&limit=2", nil)).Items) == 2 })
+	testlog.Eventually(
+		t,
+		"the undo is under way",
+		func() bool { return len(as[page[link]](desk.call("GET /links?status=active&limit=2", nil)).Items) == 2 },
+	)
 	d.worker.kill()
 	d.startWorker()
 	d.awaitSweep(id, "undone", func(s sweep) bool { return s.Status == "undone" })
 	blocked := desk.links("status=blocked")
-	if len(blocked) != 1 || len(blocked[0].Blocks) != 1 || blocked[0].Blocks[0].Reason != "A court order" || len(desk.appeals("status=closed")) != 1 {
+	if len(blocked) != 1 || len(blocked[0].Blocks) != 1 || blocked[0].Blocks[0].Reason != "A court order" ||
+		len(desk.appeals("status=closed")) != 1 {
 		t.Fatalf("after the undo, %d links are blocked", len(blocked))
 	}
 	for _, l := range desk.links("domain=n3.bad.example&limit=1000") {

@@ -48,25 +48,37 @@ func TestReportBlockAppealUpheldAndTheNextScanLeavesItAlone(t *testing.T) {
 		shop, desk, public := d.account("Shop", "owner"), d.account("Desk", "reviewer"), client{d: d}
 		shop.create(object{"url": "https://canary.example/", "alias": "canary"})
 		shop.create(object{"url": scam, "alias": "menu"})
-		first := public.make("/reports", object{"link": baseURL + "/menu?fbclid=1", "reason": "it asks for my PIN", "contact": contact})
+		first := public.make(
+			"/reports", object{"link": baseURL + "/menu?fbclid=1", "reason": "it asks for my PIN", "contact": contact},
+		)
 		public.make("/reports", object{"link": "menu", "reason": "same here"})
 		queue := desk.reports()
-		if len(queue) != 1 || queue[0].ID != first || len(queue[0].Reports) != 2 || queue[0].Reports[0].Contact != contact {
+		if len(queue) != 1 || queue[0].ID != first || len(queue[0].Reports) != 2 ||
+			queue[0].Reports[0].Contact != contact {
 			t.Fatalf("the queue is %+v", queue)
 		}
 		lacks(t, d.account("Audit", "auditor").current("/reports").text, contact)
 		d.visit("/menu", http.StatusFound, scam)
 
-		desk.expect(http.StatusOK, "POST /reports/"+first+"/decision", object{"outcome": "blocked", "reason": "Phishing", "note": "kit 7", "all": true})
+		desk.expect(
+			http.StatusOK,
+			"POST /reports/"+first+"/decision",
+			object{"outcome": "blocked", "reason": "Phishing", "note": "kit 7", "all": true},
+		)
 		desk.expect(http.StatusConflict, "POST /reports/"+first+"/decision", object{"outcome": "dismissed"})
-		contains(t, d.visitChanged("/menu", http.StatusUnavailableForLegalReasons, "").text, "Phishing", "appeals file menu")
+		contains(
+			t, d.visitChanged("/menu", http.StatusUnavailableForLegalReasons, "").text, "Phishing", "appeals file menu",
+		)
 		if len(desk.reports()) != 0 {
 			t.Error("the link's other report is still open")
 		}
 		desk.make("/rules", object{"domain": "shop.example", "reason": "A known scam"})
-		testlog.Eventually(t, "the rule has blocked it too", func() bool { return len(shop.ok("GET /links/menu", nil).Blocks) == 2 })
+		testlog.Eventually(
+			t, "the rule has blocked it too", func() bool { return len(shop.ok("GET /links/menu", nil).Blocks) == 2 },
+		)
 		blocks := shop.ok("GET /links/menu", nil).Blocks
-		if blocks[0].Automatic || blocks[0].Evidence != "report:"+first || !blocks[1].Automatic || blocks[1].Source != "rule" {
+		if blocks[0].Automatic || blocks[0].Evidence != "report:"+first || !blocks[1].Automatic ||
+			blocks[1].Source != "rule" {
 			t.Errorf("the blocks are %+v", blocks)
 		}
 
@@ -76,13 +88,19 @@ func TestReportBlockAppealUpheldAndTheNextScanLeavesItAlone(t *testing.T) {
 		shop.expect(http.StatusConflict, "POST /links/menu/appeals", object{"statement": "Again"})
 		contains(t, d.admin.expect(http.StatusConflict, "POST /links/menu/purge", nil).text, "appeal-open")
 		open := desk.appeals("status=open&domain=shop.example&owner=" + shop.id)
-		if len(open) != 1 || open[0].Statement != "It is my real shop" || len(open[0].History) != 4 || len(open[0].Reports) != 3 || len(desk.appeals("domain=hop.example")) != 0 {
+		if len(open) != 1 || open[0].Statement != "It is my real shop" || len(open[0].History) != 4 ||
+			len(open[0].Reports) != 3 ||
+			len(desk.appeals("domain=hop.example")) != 0 {
 			t.Errorf("the appeals are %+v", open)
 		}
-		lacks(t, shop.current("/appeals").text+shop.call("GET /links/menu/history", nil).text, contact, "kit 7", "my PIN")
+		lacks(
+			t, shop.current("/appeals").text+shop.call("GET /links/menu/history", nil).text, contact, "kit 7", "my PIN",
+		)
 
 		statuses := together(6, func(int) string {
-			return desk.call("POST /appeals/"+id+"/decision", object{"outcome": "upheld", "reason": "It is genuine"}).Status
+			return desk.call(
+				"POST /appeals/"+id+"/decision", object{"outcome": "upheld", "reason": "It is genuine"},
+			).Status
 		})
 		if all := strings.Join(statuses, ""); strings.Count(all, "200") != 1 || strings.Count(all, "409") != 5 {
 			t.Errorf("six decisions at once: %v", statuses)
@@ -90,7 +108,9 @@ func TestReportBlockAppealUpheldAndTheNextScanLeavesItAlone(t *testing.T) {
 		d.visitChanged("/menu", http.StatusFound, scam)
 		d.awaitScan("canary")
 		d.visit("/menu", http.StatusFound, scam)
-		if got := typesOf(shop.history("menu")); got != "LinkCreated LinkBlocked LinkBlocked AppealFiled AppealDecided LinkUnblocked" {
+		if got := typesOf(
+			shop.history("menu"),
+		); got != "LinkCreated LinkBlocked LinkBlocked AppealFiled AppealDecided LinkUnblocked" {
 			t.Errorf("the history is %s", got)
 		}
 		desk.expect(http.StatusOK, "POST /accounts/"+shop.id+"/reinstate", nil)
@@ -138,7 +158,9 @@ func TestModerationFromTheCommandLine(t *testing.T) {
 		d.admin.current(path)
 		return cli.run(args...)
 	}
-	filed := strings.TrimSpace(cli.with("LINKLEDGER_ADMIN_KEY=").run("reports", "file", baseURL+"/menu", "--reason=spam", "--contact=me"))
+	filed := strings.TrimSpace(
+		cli.with("LINKLEDGER_ADMIN_KEY=").run("reports", "file", baseURL+"/menu", "--reason=spam", "--contact=me"),
+	)
 	contains(t, listed("/reports", "reports"), filed, lunch, "spam")
 	contains(t, cli.run("reports", "block", filed, "--reason=Spam", "--all"), "blocked")
 	cli.run("reports", "erase-contact", filed)
@@ -152,10 +174,14 @@ func TestModerationFromTheCommandLine(t *testing.T) {
 	dryRun := cli.try("sweeps", "start", "--account", shop.id, "--reason=Spam")
 	contains(t, dryRun.out+dryRun.log, "menu", "would be blocked: 1")
 	d.visit("/menu", http.StatusFound, lunch)
-	sweep := decode[struct{ ID string }](t, cli.run("sweeps", "start", "--account", shop.id, "--reason=Spam", "--yes", "--json")).ID
+	sweep := decode[struct{ ID string }](
+		t, cli.run("sweeps", "start", "--account", shop.id, "--reason=Spam", "--yes", "--json"),
+	).ID
 	d.awaitVisit("/menu", http.StatusUnavailableForLegalReasons, "")
 	cli.run("sweeps", "undo", sweep, "--reason=Wrong account")
-	testlog.Eventually(t, "it is undone", func() bool { return strings.Contains(cli.run("sweeps", "show", sweep), "undone") })
+	testlog.Eventually(
+		t, "it is undone", func() bool { return strings.Contains(cli.run("sweeps", "show", sweep), "undone") },
+	)
 	contains(t, listed("/sweeps", "sweeps"), sweep, "account "+shop.id)
 
 	for _, kind := range [][]string{{"rules", "https://bad.example/x", "--reason=Bad"}, {"webhooks", newReceiver(t).URL, "--topic=appeal"}} {

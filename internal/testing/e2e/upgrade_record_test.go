@@ -147,7 +147,11 @@ func (u *upgrade) addOldClicks(owner string) {
 	body += fmt.Sprintf(`{"total":{"code":"menu","day":"2026-01-15T00:00:00Z","owner":%q,"count":%d}}`+"\n",
 		owner, rolledUpClicks)
 	digest := sha256.Sum256([]byte(body))
-	trailer["trailer"] = object{"events": trailer["trailer"]["events"], "totals": 1, "sha256": hex.EncodeToString(digest[:])}
+	trailer["trailer"] = object{
+		"events": trailer["trailer"]["events"],
+		"totals": 1,
+		"sha256": hex.EncodeToString(digest[:]),
+	}
 
 	var file bytes.Buffer
 	packer := gzip.NewWriter(&file)

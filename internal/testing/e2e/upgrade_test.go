@@ -64,7 +64,9 @@ type visitAnswer struct {
 }
 
 func keyedCreate(shop client, url string) answer {
-	return shop.call("POST /links", object{"url": url, "title": "Once", "tags": []string{"print"}}, "Idempotency-Key", "order-1")
+	return shop.call(
+		"POST /links", object{"url": url, "title": "Once", "tags": []string{"print"}}, "Idempotency-Key", "order-1",
+	)
 }
 
 func TestTheLastReleasesStoresOpenWhole(t *testing.T) {
@@ -90,7 +92,11 @@ func TestTheLastReleasesStoresOpenWhole(t *testing.T) {
 			u.expectTheReleasesAnswers()
 			u.expectWorkToGoOn()
 			u.run("audit", "reconcile")
-			if saved := readFile(t, filepath.Join(u.dir, "linkledger-data", "admin-key")); !strings.Contains(saved, u.admin.key) {
+			if saved := readFile(
+				t, filepath.Join(u.dir, "linkledger-data", "admin-key"),
+			); !strings.Contains(
+				saved, u.admin.key,
+			) {
 				t.Errorf("the admin key's file now holds %q", saved)
 			}
 			// A timer that wrote the release's backup must be able to replace it.

@@ -49,7 +49,8 @@ func TestEveryWebPlatformURLIsRefusedWithAReasonOrLeadsToItsHost(t *testing.T) {
 		tally[kind+", accepted"]++
 		location := get(t, d.api.url+"/"+as[link](got).Code).Header.Get("Location")
 		parts := authority.FindStringSubmatch(strings.ToLower(location))
-		if kind != "valid http(s)" || parts == nil || strings.TrimSuffix(parts[2], map[string]string{"http": ":80", "https": ":443"}[parts[1]]) != c.Host {
+		if kind != "valid http(s)" || parts == nil ||
+			strings.TrimSuffix(parts[2], map[string]string{"http": ":80", "https": ":443"}[parts[1]]) != c.Host {
 			t.Errorf("%s (%s, host %q) redirects to %q", c.Input, kind, c.Host, location)
 		}
 	}

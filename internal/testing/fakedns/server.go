@@ -70,7 +70,9 @@ func (z zone) answer(query dnsmessage.Message) *dnsmessage.Message {
 		reply.RCode = dnsmessage.RCodeNameError
 	}
 	for _, address := range addresses {
-		record := dnsmessage.Resource{Header: dnsmessage.ResourceHeader{Name: question.Name, Class: dnsmessage.ClassINET}}
+		record := dnsmessage.Resource{
+			Header: dnsmessage.ResourceHeader{Name: question.Name, Class: dnsmessage.ClassINET},
+		}
 		switch {
 		case question.Type == dnsmessage.TypeA && address.Is4():
 			record.Body = &dnsmessage.AResource{A: address.As4()}

@@ -45,10 +45,12 @@ func (s streamsService) Append(call streams.Streams_AppendServer) error {
 	if last == batch[len(batch)-1] || last.revision >= log.stream(name, math.MaxInt).truncateBefore {
 		position.CommitPosition, position.PreparePosition = last.position, last.position
 	}
-	return call.SendAndClose(&streams.AppendResp{Result: &streams.AppendResp_Success_{Success: &streams.AppendResp_Success{
-		CurrentRevisionOption: &streams.AppendResp_Success_CurrentRevision{CurrentRevision: uint64(last.revision)},
-		PositionOption:        &streams.AppendResp_Success_Position{Position: position},
-	}}})
+	return call.SendAndClose(
+		&streams.AppendResp{Result: &streams.AppendResp_Success_{Success: &streams.AppendResp_Success{
+			CurrentRevisionOption: &streams.AppendResp_Success_CurrentRevision{CurrentRevision: uint64(last.revision)},
+			PositionOption:        &streams.AppendResp_Success_Position{Position: position},
+		}}},
+	)
 }
 
 func receive(call streams.Streams_AppendServer) ([]*event, error) {
@@ -88,9 +90,13 @@ func expectation(options *streams.AppendReq_Options) int64 {
 func conflict(current int64) *streams.AppendResp {
 	wrong := &streams.AppendResp_WrongExpectedVersion{}
 	if current == noStream {
-		wrong.CurrentRevisionOption = &streams.AppendResp_WrongExpectedVersion_CurrentNoStream{CurrentNoStream: &shared.Empty{}}
+		wrong.CurrentRevisionOption = &streams.AppendResp_WrongExpectedVersion_CurrentNoStream{
+			CurrentNoStream: &shared.Empty{},
+		}
 	} else {
-		wrong.CurrentRevisionOption = &streams.AppendResp_WrongExpectedVersion_CurrentRevision{CurrentRevision: uint64(current)}
+		wrong.CurrentRevisionOption = &streams.AppendResp_WrongExpectedVersion_CurrentRevision{
+			CurrentRevision: uint64(current),
+		}
 	}
 	return &streams.AppendResp{Result: &streams.AppendResp_WrongExpectedVersion_{WrongExpectedVersion: wrong}}
 }

@@ -32,7 +32,8 @@ func (s *Server) StartFollower() *Server {
 // Promote makes the node the leader, with the whole log. The old leader becomes a follower.
 func (s *Server) Promote() { s.cluster.leader.Store(s) }
 
-// admit refuses a call that requires the leader, if this is a follower. Otherwise it says how many events the node holds.
+// admit refuses a call that requires the leader, if this is a follower. Otherwise it says how many events the node
+// holds.
 func (s *Server) admit(call grpc.ServerStream) (int, error) {
 	leader := s.cluster.leader.Load()
 	if leader == s {
@@ -43,7 +44,12 @@ func (s *Server) admit(call grpc.ServerStream) (int, error) {
 	}
 	at := netip.MustParseAddrPort(leader.addr)
 	call.SetTrailer(metadata.Pairs(
-		"exception", "not-leader", "leader-endpoint-host", at.Addr().String(), "leader-endpoint-port", strconv.Itoa(int(at.Port())),
+		"exception",
+		"not-leader",
+		"leader-endpoint-host",
+		at.Addr().String(),
+		"leader-endpoint-port",
+		strconv.Itoa(int(at.Port())),
 	))
 	return 0, status.Error(codes.NotFound, "Leader info available")
 }

@@ -43,7 +43,8 @@ func (l *log) commit(name string, expected int64, batch []*event) (*event, error
 	return batch[len(batch)-1], nil
 }
 
-// check gives the last event of the earlier append that a batch repeats. With no event and no error, the batch is to be written.
+// check gives the last event of the earlier append that a batch repeats. With no event and no error, the batch is to be
+// written.
 func (l *log) check(name string, expected int64, batch []*event) (*event, error) {
 	s := l.streams[name]
 	deleted := s.truncateBefore == softDeleted

@@ -51,7 +51,9 @@ func (e *event) reply() *streams.ReadResp {
 			Data:             e.data,
 			CustomMetadata:   e.metadata,
 			Metadata: map[string]string{
-				"type": e.kind, "content-type": e.contentType, "created": strconv.FormatInt(e.created.UnixNano()/100, 10),
+				"type":         e.kind,
+				"content-type": e.contentType,
+				"created":      strconv.FormatInt(e.created.UnixNano()/100, 10),
 			},
 		},
 	}}}

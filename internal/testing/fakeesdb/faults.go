@@ -41,14 +41,18 @@ func (s *Server) intercept(ctx context.Context, method string, stream grpc.Serve
 	return nil
 }
 
-func (s *Server) interceptStream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, serve grpc.StreamHandler) error {
+func (s *Server) interceptStream(
+	service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, serve grpc.StreamHandler,
+) error {
 	if err := s.intercept(stream.Context(), info.FullMethod, stream); err != nil {
 		return err
 	}
 	return serve(service, stream)
 }
 
-func (s *Server) interceptUnary(ctx context.Context, request any, info *grpc.UnaryServerInfo, serve grpc.UnaryHandler) (any, error) {
+func (s *Server) interceptUnary(
+	ctx context.Context, request any, info *grpc.UnaryServerInfo, serve grpc.UnaryHandler,
+) (any, error) {
 	if err := s.intercept(ctx, info.FullMethod, nil); err != nil {
 		return nil, err
 	}

@@ -72,7 +72,12 @@ func TestRepeatedAppends(t *testing.T) {
 
 func TestAnAppendOverTheCapIsRefused(t *testing.T) {
 	client := connect(t, Start(t))
-	_, err := client.AppendToStream(t.Context(), "s", esdb.AppendToStreamOptions{}, esdb.EventData{EventType: "Big", Data: make([]byte, maxAppendBytes)})
+	_, err := client.AppendToStream(
+		t.Context(),
+		"s",
+		esdb.AppendToStreamOptions{},
+		esdb.EventData{EventType: "Big", Data: make([]byte, maxAppendBytes)},
+	)
 	if status.Code(err) != codes.InvalidArgument {
 		t.Errorf("got %v, want InvalidArgument", err)
 	}
@@ -102,7 +107,9 @@ func TestOnlyAForwardReadIncludesItsPosition(t *testing.T) {
 	server := Start(t)
 	client := connect(t, server)
 	server.Write("s", "Before", `{}`, "")
-	written, err := client.AppendToStream(t.Context(), "s", esdb.AppendToStreamOptions{}, esdb.EventData{EventType: "At"})
+	written, err := client.AppendToStream(
+		t.Context(), "s", esdb.AppendToStreamOptions{}, esdb.EventData{EventType: "At"},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

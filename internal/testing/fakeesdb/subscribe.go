@@ -36,7 +36,9 @@ func (s *Server) subscribe(call streams.Streams_ReadServer, options *streams.Rea
 		return err
 	}
 	confirmation := &streams.ReadResp_SubscriptionConfirmation{SubscriptionId: uuid.NewString()}
-	if err := call.Send(&streams.ReadResp{Content: &streams.ReadResp_Confirmation{Confirmation: confirmation}}); err != nil {
+	if err := call.Send(
+		&streams.ReadResp{Content: &streams.ReadResp_Confirmation{Confirmation: confirmation}},
+	); err != nil {
 		return err
 	}
 	if err := sub.catchUp(all[next:]); err != nil {

@@ -55,7 +55,9 @@ func (s *Server) List(expression string) { s.ListAs(expression, "SOCIAL_ENGINEER
 func (s *Server) ListAs(expression, threatType string, attributes ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.details[sha256.Sum256([]byte(expression))] += fmt.Sprintf("full_hash_details {threat_type: %s attributes: [%s]} ", threatType, strings.Join(attributes, ","))
+	s.details[sha256.Sum256([]byte(expression))] += fmt.Sprintf(
+		"full_hash_details {threat_type: %s attributes: [%s]} ", threatType, strings.Join(attributes, ","),
+	)
 }
 
 // SetDown makes the server answer 503, or stop doing so.

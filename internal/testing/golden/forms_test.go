@@ -22,9 +22,22 @@ func listOf[T any](items []T) []T { return append([]T{}, items...) }
 
 func linkForm(l domain.Link) form {
 	return form{
-		"code": l.Code, "owner": l.Owner, "url": l.URL, "custom": l.Custom, "permanent": l.Permanent, "title": l.Title, "tags": listOf(l.Tags),
-		"createdAt": l.CreatedAt, "expiresAt": l.ExpiresAt, "expiryRecorded": l.ExpiryRecorded, "disabled": l.Disabled,
-		"deletedAt": l.DeletedAt, "purged": l.Purged, "liftedBlocks": listOf(l.LiftedBlocks), "revision": l.Revision, "updatedAt": l.UpdatedAt,
+		"code":           l.Code,
+		"owner":          l.Owner,
+		"url":            l.URL,
+		"custom":         l.Custom,
+		"permanent":      l.Permanent,
+		"title":          l.Title,
+		"tags":           listOf(l.Tags),
+		"createdAt":      l.CreatedAt,
+		"expiresAt":      l.ExpiresAt,
+		"expiryRecorded": l.ExpiryRecorded,
+		"disabled":       l.Disabled,
+		"deletedAt":      l.DeletedAt,
+		"purged":         l.Purged,
+		"liftedBlocks":   listOf(l.LiftedBlocks),
+		"revision":       l.Revision,
+		"updatedAt":      l.UpdatedAt,
 		"blocks": formsOf(l.Blocks, func(b domain.Block) form {
 			return form{
 				"id": b.ID, "source": b.Source, "by": b.By, "ground": b.Ground, "reason": b.Reason, "note": b.Note,
@@ -45,7 +58,13 @@ func accountForm(a domain.Account) form {
 		"id": a.ID, "name": a.Name, "roles": listOf(a.Roles), "tier": a.Tier, "suspension": a.Suspension,
 		"createdAt": a.CreatedAt, "revision": a.Revision, "updatedAt": a.UpdatedAt,
 		"keys": formsOf(a.Keys, func(k domain.Key) form {
-			return form{"id": k.ID, "label": k.Label, "hash": k.Hash, "createdAt": k.CreatedAt, "revokedAt": k.RevokedAt}
+			return form{
+				"id":        k.ID,
+				"label":     k.Label,
+				"hash":      k.Hash,
+				"createdAt": k.CreatedAt,
+				"revokedAt": k.RevokedAt,
+			}
 		}),
 	}
 }
@@ -53,30 +72,72 @@ func accountForm(a domain.Account) form {
 func reportForm(r domain.Report) form {
 	d := r.Decision
 	return form{
-		"id": r.ID, "code": r.Code, "source": r.Source, "evidence": r.Evidence, "autoBlock": r.AutoBlock, "statement": r.Statement,
-		"filedAt": r.FiledAt, "status": r.Status, "erased": r.Erased, "events": r.Events, "updatedAt": r.UpdatedAt,
-		"decision": form{"code": d.Code, "outcome": d.Outcome, "by": d.By, "blockId": d.BlockID, "ground": d.Ground, "reason": d.Reason, "note": d.Note},
+		"id":        r.ID,
+		"code":      r.Code,
+		"source":    r.Source,
+		"evidence":  r.Evidence,
+		"autoBlock": r.AutoBlock,
+		"statement": r.Statement,
+		"filedAt":   r.FiledAt,
+		"status":    r.Status,
+		"erased":    r.Erased,
+		"events":    r.Events,
+		"updatedAt": r.UpdatedAt,
+		"decision": form{
+			"code":    d.Code,
+			"outcome": d.Outcome,
+			"by":      d.By,
+			"blockId": d.BlockID,
+			"ground":  d.Ground,
+			"reason":  d.Reason,
+			"note":    d.Note,
+		},
 	}
 }
 
 func sweepForm(s domain.Sweep) form {
 	return form{
-		"id": s.SweepID, "domain": s.Domain, "account": s.Account, "by": s.By, "ground": s.Ground, "reason": s.Reason, "note": s.Note,
-		"startedAt": s.StartedAt, "status": s.Status, "settled": s.Settled, "links": s.Links, "claims": listOf(s.Claims),
-		"undoSpares": s.Undo.Spares, "undoReason": s.Undo.Reason, "events": s.Events, "updatedAt": s.UpdatedAt,
+		"id":         s.SweepID,
+		"domain":     s.Domain,
+		"account":    s.Account,
+		"by":         s.By,
+		"ground":     s.Ground,
+		"reason":     s.Reason,
+		"note":       s.Note,
+		"startedAt":  s.StartedAt,
+		"status":     s.Status,
+		"settled":    s.Settled,
+		"links":      s.Links,
+		"claims":     listOf(s.Claims),
+		"undoSpares": s.Undo.Spares,
+		"undoReason": s.Undo.Reason,
+		"events":     s.Events,
+		"updatedAt":  s.UpdatedAt,
 	}
 }
 
 func rulesForm(rules domain.Rules) form {
 	return form{"events": rules.Events, "list": formsOf(rules.List, func(r domain.Rule) form {
-		return form{"id": r.RuleID, "domain": r.Domain, "urlPrefix": r.URLPrefix, "reason": r.Reason, "createdAt": r.CreatedAt}
+		return form{
+			"id":        r.RuleID,
+			"domain":    r.Domain,
+			"urlPrefix": r.URLPrefix,
+			"reason":    r.Reason,
+			"createdAt": r.CreatedAt,
+		}
 	})}
 }
 
 func webhooksForm(hooks domain.Webhooks) form {
 	return form{"events": hooks.Events, "list": formsOf(hooks.List, func(w domain.Webhook) form {
 		return form{
-			"id": w.WebhookID, "topics": listOf(w.Topics), "url": w.URL, "secret": w.Secret, "reason": w.Reason, "revision": w.Revision, "createdAt": w.CreatedAt,
+			"id":        w.WebhookID,
+			"topics":    listOf(w.Topics),
+			"url":       w.URL,
+			"secret":    w.Secret,
+			"reason":    w.Reason,
+			"revision":  w.Revision,
+			"createdAt": w.CreatedAt,
 		}
 	})}
 }

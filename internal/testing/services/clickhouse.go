@@ -61,7 +61,9 @@ func (c *ClickHouse) Start() {
 
 	_, tcpPort, _ := net.SplitHostPort(c.tcpAddress)
 	_, httpPort, _ := net.SplitHostPort(c.httpAddress)
-	command := exec.CommandContext(context.Background(), c.program, c.library, c.dir, tcpPort, httpPort) //nolint:gosec // The developer's own setting.
+	command := exec.CommandContext(
+		context.Background(), c.program, c.library, c.dir, tcpPort, httpPort,
+	) //nolint:gosec // The developer's own setting.
 	command.Stderr = log
 	check(c.t, command.Start())
 	exited := make(chan struct{})
@@ -107,7 +109,9 @@ func (c *ClickHouse) Query(sql string) string {
 	c.t.Helper()
 	ctx := context.WithoutCancel(c.t.Context()) // It may be used in clean-ups.
 	// Otherwise a statement that fails after its first rows has the status 200.
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.HTTP+"/?wait_end_of_query=1", strings.NewReader(sql))
+	request, err := http.NewRequestWithContext(
+		ctx, http.MethodPost, c.HTTP+"/?wait_end_of_query=1", strings.NewReader(sql),
+	)
 	check(c.t, err)
 	request.Close = true // A kept connection would not survive Kill.
 	response, err := http.DefaultClient.Do(request)

@@ -32,7 +32,9 @@ type Writer struct {
 // NewDisk makes an empty disk. It is a small tmpfs if one is wanted and can be mounted.
 func NewDisk(t testing.TB, tmpfs bool) *Disk {
 	t.Helper()
-	dir, err := os.MkdirTemp("/tmp", "linkledger-disk") //nolint:usetesting // A server that runs as another user must be able to reach it.
+	dir, err := os.MkdirTemp(
+		"/tmp", "linkledger-disk",
+	) //nolint:usetesting // A server that runs as another user must be able to reach it.
 	check(t, err)
 	d := &Disk{Dir: dir, t: t}
 	d.mounted = tmpfs && syscall.Mount("tmpfs", dir, "tmpfs", 0, fmt.Sprint("mode=700,size=", diskBytes)) == nil
@@ -85,7 +87,9 @@ func (d *Disk) limit(writer Writer, bytes string) {
 			}
 			done[pid] = true
 			args := slices.Concat(writer.As, []string{"prlimit", fmt.Sprint("--pid=", pid), "--fsize=" + bytes + ":"})
-			output, err := exec.CommandContext(d.t.Context(), args[0], args[1:]...).CombinedOutput() //nolint:gosec // The test's own processes.
+			output, err := exec.CommandContext(d.t.Context(), args[0], args[1:]...).
+				CombinedOutput()
+				//nolint:gosec // The test's own processes.
 			if err != nil && slices.Contains(writer.PIDs(), pid) {
 				d.t.Fatalf("%v: %v\n%s", args, err, output)
 			}

@@ -33,7 +33,13 @@ type PostgresServer struct {
 // StartPostgresServer starts an empty server on a disk, and stops it when the test ends.
 func StartPostgresServer(t testing.TB, disk *Disk) *PostgresServer {
 	t.Helper()
-	p := &PostgresServer{t: t, bin: postgresPrograms(t), data: filepath.Join(disk.Dir, "data"), log: filepath.Join(t.TempDir(), "log"), address: FreeAddress(t)}
+	p := &PostgresServer{
+		t:       t,
+		bin:     postgresPrograms(t),
+		data:    filepath.Join(disk.Dir, "data"),
+		log:     filepath.Join(t.TempDir(), "log"),
+		address: FreeAddress(t),
+	}
 	// A superuser can run programs, so other users of the machine must not get in.
 	password, passwordFile := rand.Text(), filepath.Join(disk.Dir, "password")
 	p.URL = "postgres://postgres:" + password + "@" + p.address + "/postgres"
@@ -41,7 +47,21 @@ func StartPostgresServer(t testing.TB, disk *Disk) *PostgresServer {
 	if os.Geteuid() == 0 {
 		p.dropRoot(disk.Dir, passwordFile)
 	}
-	initdb := p.command("initdb", "-D", p.data, "-E", "UTF8", "-U", "postgres", "-A", "scram-sha-256", "--pwfile", passwordFile, "--no-sync", "--wal-segsize=1")
+	initdb := p.command(
+		"initdb",
+		"-D",
+		p.data,
+		"-E",
+		"UTF8",
+		"-U",
+		"postgres",
+		"-A",
+		"scram-sha-256",
+		"--pwfile",
+		passwordFile,
+		"--no-sync",
+		"--wal-segsize=1",
+	)
 	if output, err := initdb.CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, output)
 	}
@@ -70,13 +90,24 @@ func (p *PostgresServer) dropRoot(paths ...string) {
 	}
 	p.as = []string{"setpriv", "--reuid", account.Uid, "--regid", account.Gid, "--clear-groups"}
 	if p.command("postgres", "--version").Run() != nil { // It is in a private checkout.
-		p.as = append(p.as, "--securebits", "+no_setuid_fixup", "--inh-caps", "+dac_read_search", "--ambient-caps", "+dac_read_search")
+		p.as = append(
+			p.as,
+			"--securebits",
+			"+no_setuid_fixup",
+			"--inh-caps",
+			"+dac_read_search",
+			"--ambient-caps",
+			"+dac_read_search",
+		)
 	}
 }
 
 func (p *PostgresServer) command(program string, args ...string) *exec.Cmd {
 	args = slices.Concat(p.as, []string{filepath.Join(p.bin, program)}, args)
-	command := exec.CommandContext(context.Background(), args[0], args[1:]...) //nolint:gosec // The developer's own setting.
+	command := exec.CommandContext(
+		context.Background(),
+		args[0],
+		args[1:]...) //nolint:gosec // The developer's own setting.
 	command.Dir, command.Env = "/", []string{"LC_ALL=C.UTF-8", "PATH=" + os.Getenv("PATH")}
 	return command
 }
@@ -99,7 +130,23 @@ func (p *PostgresServer) launch() {
 	check(p.t, err)
 	defer log.Close() //nolint:errcheck // Only the server writes to it.
 	host, port, _ := net.SplitHostPort(p.address)
-	command := p.command("postgres", "-D", p.data, "-h", host, "-p", port, "-k", "", "-c", "max_connections=300", "-c", "shared_buffers=32MB", "-c", "max_wal_size=32MB")
+	command := p.command(
+		"postgres",
+		"-D",
+		p.data,
+		"-h",
+		host,
+		"-p",
+		port,
+		"-k",
+		"",
+		"-c",
+		"max_connections=300",
+		"-c",
+		"shared_buffers=32MB",
+		"-c",
+		"max_wal_size=32MB",
+	)
 	command.Stderr = log
 	check(p.t, command.Start())
 	exited := make(chan struct{})

@@ -31,7 +31,9 @@ func StartProxy(t testing.TB, serverURL string) *Proxy {
 	proxy := toxiproxy.NewProxy(server, "proxy", FreeAddress(t), address.Host)
 	address.Host = proxy.Listen
 	p := &Proxy{URL: address.String(), t: t, proxy: proxy}
-	added, err := proxy.Toxics.AddToxicJson(strings.NewReader(`{"type": "` + switchedKind + `", "stream": "downstream"}`))
+	added, err := proxy.Toxics.AddToxicJson(
+		strings.NewReader(`{"type": "` + switchedKind + `", "stream": "downstream"}`),
+	)
 	check(t, err)
 	p.toxic, _ = added.Toxic.(*switchedToxic)
 	p.start()

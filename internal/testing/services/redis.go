@@ -28,7 +28,9 @@ type Redis struct {
 func StartRedis(t testing.TB) *Redis {
 	t.Helper()
 	r := &Redis{t: t, program: setting(t, "LINKLEDGER_TEST_REDIS_SERVER"), dir: t.TempDir(), address: FreeAddress(t)}
-	r.URL, r.Client = "redis://"+r.address, redis.NewClient(&redis.Options{Addr: r.address, ContextTimeoutEnabled: true, DialerRetries: 1})
+	r.URL, r.Client = "redis://"+r.address, redis.NewClient(
+		&redis.Options{Addr: r.address, ContextTimeoutEnabled: true, DialerRetries: 1},
+	)
 	t.Cleanup(func() {
 		r.Kill()
 		_ = r.Client.Close()
@@ -41,9 +43,15 @@ func StartRedis(t testing.TB) *Redis {
 func (r *Redis) Start() {
 	r.t.Helper()
 	host, port, _ := net.SplitHostPort(r.address)
-	r.process = exec.CommandContext(context.Background(), r.program, "--bind", host, "--port", port, "--dir", r.dir, "--save", "") //nolint:gosec // The developer's own setting.
+	r.process = exec.CommandContext(
+		context.Background(), r.program, "--bind", host, "--port", port, "--dir", r.dir, "--save", "",
+	) //nolint:gosec // The developer's own setting.
 	check(r.t, r.process.Start())
-	testlog.Eventually(r.t, "Redis is up", func() bool { return listening(r.t, r.address) && r.Client.Ping(r.t.Context()).Err() == nil })
+	testlog.Eventually(
+		r.t,
+		"Redis is up",
+		func() bool { return listening(r.t, r.address) && r.Client.Ping(r.t.Context()).Err() == nil },
+	)
 }
 
 // Signal sends a signal to the server, such as one to freeze it.

@@ -32,7 +32,8 @@ func FreeAddress(t testing.TB) string {
 	for range 100 {
 		port := 10_000 + rand.N(2000) //nolint:gosec // A port needs no secrecy.
 		address, lock := fmt.Sprint("127.0.0.1:", port), flock.New(filepath.Join(portLocks(t), fmt.Sprint(port)))
-		// It dials, since a listener opened only to try the port could linger in a child that another test is just starting.
+		// It dials, since a listener opened only to try the port could linger in a child that another test is just
+		// starting.
 		if reserved, _ := lock.TryLock(); reserved && !listening(t, address) {
 			t.Cleanup(func() { check(t, lock.Close()) })
 			return address

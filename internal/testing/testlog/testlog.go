@@ -37,7 +37,13 @@ func Encode(t testing.TB, stream eventstore.Stream, after domain.Revision, event
 	for i, event := range events {
 		var err error
 		records[i], err = eventstore.Encode(eventstore.Envelope{
-			ID: uuid.Must(uuid.NewV7()), Stream: stream, Revision: after + 1 + domain.Revision(i), Time: domain.Instant(time.Now()), Actor: domain.JobSetup.Actor(),
+			ID: uuid.Must(
+				uuid.NewV7(),
+			),
+			Stream:   stream,
+			Revision: after + 1 + domain.Revision(i),
+			Time:     domain.Instant(time.Now()),
+			Actor:    domain.JobSetup.Actor(),
 		}, event)
 		if err != nil {
 			t.Fatal(err)
@@ -48,12 +54,23 @@ func Encode(t testing.TB, stream eventstore.Stream, after domain.Revision, event
 
 // Created is the event that issues a plain link to https://example.org/CODE.
 func Created(code domain.Code) domain.LinkCreated {
-	return domain.LinkCreated{Code: code, Owner: "shop", URL: domain.Destination("https://example.org/" + code), CreatedAt: domain.Instant(time.Now())}
+	return domain.LinkCreated{
+		Code:      code,
+		Owner:     "shop",
+		URL:       domain.Destination("https://example.org/" + code),
+		CreatedAt: domain.Instant(time.Now()),
+	}
 }
 
 // Blocked is the event that blocks a link.
 func Blocked() domain.LinkBlocked {
-	return domain.LinkBlocked{BlockID: "b1", Source: domain.SourceReviewer, Ground: domain.GroundPolicy, Reason: "phishing", Note: "a private note"}
+	return domain.LinkBlocked{
+		BlockID: "b1",
+		Source:  domain.SourceReviewer,
+		Ground:  domain.GroundPolicy,
+		Reason:  "phishing",
+		Note:    "a private note",
+	}
 }
 
 // Write appends events to the end of a link's stream.

@@ -95,12 +95,18 @@ func (dialect) SearchIndexes(table string) dashboard.SearchIndexes {
 			"SET LOCAL maintenance_work_mem = '128MB'",
 			"CREATE EXTENSION IF NOT EXISTS pg_trgm",
 			// The extension may already be installed in a schema that is not on the search path.
-			`DO $$ BEGIN EXECUTE format('CREATE INDEX dashboard_words_` + strings.ToLower(rand.Text()[:8]) + ` ON ` + table + ` USING gin (search %s.gin_trgm_ops) WHERE ` + half + `',
+			`DO $$ BEGIN EXECUTE format('CREATE INDEX dashboard_words_` + strings.ToLower(
+				rand.Text()[:8],
+			) + ` ON ` + table + ` USING gin (search %s.gin_trgm_ops) WHERE ` + half + `',
 				(SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm')); END $$`,
 		}
 	}
 	return dashboard.SearchIndexes{
-		Parts:     [][]string{words(lowerHalf), words(upperHalf), {"CREATE INDEX ON " + table + " USING gin (" + tagArray + ")"}},
+		Parts: [][]string{
+			words(lowerHalf),
+			words(upperHalf),
+			{"CREATE INDEX ON " + table + " USING gin (" + tagArray + ")"},
+		},
 		Finish:    []string{"ALTER TABLE " + table + " ALTER state SET STATISTICS 0", "ANALYZE " + table},
 		Condition: "(" + lowerHalf + " OR " + upperHalf + ")",
 	}
@@ -123,7 +129,9 @@ func (dialect) IsRareTag(ctx context.Context, db *sql.DB, table string, tag doma
 }
 
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
-	_, err := tx.ExecContext(ctx, "INSERT INTO "+table+` SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[], $4::text[],
+	_, err := tx.ExecContext(
+		ctx,
+		"INSERT INTO "+table+` SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[], $4::text[],
 		$5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::bigint[])`+dashboard.UpsertClause,
 		column(rows, func(r dashboard.Row) string { return string(r.Code) }),
 		column(rows, func(r dashboard.Row) string { return string(r.Owner) }),

@@ -60,7 +60,9 @@ func (dialect) IsRareTag(context.Context, *sql.DB, string, domain.Tag) (bool, er
 }
 
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
-	put, err := tx.PrepareContext(ctx, "INSERT INTO "+table+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"+dashboard.UpsertClause)
+	put, err := tx.PrepareContext(
+		ctx, "INSERT INTO "+table+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"+dashboard.UpsertClause,
+	)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,9 @@ func (*Draft) Finish(context.Context) error { return nil }
 
 // Switch makes the draft live, and deletes the other generations. It need not hold the workers
 // back: if the draft is behind them its bookmark says so, and readers check against their own followers.
-func (d *Draft) Switch(ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error)) error {
+func (d *Draft) Switch(
+	ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error),
+) error {
 	records, err := rest(ctx)
 	if err != nil {
 		return err

@@ -38,7 +38,12 @@ type Model struct {
 
 // New makes the live model of a log. It does not need Redis to be up.
 func New(client *goredis.Client, epoch domain.Epoch, log eventstore.StreamReader) *Model {
-	return &Model{client: client, script: goredis.NewScript(source), log: log, key: fmt.Sprintf("linkledger:{%s}:links%d", epoch, layout)}
+	return &Model{
+		client: client,
+		script: goredis.NewScript(source),
+		log:    log,
+		key:    fmt.Sprintf("linkledger:{%s}:links%d", epoch, layout),
+	}
 }
 
 func (m *Model) run(ctx context.Context, operation string, args ...string) ([]string, error) {
@@ -101,7 +106,16 @@ func (m *Model) Offer(ctx context.Context, offered resolution.Copy) error {
 	if err != nil {
 		return err
 	}
-	_, err = m.run(ctx, "offer", string(offered.Link.Code), revisionText(*offered.Link), positionText(offered.Through), asOf, string(state), lifetime())
+	_, err = m.run(
+		ctx,
+		"offer",
+		string(offered.Link.Code),
+		revisionText(*offered.Link),
+		positionText(offered.Through),
+		asOf,
+		string(state),
+		lifetime(),
+	)
 	return err
 }
 

@@ -65,15 +65,20 @@ func (f fixture) readStore(code domain.Code) resolution.Copy {
 	return resolution.Copy{Link: &link, Through: head, AsOf: time.Now().Add(-time.Hour)}
 }
 
-// expect checks what Redis says of menu: its revision, the position that it holds everything through, and whether it is known to be recent.
+// expect checks what Redis says of menu: its revision, the position that it holds everything through, and whether it is
+// known to be recent.
 func (f fixture) expect(revision domain.Revision, through uint64, recent bool) resolution.Copy {
 	f.t.Helper()
 	found, err := f.Lookup(f.t.Context(), "menu")
 	if f.check(err); found.Link == nil {
 		f.t.Fatal("Redis has no record")
 	}
-	if found.Link.Revision != revision || found.Through.Commit != through || (time.Since(found.AsOf) < 30*time.Minute) != recent {
-		f.t.Errorf("revision %d through %v, %v old; want %d through %d, recent %v", found.Link.Revision, found.Through, time.Since(found.AsOf), revision, through, recent)
+	if found.Link.Revision != revision || found.Through.Commit != through ||
+		(time.Since(found.AsOf) < 30*time.Minute) != recent {
+		f.t.Errorf(
+			"revision %d through %v, %v old; want %d through %d, recent %v",
+			found.Link.Revision, found.Through, time.Since(found.AsOf), revision, through, recent,
+		)
 	}
 	return found
 }
@@ -89,7 +94,8 @@ func TestRecordsAreWholeAndHoldNoNote(t *testing.T) {
 	f.log.Write("menu", domain.LinkRetargeted{URL: "https://example.net/"}, testlog.Blocked())
 	vouched := f.project()
 	found := f.expect(2, 3, true)
-	if found.Link.URL != "https://example.net/" || found.Link.Blocks[0].Reason != "phishing" || found.AsOf.After(vouched.Add(time.Millisecond)) {
+	if found.Link.URL != "https://example.net/" || found.Link.Blocks[0].Reason != "phishing" ||
+		found.AsOf.After(vouched.Add(time.Millisecond)) {
 		t.Errorf("got %+v as of %v, vouched for at %v", found.Link, found.AsOf, vouched)
 	}
 	value := func() string { return f.redis.Client.Get(t.Context(), f.redis.Keys("*:menu")[0]).Val() }
@@ -100,7 +106,10 @@ func TestRecordsAreWholeAndHoldNoNote(t *testing.T) {
 	if f.project(); strings.Contains(value(), "example.") {
 		t.Errorf("after a purge, Redis holds %s", value())
 	}
-	if other, err := New(f.redis.Client, "another", f.log).Lookup(t.Context(), "menu"); other.Link != nil || err != nil {
+	if other, err := New(
+		f.redis.Client, "another", f.log,
+	).Lookup(t.Context(), "menu"); other.Link != nil ||
+		err != nil {
 		t.Errorf("another log finds %+v, %v", other.Link, err)
 	}
 }
@@ -200,7 +209,9 @@ func TestARebuildLeavesTheLiveRecordsUntilItSwitches(t *testing.T) {
 	f := setUp(t)
 	f.project()
 	key := f.redis.Keys("*:menu")[0]
-	f.redis.Do("SET", key, strings.Replace(f.redis.Client.Get(t.Context(), key).Val(), "example.org", "tampered.example", 1))
+	f.redis.Do(
+		"SET", key, strings.Replace(f.redis.Client.Get(t.Context(), key).Val(), "example.org", "tampered.example", 1),
+	)
 	abandoned, err := f.NewDraft(t.Context())
 	f.check(err)
 	draft, err := f.NewDraft(t.Context())

@@ -26,7 +26,8 @@ type record struct {
 func parseRecord(code domain.Code, value string) (record, bool) {
 	parts := strings.SplitN(value, " ", 5)
 	var r record
-	if len(parts) != 5 || json.Unmarshal([]byte(parts[4]), &r.link) != nil || r.link.Code != code || revisionText(r.link) != parts[0] {
+	if len(parts) != 5 || json.Unmarshal([]byte(parts[4]), &r.link) != nil || r.link.Code != code ||
+		revisionText(r.link) != parts[0] {
 		return record{}, false
 	}
 	r.followed, r.through, r.asOf = parts[1] == "1", parts[2], parts[3]

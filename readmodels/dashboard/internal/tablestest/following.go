@@ -72,14 +72,21 @@ func atomicity(t *testing.T, f *fixture) {
 	records := f.log.All(eventstore.Position{})
 	damaged := []eventstore.Record{records[0], records[1]}
 	damaged[1].Data = []byte("{")
-	if err := f.tables.Apply(t.Context(), eventstore.Bookmark{}, damaged); err == nil || f.progress() != (eventstore.Progress{}) {
+	if err := f.tables.Apply(
+		t.Context(), eventstore.Bookmark{}, damaged,
+	); err == nil ||
+		f.progress() != (eventstore.Progress{}) {
 		t.Errorf("a damaged batch gave %v and left %+v", err, f.progress())
 	}
 	if due := f.page(auditor, dashboard.Filter{}, "", 10); len(due.Items) != 0 {
 		t.Error("a failed batch left a row")
 	}
 	f.check(f.tables.Apply(t.Context(), eventstore.Bookmark{}, records))
-	if err := f.tables.Apply(t.Context(), eventstore.Bookmark{}, records); !errors.Is(err, eventstore.ErrBookmarkMoved) {
+	if err := f.tables.Apply(
+		t.Context(), eventstore.Bookmark{}, records,
+	); !errors.Is(
+		err, eventstore.ErrBookmarkMoved,
+	) {
 		t.Errorf("the same batch again: %v", err)
 	}
 }
@@ -101,7 +108,10 @@ func halting(t *testing.T, f *fixture) {
 	if err := f.rebuild(); !errors.As(err, new(*eventstore.RecordError)) {
 		t.Errorf("a rebuild gave %v", err)
 	}
-	if page := f.page(auditor, dashboard.Filter{}, "", 10); !page.Stale || fmt.Sprint(codesOf(page.Items)) != "[before]" {
+	if page := f.page(
+		auditor, dashboard.Filter{}, "", 10,
+	); !page.Stale ||
+		fmt.Sprint(codesOf(page.Items)) != "[before]" {
 		t.Errorf("the list is %v, stale %v", codesOf(page.Items), page.Stale)
 	}
 }

@@ -96,7 +96,8 @@ func paging(t *testing.T, f *fixture) {
 		t.Errorf("got %v", got)
 	}
 	for _, cursor := range []string{"!", "MTIz", "MSAA"} {
-		_, err := dashboard.NewQueries(f.tables, f.log).Links(t.Context(), auditor, dashboard.Filter{}, cursor, 5, time.Now())
+		_, err := dashboard.NewQueries(f.tables, f.log).
+			Links(t.Context(), auditor, dashboard.Filter{}, cursor, 5, time.Now())
 		if !errors.Is(err, dashboard.ErrBadCursor) {
 			t.Errorf("cursor %q: %v", cursor, err)
 		}
@@ -115,7 +116,10 @@ func purge(t *testing.T, f *fixture) {
 	if f.log.Write("menu", created); found() != 2 {
 		t.Error("the link is not found by its destination")
 	}
-	if f.log.Write("menu", domain.LinkPurged{}); found() != 0 || f.page(auditor, dashboard.Filter{}, "", 10).Items[0].URL != "" {
+	if f.log.Write(
+		"menu", domain.LinkPurged{},
+	); found() != 0 ||
+		f.page(auditor, dashboard.Filter{}, "", 10).Items[0].URL != "" {
 		t.Error("the destination outlived the purge")
 	}
 }
