@@ -13,6 +13,7 @@ import (
 	"linkledger/eventstore"
 	"linkledger/internal/jobs"
 	"linkledger/internal/limits"
+	"linkledger/internal/reactions"
 	"linkledger/internal/reactions/edge"
 	"linkledger/internal/reactions/webhooks"
 	"linkledger/internal/scan"
@@ -126,8 +127,8 @@ func (p *process) addScreen(ctx context.Context) (err error) {
 func (p *process) addModeration(context.Context) error {
 	fromStart := func(context.Context) (eventstore.Bookmark, error) { return eventstore.Bookmark{}, nil }
 	fromNow := func(context.Context) (eventstore.Bookmark, error) { return p.head, nil }
-	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Bookmark, error), chunk int, reaction sidetable.Reaction) {
-		p.follow(name, log, p.modelWithinReserve(p.side.Reactor(name, p.ledger.Epoch, start, chunk, reaction)))
+	react := func(name string, log eventstore.Reader, start func(context.Context) (eventstore.Bookmark, error), chunk int, reaction reactions.Reaction) {
+		p.follow(name, log, p.modelWithinReserve(reactions.NewReactor(p.side, name, p.ledger.Epoch, start, chunk, reaction)))
 	}
 	scanner := &scan.Scanner{
 		Screen: p.screen, Log: p.log, Dashboard: p.queries, Commands: p.commands, Side: p.side,

@@ -14,7 +14,16 @@ const (
 	pageSize     = 1000
 )
 
-func cursorKey(name string, epoch domain.Epoch) string {
+// A Cursor is the stored value that says how far a reaction has come. Both parts are in one value, so that they
+// change together.
+type Cursor struct {
+	Bookmark eventstore.Bookmark `json:"checkpoint"`
+	// Lease is set while a worker is carrying out the reaction.
+	Lease string `json:"lease,omitempty"`
+}
+
+// CursorKey gives the key of a reaction's Cursor.
+func CursorKey(name string, epoch domain.Epoch) string {
 	return cursorPrefix + name + "/" + string(epoch)
 }
 
@@ -29,7 +38,7 @@ func (t *Table) Cursors(ctx context.Context, epoch domain.Epoch) (map[string]eve
 	rows, err := t.rows(ctx, "WHERE name LIKE $1", cursorPrefix+"%")
 	cursors := map[string]eventstore.Bookmark{}
 	for _, row := range rows {
-		var at place
+		var at Cursor
 		name, current := strings.CutSuffix(strings.TrimPrefix(row.Key, cursorPrefix), "/"+string(epoch))
 		if current && json.Unmarshal([]byte(row.Value), &at) == nil {
 			cursors[name] = at.Bookmark
@@ -40,11 +49,11 @@ func (t *Table) Cursors(ctx context.Context, epoch domain.Epoch) (map[string]eve
 
 // PutCursor sets a reactor's cursor, with no lease.
 func (t *Table) PutCursor(ctx context.Context, name string, epoch domain.Epoch, at eventstore.Bookmark) error {
-	text, err := json.Marshal(place{Bookmark: at})
+	text, err := json.Marshal(Cursor{Bookmark: at})
 	if err != nil {
 		return err
 	}
-	return t.Put(ctx, cursorKey(name, epoch), string(text))
+	return t.Put(ctx, CursorKey(name, epoch), string(text))
 }
 
 // EachRow visits every row that is not a cursor. It reads by pages, because in SQLite a reader keeps writers out.

@@ -18,7 +18,7 @@ func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
 	rows, err := (&Table{db: db}).rows(ctx, "WHERE name LIKE $1", cursorPrefix+"%")
 	marks := make([]eventstore.Mark, len(rows))
 	for i, row := range rows {
-		var at place
+		var at Cursor
 		_ = json.Unmarshal([]byte(row.Value), &at) // A damaged cursor still names its epoch.
 		epoch := domain.Epoch(row.Key[strings.LastIndex(row.Key, "/")+1:])
 		marks[i] = eventstore.Mark{Epoch: epoch, Bookmark: at.Bookmark}

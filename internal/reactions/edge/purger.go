@@ -16,7 +16,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/sidetable"
+	"linkledger/internal/reactions"
 )
 
 const (
@@ -35,7 +35,7 @@ type purger struct {
 
 // Purger gives a Reaction that sends PURGE for each changed link: to the address with {code}
 // replaced, or else with /CODE added to its path. The address may hold a password, so no error repeats it.
-func Purger(address string) (sidetable.Reaction, error) {
+func Purger(address string) (reactions.Reaction, error) {
 	p := purger{template: address, client: &http.Client{
 		Transport: &http.Transport{
 			Proxy:               http.ProxyFromEnvironment,

@@ -11,12 +11,13 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/reactions"
 	"linkledger/internal/sidetable"
 )
 
 // A feed is one webhook's way through the log, as a projections.Model.
 type feed struct {
-	*sidetable.Reactor
+	*reactions.Reactor
 	log      eventstore.Reader
 	hook     domain.Webhook
 	failures failures
@@ -38,7 +39,7 @@ func newFeed(
 		deliver:  deliver,
 	}
 	// One record at a time, so that a failure repeats no earlier delivery.
-	f.Reactor = table.Reactor(name, epoch, f.added, 1, func(ctx context.Context, records []eventstore.Record) error {
+	f.Reactor = reactions.NewReactor(table, name, epoch, f.added, 1, func(ctx context.Context, records []eventstore.Record) error {
 		return f.send(ctx, records[0])
 	})
 	return f

@@ -1,4 +1,4 @@
-package sidetable_test
+package reactions_test
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -15,10 +16,42 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/reactions"
 	"linkledger/internal/sidetable"
+	"linkledger/internal/testing/services"
 	"linkledger/internal/testing/testlog"
 	"linkledger/projections"
 )
+
+// A home is where a side table is kept.
+type home struct {
+	address string
+	open    func(context.Context, string) (*sidetable.Table, error)
+}
+
+func sqliteHome(t *testing.T) home {
+	return home{filepath.Join(t.TempDir(), "side.db"), sidetable.OpenSQLite}
+}
+
+func onEachHome(t *testing.T, test func(*testing.T, home)) {
+	t.Run("sqlite", func(t *testing.T) { test(t, sqliteHome(t)) })
+	t.Run("postgres", func(t *testing.T) { test(t, home{services.Postgres(t), sidetable.OpenPostgres}) })
+}
+
+func (h home) table(t *testing.T) *sidetable.Table {
+	t.Helper()
+	table, err := h.open(t.Context(), h.address)
+	check(t, err)
+	t.Cleanup(func() { _ = table.Close() })
+	return table
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
 
 func fromBeginning(context.Context) (eventstore.Bookmark, error) {
 	return eventstore.Bookmark{}, nil
@@ -60,7 +93,7 @@ func create(log testlog.Log, codes string) {
 }
 
 // run drives a reactor until stop is called.
-func run(t *testing.T, log testlog.Log, reactor *sidetable.Reactor, logger *slog.Logger) (stop func()) {
+func run(t *testing.T, log testlog.Log, reactor *reactions.Reactor, logger *slog.Logger) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	running.Go(func() { projections.NewRunner(log, reactor, 10*time.Millisecond, logger).Run(ctx) })
@@ -74,7 +107,7 @@ func run(t *testing.T, log testlog.Log, reactor *sidetable.Reactor, logger *slog
 
 func quiet() *slog.Logger { return slog.New(slog.DiscardHandler) }
 
-func awaitHead(t *testing.T, log testlog.Log, reactor *sidetable.Reactor) {
+func awaitHead(t *testing.T, log testlog.Log, reactor *reactions.Reactor) {
 	t.Helper()
 	head, err := log.Head(t.Context())
 	check(t, err)
@@ -88,12 +121,12 @@ func TestACursorStartsOncePerNameAndEpoch(t *testing.T) {
 	log, table := testlog.New(t), sqliteHome(t).table(t)
 	create(log, "old")
 	var first, otherName, otherEpoch effects
-	awaitHead(t, log, table.Reactor("r", "e1", log.Newest, 2, first.react))
+	awaitHead(t, log, reactions.NewReactor(table, "r", "e1", log.Newest, 2, first.react))
 	create(log, "a b c")
-	for _, reactor := range []*sidetable.Reactor{
-		table.Reactor("r", "e1", log.Newest, 2, first.react),
-		table.Reactor("s", "e1", fromBeginning, 2, otherName.react),
-		table.Reactor("r", "e2", log.Newest, 2, otherEpoch.react),
+	for _, reactor := range []*reactions.Reactor{
+		reactions.NewReactor(table, "r", "e1", log.Newest, 2, first.react),
+		reactions.NewReactor(table, "s", "e1", fromBeginning, 2, otherName.react),
+		reactions.NewReactor(table, "r", "e2", log.Newest, 2, otherEpoch.react),
 	} {
 		run(t, log, reactor, quiet())
 		awaitHead(t, log, reactor)
@@ -108,16 +141,15 @@ func TestAFailureRepeatsOnlyItsChunk(t *testing.T) {
 	create(log, "a b c d e")
 	var seen effects
 	calls := 0
-	reactor := sqliteHome(
-		t,
-	).table(t).
-		Reactor("r", "e", fromBeginning, 2, func(ctx context.Context, records []eventstore.Record) error {
-			err := seen.react(ctx, records)
-			if calls++; calls == 2 {
-				return errors.New("not now")
-			}
-			return err
-		})
+	failOnce := func(ctx context.Context, records []eventstore.Record) error {
+		err := seen.react(ctx, records)
+		calls++
+		if calls == 2 {
+			return errors.New("not now")
+		}
+		return err
+	}
+	reactor := reactions.NewReactor(sqliteHome(t).table(t), "r", "e", fromBeginning, 2, failOnce)
 	run(t, log, reactor, quiet())
 	awaitHead(t, log, reactor)
 	seen.expect(t, "a b c d c d e")
@@ -127,7 +159,7 @@ func TestAnIdleLogCausesNoWrites(t *testing.T) {
 	log, h := testlog.New(t), sqliteHome(t)
 	create(log, "a")
 	var polls atomic.Int32
-	reactor := h.table(t).Reactor("r", "e", fromBeginning, 1, new(effects).react)
+	reactor := reactions.NewReactor(h.table(t), "r", "e", fromBeginning, 1, new(effects).react)
 	stop := run(t, log, reactor, quiet())
 	awaitHead(t, log, reactor)
 	stop()
@@ -157,16 +189,16 @@ func TestWorkersShareTheWorkQuietly(t *testing.T) {
 		log := testlog.New(t)
 		var seen effects
 		var outputs [3]strings.Builder
-		var reactor *sidetable.Reactor
+		var reactor *reactions.Reactor
 		var stops []func()
+		slowAtFirst := func(ctx context.Context, records []eventstore.Record) error {
+			if records[0].Stream == "link-c0" {
+				time.Sleep(7 * time.Second) // Longer than a lease that is not renewed, and than a turn.
+			}
+			return seen.react(ctx, records)
+		}
 		for i := range outputs {
-			reactor = h.table(t).
-				Reactor("r", "e", fromBeginning, 3, func(ctx context.Context, records []eventstore.Record) error {
-					if records[0].Stream == "link-c0" {
-						time.Sleep(7 * time.Second) // Longer than a lease that is not renewed, and than a turn.
-					}
-					return seen.react(ctx, records)
-				})
+			reactor = reactions.NewReactor(h.table(t), "r", "e", fromBeginning, 3, slowAtFirst)
 			stops = append(stops, run(t, log, reactor, slog.New(slog.NewTextHandler(&outputs[i], nil))))
 		}
 		var codes []string
@@ -189,13 +221,13 @@ func TestADeadWorkersLeaseIsTakenOver(t *testing.T) {
 	log, h := testlog.New(t), sqliteHome(t)
 	create(log, "a b")
 	dying, dead := h.table(t), make(chan struct{})
-	run(t, log, dying.Reactor("r", "e", fromBeginning, 1, func(context.Context, []eventstore.Record) error {
+	run(t, log, reactions.NewReactor(dying, "r", "e", fromBeginning, 1, func(context.Context, []eventstore.Record) error {
 		defer close(dead)
 		return dying.Close() // Now it can neither renew nor release.
 	}), quiet())
 	<-dead
 	var seen effects
-	reactor := h.table(t).Reactor("r", "e", fromBeginning, 1, seen.react)
+	reactor := reactions.NewReactor(h.table(t), "r", "e", fromBeginning, 1, seen.react)
 	run(t, log, reactor, quiet())
 	awaitHead(t, log, reactor)
 	seen.expect(t, "a b")
@@ -205,7 +237,7 @@ func TestACursorThatTheLogHasLostStaysWhereItIs(t *testing.T) {
 	log, table := testlog.New(t), sqliteHome(t).table(t)
 	create(log, "a")
 	var seen effects
-	reactor := table.Reactor("r", "e", log.Newest, 1, seen.react)
+	reactor := reactions.NewReactor(table, "r", "e", log.Newest, 1, seen.react)
 	before, err := reactor.Progress(t.Context())
 	check(t, err)
 

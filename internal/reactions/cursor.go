@@ -1,4 +1,4 @@
-package sidetable
+package reactions
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"linkledger/eventstore"
+	"linkledger/internal/sidetable"
 )
 
 const (
@@ -20,29 +21,23 @@ const (
 	saveTimeout   = 3 * time.Second
 )
 
-// A place is what a cursor stores. Both parts are in one value, so that they change together.
-type place struct {
-	Bookmark eventstore.Bookmark `json:"checkpoint"`
-	Lease    string              `json:"lease,omitempty"`
-}
-
-// A cursor is a place as this worker last saw it.
+// A cursor is a reaction's stored row, as this worker last saw it.
 type cursor struct {
-	place
-	table *Table
+	sidetable.Cursor
+	table *sidetable.Table
 	key   string
 	// stored is empty if there is no cursor yet.
 	stored string
 }
 
-func (t *Table) cursor(ctx context.Context, key string) (*cursor, error) {
-	stored, err := t.Get(ctx, key)
+func loadCursor(ctx context.Context, table *sidetable.Table, key string) (*cursor, error) {
+	stored, err := table.Get(ctx, key)
 	if err != nil {
 		return nil, err
 	}
-	c := &cursor{table: t, key: key, stored: stored}
+	c := &cursor{table: table, key: key, stored: stored}
 	if stored != "" {
-		if err := json.Unmarshal([]byte(stored), &c.place); err != nil {
+		if err := json.Unmarshal([]byte(stored), &c.Cursor); err != nil {
 			return nil, fmt.Errorf("the side table's %s is damaged: %w", key, err)
 		}
 	}
@@ -51,7 +46,7 @@ func (t *Table) cursor(ctx context.Context, key string) (*cursor, error) {
 
 // move fails with ErrBookmarkMoved if another worker has changed the cursor.
 // It outlives its context, so that work finished at shutdown is not done again.
-func (c *cursor) move(ctx context.Context, to place) error {
+func (c *cursor) move(ctx context.Context, to sidetable.Cursor) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
 	defer cancel()
 	text, err := json.Marshal(to)
@@ -65,16 +60,17 @@ func (c *cursor) move(ctx context.Context, to place) error {
 	if !swapped {
 		return eventstore.ErrBookmarkMoved
 	}
-	c.place, c.stored = to, string(text)
+	c.Cursor = to
+	c.stored = string(text)
 	return nil
 }
 
 func (c *cursor) holdAt(ctx context.Context, at eventstore.Bookmark) error {
-	return c.move(ctx, place{Bookmark: at, Lease: rand.Text()})
+	return c.move(ctx, sidetable.Cursor{Bookmark: at, Lease: rand.Text()})
 }
 
 func (c *cursor) releaseAt(ctx context.Context, at eventstore.Bookmark) error {
-	return c.move(ctx, place{Bookmark: at})
+	return c.move(ctx, sidetable.Cursor{Bookmark: at})
 }
 
 // acquire takes the lease if it is free or abandoned. Otherwise it fails with

@@ -1,4 +1,6 @@
-package sidetable
+// Package reactions follows the log and acts outside it, as webhooks and edge purges do. Such effects cannot be
+// rebuilt, so how far each reaction has come is kept in the side table, which no rebuild touches.
+package reactions
 
 import (
 	"context"
@@ -7,6 +9,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/sidetable"
 )
 
 // turnTime is how long one Apply goes on starting chunks. The rest of the runner's limit is for the last of them.
@@ -18,28 +21,29 @@ type Reaction func(ctx context.Context, records []eventstore.Record) error
 // A Reactor is a projections.Model that has effects in place of tables: at least once,
 // in order, and normally on one worker at a time.
 type Reactor struct {
-	table *Table
+	table *sidetable.Table
 	key   string
 	start func(context.Context) (eventstore.Bookmark, error)
 	chunk int
 	react Reaction
 }
 
-// Reactor makes a Reactor that gives react up to chunk records at a time. With no cursor
+// NewReactor makes a Reactor that gives react up to chunk records at a time. With no cursor
 // yet for this name and epoch, it begins after the event that start gives.
-func (t *Table) Reactor(
+func NewReactor(
+	table *sidetable.Table,
 	name string,
 	epoch domain.Epoch,
 	start func(context.Context) (eventstore.Bookmark, error),
 	chunk int,
 	react Reaction,
 ) *Reactor {
-	return &Reactor{table: t, key: cursorKey(name, epoch), start: start, chunk: chunk, react: react}
+	return &Reactor{table: table, key: sidetable.CursorKey(name, epoch), start: start, chunk: chunk, react: react}
 }
 
 // Progress implements projections.Model. It stores the first cursor, since start may not give the same answer twice.
 func (r *Reactor) Progress(ctx context.Context) (eventstore.Progress, error) {
-	c, err := r.table.cursor(ctx, r.key)
+	c, err := loadCursor(ctx, r.table, r.key)
 	if err != nil {
 		return eventstore.Progress{}, err
 	}
@@ -49,7 +53,7 @@ func (r *Reactor) Progress(ctx context.Context) (eventstore.Progress, error) {
 			return eventstore.Progress{}, err
 		}
 		if err = c.releaseAt(ctx, start); errors.Is(err, eventstore.ErrBookmarkMoved) {
-			c, err = r.table.cursor(ctx, r.key)
+			c, err = loadCursor(ctx, r.table, r.key)
 		}
 		if err != nil {
 			return eventstore.Progress{}, err
@@ -62,7 +66,7 @@ func (r *Reactor) Progress(ctx context.Context) (eventstore.Progress, error) {
 // turn is over it fails with ErrBookmarkMoved, so that the runner starts another.
 func (r *Reactor) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
 	began := time.Now()
-	c, err := r.table.cursor(ctx, r.key)
+	c, err := loadCursor(ctx, r.table, r.key)
 	if err != nil {
 		return err
 	}
