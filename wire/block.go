@@ -1,0 +1,45 @@
+package wire
+
+import (
+	"time"
+
+	"linkledger/domain"
+)
+
+// BlockLink is the body of POST /links/{code}/block.
+type BlockLink struct {
+	Ground string `json:"ground"`
+	Note   string `json:"note"`
+	Reason string `json:"reason"`
+}
+
+// UnblockLink is the body of POST /links/{code}/unblock.
+type UnblockLink struct {
+	All bool `json:"all"`
+	// BlockID is null to name no block. An empty one is refused.
+	BlockID *domain.BlockID `json:"blockId"`
+	Reason  string          `json:"reason"`
+}
+
+// A Block is one reason for which a link does not redirect.
+type Block struct {
+	ID        domain.BlockID     `json:"id"`
+	Source    domain.BlockSource `json:"source"`
+	Ground    domain.Ground      `json:"ground"`
+	Reason    domain.Reason      `json:"reason"`
+	At        time.Time          `json:"at"`
+	Automatic bool               `json:"automatic"`
+	Evidence  domain.Evidence    `json:"evidence,omitempty"`
+}
+
+func newBlock(block domain.Block) Block {
+	return Block{
+		ID:        block.ID,
+		Source:    block.Source,
+		Ground:    block.Ground,
+		Reason:    block.Reason,
+		At:        block.At,
+		Automatic: block.Automatic,
+		Evidence:  block.Evidence,
+	}
+}

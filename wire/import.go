@@ -1,0 +1,62 @@
+package wire
+
+import (
+	"time"
+
+	"linkledger/domain"
+)
+
+// Import is the body of POST /bulk/imports. The answer is Results of ImportResult.
+type Import struct {
+	Links []ImportLink `json:"links"`
+	ImportOptions
+}
+
+// ImportOptions hold for every link of an import.
+type ImportOptions struct {
+	Reason string `json:"reason"`
+	// DryRun judges each link as if it were the only one and there were no quota, and records nothing.
+	DryRun bool `json:"dryRun"`
+	// Owner is the account that gets the links, if that is not the caller. Only an admin may name another.
+	Owner domain.AccountID `json:"owner,omitempty"`
+}
+
+// An ImportLink is a link as it stood in another shortener.
+type ImportLink struct {
+	// Code is empty to have one made. Occurrence then tells apart rows with the same URL:
+	// it counts those before this one, so that a repeated import finds the same links.
+	Code       string    `json:"code,omitempty"`
+	Occurrence int       `json:"occurrence,omitempty"`
+	URL        string    `json:"url,omitempty"`
+	Title      string    `json:"title,omitempty"`
+	Tags       []string  `json:"tags,omitempty"`
+	CreatedAt  time.Time `json:"createdAt,omitzero"`
+	ExpiresAt  time.Time `json:"expiresAt,omitzero"`
+	Clicks     int64     `json:"importedClicks,omitempty"`
+	Permanent  bool      `json:"permanent,omitempty"`
+	Disabled   bool      `json:"disabled,omitempty"`
+	// Protected means that it had a password. There are none here, so it arrives disabled.
+	Protected bool `json:"protected,omitempty"`
+	Deleted   bool `json:"deleted,omitempty"`
+	Purged    bool `json:"purged,omitempty"`
+	// Owner, unless empty, gets this link in place of the import's owner. Only an admin may name another account.
+	Owner domain.AccountID `json:"owner,omitempty"`
+	// Restrictions are names of domain.Restriction. With any, it arrives disabled too.
+	Restrictions []string      `json:"restrictions,omitempty"`
+	Blocks       []ImportBlock `json:"blocks,omitempty"`
+}
+
+// An ImportBlock is one reason for which a link was banned.
+type ImportBlock struct {
+	Reason string `json:"reason"`
+	Ground string `json:"ground"`
+}
+
+// An ImportResult is the outcome of one ImportLink. Its status is 201 for a new link, and 200 for one that existed.
+type ImportResult struct {
+	Status   int                `json:"status"`
+	Code     domain.Code        `json:"code,omitempty"`
+	ShortURL string             `json:"shortUrl,omitempty"`
+	URL      domain.Destination `json:"url,omitempty"`
+	Problem  *Problem           `json:"problem,omitempty"`
+}

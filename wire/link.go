@@ -1,0 +1,121 @@
+package wire
+
+import (
+	"time"
+
+	"linkledger/domain"
+)
+
+// CreateLink is the body of POST /links.
+//
+// The hash stored for its idempotency key is of this struct's JSON. So never reorder or retag these fields, and
+// omit a new one when it is zero.
+type CreateLink struct {
+	URL           string    `json:"url"`
+	Alias         string    `json:"alias,omitempty"`
+	ExpiresAt     time.Time `json:"expiresAt,omitzero"`
+	Permanent     bool      `json:"permanent,omitempty"`
+	Title         string    `json:"title,omitempty"`
+	Tags          []string  `json:"tags,omitempty"`
+	ReuseExisting bool      `json:"reuseExisting,omitempty"`
+	Reason        string    `json:"reason,omitempty"`
+
+	// IdempotencyKey is sent as a header, or as the Key of a BulkLink.
+	IdempotencyKey string `json:"-"`
+}
+
+// CreateLinks is the body of POST /bulk/links. The answer is Results of BulkResult.
+type CreateLinks struct {
+	Links []BulkLink `json:"links"`
+}
+
+// A BulkLink is one item of CreateLinks.
+type BulkLink struct {
+	CreateLink
+	Key string `json:"idempotencyKey,omitempty"`
+}
+
+// A BulkResult is the outcome of one BulkLink: a link or a problem.
+type BulkResult struct {
+	Status  int      `json:"status"`
+	Link    *Link    `json:"link,omitempty"`
+	Problem *Problem `json:"problem,omitempty"`
+}
+
+// EditLink is the body of PATCH /links/{code}.
+type EditLink struct {
+	LinkChanges
+	Reason string `json:"reason"`
+}
+
+// LinkChanges are the parts of a link that an edit can change.
+type LinkChanges struct {
+	URL       Optional[string]    `json:"url,omitzero"`
+	ExpiresAt Optional[time.Time] `json:"expiresAt,omitzero"`
+	Title     Optional[string]    `json:"title,omitzero"`
+	Tags      Optional[[]string]  `json:"tags,omitzero"`
+}
+
+// A Link is a link as the API shows it.
+type Link struct {
+	Code     domain.Code `json:"code"`
+	ShortURL string      `json:"shortUrl"`
+	// URL is null once the link is purged.
+	URL       *domain.Destination `json:"url"`
+	Status    domain.Status       `json:"status"`
+	Owner     domain.AccountID    `json:"owner"`
+	Title     domain.Title        `json:"title"`
+	Tags      []domain.Tag        `json:"tags"`
+	Permanent bool                `json:"permanent"`
+	CreatedAt time.Time           `json:"createdAt"`
+	ExpiresAt *time.Time          `json:"expiresAt"`
+	Revision  domain.Revision     `json:"revision"`
+	Blocks    []Block             `json:"blocks"`
+	// Disabled and DeletedAt are facts that the status may hide.
+	Disabled       bool       `json:"disabled"`
+	DeletedAt      *time.Time `json:"deletedAt"`
+	ImportedClicks int64      `json:"importedClicks"`
+	// Clicks is given only in lists.
+	Clicks *int64 `json:"clicks,omitempty"`
+}
+
+// NewLink shows a link with the status that it has at a time.
+func NewLink(link domain.Link, baseURL string, at time.Time) Link {
+	return Link{
+		Code:           link.Code,
+		ShortURL:       baseURL + "/" + string(link.Code),
+		URL:            orNull(link.URL),
+		Status:         link.Status(at),
+		Owner:          link.Owner,
+		Title:          link.Title,
+		Tags:           orEmpty(link.Tags),
+		Permanent:      link.Permanent,
+		CreatedAt:      link.CreatedAt,
+		ExpiresAt:      orNull(link.ExpiresAt),
+		Revision:       link.Revision,
+		Blocks:         Map(link.Blocks, newBlock),
+		Disabled:       link.Disabled,
+		DeletedAt:      orNull(link.DeletedAt),
+		ImportedClicks: link.ImportedClicks,
+	}
+}
+
+// A LinkList answers GET /links.
+type LinkList struct {
+	List[Link]
+	ClickTotals TotalsFault `json:"clickTotals,omitempty"`
+}
+
+// A TotalsFault says what is wrong with the click totals of a list. It is empty if nothing is.
+type TotalsFault string
+
+// The faults of click totals.
+const (
+	TotalsStale       TotalsFault = "stale"
+	TotalsUnavailable TotalsFault = "unavailable"
+)
+
+// Resolved answers GET /resolve.
+type Resolved struct {
+	Code domain.Code `json:"code"`
+}
