@@ -11,7 +11,8 @@ import (
 type AddressLimit struct {
 	rate    Rate
 	counter counter[netip.Prefix]
-	// lastWaitEnds is nil while no address is limited, which spares Check the clock and the table.
+	// lastWaitEnds is when the longest wait of any address ends. It is nil while no address is limited, so that
+	// Check then need not read the clock or the table.
 	lastWaitEnds atomic.Pointer[time.Time]
 }
 
@@ -22,7 +23,7 @@ func (l *Limiter) ByAddress(name string, rate Rate) *AddressLimit {
 
 // Take counts one, and refuses it if it is past the rate.
 func (a *AddressLimit) Take(ctx context.Context, address netip.Addr) error {
-	wait := a.counter.take(ctx, group(address), a.rate)
+	wait := a.counter.take(ctx, networkOf(address), a.rate)
 	if wait > 0 {
 		a.noteWait(time.Now().Add(wait))
 	}
@@ -40,21 +41,23 @@ func (a *AddressLimit) Check(address netip.Addr) error {
 		a.lastWaitEnds.CompareAndSwap(ends, nil)
 		return nil
 	}
-	return a.counter.refusal(a.rate, a.counter.wait(group(address)))
+	return a.counter.refusal(a.rate, a.counter.wait(networkOf(address)))
 }
 
+// noteWait moves lastWaitEnds forward to ends, and never back.
 func (a *AddressLimit) noteWait(ends time.Time) {
 	for {
 		last := a.lastWaitEnds.Load()
-		if last != nil && !ends.After(*last) || a.lastWaitEnds.CompareAndSwap(last, &ends) {
+		alreadyCovered := last != nil && !ends.After(*last)
+		if alreadyCovered || a.lastWaitEnds.CompareAndSwap(last, &ends) {
 			return
 		}
 	}
 }
 
-// group gives the addresses that count as one client: an IPv6 subscriber has at least a /64 to choose from.
+// networkOf gives the addresses that count as one client: an IPv6 subscriber has at least a /64 to choose from.
 // Every invalid address gives the zero Prefix.
-func group(address netip.Addr) netip.Prefix {
+func networkOf(address netip.Addr) netip.Prefix {
 	address = address.Unmap()
 	return netip.PrefixFrom(address, min(address.BitLen(), 64)).Masked()
 }

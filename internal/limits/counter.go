@@ -10,10 +10,12 @@ import (
 	"linkledger/domain"
 )
 
-// maxSubjects bounds each local table. The cache keeps the busiest, so a flood of strangers does not free a scanner.
+// maxSubjects bounds each local table. A full table keeps its busiest subjects, so a flood of new addresses does not
+// reset the count of one that is being limited.
 const maxSubjects = 50_000
 
-// A counter holds subjects to a rate. It always counts locally too, so that an outage is no fresh allowance.
+// A counter holds subjects (addresses, accounts or links) to a rate. It counts in this process as well as in Redis,
+// so that nobody's count starts again when Redis goes down.
 type counter[Subject comparable] struct {
 	name    string
 	shared  *shared
@@ -34,14 +36,15 @@ func (c counter[Subject]) take(ctx context.Context, subject Subject, rate Rate) 
 		return 0
 	}
 	local, _ := c.windows.ComputeIfAbsent(subject, func() (*window, bool) { return &window{}, false })
-	if wait := local.take(rate); wait > 0 || !c.shared.usable() {
+	wait := local.take(rate)
+	if wait > 0 || !c.shared.usable() {
 		return wait
 	}
 	count, left, err := c.shared.count(ctx, c.name, rate.Window, fmt.Sprint(subject))
 	if err != nil {
 		return 0
 	}
-	return local.learn(rate, count, left)
+	return local.merge(rate, count, left)
 }
 
 // wait gives what is left of the wait of a subject that this process has refused.
@@ -57,5 +60,9 @@ func (c counter[Subject]) refusal(rate Rate, wait time.Duration) error {
 	if wait == 0 {
 		return nil
 	}
-	return domain.Limit{Name: c.name, Quota: rate.Count, Window: rate.Window, RetryAfter: wait}.Refusal()
+	return c.limit(rate, wait).Refusal()
+}
+
+func (c counter[Subject]) limit(rate Rate, wait time.Duration) domain.Limit {
+	return domain.Limit{Name: c.name, Quota: rate.Count, Window: rate.Window, RetryAfter: wait}
 }

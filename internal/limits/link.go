@@ -25,12 +25,7 @@ func (c *ReportCeiling) Take(ctx context.Context, code domain.Code) error {
 	if wait == 0 {
 		return nil
 	}
-	refusal := domain.Limit{
-		Name:       c.counter.name,
-		Quota:      c.rate.Count,
-		Window:     c.rate.Window,
-		RetryAfter: wait,
-	}.Refusal()
+	refusal := c.counter.limit(c.rate, wait).Refusal()
 	refusal.Message = fmt.Sprintf(
 		"this link has been reported %d times lately, so the reviewers know of it; to add your report, try again in %s",
 		c.rate.Count, wait.Truncate(time.Second)+time.Second)

@@ -45,14 +45,13 @@ func (q *Quota) Admit(ctx context.Context, caller domain.Caller, alias bool) err
 		return nil
 	}
 	tier := q.tiers.of(caller.Tier)
-	if tier.Links == 0 && (tier.Aliases == 0 || !alias) {
+	if !tier.limitsTotal(alias) {
 		return q.takeRate(ctx, caller.Account, tier.Rate)
 	}
 	account, _ := q.tallies.ComputeIfAbsent(caller.Account, func() (*tally, bool) { return newTally(), false })
 	create := &admission{alias: alias, done: ctx.Done()}
-	if err := account.reserve(
-		create, caller.Tier, tier, func() (totals, error) { return q.read(ctx, caller.Account) },
-	); err != nil {
+	readUsage := func() (totals, error) { return q.read(ctx, caller.Account) }
+	if err := account.reserve(create, caller.Tier, tier, readUsage); err != nil {
 		return err
 	}
 	err := q.takeRate(ctx, caller.Account, tier.Rate)
@@ -65,7 +64,7 @@ func (q *Quota) Admit(ctx context.Context, caller domain.Caller, alias bool) err
 // Allowance counts what the caller has, if that is limited.
 func (q *Quota) Allowance(ctx context.Context, caller domain.Caller) (domain.Allowance, error) {
 	tier := q.tiers.of(caller.Tier)
-	if caller.Has(domain.RoleAdmin) || tier.Links == 0 && tier.Aliases == 0 {
+	if caller.Has(domain.RoleAdmin) || (tier.Links == 0 && tier.Aliases == 0) {
 		return domain.Allowance{Tier: caller.Tier}, nil
 	}
 	links, aliases, err := q.usage.Usage(ctx, caller.Account)
@@ -82,14 +81,8 @@ func (q *Quota) read(ctx context.Context, account domain.AccountID) (totals, err
 	defer cancel()
 	links, aliases, err := q.usage.Usage(ctx, account)
 	if err != nil {
-		q.logger.WarnContext(
-			ctx,
-			"an account's usage is unknown, so its totals are not enforced for now",
-			"account",
-			account,
-			"error",
-			err,
-		)
+		q.logger.WarnContext(ctx, "an account's usage is unknown, so its totals are not enforced for now",
+			"account", account, "error", err)
 	}
 	return totals{links: links, aliases: aliases}, err
 }

@@ -9,7 +9,8 @@ import (
 
 func TestRatesAreReadAndWritten(t *testing.T) {
 	for text, want := range map[string]Rate{
-		"10/s": {10, time.Second}, "60/m": {60, time.Minute}, "20/h": {20, time.Hour}, "1000/d": {1000, 24 * time.Hour}, "off": {},
+		"10/s": {10, time.Second}, "60/m": {60, time.Minute}, "20/h": {20, time.Hour},
+		"1000/d": {1000, 24 * time.Hour}, "off": {},
 	} {
 		got := Rate{1, time.Second}
 		if err := got.UnmarshalText([]byte(text)); err != nil || got != want || got.String() != text {

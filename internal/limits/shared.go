@@ -16,8 +16,8 @@ import (
 const (
 	// sharedTimeout is short because the local counts can answer instead.
 	sharedTimeout = 100 * time.Millisecond
-	// sharedRest is how long Redis is left alone after it fails, so that an outage slows few requests.
-	sharedRest = time.Second
+	// pauseAfterFailure is how long Redis is left alone after it fails, so that an outage slows few requests.
+	pauseAfterFailure = time.Second
 )
 
 // countScript counts one, and gives the count and the milliseconds left. The key's life is the window.
@@ -41,7 +41,7 @@ type shared struct {
 
 func (s *shared) usable() bool {
 	failedAt := s.failedAt.Load()
-	return s.client != nil && (failedAt == nil || time.Since(*failedAt) >= sharedRest)
+	return s.client != nil && (failedAt == nil || time.Since(*failedAt) >= pauseAfterFailure)
 }
 
 // count adds one for a subject, and gives the count of all processes and the time left in its window.
@@ -51,9 +51,9 @@ func (s *shared) count(
 	// A client that hangs up is still counted, and is no fault of Redis.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeout)
 	defer cancel()
-	reply, err := s.client.Eval(ctx, countScript, []string{s.key(name, length, subject)}, length.Milliseconds()).
-		Int64Slice()
-	s.note(ctx, err)
+	keys := []string{s.key(name, length, subject)}
+	reply, err := s.client.Eval(ctx, countScript, keys, length.Milliseconds()).Int64Slice()
+	s.noteOutcome(ctx, err)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -67,8 +67,8 @@ func (s *shared) key(name string, length time.Duration, subject string) string {
 	return fmt.Sprintf("linkledger:{%s}:limit:%s:%d:%x", s.epoch, name, length.Milliseconds(), hash[:16])
 }
 
-// note logs the start and the end of an outage, once each.
-func (s *shared) note(ctx context.Context, err error) {
+// noteOutcome logs the start and the end of an outage, once each.
+func (s *shared) noteOutcome(ctx context.Context, err error) {
 	if err != nil {
 		if s.failedAt.Swap(new(time.Now())) == nil {
 			s.logger.WarnContext(ctx, "Redis failed, so limits are counted in this process alone", "error", err)

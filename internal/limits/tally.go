@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// usageLife is how long a reading of Usage, or its failure, stands.
+	// usageLife is how long a reading of Usage, or its failure, is relied on.
 	usageLife = 5 * time.Second
 	// Refusals use none of the account's rate, so the readings that they cause need a bound of their own.
 	rereadEvery = 250 * time.Millisecond
@@ -20,7 +20,7 @@ const (
 
 // A tally estimates one account's totals: the last reading of Usage, and this process's admissions on top.
 type tally struct {
-	// mu is held during a reading, so that concurrent creates share it and none is admitted behind its back.
+	// mu is held during a reading, so that concurrent creates share it and none is admitted while it is under way.
 	mu       sync.Mutex
 	reading  totals
 	readAt   time.Time
@@ -43,7 +43,8 @@ func (t *tally) reserve(create *admission, name domain.Tier, tier Tier, read fun
 	stale := time.Since(t.readAt) >= usageLife
 	justRead := t.readAt.After(arrived)
 	// The estimate may hold creates that failed, so it is checked before it refuses anything.
-	if stale || !justRead && t.refusal(create, name, tier) != nil && t.rereads.Allow() {
+	doubtful := !justRead && t.refusal(create, name, tier) != nil
+	if stale || (doubtful && t.rereads.Allow()) {
 		t.refresh(read)
 	}
 	if err := t.refusal(create, name, tier); err != nil {
@@ -79,7 +80,8 @@ func (t *tally) refusal(create *admission, name domain.Tier, tier Tier) error {
 func (t *tally) refresh(read func() (totals, error)) {
 	t.recent = slices.DeleteFunc(t.recent, (*admission).settled)
 	reading, err := read()
-	t.readAt, t.failed = time.Now(), err != nil
+	t.readAt = time.Now()
+	t.failed = err != nil
 	if t.failed {
 		return
 	}
@@ -89,5 +91,6 @@ func (t *tally) refresh(read func() (totals, error)) {
 	for _, create := range t.recent {
 		ceiling = ceiling.plus(create.size())
 	}
-	t.reading, t.estimate = reading, t.estimate.atLeast(reading).atMost(ceiling)
+	t.reading = reading
+	t.estimate = t.estimate.atLeast(reading).atMost(ceiling)
 }

@@ -15,6 +15,9 @@ type Tier struct {
 	Links, Aliases int
 }
 
+// limitsTotal reports whether a new link, which may be an alias, counts towards a total that is limited.
+func (t Tier) limitsTotal(alias bool) bool { return t.Links > 0 || (alias && t.Aliases > 0) }
+
 // allowance leaves out what the tier does not limit.
 func (t Tier) allowance(name domain.Tier, used totals) domain.Allowance {
 	allowance := domain.Allowance{Tier: name}
@@ -41,7 +44,8 @@ func (t Tiers) of(name domain.Tier) Tier {
 func (t *Tiers) UnmarshalText(text []byte) error {
 	tiers := Tiers{}
 	for entry := range strings.SplitSeq(string(text), ";") {
-		if entry = strings.TrimSpace(entry); entry == "" {
+		entry = strings.TrimSpace(entry)
+		if entry == "" {
 			continue
 		}
 		label, settings, found := strings.Cut(entry, ":")
@@ -55,7 +59,8 @@ func (t *Tiers) UnmarshalText(text []byte) error {
 		if _, listed := tiers[name]; listed {
 			return fmt.Errorf("the tier %s is given twice", name)
 		}
-		if tiers[name], err = parseTier(settings); err != nil {
+		tiers[name], err = parseTier(settings)
+		if err != nil {
 			return fmt.Errorf("the tier %s: %w", name, err)
 		}
 	}

@@ -31,13 +31,15 @@ func (w *window) take(rate Rate) time.Duration {
 	return 0
 }
 
-// learn takes in the count of all processes. It never lowers the count, since Redis may have lost some.
-func (w *window) learn(rate Rate, count int, left time.Duration) time.Duration {
+// merge takes in the count of all processes. It never lowers the count, since Redis may have lost some.
+func (w *window) merge(rate Rate, count int, left time.Duration) time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.count = max(w.count, count)
-	// A later end binds only if Redis itself has no room: otherwise it would stretch a window that Redis lost.
-	if ends := time.Now().Add(left); ends.Before(w.ends) || count >= rate.Count {
+	// If Redis lost its count and began again, its window ends later than ours. Take a later end only when Redis has
+	// no room either, or the subject would wait longer than one window.
+	ends := time.Now().Add(left)
+	if ends.Before(w.ends) || count >= rate.Count {
 		w.ends = ends
 	}
 	if count <= rate.Count {
@@ -47,7 +49,7 @@ func (w *window) learn(rate Rate, count int, left time.Duration) time.Duration {
 	return left
 }
 
-// wait counts nothing.
+// wait gives what is left of the wait after a refusal. It counts nothing.
 func (w *window) wait() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -34,17 +34,11 @@ type Scanner struct {
 }
 
 // React checks each new destination against the rules and feeds, which may have changed since its command
-// looked, and carries out the decisions on reports, in case their commands stopped halfway.
+// looked. It also carries out the decisions on reports, in case their commands stopped halfway.
 func (s *Scanner) React(ctx context.Context, records []eventstore.Record) error {
 	for _, record := range records {
-		if id, ok := record.Stream.Report(); ok && record.Type == (domain.ReportDecided{}).Type() {
-			decided, err := eventstore.Decode(record)
-			if err == nil {
-				err = s.Commands.FinishReport(ctx, id, decided.Envelope)
-			}
-			if err != nil {
-				return err
-			}
+		if err := s.finishDecision(ctx, record); err != nil {
+			return err
 		}
 	}
 	rules, err := eventstore.Load[domain.Rules](ctx, s.Log, eventstore.RuleStream)
@@ -54,14 +48,27 @@ func (s *Scanner) React(ctx context.Context, records []eventstore.Record) error 
 	return s.checkLists(ctx, rules, newDestinations(records))
 }
 
+// finishDecision does nothing unless the record is the decision on a report.
+func (s *Scanner) finishDecision(ctx context.Context, record eventstore.Record) error {
+	id, isReport := record.Stream.Report()
+	if !isReport || record.Type != (domain.ReportDecided{}).Type() {
+		return nil
+	}
+	decided, err := eventstore.Decode(record)
+	if err != nil {
+		return err
+	}
+	return s.Commands.FinishReport(ctx, id, decided.Envelope)
+}
+
 // AskSafeBrowsing checks each new destination. While the service is down it fails, and so is given the same records
 // again.
 func (s *Scanner) AskSafeBrowsing(ctx context.Context, records []eventstore.Record) error {
-	return s.ask(ctx, newDestinations(records))
+	return s.checkSafeBrowsing(ctx, newDestinations(records))
 }
 
-// newDestinations gives links with only their code and destination. An event that cannot be read is the projections' to
-// report.
+// newDestinations gives links with only their code and destination. It skips an event that cannot be read, since
+// the projections report those.
 func newDestinations(records []eventstore.Record) []domain.Link {
 	var links []domain.Link
 	for _, record := range records {
@@ -87,7 +94,7 @@ func (s *Scanner) checkLists(ctx context.Context, rules domain.Rules, links []do
 	return nil
 }
 
-func (s *Scanner) ask(ctx context.Context, links []domain.Link) error {
+func (s *Scanner) checkSafeBrowsing(ctx context.Context, links []domain.Link) error {
 	links = slices.DeleteFunc(links, func(link domain.Link) bool { return link.Purged })
 	destinations := make([]domain.Destination, len(links))
 	for i, link := range links {
@@ -104,8 +111,9 @@ func (s *Scanner) flag(ctx context.Context, link domain.Link, findings []domain.
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	for _, finding := range findings {
-		// The block comes last, so a link that has it, or had it, needs no reading.
-		if link.Purged || finding.Blocks && link.Impose(finding.Block(link.Code)) == nil {
+		// Flagging appends the block last. If the link has or had that block, the work is done, and a read is saved.
+		alreadyBlocked := finding.Blocks && link.Impose(finding.Block(link.Code)) == nil
+		if link.Purged || alreadyBlocked {
 			continue
 		}
 		if err := s.Commands.Flag(ctx, link.Code, link.URL, finding); err != nil {
@@ -117,27 +125,25 @@ func (s *Scanner) flag(ctx context.Context, link domain.Link, findings []domain.
 
 // RescanLists checks every link when the process starts, when a rule or a feed changes, and once in each interval.
 func (s *Scanner) RescanLists(ctx context.Context) {
-	var scanned string
-	var at time.Time
+	var scannedVersion string
+	var scannedAt time.Time
 	jobs.Repeat(ctx, s.Logger, "scanning links", time.Second, func(ctx context.Context) error {
-		reading, cancel := context.WithTimeout(ctx, 10*time.Second)
+		readCtx, cancel := context.WithTimeout(ctx, 10*time.Second)
 		defer cancel()
-		last, _, err := s.Log.ReadLast(reading, eventstore.RuleStream)
-		version := fmt.Sprint(last.ID, s.Screen.Feeds.Version())
-		if err != nil || version == scanned && time.Since(at) < s.Interval {
+		lastRule, _, err := s.Log.ReadLast(readCtx, eventstore.RuleStream)
+		version := fmt.Sprint(lastRule.ID, s.Screen.Feeds.Version())
+		upToDate := version == scannedVersion && time.Since(scannedAt) < s.Interval
+		if err != nil || upToDate {
 			return err
 		}
-		rules, err := eventstore.Load[domain.Rules](reading, s.Log, eventstore.RuleStream)
+		rules, err := eventstore.Load[domain.Rules](readCtx, s.Log, eventstore.RuleStream)
 		if err == nil && s.anyListed(rules) {
-			err = s.Dashboard.EachLink(
-				ctx,
-				dashboard.Filter{},
-				batchSize,
-				func(links []domain.Link) error { return s.checkLists(ctx, rules, links) },
-			)
+			err = s.Dashboard.EachLink(ctx, dashboard.Filter{}, batchSize, func(links []domain.Link) error {
+				return s.checkLists(ctx, rules, links)
+			})
 		}
 		if err == nil {
-			scanned, at = version, time.Now()
+			scannedVersion, scannedAt = version, time.Now()
 		}
 		return err
 	})
@@ -145,22 +151,21 @@ func (s *Scanner) RescanLists(ctx context.Context) {
 
 // RescanSafeBrowsing asks about every link once in each interval.
 func (s *Scanner) RescanSafeBrowsing(ctx context.Context) {
-	jobs.Repeat(
-		ctx,
-		s.Logger,
-		"asking Safe Browsing about every link",
-		min(s.Interval, 10*time.Minute),
-		func(ctx context.Context) error {
-			stored, err := s.Side.Get(ctx, lastAskedKey)
-			if last, _ := time.Parse(time.RFC3339Nano, stored); err != nil || time.Since(last) < s.Interval {
-				return err
-			}
-			if err := s.Dashboard.EachLink(
-				ctx, dashboard.Filter{}, batchSize, func(links []domain.Link) error { return s.ask(ctx, links) },
-			); err != nil {
-				return err
-			}
-			return s.Side.Put(ctx, lastAskedKey, time.Now().Format(time.RFC3339Nano))
-		},
-	)
+	const job = "asking Safe Browsing about every link"
+	jobs.Repeat(ctx, s.Logger, job, min(s.Interval, 10*time.Minute), s.rescanSafeBrowsingIfDue)
+}
+
+func (s *Scanner) rescanSafeBrowsingIfDue(ctx context.Context) error {
+	stored, err := s.Side.Get(ctx, lastAskedKey)
+	lastAsked, _ := time.Parse(time.RFC3339Nano, stored) // Before the first scan nothing is stored, so one is due.
+	if err != nil || time.Since(lastAsked) < s.Interval {
+		return err
+	}
+	err = s.Dashboard.EachLink(ctx, dashboard.Filter{}, batchSize, func(links []domain.Link) error {
+		return s.checkSafeBrowsing(ctx, links)
+	})
+	if err != nil {
+		return err
+	}
+	return s.Side.Put(ctx, lastAskedKey, time.Now().Format(time.RFC3339Nano))
 }

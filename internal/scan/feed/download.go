@@ -38,7 +38,7 @@ func (d download) read(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, string(d), nil)
-	if err != nil || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
+	if err != nil || !isHTTP(request.URL.Scheme) {
 		return nil, errors.New("is not a valid http or https URL")
 	}
 	request.Header.Set("User-Agent", "Linkledger")
@@ -70,8 +70,8 @@ func endsByClosing(response *http.Response) bool {
 // checkRedirect keeps a publisher from pointing us, and our key, anywhere else.
 func checkRedirect(next *http.Request, via []*http.Request) error {
 	from, to := via[len(via)-1].URL, next.URL
-	if len(via) > maxRedirects || !strings.EqualFold(from.Host, to.Host) ||
-		to.Scheme != from.Scheme && to.Scheme != "https" {
+	downgraded := to.Scheme != from.Scheme && to.Scheme != "https"
+	if len(via) > maxRedirects || !strings.EqualFold(from.Host, to.Host) || downgraded {
 		return errRedirect
 	}
 	return nil
@@ -83,7 +83,8 @@ func withoutURL(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errCutOff
 	}
-	for _, safe := range []error{errRedirect, errTooLarge, context.Canceled, context.DeadlineExceeded, http.ErrSchemeMismatch} {
+	safeCauses := []error{errRedirect, errTooLarge, context.Canceled, context.DeadlineExceeded, http.ErrSchemeMismatch}
+	for _, safe := range safeCauses {
 		if errors.Is(err, safe) {
 			return safe
 		}

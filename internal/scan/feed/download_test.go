@@ -69,7 +69,9 @@ func TestABadDownloadLeavesTheLastGoodOne(t *testing.T) {
 }
 
 func TestAMistypedSourceDoesNotShowItsKey(t *testing.T) {
-	for _, source := range []string{"htps://feed.example/SECRET", "http://feed.example/%SECRET", "feed.example/SECRET/list?key=SECRET"} {
+	for _, source := range []string{
+		"htps://feed.example/SECRET", "http://feed.example/%SECRET", "feed.example/SECRET/list?key=SECRET",
+	} {
 		if err := quiet(t, source).Load(t.Context()); err == nil || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%s: got %v", source, err)
 		}

@@ -18,7 +18,7 @@ var schemePattern = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*)://`)
 // parseEntry reads a URL or a host. It gives no entry for a URL, such as an ftp one, that no link can lead to.
 func parseEntry(text string) (entries []entry, readable bool) {
 	if match := schemePattern.FindStringSubmatch(text); match != nil {
-		if scheme := strings.ToLower(match[1]); scheme != "http" && scheme != "https" {
+		if !isHTTP(strings.ToLower(match[1])) {
 			return nil, true
 		}
 		return parseURL(text)
@@ -34,6 +34,8 @@ func parseEntry(text string) (entries []entry, readable bool) {
 	return nil, false
 }
 
+func isHTTP(scheme string) bool { return scheme == "http" || scheme == "https" }
+
 var portPattern = regexp.MustCompile(`:[0-9]+$`)
 
 // isNetwork keeps 192.0.2.0/24 from passing as a URL with the path /24.
@@ -46,14 +48,12 @@ func isNetwork(text string) bool {
 var secondColumn = regexp.MustCompile(`(?i)\t| https?://`)
 
 func parseURL(text string) (entries []entry, readable bool) {
-	d := domain.Destination(text)
-	if secondColumn.MatchString(text) {
+	destination := domain.Destination(text)
+	_, err := domain.ParseDomain("host", destination.Host())
+	if err != nil || secondColumn.MatchString(text) {
 		return nil, false
 	}
-	if _, err := domain.ParseDomain("host", d.Host()); err != nil {
-		return nil, false
-	}
-	return []entry{entry(d.Canonical())}, true
+	return []entry{entry(destination.Canonical())}, true
 }
 
 // parseHost refuses a public suffix, which would block everybody beneath it.

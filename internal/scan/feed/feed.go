@@ -99,9 +99,8 @@ func (f *feed) load(ctx context.Context) error {
 		SaveError: f.saved.write(content),
 	}
 	if status.SaveError != nil && before.SaveError == nil {
-		f.logger.WarnContext(
-			ctx, "a feed cannot be saved for the next start", "feed", f.name, "error", status.SaveError,
-		)
+		f.logger.WarnContext(ctx, "a feed cannot be saved for the next start",
+			"feed", f.name, "error", status.SaveError)
 	}
 	f.state.Store(&feedState{Status: status, entries: loaded.entries, tried: true})
 	return nil
@@ -116,7 +115,8 @@ func parseWhole(content []byte) (list, error) {
 	return parsed, err
 }
 
-// pause doubles with each failure, since publishers ban clients that ask too often.
+// pause gives the time until the next load. It doubles with each failure, since publishers ban clients that ask too
+// often.
 func (f *feed) pause(every time.Duration) time.Duration {
 	state := f.state.Load()
 	doublings := min(state.failures-1, 10)

@@ -98,9 +98,8 @@ func (f *Feeds) keepLoading(ctx context.Context, feed *feed, every time.Duration
 		case feed.state.Load().Loaded():
 			f.logger.WarnContext(ctx, "a feed failed to load; its last good entries stay in force", "error", err)
 		default:
-			f.logger.WarnContext(
-				ctx, "a feed has never loaded; new destinations are refused until it does", "error", err,
-			)
+			f.logger.WarnContext(ctx, "a feed has never loaded; new destinations are refused until it does",
+				"error", err)
 		}
 	}
 }

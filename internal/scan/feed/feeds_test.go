@@ -65,7 +65,8 @@ func TestMatch(t *testing.T) {
 			if len(got) > 0 {
 				t.Errorf("%s: got %v, want nothing", destination, got)
 			}
-		} else if len(got) != 1 || got[0].Evidence != domain.HashedEvidence("feed", want) || !got[0].Blocks || got[0].Source != domain.SourceScanner {
+		} else if len(got) != 1 || got[0].Evidence != domain.HashedEvidence("feed", want) ||
+			!got[0].Blocks || got[0].Source != domain.SourceScanner {
 			t.Errorf("%s: got %v, want a hit on %s", destination, got, want)
 		}
 	}

@@ -16,7 +16,7 @@ type index struct {
 	version string
 }
 
-// newIndex takes over the slice.
+// newIndex sorts the slice in place and keeps it, so the caller must not use it again.
 func newIndex(entries []entry) *index {
 	if len(entries) == 0 {
 		return &index{}

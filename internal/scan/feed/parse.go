@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -40,7 +41,8 @@ func parse(content []byte) (list, error) {
 		line = trim(line)
 		if table == nil {
 			var isHeader bool
-			if table, isHeader = recogniseTable(line); isHeader {
+			table, isHeader = recogniseTable(line)
+			if isHeader {
 				continue
 			}
 		}
@@ -112,7 +114,8 @@ func parseHostsLine(names []string) (entries []entry, readable bool) {
 		if isOwnMachine(name) {
 			readable = true
 		} else if host, ok := parseHost(name); ok {
-			entries, readable = append(entries, host), true
+			entries = append(entries, host)
+			readable = true
 		}
 	}
 	return entries, readable
@@ -120,9 +123,8 @@ func parseHostsLine(names []string) (entries []entry, readable bool) {
 
 // isOwnMachine reports the names with which hosts files begin.
 func isOwnMachine(name string) bool {
-	switch name = strings.ToLower(name); name {
-	case "localhost", "localhost.localdomain", "local", "broadcasthost", "0.0.0.0":
-		return true
-	}
-	return strings.HasPrefix(name, "ip6-") && !strings.Contains(name, ".")
+	name = strings.ToLower(name)
+	usual := []string{"localhost", "localhost.localdomain", "local", "broadcasthost", "0.0.0.0"}
+	isIPv6Name := strings.HasPrefix(name, "ip6-") && !strings.Contains(name, ".")
+	return isIPv6Name || slices.Contains(usual, name)
 }

@@ -12,9 +12,12 @@ const urlhaus = `################
 # A dump, by url, with dateadded #
 ################
 # id,dateadded,url,url_status,last_online,threat,tags,urlhaus_link,reporter
-"3","2026-01-02 03:04:05","http://bad.example/a,b","online","2026-01-02 03:04:05","malware_download","elf,mips","https://feed.example/url/3/","ann"
-"2","2026-01-02 03:04:05","http://cleaned.example/x","offline","","malware_download","None","https://feed.example/url/2/","ann"
-"1","2026-01-02 03:04:05","http://203.0.113.9:8080/i","online","","malware_download","None","https://feed.example/url/1/","ann"
+"3","2026-01-02 03:04:05","http://bad.example/a,b","online","2026-01-02 03:04:05","malware_download",` +
+	`"elf,mips","https://feed.example/url/3/","ann"
+"2","2026-01-02 03:04:05","http://cleaned.example/x","offline","","malware_download",` +
+	`"None","https://feed.example/url/2/","ann"
+"1","2026-01-02 03:04:05","http://203.0.113.9:8080/i","online","","malware_download",` +
+	`"None","https://feed.example/url/1/","ann"
 `
 
 func TestParseReadsEachFormat(t *testing.T) {
@@ -24,16 +27,28 @@ func TestParseReadsEachFormat(t *testing.T) {
 		text string
 		want []entry
 	}{
-		"URLhaus":             {urlhaus, online},
-		"bare header":         {strings.Replace(urlhaus, "# id", "id", 1), online},
-		"no header":           {rows, online},
-		"no final line end":   {strings.TrimSpace(urlhaus), online},
-		"other columns":       {"URL Status;URL\nOnline;http://a.example/\nOFFLINE;http://b.example/\n", []entry{"a.example/"}},
+		"URLhaus":           {urlhaus, online},
+		"bare header":       {strings.Replace(urlhaus, "# id", "id", 1), online},
+		"no header":         {rows, online},
+		"no final line end": {strings.TrimSpace(urlhaus), online},
+		"other columns": {
+			"URL Status;URL\nOnline;http://a.example/\nOFFLINE;http://b.example/\n",
+			[]entry{"a.example/"},
+		},
 		"spaces round fields": {strings.ReplaceAll(urlhaus, `","`, `" , "`), online},
-		"hosts":               {"# c\n\n  BAD.Example. # why\n*.b.example\nbücher.example\n203.0.113.9\n2001:DB8::1\n", []entry{"bad.example", "b.example", "xn--bcher-kva.example", "203.0.113.9", "[2001:db8::1]"}},
-		"URLs":                {"HTTPS://A.Example:443/X%41?q=1,2#f\nb.example/path\nftp://c.example/\n\"http://d.example/a,b\"\n", []entry{"a.example/XA?q=1,2", "b.example/path", "d.example/a,b"}},
-		"hosts file":          {"127.0.0.1 localhost\n::1 ip6-localhost\n0.0.0.0 0.0.0.0\n0.0.0.0\ta.example b.example # c\n", []entry{"a.example", "b.example"}},
-		"only comments":       {"# nothing yet\n", nil},
+		"hosts": {
+			"# c\n\n  BAD.Example. # why\n*.b.example\nbücher.example\n203.0.113.9\n2001:DB8::1\n",
+			[]entry{"bad.example", "b.example", "xn--bcher-kva.example", "203.0.113.9", "[2001:db8::1]"},
+		},
+		"URLs": {
+			"HTTPS://A.Example:443/X%41?q=1,2#f\nb.example/path\nftp://c.example/\n\"http://d.example/a,b\"\n",
+			[]entry{"a.example/XA?q=1,2", "b.example/path", "d.example/a,b"},
+		},
+		"hosts file": {
+			"127.0.0.1 localhost\n::1 ip6-localhost\n0.0.0.0 0.0.0.0\n0.0.0.0\ta.example b.example # c\n",
+			[]entry{"a.example", "b.example"},
+		},
+		"only comments": {"# nothing yet\n", nil},
 	} {
 		for spelling, content := range spellings(t, c.text) {
 			got, err := parse([]byte(content))
@@ -65,8 +80,10 @@ func spellings(t *testing.T, text string) map[string]string {
 
 func TestParseSkipsLinesThatAreNoEntry(t *testing.T) {
 	for _, line := range []string{
-		"com", "*.com", ".COM.", "co.uk", "github.io", "0.0.0.0 com", "2024", "1.5", "192.0.2.0/24", "two words", "http://",
-		"http://a.example/x\tnote", "http://a.example/x http://b.example/", "http://a.example/" + strings.Repeat("x", maxLineBytes),
+		"com", "*.com", ".COM.", "co.uk", "github.io", "0.0.0.0 com", "2024", "1.5", "192.0.2.0/24",
+		"two words", "http://",
+		"http://a.example/x\tnote", "http://a.example/x http://b.example/",
+		"http://a.example/" + strings.Repeat("x", maxLineBytes),
 	} {
 		got, err := parse([]byte("a.example\n" + line + "\n"))
 		if err != nil || !slices.Equal(got.entries, []entry{"a.example"}) || got.firstUnreadable != 2 {

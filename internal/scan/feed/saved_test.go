@@ -19,7 +19,8 @@ func startIn(t *testing.T, savedDir string, sources ...string) (*Feeds, error) {
 }
 
 func TestTheLastGoodCopyOutlivesABadSourceAndARestart(t *testing.T) {
-	for name, bad := range map[string]string{"cut to nothing": "", "cut to its header": "# a list\n", "a page": "<html>"} {
+	badCopies := map[string]string{"cut to nothing": "", "cut to its header": "# a list\n", "a page": "<html>"}
+	for name, bad := range badCopies {
 		t.Run(name, func(t *testing.T) {
 			savedDir := t.TempDir()
 			path := write(t, filepath.Join(t.TempDir(), "list.txt"), "bad.example\n")

@@ -36,10 +36,11 @@ type file string
 func (f file) name() string {
 	path, _, _ := strings.Cut(string(f), "?")
 	first, _, _ := strings.Cut(path, "/")
-	if filepath.IsAbs(path) || strings.HasPrefix(first, ".") || !strings.ContainsAny(first, ".:@") {
-		return filepath.Base(path)
+	looksLikeHost := !filepath.IsAbs(path) && !strings.HasPrefix(first, ".") && strings.ContainsAny(first, ".:@")
+	if looksLikeHost {
+		return download("//" + first).name()
 	}
-	return download("//" + first).name()
+	return filepath.Base(path)
 }
 
 func (f file) read(context.Context) ([]byte, error) {

@@ -21,7 +21,6 @@ func decode(content []byte) string {
 func utf16Order(content []byte) (order utf.Endianness, isUTF16 bool) {
 	switch {
 	case len(content) < 2:
-		return order, false
 	case bytes.HasPrefix(content, []byte{0xFF, 0xFE}) || content[1] == 0:
 		return utf.LittleEndian, true
 	case bytes.HasPrefix(content, []byte{0xFE, 0xFF}) || content[0] == 0:

@@ -77,7 +77,7 @@ func Shorteners(changes []string) (ShortenerList, error) {
 			name = strings.TrimPrefix(name, "+")
 		}
 		host, err := domain.ParseDomain("shortener", name)
-		// A single label is a slip, and would cover a whole top-level domain.
+		// A single label is a typing mistake, and would cover a whole top-level domain.
 		if err != nil || !strings.Contains(string(host), ".") {
 			return ShortenerList{}, fmt.Errorf(
 				"change %d to the shorteners must be a domain alone, such as example.org or -bit.ly, or the word none",

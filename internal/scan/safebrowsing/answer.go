@@ -123,7 +123,8 @@ func decodeFields(message []byte) ([]field, error) {
 		if n < 0 {
 			return nil, errMalformed
 		}
-		fields, message = append(fields, f), message[n:]
+		fields = append(fields, f)
+		message = message[n:]
 	}
 	return fields, nil
 }

@@ -41,8 +41,8 @@ type cached struct {
 // New makes a client of the service at endpoint, which is the URL up to but not including /v5.
 func New(endpoint, key string) (*Client, error) {
 	base, err := url.Parse(endpoint)
-	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil ||
-		strings.ContainsAny(endpoint, "?#") {
+	isHTTP := err == nil && (base.Scheme == "http" || base.Scheme == "https") && base.Host != ""
+	if !isHTTP || base.User != nil || strings.ContainsAny(endpoint, "?#") {
 		return nil, errEndpoint
 	}
 	key = strings.TrimSpace(key)
@@ -64,7 +64,7 @@ func (c *Client) Check(ctx context.Context, destinations []domain.Destination) (
 	for i, d := range destinations {
 		hashes[i] = hashesOf(d)
 	}
-	known, missing := c.recall(slices.Concat(hashes...))
+	known, missing := c.fromCache(slices.Concat(hashes...))
 	for batch := range slices.Chunk(missing, maxPrefixes) {
 		err := c.fetch(ctx, batch, known)
 		c.noteOutcome(ctx, err)
@@ -83,7 +83,7 @@ func (c *Client) Check(ctx context.Context, destinations []domain.Destination) (
 // only what is cached, and then does not wait at all until a search has succeeded.
 func (c *Client) CheckQuickly(ctx context.Context, d domain.Destination) []domain.Finding {
 	hashes := hashesOf(d)
-	known, missing := c.recall(hashes)
+	known, missing := c.fromCache(hashes)
 	if len(missing) == 0 {
 		return known.findings(hashes)
 	}
@@ -98,22 +98,24 @@ func (c *Client) CheckQuickly(ctx context.Context, d domain.Destination) []domai
 	return known.findings(hashes)
 }
 
+// probe ends the outage if a search succeeds.
 func (c *Client) probe(ctx context.Context, prefixes []hashPrefix) {
 	if c.fetch(ctx, prefixes, listing{}) == nil {
 		c.outage.set(false)
 	}
 }
 
-// noteOutcome does not blame Google when the caller has gone away.
+// noteOutcome starts or ends an outage. A search that failed because its caller went away is no sign of one.
 func (c *Client) noteOutcome(caller context.Context, err error) {
 	if err == nil || !errors.Is(caller.Err(), context.Canceled) {
 		c.outage.set(err != nil)
 	}
 }
 
-// recall gives what the cache knows of the hashes, and each prefix that it lacks, once.
-func (c *Client) recall(hashes []fullHash) (known listing, missing []hashPrefix) {
-	known, now := listing{}, c.now()
+// fromCache gives what the cache knows of the hashes, and each prefix that it lacks, once.
+func (c *Client) fromCache(hashes []fullHash) (known listing, missing []hashPrefix) {
+	known = listing{}
+	now := c.now()
 	for _, hash := range hashes {
 		prefix := hash.prefix()
 		if _, seen := known[prefix]; seen {
@@ -122,7 +124,8 @@ func (c *Client) recall(hashes []fullHash) (known listing, missing []hashPrefix)
 		if entry, ok := c.cache.GetIfPresent(prefix); ok && now.Before(entry.expires) {
 			known[prefix] = entry.threats
 		} else {
-			known[prefix], missing = nil, append(missing, prefix)
+			known[prefix] = nil
+			missing = append(missing, prefix)
 		}
 	}
 	return known, missing

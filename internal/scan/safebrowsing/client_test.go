@@ -92,7 +92,8 @@ func TestASharedPrefixIsNoHit(t *testing.T) {
 }
 
 func TestHitsAndMissesAreCachedForAtMostHalfAnHour(t *testing.T) {
-	for told, kept := range map[time.Duration]time.Duration{5 * time.Minute: 5 * time.Minute, 24 * time.Hour: 30 * time.Minute} {
+	lifetimes := map[time.Duration]time.Duration{5 * time.Minute: 5 * time.Minute, 24 * time.Hour: 30 * time.Minute}
+	for told, kept := range lifetimes {
 		server, client := start(t)
 		server.SetCacheDuration(told)
 		began := time.Now()
@@ -165,7 +166,8 @@ func TestAProbeEndsAnOutage(t *testing.T) {
 	server.SetDown(true)
 	client.CheckQuickly(t.Context(), bad)
 	server.SetDown(false)
-	for giveUp := time.Now().Add(time.Minute); len(client.CheckQuickly(t.Context(), bad)) == 0; time.Sleep(time.Millisecond) {
+	giveUp := time.Now().Add(time.Minute)
+	for ; len(client.CheckQuickly(t.Context(), bad)) == 0; time.Sleep(time.Millisecond) {
 		if time.Now().After(giveUp) {
 			t.Fatal("the outage did not end")
 		}
@@ -204,7 +206,10 @@ func TestACallerWhoLeavesIsNoOutage(t *testing.T) {
 }
 
 func TestNewRefusesBadSettings(t *testing.T) {
-	for _, c := range [][2]string{{"", "k"}, {"sb.example", "k"}, {"https://sb.example/?key=SECRET", "k"}, {"https://sb.example", ""}, {"https://sb.example", "SECRET\nx"}} {
+	for _, c := range [][2]string{
+		{"", "k"}, {"sb.example", "k"}, {"https://sb.example/?key=SECRET", "k"},
+		{"https://sb.example", ""}, {"https://sb.example", "SECRET\nx"},
+	} {
 		if _, err := New(c[0], c[1]); err == nil || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%q: got %v", c, err)
 		}

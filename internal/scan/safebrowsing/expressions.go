@@ -69,8 +69,9 @@ func registrySuffix(host string) string {
 func pathPrefixes(target string) []string {
 	written, query, hasQuery := strings.Cut(target, "?")
 	exact := path.Clean("/" + written)
-	if last := written[strings.LastIndex(written, "/")+1:]; exact != "/" &&
-		(last == "" || last == "." || last == "..") {
+	_, last := path.Split(written)
+	isDirectory := last == "" || last == "." || last == ".."
+	if isDirectory && exact != "/" {
 		exact += "/"
 	}
 	var prefixes []string

@@ -24,7 +24,8 @@ func (o *outage) set(ongoing bool) {
 func (o *outage) status(now time.Time) (ongoing, probe bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if probe = o.ongoing && !now.Before(o.nextProbe); probe {
+	probe = o.ongoing && !now.Before(o.nextProbe)
+	if probe {
 		o.nextProbe = now.Add(probeEvery)
 	}
 	return o.ongoing, probe

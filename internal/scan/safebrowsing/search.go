@@ -34,7 +34,7 @@ func (c *Client) search(ctx context.Context, prefixes []hashPrefix) (answer, err
 	// In a header, the key stays out of errors and proxies' logs.
 	request.Header.Set("X-Goog-Api-Key", c.key)
 	request.Header.Set("User-Agent", "Linkledger")
-	// The transport alone follows no redirect, which would carry the key elsewhere.
+	// A redirect would carry the key elsewhere. Unlike an http.Client, a transport follows none.
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
 		return answer{}, err
@@ -44,10 +44,8 @@ func (c *Client) search(ctx context.Context, prefixes []hashPrefix) (answer, err
 		return answer{}, fmt.Errorf("answered with status %d", response.StatusCode)
 	}
 	// An empty page from a proxy would otherwise read as "nothing found".
-	if kind := response.Header.Get(
-		"Content-Type",
-	); !strings.Contains(kind, "proto") &&
-		kind != "application/octet-stream" {
+	contentType := response.Header.Get("Content-Type")
+	if !strings.Contains(contentType, "proto") && contentType != "application/octet-stream" {
 		return answer{}, errMalformed
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes+1))
