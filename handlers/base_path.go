@@ -16,7 +16,8 @@ func (rt *Router) serveRoot(w http.ResponseWriter) {
 // is also how the link /s/s arrives, so it is the root only once no link is known to have that name.
 func (rt *Router) serveBasePath(w http.ResponseWriter, r *http.Request) {
 	visit := &withoutNotFound{ResponseWriter: w}
-	if rt.Visits.ServeHTTP(visit, r); visit.notFound {
+	rt.Visits.ServeHTTP(visit, r)
+	if visit.notFound {
 		clear(w.Header())
 		rt.serveRoot(w)
 	}
@@ -29,7 +30,8 @@ type withoutNotFound struct {
 }
 
 func (w *withoutNotFound) WriteHeader(status int) {
-	if w.notFound = status == http.StatusNotFound; !w.notFound {
+	w.notFound = status == http.StatusNotFound
+	if !w.notFound {
 		w.ResponseWriter.WriteHeader(status)
 	}
 }

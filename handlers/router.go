@@ -29,10 +29,7 @@ const robots = "User-agent: *\nDisallow: /api/\nDisallow: /console/\n"
 
 func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	atBasePath := rt.BasePath != "" && r.URL.Path == rt.BasePath
-	if rest, ok := strings.CutPrefix(r.URL.Path, rt.BasePath); ok && rt.BasePath != "" && strings.HasPrefix(rest, "/") {
-		r = r.Clone(r.Context())
-		r.URL.Path, r.URL.RawPath = rest, ""
-	}
+	r = rt.withoutBasePath(r)
 	switch path := r.URL.Path; {
 	case strings.HasPrefix(path, "/api/") && rt.API != nil:
 		rt.API.ServeHTTP(w, r)
@@ -44,8 +41,8 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		rt.Pages.Write(w, http.StatusMisdirectedRequest, pages.NoConsole, pages.View{})
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		w.Header().Set("Allow", "GET, HEAD")
-		problem.New(http.StatusMethodNotAllowed, "method-not-allowed", "", "only GET and HEAD are served here; the API is under /api/v1").
-			Write(w)
+		problem.New(http.StatusMethodNotAllowed, "method-not-allowed", "",
+			"only GET and HEAD are served here; the API is under /api/v1").Write(w)
 	case path == "/":
 		rt.serveRoot(w)
 	case path == "/robots.txt":
@@ -60,9 +57,19 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		rt.Visits.ServeHTTP(w, r)
 	default:
 		// Not a 404: the link may well exist.
-		problem.New(http.StatusMisdirectedRequest, "wrong-role", "", "this process does not have the redirect role").
-			Write(w)
+		problem.New(http.StatusMisdirectedRequest, "wrong-role", "",
+			"this process does not have the redirect role").Write(w)
 	}
+}
+
+// withoutBasePath gives the request as it would arrive from a proxy that strips the base path.
+func (rt *Router) withoutBasePath(r *http.Request) *http.Request {
+	rest, hasBasePath := strings.CutPrefix(r.URL.Path, rt.BasePath)
+	if rt.BasePath != "" && hasBasePath && strings.HasPrefix(rest, "/") {
+		r = r.Clone(r.Context())
+		r.URL.Path, r.URL.RawPath = rest, ""
+	}
+	return r
 }
 
 func isConsole(path string) bool { return path == "/console" || strings.HasPrefix(path, "/console/") }

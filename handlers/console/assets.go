@@ -16,6 +16,13 @@ import (
 //go:embed assets
 var assetFiles embed.FS
 
+// assetTypes states each file's type, since a system's own table may get them wrong.
+var assetTypes = map[string]string{
+	"console.css": "text/css; charset=utf-8",
+	"console.js":  "text/javascript; charset=utf-8",
+	"icon.svg":    "image/svg+xml",
+}
+
 // assets serves the files in assets/. Pages name each with its version, so a browser may keep it.
 type assets map[string]asset
 
@@ -26,8 +33,7 @@ type asset struct {
 
 func loadAssets() (assets, error) {
 	loaded := assets{}
-	// The types are stated, since a system's own table may get them wrong.
-	for name, contentType := range map[string]string{"console.css": "text/css; charset=utf-8", "console.js": "text/javascript; charset=utf-8", "icon.svg": "image/svg+xml"} {
+	for name, contentType := range assetTypes {
 		body, err := assetFiles.ReadFile("assets/" + name)
 		if err != nil {
 			return nil, err

@@ -18,9 +18,16 @@ type chart struct {
 	Unit string
 	Bars []bar
 	// Top is the round number at the top of the scale.
-	Top, Half           int64
-	First, Middle, Last string
+	Top int64
+	// First and Last are the labels of the bars at each end.
+	First, Last string
 }
+
+// Half labels the middle of the scale.
+func (c chart) Half() int64 { return c.Top / 2 }
+
+// Middle gives the label of the middle bar.
+func (c chart) Middle() string { return c.Bars[len(c.Bars)/2].Label }
 
 type bar struct {
 	Label               string
@@ -39,19 +46,22 @@ func newChart(byDay []clicks.Share, days int, today time.Time) chart {
 	counts := map[time.Time]int64{}
 	for _, day := range byDay {
 		date, _ := time.Parse(time.DateOnly, day.Key)
-		if counts[date] = day.Clicks; date.Before(first) {
+		counts[date] = day.Clicks
+		if date.Before(first) {
 			first = date
 		} else if date.After(last) {
 			last = date
 		}
 	}
-	made, layout := chart{Unit: "day"}, "2 Jan"
+	made := chart{Unit: "day"}
+	layout := "2 Jan"
 	if last.After(first.AddDate(0, 0, maxChartDays)) {
 		made.Unit, layout = "month", "Jan 2006"
 	}
 	var largest int64
 	for date := first; !date.After(last); date = date.AddDate(0, 0, 1) {
-		if label := date.Format(layout); len(made.Bars) == 0 || made.Bars[len(made.Bars)-1].Label != label {
+		label := date.Format(layout)
+		if len(made.Bars) == 0 || made.Bars[len(made.Bars)-1].Label != label {
 			made.Bars = append(made.Bars, bar{Label: label})
 		}
 		current := &made.Bars[len(made.Bars)-1]
@@ -59,7 +69,6 @@ func newChart(byDay []clicks.Share, days int, today time.Time) chart {
 		largest = max(largest, current.Clicks)
 	}
 	made.Top = roundUp(largest)
-	made.Half = made.Top / 2
 	// Each bar takes eight tenths of its slot.
 	tenths := 10 * int64(len(made.Bars))
 	for i := range made.Bars {
@@ -67,7 +76,7 @@ func newChart(byDay []clicks.Share, days int, today time.Time) chart {
 		b.X, b.Width = percent(10*int64(i)+1, tenths), percent(8, tenths)
 		b.Y, b.Height = percent(made.Top-b.Clicks, made.Top), percent(b.Clicks, made.Top)
 	}
-	made.First, made.Middle, made.Last = made.Bars[0].Label, made.Bars[len(made.Bars)/2].Label, made.Bars[len(made.Bars)-1].Label
+	made.First, made.Last = made.Bars[0].Label, made.Bars[len(made.Bars)-1].Label
 	return made
 }
 

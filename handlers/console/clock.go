@@ -9,8 +9,11 @@ import (
 	"linkledger/domain"
 )
 
-// inputLayout is what a datetime-local control holds.
-const inputLayout = "2006-01-02T15:04:05"
+const (
+	// inputLayout is what a datetime-local control holds.
+	inputLayout = "2006-01-02T15:04:05"
+	exactLayout = "2 Jan 2006, 15:04:05"
+)
 
 // A clock shows times in the viewer's zone.
 type clock struct {
@@ -18,7 +21,7 @@ type clock struct {
 	Now  time.Time
 }
 
-// parseZone gives UTC along with its refusal.
+// parseZone refuses an unknown name, and then gives UTC as well, for callers that can go on with that.
 func parseZone(name string) (*time.Location, error) {
 	zone, err := time.LoadLocation(name)
 	if err != nil || name == "Local" {
@@ -38,18 +41,15 @@ func (c clock) text(t time.Time, layout string) string {
 
 func (c clock) element(t time.Time, text string) template.HTML {
 	exact := t.UTC().Format(time.RFC3339Nano)
-	return template.HTML(
-		fmt.Sprintf(`<time datetime="%s" title="%[1]s">%s</time>`, exact, template.HTMLEscapeString(text)),
-	) //nolint:gosec // Its parts are escaped.
+	markup := fmt.Sprintf(`<time datetime="%s" title="%[1]s">%s</time>`, exact, template.HTMLEscapeString(text))
+	return template.HTML(markup) //nolint:gosec // Its parts are escaped.
 }
 
 // Time shows a time to the minute.
 func (c clock) Time(t time.Time) template.HTML { return c.element(t, c.text(t, "2 Jan 2006, 15:04")) }
 
 // Exact shows a time to the second.
-func (c clock) Exact(t time.Time) template.HTML {
-	return c.element(t, c.text(t, "2 Jan 2006, 15:04:05"))
-}
+func (c clock) Exact(t time.Time) template.HTML { return c.element(t, c.text(t, exactLayout)) }
 
 // Age says how long ago a time was.
 func (c clock) Age(t time.Time) template.HTML {
@@ -82,10 +82,11 @@ func (r *request) formZone() *time.Location {
 
 // time reads a field, giving the zero time if it is empty.
 func (r *request) time(name string) (time.Time, error) {
-	text, zone := r.form.get(name), r.formZone()
+	text := r.form.get(name)
 	if text == "" {
 		return time.Time{}, nil
 	}
+	zone := r.formZone()
 	for _, layout := range []string{inputLayout, "2006-01-02T15:04"} {
 		typed, err := time.Parse(layout, text)
 		if err != nil {

@@ -55,11 +55,9 @@ func putCookie[T session | notice](c cookies, r *request, name cookieName, value
 func getCookie[T session | notice](c cookies, r *request, name cookieName) (value T, found bool) {
 	for _, cookie := range r.CookiesNamed(string(name)) {
 		sealed, _ := base64.RawURLEncoding.DecodeString(cookie.Value)
+		plain, err := c.cipher.Open(nil, nil, sealed, []byte(name))
 		var opened dated[T]
-		if plain, err := c.cipher.Open(
-			nil, nil, sealed, []byte(name),
-		); err == nil && json.Unmarshal(plain, &opened) == nil &&
-			time.Now().Before(opened.Until) {
+		if err == nil && json.Unmarshal(plain, &opened) == nil && time.Now().Before(opened.Until) {
 			return opened.Value, true
 		}
 	}
@@ -71,18 +69,14 @@ func (c cookies) clear(r *request, name cookieName) { c.set(r, name, "", -1) }
 func (c cookies) set(r *request, name cookieName, value string, maxAge int) {
 	// TLS ends at a proxy, so it is the browser or the proxy that knows whether there is any.
 	secure := strings.HasPrefix(r.Header.Get("Origin"), "https://") || r.Header.Get("X-Forwarded-Proto") == "https"
-	http.SetCookie(
-		r.writer,
-		&http.Cookie{ //nolint:gosec // Secure would lock out a console that is reached over plain HTTP.
-			Name: string(
-				name,
-			),
-			Value:    value,
-			Path:     c.path,
-			MaxAge:   maxAge,
-			HttpOnly: true,
-			Secure:   secure,
-			SameSite: http.SameSiteLaxMode,
-		},
-	)
+	//nolint:gosec // Always setting Secure would lock out a console that is reached over plain HTTP.
+	http.SetCookie(r.writer, &http.Cookie{
+		Name:     string(name),
+		Value:    value,
+		Path:     c.path,
+		MaxAge:   maxAge,
+		HttpOnly: true,
+		Secure:   secure,
+		SameSite: http.SameSiteLaxMode,
+	})
 }

@@ -15,7 +15,8 @@ func (s *server) changeLink(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	change, text := commands.Change{Code: code, Reason: r.form.get("reason")}, ""
+	change := commands.Change{Code: code, Reason: r.form.get("reason")}
+	var text string
 	var link domain.Link
 	switch r.form.action() {
 	case "edit":
@@ -25,13 +26,13 @@ func (s *server) changeLink(ctx context.Context, r *request) (reply, error) {
 		text = "The link is switched off."
 	case "enable":
 		link, err = s.Commands.Enable(ctx, r.caller, change)
-		text = "The link is switched on." + stillDown(link)
+		text = "The link is switched on." + whyStillDown(link)
 	case "delete":
 		_, err = s.Commands.Delete(ctx, r.caller, change)
 		text = "The link is deleted. You can restore it until it is purged."
 	case "restore":
 		link, err = s.Commands.Restore(ctx, r.caller, change)
-		text = "The link is no longer deleted." + stillDown(link)
+		text = "The link is no longer deleted." + whyStillDown(link)
 	case "purge":
 		if typed, err := s.ShortURLs.Read(r.form.get("confirm"), r.Host); err != nil || typed != code {
 			return nil, domain.InvalidValue("confirm", "must be "+string(code))
@@ -46,7 +47,7 @@ func (s *server) changeLink(ctx context.Context, r *request) (reply, error) {
 		text = "The link is blocked."
 	case "unblock":
 		link, err = s.Commands.Unblock(ctx, r.caller, change, r.form.blockChoice())
-		text = "The block is lifted." + stillDown(link)
+		text = "The block is lifted." + whyStillDown(link)
 	default:
 		err = errUnknownAction
 	}
@@ -65,8 +66,8 @@ func (f *form) blockChoice() domain.BlockChoice {
 	return choice
 }
 
-// stillDown keeps good news from hiding that something else still stops the link.
-func stillDown(link domain.Link) string {
+// whyStillDown is added to the notice of a change that should bring a link back, in case something else stops it.
+func whyStillDown(link domain.Link) string {
 	if status := link.Status(time.Now()); status != domain.StatusActive {
 		return " It does not redirect yet, since it is " + string(status) + "."
 	}

@@ -44,7 +44,6 @@ type View struct {
 	Code        domain.Code
 	Status      domain.Status
 	Destination domain.Destination
-	Host        string
 	Blocks      []domain.Block
 }
 

@@ -8,6 +8,8 @@ import (
 	"linkledger/readmodels/resolution"
 )
 
+const edgeCaching = "public, max-age=%d, s-maxage=%d, must-revalidate, stale-while-revalidate=0"
+
 // setCaching lets a browser keep a permanent redirect, and a CDN any if it is allowed
 // to, but neither past the link's expiry or what is left of the takedown budget.
 func (h *handler) setCaching(header http.Header, answer *resolution.Answer, now time.Time) {
@@ -16,16 +18,14 @@ func (h *handler) setCaching(header http.Header, answer *resolution.Answer, now 
 		keep = min(keep, expiry.Sub(now))
 	}
 	// A cache may count from when the answer reaches it, so a second is kept back for the journey.
-	edge, browser := min(h.EdgeMaxAge, keep-time.Second)/time.Second, time.Duration(0)
+	edgeSeconds := min(h.EdgeMaxAge, keep-time.Second) / time.Second
 	switch {
-	case edge > 0:
+	case edgeSeconds > 0:
+		var browserSeconds time.Duration
 		if answer.Link.Permanent {
-			browser = edge
+			browserSeconds = edgeSeconds
 		}
-		header.Set(
-			"Cache-Control",
-			fmt.Sprintf("public, max-age=%d, s-maxage=%d, must-revalidate, stale-while-revalidate=0", browser, edge),
-		)
+		header.Set("Cache-Control", fmt.Sprintf(edgeCaching, browserSeconds, edgeSeconds))
 		header.Set("Surrogate-Key", "link-"+string(answer.Link.Code))
 	case answer.Link.Permanent && keep >= time.Second:
 		header.Set("Cache-Control", fmt.Sprintf("private, must-revalidate, max-age=%d", keep/time.Second))

@@ -53,8 +53,8 @@ type Config struct {
 
 type handler struct {
 	Config
-	// An outage fails every visit; one line in a while says as much as one each.
-	failures rate.Sometimes
+	// failureLog spaces out the warnings of an outage, which fails every visit.
+	failureLog rate.Sometimes
 	// These header values are shared by every answer, which saves making them. Nothing changes one.
 	noStore, noReferrer []string
 }
@@ -63,7 +63,7 @@ type handler struct {
 func New(config Config) http.Handler {
 	return &handler{
 		Config:     config,
-		failures:   rate.Sometimes{Interval: 10 * time.Second},
+		failureLog: rate.Sometimes{Interval: 10 * time.Second},
 		noStore:    []string{"no-store"},
 		noReferrer: []string{"no-referrer"},
 	}
@@ -83,7 +83,8 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) 
 	answer, cached := h.Resolver.Cached(r.Context(), code, now)
 	if !cached {
 		var err error
-		if answer, err = h.resolve(r, code); err != nil {
+		answer, err = h.resolve(r, code)
+		if err != nil {
 			return answer.Source, h.fail(w, r, err)
 		}
 		now = time.Now()
@@ -99,13 +100,12 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) 
 		h.Pages.Write(w, status, pages.Gone, pages.View{Code: link.Code, Status: state})
 	case preview:
 		status = http.StatusOK
-		h.Pages.Write(
-			w, status, pages.Preview, pages.View{Code: link.Code, Destination: link.URL, Host: link.URL.Host()},
-		)
+		h.Pages.Write(w, status, pages.Preview, pages.View{Code: link.Code, Destination: link.URL})
 	default:
 		// Set by hand: http.Redirect may rewrite a URL, and sends a body.
 		header := w.Header()
-		header["Location"], header["Referrer-Policy"] = []string{string(link.URL)}, h.noReferrer
+		header["Location"] = []string{string(link.URL)}
+		header["Referrer-Policy"] = h.noReferrer
 		h.setCaching(header, &answer, now)
 		w.WriteHeader(status)
 		if r.Method == http.MethodGet && h.Recorder != nil {
@@ -115,8 +115,8 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) 
 	return answer.Source, status
 }
 
-// resolve refuses an address that is scanning, which so gets only the links that are cached. It costs
-// the stores nothing more, and others who share that address can still follow links that are in use.
+// resolve looks up a link that is not cached. An address with too many misses is refused here, and not earlier: it
+// then costs the stores nothing more, while others who share it can still follow the links that are cached.
 func (h *handler) resolve(r *http.Request, code domain.Code) (resolution.Answer, error) {
 	address := h.Proxies.Address(r)
 	if err := h.Misses.Check(address); err != nil {
@@ -133,13 +133,11 @@ func (h *handler) resolve(r *http.Request, code domain.Code) (resolution.Answer,
 
 func (h *handler) record(r *http.Request, link *resolution.Route, now time.Time) {
 	h.Recorder.Record(clicks.Visit{
-		Code:     link.Code,
-		Owner:    link.Owner,
-		Revision: link.Revision,
-		Time:     now,
-		Address: h.Proxies.Address(
-			r,
-		),
+		Code:          link.Code,
+		Owner:         link.Owner,
+		Revision:      link.Revision,
+		Time:          now,
+		Address:       h.Proxies.Address(r),
 		StatedCountry: clip(h.Proxies.Country(r)),
 		UserAgent:     clip(first(r.Header["User-Agent"])),
 		Referrer:      clip(first(r.Header["Referer"])),
@@ -163,7 +161,8 @@ func clip(header string) string {
 }
 
 func (h *handler) fail(w http.ResponseWriter, r *http.Request, err error) int {
-	failure, page := problem.From(err), pages.Unavailable
+	failure := problem.From(err)
+	page := pages.Unavailable
 	switch {
 	case failure.Status == http.StatusNotFound:
 		page = pages.NotFound
@@ -171,7 +170,7 @@ func (h *handler) fail(w http.ResponseWriter, r *http.Request, err error) int {
 		page = pages.SlowDown
 		failure.SetLimitHeaders(w.Header())
 	case r.Context().Err() == nil:
-		h.failures.Do(func() { h.Logger.WarnContext(r.Context(), "answering visits with 503", "error", err) })
+		h.failureLog.Do(func() { h.Logger.WarnContext(r.Context(), "answering visits with 503", "error", err) })
 	}
 	h.Pages.Write(w, failure.Status, page, pages.View{})
 	return failure.Status

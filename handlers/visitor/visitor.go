@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Proxies are the peers whose word about a visitor is believed.
+// Proxies are the peers whose headers about a visitor are believed.
 type Proxies struct {
 	Trusted []netip.Prefix
 	// CountryHeaders are where a CDN states the visitor's country.
@@ -32,7 +32,8 @@ func (p Proxies) Address(r *http.Request) netip.Addr {
 		if !earlier.IsValid() {
 			break
 		}
-		if address = earlier; !p.trusts(address) {
+		address = earlier
+		if !p.trusts(address) {
 			break
 		}
 	}
