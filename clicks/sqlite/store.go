@@ -10,11 +10,8 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"time"
-
-	"github.com/pressly/goose/v3"
 
 	"linkledger/clicks"
 	"linkledger/internal/sqldb"
@@ -23,9 +20,14 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
+var settings = sqldb.SQLite{
+	Pragmas:    []string{"busy_timeout(20000)", "journal_mode(WAL)", "synchronous(FULL)", "cache_size(-32000)"},
+	MaxOpen:    5,
+	MaxIdle:    5,
+	Migrations: &sqldb.Migrations{Files: migrations, VersionTable: "goose_db_version"},
+}
+
 const (
-	settings    = "?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-32000)"
-	connections = 5
 	// inboxSize is how many clicks are filed together, if nobody reads them sooner. They take 170 bytes of memory each
 	// meanwhile.
 	inboxSize   = 300_000
@@ -42,32 +44,11 @@ type Store struct {
 
 // Open opens the file, creating or migrating it as needed.
 func Open(ctx context.Context, path string) (*Store, error) {
-	db, err := sqldb.OpenSQLite(ctx, path, settings)
+	db, err := settings.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
-	if err := migrate(ctx, db); err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
-	}
 	return &Store{db: db}, nil
-}
-
-func migrate(ctx context.Context, db *sql.DB) error {
-	files, _ := fs.Sub(migrations, "migrations")
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files, goose.WithDisableGlobalRegistry(true))
-	if err == nil {
-		_, err = provider.Up(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err == nil && stored > known {
-		return errors.New("a newer release has changed its tables")
-	}
-	return err
 }
 
 // Close closes the file.

@@ -9,6 +9,7 @@ import (
 
 const (
 	reconnectPause = 250 * time.Millisecond
+	listenTimeout  = 3 * time.Second
 	checkInterval  = 5 * time.Second
 )
 
@@ -32,7 +33,7 @@ func (s *Store) listen(ctx context.Context, config *pgx.ConnConfig) {
 func (s *Store) relay(ctx context.Context, conn *pgx.Conn) {
 	for {
 		// Listening again is harmless, and shows whether a quiet connection is still alive.
-		bounded, cancel := context.WithTimeout(ctx, connectTimeout)
+		bounded, cancel := context.WithTimeout(ctx, listenTimeout)
 		_, err := conn.Exec(bounded, "LISTEN linkledger_events")
 		cancel()
 		if err != nil {

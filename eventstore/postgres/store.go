@@ -4,33 +4,28 @@ package postgres
 import (
 	"context"
 	"embed"
-	"fmt"
-	"strings"
 	"sync"
-	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/eventstore/internal/groupcommit"
-	"linkledger/eventstore/internal/migrate"
 	"linkledger/eventstore/internal/signal"
 	"linkledger/internal/sqldb"
 )
 
 //go:embed migrations
-var migrations embed.FS
+var migrationFiles embed.FS
 
-const (
-	defaultConnections = 10
-	connectTimeout     = 3 * time.Second
-)
+var migrations = sqldb.Migrations{Files: migrationFiles, VersionTable: "event_migrations"}
+
+var settings = sqldb.Postgres{
+	MaxOpen: 10,
+	Session: session,
+	// A standby's "no such stream" may be out of date.
+	PrimaryOnly: true,
+}
 
 // session makes a connection keep the contract, whatever the server's defaults are. Sequential
 // scans are off because a plan made while the table was small would be kept as it grows.
@@ -56,54 +51,15 @@ type Store struct {
 // Open connects, and creates or migrates the tables. Several processes may do so at once.
 // If waiting for the server could help, the error wraps eventstore.ErrUnavailable.
 func Open(ctx context.Context, url string) (*Store, error) {
-	config, err := pgxpool.ParseConfig(url)
+	pool, err := settings.OpenPool(ctx, url, migrations, eventstore.ErrUnavailable)
 	if err != nil {
-		return nil, err
-	}
-	if !strings.Contains(url, "pool_max_conns") {
-		config.MaxConns = defaultConnections
-	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
-	}
-	// A standby's "no such stream" may be out of date, so only a primary will do.
-	config.ConnConfig.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsPrimary
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, session)
-		return err
-	}
-	if err := migrateUp(ctx, config.ConnConfig); err != nil {
 		return nil, err
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
-	pool, err := pgxpool.NewWithConfig(background, config)
-	if err != nil {
-		stop()
-		return nil, err
-	}
 	s := &Store{pool: pool, stop: stop}
 	s.writer = groupcommit.Start(s.commit)
-	s.listening.Go(func() { s.listen(background, config.ConnConfig) })
+	s.listening.Go(func() { s.listen(background, pool.Config().ConnConfig) })
 	return s, nil
-}
-
-func migrateUp(ctx context.Context, config *pgx.ConnConfig) error {
-	db := stdlib.OpenDB(*config)
-	defer db.Close()
-	if err := db.PingContext(ctx); err != nil {
-		if sqldb.IsRefusal(err) {
-			return err
-		}
-		return unavailable(err)
-	}
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
-	if err != nil {
-		return err
-	}
-	if err := migrate.Up(ctx, goose.DialectPostgres, db, migrations, goose.WithSessionLocker(locker)); err != nil {
-		return fmt.Errorf("prepare its tables: %w", err)
-	}
-	return nil
 }
 
 // Append implements eventstore.Store.

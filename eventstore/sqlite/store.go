@@ -8,12 +8,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/pressly/goose/v3"
-
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/eventstore/internal/groupcommit"
-	"linkledger/eventstore/internal/migrate"
 	"linkledger/eventstore/internal/signal"
 	"linkledger/internal/sqldb"
 )
@@ -21,17 +18,24 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-const (
-	// With synchronous=FULL the write-ahead log reaches the disk before a commit returns.
-	// fullfsync asks the same of macOS, whose plain fsync stops at the drive's cache.
-	// Rare checkpoints copy a page that many commits have changed only once.
-	settings = "?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
-		"&_pragma=wal_autocheckpoint(16000)"
-	// connections is one for the committer and the rest for readers.
-	connections = 9
+var settings = sqldb.SQLite{
+	Pragmas: []string{
+		"busy_timeout(5000)",
+		"journal_mode(WAL)",
+		// The write-ahead log reaches the disk before a commit returns.
+		"synchronous(FULL)",
+		// The same on macOS, whose plain fsync stops at the drive's cache.
+		"fullfsync(1)",
+		// Let the write-ahead log grow, so that a page that many commits change is copied to the file only once.
+		"wal_autocheckpoint(16000)",
+	},
+	// One connection is the committer's, and the others are for readers.
+	MaxOpen:    9,
+	MaxIdle:    9,
+	Migrations: &sqldb.Migrations{Files: migrations, VersionTable: "event_migrations"},
+}
 
-	selectRecords = "SELECT position, id, stream, revision, type, envelope, data, private FROM events "
-)
+const selectRecords = "SELECT position, id, stream, revision, type, envelope, data, private FROM events "
 
 // A Store is an eventstore.Store in a SQLite file. Other processes may open the
 // same file, but they learn of each other's appends only by polling.
@@ -49,16 +53,12 @@ type statements struct {
 
 // Open opens the file, creating or migrating it as needed.
 func Open(ctx context.Context, path string) (*Store, error) {
-	db, err := sqldb.OpenSQLite(ctx, path, settings)
+	db, err := settings.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
 	s := &Store{db: db}
-	if err = migrate.Up(ctx, goose.DialectSQLite3, db, migrations); err == nil {
-		err = s.prepare(ctx)
-	}
+	err = s.prepare(ctx)
 	if err == nil {
 		s.committer, err = newCommitter(ctx, db, &s.changed)
 	}

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,11 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
-
 	"linkledger/clickhouse"
 	"linkledger/internal/recovery"
+	"linkledger/internal/sqldb"
 )
 
 // storeKinds lists the stores beside the log that a process with these settings uses.
@@ -107,13 +104,10 @@ func sqlStoresToCheck(s Settings, opened *closers) (func(kind recovery.Kind, fil
 			return recovery.SQLite(kind, filepath.Join(s.DataDir, file))
 		}, nil
 	}
-	config, err := pgx.ParseConfig(s.Postgres)
+	db, err := sqldb.Postgres{MaxOpen: 1, MaxIdle: 1, ConnectTimeout: probeTimeout}.Open(s.Postgres, nil)
 	if err != nil {
 		return nil, fmt.Errorf("--postgres: %w", err)
 	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, probeTimeout)
-	db := stdlib.OpenDB(*config)
-	db.SetMaxOpenConns(1)
 	opened.add(db)
 	return func(kind recovery.Kind, _ string) recovery.Store { return recovery.Postgres(kind, "--postgres", db) }, nil
 }

@@ -96,7 +96,8 @@ func isMissing(path string) bool {
 }
 
 func openSQLite(ctx context.Context, path string) (sqlDatabase, error) {
-	db, err := sqldb.OpenSQLite(ctx, path, "?_txlock=immediate&_pragma=busy_timeout(20000)")
+	// No journal mode is set, so the file keeps the one that its store chose.
+	db, err := sqldb.SQLite{Pragmas: []string{"busy_timeout(20000)"}, MaxIdle: 2}.Open(ctx, path)
 	return sqlDatabase{
 		DB:          db,
 		countTables: "SELECT count(*) FROM sqlite_schema WHERE name = $1",
@@ -150,20 +151,16 @@ func (s sqlStore) label(ctx context.Context, db sqlDatabase, label Label) error 
 	if err != nil {
 		return err
 	}
-	tx, err := db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback()
-	const create = "CREATE TABLE IF NOT EXISTS " + labelTable + " (store TEXT PRIMARY KEY, label TEXT NOT NULL)"
-	for _, statement := range []string{db.lock, create} {
-		if _, err := tx.ExecContext(ctx, statement); err != nil {
+	const (
+		create = "CREATE TABLE IF NOT EXISTS " + labelTable + " (store TEXT PRIMARY KEY, label TEXT NOT NULL)"
+		put    = "INSERT INTO " + labelTable +
+			" VALUES ($1, $2) ON CONFLICT (store) DO UPDATE SET label = excluded.label"
+	)
+	return sqldb.InTransaction(ctx, db.DB, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, db.lock+";"+create); err != nil {
 			return err
 		}
-	}
-	const put = "INSERT INTO " + labelTable + " VALUES ($1, $2) ON CONFLICT (store) DO UPDATE SET label = excluded.label"
-	if _, err := tx.ExecContext(ctx, put, s.row, string(text)); err != nil {
+		_, err := tx.ExecContext(ctx, put, s.row, string(text))
 		return err
-	}
-	return tx.Commit()
+	})
 }

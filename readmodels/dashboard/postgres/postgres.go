@@ -7,33 +7,30 @@ import (
 	"database/sql"
 	"fmt"
 	"strings"
-	"time"
-
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
 
 	"linkledger/domain"
 	"linkledger/internal/sqldb"
 	"linkledger/readmodels/dashboard"
 )
 
-const (
-	connections    = 8
-	connectTimeout = 3 * time.Second
-)
-
-// A frozen worker loses its lock on the bookmark after the time-out, so that another can take over.
-// A crash may lose the last commits, with their bookmark; the log then gives them again.
-const session = `
-	SET default_transaction_isolation = 'read committed';
-	SET idle_in_transaction_session_timeout = '10s';
-	SET synchronous_commit = off;
-	SET jit = off`
+var settings = sqldb.Postgres{
+	MaxOpen: 8,
+	MaxIdle: 8,
+	// A frozen worker loses its lock on the bookmark after the time-out, so that another can take over.
+	// A crash may lose the last commits, with their bookmark; the log then gives them again.
+	Session: `
+		SET default_transaction_isolation = 'read committed';
+		SET idle_in_transaction_session_timeout = '10s';
+		SET synchronous_commit = off;
+		SET jit = off`,
+	// The best index depends on how rare a word or a tag is.
+	PlanEachQuery: true,
+}
 
 // Open connects, and creates the tables if they are missing. Several processes may do so at once.
 // If waiting for the server could help, the error wraps dashboard.ErrUnavailable.
 func Open(ctx context.Context, url string, epoch domain.Epoch) (*dashboard.Tables, error) {
-	db, err := newPool(url)
+	db, err := settings.Open(url, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -46,31 +43,11 @@ func Open(ctx context.Context, url string, epoch domain.Epoch) (*dashboard.Table
 
 // OpenLater does not need the server to be up. Each connection waits for ready, which must have called Open.
 func OpenLater(url string, epoch domain.Epoch, ready func(context.Context) error) (*dashboard.Tables, error) {
-	db, err := newPool(url, sqldb.BeforeConnect(ready))
+	db, err := settings.Open(url, ready)
 	if err != nil {
 		return nil, err
 	}
 	return dashboard.New(db, dialect{}, epoch), nil
-}
-
-func newPool(url string, options ...stdlib.OptionOpenDB) (*sql.DB, error) {
-	config, err := pgx.ParseConfig(url)
-	if err != nil {
-		return nil, err
-	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = connectTimeout
-	}
-	// Each query is planned for its own values: the best index depends on how rare a word or a tag is.
-	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
-	options = append(options, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, session)
-		return err
-	}))
-	db := stdlib.OpenDB(*config, options...)
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
-	return db, nil
 }
 
 type dialect struct{}
@@ -90,25 +67,27 @@ const tagArray = `string_to_array(btrim(tags, E'\n'), E'\n')`
 const lowerHalf, upperHalf = "target < 4611686018427387904", "target >= 4611686018427387904"
 
 func (dialect) SearchIndexes(table string) dashboard.SearchIndexes {
-	words := func(half string) []string {
-		return []string{
-			"SET LOCAL maintenance_work_mem = '128MB'",
-			"CREATE EXTENSION IF NOT EXISTS pg_trgm",
-			// The extension may already be installed in a schema that is not on the search path.
-			`DO $$ BEGIN EXECUTE format('CREATE INDEX dashboard_words_` + strings.ToLower(
-				rand.Text()[:8],
-			) + ` ON ` + table + ` USING gin (search %s.gin_trgm_ops) WHERE ` + half + `',
-				(SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm')); END $$`,
-		}
-	}
 	return dashboard.SearchIndexes{
 		Parts: [][]string{
-			words(lowerHalf),
-			words(upperHalf),
+			wordIndex(table, lowerHalf),
+			wordIndex(table, upperHalf),
 			{"CREATE INDEX ON " + table + " USING gin (" + tagArray + ")"},
 		},
 		Finish:    []string{"ALTER TABLE " + table + " ALTER state SET STATISTICS 0", "ANALYZE " + table},
 		Condition: "(" + lowerHalf + " OR " + upperHalf + ")",
+	}
+}
+
+// wordIndex gives the statements that index the words of the rows that meet a condition.
+func wordIndex(table, condition string) []string {
+	name := "dashboard_words_" + strings.ToLower(rand.Text()[:8])
+	create := "CREATE INDEX " + name + " ON " + table + " USING gin (search %s.gin_trgm_ops) WHERE " + condition
+	// The extension may already be installed in a schema that is not on the search path.
+	const extensionSchema = "(SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm')"
+	return []string{
+		"SET LOCAL maintenance_work_mem = '128MB'",
+		"CREATE EXTENSION IF NOT EXISTS pg_trgm",
+		"DO $$ BEGIN EXECUTE format('" + create + "', " + extensionSchema + "); END $$",
 	}
 }
 
@@ -121,18 +100,18 @@ func (dialect) TagCondition(placeholder string) string {
 // IsRareTag asks whether the tag is missing from the planner's sample. The planner takes such a tag
 // to be on as many as one link in 200, and so might go through every link in search of a page.
 func (dialect) IsRareTag(ctx context.Context, db *sql.DB, table string, tag domain.Tag) (rare bool, err error) {
-	err = db.QueryRowContext(ctx, `SELECT NOT EXISTS (
+	const query = `SELECT NOT EXISTS (
 		SELECT FROM pg_index JOIN pg_class c ON c.oid = indexrelid JOIN pg_namespace n ON n.oid = relnamespace
 		JOIN pg_stats ON (schemaname, tablename) = (n.nspname, c.relname)
-		WHERE indrelid = to_regclass($1) AND $2::text = ANY (most_common_elems::text::text[]))`, table, string(tag)).Scan(&rare)
+		WHERE indrelid = to_regclass($1) AND $2::text = ANY (most_common_elems::text::text[]))`
+	err = db.QueryRowContext(ctx, query, table, string(tag)).Scan(&rare)
 	return rare, err
 }
 
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
-	_, err := tx.ExecContext(
-		ctx,
-		"INSERT INTO "+table+` SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[], $4::text[],
-		$5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::bigint[])`+dashboard.UpsertClause,
+	const columns = `$1::text[], $2::text[], $3::bigint[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[],
+		$8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::bigint[]`
+	_, err := tx.ExecContext(ctx, "INSERT INTO "+table+" SELECT * FROM unnest("+columns+")"+dashboard.UpsertClause,
 		column(rows, func(r dashboard.Row) string { return string(r.Code) }),
 		column(rows, func(r dashboard.Row) string { return string(r.Owner) }),
 		column(rows, func(r dashboard.Row) int64 { return r.CreatedAt }),

@@ -11,21 +11,26 @@ import (
 	"linkledger/readmodels/dashboard"
 )
 
-// A power cut may lose the last commits, with their bookmark; the log then gives them again.
-// Rare checkpoints copy an index page that many batches have changed only once.
-const settings = "?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-16000)" +
-	"&_pragma=wal_autocheckpoint(32000)"
-
-const connections = 6
+var settings = sqldb.SQLite{
+	Pragmas: []string{
+		"busy_timeout(20000)",
+		"journal_mode(WAL)",
+		// A power cut may lose the last commits, with their bookmark; the log then gives them again.
+		"synchronous(NORMAL)",
+		"cache_size(-16000)",
+		// Let the write-ahead log grow, so that a page that many batches change is copied to the file only once.
+		"wal_autocheckpoint(32000)",
+	},
+	MaxOpen: 6,
+	MaxIdle: 6,
+}
 
 // Open opens the file, creating it as needed.
 func Open(ctx context.Context, path string, epoch domain.Epoch) (*dashboard.Tables, error) {
-	db, err := sqldb.OpenSQLite(ctx, path, settings)
+	db, err := settings.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
 	tables, err := dashboard.Open(ctx, db, dialect{}, epoch)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)

@@ -1,0 +1,64 @@
+package sidetable
+
+import (
+	"context"
+	"embed"
+	"errors"
+
+	"linkledger/internal/sqldb"
+)
+
+//go:embed migrations
+var migrationFiles embed.FS
+
+var migrations = sqldb.Migrations{Files: migrationFiles, VersionTable: "side_migrations"}
+
+var sqliteSettings = sqldb.SQLite{
+	// A write-ahead log would keep old pages, erased values included. A rollback journal is emptied by each commit.
+	Pragmas: []string{"busy_timeout(5000)", "journal_mode(TRUNCATE)", "synchronous(FULL)", "secure_delete(ON)"},
+	// With that journal, readers and writers exclude each other. They queue more fairly for one connection than for
+	// the file's lock.
+	MaxOpen:            1,
+	MaxIdle:            1,
+	Migrations:         &migrations,
+	LockWhileMigrating: true,
+}
+
+var postgresSettings = sqldb.Postgres{
+	MaxOpen: 3,
+	MaxIdle: 3,
+	// At a stricter level the loser of a Swap would get an error in place of an answer.
+	Session: "SET default_transaction_isolation = 'read committed'",
+}
+
+// OpenSQLite opens the table in a file of its own, creating or migrating it as needed.
+func OpenSQLite(ctx context.Context, path string) (*Table, error) {
+	db, err := sqliteSettings.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return &Table{db: db}, nil
+}
+
+// OpenPostgres connects, and creates or migrates the table. Several processes may do so at once.
+// If waiting for the server could help, the error wraps ErrUnavailable.
+func OpenPostgres(ctx context.Context, url string) (*Table, error) {
+	table, err := OpenPostgresLater(url, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := migrations.ApplyToPostgres(ctx, table.db, ErrUnavailable); err != nil {
+		return nil, errors.Join(err, table.Close())
+	}
+	return table, nil
+}
+
+// OpenPostgresLater does not need the server to be up. Each connection waits for ready, which must have called
+// OpenPostgres.
+func OpenPostgresLater(url string, ready func(context.Context) error) (*Table, error) {
+	db, err := postgresSettings.Open(url, ready)
+	if err != nil {
+		return nil, err
+	}
+	return &Table{db: db}, nil
+}
