@@ -2,51 +2,63 @@ package enrich
 
 import (
 	"hash/maphash"
+	"time"
 
+	"github.com/maypok86/otter/v2"
 	"github.com/medama-io/go-useragent"
+	"github.com/x-way/crawlerdetect"
+	"golang.org/x/time/rate"
 
 	"linkledger/clicks"
 )
 
-// maxVerdicts bounds the cache to a few megabytes.
-const maxVerdicts = 20_000
+// maxCached bounds the cache of agents, and that of referrers, to a few megabytes.
+const maxCached = 20_000
 
-// agents describes user agents, and remembers its verdicts.
+// Searching crawlerdetect's list takes up to 4 µs for each byte of an agent, so a visitor who sent a new agent every
+// time could stall all clicks. These limits keep the searches to a fifth of a core: about 280 new browsers a second,
+// after a burst of 1,700.
+const (
+	searchedBytesPerSecond = 50_000
+	searchedBytesBurst     = 300_000
+)
+
+// agents describes user agents, and caches its verdicts.
 type agents struct {
-	crawlers *crawlers
 	parser   *useragent.Parser
-	// verdicts is keyed by a hash, so that no user agent stays in memory.
-	verdicts map[uint64]clicks.Audience
+	searches *rate.Limiter
+	// verdicts is keyed by a hash, so that no user agent stays in memory. It evicts what is used least often, so a
+	// flood of new agents does not push out the common ones.
+	verdicts *otter.Cache[uint64, clicks.Audience]
 	seed     maphash.Seed
 }
 
-func newAgents() (*agents, error) {
-	crawlers, err := newCrawlers()
-	if err != nil {
-		return nil, err
-	}
+func newAgents() *agents {
 	return &agents{
-		crawlers: crawlers,
 		parser:   useragent.NewParser(),
-		verdicts: map[uint64]clicks.Audience{},
+		searches: rate.NewLimiter(searchedBytesPerSecond, searchedBytesBurst),
+		verdicts: otter.Must(&otter.Options[uint64, clicks.Audience]{MaximumSize: maxCached}),
 		seed:     maphash.MakeSeed(),
-	}, nil
+	}
 }
 
 // describe returns the parts of an audience that a user agent decides.
 func (a *agents) describe(agent string) clicks.Audience {
 	key := maphash.String(a.seed, agent)
-	if verdict, ok := a.verdicts[key]; ok {
+	if verdict, cached := a.verdicts.GetIfPresent(key); cached {
 		return verdict
 	}
 	verdict := clicks.Audience{Bot: true}
-	if !isBot(a.crawlers, agent) {
-		verdict = platform(a.parser, agent)
+	if !looksLikeBot(agent) {
+		if !a.searches.AllowN(time.Now(), len(agent)) {
+			// There is no time to search the list, so count this click as a person's. That is not cached, so that the
+			// agent's next click gets another chance of a search.
+			return platform(a.parser, agent)
+		}
+		if !crawlerdetect.IsCrawler(agent) {
+			verdict = platform(a.parser, agent)
+		}
 	}
-	// Misses are cheap enough that starting again beats tracking what was used last.
-	if len(a.verdicts) == maxVerdicts {
-		clear(a.verdicts)
-	}
-	a.verdicts[key] = verdict
+	a.verdicts.Set(key, verdict)
 	return verdict
 }

@@ -3,7 +3,6 @@ package enrich
 import (
 	"encoding/json"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +57,8 @@ func previewersAndTools() []string {
 		"TelegramBot (like TwitterBot)",
 		"facebookexternalhit/1.1 (+http://www.facebook.com/externalhit_uatext.php)",
 		// iMessage
-		"Mozilla/5.0 (Macintosh; Intel Mac OS X 10_11_1) AppleWebKit/601.2.4 (KHTML, like Gecko) Version/9.0.1 Safari/601.2.4 facebookexternalhit/1.1 Facebot Twitterbot/1.0",
+		"Mozilla/5.0 (Macintosh; Intel Mac OS X 10_11_1) AppleWebKit/601.2.4 (KHTML, like Gecko) Version/9.0.1 " +
+			"Safari/601.2.4 facebookexternalhit/1.1 Facebot Twitterbot/1.0",
 		"Twitterbot/1.0",
 		"LinkedInBot/1.0 (compatible; Mozilla/5.0; Apache-HttpClient +http://www.linkedin.com)",
 		"Mozilla/5.0 (Windows NT 6.1; WOW64) SkypeUriPreview Preview/0.5 skype-url-preview@microsoft.com",
@@ -67,7 +67,8 @@ func previewersAndTools() []string {
 		"Mozilla/5.0 (compatible; redditbot/1.0; +http://www.reddit.com/feedback)",
 		"http.rb/5.2.0 (Mastodon/4.3.2; +https://social.example/)",
 		"Mozilla/5.0 (compatible; Bluesky Cardyb/1.1; +mailto:support@bsky.app)",
-		"Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; Bluesky Cardyb/1.1; +mailto:support@bsky.app) Chrome/131.0.0.0 Safari/537.36",
+		"Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; Bluesky Cardyb/1.1; " +
+			"+mailto:support@bsky.app) Chrome/131.0.0.0 Safari/537.36",
 		"Snap URL Preview Service; bot; snapchat; https://developers.snap.com/robots",
 		"Viber/24.3.0",
 		"facebookexternalhit/1.1;line-poker/1.0",
@@ -89,7 +90,8 @@ func TestPreviewersAndToolsAreBotsWithNoPlatform(t *testing.T) {
 func TestNearlyAllExampleBotsAndEveryPreviewerAmongThemAreBots(t *testing.T) {
 	t.Parallel()
 	previewer := regexp.MustCompile(
-		`(?i)slack|discord|whatsapp|telegram|facebook|twitter|linkedin|skype|teams|microsoftpreview|pinterest|reddit|mastodon|bluesky|snapchat|snap url|viber|\bline\b`,
+		`(?i)slack|discord|whatsapp|telegram|facebook|twitter|linkedin|skype|teams|microsoftpreview|pinterest|` +
+			`reddit|mastodon|bluesky|snapchat|snap url|viber|\bline\b`,
 	)
 	agents, e := exampleBots(t), newEnricher(t, "")
 	bots, previewers := 0, 0
@@ -116,50 +118,19 @@ func TestOrdinaryBrowsersAreNotBotsAndHaveAPlatform(t *testing.T) {
 	agents, e := ordinaryBrowsers(), newEnricher(t, "")
 	t.Logf("%d agents", len(agents))
 	for _, agent := range agents {
-		if got := e.Enrich(
-			clicks.Visit{UserAgent: agent},
-		); got.Bot || got.Device == "" || got.Browser == "" ||
-			got.OS == "" {
+		got := e.Enrich(clicks.Visit{UserAgent: agent})
+		if got.Bot || got.Device == "" || got.Browser == "" || got.OS == "" {
 			t.Errorf("%s: %+v", agent, got)
 		}
 	}
 }
 
-func TestTheIndexAgreesWithCrawlerDetect(t *testing.T) {
+func TestEveryAgentThatCrawlerDetectListsIsABot(t *testing.T) {
 	t.Parallel()
-	known := newEnricher(t, "").agents.crawlers
-	compare := func(t *testing.T, agents []string) {
-		for _, agent := range agents {
-			if got := known.match(strings.ToLower(agent)); got != crawlerdetect.IsCrawler(agent) {
-				t.Errorf("%q: the index says %t", agent, got)
-			}
-		}
-	}
-	t.Run("written", func(t *testing.T) {
-		edges := []string{
-			"b",
-			"b0t",
-			"b0t!",
-			" Java/1",
-			"a Java/1",
-			"Linuxjava/1",
-			"bLinuxot",
-			"a Ruby",
-			"a Ruby/3",
-			"Daumoa 4",
-			"cubot",
-			"\xffbot",
-		}
-		compare(t, slices.Concat(edges, previewersAndTools(), ordinaryBrowsers()))
-	})
-	t.Run("examples", func(t *testing.T) { compare(t, exampleBots(t)) })
-}
-
-func TestAPatternThatCannotBeIndexedIsRefused(t *testing.T) {
-	t.Parallel()
-	for _, source := range []string{`(`, `\d+bot`, `bot|.x`, `a`} {
-		if (patternIndex{}).add(source) == nil {
-			t.Errorf("%s was accepted", source)
+	e := newEnricher(t, "")
+	for _, agent := range exampleBots(t) {
+		if !e.Enrich(clicks.Visit{UserAgent: agent}).Bot && crawlerdetect.IsCrawler(agent) {
+			t.Errorf("not a bot: %s", agent)
 		}
 	}
 }

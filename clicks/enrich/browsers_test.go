@@ -68,18 +68,22 @@ func ordinaryBrowsers() []string {
 		"Version/4.0 Chrome/#.0.0.0 Mobile DuckDuckGo/5 Safari/537.36",
 	})
 	combine(
-		"Mozilla/5.0 (Linux; Android 14; %s Build/UP1A.231005.007; wv) "+blink+"Version/4.0 Chrome/#.0.6778.135 Mobile Safari/537.36%s",
+		"Mozilla/5.0 (Linux; Android 14; %s Build/UP1A.231005.007; wv) "+blink+"Version/4.0 Chrome/#.0.6778.135 "+
+			"Mobile Safari/537.36%s",
 		phones,
 		[]string{
 			"",
-			" Instagram 361.0.0.46.88 Android (34/14; 420dpi; 1080x2400; Google/google; Pixel 8; shiba; shiba; en_GB; 674675155)",
+			" Instagram 361.0.0.46.88 Android (34/14; 420dpi; 1080x2400; Google/google; Pixel 8; shiba; shiba; " +
+				"en_GB; 674675155)",
 			" [FB_IAB/FB4A;FBAV/494.0.0.55.73;IABMV/1;]",
 			" [FB_IAB/Orca-Android;FBAV/488.0.0.59.109;]",
-			" trill_380004 JsSdk/1.0 NetType/WIFI Channel/googleplay AppName/musical_ly app_version/38.0.4 ByteLocale/en Region/GB BytedanceWebview/d8a21c6",
+			" trill_380004 JsSdk/1.0 NetType/WIFI Channel/googleplay AppName/musical_ly app_version/38.0.4 " +
+				"ByteLocale/en Region/GB BytedanceWebview/d8a21c6",
 			" Snapchat/13.21.0.43 (SM-S928B; Android 14; gzip)",
 			" [Pinterest/Android]",
 			" [LinkedInApp]/4.1.1003",
-			" XWEB/1300259 MMWEBSDK/20241103 MMWEBID/6533 MicroMessenger/8.0.55.2780(0x28003737) WeChat/arm64 Weixin NetType/WIFI Language/zh_CN ABI/arm64",
+			" XWEB/1300259 MMWEBSDK/20241103 MMWEBID/6533 MicroMessenger/8.0.55.2780(0x28003737) WeChat/arm64 " +
+				"Weixin NetType/WIFI Language/zh_CN ABI/arm64",
 			" GSA/15.50.39.29.arm64",
 			" Line/14.21.1/IAB",
 			" Telegram-Android/11.5.5 (Samsung SM-S928B; Android 14; SDK 34; HIGH)",
@@ -98,9 +102,12 @@ func ordinaryBrowsers() []string {
 			"Version/18.0 EdgiOS/#.0.2903.92 Mobile/15E148 Safari/604.1",
 			"GSA/#.0.702467114 Mobile/15E148 Safari/604.1",
 			"Mobile/15E#",
-			"Mobile/22C152 Instagram #.0.0.35.82 (iPhone15,2; iOS 18_2; en_US; en; scale=3.00; 1179x2556; 674117118; IABMV/1)",
-			"Mobile/22C152 [FBAN/FBIOS;FBAV/#.0.0.49.100;FBBV/673456666;FBDV/iPhone15,2;FBMD/iPhone;FBSN/iOS;FBSV/18.2;FBSS/3;FBID/phone;FBLC/en_GB;FBOP/5]",
-			"Mobile/15E148 musical_ly_#.0.0 JsSdk/2.0 NetType/WIFI Channel/App Store ByteLocale/en Region/US isDarkMode/0 WKWebView/1 BytedanceWebview/d8a21c6",
+			"Mobile/22C152 Instagram #.0.0.35.82 (iPhone15,2; iOS 18_2; en_US; en; scale=3.00; 1179x2556; " +
+				"674117118; IABMV/1)",
+			"Mobile/22C152 " +
+				"[FBAN/FBIOS;FBAV/#.0.0.49.100;FBBV/673456666;FBDV/iPhone15,2;FBMD/iPhone;FBSN/iOS;FBSV/18.2;FBSS/3;FBID/phone;FBLC/en_GB;FBOP/5]",
+			"Mobile/15E148 musical_ly_#.0.0 JsSdk/2.0 NetType/WIFI Channel/App Store ByteLocale/en Region/US " +
+				"isDarkMode/0 WKWebView/1 BytedanceWebview/d8a21c6",
 			"Version/18.2 Mobile/15E148 Snapchat/13.#.0.43 (like Safari/8620.1.16.10.11, panda)",
 			"Mobile/15E# [Pinterest/iOS]",
 			"Mobile/15E148 [LinkedInApp]/9.30.#",

@@ -72,7 +72,9 @@ func TestLookUpsOutliveTheFile(t *testing.T) {
 	if err := os.Truncate(file, 0); err != nil {
 		t.Fatal(err)
 	}
-	for text, want := range map[string]clicks.Country{"10.0.0.1": "NZ", "::ffff:10.0.0.1": "NZ", "192.0.2.1": "", "2001:db8::1": "", "none": ""} {
+	for text, want := range map[string]clicks.Country{
+		"10.0.0.1": "NZ", "::ffff:10.0.0.1": "NZ", "192.0.2.1": "", "2001:db8::1": "", "none": "",
+	} {
 		address, _ := netip.ParseAddr(text)
 		if got := e.Enrich(clicks.Visit{Address: address}).Country; got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)

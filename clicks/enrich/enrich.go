@@ -20,15 +20,17 @@ type Enricher struct {
 // New returns an Enricher that finds countries in the .mmdb file geoIPFile, if that is not empty.
 // The file is read once, and may then be replaced or removed.
 func New(geoIPFile string) (*Enricher, error) {
-	agents, err := newAgents()
-	if err != nil {
-		return nil, fmt.Errorf("load the bot patterns: %w", err)
+	e := &Enricher{
+		agents:    newAgents(),
+		referrers: referrers{hosts: map[uint64]clicks.Host{}, seed: maphash.MakeSeed()},
 	}
-	e := &Enricher{agents: agents, referrers: referrers{hosts: map[uint64]clicks.Host{}, seed: maphash.MakeSeed()}}
-	if geoIPFile != "" {
-		if e.geoIP, err = readGeoIP(geoIPFile); err != nil {
-			return nil, fmt.Errorf("GeoIP database %s: %w", geoIPFile, err)
-		}
+	if geoIPFile == "" {
+		return e, nil
+	}
+	var err error
+	e.geoIP, err = readGeoIP(geoIPFile)
+	if err != nil {
+		return nil, fmt.Errorf("GeoIP database %s: %w", geoIPFile, err)
 	}
 	return e, nil
 }

@@ -20,7 +20,7 @@ const (
 	digits       = "0123456789"
 )
 
-// referrers remembers hosts, by a hash of as much of a referrer as decides its host.
+// referrers caches the hosts of referrers. The key is a hash of the referrer without its path.
 type referrers struct {
 	hosts map[uint64]clicks.Host
 	seed  maphash.Seed
@@ -30,15 +30,13 @@ func (r referrers) host(referrer string) clicks.Host {
 	if referrer == "" {
 		return ""
 	}
-	if start := strings.Index(referrer, "://") + len("://"); start >= len("://") {
-		if end := strings.IndexByte(referrer[start:], '/'); end >= 0 {
-			referrer = referrer[:start+end+1]
-		}
-	}
+	_, afterScheme, _ := strings.Cut(referrer, "://")
+	_, path, _ := strings.Cut(afterScheme, "/")
+	referrer = strings.TrimSuffix(referrer, path)
 	key := maphash.String(r.seed, referrer)
 	host, known := r.hosts[key]
 	if !known {
-		if len(r.hosts) == maxVerdicts {
+		if len(r.hosts) == maxCached {
 			clear(r.hosts)
 		}
 		host = referrerHost(referrer)
