@@ -67,11 +67,7 @@ func (r *run) startBaseline(
 	}
 	url := "http://" + addresses[0]
 	p, err := r.start(
-		ctx,
-		name,
-		underTest,
-		nil,
-		args,
+		ctx, name, underTest, nil, args,
 		func() bool { return answers(ctx, url+"/"+string(codeOf(0)), http.StatusFound) },
 	)
 	return &contender{name: name, round: func(ctx context.Context, seconds int) (sample, error) {

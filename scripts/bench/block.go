@@ -127,9 +127,8 @@ func timeBlock(ctx context.Context, api *product, processes []*product, code dom
 			return 0, fmt.Errorf("/%s answered %d before its block", code, got.status)
 		}
 	}
-	if err := api.call(
-		ctx, http.MethodPost, "/links/"+string(code)+"/block", `{"reason":"Phishing"}`, http.StatusOK, &struct{}{},
-	); err != nil {
+	path := "/links/" + string(code) + "/block"
+	if err := api.call(ctx, http.MethodPost, path, `{"reason":"Phishing"}`, http.StatusOK, &struct{}{}); err != nil {
 		return 0, err
 	}
 	answered := time.Now()

@@ -45,9 +45,9 @@ func findCores() (cores, error) {
 // pin moves every thread of a process. One that has ended meanwhile is no fault.
 func pin(ctx context.Context, pid int, to coreList) (err error) {
 	for range 3 { // A thread that ends during the move fails it.
-		output, failure := exec.CommandContext(ctx, "taskset", "-a", "-p", "-c", string(to), strconv.Itoa(pid)).
-			CombinedOutput()
-			//nolint:gosec // Only numbers.
+		//nolint:gosec // Only numbers.
+		taskset := exec.CommandContext(ctx, "taskset", "-a", "-p", "-c", string(to), strconv.Itoa(pid))
+		output, failure := taskset.CombinedOutput()
 		if _, gone := os.Stat(statusFile(pid)); failure == nil || errors.Is(gone, os.ErrNotExist) {
 			return nil
 		}

@@ -31,9 +31,7 @@ func createsScenario(ctx context.Context, r *run) error {
 		}
 		contenders = append(
 			contenders,
-			r.contend(
-				string(on), p, load{kind: create}, p.catchUp,
-			),
+			r.contend(string(on), p, load{kind: create}, p.catchUp),
 			r.contend(string(on)+", keyed", p, load{kind: createKeyed}, p.catchUp),
 		)
 		targets = append(targets, 0.5, 0)

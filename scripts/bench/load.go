@@ -66,26 +66,13 @@ func (r *run) wrk(ctx context.Context, url string, l load, seconds int) (*exec.C
 	} else if l.kind == missing {
 		first = r.loads * missingStride
 	}
-	return command(
-		ctx,
-		on,
-		[]string{"BENCH_KEY=" + r.adminKey, fmt.Sprint("BENCH_SEED=", r.loads)},
-		"wrk",
-		"-t1",
-		fmt.Sprint("-c", connections),
-		fmt.Sprint("-d", seconds),
-		"--timeout",
-		"10s",
-		"-s",
-		script,
-		url,
-		"--",
-		string(l.kind),
-		fmt.Sprint(l.links),
-		fmt.Sprint(codeNumber(first)),
-		fmt.Sprint(uint64(codeStep)),
-		browser,
-	), os.WriteFile(script, []byte(loadScript), 0o600)
+	env := []string{"BENCH_KEY=" + r.adminKey, fmt.Sprint("BENCH_SEED=", r.loads)}
+	wrk := command(
+		ctx, on, env,
+		"wrk", "-t1", fmt.Sprint("-c", connections), fmt.Sprint("-d", seconds), "--timeout", "10s", "-s", script, url,
+		"--", string(l.kind), fmt.Sprint(l.links), fmt.Sprint(codeNumber(first)), fmt.Sprint(uint64(codeStep)), browser,
+	)
+	return wrk, os.WriteFile(script, []byte(loadScript), 0o600)
 }
 
 func (r *run) apply(ctx context.Context, url string, l load, seconds int) (result, error) {

@@ -79,9 +79,8 @@ func (b *bench) describe(ctx context.Context) error {
 
 // firstLine ignores failure, because wrk fails after printing its version.
 func firstLine(ctx context.Context, program string, args ...string) string {
-	output, _ := exec.CommandContext(ctx, program, args...).
-		CombinedOutput()
-		//nolint:gosec // The developer's own tools.
+	//nolint:gosec // The developer's own tools.
+	output, _ := exec.CommandContext(ctx, program, args...).CombinedOutput()
 	line, _, _ := strings.Cut(string(output), "\n")
 	return line
 }

@@ -57,11 +57,9 @@ func missingScenario(ctx context.Context, r *run) error {
 	printRows(row{bare, 1, 0}, row{unknown, unknown.byRate(bare), 0})
 	reads := unknown.percentOfRequests("visit_store_reads_total", "")
 	printCheck(
-		reads < 1,
-		"under 1%",
+		reads < 1, "under 1%",
 		"stream reads for %.3f%% of requests, those of new links included (and head checks for %.1f%%)",
-		reads,
-		unknown.percentOfRequests("visit_head_checks_total", ""),
+		reads, unknown.percentOfRequests("visit_head_checks_total", ""),
 	)
 	printCheck(fresh.notFound == 0, "none", "%d false 404s for %d new links", fresh.notFound, fresh.created)
 	fmt.Printf("before: %s\nafter:  %s\n", before, after)
@@ -100,9 +98,8 @@ func (n *newLinks) accompany(c *contender) {
 func (n *newLinks) createAndVisit(ctx context.Context) error {
 	var link struct{ Code domain.Code }
 	destination := destinationOf(few + n.created)
-	if err := n.api.call(
-		ctx, http.MethodPost, "/links", fmt.Sprintf(`{"url":%q}`, destination), http.StatusCreated, &link,
-	); err != nil {
+	body := fmt.Sprintf(`{"url":%q}`, destination)
+	if err := n.api.call(ctx, http.MethodPost, "/links", body, http.StatusCreated, &link); err != nil {
 		return err
 	}
 	n.created++

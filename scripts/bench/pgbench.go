@@ -41,19 +41,8 @@ func (r *run) preparePgbench(ctx context.Context) (*contender, error) {
 	return &contender{name: "pgbench", round: func(ctx context.Context, seconds int) (sample, error) {
 		prefix := filepath.Join(r.dir, "pgbench")
 		pgbench := command(
-			ctx,
-			r.cores.all,
-			env,
-			"pgbench",
-			"-n",
-			fmt.Sprint("-c", creators),
-			fmt.Sprint("-T", seconds),
-			"-f",
-			script,
-			"--log",
-			"--log-prefix",
-			prefix,
-			config.Database,
+			ctx, r.cores.all, env, "pgbench", "-n", fmt.Sprint("-c", creators), fmt.Sprint("-T", seconds), "-f", script,
+			"--log", "--log-prefix", prefix, config.Database,
 		)
 		output, err := outputOf(pgbench)
 		if err != nil {

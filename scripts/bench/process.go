@@ -38,16 +38,14 @@ type process struct {
 // command prepares a program, which is asked to stop when the context ends. The caller's own settings of linkledger do
 // not reach it.
 func command(ctx context.Context, on coreList, env []string, args ...string) *exec.Cmd {
-	c := exec.CommandContext(
-		ctx,
-		"taskset",
-		append([]string{"-c", string(on)}, args...)...) //nolint:gosec // The developer's own tools.
-	c.Env = append(
-		slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "LINKLEDGER_") }),
-		env...)
+	//nolint:gosec // The developer's own tools.
+	c := exec.CommandContext(ctx, "taskset", append([]string{"-c", string(on)}, args...)...)
+	isSetting := func(variable string) bool { return strings.HasPrefix(variable, "LINKLEDGER_") }
+	c.Env = append(slices.DeleteFunc(os.Environ(), isSetting), env...)
 	// In a group of its own it misses Ctrl-C, so that servers stop in order. It still ends if we are killed.
 	c.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	c.Cancel, c.WaitDelay = func() error { return c.Process.Signal(syscall.SIGTERM) }, stopPatience
+	c.Cancel = func() error { return c.Process.Signal(syscall.SIGTERM) }
+	c.WaitDelay = stopPatience
 	return c
 }
 

@@ -44,22 +44,15 @@ func rebuildScenario(ctx context.Context, r *run) error {
 			}
 			rates = append(rates, got.rate())
 			printCheck(
-				got.rate() >= rebuildTarget,
-				fmt.Sprint(rebuildTarget),
+				got.rate() >= rebuildTarget, fmt.Sprint(rebuildTarget),
 				"%s: %.0f events in %.1f s, %.1f µs of CPU each: %.0f a second",
-				model.name,
-				got.Events,
-				got.Seconds,
-				got.cpu.Seconds()*1e6/got.Events,
-				got.rate(),
+				model.name, got.Events, got.Seconds, got.cpu.Seconds()*1e6/got.Events, got.rate(),
 			)
 		}
 		printCheck(
-			rates[1]/rates[0] >= linear,
-			fmt.Sprint(linear),
+			rates[1]/rates[0] >= linear, fmt.Sprint(linear),
 			"%s: %.2f of the rate at ten times the size",
-			model.name,
-			rates[1]/rates[0],
+			model.name, rates[1]/rates[0],
 		)
 	}
 	return nil

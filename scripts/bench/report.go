@@ -79,22 +79,13 @@ func printClicks(ctx context.Context, api *product, contenders ...*contender) er
 			}
 			stored += count
 		}
-		served, published, dropped := c.counted(
-			"clicks_served_total", "",
-		), c.counted(
-			"clicks_published_total", "",
-		), c.counted(
-			"clicks_dropped_total", "",
-		)
+		served := c.counted("clicks_served_total", "")
+		published := c.counted("clicks_published_total", "")
+		dropped := c.counted("clicks_dropped_total", "")
 		printCheck(
-			c.percentOfRequests("clicks_served_total", "") >= 100 && stored == served && dropped == 0,
-			"all stored",
+			c.percentOfRequests("clicks_served_total", "") >= 100 && stored == served && dropped == 0, "all stored",
 			"%s: clicks served %.0f, published %.0f, stored %.0f, dropped %.0f, %.1f s after the load",
-			c.name,
-			served,
-			published,
-			stored,
-			dropped,
+			c.name, served, published, stored, dropped,
 			c.median(func(s sample) float64 { return s.settling.Seconds() }),
 		)
 	}

@@ -51,11 +51,9 @@ func (r *run) observe(
 		return s, err
 	}
 	settled, settledErr := cpuTime(p.pid)
-	s.to, s.settling, s.cpu, s.lateCPU = time.Now().
-		Truncate(time.Millisecond),
-		time.Since(
-			ended,
-		), settled-before, settled-loaded
+	s.to = time.Now().Truncate(time.Millisecond)
+	s.settling = time.Since(ended)
+	s.cpu, s.lateCPU = settled-before, settled-loaded
 	s.peakBytes, err = peakMemory(p.pid)
 	return s, errors.Join(beforeErr, loadedErr, settledErr, err)
 }

@@ -64,7 +64,9 @@ func (b *bench) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	b.atExit.add(func() error { return os.RemoveAll(b.temp) })
-	b.postgres, b.adminKey, b.seeded = postgres(os.Getenv("LINKLEDGER_TEST_POSTGRES")), rand.Text(), b.temp
+	b.postgres = postgres(os.Getenv("LINKLEDGER_TEST_POSTGRES"))
+	b.adminKey = rand.Text()
+	b.seeded = b.temp
 	if b.keep != "" {
 		if b.seeded, err = filepath.Abs(b.keep); err != nil {
 			return err

@@ -80,7 +80,8 @@ func (r *run) openStores(ctx context.Context, s *stores, owner *cleanUps) error 
 			if err := errors.Join(addressErr, err); err != nil {
 				return err
 			}
-			whole, databases = whole && found, append(databases, name)
+			whole = whole && found
+			databases = append(databases, name)
 			s.env = append(s.env, "LINKLEDGER_"+use.setting+"="+string(address))
 		}
 	}

@@ -37,7 +37,8 @@ func Start(t testing.TB) *Browser {
 	program := os.Getenv("LINKLEDGER_TEST_CHROMIUM")
 	if program == "" {
 		t.Fatal(
-			"LINKLEDGER_TEST_CHROMIUM is not set. Run `make test`, or set it to what `scripts/services chromium` prints.",
+			"LINKLEDGER_TEST_CHROMIUM is not set. " +
+				"Run `make test`, or set it to what `scripts/services chromium` prints.",
 		)
 	}
 	b := &Browser{t: t, watcher: newWatcher(), downloads: t.TempDir()}

@@ -13,7 +13,8 @@ import (
 const (
 	head = `<!doctype html><link rel="icon" href="data:,">`
 	form = head + `<form method="post" action="/">
-<label>Name <input name="name" value="old" aria-describedby="why" autofocus></label><p id="why" class="error">Too old.</p>
+<label>Name <input name="name" value="old" aria-describedby="why" autofocus></label>
+<p id="why" class="error">Too old.</p>
 <label>Size <select name="size"><option value="s">Small<option value="l">Large</select></label>
 <label for="when">When</label><input id="when" name="when" type="datetime-local">
 <label><input type="checkbox" name="sure"> Sure</label>
@@ -22,7 +23,8 @@ const (
 <aside><button name="how" value="aside">Save</button></aside>
 </form>
 <details><summary>More</summary><a href="/file">Get the file</a></details>
-<button aria-label="Copy it" onclick="navigator.clipboard.writeText('copied').then(() => this.textContent = 'Done')">*</button>
+<button aria-label="Copy it"
+  onclick="navigator.clipboard.writeText('copied').then(() => this.textContent = 'Done')">*</button>
 <form method="post" action="/moved"><button>Move</button></form>`
 )
 
@@ -105,7 +107,8 @@ func TestWhatStaysOnThePage(t *testing.T) {
 	b.ClearCookies()
 	var device string
 	b.Eval(
-		`[innerWidth, matchMedia("(prefers-color-scheme: dark)").matches, new Date().getTimezoneOffset(), document.cookie].join()`,
+		`[innerWidth, matchMedia("(prefers-color-scheme: dark)").matches,
+			new Date().getTimezoneOffset(), document.cookie].join()`,
 		&device,
 	)
 	equal(t, device, "390,true,-540,")

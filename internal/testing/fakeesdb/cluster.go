@@ -44,11 +44,7 @@ func (s *Server) admit(call grpc.ServerStream) (int, error) {
 	}
 	at := netip.MustParseAddrPort(leader.addr)
 	call.SetTrailer(metadata.Pairs(
-		"exception",
-		"not-leader",
-		"leader-endpoint-host",
-		at.Addr().String(),
-		"leader-endpoint-port",
+		"exception", "not-leader", "leader-endpoint-host", at.Addr().String(), "leader-endpoint-port",
 		strconv.Itoa(int(at.Port())),
 	))
 	return 0, status.Error(codes.NotFound, "Leader info available")

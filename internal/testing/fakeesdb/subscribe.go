@@ -36,9 +36,8 @@ func (s *Server) subscribe(call streams.Streams_ReadServer, options *streams.Rea
 		return err
 	}
 	confirmation := &streams.ReadResp_SubscriptionConfirmation{SubscriptionId: uuid.NewString()}
-	if err := call.Send(
-		&streams.ReadResp{Content: &streams.ReadResp_Confirmation{Confirmation: confirmation}},
-	); err != nil {
+	confirmed := &streams.ReadResp{Content: &streams.ReadResp_Confirmation{Confirmation: confirmation}}
+	if err := call.Send(confirmed); err != nil {
 		return err
 	}
 	if err := sub.catchUp(all[next:]); err != nil {
@@ -104,7 +103,8 @@ func (s *subscription) deliver(events []*event) error {
 				return err
 			}
 		}
-		if s.scanned++; s.interval > 0 && s.scanned%s.interval == 0 {
+		s.scanned++
+		if s.interval > 0 && s.scanned%s.interval == 0 {
 			if err := s.checkpoint(e); err != nil {
 				return err
 			}

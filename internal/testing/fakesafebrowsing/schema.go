@@ -31,12 +31,14 @@ enum_type {
 message_type {
   name: "SearchHashesResponse"
   field {name: "full_hashes" number: 1 label: LABEL_REPEATED type: TYPE_MESSAGE type_name: ".v5.FullHash"}
-  field {name: "cache_duration" number: 2 label: LABEL_OPTIONAL type: TYPE_MESSAGE type_name: ".google.protobuf.Duration"}
+  field {name: "cache_duration" number: 2 label: LABEL_OPTIONAL type: TYPE_MESSAGE
+    type_name: ".google.protobuf.Duration"}
 }
 message_type {
   name: "FullHash"
   field {name: "full_hash" number: 1 label: LABEL_OPTIONAL type: TYPE_BYTES}
-  field {name: "full_hash_details" number: 2 label: LABEL_REPEATED type: TYPE_MESSAGE type_name: ".v5.FullHash.FullHashDetail"}
+  field {name: "full_hash_details" number: 2 label: LABEL_REPEATED type: TYPE_MESSAGE
+    type_name: ".v5.FullHash.FullHashDetail"}
   nested_type {
     name: "FullHashDetail"
     field {name: "threat_type" number: 1 label: LABEL_OPTIONAL type: TYPE_ENUM type_name: ".v5.ThreatType"}

@@ -44,7 +44,8 @@ func TestEachLogStillMeansWhatItDid(t *testing.T) {
 				var want bytes.Buffer
 				check(t, json.Compact(&want, stored))
 				have, err := json.Marshal(got[name])
-				if check(t, err); !bytes.Equal(have, want.Bytes()) {
+				check(t, err)
+				if !bytes.Equal(have, want.Bytes()) {
 					t.Errorf("%s is\n%s\nwant\n%s", name, have, &want)
 				}
 			}

@@ -40,7 +40,8 @@ func StartClickHouse(t testing.TB) *ClickHouse {
 	}
 	c.URL, c.HTTP = "clickhouse://default@"+c.tcpAddress+"/default", "http://"+c.httpAddress
 	t.Cleanup(func() {
-		if c.Kill(); t.Failed() {
+		c.Kill()
+		if t.Failed() {
 			log := c.log()
 			t.Logf("the end of ClickHouse's log:\n%s", log[max(0, len(log)-2000):])
 		}

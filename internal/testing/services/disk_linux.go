@@ -70,7 +70,8 @@ func (d *Disk) Fill(writer Writer) (free func()) {
 	for zeros := make([]byte, 1<<20); err == nil; {
 		_, err = ballast.Write(zeros)
 	}
-	if check(d.t, ballast.Close()); !errors.Is(err, syscall.ENOSPC) {
+	check(d.t, ballast.Close())
+	if !errors.Is(err, syscall.ENOSPC) {
 		d.t.Fatal(err)
 	}
 	return func() { check(d.t, os.Remove(ballast.Name())) }
@@ -87,9 +88,8 @@ func (d *Disk) limit(writer Writer, bytes string) {
 			}
 			done[pid] = true
 			args := slices.Concat(writer.As, []string{"prlimit", fmt.Sprint("--pid=", pid), "--fsize=" + bytes + ":"})
-			output, err := exec.CommandContext(d.t.Context(), args[0], args[1:]...).
-				CombinedOutput()
-				//nolint:gosec // The test's own processes.
+			//nolint:gosec // The test's own processes.
+			output, err := exec.CommandContext(d.t.Context(), args[0], args[1:]...).CombinedOutput()
 			if err != nil && slices.Contains(writer.PIDs(), pid) {
 				d.t.Fatalf("%v: %v\n%s", args, err, output)
 			}

@@ -48,19 +48,8 @@ func StartPostgresServer(t testing.TB, disk *Disk) *PostgresServer {
 		p.dropRoot(disk.Dir, passwordFile)
 	}
 	initdb := p.command(
-		"initdb",
-		"-D",
-		p.data,
-		"-E",
-		"UTF8",
-		"-U",
-		"postgres",
-		"-A",
-		"scram-sha-256",
-		"--pwfile",
-		passwordFile,
-		"--no-sync",
-		"--wal-segsize=1",
+		"initdb", "-D", p.data, "-E", "UTF8", "-U", "postgres", "-A", "scram-sha-256", "--pwfile", passwordFile,
+		"--no-sync", "--wal-segsize=1",
 	)
 	if output, err := initdb.CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, output)
@@ -91,12 +80,7 @@ func (p *PostgresServer) dropRoot(paths ...string) {
 	p.as = []string{"setpriv", "--reuid", account.Uid, "--regid", account.Gid, "--clear-groups"}
 	if p.command("postgres", "--version").Run() != nil { // It is in a private checkout.
 		p.as = append(
-			p.as,
-			"--securebits",
-			"+no_setuid_fixup",
-			"--inh-caps",
-			"+dac_read_search",
-			"--ambient-caps",
+			p.as, "--securebits", "+no_setuid_fixup", "--inh-caps", "+dac_read_search", "--ambient-caps",
 			"+dac_read_search",
 		)
 	}
@@ -131,21 +115,8 @@ func (p *PostgresServer) launch() {
 	defer log.Close() //nolint:errcheck // Only the server writes to it.
 	host, port, _ := net.SplitHostPort(p.address)
 	command := p.command(
-		"postgres",
-		"-D",
-		p.data,
-		"-h",
-		host,
-		"-p",
-		port,
-		"-k",
-		"",
-		"-c",
-		"max_connections=300",
-		"-c",
-		"shared_buffers=32MB",
-		"-c",
-		"max_wal_size=32MB",
+		"postgres", "-D", p.data, "-h", host, "-p", port, "-k", "", "-c", "max_connections=300", "-c",
+		"shared_buffers=32MB", "-c", "max_wal_size=32MB",
 	)
 	command.Stderr = log
 	check(p.t, command.Start())
@@ -208,7 +179,8 @@ func (p *PostgresServer) stop() {
 		_ = p.process.Signal(syscall.SIGQUIT)
 		<-p.exited
 	}
-	if log, _ := os.ReadFile(p.log); p.t.Failed() {
+	if p.t.Failed() {
+		log, _ := os.ReadFile(p.log)
 		p.t.Logf("the end of PostgreSQL's log:\n%s", log[max(0, len(log)-2000):])
 	}
 }
