@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
 )
 
 // curl gives a command for a POSIX shell. Words in capitals stand for the reader's own values.
-func (d *document) curl(baseURL string, e endpoint, body message) string {
+func curl(baseURL string, e endpoint, body *openapi3.SchemaRef) string {
 	path := e.Path
 	query := url.Values{}
 	for _, p := range e.Parameters {
@@ -31,24 +33,22 @@ func (d *document) curl(baseURL string, e endpoint, body message) string {
 	if e.NeedsKey {
 		lines = append(lines, `-H "Authorization: Bearer $LINKLEDGER_KEY"`)
 	}
-	if s, ok := body.schema(); ok {
-		lines = append(lines, "-H 'Content-Type: application/json'", "-d "+quote(d.sample(e.ID, "", s, "  ")))
+	if body != nil {
+		lines = append(lines, "-H 'Content-Type: application/json'", "-d "+quote(sample(e.ID, "", body, "  ")))
 	}
 	return strings.Join(lines, " \\\n  ")
 }
 
 // sample gives the least JSON that does something useful.
-func (d *document) sample(operation, name string, s schema, indent string) string {
-	s = d.resolve(s)
+func sample(operation, name string, ref *openapi3.SchemaRef, indent string) string {
+	s := resolve(ref)
 	switch {
-	case s.Type == "object":
+	case s.typeName == "object":
 		var members []string
-		for _, p := range s.Properties {
+		for _, p := range s.properties {
 			if slices.Contains(s.Required, p.name) || worthShowing(operation, p.name) {
-				members = append(
-					members,
-					"\n"+indent+"  "+strconv.Quote(p.name)+": "+d.sample(operation, p.name, p.value, indent+"  "),
-				)
+				value := sample(operation, p.name, p.schema, indent+"  ")
+				members = append(members, "\n"+indent+"  "+strconv.Quote(p.name)+": "+value)
 			}
 		}
 		if len(members) == 0 {
@@ -56,15 +56,15 @@ func (d *document) sample(operation, name string, s schema, indent string) strin
 		}
 		return "{" + strings.Join(members, ",") + "\n" + indent + "}"
 	case s.Items != nil:
-		return "[" + d.sample(operation, name, *s.Items, indent) + "]"
-	case s.Type == "boolean":
+		return "[" + sample(operation, name, s.Items, indent) + "]"
+	case s.typeName == "boolean":
 		return "true"
-	case s.Type == "integer":
-		return cmp.Or(s.Example, s.Default, s.Minimum, "1")
+	case s.typeName == "integer":
+		return cmp.Or(text(s.Example), text(s.Default), text(s.Min), "1")
 	case len(s.Enum) > 0:
-		return strconv.Quote(s.Enum[0])
+		return strconv.Quote(text(s.Enum[0]))
 	}
-	return strconv.Quote(cmp.Or(s.Example, sampleText(name)))
+	return strconv.Quote(cmp.Or(text(s.Example), sampleText(name)))
 }
 
 // worthShowing picks the optional fields without which a request would be refused, or would do nothing,

@@ -1,9 +1,12 @@
 package reference
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
 )
 
 // A field is one row of the page: a parameter, a property or a header.
@@ -11,7 +14,7 @@ type field struct {
 	Name, In, Description, Limits string
 	Kind                          kind
 	Required                      bool
-	Values                        []string
+	Values                        []any
 	Pattern, Default, Example     string
 	// Fields are those of an object that has no entry of its own to link to.
 	Fields []field
@@ -23,14 +26,14 @@ type kind struct {
 	Linked              bool
 }
 
-func (d *document) kind(s schema) kind {
-	resolved := d.resolve(s)
-	k := kind{Name: resolved.Type}
+func kindOf(ref *openapi3.SchemaRef) kind {
+	resolved := resolve(ref)
+	k := kind{Name: resolved.typeName}
 	switch {
-	case s.Ref != "" && resolved.Type == "object":
-		k = kind{Name: path.Base(s.Ref), Linked: true}
+	case ref.Ref != "" && resolved.typeName == "object":
+		k = kind{Name: path.Base(ref.Ref), Linked: true}
 	case resolved.Items != nil:
-		k = d.kind(*resolved.Items)
+		k = kindOf(resolved.Items)
 		k.Before = "array of " + k.Before
 	case resolved.Format != "":
 		k.After = " (" + resolved.Format + ")"
@@ -41,49 +44,55 @@ func (d *document) kind(s schema) kind {
 	return k
 }
 
-func (d *document) field(name string, s schema, required bool) field {
-	resolved := d.resolve(s)
+func newField(name string, ref *openapi3.SchemaRef, required bool) field {
+	resolved := resolve(ref)
 	f := field{
-		Name: name, Kind: d.kind(s), Required: required, Description: resolved.Description,
-		Values: resolved.Enum, Pattern: resolved.Pattern, Default: resolved.Default, Example: resolved.Example,
+		Name:        name,
+		Kind:        kindOf(ref),
+		Required:    required,
+		Description: resolved.Description,
+		Values:      resolved.Enum,
+		Pattern:     resolved.Pattern,
+		Default:     text(resolved.Default),
+		Example:     text(resolved.Example),
 	}
 	limits := []string{
-		between(resolved.Minimum, resolved.Maximum, ""),
-		between(resolved.MinLength, resolved.MaxLength, " character"),
-		between(resolved.MinItems, resolved.MaxItems, " item"),
+		between(text(resolved.Min), text(resolved.Max), ""),
+		between(text(resolved.MinLength), text(resolved.MaxLength), " character"),
+		between(text(resolved.MinItems), text(resolved.MaxItems), " item"),
 	}
 	if resolved.Items != nil {
-		resolved = d.resolve(*resolved.Items)
+		ref = resolved.Items
+		resolved = resolve(ref)
 		f.Values = resolved.Enum
-		if each := between(resolved.MinLength, resolved.MaxLength, " character"); each != "" {
+		if each := between(text(resolved.MinLength), text(resolved.MaxLength), " character"); each != "" {
 			limits = append(limits, "each "+each)
 		}
 	}
 	f.Limits = strings.Join(slices.DeleteFunc(limits, func(limit string) bool { return limit == "" }), ", ")
 	if !f.Kind.Linked {
-		f.Fields = d.fields(resolved)
+		f.Fields = fields(ref)
 	}
 	return f
 }
 
-func (d *document) fields(s schema) []field {
-	s = d.resolve(s)
+func fields(ref *openapi3.SchemaRef) []field {
+	s := resolve(ref)
 	var fields []field
-	for _, p := range s.Properties {
-		fields = append(fields, d.field(p.name, p.value, slices.Contains(s.Required, p.name)))
+	for _, p := range s.properties {
+		fields = append(fields, newField(p.name, p.schema, slices.Contains(s.Required, p.name)))
 	}
 	return fields
 }
 
-func (d *document) parameterField(p parameter) field {
-	f := d.field(p.Name, p.Schema, p.Required)
+func parameterField(p openapi3.Parameter) field {
+	f := newField(p.Name, p.Schema, p.Required)
 	f.In = p.In
-	if p.Description != "" {
-		f.Description = p.Description
-	}
+	f.Description = cmp.Or(p.Description, f.Description)
 	return f
 }
 
+// between says a range in words, such as "1 to 1000 items". Either end may be empty.
 func between(least, most, unit string) string {
 	counted := func(number string) string {
 		if unit == "" || number == "1" {

@@ -4,6 +4,8 @@ import (
 	"html/template"
 	"slices"
 	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
 )
 
 type site struct {
@@ -37,69 +39,74 @@ type answer struct {
 	Headers                   []field
 }
 
-func (d *document) page(s site) page {
+func newPage(d *openapi3.T, s site) page {
 	p := page{
 		Site:        s,
 		Title:       d.Info.Title,
 		Version:     d.Info.Version,
 		Description: d.Info.Description,
-		Groups:      d.groups(s.BaseURL),
+		Groups:      groups(d, s.BaseURL),
 	}
-	for _, named := range d.Components.Schemas {
-		p.Schemas = append(p.Schemas, d.field(named.name, named.value, false))
+	for _, name := range inFileOrder(d.Components.Schemas, schemaOrigin) {
+		p.Schemas = append(p.Schemas, newField(name, d.Components.Schemas[name], false))
 	}
-	// The rest are spelt out wherever they are used.
+	// Only objects have entries of their own. Other schemas are spelt out wherever they are used.
 	p.Schemas = slices.DeleteFunc(p.Schemas, func(f field) bool { return f.Kind.Name != "object" })
 	return p
 }
 
 // groups files each operation under its first tag. Tags that the document does not list come last.
-func (d *document) groups(baseURL string) []group {
+func groups(d *openapi3.T, baseURL string) []group {
 	var groups []group
 	for _, tag := range d.Tags {
 		groups = append(groups, group{Name: tag.Name})
 	}
-	for _, item := range d.Paths {
-		for _, o := range item.value.operations {
+	for _, path := range inFileOrder(d.Paths.Map(), pathOrigin) {
+		item := d.Paths.Value(path)
+		for _, method := range inFileOrder(item.Operations(), operationOrigin) {
+			o := item.GetOperation(method)
 			tag := "Other"
-			if len(o.value.Tags) > 0 {
-				tag = o.value.Tags[0]
+			if len(o.Tags) > 0 {
+				tag = o.Tags[0]
 			}
 			i := slices.IndexFunc(groups, func(g group) bool { return g.Name == tag })
 			if i < 0 {
-				i, groups = len(groups), append(groups, group{Name: tag})
+				i = len(groups)
+				groups = append(groups, group{Name: tag})
 			}
-			e := d.endpoint(strings.ToUpper(o.name), item.name, item.value.parameters, o.value)
-			e.Curl = d.curl(baseURL, e, o.value.Body)
+			e := newEndpoint(baseURL, method, path, item.Parameters, o)
 			groups[i].Endpoints = append(groups[i].Endpoints, e)
 		}
 	}
 	return groups
 }
 
-func (d *document) endpoint(method, path string, shared []parameter, o operation) endpoint {
+func newEndpoint(baseURL, method, path string, shared openapi3.Parameters, o *openapi3.Operation) endpoint {
 	e := endpoint{
-		ID:          o.ID,
+		ID:          o.OperationID,
 		Method:      method,
 		Path:        path,
 		Summary:     o.Summary,
 		Description: o.Description,
-		NeedsKey:    o.needsKey(),
+		NeedsKey:    o.Security == nil || len(*o.Security) > 0,
 	}
 	for _, p := range slices.Concat(shared, o.Parameters) {
-		e.Parameters = append(e.Parameters, d.parameterField(d.Components.Parameters.follow(p.Ref, p)))
+		e.Parameters = append(e.Parameters, parameterField(*p.Value))
 	}
-	if body, ok := o.Body.schema(); ok {
-		e.Body = d.fields(body)
+	var body *openapi3.SchemaRef
+	if o.RequestBody != nil {
+		body = schemaOf(o.RequestBody.Value.Content)
+		e.Body = fields(body)
 	}
-	for _, r := range o.Responses {
-		e.Answers = append(e.Answers, d.answer(r.name, d.Components.Responses.follow(r.value.Ref, r.value)))
+	e.Curl = curl(baseURL, e, body)
+	for _, status := range inFileOrder(o.Responses.Map(), responseOrigin) {
+		e.Answers = append(e.Answers, newAnswer(status, o.Responses.Value(status).Value))
 	}
 	return e
 }
 
-func (d *document) answer(status string, m message) answer {
-	a := answer{Status: status, Description: m.Description}
+func newAnswer(status string, m *openapi3.Response) answer {
+	a := answer{Status: status, Description: text(m.Description)}
 	switch {
 	case strings.HasPrefix(status, "2"):
 		a.Tone = "good"
@@ -108,13 +115,13 @@ func (d *document) answer(status string, m message) answer {
 	case strings.HasPrefix(status, "5"):
 		a.Tone = "bad"
 	}
-	if body, ok := m.schema(); ok {
-		a.Body = d.field("", body, false)
+	if body := schemaOf(m.Content); body != nil {
+		a.Body = newField("", body, false)
 	}
-	for _, h := range m.Headers {
-		header := d.Components.Headers.follow(h.value.Ref, h.value)
-		header.Name = h.name
-		a.Headers = append(a.Headers, d.parameterField(header))
+	for _, name := range inFileOrder(m.Headers, headerOrigin) {
+		header := m.Headers[name].Value.Parameter
+		header.Name = name
+		a.Headers = append(a.Headers, parameterField(header))
 	}
 	return a
 }

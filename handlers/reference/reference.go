@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/getkin/kin-openapi/openapi3"
 
 	"linkledger/handlers/pages"
 	"linkledger/handlers/problem"
@@ -21,7 +21,6 @@ import (
 var (
 	//go:embed reference.html
 	source string
-	// Like the theme, it must hold no comment.
 	//go:embed reference.css
 	ownStyle string
 )
@@ -55,11 +54,12 @@ func New(document []byte, baseURL, basePath string) http.Handler {
 }
 
 func render(text []byte, s site) ([]byte, error) {
-	var d document
-	if err := yaml.Unmarshal(text, &d); err != nil {
+	loader := openapi3.Loader{IncludeOrigin: true}
+	d, err := loader.LoadFromData(text)
+	if err != nil {
 		return nil, fmt.Errorf("reading the OpenAPI document: %w", err)
 	}
 	var body bytes.Buffer
-	err := template.Must(template.New("reference").Parse(source)).Execute(&body, d.page(s))
+	err = template.Must(template.New("reference").Parse(source)).Execute(&body, newPage(d, s))
 	return body.Bytes(), err
 }

@@ -38,7 +38,6 @@ func shows(t *testing.T, page, id string, texts ...string) {
 	}
 }
 
-// Another parser says what the document holds.
 func TestEveryOperationIsShown(t *testing.T) {
 	page := get(t, api.Document()).Body.String()
 	document, err := openapi3.NewLoader().LoadFromData(api.Document())
@@ -85,24 +84,15 @@ func TestEveryLinkWithinThePageHasOneTarget(t *testing.T) {
 func TestFieldsAreSpeltOutInTheFilesOrder(t *testing.T) {
 	page := get(t, api.Document()).Body.String()
 	shows(
-		t,
-		page,
-		"createLinks",
-		"links array of object required 1 to 1000 items. url string required",
+		t, page, "createLinks", "links array of object required 1 to 1000 items. url string required",
 		"idempotencyKey string at most 255 characters",
 	)
 	shows(
-		t,
-		page,
-		"createAccount",
-		"name string required",
+		t, page, "createAccount", "name string required",
 		"roles array of string required at least 1 item. Values: owner reviewer",
 	)
 	shows(
-		t,
-		page,
-		"schema-Link",
-		"code string required shortUrl string required url string or null",
+		t, page, "schema-Link", "code string required shortUrl string required url string or null",
 		"blocks array of Block",
 	)
 	shows(t, page, "resolveShortUrl", "curl 'https://sho.example/s/api/v1/resolve?link=LINK'")
