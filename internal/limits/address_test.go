@@ -51,12 +51,9 @@ func TestAnAddressWaitsUntilItsWindowEnds(t *testing.T) {
 
 		for wait := 50 * time.Second; wait > 0; wait -= 10 * time.Second {
 			want := domain.Limit{Name: "misses", Quota: 2, Window: time.Minute, RetryAfter: wait}
-			if took, checked := limited(
-				t, limit.Take(t.Context(), scanner()),
-			), limited(
-				t, limit.Check(scanner()),
-			); took != want ||
-				checked != want {
+			took := limited(t, limit.Take(t.Context(), scanner()))
+			checked := limited(t, limit.Check(scanner()))
+			if took != want || checked != want {
 				t.Fatalf("got %v and %v, want %v", took, checked, want)
 			}
 			allowed(t, limit.Check(scanner().Next()))

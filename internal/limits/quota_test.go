@@ -50,10 +50,8 @@ func quotaOf(tier Tier) (*Quota, *ledger) {
 func reached(t *testing.T, err error, what string, limit int) {
 	t.Helper()
 	want := fmt.Sprintf("the tier standard allows %d %s, and this account has them", limit, what)
-	if refusal, ok := errors.AsType[*domain.Refusal](
-		err,
-	); !ok || refusal.Cause != "quota-reached" ||
-		refusal.Message != want {
+	refusal, ok := errors.AsType[*domain.Refusal](err)
+	if !ok || refusal.Cause != "quota-reached" || refusal.Message != want {
 		t.Fatalf("got %v, want %v", err, want)
 	}
 }
@@ -166,9 +164,8 @@ func TestOneKindOfRefusalUsesNoneOfTheOther(t *testing.T) {
 		reached(t, links.create(t, quota, true), "aliases", 1)
 		allowed(t, links.create(t, quota, false))
 		for range 5 {
-			if got := limited(
-				t, links.create(t, quota, false),
-			); got != (domain.Limit{Name: "creates", Quota: 2, Window: time.Second, RetryAfter: time.Second}) {
+			got := limited(t, links.create(t, quota, false))
+			if got != (domain.Limit{Name: "creates", Quota: 2, Window: time.Second, RetryAfter: time.Second}) {
 				t.Fatalf("got %v", got)
 			}
 		}

@@ -57,9 +57,8 @@ func TestTheWaitIsLearntFromRedisOnce(t *testing.T) {
 	limit := sharing(server, "epoch").ByAddress("misses", rate)
 	allowed(t, limit.Check(scanner()))
 	took, checked := limited(t, limit.Take(t.Context(), scanner())), limited(t, limit.Check(scanner()))
-	if wait := max(
-		took.RetryAfter, checked.RetryAfter, server.Client.PTTL(t.Context(), key).Val(),
-	); wait > 2*time.Hour {
+	wait := max(took.RetryAfter, checked.RetryAfter, server.Client.PTTL(t.Context(), key).Val())
+	if wait > 2*time.Hour {
 		t.Errorf("the wait grew to %s", wait)
 	}
 

@@ -74,10 +74,8 @@ func TestMatch(t *testing.T) {
 
 func TestVersionDependsOnEntriesAlone(t *testing.T) {
 	version := loaded(t, "a.example\nhttp://b.example/x\n").Version()
-	if same := loaded(
-		t, "https://B.example/x\n", "A.example\na.example\n",
-	).Version(); same != version ||
-		version == "" {
+	same := loaded(t, "https://B.example/x\n", "A.example\na.example\n").Version()
+	if same != version || version == "" {
 		t.Errorf("the same entries gave %q and %q", version, same)
 	}
 	if loaded(t, "a.example\n").Version() == version {
