@@ -45,7 +45,9 @@ func (a Account) Exists() bool { return a.ID != "" }
 func (a Account) Evolve(fact Fact) Account {
 	switch e := fact.Event.(type) {
 	case AccountCreated:
-		a.ID, a.Profile, a.CreatedAt = e.AccountID, e.Profile, fact.At
+		a.ID = e.AccountID
+		a.Profile = e.Profile
+		a.CreatedAt = fact.At
 	case AccountChanged:
 		a.Profile = e.Profile
 	case AccountSuspended:
@@ -102,7 +104,8 @@ func (a Account) AddKey(key KeyAdded) ([]Event, error) {
 
 // RevokeKey ends a key.
 func (a Account) RevokeKey(id KeyID, reason Reason) ([]Event, error) {
-	switch i := a.keyIndex(id); {
+	i := a.keyIndex(id)
+	switch {
 	case !a.Exists():
 		return nil, ErrAccountNotFound
 	case i < 0:

@@ -2,7 +2,7 @@ package domain
 
 import "slices"
 
-// Recover mends the account from a state that a read model knows and the log has lost. It is safe to repeat.
+// Recover repairs the account from a state that a read model knows and the log has lost. It is safe to repeat.
 func (a Account) Recover(known Account) Repair {
 	var repair Repair
 	if !a.Exists() {
@@ -19,11 +19,12 @@ func (a Account) Recover(known Account) Repair {
 
 	reinstated := a.Suspension != "" && known.Suspension == ""
 	promoted := !a.hasRoleBeyond(known) && known.hasRoleBeyond(a)
-	repair.note(reinstated || promoted || a.Name != known.Name || a.Tier != known.Tier, RemedyChangesLost)
+	edited := a.Name != known.Name || a.Tier != known.Tier
+	repair.note(reinstated || promoted || edited, RemedyChangesLost)
 	return repair
 }
 
-// restrictAs gives the events that take from the account whatever was taken from another state of it.
+// restrictAs gives the events that apply the known state's restrictions: lost roles, a suspension, revoked keys.
 func (a Account) restrictAs(known Account) []Event {
 	var events []Event
 	if a.hasRoleBeyond(known) {

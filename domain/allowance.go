@@ -15,7 +15,7 @@ type Portion struct {
 	Limit int `json:"limit"`
 }
 
-func (s Portion) full() bool { return s.Limit > 0 && s.Used >= s.Limit }
+func (p Portion) full() bool { return p.Limit > 0 && p.Used >= p.Limit }
 
 // Take counts one more link, or refuses it. Waiting does not help with that refusal.
 func (a *Allowance) Take(alias bool) error {
@@ -25,7 +25,8 @@ func (a *Allowance) Take(alias bool) error {
 	case alias && a.Aliases.full():
 		return a.reached(a.Aliases, "aliases")
 	}
-	if a.Links.Used++; alias {
+	a.Links.Used++
+	if alias {
 		a.Aliases.Used++
 	}
 	return nil

@@ -110,10 +110,10 @@ func (l Link) Appeal(id AppealID) (Appeal, bool) {
 
 // BlocksNamedBy gives the standing blocks that upholding an appeal would lift.
 func (l Link) BlocksNamedBy(appeal Appeal) []Block {
-	return slices.DeleteFunc(
-		slices.Clone(l.Blocks), func(b Block) bool { return !slices.Contains(appeal.BlockIDs, b.ID) },
-	)
+	return slices.DeleteFunc(slices.Clone(l.Blocks), func(b Block) bool { return !appeal.names(b) })
 }
+
+func (a Appeal) names(block Block) bool { return slices.Contains(a.BlockIDs, block.ID) }
 
 // FileAppeal appeals against the block named or, when only is empty, every block not yet appealed against. There is no
 // deadline.
@@ -125,14 +125,14 @@ func (l Link) FileAppeal(only BlockID, statement Statement) ([]Event, error) {
 	if len(standing) == 0 {
 		return nil, ErrNotBlocked
 	}
-	fresh := slices.DeleteFunc(standing, func(id BlockID) bool {
+	notAppealed := slices.DeleteFunc(standing, func(id BlockID) bool {
 		return slices.ContainsFunc(l.Appeals, func(a Appeal) bool { return slices.Contains(a.BlockIDs, id) })
 	})
-	if len(fresh) == 0 {
+	if len(notAppealed) == 0 {
 		return nil, ErrAppealedBefore
 	}
 	id := AppealID(string(l.Code) + "." + strconv.Itoa(len(l.Appeals)+1))
-	return []Event{AppealFiled{AppealID: id, BlockIDs: fresh, Statement: statement}}, nil
+	return []Event{AppealFiled{AppealID: id, BlockIDs: notAppealed, Statement: statement}}, nil
 }
 
 // ErrAppealAmbiguous keeps a reviewer who ends a false alarm from lifting a legal order with it, unawares.
@@ -146,14 +146,14 @@ var ErrAppealAmbiguous = &Refusal{
 type AppealTerms struct {
 	// Independent bars whoever made one of its blocks.
 	Independent bool
-	// All is the reviewer's word that a legal block is to be lifted along with others.
+	// All confirms that a legal block is to be lifted along with the others.
 	All bool
 }
 
 // DecideAppeal upholds or rejects an open appeal.
 func (l Link) DecideAppeal(by Caller, decision AppealDecided, terms AppealTerms) ([]Event, error) {
 	appeal, found := l.Appeal(decision.AppealID)
-	appealed := func(b Block) bool { return slices.Contains(appeal.BlockIDs, b.ID) }
+	blocks := l.BlocksNamedBy(appeal)
 	switch {
 	case !found:
 		return nil, ErrAppealNotFound
@@ -163,14 +163,14 @@ func (l Link) DecideAppeal(by Caller, decision AppealDecided, terms AppealTerms)
 		return nil, ErrOwnAppeal
 	case appeal.Status != AppealOpen:
 		return nil, ErrAppealEnded
-	case terms.Independent && slices.ContainsFunc(l.Blocks, func(b Block) bool { return appealed(b) && b.By == by.Account }):
+	case terms.Independent && slices.ContainsFunc(blocks, func(b Block) bool { return b.By == by.Account }):
 		return nil, ErrOwnBlock
-	case decision.Outcome == AppealUpheld && !terms.All && mixesLegalBlock(l.BlocksNamedBy(appeal)):
+	case decision.Outcome == AppealUpheld && !terms.All && mixesLegalBlock(blocks):
 		return nil, ErrAppealAmbiguous
 	case decision.Outcome == AppealUpheld:
 		return []Event{
 			decision,
-			LinkUnblocked{BlockIDs: l.blockIDs(appealed), Reason: cmp.Or(decision.Reason, "the appeal was upheld")},
+			LinkUnblocked{BlockIDs: l.blockIDs(appeal.names), Reason: cmp.Or(decision.Reason, "the appeal was upheld")},
 		}, nil
 	case decision.Reason == "":
 		return nil, required("reason")
@@ -186,14 +186,15 @@ func (l Link) evolveAppeals(fact Fact) []Appeal {
 	appeals := slices.Clone(l.Appeals)
 	switch e := fact.Event.(type) {
 	case AppealFiled:
-		appeals = append(
-			appeals,
-			Appeal{ID: e.AppealID, BlockIDs: e.BlockIDs, Statement: e.Statement, Status: AppealOpen, FiledAt: fact.At},
-		)
+		appeals = append(appeals, Appeal{
+			ID: e.AppealID, BlockIDs: e.BlockIDs, Statement: e.Statement, Status: AppealOpen, FiledAt: fact.At,
+		})
 	case AppealDecided:
 		for i := range appeals {
 			if appeals[i].ID == e.AppealID {
-				appeals[i].Status, appeals[i].Reason, appeals[i].DecidedAt = e.Outcome, e.Reason, fact.At
+				appeals[i].Status = e.Outcome
+				appeals[i].Reason = e.Reason
+				appeals[i].DecidedAt = fact.At
 			}
 		}
 	}

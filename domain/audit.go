@@ -1,8 +1,8 @@
 package domain
 
-// BreakAcknowledged is an admin's word that the log is known not to extend all that was signed, as after a restore.
-// It keeps the checkpoint that no longer holds, so the break stays in the record. That is empty if the server had
-// none, because its audit folder was no newer than the backup.
+// BreakAcknowledged records that an admin knows that the log lacks events which were signed, as after a restore.
+// Checkpoint is the signed checkpoint that the log no longer matches, kept so that the break stays on record. It is
+// empty if the server had no such checkpoint, because its audit folder was no newer than the backup.
 type BreakAcknowledged struct {
 	Checkpoint string `json:"checkpoint"`
 	Reason     Reason `json:"reason"`

@@ -30,10 +30,8 @@ func ParseAlias(text string) (Code, error) {
 	case !inCodeAlphabet(text):
 		return "", invalid("alias-invalid", "alias", "may hold only the letters A-Z and a-z, digits, - and _")
 	case len(text) < minAliasLength || len(text) > maxAliasLength:
-		return "", invalid(
-			"alias-invalid",
-			"alias", "must have %d to %d characters, not %d", minAliasLength, maxAliasLength, len(text),
-		)
+		return "", invalid("alias-invalid", "alias",
+			"must have %d to %d characters, not %d", minAliasLength, maxAliasLength, len(text))
 	case Code(text).Reserved():
 		return "", invalid("alias-reserved", "alias", "%q is a reserved word, or looks like one", text)
 	}
@@ -63,6 +61,7 @@ var lookalikes = strings.NewReplacer(
 	"-", "", "_", "", "0", "o", "1", "i", "l", "i", "3", "e", "4", "a", "5", "s", "7", "t", "rn", "m",
 )
 
+// skeleton gives the same text for words that look alike, such as "login" and "L0g-in".
 func skeleton(word string) string { return lookalikes.Replace(strings.ToLower(word)) }
 
 func skeletons(words ...string) []string {

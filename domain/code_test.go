@@ -13,9 +13,12 @@ func TestParseAlias(t *testing.T) {
 	for alias, want := range map[string]Cause{
 		"menu": "", "SpringFair": "", "a-_": "", "apis": "", "administration": "", strings.Repeat("a", 64): "",
 		"": "alias-invalid", ".": "alias-invalid", "..": "alias-invalid", "/": "alias-invalid", "ab": "alias-invalid",
-		"a b": "alias-invalid", " menu": "alias-invalid", "menü": "alias-invalid", "menu+": "alias-invalid", strings.Repeat("a", 65): "alias-invalid",
-		"api": "alias-reserved", "Admin": "alias-reserved", "adm1n": "alias-reserved", "adrnin": "alias-reserved",
-		"c0ns0le": "alias-reserved", "log-in": "alias-reserved", "Iogin": "alias-reserved", "_healthz_": "alias-reserved",
+		"a b": "alias-invalid", " menu": "alias-invalid", "menü": "alias-invalid", "menu+": "alias-invalid",
+		strings.Repeat("a", 65): "alias-invalid",
+		"api":                   "alias-reserved", "Admin": "alias-reserved", "adm1n": "alias-reserved",
+		"adrnin":  "alias-reserved",
+		"c0ns0le": "alias-reserved", "log-in": "alias-reserved", "Iogin": "alias-reserved",
+		"_healthz_": "alias-reserved",
 	} {
 		code, err := ParseAlias(alias)
 		if causeOf(err) != want || err == nil && code != Code(alias) {

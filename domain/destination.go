@@ -66,8 +66,8 @@ type DestinationPolicy struct {
 
 // NewDestinationPolicy refuses everything under baseURL and, unless allowPrivate, addresses that are not public.
 func NewDestinationPolicy(baseURL string, allowPrivate bool) (DestinationPolicy, error) {
-	base, err := whatwg.Parse(baseURL)
-	if err != nil || base.Scheme() != "http" && base.Scheme() != "https" {
+	base, ok := parseWebURL(baseURL)
+	if !ok {
 		return DestinationPolicy{}, errors.New("not an absolute http or https URL")
 	}
 	return DestinationPolicy{
@@ -91,10 +91,10 @@ func (p DestinationPolicy) Parse(text string) (Destination, error) {
 		return "", err
 	}
 	rest = escapeSpacesAndNonASCII(rest)
-	if host, plain := plainHost(
-		text,
-	); plain && host != p.ownHost && !isLocalName(host) &&
-		len(scheme+authority+rest) <= maxDestinationBytes {
+	// Most URLs have a plain public host, and do not need the slow parser.
+	host, plain := plainHost(text)
+	isOrdinary := plain && host != p.ownHost && !isLocalName(host)
+	if isOrdinary && len(scheme+authority+rest) <= maxDestinationBytes {
 		return Destination(scheme + authority + rest), nil
 	}
 	return p.parseInFull(scheme, authority, rest)
@@ -178,7 +178,8 @@ func (p DestinationPolicy) checkTarget(target *whatwg.Url) error {
 	if !isAddress && !isDomainName(host) {
 		return badURL("url-host-invalid", "has a host that is neither a domain name nor an IP address")
 	}
-	if !p.allowPrivate && (isLocalName(host) || isAddress && !IsPublic(address)) {
+	isPrivate := isLocalName(host) || (isAddress && !IsPublic(address))
+	if isPrivate && !p.allowPrivate {
 		return badURL("url-private-address", "leads to a loopback, private or link-local address")
 	}
 	return nil

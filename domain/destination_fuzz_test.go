@@ -10,8 +10,10 @@ import (
 // FuzzDestination holds the short cut for plain hosts to the full parser, and what is accepted to what may be sent.
 func FuzzDestination(f *testing.F) {
 	for _, seed := range []string{
-		"https://example.org/a?b#c", "http://a-.-b.example", "https://bücher.example/größe x", "https://xn--a.example/", "https://a.0x7f/", "https://1.2.3.a/",
-		"https://s.example/x", "https://a.localhost/", "http://127.1/", "https://example.org./", `https://a.example\@b.example/`, "https://ab--c.example/%zz", "https://[::1]:80/",
+		"https://example.org/a?b#c", "http://a-.-b.example", "https://bücher.example/größe x", "https://xn--a.example/",
+		"https://a.0x7f/", "https://1.2.3.a/",
+		"https://s.example/x", "https://a.localhost/", "http://127.1/", "https://example.org./",
+		`https://a.example\@b.example/`, "https://ab--c.example/%zz", "https://[::1]:80/",
 	} {
 		f.Add(seed)
 	}

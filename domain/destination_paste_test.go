@@ -8,7 +8,8 @@ import (
 func TestInvisibleCharactersThatComeWithAPasteAreDropped(t *testing.T) {
 	policy := policyFor(t, "https://s.example", false)
 	const want = "https://example.org/menu"
-	for _, character := range "\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\u2068\u2069\ufeff\u00ad\ufe0f\u3164\ufffc" {
+	const invisible = "\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\u2068\u2069\ufeff\u00ad\ufe0f\u3164\ufffc"
+	for _, character := range invisible {
 		hidden := string(character)
 		for _, text := range []string{
 			hidden + want, want + hidden, " " + hidden + " " + want + hidden + "\u00a0" + hidden + "\n",
@@ -48,7 +49,9 @@ func TestAMistypedSchemeNeverBecomesTheHost(t *testing.T) {
 			"https://http:/example.org", "https://https:example.org", "https://ftp://example.org/",
 			"https://www.https://example.org/", "https://example.orghttps://example.org", "//https://example.org/",
 		},
-		"url-scheme-missing": {"https//example.org/a", "HTTP//example.org", "https;//example.org", "htps//a.example", "http/a.example"},
+		"url-scheme-missing": {
+			"https//example.org/a", "HTTP//example.org", "https;//example.org", "htps//a.example", "http/a.example",
+		},
 		"": {
 			"https://example.org/out?to=http://example.net/a", "https://example.org?to=https://example.net/",
 			"https://example.org/web/2020/https://example.net/", "https://example.org//a", "https://http.example/",

@@ -17,10 +17,14 @@ func policyFor(t testing.TB, baseURL string, allowPrivate bool) DestinationPolic
 func TestDestinationsKeepTheirBytes(t *testing.T) {
 	policy := policyFor(t, "https://s.example", false)
 	for _, text := range []string{
-		"https://example.org", "HTTP://Example.ORG:80/A/../b", "https://example.org./", "https://example.org/?", "https://example.org/#",
-		"https://example.org/a+b?c=d+e&f", "https://example.org/100%", "https://example.org/%e9%2520", `https://example.org/"a"\b{c}|^`,
-		"https://example.org/@me?mail=a@b", "https://my_host.example/", "https://r3---sn-x.example/", "https://xn--bcher-kva.example/",
-		"http://198.51.100.7:8080/", "http://[2001:db8::1]/", "https://s.example.org/", "https://sub.s.example/", "https://s.example:8443/",
+		"https://example.org", "HTTP://Example.ORG:80/A/../b", "https://example.org./", "https://example.org/?",
+		"https://example.org/#",
+		"https://example.org/a+b?c=d+e&f", "https://example.org/100%", "https://example.org/%e9%2520",
+		`https://example.org/"a"\b{c}|^`,
+		"https://example.org/@me?mail=a@b", "https://my_host.example/", "https://r3---sn-x.example/",
+		"https://xn--bcher-kva.example/",
+		"http://198.51.100.7:8080/", "http://[2001:db8::1]/", "https://s.example.org/", "https://sub.s.example/",
+		"https://s.example:8443/",
 		"https://example.org/" + strings.Repeat("a", 8192-20),
 	} {
 		if got, err := policy.Parse(text); err != nil || string(got) != text {
@@ -46,24 +50,47 @@ func TestDestinationsBecomeASCII(t *testing.T) {
 func TestRefusedDestinations(t *testing.T) {
 	policy := policyFor(t, "https://s.example", false)
 	for want, texts := range map[Cause][]string{
-		"required":               {"", "  "},
-		"url-scheme-missing":     {"example.org/menu", "//example.org", "example.org:8080/menu", "/menu", "localhost:3000"},
-		"url-scheme-unsupported": {"javascript:alert(1)", "data:text/html,x", "ftp://example.org/", "mailto:a@example.org", "tel:123"},
-		"url-host-missing":       {"https:example.org", "https:/example.org", "https:///example.org", "https://", `https:\\example.org`, "https://?a"},
-		"url-credentials":        {"https://bank.example@other.example/", "https://a:b@example.org", "https://@example.org", `https://a.example\@b.example`},
-		"url-control-character":  {"https://example.org/a\r\nSet-Cookie: b", "https://exam\tple.org", "https://example.org/\x00", "https://example.org/\u0091a"},
-		"url-damaged":            {"https://example.org/\xff", "https://example.org/\ufffd"},
-		"url-too-long":           {"https://example.org/" + strings.Repeat("a", 8192-19), "https://example.org/" + strings.Repeat("é", 1400)},
-		"url-own-address":        {"https://s.example/x", "http://S.Example", "https://s.example.:443/x", "https://ｓ.example/x"},
+		"required": {"", "  "},
+		"url-scheme-missing": {
+			"example.org/menu", "//example.org", "example.org:8080/menu", "/menu", "localhost:3000",
+		},
+		"url-scheme-unsupported": {
+			"javascript:alert(1)", "data:text/html,x", "ftp://example.org/", "mailto:a@example.org", "tel:123",
+		},
+		"url-host-missing": {
+			"https:example.org", "https:/example.org", "https:///example.org", "https://", `https:\\example.org`,
+			"https://?a",
+		},
+		"url-credentials": {
+			"https://bank.example@other.example/", "https://a:b@example.org", "https://@example.org",
+			`https://a.example\@b.example`,
+		},
+		"url-control-character": {
+			"https://example.org/a\r\nSet-Cookie: b", "https://exam\tple.org", "https://example.org/\x00",
+			"https://example.org/\u0091a",
+		},
+		"url-damaged": {"https://example.org/\xff", "https://example.org/\ufffd"},
+		"url-too-long": {
+			"https://example.org/" + strings.Repeat("a", 8192-19), "https://example.org/" + strings.Repeat("é", 1400),
+		},
+		"url-own-address": {
+			"https://s.example/x", "http://S.Example", "https://s.example.:443/x", "https://ｓ.example/x",
+		},
 		"url-host-invalid": {
-			"https://example.org:99999/", "https://exa mple.org", "https://example.org /a", "https://a..example/", "https://./", `https://example.org\a`,
-			"https://%65xample.org/", "http://1.2.3.4.5/", "http://[::1%25eth0]/", "https://a／b.example/", "https://a＠b.example/", "https://:80/",
+			"https://example.org:99999/", "https://exa mple.org", "https://example.org /a", "https://a..example/",
+			"https://./", `https://example.org\a`,
+			"https://%65xample.org/", "http://1.2.3.4.5/", "http://[::1%25eth0]/", "https://a／b.example/",
+			"https://a＠b.example/", "https://:80/",
 		},
 		"url-private-address": {
-			"http://127.1/", "http://2130706433/", "http://0x7f.0.0.1/", "http://0177.0.0.1/", "http://127.0.0.1./", "http://①②⑦.0.0.1/", "http://0/",
-			"http://localhost/", "http://LOCALHOST./", "http://app.localhost/", "http://10.1.2.3/", "http://172.16.0.1/", "http://192.168.1.1/",
-			"http://169.254.1.1/", "http://100.64.0.1/", "http://224.0.0.1/", "http://255.255.255.255/", "http://[::1]/", "http://[::]/",
-			"http://[::ffff:127.0.0.1]/", "http://[::10.0.0.1]/", "http://[64:ff9b::a00:1]/", "http://[2002:c0a8:101::]/", "http://[fe80::1]/", "http://[fd00::1]/",
+			"http://127.1/", "http://2130706433/", "http://0x7f.0.0.1/", "http://0177.0.0.1/", "http://127.0.0.1./",
+			"http://①②⑦.0.0.1/", "http://0/",
+			"http://localhost/", "http://LOCALHOST./", "http://app.localhost/", "http://10.1.2.3/",
+			"http://172.16.0.1/", "http://192.168.1.1/",
+			"http://169.254.1.1/", "http://100.64.0.1/", "http://224.0.0.1/", "http://255.255.255.255/",
+			"http://[::1]/", "http://[::]/",
+			"http://[::ffff:127.0.0.1]/", "http://[::10.0.0.1]/", "http://[64:ff9b::a00:1]/",
+			"http://[2002:c0a8:101::]/", "http://[fe80::1]/", "http://[fd00::1]/",
 		},
 	} {
 		for _, text := range texts {
@@ -88,7 +115,9 @@ func TestABaseURLWithAPathOwnsOnlyThatPath(t *testing.T) {
 
 func TestAnIntranetMayUsePrivateAddressesButNotOurOwn(t *testing.T) {
 	policy := policyFor(t, "http://127.0.0.1:8080", true)
-	for text, want := range map[string]Cause{"http://10.0.0.1/": "", "http://127.0.0.1:9090/": "", "http://127.1:8080/x": "url-own-address"} {
+	for text, want := range map[string]Cause{
+		"http://10.0.0.1/": "", "http://127.0.0.1:9090/": "", "http://127.1:8080/x": "url-own-address",
+	} {
 		if _, err := policy.Parse(text); causeOf(err) != want {
 			t.Errorf("Parse(%q): %v; want %q", text, err, want)
 		}
@@ -96,7 +125,9 @@ func TestAnIntranetMayUsePrivateAddressesButNotOurOwn(t *testing.T) {
 }
 
 func FuzzAnAcceptedDestinationIsPrintableAndStable(f *testing.F) {
-	for _, seed := range []string{"https://bücher.example/größe?a b#c", "http://0x8.8.8.8:/", "https://a\u00adb/", "http://[2001:db8::1]:80"} {
+	for _, seed := range []string{
+		"https://bücher.example/größe?a b#c", "http://0x8.8.8.8:/", "https://a\u00adb/", "http://[2001:db8::1]:80",
+	} {
 		f.Add(seed)
 	}
 	policy := policyFor(f, "https://s.example", false)

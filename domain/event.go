@@ -31,7 +31,7 @@ func endAfter(fact Fact) StreamEnd {
 	return StreamEnd{Events: int(fact.Revision) + 1, UpdatedAt: fact.At}
 }
 
-// End gives the stream's last revision, or -1, and that event's time.
+// End gives the revision and time of the stream's last event. The revision of an empty stream is -1.
 func (t StreamEnd) End() (Revision, time.Time) { return Revision(t.Events - 1), t.UpdatedAt }
 
 // An ActorKind tells people's commands from the program's own.

@@ -38,3 +38,31 @@ var ErrShortener = badURL("url-shortener", "leads to another link shortener; giv
 var ErrResolvesPrivately = badURL(
 	"url-private-address", "has a host that resolves to a loopback, private or link-local address",
 )
+
+// Report gives the event that queues a finding on a link. The same finding always makes the same report and the same
+// block, and a lifted block never applies again: that is how a reviewer overrules a piece of evidence for good.
+func (f Finding) Report(code Code) ReportFiled {
+	filed := ReportFiled{
+		ReportID:  ReportID(shortDigest(string(code) + " " + string(f.Evidence))),
+		Code:      code,
+		Source:    f.Source,
+		Evidence:  f.Evidence,
+		Statement: Statement(f.Reason),
+	}
+	if f.Blocks {
+		filed.BlockID = BlockID("scan-" + shortDigest(string(f.Evidence)))
+	}
+	return filed
+}
+
+// Block gives the automatic block of a finding that Blocks.
+func (f Finding) Block(code Code) LinkBlocked {
+	return LinkBlocked{
+		BlockID:   f.Report(code).BlockID,
+		Source:    f.Source,
+		Automatic: true,
+		Ground:    GroundPolicy,
+		Reason:    f.Reason,
+		Evidence:  f.Evidence,
+	}
+}

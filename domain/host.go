@@ -15,9 +15,9 @@ func ParseDomain(field, text string) (Domain, error) {
 	text = strings.TrimPrefix(strings.TrimSpace(text), "*.")
 	host := Destination("http://" + text + "/").Host()
 	_, isAddress := parseAddress(host)
-	if strings.ContainsAny(text, `/\@?#`) || strings.Contains(text, ":") && !strings.HasSuffix(text, "]") ||
-		!isAddress && !isDomainName(host) ||
-		len(host) > 253 {
+	hasPort := strings.Contains(text, ":") && !strings.HasSuffix(text, "]")
+	isValidHost := (isAddress || isDomainName(host)) && len(host) <= 253
+	if strings.ContainsAny(text, `/\@?#`) || hasPort || !isValidHost {
 		return "", InvalidValue(field, "must be a domain alone, such as example.org")
 	}
 	return Domain(host), nil
@@ -33,21 +33,23 @@ func (d Domain) Covers(host string) bool {
 func plainHost(url string) (host string, plain bool) {
 	host, found := strings.CutPrefix(url, "https://")
 	if !found {
-		if host, found = strings.CutPrefix(url, "http://"); !found {
-			return "", false
-		}
+		host, found = strings.CutPrefix(url, "http://")
+	}
+	if !found {
+		return "", false
 	}
 	if end := strings.IndexAny(host, "/?#"); end >= 0 {
 		host = host[:end]
 	}
-	last := ""
-	for last = range strings.SplitSeq(host, ".") {
-		if last == "" || strings.HasPrefix(last, "xn--") ||
-			strings.TrimLeft(last, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+	for label := range strings.SplitSeq(host, ".") {
+		hasOtherCharacters := strings.TrimLeft(label, "abcdefghijklmnopqrstuvwxyz0123456789-") != ""
+		if label == "" || strings.HasPrefix(label, "xn--") || hasOtherCharacters {
 			return "", false
 		}
 	}
-	return host, last[0] >= 'a'
+	// A last label that begins with a digit may make the host an IPv4 address.
+	lastLabel := host[strings.LastIndexByte(host, '.')+1:]
+	return host, lastLabel[0] >= 'a'
 }
 
 func parseAddress(host string) (netip.Addr, bool) {

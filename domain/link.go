@@ -61,13 +61,21 @@ func (l Link) Exists() bool { return l.Code != "" }
 func (l Link) Evolve(fact Fact) Link {
 	switch e := fact.Event.(type) {
 	case LinkCreated:
-		l.Code, l.Owner, l.URL, l.Custom, l.Permanent = e.Code, e.Owner, e.URL, e.Custom, e.Permanent
-		l.Title, l.Tags, l.CreatedAt, l.ExpiresAt = e.Title, e.Tags, e.CreatedAt, e.ExpiresAt
+		l.Code = e.Code
+		l.Owner = e.Owner
+		l.URL = e.URL
+		l.Custom = e.Custom
+		l.Permanent = e.Permanent
+		l.Title = e.Title
+		l.Tags = e.Tags
+		l.CreatedAt = e.CreatedAt
+		l.ExpiresAt = e.ExpiresAt
 		l.ImportedClicks = e.ImportedClicks
 	case LinkRetargeted:
 		l.URL = e.URL
 	case LinkExpiryChanged:
-		l.ExpiresAt, l.ExpiryRecorded = time.Time{}, false
+		l.ExpiryRecorded = false
+		l.ExpiresAt = time.Time{}
 		if e.ExpiresAt != nil {
 			l.ExpiresAt = *e.ExpiresAt
 		}
@@ -85,9 +93,8 @@ func (l Link) Evolve(fact Fact) Link {
 			Evidence: e.Evidence, Automatic: e.Automatic, At: fact.At,
 		})
 	case LinkUnblocked:
-		l.Blocks = slices.DeleteFunc(
-			slices.Clone(l.Blocks), func(b Block) bool { return slices.Contains(e.BlockIDs, b.ID) },
-		)
+		isLifted := func(b Block) bool { return slices.Contains(e.BlockIDs, b.ID) }
+		l.Blocks = slices.DeleteFunc(slices.Clone(l.Blocks), isLifted)
 		l.LiftedBlocks = slices.Concat(l.LiftedBlocks, e.BlockIDs)
 	case AppealFiled, AppealDecided:
 		l.Appeals = l.evolveAppeals(fact)
@@ -96,7 +103,8 @@ func (l Link) Evolve(fact Fact) Link {
 	case LinkRestored:
 		l.DeletedAt = time.Time{}
 	case LinkPurged:
-		l.Purged, l.URL = true, ""
+		l.Purged = true
+		l.URL = ""
 	}
 	l.Revision, l.UpdatedAt = fact.Revision, fact.At
 	return l

@@ -17,7 +17,7 @@ type NewLink struct {
 // ErrExpiryPast refuses an expiry that is not in the future.
 var ErrExpiryPast = invalid("expiry-past", "expiresAt", "is in the past; it must be a future time")
 
-// Check refuses a link that would be born expired.
+// Check refuses a link that would have expired already.
 func (n NewLink) Check(now time.Time) error {
 	if !n.ExpiresAt.IsZero() && !n.ExpiresAt.After(now) {
 		return ErrExpiryPast

@@ -45,16 +45,18 @@ func (l Link) Edit(edit Edit, now time.Time) ([]Event, error) {
 		described.Tags = *edit.Tags
 	}
 	if described.Title != l.Title || !slices.Equal(described.Tags, l.Tags) {
-		described.Tags = append([]Tag{}, described.Tags...)
+		described.Tags = append([]Tag{}, described.Tags...) // No tags are stored as [], not as null.
 		events = append(events, described)
 	}
 	return events, nil
 }
 
+// editable refuses an edit of a link that is purged, blocked or deleted, or does not exist.
 func (l Link) editable() error {
-	switch err := l.changeable(); {
-	case err != nil:
+	if err := l.changeable(); err != nil {
 		return err
+	}
+	switch {
 	case l.blocked():
 		return ErrLinkBlocked
 	case l.deleted():

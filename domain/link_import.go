@@ -19,18 +19,17 @@ var routes = []Code{"api", "console", "healthz", "readyz"}
 // An admin may bring any that a visit can reach; anyone else, only what could be an alias.
 func ParseImportedCode(by Caller, text string) (Code, error) {
 	code, valid := ParseCode(text)
-	switch _, notAlias := ParseAlias(text); {
+	_, aliasErr := ParseAlias(text)
+	switch {
 	case !valid && len(text) > maxCodeLength:
 		return "", invalid("code-invalid", "code", "has %d characters; the limit is %d", len(text), maxCodeLength)
 	case !valid:
 		return "", invalid("code-invalid", "code", "%q may hold only the letters A-Z and a-z, digits, - and _", text)
 	case slices.Contains(routes, code):
 		return "", invalid("code-reserved", "code", "%q is one of this service's own addresses", text)
-	case notAlias != nil && !by.Has(RoleAdmin):
-		return "", invalid(
-			"code-needs-admin",
-			"code", "%q is too short, too long or too like a reserved word for an alias; an admin can import it", text,
-		)
+	case aliasErr != nil && !by.Has(RoleAdmin):
+		return "", invalid("code-needs-admin", "code",
+			"%q is too short, too long or too like a reserved word for an alias; an admin can import it", text)
 	}
 	return code, nil
 }
@@ -70,7 +69,9 @@ func (i ImportedLink) Check(now time.Time) error {
 // Import gives the events that issue the link in its old state. They are one append, so it is never open in between.
 func (i ImportedLink) Import(code Code, now time.Time) []Event {
 	created := i.Create(code, now)
-	if created.Imported, created.ImportedClicks = true, i.Clicks; !i.CreatedAt.IsZero() {
+	created.Imported = true
+	created.ImportedClicks = i.Clicks
+	if !i.CreatedAt.IsZero() {
 		created.CreatedAt = i.CreatedAt
 	}
 	events := []Event{created}
@@ -86,15 +87,12 @@ func (i ImportedLink) Import(code Code, now time.Time) []Event {
 		if block.Reason == "" {
 			block.Reason = "It was banned before it was moved here."
 		}
-		events = append(
-			events,
-			LinkBlocked{
-				BlockID: BlockID("import-" + strconv.Itoa(n+1)),
-				Source:  SourceImport,
-				Ground:  block.Ground,
-				Reason:  block.Reason,
-			},
-		)
+		events = append(events, LinkBlocked{
+			BlockID: BlockID("import-" + strconv.Itoa(n+1)),
+			Source:  SourceImport,
+			Ground:  block.Ground,
+			Reason:  block.Reason,
+		})
 	}
 	if i.Purged {
 		events = append(events, LinkPurged{Reason: "it was purged before its import"})
@@ -102,8 +100,9 @@ func (i ImportedLink) Import(code Code, now time.Time) []Event {
 	return events
 }
 
-// MatchedBy refuses a link that has the imported one's code, unless it is that link. It is given as it was created and
-// as it is now, since it may have been edited after an earlier run. Another account's link matches only for an admin.
+// MatchedBy judges an existing link that has the imported link's code: either it is that same link, or the import is
+// refused. It may have been edited since an earlier import, so it is given both as it was created and as it is now.
+// Another account's link matches only for an admin.
 func (i ImportedLink) MatchedBy(by Caller, first, current Link, now time.Time) error {
 	taken := func(why string) error {
 		return &Refusal{
@@ -119,7 +118,7 @@ func (i ImportedLink) MatchedBy(by Caller, first, current Link, now time.Time) e
 		return taken("by another account's link")
 	case i.Purged && current.Purged:
 		return nil
-	case i.Purged || i.URL != first.URL && i.URL != current.URL:
+	case i.Purged || (i.URL != first.URL && i.URL != current.URL):
 		return taken("by a link to another destination")
 	case restricted && current.Status(now) == StatusActive && first.Status(first.CreatedAt) == StatusActive:
 		return taken("by an open link, though this one is banned, has a password or is restricted")

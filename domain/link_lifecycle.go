@@ -70,7 +70,8 @@ type Retention struct {
 // never due, and a deleted one keeps its whole wait even if it has also expired.
 func (l Link) PurgeIfDue(keep Retention, now time.Time) []Event {
 	over := func(since time.Time, wait time.Duration) bool { return wait > 0 && !now.Before(since.Add(wait)) }
-	switch status := l.Status(now); {
+	status := l.Status(now)
+	switch {
 	case status == StatusDeleted && over(l.DeletedAt, keep.Deleted):
 		return []Event{LinkPurged{Reason: "deleted, and not restored in time"}}
 	case status == StatusExpired && over(l.ExpiresAt, keep.Expired):

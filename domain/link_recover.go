@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Recover mends the link from a state that a read model knows and the log has lost. It is safe to repeat.
+// Recover repairs the link from a state that a read model knows and the log has lost. It is safe to repeat.
 func (l Link) Recover(known Link) Repair {
 	var repair Repair
 	if !l.Exists() {
@@ -68,6 +68,7 @@ func (b Block) event() LinkBlocked {
 	}
 }
 
+// disableAsDifferent adds to a repair the disabling of a link whose destination is in doubt, and gives it disabled.
 func (l Link) disableAsDifferent(repair *Repair) Link {
 	repair.note(true, RemedyDestinationDiffers)
 	if !l.Disabled {
@@ -77,7 +78,7 @@ func (l Link) disableAsDifferent(repair *Repair) Link {
 	return l
 }
 
-// closeAs gives the events that close the link in each way that another state of it is closed.
+// closeAs gives the events that expire, disable, delete or purge the link wherever the known state has done so.
 func (l Link) closeAs(known Link) []Event {
 	var events []Event
 	if known.expiresBefore(l) {
@@ -101,9 +102,7 @@ func (l Link) expiresBefore(other Link) bool {
 
 // lacksOtherChanges reports whether the known state differs in a way that a recovery leaves alone.
 func (l Link) lacksOtherChanges(known Link) bool {
-	lifted := slices.ContainsFunc(
-		l.Blocks, func(block Block) bool { return slices.Contains(known.LiftedBlocks, block.ID) },
-	)
+	lifted := slices.ContainsFunc(l.Blocks, func(b Block) bool { return slices.Contains(known.LiftedBlocks, b.ID) })
 	enabled := l.Disabled && !known.Disabled && l.URL == known.URL
 	restored := l.deleted() && !known.deleted()
 	described := l.Title != known.Title || !slices.Equal(l.Tags, known.Tags)

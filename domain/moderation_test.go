@@ -140,7 +140,9 @@ func TestAPausedSweeperCanDoNothingAfterAnUndo(t *testing.T) {
 
 func TestRulesMatchWhereABrowserWouldGo(t *testing.T) {
 	var events []Event
-	for _, pattern := range [][2]string{{"*.Bad.Example.", ""}, {"bücher.example", ""}, {"", "https://big.example/users/eve"}} {
+	for _, pattern := range [][2]string{
+		{"*.Bad.Example.", ""}, {"bücher.example", ""}, {"", "https://big.example/users/eve"},
+	} {
 		rule, err := ParseRule(pattern[0], pattern[1], "why")
 		if err != nil {
 			t.Fatal(err)
@@ -151,7 +153,8 @@ func TestRulesMatchWhereABrowserWouldGo(t *testing.T) {
 	for destination, want := range map[Destination]int{
 		"https://bad.example": 1, "http://A.B.BAD.example.:8080/x": 1, "https://xn--bcher-kva.example/": 1,
 		"http://big.example/users/eve/x": 1, "https://big.example/a/../users//%65ve?%": 1,
-		"https://notbad.example/": 0, "https://bad.example.org/": 0, "https://example.org/bad.example": 0, "https://big.example/users/": 0, "https://big.example/?/users/eve": 0,
+		"https://notbad.example/": 0, "https://bad.example.org/": 0, "https://example.org/bad.example": 0,
+		"https://big.example/users/": 0, "https://big.example/?/users/eve": 0,
 	} {
 		if got := len(rules.Match(destination)); got != want {
 			t.Errorf("%s matches %d rules", destination, got)

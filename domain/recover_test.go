@@ -31,13 +31,24 @@ func TestRecoveringALinkClosesWhatWasClosedAndOpensNothing(t *testing.T) {
 		"lost and purged":  {nil, []Event{created, LinkPurged{}}, StatusPurged, []Remedy{RemedyBroughtBack}},
 		"blocked":          {[]Event{created}, []Event{created, block}, StatusBlocked, []Remedy{RemedyBlockedAgain}},
 		"lifted since":     {[]Event{created, block, lift}, []Event{created, block}, StatusActive, nil},
-		"lift lost":        {[]Event{created, block}, []Event{created, block, lift}, StatusBlocked, []Remedy{RemedyChangesLost}},
-		"moved":            {[]Event{created}, []Event{created, moved}, StatusDisabled, []Remedy{RemedyDestinationDiffers}},
-		"name taken again": {[]Event{retaken}, []Event{created, LinkPurged{}}, StatusDisabled, []Remedy{RemedyDestinationDiffers}},
-		"deleted":          {[]Event{created}, []Event{created, LinkDeleted{}}, StatusDeleted, []Remedy{RemedyClosedAgain}},
-		"purged":           {[]Event{created}, []Event{created, LinkPurged{}}, StatusPurged, []Remedy{RemedyClosedAgain}},
+		"lift lost": {
+			[]Event{created, block}, []Event{created, block, lift}, StatusBlocked, []Remedy{RemedyChangesLost},
+		},
+		"moved": {
+			[]Event{created}, []Event{created, moved}, StatusDisabled, []Remedy{RemedyDestinationDiffers},
+		},
+		"name taken again": {
+			[]Event{retaken}, []Event{created, LinkPurged{}}, StatusDisabled, []Remedy{RemedyDestinationDiffers},
+		},
+		"deleted": {
+			[]Event{created}, []Event{created, LinkDeleted{}}, StatusDeleted, []Remedy{RemedyClosedAgain},
+		},
+		"purged": {
+			[]Event{created}, []Event{created, LinkPurged{}}, StatusPurged, []Remedy{RemedyClosedAgain},
+		},
 		"given an expiry": {
-			[]Event{created}, []Event{created, LinkExpiryChanged{ExpiresAt: &soon}}, StatusExpired, []Remedy{RemedyClosedAgain},
+			[]Event{created}, []Event{created, LinkExpiryChanged{ExpiresAt: &soon}}, StatusExpired,
+			[]Remedy{RemedyClosedAgain},
 		},
 	} {
 		link, known := stateAfter(Link{}, c.log...), stateAfter(Link{}, c.known...)

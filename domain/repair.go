@@ -8,8 +8,7 @@ type Remedy string
 const (
 	// RemedyBroughtBack is for a link or an account that the log had lost whole.
 	RemedyBroughtBack Remedy = "brought-back"
-	// RemedyNameRetired is for a lost link whose destination no store knows. It is purged, so nobody else gets its
-	// name.
+	// RemedyNameRetired is for a lost link whose destination no store knows. It is purged, to keep its name taken.
 	RemedyNameRetired Remedy = "name-retired"
 	// RemedyBlockedAgain is for a link with a block that the log had lost.
 	RemedyBlockedAgain Remedy = "blocked-again"
@@ -25,7 +24,7 @@ const (
 	RemedyChangesLost Remedy = "changes-lost"
 )
 
-// A Repair is the events that mend one link or account, and what they amount to.
+// A Repair is the events that fix one link or account, and what they amount to.
 type Repair struct {
 	Events   []Event
 	Remedies []Remedy

@@ -21,7 +21,7 @@ const (
 	ReportDismissed ReportStatus = "dismissed"
 )
 
-// ReportFiled puts a link before the reviewers, on the word of a member of the public or of a scanner.
+// ReportFiled puts a link before the reviewers, at the request of a member of the public or of a scanner.
 type ReportFiled struct {
 	ReportID ReportID    `json:"reportId"`
 	Code     Code        `json:"code"`
@@ -98,10 +98,19 @@ func (r Report) Exists() bool { return r.ID != "" }
 func (r Report) Evolve(fact Fact) Report {
 	switch e := fact.Event.(type) {
 	case ReportFiled:
-		r.ID, r.Code, r.Source, r.Evidence, r.AutoBlock = e.ReportID, e.Code, e.Source, e.Evidence, e.BlockID
-		r.Statement, r.FiledAt, r.Status = e.Statement, fact.At, ReportOpen
+		r = Report{
+			ID:        e.ReportID,
+			Code:      e.Code,
+			Source:    e.Source,
+			Evidence:  e.Evidence,
+			AutoBlock: e.BlockID,
+			Statement: e.Statement,
+			FiledAt:   fact.At,
+			Status:    ReportOpen,
+		}
 	case ReportDecided:
-		r.Status, r.Decision = e.Outcome, e
+		r.Status = e.Outcome
+		r.Decision = e
 	case ReportContactErased:
 		r.Erased = true
 	}
@@ -138,49 +147,19 @@ func (r Report) EraseContact(reason Reason) []Event {
 // Enforce gives what a report's decision does to its link, if that is not done yet. Dismissing a scanner's report
 // overrules the scanner, and lifts its block. A report that is open does nothing: a report alone never blocks.
 func (l Link) Enforce(r Report) []Event {
-	switch d := r.Decision; {
+	switch {
 	case r.Status == ReportBlocked:
 		return l.Impose(LinkBlocked{
-			BlockID:  d.BlockID,
+			BlockID:  r.Decision.BlockID,
 			Source:   SourceReport,
-			By:       d.By,
-			Ground:   d.Ground,
-			Reason:   d.Reason,
-			Note:     d.Note,
+			By:       r.Decision.By,
+			Ground:   r.Decision.Ground,
+			Reason:   r.Decision.Reason,
+			Note:     r.Decision.Note,
 			Evidence: Evidence("report:" + r.ID),
 		})
 	case r.Status == ReportDismissed && r.AutoBlock != "":
 		return l.Overrule(r.AutoBlock, "a reviewer overruled the scanner")
 	}
 	return nil
-}
-
-// Report gives the event that queues a finding on a link. The same finding always makes the same report and the same
-// block, and a lifted block never applies again: that is how a reviewer overrules a piece of evidence for good.
-func (f Finding) Report(code Code) ReportFiled {
-	filed := ReportFiled{
-		ReportID: ReportID(
-			shortDigest(string(code) + " " + string(f.Evidence)),
-		),
-		Code:      code,
-		Source:    f.Source,
-		Evidence:  f.Evidence,
-		Statement: Statement(f.Reason),
-	}
-	if f.Blocks {
-		filed.BlockID = BlockID("scan-" + shortDigest(string(f.Evidence)))
-	}
-	return filed
-}
-
-// Block gives the automatic block of a finding that Blocks.
-func (f Finding) Block(code Code) LinkBlocked {
-	return LinkBlocked{
-		BlockID:   f.Report(code).BlockID,
-		Source:    f.Source,
-		Automatic: true,
-		Ground:    GroundPolicy,
-		Reason:    f.Reason,
-		Evidence:  f.Evidence,
-	}
 }

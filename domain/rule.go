@@ -54,7 +54,8 @@ func ParseRule(domain, urlPrefix string, reason Reason) (RuleAdded, error) {
 	case domain != "":
 		rule.Domain, err = ParseDomain("domain", domain)
 	default:
-		if rule.URLPrefix, err = (DestinationPolicy{allowPrivate: true}).Parse(urlPrefix); err != nil {
+		rule.URLPrefix, err = DestinationPolicy{allowPrivate: true}.Parse(urlPrefix)
+		if err != nil {
 			err = InvalidValue("urlPrefix", strings.TrimPrefix(err.Error(), "url "))
 		}
 	}
@@ -106,17 +107,15 @@ func (r Rules) Match(destination Destination) []Finding {
 	host, canonical := destination.Host(), destination.Canonical()
 	var findings []Finding
 	for _, rule := range r.List {
-		if rule.Domain != "" && rule.Domain.Covers(host) ||
-			rule.prefix != "" && strings.HasPrefix(canonical, rule.prefix) {
-			findings = append(
-				findings,
-				Finding{
-					Evidence: Evidence("rule:" + rule.RuleID),
-					Reason:   rule.Reason,
-					Source:   SourceRule,
-					Blocks:   true,
-				},
-			)
+		coversHost := rule.Domain != "" && rule.Domain.Covers(host)
+		coversPath := rule.prefix != "" && strings.HasPrefix(canonical, rule.prefix)
+		if coversHost || coversPath {
+			findings = append(findings, Finding{
+				Evidence: Evidence("rule:" + rule.RuleID),
+				Reason:   rule.Reason,
+				Source:   SourceRule,
+				Blocks:   true,
+			})
 		}
 	}
 	return findings

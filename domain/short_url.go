@@ -69,11 +69,11 @@ func (r ShortURLReader) readURL(text, requestHost string) (Code, error) {
 	}
 	named, path := siteOf(address), unescape(address.Pathname())
 	reached, ok := parseWebURL("http://" + requestHost)
-	isOurs := named == r.base || ok && named == siteOf(reached)
+	isOurs := named == r.base || (ok && named == siteOf(reached))
 	// On a public host, what is outside the base path belongs to another application. A process's own address has no
 	// other application, and serves visits with or without the base path.
 	_, isAddress := parseAddress(named.host)
-	inBasePath := strings.HasPrefix(path+"/", r.basePath+"/") || isAddress && named != r.base
+	inBasePath := strings.HasPrefix(path+"/", r.basePath+"/") || (isAddress && named != r.base)
 	if !isOurs || !inBasePath {
 		return "", invalid("link-not-ours", "link",
 			"is not at %s. If it is another site's, deal with it there. "+
@@ -119,7 +119,8 @@ func siteOf(address *whatwg.Url) site {
 		found.port = ""
 	}
 	// People use the names of this machine in place of each other.
-	if ip, _ := parseAddress(found.host); found.host == "localhost" || ip == netip.IPv6Loopback() {
+	ip, _ := parseAddress(found.host)
+	if found.host == "localhost" || ip == netip.IPv6Loopback() {
 		found.host = "127.0.0.1"
 	}
 	return found

@@ -31,9 +31,10 @@ var (
 
 // Suspend suspends the account.
 func (a Account) Suspend(by Caller, reason Reason) ([]Event, error) {
-	switch err := a.judgedBy(by); {
-	case err != nil:
+	if err := a.checkSuspender(by); err != nil {
 		return nil, err
+	}
+	switch {
 	case a.ID == AdminAccount:
 		return nil, ErrSuspendAdmin
 	case reason == "":
@@ -46,17 +47,18 @@ func (a Account) Suspend(by Caller, reason Reason) ([]Event, error) {
 
 // Reinstate ends a suspension.
 func (a Account) Reinstate(by Caller, reason Reason) ([]Event, error) {
-	if err := a.judgedBy(by); err != nil || a.Suspension == "" {
+	if err := a.checkSuspender(by); err != nil || a.Suspension == "" {
 		return nil, err
 	}
 	return []Event{AccountReinstated{Reason: reason}}, nil
 }
 
-// judgedBy lets a reviewer act on plain owners, and only an admin on staff.
-func (a Account) judgedBy(by Caller) error {
-	switch err := by.Require(RoleReviewer); {
-	case err != nil:
+// checkSuspender lets a reviewer act on plain owners, and only an admin on staff.
+func (a Account) checkSuspender(by Caller) error {
+	if err := by.Require(RoleReviewer); err != nil {
 		return err
+	}
+	switch {
 	case !a.Exists():
 		return ErrAccountNotFound
 	case slices.ContainsFunc(a.Roles, func(role Role) bool { return role != RoleOwner }):
@@ -68,10 +70,10 @@ func (a Account) judgedBy(by Caller) error {
 // Caller gives the account as it acts through a key. While it is suspended, it is at most an owner.
 func (a Account) Caller(key KeyID) Caller {
 	caller := Caller{Account: a.ID, Key: key, Roles: a.Roles, Tier: a.Tier, Suspended: a.Suspension != ""}
-	if owns := caller.Has(RoleOwner); caller.Suspended {
-		if caller.Roles = nil; owns {
-			caller.Roles = []Role{RoleOwner}
-		}
+	if caller.Suspended && caller.Has(RoleOwner) {
+		caller.Roles = []Role{RoleOwner}
+	} else if caller.Suspended {
+		caller.Roles = nil
 	}
 	return caller
 }

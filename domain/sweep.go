@@ -42,8 +42,8 @@ type SweepClaimed struct {
 	Codes []Code `json:"codes"`
 }
 
-// SweepAdvanced records a step that needs no details. Finished comes twice: the second, after one
-// more pass for the links that were created just before the first, is Settled.
+// SweepAdvanced records a new status. SweepFinished is recorded twice: links created just before the first may have
+// been missed, so the worker makes one more pass, and then records it again with Settled.
 type SweepAdvanced struct {
 	Status  SweepStatus `json:"status"`
 	Settled bool        `json:"settled,omitempty"`
@@ -115,13 +115,15 @@ func (s Sweep) Exists() bool { return s.SweepID != "" }
 func (s Sweep) Evolve(fact Fact) Sweep {
 	switch e := fact.Event.(type) {
 	case SweepStarted:
-		s.SweepStarted, s.StartedAt, s.Status = e, fact.At, SweepRunning
+		s = Sweep{SweepStarted: e, StartedAt: fact.At, Status: SweepRunning}
 	case SweepClaimed:
-		s.Claims, s.Links = append(slices.Clip(s.Claims), e.Codes), s.Links+len(e.Codes)
+		s.Claims = append(slices.Clip(s.Claims), e.Codes)
+		s.Links += len(e.Codes)
 	case SweepAdvanced:
 		s.Status, s.Settled = e.Status, e.Settled
 	case SweepUndoStarted:
-		s.Status, s.Settled, s.Undo = SweepUndoing, false, e
+		s.Status, s.Settled = SweepUndoing, false
+		s.Undo = e
 	}
 	s.StreamEnd = endAfter(fact)
 	return s
@@ -129,7 +131,7 @@ func (s Sweep) Evolve(fact Fact) Sweep {
 
 // Blocking reports whether the sweep still takes on links.
 func (s Sweep) Blocking() bool {
-	return s.Status == SweepRunning || s.Status == SweepFinished && !s.Settled
+	return s.Status == SweepRunning || (s.Status == SweepFinished && !s.Settled)
 }
 
 // Claim names links that are about to be blocked.
@@ -172,7 +174,8 @@ func (s Sweep) StartUndo(by Caller, reason Reason) ([]Event, error) {
 
 // Block gives what the sweep does to a link that it has claimed: nothing, if it does not match or was dealt with.
 func (s Sweep) Block(link Link) []Event {
-	if s.Account != link.Owner && (s.Domain == "" || !s.Domain.Covers(link.URL.Host())) {
+	isTarget := s.Account == link.Owner || (s.Domain != "" && s.Domain.Covers(link.URL.Host()))
+	if !isTarget {
 		return nil
 	}
 	return link.Impose(LinkBlocked{

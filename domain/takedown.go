@@ -1,5 +1,7 @@
 package domain
 
+import "slices"
+
 // IsTakedown reports whether events of the type stop abuse, or correct an attempt to: blocks of every source, the
 // decisions and sweeps that lead to them, rules, suspensions and revoked keys. They are recorded even when the disk
 // is full. Only reviewers, admins and jobs cause them, so no owner or visitor can use up the room kept for them.
@@ -9,10 +11,5 @@ func (t EventType) IsTakedown() bool {
 		SweepStarted{}, SweepClaimed{}, SweepAdvanced{}, SweepUndoStarted{},
 		AccountSuspended{}, AccountReinstated{}, KeyRevoked{}, AdminConfirmed{},
 	}
-	for _, event := range takedowns {
-		if event.Type() == t {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(takedowns, func(event Event) bool { return event.Type() == t })
 }

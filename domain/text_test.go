@@ -36,7 +36,9 @@ func TestParseTime(t *testing.T) {
 	if got, err := ParseTime("at", "2030-03-03T21:00:00.0000009+09:00"); err != nil || got != noon {
 		t.Errorf("got %v, %v", got, err)
 	}
-	for _, text := range []string{"", "tomorrow", "2030-03-03", "2030-03-03T12:00:00", "0001-01-01T00:00:00Z", "9999-12-31T23:00:00-10:00"} {
+	for _, text := range []string{
+		"", "tomorrow", "2030-03-03", "2030-03-03T12:00:00", "0001-01-01T00:00:00Z", "9999-12-31T23:00:00-10:00",
+	} {
 		if _, err := ParseTime("at", text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}

@@ -14,7 +14,7 @@ var strayQuery = regexp.MustCompile(`[&?](?:amp;)?[\w.\[\]-]+=`)
 // It drops what sticks to a link on its way: closing punctuation, invisible characters and stray parameters.
 func ParseVisitPath(path string) (code Code, preview, ok bool) {
 	name := strings.TrimPrefix(path, "/")
-	if code, ok = ParseCode(name); ok {
+	if code, ok := ParseCode(name); ok {
 		return code, false, true
 	}
 	name = withoutInvisible(name)

@@ -65,17 +65,23 @@ func (w Webhooks) Evolve(fact Fact) Webhooks {
 	case WebhookAdded:
 		w.List = append(slices.Clip(w.List), Webhook{WebhookAdded: e, Revision: fact.Revision, CreatedAt: fact.At})
 	case WebhookRemoved:
-		w.List = slices.DeleteFunc(
-			slices.Clone(w.List), func(hook Webhook) bool { return hook.WebhookID == e.WebhookID },
-		)
+		w.List = slices.DeleteFunc(slices.Clone(w.List), func(h Webhook) bool { return h.WebhookID == e.WebhookID })
 	}
 	w.StreamEnd = endAfter(fact)
 	return w
 }
 
+// Webhook gives a webhook that is in force.
+func (w Webhooks) Webhook(id WebhookID) (Webhook, bool) {
+	if i := slices.IndexFunc(w.List, func(h Webhook) bool { return h.WebhookID == id }); i >= 0 {
+		return w.List[i], true
+	}
+	return Webhook{}, false
+}
+
 // Remove ends a webhook.
 func (w Webhooks) Remove(id WebhookID, reason Reason) ([]Event, error) {
-	if !slices.ContainsFunc(w.List, func(hook Webhook) bool { return hook.WebhookID == id }) {
+	if _, present := w.Webhook(id); !present {
 		return nil, ErrWebhookNotFound
 	}
 	return []Event{WebhookRemoved{WebhookID: id, Reason: reason}}, nil
@@ -85,8 +91,8 @@ func (w Webhooks) Remove(id WebhookID, reason Reason) ([]Event, error) {
 func ParseWebhookURL(text string) (WebhookURL, error) {
 	text = CleanPastedURL(text)
 	address, err := url.Parse(text)
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" ||
-		len(text) > maxDestinationBytes {
+	isWebURL := err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
+	if !isWebURL || len(text) > maxDestinationBytes {
 		return "", InvalidValue("url", "must be an absolute http or https URL")
 	}
 	return WebhookURL(text), nil
@@ -100,7 +106,6 @@ func ParseWebhookTopics(texts []string) ([]WebhookTopic, error) {
 			return nil, InvalidValue("topics", "may hold only link, report and appeal")
 		}
 	}
-	return slices.DeleteFunc(
-		all, func(topic WebhookTopic) bool { return len(texts) > 0 && !slices.Contains(texts, string(topic)) },
-	), nil
+	isLeftOut := func(topic WebhookTopic) bool { return len(texts) > 0 && !slices.Contains(texts, string(topic)) }
+	return slices.DeleteFunc(all, isLeftOut), nil
 }
