@@ -34,11 +34,11 @@ func (p *process) addProver(ctx context.Context) error {
 		}
 	}
 	p.follow(auditName, unhinted{p.log}, p.modelWithinReserve(p.tree))
-	watch := &signing.Watch{
+	job := &signing.Job{
 		Notary: p.notary, Prover: p.prover, Log: p.log, Refusals: signing.Refusals{Table: p.side},
 		CheckpointDir: p.settings.CheckpointDir, Logger: p.logger,
 	}
-	p.metrics.WatchSigning(watch.PastChanged)
-	p.jobs = append(p.jobs, watch.Run)
+	p.metrics.WatchSigning(job.PastChanged)
+	p.jobs = append(p.jobs, job.Run)
 	return nil
 }

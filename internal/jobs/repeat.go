@@ -11,7 +11,8 @@ import (
 func Repeat(
 	ctx context.Context, logger *slog.Logger, what string, pause time.Duration, job func(context.Context) error,
 ) {
-	for failing := false; ctx.Err() == nil; {
+	failing := false
+	for ctx.Err() == nil {
 		err := job(ctx)
 		if err != nil && !failing && ctx.Err() == nil {
 			logger.WarnContext(ctx, what+" failed, and will be tried again", "error", err)

@@ -17,7 +17,8 @@ const (
 type RollUp struct {
 	Store clicks.Store
 	Keep  time.Duration
-	// Arriving are the places whose clicks may be old. The roll-up waits for them, since it would shut those out.
+	// Arriving are the places that may still hold old clicks. A day that is rolled up accepts no more clicks, so the
+	// roll-up waits until they are all empty.
 	Arriving []clicks.Backlog
 	Logger   *slog.Logger
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"linkledger/commands"
@@ -20,7 +21,7 @@ const (
 	catchUpPasses = 3
 )
 
-// A Sweeper carries out sweeps and their undoing. All that it knows is in the log, so another can take over at any
+// A Sweeper carries out sweeps, and undoes them. All its state is in the log, so another worker can take over at any
 // point.
 type Sweeper struct {
 	Log       eventstore.Reader
@@ -38,27 +39,28 @@ func (s Sweeper) Run(ctx context.Context) {
 		sweeps, err := s.Tables.UnsettledSweeps(listing)
 		for _, sweep := range sweeps {
 			// A conflict means that the sweep is being undone, or that another worker is at it.
-			if failure := s.work(ctx, sweep.SweepID); !errors.Is(failure, eventstore.ErrConflict) {
-				err = errors.Join(err, failure)
+			if sweepErr := s.finish(ctx, sweep.SweepID); !errors.Is(sweepErr, eventstore.ErrConflict) {
+				err = errors.Join(err, sweepErr)
 			}
 		}
 		return err
 	})
 }
 
-func (s Sweeper) work(ctx context.Context, id domain.SweepID) error {
+// finish blocks or unblocks a sweep's links until the sweep is settled.
+func (s Sweeper) finish(ctx context.Context, id domain.SweepID) error {
 	// A sweep may take any time, so long as it keeps moving.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	stalled := time.AfterFunc(stallLimit, cancel)
 	defer stalled.Stop()
-	moved := func() { stalled.Reset(stallLimit) }
+	progressed := func() { stalled.Reset(stallLimit) }
 	sweep, err := eventstore.Load[domain.Sweep](ctx, s.Log, eventstore.SweepStream(id))
 	for err == nil && !sweep.Settled {
 		if sweep.Blocking() {
-			sweep, err = s.block(ctx, sweep, moved)
+			sweep, err = s.block(ctx, sweep, progressed)
 		} else {
-			err = s.undo(ctx, sweep, moved)
+			err = s.undo(ctx, sweep, progressed)
 		}
 		if err == nil {
 			sweep, err = s.Commands.AdvanceSweep(ctx, sweep)
@@ -67,46 +69,48 @@ func (s Sweeper) work(ctx context.Context, id domain.SweepID) error {
 	return err
 }
 
-func (s Sweeper) block(ctx context.Context, sweep domain.Sweep, moved func()) (domain.Sweep, error) {
+// block blocks every link that the sweep covers. The sweep first claims each batch in its own stream, so that an undo
+// knows every link that may have been blocked.
+func (s Sweeper) block(ctx context.Context, sweep domain.Sweep, progressed func()) (domain.Sweep, error) {
 	claimed := map[domain.Code]bool{}
-	for _, codes := range sweep.Claims {
-		for _, code := range codes {
-			claimed[code] = true
-		}
+	for _, code := range slices.Concat(sweep.Claims...) {
+		claimed[code] = true
 	}
-	for pass, found := 0, true; found && pass < catchUpPasses; pass++ {
-		found = false
-		err := s.Dashboard.EachLink(
-			ctx,
-			dashboard.Filter{Domain: sweep.Domain, Owner: sweep.Account},
-			sweepBatch,
-			func(links []domain.Link) (err error) {
-				moved()
-				var due, unclaimed []domain.Code
-				for _, link := range links {
-					if sweep.Block(link) == nil {
-						continue
-					}
-					if due, found = append(due, link.Code), true; !claimed[link.Code] {
-						unclaimed, claimed[link.Code] = append(unclaimed, link.Code), true
-					}
-				}
-				if sweep, err = s.Commands.ClaimForSweep(ctx, sweep, unclaimed); err != nil {
-					return err
-				}
-				return s.Commands.SweepLinks(ctx, sweep, due)
-			},
-		)
+	var foundInPass int
+	blockBatch := func(links []domain.Link) (err error) {
+		progressed()
+		var due, unclaimed []domain.Code
+		for _, link := range links {
+			if sweep.Block(link) == nil {
+				continue
+			}
+			due = append(due, link.Code)
+			if !claimed[link.Code] {
+				claimed[link.Code] = true
+				unclaimed = append(unclaimed, link.Code)
+			}
+		}
+		foundInPass += len(due)
+		sweep, err = s.Commands.ClaimForSweep(ctx, sweep, unclaimed)
 		if err != nil {
+			return err
+		}
+		return s.Commands.SweepLinks(ctx, sweep, due)
+	}
+	filter := dashboard.Filter{Domain: sweep.Domain, Owner: sweep.Account}
+	for range catchUpPasses {
+		foundInPass = 0
+		err := s.Dashboard.EachLink(ctx, filter, sweepBatch, blockBatch)
+		if err != nil || foundInPass == 0 {
 			return sweep, err
 		}
 	}
 	return sweep, nil
 }
 
-func (s Sweeper) undo(ctx context.Context, sweep domain.Sweep, moved func()) error {
+func (s Sweeper) undo(ctx context.Context, sweep domain.Sweep, progressed func()) error {
 	for _, codes := range sweep.Claims {
-		moved()
+		progressed()
 		if err := s.Commands.SweepLinks(ctx, sweep, codes); err != nil {
 			return err
 		}

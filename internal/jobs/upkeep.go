@@ -14,7 +14,7 @@ import (
 
 const (
 	upkeepInterval = time.Second
-	// backlogPause gives the dashboard time to drop the links just tended from its list.
+	// backlogPause gives the dashboard time to drop the links just dealt with from its list.
 	backlogPause      = 50 * time.Millisecond
 	upkeepBatch       = 500
 	upkeepConcurrency = 16
@@ -22,7 +22,7 @@ const (
 )
 
 // Upkeep records expiries and purges links that have outlived their retention. The dashboard
-// only nominates links and the log decides, so a stale list or a second worker does no harm.
+// only suggests links and the log decides, so a stale list or a second worker does no harm.
 type Upkeep struct {
 	Dashboard *dashboard.Tables
 	Commands  *commands.Service
@@ -42,10 +42,11 @@ func (u Upkeep) Run(ctx context.Context) {
 	})
 }
 
+// pass deals with one batch of due links, and reports whether more may be waiting.
 func (u Upkeep) pass(ctx context.Context) (backlog bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, upkeepTimeout)
 	defer cancel()
-	// A halted dashboard would nominate the same links for ever.
+	// A halted dashboard would suggest the same links for ever.
 	if progress, err := u.Dashboard.Progress(ctx); err != nil || progress.Halted != "" {
 		return false, err
 	}
@@ -53,13 +54,13 @@ func (u Upkeep) pass(ctx context.Context) (backlog bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	var tending errgroup.Group
-	tending.SetLimit(upkeepConcurrency)
+	var group errgroup.Group
+	group.SetLimit(upkeepConcurrency)
 	for _, link := range due {
-		tending.Go(func() error {
+		group.Go(func() error {
 			_, err := u.Commands.ExpireOrPurge(ctx, link.Code)
 			return err
 		})
 	}
-	return len(due) >= upkeepBatch, tending.Wait()
+	return len(due) >= upkeepBatch, group.Wait()
 }

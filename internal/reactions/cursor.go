@@ -17,7 +17,7 @@ const (
 	// it, and a worker that sees it stay the same for leaseTime takes it over.
 	leaseTime     = 6 * time.Second
 	renewInterval = leaseTime / 4
-	watchInterval = 250 * time.Millisecond
+	pollInterval  = 250 * time.Millisecond
 	saveTimeout   = 3 * time.Second
 )
 
@@ -45,7 +45,7 @@ func loadCursor(ctx context.Context, table *sidetable.Table, key string) (*curso
 }
 
 // move fails with ErrBookmarkMoved if another worker has changed the cursor.
-// It outlives its context, so that work finished at shutdown is not done again.
+// It ignores a cancelled context, so that work finished at shutdown is not done again.
 func (c *cursor) move(ctx context.Context, to sidetable.Cursor) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
 	defer cancel()
@@ -73,12 +73,13 @@ func (c *cursor) releaseAt(ctx context.Context, at eventstore.Bookmark) error {
 	return c.move(ctx, sidetable.Cursor{Bookmark: at})
 }
 
-// acquire takes the lease if it is free or abandoned. Otherwise it fails with
-// ErrBookmarkMoved, but only once the holder has done something, so that no one spins.
+// acquire takes the lease if it is free or abandoned. If another worker holds it, acquire waits until that worker
+// changes the cursor, and then fails with ErrBookmarkMoved. Failing at once would make the runner spin.
 func (c *cursor) acquire(ctx context.Context) error {
-	for began := time.Now(); c.Lease != "" && time.Since(began) < leaseTime; {
+	began := time.Now()
+	for c.Lease != "" && time.Since(began) < leaseTime {
 		select {
-		case <-time.After(watchInterval):
+		case <-time.After(pollInterval):
 		case <-ctx.Done():
 			return ctx.Err()
 		}

@@ -12,14 +12,15 @@ import (
 	"linkledger/internal/sidetable"
 )
 
-// turnTime is how long one Apply goes on starting chunks. The rest of the runner's limit is for the last of them.
+// turnTime is how long one Apply goes on starting chunks. It is well under the runner's time limit, so that the last
+// chunk has time to finish.
 const turnTime = 5 * time.Second
 
-// A Reaction carries out the effects of some records. It may be given them again.
+// A Reaction carries out the effects of some records. After a failure or a crash it is given the same records again.
 type Reaction func(ctx context.Context, records []eventstore.Record) error
 
-// A Reactor is a projections.Model that has effects in place of tables: at least once,
-// in order, and normally on one worker at a time.
+// A Reactor is a projections.Model that runs a Reaction in place of writing tables. Each record is handled at least
+// once, in order, and normally by one worker at a time.
 type Reactor struct {
 	table *sidetable.Table
 	key   string
@@ -47,19 +48,18 @@ func (r *Reactor) Progress(ctx context.Context) (eventstore.Progress, error) {
 	if err != nil {
 		return eventstore.Progress{}, err
 	}
-	if c.stored == "" {
-		start, err := r.start(ctx)
-		if err != nil {
-			return eventstore.Progress{}, err
-		}
-		if err = c.releaseAt(ctx, start); errors.Is(err, eventstore.ErrBookmarkMoved) {
-			c, err = loadCursor(ctx, r.table, r.key)
-		}
-		if err != nil {
-			return eventstore.Progress{}, err
-		}
+	if c.stored != "" {
+		return eventstore.Progress{Bookmark: c.Bookmark}, nil
 	}
-	return eventstore.Progress{Bookmark: c.Bookmark}, nil
+	start, err := r.start(ctx)
+	if err != nil {
+		return eventstore.Progress{}, err
+	}
+	err = c.releaseAt(ctx, start)
+	if errors.Is(err, eventstore.ErrBookmarkMoved) {
+		return r.Progress(ctx) // Another worker stored the first cursor just before us.
+	}
+	return eventstore.Progress{Bookmark: c.Bookmark}, err
 }
 
 // Apply implements projections.Model, but keeps the chunks that succeeded. When its
@@ -83,7 +83,8 @@ func (r *Reactor) Apply(ctx context.Context, from eventstore.Bookmark, records [
 			return err
 		}
 		reached := chunk[len(chunk)-1].Bookmark()
-		if records = records[len(chunk):]; len(records) == 0 {
+		records = records[len(chunk):]
+		if len(records) == 0 {
 			return c.releaseAt(ctx, reached)
 		}
 		if ctx.Err() != nil || time.Since(began) > turnTime {

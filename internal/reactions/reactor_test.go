@@ -208,7 +208,8 @@ func TestWorkersShareTheWorkQuietly(t *testing.T) {
 		create(log, strings.Join(codes, " "))
 		awaitHead(t, log, reactor)
 		for i, stop := range stops {
-			if stop(); outputs[i].Len() > 0 {
+			stop()
+			if outputs[i].Len() > 0 {
 				t.Errorf("a worker logged %s", &outputs[i])
 			}
 		}
@@ -221,10 +222,11 @@ func TestADeadWorkersLeaseIsTakenOver(t *testing.T) {
 	log, h := testlog.New(t), sqliteHome(t)
 	create(log, "a b")
 	dying, dead := h.table(t), make(chan struct{})
-	run(t, log, reactions.NewReactor(dying, "r", "e", fromBeginning, 1, func(context.Context, []eventstore.Record) error {
+	die := func(context.Context, []eventstore.Record) error {
 		defer close(dead)
 		return dying.Close() // Now it can neither renew nor release.
-	}), quiet())
+	}
+	run(t, log, reactions.NewReactor(dying, "r", "e", fromBeginning, 1, die), quiet())
 	<-dead
 	var seen effects
 	reactor := reactions.NewReactor(h.table(t), "r", "e", fromBeginning, 1, seen.react)

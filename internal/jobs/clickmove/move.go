@@ -48,8 +48,9 @@ type Config struct {
 // A Move takes the clicks of a SQLite file to ClickHouse. It copies them, checks the copy, and only then deletes
 // the file. Copying again changes nothing, so after a crash it starts over, and until the end the file is whole.
 type Move struct {
-	config            Config
-	pending, otherLog atomic.Bool
+	config   Config
+	pending  atomic.Bool
+	otherLog atomic.Bool
 }
 
 // New makes a Move, which is pending if the file is there.
@@ -80,7 +81,7 @@ func (m *Move) Run(ctx context.Context) {
 			logger.InfoContext(ctx, "the clicks of the data folder are now in ClickHouse")
 			m.pending.Store(false)
 			return
-		case errors.Is(err, errForeignFile):
+		case errors.Is(err, errOtherLogsFile):
 			logger.WarnContext(ctx, "a click file is not moved to ClickHouse", "error", err)
 			m.otherLog.Store(true)
 			m.pending.Store(false)
@@ -97,8 +98,9 @@ func (m *Move) Run(ctx context.Context) {
 	m.pending.Store(false)
 }
 
-// errForeignFile is about the file alone. A ClickHouse of another log gives clicks.ErrOtherLog too, and is an outage.
-var errForeignFile = errors.New("it is left as it is")
+// errOtherLogsFile means that the click file belongs to another log, which ends the move. clicks.ErrOtherLog cannot
+// say this: a ClickHouse of another log gives that too, and is an outage to wait out.
+var errOtherLogsFile = errors.New("it is left as it is")
 
 func (m *Move) try(ctx context.Context) (err error) {
 	lock, err := m.config.Lock()
@@ -113,27 +115,28 @@ func (m *Move) try(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	shared, err := m.copyOwn(ctx, from)
+	overlapping, err := m.checkAndCopy(ctx, from)
 	if err := errors.Join(err, from.Close()); err != nil {
 		return err
 	}
-	// In this order, a crash leaves a file that is copied again, and never a note that nothing would clear.
+	// The register is cleared before the file goes. A crash in between leaves a file that is copied again. In the
+	// other order it would leave an entry in the register that nothing would ever clear.
 	if err := m.config.Register.ForgetElsewhere(ctx); err != nil {
 		return err
 	}
-	return m.retireFile(ctx, shared)
+	return m.retireFile(ctx, overlapping)
 }
 
 // retireFile deletes the file, or sets it aside if it may have clicks that ClickHouse does not count.
-func (m *Move) retireFile(ctx context.Context, shared overlap) error {
-	// This comes first, so that it is never taken for that of a later file.
+func (m *Move) retireFile(ctx context.Context, overlapping overlap) error {
+	// The saved overlap goes first, so that it is never mistaken for the overlap of a later click file.
 	if err := os.Remove(m.overlapPath()); err != nil {
 		return err
 	}
 	kept := m.config.Path + ".moved-" + time.Now().UTC().Format("20060102T150405")
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		var err error
-		if shared.Unsure {
+		if overlapping.Unsure {
 			err = os.Rename(m.config.Path+suffix, kept+suffix)
 		} else {
 			err = os.Remove(m.config.Path + suffix)
@@ -142,44 +145,45 @@ func (m *Move) retireFile(ctx context.Context, shared overlap) error {
 			return err
 		}
 	}
-	if shared.Unsure {
+	if overlapping.Unsure {
 		m.config.Logger.WarnContext(ctx, "ClickHouse had daily totals that may be those of the click file, "+
 			"so of each pair only the larger counts, and the file is kept", "file", kept)
 	}
 	return nil
 }
 
-func (m *Move) copyOwn(ctx context.Context, from *sqliteclicks.Store) (overlap, error) {
+// checkAndCopy checks that the file is this log's, copies its clicks, and checks the copy.
+func (m *Move) checkAndCopy(ctx context.Context, from *sqliteclicks.Store) (overlap, error) {
 	err := m.config.CheckLog(ctx, from)
 	if errors.Is(err, clicks.ErrOtherLog) {
-		return overlap{}, fmt.Errorf("%w, because %w", errForeignFile, err)
+		return overlap{}, fmt.Errorf("%w, because %w", errOtherLogsFile, err)
 	}
 	if err != nil {
 		return overlap{}, err
 	}
-	if err := m.config.Register.note(ctx, SQLite); err != nil {
+	if err := m.config.Register.record(ctx, SQLite); err != nil {
 		return overlap{}, err
 	}
-	shared, err := m.findOverlap(ctx, from)
+	overlapping, err := m.findOverlap(ctx, from)
 	if err != nil {
 		return overlap{}, err
 	}
 	copied, err := copyClicks(ctx, from, m.config.Into)
 	if err != nil || len(copied) == 0 {
-		return shared, err
+		return overlapping, err
 	}
-	if len(shared.Sums) > 0 {
-		if err := m.config.Into.AddTotals(ctx, shared.Sums); err != nil {
+	if len(overlapping.Sums) > 0 {
+		if err := m.config.Into.AddTotals(ctx, overlapping.Sums); err != nil {
 			return overlap{}, err
 		}
 	}
 	if err := verify(ctx, copied, m.config.Into); err != nil {
 		return overlap{}, err
 	}
-	return shared, m.config.Register.note(ctx, ClickHouse)
+	return overlapping, m.config.Register.record(ctx, ClickHouse)
 }
 
-// copyClicks gives how many clicks each link had, without bots.
+// copyClicks copies every click and daily total. It gives how many clicks each link had, without bots.
 func copyClicks(ctx context.Context, from clicks.Exporter, into clicks.Importer) (map[domain.Code]int64, error) {
 	copied := map[domain.Code]int64{}
 	count := func(code domain.Code, audience clicks.Audience, number int64) {

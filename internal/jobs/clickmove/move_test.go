@@ -149,7 +149,7 @@ func TestADayThatBothStoresCountedIsAddedUpOnce(t *testing.T) {
 	// The first try ends after its copy, as in a crash.
 	file, err := sqliteclicks.Open(t.Context(), config.Path)
 	check(t, err)
-	_, err = New(config).copyOwn(t.Context(), file)
+	_, err = New(config).checkAndCopy(t.Context(), file)
 	check(t, errors.Join(err, file.Close()))
 
 	check(t, New(config).try(t.Context()))

@@ -25,7 +25,8 @@ type overlap struct {
 
 func (m *Move) overlapPath() string { return m.config.Path + ".overlap" }
 
-// findOverlap comes before the first copy, and saves its answer: a later try would take that copy for ClickHouse's own.
+// findOverlap compares the file with ClickHouse before the first copy, and saves the result. A later try must not
+// compare again, because it would mistake the copied totals for ClickHouse's own.
 func (m *Move) findOverlap(ctx context.Context, from clicks.Exporter) (overlap, error) {
 	var found overlap
 	saved, err := os.ReadFile(m.overlapPath())

@@ -21,9 +21,9 @@ const (
 )
 
 const (
-	watchInterval   = 2 * time.Second
-	watchTimeout    = 10 * time.Second
-	lastLookTimeout = time.Second
+	watchInterval     = 2 * time.Second
+	watchTimeout      = 10 * time.Second
+	finalCheckTimeout = time.Second
 )
 
 // A Register says which kinds of store hold clicks. It is in the side table, where every process that answers
@@ -39,7 +39,8 @@ func (r Register) key(kind Kind) string {
 	if kind == ClickHouse {
 		return "clicks/in-clickhouse"
 	}
-	// Backups leave out a key that ends in the epoch. They hold SQLite's clicks themselves, for any kind of store.
+	// A backup holds SQLite's clicks, and restores them into either kind of store, so this row must not be restored.
+	// Backups leave out every key that ends in the epoch.
 	return "clicks/in-sqlite/" + string(r.Epoch)
 }
 
@@ -56,7 +57,7 @@ func (r Register) holds(ctx context.Context, kind Kind) (bool, error) {
 	return value != "", err
 }
 
-func (r Register) note(ctx context.Context, kind Kind) error {
+func (r Register) record(ctx context.Context, kind Kind) error {
 	return r.Side.Put(ctx, r.key(kind), "yes")
 }
 
@@ -82,31 +83,32 @@ type WatchedStore interface {
 	clicks.IdentifiedStore
 }
 
-// Watch notes the store in use once it has a click, and then returns. Leaving an empty store loses nothing, so
-// that is not noted. If the context ends first it looks once more, for the clicks of the process's last moments.
+// Watch records the store in use once it has a click, and then returns. Leaving an empty store loses nothing, so
+// that is not recorded. If the context ends first it looks once more, for the clicks of the process's last moments.
 func (r Register) Watch(ctx context.Context, store WatchedStore) {
-	for !r.noteIfUsed(ctx, store, watchTimeout) {
+	for !r.recordIfUsed(ctx, store, watchTimeout) {
 		select {
 		case <-time.After(watchInterval):
 		case <-ctx.Done():
-			r.noteIfUsed(context.WithoutCancel(ctx), store, lastLookTimeout)
+			r.recordIfUsed(context.WithoutCancel(ctx), store, finalCheckTimeout)
 			return
 		}
 	}
 }
 
-// noteIfUsed reports whether the store is noted. Failures are only tried again: the stores' other users log outages.
-func (r Register) noteIfUsed(ctx context.Context, store WatchedStore, timeout time.Duration) bool {
+// recordIfUsed reports whether the store is now recorded as holding clicks. It logs no failure, since the stores'
+// other users already log outages.
+func (r Register) recordIfUsed(ctx context.Context, store WatchedStore, timeout time.Duration) bool {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	noted, err := r.holds(ctx, r.InUse)
-	if noted || err != nil {
-		return noted
+	recorded, err := r.holds(ctx, r.InUse)
+	if recorded || err != nil {
+		return recorded
 	}
 	// Unlike a sample, an ordinary read fails on a store that belongs to another log.
 	if _, err := store.Boundary(ctx); err != nil {
 		return false
 	}
 	sample, err := store.SampleLinks(ctx, 1)
-	return err == nil && len(sample) > 0 && r.note(ctx, r.InUse) == nil
+	return err == nil && len(sample) > 0 && r.record(ctx, r.InUse) == nil
 }

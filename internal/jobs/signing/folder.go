@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	keyFile  = "key"
-	lastFile = "checkpoint"
+	keyFile        = "key"
+	checkpointFile = "checkpoint"
 	// brokenFile is there while the log itself is known not to match the last checkpoint, whatever the tree says.
 	brokenFile = "broken"
 )
@@ -125,9 +125,9 @@ func (f folder) keyFor(recorded domain.PublicKey) (keyPair, error) {
 			return keyPair{}, err
 		}
 	}
-	held, err := f.readKey(keyFile)
-	if err != nil || held.public != recorded {
+	onDisk, err := f.readKey(keyFile)
+	if err != nil || onDisk.public != recorded {
 		return keyPair{}, err
 	}
-	return held, nil
+	return onDisk, nil
 }

@@ -10,7 +10,7 @@ import (
 
 const (
 	refusalRow = "audit/worker-refusal"
-	// refusalLife is how long a refusal is believed. A worker repeats its own each time that it tries to sign.
+	// refusalLife is how long a stored refusal is shown. A worker that still refuses stores it again at each try.
 	refusalLife = 3 * signInterval
 )
 

@@ -48,21 +48,21 @@ type Notary struct {
 func New(config Config) *Notary { return &Notary{config: config, folder: folder(config.Dir)} }
 
 // SignCheckpoint implements audit.Notary. A checkpoint is on disk before anyone sees it.
-func (n *Notary) SignCheckpoint(
+func (s *Notary) SignCheckpoint(
 	ctx context.Context, next func(last tlog.Tree) (tlog.Tree, error),
 ) (signed string, signer note.Signer, err error) {
-	err = n.withKey(ctx, func(key keyPair) error {
-		broken, brokenErr := n.folder.read(brokenFile)
-		last, lastErr := n.last(key)
+	err = s.withKey(ctx, func(key keyPair) error {
+		broken, brokenErr := s.folder.read(brokenFile)
+		last, lastErr := s.lastCheckpoint(key)
 		if err := errors.Join(brokenErr, lastErr); err != nil {
 			return err
 		}
 		if broken != "" {
-			return n.pastChanged(ctx, last)
+			return s.pastChanged(ctx, last)
 		}
 		tree, err := next(last.Tree)
 		if errors.Is(err, audit.ErrPastChanged) {
-			return n.pastChanged(ctx, last)
+			return s.pastChanged(ctx, last)
 		}
 		if err != nil {
 			return err
@@ -72,7 +72,7 @@ func (n *Notary) SignCheckpoint(
 		if err != nil || tree == last.Tree {
 			return err
 		}
-		return n.folder.write(lastFile, signed)
+		return s.folder.write(checkpointFile, signed)
 	})
 	if err != nil {
 		return "", nil, err
@@ -80,16 +80,16 @@ func (n *Notary) SignCheckpoint(
 	return signed, signer, nil
 }
 
-// A keptCheckpoint is the last one that was signed. It is zero if there is none.
-type keptCheckpoint struct {
+// A savedCheckpoint is the last one that was signed. It is zero if there is none.
+type savedCheckpoint struct {
 	audit.Checkpoint
 	signed string
 }
 
-func (n *Notary) last(key keyPair) (keptCheckpoint, error) {
-	signed, err := n.folder.read(lastFile)
+func (s *Notary) lastCheckpoint(key keyPair) (savedCheckpoint, error) {
+	signed, err := s.folder.read(checkpointFile)
 	if err != nil || signed == "" {
-		return keptCheckpoint{}, err
+		return savedCheckpoint{}, err
 	}
 	checkpoint, err := audit.OpenCheckpoint([]byte(signed), key.verifier)
 	if other, ok := errors.AsType[*audit.OtherKeyError](err); ok {
@@ -97,14 +97,14 @@ func (n *Notary) last(key keyPair) (keptCheckpoint, error) {
 		checkpoint, err = audit.ParseCheckpoint(other.Text)
 	}
 	if err != nil {
-		return keptCheckpoint{}, fmt.Errorf("%s: %w", n.folder.path(lastFile), err)
+		return savedCheckpoint{}, fmt.Errorf("%s: %w", s.folder.path(checkpointFile), err)
 	}
-	return keptCheckpoint{Checkpoint: checkpoint, signed: signed}, nil
+	return savedCheckpoint{Checkpoint: checkpoint, signed: signed}, nil
 }
 
 // pastChanged is audit.ErrPastChanged, with the log's record of a restore or a recovery that may be the cause.
-func (n *Notary) pastChanged(ctx context.Context, last keptCheckpoint) error {
-	restarts, err := audit.NewReader(n.config.Log).UnacknowledgedRestarts(ctx)
+func (s *Notary) pastChanged(ctx context.Context, last savedCheckpoint) error {
+	restarts, err := audit.NewReader(s.config.Log).UnacknowledgedRestarts(ctx)
 	if err != nil {
 		return errors.Join(audit.ErrPastChanged, err)
 	}
@@ -118,11 +118,11 @@ func (n *Notary) pastChanged(ctx context.Context, last keptCheckpoint) error {
 
 // Recheck compares the last checkpoint with what rehash makes of the log's first events.
 // While they differ, nothing is signed.
-func (n *Notary) Recheck(ctx context.Context, rehash func(size int64) (tlog.Tree, error)) error {
+func (s *Notary) Recheck(ctx context.Context, rehash func(size int64) (tlog.Tree, error)) error {
 	// Without the log's key the folder may be another log's, whose signing must not be stopped.
-	var last keptCheckpoint
-	err := n.withKey(ctx, func(key keyPair) (err error) {
-		last, err = n.last(key)
+	var last savedCheckpoint
+	err := s.withKey(ctx, func(key keyPair) (err error) {
+		last, err = s.lastCheckpoint(key)
 		return err
 	})
 	if err != nil || last.signed == "" {
@@ -132,14 +132,14 @@ func (n *Notary) Recheck(ctx context.Context, rehash func(size int64) (tlog.Tree
 	if err != nil {
 		return err
 	}
-	return n.folder.locked(ctx, func() error {
+	return s.folder.locked(ctx, func() error {
 		if found == last.Tree {
-			return n.folder.remove(brokenFile)
+			return s.folder.remove(brokenFile)
 		}
-		if _, err := os.Stat(n.setAside(last.Tree)); err == nil {
+		if _, err := os.Stat(s.setAsidePath(last.Tree)); err == nil {
 			return nil // An admin acknowledged the break while the log was being read.
 		}
-		return errors.Join(n.pastChanged(ctx, last), n.folder.write(brokenFile, last.signed))
+		return errors.Join(s.pastChanged(ctx, last), s.folder.write(brokenFile, last.signed))
 	})
 }
 
@@ -150,48 +150,51 @@ var ErrNoBreak = &domain.Refusal{
 		"and records no restore or recovery that is not yet acknowledged",
 }
 
-// Acknowledge records an admin's word on a break. If the log does not extend the last checkpoint, that goes into
-// the log and is set aside, so that signing begins afresh. Otherwise there must be a restore or a recovery: it
-// breaks the checkpoints that auditors fetched after the folder was saved, though the folder knows nothing of them.
-func (n *Notary) Acknowledge(ctx context.Context, prover audit.Prover, adminKey domain.APIKey, reason string) error {
+// Acknowledge records an admin's explanation of a break.
+//
+// If the log does not extend the last checkpoint, that checkpoint is recorded in the log and its file is set aside, so
+// that signing begins afresh. If the log does extend it, there must be a restore or a recovery to acknowledge: auditors
+// may hold later checkpoints than the folder does, and the log no longer extends those.
+func (s *Notary) Acknowledge(ctx context.Context, prover audit.Prover, adminKey domain.APIKey, reason string) error {
 	signed, err := prover.Checkpoint(ctx)
 	if err != nil && !errors.Is(err, audit.ErrPastChanged) {
 		return err
 	}
 	if signed != "" {
-		return n.acknowledgeRestart(ctx, adminKey, reason)
+		return s.acknowledgeRestart(ctx, adminKey, reason)
 	}
-	return n.withKey(ctx, func(key keyPair) error {
-		last, err := n.last(key)
+	return s.withKey(ctx, func(key keyPair) error {
+		last, err := s.lastCheckpoint(key)
 		if err != nil {
 			return err
 		}
 		if last.signed == "" {
 			return ErrNoBreak
 		}
-		if err := n.config.Commands.AcknowledgeBreak(ctx, adminKey, last.signed, reason); err != nil {
+		if err := s.config.Commands.AcknowledgeBreak(ctx, adminKey, last.signed, reason); err != nil {
 			return err
 		}
-		if err := n.folder.remove(brokenFile); err != nil {
+		if err := s.folder.remove(brokenFile); err != nil {
 			return err
 		}
-		return os.Rename(n.folder.path(lastFile), n.setAside(last.Tree))
+		return os.Rename(s.folder.path(checkpointFile), s.setAsidePath(last.Tree))
 	})
 }
 
-func (n *Notary) acknowledgeRestart(ctx context.Context, adminKey domain.APIKey, reason string) error {
-	return n.folder.locked(ctx, func() error {
-		restarts, err := audit.NewReader(n.config.Log).UnacknowledgedRestarts(ctx)
+func (s *Notary) acknowledgeRestart(ctx context.Context, adminKey domain.APIKey, reason string) error {
+	return s.folder.locked(ctx, func() error {
+		restarts, err := audit.NewReader(s.config.Log).UnacknowledgedRestarts(ctx)
 		if err != nil {
 			return err
 		}
 		if len(restarts) == 0 {
 			return ErrNoBreak
 		}
-		return n.config.Commands.AcknowledgeBreak(ctx, adminKey, "", reason)
+		return s.config.Commands.AcknowledgeBreak(ctx, adminKey, "", reason)
 	})
 }
 
-func (n *Notary) setAside(tree tlog.Tree) string {
-	return n.folder.path(fmt.Sprintf("%s-before-break-%d-%x", lastFile, tree.N, tree.Hash[:4]))
+// setAsidePath is where the last checkpoint is kept once its break has been acknowledged.
+func (s *Notary) setAsidePath(tree tlog.Tree) string {
+	return s.folder.path(fmt.Sprintf("%s-before-break-%d-%x", checkpointFile, tree.N, tree.Hash[:4]))
 }

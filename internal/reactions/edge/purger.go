@@ -53,7 +53,7 @@ func Purger(address string) (reactions.Reaction, error) {
 
 func (p purger) addressOf(code domain.Code) (string, error) {
 	address, err := url.Parse(strings.ReplaceAll(p.template, placeholder, string(code)))
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {
+	if err != nil || !isWebAddress(address) {
 		return "", errors.New("must be an absolute http or https URL")
 	}
 	if !strings.Contains(p.template, placeholder) {
@@ -62,13 +62,19 @@ func (p purger) addressOf(code domain.Code) (string, error) {
 	return address.String(), nil
 }
 
+func isWebAddress(address *url.URL) bool {
+	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
+}
+
 func (p purger) react(ctx context.Context, records []eventstore.Record) error {
 	changed := map[domain.Code]bool{}
 	var newest eventstore.Record
 	for _, record := range records {
 		// Before a link is created its answer is an error, and those are never cached.
-		if code, ok := record.Stream.Link(); ok && record.Type != (domain.LinkCreated{}).Type() {
-			changed[code], newest = true, record
+		code, isLink := record.Stream.Link()
+		if isLink && record.Type != (domain.LinkCreated{}).Type() {
+			changed[code] = true
+			newest = record
 		}
 	}
 	if len(changed) == 0 {

@@ -52,9 +52,10 @@ func TestEachChangedLinkIsPurgedOnce(t *testing.T) {
 			change(t, "b", domain.LinkDeleted{}))
 		server.Close()
 		line := "PURGE " + want + " link-CODE cdn p@ss"
-		if slices.Sort(
+		slices.Sort(
 			got,
-		); err != nil ||
+		)
+		if err != nil ||
 			!slices.Equal(got, []string{strings.ReplaceAll(line, "CODE", "a"), strings.ReplaceAll(line, "CODE", "b")}) {
 			t.Errorf("%q gave %q, %v", path, got, err)
 		}
@@ -77,7 +78,10 @@ func TestWhichAnswersAreSuccess(t *testing.T) {
 }
 
 func TestNoErrorRepeatsTheAddress(t *testing.T) {
-	for _, address := range []string{"", "hidden", "ftp://127.0.0.1/hidden", "http:///hidden", "http://u:hidden@127.0.0.1:port/", "http://127.0.0.1/%hidden"} {
+	for _, address := range []string{
+		"", "hidden", "ftp://127.0.0.1/hidden", "http:///hidden",
+		"http://u:hidden@127.0.0.1:port/", "http://127.0.0.1/%hidden",
+	} {
 		if _, err := edge.Purger(address); err == nil || strings.Contains(err.Error(), "hidden") {
 			t.Errorf("%q gave %v", address, err)
 		}

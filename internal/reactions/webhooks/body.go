@@ -21,16 +21,18 @@ type body struct {
 func bodyOf(record eventstore.Record) ([]byte, error) {
 	var envelope eventstore.Envelope
 	var public map[string]json.RawMessage
-	if err := errors.Join(
-		json.Unmarshal(record.Envelope, &envelope), json.Unmarshal(record.Data, &public),
-	); err != nil {
+	err := errors.Join(json.Unmarshal(record.Envelope, &envelope), json.Unmarshal(record.Data, &public))
+	if err != nil {
 		return nil, record.Fault(err)
 	}
-	data := map[string]any{}
-	for name, value := range public {
-		data[name] = value
+	data := map[string]any{
+		"id": record.ID, "stream": record.Stream, "revision": record.Revision, "actor": envelope.Actor,
 	}
-	data["id"], data["stream"], data["revision"], data["actor"] = record.ID, record.Stream, record.Revision, envelope.Actor
+	for name, value := range public {
+		if _, taken := data[name]; !taken {
+			data[name] = value
+		}
+	}
 	if code, ok := record.Stream.Link(); ok {
 		data["code"] = code
 	}

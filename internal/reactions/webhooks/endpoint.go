@@ -71,7 +71,7 @@ func (e endpoint) post(m *message.Message) error {
 	return nil
 }
 
-// describe uses our own words, since the client's name the address.
+// describe says in our own words why a request failed. The HTTP client's errors hold the address, which may be secret.
 func describe(err error) string {
 	switch {
 	case errors.As(err, new(*net.DNSError)):

@@ -11,6 +11,8 @@ import (
 const (
 	firstBackOff   = time.Second
 	longestBackOff = 5 * time.Minute
+	// maxDoublings is more than enough to reach longestBackOff, and too few to overflow.
+	maxDoublings = 20
 )
 
 // A failure is the latest of a run of failed attempts. The zero failure means that all is well.
@@ -20,18 +22,18 @@ type failure struct {
 	Count int       `json:"count"`
 }
 
-// backingOff reports whether it is too soon to try again. It looks both ways,
-// so that a time from a clock that ran ahead cannot stop deliveries for long.
+// backingOff reports whether it is too soon to try again. The wait doubles with each failure.
 func (f failure) backingOff(now time.Time) bool {
-	wait := firstBackOff
-	for i := 1; i < f.Count && wait < longestBackOff; i++ {
-		wait *= 2
+	if f.Count <= 0 {
+		return false
 	}
-	return f.Count > 0 && now.Sub(f.At).Abs() < min(wait, longestBackOff)
+	wait := min(firstBackOff<<min(f.Count-1, maxDoublings), longestBackOff)
+	// f.At may come from a clock that ran ahead. Taking the distance either way keeps that from stopping deliveries.
+	return now.Sub(f.At).Abs() < wait
 }
 
-// failures keeps one webhook's failure in the side table, so that all workers back off together and the API can show
-// it.
+// failures keeps one webhook's latest failure in the side table, so that all workers back off together, and so that
+// the API can show it.
 type failures struct {
 	table *sidetable.Table
 	key   string
@@ -46,7 +48,7 @@ func (f failures) last(ctx context.Context) (failure, error) {
 	return last, err
 }
 
-func (f failures) note(ctx context.Context, latest failure) error {
+func (f failures) save(ctx context.Context, latest failure) error {
 	text, err := json.Marshal(latest)
 	if err != nil {
 		return err
@@ -54,7 +56,7 @@ func (f failures) note(ctx context.Context, latest failure) error {
 	return f.table.Put(ctx, f.key, string(text))
 }
 
-// clear outlives its context: failing here would send a delivered event again.
+// clear ignores a cancelled context, since failing here would send a delivered event again.
 func (f failures) clear(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 	defer cancel()

@@ -26,8 +26,10 @@ func TestBody(t *testing.T) {
 		Data:     []byte(`{"expiresAt":null,"big":9007199254740993}`),
 		Private:  []byte(`{"url":{"salt":"s","value":"https://example.org/"}}`),
 	})
-	const want = `{"type":"link.expiry_changed","timestamp":"2026-01-02T03:04:05.000006Z","data":{"actor":{"kind":"account","id":"shop"},` +
-		`"big":9007199254740993,"code":"menu","expiresAt":null,"id":"ffffffff-ffff-ffff-ffff-ffffffffffff","revision":2,"stream":"link-menu"}}`
+	const want = `{"type":"link.expiry_changed","timestamp":"2026-01-02T03:04:05.000006Z",` +
+		`"data":{"actor":{"kind":"account","id":"shop"},` +
+		`"big":9007199254740993,"code":"menu","expiresAt":null,` +
+		`"id":"ffffffff-ffff-ffff-ffff-ffffffffffff","revision":2,"stream":"link-menu"}}`
 	if string(got) != want || err != nil {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -35,7 +37,9 @@ func TestBody(t *testing.T) {
 
 func TestBackOffDoublesUpToALimit(t *testing.T) {
 	at := time.Now()
-	for count, wait := range map[int]time.Duration{1: time.Second, 2: 2 * time.Second, 9: 256 * time.Second, 10: 5 * time.Minute, 1e6: 5 * time.Minute} {
+	for count, wait := range map[int]time.Duration{
+		1: time.Second, 2: 2 * time.Second, 9: 256 * time.Second, 10: 5 * time.Minute, 1e6: 5 * time.Minute,
+	} {
 		if f := (failure{At: at, Count: count}); !f.backingOff(at.Add(wait-1)) || f.backingOff(at.Add(wait)) ||
 			f.backingOff(at.Add(-time.Hour)) {
 			t.Errorf("failure %d does not wait %s", count, wait)

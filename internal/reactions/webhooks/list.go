@@ -36,8 +36,10 @@ func (l *list) refresh(ctx context.Context, log eventstore.Reader) error {
 		return err
 	}
 	hooks, err := eventstore.Load[domain.Webhooks](ctx, log, eventstore.WebhookStream)
-	if err == nil {
-		l.Webhooks, l.asOf = hooks, last.Bookmark()
+	if err != nil {
+		return err
 	}
-	return err
+	l.Webhooks = hooks
+	l.asOf = last.Bookmark()
+	return nil
 }

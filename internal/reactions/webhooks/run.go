@@ -11,6 +11,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/jobs"
 	"linkledger/internal/sidetable"
 	"linkledger/projections"
 )
@@ -29,16 +30,12 @@ func Run(
 	poll time.Duration,
 	logger *slog.Logger,
 ) {
-	var feeds sync.WaitGroup
-	defer feeds.Wait()
+	var followers sync.WaitGroup
+	defer followers.Wait()
 	running := map[domain.WebhookID]context.CancelFunc{}
 	var hooks list
-	for failing := false; ctx.Err() == nil; {
-		err := hooks.refresh(ctx, log)
-		if err != nil && !failing && ctx.Err() == nil {
-			logger.WarnContext(ctx, "cannot read the list of webhooks, and will keep trying", "error", err)
-		}
-		failing = err != nil
+	jobs.Repeat(ctx, logger, "reading the list of webhooks", listInterval, func(ctx context.Context) error {
+		err := hooks.refresh(ctx, log) // If this fails, the list that was last read stays in force.
 		for id, stop := range running {
 			if !slices.ContainsFunc(hooks.due(), func(hook domain.Webhook) bool { return hook.WebhookID == id }) {
 				stop()
@@ -49,14 +46,12 @@ func Run(
 			if running[hook.WebhookID] == nil {
 				ctx, stop := context.WithCancel(ctx)
 				running[hook.WebhookID] = stop
-				feeds.Go(func() { follow(ctx, log, table, epoch, hook, poll, logger.With("webhook", hook.WebhookID)) })
+				logger := logger.With("webhook", hook.WebhookID)
+				followers.Go(func() { follow(ctx, log, table, epoch, hook, poll, logger) })
 			}
 		}
-		select {
-		case <-time.After(listInterval):
-		case <-ctx.Done():
-		}
-	}
+		return err
+	})
 }
 
 // follow delivers to one webhook until the context ends.
@@ -71,11 +66,11 @@ func follow(
 ) {
 	endpoint := newEndpoint(hook)
 	defer endpoint.client.CloseIdleConnections()
-	courier, err := startCourier(ctx, endpoint.post)
+	queue, err := startQueue(ctx, endpoint.post)
 	if err != nil {
 		logger.ErrorContext(ctx, "cannot start a webhook's deliveries", "error", err)
 		return
 	}
-	defer courier.stop()
-	projections.NewRunner(log, newFeed(log, table, epoch, hook, courier.deliver), poll, logger).Run(ctx)
+	defer queue.stop()
+	projections.NewRunner(log, newSubscription(log, table, epoch, hook, queue.deliver), poll, logger).Run(ctx)
 }

@@ -80,10 +80,8 @@ func (w world) receiver(
 			Data struct{ Code string }
 		}
 		text, _ := io.ReadAll(request.Body)
-		if err := json.Unmarshal(
-			text, &body,
-		); err != nil || strings.Contains(string(text), "example.org") ||
-			strings.Contains(string(text), "private note") {
+		leaks := strings.Contains(string(text), "example.org") || strings.Contains(string(text), "private note")
+		if err := json.Unmarshal(text, &body); err != nil || leaks {
 			w.t.Errorf("%s %s has the body %s", request.Method, request.URL, text)
 		}
 		r.mu.Lock()

@@ -18,8 +18,8 @@ const PausedNotice = "paused since a restore; unless this is a drill, run `linkl
 func Status(
 	ctx context.Context, log eventstore.Reader, table *sidetable.Table, epoch domain.Epoch, hook domain.Webhook,
 ) (behind int, lastError string, err error) {
-	f := newFeed(log, table, epoch, hook, nil)
-	progress, err := f.Reactor.Progress(ctx)
+	s := newSubscription(log, table, epoch, hook, nil)
+	progress, err := s.Reactor.Progress(ctx)
 	if err != nil {
 		return 0, "", err
 	}
@@ -31,6 +31,6 @@ func Status(
 	if err != nil || deliveries.Paused() {
 		return len(pending), PausedNotice, err
 	}
-	last, err := f.failures.last(ctx)
+	last, err := s.failures.last(ctx)
 	return len(pending), last.Cause, err
 }

@@ -15,8 +15,8 @@ import (
 	"linkledger/internal/sidetable"
 )
 
-// A feed is one webhook's way through the log, as a projections.Model.
-type feed struct {
+// A subscription is the projections.Model that sends one webhook its events.
+type subscription struct {
 	*reactions.Reactor
 	log      eventstore.Reader
 	hook     domain.Webhook
@@ -24,34 +24,32 @@ type feed struct {
 	deliver  func(*message.Message) error
 }
 
-func newFeed(
+func newSubscription(
 	log eventstore.Reader,
 	table *sidetable.Table,
 	epoch domain.Epoch,
 	hook domain.Webhook,
 	deliver func(*message.Message) error,
-) *feed {
+) *subscription {
 	name := "webhook-" + string(hook.WebhookID)
-	f := &feed{
+	s := &subscription{
 		log:      log,
 		hook:     hook,
 		failures: failures{table: table, key: "failure/" + name + "/" + string(epoch)},
 		deliver:  deliver,
 	}
 	// One record at a time, so that a failure repeats no earlier delivery.
-	f.Reactor = reactions.NewReactor(table, name, epoch, f.added, 1, func(ctx context.Context, records []eventstore.Record) error {
-		return f.send(ctx, records[0])
-	})
-	return f
+	s.Reactor = reactions.NewReactor(table, name, epoch, s.start, 1, s.send)
+	return s
 }
 
-// added gives the webhook's WebhookAdded.
-func (f *feed) added(ctx context.Context) (eventstore.Bookmark, error) {
-	records, err := f.log.ReadStream(ctx, eventstore.WebhookStream)
+// start gives the bookmark of the event that added the webhook. Deliveries begin after it.
+func (s *subscription) start(ctx context.Context) (eventstore.Bookmark, error) {
+	records, err := s.log.ReadStream(ctx, eventstore.WebhookStream)
 	if err != nil {
 		return eventstore.Bookmark{}, err
 	}
-	i := slices.IndexFunc(records, func(record eventstore.Record) bool { return record.Revision == f.hook.Revision })
+	i := slices.IndexFunc(records, func(record eventstore.Record) bool { return record.Revision == s.hook.Revision })
 	if i < 0 {
 		return eventstore.Bookmark{}, domain.ErrWebhookNotFound
 	}
@@ -59,54 +57,55 @@ func (f *feed) added(ctx context.Context) (eventstore.Bookmark, error) {
 }
 
 // Progress fails during a back-off, which keeps the runner from reading the log for nothing.
-func (f *feed) Progress(ctx context.Context) (eventstore.Progress, error) {
-	last, err := f.failures.last(ctx)
+func (s *subscription) Progress(ctx context.Context) (eventstore.Progress, error) {
+	last, err := s.failures.last(ctx)
 	if err != nil {
 		return eventstore.Progress{}, err
 	}
 	if last.backingOff(time.Now()) {
 		return eventstore.Progress{}, fmt.Errorf("waiting to try again: %s", last.Cause)
 	}
-	return f.Reactor.Progress(ctx)
+	return s.Reactor.Progress(ctx)
 }
 
-// Apply drops the records that are not wanted, so that they cost no writes. The last stays, to carry the cursor.
-func (f *feed) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
+// Apply drops the records of other topics, so that they cost no writes. It keeps the batch's last record whatever its
+// topic, so that the cursor moves past the whole batch.
+func (s *subscription) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
 	var kept []eventstore.Record
 	for i, record := range records {
-		if f.wants(record) || i == len(records)-1 {
+		if s.wants(record) || i == len(records)-1 {
 			kept = append(kept, record)
 		}
 	}
-	return f.Reactor.Apply(ctx, from, kept)
+	return s.Reactor.Apply(ctx, from, kept)
 }
 
-func (f *feed) wants(record eventstore.Record) bool {
-	return slices.Contains(f.hook.Topics, topicOf(record.Type))
+func (s *subscription) wants(record eventstore.Record) bool {
+	return slices.Contains(s.hook.Topics, topicOf(record.Type))
 }
 
-// send makes one attempt, and notes how it went.
-func (f *feed) send(ctx context.Context, record eventstore.Record) error {
-	if !f.wants(record) {
+// send makes one attempt to deliver a chunk's only record, and stores how it went.
+func (s *subscription) send(ctx context.Context, chunk []eventstore.Record) error {
+	record := chunk[0]
+	if !s.wants(record) {
 		return nil
 	}
-	last, err := f.failures.last(ctx)
+	last, err := s.failures.last(ctx)
 	if err != nil {
 		return err
 	}
 	body, err := bodyOf(record)
 	if err == nil {
-		err = f.deliver(message.NewMessageWithContext(ctx, record.ID.String(), body))
+		err = s.deliver(message.NewMessageWithContext(ctx, record.ID.String(), body))
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return ctx.Err() // We gave up, so the endpoint is not to blame.
 	case err != nil:
-		return errors.Join(
-			err, f.failures.note(ctx, failure{Cause: err.Error(), At: time.Now(), Count: last.Count + 1}),
-		)
+		latest := failure{Cause: err.Error(), At: time.Now(), Count: last.Count + 1}
+		return errors.Join(err, s.failures.save(ctx, latest))
 	case last.Count > 0:
-		return f.failures.clear(ctx)
+		return s.failures.clear(ctx)
 	}
 	return nil
 }
