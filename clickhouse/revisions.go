@@ -96,7 +96,7 @@ func (d *Database) insertRevisions(ctx context.Context, generation string, rows 
 		column(rows, func(r *revision) []string {
 			return column(r.Tags, func(tag *domain.Tag) string { return string(*tag) })
 		}),
-		column(rows, func(r *revision) string { return string(r.Status(time.Time{})) }),
+		column(rows, func(r *revision) string { return string(r.Standing()) }),
 		column(rows, func(r *revision) bool { return r.Permanent }),
 		column(rows, func(r *revision) time.Time { return r.CreatedAt }),
 		column(rows, (*revision).expiry),

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"linkledger/domain"
 )
@@ -47,7 +46,7 @@ const UpsertClause = ` ON CONFLICT (code) DO UPDATE SET standing = excluded.stan
 func rowOf(link domain.Link) (Row, error) {
 	state, err := json.Marshal(link)
 	row := Row{
-		Code: link.Code, Owner: link.Owner, CreatedAt: link.CreatedAt.UnixMicro(), Standing: link.Status(time.Time{}),
+		Code: link.Code, Owner: link.Owner, CreatedAt: link.CreatedAt.UnixMicro(), Standing: link.Standing(),
 		Target: targetOf(link.Owner, link.URL), Tags: "\n", State: string(state), Domain: reversed(link.URL.Host()),
 	}
 	if link.Custom {
@@ -63,7 +62,7 @@ func rowOf(link domain.Link) (Row, error) {
 		row.DeletedAt = link.DeletedAt.UnixMicro()
 	}
 	if !link.ExpiresAt.IsZero() && !link.Purged {
-		if row.Standing == domain.StatusActive || row.Standing == domain.StatusDisabled {
+		if domain.StatusExpired.Outranks(row.Standing) {
 			row.ExpiresAt = link.ExpiresAt.UnixMicro()
 		}
 		if !link.ExpiryRecorded {

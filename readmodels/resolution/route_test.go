@@ -8,43 +8,79 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/internal/testing/testlog"
 )
 
-func TestAPackedLinkAnswersAsTheLinkDoes(t *testing.T) {
-	noon := time.Date(2026, 3, 1, 12, 0, 0, 1000, time.UTC)
-	for facts := range 1 << 6 {
-		link := domain.Link{
-			Code: domain.Code(
-				strings.Repeat("c", 100),
-			),
-			Owner:     "shop",
-			URL:       domain.Destination(strings.Repeat("u", 8192)),
-			Revision:  70_000,
-			Permanent: facts&1 != 0,
-			Disabled:  facts&2 != 0,
-			Purged:    facts&4 != 0,
-		}
-		if facts&8 != 0 {
-			link.DeletedAt = noon
-		}
-		if facts&16 != 0 {
-			link.ExpiresAt = noon
-		}
-		if facts&32 != 0 {
-			link.Blocks = []domain.Block{{ID: "1", Reason: "spam", At: noon}}
-		}
+func TestAPackedLinkHasTheStatusThatTheLinkHas(t *testing.T) {
+	now := domain.Instant(time.Now())
+	for _, history := range testlog.StatusHistories(t, now) {
+		link := history.Link
 		route := pack(&link, 0, false).route()
-		for _, now := range []time.Time{noon.Add(-1), noon} {
-			if route.Status(now) != link.Status(now) {
-				t.Errorf("with the facts %06b it is %s, want %s", facts, route.Status(now), link.Status(now))
+		for _, at := range []time.Time{now.Add(-1), now, now.Add(48 * time.Hour)} {
+			if route.Status(at) != link.Status(at) {
+				t.Errorf("after %+v it is %s, want %s", history.Events, route.Status(at), link.Status(at))
 			}
 		}
-		if route.Code != link.Code || route.Owner != link.Owner || route.URL != link.URL ||
-			route.Revision != link.Revision ||
-			route.Permanent != link.Permanent ||
-			!route.ExpiresAt.Equal(link.ExpiresAt) ||
-			!reflect.DeepEqual(route.Blocks(), link.Blocks) {
-			t.Errorf("with the facts %06b it came back as %.50v", facts, route)
+	}
+}
+
+func TestAPackedLinkKeepsEveryFieldAtAnySize(t *testing.T) {
+	noon := time.Date(2026, 3, 1, 12, 0, 0, 1000, time.UTC)
+	for _, size := range []int{1, 8192, 1<<16 - 1, 1 << 16, 22 * 8192, 1<<24 + 1} {
+		for facts := range 1 << 3 {
+			link := domain.Link{
+				Code:      domain.Code(strings.Repeat("c", 100)),
+				Owner:     "shop",
+				URL:       domain.Destination(strings.Repeat("u", size)),
+				Revision:  70_000,
+				Permanent: facts&1 != 0,
+			}
+			if facts&2 != 0 {
+				link.ExpiresAt = noon
+			}
+			if facts&4 != 0 {
+				link.Blocks = []domain.Block{{ID: "1", Reason: domain.Reason(strings.Repeat("r", 70_000)), At: noon}}
+			}
+			packed := pack(&link, -time.Hour, link.Permanent)
+			route := packed.route()
+			for name, kept := range map[string]bool{
+				"code":       route.Code == link.Code && packed.code() == link.Code,
+				"owner":      route.Owner == link.Owner,
+				"URL":        route.URL == link.URL,
+				"revision":   route.Revision == link.Revision,
+				"permanence": route.Permanent == link.Permanent,
+				"expiry":     route.ExpiresAt.Equal(link.ExpiresAt),
+				"blocks":     reflect.DeepEqual(route.Blocks(), link.Blocks),
+				"freshness":  packed.asOf() == -time.Hour && packed.followed() == link.Permanent,
+			} {
+				if !kept {
+					t.Errorf("a link with a URL of %d bytes and the facts %03b lost its %s", size, facts, name)
+				}
+			}
+		}
+	}
+}
+
+func TestAPlainLinkTakesLittleBeyondItsText(t *testing.T) {
+	link := domain.Link{Code: "menu", Owner: "shop", URL: "https://example.org/"}
+	if extra := len(pack(&link, 0, false)) - len(link.Code) - len(link.Owner) - len(link.URL); extra > 32 {
+		t.Errorf("it takes %d bytes more than its text", extra)
+	}
+}
+
+func TestAHitAllocatesNothing(t *testing.T) {
+	resolver := New(Config{Budget: time.Hour, CacheBytes: 1 << 20})
+	now := time.Now()
+	for _, history := range testlog.StatusHistories(t, now) {
+		resolver.cache.put(Copy{Link: &history.Link, AsOf: now})
+		allocations := testing.AllocsPerRun(10, func() {
+			answer, cached := resolver.Cached(t.Context(), history.Link.Code, now)
+			if !cached || answer.Link.Status(now) != history.Link.Status(now) {
+				t.Fatal("the link was not found in the cache as it was put there")
+			}
+		})
+		if allocations > 0 {
+			t.Errorf("after %+v a hit makes %v allocations", history.Events, allocations)
 		}
 	}
 }
@@ -52,26 +88,15 @@ func TestAPackedLinkAnswersAsTheLinkDoes(t *testing.T) {
 func TestTheTableKeepsToItsSizeAndNeverGivesAnotherLink(t *testing.T) {
 	const size, links = 1 << 20, 50_000
 	table := newTable(size)
+	destination := func(i int) domain.Destination { return domain.Destination(fmt.Sprint("https://example.org/", i)) }
 	for i := range links {
-		table.put(
-			pack(
-				&domain.Link{
-					Code: domain.Code(fmt.Sprint(i)),
-					URL:  domain.Destination(fmt.Sprint("https://example.org/", i)),
-				},
-				0,
-				false,
-			),
-		)
+		table.put(pack(&domain.Link{Code: domain.Code(fmt.Sprint(i)), URL: destination(i)}, 0, false))
 	}
 	bytes := 0
 	for i := range links {
 		if e, held := table.get(domain.Code(fmt.Sprint(i))); held {
-			if bytes += len(
-				e,
-			) + entryOverhead; e.route().URL != domain.Destination(
-				fmt.Sprint("https://example.org/", i),
-			) {
+			bytes += len(e) + entryOverhead
+			if e.route().URL != destination(i) {
 				t.Fatalf("%d leads to %s", i, e.route().URL)
 			}
 		}

@@ -30,20 +30,20 @@ func New(t testing.TB) Log {
 	return Log{Store: store, t: t}
 }
 
-// Encode makes the records of events that follow a revision.
+// Encode makes the records of one append, whose events follow a revision.
 func Encode(t testing.TB, stream eventstore.Stream, after domain.Revision, events ...domain.Event) []eventstore.Record {
 	t.Helper()
 	records := make([]eventstore.Record, len(events))
+	operation := uuid.New()
 	for i, event := range events {
 		var err error
 		records[i], err = eventstore.Encode(eventstore.Envelope{
-			ID: uuid.Must(
-				uuid.NewV7(),
-			),
-			Stream:   stream,
-			Revision: after + 1 + domain.Revision(i),
-			Time:     domain.Instant(time.Now()),
-			Actor:    domain.JobSetup.Actor(),
+			ID:        uuid.Must(uuid.NewV7()),
+			Operation: operation,
+			Stream:    stream,
+			Revision:  after + 1 + domain.Revision(i),
+			Time:      domain.Instant(time.Now()),
+			Actor:     domain.JobSetup.Actor(),
 		}, event)
 		if err != nil {
 			t.Fatal(err)

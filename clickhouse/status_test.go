@@ -1,0 +1,38 @@
+package clickhouse
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/testing/testlog"
+)
+
+// schema.sql restates which statuses an expiry outranks, once in each view.
+func TestBothViewsGiveTheDomainsStatus(t *testing.T) {
+	t.Parallel()
+	db, server := start(t)
+	log := testlog.New(t)
+	var links, versions []string
+	for _, history := range testlog.StatusHistories(t, time.Now()) {
+		code := history.Link.Code
+		log.Write(code, history.Events...)
+		records, err := log.ReadStream(t.Context(), eventstore.LinkStream(code))
+		check(t, err)
+		var link domain.Link
+		for _, record := range records {
+			link, err = eventstore.Fold(link, record)
+			check(t, err)
+			versions = append(versions, fmt.Sprintf("%s\t%d\t%s", code, link.Revision, link.Status(link.UpdatedAt)))
+		}
+		links = append(links, fmt.Sprintf("%s\t%s", code, link.Status(time.Now())))
+	}
+	project(t, log, db.Links("epoch", log, true))
+
+	expect(t, server, "SELECT code, status FROM links ORDER BY code", strings.Join(links, "\n"))
+	const eachVersion = "SELECT code, revision, status FROM link_versions ORDER BY code, revision"
+	expect(t, server, eachVersion, strings.Join(versions, "\n"))
+}
