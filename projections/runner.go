@@ -10,14 +10,14 @@ import (
 	"linkledger/eventstore"
 )
 
-// restFactor is how many times longer a Runner rests than it worked.
-const restFactor = 8
+// pauseFactor is how many times longer a Runner pauses than it worked.
+const pauseFactor = 8
 
 // A Runner keeps one model up to date. Several may run for the same model, with no leader: the
 // bookmark lets only one of them apply each batch, so any can die and the rest carry on.
 type Runner struct {
-	// MaxRest, if set before Run, lets it rest after applying events, so that a busy log is
-	// taken in a few large batches. It rests longer the longer it worked, so a quiet log does not wait.
+	// MaxRest, if set before Run, is the longest that it pauses after applying events. Pausing makes a busy log
+	// come in a few large batches. The pause grows with the time that it worked, so a quiet log is not kept waiting.
 	MaxRest time.Duration
 
 	follower
@@ -43,11 +43,12 @@ func NewRunner(log eventstore.Reader, model Model, poll time.Duration, logger *s
 }
 
 // Run follows the log until the context ends. It rides out outages, and never skips an
-// event: one that cannot be applied halts the model there until the cause is mended.
+// event: one that cannot be applied halts the model there until the cause is put right.
 func (r *Runner) Run(ctx context.Context) {
 	for {
 		changed := r.log.Changed()
-		began, before := time.Now(), r.reached
+		before := r.reached
+		began := time.Now()
 		err := r.step(ctx, began)
 		if ctx.Err() != nil {
 			return
@@ -57,9 +58,9 @@ func (r *Runner) Run(ctx context.Context) {
 		}
 		r.report(ctx, began, err)
 		if err != nil {
-			changed = nil
+			changed = nil // After a failure, wait for the poll, however busy the log is.
 		} else if r.reached != before {
-			time.Sleep(min(restFactor*time.Since(began), r.MaxRest))
+			time.Sleep(min(pauseFactor*time.Since(began), r.MaxRest))
 		}
 		select {
 		case <-changed:
@@ -73,8 +74,8 @@ func (r *Runner) Run(ctx context.Context) {
 // CatchUp applies what the log holds now. It is for after Run has returned.
 func (r *Runner) CatchUp(ctx context.Context) error { return r.step(ctx, time.Now()) }
 
-// step earns one watermark: it reads the head after began, applies through it, and only then marks the model as
-// current.
+// step reads the head, applies the log through it, and only then marks the model as current at began. The head is
+// read after began, so the model then holds every event that the log held at that time.
 func (r *Runner) step(ctx context.Context, began time.Time) error {
 	progress, err := within(ctx, readTimeout, r.model.Progress)
 	if err != nil {
@@ -104,7 +105,8 @@ func (r *Runner) step(ctx context.Context, began time.Time) error {
 func (r *Runner) report(ctx context.Context, began time.Time, err error) {
 	r.mu.Lock()
 	previous := r.failure
-	if r.failure = err; err == nil {
+	r.failure = err
+	if err == nil {
 		r.caughtUp = began
 	}
 	r.mu.Unlock()
@@ -139,7 +141,7 @@ func (r *Runner) Lag() time.Duration {
 	return time.Since(r.caughtUp)
 }
 
-// Halted reports whether the model has met something that retrying cannot mend.
+// Halted reports whether the model has met something that retrying cannot put right.
 func (r *Runner) Halted() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()

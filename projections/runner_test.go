@@ -71,10 +71,8 @@ func TestAWatermarkIsEarnedOnlyByReachingTheHead(t *testing.T) {
 	if err := runnerOf(muteLog{log}, w.tail()).step(t.Context(), began); err == nil || !w.current.IsZero() {
 		t.Errorf("silence gave %v, and the watermark %v", err, w.current)
 	}
-	if err := runnerOf(
-		log, w.tail(),
-	).step(t.Context(), began); err != nil || w.records != 1 || w.invalidated != 1 ||
-		!w.current.Equal(began) {
+	err := runnerOf(log, w.tail()).step(t.Context(), began)
+	if err != nil || w.records != 1 || w.invalidated != 1 || !w.current.Equal(began) {
 		t.Errorf("got %v, with %+v", err, w)
 	}
 }
@@ -115,10 +113,8 @@ func TestARewindIsNoticedThoughNoReadFailedAndTheLogHasGrownAgain(t *testing.T) 
 			t.Fatal(err)
 		}
 		runner.log = restored
-		if err := runner.step(
-			t.Context(), time.Now(),
-		); !errors.Is(err, ErrRewound) || w.records != 0 || !w.current.IsZero() ||
-			w.lost != (eventstore.Bookmark{}) {
+		err = runner.step(t.Context(), time.Now())
+		if !errors.Is(err, ErrRewound) || w.records != 0 || !w.current.IsZero() || w.lost != (eventstore.Bookmark{}) {
 			t.Errorf("with %d events: got %v, with %+v", regrown, err, w)
 		}
 	}
@@ -133,18 +129,16 @@ func (unreadableLog) ReadAll(context.Context, eventstore.Position, int) ([]event
 	return nil, eventstore.ErrUnavailable
 }
 
-func TestAReadThatFailsIsARewindOnlyIfTheCheckpointIsGone(t *testing.T) {
+func TestAReadThatFailsIsARewindOnlyIfTheBookmarkIsGone(t *testing.T) {
 	log, restored := testlog.New(t), testlog.New(t)
 	log.Write("menu", testlog.Created("menu"))
 	head := log.All(eventstore.Position{})[0].Bookmark()
 	log.Write("menu", testlog.Blocked())
 	restored.Write("menu", testlog.Created("menu"), testlog.Blocked())
-	for store, want := range map[eventstore.Reader]error{log.Store: eventstore.ErrUnavailable, restored.Store: ErrRewound} {
-		if err := runnerOf(
-			unreadableLog{store}, NewTail(head, nil),
-		).step(t.Context(), time.Now()); !errors.Is(
-			err, want,
-		) {
+	wanted := map[eventstore.Reader]error{log.Store: eventstore.ErrUnavailable, restored.Store: ErrRewound}
+	for store, want := range wanted {
+		err := runnerOf(unreadableLog{store}, NewTail(head, nil)).step(t.Context(), time.Now())
+		if !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -165,7 +159,8 @@ func TestARebuildEndsThoughTheLogNeverRests(t *testing.T) {
 	log.Write("menu", testlog.Created("menu"))
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	if rest, err := readRest(ctx, busyLog{log}, eventstore.Position{}); err != nil || len(rest) != 2 {
+	rest, err := (&rebuild{log: busyLog{log}}).readRemaining(ctx)
+	if err != nil || len(rest) != 2 {
 		t.Errorf("got %d records and %v", len(rest), err)
 	}
 }
@@ -207,10 +202,8 @@ func TestASlowStoreIsReadInSmallBatches(t *testing.T) {
 	log := testlog.New(t)
 	log.Write("menu", slices.Repeat([]domain.Event{domain.LinkDisabled{}}, 3*smallBatchSize)...)
 	var w witness
-	if err := runnerOf(
-		slowLog{log}, w.tail(),
-	).step(t.Context(), time.Now()); err != nil ||
-		w.records != 3*smallBatchSize {
+	err := runnerOf(slowLog{log}, w.tail()).step(t.Context(), time.Now())
+	if err != nil || w.records != 3*smallBatchSize {
 		t.Errorf("got %v, with %+v", err, w)
 	}
 }

@@ -19,7 +19,7 @@ type Status struct {
 	Lag time.Duration
 }
 
-// StatusOf measures a model. It needs no runner, so it also tells of a model that has none.
+// StatusOf measures a model. It works whether or not any Runner is following the model.
 func StatusOf(ctx context.Context, log eventstore.Reader, model Model) (Status, error) {
 	var status Status
 	var err error
@@ -29,17 +29,20 @@ func StatusOf(ctx context.Context, log eventstore.Reader, model Model) (Status, 
 	if status.Head, err = within(ctx, readTimeout, log.Head); err != nil {
 		return status, err
 	}
-	if err := verify(ctx, log, status.Bookmark); errors.Is(err, ErrRewound) {
+	err = verify(ctx, log, status.Bookmark)
+	if errors.Is(err, ErrRewound) {
 		status.Halted = err.Error()
 		return status, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return status, err
 	}
 	pending, err := readBatch(ctx, log, status.Bookmark.Position, batchSize)
 	if err != nil || len(pending) == 0 {
 		return status, err
 	}
-	status.Behind, status.MoreBehind = len(pending), pending[len(pending)-1].Position.Before(status.Head)
+	status.Behind = len(pending)
+	status.MoreBehind = pending[len(pending)-1].Position.Before(status.Head)
 	if oldest, err := eventstore.Decode(pending[0]); err == nil {
 		status.Lag = max(0, time.Since(oldest.Time))
 	}
