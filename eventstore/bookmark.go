@@ -43,7 +43,7 @@ func ParseBookmark(text string) (Bookmark, error) {
 	return b, nil
 }
 
-// Bookmark marks the record as the last one applied.
+// Bookmark gives the bookmark of a model that applied this record last.
 func (r Record) Bookmark() Bookmark {
 	return Bookmark{Position: r.Position, Stream: r.Stream, EventID: r.ID}
 }

@@ -19,7 +19,7 @@ type Envelope struct {
 	Revision domain.Revision  `json:"revision"`
 	Type     domain.EventType `json:"type"`
 	Version  int              `json:"version"`
-	// Operation is shared by the events of one command.
+	// Operation is shared by the events of one command, and so by those of one append.
 	Operation uuid.UUID `json:"operation"`
 	// Time is from our clock, in UTC microseconds, and never decreases in a stream.
 	Time  time.Time    `json:"time"`
@@ -41,12 +41,17 @@ func (e Event) Fact() domain.Fact {
 
 // Encode serialises an event, filling in its type and version and salting its private values.
 func Encode(envelope Envelope, body domain.Event) (Record, error) {
-	envelope.Type, envelope.Version = body.Type(), currentVersion
-	record := Record{ID: envelope.ID, Stream: envelope.Stream, Revision: envelope.Revision, Type: envelope.Type}
-	format, known := formats[formatKey{envelope.Type, envelope.Version}]
+	return formats.encode(envelope, body)
+}
+
+func (t formatTable) encode(envelope Envelope, body domain.Event) (Record, error) {
+	envelope.Type = body.Type()
+	format, known := t.newest[envelope.Type]
 	if !known {
 		return Record{}, fmt.Errorf("event type %s has no stored format", envelope.Type)
 	}
+	envelope.Version = format.key.version
+	record := Record{ID: envelope.ID, Stream: envelope.Stream, Revision: envelope.Revision, Type: envelope.Type}
 	var envelopeErr, dataErr, privateErr error
 	record.Envelope, envelopeErr = json.Marshal(envelope)
 	record.Data, dataErr = json.Marshal(body)
@@ -70,11 +75,13 @@ func DecodeEnvelope(record Record) (Envelope, error) {
 }
 
 // Decode reads a record, upcasting an old version. It fails with a *RecordError.
-func Decode(record Record) (event Event, err error) {
+func Decode(record Record) (Event, error) { return formats.decode(record) }
+
+func (t formatTable) decode(record Record) (event Event, err error) {
 	if event.Envelope, err = DecodeEnvelope(record); err != nil {
 		return Event{}, err
 	}
-	format, known := formats[formatKey{event.Type, event.Version}]
+	format, known := t.byKey[formatKey{event.Type, event.Version}]
 	if !known {
 		return Event{}, record.Fault(
 			fmt.Errorf("version %d of %s is unknown; a newer release may have written it", event.Version, event.Type),

@@ -225,8 +225,8 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 		{"SessionEnded", domain.SessionEnded{}, `{}`, ""},
 		{"KeyRevoked", domain.KeyRevoked{KeyID: "k1"}, `{"keyId":"k1"}`, ""},
 	}
-	if len(forms) != len(formats) {
-		t.Errorf("%d forms are listed here and %d can be stored", len(forms), len(formats))
+	if len(forms) != len(formats.newest) {
+		t.Errorf("%d forms are listed here and %d can be stored", len(forms), len(formats.newest))
 	}
 	for _, form := range forms {
 		record := encode(t, envelope, form.body)

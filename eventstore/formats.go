@@ -2,6 +2,7 @@ package eventstore
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	fastjson "github.com/go-json-experiment/json"
@@ -9,91 +10,98 @@ import (
 	"linkledger/domain"
 )
 
-// currentVersion is the schema version that every type is written in today. When a
-// type gets another, its old row stays in formats with a decoder that upcasts.
-const currentVersion = 1
-
+// A formatKey names one version of one type of event.
 type formatKey struct {
 	eventType domain.EventType
 	version   int
 }
 
+// A format says how that version is stored.
 type format struct {
-	key     formatKey
+	key formatKey
+	// private gives the values that are stored apart from the data. Only a type's newest version needs it.
 	private func(domain.Event) PrivateValues
-	decode  func(Record) (domain.Event, error)
+	// decode gives the event as today's struct, whichever version it reads.
+	decode func(Record) (domain.Event, error)
 }
 
-// formats lists every event that can be stored, with the fields that are private.
-var formats = index(
-	stored(
+// A formatTable reads every version that it lists, and writes each type in its newest.
+type formatTable struct {
+	byKey  map[formatKey]format
+	newest map[domain.EventType]format
+}
+
+// formats lists every event that can be stored, with its version and the fields that are private.
+// When a type gains a version, its old row stays, with a decode function of its own.
+var formats = newFormatTable(
+	stored(1,
 		private(PrivatePermutationKey, func(e *domain.LogStarted) *domain.PermutationKey { return &e.PermutationKey }),
 	),
-	stored[domain.IDBlockReserved](),
-	stored[domain.BreakAcknowledged](),
-	stored[domain.SigningKeySet](),
-	stored(private(PrivateURL, func(e *domain.LinkCreated) *domain.Destination { return &e.URL })),
-	stored(private(PrivateURL, func(e *domain.LinkRetargeted) *domain.Destination { return &e.URL })),
-	stored[domain.LinkExpiryChanged](),
-	stored[domain.LinkDescribed](),
-	stored[domain.LinkDisabled](),
-	stored[domain.LinkEnabled](),
-	stored[domain.LinkExpired](),
-	stored(private(PrivateNote, func(e *domain.LinkBlocked) *domain.Note { return &e.Note })),
-	stored[domain.LinkUnblocked](),
-	stored[domain.LinkDeleted](),
-	stored[domain.LinkRestored](),
-	stored[domain.LinkPurged](),
-	stored(private(PrivateStatement, func(e *domain.AppealFiled) *domain.Statement { return &e.Statement })),
-	stored[domain.AppealDecided](),
-	stored(private(PrivateStatement, func(e *domain.ReportFiled) *domain.Statement { return &e.Statement })),
-	stored(private(PrivateNote, func(e *domain.ReportDecided) *domain.Note { return &e.Note })),
-	stored[domain.ReportContactErased](),
-	stored(private(PrivateNote, func(e *domain.SweepStarted) *domain.Note { return &e.Note })),
-	stored[domain.SweepClaimed](),
-	stored[domain.SweepAdvanced](),
-	stored[domain.SweepUndoStarted](),
-	stored[domain.RuleAdded](),
-	stored[domain.RuleRemoved](),
-	stored(private(PrivatePayloadHash, func(e *domain.CreateRequested) *domain.PayloadHash { return &e.PayloadHash })),
-	stored[domain.CreateCodeReplaced](),
-	stored(private(PrivatePayloadHash, func(e *domain.RequestAccepted) *domain.PayloadHash { return &e.PayloadHash })),
-	stored[domain.RequestFinished](),
-	stored[domain.RequestReleased](),
-	stored[domain.ReuseClaimed](),
-	stored[domain.AccountCreated](),
-	stored[domain.AccountChanged](),
-	stored(private(PrivateKeyHash, func(e *domain.KeyAdded) *domain.KeyHash { return &e.Hash })),
-	stored[domain.KeyRevoked](),
-	stored[domain.AccountSuspended](),
-	stored[domain.AccountReinstated](),
-	stored[domain.SessionEnded](),
-	stored[domain.AdminConfirmed](),
-	stored(
+	stored[domain.IDBlockReserved](1),
+	stored[domain.BreakAcknowledged](1),
+	stored[domain.SigningKeySet](1),
+	stored(1, private(PrivateURL, func(e *domain.LinkCreated) *domain.Destination { return &e.URL })),
+	stored(1, private(PrivateURL, func(e *domain.LinkRetargeted) *domain.Destination { return &e.URL })),
+	stored[domain.LinkExpiryChanged](1),
+	stored[domain.LinkDescribed](1),
+	stored[domain.LinkDisabled](1),
+	stored[domain.LinkEnabled](1),
+	stored[domain.LinkExpired](1),
+	stored(1, private(PrivateNote, func(e *domain.LinkBlocked) *domain.Note { return &e.Note })),
+	stored[domain.LinkUnblocked](1),
+	stored[domain.LinkDeleted](1),
+	stored[domain.LinkRestored](1),
+	stored[domain.LinkPurged](1),
+	stored(1, private(PrivateStatement, func(e *domain.AppealFiled) *domain.Statement { return &e.Statement })),
+	stored[domain.AppealDecided](1),
+	stored(1, private(PrivateStatement, func(e *domain.ReportFiled) *domain.Statement { return &e.Statement })),
+	stored(1, private(PrivateNote, func(e *domain.ReportDecided) *domain.Note { return &e.Note })),
+	stored[domain.ReportContactErased](1),
+	stored(1, private(PrivateNote, func(e *domain.SweepStarted) *domain.Note { return &e.Note })),
+	stored[domain.SweepClaimed](1),
+	stored[domain.SweepAdvanced](1),
+	stored[domain.SweepUndoStarted](1),
+	stored[domain.RuleAdded](1),
+	stored[domain.RuleRemoved](1),
+	stored(1,
+		private(PrivatePayloadHash, func(e *domain.CreateRequested) *domain.PayloadHash { return &e.PayloadHash }),
+	),
+	stored[domain.CreateCodeReplaced](1),
+	stored(1,
+		private(PrivatePayloadHash, func(e *domain.RequestAccepted) *domain.PayloadHash { return &e.PayloadHash }),
+	),
+	stored[domain.RequestFinished](1),
+	stored[domain.RequestReleased](1),
+	stored[domain.ReuseClaimed](1),
+	stored[domain.AccountCreated](1),
+	stored[domain.AccountChanged](1),
+	stored(1, private(PrivateKeyHash, func(e *domain.KeyAdded) *domain.KeyHash { return &e.Hash })),
+	stored[domain.KeyRevoked](1),
+	stored[domain.AccountSuspended](1),
+	stored[domain.AccountReinstated](1),
+	stored[domain.SessionEnded](1),
+	stored[domain.AdminConfirmed](1),
+	stored(1,
 		private(PrivateWebhookURL, func(e *domain.WebhookAdded) *domain.WebhookURL { return &e.URL }),
 		private(PrivateWebhookSecret, func(e *domain.WebhookAdded) *domain.WebhookSecret { return &e.Secret }),
 	),
-	stored[domain.WebhookRemoved](),
-	stored[domain.DeliveriesPaused](),
-	stored[domain.DeliveriesResumed](),
+	stored[domain.WebhookRemoved](1),
+	stored[domain.DeliveriesPaused](1),
+	stored[domain.DeliveriesResumed](1),
 )
 
 // EventTypes gives the name of every event that can be stored, in order.
-func EventTypes() []domain.EventType {
-	var types []domain.EventType
-	for key := range formats {
-		types = append(types, key.eventType)
-	}
-	slices.Sort(types)
-	return slices.Compact(types)
-}
+func EventTypes() []domain.EventType { return slices.Sorted(maps.Keys(formats.newest)) }
 
-func index(list ...format) map[formatKey]format {
-	byKey := make(map[formatKey]format, len(list))
-	for _, f := range list {
-		byKey[f.key] = f
+func newFormatTable(rows ...format) formatTable {
+	table := formatTable{byKey: map[formatKey]format{}, newest: map[domain.EventType]format{}}
+	for _, row := range rows {
+		table.byKey[row.key] = row
+		if row.key.version > table.newest[row.key.eventType].key.version {
+			table.newest[row.key.eventType] = row
+		}
 	}
-	return byKey
+	return table
 }
 
 // A privateField is a field of E that is stored as a private value.
@@ -111,14 +119,15 @@ func private[E any, V ~string](name PrivateName, field func(*E) *V) privateField
 	}
 }
 
-// stored describes an event. A private value is stored even when empty, so
-// that a missing one is known to be damage and a withheld one tells nothing.
-func stored[E domain.Event](fields ...privateField[E]) format {
+// stored describes the version of an event whose data is E as JSON. A private value is stored even when empty,
+// so that a missing one is known to be damage and a withheld one tells nothing.
+func stored[E domain.Event](version int, fields ...privateField[E]) format {
 	var zero E
 	return format{
-		key: formatKey{zero.Type(), currentVersion},
+		key: formatKey{zero.Type(), version},
 		private: func(body domain.Event) PrivateValues {
-			event, values := body.(E), PrivateValues{} //nolint:errcheck // The format was looked up by this event's type.
+			event := body.(E) //nolint:errcheck // The format was looked up by this event's type.
+			values := PrivateValues{}
 			for _, field := range fields {
 				values[field.name] = newPrivateValue(field.get(&event))
 			}
@@ -132,11 +141,12 @@ func decode[E domain.Event](record Record, fields []privateField[E]) (event E, e
 	if err := fastjson.Unmarshal(record.Data, &event); err != nil {
 		return event, fmt.Errorf("read its data: %w", err)
 	}
-	var values PrivateValues
-	if len(fields) > 0 {
-		if values, err = record.PrivateValues(); err != nil {
-			return event, err
-		}
+	if len(fields) == 0 {
+		return event, nil
+	}
+	values, err := record.PrivateValues()
+	if err != nil {
+		return event, err
 	}
 	for _, field := range fields {
 		value, present := values[field.name]

@@ -3,6 +3,7 @@ package eventstore
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 )
 
@@ -34,6 +35,8 @@ func (p Position) Cursor() string {
 
 // ParseCursor reads what Cursor wrote, and nothing else.
 func ParseCursor(text string) (p Position, valid bool) {
-	_, _ = fmt.Sscanf(text, "%d-%d", &p.Commit, &p.Prepare) // Writing it again is the check.
-	return p, p.Cursor() == text && p.Commit>>63 == 0
+	// Text that fails to scan also fails to come out the same when the position is written again.
+	_, _ = fmt.Sscanf(text, "%d-%d", &p.Commit, &p.Prepare)
+	// The SQL stores hold positions as signed numbers.
+	return p, p.Cursor() == text && p.Commit <= math.MaxInt64
 }

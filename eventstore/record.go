@@ -39,8 +39,7 @@ func CheckAppend(stream Stream, expected domain.Revision, records []Record) erro
 				"record %d of an append to %s is for revision %d of %s", i, stream, record.Revision, record.Stream,
 			)
 		}
-		if record.ID == uuid.Nil || record.Type == "" || len(record.Envelope) == 0 || len(record.Data) == 0 ||
-			len(record.Private) == 0 {
+		if !record.complete() {
 			return fmt.Errorf("record %d of an append to %s is incomplete", i, stream)
 		}
 	}
@@ -48,6 +47,10 @@ func CheckAppend(stream Stream, expected domain.Revision, records []Record) erro
 		return fmt.Errorf("an append to %s has %d bytes; the limit is %d", stream, size, maxAppendBytes)
 	}
 	return nil
+}
+
+func (r Record) complete() bool {
+	return r.ID != uuid.Nil && r.Type != "" && len(r.Envelope) > 0 && len(r.Data) > 0 && len(r.Private) > 0
 }
 
 // A RecordError names a record that cannot be read or applied. Trying again will not help.
