@@ -4,17 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/alecthomas/kong"
+
+	"linkledger/wire"
 )
 
 type accountsCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	List      listAccountsCommand  `cmd:"" default:"1" help:"List accounts."`
 	Show      showAccountCommand   `cmd:"" help:"Show an account and its keys."`
@@ -22,18 +21,8 @@ type accountsCommand struct {
 	Edit      editAccountCommand   `cmd:"" help:"Change an account's name, roles or tier."`
 	AddKey    addKeyCommand        `cmd:"" help:"Give an account another key."`
 	RevokeKey revokeKeyCommand     `cmd:"" help:"End a key."`
-	Suspend   judgeAccountCommand  `cmd:"" help:"Let an account only read and appeal. Needs --reason."`
-	Reinstate judgeAccountCommand  `cmd:"" help:"End a suspension."`
-}
-
-type account struct {
-	ID, Name, Tier, Key, SuspensionReason string
-	Roles                                 []string
-	CreatedAt                             time.Time
-	Keys                                  []struct {
-		ID, Label            string
-		CreatedAt, RevokedAt time.Time
-	}
+	Suspend   suspensionCommand    `cmd:"" help:"Let an account only read and appeal. Needs --reason."`
+	Reinstate suspensionCommand    `cmd:"" help:"End a suspension."`
 }
 
 // accountChange names the account that a command changes, and why.
@@ -44,63 +33,65 @@ type accountChange struct {
 
 func accountPath(id string) string { return "/accounts/" + url.PathEscape(id) }
 
-func printAccount(term terminal, a account) {
+func printAccount(term terminal, account wire.Account) {
 	rows := [][]string{
-		{"ID", a.ID},
-		{"Name", a.Name},
-		{"Roles", strings.Join(a.Roles, ", ")},
-		{"Tier", a.Tier},
-		{"Created", timeText(a.CreatedAt)},
+		{"ID", string(account.ID)},
+		{"Name", string(account.Name)},
+		{"Roles", join(account.Roles, ", ")},
+		{"Tier", string(account.Tier)},
+		{"Created", timeText(account.CreatedAt)},
 	}
-	if a.SuspensionReason != "" {
-		rows = append(rows, []string{"Suspended", a.SuspensionReason})
+	if account.SuspensionReason != "" {
+		rows = append(rows, []string{"Suspended", string(account.SuspensionReason)})
 	}
-	if a.Key != "" {
-		printTable(term.out, append(rows, []string{"Key", a.Key}))
+	if account.Key != "" {
+		printTable(term.out, append(rows, []string{"Key", string(account.Key)}))
 		fmt.Fprintln(term.log, "The key is shown only this once.")
 		return
 	}
 	printTable(term.out, rows)
-	if len(a.Keys) > 0 {
-		rows = [][]string{{}, {"KEY ID", "CREATED", "REVOKED", "LABEL"}}
-		for _, key := range a.Keys {
-			rows = append(rows, []string{key.ID, timeText(key.CreatedAt), timeText(key.RevokedAt), key.Label})
-		}
-		printTable(term.out, rows)
+	if len(account.Keys) > 0 {
+		fmt.Fprintln(term.out)
+		keyTable.print(term.out, account.Keys...)
 	}
+}
+
+var keyTable = table[wire.Key]{
+	heading: []string{"KEY ID", "CREATED", "REVOKED", "LABEL"},
+	row: func(key wire.Key) []string {
+		return []string{string(key.ID), timeText(key.CreatedAt), timeText(orZero(key.RevokedAt)), string(key.Label)}
+	},
+}
+
+var accountTable = table[wire.Account]{
+	plural:  "accounts",
+	heading: []string{"ID", "NAME", "ROLES", "TIER", "KEYS", "CREATED", "SUSPENDED"},
+	row: func(account wire.Account) []string {
+		usableKeys := 0
+		for _, key := range account.Keys {
+			if key.RevokedAt == nil {
+				usableKeys++
+			}
+		}
+		return []string{
+			string(account.ID), string(account.Name), join(account.Roles, ", "), string(account.Tier),
+			strconv.Itoa(usableKeys), timeText(account.CreatedAt), clip(account.SuspensionReason, 30),
+		}
+	},
 }
 
 type listAccountsCommand struct{}
 
-func (*listAccountsCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand) error {
-	heading := []string{"ID", "NAME", "ROLES", "TIER", "KEYS", "CREATED", "SUSPENDED"}
-	return runList(ctx, accounts.client, term, "/accounts", url.Values{}, heading, func(a account) [][]string {
-		usable := 0
-		for _, key := range a.Keys {
-			if key.RevokedAt.IsZero() {
-				usable++
-			}
-		}
-		return [][]string{
-			{
-				a.ID,
-				a.Name,
-				strings.Join(a.Roles, ", "),
-				a.Tier,
-				strconv.Itoa(usable),
-				timeText(a.CreatedAt),
-				clip(a.SuspensionReason, 30),
-			},
-		}
-	})
+func (*listAccountsCommand) Run(ctx context.Context, api client) error {
+	return runList(ctx, api, get("/accounts", nil), noLimit, accountTable.printList)
 }
 
 type showAccountCommand struct {
 	ID string `arg:"" name:"account" default:"me" help:"The account's ID (default: your own)."`
 }
 
-func (c *showAccountCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand) error {
-	return run(ctx, accounts.client, term, call{method: http.MethodGet, path: accountPath(c.ID)}, printAccount)
+func (c *showAccountCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, get(accountPath(c.ID), nil), printAccount)
 }
 
 type createAccountCommand struct {
@@ -110,9 +101,9 @@ type createAccountCommand struct {
 	Reason string   `placeholder:"TEXT" help:"Why, for the log."`
 }
 
-func (c *createAccountCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand) error {
-	body := fields{"name": c.Name, "roles": c.Roles, "tier": c.Tier, "reason": c.Reason}
-	return run(ctx, accounts.client, term, call{method: http.MethodPost, path: "/accounts", body: body}, printAccount)
+func (c *createAccountCommand) Run(ctx context.Context, api client) error {
+	create := wire.CreateAccount{Name: c.Name, Roles: c.Roles, Tier: c.Tier, Reason: c.Reason}
+	return run(ctx, api, post("/accounts", create), printAccount)
 }
 
 type editAccountCommand struct {
@@ -123,18 +114,12 @@ type editAccountCommand struct {
 	Tier  *string   `placeholder:"TIER" help:"A new tier."`
 }
 
-func (c *editAccountCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand) error {
-	body := fields{}
-	setIfGiven(body, "name", c.Name)
-	setIfGiven(body, "roles", c.Roles)
-	setIfGiven(body, "tier", c.Tier)
-	if len(body) == 0 {
+func (c *editAccountCommand) Run(ctx context.Context, api client) error {
+	if c.Name == nil && c.Roles == nil && c.Tier == nil {
 		return errors.New("nothing to change: pass --name, --role or --tier")
 	}
-	body["reason"] = c.Reason
-	return run(
-		ctx, accounts.client, term, call{method: http.MethodPatch, path: accountPath(c.ID), body: body}, printAccount,
-	)
+	edit := wire.EditAccount{Name: optional(c.Name), Roles: optional(c.Roles), Tier: optional(c.Tier), Reason: c.Reason}
+	return run(ctx, api, patch(accountPath(c.ID), edit), printAccount)
 }
 
 type addKeyCommand struct {
@@ -143,14 +128,10 @@ type addKeyCommand struct {
 	Label string `placeholder:"TEXT" help:"What the key is for."`
 }
 
-func (c *addKeyCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand) error {
-	add := call{
-		method: http.MethodPost,
-		path:   accountPath(c.ID) + "/keys",
-		body:   fields{"label": c.Label, "reason": c.Reason},
-	}
-	return run(ctx, accounts.client, term, add, func(term terminal, added struct{ ID, Key string }) {
-		fmt.Fprintln(term.out, added.Key)
+func (c *addKeyCommand) Run(ctx context.Context, api client) error {
+	add := post(accountPath(c.ID)+"/keys", wire.AddKey{Label: c.Label, Reason: c.Reason})
+	return run(ctx, api, add, func(term terminal, added wire.AddedKey) {
+		fmt.Fprintln(term.out, string(added.Key))
 		fmt.Fprintf(term.log, "The key is shown only this once. Its ID is %s.\n", added.ID)
 	})
 }
@@ -161,27 +142,16 @@ type revokeKeyCommand struct {
 	KeyID string `arg:"" name:"key-id" help:"The key's ID, from accounts show."`
 }
 
-func (c *revokeKeyCommand) Run(ctx context.Context, term terminal, accounts *accountsCommand) error {
-	revoke := call{
-		method: http.MethodDelete,
-		path:   accountPath(c.ID) + "/keys/" + url.PathEscape(c.KeyID),
-		body:   fields{"reason": c.Reason},
-	}
-	return run(ctx, accounts.client, term, revoke, printAccount)
+func (c *revokeKeyCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, remove(accountPath(c.ID)+"/keys/"+url.PathEscape(c.KeyID), c.Reason), printAccount)
 }
 
-// A judgeAccountCommand suspends or reinstates; its name says which.
-type judgeAccountCommand struct {
+// A suspensionCommand suspends or reinstates; its name says which.
+type suspensionCommand struct {
 	accountChange `embed:""`
 }
 
-func (c *judgeAccountCommand) Run(
-	ctx context.Context, term terminal, accounts *accountsCommand, parsed *kong.Context,
-) error {
-	judge := call{
-		method: http.MethodPost,
-		path:   accountPath(c.ID) + "/" + parsed.Selected().Name,
-		body:   fields{"reason": c.Reason},
-	}
-	return run(ctx, accounts.client, term, judge, printAccount)
+func (c *suspensionCommand) Run(ctx context.Context, api client, parsed *kong.Context) error {
+	path := accountPath(c.ID) + "/" + parsed.Selected().Name
+	return run(ctx, api, post(path, wire.Reason{Reason: c.Reason}), printAccount)
 }

@@ -3,17 +3,18 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/alecthomas/kong"
+
+	"linkledger/domain"
+	"linkledger/wire"
 )
 
 type appealsCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	List   listAppealsCommand  `cmd:"" default:"withargs" help:"List appeals, oldest first."`
 	Show   showAppealCommand   `cmd:"" help:"Show an appeal, with its link's history and reports."`
@@ -22,30 +23,24 @@ type appealsCommand struct {
 	Reject decideAppealCommand `cmd:"" help:"Reject an appeal. Needs --reason."`
 }
 
-type appeal struct {
-	ID, Status, Statement, Reason string
-	BlockIDs                      []string
-	CreatedAt                     time.Time
-	Link                          link
-	History                       []historyEntry
-	Reports                       []report
+var appealTable = table[wire.Appeal]{
+	plural:  "appeals",
+	heading: []string{"APPEAL", "STATUS", "FILED", "OWNER", "LINK IS", "AGAINST", "DESTINATION", "STATEMENT"},
+	row: func(appeal wire.Appeal) []string {
+		link := appeal.Link
+		return []string{
+			string(appeal.ID), string(appeal.Status), timeText(appeal.CreatedAt), string(link.Owner),
+			string(link.Status), appealedBlocks(appeal), clip(orZero(link.URL), 50), clip(appeal.Statement, 50),
+		}
+	},
 }
 
-var appealHeading = []string{"APPEAL", "STATUS", "FILED", "OWNER", "LINK IS", "AGAINST", "DESTINATION", "STATEMENT"}
-
-func (a appeal) rows() [][]string {
-	return [][]string{{
-		a.ID, a.Status, timeText(a.CreatedAt), a.Link.Owner, a.Link.Status, a.against(), clip(a.Link.URL, 50),
-		clip(a.Statement, 50),
-	}}
-}
-
-// against names the standing blocks that upholding the appeal would lift, each with its ground.
-func (a appeal) against() string {
+// appealedBlocks names the standing blocks that upholding the appeal would lift, each with its ground.
+func appealedBlocks(appeal wire.Appeal) string {
 	var blocks []string
-	for _, block := range a.Link.Blocks {
-		if slices.Contains(a.BlockIDs, block.ID) {
-			blocks = append(blocks, block.ID+" ("+block.Ground+")")
+	for _, block := range appeal.Link.Blocks {
+		if slices.Contains(appeal.BlockIDs, block.ID) {
+			blocks = append(blocks, fmt.Sprintf("%s (%s)", block.ID, block.Ground))
 		}
 	}
 	return strings.Join(blocks, ", ")
@@ -58,58 +53,47 @@ type listAppealsCommand struct {
 	Sweep  string `placeholder:"ID" help:"Only those against this sweep."`
 }
 
-func (c *listAppealsCommand) Run(ctx context.Context, term terminal, appeals *appealsCommand) error {
+func (c *listAppealsCommand) Run(ctx context.Context, api client) error {
 	query := url.Values{"status": {c.Status}, "owner": {c.Owner}, "domain": {c.Domain}, "sweep": {c.Sweep}}
-	return runList(ctx, appeals.client, term, "/appeals", query, appealHeading, appeal.rows)
+	return runList(ctx, api, get("/appeals", query), noLimit, appealTable.printList)
 }
 
 type showAppealCommand struct {
 	ID string `arg:"" name:"appeal" help:"The appeal's ID."`
 }
 
-func (c *showAppealCommand) Run(ctx context.Context, term terminal, appeals *appealsCommand) error {
-	return run(
-		ctx,
-		appeals.client,
-		term,
-		call{method: http.MethodGet, path: "/appeals/" + url.PathEscape(c.ID)},
-		func(term terminal, a appeal) {
-			printTable(term.out, [][]string{
-				{"Appeal", a.ID}, {"Status", a.Status + " " + a.Reason}, {"Filed", timeText(a.CreatedAt)},
-				{"Against", a.against()}, {"Statement", a.Statement}, {},
-			})
-			printLink(term, a.Link)
-			fmt.Fprintln(term.out)
-			printHistory(term, a.History)
-			rows := [][]string{{}, reportHeading}
-			for _, r := range a.Reports {
-				rows = append(rows, r.rows()...)
-			}
-			if len(a.Reports) > 0 {
-				printTable(term.out, rows)
-			}
-		},
-	)
+func (c *showAppealCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, get("/appeals/"+url.PathEscape(c.ID), nil), printAppeal)
+}
+
+func printAppeal(term terminal, appeal wire.Appeal) {
+	printTable(term.out, [][]string{
+		{"Appeal", string(appeal.ID)},
+		{"Status", string(appeal.Status) + " " + string(appeal.Reason)},
+		{"Filed", timeText(appeal.CreatedAt)},
+		{"Against", appealedBlocks(appeal)},
+		{"Statement", string(appeal.Statement)},
+		{},
+	})
+	printLink(term, appeal.Link)
+	fmt.Fprintln(term.out)
+	historyTable.print(term.out, appeal.History...)
+	if len(appeal.Reports) > 0 {
+		fmt.Fprintln(term.out)
+		reportTable.print(term.out, appeal.Reports...)
+	}
 }
 
 type fileAppealCommand struct {
 	linkArgument `embed:""`
 
-	Statement string  `required:"" placeholder:"TEXT" help:"Why the block is wrong."`
-	BlockID   *string `name:"block-id" placeholder:"ID" help:"Appeal against only this block (default: all)."`
+	Statement string          `required:"" placeholder:"TEXT" help:"Why the block is wrong."`
+	BlockID   *domain.BlockID `name:"block-id" placeholder:"ID" help:"Appeal against only this block (default: all)."`
 }
 
-func (c *fileAppealCommand) Run(ctx context.Context, term terminal, appeals *appealsCommand) error {
-	path, err := c.path(ctx, term, appeals.client)
-	if err != nil {
-		return err
-	}
-	file := call{
-		method: http.MethodPost,
-		path:   path + "/appeals",
-		body:   fields{"statement": c.Statement, "blockId": c.BlockID},
-	}
-	return run(ctx, appeals.client, term, file, printRow(appealHeading, appeal.rows))
+func (c *fileAppealCommand) Run(ctx context.Context, api client) error {
+	appeal := wire.FileAppeal{Statement: c.Statement, BlockID: c.BlockID}
+	return runOnLink(ctx, api, c.Code, post("/appeals", appeal), appealTable.printItem)
 }
 
 // A decideAppealCommand's name says what the decision is.
@@ -119,14 +103,8 @@ type decideAppealCommand struct {
 	All    bool   `help:"Uphold it even though one of its several blocks rests on the law."`
 }
 
-func (c *decideAppealCommand) Run(
-	ctx context.Context, term terminal, appeals *appealsCommand, parsed *kong.Context,
-) error {
-	body := fields{
-		"outcome": map[string]string{"uphold": "upheld", "reject": "rejected"}[parsed.Selected().Name],
-		"reason":  c.Reason,
-	}
-	setIfGiven(body, "all", c.All)
-	decide := call{method: http.MethodPost, path: "/appeals/" + url.PathEscape(c.ID) + "/decision", body: body}
-	return run(ctx, appeals.client, term, decide, printRow(appealHeading, appeal.rows))
+func (c *decideAppealCommand) Run(ctx context.Context, api client, parsed *kong.Context) error {
+	outcomes := map[string]domain.AppealStatus{"uphold": domain.AppealUpheld, "reject": domain.AppealRejected}
+	decision := wire.DecideAppeal{Outcome: string(outcomes[parsed.Selected().Name]), Reason: c.Reason, All: c.All}
+	return run(ctx, api, post("/appeals/"+url.PathEscape(c.ID)+"/decision", decision), appealTable.printItem)
 }

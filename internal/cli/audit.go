@@ -5,11 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/url"
 	"strconv"
 
 	"linkledger/audit"
+	"linkledger/wire"
 )
 
 type auditCommand struct {
@@ -26,7 +26,7 @@ type auditCommand struct {
 }
 
 type auditEventsCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	Actor string `placeholder:"ID" help:"An account's ID, or a job's name."`
 	Type  string `placeholder:"TYPE" help:"An event's name, such as LinkBlocked."`
@@ -36,44 +36,50 @@ type auditEventsCommand struct {
 	Limit uint16 `default:"100" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
 }
 
-func (c *auditEventsCommand) Run(ctx context.Context, term terminal) error {
+func (c *auditEventsCommand) Run(ctx context.Context, api client) error {
 	query := url.Values{"actor": {c.Actor}, "type": {c.Type}, "link": {c.Link}, "from": {c.From}, "to": {c.To}}
-	answer, err := c.fetchList(ctx, term, "/audit/events", query, int(c.Limit))
-	if err != nil {
-		return err
+	return runList(ctx, api, get("/audit/events", query), int(c.Limit), printLogEntries)
+}
+
+var logTable = table[wire.LogEntry]{
+	heading: append([]string{"STREAM"}, historyTable.heading...),
+	row: func(entry wire.LogEntry) []string {
+		return append([]string{clip(entry.Stream, 30)}, historyTable.row(entry.Entry)...)
+	},
+}
+
+func printLogEntries(term terminal, found wire.List[wire.LogEntry]) {
+	logTable.print(term.out, found.Items...)
+	if found.NextCursor != nil {
+		fmt.Fprintln(term.log, "There may be more; --limit 0 lists all.")
 	}
-	return show(c.client, term, answer, func(term terminal, found list[historyEntry]) {
-		rows := [][]string{append([]string{"STREAM"}, historyHeading...)}
-		for _, entry := range found.Items {
-			rows = append(rows, append([]string{clip(entry.Stream, 30)}, entry.row()...))
-		}
-		if printTable(term.out, rows); found.NextCursor != nil {
-			fmt.Fprintln(term.log, "There may be more; --limit 0 lists all.")
-		}
-	})
 }
 
 type exportLogCommand struct {
-	client `embed:""`
+	connection `embed:""`
 }
 
-func (c *exportLogCommand) Run(ctx context.Context, term terminal) error {
-	out := bufio.NewWriter(term.out)
+func (*exportLogCommand) Run(ctx context.Context, api client) error {
+	api.JSON = false // With --json, a refusal would be printed among the events.
+	if err := exportLog(ctx, api); err != nil {
+		return fmt.Errorf("the export is incomplete: %w", err)
+	}
+	return nil
+}
+
+func exportLog(ctx context.Context, api client) error {
+	out := bufio.NewWriter(api.term.out)
 	lines := json.NewEncoder(out)
-	for query := (url.Values{"limit": {strconv.Itoa(pageSize)}}); ; {
-		// Not with --json, which would print a refusal among the events.
-		quiet := c.client
-		quiet.JSON = false
-		answer, err := quiet.send(ctx, term, call{method: http.MethodGet, path: "/audit/log", query: query})
-		var page list[audit.Disclosure]
-		if err == nil {
-			err = json.Unmarshal(answer, &page)
-		}
-		for i := 0; err == nil && i < len(page.Items); i++ {
-			err = lines.Encode(page.Items[i])
-		}
+	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
+	for {
+		page, err := fetch[wire.List[audit.Disclosure]](ctx, api, get("/audit/log", query))
 		if err != nil {
-			return fmt.Errorf("the export is incomplete: %w", err)
+			return err
+		}
+		for _, event := range page.Items {
+			if err := lines.Encode(event); err != nil {
+				return err
+			}
 		}
 		if page.NextCursor == nil {
 			return out.Flush()
@@ -83,46 +89,34 @@ func (c *exportLogCommand) Run(ctx context.Context, term terminal) error {
 }
 
 type evidenceCommand struct {
-	client       `embed:""`
+	connection   `embed:""`
 	linkArgument `embed:""`
 }
 
-func (c *evidenceCommand) Run(ctx context.Context, term terminal) error {
-	path, err := c.path(ctx, term, c.client)
-	if err != nil {
-		return err
-	}
-	answer, err := c.send(ctx, term, call{method: http.MethodGet, path: path + "/evidence"})
-	if err != nil {
-		return err
-	}
-	return printJSON(term.out, answer)
+func (c *evidenceCommand) Run(ctx context.Context, api client) error {
+	return runOnLink(ctx, api, c.Code, get("/evidence", nil), func(term terminal, evidence json.RawMessage) {
+		_ = printJSON(term.out, evidence) // Main reports lost output.
+	})
 }
 
 type checkpointCommand struct {
-	client `embed:""`
+	connection `embed:""`
 }
 
-func printCheckpoint(term terminal, signed struct{ Checkpoint string }) {
+func printCheckpoint(term terminal, signed wire.Checkpoint) {
 	fmt.Fprint(term.out, signed.Checkpoint)
 }
 
-func (c *checkpointCommand) Run(ctx context.Context, term terminal) error {
-	return run(ctx, c.client, term, call{method: http.MethodGet, path: "/audit/checkpoint"}, printCheckpoint)
+func (*checkpointCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, get("/audit/checkpoint", nil), printCheckpoint)
 }
 
 type acknowledgeCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	Reason string `required:"" placeholder:"TEXT" help:"What happened, for the log."`
 }
 
-func (c *acknowledgeCommand) Run(ctx context.Context, term terminal) error {
-	return run(
-		ctx,
-		c.client,
-		term,
-		call{method: http.MethodPost, path: "/audit/acknowledge", body: fields{"reason": c.Reason}},
-		printCheckpoint,
-	)
+func (c *acknowledgeCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, post("/audit/acknowledge", wire.Reason{Reason: c.Reason}), printCheckpoint)
 }

@@ -3,62 +3,54 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
-	"time"
+
+	"linkledger/wire"
 )
 
 type publicKeyCommand struct {
-	client `embed:""`
+	connection `embed:""`
 }
 
-func printPublicKey(term terminal, key struct{ PublicKey string }) {
+func printPublicKey(term terminal, key wire.PublicKey) {
 	fmt.Fprintln(term.out, key.PublicKey)
 }
 
-func (c *publicKeyCommand) Run(ctx context.Context, term terminal) error {
-	return run(ctx, c.client, term, call{method: http.MethodGet, path: "/audit/key"}, printPublicKey)
+func (*publicKeyCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, get("/audit/key", nil), printPublicKey)
 }
 
 type signingKeysCommand struct {
-	client `embed:""`
+	connection `embed:""`
 }
 
-type signingKey struct {
-	PublicKey, Reason string
-	RecordedAt        time.Time
-	Current           bool
+func (*signingKeysCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, get("/audit/keys", nil), printSigningKeys)
 }
 
-func (c *signingKeysCommand) Run(ctx context.Context, term terminal) error {
-	return run(ctx, c.client, term, call{method: http.MethodGet, path: "/audit/keys"}, printSigningKeys)
-}
-
-func printSigningKeys(term terminal, keys list[signingKey]) {
+func printSigningKeys(term terminal, keys wire.List[wire.SigningKey]) {
 	rows := [][]string{{"RECORDED", "STATE", "PUBLIC KEY", "WHY"}}
 	for _, key := range keys.Items {
 		state := "replaced"
 		if key.Current {
 			state = "current"
 		}
-		rows = append(rows, []string{timeText(key.RecordedAt), state, key.PublicKey, key.Reason})
+		rows = append(rows, []string{timeText(key.RecordedAt), state, string(key.PublicKey), string(key.Reason)})
 	}
 	printTable(term.out, rows)
 }
 
 type changeKeyCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	Reason string `required:"" placeholder:"TEXT" help:"Why the key is changed, for the log."`
 	Use    string `placeholder:"KEY" help:"The public key of the key now in the server's --audit-dir (default: make one)."`
 }
 
-func (c *changeKeyCommand) Run(ctx context.Context, term terminal) error {
-	body := fields{"reason": c.Reason}
-	setIfGiven(body, "publicKey", c.Use)
-	change := call{method: http.MethodPost, path: "/audit/change-key", body: body}
-	if err := run(ctx, c.client, term, change, printPublicKey); err != nil {
+func (c *changeKeyCommand) Run(ctx context.Context, api client) error {
+	change := post("/audit/change-key", wire.ChangeSigningKey{Reason: c.Reason, PublicKey: c.Use})
+	if err := run(ctx, api, change, printPublicKey); err != nil {
 		return err
 	}
-	fmt.Fprintln(term.log, "Save --audit-dir again, and give auditors this key. Old keys still verify old proofs.")
+	fmt.Fprintln(api.term.log, "Save --audit-dir again, and give auditors this key. Old keys still verify old proofs.")
 	return nil
 }

@@ -62,12 +62,13 @@ type terminal struct {
 // 2 if it could not be read.
 func Main(args []string, stdout, stderr io.Writer) int {
 	out := newCheckedOutput(stdout)
+	// kong asks to exit once it has printed --help or --version. It then parses on, and may find arguments missing.
+	answered := false
 	parser := kong.Must(&commandLine{},
 		kong.Name("linkledger"),
 		kong.Description("A link shortener whose every change is an event."),
 		kong.Writers(out, stderr),
-		// --help and --version end the program from inside the parser.
-		kong.Exit(func(status int) { os.Exit(max(status, exitStatus(out.explain(nil), stderr))) }),
+		kong.Exit(func(int) { answered = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.Vars{"version": "linkledger " + versionText(), "server": defaultServer, "data_dir": defaultDataDir},
 	)
@@ -75,7 +76,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		args = append(args, "--help")
 	}
 	command, err := parser.Parse(args[1:])
-	if lost := out.explain(nil); lost != nil {
+	if lost := out.explain(nil); lost != nil || answered {
 		return exitStatus(lost, stderr)
 	}
 	if err != nil {

@@ -26,17 +26,17 @@ type completeCommand struct {
 }
 
 func (c *completeCommand) Run(parsed *kong.Context, term terminal) error {
-	at := cursor{command: parsed.Model.Node}
+	line := partialLine{command: parsed.Model.Node}
 	last := len(c.Words) - 1
 	for _, word := range c.Words[:last] {
-		at.pass(word)
+		line.advance(word)
 	}
-	_, err := io.WriteString(term.out, at.complete(c.Words[last]))
+	_, err := io.WriteString(term.out, line.complete(c.Words[last]))
 	return err
 }
 
-// A cursor is a place in an unfinished command line, which kong itself would refuse to parse.
-type cursor struct {
+// A partialLine is what has been typed of a command line. kong itself refuses to parse one that is unfinished.
+type partialLine struct {
 	command *kong.Node
 	// waiting is the flag whose value comes next.
 	waiting    *kong.Flag
@@ -44,7 +44,7 @@ type cursor struct {
 	flagsEnded bool
 }
 
-func (c *cursor) pass(word string) {
+func (c *partialLine) advance(word string) {
 	switch {
 	case c.waiting != nil:
 		c.waiting = nil
@@ -55,9 +55,8 @@ func (c *cursor) pass(word string) {
 			c.waiting = flag
 		}
 	default:
-		if i := slices.IndexFunc(
-			c.command.Children, func(child *kong.Node) bool { return child.Name == word },
-		); i >= 0 {
+		i := slices.IndexFunc(c.command.Children, func(child *kong.Node) bool { return child.Name == word })
+		if i >= 0 {
 			c.command = c.command.Children[i]
 		} else {
 			c.arguments++
@@ -65,12 +64,12 @@ func (c *cursor) pass(word string) {
 	}
 }
 
-func (c *cursor) isFlag(word string) bool {
+func (c *partialLine) isFlag(word string) bool {
 	return !c.flagsEnded && strings.HasPrefix(word, "-")
 }
 
 // flags include those of a subcommand that need not be named, as in `links --search`.
-func (c *cursor) flags() []*kong.Flag {
+func (c *partialLine) flags() []*kong.Flag {
 	command := c.command
 	if command.DefaultCmd != nil && command.DefaultCmd.Tag.Default == "withargs" {
 		command = command.DefaultCmd
@@ -78,7 +77,7 @@ func (c *cursor) flags() []*kong.Flag {
 	return slices.Concat(command.AllFlags(true)...)
 }
 
-func (c *cursor) flag(word string) *kong.Flag {
+func (c *partialLine) flag(word string) *kong.Flag {
 	name := strings.TrimPrefix(word, "--")
 	for _, flag := range c.flags() {
 		if name == flag.Name || slices.Contains(flag.Aliases, name) || word == "-"+string(flag.Short) {
@@ -88,9 +87,10 @@ func (c *cursor) flag(word string) *kong.Flag {
 	return nil
 }
 
-func (c *cursor) complete(typed string) string {
-	words := offer{typed: typed}
-	switch name, value, joined := strings.Cut(typed, "="); {
+func (c *partialLine) complete(typed string) string {
+	words := candidates{typed: typed}
+	name, value, joined := strings.Cut(typed, "=")
+	switch {
 	case c.waiting != nil:
 		return completeValue(c.waiting.Value, typed)
 	case c.isFlag(typed) && joined:
@@ -119,7 +119,7 @@ func completeValue(value *kong.Value, typed string) string {
 	if value.Flag != nil {
 		called = value.Flag.PlaceHolder
 	}
-	words := offer{typed: typed}
+	words := candidates{typed: typed}
 	switch {
 	case called == "DIR":
 		return "folders\n"
@@ -133,15 +133,15 @@ func completeValue(value *kong.Value, typed string) string {
 	return words.String()
 }
 
-// An offer gathers the words that begin with what was typed.
-type offer struct{ typed, lines string }
+// candidates gathers the words that begin with what was typed.
+type candidates struct{ typed, lines string }
 
-func (o *offer) add(word, help string) {
-	if strings.HasPrefix(word, o.typed) {
-		o.lines += fmt.Sprintf("%s\t%s\n", word, help)
+func (c *candidates) add(word, help string) {
+	if strings.HasPrefix(word, c.typed) {
+		c.lines += fmt.Sprintf("%s\t%s\n", word, help)
 	}
 }
 
-func (o *offer) String() string {
-	return "words\n" + o.lines
+func (c *candidates) String() string {
+	return "words\n" + c.lines
 }

@@ -40,24 +40,26 @@ func (c *demoCommand) Run(ctx context.Context, term terminal) (err error) {
 
 func (c *demoCommand) serve(ctx context.Context, term terminal, dir string) error {
 	var settings app.Settings
-	if err := kong.ApplyDefaults(
-		&settings, kong.Vars{"data_dir": defaultDataDir}, kong.PostBuild(ignoreEnvironment),
-	); err != nil {
+	err := kong.ApplyDefaults(&settings, kong.Vars{"data_dir": defaultDataDir}, kong.PostBuild(ignoreEnvironment))
+	if err != nil {
 		return err
 	}
-	settings.Listen, settings.DataDir, settings.LogLevel, settings.SampleData = c.Listen, dir, slog.LevelWarn, true
+	settings.Listen = c.Listen
+	settings.DataDir = dir
+	settings.LogLevel = slog.LevelWarn
+	settings.SampleData = true
 	logger := settings.Logger(term.log)
 	var keys []demo.Key
-	err := app.WithEmbeddedStores(ctx, dir, logger, func(stores app.Stores) (err error) {
+	err = app.WithEmbeddedStores(ctx, dir, logger, func(stores app.Stores) (err error) {
 		keys, err = demo.Seed(ctx, stores, time.Now())
 		return err
 	})
 	if err != nil {
 		return fmt.Errorf("make the sample data: %w", err)
 	}
-	return app.Serve(
-		ctx, settings, logger, func(started app.Started) { fmt.Fprint(term.out, demoBanner(started.Address, keys)) },
-	)
+	return app.Serve(ctx, settings, logger, func(started app.Started) {
+		fmt.Fprint(term.out, demoBanner(started.Address, keys))
+	})
 }
 
 // ignoreEnvironment keeps the settings of a real instance away from the demo.

@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,6 +12,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/internal/migration/linkfile"
+	"linkledger/wire"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 )
 
 type exportCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	Format string `default:"csv" enum:"csv,jsonl" placeholder:"csv|jsonl" help:"CSV, or JSON Lines, which --json also gives (default ${default})."`
 	Owner  string `placeholder:"ID" help:"Only this account's links (default: all that the key may see)."`
@@ -32,23 +32,23 @@ type exportCommand struct {
 	WithoutClicks bool `help:"Leave the clicks empty, and do not wait for the click store."`
 }
 
-func (c *exportCommand) Run(ctx context.Context, term terminal) error {
+func (c *exportCommand) Run(ctx context.Context, term terminal, api client) error {
 	format := linkfile.CSV
 	if c.Format == "jsonl" || c.JSON {
 		format = linkfile.JSONLines
 	}
-	c.JSON = false // A refusal must not end up in the file.
+	api.JSON = false // A refusal must not end up in the file.
 	out := bufio.NewWriter(term.out)
 	writer := linkfile.NewWriter(out, format)
 	query := url.Values{"owner": {c.Owner}, "limit": {strconv.Itoa(pageSize)}}
 	written, uncounted := 0, 0
 	for {
-		page, err := c.countedPage(ctx, term, query)
+		page, err := c.countedPage(ctx, api, query)
 		for i := 0; err == nil && i < len(page.Items); i++ {
 			if written++; page.Items[i].Clicks == nil {
 				uncounted++
 			}
-			err = writer.Write(page.Items[i].exported())
+			err = writer.Write(exportedLink(page.Items[i]))
 		}
 		if err != nil {
 			return fmt.Errorf("the export is incomplete: %w", err)
@@ -70,9 +70,9 @@ func (c *exportCommand) Run(ctx context.Context, term terminal) error {
 }
 
 // countedPage asks again while the page's clicks are missing or low, and then fails rather than write them.
-func (c *exportCommand) countedPage(ctx context.Context, term terminal, query url.Values) (list[link], error) {
+func (c *exportCommand) countedPage(ctx context.Context, api client, query url.Values) (wire.LinkList, error) {
 	for began := time.Now(); ; time.Sleep(exportPause) {
-		page, err := c.currentPage(ctx, term, query)
+		page, err := c.currentPage(ctx, api, query)
 		if c.WithoutClicks {
 			for i := range page.Items {
 				page.Items[i].Clicks = nil
@@ -83,20 +83,15 @@ func (c *exportCommand) countedPage(ctx context.Context, term terminal, query ur
 			return page, err
 		}
 		if time.Since(began) > clicksPatience {
-			return page, fmt.Errorf("%w; try again later, or pass --without-clicks", page.ClickTotals.err())
+			return page, fmt.Errorf("%w; try again later, or pass --without-clicks", totalsError(page.ClickTotals))
 		}
 	}
 }
 
 // currentPage asks again while the list is behind the log, since an export with links missing would look whole.
-func (c *exportCommand) currentPage(ctx context.Context, term terminal, query url.Values) (page list[link], err error) {
+func (c *exportCommand) currentPage(ctx context.Context, api client, query url.Values) (page wire.LinkList, err error) {
 	for began := time.Now(); ; {
-		answer, err := c.send(
-			ctx, term, call{method: http.MethodGet, path: "/links", query: query, mustBeCurrent: true},
-		)
-		if err == nil {
-			err = json.Unmarshal(answer, &page)
-		}
+		page, err := fetch[wire.LinkList](ctx, api, call{method: http.MethodGet, path: "/links", query: query, mustBeCurrent: true})
 		if !errors.Is(err, errStale) || time.Since(began) > exportPatience {
 			return page, err
 		}
@@ -104,28 +99,28 @@ func (c *exportCommand) currentPage(ctx context.Context, term terminal, query ur
 	}
 }
 
-func (l link) exported() linkfile.Exported {
+func exportedLink(l wire.Link) linkfile.Exported {
 	exported := linkfile.Exported{
 		Link: linkfile.Link{
-			Code:      l.Code,
-			Owner:     l.Owner,
-			URL:       l.URL,
-			Title:     l.Title,
-			Tags:      l.Tags,
+			Code:      string(l.Code),
+			Owner:     string(l.Owner),
+			URL:       string(orZero(l.URL)),
+			Title:     string(l.Title),
+			Tags:      wire.Map(l.Tags, func(tag domain.Tag) string { return string(tag) }),
 			CreatedAt: l.CreatedAt,
-			ExpiresAt: l.ExpiresAt,
+			ExpiresAt: orZero(l.ExpiresAt),
 			Permanent: l.Permanent,
 			Disabled:  l.Disabled,
-			Deleted:   !l.DeletedAt.IsZero(),
-			Purged:    l.Status == string(domain.StatusPurged),
+			Deleted:   l.DeletedAt != nil,
+			Purged:    l.Status == domain.StatusPurged,
 		},
-		ShortURL: l.ShortURL, Status: l.Status, ImportedClicks: l.ImportedClicks, Uncounted: l.Clicks == nil,
+		ShortURL: l.ShortURL, Status: string(l.Status), ImportedClicks: l.ImportedClicks, Uncounted: l.Clicks == nil,
 	}
 	if l.Clicks != nil {
 		exported.Clicks = *l.Clicks
 	}
 	for _, block := range l.Blocks {
-		exported.Blocks = append(exported.Blocks, linkfile.Block{Reason: block.Reason, Ground: block.Ground})
+		exported.Blocks = append(exported.Blocks, linkfile.Block{Reason: string(block.Reason), Ground: string(block.Ground)})
 	}
 	return exported
 }

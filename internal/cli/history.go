@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -11,122 +12,104 @@ import (
 
 	"linkledger/domain"
 	"linkledger/handlers/problem"
+	"linkledger/wire"
 )
 
 type historyCommand struct {
-	client       `embed:""`
+	connection   `embed:""`
 	linkArgument `embed:""`
 
 	At string `placeholder:"TIME" help:"Show the link as it was at this RFC 3339 time."`
 }
 
-type historyEntry struct {
-	Stream   string
-	Revision int
-	Type     string
-	At       time.Time
-	Actor    struct{ Kind, ID, Name string }
-	Data     struct {
-		URL, Title, Reason, Note, BlockID, Ground, Evidence, AppealID, Outcome, Statement string
-		PublicKey                                                                         string
-		Tags, BlockIDs                                                                    []string
-		Imported                                                                          bool
-		ExpiresAt, CreatedAt                                                              time.Time
-	}
-}
-
-func (c *historyCommand) Run(ctx context.Context, term terminal) error {
-	path, err := c.path(ctx, term, c.client)
+func (c *historyCommand) Run(ctx context.Context, api client) error {
+	path, err := linkPath(ctx, api, c.Code)
 	if err != nil {
 		return err
 	}
 	if c.At != "" {
-		return run(
-			ctx,
-			c.client,
-			term,
-			call{method: http.MethodGet, path: path, query: url.Values{"at": {c.At}}},
-			printPastLink,
-		)
+		return run(ctx, api, get(path, url.Values{"at": {c.At}}), printPastLink)
 	}
-	answer, err := c.fetchList(ctx, term, path+"/history", url.Values{}, 0)
-	if err != nil {
-		return err
-	}
-	return show(
-		c.client, term, answer, func(term terminal, history list[historyEntry]) { printHistory(term, history.Items) },
-	)
+	return runList(ctx, api, get(path+"/history", nil), noLimit, historyTable.printList)
 }
 
-func printHistory(term terminal, history []historyEntry) {
-	rows := [][]string{historyHeading}
-	for _, entry := range history {
-		rows = append(rows, entry.row())
-	}
-	printTable(term.out, rows)
-}
-
-var historyHeading = []string{"REV", "WHEN", "WHO", "EVENT", "WHAT", "WHY"}
-
-func (e historyEntry) row() []string {
-	// The time is in full, so that it can be pasted into --at and include its event.
-	return []string{
-		strconv.Itoa(e.Revision),
-		e.At.UTC().Format("2006-01-02T15:04:05.000000Z"),
-		e.who(),
-		e.Type,
-		e.what(),
-		e.Data.Reason,
-	}
-}
-
-func printPastLink(term terminal, l link) {
-	status := problem.VisitStatus(domain.Status(l.Status), l.Permanent)
+func printPastLink(term terminal, link wire.Link) {
+	status := problem.VisitStatus(link.Status, link.Permanent)
 	visit := strconv.Itoa(status) + " " + http.StatusText(status)
-	if l.Status == string(domain.StatusActive) {
-		visit += ", to " + cmp.Or(l.URL, "a destination that has since been purged")
+	if link.Status == domain.StatusActive {
+		visit += ", to " + cmp.Or(string(orZero(link.URL)), "a destination that has since been purged")
 	}
-	printTable(term.out, append(l.rows(), []string{"A visitor got", visit}))
+	printTable(term.out, append(linkDetails(link), []string{"A visitor got", visit}))
 }
 
-func (e historyEntry) who() string {
+// exactTime is an event's time in full, so that it can be pasted into --at and include that event.
+const exactTime = "2006-01-02T15:04:05.000000Z"
+
+var historyTable = table[wire.Entry]{
+	plural:  "events",
+	heading: []string{"REV", "WHEN", "WHO", "EVENT", "WHAT", "WHY"},
+	row: func(entry wire.Entry) []string {
+		return []string{
+			fmt.Sprint(entry.Revision), entry.At.UTC().Format(exactTime), actorText(entry.Actor), string(entry.Type),
+			changeText(entry), eventField[string](entry, "reason"),
+		}
+	},
+}
+
+func actorText(actor wire.Actor) string {
 	switch {
-	case e.Actor.Kind == "job":
-		return e.Actor.ID + " job"
-	case e.Actor.Name == e.Actor.ID:
-		return e.Actor.ID
+	case actor.Kind == domain.ActorJob:
+		return actor.ID + " job"
+	case string(actor.Name) == actor.ID:
+		return actor.ID
 	}
-	return e.Actor.Name + " (" + e.Actor.ID + ")"
+	return fmt.Sprintf("%s (%s)", actor.Name, actor.ID)
 }
 
-func (e historyEntry) what() string {
+// eventField gives one of an event's fields. It is zero if this type of event has none, or if it was withheld.
+func eventField[T any](entry wire.Entry, name string) T {
+	value, _ := decode[T](entry.Data[name])
+	return value
+}
+
+// changeText lists the fields of an event that say what changed.
+func changeText(entry wire.Entry) string {
+	text := func(name string) string { return eventField[string](entry, name) }
+	expiry := timeText(eventField[time.Time](entry, "expiresAt"))
+	title := text("title")
+	tags := join(eventField[[]domain.Tag](entry, "tags"), ", ")
+	// In these events, an empty field means that it was cleared.
+	switch entry.Type {
+	case domain.LinkExpiryChanged{}.Type():
+		expiry = cmp.Or(expiry, "never")
+	case domain.LinkDescribed{}.Type():
+		title = cmp.Or(title, "(none)")
+		tags = cmp.Or(tags, "(none)")
+	}
+	var firstCreated string
+	if eventField[bool](entry, "imported") {
+		firstCreated = timeText(eventField[time.Time](entry, "createdAt"))
+	}
+	fields := []struct{ label, value string }{
+		{"", text("url")},
+		{"key ", text("publicKey")},
+		{"imported, first created ", firstCreated},
+		{"expiry ", expiry},
+		{"title ", title},
+		{"tags ", tags},
+		{"block ", text("blockId")},
+		{"ground ", text("ground")},
+		{"note ", text("note")},
+		{"evidence ", text("evidence")},
+		{"appeal ", strings.TrimSpace(text("appealId") + " " + text("outcome"))},
+		{"statement ", clip(text("statement"), 60)},
+		{"blocks ", join(eventField[[]domain.BlockID](entry, "blockIds"), ", ")},
+	}
 	var parts []string
-	add := func(label, value string) {
-		if value != "" {
-			parts = append(parts, label+value)
+	for _, field := range fields {
+		if field.value != "" {
+			parts = append(parts, field.label+field.value)
 		}
 	}
-	expiry, title, tags := timeText(e.Data.ExpiresAt), e.Data.Title, strings.Join(e.Data.Tags, ", ")
-	switch e.Type {
-	case "LinkExpiryChanged":
-		expiry = cmp.Or(expiry, "never")
-	case "LinkDescribed":
-		title, tags = cmp.Or(title, "(none)"), cmp.Or(tags, "(none)")
-	}
-	add("", e.Data.URL)
-	add("key ", e.Data.PublicKey)
-	if e.Data.Imported {
-		add("imported, first created ", timeText(e.Data.CreatedAt))
-	}
-	add("expiry ", expiry)
-	add("title ", title)
-	add("tags ", tags)
-	add("block ", e.Data.BlockID)
-	add("ground ", e.Data.Ground)
-	add("note ", e.Data.Note)
-	add("evidence ", e.Data.Evidence)
-	add("appeal ", strings.TrimSpace(e.Data.AppealID+" "+e.Data.Outcome))
-	add("statement ", clip(e.Data.Statement, 60))
-	add("blocks ", strings.Join(e.Data.BlockIDs, ", "))
 	return strings.Join(parts, "; ")
 }

@@ -17,7 +17,7 @@ import (
 )
 
 type importCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	File        string   `arg:"" type:"path" help:"An export of Shlink, YOURLS, Kutt, Dub or Linkledger, any CSV or JSON Lines, or a list of URLs; - is standard input."`
 	DryRun      bool     `xor:"mode" help:"Report the same, and change nothing."`
@@ -39,7 +39,7 @@ type importReport struct {
 	Problems []importer.Result `json:"problems"`
 }
 
-func (c *importCommand) Run(ctx context.Context, term terminal) error {
+func (c *importCommand) Run(ctx context.Context, term terminal, api client) error {
 	owners, err := importer.ParseOwnerMap(c.OwnerMap)
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal) error {
 	progress := newRowProgress(term.log, file.Total)
 	job := importer.Job{
 		File:     file,
-		Server:   newRemote(c.client, c.VisitServer),
+		Server:   newRemote(api, c.VisitServer),
 		Mode:     c.mode(),
 		Owner:    domain.AccountID(c.Owner),
 		OwnerMap: owners,

@@ -12,12 +12,12 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/problem"
 	"linkledger/internal/migration/importer"
+	"linkledger/wire"
 )
 
 // A remote is an importer.Server behind the API.
@@ -31,43 +31,19 @@ type remote struct {
 
 func newRemote(c client, visitServer string) *remote {
 	c.JSON = false // A refusal is for the importer to report.
+	c.term = terminal{log: io.Discard}
 	return &remote{
 		client: c, visits: strings.TrimRight(cmp.Or(visitServer, c.Server), "/"),
 		transport: &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 16},
 	}
 }
 
-type importItem struct {
-	Code       string        `json:"code,omitempty"`
-	Occurrence int           `json:"occurrence,omitempty"`
-	URL        string        `json:"url,omitempty"`
-	Title      string        `json:"title,omitempty"`
-	Tags       []string      `json:"tags,omitempty"`
-	CreatedAt  time.Time     `json:"createdAt,omitzero"`
-	ExpiresAt  time.Time     `json:"expiresAt,omitzero"`
-	Clicks     int64         `json:"importedClicks,omitempty"`
-	Permanent  bool          `json:"permanent,omitempty"`
-	Disabled   bool          `json:"disabled,omitempty"`
-	Protected  bool          `json:"protected,omitempty"`
-	Deleted    bool          `json:"deleted,omitempty"`
-	Purged     bool          `json:"purged,omitempty"`
-	Blocks     []importBlock `json:"blocks,omitempty"`
-
-	Owner        domain.AccountID `json:"owner,omitempty"`
-	Restrictions []string         `json:"restrictions,omitempty"`
-}
-
-type importBlock struct {
-	Reason string `json:"reason"`
-	Ground string `json:"ground"`
-}
-
 func (r *remote) Import(
 	ctx context.Context, options commands.ImportOptions, links []commands.ImportLink,
 ) ([]importer.Answer, error) {
-	items := make([]importItem, len(links))
+	items := make([]wire.ImportLink, len(links))
 	for i, l := range links {
-		items[i] = importItem{
+		items[i] = wire.ImportLink{
 			Code:         l.Code,
 			Occurrence:   l.Occurrence,
 			URL:          l.URL,
@@ -85,14 +61,13 @@ func (r *remote) Import(
 			Restrictions: l.Restrictions,
 		}
 		for _, block := range l.Blocks {
-			items[i].Blocks = append(items[i].Blocks, importBlock(block))
+			items[i].Blocks = append(items[i].Blocks, wire.ImportBlock(block))
 		}
 	}
-	body := fields{"links": items, "dryRun": options.DryRun, "reason": options.Reason}
-	setIfGiven(body, "owner", options.Owner)
-	found, err := ask[struct{ Results []importer.Answer }](
-		ctx, r, call{method: http.MethodPost, path: "/bulk/imports", body: body},
-	)
+	body := wire.Import{Links: items, ImportOptions: wire.ImportOptions{
+		Reason: options.Reason, DryRun: options.DryRun, Owner: options.Owner,
+	}}
+	found, err := ask[wire.Results[importer.Answer]](ctx, r, post("/bulk/imports", body))
 	return found.Results, err
 }
 
@@ -101,22 +76,27 @@ func (r *remote) Allowance(ctx context.Context) (domain.Allowance, error) {
 }
 
 func (r *remote) Caller(ctx context.Context) (importer.Account, error) {
-	found, err := ask[account](ctx, r, call{method: http.MethodGet, path: accountPath("me")})
-	isAdmin := slices.Contains(found.Roles, string(domain.RoleAdmin))
-	return importer.Account{ID: domain.AccountID(found.ID), IsAdmin: isAdmin}, err
+	found, err := ask[wire.Account](ctx, r, call{method: http.MethodGet, path: accountPath("me")})
+	isAdmin := slices.Contains(found.Roles, domain.RoleAdmin)
+	return importer.Account{ID: found.ID, IsAdmin: isAdmin}, err
 }
 
 func (r *remote) HasAccount(ctx context.Context, id domain.AccountID) (bool, error) {
-	found, err := ask[account](ctx, r, call{method: http.MethodGet, path: accountPath(string(id))})
+	found, err := ask[wire.Account](ctx, r, call{method: http.MethodGet, path: accountPath(string(id))})
 	if refused, ok := errors.AsType[*problem.Problem](err); ok && refused.Status == http.StatusNotFound {
 		return false, nil
 	}
-	return found.ID == string(id), err
+	return found.ID == id, err
 }
 
 func ask[T any](ctx context.Context, r *remote, c call) (found T, err error) {
-	answer, err := r.send(ctx, terminal{log: io.Discard}, c)
-	if errors.As(err, new(silence)) && r.answered.Load() {
+	answer, err := r.send(ctx, c)
+	if refusal, ok := errors.AsType[*wire.Problem](err); ok {
+		err = &problem.Problem{
+			Type: refusal.Type, Status: refusal.Status, Detail: refusal.Detail, RetryAfter: refusal.RetryAfter,
+		}
+	}
+	if errors.As(err, new(noAnswer)) && r.answered.Load() {
 		return found, fmt.Errorf("%w: %w", importer.ErrUnreachable, err)
 	} else if err != nil {
 		return found, err

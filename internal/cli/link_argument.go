@@ -2,11 +2,10 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
-	"net/http"
 	"net/url"
 
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 // linkArgument names the link that a command is about.
@@ -14,21 +13,12 @@ type linkArgument struct {
 	Code string `arg:"" help:"The link's code, or its short URL."`
 }
 
-// path gives the link's path in the API. Anything but a plain code is for the server to read, since only it knows
-// which addresses are its own: --server need not be where short links point.
-func (a linkArgument) path(ctx context.Context, term terminal, c client) (string, error) {
-	if code, plain := domain.ParseCode(a.Code); plain {
+// linkPath gives the path in the API of a link that is named by its code or its short URL. Only the server knows which
+// addresses are its own, since --server need not be where short links point. So it reads anything but a plain code.
+func linkPath(ctx context.Context, api client, link string) (string, error) {
+	if code, ok := domain.ParseCode(link); ok {
 		return "/links/" + string(code), nil
 	}
-	answer, err := c.send(
-		ctx, term, call{method: http.MethodGet, path: "/resolve", query: url.Values{"link": {a.Code}}},
-	)
-	if err != nil {
-		return "", err
-	}
-	var resolved struct{ Code string }
-	if err := json.Unmarshal(answer, &resolved); err != nil {
-		return "", err
-	}
-	return "/links/" + url.PathEscape(resolved.Code), nil
+	resolved, err := fetch[wire.Resolved](ctx, api, get("/resolve", url.Values{"link": {link}}))
+	return "/links/" + url.PathEscape(string(resolved.Code)), err
 }

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
-	"strconv"
-	"strings"
-	"time"
+	"slices"
+
+	"linkledger/wire"
 )
 
 type linksCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	List    listLinksCommand   `cmd:"" default:"withargs" help:"List links, newest first."`
 	Show    showLinkCommand    `cmd:"" help:"Show a link."`
@@ -26,43 +25,43 @@ type linksCommand struct {
 	Unblock unblockLinkCommand `cmd:"" help:"Lift a block, as a reviewer."`
 }
 
-type link struct {
-	Code, ShortURL, URL, Status, Owner, Title string
-	Tags                                      []string
-	Permanent, Disabled                       bool
-	ImportedClicks                            int64
-	CreatedAt, ExpiresAt, DeletedAt           time.Time
-	Clicks                                    *int64
-	Revision                                  int
-	Blocks                                    []struct{ ID, Ground, Reason string }
-}
+func printLink(term terminal, link wire.Link) { printTable(term.out, linkDetails(link)) }
 
-func printLink(term terminal, l link) { printTable(term.out, l.rows()) }
-
-func (l link) rows() [][]string {
+// linkDetails gives a row for each thing that there is to say about a link.
+func linkDetails(link wire.Link) [][]string {
 	rows := [][]string{
-		{"Link", cmp.Or(l.ShortURL, l.Code)},
-		{"Destination", cmp.Or(l.URL, "(purged)")},
-		{"Status", l.Status},
+		{"Link", cmp.Or(link.ShortURL, string(link.Code))},
+		{"Destination", cmp.Or(string(orZero(link.URL)), "(purged)")},
+		{"Status", string(link.Status)},
 	}
-	for _, block := range l.Blocks {
+	for _, block := range link.Blocks {
 		rows = append(rows, []string{"Block", fmt.Sprintf("%s (%s): %s", block.ID, block.Ground, block.Reason)})
 	}
-	if l.Permanent {
+	if link.Permanent {
 		rows = append(rows, []string{"Permanent", "yes"})
 	}
-	if l.ImportedClicks > 0 {
-		rows = append(rows, []string{"Imported clicks", strconv.FormatInt(l.ImportedClicks, 10)})
+	if link.ImportedClicks > 0 {
+		rows = append(rows, []string{"Imported clicks", fmt.Sprint(link.ImportedClicks)})
 	}
-	for _, row := range [][]string{
-		{"Title", l.Title}, {"Tags", strings.Join(l.Tags, ", ")}, {"Owner", l.Owner},
-		{"Created", timeText(l.CreatedAt)}, {"Expires", timeText(l.ExpiresAt)}, {"Revision", strconv.Itoa(l.Revision)},
-	} {
-		if row[1] != "" {
-			rows = append(rows, row)
+	rows = append(rows, [][]string{
+		{"Title", string(link.Title)},
+		{"Tags", join(link.Tags, ", ")},
+		{"Owner", string(link.Owner)},
+		{"Created", timeText(link.CreatedAt)},
+		{"Expires", timeText(orZero(link.ExpiresAt))},
+		{"Revision", fmt.Sprint(link.Revision)},
+	}...)
+	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
+}
+
+var linkTable = table[wire.Link]{
+	heading: []string{"CODE", "STATUS", "CLICKS", "CREATED", "DESTINATION", "TITLE", "TAGS"},
+	row: func(link wire.Link) []string {
+		return []string{
+			string(link.Code), string(link.Status), countText(link.Clicks), timeText(link.CreatedAt),
+			clip(orZero(link.URL), 60), clip(link.Title, 30), join(link.Tags, ", "),
 		}
-	}
-	return rows
+	},
 }
 
 type listLinksCommand struct {
@@ -74,41 +73,20 @@ type listLinksCommand struct {
 	Limit  uint16 `default:"50" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
 }
 
-func (c *listLinksCommand) Run(ctx context.Context, term terminal, links *linksCommand) error {
-	query := url.Values{"status": {c.Status}, "tag": {c.Tag}, "q": {c.Search}, "owner": {c.Owner}, "domain": {c.Domain}}
-	answer, err := links.fetchList(ctx, term, "/links", query, int(c.Limit))
-	if err != nil {
-		return err
+func (c *listLinksCommand) Run(ctx context.Context, api client) error {
+	query := url.Values{
+		"status": {c.Status}, "tag": {c.Tag}, "q": {c.Search}, "owner": {c.Owner}, "domain": {c.Domain},
 	}
-	return show(links.client, term, answer, printLinks)
+	return runList(ctx, api, get("/links", query), int(c.Limit), printLinks)
 }
 
-func printLinks(term terminal, found list[link]) {
+func printLinks(term terminal, found wire.LinkList) {
 	if len(found.Items) == 0 {
 		fmt.Fprintf(term.log, "No links found. `%s shorten URL` makes one.\n", term.program)
 		return
 	}
-	rows := [][]string{{"CODE", "STATUS", "CLICKS", "CREATED", "DESTINATION", "TITLE", "TAGS"}}
-	for _, l := range found.Items {
-		clicks := "-"
-		if l.Clicks != nil {
-			clicks = strconv.FormatInt(*l.Clicks, 10)
-		}
-		rows = append(
-			rows,
-			[]string{
-				l.Code,
-				l.Status,
-				clicks,
-				timeText(l.CreatedAt),
-				clip(l.URL, 60),
-				clip(l.Title, 30),
-				strings.Join(l.Tags, ", "),
-			},
-		)
-	}
-	printTable(term.out, rows)
-	if err := found.ClickTotals.err(); err != nil {
+	linkTable.print(term.out, found.Items...)
+	if err := totalsError(found.ClickTotals); err != nil {
 		fmt.Fprintf(term.log, "Warning: %v.\n", err)
 	}
 	if found.NextCursor != nil {
@@ -120,10 +98,6 @@ type showLinkCommand struct {
 	linkArgument `embed:""`
 }
 
-func (c *showLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand) error {
-	path, err := c.path(ctx, term, links.client)
-	if err != nil {
-		return err
-	}
-	return run(ctx, links.client, term, call{method: http.MethodGet, path: path}, printLink)
+func (c *showLinkCommand) Run(ctx context.Context, api client) error {
+	return runOnLink(ctx, api, c.Code, get("", nil), printLink)
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"linkledger/domain"
-	"linkledger/handlers/problem"
+	"linkledger/wire"
 )
 
 // A changeLinkCommand takes only a reason. Its name says which change it is.
@@ -20,16 +18,12 @@ type changeLinkCommand struct {
 	Reason string `placeholder:"TEXT" help:"Why, for the history."`
 }
 
-func (c *changeLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand, parsed *kong.Context) error {
-	path, err := c.path(ctx, term, links.client)
-	if err != nil {
-		return err
-	}
-	change := call{method: http.MethodPost, path: path + "/" + parsed.Selected().Name, body: fields{"reason": c.Reason}}
+func (c *changeLinkCommand) Run(ctx context.Context, api client, parsed *kong.Context) error {
+	change := post("/"+parsed.Selected().Name, wire.Reason{Reason: c.Reason})
 	if parsed.Selected().Name == "delete" {
-		change.method, change.path = http.MethodDelete, path
+		change = remove("", c.Reason)
 	}
-	return run(ctx, links.client, term, change, printLink)
+	return runOnLink(ctx, api, c.Code, change, printLink)
 }
 
 type purgeLinkCommand struct {
@@ -38,13 +32,12 @@ type purgeLinkCommand struct {
 	Yes bool `help:"Confirm that the link is to be ended for good."`
 }
 
-func (c *purgeLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand, parsed *kong.Context) error {
+func (c *purgeLinkCommand) Run(ctx context.Context, api client, parsed *kong.Context) error {
 	if !c.Yes {
-		return errors.New(
-			"a purge cannot be undone, and the name can never be used again; add --yes to go ahead, or use `links delete`",
-		)
+		return errors.New("a purge cannot be undone, and the name can never be used again; " +
+			"add --yes to go ahead, or use `links delete`")
 	}
-	return c.changeLinkCommand.Run(ctx, term, links, parsed)
+	return c.changeLinkCommand.Run(ctx, api, parsed)
 }
 
 type editLinkCommand struct {
@@ -56,27 +49,19 @@ type editLinkCommand struct {
 	Tags    *[]string `name:"tag" placeholder:"TAG" help:"The new tags; --tag= clears them."`
 }
 
-func (c *editLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand) error {
-	body := fields{}
-	setIfGiven(body, "url", c.URL)
-	setIfGiven(body, "title", c.Title)
-	setIfGiven(body, "tags", c.Tags)
+func (c *editLinkCommand) Run(ctx context.Context, api client) error {
+	if c.URL == nil && c.Expires == nil && c.Title == nil && c.Tags == nil {
+		return errors.New("nothing to change: pass --url, --expires, --title or --tag")
+	}
+	changes := wire.LinkChanges{URL: optional(c.URL), Title: optional(c.Title), Tags: optional(c.Tags)}
 	if c.Expires != nil {
 		expiry, err := parseExpiry(*c.Expires)
 		if err != nil {
 			return err
 		}
-		body["expiresAt"] = expiry
+		changes.ExpiresAt = wire.Set(expiry)
 	}
-	if len(body) == 0 {
-		return errors.New("nothing to change: pass --url, --expires, --title or --tag")
-	}
-	body["reason"] = c.Reason
-	path, err := c.path(ctx, term, links.client)
-	if err != nil {
-		return err
-	}
-	return run(ctx, links.client, term, call{method: http.MethodPatch, path: path, body: body}, printLink)
+	return runOnLink(ctx, api, c.Code, patch("", wire.EditLink{LinkChanges: changes, Reason: c.Reason}), printLink)
 }
 
 type blockLinkCommand struct {
@@ -91,37 +76,24 @@ type blockFlags struct {
 	Ground string `default:"policy" enum:"policy,law" placeholder:"GROUND" help:"policy or law (default ${default})."`
 }
 
-func (b blockFlags) fields() fields {
-	return fields{"reason": b.Reason, "note": b.Note, "ground": b.Ground}
-}
-
-func (c *blockLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand) error {
-	path, err := c.path(ctx, term, links.client)
-	if err != nil {
-		return err
-	}
-	return run(
-		ctx, links.client, term, call{method: http.MethodPost, path: path + "/block", body: c.fields()}, printLink,
-	)
+func (c *blockLinkCommand) Run(ctx context.Context, api client) error {
+	block := wire.BlockLink{Reason: c.Reason, Note: c.Note, Ground: c.Ground}
+	return runOnLink(ctx, api, c.Code, post("/block", block), printLink)
 }
 
 type unblockLinkCommand struct {
 	linkArgument `embed:""`
 
-	Reason  string  `required:"" placeholder:"TEXT" help:"Why, for the history."`
-	BlockID *string `name:"block-id" xor:"blocks" placeholder:"ID" help:"The block to lift, if the link has several."`
-	All     bool    `xor:"blocks" help:"Lift every block."`
+	Reason  string          `required:"" placeholder:"TEXT" help:"Why, for the history."`
+	BlockID *domain.BlockID `name:"block-id" xor:"blocks" placeholder:"ID" help:"The block to lift, if the link has several."`
+	All     bool            `xor:"blocks" help:"Lift every block."`
 }
 
-func (c *unblockLinkCommand) Run(ctx context.Context, term terminal, links *linksCommand) error {
-	path, err := c.path(ctx, term, links.client)
-	if err != nil {
-		return err
-	}
-	body := fields{"reason": c.Reason, "blockId": c.BlockID, "all": c.All}
-	err = run(ctx, links.client, term, call{method: http.MethodPost, path: path + "/unblock", body: body}, printLink)
-	refusal, refused := errors.AsType[*problem.Problem](err)
-	if refused && strings.HasSuffix(refusal.Type, ":"+string(domain.ErrBlockAmbiguous.Cause)) {
+func (c *unblockLinkCommand) Run(ctx context.Context, api client) error {
+	unblock := wire.UnblockLink{Reason: c.Reason, BlockID: c.BlockID, All: c.All}
+	err := runOnLink(ctx, api, c.Code, post("/unblock", unblock), printLink)
+	refusal, refused := errors.AsType[*wire.Problem](err)
+	if refused && refusal.Type == wire.ProblemTypePrefix+string(domain.ErrBlockAmbiguous.Cause) {
 		return fmt.Errorf("%w\nAdd --block-id ID, or --all", err)
 	}
 	return err

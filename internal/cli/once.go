@@ -11,32 +11,33 @@ import (
 
 	"github.com/google/uuid"
 
-	"linkledger/handlers/problem"
+	"linkledger/wire"
 )
 
 var errKeyNotNeeded = errors.New("this command sets or removes something, and takes no --idempotency-key; " +
 	"look at the present state before you run it again")
 
-// sendOnce is send for a command's own call.
-// A POST carries an idempotency key, and is sent again if its answer is lost.
-func (c client) sendOnce(ctx context.Context, term terminal, call call) (json.RawMessage, error) {
+// sendOnce sends the call that a command exists to make. A POST carries an idempotency key, so it takes effect only
+// once, and it is sent a second time if its answer is lost.
+func (c client) sendOnce(ctx context.Context, call call) (json.RawMessage, error) {
 	if call.method != http.MethodPost {
 		if c.IdempotencyKey != "" && call.method != http.MethodGet {
 			return nil, errKeyNotNeeded
 		}
-		return c.send(ctx, term, call)
+		return c.send(ctx, call)
 	}
 	call.idempotencyKey = cmp.Or(c.IdempotencyKey, uuid.NewString())
-	answer, err := c.send(ctx, term, call)
+	answer, err := c.send(ctx, call)
 	lost := answerWasLost(err)
 	if lost && ctx.Err() == nil {
-		answer, err = c.send(ctx, term, call)
+		answer, err = c.send(ctx, call)
 	}
 	if err == nil {
-		return answer, c.checkSecretGiven(term, answer)
+		return answer, c.checkSecretGiven(answer)
 	}
-	refusal, answered := errors.AsType[*problem.Problem](err)
-	if answered && refusal.Status >= http.StatusInternalServerError || !answered && lost {
+	refusal, answered := errors.AsType[*wire.Problem](err)
+	serverFailed := answered && refusal.Status >= http.StatusInternalServerError
+	if serverFailed || (lost && !answered) {
 		return nil, fmt.Errorf("%w\nTo try again without doing it twice, add --idempotency-key %s",
 			err, call.idempotencyKey)
 	}
@@ -45,8 +46,8 @@ func (c client) sendOnce(ctx context.Context, term terminal, call call) (json.Ra
 
 // answerWasLost reports whether a call may have reached the server, although no answer came.
 func answerWasLost(err error) bool {
-	unanswered, isSilence := errors.AsType[silence](err)
-	if !isSilence {
+	unanswered, ok := errors.AsType[noAnswer](err)
+	if !ok {
 		return false
 	}
 	failure, isNetwork := errors.AsType[*net.OpError](unanswered.error)
@@ -54,18 +55,14 @@ func answerWasLost(err error) bool {
 }
 
 // checkSecretGiven fails a repeat whose answer lacks its key or secret, so that no script goes on with an empty one.
-func (c client) checkSecretGiven(term terminal, answer json.RawMessage) error {
-	var repeat struct{ Notice string }
-	if err := json.Unmarshal(answer, &repeat); err != nil {
-		return fmt.Errorf("read the server's answer: %w", err)
-	}
-	if repeat.Notice == "" {
-		return nil
+func (c client) checkSecretGiven(answer json.RawMessage) error {
+	// Of the answers that hold a secret (wire.Account, AddedKey and Webhook), each has a notice in its place.
+	repeat, err := decode[struct{ Notice string }](answer)
+	if err != nil || repeat.Notice == "" {
+		return err
 	}
 	if c.JSON {
-		if err := printJSON(term.out, answer); err != nil {
-			return err
-		}
+		_ = printJSON(c.term.out, answer) // Main reports lost output.
 	}
 	return fmt.Errorf("%s\nThe commands for that are `accounts add-key` and `accounts revoke-key`, "+
 		"or `webhooks remove` and `webhooks add`", repeat.Notice)

@@ -1,69 +1,38 @@
 package cli
 
 import (
-	"context"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
-	"net/url"
 	"strings"
 	"text/tabwriter"
 	"time"
 	"unicode"
+
+	"linkledger/wire"
 )
 
-// run makes a call and prints its answer.
-func run[T any](ctx context.Context, c client, term terminal, call call, forPeople func(terminal, T)) error {
-	answer, err := c.sendOnce(ctx, term, call)
-	if err != nil {
-		return err
-	}
-	return show(c, term, answer, forPeople)
+// A table says how to print items of one kind, a row for each.
+type table[T any] struct {
+	// plural names the items, for when there are none.
+	plural  string
+	heading []string
+	row     func(T) []string
 }
 
-// show prints an answer as it came with --json, and otherwise for people.
-func show[T any](c client, term terminal, answer json.RawMessage, forPeople func(terminal, T)) error {
-	if c.JSON {
-		return printJSON(term.out, answer)
-	}
-	var value T
-	if err := json.Unmarshal(answer, &value); err != nil {
-		return fmt.Errorf("read the server's answer: %w", err)
-	}
-	forPeople(term, value)
-	return nil
+func (t table[T]) print(out io.Writer, items ...T) {
+	printTable(out, append([][]string{t.heading}, wire.Map(items, t.row)...))
 }
 
-// runList prints a whole list as a table, or says that there is nothing in it.
-func runList[T any](
-	ctx context.Context,
-	c client,
-	term terminal,
-	path string,
-	query url.Values,
-	heading []string,
-	rowsOf func(T) [][]string,
-) error {
-	answer, err := c.fetchList(ctx, term, path, query, 0)
-	if err != nil {
-		return err
-	}
-	return show(c, term, answer, func(term terminal, found list[T]) {
-		rows := [][]string{heading}
-		for _, item := range found.Items {
-			rows = append(rows, rowsOf(item)...)
-		}
-		if len(rows) == 1 {
-			fmt.Fprintf(term.log, "No %s found.\n", path[1:])
-			return
-		}
-		printTable(term.out, rows)
-	})
-}
+func (t table[T]) printItem(term terminal, item T) { t.print(term.out, item) }
 
-// printRow prints one item as its list would.
-func printRow[T any](heading []string, rowsOf func(T) [][]string) func(terminal, T) {
-	return func(term terminal, item T) { printTable(term.out, append([][]string{heading}, rowsOf(item)...)) }
+func (t table[T]) printList(term terminal, list wire.List[T]) {
+	if len(list.Items) == 0 {
+		fmt.Fprintf(term.log, "No %s found.\n", t.plural)
+		return
+	}
+	t.print(term.out, list.Items...)
 }
 
 func printJSON[T any](out io.Writer, value T) error {
@@ -73,7 +42,7 @@ func printJSON[T any](out io.Writer, value T) error {
 	return encoder.Encode(value)
 }
 
-// plain keeps other people's text from steering the terminal.
+// plain replaces control characters by spaces, so that other people's text cannot send commands to the terminal.
 func plain(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
@@ -86,26 +55,38 @@ func plain(text string) string {
 // printTable lines up rows.
 func printTable(out io.Writer, rows [][]string) {
 	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = plain(cell)
-		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
+		fmt.Fprintln(columns, strings.Join(wire.Map(row, plain), "\t"))
 	}
-	_ = table.Flush() // A strings.Builder cannot fail.
+	_ = columns.Flush() // A strings.Builder cannot fail.
 	for line := range strings.Lines(text.String()) {
 		fmt.Fprintln(out, strings.TrimRight(line, " \n"))
 	}
 }
 
 // clip shortens a long cell of a list.
-func clip(text string, length int) string {
+func clip[T ~string](text T, length int) string {
 	if runes := []rune(text); len(runes) > length {
 		return string(runes[:length-1]) + "…"
 	}
-	return text
+	return string(text)
+}
+
+// join is strings.Join for the domain's kinds of text.
+func join[T ~string](items []T, separator string) string {
+	return strings.Join(wire.Map(items, func(item T) string { return string(item) }), separator)
+}
+
+// orZero gives the value of a field that may be null.
+func orZero[T any](field *T) T { return *cmp.Or(field, new(T)) }
+
+// countText is "-" for a count that the server did not give.
+func countText[T int | int64](count *T) string {
+	if count == nil {
+		return "-"
+	}
+	return fmt.Sprint(*count)
 }
 
 // timeText is in a form that --at accepts, and is empty for no time.

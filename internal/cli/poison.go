@@ -8,6 +8,7 @@ import (
 
 	"linkledger/clicks/redisstream"
 	"linkledger/internal/app"
+	"linkledger/wire"
 )
 
 type poisonCommand struct {
@@ -20,10 +21,17 @@ type poisonCommand struct {
 	Discard discardPoisonCommand `cmd:"" help:"Delete messages for good."`
 }
 
-type poisonedJSON struct {
+type poisonedMessage struct {
 	ID      string `json:"id"`
 	Reason  string `json:"reason"`
 	Payload []byte `json:"payload"`
+}
+
+var poisonTable = table[poisonedMessage]{
+	heading: []string{"ID", "REASON", "PAYLOAD"},
+	row: func(m poisonedMessage) []string {
+		return []string{m.ID, m.Reason, clip(strconv.QuoteToASCII(string(m.Payload)), 60)}
+	},
 }
 
 // apply does something to the messages with the IDs given, or to all, and prints them.
@@ -44,7 +52,7 @@ func (c *poisonCommand) apply(
 				return fmt.Errorf("the poison queue has no message %q", id)
 			}
 		}
-		shown, rows := []poisonedJSON{}, [][]string{{"ID", "REASON", "PAYLOAD"}}
+		var shown []poisonedMessage
 		for _, m := range messages {
 			if len(ids) > 0 && !slices.Contains(ids, m.ID) {
 				continue
@@ -54,17 +62,13 @@ func (c *poisonCommand) apply(
 					return err
 				}
 			}
-			shown, rows = append(
-				shown, poisonedJSON{m.ID, m.Reason, []byte(m.Payload)},
-			), append(
-				rows, []string{m.ID, m.Reason, clip(strconv.QuoteToASCII(m.Payload), 60)},
-			)
+			shown = append(shown, poisonedMessage{ID: m.ID, Reason: m.Reason, Payload: []byte(m.Payload)})
 		}
 		if c.JSON {
-			return printJSON(term.out, list[poisonedJSON]{Items: shown})
+			return printJSON(term.out, wire.NewList(shown, ""))
 		}
 		if len(shown) > 0 {
-			printTable(term.out, rows)
+			poisonTable.print(term.out, shown...)
 		}
 		fmt.Fprintf(term.log, "Messages %s: %d\n", done, len(shown))
 		return nil

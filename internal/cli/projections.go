@@ -12,6 +12,7 @@ import (
 
 	"linkledger/internal/app"
 	"linkledger/projections"
+	"linkledger/wire"
 )
 
 type projectionsCommand struct {
@@ -44,13 +45,14 @@ func (*statusCommand) Run(ctx context.Context, term terminal, parent *projection
 		rows := [][]string{{"PROJECTION", "STATE", "POSITION", "HEAD", "EVENTS BEHIND", "LAG"}}
 		for _, projection := range all {
 			status := measure(ctx, projection)
-			statuses, rows = append(statuses, status), append(rows, status.row())
+			statuses = append(statuses, status)
+			rows = append(rows, status.row())
 			if status.Problem != "" {
 				problems = append(problems, fmt.Errorf("%s is %s: %s", status.Name, status.State, status.Problem))
 			}
 		}
 		if parent.JSON {
-			problems = append(problems, printJSON(term.out, list[projectionStatus]{Items: statuses}))
+			problems = append(problems, printJSON(term.out, wire.List[projectionStatus]{Items: statuses}))
 		} else {
 			printTable(term.out, rows)
 		}
@@ -89,14 +91,8 @@ func (s projectionStatus) row() []string {
 	if s.MoreBehind {
 		behind += " or more"
 	}
-	return []string{
-		s.Name,
-		s.State,
-		s.Position,
-		s.Head,
-		behind,
-		time.Duration(s.LagSeconds * float64(time.Second)).Round(time.Millisecond).String(),
-	}
+	lag := time.Duration(s.LagSeconds * float64(time.Second)).Round(time.Millisecond)
+	return []string{s.Name, s.State, s.Position, s.Head, behind, lag.String()}
 }
 
 type rebuildCommand struct {
@@ -107,9 +103,10 @@ func (c *rebuildCommand) Run(ctx context.Context, term terminal, parent *project
 	return app.WithProjections(ctx, parent.Settings, parent.Logger(term.log), func(all []app.Projection) error {
 		var names []string
 		for _, projection := range all {
-			if names = append(names, projection.Name); projection.Name == c.Name {
+			if projection.Name == c.Name {
 				return rebuild(ctx, term, projection, parent.JSON)
 			}
+			names = append(names, projection.Name)
 		}
 		return fmt.Errorf(
 			"there is no projection %q with these settings; there is: %s", c.Name, strings.Join(names, ", "),
@@ -117,15 +114,21 @@ func (c *rebuildCommand) Run(ctx context.Context, term terminal, parent *project
 	})
 }
 
+// rebuilt is what `projections rebuild --json` prints.
+type rebuilt struct {
+	Events  int     `json:"events"`
+	Name    string  `json:"name"`
+	Seconds float64 `json:"seconds"`
+}
+
 func rebuild(ctx context.Context, term terminal, projection app.Projection, asJSON bool) error {
-	const steps = 1000
-	bar := progressbar.NewOptions(steps,
-		progressbar.OptionSetWriter(term.log), progressbar.OptionSetDescription("Rebuilding "+projection.Name),
-		progressbar.OptionThrottle(200*time.Millisecond), progressbar.OptionSetRenderBlankState(true))
-	began, events := time.Now(), 0
+	bar := newBar(term.log, barSteps,
+		progressbar.OptionSetDescription("Rebuilding "+projection.Name), progressbar.OptionSetRenderBlankState(true))
+	began := time.Now()
+	var events int
 	err := projection.Rebuild(ctx, func(progress projections.RebuildProgress) {
 		events = progress.Events
-		_ = bar.Set(int(progress.Done * (steps - 1))) // The last step is the switch.
+		_ = bar.Set(int(progress.Done * (barSteps - 1)))
 	})
 	if err == nil {
 		_ = bar.Finish()
@@ -136,14 +139,9 @@ func rebuild(ctx context.Context, term terminal, projection app.Projection, asJS
 	}
 	took := time.Since(began)
 	if asJSON {
-		return printJSON(term.out, fields{"name": projection.Name, "events": events, "seconds": took.Seconds()})
+		return printJSON(term.out, rebuilt{Events: events, Name: projection.Name, Seconds: took.Seconds()})
 	}
-	fmt.Fprintf(
-		term.out,
-		"Rebuilt %s from %d events in %s. It is live.\n",
-		projection.Name,
-		events,
-		took.Round(time.Millisecond),
-	)
+	fmt.Fprintf(term.out, "Rebuilt %s from %d events in %s. It is live.\n",
+		projection.Name, events, took.Round(time.Millisecond))
 	return nil
 }

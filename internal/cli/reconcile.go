@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
-	"time"
 
 	"github.com/schollz/progressbar/v3"
 
 	"linkledger/internal/app"
 	"linkledger/internal/recovery/reconcile"
+	"linkledger/wire"
 )
 
 type reconcileCommand struct {
@@ -21,16 +20,9 @@ type reconcileCommand struct {
 }
 
 func (c *reconcileCommand) Run(ctx context.Context, term terminal) error {
-	bar := progressbar.NewOptions(
-		-1, // The log does not know how many links it has.
-		progressbar.OptionSetWriter(
-			term.log,
-		),
-		progressbar.OptionSetDescription("Checking links"),
-		progressbar.OptionShowCount(),
-		progressbar.OptionThrottle(200*time.Millisecond),
-		progressbar.OptionSetSpinnerChangeInterval(0),
-	)
+	const unknownTotal = -1 // The log does not know how many links it has.
+	bar := newBar(term.log, unknownTotal, progressbar.OptionSetDescription("Checking links"),
+		progressbar.OptionShowCount(), progressbar.OptionSetSpinnerChangeInterval(0))
 	results, err := app.Reconcile(ctx, c.Settings, c.Logger(term.log), func(links int) { _ = bar.Add(links) })
 	fmt.Fprintln(term.log)
 	if err != nil {
@@ -42,14 +34,12 @@ func (c *reconcileCommand) Run(ctx context.Context, term terminal) error {
 			problems = append(problems, fmt.Errorf("%s is %s: %s", result.Name, result.Verdict, result.Problem))
 		}
 		if len(result.Differences) > 0 {
-			problems = append(
-				problems,
-				fmt.Errorf("%s differs from the log; run `linkledger projections rebuild %[1]s`", result.Name),
-			)
+			differs := fmt.Errorf("%s differs from the log; run `linkledger projections rebuild %[1]s`", result.Name)
+			problems = append(problems, differs)
 		}
 	}
 	if c.JSON {
-		problems = append(problems, printJSON(term.out, list[reconcile.Result]{Items: results}))
+		problems = append(problems, printJSON(term.out, wire.List[reconcile.Result]{Items: results}))
 	} else {
 		printReconciled(term.out, results)
 	}
@@ -60,16 +50,9 @@ func printReconciled(out io.Writer, results []reconcile.Result) {
 	rows := [][]string{{"LINK", "MODEL", "DIFFERENCE", "FIELDS", "COLUMNS"}}
 	for _, result := range results {
 		for _, d := range result.Differences {
-			rows = append(
-				rows,
-				[]string{
-					string(d.Code),
-					result.Name,
-					string(d.Kind),
-					strings.Join(d.Fields, ","),
-					strings.Join(d.Columns, ","),
-				},
-			)
+			rows = append(rows, []string{
+				string(d.Code), result.Name, string(d.Kind), join(d.Fields, ","), join(d.Columns, ","),
+			})
 		}
 	}
 	if len(rows) > 1 {
@@ -80,14 +63,8 @@ func printReconciled(out io.Writer, results []reconcile.Result) {
 		if result.Problem != "" {
 			fmt.Fprintf(out, "%s is %s, so it was not fully compared.\n", result.Name, result.Verdict)
 		} else {
-			fmt.Fprintf(
-				out,
-				"%s %s: %d compared, %d different.\n",
-				result.Name,
-				result.Verdict,
-				result.Compared,
-				len(result.Differences),
-			)
+			fmt.Fprintf(out, "%s %s: %d compared, %d different.\n",
+				result.Name, result.Verdict, result.Compared, len(result.Differences))
 		}
 	}
 }

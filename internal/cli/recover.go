@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ type recoverCommand struct {
 }
 
 func (c *recoverCommand) Run(ctx context.Context, term terminal) error {
-	list := mendedList{term: term, asJSON: c.JSON}
+	list := repairList{term: term, asJSON: c.JSON}
 	request := app.RecoveryRequest{Reason: c.Reason, Force: c.Force, List: list.show}
 	recovered, err := app.Recover(ctx, c.Settings, c.Logger(term.log), request)
 	if err != nil {
@@ -36,9 +35,9 @@ func (c *recoverCommand) Run(ctx context.Context, term terminal) error {
 	if c.JSON {
 		err = printJSON(term.out, struct {
 			app.Recovered
-			Mended     []recovery.Mended `json:"mended"`
+			Repairs    []recovery.Mended `json:"mended"`
 			CannotKnow string            `json:"cannotKnow"`
-		}{recovered, list.mended, cannotKnow})
+		}{recovered, list.repairs, cannotKnow})
 	} else {
 		fmt.Fprintf(term.out, "The break is recorded, and the new epoch is %s.\n", recovered.NewEpoch)
 		fmt.Fprintf(
@@ -53,7 +52,7 @@ func (c *recoverCommand) Run(ctx context.Context, term terminal) error {
 
 // rebuildAll builds every read model for a new epoch.
 func rebuildAll(ctx context.Context, term terminal, settings app.Settings) error {
-	// This is progress. The command's own result has been printed.
+	// The command's own result has been printed, so what follows is progress and goes to the log.
 	progress := term
 	progress.out = term.log
 	err := app.WithProjections(ctx, settings, settings.Logger(term.log), func(all []app.Projection) error {
@@ -70,55 +69,53 @@ func rebuildAll(ctx context.Context, term terminal, settings app.Settings) error
 	return nil
 }
 
-// A mendedList shows what a recovery did. With --json it is also kept for the one result.
-type mendedList struct {
-	term   terminal
-	asJSON bool
-	mended []recovery.Mended
+// A repairList shows what a recovery did. With --json it is also kept for the one result.
+type repairList struct {
+	term    terminal
+	asJSON  bool
+	repairs []recovery.Mended
 }
 
 // show fails if the list cannot be written, since the destinations in it will soon be nowhere else.
-func (l *mendedList) show(mended []recovery.Mended) error {
-	l.mended = append([]recovery.Mended{}, mended...)
+func (l *repairList) show(repairs []recovery.Mended) error {
+	l.repairs = append([]recovery.Mended{}, repairs...)
 	out := l.term.out
 	if l.asJSON {
-		// The result comes only after the read models are void, and a command that failed in between would lose it.
+		// The JSON result is printed only once the read models have been discarded. If the command failed before
+		// then, the list would be lost, so it goes to the log now as well.
 		out = l.term.log
 	}
 	var text strings.Builder
-	printMended(&text, mended)
+	printRepairs(&text, repairs)
 	fmt.Fprintln(&text, cannotKnow)
 	_, err := io.WriteString(out, text.String())
 	return err
 }
 
-func printMended(out io.Writer, mended []recovery.Mended) {
-	if len(mended) == 0 {
+func printRepairs(out io.Writer, repairs []recovery.Mended) {
+	if len(repairs) == 0 {
 		fmt.Fprintln(out, "The read models know of no link or account that the log lacks.")
 		return
 	}
 	rows := [][]string{{"LINK OR ACCOUNT", "OUTCOME", "LOST DESTINATION"}}
-	used := map[domain.Remedy]bool{}
-	for _, item := range mended {
+	var remedies []domain.Remedy
+	for _, item := range repairs {
 		name := string(item.Code)
 		if item.Account != "" {
 			name = "account " + string(item.Account)
 		}
-		var outcomes []string
-		for _, remedy := range item.Remedies {
-			outcomes = append(outcomes, string(remedy))
-			used[remedy] = true
-		}
-		rows = append(rows, []string{name, strings.Join(outcomes, ", "), string(item.LostURL)})
+		remedies = append(remedies, item.Remedies...)
+		rows = append(rows, []string{name, join(item.Remedies, ", "), string(item.LostURL)})
 	}
 	printTable(out, rows)
 	fmt.Fprintln(out)
-	for _, remedy := range slices.Sorted(maps.Keys(used)) {
-		fmt.Fprintf(out, "%s: %s\n", remedy, explain(remedy))
+	slices.Sort(remedies)
+	for _, remedy := range slices.Compact(remedies) {
+		fmt.Fprintf(out, "%s: %s\n", remedy, explainRemedy(remedy))
 	}
 }
 
-func explain(remedy domain.Remedy) string {
+func explainRemedy(remedy domain.Remedy) string {
 	switch remedy {
 	case domain.RemedyBroughtBack:
 		return "the log had lost it, and has it again under the same name, without its history."

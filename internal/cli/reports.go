@@ -3,13 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
-	"time"
+
+	"linkledger/domain"
+	"linkledger/wire"
 )
 
 type reportsCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	List         listReportsCommand   `cmd:"" default:"withargs" help:"List reports by link, the longest waiting first."`
 	File         fileReportCommand    `cmd:"" help:"Report a link. Needs no key."`
@@ -18,42 +19,39 @@ type reportsCommand struct {
 	EraseContact eraseContactCommand  `cmd:"" help:"Erase a reporter's contact for good."`
 }
 
-type report struct {
-	ID, Code, Status, Source, Reason, Contact string
-	CreatedAt                                 time.Time
-}
-
-var reportHeading = []string{"REPORT", "CODE", "STATUS", "FILED", "FROM", "REASON", "CONTACT"}
-
-func (r report) rows() [][]string {
-	return [][]string{{r.ID, r.Code, r.Status, timeText(r.CreatedAt), r.Source, clip(r.Reason, 60), r.Contact}}
+var reportTable = table[wire.Report]{
+	heading: []string{"REPORT", "CODE", "STATUS", "FILED", "FROM", "REASON", "CONTACT"},
+	row: func(report wire.Report) []string {
+		return []string{
+			string(report.ID), string(report.Code), string(report.Status), timeText(report.CreatedAt),
+			string(report.Source), clip(report.Reason, 60), string(report.Contact),
+		}
+	},
 }
 
 type listReportsCommand struct {
 	Status string `default:"open" placeholder:"STATUS" help:"open, blocked or dismissed (default ${default})."`
 }
 
-func (c *listReportsCommand) Run(ctx context.Context, term terminal, reports *reportsCommand) error {
-	type reportedLink struct {
-		Link    link
-		Reports []report
+func (c *listReportsCommand) Run(ctx context.Context, api client) error {
+	return runList(ctx, api, get("/reports", url.Values{"status": {c.Status}}), noLimit, printReportCases)
+}
+
+// printReportCases gives a row to each report, and shows a link's destination beside its first.
+func printReportCases(term terminal, cases wire.List[wire.ReportCase]) {
+	rows := [][]string{append([]string{"DESTINATION"}, reportTable.heading...)}
+	for _, reported := range cases.Items {
+		destination := clip(orZero(reported.Link.URL), 50)
+		for _, report := range reported.Reports {
+			rows = append(rows, append([]string{destination}, reportTable.row(report)...))
+			destination = ""
+		}
 	}
-	heading := append([]string{"DESTINATION"}, reportHeading...)
-	return runList(
-		ctx,
-		reports.client,
-		term,
-		"/reports",
-		url.Values{"status": {c.Status}},
-		heading,
-		func(found reportedLink) (rows [][]string) {
-			destination := clip(found.Link.URL, 50)
-			for _, r := range found.Reports {
-				rows, destination = append(rows, append([]string{destination}, r.rows()[0]...)), ""
-			}
-			return rows
-		},
-	)
+	if len(rows) == 1 {
+		fmt.Fprintln(term.log, "No reports found.")
+		return
+	}
+	printTable(term.out, rows)
 }
 
 type fileReportCommand struct {
@@ -62,14 +60,10 @@ type fileReportCommand struct {
 	Contact string `placeholder:"TEXT" help:"How to reach you. Only reviewers see it."`
 }
 
-func (c *fileReportCommand) Run(ctx context.Context, term terminal, reports *reportsCommand) error {
-	file := call{
-		method: http.MethodPost,
-		path:   "/reports",
-		body:   fields{"link": c.Link, "reason": c.Reason, "contact": c.Contact},
-		public: true,
-	}
-	return run(ctx, reports.client, term, file, func(term terminal, filed report) { fmt.Fprintln(term.out, filed.ID) })
+func (c *fileReportCommand) Run(ctx context.Context, api client) error {
+	file := post("/reports", wire.FileReport{Link: c.Link, Reason: c.Reason, Contact: c.Contact})
+	file.public = true
+	return run(ctx, api, file, func(term terminal, receipt wire.Receipt) { fmt.Fprintln(term.out, receipt.ID) })
 }
 
 type reportDecision struct {
@@ -77,15 +71,9 @@ type reportDecision struct {
 	All bool   `help:"Decide the link's other open reports too."`
 }
 
-func (d reportDecision) decide(ctx context.Context, term terminal, c client, outcome string, body fields) error {
-	body["outcome"], body["all"] = outcome, d.All
-	return run(
-		ctx,
-		c,
-		term,
-		call{method: http.MethodPost, path: "/reports/" + url.PathEscape(d.ID) + "/decision", body: body},
-		printRow(reportHeading, report.rows),
-	)
+func (d reportDecision) decide(ctx context.Context, api client, decision wire.DecideReport) error {
+	decision.All = d.All
+	return run(ctx, api, post("/reports/"+url.PathEscape(d.ID)+"/decision", decision), reportTable.printItem)
 }
 
 type blockReportCommand struct {
@@ -93,8 +81,10 @@ type blockReportCommand struct {
 	blockFlags     `embed:""`
 }
 
-func (c *blockReportCommand) Run(ctx context.Context, term terminal, reports *reportsCommand) error {
-	return c.decide(ctx, term, reports.client, "blocked", c.fields())
+func (c *blockReportCommand) Run(ctx context.Context, api client) error {
+	return c.decide(ctx, api, wire.DecideReport{
+		Outcome: string(domain.ReportBlocked), Reason: c.Reason, Ground: &c.Ground, Note: &c.Note,
+	})
 }
 
 type dismissReportCommand struct {
@@ -103,28 +93,20 @@ type dismissReportCommand struct {
 	Reason string `placeholder:"TEXT" help:"Why, for the log."`
 }
 
-func (c *dismissReportCommand) Run(ctx context.Context, term terminal, reports *reportsCommand) error {
-	return c.decide(ctx, term, reports.client, "dismissed", fields{"reason": c.Reason})
+func (c *dismissReportCommand) Run(ctx context.Context, api client) error {
+	return c.decide(ctx, api, wire.DecideReport{Outcome: string(domain.ReportDismissed), Reason: c.Reason})
 }
 
 type eraseContactCommand struct {
 	removal `embed:""`
 }
 
-func (c *eraseContactCommand) Run(ctx context.Context, term terminal, reports *reportsCommand) error {
-	return run(ctx, reports.client, term, c.call("/reports/", "/contact"), printRow(reportHeading, report.rows))
+func (c *eraseContactCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, remove("/reports/"+url.PathEscape(c.ID)+"/contact", c.Reason), reportTable.printItem)
 }
 
 // A removal names something to delete, and why.
 type removal struct {
 	ID     string `arg:"" name:"id" help:"Its ID."`
 	Reason string `placeholder:"TEXT" help:"Why, for the log."`
-}
-
-func (r removal) call(before, after string) call {
-	return call{
-		method: http.MethodDelete,
-		path:   before + url.PathEscape(r.ID) + after,
-		body:   fields{"reason": r.Reason},
-	}
 }

@@ -34,7 +34,8 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 	defer content.Close() //nolint:errcheck // It is only read.
 	bar := stageBar{out: term.log}
 	file, err := backup.Check(ctx, content, info.Size(), bar.show)
-	if bar.end(err); err != nil {
+	bar.end(err)
+	if err != nil {
 		return fmt.Errorf("nothing was restored from %s: %w", c.File, err)
 	}
 	if c.OnlyClicks {
@@ -45,7 +46,7 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 
 func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *backup.File) error {
 	bar := stageBar{out: term.log}
-	list := mendedList{term: term, asJSON: c.JSON}
+	list := repairList{term: term, asJSON: c.JSON}
 	request := app.RestoreRequest{File: file, TakeOver: c.TakeOver, Progress: bar.show, List: list.show}
 	restored, err := app.Restore(ctx, c.Settings, c.Logger(term.log), request)
 	bar.end(err)
@@ -64,22 +65,18 @@ func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *ba
 		err = printJSON(term.out, struct {
 			backup.Summary
 			backup.Restored
-			Mended         []recovery.Mended `json:"mended,omitempty"`
+			Repairs        []recovery.Mended `json:"mended,omitempty"`
 			WebhooksPaused bool              `json:"webhooksPaused"`
 			Warning        string            `json:"warning"`
-		}{file.Summary, restored, list.mended, true, warning})
+		}{file.Summary, restored, list.repairs, true, warning})
 	} else {
 		fmt.Fprintf(term.out, "Restored %s. The new epoch is %s.\n", countsText(file.Counts), restored.NewEpoch)
 		fmt.Fprintf(term.out, "The next %d generated codes are skipped, in case they were issued after the backup.\n",
 			restored.SkippedIDs)
-		fmt.Fprintf(
-			term.out,
-			"Before you serve, put back %s. A drill goes without it, so that it signs nothing.\n",
-			c.NotInBackup()[0],
-		)
-		fmt.Fprintln(
-			term.out, "Webhooks are paused. Unless this is a drill, run `linkledger webhooks resume` once it serves.",
-		)
+		fmt.Fprintf(term.out, "Before you serve, put back %s. A drill goes without it, so that it signs nothing.\n",
+			c.NotInBackup()[0])
+		fmt.Fprintln(term.out,
+			"Webhooks are paused. Unless this is a drill, run `linkledger webhooks resume` once it serves.")
 	}
 	if err != nil || !c.TakeOver {
 		return err
@@ -90,11 +87,15 @@ func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *ba
 func (c *restoreCommand) restoreClicks(ctx context.Context, term terminal, file *backup.File) error {
 	bar := stageBar{out: term.log}
 	err := app.RestoreClicks(ctx, c.Settings, c.Logger(term.log), file, bar.show)
-	if bar.end(err); err != nil {
+	bar.end(err)
+	if err != nil {
 		return err
 	}
 	if c.JSON {
-		return printJSON(term.out, fields{"clicks": file.Clicks, "totals": file.Totals})
+		return printJSON(term.out, struct {
+			Clicks int64 `json:"clicks"`
+			Totals int64 `json:"totals"`
+		}{file.Clicks, file.Totals})
 	}
 	fmt.Fprintf(term.out, "Restored %d clicks and %d daily totals.\n", file.Clicks, file.Totals)
 	return nil

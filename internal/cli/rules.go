@@ -1,36 +1,35 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"net/http"
 	"net/url"
 	"strings"
-	"time"
+
+	"linkledger/wire"
 )
 
 type rulesCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	List   listRulesCommand  `cmd:"" default:"1" help:"List the rules."`
 	Add    addRuleCommand    `cmd:"" help:"Refuse new links that match, and block those that exist."`
 	Remove removeRuleCommand `cmd:"" help:"Remove a rule. The blocks that it caused stay."`
 }
 
-type rule struct {
-	ID, Domain, URLPrefix, Reason string
-	CreatedAt                     time.Time
-}
-
-var ruleHeading = []string{"RULE", "ADDED", "MATCHES", "REASON"}
-
-func (r rule) rows() [][]string {
-	return [][]string{{r.ID, timeText(r.CreatedAt), r.Domain + r.URLPrefix, clip(r.Reason, 60)}}
+var ruleTable = table[wire.Rule]{
+	plural:  "rules",
+	heading: []string{"RULE", "ADDED", "MATCHES", "REASON"},
+	row: func(rule wire.Rule) []string {
+		pattern := cmp.Or(string(rule.Domain), string(rule.URLPrefix))
+		return []string{string(rule.ID), timeText(rule.CreatedAt), pattern, clip(rule.Reason, 60)}
+	},
 }
 
 type listRulesCommand struct{}
 
-func (*listRulesCommand) Run(ctx context.Context, term terminal, rules *rulesCommand) error {
-	return runList(ctx, rules.client, term, "/rules", url.Values{}, ruleHeading, rule.rows)
+func (*listRulesCommand) Run(ctx context.Context, api client) error {
+	return runList(ctx, api, get("/rules", nil), noLimit, ruleTable.printList)
 }
 
 type addRuleCommand struct {
@@ -38,24 +37,18 @@ type addRuleCommand struct {
 	Reason  string `required:"" placeholder:"TEXT" help:"Why, shown to owners and visitors."`
 }
 
-func (c *addRuleCommand) Run(ctx context.Context, term terminal, rules *rulesCommand) error {
-	kind := "domain"
+func (c *addRuleCommand) Run(ctx context.Context, api client) error {
+	add := wire.AddRule{Domain: c.Pattern, Reason: c.Reason}
 	if strings.Contains(c.Pattern, "/") {
-		kind = "urlPrefix"
+		add = wire.AddRule{URLPrefix: c.Pattern, Reason: c.Reason}
 	}
-	return run(
-		ctx,
-		rules.client,
-		term,
-		call{method: http.MethodPost, path: "/rules", body: fields{kind: c.Pattern, "reason": c.Reason}},
-		printRow(ruleHeading, rule.rows),
-	)
+	return run(ctx, api, post("/rules", add), ruleTable.printItem)
 }
 
 type removeRuleCommand struct {
 	removal `embed:""`
 }
 
-func (c *removeRuleCommand) Run(ctx context.Context, term terminal, rules *rulesCommand) error {
-	return run(ctx, rules.client, term, c.call("/rules/", ""), printRow(ruleHeading, rule.rows))
+func (c *removeRuleCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, remove("/rules/"+url.PathEscape(c.ID), c.Reason), ruleTable.printItem)
 }

@@ -7,7 +7,8 @@ import (
 	"runtime/metrics"
 )
 
-// headroom is the least that the heap may grow by between collections. Each costs the same however much it frees.
+// headroom is the least that the heap may grow by between collections. A collection costs about the same however
+// little it frees, so frequent ones on a small heap are waste.
 const headroom = 96 << 20
 
 // tuneCollector makes the garbage collector run less often while the heap is small, and leave
@@ -18,9 +19,10 @@ func tuneCollector() {
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	// The runtime scales its least heap by the percentage too, so that is bounded.
-	debug.SetGCPercent(int(max(50, 100*headroom/max(live[0].Value.Uint64(), headroom/8))))
-	// Nothing refers to this object, so the next collection brings us back.
+	// The runtime also multiplies its minimum heap size by the percentage, so a tiny heap must not make that huge.
+	heap := max(live[0].Value.Uint64(), headroom/8)
+	debug.SetGCPercent(int(max(50, 100*headroom/heap)))
+	// Nothing refers to this object, so the next collection frees it, and that calls this function again.
 	runtime.AddCleanup(new(*byte), func(struct{}) { tuneCollector() }, struct{}{})
 }
 

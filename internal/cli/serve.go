@@ -40,8 +40,10 @@ func (c *serveCommand) firstSteps(term terminal, started app.Started) string {
 		try += " --server " + started.Address
 	}
 	keyFile := adminkey.Path(c.DataDir)
-	_, missing := os.Stat(keyFile)
-	if missing == nil && adminkey.Signpost(started.Address, c.DataDir) != nil {
+	_, err := os.Stat(keyFile)
+	keyIsSaved := err == nil
+	// The signpost lets the CLI find the key from any folder. Without one, the command must name the folder.
+	if keyIsSaved && adminkey.Signpost(started.Address, c.DataDir) != nil {
 		try += " --data-dir " + c.DataDir
 	}
 	var text string
@@ -52,7 +54,7 @@ func (c *serveCommand) firstSteps(term terminal, started app.Started) string {
 		)
 	case c.AdminKey != "":
 		text = "Admin key: the one in LINKLEDGER_ADMIN_KEY\n"
-	case missing == nil:
+	case keyIsSaved:
 		text = "Admin key: in " + keyFile + "\n"
 	default:
 		text = "Admin key: made by an earlier start. If it is lost, set LINKLEDGER_ADMIN_KEY.\n"

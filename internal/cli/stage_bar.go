@@ -10,6 +10,15 @@ import (
 	"linkledger/internal/recovery/backup"
 )
 
+// barSteps is the length of a bar that shows a fraction. Its last step is kept for the end of the work.
+const barSteps = 1000
+
+// newBar makes a progress bar. Failing to draw one is no reason to stop, so callers ignore its errors.
+func newBar(out io.Writer, total int, options ...progressbar.Option) *progressbar.ProgressBar {
+	common := []progressbar.Option{progressbar.OptionSetWriter(out), progressbar.OptionThrottle(200 * time.Millisecond)}
+	return progressbar.NewOptions(total, append(common, options...)...)
+}
+
 // A stageBar shows one stage of a backup or a restore, from its first report.
 type stageBar struct {
 	out io.Writer
@@ -17,14 +26,11 @@ type stageBar struct {
 }
 
 func (s *stageBar) show(progress backup.Progress) {
-	const steps = 1000
 	if s.bar == nil {
-		s.bar = progressbar.NewOptions(
-			steps, progressbar.OptionSetWriter(s.out), progressbar.OptionThrottle(200*time.Millisecond),
-		)
+		s.bar = newBar(s.out, barSteps)
 	}
 	s.bar.Describe(fmt.Sprintf("%s: %d events, %d clicks", progress.Stage, progress.Events, progress.Clicks))
-	_ = s.bar.Set(int(progress.Done * (steps - 1))) // The last step is the end of the work.
+	_ = s.bar.Set(int(progress.Done * (barSteps - 1)))
 }
 
 func (s *stageBar) end(err error) {

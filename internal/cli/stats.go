@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
+
+	"linkledger/wire"
 )
 
 // sharesShown keeps each table short; --json has the rest.
@@ -18,21 +19,20 @@ var (
 	errClicksUnavailable = errors.New("the click store did not answer, so there are no figures for clicks")
 )
 
-// A totalsFault is the API's word for what is wrong with the clicks in a list of links. It is empty if nothing is.
-type totalsFault string
-
-func (f totalsFault) err() error {
-	switch f {
+// totalsError says what is wrong with the clicks in a list of links, if anything is.
+func totalsError(fault wire.TotalsFault) error {
+	switch fault {
 	case "":
 		return nil
-	case "stale":
+	case wire.TotalsStale:
 		return errClicksStale
+	default:
+		return errClicksUnavailable
 	}
-	return errClicksUnavailable
 }
 
 type statsCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	Code  string `arg:"" optional:"" help:"The link's code, or its short URL (default: every link that you can see)."`
 	From  string `placeholder:"DATE" help:"The first day, or an RFC 3339 time."`
@@ -41,45 +41,28 @@ type statsCommand struct {
 	Owner string `placeholder:"ID" help:"With no code: only this account's links."`
 }
 
-type share struct {
-	Key    string
-	Clicks int64
-}
-
-type stats struct {
-	Clicks, BotClicks, ImportedClicks                                 int64
-	TimeZone                                                          string
-	UTCDays                                                           []string
-	ByDay, TopLinks, ByReferrer, ByCountry, ByDevice, ByBrowser, ByOS []share
-}
-
-func (c *statsCommand) Run(ctx context.Context, term terminal) error {
-	ask := call{method: http.MethodGet, path: "/stats", query: url.Values{"from": {c.From}, "to": {c.To}, "tz": {c.TZ}}}
+func (c *statsCommand) Run(ctx context.Context, api client) error {
+	ask := get("/stats", url.Values{"from": {c.From}, "to": {c.To}, "tz": {c.TZ}})
 	ask.staleWarning = errClicksStale
-	switch {
-	case c.Code == "":
+	if c.Code == "" {
 		ask.query.Set("owner", c.Owner)
-	case c.Owner != "":
-		return errors.New("give a link or --owner, not both")
-	default:
-		path, err := linkArgument{c.Code}.path(ctx, term, c.client)
-		if err != nil {
-			return err
-		}
-		ask.path = path + "/stats"
+		return run(ctx, api, ask, printStats)
 	}
-	return run(ctx, c.client, term, ask, printStats)
+	if c.Owner != "" {
+		return errors.New("give a link or --owner, not both")
+	}
+	return runOnLink(ctx, api, c.Code, ask, printStats)
 }
 
-func printStats(term terminal, s stats) {
+func printStats(term terminal, s wire.Stats) {
 	rows := [][]string{
 		{"Clicks", strconv.FormatInt(s.Clicks, 10)},
 		{"Bots, not counted", strconv.FormatInt(s.BotClicks, 10)},
 	}
-	if s.ImportedClicks > 0 {
-		rows = append(rows, []string{"Imported, not counted", strconv.FormatInt(s.ImportedClicks, 10)})
+	if imported := orZero(s.ImportedClicks); imported > 0 {
+		rows = append(rows, []string{"Imported, not counted", strconv.FormatInt(imported, 10)})
 	}
-	section := func(heading, unknown string, shares []share, limit int) {
+	section := func(heading, unknown string, shares []wire.Share, limit int) {
 		if len(shares) > 0 {
 			rows = append(rows, []string{}, []string{heading, "CLICKS"})
 		}

@@ -3,14 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
 	"strconv"
-	"time"
+
+	"linkledger/wire"
 )
 
 type sweepsCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	List  listSweepsCommand `cmd:"" default:"1" help:"List sweeps."`
 	Show  showSweepCommand  `cmd:"" help:"Show how far a sweep has come."`
@@ -18,40 +18,33 @@ type sweepsCommand struct {
 	Undo  undoSweepCommand  `cmd:"" help:"Lift a sweep's blocks, and no others."`
 }
 
-type sweep struct {
-	ID, Domain, Account, Status, Reason string
-	Links                               int
-	CreatedAt                           time.Time
-}
-
-var sweepHeading = []string{"SWEEP", "STATUS", "LINKS", "STARTED", "TARGET", "REASON"}
-
-func (s sweep) rows() [][]string {
-	target := s.Domain
-	if s.Account != "" {
-		target = "account " + s.Account
-	}
-	return [][]string{{s.ID, s.Status, strconv.Itoa(s.Links), timeText(s.CreatedAt), target, clip(s.Reason, 50)}}
+var sweepTable = table[wire.Sweep]{
+	plural:  "sweeps",
+	heading: []string{"SWEEP", "STATUS", "LINKS", "STARTED", "TARGET", "REASON"},
+	row: func(sweep wire.Sweep) []string {
+		target := string(sweep.Domain)
+		if sweep.Account != "" {
+			target = "account " + string(sweep.Account)
+		}
+		return []string{
+			string(sweep.ID), string(sweep.Status), strconv.Itoa(sweep.Links), timeText(sweep.CreatedAt), target,
+			clip(sweep.Reason, 50),
+		}
+	},
 }
 
 type listSweepsCommand struct{}
 
-func (*listSweepsCommand) Run(ctx context.Context, term terminal, sweeps *sweepsCommand) error {
-	return runList(ctx, sweeps.client, term, "/sweeps", url.Values{}, sweepHeading, sweep.rows)
+func (*listSweepsCommand) Run(ctx context.Context, api client) error {
+	return runList(ctx, api, get("/sweeps", nil), noLimit, sweepTable.printList)
 }
 
 type showSweepCommand struct {
 	ID string `arg:"" name:"sweep" help:"The sweep's ID."`
 }
 
-func (c *showSweepCommand) Run(ctx context.Context, term terminal, sweeps *sweepsCommand) error {
-	return run(
-		ctx,
-		sweeps.client,
-		term,
-		call{method: http.MethodGet, path: "/sweeps/" + url.PathEscape(c.ID)},
-		printRow(sweepHeading, sweep.rows),
-	)
+func (c *showSweepCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, get("/sweeps/"+url.PathEscape(c.ID), nil), sweepTable.printItem)
 }
 
 type startSweepCommand struct {
@@ -62,27 +55,25 @@ type startSweepCommand struct {
 	Yes     bool   `help:"Block them. Without it, nothing is changed."`
 }
 
-func (c *startSweepCommand) Run(ctx context.Context, term terminal, sweeps *sweepsCommand) error {
-	start := call{method: http.MethodPost, path: "/sweeps", body: c.fields()}
-	start.body["domain"], start.body["account"], start.body["dryRun"] = c.Domain, c.Account, !c.Yes
-	if c.Yes {
-		return run(ctx, sweeps.client, term, start, printRow(sweepHeading, sweep.rows))
-	}
-	type dryRun struct {
-		Items []link
-		Count int
-	}
-	return run(ctx, sweeps.client, term, start, func(term terminal, found dryRun) {
-		if len(found.Items) > 0 {
-			printLinks(term, list[link]{Items: found.Items})
-		}
-		if found.Count > len(found.Items) {
-			fmt.Fprintln(term.log, "These are the newest; `links --limit 0` with --domain or --owner lists all.")
-		}
-		fmt.Fprintf(
-			term.log, "Links that would be blocked: %d. Nothing was changed; add --yes to block them.\n", found.Count,
-		)
+func (c *startSweepCommand) Run(ctx context.Context, api client) error {
+	start := post("/sweeps", wire.StartSweep{
+		Domain: c.Domain, Account: c.Account, Reason: c.Reason, Ground: c.Ground, Note: c.Note, DryRun: !c.Yes,
 	})
+	if c.Yes {
+		return run(ctx, api, start, sweepTable.printItem)
+	}
+	return run(ctx, api, start, printSweepPreview)
+}
+
+func printSweepPreview(term terminal, preview wire.SweepPreview) {
+	if len(preview.Items) > 0 {
+		linkTable.print(term.out, preview.Items...)
+	}
+	if preview.Count > len(preview.Items) {
+		fmt.Fprintln(term.log, "These are the newest; `links --limit 0` with --domain or --owner lists all.")
+	}
+	fmt.Fprintf(term.log, "Links that would be blocked: %d. Nothing was changed; add --yes to block them.\n",
+		preview.Count)
 }
 
 type undoSweepCommand struct {
@@ -90,11 +81,7 @@ type undoSweepCommand struct {
 	Reason string `required:"" placeholder:"TEXT" help:"Why. The owners see it."`
 }
 
-func (c *undoSweepCommand) Run(ctx context.Context, term terminal, sweeps *sweepsCommand) error {
-	undo := call{
-		method: http.MethodPost,
-		path:   "/sweeps/" + url.PathEscape(c.ID) + "/undo",
-		body:   fields{"reason": c.Reason},
-	}
-	return run(ctx, sweeps.client, term, undo, printRow(sweepHeading, sweep.rows))
+func (c *undoSweepCommand) Run(ctx context.Context, api client) error {
+	undo := post("/sweeps/"+url.PathEscape(c.ID)+"/undo", wire.Reason{Reason: c.Reason})
+	return run(ctx, api, undo, sweepTable.printItem)
 }

@@ -1,17 +1,11 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"golang.org/x/mod/sumdb/note"
-
-	"linkledger/audit"
-	"linkledger/domain"
 )
 
 type verifyCommand struct {
@@ -55,80 +49,4 @@ func readPublicKeys(arguments []string) ([]note.Verifier, error) {
 		seen[text] = true
 	}
 	return keys, nil
-}
-
-func (c *verifyCommand) verifyEvidence(term terminal, keys []note.Verifier) error {
-	file, err := os.ReadFile(c.Evidence)
-	if err != nil {
-		return err
-	}
-	verified, err := audit.VerifyEvidence(file, keys...)
-	if err != nil {
-		return fmt.Errorf("NOT VERIFIED: %s: %w", c.Evidence, err)
-	}
-	fmt.Fprintf(
-		term.log,
-		"Verified: these are all %d events of %s in the log that was signed at %s.\n",
-		len(verified.History),
-		verified.Code,
-		timeText(verified.Checkpoint.Time),
-	)
-	if c.At == "" {
-		return showVerified(
-			c,
-			term,
-			list[fields]{Items: entryFields(verified.History)},
-			func(term terminal, history list[historyEntry]) { printHistory(term, history.Items) },
-		)
-	}
-	at, err := domain.ParseTime("--at", c.At)
-	if err != nil {
-		return err
-	}
-	if at.After(verified.Checkpoint.Time.Add(time.Second)) {
-		fmt.Fprintln(term.log, "Warning: that time is after the checkpoint, so the link may have changed since.")
-	}
-	then, err := verified.At(at)
-	if err != nil {
-		return err
-	}
-	state := fields{
-		"code":      then.Code,
-		"url":       then.URL,
-		"status":    then.Status(at),
-		"owner":     then.Owner,
-		"title":     then.Title,
-		"tags":      then.Tags,
-		"permanent": then.Permanent,
-		"createdAt": then.CreatedAt,
-		"revision":  then.Revision,
-		"blocks":    then.Blocks,
-	}
-	setIfGiven(state, "expiresAt", then.ExpiresAt)
-	return showVerified(c, term, state, printPastLink)
-}
-
-// entryFields gives entries the form that they have in the API.
-func entryFields(history []audit.Entry) []fields {
-	items := make([]fields, len(history))
-	for i, e := range history {
-		actor := fields{"kind": e.Actor.Kind, "id": e.Actor.ID, "keyId": e.Actor.KeyID, "name": e.ActorName}
-		items[i] = fields{
-			"id":       e.ID,
-			"revision": e.Revision,
-			"type":     e.Type,
-			"at":       e.Time,
-			"actor":    actor,
-			"data":     e.Data,
-		}
-	}
-	return items
-}
-
-func showVerified[V, T any](c *verifyCommand, term terminal, value V, forPeople func(terminal, T)) error {
-	answer, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return show(client{JSON: c.JSON}, term, answer, forPeople)
 }

@@ -5,11 +5,23 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"golang.org/x/mod/sumdb/note"
+	"golang.org/x/mod/sumdb/tlog"
 
 	"linkledger/audit"
+	"linkledger/wire"
 )
+
+// verifiedLog is what `audit verify --log --json` prints, about the largest checkpoint.
+type verifiedLog struct {
+	Events      int64                   `json:"events"`
+	LaterEvents int64                   `json:"laterEvents"`
+	Restarts    []audit.ExportedRestart `json:"restarts"`
+	Root        tlog.Hash               `json:"root"`
+	SignedAt    time.Time               `json:"signedAt"`
+}
 
 func (c *verifyCommand) verifyLog(term terminal, keys []note.Verifier) error {
 	var checkpoints []audit.Checkpoint
@@ -36,9 +48,9 @@ func (c *verifyCommand) verifyLog(term terminal, keys []note.Verifier) error {
 	largest := report.Held[len(report.Held)-1]
 	later := report.Events - largest.N
 	if c.JSON {
-		return printJSON(term.out, fields{
-			"events": largest.N, "root": largest.Hash, "signedAt": largest.Time, "laterEvents": later,
-			"restarts": append([]audit.ExportedRestart{}, report.Restarts...),
+		return printJSON(term.out, verifiedLog{
+			Events: largest.N, LaterEvents: later, Root: largest.Hash, SignedAt: largest.Time,
+			Restarts: append([]audit.ExportedRestart{}, report.Restarts...),
 		})
 	}
 	for _, held := range report.Held {
@@ -60,7 +72,7 @@ func readCheckpoint(path string, keys []note.Verifier) (audit.Checkpoint, error)
 		return audit.Checkpoint{}, err
 	}
 	// It may have been saved from the API, or with --json.
-	var wrapped struct{ Checkpoint string }
+	var wrapped wire.Checkpoint
 	if json.Unmarshal(signed, &wrapped) == nil {
 		signed = []byte(wrapped.Checkpoint)
 	}

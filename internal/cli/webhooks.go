@@ -3,14 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
-	"strconv"
-	"strings"
+
+	"linkledger/wire"
 )
 
 type webhooksCommand struct {
-	client `embed:""`
+	connection `embed:""`
 
 	List   listWebhooksCommand   `cmd:"" default:"1" help:"List webhooks, and how far behind each is."`
 	Add    addWebhookCommand     `cmd:"" help:"Add a webhook, and print its secret."`
@@ -18,26 +17,20 @@ type webhooksCommand struct {
 	Resume resumeWebhooksCommand `cmd:"" help:"Let deliveries go on after a restore."`
 }
 
-type webhook struct {
-	ID, URL, Secret, LastError string
-	Topics                     []string
-	Behind                     *int
-}
-
-var webhookHeading = []string{"WEBHOOK", "URL", "TOPICS", "BEHIND", "LAST ERROR"}
-
-func (w webhook) rows() [][]string {
-	behind := "-"
-	if w.Behind != nil {
-		behind = strconv.Itoa(*w.Behind)
-	}
-	return [][]string{{w.ID, w.URL, strings.Join(w.Topics, ", "), behind, w.LastError}}
+var webhookTable = table[wire.Webhook]{
+	plural:  "webhooks",
+	heading: []string{"WEBHOOK", "URL", "TOPICS", "BEHIND", "LAST ERROR"},
+	row: func(hook wire.Webhook) []string {
+		return []string{
+			string(hook.ID), string(hook.URL), join(hook.Topics, ", "), countText(hook.Behind), hook.LastError,
+		}
+	},
 }
 
 type listWebhooksCommand struct{}
 
-func (*listWebhooksCommand) Run(ctx context.Context, term terminal, webhooks *webhooksCommand) error {
-	return runList(ctx, webhooks.client, term, "/webhooks", url.Values{}, webhookHeading, webhook.rows)
+func (*listWebhooksCommand) Run(ctx context.Context, api client) error {
+	return runList(ctx, api, get("/webhooks", nil), noLimit, webhookTable.printList)
 }
 
 type addWebhookCommand struct {
@@ -46,14 +39,10 @@ type addWebhookCommand struct {
 	Reason string   `placeholder:"TEXT" help:"Why, for the log."`
 }
 
-func (c *addWebhookCommand) Run(ctx context.Context, term terminal, webhooks *webhooksCommand) error {
-	add := call{
-		method: http.MethodPost,
-		path:   "/webhooks",
-		body:   fields{"url": c.URL, "topics": c.Topics, "reason": c.Reason},
-	}
-	return run(ctx, webhooks.client, term, add, func(term terminal, added webhook) {
-		printTable(term.out, [][]string{{"Webhook", added.ID}, {"Secret", added.Secret}})
+func (c *addWebhookCommand) Run(ctx context.Context, api client) error {
+	add := post("/webhooks", wire.AddWebhook{URL: c.URL, Topics: c.Topics, Reason: c.Reason})
+	return run(ctx, api, add, func(term terminal, added wire.Webhook) {
+		printTable(term.out, [][]string{{"Webhook", string(added.ID)}, {"Secret", string(added.Secret)}})
 		fmt.Fprintln(term.log, "The secret is shown only this once.")
 	})
 }
@@ -62,17 +51,17 @@ type removeWebhookCommand struct {
 	removal `embed:""`
 }
 
-func (c *removeWebhookCommand) Run(ctx context.Context, term terminal, webhooks *webhooksCommand) error {
-	return run(ctx, webhooks.client, term, c.call("/webhooks/", ""), printRow(webhookHeading, webhook.rows))
+func (c *removeWebhookCommand) Run(ctx context.Context, api client) error {
+	return run(ctx, api, remove("/webhooks/"+url.PathEscape(c.ID), c.Reason), webhookTable.printItem)
 }
 
 type resumeWebhooksCommand struct {
 	Reason string `placeholder:"TEXT" help:"Why, for the log."`
 }
 
-func (c *resumeWebhooksCommand) Run(ctx context.Context, term terminal, webhooks *webhooksCommand) error {
-	resume := call{method: http.MethodPost, path: "/webhooks/resume", body: fields{"reason": c.Reason}}
-	return run(ctx, webhooks.client, term, resume, func(term terminal, _ struct{}) {
+func (c *resumeWebhooksCommand) Run(ctx context.Context, api client) error {
+	resume := post("/webhooks/resume", wire.Reason{Reason: c.Reason})
+	return run(ctx, api, resume, func(term terminal, _ wire.Deliveries) {
 		fmt.Fprintln(term.out, "Webhooks are being delivered, beginning with what waited.")
 	})
 }

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/mod/sumdb/note"
+
+	"linkledger/audit"
+	"linkledger/domain"
+	"linkledger/wire"
+)
+
+// These types are what `audit verify --evidence --json` prints. An evidence file does not hold all that the API gives,
+// such as short URLs, so each has only some fields of its counterpart in wire.
+type (
+	verifiedEntry struct {
+		Actor    verifiedActor              `json:"actor"`
+		At       time.Time                  `json:"at"`
+		Data     map[string]json.RawMessage `json:"data"`
+		ID       uuid.UUID                  `json:"id"`
+		Revision domain.Revision            `json:"revision"`
+		Type     domain.EventType           `json:"type"`
+	}
+	verifiedActor struct {
+		ID    string             `json:"id"`
+		KeyID domain.KeyID       `json:"keyId"`
+		Kind  domain.ActorKind   `json:"kind"`
+		Name  domain.AccountName `json:"name"`
+	}
+	verifiedLink struct {
+		Blocks    []domain.Block     `json:"blocks"`
+		Code      domain.Code        `json:"code"`
+		CreatedAt time.Time          `json:"createdAt"`
+		ExpiresAt time.Time          `json:"expiresAt,omitzero"`
+		Owner     domain.AccountID   `json:"owner"`
+		Permanent bool               `json:"permanent"`
+		Revision  domain.Revision    `json:"revision"`
+		Status    domain.Status      `json:"status"`
+		Tags      []domain.Tag       `json:"tags"`
+		Title     domain.Title       `json:"title"`
+		URL       domain.Destination `json:"url"`
+	}
+)
+
+func (c *verifyCommand) verifyEvidence(term terminal, keys []note.Verifier) error {
+	file, err := os.ReadFile(c.Evidence)
+	if err != nil {
+		return err
+	}
+	verified, err := audit.VerifyEvidence(file, keys...)
+	if err != nil {
+		return fmt.Errorf("NOT VERIFIED: %s: %w", c.Evidence, err)
+	}
+	fmt.Fprintf(term.log, "Verified: these are all %d events of %s in the log that was signed at %s.\n",
+		len(verified.History), verified.Code, timeText(verified.Checkpoint.Time))
+	if c.At == "" {
+		history := wire.NewList(wire.Map(verified.History, newVerifiedEntry), "")
+		return showVerified(term, c.JSON, history, historyTable.printList)
+	}
+	at, err := domain.ParseTime("--at", c.At)
+	if err != nil {
+		return err
+	}
+	if at.After(verified.Checkpoint.Time.Add(time.Second)) {
+		fmt.Fprintln(term.log, "Warning: that time is after the checkpoint, so the link may have changed since.")
+	}
+	link, err := verified.At(at)
+	if err != nil {
+		return err
+	}
+	return showVerified(term, c.JSON, newVerifiedLink(link, at), printPastLink)
+}
+
+func newVerifiedEntry(entry audit.Entry) verifiedEntry {
+	actor := verifiedActor{ID: entry.Actor.ID, KeyID: entry.Actor.KeyID, Kind: entry.Actor.Kind, Name: entry.ActorName}
+	return verifiedEntry{
+		Actor: actor, At: entry.Time, Data: entry.Data, ID: entry.ID, Revision: entry.Revision, Type: entry.Type,
+	}
+}
+
+func newVerifiedLink(link domain.Link, at time.Time) verifiedLink {
+	return verifiedLink{
+		Blocks:    link.Blocks,
+		Code:      link.Code,
+		CreatedAt: link.CreatedAt,
+		ExpiresAt: link.ExpiresAt,
+		Owner:     link.Owner,
+		Permanent: link.Permanent,
+		Revision:  link.Revision,
+		Status:    link.Status(at),
+		Tags:      link.Tags,
+		Title:     link.Title,
+		URL:       link.URL,
+	}
+}
+
+// showVerified prints a result as if the API had given it, so that people see the same tables as from `history`.
+func showVerified[Result, Answer any](term terminal, asJSON bool, result Result, forPeople printer[Answer]) error {
+	answer, err := json.Marshal(result)
+	if err != nil {
+		return err
+	}
+	return show(term, asJSON, answer, forPeople)
+}
