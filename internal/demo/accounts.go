@@ -24,6 +24,18 @@ const (
 	admin       accountName = "Sample admin"
 )
 
+// sampleAccounts are those that the admin opens.
+var sampleAccounts = []struct {
+	name accountName
+	role domain.Role
+}{
+	{owner, domain.RoleOwner},
+	{secondOwner, domain.RoleOwner},
+	{reviewer, domain.RoleReviewer},
+	{auditor, domain.RoleAuditor},
+	{analyst, domain.RoleAnalyst},
+}
+
 func (s *seeder) openAccounts(ctx context.Context) error {
 	const reason = "Sample: made for the demo"
 	// The key is not saved, so that the CLI cannot take the demo for a real instance.
@@ -31,23 +43,15 @@ func (s *seeder) openAccounts(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := s.commands.EditAccount(
-		ctx, adminKey, domain.AdminAccount, commands.EditAccount{Name: new(string(admin)), Reason: reason},
-	); err != nil {
+	rename := commands.EditAccount{Name: new(string(admin)), Reason: reason}
+	if _, err := s.commands.EditAccount(ctx, adminKey, domain.AdminAccount, rename); err != nil {
 		return err
 	}
-	for _, account := range []struct {
-		name accountName
-		role domain.Role
-	}{
-		{owner, domain.RoleOwner}, {secondOwner, domain.RoleOwner},
-		{reviewer, domain.RoleReviewer}, {auditor, domain.RoleAuditor}, {analyst, domain.RoleAnalyst},
-	} {
-		_, key, err := s.commands.CreateAccount(
-			ctx,
-			adminKey,
-			commands.CreateAccount{Name: string(account.name), Roles: []string{string(account.role)}, Reason: reason},
-		)
+	for _, account := range sampleAccounts {
+		create := commands.CreateAccount{
+			Name: string(account.name), Roles: []string{string(account.role)}, Reason: reason,
+		}
+		_, key, err := s.commands.CreateAccount(ctx, adminKey, create)
 		if err != nil {
 			return err
 		}

@@ -10,24 +10,12 @@ import (
 // changes are what became of the sample owner's links, apart from moderation.
 func (s *seeder) changes() []step {
 	return []step{
-		{
-			27.1,
-			s.edit(
-				"launch",
-				"the waiting list is open", commands.EditLink{URL: new("https://www.example.com/waiting-list")},
-			),
-		},
-		{
-			12.1,
-			s.edit(
-				"launch",
-				"launch day", commands.EditLink{URL: new("https://www.example.com/launch?utm_campaign=launch")},
-			),
-		},
+		{27.1, s.retarget("launch", "the waiting list is open", "https://www.example.com/waiting-list")},
+		{12.1, s.retarget("launch", "launch day", "https://www.example.com/launch?utm_campaign=launch")},
 		{11.9, s.edit("launch", "it is no longer a teaser", commands.EditLink{
 			Title: new(marked("Launch announcement")), Tags: &[]string{"sample", "campaign", "product"},
 		})},
-		{18.8, s.edit("pricing", "the page has moved", commands.EditLink{URL: new("https://www.example.com/plans")})},
+		{18.8, s.retarget("pricing", "the page has moved", "https://www.example.com/plans")},
 		{8.3, func(ctx context.Context) error { return errorOf(s.commands.ExpireOrPurge(ctx, s.codes["early-bird"])) }},
 		{6.8, s.asOwner(s.commands.Delete, "old-brochure", "replaced by the handbook")},
 		{4.9, s.asOwner(s.commands.Disable, "survey", "we have enough answers")},
@@ -42,6 +30,10 @@ func (s *seeder) edit(name linkName, reason string, edit commands.EditLink) acti
 	return func(ctx context.Context) error {
 		return errorOf(s.commands.Edit(ctx, s.callers[owner], s.change(name, reason), edit))
 	}
+}
+
+func (s *seeder) retarget(name linkName, reason, url string) action {
+	return s.edit(name, reason, commands.EditLink{URL: &url})
 }
 
 func (s *seeder) asOwner(

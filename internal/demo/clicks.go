@@ -21,12 +21,12 @@ func (s *seeder) addClicks(ctx context.Context, store clicks.Store) error {
 	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // Samples need no secrecy.
 	var all []clicks.Click
 	for _, link := range sampleLinks() {
-		past, err := loadPast(ctx, s.log, s.codes[link.name])
+		states, err := loadHistory(ctx, s.log, s.codes[link.name])
 		if err != nil {
 			return err
 		}
 		for _, at := range s.visitTimes(random, link) {
-			if state := past.at(at); state.Exists() && state.Status(at) == domain.StatusActive {
+			if state := states.at(at); state.Exists() && state.Status(at) == domain.StatusActive {
 				all = append(all, clicks.Click{
 					ID:       uuid.New(),
 					Code:     state.Code,
@@ -45,22 +45,21 @@ func (s *seeder) addClicks(ctx context.Context, store clicks.Store) error {
 func (s *seeder) visitTimes(random *rand.Rand, link sampleLink) []time.Time {
 	var times []time.Time
 	for start := s.at(clickDays); start.Before(s.now); start = start.Add(day) {
-		luck := 0.75 + random.Float64()/2
+		variation := 0.75 + random.Float64()/2
 		for hour := start; hour.Before(start.Add(day)); hour = hour.Add(time.Hour) {
-			expected := link.visits / 24 * luck * rhythm(hour) * s.surge(link, hour)
+			expected := link.visits / 24 * variation * timeOfDayFactor(hour) * s.spikeFactor(link, hour)
 			// Rounding at random keeps the average right for a link with less than one visit an hour.
 			for range int(expected + random.Float64()) {
-				times = append(
-					times, hour.Add(time.Duration(random.Int64N(int64(time.Hour)))).Truncate(time.Millisecond),
-				)
+				intoHour := time.Duration(random.Int64N(int64(time.Hour)))
+				times = append(times, hour.Add(intoHour).Truncate(time.Millisecond))
 			}
 		}
 	}
 	return times
 }
 
-// rhythm makes afternoons busy, and nights and weekends quiet.
-func rhythm(at time.Time) float64 {
+// timeOfDayFactor makes afternoons busy, and nights and weekends quiet.
+func timeOfDayFactor(at time.Time) float64 {
 	at = at.UTC()
 	level := 1 + 0.7*math.Cos(2*math.Pi*float64(at.Hour()-14)/24)
 	if at.Weekday() == time.Saturday || at.Weekday() == time.Sunday {
@@ -69,8 +68,8 @@ func rhythm(at time.Time) float64 {
 	return level
 }
 
-// surge multiplies a link's visits from its spike on, and dies away in a few days.
-func (s *seeder) surge(link sampleLink, at time.Time) float64 {
+// spikeFactor multiplies a link's visits from its spike on, and dies away in a few days.
+func (s *seeder) spikeFactor(link sampleLink, at time.Time) float64 {
 	since := at.Sub(s.at(link.spike))
 	if link.spike == 0 || since < 0 {
 		return 1
@@ -78,12 +77,12 @@ func (s *seeder) surge(link sampleLink, at time.Time) float64 {
 	return 1 + 8*math.Exp(-since.Hours()/30)
 }
 
-// A past is each state that a link has had, oldest first.
-type past []domain.Link
+// A history is each state that a link has had, oldest first.
+type history []domain.Link
 
-func loadPast(ctx context.Context, log eventstore.StreamReader, code domain.Code) (past, error) {
+func loadHistory(ctx context.Context, log eventstore.StreamReader, code domain.Code) (history, error) {
 	records, err := eventstore.ReadWhole(ctx, log, eventstore.LinkStream(code))
-	states := make(past, len(records))
+	states := make(history, len(records))
 	for i := 0; err == nil && i < len(records); i++ {
 		states[i], err = eventstore.Fold(domain.Link{}, records[:i+1]...)
 	}
@@ -91,8 +90,8 @@ func loadPast(ctx context.Context, log eventstore.StreamReader, code domain.Code
 }
 
 // at gives the link as it was, which is the zero Link before it was made.
-func (p past) at(when time.Time) domain.Link {
-	for _, state := range slices.Backward(p) {
+func (h history) at(when time.Time) domain.Link {
+	for _, state := range slices.Backward(h) {
 		if !state.UpdatedAt.After(when) {
 			return state
 		}

@@ -30,8 +30,9 @@ type step struct {
 
 // A seeder acts out the history, with a clock that it sets for each step.
 type seeder struct {
-	log        eventstore.Store
-	commands   *commands.Service
+	log      eventstore.Store
+	commands *commands.Service
+	// now is when the demo started, and clock is the time of the step under way.
 	now, clock time.Time
 
 	callers map[accountName]domain.Caller
@@ -46,14 +47,12 @@ func Seed(ctx context.Context, stores app.Stores, now time.Time) ([]Key, error) 
 		return nil, err
 	}
 	s := &seeder{log: stores.Log, now: now, callers: map[accountName]domain.Caller{}, codes: map[linkName]domain.Code{}}
-	s.commands, err = commands.New(
-		commands.Config{
-			Store:    stores.Log,
-			Log:      ledger,
-			Contacts: stores.Contacts,
-			Now:      func() time.Time { return s.clock },
-		},
-	)
+	s.commands, err = commands.New(commands.Config{
+		Store:    stores.Log,
+		Log:      ledger,
+		Contacts: stores.Contacts,
+		Now:      func() time.Time { return s.clock },
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -18,29 +18,15 @@ func (s *seeder) moderation() []step {
 		{13.4, s.sweep("prize-draw.example", "a fake prize draw", "prize", "voucher")},
 
 		{3.6, s.block("installer", "the download was reported as malware", "one virus scanner of many flags the file")},
-		{
-			2.4,
-			s.appeal(
-				"installer",
-				"this is our own signed installer. The warning was a false alarm, which its vendor has withdrawn.",
-			),
-		},
-		{
-			1.3,
-			s.block(
-				"giveaway", "a competition with no published terms", "it can be lifted once the terms are on the page",
-			),
-		},
+		{2.4, s.appeal("installer",
+			"this is our own signed installer. The warning was a false alarm, which its vendor has withdrawn.")},
+		{1.3, s.block("giveaway",
+			"a competition with no published terms", "it can be lifted once the terms are on the page")},
 
 		{1.8, s.listDomain("bad-downloads.example", "the site spreads malware", "free-player")},
 
-		{
-			2.9,
-			s.report(
-				"parcel-fee",
-				"a text message sent me here to pay for a parcel that I never ordered.", "sample-reporter@example.org",
-			),
-		},
+		{2.9, s.report("parcel-fee",
+			"a text message sent me here to pay for a parcel that I never ordered.", "sample-reporter@example.org")},
 		{0.7, s.report("parcel-fee", "the page imitates a courier and asks for card details.", "")},
 		{0.1, s.report("discounts", "this link is posted as spam all over our forum.", "")},
 	}
@@ -48,9 +34,8 @@ func (s *seeder) moderation() []step {
 
 func (s *seeder) block(name linkName, reason, note string) action {
 	return func(ctx context.Context) error {
-		return errorOf(
-			s.commands.Block(ctx, s.callers[reviewer], s.change(name, reason), commands.BlockLink{Note: marked(note)}),
-		)
+		block := commands.BlockLink{Note: marked(note)}
+		return errorOf(s.commands.Block(ctx, s.callers[reviewer], s.change(name, reason), block))
 	}
 }
 
@@ -94,9 +79,8 @@ func (s *seeder) sweep(host domain.Domain, reason string, names ...linkName) act
 		for _, name := range names {
 			codes = append(codes, s.codes[name])
 		}
-		sweep, err := s.commands.StartSweep(
-			ctx, s.callers[reviewer], domain.SweepTarget{Domain: host}, marked(reason), commands.BlockLink{},
-		)
+		target := domain.SweepTarget{Domain: host}
+		sweep, err := s.commands.StartSweep(ctx, s.callers[reviewer], target, marked(reason), commands.BlockLink{})
 		if err != nil {
 			return err
 		}
