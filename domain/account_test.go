@@ -55,10 +55,8 @@ func TestAKeyNamesItsAccount(t *testing.T) {
 }
 
 func TestParseRoles(t *testing.T) {
-	if roles, err := ParseRoles(
-		[]string{"reviewer", "owner", "reviewer"},
-	); err != nil ||
-		!slices.Equal(roles, []Role{RoleOwner, RoleReviewer}) {
+	roles, err := ParseRoles([]string{"reviewer", "owner", "reviewer"})
+	if err != nil || !slices.Equal(roles, []Role{RoleOwner, RoleReviewer}) {
 		t.Errorf("got %v, %v", roles, err)
 	}
 	for _, texts := range [][]string{nil, {"root"}, {"Owner"}} {

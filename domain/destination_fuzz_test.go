@@ -33,10 +33,8 @@ func FuzzDestination(f *testing.F) {
 		if parsed, err := whatwg.Parse(string(got)); err != nil || hostOf(parsed) != got.Host() {
 			t.Fatalf("%q has the host %q, but a browser sees %v, %v", got, got.Host(), parsed, err)
 		}
-		if again, err := policy.Parse(
-			string(got),
-		); again != got ||
-			strings.ContainsFunc(string(got), func(r rune) bool { return r <= ' ' || r > '~' }) {
+		again, err := policy.Parse(string(got))
+		if again != got || strings.ContainsFunc(string(got), func(r rune) bool { return r <= ' ' || r > '~' }) {
 			t.Fatalf("%q gave %q, and that gave %q, %v", text, got, again, err)
 		}
 	})

@@ -27,12 +27,8 @@ func TestStatusIsTheFirstFactThatHolds(t *testing.T) {
 
 func TestALinkExpiresAtItsExpiryExactly(t *testing.T) {
 	link := given[Link](created, LinkExpiryChanged{ExpiresAt: &noon})
-	if before, at := link.Status(
-		noon.Add(-time.Microsecond),
-	), link.Status(
-		noon,
-	); before != StatusActive ||
-		at != StatusExpired {
+	before, at := link.Status(noon.Add(-time.Microsecond)), link.Status(noon)
+	if before != StatusActive || at != StatusExpired {
 		t.Errorf("just before: %s; at the expiry: %s", before, at)
 	}
 }

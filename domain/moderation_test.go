@@ -107,12 +107,8 @@ func TestOverruledEvidenceNeverBlocksAgainButOtherEvidenceDoes(t *testing.T) {
 	// The reviewer gets there before the scanner has made its block.
 	report = report.Evolve(Fact{Event: ReportDecided{Outcome: ReportDismissed}})
 	link := given[Link](created, given[Link](created).Enforce(report)[0])
-	if again, other := link.Impose(
-		rule.Block("menu"),
-	), link.Impose(
-		feed.Block("menu"),
-	); again != nil ||
-		len(other) != 1 {
+	again, other := link.Impose(rule.Block("menu")), link.Impose(feed.Block("menu"))
+	if again != nil || len(other) != 1 {
 		t.Errorf("the same evidence gave %+v, and other evidence %+v", again, other)
 	}
 }

@@ -7,10 +7,8 @@ import (
 )
 
 func TestTagsAreTrimmedAndKeptOnce(t *testing.T) {
-	if tags, err := ParseTags(
-		[]string{" food ", "Food", "food"},
-	); err != nil ||
-		!slices.Equal(tags, []Tag{"food", "Food"}) {
+	tags, err := ParseTags([]string{" food ", "Food", "food"})
+	if err != nil || !slices.Equal(tags, []Tag{"food", "Food"}) {
 		t.Errorf("got %q, %v", tags, err)
 	}
 	for _, texts := range [][]string{{" "}, {"a\nb"}, {strings.Repeat("a", 65)}, make([]string, 33)} {
