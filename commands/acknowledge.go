@@ -7,22 +7,13 @@ import (
 	"linkledger/eventstore"
 )
 
-// AcknowledgeBreak records an admin's word that the log does not extend a checkpoint. The key is checked against the
-// log, uncached.
+// AcknowledgeBreak records that an admin knows that the log no longer matches a signed checkpoint.
 func (s *Service) AcknowledgeBreak(ctx context.Context, adminKey domain.APIKey, checkpoint, reasonText string) error {
-	caller, err := s.authenticateFromLog(ctx, adminKey)
+	caller, reason, err := s.permitKey(ctx, adminKey, domain.RoleAdmin, reasonText)
 	if err != nil {
 		return err
 	}
-	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
-	if err == nil {
-		_, err = changeStream(
-			ctx,
-			s,
-			op,
-			eventstore.AuditStream,
-			func(b domain.Breaks) ([]domain.Event, error) { return b.Acknowledge(checkpoint, reason) },
-		)
-	}
+	acknowledge := func(breaks domain.Breaks) ([]domain.Event, error) { return breaks.Acknowledge(checkpoint, reason) }
+	_, err = changeStream(ctx, s, newOperation(caller.Actor()), eventstore.AuditStream, acknowledge)
 	return err
 }

@@ -24,12 +24,12 @@ func (s *Service) FileAppeal(
 		}
 		return link.FileAppeal(only, statement)
 	}
-	changed, err := runChange(ctx, s, newOperation(caller.Actor()),
-		linkChange(ctx, Change{Code: code}, caller.MayAppeal, file))
+	changed, err := s.changeLink(ctx, newOperation(caller.Actor()), Change{Code: code}, caller.MayAppeal, file)
 	if err != nil {
 		return Appealed{}, err
 	}
-	filed := changed.left.Appeals[len(changed.left.Appeals)-1]
+	// For a repeated request, later appeals may have been filed since, and this one may have been decided.
+	filed := changed.afterChange.Appeals[len(changed.afterChange.Appeals)-1]
 	appeal, _ := changed.current.Appeal(filed.ID)
 	return Appealed{Link: changed.current, Appeal: appeal}, nil
 }
@@ -52,10 +52,12 @@ func (s *Service) DecideAppeal(
 	if !ok {
 		return domain.Link{}, domain.ErrAppealNotFound
 	}
-	return s.changeLink(ctx, newOperation(caller.Actor()), Change{Code: code, Reason: input.Reason}, anyLink,
-		func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-			decision := domain.AppealDecided{AppealID: id, Outcome: domain.AppealStatus(input.Outcome), Reason: reason}
-			terms := domain.AppealTerms{Independent: s.config.IndependentAppeals, All: input.All}
-			return link.DecideAppeal(caller, decision, terms)
-		})
+	decide := func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
+		decision := domain.AppealDecided{AppealID: id, Outcome: domain.AppealStatus(input.Outcome), Reason: reason}
+		terms := domain.AppealTerms{Independent: s.config.IndependentAppeals, All: input.All}
+		return link.DecideAppeal(caller, decision, terms)
+	}
+	change := Change{Code: code, Reason: input.Reason}
+	changed, err := s.changeLink(ctx, newOperation(caller.Actor()), change, nil, decide)
+	return changed.current, err
 }

@@ -2,10 +2,6 @@ package commands
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/hex"
-	"errors"
-	mathrand "math/rand/v2"
 	"slices"
 	"time"
 
@@ -13,11 +9,6 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-)
-
-const (
-	appendAttempts   = 3
-	conflictAttempts = 100
 )
 
 // An operation is one command: its events share its ID and its actor.
@@ -54,13 +45,14 @@ func (op operation) encode(w write) ([]eventstore.Record, error) {
 			envelope.ID = w.firstID
 		}
 		if _, expired := event.(domain.LinkExpired); expired {
-			// Time did this, even when an owner's edit is what records it.
+			// An owner's edit may record an expiry that has passed, but the owner did not cause it.
 			envelope.Actor = domain.JobExpiry.Actor()
 		}
-		var err error
-		if records[i], err = eventstore.Encode(envelope, event); err != nil {
+		encoded, err := eventstore.Encode(envelope, event)
+		if err != nil {
 			return nil, err
 		}
+		records[i] = encoded
 	}
 	return records, nil
 }
@@ -72,12 +64,10 @@ func commit(ctx context.Context, store eventstore.Store, op operation, w write) 
 	if err != nil {
 		return nil, err
 	}
-	for attempt := 1; ; attempt++ {
-		_, err = store.Append(ctx, w.stream, w.after, records...)
-		if !errors.Is(err, eventstore.ErrUnavailable) || attempt == appendAttempts || !pause(ctx, 50*time.Millisecond) {
-			return records, err
-		}
-	}
+	return retry(ctx, eventstore.ErrUnavailable, appendAttempts, appendWait, func() ([]eventstore.Record, error) {
+		_, err := store.Append(ctx, w.stream, w.after, records...)
+		return records, err
+	})
 }
 
 // record commits a write, if it has events, and applies it to the state that it was decided on.
@@ -86,7 +76,7 @@ func record[S eventstore.State[S]](ctx context.Context, s *Service, op operation
 		return state, nil
 	}
 	if slices.ContainsFunc(w.events, func(event domain.Event) bool { return event.Type().IsTakedown() }) {
-		// This also covers the record of the request's idempotency key, which must be written first.
+		// A takedown may use the disk's reserve. So may the record of its idempotency key, which is written first.
 		ctx = eventstore.ForTakedown(ctx)
 	}
 	if request := requestOf(ctx); request != nil {
@@ -106,34 +96,4 @@ func record[S eventstore.State[S]](ctx context.Context, s *Service, op operation
 		state = state.Evolve(domain.Fact{Event: event, Revision: records[i].Revision, At: w.at})
 	}
 	return state, nil
-}
-
-// retryConflicts runs a load, decide and append again for as long as another writer gets in between.
-func retryConflicts[T any](ctx context.Context, try func() (T, error)) (T, error) {
-	for attempt := 1; ; attempt++ {
-		result, err := try()
-		spread := mathrand.N(time.Duration(attempt) * time.Millisecond) //nolint:gosec // Jitter needs no secrecy.
-		if !errors.Is(err, eventstore.ErrConflict) || attempt == conflictAttempts || !pause(ctx, spread) {
-			return result, err
-		}
-	}
-}
-
-// pause waits, and reports whether the context is still live.
-func pause(ctx context.Context, wait time.Duration) bool {
-	select {
-	case <-time.After(wait):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-// newUUID is ordered by time, which keeps the stores' indexes compact.
-func newUUID() uuid.UUID { return uuid.Must(uuid.NewV7()) }
-
-func randomHex(bytes int) string {
-	raw := make([]byte, bytes)
-	rand.Read(raw)
-	return hex.EncodeToString(raw)
 }

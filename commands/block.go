@@ -17,40 +17,30 @@ type BlockLink struct {
 func (s *Service) Block(
 	ctx context.Context, caller domain.Caller, change Change, input BlockLink,
 ) (domain.Link, error) {
-	return s.review(
-		ctx,
-		caller,
-		change,
-		func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-			var faults fieldErrors
-			block := domain.LinkBlocked{
-				BlockID: domain.BlockID(
-					randomHex(8),
-				),
-				Source: domain.SourceReviewer,
-				By:     caller.Account,
-				Reason: reason,
-				Ground: parse(&faults, domain.ParseGround, input.Ground),
-				Note:   parse(&faults, domain.ParseNote, input.Note),
-			}
-			if faults.err != nil {
-				return nil, faults.err
-			}
-			return link.Block(block)
-		},
-	)
+	block := func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
+		var faults fieldErrors
+		blocked := domain.LinkBlocked{
+			BlockID: domain.BlockID(randomHex(8)),
+			Source:  domain.SourceReviewer,
+			By:      caller.Account,
+			Reason:  reason,
+			Ground:  parse(&faults, domain.ParseGround, input.Ground),
+			Note:    parse(&faults, domain.ParseNote, input.Note),
+		}
+		if faults.err != nil {
+			return nil, faults.err
+		}
+		return link.Block(blocked)
+	}
+	return s.changeAsReviewer(ctx, caller, change, block)
 }
 
 // Unblock lifts the blocks chosen.
 func (s *Service) Unblock(
 	ctx context.Context, caller domain.Caller, change Change, choice domain.BlockChoice,
 ) (domain.Link, error) {
-	return s.review(
-		ctx,
-		caller,
-		change,
-		func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-			return link.Unblock(caller, choice, reason)
-		},
-	)
+	unblock := func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
+		return link.Unblock(caller, choice, reason)
+	}
+	return s.changeAsReviewer(ctx, caller, change, unblock)
 }

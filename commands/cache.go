@@ -22,11 +22,12 @@ func (s *Service) Observe(records []eventstore.Record) {
 // A streamCache holds the states of a few streams, each for a bounded time.
 type streamCache[S eventstore.State[S]] struct {
 	maxAge time.Duration
-	// worthKeeping is what bounds the cache's size, by leaving out streams that a stranger could name at will.
+	// worthKeeping bounds the cache's size. It leaves out streams that do not exist, since anyone can name those.
 	worthKeeping func(S) bool
 
 	mu      sync.RWMutex
 	entries map[eventstore.Stream]cached[S]
+	// changes counts the calls of forget.
 	changes uint64
 }
 
@@ -48,10 +49,12 @@ func (c *streamCache[S]) get(stream eventstore.Stream) (state S, fresh bool) {
 	return state, false
 }
 
-// fill loads a stream and keeps its state, unless something changed meanwhile: the read may be from before that.
+// fill loads a stream and keeps its state. If any stream changed during the read, the state may already be out of
+// date, so it is returned but not kept.
 func (c *streamCache[S]) fill(ctx context.Context, log eventstore.StreamReader, stream eventstore.Stream) (S, error) {
 	c.mu.RLock()
-	changes, began := c.changes, time.Now()
+	changes := c.changes
+	began := time.Now()
 	c.mu.RUnlock()
 	state, err := eventstore.Load[S](ctx, log, stream)
 	c.mu.Lock()

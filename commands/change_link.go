@@ -18,53 +18,45 @@ type Change struct {
 	Reason     string
 }
 
-type decision func(link domain.Link, reason domain.Reason, now time.Time) ([]domain.Event, error)
+// A linkDecision asks the domain what a command does to a link. It runs again after each conflict.
+type linkDecision func(link domain.Link, reason domain.Reason, now time.Time) ([]domain.Event, error)
 
-// manage runs an owner's command.
-func (s *Service) manage(
-	ctx context.Context, caller domain.Caller, change Change, decide decision,
+// changeAsOwner runs an owner's command, and gives the link as it is now.
+func (s *Service) changeAsOwner(
+	ctx context.Context, caller domain.Caller, change Change, decide linkDecision,
 ) (domain.Link, error) {
-	return s.changeLink(ctx, newOperation(caller.Actor()), change, caller.MayManage, decide)
+	changed, err := s.changeLink(ctx, newOperation(caller.Actor()), change, caller.MayManage, decide)
+	return changed.current, err
 }
 
-// review runs a reviewer's command.
-func (s *Service) review(
-	ctx context.Context, caller domain.Caller, change Change, decide decision,
+// changeAsReviewer runs a reviewer's command, and gives the link as it is now.
+func (s *Service) changeAsReviewer(
+	ctx context.Context, caller domain.Caller, change Change, decide linkDecision,
 ) (domain.Link, error) {
 	if err := caller.Require(domain.RoleReviewer); err != nil {
 		return domain.Link{}, err
 	}
-	return s.changeLink(ctx, newOperation(caller.Actor()), change, caller.MayRead, decide)
-}
-
-// impose runs a job's decision, which cannot be refused and is safe to repeat.
-func (s *Service) impose(
-	ctx context.Context, op operation, code domain.Code, decide func(domain.Link, time.Time) []domain.Event,
-) (domain.Link, error) {
-	ctx = IfShown(withoutRequest(ctx), nothingShown{})
-	return s.changeLink(
-		ctx,
-		op,
-		Change{Code: code},
-		anyLink,
-		func(link domain.Link, _ domain.Reason, now time.Time) ([]domain.Event, error) {
-			return decide(link, now), nil
-		},
-	)
-}
-
-// changeLink changes a link, and gives it as it is now.
-func (s *Service) changeLink(
-	ctx context.Context, op operation, change Change, authorise func(domain.Link) error, decide decision,
-) (domain.Link, error) {
-	changed, err := runChange(ctx, s, op, linkChange(ctx, change, authorise, decide))
+	changed, err := s.changeLink(ctx, newOperation(caller.Actor()), change, caller.MayRead, decide)
 	return changed.current, err
 }
 
-// linkChange adds to a decision the checks that every change to a link has.
-func linkChange(
-	ctx context.Context, change Change, authorise func(domain.Link) error, decide decision,
-) streamChange[domain.Link] {
+// changeAsJob runs a job's decision. That cannot be refused and is safe to repeat, so it depends neither on the
+// request's idempotency key nor on what its caller was shown.
+func (s *Service) changeAsJob(
+	ctx context.Context, op operation, code domain.Code, decide func(domain.Link, time.Time) []domain.Event,
+) (domain.Link, error) {
+	ctx = IfShown(withoutRequest(ctx), nothingShown{})
+	neverRefuse := func(link domain.Link, _ domain.Reason, now time.Time) ([]domain.Event, error) {
+		return decide(link, now), nil
+	}
+	changed, err := s.changeLink(ctx, op, Change{Code: code}, nil, neverRefuse)
+	return changed.current, err
+}
+
+// changeLink is runChange with the checks that every change to a link has. authorise may be nil.
+func (s *Service) changeLink(
+	ctx context.Context, op operation, change Change, authorise func(domain.Link) error, decide linkDecision,
+) (outcome[domain.Link], error) {
 	checked := func(link domain.Link, now time.Time) ([]domain.Event, error) {
 		if change.IfRevision != nil && !slices.Contains(change.IfRevision, link.Revision) {
 			return nil, &domain.Refusal{
@@ -82,7 +74,9 @@ func linkChange(
 		}
 		return events, shownOf(ctx).CheckLink(link)
 	}
-	return streamChange[domain.Link]{stream: eventstore.LinkStream(change.Code), authorise: authorise, decide: checked}
+	return runChange(ctx, s, op, streamChange[domain.Link]{
+		stream:    eventstore.LinkStream(change.Code),
+		authorise: authorise,
+		decide:    checked,
+	})
 }
-
-func anyLink(domain.Link) error { return nil }

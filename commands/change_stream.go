@@ -8,14 +8,14 @@ import (
 	"linkledger/eventstore"
 )
 
-// A tailed state knows where its stream ends.
-type tailed[S any] interface {
+// A stateWithEnd knows the revision and time at which its stream ends.
+type stateWithEnd[S any] interface {
 	eventstore.State[S]
 	End() (domain.Revision, time.Time)
 }
 
 // extend appends events to the stream that a state was loaded from.
-func extend[S tailed[S]](
+func extend[S stateWithEnd[S]](
 	ctx context.Context, s *Service, op operation, stream eventstore.Stream, state S, events []domain.Event,
 ) (S, error) {
 	revision, at := state.End()
@@ -30,13 +30,14 @@ type streamChange[S any] struct {
 	decide    func(state S, now time.Time) ([]domain.Event, error)
 }
 
-// An outcome is a stream's state as a change left it, and as it is now. They differ only for a repeated request.
+// An outcome is the result of a change. Its two states differ only for a repeated request, if the stream has moved on
+// since the first one.
 type outcome[S any] struct {
-	left, current S
+	afterChange, current S
 }
 
-// runChange loads a stream, decides and appends, again if another writer gets in between.
-// If an earlier sending of the same request has made the change, it only loads.
+// runChange is the path of every change to an existing stream: load, authorise, decide and append. It starts again if
+// another writer gets in between. If an earlier sending of the same request has made the change, it only loads.
 func runChange[S eventstore.State[S]](
 	ctx context.Context, s *Service, op operation, change streamChange[S],
 ) (outcome[S], error) {
@@ -48,19 +49,21 @@ func runChange[S eventstore.State[S]](
 			return outcome[S]{}, err
 		}
 		state, err := eventstore.Fold(empty, records...)
-		if err == nil && change.authorise != nil {
-			err = change.authorise(state)
-		}
 		if err != nil {
 			return outcome[S]{}, err
 		}
-		earlier, taken, err := step.taken(records)
+		if change.authorise != nil {
+			if err := change.authorise(state); err != nil {
+				return outcome[S]{}, err
+			}
+		}
+		earlier, alreadyDone, err := step.findEarlier(records)
 		if err != nil {
 			return outcome[S]{}, err
 		}
-		if taken {
-			left, err := eventstore.Fold(empty, earlier...)
-			return outcome[S]{left: left, current: state}, err
+		if alreadyDone {
+			afterChange, err := eventstore.Fold(empty, earlier...)
+			return outcome[S]{afterChange: afterChange, current: state}, err
 		}
 		next, err := s.writeAfter(change.stream, records)
 		if err != nil {
@@ -76,7 +79,7 @@ func runChange[S eventstore.State[S]](
 			return outcome[S]{}, err
 		}
 		step.completed(next)
-		return outcome[S]{left: state, current: state}, nil
+		return outcome[S]{afterChange: state, current: state}, nil
 	})
 }
 
@@ -89,7 +92,8 @@ func (s *Service) writeAfter(stream eventstore.Stream, records []eventstore.Reco
 	return write{stream: stream, after: last.Revision, at: s.now(last.Time)}, err
 }
 
-// changeStream is runChange for a caller whose role has been checked. It gives the state as the change left it.
+// changeStream is runChange for a decision that needs no clock, by a caller whose role has been checked.
+// It gives the state just after the change.
 func changeStream[S eventstore.State[S]](
 	ctx context.Context, s *Service, op operation, stream eventstore.Stream, decide func(S) ([]domain.Event, error),
 ) (S, error) {
@@ -97,14 +101,5 @@ func changeStream[S eventstore.State[S]](
 		stream: stream,
 		decide: func(state S, _ time.Time) ([]domain.Event, error) { return decide(state) },
 	})
-	return changed.left, err
-}
-
-// permit checks the role that a command needs, and its reason.
-func permit(caller domain.Caller, role domain.Role, reason string) (operation, domain.Reason, error) {
-	if err := caller.Require(role); err != nil {
-		return operation{}, "", err
-	}
-	parsed, err := domain.ParseReason(reason)
-	return newOperation(caller.Actor()), parsed, err
+	return changed.afterChange, err
 }

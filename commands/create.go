@@ -3,8 +3,6 @@ package commands
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
-	"slices"
 	"sync"
 	"time"
 
@@ -84,7 +82,8 @@ func (s *Service) parseNewLink(ctx context.Context, owner domain.AccountID, inpu
 	if input.Alias != "" {
 		wanted.Alias = parse(&faults, domain.ParseAlias, input.Alias)
 	}
-	if faults.keep(wanted.Check(s.config.Now())); faults.err != nil {
+	faults.keep(wanted.Check(s.config.Now()))
+	if faults.err != nil {
 		return wanted, faults.err
 	}
 	return wanted, s.screen(ctx, wanted.URL)
@@ -107,21 +106,6 @@ func (s *Service) place(
 	return placement{code: code}, err
 }
 
-func (s *Service) placeAlias(
-	ctx context.Context, wanted domain.NewLink, reuse bool, admit func() error,
-) (placement, error) {
-	link, err := eventstore.LoadLink(ctx, s.store, wanted.Alias)
-	switch {
-	case err != nil:
-		return placement{}, err
-	case !link.Exists():
-		return placement{code: wanted.Alias}, admit()
-	case reuse && wanted.SatisfiedBy(link, s.config.Now()):
-		return placement{existing: link}, nil
-	}
-	return placement{}, s.aliasTaken(ctx, wanted.Alias)
-}
-
 // issue appends LinkCreated. A conflict means that the code is taken.
 func (s *Service) issue(
 	ctx context.Context, op operation, wanted domain.NewLink, code domain.Code, eventID uuid.UUID,
@@ -133,27 +117,14 @@ func (s *Service) issue(
 	})
 }
 
-func (s *Service) taken(ctx context.Context, code domain.Code) (bool, error) {
+// isIssued reports whether a code names a link, or once did.
+func (s *Service) isIssued(ctx context.Context, code domain.Code) (bool, error) {
 	_, found, err := s.store.ReadLast(ctx, eventstore.LinkStream(code))
 	return found, err
 }
 
-// aliasTaken refuses an alias, and suggests up to three that are free at this moment.
-func (s *Service) aliasTaken(ctx context.Context, alias domain.Code) error {
-	const wanted, inOrder, tries = 3, 5, 10
-	var free []domain.Code
-	for n := 2; n < 2+tries && len(free) < wanted; n++ {
-		variant := alias.Variant(n)
-		if n >= 2+inOrder {
-			variant = alias.Variant(100 + rand.N(9900)) //nolint:gosec // A suggestion needs no secrecy.
-		}
-		taken, err := s.taken(ctx, variant)
-		if err != nil {
-			break
-		}
-		if !taken && !variant.Reserved() && !slices.Contains(free, variant) {
-			free = append(free, variant)
-		}
-	}
-	return domain.AliasTaken(alias, free)
+// A placement is where a create ends up: at a link that exists, or else at a code that it should try to issue.
+type placement struct {
+	existing domain.Link
+	code     domain.Code
 }

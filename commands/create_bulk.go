@@ -45,7 +45,8 @@ func (s *Service) CreateMany(ctx context.Context, caller domain.Caller, inputs [
 }
 
 func (c CreateLink) dependsOn(earlier CreateLink) bool {
-	return c.Alias != "" && c.Alias == earlier.Alias ||
-		c.IdempotencyKey != "" && c.IdempotencyKey == earlier.IdempotencyKey ||
-		c.ReuseExisting && strings.TrimSpace(c.URL) == strings.TrimSpace(earlier.URL)
+	sameAlias := c.Alias != "" && c.Alias == earlier.Alias
+	sameKey := c.IdempotencyKey != "" && c.IdempotencyKey == earlier.IdempotencyKey
+	mayReuse := c.ReuseExisting && strings.TrimSpace(c.URL) == strings.TrimSpace(earlier.URL)
+	return sameAlias || sameKey || mayReuse
 }

@@ -42,10 +42,8 @@ func (s *Service) createOnce(
 		op:      op,
 		caller:  caller,
 		input:   input,
-		hash: domain.PayloadHash(
-			hex.EncodeToString(sum[:]),
-		),
-		stream: eventstore.RequestStream(caller.Account, input.IdempotencyKey),
+		hash:    domain.PayloadHash(hex.EncodeToString(sum[:])),
+		stream:  eventstore.RequestStream(caller.Account, input.IdempotencyKey),
 	}
 	create.admit = sync.OnceValue(func() error {
 		return s.admit(ctx, caller, domain.NewLink{Owner: caller.Account, Alias: domain.Code(input.Alias)})
@@ -78,17 +76,19 @@ func (c keyedCreate) begin(ctx context.Context, before domain.Request) (domain.R
 	if refusal == nil {
 		return extend(ctx, c.Service, c.op, c.stream, before, []domain.Event{requested})
 	}
-	// A twin may have got there since the key was read: then the "taken" alias is our own.
-	now, err := eventstore.Load[domain.Request](ctx, c.store, c.stream)
+	// Another sending of this request may have made the link since the key was read. The alias would then be taken by
+	// our own link, so start again rather than refuse.
+	latest, err := eventstore.Load[domain.Request](ctx, c.store, c.stream)
 	if err != nil {
 		return before, err
 	}
-	if now.Events != before.Events {
+	if latest.Events != before.Events {
 		return before, eventstore.ErrConflict
 	}
 	return before, refusal
 }
 
+// plan checks the input, and picks the link to reuse or the code to issue.
 func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
 	wanted, err := c.parseNewLink(ctx, c.caller.Account, c.input)
 	if err != nil {
@@ -102,12 +102,13 @@ func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
 }
 
 // finish answers from the link as the log has it, writing it first if need be. An append
-// cannot say whether it wrote or only repeated a twin's, so the answer is always read back.
+// cannot say whether it wrote or only repeated another sending's, so the answer is always read back.
 func (c keyedCreate) finish(ctx context.Context, request domain.Request) (Created, error) {
 	for range 2 * codeAttempts {
 		records, err := eventstore.ReadWhole(ctx, c.store, eventstore.LinkStream(request.Code))
 		switch {
 		case err != nil:
+			return Created{}, err
 		case len(records) == 0:
 			err = c.writeLink(ctx, request)
 		case request.Reused() || records[0].ID == request.EventID:
@@ -126,6 +127,7 @@ func (c keyedCreate) finish(ctx context.Context, request domain.Request) (Create
 	return Created{}, ErrNoFreeCode
 }
 
+// writeLink tries to issue the planned code. A conflict is no error: finish reads the stream to see who has the code.
 func (c keyedCreate) writeLink(ctx context.Context, request domain.Request) error {
 	wanted, err := c.parseNewLink(ctx, c.caller.Account, c.input)
 	if err != nil {
@@ -137,7 +139,7 @@ func (c keyedCreate) writeLink(ctx context.Context, request domain.Request) erro
 	return nil
 }
 
-// replaceCode records the next code before it is tried, so that twins agree on it.
+// replaceCode records the next code before it is tried, so that all sendings of the request agree on it.
 func (c keyedCreate) replaceCode(ctx context.Context, request domain.Request) (domain.Request, error) {
 	code, err := c.codes.next(ctx)
 	if err != nil {

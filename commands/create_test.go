@@ -28,10 +28,8 @@ func TestATakenCodeIsSkippedABoundedNumberOfTimes(t *testing.T) {
 		service := newService(t, log)
 		takeCodes(log, service, 0, 3)
 		input := CreateLink{URL: "https://example.net/", IdempotencyKey: key}
-		if link := must(
-			service.Create(t.Context(), owner, input),
-		).Link; link.Code != service.codes.permutation.Code(3) ||
-			link.URL != "https://example.net/" {
+		link := must(service.Create(t.Context(), owner, input)).Link
+		if link.Code != service.codes.permutation.Code(3) || link.URL != "https://example.net/" {
 			t.Errorf("key %q: got %+v", key, link)
 		}
 		takeCodes(log, service, 4, 4+4*codeAttempts)
@@ -50,7 +48,8 @@ func TestInstancesNeverShareIDs(t *testing.T) {
 		instances.Go(func() { codes[i] = must(newService(t, log).codes.next(t.Context())) })
 	}
 	instances.Wait()
-	if slices.Sort(codes); len(slices.Compact(codes)) != 6 {
+	slices.Sort(codes)
+	if len(slices.Compact(codes)) != 6 {
 		t.Errorf("first codes: %v", codes)
 	}
 }
@@ -65,7 +64,8 @@ func TestAKeyedCreateThatCrashesAtAnyStepIsFinishedByAnotherInstance(t *testing.
 			takeCodes(log, survivor, 0, 1)
 			appends := 0
 			victim := newService(t, faultyStore{log, func(_ eventstore.Stream, write func() error) error {
-				if appends++; appends <= survives {
+				appends++
+				if appends <= survives {
 					if err := write(); err != nil || appends < survives {
 						return err
 					}
@@ -76,11 +76,8 @@ func TestAKeyedCreateThatCrashesAtAnyStepIsFinishedByAnotherInstance(t *testing.
 			if _, err := victim.Create(t.Context(), owner, input); !errors.Is(err, crash) {
 				t.Fatalf("the first try gave %v", err)
 			}
-			first, second := must(
-				survivor.Create(t.Context(), owner, input),
-			), must(
-				newService(t, log).Create(t.Context(), owner, input),
-			)
+			first := must(survivor.Create(t.Context(), owner, input))
+			second := must(newService(t, log).Create(t.Context(), owner, input))
 			if first.Link.URL != "https://example.net/" || first.Link.Code != second.Link.Code ||
 				count(log, "LinkCreated") != 2 {
 				t.Errorf(
@@ -102,7 +99,8 @@ func TestTwinsOnSeveralInstancesGetOneLink(t *testing.T) {
 				created, err := service.Create(
 					t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: alias, IdempotencyKey: "k"},
 				)
-				if links[i] = created.Link; err != nil {
+				links[i] = created.Link
+				if err != nil {
 					t.Error(err)
 				}
 			})
@@ -128,9 +126,8 @@ func TestAKeyBelongsToOneAccountAndOnePayload(t *testing.T) {
 	if again, err := tomorrow.Create(t.Context(), owner, input); err != nil || again.Link.Code != first.Code {
 		t.Errorf("a retry after the expiry gave %+v, %v", again, err)
 	}
-	if other := must(
-		service.Create(t.Context(), domain.Caller{Account: "other", Roles: owner.Roles}, input),
-	).Link; other.Code == first.Code {
+	other := must(service.Create(t.Context(), domain.Caller{Account: "other", Roles: owner.Roles}, input)).Link
+	if other.Code == first.Code {
 		t.Error("another account got the same link")
 	}
 	input.Title = "changed"

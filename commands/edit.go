@@ -17,29 +17,26 @@ type EditLink struct {
 
 // Edit changes a link's destination, expiry, title or tags, all in one append.
 func (s *Service) Edit(ctx context.Context, caller domain.Caller, change Change, input EditLink) (domain.Link, error) {
-	return s.manage(
-		ctx,
-		caller,
-		change,
-		func(link domain.Link, reason domain.Reason, now time.Time) ([]domain.Event, error) {
-			var faults fieldErrors
-			edit := domain.Edit{
-				URL:    parseGiven(&faults, s.config.Destinations.Parse, input.URL),
-				Title:  parseGiven(&faults, domain.ParseTitle, input.Title),
-				Tags:   parseGiven(&faults, domain.ParseTags, input.Tags),
-				Reason: reason,
-			}
-			if faults.err != nil {
-				return nil, faults.err
-			}
-			if input.ExpiresAt != nil {
-				edit.ExpiresAt = new(domain.Instant(*input.ExpiresAt))
-			}
-			events, err := link.Edit(edit, now)
-			if err == nil && edit.URL != nil && *edit.URL != link.URL {
-				err = s.screen(ctx, *edit.URL)
-			}
+	decide := func(link domain.Link, reason domain.Reason, now time.Time) ([]domain.Event, error) {
+		var faults fieldErrors
+		edit := domain.Edit{
+			URL:    parseGiven(&faults, s.config.Destinations.Parse, input.URL),
+			Title:  parseGiven(&faults, domain.ParseTitle, input.Title),
+			Tags:   parseGiven(&faults, domain.ParseTags, input.Tags),
+			Reason: reason,
+		}
+		if faults.err != nil {
+			return nil, faults.err
+		}
+		if input.ExpiresAt != nil {
+			edit.ExpiresAt = new(domain.Instant(*input.ExpiresAt))
+		}
+		events, err := link.Edit(edit, now)
+		retargets := edit.URL != nil && *edit.URL != link.URL
+		if err != nil || !retargets {
 			return events, err
-		},
-	)
+		}
+		return events, s.screen(ctx, *edit.URL)
+	}
+	return s.changeAsOwner(ctx, caller, change, decide)
 }

@@ -27,7 +27,7 @@ func (s *Service) AddKey(
 		}
 		return account.AddKey(domain.KeyAdded{KeyID: keyID, Label: label, Hash: key.Hash(), Reason: reason})
 	}
-	account, err := s.administer(ctx, adminKey, id, reason, add)
+	account, err := s.changeAccountAsAdmin(ctx, adminKey, id, reason, add)
 	return AddedKey{ID: keyID, Key: ifRecorded(account, key)}, err
 }
 
@@ -35,15 +35,10 @@ func (s *Service) AddKey(
 func (s *Service) RevokeKey(
 	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, keyID domain.KeyID, reason string,
 ) (domain.Account, error) {
-	return s.administer(
-		ctx,
-		adminKey,
-		id,
-		reason,
-		func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
-			return account.RevokeKey(keyID, reason)
-		},
-	)
+	revoke := func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
+		return account.RevokeKey(keyID, reason)
+	}
+	return s.changeAccountAsAdmin(ctx, adminKey, id, reason, revoke)
 }
 
 const keyIDBytes = 6
@@ -61,7 +56,8 @@ func newKey(account domain.AccountID, label domain.KeyLabel, reason domain.Reaso
 	return key, domain.KeyAdded{KeyID: id, Label: label, Hash: key.Hash(), Reason: reason}
 }
 
-// ifRecorded gives a key only if it is the one that the account has. That of a repeated request is not.
+// ifRecorded gives the key if the account has it, or else "". A repeated request makes a new secret, which is never
+// recorded and so must not be shown.
 func ifRecorded(account domain.Account, key domain.APIKey) domain.APIKey {
 	if _, err := callerOf(account, key); err != nil {
 		return ""

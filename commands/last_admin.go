@@ -67,7 +67,9 @@ func (s *Service) confirmOneOf(
 		}
 		if account.IsWorkingAdmin() {
 			_, err := record(ctx, s, op, account, write{
-				stream: eventstore.AccountStream(id), after: account.Revision, at: s.now(account.UpdatedAt),
+				stream: eventstore.AccountStream(id),
+				after:  account.Revision,
+				at:     s.now(account.UpdatedAt),
 				events: []domain.Event{domain.AdminConfirmed{Leaving: leaving}},
 			})
 			return err == nil, err

@@ -10,13 +10,13 @@ import (
 )
 
 // A step is one change that a request makes to one stream. The zero step is that of a
-// request with no idempotency key: it was never taken before, and leaves no trace.
+// request with no idempotency key: it was never done before, and leaves no trace.
 type step struct {
 	request *keyedRequest
 	id      domain.StepID
 }
 
-// beginStep names a request's next change to a stream. Every sending comes to the same names in the same order.
+// beginStep names a request's next change to a stream. Each sending gets the same names in the same order.
 func beginStep(ctx context.Context, op operation, stream eventstore.Stream) step {
 	request := requestOf(ctx)
 	if request == nil {
@@ -31,8 +31,9 @@ func beginStep(ctx context.Context, op operation, stream eventstore.Stream) step
 	return step{request: request, id: domain.StepID(id)}
 }
 
-// taken reports whether an earlier sending took the step, and gives the stream's records as that left them.
-func (s step) taken(records []eventstore.Record) ([]eventstore.Record, bool, error) {
+// findEarlier reports whether an earlier sending of the request has done the step. If so, it gives the stream's
+// records as they were just after it.
+func (s step) findEarlier(records []eventstore.Record) ([]eventstore.Record, bool, error) {
 	if s.request == nil {
 		return nil, false, nil
 	}
@@ -58,7 +59,7 @@ func (s step) taken(records []eventstore.Record) ([]eventstore.Record, bool, err
 	return records, true, nil
 }
 
-// completed notes what came of the step, which has been written if it had events.
+// completed notes whether the step wrote events, or found nothing to change.
 func (s step) completed(w write) {
 	if s.request == nil {
 		return

@@ -15,43 +15,38 @@ type Recovery struct {
 	op      operation
 }
 
-// NewRecovery begins one.
+// NewRecovery begins a recovery of the log.
 func NewRecovery(store eventstore.Store, ledger domain.Ledger) (Recovery, error) {
 	service, err := New(Config{Store: store, Log: ledger.LogStarted})
 	return Recovery{service: service, op: newOperation(domain.JobRecover.Actor())}, err
 }
 
-// MendLink mends a link from a state that the log has lost.
+// MendLink repairs a link from a state that the log has lost.
 func (r Recovery) MendLink(ctx context.Context, known domain.Link) ([]domain.Remedy, error) {
-	return mendAndList(
-		ctx,
-		r,
-		eventstore.LinkStream(known.Code),
-		known.UpdatedAt,
-		func(link domain.Link) domain.Repair {
-			return link.Recover(known)
-		},
-	)
+	stream := eventstore.LinkStream(known.Code)
+	return repairAndList(ctx, r, stream, known.UpdatedAt, func(link domain.Link) domain.Repair {
+		return link.Recover(known)
+	})
 }
 
-// MendOutline mends a link from the outline of a state that the log has lost.
+// MendOutline repairs a link from the outline of a state that the log has lost.
 func (r Recovery) MendOutline(ctx context.Context, known domain.LinkOutline) ([]domain.Remedy, error) {
-	return mend(ctx, r, eventstore.LinkStream(known.Code), func(link domain.Link) domain.Repair {
+	return repairStream(ctx, r, eventstore.LinkStream(known.Code), func(link domain.Link) domain.Repair {
 		return link.RecoverOutline(known)
 	})
 }
 
-// MendAccount mends an account from a state that the log has lost.
+// MendAccount repairs an account from a state that the log has lost.
 func (r Recovery) MendAccount(ctx context.Context, known domain.Account) ([]domain.Remedy, error) {
 	stream := eventstore.AccountStream(known.ID)
-	return mendAndList(ctx, r, stream, known.UpdatedAt, func(account domain.Account) domain.Repair {
+	return repairAndList(ctx, r, stream, known.UpdatedAt, func(account domain.Account) domain.Repair {
 		return account.Recover(known)
 	})
 }
 
-// mendAndList is mend, for a state that dates from knownAt. Its remedies include those that an interrupted
-// recovery has already applied, and may never have listed.
-func mendAndList[S eventstore.State[S]](
+// repairAndList repairs a stream from a state that dates from knownAt. An interrupted recovery may have applied
+// remedies and never listed them, so the remedies are worked out from the stream as it was before any such recovery.
+func repairAndList[S eventstore.State[S]](
 	ctx context.Context, r Recovery, stream eventstore.Stream, knownAt time.Time, decide func(S) domain.Repair,
 ) ([]domain.Remedy, error) {
 	// This is read first, so that it never holds this recovery's own events, whatever the clocks say.
@@ -59,7 +54,7 @@ func mendAndList[S eventstore.State[S]](
 	if err != nil {
 		return nil, err
 	}
-	var unmended S
+	var beforeRecovery S
 	for _, record := range records {
 		event, err := eventstore.Decode(record)
 		if err != nil {
@@ -68,15 +63,15 @@ func mendAndList[S eventstore.State[S]](
 		if event.Actor == domain.JobRecover.Actor() && event.Time.After(knownAt) {
 			break
 		}
-		unmended = unmended.Evolve(event.Fact())
+		beforeRecovery = beforeRecovery.Evolve(event.Fact())
 	}
-	if _, err := mend(ctx, r, stream, decide); err != nil {
+	if _, err := repairStream(ctx, r, stream, decide); err != nil {
 		return nil, err
 	}
-	return decide(unmended).Remedies, nil
+	return decide(beforeRecovery).Remedies, nil
 }
 
-func mend[S eventstore.State[S]](
+func repairStream[S eventstore.State[S]](
 	ctx context.Context, r Recovery, stream eventstore.Stream, decide func(S) domain.Repair,
 ) ([]domain.Remedy, error) {
 	var repair domain.Repair

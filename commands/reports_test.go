@@ -20,19 +20,15 @@ func TestADecisionWhoseCommandCrashedIsFinishedOnceAndNotAfterAnUnblock(t *testi
 		}
 		return write()
 	}})
-	if _, err := victim.DecideReport(
-		t.Context(), reviewer, report.ID, nil, DecideReport{Outcome: "blocked", Reason: "phishing"},
-	); !errors.Is(
-		err, crash,
-	) {
+	decision := DecideReport{Outcome: "blocked", Reason: "phishing"}
+	_, err := victim.DecideReport(t.Context(), reviewer, report.ID, nil, decision)
+	if !errors.Is(err, crash) {
 		t.Fatalf("the decision gave %v", err)
 	}
 	decided := must(eventstore.Decode(must(log.ReadStream(t.Context(), eventstore.ReportStream(report.ID)))[1]))
 	finish := func() {
-		if err := worker.FinishReport(
-			t.Context(), report.ID, decided.Envelope,
-		); err != nil ||
-			count(log, "LinkBlocked") != 1 {
+		err := worker.FinishReport(t.Context(), report.ID, decided.Envelope)
+		if err != nil || count(log, "LinkBlocked") != 1 {
 			t.Errorf("%d blocks, %v", count(log, "LinkBlocked"), err)
 		}
 	}

@@ -17,12 +17,6 @@ type LinkFinder interface {
 	LinksLike(ctx context.Context, wanted domain.NewLink) ([]domain.Code, eventstore.Position, error)
 }
 
-// A placement is where a create ends up: at a link that exists, or else at a code that it should try to issue.
-type placement struct {
-	existing domain.Link
-	code     domain.Code
-}
-
 // placeShared places a create that has reuseExisting and no alias. Simultaneous requests all find no link, so
 // they agree on one code in a stream of their own. Each tries to issue that code, and the losers then find the
 // winner's link. A claim whose request crashed is taken up by the next request in the same way.

@@ -12,11 +12,6 @@ import (
 	"linkledger/eventstore"
 )
 
-// A Screen refuses a new destination that is known to be bad, beyond what the rules list.
-type Screen interface {
-	Check(ctx context.Context, destination domain.Destination) error
-}
-
 // Contacts keeps reporters' contacts outside the log. Keeping an empty one erases it.
 type Contacts interface {
 	KeepContact(ctx context.Context, id domain.ReportID, contact domain.Contact) error
@@ -74,8 +69,8 @@ func New(config Config) (*Service, error) {
 	return s, nil
 }
 
-// now reads the clock for a stream whose last event is from last. Clocks differ and step back; a stream's times never
-// do.
+// now gives the time for a new event in a stream whose last event was at last. Clocks differ and can step back, so it
+// never gives an earlier time than that.
 func (s *Service) now(last time.Time) time.Time {
 	if now := domain.Instant(s.config.Now()); now.After(last) {
 		return now

@@ -85,10 +85,8 @@ func TestInstancesThatStartAtOnceAgreeOnTheLogAndTheAdminKey(t *testing.T) {
 	if len(keys) != 1 {
 		t.Fatalf("%d admin keys were made", len(keys))
 	}
-	if caller, err := newService(
-		t, log,
-	).Authenticate(t.Context(), <-keys); err != nil ||
-		!caller.Has(domain.RoleAdmin) {
+	caller, err := newService(t, log).Authenticate(t.Context(), <-keys)
+	if err != nil || !caller.Has(domain.RoleAdmin) {
 		t.Errorf("the key gives %+v, %v", caller, err)
 	}
 }
@@ -96,9 +94,8 @@ func TestInstancesThatStartAtOnceAgreeOnTheLogAndTheAdminKey(t *testing.T) {
 func TestAnAdminKeyThatCannotBeSavedIsNotRecorded(t *testing.T) {
 	log := testlog.New(t)
 	full := errors.New("disk full")
-	_, err := newService(
-		t, log, func(c *Config) { c.AdminKey = "" },
-	).SetUpAdmin(t.Context(), func(domain.APIKey) error { return full })
+	service := newService(t, log, func(c *Config) { c.AdminKey = "" })
+	_, err := service.SetUpAdmin(t.Context(), func(domain.APIKey) error { return full })
 	if !errors.Is(err, full) || count(log, "KeyAdded") != 0 {
 		t.Errorf("got %v, with %d keys", err, count(log, "KeyAdded"))
 	}
@@ -131,9 +128,9 @@ func TestConcurrentEditsAllLand(t *testing.T) {
 	var editors sync.WaitGroup
 	for i := range 20 {
 		editors.Go(func() {
-			if _, err := service.Edit(
-				t.Context(), owner, Change{Code: "menu"}, EditLink{Title: new(fmt.Sprint("title ", i))},
-			); err != nil {
+			edit := EditLink{Title: new(fmt.Sprint("title ", i))}
+			_, err := service.Edit(t.Context(), owner, Change{Code: "menu"}, edit)
+			if err != nil {
 				t.Error(err)
 			}
 		})
@@ -148,11 +145,8 @@ func TestTimeNeverDecreasesInAStream(t *testing.T) {
 	log := testlog.New(t)
 	link := must(newService(t, log).Create(t.Context(), owner, CreateLink{URL: "https://example.org/"})).Link
 	slow := newService(t, log, func(c *Config) { c.Now = func() time.Time { return time.Now().Add(-time.Hour) } })
-	if disabled := must(
-		slow.Disable(t.Context(), owner, Change{Code: link.Code}),
-	); disabled.UpdatedAt.Before(
-		link.UpdatedAt,
-	) {
+	disabled := must(slow.Disable(t.Context(), owner, Change{Code: link.Code}))
+	if disabled.UpdatedAt.Before(link.UpdatedAt) {
 		t.Errorf("created at %v and disabled at %v", link.UpdatedAt, disabled.UpdatedAt)
 	}
 }
@@ -171,9 +165,8 @@ func TestRevocationReachesAnInstanceThatHearsNothing(t *testing.T) {
 	for _, service := range []*Service{issuer, deaf, patient} {
 		must(service.Authenticate(t.Context(), key))
 	}
-	if _, err := patient.Authenticate(
-		t.Context(), must(issuer.AddKey(t.Context(), adminKey, account.ID, "", "")).Key,
-	); err != nil {
+	_, err = patient.Authenticate(t.Context(), must(issuer.AddKey(t.Context(), adminKey, account.ID, "", "")).Key)
+	if err != nil {
 		t.Errorf("a new key, where its account is cached: %v", err)
 	}
 	must(issuer.RevokeKey(t.Context(), adminKey, account.ID, account.Keys[0].ID, ""))

@@ -32,29 +32,26 @@ func StartLog(ctx context.Context, store eventstore.Store) (domain.LogStarted, e
 // recorded, so that a crash cannot leave a key that nobody has.
 func (s *Service) SetUpAdmin(ctx context.Context, save func(domain.APIKey) error) (domain.APIKey, error) {
 	var made domain.APIKey
-	_, err := s.changeAccount(
-		ctx,
-		domain.JobSetup.Actor(),
-		domain.AdminAccount,
-		func(admin domain.Account) ([]domain.Event, error) {
-			var events []domain.Event
-			if !admin.Exists() {
-				events = append(events, domain.AccountCreated{
-					AccountID: domain.AdminAccount,
-					Profile: domain.Profile{
-						Name:  "admin",
-						Roles: []domain.Role{domain.RoleAdmin},
-						Tier:  domain.DefaultTier,
-					},
-				})
-			}
-			if made = ""; s.config.AdminKey != "" || len(admin.Keys) > 0 {
-				return events, nil
-			}
-			var added domain.KeyAdded
-			made, added = newKey(domain.AdminAccount, "first start", "")
-			return append(events, added), save(made)
-		},
-	)
+	setUp := func(admin domain.Account) ([]domain.Event, error) {
+		var events []domain.Event
+		if !admin.Exists() {
+			events = append(events, domain.AccountCreated{
+				AccountID: domain.AdminAccount,
+				Profile: domain.Profile{
+					Name:  "admin",
+					Roles: []domain.Role{domain.RoleAdmin},
+					Tier:  domain.DefaultTier,
+				},
+			})
+		}
+		made = "" // An earlier attempt may have made a key, and then lost to another process.
+		if s.config.AdminKey != "" || len(admin.Keys) > 0 {
+			return events, nil
+		}
+		var added domain.KeyAdded
+		made, added = newKey(domain.AdminAccount, "first start", "")
+		return append(events, added), save(made)
+	}
+	_, err := s.changeAccount(ctx, domain.JobSetup.Actor(), domain.AdminAccount, setUp)
 	return made, err
 }

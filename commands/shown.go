@@ -6,9 +6,9 @@ import (
 	"linkledger/domain"
 )
 
-// Shown judges whether what a person was shown still holds. A command asks it about the very state that
-// it decided on, just before it records a change, so nothing can get in between. A command that
-// is refused, changes nothing, or repeats an earlier request does not ask.
+// Shown checks that what a person saw on a page is still true, so that a stale form changes nothing. A command calls it
+// with the state that it decided on, just before it appends, so no other change can get in between. A command that is
+// refused, changes nothing, or repeats an earlier request does not call it.
 type Shown interface {
 	CheckLink(link domain.Link) error
 	CheckAccount(account domain.Account) error

@@ -21,11 +21,7 @@ func (s *Service) ChangeSigningKey(
 	ctx context.Context, adminKey domain.APIKey, reasonText string,
 	choose func(domain.SigningKeys) (domain.PublicKey, error),
 ) (domain.SigningKeys, error) {
-	caller, err := s.authenticateFromLog(ctx, adminKey)
-	if err != nil {
-		return domain.SigningKeys{}, err
-	}
-	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
+	caller, reason, err := s.permitKey(ctx, adminKey, domain.RoleAdmin, reasonText)
 	if err != nil {
 		return domain.SigningKeys{}, err
 	}
@@ -36,5 +32,5 @@ func (s *Service) ChangeSigningKey(
 		}
 		return keys.Change(key, reason)
 	}
-	return changeStream(ctx, s, op, eventstore.SigningKeyStream, decide)
+	return changeStream(ctx, s, newOperation(caller.Actor()), eventstore.SigningKeyStream, decide)
 }

@@ -78,7 +78,8 @@ func TestTheStreamThatReusedLinksShareNeverChanges(t *testing.T) {
 			got = record.Stream
 		}
 	}
-	if want := eventstore.Stream("request-4276d68f219bd20d301dddca1a7290c3f70e2debff7626d7a79f4937c1d11900"); got != want {
+	want := eventstore.Stream("request-4276d68f219bd20d301dddca1a7290c3f70e2debff7626d7a79f4937c1d11900")
+	if got != want {
 		t.Errorf("the stream is %s, want %s", got, want)
 	}
 }

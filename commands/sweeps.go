@@ -18,30 +18,30 @@ func (s *Service) StartSweep(
 	_, reason, err := permit(caller, domain.RoleReviewer, reasonText)
 	faults := fieldErrors{err}
 	started := domain.SweepStarted{
-		SweepID: domain.SweepID(newID(ctx, "sweep", 8)), SweepTarget: target, By: caller.Account, Reason: reason,
-		Ground: parse(&faults, domain.ParseGround, input.Ground), Note: parse(&faults, domain.ParseNote, input.Note),
+		SweepID:     domain.SweepID(newID(ctx, "sweep", 8)),
+		SweepTarget: target,
+		By:          caller.Account,
+		Reason:      reason,
+		Ground:      parse(&faults, domain.ParseGround, input.Ground),
+		Note:        parse(&faults, domain.ParseNote, input.Note),
 	}
 	events, err := started.Start()
-	if faults.keep(err); faults.err != nil {
+	faults.keep(err)
+	if faults.err != nil {
 		return domain.Sweep{}, faults.err
 	}
 	if target.Account != "" {
-		if account, err := eventstore.LoadAccount(ctx, s.store, target.Account); err != nil {
+		account, err := eventstore.LoadAccount(ctx, s.store, target.Account)
+		if err != nil {
 			return domain.Sweep{}, err
-		} else if !account.Exists() {
+		}
+		if !account.Exists() {
 			return domain.Sweep{}, domain.ErrAccountNotFound
 		}
 	}
 	op := sweepOperation(started.SweepID, caller.Actor())
-	return changeStream(
-		ctx,
-		s,
-		op,
-		eventstore.SweepStream(started.SweepID),
-		func(domain.Sweep) ([]domain.Event, error) {
-			return events, nil
-		},
-	)
+	start := func(domain.Sweep) ([]domain.Event, error) { return events, nil }
+	return changeStream(ctx, s, op, eventstore.SweepStream(started.SweepID), start)
 }
 
 // UndoSweep asks for a sweep's blocks, and no others, to be lifted. A worker does it.
@@ -52,15 +52,10 @@ func (s *Service) UndoSweep(
 	if err != nil {
 		return domain.Sweep{}, err
 	}
-	return changeStream(
-		ctx,
-		s,
-		sweepOperation(id, caller.Actor()),
-		eventstore.SweepStream(id),
-		func(sweep domain.Sweep) ([]domain.Event, error) {
-			return sweep.StartUndo(caller, reason)
-		},
-	)
+	undo := func(sweep domain.Sweep) ([]domain.Event, error) {
+		return sweep.StartUndo(caller, reason)
+	}
+	return changeStream(ctx, s, sweepOperation(id, caller.Actor()), eventstore.SweepStream(id), undo)
 }
 
 // sweepOperation is one operation for all of a sweep's events, whoever records them.
@@ -81,29 +76,24 @@ func (s *Service) AdvanceSweep(ctx context.Context, sweep domain.Sweep) (domain.
 }
 
 func (s *Service) extendSweep(ctx context.Context, sweep domain.Sweep, events []domain.Event) (domain.Sweep, error) {
-	return extend(
-		ctx,
-		s,
-		sweepOperation(sweep.SweepID, domain.JobSweep.Actor()),
-		eventstore.SweepStream(sweep.SweepID),
-		sweep,
-		events,
-	)
+	op := sweepOperation(sweep.SweepID, domain.JobSweep.Actor())
+	return extend(ctx, s, op, eventstore.SweepStream(sweep.SweepID), sweep, events)
 }
 
 // SweepLinks blocks links that the sweep has claimed or, if it is being undone, unblocks them. It is safe to repeat.
 func (s *Service) SweepLinks(ctx context.Context, sweep domain.Sweep, codes []domain.Code) error {
-	op, decide := sweepOperation(sweep.SweepID, domain.JobSweep.Actor()), sweep.Unblock
-	if sweep.Undo.Reason == "" {
-		decide = sweep.Block
+	op := sweepOperation(sweep.SweepID, domain.JobSweep.Actor())
+	decide := sweep.Block
+	if sweep.Undo.Reason != "" {
+		decide = sweep.Unblock
 	}
 	sweeping, ctx := errgroup.WithContext(ctx)
 	sweeping.SetLimit(bulkConcurrency / 2)
 	for _, code := range codes {
 		sweeping.Go(func() error {
-			_, err := s.impose(
-				ctx, op, code, func(link domain.Link, _ time.Time) []domain.Event { return decide(link) },
-			)
+			_, err := s.changeAsJob(ctx, op, code, func(link domain.Link, _ time.Time) []domain.Event {
+				return decide(link)
+			})
 			return err
 		})
 	}

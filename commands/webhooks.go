@@ -19,24 +19,17 @@ func (s *Service) AddWebhook(
 	rand.Read(secret)
 	faults := fieldErrors{err}
 	added := domain.WebhookAdded{
-		WebhookID: domain.WebhookID(
-			newID(ctx, "webhook", 8),
-		),
-		Secret: domain.WebhookSecret("whsec_" + base64.StdEncoding.EncodeToString(secret)),
-		Reason: reason,
-		URL:    parse(&faults, domain.ParseWebhookURL, url),
-		Topics: parse(&faults, domain.ParseWebhookTopics, topics),
+		WebhookID: domain.WebhookID(newID(ctx, "webhook", 8)),
+		Secret:    domain.WebhookSecret("whsec_" + base64.StdEncoding.EncodeToString(secret)),
+		Reason:    reason,
+		URL:       parse(&faults, domain.ParseWebhookURL, url),
+		Topics:    parse(&faults, domain.ParseWebhookTopics, topics),
 	}
 	if faults.err != nil {
 		return domain.Webhook{}, faults.err
 	}
-	hooks, err := changeStream(
-		ctx,
-		s,
-		op,
-		eventstore.WebhookStream,
-		func(domain.Webhooks) ([]domain.Event, error) { return []domain.Event{added}, nil },
-	)
+	add := func(domain.Webhooks) ([]domain.Event, error) { return []domain.Event{added}, nil }
+	hooks, err := changeStream(ctx, s, op, eventstore.WebhookStream, add)
 	if err != nil {
 		return domain.Webhook{}, err
 	}
@@ -52,21 +45,12 @@ func (s *Service) RemoveWebhook(
 	ctx context.Context, caller domain.Caller, id domain.WebhookID, reasonText string,
 ) (removed domain.Webhook, err error) {
 	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
-	if err == nil {
-		_, err = changeStream(
-			ctx,
-			s,
-			op,
-			eventstore.WebhookStream,
-			func(hooks domain.Webhooks) ([]domain.Event, error) {
-				for _, hook := range hooks.List {
-					if hook.WebhookID == id {
-						removed = hook
-					}
-				}
-				return hooks.Remove(id, reason)
-			},
-		)
+	if err != nil {
+		return domain.Webhook{}, err
 	}
+	_, err = changeStream(ctx, s, op, eventstore.WebhookStream, func(hooks domain.Webhooks) ([]domain.Event, error) {
+		removed, _ = hooks.Webhook(id)
+		return hooks.Remove(id, reason)
+	})
 	return removed, err
 }

@@ -1,0 +1,57 @@
+package commands
+
+import (
+	"context"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// changeAccountAsAdmin runs an admin's command on an account.
+func (s *Service) changeAccountAsAdmin(
+	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, reasonText string,
+	decide func(domain.Account, domain.Reason) ([]domain.Event, error),
+) (domain.Account, error) {
+	return s.changeAccountAs(ctx, adminKey, domain.RoleAdmin, id, reasonText,
+		func(account domain.Account, _ domain.Caller, reason domain.Reason) ([]domain.Event, error) {
+			return decide(account, reason)
+		})
+}
+
+// changeAccountAs runs a command on an account, for a key that has the role.
+func (s *Service) changeAccountAs(
+	ctx context.Context, key domain.APIKey, role domain.Role, id domain.AccountID, reasonText string,
+	decide func(domain.Account, domain.Caller, domain.Reason) ([]domain.Event, error),
+) (domain.Account, error) {
+	caller, reason, err := s.permitKey(ctx, key, role, reasonText)
+	if err != nil {
+		return domain.Account{}, err
+	}
+	return s.changeAccount(ctx, caller.Actor(), id, func(account domain.Account) ([]domain.Event, error) {
+		return decide(account, caller, reason)
+	})
+}
+
+// changeAccount changes an account, and gives it as it is now. It refuses whatever would leave no working admin.
+func (s *Service) changeAccount(
+	ctx context.Context, actor domain.Actor, id domain.AccountID, decide func(domain.Account) ([]domain.Event, error),
+) (domain.Account, error) {
+	op := newOperation(actor)
+	checked := func(account domain.Account, _ time.Time) ([]domain.Event, error) {
+		events, err := decide(account)
+		if err != nil || len(events) == 0 {
+			return nil, err
+		}
+		if err := shownOf(ctx).CheckAccount(account); err != nil {
+			return nil, err
+		}
+		if account.StopsBeingAdmin(events) {
+			return events, s.confirmAnotherAdmin(ctx, op, id)
+		}
+		return events, nil
+	}
+	change := streamChange[domain.Account]{stream: eventstore.AccountStream(id), decide: checked}
+	changed, err := runChange(ctx, s, op, change)
+	return changed.current, err
+}

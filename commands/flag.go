@@ -1,0 +1,42 @@
+package commands
+
+import (
+	"context"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// Flag queues a scanner's finding for a person and, if the finding is enough, blocks the link. It does nothing if the
+// link has been retargeted since it was scanned, and is safe to repeat: the same finding is queued, and blocks, once.
+func (s *Service) Flag(
+	ctx context.Context, code domain.Code, scanned domain.Destination, finding domain.Finding,
+) error {
+	if link, err := eventstore.LoadLink(ctx, s.store, code); err != nil || link.URL != scanned {
+		return err
+	}
+	if finding.Blocks {
+		// The report comes before the block, so on a full disk it needs the reserve too.
+		ctx = eventstore.ForTakedown(ctx)
+	}
+	op := newOperation(domain.JobScan.Actor())
+	filed := finding.Report(code)
+	fileOnce := func(report domain.Report) ([]domain.Event, error) {
+		if report.Exists() {
+			return nil, nil
+		}
+		return []domain.Event{filed}, nil
+	}
+	report, err := changeStream(ctx, s, op, eventstore.ReportStream(filed.ReportID), fileOnce)
+	if err != nil || !finding.Blocks || report.Status == domain.ReportDismissed {
+		return err
+	}
+	_, err = s.changeAsJob(ctx, op, code, func(link domain.Link, _ time.Time) []domain.Event {
+		if link.URL != scanned {
+			return nil
+		}
+		return link.Impose(finding.Block(code))
+	})
+	return err
+}
