@@ -18,7 +18,7 @@ const maxAbsences = 50_000
 // longAgo stands for a time that is not known. Unlike the zero time, it can be subtracted from.
 const longAgo = math.MinInt64 / 4
 
-// A cache is the process's own tier.
+// A cache is the process's own tier: the links that it holds, and what the follower has told it.
 type cache struct {
 	links    *table
 	absences *otter.Cache[domain.Code, struct{}]
@@ -26,13 +26,15 @@ type cache struct {
 	began     time.Time
 	watermark atomic.Int64
 
-	// mu orders fills against the follower, so that a slow read cannot land after the event that outdates it.
-	mu     sync.Mutex
+	// mu guards the fields below, and is held to change links or absences. Without it, a slow read could be
+	// cached just after the follower had dealt with the event that outdates it.
+	mu sync.Mutex
+	// seen is the position that the follower has reached.
 	seen   eventstore.Position
 	recent *recentChanges
 	issued issuedCodes
-	// advanced is closed when seen next moves, if anyone is waiting for that.
-	advanced chan struct{}
+	// moved is closed when seen next moves. It is nil while nobody is waiting for that.
+	moved chan struct{}
 }
 
 func newCache(head eventstore.Position, bytes uint64) *cache {
@@ -47,11 +49,13 @@ func newCache(head eventstore.Position, bytes uint64) *cache {
 	return c
 }
 
+// offset gives a time in the form that entries and the watermark hold.
 func (c *cache) offset(t time.Time) time.Duration { return max(t.Sub(c.began), longAgo) }
 
 // get gives a cached state and how long before now it was last known to be current.
 func (c *cache) get(code domain.Code, now time.Time) (entry, time.Duration, bool) {
-	// The watermark is read first: a later one might cover an event that has just dropped this entry.
+	// Read the watermark before the entry. Otherwise the follower could drop the entry and publish a new watermark in
+	// between, and the outdated entry would pass for current.
 	watermark := time.Duration(c.watermark.Load())
 	e, held := c.links.get(code)
 	if !held {
@@ -64,36 +68,40 @@ func (c *cache) get(code domain.Code, now time.Time) (entry, time.Duration, bool
 	return e, max(c.offset(now)-asOf, 0), true
 }
 
-// judge gives the latest time at which a copy is known to have been current, and whether it has missed
-// nothing that the follower has seen. The time is zero for no copy, and for one known to be out of date.
-func (c *cache) judge(candidate Copy) (asOf time.Time, followed bool) {
+// freshnessOf gives the latest time at which a copy is known to have been current, and whether it is followed: that
+// is, whether it holds every event of its link that the follower has seen.
+// The time is zero if there is no copy, or if it is known to be out of date.
+func (c *cache) freshnessOf(candidate Copy) (asOf time.Time, followed bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if candidate.Link == nil || c.recent.latest(candidate.Link.Code) > candidate.Link.Revision {
 		return time.Time{}, false
 	}
+	// No later revision is remembered. That proves that there is none only if the memory reaches back to the copy.
 	followed = c.recent.covers(candidate.Through)
-	if watermark := c.began.Add(time.Duration(c.watermark.Load())); followed && watermark.After(candidate.AsOf) {
+	watermark := c.began.Add(time.Duration(c.watermark.Load()))
+	if followed && watermark.After(candidate.AsOf) {
 		return watermark, true
 	}
 	return candidate.AsOf, followed
 }
 
-// put gives a copy as an entry, and keeps that unless a newer one is known.
-func (c *cache) put(kept Copy) entry {
-	link := kept.Link
+// put gives a copy as an entry, and caches that unless a later revision is known.
+func (c *cache) put(found Copy) entry {
+	link := found.Link
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e := pack(link, c.offset(kept.AsOf), c.recent.covers(kept.Through))
-	if held, ok := c.links.get(
-		link.Code,
-	); c.recent.latest(link.Code) <= link.Revision &&
-		(!ok || held.revision() <= link.Revision) {
+	e := pack(link, c.offset(found.AsOf), c.recent.covers(found.Through))
+	held, isHeld := c.links.get(link.Code)
+	holdsLater := isHeld && held.revision() > link.Revision
+	if !holdsLater && c.recent.latest(link.Code) <= link.Revision {
 		c.links.put(e)
 	}
 	return e
 }
 
+// putAbsence notes that a code had not been issued as of a position, if it is certain not to have been issued between
+// there and where the follower is now.
 func (c *cache) putAbsence(code domain.Code, through eventstore.Position) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -102,7 +110,7 @@ func (c *cache) putAbsence(code domain.Code, through eventstore.Position) {
 	}
 }
 
-// absentThrough reports whether a link is known to be absent, and up to which position.
+// absentThrough gives the follower's position, and whether the code is known not to have been issued up to there.
 func (c *cache) absentThrough(code domain.Code) (eventstore.Position, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -114,20 +122,20 @@ func (c *cache) absentThrough(code domain.Code) (eventstore.Position, bool) {
 	return c.seen, absent
 }
 
-// behind gives nil if the follower has reached a position, and otherwise a channel that is closed when it next moves.
-func (c *cache) behind(position eventstore.Position) <-chan struct{} {
+// nextMoveBefore gives a channel that is closed when the follower next moves, or nil if it has reached the position.
+func (c *cache) nextMoveBefore(position eventstore.Position) <-chan struct{} {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.seen.Before(position) {
 		return nil
 	}
-	if c.advanced == nil {
-		c.advanced = make(chan struct{})
+	if c.moved == nil {
+		c.moved = make(chan struct{})
 	}
-	return c.advanced
+	return c.moved
 }
 
-func (c *cache) learn(records []eventstore.Record) {
+func (c *cache) addIssued(records []eventstore.Record) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, record := range records {
@@ -135,10 +143,10 @@ func (c *cache) learn(records []eventstore.Record) {
 	}
 }
 
-func (c *cache) learnt() {
+func (c *cache) markIssuedComplete() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.issued.whole = true
+	c.issued.complete = true
 }
 
 // superseded reports whether a later revision of the link is known to exist.
@@ -165,13 +173,13 @@ func (c *cache) observe(records []eventstore.Record) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, record := range records {
-		c.outdate(record)
+		c.dropOutdated(record)
 		c.issued.add(record)
 		c.seen = record.Position
 	}
-	if c.advanced != nil {
-		close(c.advanced)
-		c.advanced = nil
+	if c.moved != nil {
+		close(c.moved)
+		c.moved = nil
 	}
 }
 
@@ -179,12 +187,13 @@ func (c *cache) invalidate(records []eventstore.Record) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, record := range records {
-		c.outdate(record)
+		c.dropOutdated(record)
 	}
 }
 
-// outdate drops whatever is older than the record. It needs only the stream and the revision, so no event can stop it.
-func (c *cache) outdate(record eventstore.Record) {
+// dropOutdated drops what the cache holds of a link from before the record, and remembers the change. It reads only
+// the stream and the revision, so it works even for an event that cannot be decoded.
+func (c *cache) dropOutdated(record eventstore.Record) {
 	code, ok := record.Stream.Link()
 	if !ok {
 		return

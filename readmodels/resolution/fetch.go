@@ -10,13 +10,13 @@ import (
 	"linkledger/eventstore"
 )
 
-// A finding is a link's state, or with an empty link its absence, and the time as of which that is true.
-type finding struct {
+// A fetchResult is a link's state, and a time at which it was current. An empty link means that there was none.
+type fetchResult struct {
 	link   entry
 	asOf   time.Time
 	source Source
-	// read numbers the store read that found it, in order of starting; it is 0 for any other source.
-	read uint64
+	// readNumber is that of the store read that found it, in order of starting. It is 0 for any other source.
+	readNumber uint64
 }
 
 // fetch starts a read of the link, or joins the one under way. The read outlives the request that starts it, since
@@ -25,11 +25,11 @@ func (r *Resolver) fetch(ctx context.Context, code domain.Code) <-chan singlefli
 	return r.flights.DoChan(string(code), func() (any, error) {
 		// A read that ended just before this one began may have done the work.
 		if link, age, ok := r.cache.get(code, time.Now()); ok && age <= r.budget/2 {
-			return finding{link: link, asOf: time.Now().Add(-age), source: FromProcess}, nil
+			return fetchResult{link: link, asOf: time.Now().Add(-age), source: FromProcess}, nil
 		}
 		defer r.fetching.Add(-1)
 		if r.fetching.Add(1) > maxWaiting {
-			return finding{}, errOverloaded
+			return fetchResult{}, errOverloaded
 		}
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readTimeout)
 		defer cancel()
@@ -37,55 +37,64 @@ func (r *Resolver) fetch(ctx context.Context, code domain.Code) <-chan singlefli
 	})
 }
 
-// find takes the shared tier's copy if this process's follower can confirm it. Any other copy
-// may have missed a block, so it is served only if the store cannot be read, and within the budget.
-func (r *Resolver) find(ctx context.Context, code domain.Code) (finding, error) {
-	// The shared tier learns of a change later than this process does, so asking it first would only hold up a block.
+// find asks the shared tier and the store, and caches what it finds.
+func (r *Resolver) find(ctx context.Context, code domain.Code) (fetchResult, error) {
+	// If the link has just changed, the shared tier probably does not know yet, and asking it would only hold up a
+	// block. So try the store first, but briefly, in case it is down.
 	if r.shared.usable() && r.cache.changedLately(code) {
 		briefly, cancel := context.WithTimeout(ctx, sharedTimeout)
-		found, err := r.readStore(briefly, code)
-		if cancel(); err == nil {
+		defer cancel()
+		if found, err := r.readStore(briefly, code); err == nil {
 			return found, nil
 		}
 	}
 	shared := r.shared.lookup(ctx, code)
-	asOf, followed := r.cache.judge(shared)
+	asOf, followed := r.cache.freshnessOf(shared)
+	// A copy that is not followed may have missed a block, and one past half the budget is due to be renewed.
 	if !followed || time.Since(asOf) > r.budget/2 {
 		found, err := r.readStore(ctx, code)
-		if asOf, _ = r.cache.judge(shared); err == nil || time.Since(asOf) >= r.budget {
-			return found, err
+		if err == nil {
+			return found, nil
+		}
+		// The store failed, so fall back on the copy if it is within the budget. The follower may have learnt more
+		// about it during the read.
+		asOf, _ = r.cache.freshnessOf(shared)
+		if time.Since(asOf) >= r.budget {
+			return fetchResult{}, err
 		}
 	}
-	return finding{link: r.cache.put(shared), asOf: asOf, source: FromShared}, nil
+	return fetchResult{link: r.cache.put(shared), asOf: asOf, source: FromShared}, nil
 }
 
-func await(ctx context.Context, flight <-chan singleflight.Result) (finding, error) {
+func await(ctx context.Context, flight <-chan singleflight.Result) (fetchResult, error) {
 	select {
 	case result := <-flight:
-		found, _ := result.Val.(finding)
+		found, _ := result.Val.(fetchResult)
 		return found, result.Err
 	case <-ctx.Done():
-		return finding{}, ctx.Err()
+		return fetchResult{}, ctx.Err()
 	}
 }
 
-func (r *Resolver) readStore(ctx context.Context, code domain.Code) (finding, error) {
-	if err := r.turns.Acquire(ctx, 1); err != nil {
-		return finding{}, err
+func (r *Resolver) readStore(ctx context.Context, code domain.Code) (fetchResult, error) {
+	if err := r.readSlots.Acquire(ctx, 1); err != nil {
+		return fetchResult{}, err
 	}
-	defer r.turns.Release(1)
-	// The read is sure to hold everything that the follower has seen by now, and nothing more is assumed.
-	through, began := r.cache.position(), time.Now()
-	read := r.reads.Add(1)
+	defer r.readSlots.Release(1)
+	// The read will hold every event that the follower has seen by now, and every event that the log has by now.
+	// It may hold later ones too, but that cannot be relied on.
+	through := r.cache.position()
+	began := time.Now()
+	number := r.reads.Add(1)
 	link, err := eventstore.LoadLink(ctx, r.log, code)
 	if err != nil {
-		return finding{}, err
+		return fetchResult{}, err
 	}
 	if !link.Exists() {
 		r.cache.putAbsence(code, through)
-		return finding{asOf: began, source: FromStore, read: read}, nil
+		return fetchResult{asOf: began, source: FromStore, readNumber: number}, nil
 	}
 	current := Copy{Link: &link, Through: through, AsOf: began}
 	r.shared.offer(ctx, current)
-	return finding{link: r.cache.put(current), asOf: began, source: FromStore, read: read}, nil
+	return fetchResult{link: r.cache.put(current), asOf: began, source: FromStore, readNumber: number}, nil
 }

@@ -14,7 +14,8 @@ type headReader struct {
 	log   Log
 	count atomic.Uint64
 
-	mu      sync.Mutex
+	mu sync.Mutex
+	// next is the read that has been asked for but has not begun, if there is one.
 	next    *headRead
 	reading bool
 }
@@ -49,7 +50,8 @@ func (h *headReader) serve(ctx context.Context) {
 	for {
 		h.mu.Lock()
 		current := h.next
-		h.next, h.reading = nil, current != nil
+		h.next = nil
+		h.reading = current != nil
 		h.mu.Unlock()
 		if current == nil {
 			return

@@ -1,10 +1,13 @@
 package resolution
 
 import (
+	"cmp"
 	"context"
+	"io"
 	"time"
 
 	"github.com/bits-and-blooms/bloom/v3"
+	"github.com/cenkalti/backoff/v5"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -12,18 +15,19 @@ import (
 
 const (
 	firstFilterSize = 1 << 20
-	// falseShare is each filter's. Their sum stays under 1% beyond a billion links, at under 4 bytes for each.
-	falseShare = 0.0008
-	learnBatch = 2000
-	learnPause = time.Second
+	// falsePositiveRate is each filter's. Their sum stays under 1% beyond a billion links, at under 4 bytes a link.
+	falsePositiveRate = 0.0008
+	loadBatchSize     = 2000
+	loadRetryPause    = time.Second
 )
 
 // issuedCodes is a Bloom filter of every code in the log. When it is full, another of twice the size joins it.
 type issuedCodes struct {
 	filters []*bloom.BloomFilter
-	room    int
-	// whole means that it has the codes from before the follower's start too. Until then it can rule nothing out.
-	whole bool
+	// room is how many more codes the last filter can take.
+	room int
+	// complete means that it has the codes from before the follower began too. Until then it can rule nothing out.
+	complete bool
 }
 
 func (c *issuedCodes) add(record eventstore.Record) {
@@ -33,19 +37,20 @@ func (c *issuedCodes) add(record eventstore.Record) {
 	}
 	if c.room == 0 {
 		c.room = firstFilterSize << len(c.filters)
-		c.filters = append(c.filters, bloom.NewWithEstimates(uint(c.room), falseShare))
+		c.filters = append(c.filters, bloom.NewWithEstimates(uint(c.room), falsePositiveRate))
 	}
 	c.room--
 	c.filters[len(c.filters)-1].AddString(string(code))
 }
 
+// lacks reports whether the code is sure not to have been issued.
 func (c *issuedCodes) lacks(code domain.Code) bool {
 	for _, filter := range c.filters {
 		if filter.TestString(string(code)) {
 			return false
 		}
 	}
-	return c.whole
+	return c.complete
 }
 
 // A History is the part of the event store that Learn reads.
@@ -57,19 +62,23 @@ type History interface {
 // has them, a code that was never issued is refused without a read of its stream.
 func (r *Resolver) Learn(ctx context.Context, log History) {
 	var at eventstore.Position
-	for at.Before(r.start) {
-		bounded, cancel := context.WithTimeout(ctx, 5*readTimeout)
-		records, err := log.ReadAll(bounded, at, learnBatch)
-		if cancel(); err == nil && len(records) > 0 {
-			r.cache.learn(records)
-			at = records[len(records)-1].Position
-			continue
+	readNext := func() ([]eventstore.Record, error) {
+		ctx, cancel := context.WithTimeout(ctx, 5*readTimeout)
+		defer cancel()
+		records, err := log.ReadAll(ctx, at, loadBatchSize)
+		if len(records) == 0 {
+			return nil, cmp.Or(err, io.ErrUnexpectedEOF)
 		}
-		select {
-		case <-time.After(learnPause):
-		case <-ctx.Done():
-			return
-		}
+		return records, err
 	}
-	r.cache.learnt()
+	for at.Before(r.start) {
+		records, err := backoff.Retry(ctx, readNext,
+			backoff.WithBackOff(backoff.NewConstantBackOff(loadRetryPause)), backoff.WithMaxElapsedTime(0))
+		if err != nil {
+			return // Only the end of ctx stops the retries.
+		}
+		r.cache.addIssued(records)
+		at = records[len(records)-1].Position
+	}
+	r.cache.markIssuedComplete()
 }

@@ -24,7 +24,7 @@ func TestTheFilterRulesNothingOutUntilItHasTheWholeLog(t *testing.T) {
 		f.expect("never", "absent")
 		f.expectReads(2)
 
-		time.Sleep(2 * learnPause)
+		time.Sleep(2 * loadRetryPause)
 		for i := range 100 {
 			f.expect(domain.Code(fmt.Sprint("never", i)), "absent")
 		}
@@ -52,9 +52,10 @@ func TestTheFilterSaysNoOnlyOnceTheFollowerHasReachedTheHead(t *testing.T) {
 }
 
 func TestTheFilterKeepsEveryCodeAsItGrows(t *testing.T) {
-	codes := issuedCodes{whole: true}
+	codes := issuedCodes{complete: true}
 	for i := range 1000 {
-		if codes.add(eventstore.Record{Stream: eventstore.LinkStream(domain.Code(fmt.Sprint(i)))}); i == 500 {
+		codes.add(eventstore.Record{Stream: eventstore.LinkStream(domain.Code(fmt.Sprint(i)))})
+		if i == 500 {
 			codes.room = 0
 		}
 	}
@@ -76,7 +77,8 @@ func TestVisitsBeyondTheLimitAreRefusedQuickly(t *testing.T) {
 			waiting = append(waiting, f.begin("menu"))
 		}
 		f.expect("menu", "unknown")
-		if f.expect("cached", domain.StatusActive); time.Since(began) != crowdPatience {
+		f.expect("cached", domain.StatusActive)
+		if time.Since(began) != overloadWait {
 			t.Errorf("they waited %v", time.Since(began))
 		}
 		release()

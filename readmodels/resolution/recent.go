@@ -5,7 +5,7 @@ import (
 	"linkledger/eventstore"
 )
 
-// generationSize is how many changed links are remembered at least; at most twice as many are.
+// generationSize is how many changed links a generation holds. When one is full, the one before it is forgotten.
 const generationSize = 50_000
 
 // recentChanges remembers the latest revision of each link that changed lately. It tells whether a
@@ -30,7 +30,8 @@ func newRecentChanges(head eventstore.Position) *recentChanges {
 // note records a change, made after the position seen.
 func (r *recentChanges) note(code domain.Code, revision domain.Revision, seen eventstore.Position) {
 	if len(r.current.revisions) >= generationSize {
-		r.previous, r.current = r.current, generation{after: seen, revisions: map[domain.Code]domain.Revision{}}
+		r.previous = r.current
+		r.current = generation{after: seen, revisions: map[domain.Code]domain.Revision{}}
 	}
 	r.current.revisions[code] = max(revision, r.latest(code))
 }

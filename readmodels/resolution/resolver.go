@@ -1,8 +1,12 @@
 // Package resolution finds a link's state for a visit, quickly and never older than the takedown budget.
 //
-// Nothing here depends on an invalidation arriving. Every cached state has a time as of
-// which it is known to be current, and is not served once that is a budget ago. A follower
-// of the log moves that time on for the states that can have missed no event.
+// Nothing here depends on a message arriving. Every cached state has a time as of which it is known to be current,
+// and is not served once that time is a budget ago. At first it is the start of the read that found the state.
+//
+// The follower, which is the process's projections.Tail, reads the log and drops each state that an event outdates.
+// Whenever it has reached the head it publishes a watermark: a time by which it had seen every event. A state that is
+// still cached was therefore still current at the watermark, provided that it had missed no event when it was cached.
+// Such a state is called followed, and needs no further read while the follower keeps up.
 package resolution
 
 import (
@@ -22,16 +26,14 @@ import (
 const (
 	// storeReads bounds the reads under way at once, so that a flood of misses cannot swamp the store.
 	storeReads = 32
-	// readTimeout covers waiting for a turn as well as the read.
+	// readTimeout covers waiting for a free slot as well as the read.
 	readTimeout = 2 * time.Second
-	attempts    = 3
-	// maxWaiting bounds the reads that wait for a turn, and the visits that wait for a store as long as it takes.
-	// Further visits wait only crowdPatience, which is enough for a crowd to share a healthy store's one read of a
-	// viral link.
-	maxWaiting    = 1024
-	crowdPatience = 250 * time.Millisecond
-	// followerPatience is how long a 404 waits for the follower to reach the head, before it reads the stream instead.
-	followerPatience = 50 * time.Millisecond
+	// attempts is how many reads a visit waits for, if each is out of date by the time that it ends.
+	attempts = 3
+	// maxWaiting bounds both the reads that wait for a slot and the visits that wait for a read. A visit beyond it
+	// waits only overloadWait, which is still enough for a crowd to share one read of a popular link.
+	maxWaiting   = 1024
+	overloadWait = 250 * time.Millisecond
 )
 
 // ErrUnknown means that nothing fresh enough is known of a link, not even whether it exists.
@@ -76,25 +78,33 @@ type Config struct {
 
 // A Resolver answers visits. It is safe for concurrent use.
 type Resolver struct {
-	log     Log
-	budget  time.Duration
-	cache   *cache
-	shared  *sharedTier
-	heads   *headReader
-	flights singleflight.Group
-	turns   *semaphore.Weighted
-	reads   atomic.Uint64
+	log    Log
+	budget time.Duration
 	// start is the position after which the follower began.
-	start             eventstore.Position
+	start  eventstore.Position
+	cache  *cache
+	shared *sharedTier
+	heads  *headReader
+
+	// flights lets the visits to one link share a read.
+	flights   singleflight.Group
+	readSlots *semaphore.Weighted
+	// reads counts the store reads begun, and so gives each a number.
+	reads atomic.Uint64
+	// waiting counts the visits that missed the cache, and fetching the reads that they share.
 	waiting, fetching atomic.Int64
 }
 
 // New makes a Resolver. It is right on its own; a follower that calls Observe and MarkCurrent makes it fast.
 func New(config Config) *Resolver {
 	return &Resolver{
-		start: config.Head, log: config.Log, budget: config.Budget, cache: newCache(config.Head, config.CacheBytes),
-		shared: &sharedTier{shared: config.Shared, offers: semaphore.NewWeighted(maxOffers)},
-		heads:  &headReader{log: config.Log}, turns: semaphore.NewWeighted(storeReads),
+		log:       config.Log,
+		budget:    config.Budget,
+		start:     config.Head,
+		cache:     newCache(config.Head, config.CacheBytes),
+		shared:    &sharedTier{shared: config.Shared, offers: semaphore.NewWeighted(maxOffers)},
+		heads:     &headReader{log: config.Log},
+		readSlots: semaphore.NewWeighted(storeReads),
 	}
 }
 
@@ -107,27 +117,32 @@ func (r *Resolver) Resolve(ctx context.Context, code domain.Code) (Answer, error
 	defer r.waiting.Add(-1)
 	if r.waiting.Add(1) > maxWaiting {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, crowdPatience)
+		ctx, cancel = context.WithTimeout(ctx, overloadWait)
 		defer cancel()
 	}
 	readsBefore := r.reads.Load()
 	for range attempts {
-		if absent, err := r.stillAbsent(ctx, code); err != nil {
+		absent, err := r.confirmAbsent(ctx, code)
+		if err != nil {
 			return Answer{}, fmt.Errorf("%w: %w", ErrUnknown, err)
-		} else if absent {
+		}
+		if absent {
 			return Answer{Source: FromProcess}, domain.ErrLinkNotFound
 		}
 		found, err := await(ctx, r.fetch(ctx, code))
 		if err != nil {
 			return Answer{}, fmt.Errorf("%w: %w", ErrUnknown, err)
 		}
-		// A shared read may have begun before this request, and so before a create or a change that its sender has
-		// seen.
+		// This call may have joined a read that began before it. The visitor may know of a create or a change that
+		// such a read missed. So it cannot prove a link absent, and is not used if a later revision is known.
+		readSinceCall := found.readNumber > readsBefore
 		age := time.Since(found.asOf)
-		switch early := found.read <= readsBefore; {
-		case found.link == "" && !early:
-			return Answer{Source: found.source}, domain.ErrLinkNotFound
-		case found.link != "" && age < r.budget && (!early || !r.cache.superseded(found.link)):
+		switch {
+		case found.link == "":
+			if readSinceCall {
+				return Answer{Source: found.source}, domain.ErrLinkNotFound
+			}
+		case age < r.budget && (readSinceCall || !r.cache.superseded(found.link)):
 			return Answer{Link: found.link.route(), Source: found.source, FreshFor: r.budget - age}, nil
 		}
 	}
@@ -141,47 +156,9 @@ func (r *Resolver) Cached(ctx context.Context, code domain.Code, now time.Time) 
 		return Answer{}, false
 	}
 	if age > r.budget/2 {
-		r.fetch(ctx, code) // renews it before it runs out; nobody waits
+		r.fetch(ctx, code) // Renew it in the background, before it runs out.
 	}
 	return Answer{Link: link.route(), Source: FromProcess, FreshFor: r.budget - age}, true
-}
-
-// stillAbsent confirms that a code is cached as absent, or is not in the filter: the follower must have seen the log up
-// to a head read after the call began.
-func (r *Resolver) stillAbsent(ctx context.Context, code domain.Code) (bool, error) {
-	before, absent := r.cache.absentThrough(code)
-	if !absent {
-		return false, nil
-	}
-	head, err := r.heads.read(ctx)
-	if err != nil {
-		return false, err
-	}
-	if err := r.awaitFollower(ctx, head); err != nil {
-		return false, err
-	}
-	through, absent := r.cache.absentThrough(code)
-	// A head behind the follower means that the log was rewound, so the follower proves nothing.
-	return absent && !through.Before(head) && !head.Before(before), nil
-}
-
-// awaitFollower waits a moment for the follower to reach a position. On a busy log it is nearly always a few events
-// short.
-func (r *Resolver) awaitFollower(ctx context.Context, position eventstore.Position) error {
-	var patience <-chan time.Time
-	for moved := r.cache.behind(position); moved != nil; moved = r.cache.behind(position) {
-		if patience == nil {
-			patience = time.After(followerPatience)
-		}
-		select {
-		case <-moved:
-		case <-patience:
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	return nil
 }
 
 // Observe takes the next records of the log, in order and with none left out.

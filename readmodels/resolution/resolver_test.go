@@ -43,10 +43,8 @@ func TestAnAgeingStateIsRenewedWhileItIsServed(t *testing.T) {
 		f.expect("menu", "active")
 		time.Sleep(budget - time.Second)
 		release := f.hold()
-		if answer, err := f.Resolve(
-			t.Context(), "menu",
-		); err != nil || answer.Source != FromProcess ||
-			answer.FreshFor != time.Second {
+		answer, err := f.Resolve(t.Context(), "menu")
+		if err != nil || answer.Source != FromProcess || answer.FreshFor != time.Second {
 			t.Errorf("got %+v, %v", answer, err)
 		}
 		release()

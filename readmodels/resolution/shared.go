@@ -14,9 +14,10 @@ import (
 const (
 	// sharedTimeout is short because the store can answer instead.
 	sharedTimeout = 250 * time.Millisecond
-	// sharedRest is how long the shared tier is left alone after it fails, so that an outage slows few visits.
-	sharedRest = time.Second
-	maxOffers  = 64
+	// sharedPause is how long the shared tier is left alone after it fails, so that an outage slows few visits.
+	sharedPause = time.Second
+	// maxOffers bounds the offers under way at once. Any more are dropped.
+	maxOffers = 64
 )
 
 // A Copy is a link's state, with what is known of how current it is. Both facts travel with it between tiers.
@@ -46,10 +47,10 @@ type sharedTier struct {
 
 func (s *sharedTier) usable() bool {
 	failedAt := s.failedAt.Load()
-	return s.shared != nil && (failedAt == nil || time.Since(*failedAt) >= sharedRest)
+	return s.shared != nil && (failedAt == nil || time.Since(*failedAt) >= sharedPause)
 }
 
-func (s *sharedTier) note(err error) {
+func (s *sharedTier) noteFailure(err error) {
 	if err != nil {
 		s.failures.Add(1)
 		s.failedAt.Store(new(time.Now()))
@@ -63,11 +64,11 @@ func (s *sharedTier) lookup(ctx context.Context, code domain.Code) Copy {
 	ctx, cancel := context.WithTimeout(ctx, sharedTimeout)
 	defer cancel()
 	found, err := s.shared.Lookup(ctx, code)
-	s.note(err)
+	s.noteFailure(err)
 	return found
 }
 
-// offer passes on what the store said, in the background. This is how the tier heals after losing a record.
+// offer passes on what the store said, in the background. This is how the tier gets back a record that it lost.
 func (s *sharedTier) offer(ctx context.Context, offered Copy) {
 	if !s.usable() || !s.offers.TryAcquire(1) {
 		return
@@ -76,6 +77,6 @@ func (s *sharedTier) offer(ctx context.Context, offered Copy) {
 		defer s.offers.Release(1)
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readTimeout)
 		defer cancel()
-		s.note(s.shared.Offer(ctx, offered))
+		s.noteFailure(s.shared.Offer(ctx, offered))
 	}()
 }

@@ -37,11 +37,8 @@ func (f *fixture) share(code domain.Code) *frozenTier {
 // restart stands for a process that starts now, and so has seen none of the log.
 func (f *fixture) restart(shared Shared) {
 	head, _ := f.Head(f.t.Context())
-	f.Resolver, f.followed = New(
-		Config{Log: f, Shared: shared, Head: head, Budget: budget, CacheBytes: 1 << 20},
-	), len(
-		f.records,
-	)
+	f.Resolver = New(Config{Log: f, Shared: shared, Head: head, Budget: budget, CacheBytes: 1 << 20})
+	f.followed = len(f.records)
 }
 
 func TestASharedCopyThatTheFollowerConfirmsNeedsNoReadHoweverOldItIs(t *testing.T) {
@@ -61,7 +58,8 @@ func TestASharedCopyThatMissedABlockIsNotServedWhileTheStoreAnswers(t *testing.T
 		scenario(t, func(_ *testing.T, f *fixture) {
 			f.write("menu", testlog.Created("menu"))
 			tier := f.share("menu")
-			if f.write("menu", testlog.Blocked()); restarted {
+			f.write("menu", testlog.Blocked())
+			if restarted {
 				f.restart(tier)
 			}
 			f.follow()
@@ -104,8 +102,9 @@ func TestAFailingSharedTierIsLeftAloneForAWhile(t *testing.T) {
 			f.write(code, testlog.Created(code))
 			f.expect(code, "active")
 		}
-		time.Sleep(sharedRest)
-		if f.expect("d", "absent"); tier.lookups != 2 {
+		time.Sleep(sharedPause)
+		f.expect("d", "absent")
+		if tier.lookups != 2 {
 			t.Errorf("%d lookups, want one before the rest and one after", tier.lookups)
 		}
 	})

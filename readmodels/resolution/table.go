@@ -30,7 +30,9 @@ type shard struct {
 
 func newTable(bytes uint64) *table {
 	t := &table{seed: maphash.MakeSeed(), shardBytes: int(bytes / shardCount)}
-	t.clear()
+	for i := range t.shards {
+		t.shards[i].entries = map[uint64]entry{}
+	}
 	return t
 }
 
@@ -67,15 +69,6 @@ func (t *table) remove(code domain.Code) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.drop(hash)
-}
-
-func (t *table) clear() {
-	for i := range t.shards {
-		s := &t.shards[i]
-		s.mu.Lock()
-		s.entries, s.bytes = map[uint64]entry{}, 0
-		s.mu.Unlock()
-	}
 }
 
 func (s *shard) drop(hash uint64) {

@@ -25,12 +25,13 @@ func (m *Model) NewDraft(ctx context.Context) (*Draft, error) {
 // Finish has nothing to do: Redis needs no index.
 func (*Draft) Finish(context.Context) error { return nil }
 
-// Switch makes the draft live, and deletes the other generations. It need not hold the workers
-// back: if the draft is behind them its bookmark says so, and readers check against their own followers.
+// Switch makes the draft live, and deletes the other generations. It does not hold the workers back. The draft may
+// then be behind the generation that it replaces, which is safe: its bookmark says so, and each process checks a
+// record against its own follower.
 func (d *Draft) Switch(
-	ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error),
+	ctx context.Context, from eventstore.Bookmark, readRemaining func(context.Context) ([]eventstore.Record, error),
 ) error {
-	records, err := rest(ctx)
+	records, err := readRemaining(ctx)
 	if err != nil {
 		return err
 	}
@@ -49,15 +50,16 @@ func (d *Draft) Switch(
 
 // deleteOthers only frees memory sooner than the records' TTLs would, so it gives up quietly.
 func (d *Draft) deleteOthers(ctx context.Context) {
+	inDraft := func(key string) bool { return strings.HasPrefix(key, d.key+":"+d.draft+":") }
 	for cursor := uint64(0); ; {
 		keys, next, err := d.client.Scan(ctx, cursor, d.key+":*", 2000).Result()
-		keys = slices.DeleteFunc(keys, func(key string) bool { return strings.HasPrefix(key, d.key+":"+d.draft+":") })
-		if len(keys) > 0 {
-			err = d.client.Unlink(ctx, keys...).Err()
+		if others := slices.DeleteFunc(keys, inDraft); len(others) > 0 {
+			err = d.client.Unlink(ctx, others...).Err()
 		}
-		if cursor = next; err != nil || cursor == 0 {
+		if err != nil || next == 0 {
 			return
 		}
+		cursor = next
 	}
 }
 

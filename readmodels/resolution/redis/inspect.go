@@ -23,7 +23,7 @@ type StoredRecord struct {
 	Through eventstore.Position
 }
 
-// Inspect gives about limit live records, and the cursor of the rest. The first cursor and the last are empty.
+// Inspect gives about limit live records, and the cursor of the next page. The first cursor and the last are empty.
 // As with SCAN, a page may be empty and a record may come twice.
 func (m *Model) Inspect(ctx context.Context, cursor string, limit int) (found []StoredRecord, next string, err error) {
 	codes, next, err := m.scan(ctx, cursor, limit)
@@ -39,11 +39,9 @@ func (m *Model) Inspect(ctx context.Context, cursor string, limit int) (found []
 			continue
 		}
 		stored := StoredRecord{Code: domain.Code(codes[i])}
-		if r, ok := parseRecord(stored.Code, value); ok {
-			if r.followed {
-				r.through = max(r.through, held.position)
-			}
-			stored.Link, stored.Through = &r.link, parsePosition(r.through)
+		if r, ok := held.record(i, stored.Code); ok {
+			stored.Link = &r.link
+			stored.Through = parsePosition(r.through)
 		}
 		found = append(found, stored)
 	}

@@ -17,8 +17,8 @@ func ReadMarks(ctx context.Context, client *goredis.Client, epochs []domain.Epoc
 		if err != nil {
 			return nil, err
 		}
-		if held.checkpoint != "" {
-			at, _ := eventstore.ParseBookmark(held.checkpoint) // A damaged one proves nothing.
+		if held.bookmark != "" {
+			at, _ := eventstore.ParseBookmark(held.bookmark) // A damaged one proves nothing.
 			marks = append(marks, eventstore.Mark{Epoch: epoch, Bookmark: at})
 		}
 	}

@@ -46,6 +46,7 @@ func New(client *goredis.Client, epoch domain.Epoch, log eventstore.StreamReader
 	}
 }
 
+// run runs one of model.lua's operations. The script gives nil if the model is not where the caller expects it.
 func (m *Model) run(ctx context.Context, operation string, args ...string) ([]string, error) {
 	values := append(make([]any, 0, 2+len(args)), operation, m.draft)
 	for _, arg := range args {
@@ -54,24 +55,26 @@ func (m *Model) run(ctx context.Context, operation string, args ...string) ([]st
 	reply, err := m.script.Run(ctx, m.client, []string{m.key}, values...).StringSlice()
 	if errors.Is(err, goredis.Nil) {
 		return nil, eventstore.ErrBookmarkMoved
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("redis: %w", err)
 	}
 	return reply, nil
 }
 
-// A reading is what Redis held at one instant.
-type reading struct {
-	now, checkpoint, position, watermark, halted string
-	records                                      []string
+// A snapshot is what Redis held at one instant, as model.lua's read gives it.
+type snapshot struct {
+	now, bookmark, position, watermark, halted string
+	// records has a value for each code that was asked for, which is empty if Redis has none.
+	records []string
 }
 
-func (m *Model) read(ctx context.Context, codes ...string) (reading, error) {
+func (m *Model) read(ctx context.Context, codes ...string) (snapshot, error) {
 	reply, err := m.run(ctx, "read", codes...)
 	if err != nil {
-		return reading{}, err
+		return snapshot{}, err
 	}
-	return reading{reply[0], reply[1], reply[2], reply[3], reply[4], reply[5:]}, nil
+	return snapshot{reply[0], reply[1], reply[2], reply[3], reply[4], reply[5:]}, nil
 }
 
 // Lookup implements resolution.Shared.
@@ -81,16 +84,15 @@ func (m *Model) Lookup(ctx context.Context, code domain.Code) (resolution.Copy, 
 	if err != nil {
 		return resolution.Copy{}, err
 	}
-	found, ok := parseRecord(code, held.records[0])
+	found, ok := held.record(0, code)
 	if !ok || held.halted != "" { // A halted model may hold events that the log has lost.
 		return resolution.Copy{}, nil
 	}
-	if found.followed {
-		found.through, found.asOf = max(found.through, held.position), max(found.asOf, held.watermark)
-	}
 	shared := resolution.Copy{Link: &found.link, Through: parsePosition(found.through)}
-	// Redis read its clock after began, so this errs on the old side. A time in its future proves nothing.
-	if now, asOf := parseMicros(held.now), parseMicros(found.asOf); asOf > 0 && asOf <= now {
+	// Work out the record's age on Redis's clock, and count it back from began. Redis read its clock after began, so
+	// this can only make the record seem older. A time that is missing, or is in Redis's future, proves nothing.
+	now, asOf := parseMicros(held.now), parseMicros(found.asOf)
+	if asOf > 0 && asOf <= now {
 		shared.AsOf = began.Add(-time.Duration(now-asOf) * time.Microsecond)
 	}
 	return shared, nil
@@ -106,16 +108,8 @@ func (m *Model) Offer(ctx context.Context, offered resolution.Copy) error {
 	if err != nil {
 		return err
 	}
-	_, err = m.run(
-		ctx,
-		"offer",
-		string(offered.Link.Code),
-		revisionText(*offered.Link),
-		positionText(offered.Through),
-		asOf,
-		string(state),
-		lifetime(),
-	)
+	_, err = m.run(ctx, "offer", string(offered.Link.Code), revisionText(*offered.Link), positionText(offered.Through),
+		asOf, string(state), lifetime())
 	return err
 }
 

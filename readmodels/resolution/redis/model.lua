@@ -1,11 +1,13 @@
 -- Every operation on the model, so that each is one atomic step.
 --
--- KEYS[1] is a hash that names the live generation and any draft, and holds each one's checkpoint and
--- watermark. They are lost or rolled back together, so a watermark never outlives what it vouches for.
+-- KEYS[1] is a hash that names the live generation and any draft, and holds each one's bookmark (in the field
+-- "checkpoint"), position and watermark. Redis loses or rolls back a hash as a whole, so a watermark is never seen
+-- with a bookmark from before it.
 -- ARGV is the operation, a draft's name or '' for the live generation, and the operation's own arguments.
 --
--- A record is "REVISION FOLLOWED THROUGH AS_OF STATE". FOLLOWED is 1 if it holds every event up to the
--- checkpoint: the projection will then apply all later ones, so checkpoint and watermark hold for it too.
+-- A record is "REVISION FOLLOWED THROUGH AS_OF STATE". It holds every event of its link up to the position THROUGH,
+-- and was current at the time AS_OF. FOLLOWED is 1 if it also holds every event up to the bookmark. The projection
+-- will then apply each later one to it, so it stays as current as the bookmark and the watermark.
 -- Positions and times are decimal with a fixed width, so they compare as text.
 
 local meta, operation, draft = KEYS[1], ARGV[1], ARGV[2]
@@ -31,28 +33,34 @@ local function put(code, revision, followed, through, as_of, state, ttl)
   local held_revision, held_followed, held_through, held_as_of = string.match(held, '^(%d+) ([01]) (%d+) (%d+) ')
   if held_revision and tonumber(held_revision) > tonumber(revision) then return end
   if held_revision == revision then
-    followed, through, as_of = later(followed, held_followed), later(through, held_through), later(as_of, held_as_of)
+    -- The two are the same state, so whatever is known of either is true of both.
+    followed = later(followed, held_followed)
+    through = later(through, held_through)
+    as_of = later(as_of, held_as_of)
   end
   redis.call('SET', key(code), table.concat({revision, followed, through, as_of, state}, ' '), 'EX', ttl)
 end
 
 if operation == 'read' then -- CODE...
   local now = redis.call('TIME')
-  local reply = {string.format('%s%06d', now[1], now[2]), field('checkpoint'), field('position'), field('watermark'), field('halted')}
+  local reply = {
+    string.format('%s%06d', now[1], now[2]), field('checkpoint'), field('position'), field('watermark'), field('halted')
+  }
   for i = 3, #ARGV do reply[#reply + 1] = redis.call('MGET', key(ARGV[i]))[1] or '' end
   return reply
 elseif operation == 'offer' then -- CODE REVISION THROUGH AS_OF STATE TTL
-  -- If the projection is already past what the read is sure to hold, it may be past an event that the read missed.
-  put(ARGV[3], ARGV[4], field('position') <= ARGV[5] and '1' or '0', ARGV[5], ARGV[6], ARGV[7], ARGV[8])
+  -- If the projection has passed THROUGH, it may have passed an event that this state lacks, and will not go back.
+  local followed = field('position') <= ARGV[5] and '1' or '0'
+  put(ARGV[3], ARGV[4], followed, ARGV[5], ARGV[6], ARGV[7], ARGV[8])
 elseif operation == 'apply' then -- FROM TO POSITION (CODE REVISION STATE TTL)...
   if field('checkpoint') ~= ARGV[3] then return false end
   for i = 6, #ARGV, 4 do put(ARGV[i], ARGV[i + 1], '1', '0', '0', ARGV[i + 2], ARGV[i + 3]) end
   redis.call('HSET', meta, generation .. ':checkpoint', ARGV[4], generation .. ':position', ARGV[5])
-elseif operation == 'vouch' then -- CHECKPOINT AS_OF
+elseif operation == 'markCurrent' then -- BOOKMARK AS_OF
   if field('checkpoint') == ARGV[3] then redis.call('HSET', meta, generation .. ':watermark', ARGV[4]) end
 elseif operation == 'halt' then -- REASON
   redis.call('HSET', meta, generation .. ':halted', ARGV[3])
-elseif operation == 'switch' then -- CHECKPOINT
+elseif operation == 'switch' then -- BOOKMARK
   if field('checkpoint') ~= ARGV[3] then return false end
   redis.call('HSET', meta, 'live', draft)
   redis.call('HDEL', meta, 'draft', live .. ':checkpoint', live .. ':position', live .. ':watermark', live .. ':halted')

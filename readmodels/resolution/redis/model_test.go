@@ -38,7 +38,7 @@ func (f fixture) check(err error) {
 	}
 }
 
-func (f fixture) checkpoint() eventstore.Bookmark {
+func (f fixture) bookmark() eventstore.Bookmark {
 	f.t.Helper()
 	progress, err := f.Progress(f.t.Context())
 	f.check(err)
@@ -49,10 +49,10 @@ func (f fixture) checkpoint() eventstore.Bookmark {
 func (f fixture) project() time.Time {
 	f.t.Helper()
 	began := time.Now()
-	if at := f.checkpoint(); len(f.log.All(at.Position)) > 0 {
+	if at := f.bookmark(); len(f.log.All(at.Position)) > 0 {
 		f.check(f.Apply(f.t.Context(), at, f.log.All(at.Position)))
 	}
-	f.check(f.MarkCurrent(f.t.Context(), f.checkpoint(), began))
+	f.check(f.MarkCurrent(f.t.Context(), f.bookmark(), began))
 	return began
 }
 
@@ -70,7 +70,8 @@ func (f fixture) readStore(code domain.Code) resolution.Copy {
 func (f fixture) expect(revision domain.Revision, through uint64, recent bool) resolution.Copy {
 	f.t.Helper()
 	found, err := f.Lookup(f.t.Context(), "menu")
-	if f.check(err); found.Link == nil {
+	f.check(err)
+	if found.Link == nil {
 		f.t.Fatal("Redis has no record")
 	}
 	if found.Link.Revision != revision || found.Through.Commit != through ||
@@ -92,24 +93,23 @@ func TestRecordsAreWholeAndHoldNoNote(t *testing.T) {
 	f := setUp(t)
 	f.project()
 	f.log.Write("menu", domain.LinkRetargeted{URL: "https://example.net/"}, testlog.Blocked())
-	vouched := f.project()
+	marked := f.project()
 	found := f.expect(2, 3, true)
 	if found.Link.URL != "https://example.net/" || found.Link.Blocks[0].Reason != "phishing" ||
-		found.AsOf.After(vouched.Add(time.Millisecond)) {
-		t.Errorf("got %+v as of %v, vouched for at %v", found.Link, found.AsOf, vouched)
+		found.AsOf.After(marked.Add(time.Millisecond)) {
+		t.Errorf("got %+v as of %v, marked current at %v", found.Link, found.AsOf, marked)
 	}
 	value := func() string { return f.redis.Client.Get(t.Context(), f.redis.Keys("*:menu")[0]).Val() }
 	if strings.Contains(value(), "private note") {
 		t.Errorf("Redis holds %s", value())
 	}
 	f.log.Write("menu", domain.LinkPurged{})
-	if f.project(); strings.Contains(value(), "example.") {
+	f.project()
+	if strings.Contains(value(), "example.") {
 		t.Errorf("after a purge, Redis holds %s", value())
 	}
-	if other, err := New(
-		f.redis.Client, "another", f.log,
-	).Lookup(t.Context(), "menu"); other.Link != nil ||
-		err != nil {
+	other, err := New(f.redis.Client, "another", f.log).Lookup(t.Context(), "menu")
+	if other.Link != nil || err != nil {
 		t.Errorf("another log finds %+v, %v", other.Link, err)
 	}
 }
@@ -156,7 +156,8 @@ func TestASlowFillNeverGetsTheWatermarksWord(t *testing.T) {
 
 	// The projection sees the gap, and does not build on it.
 	f.log.Write("menu", domain.LinkDisabled{})
-	if f.project(); len(f.expect(2, 3, true).Link.Blocks) != 1 {
+	f.project()
+	if len(f.expect(2, 3, true).Link.Blocks) != 1 {
 		t.Error("the block was lost")
 	}
 }
@@ -171,13 +172,13 @@ func TestAFillThatMissedNothingIsFollowedFromThenOn(t *testing.T) {
 	f.expect(0, 2, true)
 }
 
-func TestAnOldSnapshotVouchesOnlyForItsOwnTime(t *testing.T) {
+func TestAnOldSnapshotIsCurrentOnlyAsOfItsOwnTime(t *testing.T) {
 	f := setUp(t)
 	snapshot := f.project()
 	f.redis.Do("SAVE")
 	f.log.Write("menu", testlog.Blocked())
 	f.project()
-	ahead := f.checkpoint()
+	ahead := f.bookmark()
 	f.redis.Kill()
 	f.redis.Start()
 	f.check(f.MarkCurrent(t.Context(), ahead, time.Now()))
@@ -188,7 +189,7 @@ func TestAnOldSnapshotVouchesOnlyForItsOwnTime(t *testing.T) {
 	f.expect(1, 2, true)
 }
 
-func TestLosingTheCheckpointOrDamagingARecordHeals(t *testing.T) {
+func TestLosingTheBookmarkOrDamagingARecordHeals(t *testing.T) {
 	f := setUp(t)
 	f.log.Write("menu", testlog.Blocked())
 	f.project()
@@ -222,7 +223,8 @@ func TestARebuildLeavesTheLiveRecordsUntilItSwitches(t *testing.T) {
 			f.log.Write("menu", domain.LinkDisabled{})
 		}
 	}))
-	if f.project(); f.expect(1, 2, true).Link.URL != "https://example.org/menu" || len(f.redis.Keys("*:menu")) != 1 {
+	f.project()
+	if f.expect(1, 2, true).Link.URL != "https://example.org/menu" || len(f.redis.Keys("*:menu")) != 1 {
 		t.Errorf("after the rebuild, Redis holds %v", f.redis.Keys("*"))
 	}
 	if err := projections.Rebuild(t.Context(), f.log, abandoned, func(projections.RebuildProgress) {}); err == nil {

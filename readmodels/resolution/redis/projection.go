@@ -1,8 +1,10 @@
 package redis
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -11,8 +13,8 @@ import (
 	"linkledger/eventstore"
 )
 
-// reloads bounds the streams read at once for links whose records Redis has lost.
-const reloads = 8
+// maxReloads bounds the streams read at once for links whose records Redis has lost.
+const maxReloads = 8
 
 // Progress gives the bookmark. A Redis that has lost it is at the start, and is filled again from there.
 func (m *Model) Progress(ctx context.Context) (eventstore.Progress, error) {
@@ -20,8 +22,8 @@ func (m *Model) Progress(ctx context.Context) (eventstore.Progress, error) {
 	if err != nil {
 		return eventstore.Progress{}, err
 	}
-	checkpoint, err := eventstore.ParseBookmark(held.checkpoint)
-	return eventstore.Progress{Bookmark: checkpoint, Halted: held.halted}, err
+	bookmark, err := eventstore.ParseBookmark(held.bookmark)
+	return eventstore.Progress{Bookmark: bookmark, Halted: held.halted}, err
 }
 
 // Halt records why the model cannot follow the log.
@@ -34,7 +36,7 @@ func (m *Model) Halt(ctx context.Context, reason string) error {
 func (m *Model) MarkCurrent(ctx context.Context, at eventstore.Bookmark, asOf time.Time) error {
 	watermark, err := m.onRedisClock(ctx, asOf)
 	if err == nil {
-		_, err = m.run(ctx, "vouch", at.Text(), watermark)
+		_, err = m.run(ctx, "markCurrent", at.Text(), watermark)
 	}
 	return err
 }
@@ -58,8 +60,8 @@ func (m *Model) Apply(ctx context.Context, from eventstore.Bookmark, records []e
 	return err
 }
 
-// evolve gives a state for each link in the records that holds them all. It is written even if
-// Redis already has it: that record could be evicted, and an older fill take its place, before the script runs.
+// evolve gives the new state of each link that the records change. It does so even if Redis already has that state,
+// since Redis could evict the record, and be offered an older one, before the batch is written.
 func (m *Model) evolve(ctx context.Context, records []eventstore.Record) ([]domain.Link, error) {
 	changes := map[domain.Code][]eventstore.Record{}
 	var created, existing []string
@@ -68,7 +70,8 @@ func (m *Model) evolve(ctx context.Context, records []eventstore.Record) ([]doma
 		if !ok {
 			continue
 		}
-		if changes[code] = append(changes[code], record); record.Revision == 0 {
+		changes[code] = append(changes[code], record)
+		if record.Revision == 0 {
 			created = append(created, string(code))
 		} else if len(changes[code]) == 1 {
 			existing = append(existing, string(code))
@@ -78,29 +81,31 @@ func (m *Model) evolve(ctx context.Context, records []eventstore.Record) ([]doma
 	if err != nil {
 		return nil, err
 	}
-	codes := append(existing, created...) //nolint:gocritic // existing is not used again.
-	links := make([]domain.Link, len(codes))
+	links := make([]domain.Link, len(existing)+len(created))
 	var loading errgroup.Group
-	loading.SetLimit(reloads)
-	for i, text := range codes {
-		code, next := domain.Code(text), domain.Revision(0)
-		if i < len(held.records) {
-			if found, ok := parseRecord(code, held.records[i]); ok {
-				links[i], next = found.link, found.link.Revision+1
+	loading.SetLimit(maxReloads)
+	for i, text := range slices.Concat(existing, created) {
+		code := domain.Code(text)
+		var nextRevision domain.Revision
+		if i < len(existing) {
+			if found, ok := held.record(i, code); ok {
+				links[i] = found.link
+				nextRevision = found.link.Revision + 1
 			}
 		}
 		pending := changes[code]
-		if skip := int(next - pending[0].Revision); skip < 0 {
+		alreadyApplied := int(nextRevision - pending[0].Revision)
+		if alreadyApplied < 0 {
+			// Redis lacks some of the link's earlier events, so read it whole from the log.
 			loading.Go(func() (err error) {
 				links[i], err = eventstore.LoadLink(ctx, m.log, code)
 				return err
 			})
-		} else if links[i], err = eventstore.Fold(links[i], pending[min(skip, len(pending)):]...); err != nil {
+			continue
+		}
+		if links[i], err = eventstore.Fold(links[i], pending[min(alreadyApplied, len(pending)):]...); err != nil {
 			break
 		}
 	}
-	if loadErr := loading.Wait(); err == nil {
-		err = loadErr
-	}
-	return links, err
+	return links, cmp.Or(err, loading.Wait())
 }

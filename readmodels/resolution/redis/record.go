@@ -17,20 +17,27 @@ const minLifetime = 7 * 24 * time.Hour
 
 // A record is one link's value in Redis, as model.lua describes it.
 type record struct {
-	link          domain.Link
-	followed      bool
+	link domain.Link
+	// through and asOf are a resolution.Copy's Through and AsOf, as text, and on Redis's clock.
 	through, asOf string
 }
 
-// parseRecord treats a value that it cannot read as missing; the next fill replaces it.
-func parseRecord(code domain.Code, value string) (record, bool) {
-	parts := strings.SplitN(value, " ", 5)
-	var r record
-	if len(parts) != 5 || json.Unmarshal([]byte(parts[4]), &r.link) != nil || r.link.Code != code ||
-		revisionText(r.link) != parts[0] {
+// record reads the value at an index. One that cannot be read counts as missing, and the next write replaces it.
+func (s snapshot) record(index int, code domain.Code) (record, bool) {
+	parts := strings.SplitN(s.records[index], " ", 5)
+	if len(parts) != 5 {
 		return record{}, false
 	}
-	r.followed, r.through, r.asOf = parts[1] == "1", parts[2], parts[3]
+	revision, followed, state := parts[0], parts[1], parts[4]
+	r := record{through: parts[2], asOf: parts[3]}
+	if json.Unmarshal([]byte(state), &r.link) != nil || r.link.Code != code || revisionText(r.link) != revision {
+		return record{}, false
+	}
+	// The projection keeps a followed record up to date, so the record is as current as the projection is.
+	if followed == "1" {
+		r.through = max(r.through, s.position)
+		r.asOf = max(r.asOf, s.watermark)
+	}
 	return r, true
 }
 
@@ -43,6 +50,7 @@ func lifetime() string {
 
 const positionDigits = 20
 
+// positionText has a fixed width, so that positions compare as text.
 func positionText(p eventstore.Position) string {
 	return fmt.Sprintf("%0*d%0*d", positionDigits, p.Commit, positionDigits, p.Prepare)
 }
