@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/mod/sumdb/tlog"
 
-	"linkledger/domain"
 	"linkledger/eventstore"
 )
 
@@ -27,28 +26,18 @@ type DisclosedValue struct {
 	Digest string `json:"digest,omitempty"`
 }
 
-// visibility names the private values that a reader may see. Secrets are in none.
-type visibility map[eventstore.PrivateName]bool
-
-func linkVisibility(caller domain.Caller, link domain.Link) visibility {
-	return visibility{
-		eventstore.PrivateURL:       caller.SeesDestinations(link),
-		eventstore.PrivateNote:      caller.SeesNotes(link),
-		eventstore.PrivateStatement: true, // In a link's stream, it is the owner's own.
-	}
+// A Visibility says which private values a reader may see. No reader may see a secret.
+type Visibility struct {
+	Destinations, Notes, Statements bool
 }
 
-// logVisibility keeps notes and reports from an auditor who also owns links, since some may be about those.
-func logVisibility(caller domain.Caller) visibility {
-	impartial := caller.Has(domain.RoleAdmin) || !caller.Has(domain.RoleOwner)
-	return visibility{
-		eventstore.PrivateURL:       true,
-		eventstore.PrivateNote:      impartial,
-		eventstore.PrivateStatement: impartial,
-	}
+func (v Visibility) shows(name eventstore.PrivateName) bool {
+	return (name == eventstore.PrivateURL && v.Destinations) ||
+		(name == eventstore.PrivateNote && v.Notes) ||
+		(name == eventstore.PrivateStatement && v.Statements)
 }
 
-func disclose(record eventstore.Record, visible visibility) (Disclosure, error) {
+func disclose(record eventstore.Record, visible Visibility) (Disclosure, error) {
 	// Decoding also checks the columns that the event is found by, which no hash covers.
 	if _, err := eventstore.Decode(record); err != nil {
 		return Disclosure{}, err
@@ -60,7 +49,7 @@ func disclose(record eventstore.Record, visible visibility) (Disclosure, error) 
 		Private:  map[eventstore.PrivateName]DisclosedValue{},
 	}
 	for name, private := range values {
-		if digest := private.Digest(); visible[name] {
+		if digest := private.Digest(); visible.shows(name) {
 			disclosure.Private[name] = DisclosedValue{Salt: private.Salt, Value: private.Value}
 		} else {
 			disclosure.Private[name] = DisclosedValue{Digest: hex.EncodeToString(digest[:])}

@@ -103,11 +103,7 @@ func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 			signed.Text, want,
 		)
 	}
-	everything := visibility{
-		eventstore.PrivateURL:       true,
-		eventstore.PrivateNote:      true,
-		eventstore.PrivateStatement: true,
-	}
+	everything := Visibility{Destinations: true, Notes: true, Statements: true}
 	verified.History, err = entriesOf(verified.events, evidence.Actors, everything)
 	return verified, err
 }

@@ -23,7 +23,7 @@ func shown(file []byte) map[string]any {
 func FuzzNoChangedEvidenceVerifiesWithOtherContents(f *testing.F) {
 	made := setUp(f)
 	made.story()
-	file := must(json.Marshal(must(made.Evidence(f.Context(), auditor, "menu"))))
+	file := must(json.Marshal(must(made.Evidence(f.Context(), "menu", everything))))
 	want := must(audit.VerifyEvidence(file, made.key))
 
 	replace := func(old, with string) {

@@ -17,20 +17,15 @@ type Entry struct {
 	Data map[string]json.RawMessage
 }
 
-// History gives up to limit of a link's events, oldest first, from a revision on, and whether more follow.
-func (r *Reader) History(
-	ctx context.Context, caller domain.Caller, code domain.Code, from domain.Revision, limit int,
-) ([]Entry, bool, error) {
-	link, events, err := r.replay(ctx, caller, code)
-	if err != nil {
-		return nil, false, err
-	}
-	events = events[min(int(from), len(events)):]
-	entries, err := r.entries(ctx, events[:min(limit, len(events))], linkVisibility(caller, link))
-	return entries, len(events) > limit, err
+// Entries describes the events of a history from the revision start up to, but not including, end.
+func (r *Reader) Entries(
+	ctx context.Context, history History, start, end domain.Revision, visible Visibility,
+) ([]Entry, error) {
+	length := domain.Revision(len(history.events))
+	return r.entries(ctx, history.events[min(start, length):min(end, length)], visible)
 }
 
-func (r *Reader) entries(ctx context.Context, events []storedEvent, visible visibility) ([]Entry, error) {
+func (r *Reader) entries(ctx context.Context, events []storedEvent, visible Visibility) ([]Entry, error) {
 	names, err := r.namesOf(ctx, events)
 	if err != nil {
 		return nil, err
@@ -39,7 +34,7 @@ func (r *Reader) entries(ctx context.Context, events []storedEvent, visible visi
 }
 
 func entriesOf(
-	events []storedEvent, names map[domain.AccountID]domain.AccountName, visible visibility,
+	events []storedEvent, names map[domain.AccountID]domain.AccountName, visible Visibility,
 ) (entries []Entry, err error) {
 	entries = make([]Entry, len(events))
 	for i, event := range events {
@@ -53,7 +48,7 @@ func entriesOf(
 	return entries, nil
 }
 
-func (e storedEvent) data(visible visibility) (map[string]json.RawMessage, error) {
+func (e storedEvent) data(visible Visibility) (map[string]json.RawMessage, error) {
 	// From the decoded event rather than the stored bytes, so that an old version reads like a new one.
 	body, err := json.Marshal(e.Body)
 	if err != nil {
@@ -68,7 +63,7 @@ func (e storedEvent) data(visible visibility) (map[string]json.RawMessage, error
 		return nil, err
 	}
 	for name, private := range values {
-		if visible[name] && private.Value != "" {
+		if visible.shows(name) && private.Value != "" {
 			if data[string(name)], err = json.Marshal(private.Value); err != nil {
 				return nil, err
 			}

@@ -1,10 +1,6 @@
 package audit
 
 import (
-	"context"
-	"errors"
-	"slices"
-
 	"linkledger/domain"
 )
 
@@ -24,29 +20,4 @@ func KeyMissing(key domain.PublicKey) *domain.Refusal {
 	refusal.Message = "nothing is signed, because --audit-dir does not hold the log's signing key, " +
 		string(key) + ". " + keyAdvice
 	return &refusal
-}
-
-// PublicKey gives the key that the log records, whether or not this process can sign with it.
-func (p Prover) PublicKey(ctx context.Context) (domain.PublicKey, error) {
-	keys, err := p.Notary.Keys(ctx)
-	if err == nil && keys.Current() == "" {
-		return "", ErrKeyMissing
-	}
-	return keys.Current(), err
-}
-
-// Keys gives every key that the log has had, oldest first. Anyone may need one to verify
-// old evidence, but only auditors are told why it was changed.
-func (p Prover) Keys(ctx context.Context, caller domain.Caller) ([]domain.SigningKey, error) {
-	keys, err := p.Notary.Keys(ctx)
-	if err != nil && !errors.Is(err, ErrKeyMissing) {
-		return nil, err
-	}
-	list := slices.Clone(keys.List)
-	if caller.Require(domain.RoleAuditor) != nil {
-		for i := range list {
-			list[i].Reason = ""
-		}
-	}
-	return list, nil
 }

@@ -29,10 +29,13 @@ import (
 	"linkledger/projections"
 )
 
-var (
-	auditor = domain.Caller{Account: "audit", Roles: []domain.Role{domain.RoleAuditor}}
-	owner   = domain.Caller{Account: "shop", Roles: []domain.Role{domain.RoleOwner}}
-)
+func everything(domain.Link) audit.Visibility {
+	return audit.Visibility{Destinations: true, Notes: true, Statements: true}
+}
+
+func noNotes(domain.Link) audit.Visibility {
+	return audit.Visibility{Destinations: true, Statements: true}
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -59,7 +62,7 @@ func setUp(t testing.TB) fixture {
 		})),
 		InheritedKey: func(context.Context) (domain.PublicKey, error) { return "", nil },
 	})
-	f.key = must(note.NewVerifier(string(must(f.PublicKey(t.Context())))))
+	f.key = must(note.NewVerifier(string(must(f.Notary.Keys(t.Context())).Current())))
 	f.Tree = must(sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "audit.db"), "epoch"))
 	t.Cleanup(func() { _ = f.Tree.Close() })
 	return f
@@ -79,7 +82,7 @@ func (f fixture) checkpoint() audit.Checkpoint {
 
 func (f fixture) export(out io.Writer) {
 	for after, more := (eventstore.Position{}), true; more; more = after != (eventstore.Position{}) {
-		events, next, err := f.Reader.Export(f.t.Context(), auditor, after, 1000)
+		events, next, err := f.Reader.Export(f.t.Context(), after, 1000, everything(domain.Link{}))
 		for _, event := range must(events, err) {
 			must(out.Write(append(must(json.Marshal(event)), '\n')))
 		}
@@ -143,7 +146,7 @@ func TestTheStoredTreeAgreesWithTheLogAtEverySize(t *testing.T) {
 			t.Fatalf("they differ at %d", size)
 		}
 		for _, proven := range []domain.Code{"c0", code} {
-			must(audit.VerifyEvidence(must(json.Marshal(must(f.Evidence(t.Context(), auditor, proven)))), f.key))
+			must(audit.VerifyEvidence(must(json.Marshal(must(f.Evidence(t.Context(), proven, everything)))), f.key))
 		}
 	}
 }
@@ -190,7 +193,7 @@ func TestNoChangeToAnExportOrItsCheckpointPasses(t *testing.T) {
 func TestNoChangeToEvidencePasses(t *testing.T) {
 	f := setUp(t)
 	f.story()
-	evidence := must(f.Evidence(t.Context(), owner, "menu"))
+	evidence := must(f.Evidence(t.Context(), "menu", noNotes))
 	file := must(json.Marshal(evidence))
 	verified := must(audit.VerifyEvidence(must(json.MarshalIndent(evidence, "", "  ")), f.key))
 	if then := must(
@@ -215,7 +218,7 @@ func TestNoChangeToEvidencePasses(t *testing.T) {
 	)
 	expectFailure(
 		"adding another link's event",
-		with(slices.Concat(evidence.Events, must(f.Evidence(t.Context(), auditor, "other")).Events)),
+		with(slices.Concat(evidence.Events, must(f.Evidence(t.Context(), "other", everything)).Events)),
 	)
 	expectFailure(
 		"a field given twice",

@@ -113,28 +113,28 @@ func (p Prover) awaitTree(ctx context.Context) error {
 	return err
 }
 
-// Evidence gives a link's events, as the caller may see them, with all that is needed to verify them but the public
-// key.
-func (p Prover) Evidence(ctx context.Context, caller domain.Caller, code domain.Code) (Evidence, error) {
-	if _, err := p.Reader.Link(ctx, caller, code); err != nil {
-		return Evidence{}, err
-	}
+// Evidence gives a link's events, with all that is needed to verify them but the public key.
+// visibilityOf is given the link as it is after signing, which can take seconds, and says what to disclose.
+func (p Prover) Evidence(
+	ctx context.Context, code domain.Code, visibilityOf func(domain.Link) Visibility,
+) (Evidence, error) {
 	// The link is read after the checkpoint, so that no event in the checkpoint can be missing from it.
 	signed, err := p.sign(ctx)
 	if err != nil {
 		return Evidence{}, err
 	}
-	link, events, err := p.Reader.replay(ctx, caller, code)
+	history, err := p.Reader.History(ctx, code)
 	if err != nil {
 		return Evidence{}, err
 	}
+	events := history.events
 	for len(events) > 1 && signed.through.Before(events[len(events)-1].record.Position) {
 		events = events[:len(events)-1]
 	}
 	evidence := Evidence{Format: evidenceFormat, Code: code, Checkpoint: signed.text}
 	stored := newChunks(ctx, p.Tree.db, p.Tree.generation)
 	for _, event := range events {
-		proven, err := prove(stored, signed.Tree, event.record, linkVisibility(caller, link))
+		proven, err := prove(stored, signed.Tree, event.record, visibilityOf(history.Link))
 		if err != nil {
 			return Evidence{}, err
 		}
@@ -151,7 +151,7 @@ func (p Prover) Evidence(ctx context.Context, caller domain.Caller, code domain.
 }
 
 func prove(
-	stored chunks, tree tlog.Tree, record eventstore.Record, visible visibility,
+	stored chunks, tree tlog.Tree, record eventstore.Record, visible Visibility,
 ) (proven ProvenEvent, err error) {
 	if proven.Event, err = disclose(record, visible); err != nil {
 		return proven, err

@@ -11,7 +11,7 @@ import (
 	"linkledger/eventstore"
 )
 
-// A Reader replays links for callers who may see them.
+// A Reader reads histories and events from the log.
 type Reader struct {
 	log eventstore.Reader
 }
@@ -27,27 +27,15 @@ var ErrNotYetCreated = &domain.Refusal{
 	Message: "the link did not exist at that time",
 }
 
-// Link gives a link as it is now.
-func (r *Reader) Link(ctx context.Context, caller domain.Caller, code domain.Code) (domain.Link, error) {
-	link, _, err := r.replay(ctx, caller, code)
-	return link, err
+// A History is all of one link's events.
+type History struct {
+	// Link is what the events add up to. It is the zero Link if the code was never issued.
+	Link   domain.Link
+	events []storedEvent
 }
 
-// LinkAt gives a link as it was at a time, counting events of that very instant.
-// The destination of a link that has since been purged is for auditors only.
-func (r *Reader) LinkAt(
-	ctx context.Context, caller domain.Caller, code domain.Code, at time.Time,
-) (domain.Link, error) {
-	current, events, err := r.replay(ctx, caller, code)
-	if err != nil {
-		return domain.Link{}, err
-	}
-	then, err := stateAt(events, at)
-	if !caller.SeesDestinations(current) {
-		then.URL = ""
-	}
-	return then, err
-}
+// At gives the link as it was at a time, counting events of that very instant.
+func (h History) At(at time.Time) (domain.Link, error) { return stateAt(h.events, at) }
 
 func stateAt(events []storedEvent, at time.Time) (then domain.Link, err error) {
 	for _, event := range events {
@@ -67,24 +55,20 @@ type storedEvent struct {
 	record eventstore.Record
 }
 
-func (r *Reader) replay(
-	ctx context.Context, caller domain.Caller, code domain.Code,
-) (domain.Link, []storedEvent, error) {
+// History reads a link's events.
+func (r *Reader) History(ctx context.Context, code domain.Code) (History, error) {
 	records, err := eventstore.ReadWhole(ctx, r.log, eventstore.LinkStream(code))
 	if err != nil {
-		return domain.Link{}, nil, err
+		return History{}, err
 	}
-	var link domain.Link
-	events := make([]storedEvent, len(records))
+	history := History{events: make([]storedEvent, len(records))}
 	for i, record := range records {
 		event, err := eventstore.Decode(record)
 		if err != nil {
-			return domain.Link{}, nil, err
+			return History{}, err
 		}
-		link, events[i] = link.Evolve(event.Fact()), storedEvent{event, record}
+		history.Link = history.Link.Evolve(event.Fact())
+		history.events[i] = storedEvent{event, record}
 	}
-	if err := caller.MayRead(link); err != nil {
-		return domain.Link{}, nil, err
-	}
-	return link, events, nil
+	return history, nil
 }

@@ -31,12 +31,9 @@ func (f Filter) matches(e eventstore.Event) bool {
 // Search gives the events after a position that a filter picks, in commit order, and where to go on from. That is zero
 // at the end.
 func (r *Reader) Search(
-	ctx context.Context, caller domain.Caller, filter Filter, after eventstore.Position, limit int,
+	ctx context.Context, filter Filter, after eventstore.Position, limit int, visible Visibility,
 ) ([]Entry, eventstore.Position, error) {
 	var none eventstore.Position
-	if err := caller.Require(domain.RoleAuditor); err != nil {
-		return nil, none, err
-	}
 	var found []storedEvent
 	for began := time.Now(); ; {
 		records, last, err := r.candidates(ctx, filter.Link, after)
@@ -63,7 +60,7 @@ func (r *Reader) Search(
 			after = none
 		}
 		if last || len(found) == limit || time.Since(began) > scanPatience {
-			entries, err := r.entries(ctx, found, logVisibility(caller))
+			entries, err := r.entries(ctx, found, visible)
 			return entries, after, err
 		}
 	}
@@ -85,14 +82,11 @@ func (r *Reader) candidates(
 // Export gives up to limit events after a position, in the form that can be verified, and where to go on from. That is
 // zero at the end.
 func (r *Reader) Export(
-	ctx context.Context, caller domain.Caller, after eventstore.Position, limit int,
+	ctx context.Context, after eventstore.Position, limit int, visible Visibility,
 ) ([]Disclosure, eventstore.Position, error) {
 	var next eventstore.Position
-	if err := caller.Require(domain.RoleAuditor); err != nil {
-		return nil, next, err
-	}
 	records, err := r.log.ReadAll(ctx, after, limit)
-	disclosures, visible := make([]Disclosure, len(records)), logVisibility(caller)
+	disclosures := make([]Disclosure, len(records))
 	for i := 0; err == nil && i < len(records); i++ {
 		disclosures[i], err = disclose(records[i], visible)
 	}

@@ -76,17 +76,12 @@ func BenchmarkTenMillionClicks(b *testing.B) {
 		b.Fatalf("%s clicks were stored", got)
 	}
 
-	queries := clicks.Queries{
-		Store:    db,
-		LoadLink: func(context.Context, domain.Code) (domain.Link, error) { return domain.Link{Code: "viral"}, nil },
-	}
-	analyst := domain.Caller{Roles: []domain.Role{domain.RoleAnalyst}}
 	period, err := clicks.ParsePeriod("", "", "Asia/Tokyo")
 	check(b, err)
 	var took []time.Duration
 	for b.Loop() {
 		began := time.Now()
-		stats, err := queries.OfLink(ctx, analyst, "viral", period)
+		stats, err := clicks.Reader{Store: db}.Stats(ctx, clicks.Scope{Code: "viral", Period: period})
 		if took = append(took, time.Since(began)); err != nil || stats.Clicks != total/5 {
 			b.Fatalf("got %d clicks, %v", stats.Clicks, err)
 		}

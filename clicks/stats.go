@@ -14,8 +14,6 @@ const OtherKey = "(other)"
 // Stats describe the clicks in a scope. Bots are in BotClicks and nowhere else.
 type Stats struct {
 	Clicks, BotClicks int64
-	// ImportedClicks is what another shortener had counted for a link. It is in no other figure, and of no period.
-	ImportedClicks int64
 	// ByDay is in order of date, and leaves out days with no clicks.
 	ByDay []Share
 	// UTCDays are the days of ByDay for which only UTC totals remain, whatever zone was asked for.

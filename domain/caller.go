@@ -92,12 +92,26 @@ func (c Caller) MayAppeal(link Link) error {
 // MayReview refuses a caller who cannot read the reviewers' queues.
 func (c Caller) MayReview() error { return c.Require(RoleReviewer, RoleAuditor) }
 
+// MayAudit refuses a caller who cannot read the whole log, every account and the state of the service.
+func (c Caller) MayAudit() error { return c.Require(RoleAuditor) }
+
+// MayReadAccount refuses an account, with its keys, that is not the caller's own, unless the caller is an auditor.
+func (c Caller) MayReadAccount(id AccountID) error {
+	if id == c.Account {
+		return nil
+	}
+	return c.MayAudit()
+}
+
 // MayReadStats refuses a caller who can read no statistics at all.
 func (c Caller) MayReadStats() error { return c.Require(RoleOwner, RoleAnalyst, RoleAuditor) }
 
+// MayReadAllStats refuses a caller who cannot read the statistics of other accounts' links.
+func (c Caller) MayReadAllStats() error { return c.Require(RoleAnalyst, RoleAuditor) }
+
 // SeesStatsOf reports whether the caller may read the statistics of an account's links.
 func (c Caller) SeesStatsOf(owner AccountID) bool {
-	return c.Has(RoleAnalyst, RoleAuditor) || c.Has(RoleOwner) && owner == c.Account
+	return (c.Has(RoleOwner) && owner == c.Account) || c.MayReadAllStats() == nil
 }
 
 // SeesNotes reports whether the caller may read the notes and reports on a link. Holding
@@ -105,6 +119,15 @@ func (c Caller) SeesStatsOf(owner AccountID) bool {
 func (c Caller) SeesNotes(link Link) bool {
 	return c.Has(RoleAdmin) || c.SeesEveryLink() && link.Owner != c.Account
 }
+
+// SeesAllNotes reports whether the caller may read notes and reports wherever they are in the log.
+// An auditor who also owns links may not, since some could be about those.
+func (c Caller) SeesAllNotes() bool {
+	return c.Has(RoleAdmin) || (c.Has(RoleAuditor) && !c.Has(RoleOwner))
+}
+
+// SeesContacts reports whether the caller may read the contacts in the reports that they can see.
+func (c Caller) SeesContacts() bool { return c.Has(RoleReviewer) }
 
 // SeesDestinations reports whether the caller may read where a link, as it is now, has ever led.
 func (c Caller) SeesDestinations(link Link) bool { return !link.Purged || c.Has(RoleAuditor) }

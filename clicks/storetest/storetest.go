@@ -2,7 +2,6 @@
 package storetest
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -31,8 +30,6 @@ func Run(t *testing.T, open func(*testing.T) clicks.Store) {
 		t.Run(name, func(t *testing.T) { check(t, fixture{t: t, Store: open(t)}) })
 	}
 }
-
-var analyst = domain.Caller{Account: "analyst", Roles: []domain.Role{domain.RoleAnalyst}}
 
 type fixture struct {
 	clicks.Store
@@ -73,19 +70,13 @@ func (f fixture) stats(owner domain.AccountID, from, to, zone string) clicks.Sta
 	f.t.Helper()
 	period, err := clicks.ParsePeriod(from, to, zone)
 	f.check(err)
-	queries := clicks.Queries{
-		Store:    f.Store,
-		LoadLink: func(_ context.Context, code domain.Code) (domain.Link, error) { return domain.Link{Code: code}, nil },
+	scope := clicks.Scope{Period: period}
+	if owner == "" {
+		scope.Code = "menu"
+	} else if owner != "everyone" {
+		scope.Owner = owner
 	}
-	var stats clicks.Stats
-	switch owner {
-	case "":
-		stats, err = queries.OfLink(f.t.Context(), analyst, "menu", period)
-	case "everyone":
-		stats, err = queries.OfAccount(f.t.Context(), analyst, "", period)
-	default:
-		stats, err = queries.OfAccount(f.t.Context(), analyst, owner, period)
-	}
+	stats, err := clicks.Reader{Store: f.Store}.Stats(f.t.Context(), scope)
 	f.check(err)
 	return stats
 }

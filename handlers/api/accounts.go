@@ -9,6 +9,7 @@ import (
 
 	"linkledger/commands"
 	"linkledger/domain"
+	"linkledger/queries"
 )
 
 type accountJSON struct {
@@ -95,11 +96,11 @@ func (s *server) createAccount(ctx context.Context, r request) (response, error)
 }
 
 func (s *server) listAccounts(ctx context.Context, r request) (response, error) {
-	limit, err := r.limit()
+	paging, err := r.paging()
 	if err != nil {
 		return response{}, err
 	}
-	page, err := s.Dashboard.Accounts(ctx, r.caller, r.parameter("cursor"), limit)
+	page, err := s.Queries.Accounts(ctx, r.caller, paging)
 	return listResponse(page, showAccount), err
 }
 
@@ -108,7 +109,7 @@ func (s *server) getAccount(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	return accountResponse(s.Audit.Account(ctx, r.caller, id))
+	return accountResponse(s.Queries.Account(ctx, r.caller, id))
 }
 
 func (s *server) editAccount(ctx context.Context, r request) (response, error) {
@@ -151,7 +152,7 @@ func (s *server) revokeKey(ctx context.Context, r request) (response, error) {
 	return accountResponse(s.Commands.RevokeKey(ctx, r.key, id, domain.KeyID(mux.Vars(r.Request)["keyId"]), reason))
 }
 
-// judgeAccount serves a reviewer's command on an account, whose keys are not a reviewer's business.
+// judgeAccount serves a reviewer's command on an account.
 func judgeAccount(
 	command func(context.Context, domain.APIKey, domain.AccountID, string) (domain.Account, error),
 ) func(context.Context, request) (response, error) {
@@ -163,14 +164,11 @@ func judgeAccount(
 			return response{}, err
 		}
 		account, err := command(ctx, r.key, id, reason)
-		if !r.caller.Has(domain.RoleAuditor) {
-			account.Keys = nil
-		}
-		return accountResponse(account, err)
+		return accountResponse(queries.VisibleAccount(r.caller, account), err)
 	}
 }
 
 func (s *server) getQuota(ctx context.Context, r request) (response, error) {
-	allowance, err := s.Commands.Allowance(ctx, r.caller)
+	allowance, err := s.Queries.Allowance(ctx, r.caller)
 	return response{status: http.StatusOK, body: allowance}, err
 }

@@ -12,15 +12,12 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"linkledger/audit"
-	"linkledger/clicks"
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/auth"
 	"linkledger/handlers/problem"
 	"linkledger/handlers/visitor"
-	"linkledger/readmodels/dashboard"
-	"linkledger/review"
+	"linkledger/queries"
 )
 
 const (
@@ -35,24 +32,16 @@ type Observer interface {
 
 // Config is what the API needs.
 type Config struct {
-	Commands  *commands.Service
-	Dashboard *dashboard.Queries
-	Audit     *audit.Reader
-	Desk      review.Desk
-	Prover    audit.Prover
+	Commands *commands.Service
+	Queries  *queries.Service
 	// AcknowledgeBreak lets signing go on after the log has stopped extending the last checkpoint.
 	AcknowledgeBreak func(ctx context.Context, adminKey domain.APIKey, reason string) error
 	// ChangeSigningKey has the log signed with the key named by use, or with a new one if that is empty.
 	ChangeSigningKey func(
 		ctx context.Context, adminKey domain.APIKey, use domain.PublicKey, reason string,
 	) (domain.PublicKey, error)
-	// WebhookStatus gives how many events a webhook is behind, and why its last delivery failed, if it did.
-	WebhookStatus func(context.Context, domain.Webhook) (behind int, lastError string, err error)
-	Gate          auth.Gate
-	ShortURLs     domain.ShortURLReader
-	Reports       visitor.Limit
-	// Clicks is nil when clicks are not counted.
-	Clicks   *clicks.Queries
+	Gate     auth.Gate
+	Reports  visitor.Limit
 	BaseURL  string
 	Observer Observer
 	Logger   *slog.Logger

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 	"time"
 
 	"linkledger/commands"
 	"linkledger/domain"
-	"linkledger/readmodels/dashboard"
-	"linkledger/review"
+	"linkledger/queries"
 )
 
 type appealJSON struct {
@@ -35,7 +33,7 @@ func (s *server) showAppeal(link domain.Link, a domain.Appeal) appealJSON {
 	}
 }
 
-func (s *server) showAppealCase(c review.AppealCase) appealJSON {
+func (s *server) showAppealCase(c queries.AppealCase) appealJSON {
 	shown := s.showAppeal(c.Link, c.Appeal)
 	shown.History, shown.Reports = showAll(c.History, showEntry), showAll(c.Reports, showReport)
 	return shown
@@ -68,33 +66,21 @@ func (s *server) decideAppeal(ctx context.Context, r request) (response, error) 
 }
 
 func (s *server) getAppeal(ctx context.Context, r request) (response, error) {
-	found, err := s.Desk.Appeal(ctx, r.caller, domain.AppealID(r.id()))
+	found, err := s.Queries.Appeal(ctx, r.caller, domain.AppealID(r.id()))
 	return response{status: http.StatusOK, body: s.showAppealCase(found)}, err
 }
 
 func (s *server) listAppeals(ctx context.Context, r request) (response, error) {
-	limit, limitErr := r.limit()
-	owner, ownerErr := r.ownerParameter()
-	name, domainErr := r.domainParameter()
-	if err := cmp.Or(limitErr, ownerErr, domainErr); err != nil {
+	paging, err := r.paging()
+	if err != nil {
 		return response{}, err
 	}
-	sweep, isID := domain.ParseSweepID(r.parameter("sweep"))
-	filter := dashboard.AppealFilter{
+	filter := queries.AppealFilter{
 		Status: domain.AppealStatus(r.parameter("status")),
-		Owner:  owner,
-		Domain: name,
-		Sweep:  sweep,
+		Owner:  r.parameter("owner"),
+		Domain: r.parameter("domain"),
+		Sweep:  r.parameter("sweep"),
 	}
-	if !slices.Contains(
-		[]domain.AppealStatus{"", domain.AppealOpen, domain.AppealUpheld, domain.AppealRejected, domain.AppealClosed},
-		filter.Status,
-	) {
-		return response{}, domain.InvalidValue("status", "must be open, upheld, rejected or closed")
-	}
-	if sweep != "" && !isID {
-		return response{}, domain.InvalidValue("sweep", "must be a sweep's ID")
-	}
-	page, err := s.Desk.Appeals(ctx, r.caller, filter, r.parameter("cursor"), limit)
+	page, err := s.Queries.Appeals(ctx, r.caller, filter, paging)
 	return listResponse(page, s.showAppealCase), err
 }

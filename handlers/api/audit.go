@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,14 +11,13 @@ import (
 
 	"linkledger/audit"
 	"linkledger/domain"
-	"linkledger/eventstore"
-	"linkledger/readmodels/dashboard"
+	"linkledger/queries"
 )
 
 type logEntryJSON struct {
 	entryJSON
-	Stream    eventstore.Stream `json:"stream"`
-	Operation uuid.UUID         `json:"operation"`
+	Stream    string    `json:"stream"`
+	Operation uuid.UUID `json:"operation"`
 }
 
 type checkpointJSON struct {
@@ -38,15 +36,6 @@ type signingKeyJSON struct {
 	Reason     domain.Reason    `json:"reason,omitempty"`
 }
 
-func (r request) logPaging() (after eventstore.Position, limit int, err error) {
-	after, valid := eventstore.ParseCursor(r.parameter("cursor"))
-	if !valid {
-		return after, 0, dashboard.ErrBadCursor
-	}
-	limit, err = r.limit()
-	return after, limit, err
-}
-
 // timeParameter gives the zero time if there is none. The + of an offset arrives as a space unless it was escaped.
 func (r request) timeParameter(name string) (time.Time, error) {
 	if text := r.parameter(name); text != "" {
@@ -56,74 +45,58 @@ func (r request) timeParameter(name string) (time.Time, error) {
 }
 
 func (s *server) searchLog(ctx context.Context, r request) (response, error) {
-	after, limit, pagingErr := r.logPaging()
+	paging, pagingErr := r.paging()
 	from, fromErr := r.timeParameter("from")
 	to, toErr := r.timeParameter("to")
-	var code domain.Code
-	var linkErr error
-	if text := r.parameter("link"); text != "" {
-		code, linkErr = s.ShortURLs.Read(text, r.Host)
-	}
-	filter := audit.Filter{
-		Actor: r.parameter("actor"),
-		Type:  domain.EventType(r.parameter("type")),
-		Link:  code,
-		From:  from,
-		To:    to,
-	}
-	switch err := cmp.Or(pagingErr, fromErr, toErr, linkErr); {
-	case err != nil:
+	if err := cmp.Or(pagingErr, fromErr, toErr); err != nil {
 		return response{}, err
-	case filter.Type != "" && !slices.Contains(eventstore.EventTypes(), filter.Type):
-		return response{}, domain.InvalidValue("type", "must be the name of an event, such as LinkBlocked")
 	}
-	entries, next, err := s.Audit.Search(ctx, r.caller, filter, after, limit)
-	return listResponse(
-		dashboard.Page[audit.Entry]{Items: entries, Next: next.Cursor()},
-		func(e audit.Entry) logEntryJSON {
-			return logEntryJSON{entryJSON: showEntry(e), Stream: e.Stream, Operation: e.Operation}
-		},
-	), err
+	filter := queries.LogFilter{
+		Actor:       r.parameter("actor"),
+		Type:        domain.EventType(r.parameter("type")),
+		Link:        r.parameter("link"),
+		RequestHost: r.Host,
+		From:        from,
+		To:          to,
+	}
+	page, err := s.Queries.SearchLog(ctx, r.caller, filter, paging)
+	return listResponse(page, showLogEntry), err
+}
+
+func showLogEntry(e audit.Entry) logEntryJSON {
+	return logEntryJSON{entryJSON: showEntry(e), Stream: string(e.Stream), Operation: e.Operation}
 }
 
 func (s *server) exportLog(ctx context.Context, r request) (response, error) {
-	after, limit, err := r.logPaging()
+	paging, err := r.paging()
 	if err != nil {
 		return response{}, err
 	}
-	events, next, err := s.Audit.Export(ctx, r.caller, after, limit)
-	return listResponse(
-		dashboard.Page[audit.Disclosure]{Items: events, Next: next.Cursor()},
-		func(d audit.Disclosure) audit.Disclosure { return d },
-	), err
+	page, err := s.Queries.ExportLog(ctx, r.caller, paging)
+	return listResponse(page, func(d audit.Disclosure) audit.Disclosure { return d }), err
 }
 
 func (s *server) getCheckpoint(ctx context.Context, r request) (response, error) {
-	if err := r.caller.Require(domain.RoleAuditor); err != nil {
-		return response{}, err
-	}
-	signed, err := s.Prover.Checkpoint(ctx)
+	signed, err := s.Queries.Checkpoint(ctx, r.caller)
 	return response{status: http.StatusOK, body: checkpointJSON{signed}}, err
 }
 
 func (s *server) getPublicKey(ctx context.Context, _ request) (response, error) {
-	key, err := s.Prover.PublicKey(ctx)
+	key, err := s.Queries.PublicKey(ctx)
 	return response{status: http.StatusOK, body: publicKeyJSON{key}}, err
 }
 
 func (s *server) listSigningKeys(ctx context.Context, r request) (response, error) {
-	keys, err := s.Prover.Keys(ctx, r.caller)
+	paging, err := r.paging()
 	if err != nil {
 		return response{}, err
 	}
-	shown := make([]signingKeyJSON, len(keys))
-	for i, key := range keys {
-		shown[i] = signingKeyJSON{
-			PublicKey: key.PublicKey, RecordedAt: key.RecordedAt, Current: i == len(keys)-1, Reason: key.Reason,
-		}
-	}
-	page, err := pageOf(r, shown)
-	return listResponse(page, func(key signingKeyJSON) signingKeyJSON { return key }), err
+	page, err := s.Queries.SigningKeys(ctx, r.caller, paging)
+	return listResponse(page, showSigningKey), err
+}
+
+func showSigningKey(k queries.SigningKey) signingKeyJSON {
+	return signingKeyJSON{PublicKey: k.PublicKey, RecordedAt: k.RecordedAt, Current: k.Current, Reason: k.Reason}
 }
 
 func (s *server) changeSigningKey(ctx context.Context, r request) (response, error) {
@@ -156,6 +129,6 @@ func (s *server) getEvidence(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	evidence, err := s.Prover.Evidence(ctx, r.caller, code)
+	evidence, err := s.Queries.Evidence(ctx, r.caller, code)
 	return response{status: http.StatusOK, body: evidence}, err
 }

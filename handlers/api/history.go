@@ -4,14 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strconv"
 	"time"
 
 	"github.com/google/uuid"
 
 	"linkledger/audit"
 	"linkledger/domain"
-	"linkledger/readmodels/dashboard"
 )
 
 type entryJSON struct {
@@ -30,15 +28,11 @@ type actorJSON struct {
 
 func (s *server) getHistory(ctx context.Context, r request) (response, error) {
 	code, codeErr := r.code()
-	limit, from, pagingErr := r.offsetPaging()
+	paging, pagingErr := r.paging()
 	if err := errors.Join(codeErr, pagingErr); err != nil {
 		return response{}, err
 	}
-	entries, more, err := s.Audit.History(ctx, r.caller, code, domain.Revision(from), limit)
-	page := dashboard.Page[audit.Entry]{Items: entries}
-	if more {
-		page.Next = strconv.Itoa(from + len(entries))
-	}
+	page, err := s.Queries.History(ctx, r.caller, code, paging)
 	return listResponse(page, showEntry), err
 }
 

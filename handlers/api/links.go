@@ -2,12 +2,11 @@ package api
 
 import (
 	"context"
-	"errors"
 	"net/http"
-	"time"
 
 	"linkledger/domain"
 	"linkledger/handlers/internal/params"
+	"linkledger/queries"
 )
 
 func (s *server) getLink(ctx context.Context, r request) (response, error) {
@@ -23,30 +22,28 @@ func (s *server) getLink(ctx context.Context, r request) (response, error) {
 		return response{}, domain.InvalidValue("at", "must not be empty; leave it out for the present")
 	}
 	if at.IsZero() {
-		link, err := s.Audit.Link(ctx, r.caller, code)
+		link, err := s.Queries.Link(ctx, r.caller, code)
 		return s.linkResponse(http.StatusOK, link), err
 	}
-	link, err := s.Audit.LinkAt(ctx, r.caller, code, at)
+	link, err := s.Queries.LinkAt(ctx, r.caller, code, at)
 	return response{status: http.StatusOK, body: s.linkAsOf(link, at)}, err
 }
 
 func (s *server) listLinks(ctx context.Context, r request) (response, error) {
-	limit, limitErr := r.limit()
-	filter, filterErr := params.LinkFilter(r.parameter, r.caller)
-	if err := errors.Join(limitErr, filterErr); err != nil {
-		return response{}, err
-	}
-	now := time.Now()
-	page, err := s.Dashboard.Links(ctx, r.caller, filter, r.parameter("cursor"), limit, now)
+	paging, err := r.paging()
 	if err != nil {
 		return response{}, err
 	}
-	totals, fault := s.clickTotals(ctx, r.caller, page.Items)
-	list := linkListJSON{ClickTotals: fault}
+	page, err := s.Queries.Links(ctx, r.caller, params.LinkFilter(r.parameter), paging)
+	if err != nil {
+		return response{}, err
+	}
+	totals := s.Queries.ClickTotals(ctx, r.caller, page.Items)
+	list := linkListJSON{ClickTotals: faultOf(totals)}
 	list.NextCursor = orNull(page.Next)
 	list.Items = showAll(page.Items, func(link domain.Link) linkJSON {
-		shown := s.linkAsOf(link, now)
-		if total, known := totals[link.Code]; known {
+		shown := s.linkAsOf(link, page.AsOf)
+		if total, known := totals.ByCode[link.Code]; known {
 			shown.Clicks = &total
 		}
 		return shown
@@ -67,19 +64,12 @@ const (
 	totalsUnavailable totalsFault = "unavailable"
 )
 
-// clickTotals never fails: with the click store down, the list goes out without them.
-func (s *server) clickTotals(
-	ctx context.Context, caller domain.Caller, links []domain.Link,
-) (map[domain.Code]int64, totalsFault) {
-	if s.Clicks == nil {
-		return nil, ""
-	}
-	totals, err := s.Clicks.Totals(ctx, caller, links)
+func faultOf(totals queries.ClickTotals) totalsFault {
 	switch {
-	case err != nil:
-		return nil, totalsUnavailable
+	case totals.Unavailable:
+		return totalsUnavailable
 	case totals.Stale:
-		return totals.ByCode, totalsStale
+		return totalsStale
 	}
-	return totals.ByCode, ""
+	return ""
 }

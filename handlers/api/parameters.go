@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/handlers/internal/params"
+	"linkledger/queries"
 )
 
 const (
@@ -37,16 +39,12 @@ func checkQuery(query string, known []string) error {
 
 func (r request) parameter(name string) string { return r.URL.Query().Get(name) }
 
-func (r request) limit() (int, error) {
-	text := r.parameter("limit")
-	if text == "" {
-		return defaultLimit, nil
-	}
-	limit, err := strconv.Atoi(text)
+func (r request) paging() (queries.Paging, error) {
+	limit, err := strconv.Atoi(cmp.Or(r.parameter("limit"), strconv.Itoa(defaultLimit)))
 	if err != nil || limit < 1 || limit > maxLimit {
-		return 0, domain.InvalidValue("limit", fmt.Sprintf("must be a whole number from 1 to %d", maxLimit))
+		return queries.Paging{}, domain.InvalidValue("limit", fmt.Sprintf("must be a whole number from 1 to %d", maxLimit))
 	}
-	return limit, nil
+	return queries.Paging{Cursor: r.parameter("cursor"), Limit: limit}, nil
 }
 
 func (r request) code() (domain.Code, error) { return params.Code(r.Request) }
@@ -61,14 +59,6 @@ func (r request) account() (domain.AccountID, error) {
 		return id, nil
 	}
 	return "", domain.ErrAccountNotFound
-}
-
-func (r request) ownerParameter() (domain.AccountID, error) {
-	return params.Owner(r.parameter("owner"), r.caller)
-}
-
-func (r request) domainParameter() (domain.Domain, error) {
-	return params.Domain(r.parameter("domain"))
 }
 
 func (r request) id() string { return mux.Vars(r.Request)["id"] }

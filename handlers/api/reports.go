@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 	"time"
 
 	"linkledger/commands"
 	"linkledger/domain"
-	"linkledger/review"
+	"linkledger/queries"
 )
 
 type reportJSON struct {
@@ -37,7 +36,7 @@ type receiptJSON struct {
 	ID domain.ReportID `json:"id"`
 }
 
-func showReport(r review.Report) reportJSON {
+func showReport(r queries.Report) reportJSON {
 	return reportJSON{
 		ID:             r.ID,
 		Code:           r.Code,
@@ -53,7 +52,7 @@ func showReport(r review.Report) reportJSON {
 }
 
 func reportResponse(report domain.Report, err error) (response, error) {
-	return response{status: http.StatusOK, body: showReport(review.Report{Report: report})}, err
+	return response{status: http.StatusOK, body: showReport(queries.Report{Report: report})}, err
 }
 
 func (s *server) fileReport(ctx context.Context, r request) (response, error) {
@@ -62,7 +61,7 @@ func (s *server) fileReport(ctx context.Context, r request) (response, error) {
 	}
 	body := r.body(maxBodyBytes)
 	link, reason, contact := orZero(body.text("link")), orZero(body.text("reason")), orZero(body.text("contact"))
-	code, err := s.ShortURLs.Read(link, r.Host)
+	code, err := s.Queries.ResolveShortURL(link, r.Host)
 	body.fail(err)
 	if err := body.finish(); err != nil {
 		return response{}, err
@@ -72,18 +71,12 @@ func (s *server) fileReport(ctx context.Context, r request) (response, error) {
 }
 
 func (s *server) listReports(ctx context.Context, r request) (response, error) {
-	limit, err := r.limit()
+	paging, err := r.paging()
 	if err != nil {
 		return response{}, err
 	}
-	status := cmp.Or(domain.ReportStatus(r.parameter("status")), domain.ReportOpen)
-	if !slices.Contains(
-		[]domain.ReportStatus{domain.ReportOpen, domain.ReportBlocked, domain.ReportDismissed}, status,
-	) {
-		return response{}, domain.InvalidValue("status", "must be open, blocked or dismissed")
-	}
-	page, err := s.Desk.Reports(ctx, r.caller, status, r.parameter("cursor"), limit)
-	return listResponse(page, func(c review.ReportCase) reportCaseJSON {
+	page, err := s.Queries.Reports(ctx, r.caller, domain.ReportStatus(r.parameter("status")), paging)
+	return listResponse(page, func(c queries.ReportCase) reportCaseJSON {
 		return reportCaseJSON{
 			ID:      c.Reports[0].ID,
 			Code:    c.Link.Code,
@@ -117,7 +110,7 @@ func (s *server) decideReport(ctx context.Context, r request) (response, error) 
 	}
 	var others []domain.ReportID
 	if all {
-		if others, err = s.Desk.OpenBeside(ctx, r.caller, id); err != nil {
+		if others, err = s.Queries.OpenReportsBeside(ctx, r.caller, id); err != nil {
 			return response{}, err
 		}
 	}

@@ -1,13 +1,11 @@
 package api
 
 import (
-	"cmp"
 	"encoding/json"
 	"net/http"
-	"strconv"
 
 	"linkledger/handlers/problem"
-	"linkledger/readmodels/dashboard"
+	"linkledger/queries"
 )
 
 type response struct {
@@ -37,7 +35,7 @@ type listJSON[T any] struct {
 	NextCursor *string `json:"nextCursor"`
 }
 
-func listResponse[T, J any](page dashboard.Page[T], toJSON func(T) J) response {
+func listResponse[T, J any](page queries.Page[T], toJSON func(T) J) response {
 	return response{
 		status: http.StatusOK,
 		body:   listJSON[J]{Items: showAll(page.Items, toJSON), NextCursor: orNull(page.Next)},
@@ -52,25 +50,6 @@ func showAll[T, J any](items []T, toJSON func(T) J) []J {
 		shown[i] = toJSON(item)
 	}
 	return shown
-}
-
-// pageOf cuts a page from a short list that is held whole. Its cursor is an offset.
-func pageOf[T any](r request, items []T) (dashboard.Page[T], error) {
-	limit, from, err := r.offsetPaging()
-	items = items[min(from, len(items)):]
-	if len(items) > limit {
-		return dashboard.Page[T]{Items: items[:limit], Next: strconv.Itoa(from + limit)}, err
-	}
-	return dashboard.Page[T]{Items: items}, err
-}
-
-func (r request) offsetPaging() (limit, from int, err error) {
-	offset, err := strconv.ParseUint(cmp.Or(r.parameter("cursor"), "0"), 10, 31)
-	if err != nil {
-		return 0, 0, dashboard.ErrBadCursor
-	}
-	limit, err = r.limit()
-	return limit, int(offset), err
 }
 
 // orNull makes a zero value null in JSON.

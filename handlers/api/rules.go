@@ -31,11 +31,11 @@ func (s *server) addRule(ctx context.Context, r request) (response, error) {
 }
 
 func (s *server) listRules(ctx context.Context, r request) (response, error) {
-	rules, err := s.Desk.Rules(ctx, r.caller)
+	paging, err := r.paging()
 	if err != nil {
 		return response{}, err
 	}
-	page, err := pageOf(r, rules.List)
+	page, err := s.Queries.Rules(ctx, r.caller, paging)
 	return listResponse(page, showRule), err
 }
 

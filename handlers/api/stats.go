@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"linkledger/clicks"
-	"linkledger/handlers/problem"
+	"linkledger/queries"
 )
 
 type statsJSON struct {
@@ -32,60 +32,39 @@ func showShares(shares []clicks.Share) []shareJSON {
 	return showAll(shares, func(share clicks.Share) shareJSON { return shareJSON(share) })
 }
 
-func showStats(stats clicks.Stats, period clicks.Period) statsJSON {
+func showStats(stats queries.Stats) statsJSON {
 	return statsJSON{
-		Clicks:    stats.Clicks,
-		BotClicks: stats.BotClicks,
-		TimeZone:  period.Zone.String(),
-		UTCDays:   append([]string{}, stats.UTCDays...),
-		ByDay: showShares(
-			stats.ByDay,
-		),
+		Clicks:     stats.Clicks,
+		BotClicks:  stats.BotClicks,
+		TimeZone:   stats.Zone.String(),
+		UTCDays:    append([]string{}, stats.UTCDays...),
+		ByDay:      showShares(stats.ByDay),
 		ByReferrer: showShares(stats.By[clicks.ByReferrer]),
 		ByCountry:  showShares(stats.By[clicks.ByCountry]),
-		ByDevice: showShares(
-			stats.By[clicks.ByDevice],
-		),
-		ByBrowser: showShares(stats.By[clicks.ByBrowser]),
-		ByOS:      showShares(stats.By[clicks.ByOS]),
+		ByDevice:   showShares(stats.By[clicks.ByDevice]),
+		ByBrowser:  showShares(stats.By[clicks.ByBrowser]),
+		ByOS:       showShares(stats.By[clicks.ByOS]),
 	}
 }
 
-func (s *server) period(r request) (clicks.Period, error) {
-	if s.Clicks == nil {
-		return clicks.Period{}, problem.New(
-			http.StatusNotFound, "clicks-off", "", "this server runs with --clicks=off, so it has no statistics",
-		)
-	}
-	return clicks.ParsePeriod(r.parameter("from"), r.parameter("to"), r.parameter("tz"))
+func (r request) period() queries.Period {
+	return queries.Period{From: r.parameter("from"), To: r.parameter("to"), Zone: r.parameter("tz")}
 }
 
 func (s *server) getLinkStats(ctx context.Context, r request) (response, error) {
-	period, err := s.period(r)
-	if err != nil {
-		return response{}, err
-	}
 	code, err := r.code()
 	if err != nil {
 		return response{}, err
 	}
-	stats, err := s.Clicks.OfLink(ctx, r.caller, code, period)
-	shown := showStats(stats, period)
+	stats, err := s.Queries.LinkStats(ctx, r.caller, code, r.period())
+	shown := showStats(stats)
 	shown.ImportedClicks = &stats.ImportedClicks
 	return response{status: http.StatusOK, body: shown, stale: stats.Stale}, err
 }
 
 func (s *server) getAccountStats(ctx context.Context, r request) (response, error) {
-	period, err := s.period(r)
-	if err != nil {
-		return response{}, err
-	}
-	owner, err := r.ownerParameter()
-	if err != nil {
-		return response{}, err
-	}
-	stats, err := s.Clicks.OfAccount(ctx, r.caller, owner, period)
-	shown := showStats(stats, period)
+	stats, err := s.Queries.AccountStats(ctx, r.caller, r.parameter("owner"), r.period())
+	shown := showStats(stats)
 	shown.TopLinks = showShares(stats.By[clicks.ByLink])
 	return response{status: http.StatusOK, body: shown, stale: stats.Stale}, err
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/readmodels/dashboard"
 )
 
 type sweepJSON struct {
@@ -48,37 +47,27 @@ func (s *server) startSweep(ctx context.Context, r request) (response, error) {
 		return response{}, err
 	}
 	if dryRun {
-		return s.previewSweep(ctx, r, dashboard.Filter{Domain: target.Domain, Owner: target.Account})
+		return s.previewSweep(ctx, r, target)
 	}
 	sweep, err := s.Commands.StartSweep(ctx, r.caller, target, reason, block)
 	return response{status: http.StatusCreated, body: showSweep(sweep)}, err
 }
 
-func (s *server) previewSweep(ctx context.Context, r request, filter dashboard.Filter) (response, error) {
-	if err := r.caller.Require(domain.RoleReviewer); err != nil {
-		return response{}, err
+func (s *server) previewSweep(ctx context.Context, r request, target domain.SweepTarget) (response, error) {
+	preview, err := s.Queries.PreviewSweep(ctx, r.caller, target, maxLimit)
+	links := listJSON[linkJSON]{
+		Items:      showAll(preview.Items, func(link domain.Link) linkJSON { return s.linkAsOf(link, preview.AsOf) }),
+		NextCursor: orNull(preview.Next),
 	}
-	now := time.Now()
-	page, err := s.Dashboard.Links(ctx, r.caller, filter, "", maxLimit, now)
-	if err != nil {
-		return response{}, err
-	}
-	preview := dryRunJSON{listJSON: listJSON[linkJSON]{
-		Items: showAll(
-			page.Items, func(link domain.Link) linkJSON { return s.linkAsOf(link, now) },
-		),
-		NextCursor: orNull(page.Next),
-	}}
-	preview.Count, _, err = s.Dashboard.Count(ctx, filter)
-	return response{status: http.StatusOK, body: preview, stale: page.Stale}, err
+	return response{status: http.StatusOK, body: dryRunJSON{links, preview.Count}, stale: preview.Stale}, err
 }
 
 func (s *server) listSweeps(ctx context.Context, r request) (response, error) {
-	limit, err := r.limit()
+	paging, err := r.paging()
 	if err != nil {
 		return response{}, err
 	}
-	page, err := s.Dashboard.Sweeps(ctx, r.caller, r.parameter("cursor"), limit)
+	page, err := s.Queries.Sweeps(ctx, r.caller, paging)
 	return listResponse(page, showSweep), err
 }
 
@@ -94,7 +83,7 @@ func (s *server) getSweep(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	sweep, err := s.Desk.Sweep(ctx, r.caller, id)
+	sweep, err := s.Queries.Sweep(ctx, r.caller, id)
 	return response{status: http.StatusOK, body: showSweep(sweep)}, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/queries"
 )
 
 type webhookJSON struct {
@@ -42,16 +43,14 @@ func (s *server) addWebhook(ctx context.Context, r request) (response, error) {
 }
 
 func (s *server) listWebhooks(ctx context.Context, r request) (response, error) {
-	hooks, err := s.Desk.Webhooks(ctx, r.caller)
+	paging, err := r.paging()
 	if err != nil {
 		return response{}, err
 	}
-	page, err := pageOf(r, hooks.List)
-	return listResponse(page, func(hook domain.Webhook) webhookJSON {
-		shown := showWebhook(hook)
-		if behind, lastError, err := s.WebhookStatus(ctx, hook); err == nil {
-			shown.Behind, shown.LastError = &behind, lastError
-		}
+	page, err := s.Queries.Webhooks(ctx, r.caller, paging)
+	return listResponse(page, func(hook queries.Webhook) webhookJSON {
+		shown := showWebhook(hook.Webhook)
+		shown.Behind, shown.LastError = hook.Behind, hook.LastError
 		return shown
 	}), err
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func (s *server) showAccounts(ctx context.Context, r *request) (reply, error) {
-	found, err := s.Dashboard.Accounts(ctx, r.caller, r.parameter("cursor"), 2*pageSize)
+	found, err := s.Queries.Accounts(ctx, r.caller, r.paging(2*pageSize))
 	return page{
 		view: "accounts", Title: "Accounts", Section: "/accounts", Stale: found.Stale, Data: found,
 		forms: formValues{"account": {"roles": {string(domain.RoleOwner)}, "tier": {string(domain.DefaultTier)}}},
@@ -51,7 +51,7 @@ func (s *server) showAccount(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	account, err := s.Audit.Account(ctx, r.caller, id)
+	account, err := s.Queries.Account(ctx, r.caller, id)
 	return page{
 		view: "account", Title: string(account.Name), Section: "/accounts", Data: account,
 		forms: formValues{"account": withShown(accountFields(account))}, subjects: []subject{accountSubject(account)},

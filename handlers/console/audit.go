@@ -6,16 +6,14 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"linkledger/audit"
 	"linkledger/domain"
-	"linkledger/eventstore"
 	"linkledger/handlers/problem"
-	"linkledger/readmodels/dashboard"
+	"linkledger/queries"
 )
 
 type logData struct {
@@ -23,75 +21,63 @@ type logData struct {
 	Events []event
 	Next   string
 	// Keys are oldest first, and PublicKey is the last of them.
-	Keys      []domain.SigningKey
+	Keys      []queries.SigningKey
 	PublicKey domain.PublicKey
 }
 
 func (s *server) logPage(ctx context.Context, r *request) (page, *logData, error) {
-	keys, err := s.Prover.Keys(ctx, r.caller)
+	keys, err := s.Queries.SigningKeys(ctx, r.caller, queries.Paging{})
 	if err != nil {
 		return page{}, nil, err
 	}
-	data := &logData{Keys: keys}
-	if len(keys) > 0 {
-		data.PublicKey = keys[len(keys)-1].PublicKey
+	data := &logData{Keys: keys.Items}
+	if len(data.Keys) > 0 {
+		data.PublicKey = data.Keys[len(data.Keys)-1].PublicKey
 	}
-	for _, name := range eventstore.EventTypes() {
+	for _, name := range queries.EventTypes() {
 		data.Types = append(data.Types, option{string(name), string(name)})
 	}
 	return page{view: "audit", Title: "Audit log", Section: "/audit", Data: data}, data, nil
 }
 
 func (s *server) showLog(ctx context.Context, r *request) (reply, error) {
-	if err := r.caller.Require(domain.RoleAuditor); err != nil {
+	if err := r.caller.MayAudit(); err != nil {
 		return nil, err
 	}
 	shown, data, err := s.logPage(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	filter, err := s.logFilter(r)
-	if err != nil {
+	from, fromErr := r.time("from")
+	to, toErr := r.time("to")
+	if err := errors.Join(fromErr, toErr); err != nil {
 		r.form.fail(err)
 		return shown, nil
 	}
-	after, valid := eventstore.ParseCursor(r.parameter("cursor"))
-	if !valid {
-		return nil, dashboard.ErrBadCursor
+	filter := queries.LogFilter{
+		Actor:       r.parameter("actor"),
+		Type:        domain.EventType(r.parameter("type")),
+		Link:        r.parameter("link"),
+		RequestHost: r.Host,
+		From:        from,
+		To:          to,
 	}
-	entries, next, err := s.Audit.Search(ctx, r.caller, filter, after, 2*pageSize)
-	for _, entry := range entries {
+	found, err := s.Queries.SearchLog(ctx, r.caller, filter, r.paging(2*pageSize))
+	for _, entry := range found.Items {
 		data.Events = append(data.Events, describeEvent(entry, r.zone))
 	}
-	data.Next = next.Cursor()
-	return shown, err
-}
-
-func (s *server) logFilter(r *request) (audit.Filter, error) {
-	from, fromErr := r.time("from")
-	to, toErr := r.time("to")
-	filter := audit.Filter{Actor: r.parameter("actor"), Type: domain.EventType(r.parameter("type")), From: from, To: to}
-	var linkErr, typeErr error
-	if text := r.parameter("link"); text != "" {
-		filter.Link, linkErr = s.ShortURLs.Read(text, r.Host)
-	}
-	if filter.Type != "" && !slices.Contains(eventstore.EventTypes(), filter.Type) {
-		typeErr = domain.InvalidValue("type", "must be the name of an event, such as LinkBlocked")
-	}
-	if !to.IsZero() && !from.Before(to) {
-		toErr = domain.InvalidValue("to", "must be after the start")
-	}
-	return filter, errors.Join(fromErr, toErr, linkErr, typeErr)
+	data.Next = found.Next
+	return shown, r.form.failFilter(err)
 }
 
 // findPast serves the form that leads from the log to one link's past.
 func (s *server) findPast(ctx context.Context, r *request) (reply, error) {
-	if err := r.caller.Require(domain.RoleAuditor); err != nil {
+	if err := r.caller.MayAudit(); err != nil {
 		return nil, err
 	}
-	code, codeErr := s.ShortURLs.Read(r.form.get("code"), r.Host)
+	code, codeErr := s.Queries.ResolveShortURL(r.form.get("code"), r.Host)
 	if codeErr == nil {
-		if _, codeErr = s.Audit.Link(ctx, r.caller, code); errors.Is(codeErr, domain.ErrLinkNotFound) {
+		if _, codeErr = s.Queries.Link(ctx, r.caller, code); errors.Is(codeErr, domain.ErrLinkNotFound) {
 			codeErr = domain.InvalidValue("link", "was never issued; capital and small letters differ")
 		}
 	}
@@ -134,15 +120,14 @@ func (s *server) showPast(ctx context.Context, r *request) (reply, error) {
 	if !r.form.Failed() {
 		r.form.values.Set("at", inputTime(at, r.zone))
 	}
-	if data.Link, err = s.Audit.LinkAt(ctx, r.caller, code, at); errors.Is(err, audit.ErrNotYetCreated) {
+	if data.Link, err = s.Queries.LinkAt(ctx, r.caller, code, at); errors.Is(err, audit.ErrNotYetCreated) {
 		return shown, nil
 	} else if err != nil {
 		return nil, err
 	}
 	status := problem.VisitStatus(data.Link.Status(at), data.Link.Permanent)
 	data.Visit = strconv.Itoa(status) + " " + http.StatusText(status)
-	from := max(0, data.Link.Revision+1-historyLength)
-	entries, _, err := s.Audit.History(ctx, r.caller, code, from, int(data.Link.Revision+1-from))
+	entries, err := s.Queries.HistoryBefore(ctx, r.caller, code, data.Link.Revision+1, historyLength)
 	data.Timeline = timeline(entries, r.zone)
 	return shown, err
 }
@@ -152,7 +137,7 @@ func (s *server) downloadEvidence(ctx context.Context, r *request) (reply, error
 	if err != nil {
 		return nil, err
 	}
-	evidence, err := s.Prover.Evidence(ctx, r.caller, code)
+	evidence, err := s.Queries.Evidence(ctx, r.caller, code)
 	if err != nil {
 		return nil, err
 	}

@@ -6,16 +6,15 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/readmodels/dashboard"
-	"linkledger/review"
+	"linkledger/queries"
 )
 
 // caseData is one link's case, reached from either queue.
 type caseData struct {
-	review.Case
+	queries.Case
 	// Appeal is nil for a case of the reports queue.
 	Appeal            *domain.Appeal
-	Reports, Findings []review.Report
+	Reports, Findings []queries.Report
 	Timeline          []event
 	// Open names the open reports.
 	Open string
@@ -30,7 +29,7 @@ type caseData struct {
 }
 
 func (s *server) loadCase(ctx context.Context, r *request, code domain.Code) (caseData, error) {
-	found, err := s.Desk.Case(ctx, r.caller, code)
+	found, err := s.Queries.Case(ctx, r.caller, code)
 	data := caseData{Case: found, Timeline: timeline(found.History, r.zone)}
 	for _, report := range found.Reports {
 		if report.Source == domain.SourceReport {
@@ -67,7 +66,7 @@ func (s *server) showReportCase(ctx context.Context, r *request) (reply, error) 
 		return nil, err
 	}
 	open := slices.DeleteFunc(
-		slices.Clone(data.Case.Reports), func(report review.Report) bool { return report.Status != domain.ReportOpen },
+		slices.Clone(data.Case.Reports), func(report queries.Report) bool { return report.Status != domain.ReportOpen },
 	)
 	var overruled []domain.BlockID
 	for _, report := range slices.Backward(open) {
@@ -118,7 +117,7 @@ func firstSince(cases []waiting, filed time.Time) string {
 }
 
 func (s *server) nextReportCase(ctx context.Context, r *request, current domain.Code, filed time.Time) (string, error) {
-	queue, err := s.Desk.Reports(ctx, r.caller, domain.ReportOpen, "", pageSize)
+	queue, err := s.Queries.Reports(ctx, r.caller, domain.ReportOpen, queries.Paging{Limit: pageSize})
 	var cases []waiting
 	for _, c := range queue.Items {
 		if c.Link.Code != current {
@@ -131,7 +130,8 @@ func (s *server) nextReportCase(ctx context.Context, r *request, current domain.
 func (s *server) nextAppealCase(
 	ctx context.Context, r *request, current domain.AppealID, filed time.Time,
 ) (string, error) {
-	queue, err := s.Desk.Appeals(ctx, r.caller, dashboard.AppealFilter{Status: domain.AppealOpen}, "", pageSize)
+	open := queries.AppealFilter{Status: domain.AppealOpen}
+	queue, err := s.Queries.Appeals(ctx, r.caller, open, queries.Paging{Limit: pageSize})
 	var cases []waiting
 	for _, c := range queue.Items {
 		if c.Appeal.ID != current && c.Appeal.Status == domain.AppealOpen && c.Link.Owner != r.caller.Account {

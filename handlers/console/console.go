@@ -13,16 +13,13 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"linkledger/audit"
-	"linkledger/clicks"
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/auth"
 	"linkledger/handlers/internal/params"
 	"linkledger/handlers/problem"
 	"linkledger/handlers/visitor"
-	"linkledger/readmodels/dashboard"
-	"linkledger/review"
+	"linkledger/queries"
 )
 
 const (
@@ -40,19 +37,11 @@ type Observer interface {
 
 // Config is what the console needs.
 type Config struct {
-	Commands  *commands.Service
-	Dashboard *dashboard.Queries
-	Audit     *audit.Reader
-	Desk      review.Desk
-	Prover    audit.Prover
-	// Clicks is nil when clicks are not counted.
-	Clicks  *clicks.Queries
-	Gate    auth.Gate
-	Reports visitor.Limit
-	Gauges  []Gauge
-	Import  Importer
-	// ShortURLs reads every link that a person types.
-	ShortURLs domain.ShortURLReader
+	Commands *commands.Service
+	Queries  *queries.Service
+	Gate     auth.Gate
+	Reports  visitor.Limit
+	Import   Importer
 	// Reference serves the API reference.
 	Reference http.Handler
 	// Secret seals cookies. Processes behind one address must share it.
@@ -207,3 +196,7 @@ func (r *request) code() (domain.Code, error) { return params.Code(r.Request) }
 func (r *request) id() string { return mux.Vars(r.Request)["id"] }
 
 func (r *request) parameter(name string) string { return strings.TrimSpace(r.URL.Query().Get(name)) }
+
+func (r *request) paging(limit int) queries.Paging {
+	return queries.Paging{Cursor: r.parameter("cursor"), Limit: limit}
+}

@@ -69,7 +69,7 @@ func (s *server) decideBatch(
 		code, subject, _ := strings.Cut(value, ":")
 		err := decide(ctx, r, subject)
 		if err == nil {
-			if link, err := s.Audit.Link(ctx, r.caller, domain.Code(code)); err == nil && len(link.Blocks) > 0 {
+			if link, err := s.Queries.Link(ctx, r.caller, domain.Code(code)); err == nil && len(link.Blocks) > 0 {
 				blocked = append(blocked, link.Code)
 			}
 			continue
@@ -132,7 +132,7 @@ func (s *server) decideAppealCase(ctx context.Context, r *request) (reply, error
 // onTo says how the link stands, which other blocks and other reviewers have a part in, and leads to the next case.
 func (s *server) onTo(ctx context.Context, r *request, code domain.Code, next, queue string) redirect {
 	text := "Your decision is recorded."
-	if link, err := s.Audit.Link(ctx, r.caller, code); err == nil {
+	if link, err := s.Queries.Link(ctx, r.caller, code); err == nil {
 		text += " The link " + string(code) + " is " + string(link.Status(time.Now())) + "."
 	}
 	if next == "" {

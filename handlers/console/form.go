@@ -79,6 +79,16 @@ func (f *form) fail(err error) {
 	}
 }
 
+// failFilter puts a query's refusal of its filter on the form that holds the filter. It gives back any other error.
+func (f *form) failFilter(err error) error {
+	refusal, refused := errors.AsType[*domain.Refusal](err)
+	if !refused || refusal.Kind != domain.Invalid || refusal.Field == "cursor" {
+		return err
+	}
+	f.fail(err)
+	return nil
+}
+
 // parts takes joined refusals apart. Any other error stays whole, since only the whole says what kind it is.
 func parts(err error) []error {
 	joined, ok := err.(interface{ Unwrap() []error })

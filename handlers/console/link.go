@@ -28,7 +28,7 @@ func (s *server) showLink(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	link, err := s.Audit.Link(ctx, r.caller, code)
+	link, err := s.Queries.Link(ctx, r.caller, code)
 	if err != nil {
 		return nil, err
 	}
@@ -36,14 +36,14 @@ func (s *server) showLink(ctx context.Context, r *request) (reply, error) {
 	if before, err := strconv.ParseUint(r.parameter("before"), 10, 31); err == nil {
 		end = min(end, domain.Revision(before))
 	}
-	from := max(0, end-historyLength)
-	entries, _, err := s.Audit.History(ctx, r.caller, code, from, int(end-from))
+	entries, err := s.Queries.HistoryBefore(ctx, r.caller, code, end, historyLength)
 	if err != nil {
 		return nil, err
 	}
 	data := describeLink(r.caller, link)
-	if data.Timeline = timeline(entries, r.zone); from > 0 {
-		data.Earlier = strconv.Itoa(int(from))
+	data.Timeline = timeline(entries, r.zone)
+	if end > historyLength {
+		data.Earlier = strconv.Itoa(int(end - historyLength))
 	}
 	if r.caller.SeesStatsOf(link.Owner) {
 		data.Stats = s.linkStats(ctx, r, code)

@@ -34,7 +34,7 @@ func (s *server) changeLink(ctx context.Context, r *request) (reply, error) {
 		link, err = s.Commands.Restore(ctx, r.caller, change)
 		text = "The link is no longer deleted." + whyStillDown(link)
 	case "purge":
-		if typed, err := s.ShortURLs.Read(r.form.get("confirm"), r.Host); err != nil || typed != code {
+		if typed, err := s.Queries.ResolveShortURL(r.form.get("confirm"), r.Host); err != nil || typed != code {
 			return nil, domain.InvalidValue("confirm", "must be "+string(code))
 		}
 		_, err = s.Commands.Purge(ctx, r.caller, change)

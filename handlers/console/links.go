@@ -5,13 +5,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
-	"time"
 
-	"linkledger/clicks"
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/internal/params"
-	"linkledger/readmodels/dashboard"
+	"linkledger/queries"
 )
 
 type linksData struct {
@@ -28,26 +26,20 @@ type linkRow struct {
 }
 
 func (s *server) showLinks(ctx context.Context, r *request) (reply, error) {
-	if err := r.caller.MayReadLinks(); err != nil {
-		return nil, err
+	filter := params.LinkFilter(r.parameter)
+	found, err := s.Queries.Links(ctx, r.caller, filter, r.paging(pageSize))
+	data := linksData{
+		Rows:     s.linkRows(ctx, r.caller, found.Items),
+		Next:     found.Next,
+		Filtered: filter != queries.LinkFilter{},
+		Creates:  r.caller.MayCreate() == nil,
 	}
-	data := linksData{Creates: r.caller.MayCreate() == nil}
-	shown := page{view: "links", Title: "Links", Section: "/links", Data: &data}
-	filter, err := params.LinkFilter(r.parameter, r.caller)
-	if data.Filtered = err != nil || filter != (dashboard.Filter{}); err != nil {
-		r.form.fail(err)
-		return shown, nil
-	}
-	found, err := s.Dashboard.Links(ctx, r.caller, filter, r.parameter("cursor"), pageSize, time.Now())
-	data.Rows, data.Next, shown.Stale = s.linkRows(ctx, r.caller, found.Items), found.Next, found.Stale
-	return shown, err
+	shown := page{view: "links", Title: "Links", Section: "/links", Stale: found.Stale, Data: data}
+	return shown, r.form.failFilter(err)
 }
 
 func (s *server) linkRows(ctx context.Context, caller domain.Caller, links []domain.Link) []linkRow {
-	var totals clicks.Totals
-	if s.Clicks != nil {
-		totals, _ = s.Clicks.Totals(ctx, caller, links) // With the click store down, the list goes out without them.
-	}
+	totals := s.Queries.ClickTotals(ctx, caller, links)
 	rows := make([]linkRow, len(links))
 	for i, link := range links {
 		rows[i].Link = link

@@ -19,7 +19,8 @@ func sectionsOf(caller domain.Caller) []section {
 			sections = append(sections, section{group, label, path})
 		}
 	}
-	reviews, audits := caller.MayReview() == nil, caller.Has(domain.RoleAuditor)
+	reviews := caller.MayReview() == nil
+	audits := caller.MayAudit() == nil
 	add(caller.MayReadLinks() == nil, "", "Links", "/links")
 	add(caller.MayReadStats() == nil, "", "Statistics", "/stats")
 	add(caller.MayCreate() == nil, "", "Import", "/import")

@@ -45,7 +45,7 @@ func (s *server) qrCode(render func(symbol) (file, error)) func(context.Context,
 	return func(ctx context.Context, r *request) (reply, error) {
 		code, err := r.code()
 		if err == nil {
-			_, err = s.Audit.Link(ctx, r.caller, code)
+			_, err = s.Queries.Link(ctx, r.caller, code)
 		}
 		if err != nil {
 			return nil, err

@@ -3,14 +3,10 @@ package console
 import (
 	"cmp"
 	"context"
-	"errors"
-	"slices"
 	"strings"
 
 	"linkledger/domain"
-	"linkledger/handlers/internal/params"
-	"linkledger/readmodels/dashboard"
-	"linkledger/review"
+	"linkledger/queries"
 )
 
 type queueData[Case any] struct {
@@ -21,22 +17,22 @@ type queueData[Case any] struct {
 	Decides  bool
 }
 
-func newQueue[Case any](r *request, statuses ...string) (queueData[Case], error) {
-	queue := queueData[Case]{Statuses: statuses, Status: cmp.Or(r.parameter("status"), "open")}
-	queue.Decides = queue.Status == "open" && r.caller.Has(domain.RoleReviewer)
-	if !slices.Contains(statuses, queue.Status) {
-		return queue, domain.InvalidValue("status", "must be one of "+join(statuses))
+func newQueue[Case any](r *request, statuses ...string) queueData[Case] {
+	status := cmp.Or(r.parameter("status"), "open")
+	return queueData[Case]{
+		Statuses: statuses,
+		Status:   status,
+		Decides:  status == "open" && r.caller.Has(domain.RoleReviewer),
 	}
-	return queue, r.caller.MayReview()
 }
 
 // A reportRow names the reports that it shows, so that one filed after the page was loaded is never decided unread.
 type reportRow struct {
-	review.ReportCase
+	queries.ReportCase
 	IDs string
 }
 
-func reportIDs(reports []review.Report) string {
+func reportIDs(reports []queries.Report) string {
 	ids := make([]string, len(reports))
 	for i, report := range reports {
 		ids[i] = string(report.ID)
@@ -45,11 +41,8 @@ func reportIDs(reports []review.Report) string {
 }
 
 func (s *server) showReports(ctx context.Context, r *request) (reply, error) {
-	queue, err := newQueue[reportRow](r, "open", "blocked", "dismissed")
-	if err != nil {
-		return nil, err
-	}
-	found, err := s.Desk.Reports(ctx, r.caller, domain.ReportStatus(queue.Status), r.parameter("cursor"), pageSize)
+	queue := newQueue[reportRow](r, "open", "blocked", "dismissed")
+	found, err := s.Queries.Reports(ctx, r.caller, domain.ReportStatus(queue.Status), r.paging(pageSize))
 	var subjects []subject
 	for _, item := range found.Items {
 		subjects = append(subjects, linkSubject(item.Link))
@@ -67,25 +60,19 @@ func (s *server) showReports(ctx context.Context, r *request) (reply, error) {
 }
 
 func (s *server) showAppeals(ctx context.Context, r *request) (reply, error) {
-	queue, err := newQueue[review.AppealCase](r, "open", "upheld", "rejected", "closed")
-	if err != nil {
+	// An owner may list their own appeals, but finds them on each link's page. This page is the reviewers' queue.
+	if err := r.caller.MayReview(); err != nil {
 		return nil, err
 	}
-	shown := page{view: "appeals", Title: "Appeals", Section: "/appeals", Data: &queue}
-	owner, ownerErr := params.Owner(r.parameter("owner"), r.caller)
-	name, domainErr := params.Domain(r.parameter("domain"))
-	if err := errors.Join(ownerErr, domainErr); err != nil {
-		r.form.fail(err)
-		return shown, nil
+	queue := newQueue[queries.AppealCase](r, "open", "upheld", "rejected", "closed")
+	filter := queries.AppealFilter{
+		Status: domain.AppealStatus(queue.Status),
+		Owner:  r.parameter("owner"),
+		Domain: r.parameter("domain"),
+		Sweep:  r.parameter("sweep"),
 	}
-	filter := dashboard.AppealFilter{Status: domain.AppealStatus(queue.Status), Owner: owner, Domain: name}
-	if text := r.parameter("sweep"); text != "" {
-		var valid bool
-		if filter.Sweep, valid = domain.ParseSweepID(text); !valid {
-			return nil, domain.ErrSweepNotFound
-		}
-	}
-	found, err := s.Desk.Appeals(ctx, r.caller, filter, r.parameter("cursor"), pageSize)
-	queue.Cases, queue.Next, shown.Stale = found.Items, found.Next, found.Stale
-	return shown, err
+	found, err := s.Queries.Appeals(ctx, r.caller, filter, r.paging(pageSize))
+	queue.Cases, queue.Next = found.Items, found.Next
+	shown := page{view: "appeals", Title: "Appeals", Section: "/appeals", Stale: found.Stale, Data: queue}
+	return shown, r.form.failFilter(err)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"linkledger/domain"
+	"linkledger/queries"
 )
 
 // A ruleRow has its own digest. As a subject of the page, each rule would be in the form of every other row too.
@@ -15,9 +16,9 @@ type ruleRow struct {
 }
 
 func (s *server) showRules(ctx context.Context, r *request) (reply, error) {
-	rules, err := s.Desk.Rules(ctx, r.caller)
+	rules, err := s.Queries.Rules(ctx, r.caller, queries.Paging{})
 	var newestFirst []ruleRow
-	for _, rule := range slices.Backward(rules.List) {
+	for _, rule := range slices.Backward(rules.Items) {
 		newestFirst = append(newestFirst, ruleRow{Rule: rule, Digest: ruleSubject(rule).digest(ruleReason)})
 	}
 	return page{view: "rules", Title: "Blocklist", Section: "/rules", Data: newestFirst}, err

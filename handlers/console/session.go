@@ -84,7 +84,7 @@ func (s *server) signIn(ctx context.Context, r *request) (reply, error) {
 	caller, err := s.Gate.Admit(ctx, r.Request, key)
 	var account domain.Account
 	if err == nil {
-		account, err = s.Audit.Account(ctx, caller, caller.Account)
+		account, err = s.Queries.Account(ctx, caller, caller.Account)
 	}
 	if errors.Is(err, domain.ErrBadKey) {
 		err = domain.InvalidValue("key", "is not known, or was revoked")

@@ -14,6 +14,7 @@ import (
 	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/handlers/problem"
+	"linkledger/queries"
 )
 
 // breakdownLength is how many rows of a breakdown are shown before the rest are folded away.
@@ -28,7 +29,7 @@ type span struct {
 var spans = []span{{"7d", "7 days", 7}, {"30d", "30 days", 30}, {"90d", "90 days", 90}, {"all", "All time", 0}}
 
 type statsData struct {
-	clicks.Stats
+	queries.Stats
 	Spans []span
 	Span  span
 	Chart chart
@@ -64,7 +65,7 @@ func (s *server) showStats(ctx context.Context, r *request) (reply, error) {
 	data := statsPage{}
 	shown := page{view: "stats", Title: "Statistics", Section: "/stats", Data: &data}
 	if text := r.parameter("link"); text != "" {
-		code, err := s.ShortURLs.Read(text, r.Host)
+		code, err := s.Queries.ResolveShortURL(text, r.Host)
 		if err != nil {
 			r.form.fail(err)
 		} else if stats := s.linkStats(ctx, r, code); errors.Is(stats.failure, domain.ErrLinkNotFound) {
@@ -78,24 +79,21 @@ func (s *server) showStats(ctx context.Context, r *request) (reply, error) {
 		}
 		return shown, nil
 	}
-	data.Stats = s.stats(ctx, r, func(ctx context.Context, period clicks.Period) (clicks.Stats, error) {
-		return s.Clicks.OfAccount(ctx, r.caller, "", period)
+	data.Stats = s.stats(ctx, r, func(ctx context.Context, period queries.Period) (queries.Stats, error) {
+		return s.Queries.AccountStats(ctx, r.caller, "", period)
 	})
 	return shown, nil
 }
 
 func (s *server) linkStats(ctx context.Context, r *request, code domain.Code) *statsData {
-	return s.stats(ctx, r, func(ctx context.Context, period clicks.Period) (clicks.Stats, error) {
-		return s.Clicks.OfLink(ctx, r.caller, code, period)
+	return s.stats(ctx, r, func(ctx context.Context, period queries.Period) (queries.Stats, error) {
+		return s.Queries.LinkStats(ctx, r.caller, code, period)
 	})
 }
 
 func (s *server) stats(
-	ctx context.Context, r *request, query func(context.Context, clicks.Period) (clicks.Stats, error),
+	ctx context.Context, r *request, query func(context.Context, queries.Period) (queries.Stats, error),
 ) *statsData {
-	if s.Clicks == nil {
-		return &statsData{Problem: "This server runs with --clicks=off, so it has no statistics."}
-	}
 	data := &statsData{Spans: spans, Span: spans[1]}
 	if i := slices.IndexFunc(spans, func(s span) bool { return s.Value == r.parameter("period") }); i >= 0 {
 		data.Span = spans[i]
@@ -106,10 +104,8 @@ func (s *server) stats(
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout/4)
 	defer cancel()
-	period, err := clicks.ParsePeriod(from, "", r.zone.String())
-	if err == nil {
-		data.Stats, err = query(ctx, period)
-	}
+	var err error
+	data.Stats, err = query(ctx, queries.Period{From: from, Zone: r.zone.String()})
 	if err != nil {
 		if !errors.As(err, new(*domain.Refusal)) {
 			s.Logger.WarnContext(ctx, "showing a page without its statistics", "error", err)
@@ -132,7 +128,7 @@ func (s *server) stats(
 	return data
 }
 
-func sharesOf(stats clicks.Stats, dimension clicks.Dimension) []share {
+func sharesOf(stats queries.Stats, dimension clicks.Dimension) []share {
 	var largest int64
 	for _, counted := range stats.By[dimension] {
 		largest = max(largest, counted.Clicks)

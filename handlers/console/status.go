@@ -2,78 +2,44 @@ package console
 
 import (
 	"context"
-	"sync"
 	"time"
 
-	"linkledger/domain"
+	"linkledger/queries"
 )
 
-const (
-	gaugeTimeout = 3 * time.Second
-	// usualLag is how long things wait in a healthy system, where followers poll and clicks go in batches.
-	usualLag = 2 * time.Second
-)
-
-// A Gauge measures how far one follower of the log, one stage of clicks, or one feed is behind.
-type Gauge struct {
-	Name, Purpose string
-	// Unit is what waits, in the singular. It is empty for a part that has no queue.
-	Unit string
-	Read func(context.Context) (Reading, error)
-}
-
-// A Reading is what a Gauge found.
-type Reading struct {
-	// Waiting is exact, unless AtLeast says that counting stopped there.
-	Waiting int64
-	AtLeast bool
-	// Lag is the age of the oldest of them.
-	Lag time.Duration
-	// Halted says why it has stopped, if it has. Warning is anything else that an operator should know.
-	Halted, Warning string
-	// Behind says that the part is behind, whatever its Lag.
-	Behind bool
-	// Note is a fact that calls for no action.
-	Note string
-}
+// usualLag is how long things wait in a healthy system, where followers poll and clicks go in batches.
+const usualLag = 2 * time.Second
 
 type gaugeRow struct {
 	Name, Purpose, State, Waiting, Lag, Note, Remark string
 }
 
 func (s *server) showStatus(ctx context.Context, r *request) (reply, error) {
-	if err := r.caller.Require(domain.RoleAuditor); err != nil {
-		return nil, err
+	parts, err := s.Queries.Status(ctx, r.caller)
+	rows := make([]gaugeRow, len(parts))
+	for i, part := range parts {
+		rows[i] = s.describePart(ctx, part)
 	}
-	ctx, cancel := context.WithTimeout(ctx, gaugeTimeout)
-	defer cancel()
-	rows := make([]gaugeRow, len(s.Gauges))
-	var readers sync.WaitGroup
-	for i, gauge := range s.Gauges {
-		readers.Go(func() { rows[i] = s.read(ctx, gauge) })
-	}
-	readers.Wait()
-	return page{view: "status", Title: "Status", Section: "/status", Data: rows}, nil
+	return page{view: "status", Title: "Status", Section: "/status", Data: rows}, err
 }
 
-func (s *server) read(ctx context.Context, gauge Gauge) gaugeRow {
-	row := gaugeRow{Name: gauge.Name, Purpose: gauge.Purpose, State: "current"}
-	reading, err := gauge.Read(ctx)
-	if err != nil {
-		s.Logger.WarnContext(ctx, "a store cannot be measured", "gauge", gauge.Name, "error", err)
+func (s *server) describePart(ctx context.Context, part queries.PartStatus) gaugeRow {
+	row := gaugeRow{Name: part.Name, Purpose: part.Purpose, State: "current"}
+	if part.Err != nil {
+		s.Logger.WarnContext(ctx, "a store cannot be measured", "gauge", part.Name, "error", part.Err)
 		row.State, row.Remark = "unavailable", "Its store did not answer. The server's log has the cause."
 		return row
 	}
-	row.Note, row.Remark = reading.Note, reading.Warning
-	if gauge.Unit != "" {
-		row.Waiting, row.Lag = count(reading.Waiting, gauge.Unit), reading.Lag.Round(time.Millisecond).String()
+	row.Note, row.Remark = part.Note, part.Warning
+	if part.Unit != "" {
+		row.Waiting, row.Lag = count(part.Waiting, part.Unit), part.Lag.Round(time.Millisecond).String()
 	}
-	if reading.AtLeast {
+	if part.AtLeast {
 		row.Waiting += " or more"
 	}
-	if reading.Halted != "" {
-		row.State, row.Remark = "halted", sentence(reading.Halted)
-	} else if reading.Behind || reading.Lag > usualLag {
+	if part.Halted != "" {
+		row.State, row.Remark = "halted", sentence(part.Halted)
+	} else if part.Behind || part.Lag > usualLag {
 		row.State = "behind"
 	}
 	return row

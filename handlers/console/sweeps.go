@@ -2,14 +2,16 @@ package console
 
 import (
 	"context"
-	"time"
 
 	"linkledger/domain"
-	"linkledger/readmodels/dashboard"
+	"linkledger/queries"
 )
 
+// dryRunRows is how many of its links a dry run shows.
+const dryRunRows = 10
+
 type sweepsData struct {
-	dashboard.Page[domain.Sweep]
+	queries.Page[domain.Sweep]
 	// DryRun is nil until a target has been given.
 	DryRun *dryRun
 	// Rows are the first of its links.
@@ -34,7 +36,7 @@ func (r *request) sweepTarget() (domain.SweepTarget, error) {
 }
 
 func (s *server) showSweeps(ctx context.Context, r *request) (reply, error) {
-	found, err := s.Dashboard.Sweeps(ctx, r.caller, r.parameter("cursor"), pageSize)
+	found, err := s.Queries.Sweeps(ctx, r.caller, r.paging(pageSize))
 	data := sweepsData{Page: found}
 	shown := page{view: "sweeps", Title: "Sweeps", Section: "/sweeps", Stale: found.Stale, Data: &data}
 	if err != nil || !r.URL.Query().Has("target") {
@@ -45,13 +47,9 @@ func (s *server) showSweeps(ctx context.Context, r *request) (reply, error) {
 		r.form.fail(err)
 		return shown, nil
 	}
-	filter := dashboard.Filter{Domain: target.Domain, Owner: target.Account}
-	links, err := s.Dashboard.Links(ctx, r.caller, filter, "", 10, time.Now())
-	if err != nil {
-		return nil, err
-	}
-	data.DryRun, data.Rows = &dryRun{SweepTarget: target}, s.linkRows(ctx, r.caller, links.Items)
-	data.DryRun.Count, _, err = s.Dashboard.Count(ctx, filter)
+	preview, err := s.Queries.PreviewSweep(ctx, r.caller, target, dryRunRows)
+	data.DryRun = &dryRun{SweepTarget: target, Count: preview.Count}
+	data.Rows = s.linkRows(ctx, r.caller, preview.Items)
 	return shown, err
 }
 
@@ -76,7 +74,7 @@ func (s *server) showSweep(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	sweep, err := s.Desk.Sweep(ctx, r.caller, id)
+	sweep, err := s.Queries.Sweep(ctx, r.caller, id)
 	return page{
 		view:    "sweep",
 		Title:   "Sweep of " + string(sweep.Domain) + string(sweep.Account),

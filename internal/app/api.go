@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/handlers/api"
@@ -12,7 +13,7 @@ import (
 	"linkledger/handlers/reference"
 	"linkledger/internal/datadir/adminkey"
 	"linkledger/internal/reactions/webhooks"
-	"linkledger/review"
+	"linkledger/queries"
 )
 
 // addAPI gives the API and the console the same commands, queries and limits.
@@ -30,12 +31,10 @@ func (p *process) addAPI(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("set up the admin account: %w", err)
 	}
-	shortURLs, err := domain.NewShortURLReader(p.started.BaseURL)
+	p.reads, err = p.newQueries()
 	if err != nil {
-		return fmt.Errorf("--base-url is %w", err)
+		return err
 	}
-	history, stats := p.prover.Reader, p.clickQueries()
-	desk := review.Desk{Log: p.log, Dashboard: p.queries, Audit: history, Contacts: contacts{p.side}}
 	gate := auth.Gate{
 		Commands:   p.commands,
 		Proxies:    p.settings.proxies(),
@@ -44,11 +43,7 @@ func (p *process) addAPI(ctx context.Context) error {
 	reports := p.limit("reports", p.settings.ReportLimit)
 	p.router.API = api.New(api.Config{
 		Commands:         p.commands,
-		Dashboard:        p.queries,
-		Audit:            history,
-		Clicks:           stats,
-		Desk:             desk,
-		Prover:           p.prover,
+		Queries:          p.reads,
 		Gate:             gate,
 		Reports:          reports,
 		BaseURL:          p.started.BaseURL,
@@ -56,10 +51,6 @@ func (p *process) addAPI(ctx context.Context) error {
 		Logger:           p.logger,
 		AcknowledgeBreak: p.acknowledgeBreak,
 		ChangeSigningKey: p.notary.ChangeKey,
-		ShortURLs:        shortURLs,
-		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
-			return webhooks.Status(ctx, p.log, p.side, p.ledger.Epoch, hook)
-		},
 	})
 	p.metrics.WatchIDs(func() (domain.ID, error) {
 		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
@@ -67,17 +58,9 @@ func (p *process) addAPI(ctx context.Context) error {
 		block, _, err := eventstore.LoadLast[domain.IDBlockReserved](ctx, p.log, eventstore.IDStream)
 		return block.End(), err
 	})
-	gauges, err := p.gauges()
-	if err != nil {
-		return err
-	}
 	p.router.Console, err = console.New(console.Config{
 		Commands:   p.commands,
-		Dashboard:  p.queries,
-		Audit:      history,
-		Clicks:     stats,
-		Desk:       desk,
-		Prover:     p.prover,
+		Queries:    p.reads,
 		Gate:       gate,
 		Reports:    reports,
 		BaseURL:    p.started.BaseURL,
@@ -85,13 +68,35 @@ func (p *process) addAPI(ctx context.Context) error {
 		Logger:     p.logger,
 		Contact:    p.settings.Contact,
 		SampleData: p.settings.SampleData,
-		Gauges:     gauges,
 		Import:     p.importUpload,
 		Reference:  reference.New(api.Document(), p.started.BaseURL, p.router.BasePath),
-		ShortURLs:  shortURLs,
 		Epoch:      p.ledger.Epoch,
 		// It is the one secret that every process on a log shares, and that no answer ever holds.
 		Secret: []byte(p.ledger.PermutationKey),
 	})
 	return err
+}
+
+func (p *process) newQueries() (*queries.Service, error) {
+	shortURLs, err := domain.NewShortURLReader(p.started.BaseURL)
+	if err != nil {
+		return nil, fmt.Errorf("--base-url is %w", err)
+	}
+	gauges, err := p.gauges()
+	config := queries.Config{
+		Log:       p.log,
+		Dashboard: p.queries,
+		Prover:    p.prover,
+		Contacts:  contacts{p.side},
+		ShortURLs: shortURLs,
+		Quota:     p.quota,
+		Gauges:    gauges,
+		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
+			return webhooks.Status(ctx, p.log, p.side, p.ledger.Epoch, hook)
+		},
+	}
+	if p.clickStore != nil {
+		config.Clicks = &clicks.Reader{Store: p.clickStore, Backlogs: p.clickBacklogs()}
+	}
+	return queries.New(config), err
 }

@@ -13,11 +13,11 @@ import (
 	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/handlers/console"
 	"linkledger/internal/jobs"
 	"linkledger/internal/jobs/clickmove"
 	"linkledger/internal/recovery"
 	"linkledger/internal/sidetable"
+	"linkledger/queries"
 )
 
 func (s Settings) clickFile() string { return filepath.Join(s.DataDir, "clicks.db") }
@@ -100,19 +100,19 @@ func (p *process) clickBacklogs() []clicks.Backlog {
 	return backlogs
 }
 
-func (p *process) earlierClicksGauge() console.Gauge {
-	return console.Gauge{
+func (p *process) earlierClicksGauge() queries.Gauge {
+	return queries.Gauge{
 		Name: "earlier clicks", Purpose: "Left by a stop, or in a click store that is no longer used", Unit: "file",
 		Read: p.readEarlierClicks,
 	}
 }
 
-func (p *process) readEarlierClicks(ctx context.Context) (console.Reading, error) {
+func (p *process) readEarlierClicks(ctx context.Context) (queries.Reading, error) {
 	const wayOut = " If they are gone for good, run linkledger clicks forget."
 	register := p.settings.clickRegister(p.side, p.ledger.Epoch)
 	elsewhere, registerErr := register.Elsewhere(ctx)
 	spooled, spoolErr := p.spool.Waiting()
-	reading := console.Reading{Waiting: int64(spooled), Behind: elsewhere || spooled > 0}
+	reading := queries.Reading{Waiting: int64(spooled), Behind: elsewhere || spooled > 0}
 	switch {
 	case p.clickMove != nil && p.clickMove.HoldsClicks(ctx):
 		reading.Waiting++

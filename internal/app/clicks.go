@@ -161,18 +161,6 @@ func openClickStream(
 	return redisstream.New(client, ledger, int64(settings.ClickStreamMB)<<20, logger)
 }
 
-func (p *process) clickQueries() *clicks.Queries {
-	if p.clickStore == nil {
-		return nil
-	}
-	return &clicks.Queries{
-		Store: p.clickStore, Backlogs: p.clickBacklogs(),
-		LoadLink: func(ctx context.Context, code domain.Code) (domain.Link, error) {
-			return eventstore.LoadLink(ctx, p.log, code)
-		},
-	}
-}
-
 // runRecorder publishes clicks until flush is called. That waits a while for the last of them,
 // keeps the rest on disk for the next start, and fails if any are lost.
 func (p *process) runRecorder(ctx context.Context) (flush func() error) {

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"linkledger/eventstore"
-	"linkledger/handlers/console"
 	"linkledger/internal/datadir/reserve"
 	"linkledger/projections"
+	"linkledger/queries"
 )
 
 // addReserve keeps room for takedowns on the disk of a SQLite log. It comes before the stores, which need room to open.
@@ -57,16 +57,16 @@ func (p *process) modelWithinReserve(model projections.Model) projections.Model 
 	return p.reserve.GuardModel(model)
 }
 
-func (p *process) diskGauge() console.Gauge {
-	read := func(context.Context) (console.Reading, error) {
+func (p *process) diskGauge() queries.Gauge {
+	read := func(context.Context) (queries.Reading, error) {
 		const mebibyte = 1 << 20
 		status := p.reserve.Status()
 		if !status.Full {
-			return console.Reading{}, nil
+			return queries.Reading{}, nil
 		}
-		return console.Reading{Halted: fmt.Sprintf(
+		return queries.Reading{Halted: fmt.Sprintf(
 			"the disk is full, so only visits and takedowns go on. Of the %d MiB kept for takedowns, %d are left. "+
 				"Everything resumes by itself once there is room", status.Size/mebibyte, status.Held/mebibyte)}, nil
 	}
-	return console.Gauge{Name: "data disk", Purpose: "Room for changes and clicks", Read: read}
+	return queries.Gauge{Name: "data disk", Purpose: "Room for changes and clicks", Read: read}
 }

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"linkledger/handlers/console"
 	"linkledger/internal/scan/feed"
+	"linkledger/queries"
 )
 
 // addFeeds loads the threat feeds. One that is down must not keep the process from serving visits and takedowns.
@@ -26,12 +26,12 @@ func (p *process) addFeeds(ctx context.Context) {
 	p.jobs = append(p.jobs, func(ctx context.Context) { feeds.Run(ctx, time.Duration(p.settings.FeedInterval)) })
 }
 
-func (p *process) feedGauges() []console.Gauge {
-	var gauges []console.Gauge
+func (p *process) feedGauges() []queries.Gauge {
+	var gauges []queries.Gauge
 	for i, status := range p.screen.Feeds.Statuses() {
-		gauges = append(gauges, console.Gauge{
+		gauges = append(gauges, queries.Gauge{
 			Name: status.Name, Purpose: "A threat feed, as this process has it",
-			Read: func(context.Context) (console.Reading, error) {
+			Read: func(context.Context) (queries.Reading, error) {
 				return feedReading(p.screen.Feeds.Statuses()[i]), nil
 			},
 		})
@@ -39,15 +39,15 @@ func (p *process) feedGauges() []console.Gauge {
 	return gauges
 }
 
-func feedReading(status feed.Status) console.Reading {
+func feedReading(status feed.Status) queries.Reading {
 	if !status.Loaded() {
-		return console.Reading{
+		return queries.Reading{
 			Halted: fmt.Sprintf(
 				"it has never loaded, so new destinations are refused. The latest try: %v", status.LoadError,
 			),
 		}
 	}
-	reading := console.Reading{
+	reading := queries.Reading{
 		Note: fmt.Sprintf(
 			"Entries in force: %d, loaded at %s.", status.Entries, status.LoadedAt.UTC().Format(time.RFC3339),
 		),

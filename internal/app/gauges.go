@@ -6,15 +6,15 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/handlers/console"
 	"linkledger/internal/reactions/webhooks"
 	"linkledger/projections"
+	"linkledger/queries"
 	redismodel "linkledger/readmodels/resolution/redis"
 )
 
 // gauges measure the stores themselves, so that an api process can tell of a worker that is elsewhere, or is gone.
-func (p *process) gauges() ([]console.Gauge, error) {
-	gauges := []console.Gauge{
+func (p *process) gauges() ([]queries.Gauge, error) {
+	gauges := []queries.Gauge{
 		p.projectionGauge(dashboardName, "Lists, searches and queues", p.tables),
 		p.withSigning(p.projectionGauge(auditName, "Proofs and checkpoints", p.prover.Tree)),
 	}
@@ -41,7 +41,7 @@ func (p *process) gauges() ([]console.Gauge, error) {
 	if p.recorder != nil {
 		gauges = append(
 			gauges,
-			console.Gauge{
+			queries.Gauge{
 				Name:    "clicks",
 				Purpose: "Served by this process, and not yet passed on",
 				Unit:    "click",
@@ -50,11 +50,11 @@ func (p *process) gauges() ([]console.Gauge, error) {
 		)
 	}
 	if p.clickStream != nil {
-		gauges = append(gauges, console.Gauge{
+		gauges = append(gauges, queries.Gauge{
 			Name: "click stream", Purpose: "Clicks in Redis, not yet stored", Unit: "message",
-			Read: func(ctx context.Context) (console.Reading, error) {
+			Read: func(ctx context.Context) (queries.Reading, error) {
 				backlog, err := p.clickStream.Backlog(ctx)
-				reading := console.Reading{Waiting: backlog.Messages, Lag: backlog.Lag}
+				reading := queries.Reading{Waiting: backlog.Messages, Lag: backlog.Lag}
 				if backlog.Poisoned > 0 {
 					reading.Warning = fmt.Sprintf(
 						"Messages that could not be read: %d. See linkledger poison list.", backlog.Poisoned,
@@ -71,14 +71,14 @@ func (p *process) gauges() ([]console.Gauge, error) {
 	return append(gauges, p.feedGauges()...), nil
 }
 
-func (p *process) projectionGauge(name, purpose string, model projections.Model) console.Gauge {
-	return console.Gauge{
+func (p *process) projectionGauge(name, purpose string, model projections.Model) queries.Gauge {
+	return queries.Gauge{
 		Name:    name,
 		Purpose: purpose,
 		Unit:    "event",
-		Read: func(ctx context.Context) (console.Reading, error) {
+		Read: func(ctx context.Context) (queries.Reading, error) {
 			status, err := projections.StatusOf(ctx, p.log, model)
-			return console.Reading{
+			return queries.Reading{
 				Waiting: int64(status.Behind),
 				AtLeast: status.MoreBehind,
 				Lag:     status.Lag,
@@ -88,21 +88,21 @@ func (p *process) projectionGauge(name, purpose string, model projections.Model)
 	}
 }
 
-func (p *process) readRecorder(context.Context) (console.Reading, error) {
-	reading := console.Reading{Waiting: int64(p.recorder.Waiting()), Lag: p.recorder.Lag()}
+func (p *process) readRecorder(context.Context) (queries.Reading, error) {
+	reading := queries.Reading{Waiting: int64(p.recorder.Waiting()), Lag: p.recorder.Lag()}
 	if dropped := p.recorder.Counts.BufferFull.Load() + p.recorder.Counts.StreamFull.Load(); dropped > 0 {
 		reading.Warning = fmt.Sprintf("Clicks dropped since this process started: %d.", dropped)
 	}
 	return reading, nil
 }
 
-func (p *process) webhookGauge() console.Gauge {
-	read := func(ctx context.Context) (console.Reading, error) {
+func (p *process) webhookGauge() queries.Gauge {
+	read := func(ctx context.Context) (queries.Reading, error) {
 		deliveries, err := eventstore.Load[domain.Deliveries](ctx, p.log, eventstore.DeliveryStream)
 		if deliveries.Paused() {
-			return console.Reading{Halted: "they are " + webhooks.PausedNotice}, nil
+			return queries.Reading{Halted: "they are " + webhooks.PausedNotice}, nil
 		}
-		return console.Reading{}, err
+		return queries.Reading{}, err
 	}
-	return console.Gauge{Name: "webhooks", Purpose: "Whether deliveries may go on", Read: read}
+	return queries.Gauge{Name: "webhooks", Purpose: "Whether deliveries may go on", Read: read}
 }

@@ -28,6 +28,7 @@ import (
 	"linkledger/internal/scan"
 	"linkledger/internal/sidetable"
 	"linkledger/projections"
+	"linkledger/queries"
 	"linkledger/readmodels/dashboard"
 	"linkledger/readmodels/resolution"
 	redismodel "linkledger/readmodels/resolution/redis"
@@ -66,6 +67,9 @@ type process struct {
 	tables   *dashboard.Tables
 	queries  *dashboard.Queries
 	commands *commands.Service
+	reads    *queries.Service
+	// quota is nil unless one applies.
+	quota    queries.Quota
 	resolver *resolution.Resolver
 	// dashboardRunner is nil unless the process is a worker.
 	dashboardRunner *projections.Runner
@@ -213,7 +217,8 @@ func (p *process) addCommands(ctx context.Context) error {
 		IndependentAppeals: p.settings.IndependentAppeals,
 	}
 	if p.settings.Roles.API && p.settings.RateLimits == "on" {
-		config.Quota = p.limiter.Quota(p.settings.Tiers, p.queries)
+		quota := p.limiter.Quota(p.settings.Tiers, p.queries)
+		config.Quota, p.quota = quota, quota
 		config.ReportCeiling = p.limiter.ReportCeiling(p.settings.LinkReportLimit)
 	}
 	if p.resolver != nil {

@@ -8,8 +8,8 @@ import (
 
 	"linkledger/audit"
 	"linkledger/domain"
-	"linkledger/handlers/console"
 	"linkledger/internal/jobs/signing"
+	"linkledger/queries"
 )
 
 // inheritedKeyRow is where the side table names the key of a log from before logs recorded theirs.
@@ -50,9 +50,9 @@ func (p *process) acknowledgeBreak(ctx context.Context, adminKey domain.APIKey, 
 }
 
 // withSigning adds to the audit tree's gauge why this process, or a worker, does not sign.
-func (p *process) withSigning(gauge console.Gauge) console.Gauge {
+func (p *process) withSigning(gauge queries.Gauge) queries.Gauge {
 	readTree := gauge.Read
-	gauge.Read = func(ctx context.Context) (console.Reading, error) {
+	gauge.Read = func(ctx context.Context) (queries.Reading, error) {
 		reading, err := readTree(ctx)
 		if err == nil && reading.Halted == "" {
 			reading.Halted, err = p.signingRefusal(ctx)

@@ -8,7 +8,6 @@ import (
 
 	"linkledger/commands"
 	"linkledger/domain"
-	"linkledger/eventstore"
 	"linkledger/handlers/console"
 	"linkledger/handlers/problem"
 	"linkledger/internal/migration/importer"
@@ -85,7 +84,7 @@ func (l localServer) Import(
 }
 
 func (l localServer) Allowance(ctx context.Context) (domain.Allowance, error) {
-	return l.commands.Allowance(ctx, l.caller)
+	return l.reads.Allowance(ctx, l.caller)
 }
 
 func (l localServer) Caller(context.Context) (importer.Account, error) {
@@ -93,15 +92,17 @@ func (l localServer) Caller(context.Context) (importer.Account, error) {
 }
 
 func (l localServer) HasAccount(ctx context.Context, id domain.AccountID) (bool, error) {
-	_, err := l.prover.Reader.Account(ctx, l.caller, id)
+	_, err := l.reads.Account(ctx, l.caller, id)
 	if errors.Is(err, domain.ErrAccountNotFound) {
 		return false, nil
 	}
 	return err == nil, err
 }
 
-// Visit answers from the log, since this process may not be one that redirects.
 func (l localServer) Visit(ctx context.Context, code domain.Code) (int, string, error) {
-	link, err := eventstore.LoadLink(ctx, l.log, code)
-	return problem.VisitStatus(link.Status(time.Now()), link.Permanent), string(link.URL), err
+	visit, err := l.reads.Visit(ctx, code)
+	if errors.Is(err, domain.ErrLinkNotFound) {
+		return http.StatusNotFound, "", nil
+	}
+	return problem.VisitStatus(visit.Status, visit.Permanent), string(visit.URL), err
 }

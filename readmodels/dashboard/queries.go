@@ -16,7 +16,7 @@ type Log interface {
 	Head(ctx context.Context) (eventstore.Position, error)
 }
 
-// Queries answer callers from the tables, showing them their own earlier writes.
+// Queries read the tables. They first wait for them to catch up, so that a client sees its own earlier writes.
 type Queries struct {
 	tables *Tables
 	log    Log
@@ -45,22 +45,13 @@ type Page[T any] struct {
 	Stale bool
 }
 
-// Links lists the links that the caller may see, newest first, judging expiry at now.
+// Links lists the links that a filter picks, newest first, judging expiry at now.
 func (q *Queries) Links(
-	ctx context.Context, caller domain.Caller, filter Filter, cursorText string, limit int, now time.Time,
+	ctx context.Context, filter Filter, cursorText string, limit int, now time.Time,
 ) (Page[domain.Link], error) {
-	if err := caller.MayReadLinks(); err != nil {
-		return Page[domain.Link]{}, err
-	}
 	after, err := parseCursor(cursorText)
 	if err != nil {
 		return Page[domain.Link]{}, err
-	}
-	if !caller.SeesEveryLink() {
-		if filter.Owner != "" && filter.Owner != caller.Account {
-			return Page[domain.Link]{}, nil
-		}
-		filter.Owner = caller.Account
 	}
 	query, args, err := q.tables.selectLinks(ctx, filter, after, limit+1, now)
 	if err != nil {

@@ -33,11 +33,8 @@ func listEntries[T any](
 
 // Accounts lists every account, oldest first.
 func (q *Queries) Accounts(
-	ctx context.Context, caller domain.Caller, cursorText string, limit int,
+	ctx context.Context, cursorText string, limit int,
 ) (Page[domain.Account], error) {
-	if err := caller.Require(domain.RoleAuditor); err != nil {
-		return Page[domain.Account]{}, err
-	}
 	return listEntries(
 		ctx,
 		q,
@@ -52,11 +49,8 @@ func (q *Queries) Accounts(
 
 // Sweeps lists every sweep, oldest first.
 func (q *Queries) Sweeps(
-	ctx context.Context, caller domain.Caller, cursorText string, limit int,
+	ctx context.Context, cursorText string, limit int,
 ) (Page[domain.Sweep], error) {
-	if err := caller.MayReview(); err != nil {
-		return Page[domain.Sweep]{}, err
-	}
 	return listEntries(
 		ctx,
 		q,
@@ -88,18 +82,12 @@ type AppealFilter struct {
 	Sweep  domain.SweepID
 }
 
-// Appeals lists the appeals that the caller may see, oldest first. They have no statements.
+// Appeals lists the appeals that a filter picks, oldest first. They have no statements.
 func (q *Queries) Appeals(
-	ctx context.Context, caller domain.Caller, filter AppealFilter, cursorText string, limit int,
+	ctx context.Context, filter AppealFilter, cursorText string, limit int,
 ) (Page[domain.Appeal], error) {
-	if err := caller.MayReadLinks(); err != nil {
-		return Page[domain.Appeal]{}, err
-	}
 	var condition string
 	var args arguments
-	if !caller.SeesEveryLink() {
-		condition += " AND owner = " + args.add(string(caller.Account))
-	}
 	if filter.Status != "" {
 		condition += " AND status = " + args.add(string(filter.Status))
 	}
@@ -126,11 +114,8 @@ func (q *Queries) Appeals(
 
 // ReportedLinks lists each link's oldest report with a status, oldest first.
 func (q *Queries) ReportedLinks(
-	ctx context.Context, caller domain.Caller, status domain.ReportStatus, cursorText string, limit int,
+	ctx context.Context, status domain.ReportStatus, cursorText string, limit int,
 ) (Page[domain.Report], error) {
-	if err := caller.MayReview(); err != nil {
-		return Page[domain.Report]{}, err
-	}
 	table := q.tables.entries()
 	condition := fmt.Sprintf(` AND status = $1 AND id = (SELECT id FROM %s AS same
 		WHERE same.kind = 'report' AND same.code = %[1]s.code AND same.status || '' = $1 ORDER BY same.created_at, same.id LIMIT 1)`, table) // "|| ''" keeps the planner on the link's index
@@ -139,7 +124,7 @@ func (q *Queries) ReportedLinks(
 }
 
 // ReportsOn gives up to limit of a link's reports, oldest first: those with a status, or with none given all.
-// It checks no caller and does not wait for the log, so it is for a query that has done both.
+// It does not wait for the tables to catch up, so call it after Await or a query that does.
 func (q *Queries) ReportsOn(
 	ctx context.Context, code domain.Code, status domain.ReportStatus, limit int,
 ) ([]domain.Report, error) {

@@ -49,7 +49,7 @@ func (f *fixture) expectTheLogsLinks(count int) {
 	f.t.Helper()
 	var page dashboard.Page[domain.Link]
 	testlog.Eventually(f.t, "the dashboard is current", func() bool {
-		page = f.page(auditor, dashboard.Filter{}, "", 10_000)
+		page = f.page(dashboard.Filter{}, "", 10_000)
 		return !page.Stale
 	})
 	if len(page.Items) != count {
@@ -78,7 +78,7 @@ func atomicity(t *testing.T, f *fixture) {
 		f.progress() != (eventstore.Progress{}) {
 		t.Errorf("a damaged batch gave %v and left %+v", err, f.progress())
 	}
-	if due := f.page(auditor, dashboard.Filter{}, "", 10); len(due.Items) != 0 {
+	if due := f.page(dashboard.Filter{}, "", 10); len(due.Items) != 0 {
 		t.Error("a failed batch left a row")
 	}
 	f.check(f.tables.Apply(t.Context(), eventstore.Bookmark{}, records))
@@ -109,7 +109,7 @@ func halting(t *testing.T, f *fixture) {
 		t.Errorf("a rebuild gave %v", err)
 	}
 	if page := f.page(
-		auditor, dashboard.Filter{}, "", 10,
+		dashboard.Filter{}, "", 10,
 	); !page.Stale ||
 		fmt.Sprint(codesOf(page.Items)) != "[before]" {
 		t.Errorf("the list is %v, stale %v", codesOf(page.Items), page.Stale)
@@ -141,7 +141,7 @@ func rebuildUnderLoad(t *testing.T, f *fixture) {
 	links, seen := 0, 0
 	for ; len(rebuilt) == 0 && links < 5000; links++ {
 		f.churn(links, links+1)
-		page := f.page(auditor, dashboard.Filter{Status: domain.StatusBlocked}, "", 10_000)
+		page := f.page(dashboard.Filter{Status: domain.StatusBlocked}, "", 10_000)
 		if len(page.Items) < seen || !page.Stale && len(page.Items) != links+1 {
 			t.Errorf("after %d links, a list had %d, and the one before it %d", links+1, len(page.Items), seen)
 		}
@@ -167,7 +167,7 @@ func anotherLog(t *testing.T, f *fixture) {
 	f.churn(0, 1)
 	f.catchUp()
 	other := f.open("another")
-	_, err := dashboard.NewQueries(other, f.log).Links(t.Context(), auditor, dashboard.Filter{}, "", 10, time.Now())
+	_, err := dashboard.NewQueries(other, f.log).Links(t.Context(), dashboard.Filter{}, "", 10, time.Now())
 	if !errors.Is(err, dashboard.ErrUnavailable) {
 		t.Errorf("a list from another log's tables: %v", err)
 	}

@@ -40,7 +40,7 @@ func statusFilter(t *testing.T, f *fixture) {
 		t.Fatalf("the links have %d statuses, not all 6", len(want))
 	}
 	for status, codes := range want {
-		if got := codesOf(f.page(auditor, dashboard.Filter{Status: status}, "", 100).Items); !slices.Equal(got, codes) {
+		if got := codesOf(f.page(dashboard.Filter{Status: status}, "", 100).Items); !slices.Equal(got, codes) {
 			t.Errorf("%s: got %v, want %v", status, got, codes)
 		}
 	}
@@ -63,14 +63,9 @@ func otherFilters(t *testing.T, f *fixture) {
 		{Search: "ZOO"}: "[Zoo]", {Search: "äPFEL"}: "[c]", {Search: "größe"}: "[c]", {Search: "gr%C3%B6"}: "[c]", {Search: "100%"}: "[c]", {Search: "a_b"}: "[b]",
 		{Search: `\o`}: "[b]", {Search: "example.net pears"}: "[b]", {Search: "seafood"}: "[b]", {Search: "'; --"}: "[]",
 	} {
-		if got := fmt.Sprint(codesOf(f.page(auditor, filter, "", 100).Items)); got != want {
+		if got := fmt.Sprint(codesOf(f.page(filter, "", 100).Items)); got != want {
 			t.Errorf("%+v: got %s, want %s", filter, got, want)
 		}
-	}
-	keeper := domain.Caller{Account: "zoo", Roles: []domain.Role{domain.RoleOwner}}
-	own, others := f.page(keeper, dashboard.Filter{}, "", 100), f.page(keeper, dashboard.Filter{Owner: "shop"}, "", 100)
-	if fmt.Sprint(codesOf(own.Items), codesOf(others.Items)) != "[Zoo] []" {
-		t.Errorf("an owner sees %v, and %v of another's", codesOf(own.Items), codesOf(others.Items))
 	}
 }
 
@@ -84,7 +79,7 @@ func paging(t *testing.T, f *fixture) {
 	}
 	f.catchUp()
 	for cursor, pages := "", 0; pages == 0 || cursor != ""; pages++ {
-		page := f.page(auditor, dashboard.Filter{}, cursor, 5)
+		page := f.page(dashboard.Filter{}, cursor, 5)
 		if got, cursor = append(got, codesOf(page.Items)...), page.Next; pages > 3 {
 			t.Fatalf("there is a fifth page, after %v", got)
 		}
@@ -97,7 +92,7 @@ func paging(t *testing.T, f *fixture) {
 	}
 	for _, cursor := range []string{"!", "MTIz", "MSAA"} {
 		_, err := dashboard.NewQueries(f.tables, f.log).
-			Links(t.Context(), auditor, dashboard.Filter{}, cursor, 5, time.Now())
+			Links(t.Context(), dashboard.Filter{}, cursor, 5, time.Now())
 		if !errors.Is(err, dashboard.ErrBadCursor) {
 			t.Errorf("cursor %q: %v", cursor, err)
 		}
@@ -111,7 +106,7 @@ func purge(t *testing.T, f *fixture) {
 		wanted := domain.NewLink{Owner: created.Owner, URL: created.URL}
 		reusable, _, err := dashboard.NewQueries(f.tables, f.log).LinksLike(t.Context(), wanted)
 		f.check(err)
-		return len(reusable) + len(f.page(auditor, dashboard.Filter{Search: "example.org"}, "", 10).Items)
+		return len(reusable) + len(f.page(dashboard.Filter{Search: "example.org"}, "", 10).Items)
 	}
 	if f.log.Write("menu", created); found() != 2 {
 		t.Error("the link is not found by its destination")
@@ -119,7 +114,7 @@ func purge(t *testing.T, f *fixture) {
 	if f.log.Write(
 		"menu", domain.LinkPurged{},
 	); found() != 0 ||
-		f.page(auditor, dashboard.Filter{}, "", 10).Items[0].URL != "" {
+		f.page(dashboard.Filter{}, "", 10).Items[0].URL != "" {
 		t.Error("the destination outlived the purge")
 	}
 }
@@ -147,14 +142,14 @@ func dueLinks(t *testing.T, f *fixture) {
 
 func staleness(t *testing.T, f *fixture) {
 	f.log.Write("menu", testlog.Created("menu"))
-	if page := f.page(auditor, dashboard.Filter{}, "", 10); !page.Stale {
+	if page := f.page(dashboard.Filter{}, "", 10); !page.Stale {
 		t.Error("with no worker, the list is not marked stale")
 	}
-	if f.catchUp(); f.page(auditor, dashboard.Filter{}, "", 10).Stale {
+	if f.catchUp(); f.page(dashboard.Filter{}, "", 10).Stale {
 		t.Error("a current list is marked stale")
 	}
 	f.check(f.log.Close())
-	if page := f.page(auditor, dashboard.Filter{}, "", 10); !page.Stale || len(page.Items) != 1 {
+	if page := f.page(dashboard.Filter{}, "", 10); !page.Stale || len(page.Items) != 1 {
 		t.Errorf("with the log down, got %+v", page)
 	}
 }

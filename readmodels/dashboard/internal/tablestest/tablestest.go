@@ -39,8 +39,6 @@ func Run(t *testing.T, newDatabase func(*testing.T) Opener) {
 	}
 }
 
-var auditor = domain.Caller{Account: "auditor", Roles: []domain.Role{domain.RoleAuditor}}
-
 type fixture struct {
 	t      *testing.T
 	log    testlog.Log
@@ -70,11 +68,9 @@ func (f *fixture) catchUp() {
 	f.check(f.tables.Apply(f.t.Context(), progress.Bookmark, f.log.All(progress.Bookmark.Position)))
 }
 
-func (f *fixture) page(
-	caller domain.Caller, filter dashboard.Filter, cursor string, limit int,
-) dashboard.Page[domain.Link] {
+func (f *fixture) page(filter dashboard.Filter, cursor string, limit int) dashboard.Page[domain.Link] {
 	f.t.Helper()
-	page, err := dashboard.NewQueries(f.tables, f.log).Links(f.t.Context(), caller, filter, cursor, limit, time.Now())
+	page, err := dashboard.NewQueries(f.tables, f.log).Links(f.t.Context(), filter, cursor, limit, time.Now())
 	f.check(err)
 	return page
 }

@@ -1,0 +1,60 @@
+package clicks
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"linkledger/domain"
+)
+
+// totalsPatience is short because a list is answered without totals rather than held up.
+const totalsPatience = time.Second
+
+// UsualLag is the longest that a click waits in one stage of a healthy system.
+const UsualLag = 2 * time.Second
+
+// A Backlog reports whether one place outside the store may hold clicks that the store should have by now.
+// If it cannot tell, they may.
+type Backlog func(ctx context.Context) bool
+
+// A Reader reads figures from a store, and says when they may be low.
+type Reader struct {
+	Store Store
+	// Backlogs are asked before each read, and any one of them makes the answer stale.
+	Backlogs []Backlog
+}
+
+// Stats gives the statistics of the clicks in a scope.
+func (r Reader) Stats(ctx context.Context, scope Scope) (Stats, error) {
+	stale := r.stale(ctx, UsualLag)
+	counts, err := r.Store.Count(ctx, scope)
+	if err != nil {
+		return Stats{}, err
+	}
+	stats := summarise(counts, scope.Zone)
+	stats.Stale = stale
+	return stats, nil
+}
+
+// Totals gives the clicks of each link, with an entry for those that have none. stale means what it does in Stats.
+func (r Reader) Totals(ctx context.Context, codes []domain.Code) (totals map[domain.Code]int64, stale bool, err error) {
+	stale = r.stale(ctx, totalsPatience)
+	ctx, cancel := context.WithTimeout(ctx, totalsPatience)
+	defer cancel()
+	counted, err := r.Store.Totals(ctx, codes)
+	if err != nil {
+		return nil, false, err
+	}
+	totals = make(map[domain.Code]int64, len(codes))
+	for _, code := range codes {
+		totals[code] = counted[code]
+	}
+	return totals, stale, nil
+}
+
+func (r Reader) stale(ctx context.Context, patience time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return slices.ContainsFunc(r.Backlogs, func(holdsClicks Backlog) bool { return holdsClicks(ctx) })
+}

@@ -1,0 +1,58 @@
+package queries
+
+import (
+	"context"
+	"slices"
+
+	"linkledger/audit"
+	"linkledger/domain"
+	"linkledger/readmodels/dashboard"
+)
+
+// These bound one case, however much has happened to its link and its owner.
+const (
+	maxHistory      = 1000
+	maxOtherBlocked = 10
+)
+
+// A Case is all that there is to know before deciding on a link.
+type Case struct {
+	ReportCase
+	// History is the link's latest events, oldest first.
+	History []audit.Entry
+	// OtherBlocked is the owner's newest other blocked links. MoreBlocked says that there are more.
+	OtherBlocked []domain.Link
+	MoreBlocked  bool
+	Stale        bool
+}
+
+// Case gives a link's case: its open reports, and then those that have been decided.
+func (s *Service) Case(ctx context.Context, caller domain.Caller, code domain.Code) (Case, error) {
+	if err := caller.MayReview(); err != nil {
+		return Case{}, err
+	}
+	link, err := s.Link(ctx, caller, code)
+	if err != nil {
+		return Case{}, err
+	}
+	// This waits for the dashboard to catch up, so it comes before the reports are read.
+	filter := dashboard.Filter{Owner: link.Owner, Status: domain.StatusBlocked}
+	blocked, err := s.listLinks(ctx, filter, Paging{Limit: maxOtherBlocked + 1})
+	if err != nil {
+		return Case{}, err
+	}
+	others := slices.DeleteFunc(blocked.Items, func(other domain.Link) bool { return other.Code == code })
+	// Each status is read apart, so that old reports cannot crowd the open ones out.
+	reported, err := s.reportCase(ctx, caller, code, reportStatuses...)
+	if err != nil {
+		return Case{}, err
+	}
+	history, err := s.HistoryBefore(ctx, caller, code, reported.Link.Revision+1, maxHistory)
+	return Case{
+		ReportCase:   reported,
+		History:      history,
+		OtherBlocked: others[:min(len(others), maxOtherBlocked)],
+		MoreBlocked:  len(others) > maxOtherBlocked || blocked.Next != "",
+		Stale:        blocked.Stale,
+	}, err
+}

@@ -1,0 +1,62 @@
+package queries
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/readmodels/dashboard"
+)
+
+const maxFilterLength = 256
+
+// A LinkFilter picks links. Its empty parts match all.
+type LinkFilter struct {
+	// Owner is an account's ID, or "me".
+	Owner, Status, Tag, Domain, Search string
+}
+
+// A LinkList is a page of links, newest first.
+type LinkList struct {
+	Page[domain.Link]
+	// AsOf is the time by which expiry was judged. Show each link's status as of then, so that it fits the filter.
+	AsOf time.Time
+}
+
+// Links lists the links that a filter picks, among those that the caller may see.
+func (s *Service) Links(ctx context.Context, caller domain.Caller, input LinkFilter, paging Paging) (LinkList, error) {
+	if err := caller.MayReadLinks(); err != nil {
+		return LinkList{}, err
+	}
+	filter, err := input.parse(caller)
+	if err != nil {
+		return LinkList{}, err
+	}
+	owner, visible := visibleOwner(caller, filter.Owner)
+	if !visible {
+		return LinkList{}, nil
+	}
+	filter.Owner = owner
+	return s.listLinks(ctx, filter, paging)
+}
+
+func (s *Service) listLinks(ctx context.Context, filter dashboard.Filter, paging Paging) (LinkList, error) {
+	now := time.Now()
+	page, err := s.config.Dashboard.Links(ctx, filter, paging.Cursor, paging.Limit, now)
+	return LinkList{Page: Page[domain.Link](page), AsOf: now}, err
+}
+
+// parse names every part that is wrong.
+func (f LinkFilter) parse(caller domain.Caller) (dashboard.Filter, error) {
+	search, searchErr := domain.ParseLine("q", f.Search, maxFilterLength)
+	tag, tagErr := domain.ParseLine("tag", f.Tag, maxFilterLength)
+	owner, ownerErr := parseOwner(f.Owner, caller)
+	name, domainErr := parseDomain(f.Domain)
+	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: owner, Domain: name}
+	var statusErr error
+	if f.Status != "" {
+		filter.Status, statusErr = domain.ParseStatus(f.Status)
+	}
+	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr, domainErr)
+}

@@ -1,0 +1,81 @@
+package queries
+
+import (
+	"context"
+	"time"
+
+	"linkledger/clicks"
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+var errClicksOff = &domain.Refusal{
+	Kind:    domain.NotFound,
+	Cause:   "clicks-off",
+	Message: "this server runs with --clicks=off, so it has no statistics",
+}
+
+// A Period is a span of time, and the time zone in which its days are cut. From and To are dates or RFC 3339 times.
+// Any part may be empty.
+type Period struct {
+	From, To, Zone string
+}
+
+// Stats describe the clicks of a link, an account or the whole service.
+type Stats struct {
+	clicks.Stats
+	Zone *time.Location
+	// ImportedClicks is what another shortener had counted for a link. It is in no other figure, and of no period.
+	ImportedClicks int64
+}
+
+// LinkStats gives a link's statistics.
+func (s *Service) LinkStats(ctx context.Context, caller domain.Caller, code domain.Code, input Period) (Stats, error) {
+	period, err := s.permitStats(caller, input)
+	if err != nil {
+		return Stats{}, err
+	}
+	link, err := eventstore.LoadLink(ctx, s.config.Log, code)
+	if err != nil {
+		return Stats{}, err
+	}
+	if !link.Exists() || !caller.SeesStatsOf(link.Owner) {
+		return Stats{}, domain.ErrLinkNotFound
+	}
+	stats, err := s.config.Clicks.Stats(ctx, clicks.Scope{Code: code, Period: period})
+	return Stats{Stats: stats, Zone: period.Zone, ImportedClicks: link.ImportedClicks}, err
+}
+
+// AccountStats gives the statistics of all of an account's links. With no account named,
+// it covers all that the caller may see: their own, or for an analyst everyone's.
+func (s *Service) AccountStats(
+	ctx context.Context, caller domain.Caller, ownerText string, input Period,
+) (Stats, error) {
+	period, err := s.permitStats(caller, input)
+	if err != nil {
+		return Stats{}, err
+	}
+	owner, err := parseOwner(ownerText, caller)
+	if err != nil {
+		return Stats{}, err
+	}
+	if owner == "" && caller.MayReadAllStats() != nil {
+		owner = caller.Account
+	}
+	if !caller.SeesStatsOf(owner) {
+		return Stats{}, caller.MayReadAllStats()
+	}
+	stats, err := s.config.Clicks.Stats(ctx, clicks.Scope{Owner: owner, Period: period})
+	return Stats{Stats: stats, Zone: period.Zone}, err
+}
+
+// permitStats checks that there are statistics which the caller may read, and parses the period.
+func (s *Service) permitStats(caller domain.Caller, input Period) (clicks.Period, error) {
+	if s.config.Clicks == nil {
+		return clicks.Period{}, errClicksOff
+	}
+	if err := caller.MayReadStats(); err != nil {
+		return clicks.Period{}, err
+	}
+	return clicks.ParsePeriod(input.From, input.To, input.Zone)
+}

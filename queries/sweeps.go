@@ -1,0 +1,52 @@
+package queries
+
+import (
+	"context"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/readmodels/dashboard"
+)
+
+// Sweeps lists every sweep, oldest first.
+func (s *Service) Sweeps(ctx context.Context, caller domain.Caller, paging Paging) (Page[domain.Sweep], error) {
+	if err := caller.MayReview(); err != nil {
+		return Page[domain.Sweep]{}, err
+	}
+	page, err := s.config.Dashboard.Sweeps(ctx, paging.Cursor, paging.Limit)
+	return Page[domain.Sweep](page), err
+}
+
+// Sweep gives a sweep as the log has it.
+func (s *Service) Sweep(ctx context.Context, caller domain.Caller, id domain.SweepID) (domain.Sweep, error) {
+	if err := caller.MayReview(); err != nil {
+		return domain.Sweep{}, err
+	}
+	sweep, err := eventstore.Load[domain.Sweep](ctx, s.config.Log, eventstore.SweepStream(id))
+	if err == nil && !sweep.Exists() {
+		err = domain.ErrSweepNotFound
+	}
+	return sweep, err
+}
+
+// A SweepPreview is the first of the links that a sweep would block, and the count of them all.
+type SweepPreview struct {
+	LinkList
+	Count int
+}
+
+// PreviewSweep is a sweep's dry run, with up to limit links. It changes nothing, so an auditor may ask for it too.
+func (s *Service) PreviewSweep(
+	ctx context.Context, caller domain.Caller, target domain.SweepTarget, limit int,
+) (SweepPreview, error) {
+	if err := caller.MayReview(); err != nil {
+		return SweepPreview{}, err
+	}
+	filter := dashboard.Filter{Domain: target.Domain, Owner: target.Account}
+	links, err := s.listLinks(ctx, filter, Paging{Limit: limit})
+	if err != nil {
+		return SweepPreview{}, err
+	}
+	count, _, err := s.config.Dashboard.Count(ctx, filter)
+	return SweepPreview{LinkList: links, Count: count}, err
+}
