@@ -17,7 +17,8 @@ func (s *Service) Sweeps(ctx context.Context, caller domain.Caller, paging Pagin
 	return Page[domain.Sweep](page), err
 }
 
-// Sweep gives a sweep as the log has it.
+// Sweep gives a sweep as the log has it, but for its note. A sweep may cover the caller's own links,
+// so the note is shown only on each link's block.
 func (s *Service) Sweep(ctx context.Context, caller domain.Caller, id domain.SweepID) (domain.Sweep, error) {
 	if err := caller.MayReview(); err != nil {
 		return domain.Sweep{}, err
@@ -26,6 +27,7 @@ func (s *Service) Sweep(ctx context.Context, caller domain.Caller, id domain.Swe
 	if err == nil && !sweep.Exists() {
 		err = domain.ErrSweepNotFound
 	}
+	sweep.Note = ""
 	return sweep, err
 }
 

@@ -1,0 +1,178 @@
+// Package core gives tests the real commands and queries over SQLite files, with no process around them.
+package core
+
+import (
+	"context"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"linkledger/audit"
+	auditsqlite "linkledger/audit/sqlite"
+	"linkledger/clicks"
+	clicksqlite "linkledger/clicks/sqlite"
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/jobs/signing"
+	"linkledger/internal/testing/testlog"
+	"linkledger/projections"
+	"linkledger/queries"
+	"linkledger/readmodels/dashboard"
+	dashboardsqlite "linkledger/readmodels/dashboard/sqlite"
+)
+
+// BaseURL is what a Core's short URLs begin with.
+const BaseURL = "https://short.example"
+
+// A Core is a new service that lasts as long as its test. Its read models are brought up to date before each command
+// answers. No job runs, so a sweep blocks nothing and no webhook is called.
+type Core struct {
+	Commands *commands.Service
+	Queries  *queries.Service
+	// QueriesConfig made Queries. Change a copy to test a service with gauges, a quota or no clicks.
+	QueriesConfig queries.Config
+	// Admin is the first account. NewAccount makes others.
+	Admin  Account
+	Log    testlog.Log
+	Clicks clicks.Store
+	Signer *signing.Notary
+
+	t          testing.TB
+	catchingUp sync.Mutex
+	models     []projections.Model
+}
+
+// An Account is a caller and its key.
+type Account struct {
+	domain.Caller
+	APIKey domain.APIKey
+}
+
+// New makes a Core.
+func New(t testing.TB) *Core {
+	t.Helper()
+	ctx, dir := t.Context(), t.TempDir()
+	c := &Core{t: t, Log: testlog.New(t)}
+	started, err := commands.StartLog(ctx, c.Log)
+	c.check(err)
+
+	tables, err := dashboardsqlite.Open(ctx, filepath.Join(dir, "dashboard.db"), started.Epoch)
+	c.check(err)
+	t.Cleanup(func() { _ = tables.Close() })
+	tree, err := auditsqlite.Open(ctx, filepath.Join(dir, "audit.db"), started.Epoch)
+	c.check(err)
+	t.Cleanup(func() { _ = tree.Close() })
+	clickStore, err := clicksqlite.Open(ctx, filepath.Join(dir, "clicks.db"))
+	c.check(err)
+	t.Cleanup(func() { _ = clickStore.Close() })
+	c.models = []projections.Model{tables, tree}
+	c.Clicks = clickStore
+	lists := dashboard.NewQueries(tables, c.Log)
+	reporters := &contacts{}
+
+	destinations, err := domain.NewDestinationPolicy(BaseURL, false)
+	c.check(err)
+	c.Commands, err = commands.New(commands.Config{
+		Store:        c.Log,
+		Log:          started,
+		Destinations: destinations,
+		Links:        lists,
+		Admins:       lists,
+		Contacts:     reporters,
+		Appended:     func([]eventstore.Record) { c.CatchUp() },
+	})
+	c.check(err)
+
+	c.Signer = signing.New(signing.Config{
+		Dir:          filepath.Join(dir, "audit"),
+		Log:          c.Log,
+		Commands:     c.Commands,
+		InheritedKey: func(context.Context) (domain.PublicKey, error) { return "", nil },
+	})
+	c.check(c.Signer.Start(ctx))
+	shortURLs, err := domain.NewShortURLReader(BaseURL)
+	c.check(err)
+	c.QueriesConfig = queries.Config{
+		Log:           c.Log,
+		Dashboard:     lists,
+		Prover:        audit.Prover{Reader: audit.NewReader(c.Log), Tree: tree, Notary: c.Signer},
+		Contacts:      reporters,
+		ShortURLs:     shortURLs,
+		Clicks:        &clicks.Reader{Store: clickStore},
+		WebhookStatus: func(context.Context, domain.Webhook) (int, string, error) { return 0, "", nil },
+	}
+	c.Queries = queries.New(c.QueriesConfig)
+
+	adminKey, err := c.Commands.SetUpAdmin(ctx, func(domain.APIKey) error { return nil })
+	c.check(err)
+	c.Admin = c.accountOf(adminKey)
+	return c
+}
+
+// NewAccount makes an account with the roles, and a key for it.
+func (c *Core) NewAccount(name string, roles ...domain.Role) Account {
+	c.t.Helper()
+	input := commands.CreateAccount{Name: name}
+	for _, role := range roles {
+		input.Roles = append(input.Roles, string(role))
+	}
+	_, key, err := c.Commands.CreateAccount(c.t.Context(), c.Admin.APIKey, input)
+	c.check(err)
+	return c.accountOf(key)
+}
+
+// CatchUp brings the read models up to date. A test needs it only after writing to Log itself.
+func (c *Core) CatchUp() {
+	c.catchingUp.Lock()
+	defer c.catchingUp.Unlock()
+	for _, model := range c.models {
+		// This can run on a server's goroutine, which must not call Fatal.
+		if err := c.apply(model); err != nil {
+			c.t.Errorf("catch up with the log: %v", err)
+		}
+	}
+}
+
+func (c *Core) apply(model projections.Model) error {
+	ctx := context.WithoutCancel(c.t.Context())
+	progress, err := model.Progress(ctx)
+	if err != nil {
+		return err
+	}
+	records, err := c.Log.ReadAll(ctx, progress.Bookmark.Position, 1<<30)
+	if err != nil || len(records) == 0 {
+		return err
+	}
+	return model.Apply(ctx, progress.Bookmark, records)
+}
+
+func (c *Core) accountOf(key domain.APIKey) Account {
+	c.t.Helper()
+	caller, err := c.Commands.Authenticate(c.t.Context(), key)
+	c.check(err)
+	return Account{Caller: caller, APIKey: key}
+}
+
+func (c *Core) check(err error) {
+	c.t.Helper()
+	if err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+// contacts keeps reporters' contacts in memory.
+type contacts struct {
+	byReport sync.Map
+}
+
+func (c *contacts) KeepContact(_ context.Context, id domain.ReportID, contact domain.Contact) error {
+	c.byReport.Store(id, contact)
+	return nil
+}
+
+func (c *contacts) Contact(_ context.Context, id domain.ReportID) (domain.Contact, error) {
+	kept, _ := c.byReport.Load(id)
+	contact, _ := kept.(domain.Contact)
+	return contact, nil
+}
