@@ -58,7 +58,8 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 				ExpiresAt: noon,
 				Reason:    "r",
 			},
-			`{"code":"menu","owner":"shop","custom":true,"permanent":true,"title":"T","tags":["a"],"createdAt":` + at + `,"expiresAt":` + at + `,"reason":"r"}`,
+			`{"code":"menu","owner":"shop","custom":true,"permanent":true,"title":"T","tags":["a"],` +
+				`"createdAt":` + at + `,"expiresAt":` + at + `,"reason":"r"}`,
 			"url",
 		},
 		{"LinkRetargeted", domain.LinkRetargeted{URL: "secret", Reason: "r"}, `{"reason":"r"}`, "url"},
@@ -79,7 +80,8 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 				Evidence:  "e",
 				Automatic: true,
 			},
-			`{"blockId":"b","source":"reviewer","by":"desk","ground":"law","reason":"r","evidence":"e","automatic":true}`,
+			`{"blockId":"b","source":"reviewer","by":"desk","ground":"law","reason":"r",` +
+				`"evidence":"e","automatic":true}`,
 			"note",
 		},
 		{
@@ -245,8 +247,10 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 
 func TestTheEnvelopeAndHashHaveTheirStoredForm(t *testing.T) {
 	record := encode(t, envelope, domain.LinkRetargeted{URL: "https://example.org/"})
-	const want = `{"id":"00000000-0000-7000-8000-000000000001","stream":"link-menu","revision":0,"type":"LinkRetargeted","version":1,` +
-		`"operation":"00000000-0000-7000-8000-000000000002","time":"2030-03-03T12:00:00.000001Z","actor":{"kind":"account","id":"shop","keyId":"k1"}}`
+	const want = `{"id":"00000000-0000-7000-8000-000000000001","stream":"link-menu","revision":0,` +
+		`"type":"LinkRetargeted","version":1,` +
+		`"operation":"00000000-0000-7000-8000-000000000002","time":"2030-03-03T12:00:00.000001Z",` +
+		`"actor":{"kind":"account","id":"shop","keyId":"k1"}}`
 	if string(record.Envelope) != want {
 		t.Errorf("the envelope is %s", record.Envelope)
 	}
@@ -260,13 +264,8 @@ func TestTheEnvelopeAndHashHaveTheirStoredForm(t *testing.T) {
 
 func TestEachPrivateValueHasItsOwnSalt(t *testing.T) {
 	body := domain.LinkRetargeted{URL: "https://example.org/"}
-	if first, second := encode(
-		t, envelope, body,
-	), encode(
-		t, envelope, body,
-	); bytes.Equal(
-		first.Private, second.Private,
-	) {
+	first, second := encode(t, envelope, body), encode(t, envelope, body)
+	if bytes.Equal(first.Private, second.Private) {
 		t.Errorf("both are %s", first.Private)
 	}
 }

@@ -9,7 +9,10 @@ import (
 var plainCursor = regexp.MustCompile(`^((0|[1-9][0-9]*)-(0|[1-9][0-9]*))?$`)
 
 func FuzzEachPositionHasExactlyOneCursor(f *testing.F) {
-	for _, text := range []string{"", "7-0", "12-11", "0-0", "07-0", "+7-0", "7--1", " 7-0", "7-0\n", "7", "1_0-0", "9223372036854775808-0", "1-18446744073709551616"} {
+	for _, text := range []string{
+		"", "7-0", "12-11", "0-0", "07-0", "+7-0", "7--1", " 7-0", "7-0\n", "7", "1_0-0",
+		"9223372036854775808-0", "1-18446744073709551616",
+	} {
 		f.Add(text, uint64(7), uint64(0))
 	}
 	f.Add("", uint64(0), uint64(0))
@@ -17,10 +20,8 @@ func FuzzEachPositionHasExactlyOneCursor(f *testing.F) {
 	f.Add("", uint64(math.MaxInt64)+1, uint64(0))
 	f.Fuzz(func(t *testing.T, text string, commit, prepare uint64) {
 		// The SQL stores take the commit as a signed number.
-		if p, valid := ParseCursor(
-			text,
-		); valid &&
-			(!plainCursor.MatchString(text) || p.Cursor() != text || p.Commit > math.MaxInt64) {
+		p, valid := ParseCursor(text)
+		if valid && (!plainCursor.MatchString(text) || p.Cursor() != text || p.Commit > math.MaxInt64) {
 			t.Errorf("%q is accepted, as %+v", text, p)
 		}
 		given := Position{Commit: commit, Prepare: prepare}

@@ -42,19 +42,19 @@ func (s *Store) Newest(ctx context.Context) (eventstore.Bookmark, error) {
 	})
 }
 
-// A walk collects our events from $all, which the client cannot filter. It notes the stretches
-// of other events that it crosses, so that later walks can jump them even if it runs out of time.
+// A walk collects our events from $all, which the client cannot filter. It notes each foreign range
+// as it crosses it, so that later walks can jump the range even if this one runs out of time.
 type walk struct {
 	client    *client.Client
-	known     *stretches
+	known     *foreignRanges
 	direction client.Direction
 	wanted    int
 
 	// at is the last position passed, or zero before the first.
 	at      eventstore.Position
 	records []eventstore.Record
-	// crossing is the stretch passed since our last event, if there is one.
-	crossing *stretch
+	// crossing is the range passed since our last event, if there is one.
+	crossing *foreignRange
 }
 
 func (w *walk) collect(ctx context.Context) ([]eventstore.Record, error) {
@@ -75,7 +75,7 @@ func (w *walk) collect(ctx context.Context) ([]eventstore.Record, error) {
 			break
 		}
 		if w.at != before {
-			size = 0 // Our next event may be just beyond the stretch.
+			size = 0 // Our next event may be just beyond the range, so start again with a small page.
 		}
 	}
 	return w.records, nil
@@ -85,13 +85,14 @@ func (w *walk) collect(ctx context.Context) ([]eventstore.Record, error) {
 func (w *walk) page(ctx context.Context, size int) (bool, error) {
 	from := w.at
 	options := client.ReadAllOptions{Direction: w.direction, From: client.Position(from)}
-	switch atEdge := from == (eventstore.Position{}); {
+	atEdge := from == (eventstore.Position{})
+	switch {
 	case atEdge && w.direction == client.Forwards:
 		options.From = client.Start{}
 	case atEdge:
 		options.From = client.End{}
 	case w.direction == client.Forwards:
-		size++ // Only this way does the server include the event at the position.
+		size++ // Reading forwards, the server includes the event at the position, which has already been passed.
 	}
 	read, err := w.client.ReadAll(ctx, options, uint64(size))
 	if err != nil {
@@ -106,50 +107,55 @@ func (w *walk) page(ctx context.Context, size int) (bool, error) {
 	return size == 0, err
 }
 
+// pass moves the walk over one event.
 func (w *walk) pass(event *client.RecordedEvent) {
-	here := markOf(event)
+	here := refOf(event)
 	w.at = here.position
 	switch {
 	case eventstore.Stream(event.StreamID).Ours():
 		w.records = append(w.records, toRecord(event))
-		// Head will cross the same stretch next time, however short it is.
+		// A backwards walk is a read of the head. The next one will cross the same range, so even a short one is noted.
 		if w.crossing != nil && w.direction == client.Backwards {
 			w.known.add(*w.crossing)
 		}
 		w.crossing = nil
 	case w.crossing == nil:
-		w.crossing = &stretch{first: here.position, last: here}
+		w.crossing = &foreignRange{first: here.position, last: here}
 	default:
-		w.crossing.extend(stretch{first: here.position, last: here})
+		w.crossing.extend(foreignRange{first: here.position, last: here})
 	}
 }
 
-// jump moves to the far end of the known stretch that the walk has entered, if the log still has that stretch.
+// jump moves to the far end of the known range that the walk has entered, if the log still has that range.
 func (w *walk) jump(ctx context.Context) error {
 	known, ok := w.known.around(w.at)
 	if !ok {
 		return nil
 	}
-	if held, err := w.holds(ctx, known.last); !held {
-		if err == nil {
-			w.known.forget(known)
-		}
+	held, err := w.holds(ctx, known.last)
+	if err != nil {
 		return err
 	}
+	if !held {
+		w.known.forget(known)
+		return nil
+	}
 	w.crossing.extend(known)
-	if w.at = known.first; w.direction == client.Forwards {
+	w.at = known.first
+	if w.direction == client.Forwards {
 		w.at = known.last.position
 	}
 	return nil
 }
 
-func (w *walk) holds(ctx context.Context, wanted mark) (bool, error) {
+func (w *walk) holds(ctx context.Context, wanted eventRef) (bool, error) {
 	if wanted == w.crossing.last {
 		return true, nil
 	}
-	found, err := markAt(ctx, w.client, wanted.position)
-	if code := status.Code(err); code == codes.InvalidArgument || code == codes.Unknown && ctx.Err() == nil {
-		// A restored log cannot be read at an old position. Forgetting a stretch by mistake costs only time.
+	found, err := refAt(ctx, w.client, wanted.position)
+	code := status.Code(err)
+	if code == codes.InvalidArgument || (code == codes.Unknown && ctx.Err() == nil) {
+		// A restored log cannot be read at an old position. Forgetting a range by mistake costs only time.
 		return false, nil
 	}
 	return err == nil && found == wanted, err

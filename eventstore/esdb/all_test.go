@@ -26,7 +26,7 @@ func TestPagesAreFullHoweverManyOtherEventsLieBetween(t *testing.T) {
 		want = append(want, write(t, store, eventstore.Stream("link-"+string(rune('a'+i))), 0, 1))
 	}
 	writeForeign(server, 20)
-	// The later limits meet stretches that the earlier ones noted.
+	// The later limits meet foreign ranges that the earlier ones noted.
 	for _, limit := range []int{1, 3, 1 << 30, 1} {
 		var after eventstore.Position
 		for left := want; ; {
@@ -122,8 +122,8 @@ func TestAStretchFromBeforeARestoreHidesNothing(t *testing.T) {
 		writeForeign(server, 200)
 		if name == "Head" {
 			wantHead(t, store, want)
-		} else if records, err := store.ReadAll(t.Context(), eventstore.Position{}, 1); len(records) != 1 || err != nil {
-			t.Errorf("ReadAll gave %d records, %v", len(records), err)
+		} else if got, err := store.ReadAll(t.Context(), eventstore.Position{}, 1); len(got) != 1 || err != nil {
+			t.Errorf("ReadAll gave %d records, %v", len(got), err)
 		}
 	}
 }

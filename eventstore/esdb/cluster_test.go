@@ -23,10 +23,8 @@ func TestAFollowerIsNeverBelieved(t *testing.T) {
 	if _, found, err := open(t, follower.URL()).ReadLast(t.Context(), menu); !found || err != nil {
 		t.Errorf("ReadLast gave %v, %v", found, err)
 	}
-	if records, err := open(
-		t, follower.URL(),
-	).ReadAll(t.Context(), eventstore.Position{}, 5); len(records) != 1 ||
-		err != nil {
+	records, err := open(t, follower.URL()).ReadAll(t.Context(), eventstore.Position{}, 5)
+	if len(records) != 1 || err != nil {
 		t.Errorf("ReadAll gave %d records, %v", len(records), err)
 	}
 	wantHead(t, open(t, follower.URL()), head)

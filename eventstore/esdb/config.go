@@ -20,7 +20,7 @@ const minKeepAlive = 10_000
 // configure reads a connection string. Its errors complete a sentence about the string, and never quote the password.
 func configure(ctx context.Context, connectionString string, logger *slog.Logger) (client.Configuration, error) {
 	var none client.Configuration
-	scheme, rest, _ := strings.Cut(connectionString, "://")
+	scheme, address, _ := strings.Cut(connectionString, "://")
 	switch scheme {
 	case "esdb", "esdb+discover", "kurrentdb", "kurrentdb+discover":
 		scheme = strings.Replace(scheme, "kurrentdb", "esdb", 1)
@@ -28,11 +28,11 @@ func configure(ctx context.Context, connectionString string, logger *slog.Logger
 		return none, errors.New("must begin with esdb://, esdb+discover://, kurrentdb:// or kurrentdb+discover://")
 	}
 	// The client's errors quote the string, so it is never shown the credentials.
-	user, rest, err := cutCredentials(rest)
+	user, address, err := cutCredentials(address)
 	if err != nil {
 		return none, err
 	}
-	hosts, query, _ := strings.Cut(rest, "?")
+	hosts, query, _ := strings.Cut(address, "?")
 	hosts = strings.TrimSuffix(hosts, "/")
 	if !validHosts(hosts) {
 		return none, errors.New(
@@ -57,20 +57,20 @@ func configure(ctx context.Context, connectionString string, logger *slog.Logger
 	return *config, check(config)
 }
 
-func cutCredentials(rest string) (*url.Userinfo, string, error) {
-	at := strings.LastIndex(rest, "@")
+func cutCredentials(address string) (*url.Userinfo, string, error) {
+	at := strings.LastIndex(address, "@")
 	if at < 0 {
-		return nil, rest, nil
+		return nil, address, nil
 	}
-	parsed, err := url.Parse("//" + rest[:at] + "@host")
-	if err != nil || strings.ContainsAny(rest[:at], "/?#") {
+	parsed, err := url.Parse("//" + address[:at] + "@host")
+	if err != nil || strings.ContainsAny(address[:at], "/?#") {
 		return nil, "", errors.New("must percent-encode the punctuation in its credentials, and any @ in its options")
 	}
 	// The client would silently send neither.
 	if password, _ := parsed.User.Password(); password == "" || parsed.User.Username() == "" {
 		return nil, "", errors.New("must have both a user name and a password, or neither")
 	}
-	return parsed.User, rest[at+1:], nil
+	return parsed.User, address[at+1:], nil
 }
 
 func validHosts(hosts string) bool {
@@ -100,7 +100,7 @@ func clientOptions(ctx context.Context, query string, logger *slog.Logger) (url.
 		switch strings.ToLower(name) {
 		case "tls", "tlsverifycert", "tlscafile", "usercertfile", "userkeyfile", "gossiptimeout", "keepalivetimeout":
 		case "keepaliveinterval":
-			if ms, err := strconv.Atoi(options.Get(name)); err != nil || ms != -1 && ms < minKeepAlive {
+			if ms, err := strconv.Atoi(options.Get(name)); err != nil || (ms != -1 && ms < minKeepAlive) {
 				return nil, fmt.Errorf("must have a keepAliveInterval of at least %d, or -1", minKeepAlive)
 			}
 		default:
@@ -112,15 +112,15 @@ func clientOptions(ctx context.Context, query string, logger *slog.Logger) (url.
 }
 
 func check(config *client.Configuration) error {
-	certified := config.UserCertFile != "" || config.UserKeyFile != ""
+	hasCertificate := config.UserCertFile != "" || config.UserKeyFile != ""
 	switch {
-	case config.DisableTLS && (config.Username != "" || certified):
+	case config.DisableTLS && (config.Username != "" || hasCertificate):
 		return errors.New("has credentials, which are never sent with tls=false: remove one or the other")
 	case config.GossipTimeout < 1:
 		return errors.New("must have a gossipTimeout of at least 1 second")
 	case config.DnsDiscover && len(config.GossipSeeds) > 0:
 		return errors.New("must name one host with +discover, or several without it")
-	case certified:
+	case hasCertificate:
 		if _, err := tls.LoadX509KeyPair(config.UserCertFile, config.UserKeyFile); err != nil {
 			return fmt.Errorf("needs a userCertFile and a userKeyFile that belong together: %w", err)
 		}

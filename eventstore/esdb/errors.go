@@ -27,8 +27,8 @@ func isMissing(err error) bool {
 	return hasCode(err, client.ErrorCodeResourceNotFound) && !fromGRPC
 }
 
-// harmless reports whether an operation's result leaves its connection beyond suspicion.
-func harmless(err error) bool {
+// leavesClientSound reports whether a client can be used again after an operation that ended this way.
+func leavesClientSound(err error) bool {
 	return err == nil || errors.Is(err, errRemoved) || hasCode(err, client.ErrorCodeStreamDeleted) ||
 		status.Code(err) == codes.Canceled
 }

@@ -61,26 +61,26 @@ func join(envelope, private []byte) []byte {
 }
 
 func split(metadata []byte) (envelope, private []byte, ok bool) {
-	rest, isJSON := bytes.CutPrefix(metadata, []byte(beforeEnvelope))
+	parts, isJSON := bytes.CutPrefix(metadata, []byte(beforeEnvelope))
 	if !isJSON {
 		return splitByLength(metadata)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(rest))
+	decoder := json.NewDecoder(bytes.NewReader(parts))
 	if decoder.Decode(new(json.RawMessage)) != nil {
 		return nil, nil, false
 	}
 	// White space around the value is part of the envelope.
-	after := bytes.TrimLeft(rest[decoder.InputOffset():], " \t\r\n")
+	after := bytes.TrimLeft(parts[decoder.InputOffset():], " \t\r\n")
 	private, opened := bytes.CutPrefix(after, []byte(beforePrivate))
 	private, closed := bytes.CutSuffix(private, []byte(afterPrivate))
-	return slices.Clip(rest[:len(rest)-len(after)]), private, opened && closed
+	return slices.Clip(parts[:len(parts)-len(after)]), private, opened && closed
 }
 
 func splitByLength(metadata []byte) (envelope, private []byte, ok bool) {
-	digits, rest, found := bytes.Cut(metadata, []byte(afterLength))
+	digits, parts, found := bytes.Cut(metadata, []byte(afterLength))
 	length, err := strconv.Atoi(string(digits))
-	if !found || err != nil || length < 0 || length > len(rest) {
+	if !found || err != nil || length < 0 || length > len(parts) {
 		return nil, nil, false
 	}
-	return rest[:length:length], rest[length:], true
+	return parts[:length:length], parts[length:], true
 }

@@ -10,7 +10,10 @@ import (
 )
 
 func TestTheStoredFormatDoesNotChange(t *testing.T) {
-	for envelope, want := range map[string]string{`{"a":1}`: `{"envelope":{"a":1},"private":{"b":2}}`, `{"a"`: `4:{"a"{"b":2}`} {
+	for envelope, want := range map[string]string{
+		`{"a":1}`: `{"envelope":{"a":1},"private":{"b":2}}`,
+		`{"a"`:    `4:{"a"{"b":2}`,
+	} {
 		if got := join([]byte(envelope), []byte(`{"b":2}`)); string(got) != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -66,10 +69,8 @@ func TestStrangeMetadataOnOurStreamCannotBeDecoded(t *testing.T) {
 		t.Fatalf("ReadAll gave %d records, %v", len(records), err)
 	}
 	for i, record := range records {
-		if _, err := eventstore.Decode(
-			record,
-		); !errors.As(err, new(*eventstore.RecordError)) ||
-			string(record.Private) != strange[i] {
+		_, err := eventstore.Decode(record)
+		if !errors.As(err, new(*eventstore.RecordError)) || string(record.Private) != strange[i] {
 			t.Errorf("%q was kept as %q, and Decode = %v", strange[i], record.Private, err)
 		}
 	}

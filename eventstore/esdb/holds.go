@@ -14,10 +14,11 @@ import (
 // Holds implements eventstore.Reader.
 func (s *Store) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error) {
 	held, err := ask(ctx, s, func(ctx context.Context, c *client.Client) (bool, error) {
-		found, err := markAt(ctx, c, at.Position)
-		return found == mark{position: at.Position, id: at.EventID}, err
+		found, err := refAt(ctx, c, at.Position)
+		return found == eventRef{position: at.Position, id: at.EventID}, err
 	})
-	if code := status.Code(err); code != codes.Unknown && code != codes.InvalidArgument || ctx.Err() != nil {
+	unreadable := status.Code(err) == codes.Unknown || status.Code(err) == codes.InvalidArgument
+	if !unreadable || ctx.Err() != nil {
 		return held, err
 	}
 	// A position from before a restore usually falls inside a record, and the server cannot read there.
@@ -26,13 +27,13 @@ func (s *Store) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error)
 	return slices.ContainsFunc(records, func(record eventstore.Record) bool { return record.Bookmark() == at }), err
 }
 
-// markAt gives the first event of $all at or after a position, or the zero mark if there is none.
-func markAt(ctx context.Context, c *client.Client, position eventstore.Position) (mark, error) {
+// refAt gives the first event of $all at or after a position, or the zero eventRef if there is none.
+func refAt(ctx context.Context, c *client.Client, position eventstore.Position) (eventRef, error) {
 	read, err := c.ReadAll(ctx, client.ReadAllOptions{Direction: client.Forwards, From: client.Position(position)}, 1)
 	if err != nil {
-		return mark{}, err
+		return eventRef{}, err
 	}
-	var found mark
-	err = drain(read, func(event *client.RecordedEvent) { found = markOf(event) })
+	var found eventRef
+	err = drain(read, func(event *client.RecordedEvent) { found = refOf(event) })
 	return found, err
 }

@@ -22,10 +22,10 @@ const (
 
 // A pool lends each client to one call at a time, and replaces any that fails.
 //
-// Version 4.2.0 of the client is not safe to share or to keep after a failure. When it cannot
-// reconnect it dies, and those queued for its connection hang; closing it makes them panic. When it
-// can, it leaks the old connection, and after a failed read it may not try at all. With one
-// caller nobody is queued, and a client closed on its first failure never reconnects.
+// Version 4.2.0 of the client is not safe to share, or to keep after a failure. If it fails to reconnect, the calls
+// that are queued for its connection hang, and closing it makes them panic. If it succeeds, it leaks the old
+// connection. After a failed read it may not try to reconnect at all. So each client has one caller, which leaves
+// nobody queued, and is closed at its first failure, before it can try to reconnect.
 type pool struct {
 	config client.Configuration
 	slots  chan struct{}
@@ -134,15 +134,17 @@ func (p *pool) giveBack(c *client.Client, err error) {
 	defer p.mu.Unlock()
 	switch {
 	case errors.Is(err, errConnect):
-		p.down, p.nextTry = err, time.Now().Add(connectPause)
+		p.down = err
+		p.nextTry = time.Now().Add(connectPause)
 	case hasCode(err, client.ErrorCodeNotLeader):
-		p.down, p.nextTry = err, time.Now().Add(leaderPause)
+		p.down = err
+		p.nextTry = time.Now().Add(leaderPause)
 	default:
 		p.down = nil
 	}
 	p.idle = append(p.idle, c)
-	// The others are probably on the same node, and would each fail a call to find that out.
-	if !harmless(err) || p.open.Err() != nil {
+	// After a failure, close the idle clients too. They are probably on the same node, and would each fail a call.
+	if !leavesClientSound(err) || p.open.Err() != nil {
 		p.closeIdle()
 	}
 }

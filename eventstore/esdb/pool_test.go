@@ -26,7 +26,8 @@ func TestItWorksAgainAfterAnOutageThatKillsTheClient(t *testing.T) {
 	var callers sync.WaitGroup
 	for name, call := range everyCall(store) {
 		callers.Go(func() {
-			for end := time.Now().Add(1500 * time.Millisecond); time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
+			end := time.Now().Add(1500 * time.Millisecond)
+			for ; time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
 				wantUnavailable(t, name, call(t.Context()))
 			}
 		})
@@ -64,10 +65,8 @@ func TestCallsEndWithTheirContextsAndLeaveFewGoroutines(t *testing.T) {
 		}
 	}
 	for range cap(results) {
-		if err := receive(
-			t, "a call to end", results,
-		); !errors.Is(err, eventstore.ErrUnavailable) ||
-			!errors.Is(err, context.DeadlineExceeded) {
+		err := receive(t, "a call to end", results)
+		if !errors.Is(err, eventstore.ErrUnavailable) || !errors.Is(err, context.DeadlineExceeded) {
 			t.Fatalf("a call ended with %v", err)
 		}
 	}
@@ -121,10 +120,8 @@ func TestCloseEndsCallsThatAreWaiting(t *testing.T) {
 				t.Error(err)
 			}
 			for range callers {
-				if err := receive(
-					t, "a call to end", results,
-				); !errors.Is(err, errClosed) ||
-					!errors.Is(err, eventstore.ErrUnavailable) {
+				err := receive(t, "a call to end", results)
+				if !errors.Is(err, errClosed) || !errors.Is(err, eventstore.ErrUnavailable) {
 					t.Errorf("a call ended with %v", err)
 				}
 			}

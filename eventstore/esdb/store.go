@@ -2,6 +2,7 @@
 package esdb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -26,7 +27,7 @@ const (
 type Store struct {
 	calls, subscriptions *pool
 	limit                time.Duration
-	foreign              stretches
+	foreign              foreignRanges
 	changed              signal.Signal
 	watching             sync.WaitGroup
 }
@@ -61,14 +62,12 @@ func ask[T any](ctx context.Context, s *Store, op operation[T]) (T, error) {
 		return value, nil
 	}
 	// gRPC can notice a deadline just before the context does.
+	// Wait for the context, so that the caller is given its error.
 	if deadline, _ := ctx.Deadline(); !time.Now().Before(deadline) {
 		<-ctx.Done()
 	}
 	var none T
-	if ended := ctx.Err(); ended != nil {
-		return none, fmt.Errorf("%w: %w", eventstore.ErrUnavailable, ended)
-	}
-	return none, fmt.Errorf("%w: %w", eventstore.ErrUnavailable, err)
+	return none, fmt.Errorf("%w: %w", eventstore.ErrUnavailable, cmp.Or(ctx.Err(), err))
 }
 
 func position(p client.Position) eventstore.Position {

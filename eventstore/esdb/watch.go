@@ -13,8 +13,8 @@ import (
 const (
 	minResubscribePause = 50 * time.Millisecond
 	maxResubscribePause = 800 * time.Millisecond
-	// A subscription that lasts this long had recovered, so its loss is a new one.
-	settled = 10 * time.Second
+	// stableAfter is how long a subscription must last for its loss to count as a new outage.
+	stableAfter = 10 * time.Second
 	// checkpointInterval makes the server's checkpoints rare, since they are of no use to a hint.
 	checkpointInterval = 1000
 )
@@ -30,7 +30,7 @@ func (s *Store) watch(ctx context.Context, logger *slog.Logger) {
 		_, err := run(ctx, s.subscriptions, func(ctx context.Context, c *client.Client) (struct{}, error) {
 			return struct{}{}, s.subscribe(ctx, c)
 		})
-		if time.Since(began) > settled {
+		if time.Since(began) > stableAfter {
 			pause = minResubscribePause
 		}
 		if pause == minResubscribePause && open.Err() == nil {
@@ -57,7 +57,8 @@ func (s *Store) subscribe(ctx context.Context, c *client.Client) error {
 	// This stands for whatever was written while there was no subscription.
 	s.changed.Fire()
 	for {
-		switch message := subscription.Recv(); {
+		message := subscription.Recv()
+		switch {
 		case message.SubscriptionDropped != nil:
 			return message.SubscriptionDropped.Error
 		// The server may confirm a subscription before it fixes where that begins; CaughtUp comes after.

@@ -14,9 +14,9 @@ import (
 
 const uniqueViolation = "23505"
 
-// beginStreams writes first events under the same lock as append_events, but in one statement, and gives
+// insertFirstEvents writes first events under the same lock as append_events, but in one statement, and gives
 // their positions. One whose stream exists is left out, and its position is never used.
-const beginStreams = `
+const insertFirstEvents = `
 	WITH counter AS (
 		UPDATE event_counter SET position = position + cardinality($1::uuid[]) WHERE only_row
 		RETURNING position - cardinality($1::uuid[]) AS start, position AS head
@@ -28,16 +28,17 @@ const beginStreams = `
 	)
 	SELECT ARRAY(SELECT position FROM written) FROM pg_notify('linkledger_events', '')`
 
-// commit writes a batch of appends. The usual one only begins streams.
+// commit writes a batch of appends. Most batches only begin streams, with one event each, and those have a faster way.
 func (s *Store) commit(ctx context.Context, appends [][]eventstore.Record) (outcomes []groupcommit.Outcome, err error) {
-	if !slices.ContainsFunc(
-		appends, func(records []eventstore.Record) bool { return len(records) > 1 || records[0].Revision > 0 },
-	) {
-		outcomes, err = s.begin(ctx, columnsOf(appends))
+	batch := columnsOf(appends)
+	isLaterRevision := func(revision int64) bool { return revision > 0 }
+	if !slices.ContainsFunc(batch.revisions, isLaterRevision) {
+		outcomes, err = s.beginStreams(ctx, batch)
 	}
-	// Only append_events can tell a conflict from a repeat. To it, whatever has just been written is a repeat too.
+	// If some of those streams existed, only append_events can tell a conflict from a repeat. It is given the whole
+	// batch, and finds the events that have just been written to be repeats.
 	if err == nil && outcomes == nil {
-		outcomes, err = s.appendEvents(ctx, columnsOf(appends))
+		outcomes, err = s.appendEvents(ctx, batch)
 	}
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == uniqueViolation {
 		err = fmt.Errorf("%w: %w", groupcommit.ErrRejected, err)
@@ -45,10 +46,11 @@ func (s *Store) commit(ctx context.Context, appends [][]eventstore.Record) (outc
 	return outcomes, err
 }
 
-// begin gives no outcomes unless it wrote every record.
-func (s *Store) begin(ctx context.Context, c columns) ([]groupcommit.Outcome, error) {
+// beginStreams gives no outcomes unless it wrote every record.
+func (s *Store) beginStreams(ctx context.Context, c columns) ([]groupcommit.Outcome, error) {
 	var written []int64
-	err := s.pool.QueryRow(ctx, beginStreams, c.ids, c.streams, c.types, c.envelopes, c.data, c.privates).Scan(&written)
+	row := s.pool.QueryRow(ctx, insertFirstEvents, c.ids, c.streams, c.types, c.envelopes, c.data, c.privates)
+	err := row.Scan(&written)
 	if err != nil || len(written) < len(c.ids) {
 		return nil, err
 	}
@@ -88,15 +90,13 @@ func columnsOf(appends [][]eventstore.Record) (c columns) {
 	for _, records := range appends {
 		c.sizes = append(c.sizes, int32(len(records)))
 		for _, r := range records {
-			c.ids, c.streams, c.types = append(
-				c.ids, r.ID,
-			), append(
-				c.streams, string(r.Stream),
-			), append(
-				c.types, string(r.Type),
-			)
-			c.revisions, c.envelopes = append(c.revisions, int64(r.Revision)), append(c.envelopes, r.Envelope)
-			c.data, c.privates = append(c.data, r.Data), append(c.privates, r.Private)
+			c.ids = append(c.ids, r.ID)
+			c.streams = append(c.streams, string(r.Stream))
+			c.types = append(c.types, string(r.Type))
+			c.revisions = append(c.revisions, int64(r.Revision))
+			c.envelopes = append(c.envelopes, r.Envelope)
+			c.data = append(c.data, r.Data)
+			c.privates = append(c.privates, r.Private)
 		}
 	}
 	return c

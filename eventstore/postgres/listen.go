@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/jackc/pgx/v5"
 )
 
@@ -16,33 +17,31 @@ const (
 // listen turns the server's notifications into hints until the context ends. Its
 // failures go unreported: hints may be lost, and the reads that matter report their own.
 func (s *Store) listen(ctx context.Context, config *pgx.ConnConfig) {
-	for {
-		if conn, err := pgx.ConnectConfig(ctx, config); err == nil {
-			s.relay(ctx, conn)
-			_ = conn.Close(ctx) // It is broken, or we are stopping.
-		}
-		select {
-		case <-time.After(reconnectPause):
-		case <-ctx.Done():
-			return
-		}
-	}
+	connection := func() (struct{}, error) { return struct{}{}, s.relay(ctx, config) }
+	_, _ = backoff.Retry(ctx, connection,
+		backoff.WithBackOff(backoff.NewConstantBackOff(reconnectPause)), backoff.WithMaxElapsedTime(0))
 }
 
-// relay returns when the connection fails.
-func (s *Store) relay(ctx context.Context, conn *pgx.Conn) {
+// relay connects, and gives hints until the connection fails.
+func (s *Store) relay(ctx context.Context, config *pgx.ConnConfig) error {
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx) //nolint:errcheck // It is broken, or the store is closing.
 	for {
 		// Listening again is harmless, and shows whether a quiet connection is still alive.
 		bounded, cancel := context.WithTimeout(ctx, listenTimeout)
 		_, err := conn.Exec(bounded, "LISTEN linkledger_events")
 		cancel()
 		if err != nil {
-			return
+			return err
 		}
 		bounded, cancel = context.WithTimeout(ctx, checkInterval)
 		// The first hint stands for whatever was missed while nobody was listening.
-		for ; err == nil; _, err = conn.WaitForNotification(bounded) {
+		for err == nil {
 			s.changed.Fire()
+			_, err = conn.WaitForNotification(bounded)
 		}
 		cancel()
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"linkledger/eventstore"
+	"linkledger/eventstore/internal/sqlread"
 )
 
 // The table unfinished_restore exists only from the start of a restore to its end.
@@ -13,17 +14,13 @@ import (
 // UnfinishedRestore implements eventstore.Store.
 func (s *Store) UnfinishedRestore(ctx context.Context) (eventstore.BackupDigest, error) {
 	var marked bool
-	if err := s.pool.QueryRow(ctx, "SELECT to_regclass('unfinished_restore') IS NOT NULL").Scan(&marked); err != nil {
-		return "", unavailable(err)
-	}
-	if !marked {
-		return "", nil
+	err := s.pool.QueryRow(ctx, "SELECT to_regclass('unfinished_restore') IS NOT NULL").Scan(&marked)
+	if err != nil || !marked {
+		return "", sqlread.Unavailable(err)
 	}
 	var backup eventstore.BackupDigest
-	if err := s.pool.QueryRow(ctx, "SELECT backup FROM unfinished_restore").Scan(&backup); err != nil {
-		return "", unavailable(err)
-	}
-	return backup, nil
+	err = s.pool.QueryRow(ctx, "SELECT backup FROM unfinished_restore").Scan(&backup)
+	return backup, sqlread.Unavailable(err)
 }
 
 // MarkRestore implements eventstore.Store.
@@ -38,8 +35,5 @@ func (s *Store) MarkRestore(ctx context.Context, backup eventstore.BackupDigest)
 		_, err := tx.Exec(ctx, "INSERT INTO unfinished_restore VALUES ($1)", string(backup))
 		return err
 	})
-	if err != nil {
-		return unavailable(err)
-	}
-	return nil
+	return sqlread.Unavailable(err)
 }

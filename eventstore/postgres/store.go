@@ -8,10 +8,10 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/eventstore/internal/groupcommit"
 	"linkledger/eventstore/internal/signal"
+	"linkledger/eventstore/internal/sqlread"
 	"linkledger/internal/sqldb"
 )
 
@@ -41,8 +41,10 @@ const session = `
 
 // A Store is an eventstore.Store in PostgreSQL.
 type Store struct {
+	sqlread.Reader
+	*groupcommit.Writer
+
 	pool      *pgxpool.Pool
-	writer    *groupcommit.Writer
 	changed   signal.Signal
 	stop      context.CancelFunc
 	listening sync.WaitGroup
@@ -57,21 +59,10 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s := &Store{pool: pool, stop: stop}
-	s.writer = groupcommit.Start(s.commit)
+	s.Reader = s.read
+	s.Writer = groupcommit.Start(s.commit)
 	s.listening.Go(func() { s.listen(background, pool.Config().ConnConfig) })
 	return s, nil
-}
-
-// Append implements eventstore.Store.
-func (s *Store) Append(
-	ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record,
-) (eventstore.Position, error) {
-	return s.writer.Append(ctx, stream, expected, records...)
-}
-
-// AppendMany appends records of any streams, in order, in one commit.
-func (s *Store) AppendMany(ctx context.Context, records []eventstore.Record) error {
-	return s.writer.AppendMany(ctx, records)
 }
 
 // Changed implements eventstore.Reader.
@@ -80,7 +71,7 @@ func (s *Store) Changed() <-chan struct{} { return s.changed.Next() }
 // Close implements eventstore.Store.
 func (s *Store) Close() error {
 	s.stop()
-	s.writer.Close()
+	s.Writer.Close()
 	s.listening.Wait()
 	s.pool.Close()
 	return nil

@@ -92,8 +92,9 @@ func TestASlowCommitIsNotOvertakenAndAnUnrelatedTransactionDelaysNobody(t *testi
 	go func() { fast <- create(t.Context(), store, storetest.Records("link-fast", 0, 1)) }()
 	testlog.Eventually(t, "the second append has ended or is queueing", func() bool {
 		var waiting bool
-		err := store.pool.QueryRow(t.Context(), "SELECT count(*) > 0 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'").
-			Scan(&waiting)
+		const anyWaiting = `SELECT count(*) > 0 FROM pg_stat_activity
+			WHERE datname = current_database() AND wait_event_type = 'Lock'`
+		err := store.pool.QueryRow(t.Context(), anyWaiting).Scan(&waiting)
 		return len(fast) > 0 || err == nil && waiting
 	})
 	early, checkpoint := streamsIn(t, store, eventstore.Position{})
@@ -153,20 +154,15 @@ func TestTheServersDefaultsCannotWeakenDurability(t *testing.T) {
 		"DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database()); END $$",
 	)
 	var setting string
-	if err := open(
-		t, url,
-	).pool.QueryRow(t.Context(), "SHOW synchronous_commit").
-		Scan(&setting); err != nil ||
-		setting != "on" {
+	err := open(t, url).pool.QueryRow(t.Context(), "SHOW synchronous_commit").Scan(&setting)
+	if err != nil || setting != "on" {
 		t.Errorf("synchronous_commit is %q, %v", setting, err)
 	}
 }
 
 func TestAMissingDatabaseIsNotAnOutage(t *testing.T) {
-	if _, err := Open(
-		t.Context(), services.Postgres(t)+"_missing",
-	); err == nil ||
-		errors.Is(err, eventstore.ErrUnavailable) {
+	_, err := Open(t.Context(), services.Postgres(t)+"_missing")
+	if err == nil || errors.Is(err, eventstore.ErrUnavailable) {
 		t.Errorf("Open = %v", err)
 	}
 }

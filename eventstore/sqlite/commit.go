@@ -14,15 +14,25 @@ import (
 	"linkledger/eventstore"
 	"linkledger/eventstore/internal/groupcommit"
 	"linkledger/eventstore/internal/signal"
+	"linkledger/eventstore/internal/sqlread"
 )
+
+const (
+	// cacheMegabytes holds the index of half a million streams, whose pages are written in no order.
+	cacheMegabytes        = 16
+	restoreCacheMegabytes = 100
+)
+
+const insertRecord = `INSERT INTO events (id, stream, revision, type, envelope, data, private)
+	VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stream, revision) DO NOTHING`
 
 // A committer keeps one connection for itself, since SQLite empties a connection's cache whenever another has written.
 type committer struct {
 	changed *signal.Signal
 
-	mu                                 sync.Mutex
-	conn                               *sql.Conn
-	begin, end, rollBack, tail, insert *sql.Stmt
+	mu                                     sync.Mutex
+	conn                                   *sql.Conn
+	begin, end, rollBack, readFrom, insert *sql.Stmt
 }
 
 func newCommitter(ctx context.Context, db *sql.DB, changed *signal.Signal) (*committer, error) {
@@ -31,23 +41,28 @@ func newCommitter(ctx context.Context, db *sql.DB, changed *signal.Signal) (*com
 		return nil, err
 	}
 	c := &committer{changed: changed, conn: conn}
-	// This holds the index of half a million streams, whose pages are written in no order.
-	if err = c.cache(ctx, 16); err == nil {
-		err = prepareAll(ctx, conn.PrepareContext, map[**sql.Stmt]string{
-			&c.begin:    "BEGIN IMMEDIATE",
-			&c.end:      "COMMIT",
-			&c.rollBack: "ROLLBACK",
-			&c.tail:     selectRecords + "WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?",
-			&c.insert:   "INSERT INTO events (id, stream, revision, type, envelope, data, private) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stream, revision) DO NOTHING",
-		})
-	}
-	if err != nil {
+	if err := c.prepare(ctx); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
 	return c, nil
 }
 
-func (c *committer) cache(ctx context.Context, megabytes int) error {
+func (c *committer) prepare(ctx context.Context) (err error) {
+	for statement, query := range map[**sql.Stmt]string{
+		&c.begin:    "BEGIN IMMEDIATE",
+		&c.end:      "COMMIT",
+		&c.rollBack: "ROLLBACK",
+		&c.readFrom: sqlread.SelectRecords + "WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?",
+		&c.insert:   insertRecord,
+	} {
+		if *statement, err = c.conn.PrepareContext(ctx, query); err != nil {
+			return err
+		}
+	}
+	return c.setCacheSize(ctx, cacheMegabytes)
+}
+
+func (c *committer) setCacheSize(ctx context.Context, megabytes int) error {
 	_, err := c.conn.ExecContext(context.WithoutCancel(ctx), fmt.Sprint("PRAGMA cache_size = ", -1000*megabytes))
 	return err
 }
@@ -56,7 +71,7 @@ func (c *committer) close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// SQLite keeps the file open while a statement is left.
-	for _, statement := range []*sql.Stmt{c.begin, c.end, c.rollBack, c.tail, c.insert} {
+	for _, statement := range []*sql.Stmt{c.begin, c.end, c.rollBack, c.readFrom, c.insert} {
 		_ = statement.Close() // It reports only the statement's last failure.
 	}
 	if err := c.conn.Close(); !errors.Is(err, sql.ErrConnDone) {
@@ -72,12 +87,13 @@ func (c *committer) commit(ctx context.Context, appends [][]eventstore.Record) (
 	// Watching the context costs a goroutine for each statement, and the only long wait, for the file's lock, has its
 	// own limit.
 	unwatched := context.WithoutCancel(ctx)
-	outcomes, err := make([]groupcommit.Outcome, len(appends)), ctx.Err()
+	outcomes := make([]groupcommit.Outcome, len(appends))
+	err := ctx.Err()
 	if err == nil {
 		_, err = c.begin.ExecContext(unwatched)
 	}
 	for i := 0; i < len(appends) && err == nil; i++ {
-		outcomes[i], err = appendOne(unwatched, c.tail, c.insert, appends[i])
+		outcomes[i], err = c.appendOne(unwatched, appends[i])
 	}
 	if err == nil {
 		_, err = c.end.ExecContext(unwatched)
@@ -93,49 +109,53 @@ func (c *committer) commit(ctx context.Context, appends [][]eventstore.Record) (
 	return outcomes, nil
 }
 
-func appendOne(ctx context.Context, tail, insert *sql.Stmt, records []eventstore.Record) (groupcommit.Outcome, error) {
-	conflict := groupcommit.Outcome{Conflict: true}
-	stream, expected := records[0].Stream, records[0].Revision-1
-	// The usual append begins a stream, and the index can say whether that is free more cheaply than a read.
+// appendOne writes an append, or finds that it is a repeat or a conflict.
+func (c *committer) appendOne(ctx context.Context, records []eventstore.Record) (groupcommit.Outcome, error) {
+	expected := records[0].Revision - 1
+	// Most appends begin a stream. Trying the insert is a cheaper way than a read to learn that the stream is new.
 	if expected == eventstore.NoStream {
-		if outcome, err := insertAll(ctx, insert, records); err != nil || !outcome.Conflict {
+		if outcome, err := c.insertAll(ctx, records); err != nil || !outcome.Conflict {
 			return outcome, err
 		}
 	}
-	stored, err := scan(tail.QueryContext(ctx, string(stream), int64(expected), len(records)+1))
+	// Read the record at the expected revision, and any that are in the places of the new ones.
+	stored, err := queryRecords(ctx, c.readFrom, string(records[0].Stream), int64(expected), len(records)+1)
 	if err != nil {
 		return groupcommit.Outcome{}, err
 	}
 	if expected != eventstore.NoStream {
 		if len(stored) == 0 {
-			return conflict, nil
+			return groupcommit.Outcome{Conflict: true}, nil
 		}
 		stored = stored[1:]
 	}
-	if len(stored) > 0 {
-		stored = stored[:min(len(stored), len(records))]
-		if !slices.EqualFunc(stored, records, func(a, b eventstore.Record) bool { return a.ID == b.ID }) {
-			return conflict, nil
-		}
-		return groupcommit.Outcome{Position: stored[len(stored)-1].Position}, nil
+	if len(stored) == 0 {
+		return c.insertAll(ctx, records)
 	}
-	return insertAll(ctx, insert, records)
+	stored = stored[:min(len(stored), len(records))]
+	isRepeat := slices.EqualFunc(stored, records, func(a, b eventstore.Record) bool { return a.ID == b.ID })
+	if !isRepeat {
+		return groupcommit.Outcome{Conflict: true}, nil
+	}
+	return groupcommit.Outcome{Position: stored[len(stored)-1].Position}, nil
 }
 
 // insertAll gives a conflict, having written nothing, if the first record's place is taken.
-func insertAll(ctx context.Context, insert *sql.Stmt, records []eventstore.Record) (groupcommit.Outcome, error) {
+func (c *committer) insertAll(ctx context.Context, records []eventstore.Record) (groupcommit.Outcome, error) {
 	var position int64
 	for i, r := range records {
-		result, err := insert.ExecContext(
+		result, err := c.insert.ExecContext(
 			ctx, r.ID[:], string(r.Stream), int64(r.Revision), string(r.Type), r.Envelope, r.Data, r.Private,
 		)
 		if err != nil {
 			return groupcommit.Outcome{}, err
 		}
 		// The driver has both numbers at hand, and cannot fail to give them.
-		if written, _ := result.RowsAffected(); written == 0 && i == 0 {
+		written, _ := result.RowsAffected()
+		if written == 0 && i == 0 {
 			return groupcommit.Outcome{Conflict: true}, nil
-		} else if written == 0 {
+		}
+		if written == 0 {
 			return groupcommit.Outcome{}, fmt.Errorf("%w: %w", groupcommit.ErrRejected, eventstore.ErrGap)
 		}
 		position, _ = result.LastInsertId()

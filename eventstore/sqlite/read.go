@@ -3,46 +3,17 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	"fmt"
 
 	"linkledger/eventstore"
+	"linkledger/eventstore/internal/sqlread"
+	"linkledger/internal/sqldb"
 )
-
-// ReadStream implements eventstore.Reader.
-func (s *Store) ReadStream(ctx context.Context, stream eventstore.Stream) ([]eventstore.Record, error) {
-	records, err := scan(s.statements.stream.QueryContext(ctx, string(stream)))
-	return records, unavailable(err)
-}
-
-// ReadLast implements eventstore.Reader.
-func (s *Store) ReadLast(ctx context.Context, stream eventstore.Stream) (eventstore.Record, bool, error) {
-	records, err := scan(s.statements.last.QueryContext(ctx, string(stream)))
-	if len(records) == 0 {
-		return eventstore.Record{}, false, unavailable(err)
-	}
-	return records[0], true, nil
-}
-
-// ReadAll implements eventstore.Reader.
-func (s *Store) ReadAll(ctx context.Context, after eventstore.Position, limit int) ([]eventstore.Record, error) {
-	records, err := scan(s.statements.all.QueryContext(ctx, after.Commit, limit))
-	return records, unavailable(err)
-}
 
 // Head implements eventstore.Reader.
 func (s *Store) Head(ctx context.Context) (eventstore.Position, error) {
 	var head eventstore.Position
-	err := s.statements.head.QueryRowContext(ctx).Scan(&head.Commit)
-	return head, unavailable(err)
-}
-
-// Newest implements eventstore.Reader.
-func (s *Store) Newest(ctx context.Context) (eventstore.Bookmark, error) {
-	records, err := scan(s.statements.newest.QueryContext(ctx))
-	if len(records) == 0 {
-		return eventstore.Bookmark{}, unavailable(err)
-	}
-	return records[0].Bookmark(), nil
+	err := s.prepared[sqlread.HeadQuery].QueryRowContext(ctx).Scan(&head.Commit)
+	return head, sqlread.Unavailable(err)
 }
 
 // Holds implements eventstore.Reader.
@@ -50,33 +21,21 @@ func (s *Store) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error)
 	var held bool
 	const query = "SELECT count(*) > 0 FROM events WHERE position = ? AND id = ?"
 	err := s.db.QueryRowContext(ctx, query, at.Position.Commit, at.EventID[:]).Scan(&held)
-	return held, unavailable(err)
+	return held, sqlread.Unavailable(err)
 }
 
-func scan(rows *sql.Rows, err error) ([]eventstore.Record, error) {
+// read is the store's sqlread.Reader.
+func (s *Store) read(ctx context.Context, query string, args ...any) ([]eventstore.Record, error) {
+	records, err := queryRecords(ctx, s.prepared[query], args...)
+	return records, sqlread.Unavailable(err)
+}
+
+func queryRecords(ctx context.Context, query *sql.Stmt, args ...any) ([]eventstore.Record, error) {
+	rows, err := query.QueryContext(ctx, args...)
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	var records []eventstore.Record
-	for rows.Next() {
-		var r eventstore.Record
-		if err := rows.Scan(
-			&r.Position.Commit, &r.ID, &r.Stream, &r.Revision, &r.Type, &r.Envelope, &r.Data, &r.Private,
-		); err != nil {
-			return nil, err
-		}
-		records = append(records, r)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return records, nil
-}
-
-func unavailable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w", eventstore.ErrUnavailable, err)
+	return sqldb.Collect(rows, func(rows *sql.Rows, r *eventstore.Record) error {
+		return rows.Scan(&r.Position.Commit, &r.ID, &r.Stream, &r.Revision, &r.Type, &r.Envelope, &r.Data, &r.Private)
+	})
 }

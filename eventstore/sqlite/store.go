@@ -7,11 +7,12 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"strings"
 
-	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/eventstore/internal/groupcommit"
 	"linkledger/eventstore/internal/signal"
+	"linkledger/eventstore/internal/sqlread"
 	"linkledger/internal/sqldb"
 )
 
@@ -35,20 +36,17 @@ var settings = sqldb.SQLite{
 	Migrations: &sqldb.Migrations{Files: migrations, VersionTable: "event_migrations"},
 }
 
-const selectRecords = "SELECT position, id, stream, revision, type, envelope, data, private FROM events "
-
 // A Store is an eventstore.Store in a SQLite file. Other processes may open the
 // same file, but they learn of each other's appends only by polling.
 type Store struct {
-	db         *sql.DB
-	committer  *committer
-	writer     *groupcommit.Writer
-	changed    signal.Signal
-	statements statements
-}
+	sqlread.Reader
+	*groupcommit.Writer
 
-type statements struct {
-	stream, last, all, head, newest *sql.Stmt
+	db *sql.DB
+	// prepared has a statement for each query that reads the log.
+	prepared  map[string]*sql.Stmt
+	committer *committer
+	changed   signal.Signal
 }
 
 // Open opens the file, creating or migrating it as needed.
@@ -57,54 +55,35 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db}
-	err = s.prepare(ctx)
-	if err == nil {
-		s.committer, err = newCommitter(ctx, db, &s.changed)
-	}
-	if err != nil {
+	s := &Store{db: db, prepared: map[string]*sql.Stmt{}}
+	if err := s.prepare(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
-	s.writer = groupcommit.Start(s.committer.commit)
+	s.Reader = s.read
+	s.Writer = groupcommit.Start(s.committer.commit)
 	return s, nil
 }
 
-func (s *Store) prepare(ctx context.Context) error {
-	return prepareAll(ctx, s.db.PrepareContext, map[**sql.Stmt]string{
-		&s.statements.stream: selectRecords + "WHERE stream = ? ORDER BY revision",
-		&s.statements.last:   selectRecords + "WHERE stream = ? ORDER BY revision DESC LIMIT 1",
-		&s.statements.all:    selectRecords + "WHERE position > ? ORDER BY position LIMIT ?",
-		&s.statements.head:   "SELECT coalesce(max(position), 0) FROM events",
-		&s.statements.newest: selectRecords + "ORDER BY position DESC LIMIT 1",
-	})
-}
-
-func prepareAll(
-	ctx context.Context, prepare func(context.Context, string) (*sql.Stmt, error), queries map[**sql.Stmt]string,
-) (err error) {
-	for target, query := range queries {
-		if *target, err = prepare(ctx, query); err != nil {
+func (s *Store) prepare(ctx context.Context) (err error) {
+	// The driver binds unnamed parameters faster than numbered ones.
+	unnumber := strings.NewReplacer("$1", "?", "$2", "?")
+	for _, query := range append(sqlread.Queries(), sqlread.HeadQuery) {
+		if s.prepared[query], err = s.db.PrepareContext(ctx, unnumber.Replace(query)); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-// Append implements eventstore.Store.
-func (s *Store) Append(
-	ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record,
-) (eventstore.Position, error) {
-	return s.writer.Append(ctx, stream, expected, records...)
+	s.committer, err = newCommitter(ctx, s.db, &s.changed)
+	return err
 }
 
 // AppendMany appends records of any streams, in order, in one commit.
 func (s *Store) AppendMany(ctx context.Context, records []eventstore.Record) error {
-	// Only a restore writes this much at once. Its scattered index pages would otherwise be spilt and read back many
-	// times.
-	if err := s.committer.cache(ctx, 100); err != nil {
-		return unavailable(err)
+	// Only a restore writes this much at once. With the usual cache, the index pages that it changes would be
+	// written out and read back many times.
+	if err := s.committer.setCacheSize(ctx, restoreCacheMegabytes); err != nil {
+		return sqlread.Unavailable(err)
 	}
-	return s.writer.AppendMany(ctx, records)
+	return s.Writer.AppendMany(ctx, records)
 }
 
 // Changed implements eventstore.Reader.
@@ -112,6 +91,6 @@ func (s *Store) Changed() <-chan struct{} { return s.changed.Next() }
 
 // Close implements eventstore.Store.
 func (s *Store) Close() error {
-	s.writer.Close()
+	s.Writer.Close()
 	return errors.Join(s.committer.close(), s.db.Close())
 }

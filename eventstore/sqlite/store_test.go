@@ -32,10 +32,8 @@ func TestCommitsReachTheDiskThroughAWriteAheadLog(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a #1 100%.db")
 	var mode string
 	var synchronous int
-	err := open(
-		t, path,
-	).db.QueryRowContext(t.Context(), "SELECT * FROM pragma_journal_mode, pragma_synchronous").
-		Scan(&mode, &synchronous)
+	row := open(t, path).db.QueryRowContext(t.Context(), "SELECT * FROM pragma_journal_mode, pragma_synchronous")
+	err := row.Scan(&mode, &synchronous)
 	if err != nil || mode != "wal" || synchronous != 2 {
 		t.Errorf("journal_mode %q, synchronous %d, %v; want wal and 2 (FULL)", mode, synchronous, err)
 	}
@@ -46,11 +44,9 @@ func TestCommitsReachTheDiskThroughAWriteAheadLog(t *testing.T) {
 
 func TestAFileFromANewerReleaseIsRefused(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "events.db")
-	if _, err := open(
-		t, path,
-	).db.ExecContext(
-		t.Context(), "INSERT INTO event_migrations (version_id, is_applied) VALUES (999, 1)",
-	); err != nil {
+	const laterMigration = "INSERT INTO event_migrations (version_id, is_applied) VALUES (999, 1)"
+	_, err := open(t, path).db.ExecContext(t.Context(), laterMigration)
+	if err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "newer release") {

@@ -23,7 +23,11 @@ func bytesAreKept(t *testing.T, l log) {
 	want.Position = l.append([]eventstore.Record{want})
 	last, _, err := l.ReadLast(t.Context(), stream)
 	l.check(err)
-	for how, got := range map[string][]eventstore.Record{"ReadStream": l.read(stream), "ReadLast": {last}, "ReadAll": l.readAll(l.start, 10)} {
+	for how, got := range map[string][]eventstore.Record{
+		"ReadStream": l.read(stream),
+		"ReadLast":   {last},
+		"ReadAll":    l.readAll(l.start, 10),
+	} {
 		if !reflect.DeepEqual(got, []eventstore.Record{want}) {
 			t.Errorf("%s gave %.300v", how, got)
 		}
@@ -72,7 +76,10 @@ func malformedAppends(t *testing.T, l log) {
 	huge := Records(stream, 0, 1)
 	huge[0].Data = make([]byte, 1<<20)
 	for name, records := range map[string][]eventstore.Record{
-		"no records": nil, "another stream's": Records(l.stream("other"), 0, 1), "a wrong revision": Records(stream, 1, 1), "too large": huge,
+		"no records":       nil,
+		"another stream's": Records(l.stream("other"), 0, 1),
+		"a wrong revision": Records(stream, 1, 1),
+		"too large":        huge,
 	} {
 		_, err := l.Append(t.Context(), stream, eventstore.NoStream, records...)
 		if err == nil || errors.Is(err, eventstore.ErrConflict) || errors.Is(err, eventstore.ErrUnavailable) {
@@ -133,10 +140,12 @@ func longStream(t *testing.T, l log) {
 func pagedReads(t *testing.T, l log) {
 	var want []eventstore.Record
 	var last eventstore.Position
+	streams := []eventstore.Stream{l.stream("a"), eventstore.AccountStream(domain.AccountID(l.unique))}
 	for round := range domain.Revision(5) {
-		for _, stream := range []eventstore.Stream{l.stream("a"), eventstore.AccountStream(domain.AccountID(l.unique))} {
+		for _, stream := range streams {
 			batch := Records(stream, 2*round, 2)
-			last, want = l.append(batch), append(want, batch...)
+			last = l.append(batch)
+			want = append(want, batch...)
 		}
 	}
 	var got []eventstore.Record
@@ -149,7 +158,8 @@ func pagedReads(t *testing.T, l log) {
 			if !after.Before(record.Position) {
 				t.Fatalf("position %v follows %v", record.Position, after)
 			}
-			after, got = record.Position, append(got, record)
+			after = record.Position
+			got = append(got, record)
 		}
 	}
 	if !slices.Equal(idsOf(got), idsOf(want)) {
@@ -168,16 +178,15 @@ func reopening(t *testing.T, l log) {
 	position := l.append(records)
 	l.check(l.Close())
 	other := l.client()
-	if got := other.read(
-		l.stream("menu"),
-	); !slices.Equal(idsOf(got), idsOf(records)) || other.head() != position ||
-		other.append(records) != position {
+	got := other.read(l.stream("menu"))
+	if !slices.Equal(idsOf(got), idsOf(records)) || other.head() != position || other.append(records) != position {
 		t.Errorf("after reopening, the stream holds %v and the head is %v", idsOf(got), other.head())
 	}
 }
 
 func everyCall(ctx context.Context, l log) map[string]error {
-	stream, errs := l.stream("menu"), map[string]error{}
+	stream := l.stream("menu")
+	errs := map[string]error{}
 	_, errs["Append"] = l.Append(ctx, stream, eventstore.NoStream, Records(stream, 0, 1)...)
 	_, errs["ReadStream"] = l.ReadStream(ctx, stream)
 	_, _, errs["ReadLast"] = l.ReadLast(ctx, stream)

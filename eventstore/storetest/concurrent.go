@@ -66,16 +66,15 @@ func followerSkipsNothing(t *testing.T, l log) {
 		}
 		head := l.head()
 		for _, record := range l.readAll(after, writers*appends) {
-			after, seen = record.Position, append(seen, record)
+			after = record.Position
+			seen = append(seen, record)
 		}
 		if after.Before(head) {
 			t.Fatalf("a read begun after the head was %v ended at %v", head, after)
 		}
 	}
-	if final := l.readAll(
-		l.start, 2*writers*appends,
-	); len(final) != writers*appends ||
-		!slices.Equal(idsOf(seen), idsOf(final)) {
+	final := l.readAll(l.start, 2*writers*appends)
+	if len(final) != writers*appends || !slices.Equal(idsOf(seen), idsOf(final)) {
 		t.Errorf(
 			"the follower saw %d records and the log holds %d; want the same %d",
 			len(seen), len(final), writers*appends,

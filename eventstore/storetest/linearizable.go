@@ -53,6 +53,23 @@ var model = porcupine.Model{
 	},
 }
 
+// perform makes the call, and gives it back with what came of it.
+func perform(t *testing.T, client log, c call) call {
+	var err error
+	if c.appended == nil {
+		var records []eventstore.Record
+		records, err = client.ReadStream(t.Context(), c.stream)
+		c.read = idsOf(records)
+	} else {
+		_, err = client.try(c.appended)
+	}
+	c.conflict = errors.Is(err, eventstore.ErrConflict)
+	if err != nil && !c.conflict {
+		t.Error(err)
+	}
+	return c
+}
+
 func linearizable(t *testing.T, l log) {
 	const callers, rounds, streams = 8, 30, 3
 	clients := []log{l, l.client(), l.client()}
@@ -61,31 +78,14 @@ func linearizable(t *testing.T, l log) {
 	var calling sync.WaitGroup
 	for caller := range callers {
 		calling.Go(func() {
-			random := rand.New(
-				rand.NewPCG(1, uint64(caller)),
-			) //nolint:gosec // Seeded, so that every run makes the same choices.
+			//nolint:gosec // Seeded, so that every run makes the same choices.
+			random := rand.New(rand.NewPCG(1, uint64(caller)))
 			do := func(c call) call {
-				client, began := clients[random.IntN(len(clients))], time.Since(origin)
-				var err error
-				if c.appended == nil {
-					var records []eventstore.Record
-					records, err = client.ReadStream(t.Context(), c.stream)
-					c.read = idsOf(records)
-				} else {
-					_, err = client.try(c.appended)
-				}
-				if c.conflict = errors.Is(err, eventstore.ErrConflict); err != nil && !c.conflict {
-					t.Error(err)
-				}
-				histories[caller] = append(
-					histories[caller],
-					porcupine.Operation{
-						ClientId: caller,
-						Input:    c,
-						Call:     int64(began),
-						Return:   int64(time.Since(origin)),
-					},
-				)
+				op := porcupine.Operation{ClientId: caller, Call: int64(time.Since(origin))}
+				c = perform(t, clients[random.IntN(len(clients))], c)
+				op.Input = c
+				op.Return = int64(time.Since(origin))
+				histories[caller] = append(histories[caller], op)
 				return c
 			}
 			for range rounds {
@@ -99,9 +99,8 @@ func linearizable(t *testing.T, l log) {
 		})
 	}
 	calling.Wait()
-	if result := porcupine.CheckOperationsTimeout(
-		model, slices.Concat(histories...), 2*time.Minute,
-	); result != porcupine.Ok {
+	result := porcupine.CheckOperationsTimeout(model, slices.Concat(histories...), 2*time.Minute)
+	if result != porcupine.Ok {
 		t.Errorf("the linearizability check gave %s", result)
 	}
 }

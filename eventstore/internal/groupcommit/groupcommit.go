@@ -1,5 +1,5 @@
 // Package groupcommit lets concurrent appends share one durable commit. No append
-// waits for company: a batch is whatever queued while the last one was written.
+// waits for others to join it: a batch is whatever queued while the last one was written.
 package groupcommit
 
 import (
@@ -17,7 +17,7 @@ const (
 	commitTimeout = 10 * time.Second
 )
 
-// An Outcome is how one append of a batch fared: its position, or a conflict.
+// An Outcome is the result of one append of a batch: its position, or a conflict.
 type Outcome struct {
 	Position eventstore.Position
 	Conflict bool
@@ -70,11 +70,13 @@ func (w *Writer) Append(
 	case answer.err != nil:
 		return eventstore.Position{}, fmt.Errorf("%w: append to %s: %w", eventstore.ErrUnavailable, stream, answer.err)
 	case answer.outcome.Conflict:
-		return eventstore.Position{}, fmt.Errorf(
-			"append to %s after revision %d: %w", stream, expected, eventstore.ErrConflict,
-		)
+		return eventstore.Position{}, conflictAt(records[0])
 	}
 	return answer.outcome.Position, nil
+}
+
+func conflictAt(first eventstore.Record) error {
+	return fmt.Errorf("append to %s after revision %d: %w", first.Stream, first.Revision-1, eventstore.ErrConflict)
 }
 
 func (w *Writer) submit(ctx context.Context, req request) reply {

@@ -27,14 +27,13 @@ func (w *Writer) AppendMany(ctx context.Context, records []eventstore.Record) er
 	outcomes, err := w.commit(ctx, appends)
 	if errors.Is(err, ErrRejected) {
 		return err
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("%w: append %d records: %w", eventstore.ErrUnavailable, len(records), err)
 	}
 	for i, outcome := range outcomes {
 		if outcome.Conflict {
-			return fmt.Errorf(
-				"append to %s after revision %d: %w", records[i].Stream, records[i].Revision-1, eventstore.ErrConflict,
-			)
+			return conflictAt(records[i])
 		}
 	}
 	return nil

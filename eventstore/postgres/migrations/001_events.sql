@@ -25,7 +25,8 @@ INSERT INTO event_counter (position) VALUES (0);
 -- The result has each append's last position, or 0 for a conflict.
 -- +goose StatementBegin
 CREATE FUNCTION append_events(
-    sizes integer[], ids uuid[], streams text[], revisions bigint[], types text[], envelopes bytea[], datas bytea[], privates bytea[]
+    sizes integer[], ids uuid[], streams text[], revisions bigint[], types text[],
+    envelopes bytea[], datas bytea[], privates bytea[]
 ) RETURNS bigint[] LANGUAGE plpgsql AS $$
 DECLARE
     start    bigint;
@@ -44,7 +45,8 @@ BEGIN
         IF revisions[low] = (SELECT coalesce(max(revision) + 1, 0) FROM events WHERE stream = streams[low]) THEN
             FOR i IN low..high LOOP
                 head := head + 1;
-                INSERT INTO events VALUES (head, ids[i], streams[i], revisions[i], types[i], envelopes[i], datas[i], privates[i]);
+                INSERT INTO events
+                VALUES (head, ids[i], streams[i], revisions[i], types[i], envelopes[i], datas[i], privates[i]);
             END LOOP;
             outcome := head;
         ELSE
