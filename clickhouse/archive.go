@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"linkledger/clicks"
-	"linkledger/domain"
 )
 
 // Boundary implements clicks.Importer.
@@ -44,52 +43,44 @@ const lookUpBatch = 1000
 func (d *Database) StoredCounts(ctx context.Context, totals []clicks.Total) ([]int64, error) {
 	counts := make([]int64, 0, len(totals))
 	for batch := range slices.Chunk(totals, lookUpBatch) {
-		stored, err := d.countsByKind(ctx, batch)
+		stored, err := d.countsByKey(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
 		for _, total := range batch {
-			counts = append(counts, stored[kindOf(total)])
+			counts = append(counts, stored[keyOf(total)])
 		}
 	}
 	return counts, nil
 }
 
-// kindOf gives a value that is equal for two totals of the same link, day and audience.
-func kindOf(total clicks.Total) clicks.Total {
+// keyOf gives a value that is equal for two totals of the same link, day and audience.
+func keyOf(total clicks.Total) clicks.Total {
 	total.Day = total.Day.UTC()
 	total.Count = 0
 	return total
 }
 
-// countsByKind reads the stored totals that have the links and the days of those given.
-func (d *Database) countsByKind(ctx context.Context, like []clicks.Total) (map[clicks.Total]int64, error) {
+// countsByKey reads the stored totals that have the links and the days of those given.
+func (d *Database) countsByKey(ctx context.Context, like []clicks.Total) (map[clicks.Total]int64, error) {
 	const query = `
 		SELECT toString(code), toInt64(day) * 86400, toString(owner), toInt64(revision), toString(referrer_host),
 			toString(country), toString(device), toString(browser), toString(os), bot, toInt64(total)
 		FROM click_rollups FINAL WHERE code IN $1 AND toString(day) IN $2`
 	codes := column(like, func(t *clicks.Total) string { return string(t.Code) })
-	days := column(like, func(t *clicks.Total) string { return t.Day.UTC().Format(time.DateOnly) })
+	days := column(like, func(t *clicks.Total) string { return date(t.Day) })
 	counts := map[clicks.Total]int64{}
-	err := d.use(ctx, func() error {
-		rows, err := d.conn.Query(ctx, query, codes, days)
-		if err != nil {
-			return err
-		}
-		defer rows.Close() //nolint:errcheck // Err reports the same.
-		for rows.Next() {
-			var t clicks.Total
-			var seconds, revision int64
-			err := rows.Scan((*string)(&t.Code), &seconds, (*string)(&t.Owner), &revision, (*string)(&t.ReferrerHost),
-				(*string)(&t.Country), (*string)(&t.Device), (*string)(&t.Browser), (*string)(&t.OS), &t.Bot, &t.Count)
-			if err != nil {
-				return err
-			}
-			t.Day = time.Unix(seconds, 0)
-			t.Revision = domain.Revision(revision)
-			counts[kindOf(t)] = t.Count
-		}
-		return rows.Err()
-	})
+	var t clicks.Total
+	var seconds int64
+	targets := []any{
+		(*string)(&t.Code), &seconds, (*string)(&t.Owner), (*int64)(&t.Revision), (*string)(&t.ReferrerHost),
+		(*string)(&t.Country), (*string)(&t.Device), (*string)(&t.Browser), (*string)(&t.OS), &t.Bot, &t.Count,
+	}
+	keep := func() error {
+		t.Day = time.Unix(seconds, 0)
+		counts[keyOf(t)] = t.Count
+		return nil
+	}
+	err := d.use(ctx, func() error { return d.eachRow(ctx, query, []any{codes, days}, targets, keep) })
 	return counts, err
 }

@@ -11,6 +11,28 @@ import (
 	"linkledger/domain"
 )
 
+// countQuery takes, in order: multiIf's cases for the name of a row's dimension, its cases for the row's key, the
+// dimensions' columns, the condition that picks links, the grouping sets, and how many rows each dimension keeps.
+// Single clicks are counted by the quarter of an hour, and daily totals by the day.
+const countQuery = `
+	WITH (SELECT max(boundary) FROM click_boundaries) AS first_raw_day
+	SELECT multiIf(%[1]s, rolled, 'day', 'quarter') AS dimension, multiIf(%[2]s, toString(start)) AS key,
+		toInt64(sum(people)) AS clicks, toInt64(sum(bots))
+	FROM (
+		SELECT false AS rolled, toUInt32(intDiv(toUnixTimestamp64Milli(time), 900000) * 900) AS start, %[3]s,
+			toUInt64(NOT bot) AS people, toUInt64(bot) AS bots
+		FROM click_events FINAL
+		WHERE %[4]s AND toDate(time) >= first_raw_day
+			AND time >= fromUnixTimestamp64Milli(toInt64($1)) AND time < fromUnixTimestamp64Milli(toInt64($2))
+		UNION ALL
+		SELECT true, toUInt32(toUInt32(day) * 86400), %[3]s, if(bot, 0, total), if(bot, total, 0)
+		FROM click_rollups FINAL WHERE %[4]s AND day < first_raw_day AND day >= toDate($3) AND day < toDate($4)
+	)
+	GROUP BY GROUPING SETS ((rolled, start), %[5]s)
+	ORDER BY clicks DESC, key
+	LIMIT %[6]d BY dimension, if(dimension IN ('day', 'quarter'), key, '')
+	SETTINGS do_not_merge_across_partitions_select_final = 1`
+
 // Count implements clicks.Store. It reads the clicks once, for all dimensions.
 func (d *Database) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Count, error) {
 	picked := "$5 = ''"
@@ -19,49 +41,22 @@ func (d *Database) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Coun
 	} else if scope.Owner != "" {
 		picked = "owner = $5"
 	}
-	var columns, sets, names, keys []string
-	for _, dimension := range scope.Dimensions() {
-		name := string(dimension)
-		columns, sets = append(columns, name), append(sets, "("+name+")")
-		names, keys = append(
-			names, "grouping("+name+") = 0, '"+name+"'",
-		), append(
-			keys, "grouping("+name+") = 0, toString("+name+")",
-		)
+	// eachDimension fills in a pattern with the name of each dimension, and gives the results as an SQL list.
+	eachDimension := func(pattern string) string {
+		items := column(scope.Dimensions(), func(name *clicks.Dimension) string { return fmt.Sprintf(pattern, *name) })
+		return strings.Join(items, ", ")
 	}
-	query := fmt.Sprintf(
-		`
-		WITH (SELECT max(boundary) FROM click_boundaries) AS first_raw_day
-		SELECT multiIf(%[1]s, rolled, 'day', 'quarter') AS dimension, multiIf(%[2]s, toString(start)) AS key,
-			toInt64(sum(people)) AS clicks, toInt64(sum(bots))
-		FROM (
-			SELECT false AS rolled, toUInt32(intDiv(toUnixTimestamp64Milli(time), 900000) * 900) AS start, %[3]s, toUInt64(NOT bot) AS people, toUInt64(bot) AS bots
-			FROM click_events FINAL
-			WHERE %[4]s AND toDate(time) >= first_raw_day AND time >= fromUnixTimestamp64Milli(toInt64($1)) AND time < fromUnixTimestamp64Milli(toInt64($2))
-			UNION ALL
-			SELECT true, toUInt32(toUInt32(day) * 86400), %[3]s, if(bot, 0, total), if(bot, total, 0)
-			FROM click_rollups FINAL WHERE %[4]s AND day < first_raw_day AND day >= toDate($3) AND day < toDate($4)
-		)
-		GROUP BY GROUPING SETS ((rolled, start), %[5]s)
-		ORDER BY clicks DESC, key
-		LIMIT %[6]d BY dimension, if(dimension IN ('day', 'quarter'), key, '')
-		SETTINGS do_not_merge_across_partitions_select_final = 1`,
-		strings.Join(
-			names, ", ",
-		),
-		strings.Join(keys, ", "),
-		strings.Join(columns, ", "),
+	query := fmt.Sprintf(countQuery,
+		eachDimension("grouping(%s) = 0, '%[1]s'"),
+		eachDimension("grouping(%s) = 0, toString(%[1]s)"),
+		eachDimension("%s"),
 		picked,
-		strings.Join(sets, ", "),
+		eachDimension("(%s)"),
 		clicks.Top,
 	)
-	return d.counts(
-		ctx,
-		query,
-		scope.Start.UnixMilli(),
-		scope.End.UnixMilli(),
-		scope.StartDay.Format(time.DateOnly),
-		scope.EndDay.Format(time.DateOnly),
+	return d.counts(ctx, query,
+		scope.Start.UnixMilli(), scope.End.UnixMilli(),
+		scope.StartDay.Format(time.DateOnly), scope.EndDay.Format(time.DateOnly),
 		cmp.Or(string(scope.Code), string(scope.Owner)),
 	)
 }
@@ -71,7 +66,8 @@ func (d *Database) Totals(ctx context.Context, codes []domain.Code) (map[domain.
 	counts, err := d.counts(ctx, `
 		WITH (SELECT max(boundary) FROM click_boundaries) AS first_raw_day
 		SELECT 'code', toString(code), toInt64(sum(total)), toInt64(0) FROM (
-			SELECT code, countIf(NOT bot) AS total FROM click_events FINAL WHERE code IN $1 AND toDate(time) >= first_raw_day GROUP BY code
+			SELECT code, countIf(NOT bot) AS total FROM click_events FINAL
+			WHERE code IN $1 AND toDate(time) >= first_raw_day GROUP BY code
 			UNION ALL
 			SELECT code, total FROM click_rollups FINAL WHERE code IN $1 AND day < first_raw_day AND NOT bot
 		) GROUP BY code SETTINGS do_not_merge_across_partitions_select_final = 1`,
@@ -84,20 +80,12 @@ func (d *Database) Totals(ctx context.Context, codes []domain.Code) (map[domain.
 }
 
 func (d *Database) counts(ctx context.Context, query string, args ...any) (counts []clicks.Count, err error) {
-	err = d.use(ctx, func() error {
-		rows, err := d.conn.Query(ctx, query, args...)
-		if err != nil {
-			return err
-		}
-		defer rows.Close() //nolint:errcheck // Err reports the same.
-		for rows.Next() {
-			var count clicks.Count
-			if err := rows.Scan((*string)(&count.Dimension), &count.Key, &count.Clicks, &count.Bots); err != nil {
-				return err
-			}
-			counts = append(counts, count)
-		}
-		return rows.Err()
-	})
+	var count clicks.Count
+	targets := []any{(*string)(&count.Dimension), &count.Key, &count.Clicks, &count.Bots}
+	keep := func() error {
+		counts = append(counts, count)
+		return nil
+	}
+	err = d.use(ctx, func() error { return d.eachRow(ctx, query, args, targets, keep) })
 	return counts, err
 }

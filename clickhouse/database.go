@@ -2,6 +2,7 @@
 package clickhouse
 
 import (
+	"cmp"
 	"context"
 	_ "embed" // for the schema
 	"errors"
@@ -23,7 +24,8 @@ const (
 	// schemaVersion is raised with each migration.
 	schemaVersion = 1
 	dialTimeout   = 3 * time.Second
-	// dropDelay lets a query that has just learnt where to look take hold of those parts before they are dropped.
+	// dropDelay is for a query that read the boundary or the generation just before it changed. It gives that query
+	// time to open the old parts before they are dropped.
 	dropDelay = 2 * time.Second
 )
 
@@ -38,16 +40,12 @@ type Database struct {
 // creates the schema.
 func Open(url string) (*Database, error) {
 	options, err := driver.ParseDSN(url)
-	if scheme, _, _ := strings.Cut(
-		url, "://",
-	); err != nil ||
-		!slices.Contains([]string{"clickhouse", "tcp", "http", "https"}, scheme) {
+	scheme, _, _ := strings.Cut(url, "://")
+	if err != nil || !slices.Contains([]string{"clickhouse", "tcp", "http", "https"}, scheme) {
 		// The driver's error may show the password.
 		return nil, errors.New("it must be a URL such as clickhouse://user:password@127.0.0.1:9000/default")
 	}
-	if options.DialTimeout == 0 {
-		options.DialTimeout = dialTimeout
-	}
+	options.DialTimeout = cmp.Or(options.DialTimeout, dialTimeout)
 	// An insert must be on disk when it returns, because its message is then acknowledged.
 	options.Settings["async_insert"] = 0
 	options.Settings["max_partitions_per_insert_block"] = 0
@@ -85,10 +83,9 @@ func (d *Database) prepare(ctx context.Context) error {
 	if err := d.check(ctx); err != nil {
 		return err
 	}
-	if err := d.conn.Exec(
-		ctx,
-		"CREATE TABLE IF NOT EXISTS linkledger_schema (version UInt32) ENGINE = ReplacingMergeTree ORDER BY version",
-	); err != nil {
+	const createVersions = `CREATE TABLE IF NOT EXISTS linkledger_schema (version UInt32)
+		ENGINE = ReplacingMergeTree ORDER BY version`
+	if err := d.conn.Exec(ctx, createVersions); err != nil {
 		return err
 	}
 	var stored uint32
@@ -109,20 +106,36 @@ func (d *Database) prepare(ctx context.Context) error {
 	return d.conn.Exec(ctx, "INSERT INTO linkledger_schema SELECT ?", schemaVersion)
 }
 
+// eachRow runs a query. For each row it scans the columns into the targets, and then calls visit.
+// It wraps the database's errors in clicks.ErrUnavailable, and leaves those of visit as they are.
+func (d *Database) eachRow(ctx context.Context, query string, args, targets []any, visit func() error) error {
+	rows, err := d.conn.Query(ctx, query, args...)
+	if err != nil {
+		return unavailable(err)
+	}
+	defer rows.Close() //nolint:errcheck // Err reports the same.
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return unavailable(err)
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return unavailable(rows.Err())
+}
+
 // texts runs a query with one column of text.
-func (d *Database) texts(ctx context.Context, query string, args ...any) ([]string, error) {
-	var rows []struct {
-		Text string `ch:"text"`
-	}
-	err := d.conn.Select(ctx, &rows, query, args...)
-	texts := make([]string, len(rows))
-	for i, row := range rows {
-		texts[i] = row.Text
-	}
+func (d *Database) texts(ctx context.Context, query string, args ...any) (texts []string, err error) {
+	var text string
+	err = d.eachRow(ctx, query, args, []any{&text}, func() error {
+		texts = append(texts, text)
+		return nil
+	})
 	return texts, err
 }
 
-// dropPartitions drops those of a table that the query names, once nobody can be about to read them.
+// dropPartitions drops the partitions of a table that the query names, after dropDelay.
 func (d *Database) dropPartitions(ctx context.Context, table, query string, args ...any) error {
 	partitions, err := d.texts(ctx, query, args...)
 	if err != nil || len(partitions) == 0 {
@@ -156,6 +169,7 @@ func (d *Database) insert(ctx context.Context, table string, columns ...any) err
 	return batch.Send()
 }
 
+// column gives one value of each row, as insert takes them.
 func column[R, V any](rows []R, value func(*R) V) []V {
 	values := make([]V, len(rows))
 	for i := range rows {

@@ -33,7 +33,8 @@ func (d *Database) ServedLog(ctx context.Context) (domain.LogID, error) {
 	return domain.LogID(log), unavailable(err)
 }
 
-// RecordLog implements clicks.IdentifiedStore. Its table is not in the schema, because the record comes first.
+// RecordLog implements clicks.IdentifiedStore. Its table is not in schema.sql, because the log is recorded
+// before the schema is created.
 func (d *Database) RecordLog(ctx context.Context, log domain.LogID) error {
 	recorded, err := d.ServedLog(ctx)
 	if err == nil && recorded == "" {
@@ -60,44 +61,27 @@ func (d *Database) recordFirstLog(ctx context.Context, log domain.LogID) (domain
 
 // SampleLinks implements clicks.IdentifiedStore.
 func (d *Database) SampleLinks(ctx context.Context, limit int) ([]clicks.ClickedLink, error) {
+	const query = "SELECT * FROM (SELECT code, owner, toInt64(revision) FROM %s LIMIT %d) LIMIT 1 BY code LIMIT %d"
 	var sample []clicks.ClickedLink
+	var link clicks.ClickedLink
+	targets := []any{(*string)(&link.Code), (*string)(&link.Owner), (*int64)(&link.Revision)}
+	sameCode := func(kept clicks.ClickedLink) bool { return kept.Code == link.Code }
+	keep := func() error {
+		if len(sample) < limit && !slices.ContainsFunc(sample, sameCode) {
+			sample = append(sample, link)
+		}
+		return nil
+	}
 	for _, table := range []string{"click_rollups", "click_events"} {
-		links, err := d.sampleTable(ctx, table, limit)
+		exists, err := d.hasTable(ctx, table)
+		if exists {
+			err = d.eachRow(ctx, fmt.Sprintf(query, table, sampledRows, limit), nil, targets, keep)
+		}
 		if err != nil {
 			return nil, unavailable(err)
 		}
-		for _, link := range links {
-			sameCode := func(kept clicks.ClickedLink) bool { return kept.Code == link.Code }
-			if len(sample) < limit && !slices.ContainsFunc(sample, sameCode) {
-				sample = append(sample, link)
-			}
-		}
 	}
 	return sample, nil
-}
-
-func (d *Database) sampleTable(ctx context.Context, table string, limit int) ([]clicks.ClickedLink, error) {
-	exists, err := d.hasTable(ctx, table)
-	if err != nil || !exists {
-		return nil, err
-	}
-	var rows []struct {
-		Code     string `ch:"code"`
-		Owner    string `ch:"owner"`
-		Revision uint32 `ch:"revision"`
-	}
-	query := fmt.Sprintf("SELECT * FROM (SELECT code, owner, revision FROM %s LIMIT %d) LIMIT 1 BY code LIMIT %d",
-		table, sampledRows, limit)
-	if err := d.conn.Select(ctx, &rows, query); err != nil {
-		return nil, err
-	}
-	links := make([]clicks.ClickedLink, len(rows))
-	for i, row := range rows {
-		links[i] = clicks.ClickedLink{
-			Code: domain.Code(row.Code), Owner: domain.AccountID(row.Owner), Revision: domain.Revision(row.Revision),
-		}
-	}
-	return links, nil
 }
 
 func (d *Database) hasTable(ctx context.Context, table string) (bool, error) {

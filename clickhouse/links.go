@@ -30,6 +30,7 @@ func (d *Database) Links(epoch domain.Epoch, log eventstore.StreamReader, adopt 
 	return links
 }
 
+// generation names the rows to work on. It starts a generation if the views are empty, or may be adopted.
 func (l *Links) generation(ctx context.Context) (string, error) {
 	if l.draft != "" {
 		return l.draft, nil
@@ -67,12 +68,12 @@ func (l *Links) inGeneration(
 		if err != nil {
 			return err
 		}
-		var checkpoint string
+		const query = "SELECT argMax(checkpoint, at), argMax(halted, at) FROM link_progress WHERE generation = ?"
+		var bookmark string
 		var progress eventstore.Progress
-		err = l.db.conn.QueryRow(ctx, "SELECT argMax(checkpoint, at), argMax(halted, at) FROM link_progress WHERE generation = ?", generation).
-			Scan(&checkpoint, &progress.Halted)
+		err = l.db.conn.QueryRow(ctx, query, generation).Scan(&bookmark, &progress.Halted)
 		if err == nil {
-			progress.Bookmark, err = eventstore.ParseBookmark(checkpoint)
+			progress.Bookmark, err = eventstore.ParseBookmark(bookmark)
 		}
 		if err != nil {
 			return err
@@ -83,10 +84,7 @@ func (l *Links) inGeneration(
 
 func (l *Links) save(ctx context.Context, generation string, progress eventstore.Progress) error {
 	return l.db.insert(
-		ctx,
-		"link_progress (generation, checkpoint, halted)",
-		[]string{generation},
-		[]string{progress.Bookmark.Text()},
+		ctx, "link_progress (generation, checkpoint, halted)", []string{generation}, []string{progress.Bookmark.Text()},
 		[]string{progress.Halted},
 	)
 }
@@ -119,7 +117,8 @@ func (l *Links) Apply(ctx context.Context, from eventstore.Bookmark, records []e
 	moved := false
 	err = l.inGeneration(ctx, func(generation string, progress eventstore.Progress) error {
 		// A generation that has just replaced another may be behind it, and must not be skipped ahead.
-		if moved = progress.Bookmark != from; moved {
+		moved = progress.Bookmark != from
+		if moved {
 			return nil
 		}
 		if err := l.db.insertRevisions(ctx, generation, rows); err != nil {
@@ -148,9 +147,9 @@ func (Draft) Finish(context.Context) error { return nil }
 
 // Switch points the views at the draft, and drops every other generation, with the drafts of any other rebuilds.
 func (d Draft) Switch(
-	ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error),
+	ctx context.Context, from eventstore.Bookmark, readRemaining func(context.Context) ([]eventstore.Record, error),
 ) error {
-	records, err := rest(ctx)
+	records, err := readRemaining(ctx)
 	if err != nil {
 		return err
 	}
@@ -167,22 +166,19 @@ func (d Draft) Switch(
 		if err := d.makeLive(ctx, d.draft); err != nil {
 			return err
 		}
-		// Their bookmarks go first, so that a generation with rows missing can never pass for whole.
-		err := d.db.conn.Exec(
-			ctx,
-			"INSERT INTO link_progress (generation) SELECT DISTINCT generation FROM link_progress WHERE generation != ?",
-			d.draft,
-		)
-		if err != nil {
-			return err
-		}
-		return d.db.dropPartitions(
-			ctx,
-			"link_revisions",
-			"SELECT DISTINCT toString(generation) AS text FROM link_revisions WHERE generation != ?",
-			d.draft,
-		)
+		return d.dropOthers(ctx)
 	})
+}
+
+func (d Draft) dropOthers(ctx context.Context) error {
+	// Empty their bookmarks first, so that a generation whose rows have been dropped is never taken to be complete.
+	const emptyBookmarks = `INSERT INTO link_progress (generation)
+		SELECT DISTINCT generation FROM link_progress WHERE generation != ?`
+	if err := d.db.conn.Exec(ctx, emptyBookmarks, d.draft); err != nil {
+		return err
+	}
+	const others = "SELECT DISTINCT toString(generation) FROM link_revisions WHERE generation != ?"
+	return d.db.dropPartitions(ctx, "link_revisions", others, d.draft)
 }
 
 // MarkCurrent does nothing, since this model keeps no watermark.

@@ -26,11 +26,9 @@ func project(t *testing.T, log testlog.Log, links *Links) {
 
 func campaign(code domain.Code, name string) domain.LinkCreated {
 	created := testlog.Created(code)
-	created.URL, created.Tags = domain.Destination(
-		"https://Shop.example/?utm_source=mail&utm_campaign="+name+"#utm_term=no",
-	), []domain.Tag{
-		domain.Tag(name),
-	}
+	query := "utm_source=mail&utm_campaign=" + name
+	created.URL = domain.Destination("https://Shop.example/?" + query + "#utm_term=no")
+	created.Tags = []domain.Tag{domain.Tag(name)}
 	return created
 }
 
@@ -65,12 +63,14 @@ func TestLinksAndTheirVersions(t *testing.T) {
 		expect(
 			t,
 			server,
-			"SELECT revision, status, tags, destination_host, utm_campaign, utm_term, owner FROM link_versions WHERE code = 'menu' ORDER BY revision",
-			"0\tactive\t['spring+sale']\tshop.example\tspring sale\t\tshop\n1\tactive\t['summer']\tshop.example\tspring sale\t\tshop\n2\tblocked\t['summer']\tshop.example\tspring sale\t\tshop",
+			"SELECT revision, status, tags, destination_host, utm_campaign, utm_term, owner "+
+				"FROM link_versions WHERE code = 'menu' ORDER BY revision",
+			"0\tactive\t['spring+sale']\tshop.example\tspring sale\t\tshop\n"+
+				"1\tactive\t['summer']\tshop.example\tspring sale\t\tshop\n"+
+				"2\tblocked\t['summer']\tshop.example\tspring sale\t\tshop",
 		)
 		expect(
-			t,
-			server,
+			t, server,
 			"SELECT count(), countIf(destination_host || utm_source != '') FROM link_versions WHERE code = 'gone'",
 			"2\t0",
 		)
@@ -109,7 +109,13 @@ func TestTheManualsQueries(t *testing.T) {
 		OS:           "iOS",
 	}
 	var batch []clicks.Click
-	for _, c := range []clicks.Click{{Code: "menu", Audience: phone}, {Code: "menu", Audience: phone}, {Code: "menu", Revision: 1}, {Code: "scam"}, {Code: "menu", Audience: clicks.Audience{Bot: true}}} {
+	for _, c := range []clicks.Click{
+		{Code: "menu", Audience: phone},
+		{Code: "menu", Audience: phone},
+		{Code: "menu", Revision: 1},
+		{Code: "scam"},
+		{Code: "menu", Audience: clicks.Audience{Bot: true}},
+	} {
 		c.ID, c.Owner, c.Time = uuid.New(), "shop", time.Now()
 		batch = append(batch, c)
 	}
@@ -125,9 +131,8 @@ func TestTheManualsQueries(t *testing.T) {
 	analyst := open(t, strings.Replace(server.URL, "default@", "analyst@", 1))
 	for _, query := range queries {
 		var rows uint64
-		if err := analyst.conn.QueryRow(t.Context(), "SELECT count() FROM ("+query[2]+")").
-			Scan(&rows); err != nil ||
-			rows == 0 {
+		err := analyst.conn.QueryRow(t.Context(), "SELECT count() FROM ("+query[2]+")").Scan(&rows)
+		if err != nil || rows == 0 {
 			t.Errorf("query %s gave %d rows, %v", query[1], rows, err)
 		}
 		if strings.Contains(query[2], "ARRAY JOIN") {

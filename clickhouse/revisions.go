@@ -23,18 +23,14 @@ type revision struct {
 
 // revisionsOf gives the rows that the records add or change.
 func revisionsOf(ctx context.Context, log eventstore.StreamReader, records []eventstore.Record) ([]revision, error) {
-	var streams []eventstore.Stream
 	changes := map[eventstore.Stream][]eventstore.Record{}
 	for _, record := range records {
 		if _, ok := record.Stream.Link(); ok {
-			if changes[record.Stream] = append(changes[record.Stream], record); len(changes[record.Stream]) == 1 {
-				streams = append(streams, record.Stream)
-			}
+			changes[record.Stream] = append(changes[record.Stream], record)
 		}
 	}
 	var rows []revision
-	for _, stream := range streams {
-		history := changes[stream]
+	for stream, history := range changes {
 		first, last := history[0].Revision, history[len(history)-1].Revision
 		if first > 0 {
 			// The rows hold too little of a link to carry on from, so its earlier events come from the log.
@@ -68,7 +64,8 @@ func replay(history []eventstore.Record, first domain.Revision) ([]revision, err
 		rows = rows[min(int(first), len(rows)):]
 	}
 	for i := range rows {
-		if rows[i].known = link.Revision; link.Purged {
+		rows[i].known = link.Revision
+		if link.Purged {
 			rows[i].URL = ""
 		}
 		address, _, _ := strings.Cut(string(rows[i].URL), "#")

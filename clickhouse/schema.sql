@@ -47,12 +47,14 @@ SETTINGS do_not_merge_across_partitions_select_final = 1;
 
 CREATE VIEW IF NOT EXISTS clicks_daily SQL SECURITY DEFINER AS
 WITH (SELECT max(boundary) FROM click_boundaries) AS first_raw_day
-SELECT code, day, owner, revision, referrer_host, country, device, browser, os, sumIf(total, NOT bot) AS clicks, sumIf(total, bot) AS bot_clicks
+SELECT code, day, owner, revision, referrer_host, country, device, browser, os,
+    sumIf(total, NOT bot) AS clicks, sumIf(total, bot) AS bot_clicks
 FROM (
     SELECT code, day, owner, revision, referrer_host, country, device, browser, os, bot, total
     FROM click_rollups FINAL WHERE day < first_raw_day
     UNION ALL
-    SELECT code, toDate(time) AS day, owner, revision, referrer_host, country, device, browser, os, bot, toUInt64(1) AS total
+    SELECT code, toDate(time) AS day, owner, revision, referrer_host, country, device, browser, os, bot,
+        toUInt64(1) AS total
     FROM click_events FINAL WHERE toDate(time) >= first_raw_day
 )
 GROUP BY code, day, owner, revision, referrer_host, country, device, browser, os
@@ -81,13 +83,17 @@ CREATE TABLE IF NOT EXISTS link_revisions (
 ) ENGINE = ReplacingMergeTree(known_revision) PARTITION BY generation ORDER BY (generation, code, revision)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
-CREATE TABLE IF NOT EXISTS link_progress (generation String, checkpoint String, halted String, at DateTime64(9) DEFAULT now64(9))
-ENGINE = ReplacingMergeTree(at) ORDER BY generation;
+-- Each generation's bookmark is in the column named checkpoint.
+CREATE TABLE IF NOT EXISTS link_progress (
+    generation String, checkpoint String, halted String, at DateTime64(9) DEFAULT now64(9)
+) ENGINE = ReplacingMergeTree(at) ORDER BY generation;
 
 -- The newest row names the generation that the views show, and the log that it came from.
 CREATE TABLE IF NOT EXISTS link_generations (generation String, epoch String, at DateTime64(9) DEFAULT now64(9))
 ENGINE = MergeTree ORDER BY at SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
+-- The standing is the status with the clock left out. Both views list the statuses that an expiry outranks, and
+-- status_test.go holds them to the order in the domain.
 CREATE VIEW IF NOT EXISTS link_versions SQL SECURITY DEFINER AS
 SELECT code, revision, changed_at, owner, title, tags,
     if(standing IN ('active', 'disabled') AND ifNull(expires_at <= changed_at, 0), 'expired', standing) AS status,
@@ -102,5 +108,6 @@ SELECT code, revision, changed_at, owner, title, tags,
 FROM link_revisions FINAL
 WHERE generation = (SELECT argMax(generation, at) FROM link_generations)
     AND (code, revision) IN (
-        SELECT code, max(revision) FROM link_revisions WHERE generation = (SELECT argMax(generation, at) FROM link_generations) GROUP BY code
+        SELECT code, max(revision) FROM link_revisions
+        WHERE generation = (SELECT argMax(generation, at) FROM link_generations) GROUP BY code
     );

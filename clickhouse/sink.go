@@ -24,7 +24,8 @@ func (d *Database) Add(ctx context.Context, batch []clicks.Click) (late int, err
 			return err
 		}
 		rows := slices.DeleteFunc(slices.Clone(batch), func(c clicks.Click) bool { return c.Time.Before(boundary) })
-		if late = len(batch) - len(rows); len(rows) == 0 {
+		late = len(batch) - len(rows)
+		if len(rows) == 0 {
 			return nil
 		}
 		return d.insert(ctx, "click_events",
@@ -44,34 +45,41 @@ func (d *Database) Add(ctx context.Context, batch []clicks.Click) (late int, err
 	return late, err
 }
 
+// storedDays lists the days that have single clicks. Each is a partition.
+const storedDays = `SELECT DISTINCT partition FROM system.parts
+	WHERE database = currentDatabase() AND table = 'click_events' AND active`
+
 // RollUp implements clicks.Store. It writes totals, then moves the boundary, then drops the days behind
 // it. Counts are right after every step, and each can be repeated, so it can crash or run twice at once.
 // No TTL does the dropping, because a TTL would not wait for the totals.
 func (d *Database) RollUp(ctx context.Context, boundary time.Time) error {
-	const storedDays = "SELECT DISTINCT partition AS text FROM system.parts WHERE database = currentDatabase() AND table = 'click_events' AND active"
-	date := func(t time.Time) string { return t.UTC().Format(time.DateOnly) }
 	return d.use(ctx, func() error {
-		stored, err := d.boundary(ctx)
-		if err != nil {
+		if err := d.moveBoundary(ctx, boundary); err != nil {
 			return err
-		}
-		if stored.Before(boundary) {
-			days, err := d.texts(ctx, storedDays+" AND partition >= ? AND partition < ?", date(stored), date(boundary))
-			if err != nil {
-				return err
-			}
-			for _, day := range days {
-				err := d.conn.Exec(ctx, `INSERT INTO click_rollups
-					SELECT code, toDate(time), owner, revision, referrer_host, country, device, browser, os, bot, count()
-					FROM click_events FINAL WHERE toDate(time) = ? GROUP BY ALL`, day)
-				if err != nil {
-					return err
-				}
-			}
-			if err := d.conn.Exec(ctx, "INSERT INTO click_boundaries SELECT ?", date(boundary)); err != nil {
-				return err
-			}
 		}
 		return d.dropPartitions(ctx, "click_events", storedDays+" AND partition < ?", date(boundary))
 	})
 }
+
+// moveBoundary writes the totals of the days that the boundary passes, and then the boundary. It never moves it back.
+func (d *Database) moveBoundary(ctx context.Context, to time.Time) error {
+	from, err := d.boundary(ctx)
+	if err != nil || !from.Before(to) {
+		return err
+	}
+	days, err := d.texts(ctx, storedDays+" AND partition >= ? AND partition < ?", date(from), date(to))
+	if err != nil {
+		return err
+	}
+	for _, day := range days {
+		err := d.conn.Exec(ctx, `INSERT INTO click_rollups
+			SELECT code, toDate(time), owner, revision, referrer_host, country, device, browser, os, bot, count()
+			FROM click_events FINAL WHERE toDate(time) = ? GROUP BY ALL`, day)
+		if err != nil {
+			return err
+		}
+	}
+	return d.conn.Exec(ctx, "INSERT INTO click_boundaries SELECT ?", date(to))
+}
+
+func date(t time.Time) string { return t.UTC().Format(time.DateOnly) }

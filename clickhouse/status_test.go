@@ -2,6 +2,7 @@ package clickhouse
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,4 +36,17 @@ func TestBothViewsGiveTheDomainsStatus(t *testing.T) {
 	expect(t, server, "SELECT code, status FROM links ORDER BY code", strings.Join(links, "\n"))
 	const eachVersion = "SELECT code, revision, status FROM link_versions ORDER BY code, revision"
 	expect(t, server, eachVersion, strings.Join(versions, "\n"))
+
+	var outlines []string
+	check(t, db.EachOutline(t.Context(), func(outline domain.LinkOutline) error {
+		link, err := eventstore.LoadLink(t.Context(), log, outline.Code)
+		if outline.Owner != link.Owner || outline.Revision != link.Revision {
+			t.Errorf("the outline of %+v is %+v", link, outline)
+		}
+		outlines = append(outlines, fmt.Sprintf("%s\t%s", outline.Code, outline.Status))
+		return err
+	}))
+	if got := slices.Sorted(slices.Values(outlines)); !slices.Equal(got, links) {
+		t.Errorf("the outlines are %q, want %q", got, links)
+	}
 }

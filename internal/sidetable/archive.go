@@ -2,11 +2,13 @@ package sidetable
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"strings"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/sqldb"
 )
 
 const (
@@ -33,7 +35,7 @@ type Row struct {
 	Value string `json:"value"`
 }
 
-// Cursors gives how far each reactor of an epoch has come, by name. It leaves out a cursor that is damaged.
+// Cursors gives how far each reaction of an epoch has come, by name. It leaves out a cursor that is damaged.
 func (t *Table) Cursors(ctx context.Context, epoch domain.Epoch) (map[string]eventstore.Bookmark, error) {
 	rows, err := t.rows(ctx, "WHERE name LIKE $1", cursorPrefix+"%")
 	cursors := map[string]eventstore.Bookmark{}
@@ -47,7 +49,7 @@ func (t *Table) Cursors(ctx context.Context, epoch domain.Epoch) (map[string]eve
 	return cursors, err
 }
 
-// PutCursor sets a reactor's cursor, with no lease.
+// PutCursor sets a reaction's cursor, with no lease.
 func (t *Table) PutCursor(ctx context.Context, name string, epoch domain.Epoch, at eventstore.Bookmark) error {
 	text, err := json.Marshal(Cursor{Bookmark: at})
 	if err != nil {
@@ -76,20 +78,15 @@ func (t *Table) EachRow(ctx context.Context, visit func(Row) error) error {
 
 // PutRows sets many keys in one commit.
 func (t *Table) PutRows(ctx context.Context, rows []Row) error {
-	tx, err := t.db.BeginTx(ctx, nil)
-	if err != nil {
-		return unavailable(err)
-	}
-	defer tx.Rollback()
-	for _, row := range rows {
-		if _, err := tx.ExecContext(ctx, putStatement, row.Key, row.Value); err != nil {
-			return unavailable(err)
+	err := sqldb.InTransaction(ctx, t.db, func(tx *sql.Tx) error {
+		for _, row := range rows {
+			if _, err := tx.ExecContext(ctx, putStatement, row.Key, row.Value); err != nil {
+				return err
+			}
 		}
-	}
-	if err := tx.Commit(); err != nil {
-		return unavailable(err)
-	}
-	return nil
+		return nil
+	})
+	return unavailable(err)
 }
 
 func (t *Table) rows(ctx context.Context, clauses string, args ...any) ([]Row, error) {
@@ -97,17 +94,6 @@ func (t *Table) rows(ctx context.Context, clauses string, args ...any) ([]Row, e
 	if err != nil {
 		return nil, unavailable(err)
 	}
-	defer found.Close()
-	var rows []Row
-	for found.Next() {
-		var row Row
-		if err := found.Scan(&row.Key, &row.Value); err != nil {
-			return nil, unavailable(err)
-		}
-		rows = append(rows, row)
-	}
-	if err := found.Err(); err != nil {
-		return nil, unavailable(err)
-	}
-	return rows, nil
+	rows, err := sqldb.Collect(found, func(found *sql.Rows, row *Row) error { return found.Scan(&row.Key, &row.Value) })
+	return rows, unavailable(err)
 }

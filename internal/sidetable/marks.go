@@ -13,7 +13,7 @@ import (
 // TableName is the table that a database has once it has held side values.
 const TableName = "side_values"
 
-// ReadMarks gives every reactor's cursor, of every epoch. It changes nothing.
+// ReadMarks gives every reaction's cursor, of every epoch. It changes nothing.
 func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
 	rows, err := (&Table{db: db}).rows(ctx, "WHERE name LIKE $1", cursorPrefix+"%")
 	marks := make([]eventstore.Mark, len(rows))
@@ -26,7 +26,7 @@ func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
 	return marks, err
 }
 
-// UnfinishedRestoreKey is the row with which format version 1 marked a restore that had not finished.
+// UnfinishedRestoreKey is the row with which an earlier release marked a restore that had not finished.
 const UnfinishedRestoreKey = "restore/unfinished"
 
 // ReadUnfinishedRestore gives that row's backup, if there is one. It changes nothing.

@@ -23,10 +23,10 @@ type Table struct {
 func (t *Table) Get(ctx context.Context, key string) (string, error) {
 	var value string
 	err := t.db.QueryRowContext(ctx, "SELECT value FROM side_values WHERE name = $1", key).Scan(&value)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return "", unavailable(err)
+	if errors.Is(err, sql.ErrNoRows) {
+		return "", nil
 	}
-	return value, nil
+	return value, unavailable(err)
 }
 
 // Put sets a key's value.
@@ -68,10 +68,12 @@ func (t *Table) change(ctx context.Context, statement string, args ...any) (chan
 		return false, unavailable(err)
 	}
 	rows, err := result.RowsAffected()
-	if err != nil {
-		return false, unavailable(err)
-	}
-	return rows > 0, nil
+	return rows > 0, unavailable(err)
 }
 
-func unavailable(err error) error { return fmt.Errorf("%w: %w", ErrUnavailable, err) }
+func unavailable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrUnavailable, err)
+}

@@ -84,8 +84,9 @@ func TestSwap(t *testing.T) {
 			swaps      bool
 			after      string
 		}{
-			{"", "", true, ""}, {"x", "1", false, ""}, {"", "1", true, "1"}, {"", "2", false, "1"}, {"", "", false, "1"},
-			{"x", "2", false, "1"}, {"1", "1", true, "1"}, {"1", "2", true, "2"}, {"1", "", false, "2"}, {"2", "", true, ""},
+			{"", "", true, ""}, {"x", "1", false, ""}, {"", "1", true, "1"}, {"", "2", false, "1"},
+			{"", "", false, "1"}, {"x", "2", false, "1"}, {"1", "1", true, "1"}, {"1", "2", true, "2"},
+			{"1", "", false, "2"}, {"2", "", true, ""},
 		} {
 			if swapped, err := table.Swap(t.Context(), "k", step.old, step.value); swapped != step.swaps || err != nil {
 				t.Errorf("%+v gave %v, %v", step, swapped, err)
@@ -114,7 +115,8 @@ func TestManyOpenAtOnceAndOneSwapWins(t *testing.T) {
 				}
 			})
 		}
-		if all.Wait(); winners.Load() != 1 {
+		all.Wait()
+		if winners.Load() != 1 {
 			t.Errorf("%d swaps won", winners.Load())
 		}
 	})
@@ -128,9 +130,10 @@ func TestANewerTableIsRefused(t *testing.T) {
 		defer db.Close()
 		_, err = db.ExecContext(t.Context(), "INSERT INTO side_migrations (version_id, is_applied) VALUES (999, true)")
 		check(t, err)
-		if _, err := h.open(
+		_, err = h.open(
 			t.Context(), h.address,
-		); err == nil || !strings.Contains(err.Error(), "newer release") ||
+		)
+		if err == nil || !strings.Contains(err.Error(), "newer release") ||
 			errors.Is(err, sidetable.ErrUnavailable) {
 			t.Errorf("got %v", err)
 		}
@@ -144,7 +147,9 @@ func TestAnOutageIsUnavailable(t *testing.T) {
 	_, getErr := table.Get(t.Context(), "k")
 	_, swapErr := table.Swap(t.Context(), "k", "1", "2")
 	_, openErr := sidetable.OpenPostgres(t.Context(), proxy.URL)
-	for i, err := range []error{getErr, swapErr, openErr, table.Put(t.Context(), "k", "1"), table.Delete(t.Context(), "k")} {
+	putErr := table.Put(t.Context(), "k", "1")
+	deleteErr := table.Delete(t.Context(), "k")
+	for i, err := range []error{getErr, swapErr, openErr, putErr, deleteErr} {
 		if !errors.Is(err, sidetable.ErrUnavailable) {
 			t.Errorf("call %d gave %v", i, err)
 		}
@@ -162,7 +167,8 @@ func TestErasedValuesAreInNoFile(t *testing.T) {
 		check(t, err)
 		for _, name := range names {
 			content, err := os.ReadFile(name)
-			if check(t, err); bytes.Contains(content, []byte(contact)) {
+			check(t, err)
+			if bytes.Contains(content, []byte(contact)) {
 				return true
 			}
 		}
