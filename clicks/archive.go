@@ -17,6 +17,13 @@ type Total struct {
 	Count int64 `json:"count"`
 }
 
+// TotalKey gives the Total that the click counts towards, with a Count of zero.
+func (c *Click) TotalKey() Total {
+	return Total{
+		Code: c.Code, Day: c.Time.UTC().Truncate(oneDay), Owner: c.Owner, Revision: c.Revision, Audience: c.Audience,
+	}
+}
+
 // An Exporter gives all that a store held at one moment: its boundary, then
 // its totals, then its single clicks in order of code and UTC day.
 type Exporter interface {
@@ -28,7 +35,7 @@ type Importer interface {
 	Store
 	// Boundary gives the store's boundary.
 	Boundary(ctx context.Context) (time.Time, error)
-	// AddTotals stores totals of days before the boundary. Of two for the same clicks the larger wins, so it can be
-	// repeated.
+	// AddTotals stores totals of days before the boundary. If the store already has a total for the same clicks, it
+	// keeps the larger, so the call is safe to repeat.
 	AddTotals(ctx context.Context, totals []Total) error
 }

@@ -44,8 +44,12 @@ func TestABatchComesBackWholeOrNotAtAll(t *testing.T) {
 		}
 	}
 	for name, spoil := range map[string]func(*Click){
-		"no ID": func(c *Click) { c.ID = uuid.Nil }, "no code": func(c *Click) { c.Code = "" }, "a bad code": func(c *Click) { c.Code = "a/b" },
-		"no time": func(c *Click) { c.Time = time.Time{} }, "a NUL": func(c *Click) { c.OS = "a\x00" }, "a long host": func(c *Click) { c.ReferrerHost = Host(strings.Repeat("a", 300)) },
+		"no ID":       func(c *Click) { c.ID = uuid.Nil },
+		"no code":     func(c *Click) { c.Code = "" },
+		"a bad code":  func(c *Click) { c.Code = "a/b" },
+		"no time":     func(c *Click) { c.Time = time.Time{} },
+		"a NUL":       func(c *Click) { c.OS = "a\x00" },
+		"a long host": func(c *Click) { c.ReferrerHost = Host(strings.Repeat("a", 300)) },
 	} {
 		batch := sampleClicks()
 		spoil(&batch[0])

@@ -34,33 +34,37 @@ type Consumer struct {
 func (c *Consumer) Consume(ctx context.Context, messages <-chan *message.Message) {
 	var clicks []Click
 	for msg := range messages {
-		var fault error
-		if clicks, fault = Decode(clicks[:0], msg.Payload); c.handle(ctx, msg, clicks, fault) == nil {
+		var err error
+		clicks, err = Decode(clicks[:0], msg.Payload)
+		if err != nil {
+			err = c.poison(ctx, msg, err)
+		} else {
+			err = c.store(ctx, clicks)
+		}
+		if err == nil {
 			msg.Ack()
 		}
 	}
 }
 
-func (c *Consumer) handle(ctx context.Context, msg *message.Message, clicks []Click, fault error) error {
-	if fault != nil {
-		return persist(
-			ctx,
-			c.Logger,
-			"setting a bad click message aside",
-			publishTimeout,
-			func(ctx context.Context) error {
-				poisoned := message.NewMessageWithContext(ctx, msg.UUID, msg.Payload)
-				poisoned.Metadata.Set(PoisonReason, fault.Error())
-				err := c.Poison.Publish(PoisonTopic, poisoned)
-				if err == nil {
-					c.Counts.PoisonMessages.Add(1)
-					c.Logger.ErrorContext(ctx, "a click message went to the poison queue", "error", fault)
-				}
-				return err
-			},
-		)
+// poison puts a message that cannot be read in the poison queue. It fails only when the context ends.
+func (c *Consumer) poison(ctx context.Context, msg *message.Message, reason error) error {
+	publish := func(ctx context.Context) error {
+		poisoned := message.NewMessageWithContext(ctx, msg.UUID, msg.Payload)
+		poisoned.Metadata.Set(PoisonReason, reason.Error())
+		err := c.Poison.Publish(PoisonTopic, poisoned)
+		if err == nil {
+			c.Counts.PoisonMessages.Add(1)
+			c.Logger.ErrorContext(ctx, "a click message went to the poison queue", "error", reason)
+		}
+		return err
 	}
-	return persist(ctx, c.Logger, "storing clicks", storeTimeout, func(ctx context.Context) error {
+	return keepTrying(ctx, c.Logger, "setting a bad click message aside", publishTimeout, publish)
+}
+
+// store adds clicks to the store. It fails only when the context ends.
+func (c *Consumer) store(ctx context.Context, clicks []Click) error {
+	return keepTrying(ctx, c.Logger, "storing clicks", storeTimeout, func(ctx context.Context) error {
 		late, err := c.Store.Add(ctx, clicks)
 		if err == nil {
 			c.Counts.Stored.Add(uint64(len(clicks) - late))

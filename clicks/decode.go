@@ -13,8 +13,8 @@ import (
 	"linkledger/domain"
 )
 
-// Decode appends a batch's clicks to a list. It refuses whatever a store might, so that a store's error always means an
-// outage.
+// Decode appends a batch's clicks to a list. It refuses every click that a store would refuse,
+// so that an error from a store always means an outage.
 func Decode(list []Click, payload []byte) ([]Click, error) {
 	if len(payload) == 0 || payload[0] != batchVersion {
 		return nil, fmt.Errorf(
@@ -34,14 +34,15 @@ func Decode(list []Click, payload []byte) ([]Click, error) {
 	for i := range count {
 		copy(c.ID[:], in.take(len(c.ID)))
 		millis += in.signed()
-		named := c.Code != ""
+		hasCode := c.Code != ""
 		if text := in.dimension(); text != "" {
-			c.Code, named = domain.ParseCode(text)
+			c.Code, hasCode = domain.ParseCode(text)
 		}
-		c.Time, c.Revision = time.UnixMilli(millis).UTC(), domain.Revision(in.signed())
+		c.Time = time.UnixMilli(millis).UTC()
+		c.Revision = domain.Revision(in.signed())
 		c.Owner = numbered(&in, &owners, func() domain.AccountID { return domain.AccountID(in.dimension()) })
 		c.Audience = numbered(&in, &audiences, in.audience)
-		if in.damaged || !named || !c.isPossible() {
+		if in.damaged || !hasCode || !c.isPossible() {
 			return nil, fmt.Errorf(
 				"its click %d is cut short, lacks an ID, or has an impossible code, time or dimension", i,
 			)
@@ -56,13 +57,13 @@ func Decode(list []Click, payload []byte) ([]Click, error) {
 
 // Valid reports whether Decode would accept the click.
 func (c *Click) Valid() bool {
-	for _, text := range [...]string{string(c.Owner), string(c.ReferrerHost), string(c.Country), string(c.Device), string(c.Browser), string(c.OS)} {
+	for _, text := range c.texts() {
 		if !isDimension(text) {
 			return false
 		}
 	}
-	_, named := domain.ParseCode(string(c.Code))
-	return named && c.isPossible()
+	_, hasCode := domain.ParseCode(string(c.Code))
+	return hasCode && isDimension(string(c.Owner)) && c.isPossible()
 }
 
 func (c *Click) isPossible() bool {
@@ -76,7 +77,7 @@ func isDimension(text string) bool {
 // An unpacker reads a payload. Once that is found to be damaged, what it gives means nothing.
 type unpacker struct {
 	bytes []byte
-	// text is the same, so that every text can be part of one copy.
+	// text is the payload as a string. Each decoded text is a part of it, which saves an allocation for each.
 	text    string
 	at      int
 	damaged bool
@@ -93,14 +94,20 @@ func (u *unpacker) take(length int) string {
 
 func (u *unpacker) unsigned() uint64 {
 	number, length := binary.Uvarint(u.bytes[u.at:])
-	u.at, u.damaged = u.at+max(length, 0), u.damaged || length <= 0
+	u.skipVarint(length)
 	return number
 }
 
 func (u *unpacker) signed() int64 {
 	number, length := binary.Varint(u.bytes[u.at:])
-	u.at, u.damaged = u.at+max(length, 0), u.damaged || length <= 0
+	u.skipVarint(length)
 	return number
+}
+
+// skipVarint takes a length from package binary, which is zero or negative if the number was cut short or too large.
+func (u *unpacker) skipVarint(length int) {
+	u.at += max(length, 0)
+	u.damaged = u.damaged || length <= 0
 }
 
 func (u *unpacker) dimension() string {
@@ -116,14 +123,15 @@ func (u *unpacker) audience() Audience {
 	}
 }
 
+// numbered reads what appendNumbered wrote: the number of a known value, or the next number and then the new value.
 func numbered[T any](u *unpacker, known *[]T, read func() T) (value T) {
-	switch number := u.unsigned(); {
-	case number < uint64(len(*known)):
-		return (*known)[number]
-	case number == uint64(len(*known)):
+	number := u.unsigned()
+	if number == uint64(len(*known)) {
 		*known = append(*known, read())
-		return (*known)[number]
 	}
-	u.damaged = true
-	return value
+	if number >= uint64(len(*known)) {
+		u.damaged = true
+		return value
+	}
+	return (*known)[number]
 }

@@ -2,6 +2,7 @@ package clicks
 
 import (
 	"encoding/binary"
+	"time"
 
 	"linkledger/domain"
 )
@@ -10,9 +11,12 @@ const (
 	batchVersion = 1
 	maxDimension = 255
 	// minClickBytes and usualClickBytes are what one click takes in a batch.
-	minClickBytes, usualClickBytes = 21, 32
+	minClickBytes   = 21
+	usualClickBytes = 32
 
-	year2000, year2100 = 946_684_800_000, 4_102_444_800_000
+	// A click's time, in Unix milliseconds, lies between these.
+	year2000 = 946_684_800_000
+	year2100 = 4_102_444_800_000
 )
 
 // Encode packs clicks: a version byte, their number, and then for each
@@ -25,28 +29,24 @@ const (
 // Numbers are varints, and texts have their length in front. An owner or an audience is
 // its number in order of first use, and the first use spells it out. JSON cost more than the redirect itself.
 func Encode(clicks []Click) []byte {
-	out := binary.AppendUvarint(
-		append(make([]byte, 0, 128+usualClickBytes*len(clicks)), batchVersion), uint64(len(clicks)),
-	)
-	owners, audiences := map[domain.AccountID]uint64{}, map[Audience]uint64{}
-	var millis int64
-	var code domain.Code
+	out := append(make([]byte, 0, 128+usualClickBytes*len(clicks)), batchVersion)
+	out = binary.AppendUvarint(out, uint64(len(clicks)))
+	owners := map[domain.AccountID]uint64{}
+	audiences := map[Audience]uint64{}
+	previous := &Click{Time: time.UnixMilli(0)}
 	for i := range clicks {
 		c := &clicks[i]
-		out = binary.AppendVarint(append(out, c.ID[:]...), c.Time.UnixMilli()-millis)
-		if c.Code == code {
+		out = append(out, c.ID[:]...)
+		out = binary.AppendVarint(out, c.Time.UnixMilli()-previous.Time.UnixMilli())
+		if c.Code == previous.Code {
 			out = appendText(out, "")
 		} else {
 			out = appendText(out, c.Code)
 		}
-		millis, code = c.Time.UnixMilli(), c.Code
-		var first bool
-		if out, first = appendNumbered(binary.AppendVarint(out, int64(c.Revision)), owners, c.Owner); first {
-			out = appendText(out, c.Owner)
-		}
-		if out, first = appendNumbered(out, audiences, c.Audience); first {
-			out = appendAudience(out, c.Audience)
-		}
+		out = binary.AppendVarint(out, int64(c.Revision))
+		out = appendNumbered(out, owners, c.Owner, appendText)
+		out = appendNumbered(out, audiences, c.Audience, appendAudience)
+		previous = c
 	}
 	return out
 }
@@ -55,17 +55,23 @@ func appendText[T ~string](out []byte, text T) []byte {
 	return append(binary.AppendUvarint(out, uint64(len(text))), text...)
 }
 
-func appendNumbered[T comparable](out []byte, numbers map[T]uint64, value T) (_ []byte, first bool) {
-	number, known := numbers[value]
-	if !known {
-		number = uint64(len(numbers))
-		numbers[value] = number
+// appendNumbered appends a value's number in order of first use. At its first use, spellOut then appends the value.
+func appendNumbered[T comparable](out []byte, numbers map[T]uint64, value T, spellOut func([]byte, T) []byte) []byte {
+	if number, known := numbers[value]; known {
+		return binary.AppendUvarint(out, number)
 	}
-	return binary.AppendUvarint(out, number), !known
+	next := uint64(len(numbers))
+	numbers[value] = next
+	return spellOut(binary.AppendUvarint(out, next), value)
+}
+
+// texts gives the parts of an audience that are text, in the order in which they are encoded.
+func (a Audience) texts() [5]string {
+	return [...]string{string(a.ReferrerHost), string(a.Country), string(a.Device), string(a.Browser), string(a.OS)}
 }
 
 func appendAudience(out []byte, a Audience) []byte {
-	for _, text := range [...]string{string(a.ReferrerHost), string(a.Country), string(a.Device), string(a.Browser), string(a.OS)} {
+	for _, text := range a.texts() {
 		out = appendText(out, text)
 	}
 	if a.Bot {

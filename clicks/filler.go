@@ -19,7 +19,7 @@ type Filler struct {
 	// boundary is the store's. It may be later than the exporter's, and clicks between the two
 	// are added up here, or the store would leave them out as late.
 	boundary time.Time
-	// sums are those of the link and day of last.
+	// sums counts those clicks, for one link and day at a time. last is the key that was counted most recently.
 	sums map[Total]int64
 	last Total
 }
@@ -82,20 +82,18 @@ func (f *Filler) Finish(ctx context.Context) error {
 }
 
 func (f *Filler) sum(ctx context.Context, click Click) error {
-	kind := Total{
-		Code: click.Code, Day: click.Time.UTC().Truncate(oneDay),
-		Owner: click.Owner, Revision: click.Revision, Audience: click.Audience,
-	}
-	if kind.Code != f.last.Code || !kind.Day.Equal(f.last.Day) {
+	key := click.TotalKey()
+	if key.Code != f.last.Code || !key.Day.Equal(f.last.Day) {
 		if err := f.endDay(ctx); err != nil {
 			return err
 		}
 	}
-	f.last = kind
-	f.sums[kind]++
+	f.last = key
+	f.sums[key]++
 	return nil
 }
 
+// endDay turns the sums into totals.
 func (f *Filler) endDay(ctx context.Context) error {
 	for total, count := range f.sums {
 		total.Count = count

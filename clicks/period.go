@@ -10,7 +10,7 @@ import (
 
 const oneDay = 24 * time.Hour
 
-// A Period is a span of time, with the zone in which its days are cut. Each end is left out and each start is not.
+// A Period is a span of time, with the zone in which its days are cut. It includes its start, but not its end.
 type Period struct {
 	Zone       *time.Location
 	Start, End time.Time
@@ -26,10 +26,12 @@ func ParsePeriod(from, to, tz string) (Period, error) {
 		return Period{}, domain.InvalidValue("tz", "must name an IANA time zone, such as Europe/Berlin")
 	}
 	p := Period{Zone: zone}
-	if p.Start, p.StartDay, err = parseBound("from", cmp.Or(from, "2000-01-01"), zone, 0); err != nil {
+	p.Start, p.StartDay, err = parseBound("from", cmp.Or(from, "2000-01-01"), zone, 0)
+	if err != nil {
 		return Period{}, err
 	}
-	if p.End, p.EndDay, err = parseBound("to", cmp.Or(to, "2100-01-01"), zone, 1); err != nil {
+	p.End, p.EndDay, err = parseBound("to", cmp.Or(to, "2100-01-01"), zone, 1)
+	if err != nil {
 		return Period{}, err
 	}
 	if !p.Start.Before(p.End) {
@@ -38,22 +40,27 @@ func ParsePeriod(from, to, tz string) (Period, error) {
 	return p, nil
 }
 
-// parseBound reads one end of a period. A date is moved on by some days, to make it an end that is left out.
-func parseBound(field, text string, zone *time.Location, days int) (exact, day time.Time, err error) {
-	if day, err = time.Parse(time.DateOnly, text); err == nil {
-		day = day.AddDate(0, 0, days)
+// parseBound reads one end of a period, as an exact time and as a UTC midnight. addDays is added to a date: a period
+// that includes its last day ends when the next day begins.
+func parseBound(field, text string, zone *time.Location, addDays int) (exact, day time.Time, err error) {
+	if date, err := time.Parse(time.DateOnly, text); err == nil {
+		day = date.AddDate(0, 0, addDays)
 		exact = time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, zone)
 		if exact.Day() != day.Day() {
 			_, exact = exact.ZoneBounds() // The clocks went forward at midnight, so the day begins when they did.
 		}
-	} else if exact, err = time.Parse(time.RFC3339Nano, strings.ReplaceAll(text, " ", "+")); err == nil {
-		exact = exact.Add(time.Millisecond - 1).Truncate(time.Millisecond)
-		day = exact.Add(oneDay - 1).Truncate(oneDay)
-	} else {
+		return clamp(exact), clamp(day), nil
+	}
+	// In a query string, an unescaped + in the zone's offset arrives as a space.
+	exact, err = time.Parse(time.RFC3339Nano, strings.ReplaceAll(text, " ", "+"))
+	if err != nil {
 		return exact, day, domain.InvalidValue(field, "must be a date such as 2030-01-31, or an RFC 3339 time")
 	}
-	return clamp(exact), clamp(day), nil
+	exact = roundUp(exact, time.Millisecond)
+	return clamp(exact), clamp(roundUp(exact, oneDay)), nil
 }
+
+func roundUp(t time.Time, unit time.Duration) time.Time { return t.Add(unit - 1).Truncate(unit) }
 
 // clamp keeps a time inside what every store can compare. No click is outside that.
 func clamp(t time.Time) time.Time {

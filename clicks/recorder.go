@@ -46,7 +46,7 @@ type Recorder struct {
 	due    chan struct{}
 	oldest atomic.Pointer[time.Time]
 
-	// clicks is reused for each batch, and spare takes turns with buffer.
+	// These save allocations: clicks is reused for each batch, and spare is swapped with buffer at each flush.
 	clicks []Click
 	spare  []Visit
 
@@ -74,7 +74,8 @@ func (r *Recorder) Record(visit Visit) {
 		r.Counts.BufferFull.Add(1)
 		return
 	}
-	if r.buffer = append(r.buffer, visit); len(r.buffer) == maxBatch {
+	r.buffer = append(r.buffer, visit)
+	if len(r.buffer) == maxBatch {
 		select {
 		case r.due <- struct{}{}:
 		default:
@@ -124,26 +125,23 @@ func (r *Recorder) flush(ctx context.Context) (unpublished []Batch) {
 }
 
 func (r *Recorder) batchOf(visits []Visit) Batch {
-	// A batch's IDs are one random UUID that ends in their number. That leaves 106 random bits, and sorts and
-	// compresses well.
-	clicks, next := r.clicks[:0], uuid.New()
+	// The IDs in a batch share one random UUID, whose last two bytes are replaced by each click's index.
+	// That leaves 106 random bits, and the IDs sort and compress well.
+	id := uuid.New()
+	r.clicks = r.clicks[:0]
 	for i := range visits {
 		v := &visits[i]
-		binary.BigEndian.PutUint16(next[14:], uint16(i))
-		clicks = append(
-			clicks,
-			Click{
-				ID:       next,
-				Code:     v.Code,
-				Owner:    v.Owner,
-				Revision: v.Revision,
-				Time:     v.Time,
-				Audience: r.enricher.Enrich(*v),
-			},
-		)
+		binary.BigEndian.PutUint16(id[14:], uint16(i))
+		r.clicks = append(r.clicks, Click{
+			ID:       id,
+			Code:     v.Code,
+			Owner:    v.Owner,
+			Revision: v.Revision,
+			Time:     v.Time,
+			Audience: r.enricher.Enrich(*v),
+		})
 	}
-	r.clicks = clicks
-	return Encode(clicks)
+	return Encode(r.clicks)
 }
 
 // publish fails only when the context ends. It then does not wait for a publisher that is stuck.
@@ -164,7 +162,7 @@ func (r *Recorder) publish(ctx context.Context, batch Batch, clicks uint64) erro
 		return err
 	}
 	done := make(chan error, 1)
-	go func() { done <- persist(ctx, r.logger, "publishing clicks", publishTimeout, try) }()
+	go func() { done <- keepTrying(ctx, r.logger, "publishing clicks", publishTimeout, try) }()
 	select {
 	case err := <-done:
 		return err
@@ -179,7 +177,7 @@ func (r *Recorder) Waiting() uint64 {
 	return r.Counts.Served.Load() - settled
 }
 
-// HoldsClicks is a Backlog.
+// HoldsClicks is a Backlog: it reports whether publishing is further behind than usual.
 func (r *Recorder) HoldsClicks(context.Context) bool { return r.Lag() > UsualLag }
 
 // Lag is the age of the oldest click being published, or zero between batches.

@@ -91,10 +91,8 @@ func TestClicksArePublishedWithinHalfASecondAndAtShutdownWithNothingPersonal(t *
 		visit(r, 1)
 		stop()
 		expectCounts(t, r, "served 3, published 3, buffer full 0, stream full 0, waiting 0")
-		if sent := strings.ToLower(
-			strings.Join(p.tries, ""),
-		); strings.Contains(sent, "secret") || strings.Contains(sent, "198.51") ||
-			!strings.Contains(sent, "\x02se") {
+		sent := strings.ToLower(strings.Join(p.tries, ""))
+		if strings.Contains(sent, "secret") || strings.Contains(sent, "198.51") || !strings.Contains(sent, "\x02se") {
 			t.Errorf("published %s", sent)
 		}
 	})
@@ -105,7 +103,8 @@ func TestAnOutageDelaysNoVisitAndABatchIsRetriedWithTheSameBytes(t *testing.T) {
 		visit(r, 4)
 		time.Sleep(time.Second)
 		began := time.Now()
-		if visit(r, 25); time.Since(began) != 0 || r.Lag() != time.Second {
+		visit(r, 25)
+		if time.Since(began) != 0 || r.Lag() != time.Second {
 			t.Errorf("visits waited %v; the lag is %v", time.Since(began), r.Lag())
 		}
 		expectCounts(t, r, "served 29, published 0, buffer full 15, stream full 0, waiting 14")

@@ -35,21 +35,22 @@ func summarise(counts []Count, zone *time.Location) Stats {
 	stats := Stats{By: map[Dimension][]Share{}}
 	days := map[string]int64{}
 	for _, count := range counts {
-		if count.Dimension != Quarter && count.Dimension != Day {
-			if count.Clicks > 0 {
-				stats.By[count.Dimension] = append(stats.By[count.Dimension], Share{count.Key, count.Clicks})
-			}
+		if count.Dimension == Quarter || count.Dimension == Day {
+			stats.Clicks += count.Clicks
+			stats.BotClicks += count.Bots
+		}
+		if count.Clicks == 0 {
 			continue
 		}
-		stats.Clicks += count.Clicks
-		stats.BotClicks += count.Bots
-		seconds, _ := strconv.ParseInt(count.Key, 10, 64)
-		if start := time.Unix(seconds, 0); count.Clicks > 0 && count.Dimension == Day {
-			date := start.UTC().Format(time.DateOnly)
+		switch count.Dimension {
+		case Quarter:
+			days[dateOf(count.Key, zone)] += count.Clicks
+		case Day:
+			date := dateOf(count.Key, time.UTC)
 			days[date] += count.Clicks
 			stats.UTCDays = append(stats.UTCDays, date)
-		} else if count.Clicks > 0 {
-			days[start.In(zone).Format(time.DateOnly)] += count.Clicks
+		default:
+			stats.By[count.Dimension] = append(stats.By[count.Dimension], Share{count.Key, count.Clicks})
 		}
 	}
 	slices.Sort(stats.UTCDays)
@@ -62,10 +63,17 @@ func summarise(counts []Count, zone *time.Location) Stats {
 	return stats
 }
 
+// dateOf gives the date of a key of Quarter or Day, which is in Unix seconds.
+func dateOf(key string, zone *time.Location) string {
+	seconds, _ := strconv.ParseInt(key, 10, 64)
+	return time.Unix(seconds, 0).In(zone).Format(time.DateOnly)
+}
+
+// rank gives the Top largest shares. If withOther, what they leave of the total follows under OtherKey.
 func rank(shares []Share, total int64, withOther bool) []Share {
-	slices.SortFunc(
-		shares, func(a, b Share) int { return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(a.Key, b.Key)) },
-	)
+	slices.SortFunc(shares, func(a, b Share) int {
+		return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(a.Key, b.Key))
+	})
 	shares = shares[:min(len(shares), Top)]
 	for _, share := range shares {
 		total -= share.Clicks

@@ -16,9 +16,8 @@ import (
 func exampleBots(t *testing.T) []string {
 	t.Helper()
 	var crawlers []struct{ Instances []string }
-	if err := json.Unmarshal(
-		publicdata.Read(t, "crawler-user-agents/crawler-user-agents.json"), &crawlers,
-	); err != nil {
+	err := json.Unmarshal(publicdata.Read(t, "crawler-user-agents/crawler-user-agents.json"), &crawlers)
+	if err != nil {
 		t.Fatal(err)
 	}
 	var agents []string

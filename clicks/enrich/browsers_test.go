@@ -105,7 +105,8 @@ func ordinaryBrowsers() []string {
 			"Mobile/22C152 Instagram #.0.0.35.82 (iPhone15,2; iOS 18_2; en_US; en; scale=3.00; 1179x2556; " +
 				"674117118; IABMV/1)",
 			"Mobile/22C152 " +
-				"[FBAN/FBIOS;FBAV/#.0.0.49.100;FBBV/673456666;FBDV/iPhone15,2;FBMD/iPhone;FBSN/iOS;FBSV/18.2;FBSS/3;FBID/phone;FBLC/en_GB;FBOP/5]",
+				"[FBAN/FBIOS;FBAV/#.0.0.49.100;FBBV/673456666;FBDV/iPhone15,2;FBMD/iPhone;FBSN/iOS;" +
+				"FBSV/18.2;FBSS/3;FBID/phone;FBLC/en_GB;FBOP/5]",
 			"Mobile/15E148 musical_ly_#.0.0 JsSdk/2.0 NetType/WIFI Channel/App Store ByteLocale/en Region/US " +
 				"isDarkMode/0 WKWebView/1 BytedanceWebview/d8a21c6",
 			"Version/18.2 Mobile/15E148 Snapchat/13.#.0.43 (like Safari/8620.1.16.10.11, panda)",

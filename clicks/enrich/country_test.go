@@ -98,10 +98,8 @@ func TestAnUnusableDatabaseIsRefusedByName(t *testing.T) {
 		changed(22, 0xff):                                       "damaged", // the record
 		writeFile(t, smallDatabase("registered_country", "NZ")): "has no countries",
 	} {
-		if _, err := New(
-			file,
-		); err == nil || !strings.Contains(err.Error(), want) ||
-			!strings.Contains(err.Error(), file) {
+		_, err := New(file)
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), file) {
 			t.Errorf("got %v, want %q and the file's name", err, want)
 		}
 	}
@@ -128,7 +126,8 @@ func TestCountriesAgreeWithTheSourceOfMaxMindsTestDatabase(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d networks", len(source)); len(source) == 0 {
+	t.Logf("%d networks", len(source))
+	if len(source) == 0 {
 		t.Error("no network was tried")
 	}
 }

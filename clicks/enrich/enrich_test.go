@@ -105,7 +105,7 @@ func BenchmarkEnrich(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			e := newEnricher(b, writeFile(b, smallDatabase("country", "NZ")))
-			visit := clicks.Visit{Address: netip.MustParseAddr("10.0.0.1"), Referrer: "https://www.example.org/news?p=2"}
+			visit := clicks.Visit{Address: netip.MustParseAddr("10.0.0.1"), Referrer: "https://www.example.org/news"}
 			for _, browser := range browsers {
 				e.Enrich(clicks.Visit{UserAgent: browser})
 			}

@@ -103,7 +103,8 @@ func TestWebPlatformURLsGiveTheirHost(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", c.Href, got, want)
 		}
 	}
-	if t.Logf("%d URLs", tried); tried < 100 {
+	t.Logf("%d URLs", tried)
+	if tried < 100 {
 		t.Error("too few URLs were tried")
 	}
 }

@@ -39,11 +39,12 @@ func (s *Stream) HoldsClicks(ctx context.Context) bool {
 
 // Backlog measures the stream. It needs no worker, so it also tells of a stream that has none.
 func (s *Stream) Backlog(ctx context.Context) (backlog Backlog, err error) {
-	if err := s.tend(ctx); err != nil {
+	if err := s.maintain(ctx); err != nil {
 		return backlog, err
 	}
 	backlog.Lag = s.Lag()
-	if backlog.Messages, err = s.client.XLen(ctx, s.key(clicks.Topic)).Result(); err == nil {
+	backlog.Messages, err = s.client.XLen(ctx, s.key(clicks.Topic)).Result()
+	if err == nil {
 		backlog.Poisoned, err = s.client.XLen(ctx, s.key(clicks.PoisonTopic)).Result()
 	}
 	return backlog, err

@@ -34,9 +34,8 @@ func (s *Stream) Poisoned(ctx context.Context) ([]Poisoned, error) {
 // Replay moves a message back to the stream. If it still cannot be read, it returns under a new ID.
 func (s *Stream) Replay(ctx context.Context, poisoned Poisoned) error {
 	// In this order, a failure in between leaves the message twice, which counts once.
-	err := s.client.XAdd(ctx, &redis.XAddArgs{Stream: s.key(clicks.Topic), Values: map[string]any{"payload": poisoned.Payload}}).
-		Err()
-	if err != nil {
+	entry := &redis.XAddArgs{Stream: s.key(clicks.Topic), Values: map[string]any{"payload": poisoned.Payload}}
+	if err := s.client.XAdd(ctx, entry).Err(); err != nil {
 		return err
 	}
 	return s.Discard(ctx, poisoned)

@@ -33,7 +33,7 @@ type Stream struct {
 	maxBytes  int64
 	lag       atomic.Int64
 
-	// epochPrefixes begin the keys that gather empties.
+	// epochPrefixes begin the keys of streams that were named after the log's later epochs. See gather.
 	epochPrefixes []string
 
 	mu       sync.Mutex
@@ -82,27 +82,29 @@ func (s *Stream) Publish(topic string, messages ...*message.Message) error {
 // Close implements message.Publisher. There is nothing of its own to close.
 func (*Stream) Close() error { return nil }
 
+// takeRoom counts a message against the room left in the stream, or refuses it if there is none.
 func (s *Stream) takeRoom(ctx context.Context, bytes int64) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if time.Since(s.measured) >= measureInterval {
-		limit, _, err := s.memory(ctx)
+		redisLimit, _, err := s.memory(ctx)
 		if err != nil {
 			return err
 		}
-		if limit == 0 || limit/2 > s.maxBytes {
-			limit = 2 * s.maxBytes
+		limit := s.maxBytes
+		if redisLimit > 0 {
+			limit = min(limit, redisLimit/2)
 		}
 		size, err := s.client.MemoryUsage(ctx, s.key(clicks.Topic), 0).Result()
 		if err != nil && !errors.Is(err, redis.Nil) {
 			return err
 		}
-		if s.room > 0 && size >= limit/2 {
-			s.logger.WarnContext(
-				ctx, "the click stream is full, so new clicks are dropped until a worker stores some", "bytes", size,
-			)
+		if s.room > 0 && size >= limit {
+			s.logger.WarnContext(ctx,
+				"the click stream is full, so new clicks are dropped until a worker stores some", "bytes", size)
 		}
-		s.measured, s.room = time.Now(), limit/2-size
+		s.measured = time.Now()
+		s.room = limit - size
 	}
 	if s.room <= 0 {
 		return clicks.ErrFull
@@ -120,15 +122,12 @@ func (s *Stream) memory(ctx context.Context) (limit int64, policy string, err er
 
 // WarnOfEviction logs a warning if Redis is set to evict keys with no expiry, as the stream is.
 func (s *Stream) WarnOfEviction(ctx context.Context) {
-	if _, policy, err := s.memory(ctx); err != nil {
+	_, policy, err := s.memory(ctx)
+	if err != nil {
 		s.logger.WarnContext(ctx, "the click stream's Redis cannot be used yet", "error", err)
 	} else if strings.HasPrefix(policy, "allkeys") {
-		s.logger.WarnContext(
-			ctx,
-			"Redis's eviction policy could remove the click stream, with every click in it; use volatile-lru or noeviction",
-			"maxmemory-policy",
-			policy,
-		)
+		s.logger.WarnContext(ctx, "Redis's eviction policy could remove the click stream, with every click in it; "+
+			"use volatile-lru or noeviction", "maxmemory-policy", policy)
 	}
 }
 

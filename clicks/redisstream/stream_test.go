@@ -30,7 +30,8 @@ type sink struct {
 }
 
 func (s *sink) Add(_ context.Context, batch []clicks.Click) (int, error) {
-	if s.tries.Add(1); s.down.Load() {
+	s.tries.Add(1)
+	if s.down.Load() {
 		return 0, clicks.ErrUnavailable
 	}
 	for _, click := range batch {
@@ -51,9 +52,8 @@ func setUp(t *testing.T, maxBytes int64) fixture {
 	t.Parallel()
 	f := fixture{t: t, redis: services.StartRedis(t), sink: &sink{}}
 	var err error
-	if f.Stream, err = New(
-		f.redis.Client, domain.Ledger{ID: "first"}, maxBytes, slog.New(slog.DiscardHandler),
-	); err != nil {
+	f.Stream, err = New(f.redis.Client, domain.Ledger{ID: "first"}, maxBytes, slog.New(slog.DiscardHandler))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return f
@@ -105,9 +105,10 @@ func TestWhatADeadWorkerHadNotStoredIsKeptAndGoesToAnother(t *testing.T) {
 	testlog.Eventually(
 		t,
 		"it has retried, and trimmed twice",
-		func() bool { return f.sink.tries.Load() > 4 && f.Lag() > 2*tendInterval },
+		func() bool { return f.sink.tries.Load() > 4 && f.Lag() > 2*repeatInterval },
 	)
-	if stop(); f.length() != 12 {
+	stop()
+	if f.length() != 12 {
 		t.Errorf("%d of 12 messages are left", f.length())
 	}
 	f.sink.down.Store(false)
@@ -135,7 +136,9 @@ func TestBadMessagesAreSetAsideAndHoldNothingUp(t *testing.T) {
 	f.awaitStored(f.publish())
 	poisoned, err := f.Poisoned(t.Context())
 	all := fmt.Sprint(poisoned)
-	for _, want := range []string{"no:payload", "not a batch of clicks of version 1", "it is cut short", "lacks an ID"} {
+	for _, want := range []string{
+		"no:payload", "not a batch of clicks of version 1", "it is cut short", "lacks an ID",
+	} {
 		if err != nil || !strings.Contains(all, want) {
 			t.Errorf("%q is missing from %s, %v", want, all, err)
 		}
@@ -143,7 +146,9 @@ func TestBadMessagesAreSetAsideAndHoldNothingUp(t *testing.T) {
 }
 
 func TestAtItsCapTheStreamRefusesNewClicksAndKeepsTheOld(t *testing.T) {
-	for name, limit := range map[string]struct{ own, redis int64 }{"its own": {2 << 20, 0}, "half of Redis's": {1 << 30, 4 << 20}} {
+	for name, limit := range map[string]struct {
+		own, redis int64
+	}{"its own": {2 << 20, 0}, "half of Redis's": {1 << 30, 4 << 20}} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t, limit.own)
 			f.redis.Do("CONFIG", "SET", "maxmemory", limit.redis)

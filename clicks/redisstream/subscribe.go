@@ -19,9 +19,9 @@ const (
 	subscriptions = 2
 	// claimAfter is how long a message may go unacknowledged before another worker takes it. If the first is only slow,
 	// the click still counts once.
-	claimAfter   = 5 * time.Second
-	tendInterval = time.Second
-	tendTimeout  = 5 * time.Second
+	claimAfter      = 5 * time.Second
+	repeatInterval  = time.Second
+	maintainTimeout = 5 * time.Second
 )
 
 // Deliver gives the stream's messages to consume until the context ends, through any outage. Any number of workers may
@@ -31,10 +31,11 @@ func (s *Stream) Deliver(ctx context.Context, consume func(context.Context, <-ch
 	for range subscriptions {
 		running.Go(func() { s.repeat(ctx, "read", func() error { return s.subscribe(ctx, consume) }) })
 	}
-	s.repeat(ctx, "trim", func() error { return s.tend(ctx) })
+	s.repeat(ctx, "trim", func() error { return s.maintain(ctx) })
 	running.Wait()
 }
 
+// repeat runs work again and again until the context ends, whether or not it fails. It logs each outage once.
 func (s *Stream) repeat(ctx context.Context, verb string, work func() error) {
 	for failing := false; ctx.Err() == nil; {
 		err := work()
@@ -43,7 +44,7 @@ func (s *Stream) repeat(ctx context.Context, verb string, work func() error) {
 		}
 		failing = err != nil
 		select {
-		case <-time.After(tendInterval):
+		case <-time.After(repeatInterval):
 		case <-ctx.Done():
 		}
 	}
@@ -72,10 +73,10 @@ func (s *Stream) subscribe(ctx context.Context, consume func(context.Context, <-
 	return err
 }
 
-// tend does what Watermill leaves undone. It makes the group again if Redis has lost it, and deletes what has been
-// acknowledged.
-func (s *Stream) tend(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, tendTimeout)
+// maintain does what Watermill leaves undone: it makes the consumer group again if Redis has lost it,
+// and deletes the messages that have been acknowledged.
+func (s *Stream) maintain(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, maintainTimeout)
 	defer cancel()
 	lag, err := s.trimStored(ctx)
 	if err != nil {
@@ -88,9 +89,8 @@ func (s *Stream) tend(ctx context.Context) error {
 // trimStored deletes what has been acknowledged, and gives the age of the oldest message that is left.
 func (s *Stream) trimStored(ctx context.Context) (time.Duration, error) {
 	key := s.key(clicks.Topic)
-	if err := s.client.XGroupCreateMkStream(ctx, key, group, "0").
-		Err(); err != nil &&
-		!redis.HasErrorPrefix(err, "BUSYGROUP") {
+	err := s.client.XGroupCreateMkStream(ctx, key, group, "0").Err()
+	if err != nil && !redis.HasErrorPrefix(err, "BUSYGROUP") {
 		return 0, err
 	}
 	millis, err := trim.Run(ctx, s.client, []string{key}, group).Int64()

@@ -13,28 +13,25 @@ import (
 func (s *Store) Export(
 	ctx context.Context, boundary func(time.Time) error, total func(clicks.Total) error, click func(clicks.Click) error,
 ) error {
-	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	if err != nil {
-		return unavailable(err)
-	}
-	defer tx.Rollback()
-	held, err := readState(ctx, tx)
-	if err != nil {
-		return err
-	}
-	if err := boundary(time.UnixMilli(held.boundary).UTC()); err != nil {
-		return err
-	}
-	if err := eachTotal(ctx, tx, "TRUE", nil, total); err != nil {
-		return err
-	}
-	return exportClicks(ctx, tx, held, click)
+	return s.snapshot(ctx, func(tx *sql.Tx) error {
+		state, err := readState(ctx, tx)
+		if err != nil {
+			return err
+		}
+		if err := boundary(time.UnixMilli(state.boundary).UTC()); err != nil {
+			return err
+		}
+		if err := eachTotal(ctx, tx, "TRUE", nil, total); err != nil {
+			return err
+		}
+		return exportClicks(ctx, tx, state, click)
+	})
 }
 
 // exportClicks gives the clicks of the blocks and of the inbox together, in order of code.
-func exportClicks(ctx context.Context, tx *sql.Tx, held state, visit func(clicks.Click) error) error {
+func exportClicks(ctx context.Context, tx *sql.Tx, state storeState, visit func(clicks.Click) error) error {
 	var unfiled []clicks.Click
-	err := eachUnfiled(ctx, tx, held, func(ofLink []clicks.Click) error {
+	err := eachUnfiled(ctx, tx, state, func(ofLink []clicks.Click) error {
 		unfiled = append(unfiled, ofLink...)
 		return nil
 	})
@@ -70,13 +67,13 @@ func comesBefore(a, b *clicks.Click) bool {
 
 // Boundary implements clicks.Importer.
 func (s *Store) Boundary(ctx context.Context) (time.Time, error) {
-	held, err := readState(ctx, s.db)
-	return time.UnixMilli(held.boundary), err
+	state, err := readState(ctx, s.db)
+	return time.UnixMilli(state.boundary), err
 }
 
 // AddTotals implements clicks.Importer.
 func (s *Store) AddTotals(ctx context.Context, totals []clicks.Total) error {
-	return s.write(ctx, func(ctx context.Context, tx *sql.Tx, _ *state) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx, _ *storeState) error {
 		return putTotals(ctx, tx, totals, "max(total, excluded.total)")
 	})
 }

@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -32,68 +31,62 @@ func (t tally[K]) add(key K, bot bool, count int64) {
 
 // Count implements clicks.Store. It is one transaction, so every dimension counts the same clicks.
 func (s *Store) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Count, error) {
-	picked, subject := "$1 = ''", cmp.Or(string(scope.Code), string(scope.Owner))
-	if scope.Code != "" {
-		picked = "code = $1"
-	} else if scope.Owner != "" {
-		picked = "owner = $1"
-	}
 	quarters, days, links, audiences := tally[int64]{}, tally[int64]{}, tally[domain.Code]{}, tally[clicks.Audience]{}
 	start, end := scope.Start.UnixMilli(), scope.End.UnixMilli()
+	countClick := func(c *clicks.Click) error {
+		const quarterSeconds = 15 * 60
+		if at := c.Time.UnixMilli(); at >= start && at < end {
+			quarters.add(c.Time.Unix()/quarterSeconds*quarterSeconds, c.Bot, 1)
+			links.add(c.Code, c.Bot, 1)
+			audiences.add(c.Audience, c.Bot, 1)
+		}
+		return nil
+	}
+	countTotal := func(t clicks.Total) error {
+		days.add(t.Day.Unix(), t.Bot, t.Count)
+		links.add(t.Code, t.Bot, t.Count)
+		audiences.add(t.Audience, t.Bot, t.Count)
+		return nil
+	}
+	inScope, subject := scopeCondition(scope)
 	err := s.read(ctx, func(tx *sql.Tx) error {
-		err := eachClick(
-			ctx,
-			tx,
-			picked+" AND last >= $2 AND first < $3",
-			[]any{subject, start, end},
-			func(c *clicks.Click) error {
-				if at := c.Time.UnixMilli(); at >= start && at < end {
-					quarters.add(at/900_000*900, c.Bot, 1)
-					links.add(c.Code, c.Bot, 1)
-					audiences.add(c.Audience, c.Bot, 1)
-				}
-				return nil
-			},
-		)
+		err := eachClick(ctx, tx, inScope+" AND last >= $2 AND first < $3", []any{subject, start, end}, countClick)
 		if err != nil {
 			return err
 		}
-		return eachTotal(
-			ctx,
-			tx,
-			picked+" AND day >= $2 AND day < $3",
-			[]any{subject, scope.StartDay.UnixMilli(), scope.EndDay.UnixMilli()},
-			func(t clicks.Total) error {
-				days.add(t.Day.Unix(), t.Bot, t.Count)
-				links.add(t.Code, t.Bot, t.Count)
-				audiences.add(t.Audience, t.Bot, t.Count)
-				return nil
-			},
-		)
+		args := []any{subject, scope.StartDay.UnixMilli(), scope.EndDay.UnixMilli()}
+		return eachTotal(ctx, tx, inScope+" AND day >= $2 AND day < $3", args, countTotal)
 	})
 	if err != nil {
 		return nil, err
 	}
 
 	seconds := func(start int64) string { return strconv.FormatInt(start, 10) }
-	counts := appendCounts(appendCounts(nil, clicks.Quarter, quarters, seconds), clicks.Day, days, seconds)
-	counts = appendCounts(
-		counts, clicks.ByReferrer, audiences, func(a clicks.Audience) string { return string(a.ReferrerHost) },
-	)
-	counts = appendCounts(
-		counts, clicks.ByCountry, audiences, func(a clicks.Audience) string { return string(a.Country) },
-	)
-	counts = appendCounts(
-		counts, clicks.ByDevice, audiences, func(a clicks.Audience) string { return string(a.Device) },
-	)
-	counts = appendCounts(
-		counts, clicks.ByBrowser, audiences, func(a clicks.Audience) string { return string(a.Browser) },
-	)
-	counts = appendCounts(counts, clicks.ByOS, audiences, func(a clicks.Audience) string { return string(a.OS) })
+	counts := appendCounts(nil, clicks.Quarter, quarters, seconds)
+	counts = appendCounts(counts, clicks.Day, days, seconds)
+	byAudience := func(dimension clicks.Dimension, keyOf func(clicks.Audience) string) {
+		counts = appendCounts(counts, dimension, audiences, keyOf)
+	}
+	byAudience(clicks.ByReferrer, func(a clicks.Audience) string { return string(a.ReferrerHost) })
+	byAudience(clicks.ByCountry, func(a clicks.Audience) string { return string(a.Country) })
+	byAudience(clicks.ByDevice, func(a clicks.Audience) string { return string(a.Device) })
+	byAudience(clicks.ByBrowser, func(a clicks.Audience) string { return string(a.Browser) })
+	byAudience(clicks.ByOS, func(a clicks.Audience) string { return string(a.OS) })
 	if scope.Code == "" {
 		counts = appendCounts(counts, clicks.ByLink, links, func(code domain.Code) string { return string(code) })
 	}
 	return counts, nil
+}
+
+// scopeCondition gives the SQL that picks a scope's link or owner, and the value of its $1.
+func scopeCondition(scope clicks.Scope) (condition, subject string) {
+	switch {
+	case scope.Code != "":
+		return "code = $1", string(scope.Code)
+	case scope.Owner != "":
+		return "owner = $1", string(scope.Owner)
+	}
+	return "$1 = ''", ""
 }
 
 // appendCounts adds up the parts of a tally that have the same key in a dimension.

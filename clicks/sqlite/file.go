@@ -20,9 +20,9 @@ const (
 	maxBlock = 20_000
 )
 
-// file moves the inbox into blocks.
-func file(ctx context.Context, tx *sql.Tx, held *state) error {
-	if held.waiting == 0 {
+// fileInbox moves the inbox into blocks.
+func fileInbox(ctx context.Context, tx *sql.Tx, state *storeState) error {
+	if state.waiting == 0 {
 		return nil
 	}
 	insert, err := tx.PrepareContext(ctx, "INSERT INTO click_blocks VALUES (NULL, ?, ?, ?, ?, ?, ?)")
@@ -30,22 +30,22 @@ func file(ctx context.Context, tx *sql.Tx, held *state) error {
 		return err
 	}
 	defer insert.Close()
-	err = eachUnfiled(ctx, tx, *held, func(ofLink []clicks.Click) error {
-		held.newest = max(held.newest, ofLink[len(ofLink)-1].Time.UnixMilli())
+	err = eachUnfiled(ctx, tx, *state, func(ofLink []clicks.Click) error {
+		state.newest = max(state.newest, ofLink[len(ofLink)-1].Time.UnixMilli())
 		return writeBlocks(ctx, insert, ofLink)
 	})
 	if err != nil {
 		return err
 	}
-	held.waiting = 0
+	state.waiting = 0
 	_, err = tx.ExecContext(ctx, "DELETE FROM click_inbox")
 	return err
 }
 
 // eachUnfiled visits the inbox's clicks a link at a time, in order of code and time, and is where repeats are dropped.
 // The slice is never empty, and is reused.
-func eachUnfiled(ctx context.Context, tx *sql.Tx, held state, visit func(ofLink []clicks.Click) error) error {
-	waiting := make([]clicks.Click, 0, held.waiting)
+func eachUnfiled(ctx context.Context, tx *sql.Tx, state storeState, visit func(ofLink []clicks.Click) error) error {
+	waiting := make([]clicks.Click, 0, state.waiting)
 	var payload sql.RawBytes
 	err := eachRow(ctx, tx, "SELECT payload FROM click_inbox ORDER BY id", nil, []any{&payload}, func() (err error) {
 		waiting, err = clicks.Decode(waiting, payload)
@@ -69,7 +69,7 @@ func eachUnfiled(ctx context.Context, tx *sql.Tx, held state, visit func(ofLink 
 		for _, i := range slices.CompactFunc(places, func(a, b int32) bool { return waiting[a].ID == waiting[b].ID }) {
 			ofLink = append(ofLink, waiting[i])
 		}
-		ofLink, err = withoutFiled(ctx, tx, ofLink, held.newest)
+		ofLink, err = withoutFiled(ctx, tx, ofLink, state.newest)
 		if err == nil && len(ofLink) > 0 {
 			err = visit(ofLink)
 		}
@@ -80,55 +80,52 @@ func eachUnfiled(ctx context.Context, tx *sql.Tx, held state, visit func(ofLink 
 	return nil
 }
 
-// withoutFiled drops those of a link's clicks, in order of time, that a block has already. A repeat has
-// the time of the first, so one that is later than every filed click, as nearly all are, needs no look.
+// withoutFiled takes a link's clicks in order of time, and drops those that a block has already. A repeated click has
+// the same time as the original, so only clicks up to filedUntil need to be looked up. Nearly all are later.
 func withoutFiled(ctx context.Context, tx *sql.Tx, ofLink []clicks.Click, filedUntil int64) ([]clicks.Click, error) {
 	first, last := ofLink[0].Time.UnixMilli(), ofLink[len(ofLink)-1].Time.UnixMilli()
 	if first > filedUntil {
 		return ofLink, nil
 	}
-	fresh := make(map[uuid.UUID]bool)
+	unfiled := make(map[uuid.UUID]bool)
 	for i := 0; i < len(ofLink) && ofLink[i].Time.UnixMilli() <= filedUntil; i++ {
-		fresh[ofLink[i].ID] = true
+		unfiled[ofLink[i].ID] = true
 	}
-	err := eachClick(
-		ctx,
-		tx,
-		"code = ? AND last >= ? AND last < ? AND first <= ?",
-		[]any{string(ofLink[0].Code), first, last + dayMillis, last},
-		func(c *clicks.Click) error {
-			delete(fresh, c.ID)
-			return nil
-		},
-	)
-	return slices.DeleteFunc(
-		ofLink, func(c clicks.Click) bool { return c.Time.UnixMilli() <= filedUntil && !fresh[c.ID] },
-	), err
+	args := []any{string(ofLink[0].Code), first, last + dayMillis, last}
+	err := eachClick(ctx, tx, "code = ? AND last >= ? AND last < ? AND first <= ?", args, func(c *clicks.Click) error {
+		delete(unfiled, c.ID)
+		return nil
+	})
+	isFiled := func(c clicks.Click) bool { return c.Time.UnixMilli() <= filedUntil && !unfiled[c.ID] }
+	return slices.DeleteFunc(ofLink, isFiled), err
 }
 
+// writeBlocks stores a link's clicks, which are in order of time.
 func writeBlocks(ctx context.Context, insert *sql.Stmt, ofLink []clicks.Click) error {
 	for len(ofLink) > 0 {
-		first, size, people := &ofLink[0], 0, 0
-		for day := first.Time.UnixMilli() / dayMillis; size < min(len(ofLink), maxBlock); size++ {
-			if c := &ofLink[size]; c.Time.UnixMilli()/dayMillis != day || c.Owner != first.Owner {
-				break
-			} else if !c.Bot {
-				people++
-			}
-		}
-		_, err := insert.ExecContext(
-			ctx,
-			string(first.Code),
-			string(first.Owner),
-			first.Time.UnixMilli(),
-			ofLink[size-1].Time.UnixMilli(),
-			people,
-			clicks.Encode(ofLink[:size]),
-		)
+		block, people := firstBlock(ofLink)
+		first, last := &block[0], &block[len(block)-1]
+		_, err := insert.ExecContext(ctx, string(first.Code), string(first.Owner),
+			first.Time.UnixMilli(), last.Time.UnixMilli(), people, clicks.Encode(block))
 		if err != nil {
 			return err
 		}
-		ofLink = ofLink[size:]
+		ofLink = ofLink[len(block):]
 	}
 	return nil
+}
+
+// firstBlock gives the leading clicks that share a UTC day and an owner, up to maxBlock, and how many are not bots.
+func firstBlock(ofLink []clicks.Click) (block []clicks.Click, people int) {
+	day := ofLink[0].Time.UnixMilli() / dayMillis
+	for i := range ofLink {
+		c := &ofLink[i]
+		if i == maxBlock || c.Time.UnixMilli()/dayMillis != day || c.Owner != ofLink[0].Owner {
+			return ofLink[:i], people
+		}
+		if !c.Bot {
+			people++
+		}
+	}
+	return ofLink, people
 }

@@ -30,7 +30,7 @@ func servedLog(ctx context.Context, db querier) (domain.LogID, error) {
 // so that opening another log's file to check it leaves that file as it was.
 func (s *Store) RecordLog(ctx context.Context, log domain.LogID) error {
 	var recorded domain.LogID
-	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx, _ *state) (err error) {
+	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx, _ *storeState) (err error) {
 		recorded, err = servedLog(ctx, tx)
 		if err != nil || recorded != "" {
 			return err
@@ -50,12 +50,6 @@ func (s *Store) RecordLog(ctx context.Context, log domain.LogID) error {
 
 // SampleLinks implements clicks.IdentifiedStore. Unlike other reads, it does not file the inbox first.
 func (s *Store) SampleLinks(ctx context.Context, limit int) ([]clicks.ClickedLink, error) {
-	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	if err != nil {
-		return nil, unavailable(err)
-	}
-	defer tx.Rollback()
-
 	var sample []clicks.ClickedLink
 	keep := func(link clicks.ClickedLink) {
 		sameCode := func(kept clicks.ClickedLink) bool { return kept.Code == link.Code }
@@ -64,26 +58,27 @@ func (s *Store) SampleLinks(ctx context.Context, limit int) ([]clicks.ClickedLin
 		}
 	}
 
-	var link clicks.ClickedLink
-	err = eachRow(ctx, tx, "SELECT code, owner, revision FROM click_rollups GROUP BY code LIMIT ?",
-		[]any{limit}, []any{&link.Code, &link.Owner, &link.Revision}, func() error {
-			keep(link)
-			return nil
-		})
-	if err != nil {
-		return nil, err
-	}
-
+	const totals = "SELECT code, owner, revision FROM click_rollups GROUP BY code LIMIT ?"
 	const payloads = `
 		SELECT payload FROM click_blocks WHERE id IN (SELECT min(id) FROM click_blocks GROUP BY code LIMIT $1)
 		UNION ALL SELECT payload FROM click_inbox`
-	var payload sql.RawBytes
-	err = eachRow(ctx, tx, payloads, []any{limit}, []any{&payload}, func() error {
-		batch, err := clicks.Decode(nil, payload)
-		for _, click := range batch {
-			keep(clicks.ClickedLink{Code: click.Code, Owner: click.Owner, Revision: click.Revision})
+	err := s.snapshot(ctx, func(tx *sql.Tx) error {
+		var link clicks.ClickedLink
+		err := eachRow(ctx, tx, totals, []any{limit}, []any{&link.Code, &link.Owner, &link.Revision}, func() error {
+			keep(link)
+			return nil
+		})
+		if err != nil {
+			return err
 		}
-		return unavailable(err)
+		var payload sql.RawBytes
+		return eachRow(ctx, tx, payloads, []any{limit}, []any{&payload}, func() error {
+			batch, err := clicks.Decode(nil, payload)
+			for _, click := range batch {
+				keep(clicks.ClickedLink{Code: click.Code, Owner: click.Owner, Revision: click.Revision})
+			}
+			return unavailable(err)
+		})
 	})
 	return sample, err
 }

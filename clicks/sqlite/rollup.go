@@ -13,14 +13,14 @@ const maxSums = 20_000
 
 // RollUp implements clicks.Store.
 func (s *Store) RollUp(ctx context.Context, boundary time.Time) error {
-	return s.write(ctx, func(ctx context.Context, tx *sql.Tx, held *state) error {
-		if held.boundary >= boundary.UnixMilli() {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx, state *storeState) error {
+		if state.boundary >= boundary.UnixMilli() {
 			return nil
 		}
-		if err := file(ctx, tx, held); err != nil {
+		if err := fileInbox(ctx, tx, state); err != nil {
 			return err
 		}
-		held.boundary = boundary.UnixMilli()
+		state.boundary = boundary.UnixMilli()
 		sums := map[clicks.Total]int64{}
 		flush := func() error {
 			totals := make([]clicks.Total, 0, len(sums))
@@ -31,10 +31,9 @@ func (s *Store) RollUp(ctx context.Context, boundary time.Time) error {
 			clear(sums)
 			return putTotals(ctx, tx, totals, "total + excluded.total")
 		}
-		err := eachClick(ctx, tx, "last < ? ORDER BY code, last", []any{held.boundary}, func(c *clicks.Click) error {
-			if sums[clicks.Total{Code: c.Code, Day: c.Time.Truncate(24 * time.Hour), Owner: c.Owner, Revision: c.Revision, Audience: c.Audience}]++; len(
-				sums,
-			) < maxSums {
+		err := eachClick(ctx, tx, "last < ? ORDER BY code, last", []any{state.boundary}, func(c *clicks.Click) error {
+			sums[c.TotalKey()]++
+			if len(sums) < maxSums {
 				return nil
 			}
 			return flush()
@@ -43,7 +42,7 @@ func (s *Store) RollUp(ctx context.Context, boundary time.Time) error {
 			err = flush()
 		}
 		if err == nil {
-			_, err = tx.ExecContext(ctx, "DELETE FROM click_blocks WHERE last < ?", held.boundary)
+			_, err = tx.ExecContext(ctx, "DELETE FROM click_blocks WHERE last < ?", state.boundary)
 		}
 		return err
 	})

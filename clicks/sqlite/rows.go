@@ -30,54 +30,36 @@ func eachRow(ctx context.Context, tx *sql.Tx, query string, args, targets []any,
 func eachClick(ctx context.Context, tx *sql.Tx, condition string, args []any, visit func(*clicks.Click) error) error {
 	var payload sql.RawBytes
 	var block []clicks.Click
-	return eachRow(
-		ctx,
-		tx,
-		"SELECT payload FROM click_blocks WHERE "+condition,
-		args,
-		[]any{&payload},
-		func() (err error) {
-			if block, err = clicks.Decode(block[:0], payload); err != nil {
-				return unavailable(err)
+	query := "SELECT payload FROM click_blocks WHERE " + condition
+	return eachRow(ctx, tx, query, args, []any{&payload}, func() (err error) {
+		block, err = clicks.Decode(block[:0], payload)
+		if err != nil {
+			return unavailable(err)
+		}
+		for i := range block {
+			if err := visit(&block[i]); err != nil {
+				return err
 			}
-			for i := 0; err == nil && i < len(block); i++ {
-				err = visit(&block[i])
-			}
-			return err
-		},
-	)
+		}
+		return nil
+	})
 }
 
 // eachTotal visits the totals that a condition picks.
 func eachTotal(ctx context.Context, tx *sql.Tx, condition string, args []any, visit func(clicks.Total) error) error {
 	var t clicks.Total
 	var day int64
-	return eachRow(
-		ctx,
-		tx,
-		"SELECT * FROM click_rollups WHERE "+condition,
-		args,
-		[]any{
-			&t.Code,
-			&day,
-			&t.Owner,
-			&t.Revision,
-			&t.ReferrerHost,
-			&t.Country,
-			&t.Device,
-			&t.Browser,
-			&t.OS,
-			&t.Bot,
-			&t.Count,
-		},
-		func() error {
-			t.Day = time.UnixMilli(day).UTC()
-			return visit(t)
-		},
-	)
+	columns := []any{
+		&t.Code, &day, &t.Owner, &t.Revision, &t.ReferrerHost, &t.Country, &t.Device, &t.Browser, &t.OS, &t.Bot,
+		&t.Count,
+	}
+	return eachRow(ctx, tx, "SELECT * FROM click_rollups WHERE "+condition, args, columns, func() error {
+		t.Day = time.UnixMilli(day).UTC()
+		return visit(t)
+	})
 }
 
-// putTotals stores totals. merged says what becomes of one that is already there.
+// putTotals stores totals. merged is the SQL expression for the new count of a total that is already there.
 func putTotals(ctx context.Context, tx *sql.Tx, totals []clicks.Total, merged string) error {
 	insert, err := tx.PrepareContext(
 		ctx,
@@ -88,22 +70,10 @@ func putTotals(ctx context.Context, tx *sql.Tx, totals []clicks.Total, merged st
 	}
 	defer insert.Close()
 	for _, t := range totals {
-		if _, err := insert.ExecContext(
-			ctx,
-			string(t.Code),
-			t.Day.UnixMilli(),
-			string(t.Owner),
-			int64(t.Revision),
-			string(
-				t.ReferrerHost,
-			),
-			string(t.Country),
-			string(t.Device),
-			string(t.Browser),
-			string(t.OS),
-			t.Bot,
-			t.Count,
-		); err != nil {
+		_, err := insert.ExecContext(ctx, string(t.Code), t.Day.UnixMilli(), string(t.Owner), int64(t.Revision),
+			string(t.ReferrerHost), string(t.Country), string(t.Device), string(t.Browser), string(t.OS), t.Bot,
+			t.Count)
+		if err != nil {
 			return err
 		}
 	}

@@ -54,66 +54,66 @@ func Open(ctx context.Context, path string) (*Store, error) {
 // Close closes the file.
 func (s *Store) Close() error { return s.db.Close() }
 
-// state is the one row of click_state.
-type state struct {
-	boundary, waiting, newest int64
+// storeState is the one row of click_state. Its times are Unix milliseconds.
+type storeState struct {
+	boundary int64
+	// waiting is the number of clicks in the inbox.
+	waiting int64
+	// newest is the time of the latest click in any block.
+	newest int64
 }
 
 type querier interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
-func readState(ctx context.Context, db querier) (held state, err error) {
+func readState(ctx context.Context, db querier) (state storeState, err error) {
 	err = db.QueryRowContext(ctx, "SELECT boundary, waiting, newest FROM click_state").
-		Scan(&held.boundary, &held.waiting, &held.newest)
-	return held, unavailable(err)
+		Scan(&state.boundary, &state.waiting, &state.newest)
+	return state, unavailable(err)
 }
 
 // write runs a transaction that may change the state.
-func (s *Store) write(ctx context.Context, work func(context.Context, *sql.Tx, *state) error) error {
+func (s *Store) write(ctx context.Context, work func(context.Context, *sql.Tx, *storeState) error) error {
 	if s.CheckRoom != nil {
 		if err := s.CheckRoom(); err != nil {
 			return unavailable(err)
 		}
 	}
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return unavailable(err)
-	}
-	defer tx.Rollback()
-	// The transaction already ends with ctx; watching it in every statement as well costs a goroutine each.
-	ctx = context.WithoutCancel(ctx)
-	held, err := readState(ctx, tx)
-	if err == nil {
-		err = work(ctx, tx, &held)
-	}
-	if err == nil {
-		_, err = tx.ExecContext(
-			ctx,
-			"UPDATE click_state SET boundary = ?, waiting = ?, newest = ?",
-			held.boundary,
-			held.waiting,
-			held.newest,
-		)
-	}
-	if err != nil {
-		return unavailable(err)
-	}
-	return unavailable(tx.Commit())
+	return unavailable(sqldb.InTransaction(ctx, s.db, func(tx *sql.Tx) error {
+		// The transaction already ends with ctx; watching it in every statement as well costs a goroutine each.
+		ctx := context.WithoutCancel(ctx)
+		state, err := readState(ctx, tx)
+		if err != nil {
+			return err
+		}
+		if err := work(ctx, tx, &state); err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, "UPDATE click_state SET boundary = ?, waiting = ?, newest = ?",
+			state.boundary, state.waiting, state.newest)
+		return err
+	}))
 }
 
 // read runs a transaction whose blocks hold every click that was added before the call.
 func (s *Store) read(ctx context.Context, work func(*sql.Tx) error) error {
-	held, err := readState(ctx, s.db)
-	if err == nil && held.waiting > 0 {
-		// A reader in a hurry must not undo the filing that the next would only have to start again.
+	state, err := readState(ctx, s.db)
+	if err == nil && state.waiting > 0 {
+		// Filing outlasts the reader's context. If a reader's time-out rolled it back, the next reader would have to
+		// start again, and might never get an answer either.
 		filing, cancel := context.WithTimeout(context.WithoutCancel(ctx), fileTimeout)
 		defer cancel()
-		err = s.write(filing, file)
+		err = s.write(filing, fileInbox)
 	}
 	if err != nil {
 		return err
 	}
+	return s.snapshot(ctx, work)
+}
+
+// snapshot runs a read-only transaction. Unlike read, it leaves the inbox unfiled.
+func (s *Store) snapshot(ctx context.Context, work func(*sql.Tx) error) error {
 	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
 		return unavailable(err)
@@ -124,26 +124,28 @@ func (s *Store) read(ctx context.Context, work func(*sql.Tx) error) error {
 
 // Add implements clicks.Store.
 func (s *Store) Add(ctx context.Context, batch []clicks.Click) (late int, err error) {
-	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx, held *state) error {
-		isLate := func(c clicks.Click) bool { return c.Time.UnixMilli() < held.boundary }
+	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx, state *storeState) error {
+		isLate := func(c clicks.Click) bool { return c.Time.UnixMilli() < state.boundary }
 		kept := batch
 		if slices.ContainsFunc(batch, isLate) {
 			kept = slices.DeleteFunc(slices.Clone(batch), isLate)
 		}
-		if late = len(batch) - len(kept); len(kept) == 0 {
+		late = len(batch) - len(kept)
+		if len(kept) == 0 {
 			return nil
 		}
-		// One that could not be read back would hold up the whole inbox.
+		// A click that could not be decoded again would keep the whole inbox from being filed.
 		if i := slices.IndexFunc(kept, func(c clicks.Click) bool { return !c.Valid() }); i >= 0 {
 			return fmt.Errorf("the click %s lacks an ID, or has an impossible code, time or dimension", kept[i].ID)
 		}
 		if _, err := tx.ExecContext(ctx, "INSERT INTO click_inbox VALUES (NULL, ?)", clicks.Encode(kept)); err != nil {
 			return err
 		}
-		if held.waiting += int64(len(kept)); held.waiting < inboxSize {
+		state.waiting += int64(len(kept))
+		if state.waiting < inboxSize {
 			return nil
 		}
-		return file(ctx, tx, held)
+		return fileInbox(ctx, tx, state)
 	})
 	return late, err
 }

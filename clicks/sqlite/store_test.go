@@ -52,10 +52,8 @@ func TestARepeatCountsOnceWhetherItsFirstIsWaitingOrFiled(t *testing.T) {
 			t.Fatal(err)
 		}
 		if round%3 == 0 {
-			if got, err := store.Totals(
-				t.Context(), []domain.Code{"0", "1", "2"},
-			); err != nil ||
-				!maps.Equal(got, want) {
+			got, err := store.Totals(t.Context(), []domain.Code{"0", "1", "2"})
+			if err != nil || !maps.Equal(got, want) {
 				t.Fatalf("round %d: got %v, %v; want %v", round, got, err, want)
 			}
 		}

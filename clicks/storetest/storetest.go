@@ -107,12 +107,8 @@ func repeats(_ *testing.T, f fixture) {
 	totals, err := f.Totals(f.t.Context(), []domain.Code{"menu"})
 	f.check(err)
 	f.expect(
-		"counts",
-		"2700 300 [{2026-03-01 900} {2026-03-02 900} {2026-03-03 900}] map[menu:2700]",
-		stats.Clicks,
-		stats.BotClicks,
-		stats.ByDay,
-		totals,
+		"counts", "2700 300 [{2026-03-01 900} {2026-03-02 900} {2026-03-03 900}] map[menu:2700]", stats.Clicks,
+		stats.BotClicks, stats.ByDay, totals,
 	)
 }
 
@@ -136,7 +132,9 @@ func zones(_ *testing.T, f fixture) {
 }
 
 func periods(_ *testing.T, f fixture) {
-	for _, at := range []string{"2026-03-01T00:00:00Z", "2026-03-02T12:00:00Z", "2026-03-10T23:30:00Z", "2026-03-11T00:00:00Z"} {
+	for _, at := range []string{
+		"2026-03-01T00:00:00Z", "2026-03-02T12:00:00Z", "2026-03-10T23:30:00Z", "2026-03-11T00:00:00Z",
+	} {
 		f.add(click("menu", at, clicks.Audience{}))
 	}
 	f.rollUp("2026-03-05")
@@ -167,14 +165,10 @@ func mixed() []clicks.Click {
 	others := click("zoo", "2026-03-01T09:00:00Z", phone)
 	others.Owner = "zoo"
 	return []clicks.Click{
-		click(
-			"menu", "2026-03-01T23:00:00Z", phone,
-		),
+		click("menu", "2026-03-01T23:00:00Z", phone),
 		click("menu", "2026-03-02T23:00:00Z", phone),
 		click("menu", "2026-03-01T10:00:00Z", clicks.Audience{}),
-		click(
-			"menu", "2026-03-01T11:00:00Z", clicks.Audience{Bot: true, Country: "US"},
-		),
+		click("menu", "2026-03-01T11:00:00Z", clicks.Audience{Bot: true, Country: "US"}),
 		click("Menu", "2026-03-01T12:00:00Z", phone),
 		others,
 	}
@@ -184,10 +178,13 @@ func accounts(_ *testing.T, f fixture) {
 	f.add(mixed()...)
 	f.expect(
 		"a link",
-		"map[browser:[{Safari 2} { 1}] country:[{SE 2} { 1}] device:[{mobile 2} { 1}] os:[{iOS 2} { 1}] referrer_host:[{news.example 2} { 1}]]",
+		"map[browser:[{Safari 2} { 1}] country:[{SE 2} { 1}] device:[{mobile 2} { 1}] os:[{iOS 2} { 1}] "+
+			"referrer_host:[{news.example 2} { 1}]]",
 		f.stats("", "", "", "").By,
 	)
-	for owner, want := range map[domain.AccountID]string{"shop": "4 1 [{menu 3} {Menu 1}]", "everyone": "5 1 [{menu 3} {Menu 1} {zoo 1}]", "nobody": "0 0 []"} {
+	for owner, want := range map[domain.AccountID]string{
+		"shop": "4 1 [{menu 3} {Menu 1}]", "everyone": "5 1 [{menu 3} {Menu 1} {zoo 1}]", "nobody": "0 0 []",
+	} {
 		stats := f.stats(owner, "", "", "")
 		f.expect(string(owner), want, stats.Clicks, stats.BotClicks, stats.By[clicks.ByLink])
 	}
@@ -197,14 +194,9 @@ func longLists(_ *testing.T, f fixture) {
 	var batch []clicks.Click
 	for i := range 150 {
 		for day := range 1 + i/149 {
-			batch = append(
-				batch,
-				click(
-					"menu",
-					fmt.Sprintf("2026-03-%02dT%02d:%02d:00Z", 1+8*day+i/96, i%96/4, i%4*15),
-					clicks.Audience{ReferrerHost: clicks.Host(fmt.Sprintf("h%03d", i))},
-				),
-			)
+			at := fmt.Sprintf("2026-03-%02dT%02d:%02d:00Z", 1+8*day+i/96, i%96/4, i%4*15)
+			host := clicks.Host(fmt.Sprintf("h%03d", i))
+			batch = append(batch, click("menu", at, clicks.Audience{ReferrerHost: host}))
 		}
 	}
 	f.add(batch...)
@@ -212,11 +204,7 @@ func longLists(_ *testing.T, f fixture) {
 		stats := f.stats("", "", "", "")
 		shares := stats.By[clicks.ByReferrer]
 		f.expect(
-			"referrers",
-			"151 101 [{h149 2} {h000 1}] [{h098 1} {(other) 50}]",
-			stats.Clicks,
-			len(shares),
-			shares[:2],
+			"referrers", "151 101 [{h149 2} {h000 1}] [{h098 1} {(other) 50}]", stats.Clicks, len(shares), shares[:2],
 			shares[len(shares)-2:],
 		)
 		f.rollUp("2026-03-05")
