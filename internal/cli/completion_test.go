@@ -1,6 +1,7 @@
-package e2e
+package cli_test
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -24,7 +25,14 @@ func TestBashCompletesCommandsFlagsValuesAndFiles(t *testing.T) {
 		t.Skip("needs bash 4 or later")
 	}
 	const files, folders = "default", "dirnames"
-	m := newMachine(t, "PATH="+filepath.Dir(binary))
+	dir := t.TempDir()
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink(self, filepath.Join(dir, "linkledger")); err != nil {
+		t.Fatal(err)
+	}
 	for typed, want := range map[string]string{
 		"sho":                      "shorten",
 		"_":                        "",
@@ -56,18 +64,18 @@ func TestBashCompletesCommandsFlagsValuesAndFiles(t *testing.T) {
 		if strings.HasSuffix(line, " ") {
 			words = append(words, "")
 		}
-		bash := exec.CommandContext(
-			t.Context(),
-			"bash",
-			append([]string{"--norc", "-c", pressTab, "bash", line}, words...)...)
-		bash.Dir, bash.Env = m.dir, m.env
+		args := append([]string{"--norc", "-c", pressTab, "bash", line}, words...)
+		bash := exec.CommandContext(t.Context(), "bash", args...)
+		bash.Dir = dir
+		bash.Env = []string{"PATH=" + dir, "HOME=" + dir, "GORACE=atexit_sleep_ms=0"}
 		output, err := bash.CombinedOutput()
 		if got := strings.TrimSpace(string(output)); err != nil || got != want {
 			t.Errorf("%q completes to %q (%v), want %q", line, got, err, want)
 		}
 	}
-	lacks(t, m.run("--help"), "__complete")
-	if got := m.try("completion", "csh"); got.status != 2 {
+	u := user{t: t}
+	lacks(t, u.run("--help"), "__complete")
+	if got := u.try("completion", "csh"); got.status != 2 {
 		t.Errorf("an unknown shell gave status %d", got.status)
 	}
 }
