@@ -9,7 +9,7 @@ import (
 
 // AcknowledgeBreak records that an admin knows that the log no longer matches a signed checkpoint.
 func (s *Service) AcknowledgeBreak(ctx context.Context, adminKey domain.APIKey, checkpoint, reasonText string) error {
-	caller, reason, err := s.permitKey(ctx, adminKey, domain.RoleAdmin, reasonText)
+	caller, reason, err := s.permitKey(ctx, adminKey, domain.Caller.MayAdminister, reasonText)
 	if err != nil {
 		return err
 	}

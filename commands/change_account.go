@@ -13,18 +13,18 @@ func (s *Service) changeAccountAsAdmin(
 	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, reasonText string,
 	decide func(domain.Account, domain.Reason) ([]domain.Event, error),
 ) (domain.Account, error) {
-	return s.changeAccountAs(ctx, adminKey, domain.RoleAdmin, id, reasonText,
+	return s.changeAccountAs(ctx, adminKey, domain.Caller.MayAdminister, id, reasonText,
 		func(account domain.Account, _ domain.Caller, reason domain.Reason) ([]domain.Event, error) {
 			return decide(account, reason)
 		})
 }
 
-// changeAccountAs runs a command on an account, for a key that has the role.
+// changeAccountAs runs a command on an account, for a key that has the permission.
 func (s *Service) changeAccountAs(
-	ctx context.Context, key domain.APIKey, role domain.Role, id domain.AccountID, reasonText string,
+	ctx context.Context, key domain.APIKey, may permission, id domain.AccountID, reasonText string,
 	decide func(domain.Account, domain.Caller, domain.Reason) ([]domain.Event, error),
 ) (domain.Account, error) {
-	caller, reason, err := s.permitKey(ctx, key, role, reasonText)
+	caller, reason, err := s.permitKey(ctx, key, may, reasonText)
 	if err != nil {
 		return domain.Account{}, err
 	}

@@ -33,7 +33,7 @@ func (s *Service) changeAsOwner(
 func (s *Service) changeAsReviewer(
 	ctx context.Context, caller domain.Caller, change Change, decide linkDecision,
 ) (domain.Link, error) {
-	if err := caller.Require(domain.RoleReviewer); err != nil {
+	if err := caller.MayModerate(); err != nil {
 		return domain.Link{}, err
 	}
 	changed, err := s.changeLink(ctx, newOperation(caller.Actor()), change, caller.MayRead, decide)

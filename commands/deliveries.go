@@ -9,7 +9,7 @@ import (
 
 // ResumeDeliveries lets webhooks go on after a restore.
 func (s *Service) ResumeDeliveries(ctx context.Context, caller domain.Caller, reasonText string) error {
-	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
+	op, reason, err := permit(caller, domain.Caller.MayAdminister, reasonText)
 	if err != nil {
 		return err
 	}

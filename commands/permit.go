@@ -6,9 +6,12 @@ import (
 	"linkledger/domain"
 )
 
-// permit checks that the caller has the role that a command needs, parses the reason, and begins the operation.
-func permit(caller domain.Caller, role domain.Role, reason string) (operation, domain.Reason, error) {
-	if err := caller.Require(role); err != nil {
+// A permission refuses a caller who may not run a command. It is one of the May methods of domain.Caller.
+type permission func(domain.Caller) error
+
+// permit checks that the caller may run a command, parses the reason, and begins the operation.
+func permit(caller domain.Caller, may permission, reason string) (operation, domain.Reason, error) {
+	if err := may(caller); err != nil {
 		return operation{}, "", err
 	}
 	parsed, err := domain.ParseReason(reason)
@@ -18,12 +21,12 @@ func permit(caller domain.Caller, role domain.Role, reason string) (operation, d
 // permitKey is permit for the commands that change accounts and keys. It checks the caller's key against the log,
 // because a revoked key must not be able to make another while a cache still knows it.
 func (s *Service) permitKey(
-	ctx context.Context, key domain.APIKey, role domain.Role, reasonText string,
+	ctx context.Context, key domain.APIKey, may permission, reasonText string,
 ) (domain.Caller, domain.Reason, error) {
 	caller, err := s.authenticateFromLog(ctx, key)
 	if err != nil {
 		return domain.Caller{}, "", err
 	}
-	_, reason, err := permit(caller, role, reasonText)
+	_, reason, err := permit(caller, may, reasonText)
 	return caller, reason, err
 }

@@ -20,7 +20,7 @@ type DecideReport struct {
 func (s *Service) DecideReport(
 	ctx context.Context, caller domain.Caller, id domain.ReportID, others []domain.ReportID, input DecideReport,
 ) (domain.Report, error) {
-	op, reason, err := permit(caller, domain.RoleReviewer, input.Reason)
+	op, reason, err := permit(caller, domain.Caller.MayModerate, input.Reason)
 	faults := fieldErrors{err}
 	decision := domain.ReportDecided{
 		Outcome: domain.ReportStatus(input.Outcome),
@@ -52,6 +52,19 @@ func (s *Service) DecideReport(
 		}
 	}
 	return report, nil
+}
+
+// DecideOpenReports gives one decision to those of the reports that are still open. Unlike DecideReport, it goes on
+// if somebody else has decided the first. It gives domain.ErrReportEnded only if none was open.
+func (s *Service) DecideOpenReports(
+	ctx context.Context, caller domain.Caller, ids []domain.ReportID, input DecideReport,
+) error {
+	for i, id := range ids {
+		if _, err := s.DecideReport(ctx, caller, id, ids[i+1:], input); !errors.Is(err, domain.ErrReportEnded) {
+			return err
+		}
+	}
+	return domain.ErrReportEnded
 }
 
 // changeReport changes a report. To a reviewer who owns the reported link, the report does not exist.
@@ -102,7 +115,7 @@ func (s *Service) enforce(ctx context.Context, op operation, report domain.Repor
 func (s *Service) EraseContact(
 	ctx context.Context, caller domain.Caller, id domain.ReportID, reasonText string,
 ) (domain.Report, error) {
-	op, reason, err := permit(caller, domain.RoleReviewer, reasonText)
+	op, reason, err := permit(caller, domain.Caller.MayModerate, reasonText)
 	if err != nil {
 		return domain.Report{}, err
 	}

@@ -11,7 +11,7 @@ import (
 func (s *Service) AddRule(
 	ctx context.Context, caller domain.Caller, domainName, urlPrefix, reasonText string,
 ) (domain.Rule, error) {
-	op, reason, err := permit(caller, domain.RoleReviewer, reasonText)
+	op, reason, err := permit(caller, domain.Caller.MayModerate, reasonText)
 	if err != nil {
 		return domain.Rule{}, err
 	}
@@ -31,7 +31,7 @@ func (s *Service) AddRule(
 func (s *Service) RemoveRule(
 	ctx context.Context, caller domain.Caller, id domain.RuleID, reasonText string,
 ) (rule domain.Rule, err error) {
-	op, reason, err := permit(caller, domain.RoleReviewer, reasonText)
+	op, reason, err := permit(caller, domain.Caller.MayModerate, reasonText)
 	if err != nil {
 		return domain.Rule{}, err
 	}

@@ -21,7 +21,7 @@ func (s *Service) ChangeSigningKey(
 	ctx context.Context, adminKey domain.APIKey, reasonText string,
 	choose func(domain.SigningKeys) (domain.PublicKey, error),
 ) (domain.SigningKeys, error) {
-	caller, reason, err := s.permitKey(ctx, adminKey, domain.RoleAdmin, reasonText)
+	caller, reason, err := s.permitKey(ctx, adminKey, domain.Caller.MayAdminister, reasonText)
 	if err != nil {
 		return domain.SigningKeys{}, err
 	}

@@ -10,12 +10,12 @@ import (
 func (s *Service) Suspend(
 	ctx context.Context, key domain.APIKey, id domain.AccountID, reason string,
 ) (domain.Account, error) {
-	return s.changeAccountAs(ctx, key, domain.RoleReviewer, id, reason, domain.Account.Suspend)
+	return s.changeAccountAs(ctx, key, domain.Caller.MayModerate, id, reason, domain.Account.Suspend)
 }
 
 // Reinstate ends a suspension.
 func (s *Service) Reinstate(
 	ctx context.Context, key domain.APIKey, id domain.AccountID, reason string,
 ) (domain.Account, error) {
-	return s.changeAccountAs(ctx, key, domain.RoleReviewer, id, reason, domain.Account.Reinstate)
+	return s.changeAccountAs(ctx, key, domain.Caller.MayModerate, id, reason, domain.Account.Reinstate)
 }

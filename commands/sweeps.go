@@ -15,7 +15,7 @@ import (
 func (s *Service) StartSweep(
 	ctx context.Context, caller domain.Caller, target domain.SweepTarget, reasonText string, input BlockLink,
 ) (domain.Sweep, error) {
-	_, reason, err := permit(caller, domain.RoleReviewer, reasonText)
+	_, reason, err := permit(caller, domain.Caller.MayModerate, reasonText)
 	faults := fieldErrors{err}
 	started := domain.SweepStarted{
 		SweepID:     domain.SweepID(newID(ctx, "sweep", 8)),
@@ -48,7 +48,7 @@ func (s *Service) StartSweep(
 func (s *Service) UndoSweep(
 	ctx context.Context, caller domain.Caller, id domain.SweepID, reasonText string,
 ) (domain.Sweep, error) {
-	_, reason, err := permit(caller, domain.RoleReviewer, reasonText)
+	_, reason, err := permit(caller, domain.Caller.MayModerate, reasonText)
 	if err != nil {
 		return domain.Sweep{}, err
 	}

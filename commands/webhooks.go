@@ -14,7 +14,7 @@ import (
 func (s *Service) AddWebhook(
 	ctx context.Context, caller domain.Caller, url string, topics []string, reasonText string,
 ) (domain.Webhook, error) {
-	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
+	op, reason, err := permit(caller, domain.Caller.MayAdminister, reasonText)
 	secret := make([]byte, 32)
 	rand.Read(secret)
 	faults := fieldErrors{err}
@@ -44,7 +44,7 @@ func (s *Service) AddWebhook(
 func (s *Service) RemoveWebhook(
 	ctx context.Context, caller domain.Caller, id domain.WebhookID, reasonText string,
 ) (removed domain.Webhook, err error) {
-	op, reason, err := permit(caller, domain.RoleAdmin, reasonText)
+	op, reason, err := permit(caller, domain.Caller.MayAdminister, reasonText)
 	if err != nil {
 		return domain.Webhook{}, err
 	}

@@ -159,7 +159,7 @@ func (l Link) DecideAppeal(by Caller, decision AppealDecided, terms AppealTerms)
 		return nil, ErrAppealNotFound
 	case decision.Outcome != AppealUpheld && decision.Outcome != AppealRejected:
 		return nil, InvalidValue("outcome", "must be upheld or rejected")
-	case by.Account == l.Owner:
+	case !by.JudgesAppealsOn(l):
 		return nil, ErrOwnAppeal
 	case appeal.Status != AppealOpen:
 		return nil, ErrAppealEnded

@@ -92,6 +92,16 @@ func (c Caller) MayAppeal(link Link) error {
 // MayReview refuses a caller who cannot read the reviewers' queues.
 func (c Caller) MayReview() error { return c.Require(RoleReviewer, RoleAuditor) }
 
+// MayModerate refuses a caller who cannot block links, decide cases, sweep, suspend accounts or change the blocklist.
+func (c Caller) MayModerate() error { return c.Require(RoleReviewer) }
+
+// JudgesAppealsOn reports whether a caller who may moderate may also decide the appeals on a link.
+// Nobody decides one on their own link, not even an admin.
+func (c Caller) JudgesAppealsOn(link Link) bool { return link.Owner != c.Account }
+
+// MayAdminister refuses a caller who cannot change accounts, keys, webhooks or the log's signing.
+func (c Caller) MayAdminister() error { return c.Require(RoleAdmin) }
+
 // MayAudit refuses a caller who cannot read the whole log, every account and the state of the service.
 func (c Caller) MayAudit() error { return c.Require(RoleAuditor) }
 

@@ -29,13 +29,16 @@ var (
 	}
 )
 
+// Suspendable reports whether the account can ever be suspended.
+func (a Account) Suspendable() bool { return a.ID != AdminAccount }
+
 // Suspend suspends the account.
 func (a Account) Suspend(by Caller, reason Reason) ([]Event, error) {
 	if err := a.checkSuspender(by); err != nil {
 		return nil, err
 	}
 	switch {
-	case a.ID == AdminAccount:
+	case !a.Suspendable():
 		return nil, ErrSuspendAdmin
 	case reason == "":
 		return nil, required("reason")

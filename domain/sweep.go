@@ -153,6 +153,9 @@ func (s Sweep) Advance() []Event {
 	return nil
 }
 
+// Undoable reports whether no undo has begun yet.
+func (s Sweep) Undoable() bool { return s.Status != SweepUndoing && s.Status != SweepUndone }
+
 // StartUndo begins to lift the sweep's blocks, even if it is still running.
 func (s Sweep) StartUndo(by Caller, reason Reason) ([]Event, error) {
 	undo := SweepUndoStarted{Reason: reason}
@@ -166,7 +169,7 @@ func (s Sweep) StartUndo(by Caller, reason Reason) ([]Event, error) {
 		return nil, ErrOwnLink
 	case reason == "":
 		return nil, required("reason")
-	case s.Status == SweepUndoing || s.Status == SweepUndone:
+	case !s.Undoable():
 		return nil, nil
 	}
 	return []Event{undo}, nil

@@ -26,6 +26,21 @@ type Case struct {
 	Stale        bool
 }
 
+// OpenReports gives the reports that are still to be decided, oldest first.
+func (c Case) OpenReports() []Report {
+	return slices.DeleteFunc(slices.Clone(c.Reports), func(r Report) bool { return r.Status != domain.ReportOpen })
+}
+
+// DismissalRestores reports whether the link is blocked by nothing but the automatic blocks of its open reports,
+// which dismissing them would lift.
+func (c Case) DismissalRestores() bool {
+	var lifted []domain.BlockID
+	for _, report := range c.OpenReports() {
+		lifted = append(lifted, report.AutoBlock)
+	}
+	return c.Link.FreedByLifting(lifted)
+}
+
 // Case gives a link's case: its open reports, and then those that have been decided.
 func (s *Service) Case(ctx context.Context, caller domain.Caller, code domain.Code) (Case, error) {
 	if err := caller.MayReview(); err != nil {

@@ -8,7 +8,11 @@ import (
 	"linkledger/domain"
 )
 
-const gaugeTimeout = 3 * time.Second
+const (
+	gaugeTimeout = 3 * time.Second
+	// usualLag is how long things wait in a healthy system, where followers poll and clicks go in batches.
+	usualLag = 2 * time.Second
+)
 
 // A Gauge measures how far one follower of the log, one stage of clicks, or one feed is behind.
 type Gauge struct {
@@ -39,6 +43,22 @@ type PartStatus struct {
 	Reading
 	// Err says why there is no reading. It may name hosts and files, so it is for the server's log alone.
 	Err error
+}
+
+// A PartState sums up a reading: it is unavailable, halted, behind or current.
+type PartState string
+
+// State gives the worst that can be said of the part.
+func (p PartStatus) State() PartState {
+	switch {
+	case p.Err != nil:
+		return "unavailable"
+	case p.Halted != "":
+		return "halted"
+	case p.Behind || p.Lag > usualLag:
+		return "behind"
+	}
+	return "current"
 }
 
 // Status reads every gauge at once, so that a store which is down holds up none of the others.

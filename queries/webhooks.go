@@ -20,7 +20,7 @@ type Webhook struct {
 
 // Webhooks lists those in force. Their addresses may hold tokens, so only an admin may ask.
 func (s *Service) Webhooks(ctx context.Context, caller domain.Caller, paging Paging) (Page[Webhook], error) {
-	if err := caller.Require(domain.RoleAdmin); err != nil {
+	if err := caller.MayAdminister(); err != nil {
 		return Page[Webhook]{}, err
 	}
 	hooks, err := eventstore.Load[domain.Webhooks](ctx, s.config.Log, eventstore.WebhookStream)

@@ -19,11 +19,8 @@ func (s *server) showAccounts(ctx context.Context, r *request) (reply, error) {
 func accountPath(id domain.AccountID) string { return "/accounts/" + string(id) }
 
 func (s *server) createAccount(ctx context.Context, r *request) (reply, error) {
-	account, key, err := s.Commands.CreateAccount(
-		ctx,
-		r.Key,
-		commands.CreateAccount{Name: r.form.get("name"), Roles: r.form.list("roles"), Tier: r.form.get("tier")},
-	)
+	input := commands.CreateAccount{Name: r.form.get("name"), Roles: r.form.list("roles"), Tier: r.form.get("tier")}
+	account, key, err := s.Commands.CreateAccount(ctx, r.Key, input)
 	opened := notice{Text: "The account is open.", Key: key}
 	return redirect{path: accountPath(account.ID), notice: opened, onRepeat: keyShownOnce}, err
 }
@@ -39,18 +36,7 @@ func accountFields(account domain.Account) url.Values {
 	return fields
 }
 
-func (r *request) account() (domain.AccountID, error) {
-	if id, ok := domain.ParseAccountID(r.id()); ok {
-		return id, nil
-	}
-	return "", domain.ErrAccountNotFound
-}
-
-func (s *server) showAccount(ctx context.Context, r *request) (reply, error) {
-	id, err := r.account()
-	if err != nil {
-		return nil, err
-	}
+func (s *server) showAccount(ctx context.Context, r *request, id domain.AccountID) (reply, error) {
 	account, err := s.Queries.Account(ctx, r.caller, id)
 	return page{
 		view: "account", Title: string(account.Name), Section: "/accounts", Data: account,
@@ -59,35 +45,33 @@ func (s *server) showAccount(ctx context.Context, r *request) (reply, error) {
 }
 
 // changeAccount serves every form on an account's page.
-func (s *server) changeAccount(ctx context.Context, r *request) (reply, error) {
-	id, err := r.account()
-	if err != nil {
-		return nil, err
-	}
-	var said notice
-	switch reason := r.form.get("reason"); r.form.action() {
+func (s *server) changeAccount(ctx context.Context, r *request, id domain.AccountID) (reply, error) {
+	reason := r.form.get("reason")
+	var text string
+	var err error
+	switch r.form.action() {
 	case "edit":
 		_, err = s.Commands.EditAccount(ctx, r.Key, id, commands.EditAccount{
 			Name:  ifChanged(r.form, "name", r.form.get("name")),
 			Roles: ifChanged(r.form, "roles", r.form.list("roles")),
 			Tier:  ifChanged(r.form, "tier", r.form.get("tier")),
 		})
-		said.Text = "Your changes are saved."
+		text = "Your changes are saved."
 	case "add-key":
 		added, err := s.Commands.AddKey(ctx, r.Key, id, r.form.get("label"), reason)
-		said = notice{Text: "The key is added.", Key: added.Key}
-		return redirect{path: accountPath(id), notice: said, onRepeat: keyShownOnce}, err
+		newKey := notice{Text: "The key is added.", Key: added.Key}
+		return redirect{path: accountPath(id), notice: newKey, onRepeat: keyShownOnce}, err
 	case "revoke":
 		_, err = s.Commands.RevokeKey(ctx, r.Key, id, domain.KeyID(r.form.get("key")), reason)
-		said.Text = "The key is revoked, and anyone signed in with it is signed out."
+		text = "The key is revoked, and anyone signed in with it is signed out."
 	case "suspend":
 		_, err = s.Commands.Suspend(ctx, r.Key, id, reason)
-		said.Text = "The account is suspended."
+		text = "The account is suspended."
 	case "reinstate":
 		_, err = s.Commands.Reinstate(ctx, r.Key, id, reason)
-		said.Text = "The account is reinstated."
+		text = "The account is reinstated."
 	default:
 		err = errUnknownAction
 	}
-	return redirect{path: accountPath(id), notice: said}, err
+	return done(accountPath(id), text), err
 }

@@ -1,11 +1,11 @@
 package console
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"embed"
+	_ "embed" // for the assets
 	"encoding/hex"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/gorilla/mux"
@@ -13,38 +13,34 @@ import (
 	"linkledger/handlers/pages"
 )
 
-//go:embed assets
-var assetFiles embed.FS
-
-// assetTypes states each file's type, since a system's own table may get them wrong.
-var assetTypes = map[string]string{
-	"console.css": "text/css; charset=utf-8",
-	"console.js":  "text/javascript; charset=utf-8",
-	"icon.svg":    "image/svg+xml",
-}
+var (
+	//go:embed assets/console.css
+	styleSheet string
+	//go:embed assets/console.js
+	script string
+	//go:embed assets/icon.svg
+	icon string
+)
 
 // assets serves the files in assets/. Pages name each with its version, so a browser may keep it.
 type assets map[string]asset
 
 type asset struct {
-	body                 []byte
-	contentType, version string
+	body, contentType, version string
 }
 
-func loadAssets() (assets, error) {
-	loaded := assets{}
-	for name, contentType := range assetTypes {
-		body, err := assetFiles.ReadFile("assets/" + name)
-		if err != nil {
-			return nil, err
-		}
-		if name == "console.css" {
-			body = append([]byte(pages.Theme()), body...)
-		}
-		sum := sha256.Sum256(body)
-		loaded[name] = asset{body: body, contentType: contentType, version: hex.EncodeToString(sum[:6])}
+// newAssets states each file's type, since a system's own table may get them wrong.
+func newAssets() assets {
+	return assets{
+		"console.css": newAsset(pages.Theme()+styleSheet, "text/css; charset=utf-8"),
+		"console.js":  newAsset(script, "text/javascript; charset=utf-8"),
+		"icon.svg":    newAsset(icon, "image/svg+xml"),
 	}
-	return loaded, nil
+}
+
+func newAsset(body, contentType string) asset {
+	sum := sha256.Sum256([]byte(body))
+	return asset{body: body, contentType: contentType, version: hex.EncodeToString(sum[:6])}
 }
 
 func (a assets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -61,5 +57,5 @@ func (a assets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
 	w.Header().Set("Content-Type", found.contentType)
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(found.body))
+	http.ServeContent(w, r, "", time.Time{}, strings.NewReader(found.body))
 }

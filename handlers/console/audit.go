@@ -2,17 +2,10 @@ package console
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"net/http"
 	"net/url"
-	"strconv"
-	"strings"
-	"time"
 
-	"linkledger/audit"
 	"linkledger/domain"
-	"linkledger/handlers/problem"
 	"linkledger/queries"
 )
 
@@ -75,72 +68,25 @@ func (s *server) findPast(ctx context.Context, r *request) (reply, error) {
 	if err := r.caller.MayAudit(); err != nil {
 		return nil, err
 	}
-	code, codeErr := s.Queries.ResolveShortURL(r.form.get("code"), r.Host)
-	if codeErr == nil {
-		if _, codeErr = s.Queries.Link(ctx, r.caller, code); errors.Is(codeErr, domain.ErrLinkNotFound) {
-			codeErr = domain.InvalidValue("link", "was never issued; capital and small letters differ")
-		}
-	}
+	code, codeErr := s.issuedCode(ctx, r, r.form.get("code"))
 	_, timeErr := r.time("at")
 	if err := errors.Join(renamed(codeErr, "code", "link"), timeErr); err != nil {
 		r.form.fail(err)
 		shown, _, err := s.logPage(ctx, r)
 		return shown, err
 	}
-	return redirect{
-		path: linkPath(code) + "/past?" + url.Values{"at": {r.form.get("at")}, "zone": {r.form.get("zone")}}.Encode(),
-	}, nil
+	query := url.Values{"at": {r.form.get("at")}, "zone": {r.form.get("zone")}}
+	return redirect{path: linkPath(code) + "/past?" + query.Encode()}, nil
 }
 
-type pastData struct {
-	Code domain.Code
-	At   time.Time
-	// Link does not exist if At is before its first event.
-	Link  domain.Link
-	Visit string
-	// Timeline is the events up to then.
-	Timeline []event
-}
-
-func (s *server) showPast(ctx context.Context, r *request) (reply, error) {
-	code, err := r.code()
-	if err != nil {
-		return nil, err
+// issuedCode reads a code or a short URL that a person typed, and checks that there is such a link.
+func (s *server) issuedCode(ctx context.Context, r *request, text string) (domain.Code, error) {
+	code, err := s.Queries.ResolveShortURL(text, r.Host)
+	if err == nil {
+		_, err = s.Queries.Link(ctx, r.caller, code)
+		if errors.Is(err, domain.ErrLinkNotFound) {
+			err = domain.InvalidValue("link", "was never issued; capital and small letters differ")
+		}
 	}
-	at, err := r.time("at")
-	if r.form.fail(err); at.IsZero() {
-		at = time.Now()
-	} else if !strings.Contains(r.form.get("at"), ".") {
-		at = at.Add(
-			time.Second - time.Microsecond,
-		) // Times are shown to the second, and one that is typed in must include its event.
-	}
-	data := pastData{Code: code, At: at}
-	shown := page{view: "past", Title: string(code) + " in the past", Section: "/links", Data: &data}
-	if !r.form.Failed() {
-		r.form.values.Set("at", inputTime(at, r.zone))
-	}
-	if data.Link, err = s.Queries.LinkAt(ctx, r.caller, code, at); errors.Is(err, audit.ErrNotYetCreated) {
-		return shown, nil
-	} else if err != nil {
-		return nil, err
-	}
-	status := problem.VisitStatus(data.Link.Status(at), data.Link.Permanent)
-	data.Visit = strconv.Itoa(status) + " " + http.StatusText(status)
-	entries, err := s.Queries.HistoryBefore(ctx, r.caller, code, data.Link.Revision+1, historyLength)
-	data.Timeline = timeline(entries, r.zone)
-	return shown, err
-}
-
-func (s *server) downloadEvidence(ctx context.Context, r *request) (reply, error) {
-	code, err := r.code()
-	if err != nil {
-		return nil, err
-	}
-	evidence, err := s.Queries.Evidence(ctx, r.caller, code)
-	if err != nil {
-		return nil, err
-	}
-	body, err := json.Marshal(evidence)
-	return file{name: string(code) + "-evidence.json", contentType: "application/json", body: append(body, '\n')}, err
+	return code, err
 }

@@ -16,7 +16,6 @@ import (
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/auth"
-	"linkledger/handlers/internal/params"
 	"linkledger/handlers/problem"
 	"linkledger/handlers/visitor"
 	"linkledger/queries"
@@ -24,10 +23,10 @@ import (
 
 const (
 	requestTimeout = 30 * time.Second
-	maxFormBytes   = 256 << 10
 	pageSize       = 25
 
-	policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; " +
+		"base-uri 'none'; frame-ancestors 'none'"
 )
 
 // An Observer is told of every request that matched a route.
@@ -58,29 +57,10 @@ type Config struct {
 type server struct {
 	Config
 	// root is the console's path as browsers see it, with no final slash.
-	root string
-	// host is that of the short links.
-	host    string
+	root    string
 	cookies cookies
 	origins *http.CrossOriginProtection
 	views   views
-}
-
-// A request is one from a browser, with its caller if someone is signed in.
-type request struct {
-	*http.Request
-	writer http.ResponseWriter
-	session
-	caller domain.Caller
-	// zone is the one in which times are shown.
-	zone *time.Location
-	// form is what was posted or, for a GET, the query.
-	form *form
-}
-
-// A reply is a page, a redirect or a file.
-type reply interface {
-	send(s *server, r *request) (status int)
 }
 
 // New makes the handler of everything under /console.
@@ -92,23 +72,18 @@ func New(config Config) (http.Handler, error) {
 	s := &server{
 		Config:  config,
 		root:    base.Path + "/console",
-		host:    base.Host,
 		origins: http.NewCrossOriginProtection(),
 	}
-	if s.cookies, err = newCookies(config.Secret, config.Epoch, s.root); err != nil {
+	s.cookies, err = newCookies(config.Secret, config.Epoch, s.root)
+	if err != nil {
 		return nil, err
 	}
 	// A proxy may change the Host, which is all that there is to compare with when a browser sends no Sec-Fetch-Site.
 	if err := s.origins.AddTrustedOrigin(base.Scheme + "://" + base.Host); err != nil {
 		return nil, err
 	}
-	assets, err := loadAssets()
-	if err != nil {
-		return nil, err
-	}
-	if s.views, err = parseViews(s.templateFunctions(assets)); err != nil {
-		return nil, err
-	}
+	assets := newAssets()
+	s.views = parseViews(s.templateFunctions(assets))
 
 	router := mux.NewRouter().SkipClean(true)
 	router.Handle("/console/assets/{name}", assets).Methods("GET", "HEAD")
@@ -125,13 +100,16 @@ func New(config Config) (http.Handler, error) {
 	return router, nil
 }
 
-var errUnknownPage = problem.New(http.StatusNotFound, "route-not-found", "", "the console has no page at this address")
+var (
+	errUnknownPage = problem.New(http.StatusNotFound, "route-not-found", "", "the console has no page at this address")
+	errCrossOrigin = problem.New(http.StatusForbidden, "cross-origin", "",
+		"this form was sent from another site, so it was refused")
+)
 
+// unknownPage forgives a final slash.
 func unknownPage(_ context.Context, r *request) (reply, error) {
-	if trimmed, ok := strings.CutSuffix(
-		strings.TrimPrefix(r.URL.Path, "/console"), "/",
-	); ok &&
-		r.Method == http.MethodGet {
+	trimmed, hadSlash := strings.CutSuffix(strings.TrimPrefix(r.URL.Path, "/console"), "/")
+	if hadSlash && r.Method == http.MethodGet {
 		return redirect{path: trimmed}, nil
 	}
 	return nil, errUnknownPage
@@ -148,7 +126,7 @@ func (s *server) handle(route route) http.HandlerFunc {
 		req := &request{Request: r, writer: w, zone: time.UTC, form: newForm("", r.URL.Query())}
 		answer, err := s.call(ctx, route, req)
 		if err != nil {
-			answer = s.errorPage(req, err)
+			answer = errorPage(req, err)
 		}
 		for _, failure := range []error{err, req.form.failure} {
 			if failure != nil && problem.From(failure).Status >= http.StatusInternalServerError {
@@ -161,42 +139,20 @@ func (s *server) handle(route route) http.HandlerFunc {
 
 func (s *server) call(ctx context.Context, route route, r *request) (reply, error) {
 	if s.origins.Check(r.Request) != nil {
-		return nil, problem.New(
-			http.StatusForbidden, "cross-origin", "", "this form was sent from another site, so it was refused",
-		)
+		return nil, errCrossOrigin
 	}
 	if r.Method == http.MethodPost && !route.upload {
-		r.Body = http.MaxBytesReader(r.writer, r.Body, maxFormBytes)
-		if err := r.ParseForm(); errors.As(err, new(*http.MaxBytesError)) {
-			return nil, problem.New(
-				http.StatusRequestEntityTooLarge,
-				"body-too-large",
-				"",
-				"the form holds too much text; go back and shorten it",
-			)
-		} else if err != nil {
-			return nil, problem.New(
-				http.StatusBadRequest, "malformed", "", "the form did not arrive whole; go back and send it again",
-			)
+		if err := r.readForm(); err != nil {
+			return nil, err
 		}
-		r.form = newForm(formName(r.PostForm.Get("form")), r.PostForm)
 	}
 	// A public page shows who is signed in, but does not depend on it.
-	switch err := s.resume(ctx, r); {
+	err := s.resume(ctx, r)
+	switch {
 	case errors.Is(err, errSignedOut) && !route.public:
 		return signInFirst(r), nil
 	case err != nil && !route.public:
 		return nil, err
 	}
 	return s.serveForm(ctx, route, r)
-}
-
-func (r *request) code() (domain.Code, error) { return params.Code(r.Request) }
-
-func (r *request) id() string { return mux.Vars(r.Request)["id"] }
-
-func (r *request) parameter(name string) string { return strings.TrimSpace(r.URL.Query().Get(name)) }
-
-func (r *request) paging(limit int) queries.Paging {
-	return queries.Paging{Cursor: r.parameter("cursor"), Limit: limit}
 }

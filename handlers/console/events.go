@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"linkledger/audit"
 	"linkledger/domain"
@@ -22,9 +21,11 @@ type event struct {
 	Facts []fact
 }
 
+// A fact is one field of an event.
 type fact struct {
 	Label, Value string
-	Verbatim     bool
+	// Verbatim means that it is shown as code.
+	Verbatim bool
 }
 
 var headings = map[domain.EventType]string{
@@ -79,7 +80,8 @@ func timeline(entries []audit.Entry, zone *time.Location) []event {
 		for _, name := range []string{"code", "owner", "custom", "by"} {
 			delete(entry.Data, name)
 		}
-		if created, _ := json.Marshal(entry.Time); string(created) == string(entry.Data["createdAt"]) {
+		eventTime, _ := json.Marshal(entry.Time)
+		if string(eventTime) == string(entry.Data["createdAt"]) {
 			delete(entry.Data, "createdAt")
 		}
 		shown := describeEvent(entry, zone)
@@ -94,8 +96,9 @@ func describeEvent(entry audit.Entry, zone *time.Location) event {
 		Entry:   entry,
 		Heading: cmp.Or(headings[entry.Type], words(string(entry.Type))),
 		Tone:    tones[entry.Type],
+		Who:     cmp.Or(string(entry.ActorName), entry.Actor.ID),
 	}
-	if shown.Who = cmp.Or(string(entry.ActorName), entry.Actor.ID); entry.Actor.Kind == domain.ActorJob {
+	if entry.Actor.Kind == domain.ActorJob {
 		shown.Who = "the " + entry.Actor.ID + " job"
 	}
 	if string(entry.Data["imported"]) == "true" {
@@ -104,15 +107,11 @@ func describeEvent(entry audit.Entry, zone *time.Location) event {
 	if code, isLink := entry.Stream.Link(); isLink {
 		shown.Code = code
 	}
-	names := slices.DeleteFunc(
-		slices.Sorted(maps.Keys(entry.Data)), func(name string) bool { return slices.Contains(leadingFields, name) },
-	)
-	for _, name := range slices.Concat(leadingFields, names) {
+	otherFields := without(slices.Sorted(maps.Keys(entry.Data)), leadingFields)
+	for _, name := range slices.Concat(leadingFields, otherFields) {
 		if value, present := entry.Data[name]; present {
 			shown.Facts = append(shown.Facts, fact{
-				Label: cmp.Or(
-					fieldLabels[name], words(strings.TrimSuffix(name, "Id")),
-				),
+				Label:    cmp.Or(fieldLabels[name], words(strings.TrimSuffix(name, "Id"))),
 				Value:    cmp.Or(valueText(name, value, zone), "none"),
 				Verbatim: strings.HasPrefix(name, "url") || strings.Contains(name, "Id") || name == "evidence",
 			})
@@ -127,7 +126,7 @@ func valueText(name string, value json.RawMessage, zone *time.Location) string {
 	var texts []string
 	switch {
 	case strings.HasSuffix(name, "At") && json.Unmarshal(value, &at) == nil && !at.IsZero():
-		return clock{Zone: zone}.text(at, "2 Jan 2006, 15:04:05")
+		return clock{Zone: zone}.text(at, exactLayout)
 	case json.Unmarshal(value, &text) == nil:
 		return text
 	case json.Unmarshal(value, &texts) == nil:
@@ -136,20 +135,4 @@ func valueText(name string, value json.RawMessage, zone *time.Location) string {
 		return "yes"
 	}
 	return string(value)
-}
-
-// words turns a name such as AppealFiled into "Appeal filed".
-func words(name string) string {
-	var out []rune
-	for i, r := range strings.ReplaceAll(name, "ID", "Id") {
-		switch {
-		case i == 0:
-			out = append(out, unicode.ToUpper(r))
-		case unicode.IsUpper(r):
-			out = append(out, ' ', unicode.ToLower(r))
-		default:
-			out = append(out, r)
-		}
-	}
-	return string(out)
 }

@@ -6,8 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/google/uuid"
 
@@ -26,17 +24,17 @@ type (
 type form struct {
 	name   formName
 	values url.Values
-	// complaints are by field, and follow its label.
-	complaints map[string]string
-	// Problems are those of no one field.
+	// fieldErrors are by field name. Each is worded to follow that field's label.
+	fieldErrors map[string]string
+	// Problems are the errors that belong to no field.
 	Problems []string
 	failure  error
-	// digests are of what the page that it is being shown on says. See digestsFor.
+	// digests record what the form's page shows, to be compared when it is posted. See digestsFor.
 	digests []string
 }
 
 func newForm(name formName, values url.Values) *form {
-	return &form{name: name, values: values, complaints: map[string]string{}}
+	return &form{name: name, values: values, fieldErrors: map[string]string{}}
 }
 
 // get gives a field as a command should have it. Browsers send each line break as CRLF.
@@ -47,6 +45,22 @@ func (f *form) get(name string) string {
 // list gives a field with many values, such as a group of tick boxes.
 func (f *form) list(name string) []string {
 	return slices.DeleteFunc(slices.Clone(f.values[name]), func(value string) bool { return value == "" })
+}
+
+// split gives the items of a field that holds a list as text.
+func (f *form) split(name, separator string) []string {
+	return nonBlank(strings.Split(f.get(name), separator))
+}
+
+// nonBlank trims each text, and leaves out those that are then empty.
+func nonBlank(texts []string) []string {
+	var kept []string
+	for _, text := range texts {
+		if trimmed := strings.TrimSpace(text); trimmed != "" {
+			kept = append(kept, trimmed)
+		}
+	}
+	return kept
 }
 
 // action says which button was pressed.
@@ -64,17 +78,17 @@ func (f *form) fail(err error) {
 		return
 	}
 	f.failure = errors.Join(f.failure, err)
-	for _, part := range parts(err) {
+	for _, part := range splitRefusals(err) {
 		found := problem.From(part)
 		text := found.Detail
 		if len(found.Suggestions) > 0 {
 			text += ". Free now: " + join(found.Suggestions)
 		}
-		complaint, named := strings.CutPrefix(text, found.Field+" ")
-		if !named || !f.values.Has(found.Field) {
+		message, namesField := strings.CutPrefix(text, found.Field+" ")
+		if !namesField || !f.values.Has(found.Field) {
 			f.Problems = append(f.Problems, sentence(text))
-		} else if f.complaints[found.Field] == "" {
-			f.complaints[found.Field] = complaint
+		} else if f.fieldErrors[found.Field] == "" {
+			f.fieldErrors[found.Field] = message
 		}
 	}
 }
@@ -89,15 +103,15 @@ func (f *form) failFilter(err error) error {
 	return nil
 }
 
-// parts takes joined refusals apart. Any other error stays whole, since only the whole says what kind it is.
-func parts(err error) []error {
+// splitRefusals takes joined refusals apart. Any other error stays whole, since only the whole says what kind it is.
+func splitRefusals(err error) []error {
 	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok || !errors.As(err, new(*domain.Refusal)) {
 		return []error{err}
 	}
 	var all []error
 	for _, part := range joined.Unwrap() {
-		all = append(all, parts(part)...)
+		all = append(all, splitRefusals(part)...)
 	}
 	return all
 }
@@ -105,7 +119,7 @@ func parts(err error) []error {
 // renamed moves the refusals of some fields to the one field that stands for them in a form.
 func renamed(err error, to string, from ...string) error {
 	var all []error
-	for _, part := range parts(err) {
+	for _, part := range splitRefusals(err) {
 		if refusal, ok := errors.AsType[*domain.Refusal](part); ok && slices.Contains(from, refusal.Field) {
 			part = domain.InvalidValue(to, strings.TrimPrefix(refusal.Message, refusal.Field+" "))
 		}
@@ -113,14 +127,6 @@ func renamed(err error, to string, from ...string) error {
 	}
 	return errors.Join(all...)
 }
-
-func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
-}
-
-// Name is for templates, as are the methods below.
-func (f *form) Name() formName { return f.name }
 
 // Hidden gives the fields that every posted form carries: its name, its token, and what its page showed.
 // A form that is shown again keeps its token, since its first sending may have taken effect after all.
@@ -144,27 +150,5 @@ func (f *form) Holds(name, value string) bool { return slices.Contains(f.values[
 // Failed reports whether the form was refused.
 func (f *form) Failed() bool { return f.failure != nil }
 
-// Faults counts the fields that have a complaint.
-func (f *form) Faults() int { return len(f.complaints) }
-
-// A field is one control of a form, ready to be shown.
-type field struct {
-	ID, Name, Label, Value string
-	Type, Hint, Example    string
-	Error                  string
-	Options                []option
-	Required, ReadOnly     bool
-}
-
-type option struct {
-	Value, Label string
-}
-
-// Field gives one of the form's fields. Functions in the template add to it.
-func (f *form) Field(name, label string) field {
-	shown := field{ID: string(f.name) + "-" + name, Name: name, Label: label, Value: f.Value(name), Type: "text"}
-	if complaint := f.complaints[name]; complaint != "" {
-		shown.Error = sentence(label + " " + complaint)
-	}
-	return shown
-}
+// InvalidFields counts the fields that have an error.
+func (f *form) InvalidFields() int { return len(f.fieldErrors) }

@@ -15,19 +15,15 @@ const historyLength = 50
 
 type linkData struct {
 	domain.Link
+	// Can says which forms and buttons the page has.
+	Can      domain.LinkActions
 	Stats    *statsData
 	Timeline []event
 	// Earlier is the revision before which there are more events, if there are.
-	Earlier                         string
-	Manages, Editable, MayPurge     bool
-	MayAppeal, MayBlock, MayUnblock bool
+	Earlier string
 }
 
-func (s *server) showLink(ctx context.Context, r *request) (reply, error) {
-	code, err := r.code()
-	if err != nil {
-		return nil, err
-	}
+func (s *server) showLink(ctx context.Context, r *request, code domain.Code) (reply, error) {
 	link, err := s.Queries.Link(ctx, r.caller, code)
 	if err != nil {
 		return nil, err
@@ -40,8 +36,9 @@ func (s *server) showLink(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := describeLink(r.caller, link)
-	data.Timeline = timeline(entries, r.zone)
+	data := linkData{Link: link, Can: r.caller.ActionsOn(link), Timeline: timeline(entries, r.zone)}
+	data.Appeals = slices.Clone(link.Appeals)
+	slices.Reverse(data.Appeals)
 	if end > historyLength {
 		data.Earlier = strconv.Itoa(int(end - historyLength))
 	}
@@ -52,21 +49,6 @@ func (s *server) showLink(ctx context.Context, r *request) (reply, error) {
 		view: "link", Title: string(code), Section: "/links", Data: data,
 		forms: formValues{"edit": withShown(linkFields(link, r.zone))}, subjects: []subject{linkSubject(link)},
 	}, nil
-}
-
-// describeLink offers only what the rules would allow, by asking them.
-func describeLink(caller domain.Caller, link domain.Link) linkData {
-	allowed := func(events []domain.Event, err error) bool { return err == nil && len(events) > 0 }
-	_, notEditable := link.Edit(domain.Edit{}, link.UpdatedAt)
-	manages, reviews := caller.MayManage(link) == nil && !link.Purged, caller.Has(domain.RoleReviewer) && !link.Purged
-	link.Appeals = slices.Clone(link.Appeals)
-	slices.Reverse(link.Appeals)
-	return linkData{
-		Link: link, Manages: manages, Editable: manages && notEditable == nil,
-		MayPurge:  manages && link.Status(link.UpdatedAt) != domain.StatusActive && allowed(link.Purge(caller, "")),
-		MayAppeal: caller.MayAppeal(link) == nil && allowed(link.FileAppeal("", "")),
-		MayBlock:  reviews, MayUnblock: reviews && allowed(link.Unblock(caller, domain.BlockChoice{All: true}, "any")),
-	}
 }
 
 // BlockChoices are what a reviewer can lift. Among several blocks, none is chosen beforehand.

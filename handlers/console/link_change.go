@@ -10,14 +10,11 @@ import (
 )
 
 // changeLink serves every form on a link's page.
-func (s *server) changeLink(ctx context.Context, r *request) (reply, error) {
-	code, err := r.code()
-	if err != nil {
-		return nil, err
-	}
+func (s *server) changeLink(ctx context.Context, r *request, code domain.Code) (reply, error) {
 	change := commands.Change{Code: code, Reason: r.form.get("reason")}
 	var text string
 	var link domain.Link
+	var err error
 	switch r.form.action() {
 	case "edit":
 		return s.editLink(ctx, r, change)

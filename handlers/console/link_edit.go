@@ -31,7 +31,7 @@ func (s *server) editLink(ctx context.Context, r *request, change commands.Chang
 	input := commands.EditLink{
 		URL:       ifChanged(r.form, "url", destination),
 		Title:     ifChanged(r.form, "title", r.form.get("title")),
-		Tags:      ifChanged(r.form, "tags", r.form.tags()),
+		Tags:      ifChanged(r.form, "tags", r.form.split("tags", ",")),
 		ExpiresAt: ifChanged(r.form, "expiresAt", expiry),
 	}
 	_, err = s.Commands.Edit(ctx, r.caller, change, input)

@@ -2,36 +2,34 @@ package console
 
 import (
 	"context"
+	"slices"
 
 	"linkledger/domain"
 )
 
 // A section is one entry of the navigation.
 type section struct {
+	// Group is a heading that begins at this entry.
 	Group, Label, Path string
+	// refusal is why the caller may not open it.
+	refusal error
 }
 
 // sectionsOf gives those that a caller has any use for. Each page still checks its own caller.
 func sectionsOf(caller domain.Caller) []section {
-	var sections []section
-	add := func(allowed bool, group, label, path string) {
-		if allowed {
-			sections = append(sections, section{group, label, path})
-		}
+	sections := []section{
+		{"", "Links", "/links", caller.MayReadLinks()},
+		{"", "Statistics", "/stats", caller.MayReadStats()},
+		{"", "Import", "/import", caller.MayCreate()},
+		{"Review", "Reports", "/reports", caller.MayReview()},
+		{"", "Appeals", "/appeals", caller.MayReview()},
+		{"", "Sweeps", "/sweeps", caller.MayReview()},
+		{"", "Blocklist", "/rules", caller.MayReview()},
+		{"Oversee", "Audit log", "/audit", caller.MayAudit()},
+		{"", "Accounts", "/accounts", caller.MayAudit()},
+		{"", "Status", "/status", caller.MayAudit()},
 	}
-	reviews := caller.MayReview() == nil
-	audits := caller.MayAudit() == nil
-	add(caller.MayReadLinks() == nil, "", "Links", "/links")
-	add(caller.MayReadStats() == nil, "", "Statistics", "/stats")
-	add(caller.MayCreate() == nil, "", "Import", "/import")
-	add(reviews, "Review", "Reports", "/reports")
-	add(reviews, "", "Appeals", "/appeals")
-	add(reviews, "", "Sweeps", "/sweeps")
-	add(reviews, "", "Blocklist", "/rules")
-	add(audits, "Oversee", "Audit log", "/audit")
-	add(audits, "", "Accounts", "/accounts")
-	add(audits, "", "Status", "/status")
-	return sections
+	return slices.DeleteFunc(sections, func(s section) bool { return s.refusal != nil })
 }
 
 // home leads each role to its own work.

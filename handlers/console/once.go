@@ -16,6 +16,11 @@ import (
 // tokenField holds a random UUID, which is new each time that a form is shown afresh.
 const tokenField = "token"
 
+// randomVersion is the version of a random UUID, which is what a key must be if it has no account.
+const randomVersion = 4
+
+const sentBefore = "This form had been sent before, so nothing more was changed. "
+
 var errBadToken = &domain.Refusal{
 	Kind: domain.Invalid, Cause: "token-invalid", Message: "the form is damaged; load its page again",
 }
@@ -43,17 +48,15 @@ func (s *server) serveForm(ctx context.Context, route route, r *request) (reply,
 	}
 	// The key covers the payload and so the token.
 	// A form that is changed and sent again, as after Back, is a new request.
-	const randomVersion = 4
 	keyed.Key = uuid.NewHash(sha256.New(), uuid.Nil, keyed.Payload, randomVersion).String()
 
 	var answer reply
 	repeated, err := s.Commands.Once(ctx, keyed, func(ctx context.Context) error {
-		var err error
-		answer, err = route.serve(ctx, r)
+		served, err := route.serve(ctx, r)
 		if err != nil {
-			answer = nil
 			return err
 		}
+		answer = served
 		return r.form.failure
 	})
 	if answer != nil && r.form.Failed() {
@@ -61,8 +64,7 @@ func (s *server) serveForm(ctx context.Context, route route, r *request) (reply,
 	}
 	if to, isRedirect := answer.(redirect); isRedirect && repeated {
 		// What the first sending achieved may have been undone since, so its message might be false.
-		const repeat = "This form had been sent before, so nothing more was changed. "
-		to.notice = notice{Text: strings.TrimSpace(repeat + to.onRepeat)}
+		to.notice = notice{Text: strings.TrimSpace(sentBefore + to.onRepeat)}
 		answer = to
 	}
 	return answer, err

@@ -10,6 +10,8 @@ import (
 	"image/png"
 
 	"github.com/boombuler/barcode/qr"
+
+	"linkledger/domain"
 )
 
 const (
@@ -41,13 +43,9 @@ func newSymbol(text string) (symbol, error) {
 	return made, nil
 }
 
-func (s *server) qrCode(render func(symbol) (file, error)) func(context.Context, *request) (reply, error) {
-	return func(ctx context.Context, r *request) (reply, error) {
-		code, err := r.code()
-		if err == nil {
-			_, err = s.Queries.Link(ctx, r.caller, code)
-		}
-		if err != nil {
+func (s *server) qrCode(render func(symbol) (file, error)) idHandler[domain.Code] {
+	return func(ctx context.Context, r *request, code domain.Code) (reply, error) {
+		if _, err := s.Queries.Link(ctx, r.caller, code); err != nil {
 			return nil, err
 		}
 		made, err := newSymbol(s.shortURL(code))
@@ -60,12 +58,12 @@ func (s *server) qrCode(render func(symbol) (file, error)) func(context.Context,
 	}
 }
 
+// svgStart takes the width. It draws the white square, and opens the path of the dark modules.
+const svgStart = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %[1]d" shape-rendering="crispEdges">` +
+	`<path fill="#fff" d="M0 0h%[1]dv%[1]dH0z"/><path d="`
+
 func qrSVG(code symbol) (file, error) {
-	body := fmt.Appendf(
-		nil,
-		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %[1]d" shape-rendering="crispEdges"><path fill="#fff" d="M0 0h%[1]dv%[1]dH0z"/><path d="`,
-		code.width,
-	)
+	body := fmt.Appendf(nil, svgStart, code.width)
 	for _, module := range code.dark {
 		body = fmt.Appendf(body, "M%d %dh1v1h-1z", module.X, module.Y)
 	}
@@ -73,9 +71,8 @@ func qrSVG(code symbol) (file, error) {
 }
 
 func qrPNG(code symbol) (file, error) {
-	picture := image.NewPaletted(
-		image.Rect(0, 0, code.width*modulePixels, code.width*modulePixels), color.Palette{color.White, color.Black},
-	)
+	side := code.width * modulePixels
+	picture := image.NewPaletted(image.Rect(0, 0, side, side), color.Palette{color.White, color.Black})
 	for _, module := range code.dark {
 		square := image.Rect(0, 0, modulePixels, modulePixels).Add(module.Mul(modulePixels))
 		draw.Draw(picture, square, image.Black, image.Point{}, draw.Src)

@@ -14,15 +14,16 @@ type queueData[Case any] struct {
 	Status   string
 	Cases    []Case
 	Next     string
-	Decides  bool
+	// CanDecide means that the cases have tick boxes, and the page a form to decide them.
+	CanDecide bool
 }
 
 func newQueue[Case any](r *request, statuses ...string) queueData[Case] {
 	status := cmp.Or(r.parameter("status"), "open")
 	return queueData[Case]{
-		Statuses: statuses,
-		Status:   status,
-		Decides:  status == "open" && r.caller.Has(domain.RoleReviewer),
+		Statuses:  statuses,
+		Status:    status,
+		CanDecide: status == "open" && r.caller.MayModerate() == nil,
 	}
 }
 

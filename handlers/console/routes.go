@@ -2,12 +2,19 @@ package console
 
 import (
 	"context"
+	"net/http"
 	"time"
+
+	"linkledger/domain"
+	"linkledger/handlers/internal/params"
 )
+
+// A handler serves one route.
+type handler func(context.Context, *request) (reply, error)
 
 type route struct {
 	method, path string
-	serve        func(context.Context, *request) (reply, error)
+	serve        handler
 	// public means that nobody need be signed in.
 	public bool
 	// takesKey means that its form holds an API key and records nothing. The route alone
@@ -33,28 +40,31 @@ func (s *server) routes() []route {
 
 		{method: "GET", path: "/links", serve: s.showLinks},
 		{method: "POST", path: "/links", serve: submit(s.showLinks, s.createLink)},
-		{method: "GET", path: "/links/{code}", serve: s.showLink},
-		{method: "POST", path: "/links/{code}", serve: submit(s.showLink, s.changeLink)},
-		{method: "GET", path: "/links/{code}/qr.svg", serve: s.qrCode(qrSVG)},
-		{method: "GET", path: "/links/{code}/qr.png", serve: s.qrCode(qrPNG)},
-		{method: "GET", path: "/links/{code}/past", serve: s.showPast},
-		{method: "GET", path: "/links/{code}/evidence", serve: s.downloadEvidence},
+		{method: "GET", path: "/links/{code}", serve: withCode(s.showLink)},
+		{method: "POST", path: "/links/{code}", serve: submit(withCode(s.showLink), withCode(s.changeLink))},
+		{method: "GET", path: "/links/{code}/qr.svg", serve: withCode(s.qrCode(qrSVG))},
+		{method: "GET", path: "/links/{code}/qr.png", serve: withCode(s.qrCode(qrPNG))},
+		{method: "GET", path: "/links/{code}/past", serve: withCode(s.showPast)},
+		{method: "GET", path: "/links/{code}/evidence", serve: withCode(s.downloadEvidence)},
 		{method: "GET", path: "/stats", serve: s.showStats},
 		{method: "GET", path: "/import", serve: showImport},
 		{method: "POST", path: "/import", serve: s.importFile, upload: true, timeout: importTimeout},
 
 		{method: "GET", path: "/reports", serve: s.showReports},
-		{method: "POST", path: "/reports", serve: submit(s.showReports, s.decideReportBatch)},
-		{method: "GET", path: "/reports/{code}", serve: s.showReportCase},
-		{method: "POST", path: "/reports/{code}", serve: submit(s.showReportCase, s.decideReportCase)},
+		{method: "POST", path: "/reports", serve: submit(s.showReports, s.decideBatch(s.decideReports))},
+		{method: "GET", path: "/reports/{code}", serve: withCode(s.showReportCase)},
+		{
+			method: "POST", path: "/reports/{code}",
+			serve: submit(withCode(s.showReportCase), withCode(s.decideReportCase)),
+		},
 		{method: "GET", path: "/appeals", serve: s.showAppeals},
-		{method: "POST", path: "/appeals", serve: submit(s.showAppeals, s.decideAppealBatch)},
+		{method: "POST", path: "/appeals", serve: submit(s.showAppeals, s.decideBatch(s.decideAppeal))},
 		{method: "GET", path: "/appeals/{id}", serve: s.showAppealCase},
 		{method: "POST", path: "/appeals/{id}", serve: submit(s.showAppealCase, s.decideAppealCase)},
 		{method: "GET", path: "/sweeps", serve: s.showSweeps},
 		{method: "POST", path: "/sweeps", serve: submit(s.showSweeps, s.startSweep)},
-		{method: "GET", path: "/sweeps/{id}", serve: s.showSweep},
-		{method: "POST", path: "/sweeps/{id}", serve: submit(s.showSweep, s.undoSweep)},
+		{method: "GET", path: "/sweeps/{id}", serve: withSweep(s.showSweep)},
+		{method: "POST", path: "/sweeps/{id}", serve: submit(withSweep(s.showSweep), withSweep(s.undoSweep))},
 		{method: "GET", path: "/rules", serve: s.showRules},
 		{method: "POST", path: "/rules", serve: submit(s.showRules, s.changeRules)},
 
@@ -63,15 +73,18 @@ func (s *server) routes() []route {
 
 		{method: "GET", path: "/accounts", serve: s.showAccounts},
 		{method: "POST", path: "/accounts", serve: submit(s.showAccounts, s.createAccount)},
-		{method: "GET", path: "/accounts/{id}", serve: s.showAccount},
-		{method: "POST", path: "/accounts/{id}", serve: submit(s.showAccount, s.changeAccount)},
+		{method: "GET", path: "/accounts/{id}", serve: withAccount(s.showAccount)},
+		{
+			method: "POST", path: "/accounts/{id}",
+			serve: submit(withAccount(s.showAccount), withAccount(s.changeAccount)),
+		},
 		{method: "GET", path: "/status", serve: s.showStatus},
 	}
 }
 
 // submit runs a form's action. If that fails or has no reply of its own, it shows the form's page again, with what was
 // typed.
-func submit(show, act func(context.Context, *request) (reply, error)) func(context.Context, *request) (reply, error) {
+func submit(show, act handler) handler {
 	return func(ctx context.Context, r *request) (reply, error) {
 		answer, err := act(ctx, r)
 		if err != nil || answer == nil {
@@ -81,3 +94,23 @@ func submit(show, act func(context.Context, *request) (reply, error)) func(conte
 		return answer, nil
 	}
 }
+
+// An idHandler serves a route whose path names a link, a sweep or an account.
+type idHandler[ID ~string] func(context.Context, *request, ID) (reply, error)
+
+// withID reads the ID in a route's path, and passes it on.
+func withID[ID ~string](read func(*http.Request) (ID, error), serve idHandler[ID]) handler {
+	return func(ctx context.Context, r *request) (reply, error) {
+		id, err := read(r.Request)
+		if err != nil {
+			return nil, err
+		}
+		return serve(ctx, r, id)
+	}
+}
+
+func withCode(serve idHandler[domain.Code]) handler { return withID(params.Code, serve) }
+
+func withSweep(serve idHandler[domain.SweepID]) handler { return withID(params.Sweep, serve) }
+
+func withAccount(serve idHandler[domain.AccountID]) handler { return withID(params.Account, serve) }

@@ -29,13 +29,14 @@ func (s *server) changeRules(ctx context.Context, r *request) (reply, error) {
 		_, err := s.Commands.RemoveRule(ctx, r.caller, domain.RuleID(r.form.get("rule")), "")
 		return done("/rules", "The rule is removed. The blocks that it caused stay."), err
 	}
-	name, prefix := r.form.get("match"), ""
-	switch {
-	case name == "":
+	var name, prefix string
+	switch match := r.form.get("match"); {
+	case match == "":
 		return nil, domain.InvalidValue("match", "is required")
-	case strings.Contains(name, "/"):
-		prefix, _ = domain.CompleteURL(name) // A rule matches whatever the scheme.
-		name = ""
+	case strings.Contains(match, "/"):
+		prefix, _ = domain.CompleteURL(match) // A rule matches whatever the scheme.
+	default:
+		name = match
 	}
 	_, err := s.Commands.AddRule(ctx, r.caller, name, prefix, r.form.get("reason"))
 	return done("/rules", "The rule is in force."), renamed(err, "match", "domain", "urlPrefix")

@@ -26,6 +26,7 @@ type session struct {
 
 var errSignedOut = errors.New("nobody is signed in")
 
+// resume fills in who is signed in, from the request's cookie.
 func (s *server) resume(ctx context.Context, r *request) error {
 	current, found := getCookie[session](s.cookies, r, sessionCookie)
 	if !found {
@@ -37,7 +38,8 @@ func (s *server) resume(ctx context.Context, r *request) error {
 		return errSignedOut
 	}
 	if err == nil {
-		r.session, r.caller = current, caller
+		r.session = current
+		r.caller = caller
 		r.zone, _ = parseZone(current.Zone)
 	}
 	return err
@@ -51,7 +53,7 @@ func signInFirst(r *request) reply {
 			Data: errorData{Detail: "Nothing was changed.", Unsent: r.form.values, SignedOut: true},
 		}
 	}
-	next := strings.TrimPrefix(r.URL.RequestURI(), "/console")
+	next := r.pathAndQuery()
 	if next == "" || next == "/" {
 		return redirect{path: "/sign-in"}
 	}
@@ -68,11 +70,11 @@ func showSignIn(_ context.Context, r *request) (reply, error) {
 // nextPath gives where to go after signing in. It is always under the console's root.
 func nextPath(r *request) string {
 	next := r.parameter("next")
-	if _, err := url.ParseRequestURI(
-		next,
-	); err != nil || !strings.HasPrefix(next, "/") || strings.Contains(strings.ToLower(next), "%2e") ||
-		strings.Contains(next, "..") ||
-		strings.Contains(next, `\`) {
+	_, err := url.ParseRequestURI(next)
+	// Browsers read an escaped dot as a dot, and a backslash as a slash.
+	mayLeaveRoot := strings.Contains(next, "..") || strings.Contains(strings.ToLower(next), "%2e") ||
+		strings.Contains(next, `\`)
+	if err != nil || !strings.HasPrefix(next, "/") || mayLeaveRoot {
 		return "/"
 	}
 	return next
@@ -115,7 +117,7 @@ func (s *server) signOut(ctx context.Context, r *request) (reply, error) {
 		}
 	}
 	s.cookies.clear(r, sessionCookie)
-	return redirect{path: "/sign-in", notice: notice{Text: "You are signed out."}}, nil
+	return done("/sign-in", "You are signed out."), nil
 }
 
 func showSettings(_ context.Context, r *request) (reply, error) {
@@ -135,5 +137,5 @@ func (s *server) changeSettings(ctx context.Context, r *request) (reply, error) 
 	}
 	r.Zone = zone.String()
 	putCookie(s.cookies, r, sessionCookie, r.session, r.Until)
-	return redirect{path: "/settings", notice: notice{Text: "Times are now shown in " + r.Zone + "."}}, nil
+	return done("/settings", "Times are now shown in "+r.Zone+"."), nil
 }

@@ -45,7 +45,7 @@ var reliesOn = map[formName][]aspect{
 	"suspension": {accountSuspension},
 	// These are judged field by field.
 	"edit": nil, "account": nil,
-	// These protect someone, so nothing that an owner keeps changing may hold them up.
+	// These protect someone, so they rely on nothing: an owner could otherwise hold them up by changing the link.
 	"block": nil, "revoke": nil, "erase": nil,
 }
 
@@ -152,7 +152,8 @@ func (f *form) stillHolds(now subject, fields url.Values) error {
 	var conflicts error
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		current := comparableText(fields[name])
-		if f.changed(name) && f.text(name) != current && f.text(shownPrefix+name) != current {
+		changedByAnother := f.text(shownPrefix+name) != current
+		if f.changed(name) && changedByAnother && f.text(name) != current {
 			conflicts = errors.Join(conflicts, fieldConflict(name, current))
 		}
 	}
@@ -212,12 +213,7 @@ func (f *form) text(name string) string { return comparableText(f.values[name]) 
 
 // comparableText is the same for values that differ only in order or outer space.
 func comparableText(values []string) string {
-	var kept []string
-	for _, value := range values {
-		if trimmed := strings.TrimSpace(value); trimmed != "" {
-			kept = append(kept, trimmed)
-		}
-	}
+	kept := nonBlank(values)
 	slices.Sort(kept)
 	return join(slices.Compact(kept))
 }

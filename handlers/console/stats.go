@@ -1,24 +1,15 @@
 package console
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/language/display"
-
-	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/handlers/problem"
 	"linkledger/queries"
 )
-
-// breakdownLength is how many rows of a breakdown are shown before the rest are folded away.
-const breakdownLength = 6
 
 // A span is a period that ends today. One of no days is all time.
 type span struct {
@@ -40,19 +31,6 @@ type statsData struct {
 	failure error
 }
 
-type breakdown struct {
-	Title      string
-	Rows, More []share
-}
-
-type share struct {
-	Label, Percent string
-	Clicks         int64
-	// Width is against the largest share, for a bar.
-	Width string
-	Code  domain.Code
-}
-
 type statsPage struct {
 	Stats *statsData
 	Code  domain.Code
@@ -62,27 +40,33 @@ func (s *server) showStats(ctx context.Context, r *request) (reply, error) {
 	if err := r.caller.MayReadStats(); err != nil {
 		return nil, err
 	}
-	data := statsPage{}
-	shown := page{view: "stats", Title: "Statistics", Section: "/stats", Data: &data}
+	var data statsPage
 	if text := r.parameter("link"); text != "" {
-		code, err := s.Queries.ResolveShortURL(text, r.Host)
-		if err != nil {
-			r.form.fail(err)
-		} else if stats := s.linkStats(ctx, r, code); errors.Is(stats.failure, domain.ErrLinkNotFound) {
-			r.form.fail(
-				domain.InvalidValue(
-					"link", "is not one whose statistics you can see; capital and small letters differ",
-				),
-			)
-		} else {
-			data.Code, data.Stats = code, stats
-		}
-		return shown, nil
+		var err error
+		data, err = s.typedLinkStats(ctx, r, text)
+		r.form.fail(err)
+	} else {
+		data.Stats = s.stats(ctx, r, func(ctx context.Context, period queries.Period) (queries.Stats, error) {
+			return s.Queries.AccountStats(ctx, r.caller, "", period)
+		})
 	}
-	data.Stats = s.stats(ctx, r, func(ctx context.Context, period queries.Period) (queries.Stats, error) {
-		return s.Queries.AccountStats(ctx, r.caller, "", period)
-	})
-	return shown, nil
+	return page{view: "stats", Title: "Statistics", Section: "/stats", Data: data}, nil
+}
+
+var errNoSuchStats = domain.InvalidValue("link",
+	"is not one whose statistics you can see; capital and small letters differ")
+
+// typedLinkStats gives the statistics of the link whose code or short URL a person typed.
+func (s *server) typedLinkStats(ctx context.Context, r *request, text string) (statsPage, error) {
+	code, err := s.Queries.ResolveShortURL(text, r.Host)
+	if err != nil {
+		return statsPage{}, err
+	}
+	stats := s.linkStats(ctx, r, code)
+	if errors.Is(stats.failure, domain.ErrLinkNotFound) {
+		return statsPage{}, errNoSuchStats
+	}
+	return statsPage{Stats: stats, Code: code}, nil
 }
 
 func (s *server) linkStats(ctx context.Context, r *request, code domain.Code) *statsData {
@@ -91,6 +75,7 @@ func (s *server) linkStats(ctx context.Context, r *request, code domain.Code) *s
 	})
 }
 
+// stats runs a query over the span that the page asks for. If that fails, the data says why.
 func (s *server) stats(
 	ctx context.Context, r *request, query func(context.Context, queries.Period) (queries.Stats, error),
 ) *statsData {
@@ -98,14 +83,15 @@ func (s *server) stats(
 	if i := slices.IndexFunc(spans, func(s span) bool { return s.Value == r.parameter("period") }); i >= 0 {
 		data.Span = spans[i]
 	}
-	today, from := dateOf(time.Now().In(r.zone)), ""
+	today := dateOf(time.Now().In(r.zone))
+	period := queries.Period{Zone: r.zone.String()}
 	if data.Span.days > 0 {
-		from = today.AddDate(0, 0, 1-data.Span.days).Format(time.DateOnly)
+		period.From = today.AddDate(0, 0, 1-data.Span.days).Format(time.DateOnly)
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout/4)
 	defer cancel()
 	var err error
-	data.Stats, err = query(ctx, queries.Period{From: from, Zone: r.zone.String()})
+	data.Stats, err = query(ctx, period)
 	if err != nil {
 		if !errors.As(err, new(*domain.Refusal)) {
 			s.Logger.WarnContext(ctx, "showing a page without its statistics", "error", err)
@@ -113,56 +99,6 @@ func (s *server) stats(
 		return &statsData{Problem: sentence(problem.From(err).Detail), failure: err}
 	}
 	data.Chart = newChart(data.ByDay, data.Span.days, today)
-	for _, kind := range []struct {
-		title     string
-		dimension clicks.Dimension
-	}{
-		{"Top links", clicks.ByLink}, {"Referrers", clicks.ByReferrer}, {"Countries", clicks.ByCountry},
-		{"Devices", clicks.ByDevice}, {"Browsers", clicks.ByBrowser}, {"Operating systems", clicks.ByOS},
-	} {
-		if rows := sharesOf(data.Stats, kind.dimension); len(rows) > 0 {
-			cut := min(len(rows), breakdownLength)
-			data.Breakdowns = append(data.Breakdowns, breakdown{Title: kind.title, Rows: rows[:cut], More: rows[cut:]})
-		}
-	}
+	data.Breakdowns = breakdownsOf(data.Stats)
 	return data
-}
-
-func sharesOf(stats queries.Stats, dimension clicks.Dimension) []share {
-	var largest int64
-	for _, counted := range stats.By[dimension] {
-		largest = max(largest, counted.Clicks)
-	}
-	var rows []share
-	for _, counted := range stats.By[dimension] {
-		row := share{
-			Label: keyLabel(dimension, counted.Key), Clicks: counted.Clicks, Width: percent(counted.Clicks, largest),
-			Percent: fmt.Sprintf("%.0f%%", 100*float64(counted.Clicks)/float64(max(stats.Clicks, 1))),
-		}
-		if dimension == clicks.ByLink {
-			row.Code = domain.Code(counted.Key)
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func keyLabel(dimension clicks.Dimension, key string) string {
-	switch {
-	case key == "" && dimension == clicks.ByReferrer:
-		return "Direct, or not sent"
-	case key == "":
-		return "Unknown"
-	case key == clicks.OtherKey:
-		return "All others"
-	case dimension == clicks.ByDevice && key == string(clicks.TV):
-		return "TV"
-	case dimension == clicks.ByDevice:
-		return words(key)
-	case dimension == clicks.ByCountry:
-		if region, err := language.ParseRegion(key); err == nil {
-			return cmp.Or(display.English.Regions().Name(region), key)
-		}
-	}
-	return key
 }

@@ -62,18 +62,7 @@ func (s *server) startSweep(ctx context.Context, r *request) (reply, error) {
 	return done("/sweeps/"+string(sweep.SweepID), "The sweep has started."), err
 }
 
-func (r *request) sweep() (domain.SweepID, error) {
-	if id, ok := domain.ParseSweepID(r.id()); ok {
-		return id, nil
-	}
-	return "", domain.ErrSweepNotFound
-}
-
-func (s *server) showSweep(ctx context.Context, r *request) (reply, error) {
-	id, err := r.sweep()
-	if err != nil {
-		return nil, err
-	}
+func (s *server) showSweep(ctx context.Context, r *request, id domain.SweepID) (reply, error) {
 	sweep, err := s.Queries.Sweep(ctx, r.caller, id)
 	return page{
 		view:    "sweep",
@@ -83,10 +72,7 @@ func (s *server) showSweep(ctx context.Context, r *request) (reply, error) {
 	}, err
 }
 
-func (s *server) undoSweep(ctx context.Context, r *request) (reply, error) {
-	id, err := r.sweep()
-	if err == nil {
-		_, err = s.Commands.UndoSweep(ctx, r.caller, id, r.form.get("reason"))
-	}
+func (s *server) undoSweep(ctx context.Context, r *request, id domain.SweepID) (reply, error) {
+	_, err := s.Commands.UndoSweep(ctx, r.caller, id, r.form.get("reason"))
 	return done("/sweeps/"+string(id), "The sweep's blocks are being lifted."), err
 }

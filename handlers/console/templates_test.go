@@ -9,7 +9,8 @@ import (
 
 var postedForm = regexp.MustCompile(`(?s)<form[^>]*method="post".*?</form>`)
 
-// The part "named" holds a form's token and what its page showed. Without it a form could act twice, or on stale facts.
+// The part "hidden fields" holds a form's token and what its page showed.
+// Without it a form could act twice, or on stale facts.
 func TestEveryPostedFormCarriesItsHiddenFields(t *testing.T) {
 	exempt := []string{
 		`/sign-out"`,                    // Ending a session twice is ending it once.
@@ -24,12 +25,12 @@ func TestEveryPostedFormCarriesItsHiddenFields(t *testing.T) {
 		source, err := fs.ReadFile(templateFiles, path)
 		for _, form := range postedForm.FindAllString(string(source), -1) {
 			forms++
-			covered := strings.Contains(form, `{{template "named"`)
+			covered := strings.Contains(form, `{{template "hidden fields"`)
 			for _, mark := range exempt {
 				covered = covered || strings.Contains(form, mark)
 			}
 			if !covered {
-				t.Errorf("%s has a form without the part \"named\":\n%s", path, form)
+				t.Errorf("%s has a form without the part \"hidden fields\":\n%s", path, form)
 			}
 		}
 		return err

@@ -18,6 +18,25 @@ func Code(r *http.Request) (domain.Code, error) {
 	return "", domain.ErrLinkNotFound
 }
 
+// Account gives the account named in the path.
+func Account(r *http.Request) (domain.AccountID, error) {
+	if id, ok := domain.ParseAccountID(mux.Vars(r)["id"]); ok {
+		return id, nil
+	}
+	return "", domain.ErrAccountNotFound
+}
+
+// Sweep gives the sweep named in the path.
+func Sweep(r *http.Request) (domain.SweepID, error) {
+	if id, ok := domain.ParseSweepID(mux.Vars(r)["id"]); ok {
+		return id, nil
+	}
+	return "", domain.ErrSweepNotFound
+}
+
+// Appeal gives the appeal named in the path. The command or query that is given it checks it.
+func Appeal(r *http.Request) domain.AppealID { return domain.AppealID(mux.Vars(r)["id"]) }
+
 // LinkFilter gives the filters of a list of links.
 func LinkFilter(parameter func(name string) string) queries.LinkFilter {
 	return queries.LinkFilter{

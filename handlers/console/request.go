@@ -1,0 +1,56 @@
+package console
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/handlers/problem"
+	"linkledger/queries"
+)
+
+const maxFormBytes = 256 << 10
+
+var (
+	errFormTooLarge = problem.New(http.StatusRequestEntityTooLarge, "body-too-large", "",
+		"the form holds too much text; go back and shorten it")
+	errFormMalformed = problem.New(http.StatusBadRequest, "malformed", "",
+		"the form did not arrive whole; go back and send it again")
+)
+
+// A request is one from a browser, with its caller if someone is signed in.
+type request struct {
+	*http.Request
+	writer http.ResponseWriter
+	session
+	caller domain.Caller
+	// zone is the one in which times are shown.
+	zone *time.Location
+	// form is what was posted or, for a GET, the query.
+	form *form
+}
+
+// readForm reads the body of a posted form.
+func (r *request) readForm() error {
+	r.Body = http.MaxBytesReader(r.writer, r.Body, maxFormBytes)
+	err := r.ParseForm()
+	switch {
+	case errors.As(err, new(*http.MaxBytesError)):
+		return errFormTooLarge
+	case err != nil:
+		return errFormMalformed
+	}
+	r.form = newForm(formName(r.PostForm.Get("form")), r.PostForm)
+	return nil
+}
+
+// pathAndQuery gives the request's address under the console's root.
+func (r *request) pathAndQuery() string { return strings.TrimPrefix(r.URL.RequestURI(), "/console") }
+
+func (r *request) parameter(name string) string { return strings.TrimSpace(r.URL.Query().Get(name)) }
+
+func (r *request) paging(limit int) queries.Paging {
+	return queries.Paging{Cursor: r.parameter("cursor"), Limit: limit}
+}
