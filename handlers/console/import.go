@@ -45,15 +45,30 @@ type ImportReport struct {
 	Rows, Finished int
 }
 
-// An Importer imports an upload, telling row of each in turn. If it fails, its report covers what was done by then.
-type Importer func(ctx context.Context, caller domain.Caller, upload Upload, row func(ImportedRow)) (ImportReport, error)
+// An Importer imports an upload, and calls the function with each row in turn. If it fails, its report covers what was
+// done by then.
+type Importer func(context.Context, domain.Caller, Upload, func(ImportedRow)) (ImportReport, error)
 
 type importData struct {
 	ImportReport
 	FileName string
-	// Problems and Links are the first of each.
+	// Problems and Links are the first rows of each kind, and the counts are of the rest.
 	Problems, Links         []ImportedRow
 	MoreProblems, MoreLinks int
+}
+
+// add keeps a row for the page. A dry run or a check lists no links, since it made none.
+func (d *importData) add(row ImportedRow, listLinks bool) {
+	switch {
+	case row.Problem != "" && len(d.Problems) == maxShownRows:
+		d.MoreProblems++
+	case row.Problem != "":
+		d.Problems = append(d.Problems, row)
+	case listLinks && len(d.Links) == maxShownRows:
+		d.MoreLinks++
+	case listLinks:
+		d.Links = append(d.Links, row)
+	}
 }
 
 func importPage(data importData) page {
@@ -74,25 +89,18 @@ func (s *server) importFile(ctx context.Context, r *request) (reply, error) {
 	if err := r.caller.MayCreate(); err != nil {
 		return nil, err
 	}
-	deadlines, until := http.NewResponseController(r.writer), time.Now().Add(importTimeout)
-	if err := errors.Join(
-		deadlines.SetReadDeadline(until), deadlines.SetWriteDeadline(until.Add(requestTimeout)),
-	); err != nil {
+	connection := http.NewResponseController(r.writer)
+	until := time.Now().Add(importTimeout)
+	err := errors.Join(connection.SetReadDeadline(until), connection.SetWriteDeadline(until.Add(requestTimeout)))
+	if err != nil {
 		return nil, err
 	}
 	r.Body = http.MaxBytesReader(r.writer, r.Body, maxUploadBytes)
-	err := r.ParseMultipartForm(uploadMemory)
+	err = r.ParseMultipartForm(uploadMemory)
 	r.form = newForm("import", url.Values{"file": {""}})
 	if err != nil {
-		r.form.fail(
-			domain.InvalidValue(
-				"file",
-				fmt.Sprintf(
-					"did not arrive whole, or is over %d MiB; linkledger import takes a file of any size",
-					maxUploadBytes>>20,
-				),
-			),
-		)
+		const why = "did not arrive whole, or is over %d MiB; linkledger import takes a file of any size"
+		r.form.fail(domain.InvalidValue("file", fmt.Sprintf(why, maxUploadBytes>>20)))
 		return importPage(importData{}), nil
 	}
 	defer r.MultipartForm.RemoveAll() //nolint:errcheck // They are scratch files.
@@ -115,38 +123,22 @@ func (s *server) runImport(ctx context.Context, r *request) (data importData, er
 		Zone:     r.form.get("zone"),
 		Domain:   r.form.get("domain"),
 		Encoding: r.form.get("encoding"),
+		Owner:    domain.AccountID(r.form.get("owner")),
 		DryRun:   r.form.action() != "import",
 		Verify:   r.form.action() == "verify",
 		Map:      filledLines(r.form.get("map")),
 		OwnerMap: filledLines(r.form.get("ownerMap")),
 	}
-	if text := r.form.get("owner"); text != "" {
-		var valid bool
-		if upload.Owner, valid = domain.ParseAccountID(text); !valid {
-			return data, domain.InvalidValue("owner", "must be an account's ID")
-		}
+	if _, valid := domain.ParseAccountID(string(upload.Owner)); upload.Owner != "" && !valid {
+		return data, domain.InvalidValue("owner", "must be an account's ID")
 	}
 	data.FileName = header.Filename
-	data.ImportReport, err = s.Import(ctx, r.caller, upload, func(row ImportedRow) {
-		switch {
-		case row.Problem != "" && len(data.Problems) == maxShownRows:
-			data.MoreProblems++
-		case row.Problem != "":
-			data.Problems = append(data.Problems, row)
-		case upload.DryRun:
-		case len(data.Links) == maxShownRows:
-			data.MoreLinks++
-		default:
-			data.Links = append(data.Links, row)
-		}
-	})
+	data.ImportReport, err = s.Import(ctx, r.caller, upload, func(row ImportedRow) { data.add(row, !upload.DryRun) })
 	if err != nil && !errors.As(err, new(*domain.Refusal)) {
-		err = problem.New(http.StatusServiceUnavailable, "import-unfinished", "", fmt.Sprintf(
+		detail := fmt.Sprintf(
 			"it stopped after %s of %s rows, since %s. Send the file again to go on; that makes no duplicates",
-			number(data.Finished),
-			number(data.Rows),
-			problem.From(err).Detail,
-		))
+			number(data.Finished), number(data.Rows), problem.From(err).Detail)
+		err = problem.New(http.StatusServiceUnavailable, "import-unfinished", "", detail)
 	}
 	return data, err
 }
