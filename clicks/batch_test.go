@@ -10,9 +10,8 @@ import (
 )
 
 func sampleClicks() []Click {
-	noon, phone := time.Date(
-		2026, 3, 1, 12, 0, 0, 0, time.UTC,
-	), Audience{
+	noon := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	phone := Audience{
 		ReferrerHost: "news.example",
 		Country:      "SE",
 		Device:       Mobile,

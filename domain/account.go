@@ -45,9 +45,7 @@ func (a Account) Exists() bool { return a.ID != "" }
 func (a Account) Evolve(fact Fact) Account {
 	switch e := fact.Event.(type) {
 	case AccountCreated:
-		a.ID = e.AccountID
-		a.Profile = e.Profile
-		a.CreatedAt = fact.At
+		a = Account{ID: e.AccountID, Profile: e.Profile, CreatedAt: fact.At}
 	case AccountChanged:
 		a.Profile = e.Profile
 	case AccountSuspended:

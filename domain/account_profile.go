@@ -41,11 +41,11 @@ func ParseAccountID(text string) (AccountID, bool) {
 
 // ParseAccountName checks an account's name.
 func ParseAccountName(text string) (AccountName, error) {
-	line, err := ParseLine("name", text, maxNameLength)
-	if err == nil && line == "" {
+	name, err := parseText[AccountName]("name", text, maxNameLength, oneLine)
+	if err == nil && name == "" {
 		return "", required("name")
 	}
-	return AccountName(line), err
+	return name, err
 }
 
 // ParseTier checks the name of a tier. An empty one is DefaultTier.
@@ -61,6 +61,5 @@ func ParseTier(text string) (Tier, error) {
 
 // ParseKeyLabel checks a key's label. It may be empty.
 func ParseKeyLabel(text string) (KeyLabel, error) {
-	line, err := ParseLine("label", text, maxNameLength)
-	return KeyLabel(line), err
+	return parseText[KeyLabel]("label", text, maxNameLength, oneLine)
 }

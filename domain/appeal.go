@@ -93,19 +93,16 @@ func (id AppealID) Link() (Code, bool) {
 
 // ParseStatement checks a statement given in the named field. It must say something.
 func ParseStatement(field, text string) (Statement, error) {
-	text, err := parseText(field, text, maxNoteLength, "\t\r\n")
-	if err == nil && text == "" {
+	statement, err := parseText[Statement](field, text, maxNoteLength, manyLines)
+	if err == nil && statement == "" {
 		return "", required(field)
 	}
-	return Statement(text), err
+	return statement, err
 }
 
 // Appeal gives one of the link's appeals.
 func (l Link) Appeal(id AppealID) (Appeal, bool) {
-	if i := slices.IndexFunc(l.Appeals, func(a Appeal) bool { return a.ID == id }); i >= 0 {
-		return l.Appeals[i], true
-	}
-	return Appeal{}, false
+	return find(l.Appeals, func(a Appeal) bool { return a.ID == id })
 }
 
 // BlocksNamedBy gives the standing blocks that upholding an appeal would lift.

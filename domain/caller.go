@@ -19,9 +19,9 @@ func (c Caller) Actor() Actor { return Actor{Kind: ActorAccount, ID: string(c.Ac
 
 // Has reports whether the caller holds any of the roles. An admin holds them all.
 func (c Caller) Has(roles ...Role) bool {
-	return slices.ContainsFunc(
-		c.Roles, func(held Role) bool { return held == RoleAdmin || slices.Contains(roles, held) },
-	)
+	return slices.ContainsFunc(c.Roles, func(held Role) bool {
+		return held == RoleAdmin || slices.Contains(roles, held)
+	})
 }
 
 // Require refuses a caller who holds none of the roles.
@@ -54,7 +54,7 @@ func (c Caller) MayRead(link Link) error {
 	if err := c.MayReadLinks(); err != nil {
 		return err
 	}
-	if !link.Exists() || link.Owner != c.Account && !c.SeesEveryLink() {
+	if !link.Exists() || (link.Owner != c.Account && !c.SeesEveryLink()) {
 		return ErrLinkNotFound
 	}
 	return nil
@@ -127,7 +127,7 @@ func (c Caller) SeesStatsOf(owner AccountID) bool {
 // SeesNotes reports whether the caller may read the notes and reports on a link. Holding
 // another role does not show an owner the notes on their own link; being an admin does.
 func (c Caller) SeesNotes(link Link) bool {
-	return c.Has(RoleAdmin) || c.SeesEveryLink() && link.Owner != c.Account
+	return c.Has(RoleAdmin) || (c.SeesEveryLink() && link.Owner != c.Account)
 }
 
 // SeesAllNotes reports whether the caller may read notes and reports wherever they are in the log.
@@ -141,3 +141,11 @@ func (c Caller) SeesContacts() bool { return c.Has(RoleReviewer) }
 
 // SeesDestinations reports whether the caller may read where a link, as it is now, has ever led.
 func (c Caller) SeesDestinations(link Link) bool { return !link.Purged || c.Has(RoleAuditor) }
+
+// MayCreate refuses a caller who cannot make or change links.
+func (c Caller) MayCreate() error {
+	if c.Suspended {
+		return ErrSuspended
+	}
+	return c.Require(RoleOwner)
+}

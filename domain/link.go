@@ -61,16 +61,18 @@ func (l Link) Exists() bool { return l.Code != "" }
 func (l Link) Evolve(fact Fact) Link {
 	switch e := fact.Event.(type) {
 	case LinkCreated:
-		l.Code = e.Code
-		l.Owner = e.Owner
-		l.URL = e.URL
-		l.Custom = e.Custom
-		l.Permanent = e.Permanent
-		l.Title = e.Title
-		l.Tags = e.Tags
-		l.CreatedAt = e.CreatedAt
-		l.ExpiresAt = e.ExpiresAt
-		l.ImportedClicks = e.ImportedClicks
+		l = Link{
+			Code:           e.Code,
+			Owner:          e.Owner,
+			URL:            e.URL,
+			Custom:         e.Custom,
+			Permanent:      e.Permanent,
+			Title:          e.Title,
+			Tags:           e.Tags,
+			CreatedAt:      e.CreatedAt,
+			ExpiresAt:      e.ExpiresAt,
+			ImportedClicks: e.ImportedClicks,
+		}
 	case LinkRetargeted:
 		l.URL = e.URL
 	case LinkExpiryChanged:

@@ -87,8 +87,7 @@ func ParseReportID(text string) (ReportID, bool) {
 
 // ParseContact checks a reporter's contact. It may be empty.
 func ParseContact(text string) (Contact, error) {
-	line, err := ParseLine("contact", text, maxTitleLength)
-	return Contact(line), err
+	return parseText[Contact]("contact", text, maxTitleLength, oneLine)
 }
 
 // Exists reports whether the report was ever filed.

@@ -77,10 +77,7 @@ func (r Rules) Evolve(fact Fact) Rules {
 
 // Rule gives a rule that is in force.
 func (r Rules) Rule(id RuleID) (Rule, bool) {
-	if i := slices.IndexFunc(r.List, func(rule Rule) bool { return rule.RuleID == id }); i >= 0 {
-		return r.List[i], true
-	}
-	return Rule{}, false
+	return find(r.List, func(rule Rule) bool { return rule.RuleID == id })
 }
 
 // Add records a rule, unless one that matches the same is in force.

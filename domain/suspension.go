@@ -80,11 +80,3 @@ func (a Account) Caller(key KeyID) Caller {
 	}
 	return caller
 }
-
-// MayCreate refuses a caller who cannot make or change links.
-func (c Caller) MayCreate() error {
-	if c.Suspended {
-		return ErrSuspended
-	}
-	return c.Require(RoleOwner)
-}

@@ -28,8 +28,7 @@ const (
 
 // ParseTitle checks a title. It may be empty.
 func ParseTitle(text string) (Title, error) {
-	line, err := ParseLine("title", text, maxTitleLength)
-	return Title(line), err
+	return parseText[Title]("title", text, maxTitleLength, oneLine)
 }
 
 // ParseTags checks tags and drops repeats, keeping their order.
@@ -39,15 +38,15 @@ func ParseTags(texts []string) ([]Tag, error) {
 	}
 	var tags []Tag
 	for _, text := range texts {
-		line, err := ParseLine("tags", text, maxTagLength)
+		tag, err := parseText[Tag]("tags", text, maxTagLength, oneLine)
 		if err != nil {
 			return nil, err
 		}
-		if line == "" {
+		if tag == "" {
 			return nil, InvalidValue("tags", "must not hold an empty tag")
 		}
-		if !slices.Contains(tags, Tag(line)) {
-			tags = append(tags, Tag(line))
+		if !slices.Contains(tags, tag) {
+			tags = append(tags, tag)
 		}
 	}
 	return tags, nil
@@ -55,22 +54,27 @@ func ParseTags(texts []string) ([]Tag, error) {
 
 // ParseReason checks a reason. It may be empty.
 func ParseReason(text string) (Reason, error) {
-	text, err := parseText("reason", text, maxReasonLength, "\t\r\n")
-	return Reason(text), err
+	return parseText[Reason]("reason", text, maxReasonLength, manyLines)
 }
 
 // ParseNote checks a reviewer's note. It may be empty.
 func ParseNote(text string) (Note, error) {
-	text, err := parseText("note", text, maxNoteLength, "\t\r\n")
-	return Note(text), err
+	return parseText[Note]("note", text, maxNoteLength, manyLines)
 }
 
 // ParseLine trims one line of text given in the named field, and checks its characters and their number.
 func ParseLine(field, text string, limit int) (string, error) {
-	return parseText(field, text, limit, "")
+	return parseText[string](field, text, limit, oneLine)
 }
 
-func parseText(field, text string, limit int, allowedControls string) (string, error) {
+// These are the control characters that a text may hold.
+const (
+	oneLine   = ""
+	manyLines = "\t\r\n"
+)
+
+// parseText trims the text given in the named field, and checks its characters and their number.
+func parseText[T ~string](field, text string, limit int, allowedControls string) (T, error) {
 	text = strings.TrimSpace(text)
 	if !utf8.ValidString(text) {
 		return "", InvalidValue(field, "is not valid UTF-8")
@@ -83,7 +87,7 @@ func parseText(field, text string, limit int, allowedControls string) (string, e
 			return "", InvalidValue(field, "must not hold control characters")
 		}
 	}
-	return text, nil
+	return T(text), nil
 }
 
 func required(field string) *Refusal { return invalid("required", field, "is required") }

@@ -73,10 +73,7 @@ func (w Webhooks) Evolve(fact Fact) Webhooks {
 
 // Webhook gives a webhook that is in force.
 func (w Webhooks) Webhook(id WebhookID) (Webhook, bool) {
-	if i := slices.IndexFunc(w.List, func(h Webhook) bool { return h.WebhookID == id }); i >= 0 {
-		return w.List[i], true
-	}
-	return Webhook{}, false
+	return find(w.List, func(h Webhook) bool { return h.WebhookID == id })
 }
 
 // Remove ends a webhook.
