@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-// stub gives a user whose server is a handler, for answers that the real API would not give.
+// stub gives a user whose server is a handler, which may give answers that the real API would not.
 func stub(t *testing.T, handler http.HandlerFunc) user {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
@@ -36,7 +36,6 @@ func TestPostsKeepTheFieldsThatTheirHashesCover(t *testing.T) {
 		"accounts add-key me":              `{"label":"","reason":""}`,
 		"accounts reinstate shop":          `{"reason":""}`,
 		"reports file menu --reason=r":     `{"link":"menu","reason":"r","contact":""}`,
-		"reports block id --reason=r":      `{"outcome":"blocked","all":false,"reason":"r","note":"","ground":"policy"}`,
 		"reports dismiss id":               `{"outcome":"dismissed","all":false,"reason":""}`,
 		"appeals file menu --statement=s":  `{"statement":"s","blockId":null}`,
 		"appeals reject id":                `{"outcome":"rejected","reason":""}`,
@@ -49,6 +48,7 @@ func TestPostsKeepTheFieldsThatTheirHashesCover(t *testing.T) {
 		"audit change-key --reason=r":      `{"reason":"r"}`,
 		"audit acknowledge --reason=r":     `{"reason":"r"}`,
 
+		"reports block id --reason=r": `{"outcome":"blocked","all":false,"reason":"r","note":"","ground":"policy"}`,
 		"sweeps start --account=a --reason=r --yes": `{"domain":"","account":"a","reason":"r","note":"",` +
 			`"ground":"policy","dryRun":false}`,
 	} {

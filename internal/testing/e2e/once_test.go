@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"regexp"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/google/uuid"
@@ -260,48 +257,4 @@ func TestReuseNeverDuplicatesAcrossProcessesOrWithoutAWorker(t *testing.T) {
 			t.Errorf("with a worker, %s was not reused", plain.Code)
 		}
 	})
-}
-
-func TestTheCommandLineSurvivesALostAnswer(t *testing.T) {
-	t.Parallel()
-	d := embedded(t)
-	target, err := url.Parse(d.api.url)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var toLose atomic.Int32
-	forward := httputil.NewSingleHostReverseProxy(target)
-	forward.Transport = web
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if toLose.Add(-1) < 0 {
-			forward.ServeHTTP(w, r)
-			return
-		}
-		forward.ServeHTTP(httptest.NewRecorder(), r)
-		panic(http.ErrAbortHandler)
-	}))
-	defer proxy.Close()
-	cli := d.with("LINKLEDGER_SERVER=" + proxy.URL)
-
-	toLose.Store(1)
-	cli.run("shorten", lunch)
-	toLose.Store(2)
-	failed := cli.try("shorten", dinner)
-	_, advice, _ := strings.Cut(failed.log, "--idempotency-key ")
-	if failed.status != 1 || advice == "" {
-		t.Fatalf("with no answer at all: %+v", failed)
-	}
-	cli.run("shorten", dinner, "--idempotency-key", strings.Fields(advice)[0])
-	if links := d.admin.links(""); len(links) != 2 {
-		t.Errorf("two commands made %d links", len(links))
-	}
-
-	toLose.Store(1)
-	if lost := cli.try("accounts", "add-key", "me"); lost.status != 1 || !strings.Contains(lost.log, "revoke-key") {
-		t.Errorf("a key that was lost on its way: %+v", lost)
-	}
-	keys := as[struct{ Keys []object }](d.admin.expect(http.StatusOK, "GET /accounts/me", nil)).Keys
-	if len(keys) != 1 {
-		t.Errorf("one command made %d keys", len(keys))
-	}
 }

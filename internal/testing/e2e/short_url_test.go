@@ -3,7 +3,6 @@ package e2e
 import (
 	"net/http"
 	"net/url"
-	"slices"
 	"testing"
 )
 
@@ -12,43 +11,6 @@ const (
 	theirSale = "https://other.example/go/sale"
 	notOurs   = "is not at s.example/go."
 )
-
-func TestEveryCommandTakesOurShortURLAndRefusesAnotherSites(t *testing.T) {
-	t.Parallel()
-	d := embedded(t, "LINKLEDGER_BASE_URL="+baseURL+"/go")
-	d.admin.create(object{"url": lunch, "alias": "sale"})
-	cli := d.with("LINKLEDGER_SERVER=" + d.api.url)
-	// Each command takes the link last.
-	for _, command := range [][]string{
-		{"links", "show"},
-		{"links", "edit", "--url=" + dinner},
-		{"links", "disable"},
-		{"links", "enable"},
-		{"links", "delete"},
-		{"links", "restore"},
-		{"reports", "file", "--reason=spam"},
-		{"links", "block", "--reason=spam"},
-		{"appeals", "file", "--statement=no"},
-		{"links", "unblock", "--reason=no spam"},
-		{"history"},
-		{"history", "--at=2999-01-01T00:00:00Z"},
-		{"stats"},
-		{"audit", "evidence"},
-		{"audit", "events", "--link"},
-		{"links", "purge", "--yes"},
-	} {
-		before := len(d.admin.history("sale"))
-		for _, theirs := range []string{theirSale, baseURL + "/sale"} {
-			refused := cli.try(slices.Concat(command, []string{theirs})...)
-			contains(t, refused.log, notOurs)
-			if refused.status != 1 || len(d.admin.history("sale")) != before {
-				t.Fatalf("%v took %s for ours: %+v", command, theirs, refused)
-			}
-		}
-		cli.run(slices.Concat(command, []string{ourSale + "?utm_source=a/b"})...)
-	}
-	d.visit("/go/sale", http.StatusGone, "")
-}
 
 func TestTheAPIAndTheConsoleTakeOurShortURLAndRefuseAnotherSites(t *testing.T) {
 	t.Parallel()

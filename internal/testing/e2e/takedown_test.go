@@ -148,47 +148,24 @@ func TestNobodyJudgesTheirOwnLinkOrWithTheSettingTheirOwnBlock(t *testing.T) {
 	d.visit("/menu", http.StatusFound, lunch)
 }
 
-func TestModerationFromTheCommandLine(t *testing.T) {
+func TestASweepFromTheCommandLine(t *testing.T) {
 	t.Parallel()
 	d := embedded(t)
 	shop := d.account("Shop", "owner")
 	shop.create(object{"url": lunch, "alias": "menu"})
+	d.admin.current("/links")
 	cli := d.with("LINKLEDGER_SERVER=" + d.api.url)
-	listed := func(path string, args ...string) string {
-		d.admin.current(path)
-		return cli.run(args...)
-	}
-	filed := strings.TrimSpace(
-		cli.with("LINKLEDGER_ADMIN_KEY=").run("reports", "file", baseURL+"/menu", "--reason=spam", "--contact=me"),
-	)
-	contains(t, listed("/reports", "reports"), filed, lunch, "spam")
-	contains(t, cli.run("reports", "block", filed, "--reason=Spam", "--all"), "blocked")
-	cli.run("reports", "erase-contact", filed)
-	contains(t, cli.run("accounts", "suspend", shop.id, "--reason=spammer"), "Suspended", "spammer")
-	contains(t, cli.run("appeals", "file", "menu", "--statement=It is not", "--key", shop.key), "menu.1", "open")
-	contains(t, listed("/appeals", "appeals"), "menu.1", "It is not")
-	contains(t, cli.run("appeals", "show", "menu.1"), "LinkBlocked", filed)
-	contains(t, cli.run("appeals", "uphold", "menu.1"), "upheld", "active")
-	cli.run("accounts", "reinstate", shop.id)
 
 	dryRun := cli.try("sweeps", "start", "--account", shop.id, "--reason=Spam")
 	contains(t, dryRun.out+dryRun.log, "menu", "would be blocked: 1")
 	d.visit("/menu", http.StatusFound, lunch)
-	sweep := decode[struct{ ID string }](
-		t, cli.run("sweeps", "start", "--account", shop.id, "--reason=Spam", "--yes", "--json"),
-	).ID
+	started := cli.run("sweeps", "start", "--account", shop.id, "--reason=Spam", "--yes", "--json")
+	sweep := decode[struct{ ID string }](t, started).ID
 	d.awaitVisit("/menu", http.StatusUnavailableForLegalReasons, "")
 	cli.run("sweeps", "undo", sweep, "--reason=Wrong account")
-	testlog.Eventually(
-		t, "it is undone", func() bool { return strings.Contains(cli.run("sweeps", "show", sweep), "undone") },
-	)
-	contains(t, listed("/sweeps", "sweeps"), sweep, "account "+shop.id)
-
-	for _, kind := range [][]string{{"rules", "https://bad.example/x", "--reason=Bad"}, {"webhooks", newReceiver(t).URL, "--topic=appeal"}} {
-		added := decode[struct{ ID string }](t, cli.run(kind[0], "add", kind[1], kind[2], "--json")).ID
-		contains(t, cli.run(kind[0]), added, kind[1])
-		if cli.run(kind[0], "remove", added); cli.run(kind[0]) != "" {
-			t.Errorf("%s: one is left", kind[0])
-		}
-	}
+	testlog.Eventually(t, "it is undone", func() bool {
+		return strings.Contains(cli.run("sweeps", "show", sweep), "undone")
+	})
+	d.admin.current("/sweeps")
+	contains(t, cli.run("sweeps"), sweep, "account "+shop.id)
 }

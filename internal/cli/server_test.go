@@ -1,0 +1,87 @@
+package cli_test
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/handlers"
+	"linkledger/handlers/api"
+	"linkledger/handlers/auth"
+	"linkledger/handlers/pages"
+	"linkledger/handlers/redirect"
+	"linkledger/internal/limits"
+	"linkledger/internal/testing/core"
+	"linkledger/queries"
+	"linkledger/readmodels/resolution"
+)
+
+// A server is the real API and visits, over a new log. No job runs.
+type server struct {
+	*core.Core
+	t       *testing.T
+	handler http.Handler
+	admin   user
+}
+
+type noMetrics struct{}
+
+func (noMetrics) Request(string, int, time.Duration)          {}
+func (noMetrics) Visit(resolution.Source, int, time.Duration) {}
+
+// newServer starts a server whose short URLs begin with core.BaseURL and then basePath.
+func newServer(t *testing.T, basePath string) server {
+	t.Helper()
+	c := core.New(t)
+	baseURL := core.BaseURL + basePath
+	shortURLs, err := domain.NewShortURLReader(baseURL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.QueriesConfig.ShortURLs = shortURLs
+	logger := slog.New(slog.DiscardHandler)
+	limit := limits.New(nil, "", logger).ByAddress("all", limits.Rate{Count: 1000, Window: time.Hour})
+	site := pages.New(pages.Site{})
+	// Nothing follows the log here, so each visit gets a resolver with an empty cache.
+	visits := func(w http.ResponseWriter, r *http.Request) {
+		redirect.New(redirect.Config{
+			Resolver: resolution.New(resolution.Config{Log: c.Log, Budget: time.Hour, CacheBytes: 1 << 20}),
+			Observer: noMetrics{},
+			Misses:   limit,
+			Pages:    site,
+			Logger:   logger,
+			BaseURL:  baseURL,
+		}).ServeHTTP(w, r)
+	}
+	router := &handlers.Router{
+		API: api.New(api.Config{
+			Commands: c.Commands,
+			Queries:  queries.New(c.QueriesConfig),
+			Gate:     auth.Gate{Commands: c.Commands, FailedKeys: limit},
+			Reports:  limit,
+			BaseURL:  baseURL,
+			Observer: noMetrics{},
+			Logger:   logger,
+		}),
+		Visits:   http.HandlerFunc(visits),
+		Ready:    func(context.Context) error { return nil },
+		BasePath: basePath,
+		Pages:    site,
+	}
+	return server{Core: c, t: t, handler: router, admin: stub(t, router.ServeHTTP).withKey(string(c.Admin.APIKey))}
+}
+
+// expectVisit checks the answer to a visit that no cache may keep.
+func (s server) expectVisit(path string, status int, location string) {
+	s.t.Helper()
+	got := httptest.NewRecorder()
+	s.handler.ServeHTTP(got, httptest.NewRequestWithContext(s.t.Context(), http.MethodGet, path, nil))
+	header := got.Header()
+	if got.Code != status || header.Get("Location") != location || header.Get("Cache-Control") != "no-store" {
+		s.t.Errorf("%s answered %d %v, want %d %q", path, got.Code, header, status, location)
+	}
+}
