@@ -19,40 +19,22 @@ func (m *Metrics) WatchRecorder(recorder *clicks.Recorder) {
 
 // WatchConsumer reports what becomes of the clicks that are delivered to this process.
 func (m *Metrics) WatchConsumer(consumer *clicks.Consumer) {
-	m.counter(
-		"clicks_stored_total",
-		"Clicks given to the store. A redelivery counts again here, but not there.", nil, consumer.Counts.Stored.Load,
-	)
-	m.counter(
-		"click_poison_messages_total",
-		"Messages set aside because they could not be read.", nil, consumer.Counts.PoisonMessages.Load,
-	)
+	m.counter("clicks_stored_total", "Clicks given to the store. A redelivery counts again here, but not there.", nil,
+		consumer.Counts.Stored.Load)
+	m.counter("click_poison_messages_total", "Messages set aside because they could not be read.", nil,
+		consumer.Counts.PoisonMessages.Load)
 	m.dropped("too_late", consumer.Counts.TooLate.Load)
 }
 
 // WatchClickLag reports how long the oldest click in one stage has waited.
 func (m *Metrics) WatchClickLag(stage string, lag func() time.Duration) {
-	m.gauge(
-		"click_lag_seconds",
-		"Age of the oldest click that is waiting.",
-		prometheus.Labels{"stage": stage},
-		func() float64 { return lag().Seconds() },
-	)
+	m.gauge("click_lag_seconds", "Age of the oldest click that is waiting.", prometheus.Labels{"stage": stage},
+		func() float64 { return lag().Seconds() })
 }
 
 // WatchClicksElsewhere reports whether a click store that is no longer used holds clicks.
 func (m *Metrics) WatchClicksElsewhere(elsewhere func() bool) {
-	m.gauge(
-		"clicks_elsewhere",
-		"1 while statistics lack the clicks of a store that is no longer used.",
-		nil,
-		func() float64 {
-			if elsewhere() {
-				return 1
-			}
-			return 0
-		},
-	)
+	m.flag("clicks_elsewhere", "1 while statistics lack the clicks of a store that is no longer used.", nil, elsewhere)
 }
 
 func (m *Metrics) dropped(reason string, read func() uint64) {

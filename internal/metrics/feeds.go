@@ -13,24 +13,18 @@ func (m *Metrics) WatchFeeds(feeds *feed.Feeds) {
 		m.gauge("feed_entries", "Entries of a feed that are in force.", labels, func() float64 {
 			return float64(feeds.Statuses()[i].Entries)
 		})
-		m.gauge(
-			"feed_loaded_timestamp_seconds",
-			"When a feed last loaded, or 0 if it never has.",
-			labels,
-			func() float64 {
-				current := feeds.Statuses()[i]
-				if !current.Loaded() {
-					return 0
-				}
-				return float64(current.LoadedAt.Unix())
-			},
-		)
-		m.gauge("feed_failing", "1 if a feed's latest load, or the saving of it, failed.", labels, func() float64 {
+		m.gauge("feed_loaded_timestamp_seconds", "When a feed last loaded, or 0 if it never has.", labels,
+			func() float64 { return loadedAt(feeds.Statuses()[i]) })
+		m.flag("feed_failing", "1 if a feed's latest load, or the saving of it, failed.", labels, func() bool {
 			current := feeds.Statuses()[i]
-			if current.LoadError != nil || current.SaveError != nil {
-				return 1
-			}
-			return 0
+			return current.LoadError != nil || current.SaveError != nil
 		})
 	}
+}
+
+func loadedAt(status feed.Status) float64 {
+	if !status.Loaded() {
+		return 0
+	}
+	return float64(status.LoadedAt.Unix())
 }

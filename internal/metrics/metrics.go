@@ -23,12 +23,12 @@ import (
 // Metrics is one process's registry.
 type Metrics struct {
 	registry   *prometheus.Registry
-	make       promauto.Factory
+	factory    promauto.Factory
 	visitCount atomic.Uint64
 	visits     *prometheus.CounterVec
 	visitTime  *prometheus.HistogramVec
-	// redirects and cachedTime are those of the usual visit, which would otherwise spend more on finding them than on
-	// its link.
+	// redirects and cachedTime are the series of the usual visit. They are looked up once, because a lookup by label
+	// takes longer than finding the visit's link.
 	redirects   prometheus.Counter
 	cachedTime  prometheus.Observer
 	requests    *prometheus.CounterVec
@@ -41,25 +41,25 @@ func New() *Metrics {
 	registry.MustRegister(
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 	)
-	m := &Metrics{registry: registry, make: promauto.With(prometheus.WrapRegistererWithPrefix("linkledger_", registry))}
+	m := &Metrics{
+		registry: registry,
+		factory:  promauto.With(prometheus.WrapRegistererWithPrefix("linkledger_", registry)),
+	}
 	buckets := []float64{.0001, .00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .25, 1, 2.5, 10}
-	m.visits = m.make.NewCounterVec(
+	m.visits = m.factory.NewCounterVec(
 		prometheus.CounterOpts{Name: "visits_total", Help: "Visits, by HTTP status."}, []string{"status"},
 	)
-	m.visitTime = m.make.NewHistogramVec(prometheus.HistogramOpts{
+	m.visitTime = m.factory.NewHistogramVec(prometheus.HistogramOpts{
 		Name:    "visit_duration_seconds",
 		Help:    "Time to answer a visit, by where the answer came from.",
 		Buckets: buckets,
 	}, []string{"source"})
-	m.redirects, m.cachedTime = m.visits.WithLabelValues(
-		"302",
-	), m.visitTime.WithLabelValues(
-		string(resolution.FromProcess),
-	)
-	m.requests = m.make.NewCounterVec(
+	m.redirects = m.visits.WithLabelValues("302")
+	m.cachedTime = m.visitTime.WithLabelValues(string(resolution.FromProcess))
+	m.requests = m.factory.NewCounterVec(
 		prometheus.CounterOpts{Name: "api_requests_total", Help: "API requests."}, []string{"route", "status"},
 	)
-	m.requestTime = m.make.NewHistogramVec(prometheus.HistogramOpts{
+	m.requestTime = m.factory.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "api_request_duration_seconds", Help: "Time to answer an API request.", Buckets: buckets,
 	}, []string{"route"})
 	return m
@@ -97,52 +97,21 @@ func (m *Metrics) Request(route string, status int, took time.Duration) {
 // WatchResolver reports how much of the visits' work reaches the event store.
 func (m *Metrics) WatchResolver(resolver *resolution.Resolver) {
 	m.counter("visit_store_reads_total", "Streams read from the event store for visits.", nil, resolver.StoreReads)
-	m.counter(
-		"visit_head_checks_total",
-		"Shared reads of the log's head, to confirm that links do not exist.", nil, resolver.HeadChecks,
-	)
-	m.counter(
-		"visit_redis_failures_total",
-		"Calls to Redis for visits that failed or timed out.", nil, resolver.SharedFailures,
-	)
-	m.gauge(
-		"visit_store_read_ratio",
-		"Store reads as a share of visits, since the process started.",
-		nil,
-		func() float64 {
-			return float64(resolver.StoreReads()) / float64(max(1, m.visitCount.Load()))
-		},
-	)
+	m.counter("visit_head_checks_total", "Shared reads of the log's head, to confirm that links do not exist.", nil,
+		resolver.HeadChecks)
+	m.counter("visit_redis_failures_total", "Calls to Redis for visits that failed or timed out.", nil,
+		resolver.SharedFailures)
+	m.gauge("visit_store_read_ratio", "Store reads as a share of visits, since the process started.", nil,
+		func() float64 { return float64(resolver.StoreReads()) / float64(max(1, m.visitCount.Load())) })
 }
 
 // WatchProjection reports a runner's lag, and whether it has halted.
 func (m *Metrics) WatchProjection(name string, runner *projections.Runner) {
 	labels := prometheus.Labels{"projection": name}
-	m.gauge(
-		"projection_lag_seconds",
-		"Time since the projection was last known to hold the whole log.",
-		labels,
-		func() float64 {
-			return runner.Lag().Seconds()
-		},
-	)
-	m.flag(
-		"projection_halted", "1 if the projection has met something that retrying cannot mend.", labels, runner.Halted,
-	)
-}
-
-// WatchSigning reports whether a worker is refusing to sign checkpoints.
-func (m *Metrics) WatchSigning(refusing func() bool) {
-	m.flag("audit_past_changed", "1 if the log no longer extends the last signed checkpoint.", nil, refusing)
-}
-
-func (m *Metrics) flag(name, help string, labels prometheus.Labels, holds func() bool) {
-	m.gauge(name, help, labels, func() float64 {
-		if holds() {
-			return 1
-		}
-		return 0
-	})
+	m.gauge("projection_lag_seconds", "Time since the projection was last known to hold the whole log.", labels,
+		func() float64 { return runner.Lag().Seconds() })
+	m.flag("projection_halted", "1 if the projection has met something that retrying cannot mend.", labels,
+		runner.Halted)
 }
 
 // WatchIDs reports the share of generated codes that is reserved, or NaN when that cannot be read.
@@ -157,11 +126,21 @@ func (m *Metrics) WatchIDs(reserved func() (domain.ID, error)) {
 }
 
 func (m *Metrics) counter(name, help string, labels prometheus.Labels, read func() uint64) {
-	m.make.NewCounterFunc(
-		prometheus.CounterOpts{Name: name, Help: help, ConstLabels: labels}, func() float64 { return float64(read()) },
-	)
+	m.factory.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help, ConstLabels: labels}, func() float64 {
+		return float64(read())
+	})
 }
 
 func (m *Metrics) gauge(name, help string, labels prometheus.Labels, read func() float64) {
-	m.make.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels}, read)
+	m.factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels}, read)
+}
+
+// flag adds a gauge that is 1 while a condition holds, and otherwise 0.
+func (m *Metrics) flag(name, help string, labels prometheus.Labels, holds func() bool) {
+	m.gauge(name, help, labels, func() float64 {
+		if holds() {
+			return 1
+		}
+		return 0
+	})
 }
