@@ -3,109 +3,105 @@ package app
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
-	"linkledger/commands"
+	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/recovery"
+	"linkledger/projections"
 )
 
-// addLog opens the log, but only once the process's other stores have been found to belong with it.
-func (p *process) addLog(ctx context.Context) error {
+// A servedLog is the log of a serving process, with what keeps checking that the other stores belong with it.
+type servedLog struct {
+	// guard is the event store. No part gets it unguarded.
+	guard   *recovery.Guard
+	monitor *recovery.Monitor
+	ledger  domain.Ledger
+	// head is where the log ended before any cache was filled.
+	head eventstore.Bookmark
+	disk logDisk
+}
+
+// openServedLog opens the log. It starts a new one only once the process's other stores have been found to be empty.
+func (b *builder) openServedLog(ctx context.Context, earlier []recovery.Store) (served servedLog, err error) {
 	// A full disk has no room to open a log without its reserve. A new log gets one only once it may begin.
-	if p.settings.hasLogFile() {
-		if err := p.addReserve(ctx); err != nil {
-			return err
+	if b.hasLogFile() {
+		if served.disk, err = b.openReserve(ctx); err != nil {
+			return served, err
 		}
 	}
-	log, err := openLogIfAny(ctx, p.settings, p.logger, &p.opened)
+	log, err := b.OpenLogIfAny(ctx)
 	if err != nil {
-		return err
+		return served, err
 	}
-	survey, err := p.checkStores(ctx, log)
+	inspection, err := b.checkStores(ctx, log, earlier)
 	if err != nil {
-		return err
+		return served, err
 	}
 	if log.Store == nil {
-		if err := p.addReserve(ctx); err != nil {
-			return err
+		if served.disk, err = b.openReserve(ctx); err != nil {
+			return served, err
 		}
-		if log.Store, err = openLog(ctx, p.settings, p.logger); err != nil {
-			return err
+		if log.Store, err = b.OpenLog(ctx); err != nil {
+			return served, err
 		}
-		p.opened.add(log.Store)
 	}
-	p.head, err = patiently(ctx, "--event-store", p.logger, func(ctx context.Context) (eventstore.Bookmark, error) {
-		if !survey.Ledger.Exists() {
-			if _, err := commands.StartLog(ctx, log.Store); err != nil {
-				return eventstore.Bookmark{}, err
-			}
-			if survey.Ledger, err = eventstore.LoadLedger(ctx, log.Store); err != nil {
-				return eventstore.Bookmark{}, err
-			}
+	err = b.waitForStore(ctx, "--event-store", func(ctx context.Context) (err error) {
+		if served.ledger, err = inspection.StartLogIfNew(ctx, log.Store); err != nil {
+			return err
 		}
-		return log.Store.Newest(ctx)
+		served.head, err = log.Store.Newest(ctx)
+		return err
 	})
 	if err != nil {
-		return err
+		return served, err
 	}
-	if err := survey.Label(ctx, survey.Ledger); err != nil {
-		p.logger.WarnContext(ctx, "a store has no record of its log yet", "error", err)
+	if err := inspection.Label(ctx, served.ledger); err != nil {
+		b.logger.WarnContext(ctx, "a store has no record of its log yet", "error", err)
 	}
-	p.ledger = survey.Ledger
-	p.watchStores(log, survey)
-	return nil
+
+	// No server fails over within a second, so a check is good for that long, unless the takedown budget is shorter.
+	halfBudget := time.Duration(b.settings.TakedownBudget) / 2
+	served.guard = recovery.NewGuard(log.Store, served.ledger, served.head, min(time.Second, halfBudget))
+	served.monitor = recovery.NewMonitor(served.guard, log.Place, inspection, b.logger)
+	b.addJobs(served.guard.Run, func(ctx context.Context) { served.monitor.Run(ctx, min(5*time.Second, halfBudget)) })
+	b.metrics.WatchLog(true)
+	b.metrics.WatchStores(served.monitor.FoundOtherLog)
+	return served, nil
 }
 
-// checkStores fails if the process must not serve. A store that is out of reach is checked before its first use.
-func (p *process) checkStores(ctx context.Context, log recovery.Log) (recovery.Survey, error) {
-	stores, err := openStoresToCheck(p.settings, p.settings.storeKinds(), p.logger, &p.opened)
+// checkStores fails if the process must not serve.
+func (b *builder) checkStores(
+	ctx context.Context, log recovery.Log, earlier []recovery.Store,
+) (inspection recovery.Inspection, err error) {
+	stores, err := b.StoresToCheck(recovery.AllKinds()...)
 	if err != nil {
-		return recovery.Survey{}, err
+		return inspection, err
 	}
-	stores = append(stores, p.remembered...)
-	survey, err := patiently(ctx, "--event-store", p.logger, func(ctx context.Context) (recovery.Survey, error) {
-		return recovery.Check(ctx, log, stores)
+	err = b.waitForStore(ctx, "--event-store", func(ctx context.Context) (err error) {
+		inspection, err = recovery.Check(ctx, log, slices.Concat(stores, earlier))
+		return err
 	})
 	if errors.Is(err, recovery.ErrUnfinishedRestore) {
-		return survey, recovery.ErrUnfinishedRestore
+		return inspection, recovery.ErrUnfinishedRestore // Without the flag's name, since the flag is not at fault.
 	}
 	if err != nil {
-		return survey, err
+		return inspection, err
 	}
-	if err := survey.Problem(recovery.ErrOtherLog, recovery.ErrRewound); err != nil {
-		return survey, err
-	}
-	for _, finding := range survey.Findings {
-		switch {
-		case finding.Err == nil:
-		case !finding.Store.Shared:
-			// Nothing will mend a file by itself, and nothing checks it later.
-			return survey, finding.Err
-		default:
-			p.logger.WarnContext(
-				ctx, "starting without a store, which is checked before its first use", "error", finding.Err,
-			)
-		}
-	}
-	return survey, nil
+	return inspection, inspection.CheckServable(ctx, b.logger)
 }
 
-// watchStores makes every later use of the log, and of the other stores, depend on their still belonging together.
-func (p *process) watchStores(log recovery.Log, survey recovery.Survey) {
-	// A second is too short for a server to fail over in, and the takedown budget may be shorter still.
-	trustFor := min(time.Second, time.Duration(p.settings.TakedownBudget)/2)
-	interval := min(5*time.Second, time.Duration(p.settings.TakedownBudget)/2)
-	p.guard = recovery.NewGuard(log.Store, p.ledger, p.head, trustFor)
-	p.monitor = recovery.NewMonitor(p.guard, log.Place, survey, p.logger)
-	p.log = p.guard
-	p.jobs = append(p.jobs, p.guard.Run, func(ctx context.Context) { p.monitor.Run(ctx, interval) })
-	p.metrics.WatchLog(true)
-	p.metrics.WatchStores(p.monitor.Foreign)
-	p.router.Ready = func(ctx context.Context) error {
+// readiness gives the check behind /readyz. A process is ready while its event store answers. With that down, cached
+// links are still good until the takedown budget ends, so a redirect process stays ready until then.
+func (b *builder) readiness(log servedLog, tail *projections.Runner) func(context.Context) error {
+	return func(ctx context.Context) error {
+		if b.settings.Roles.Redirect && tail.Lag() < time.Duration(b.settings.TakedownBudget) {
+			return nil
+		}
 		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 		defer cancel()
-		_, _, err := p.log.ReadLast(ctx, eventstore.EpochStream)
+		_, _, err := log.guard.ReadLast(ctx, eventstore.EpochStream)
 		return err
 	}
 }

@@ -18,7 +18,7 @@ func (n *Networks) UnmarshalText(text []byte) error {
 	}
 	for _, part := range strings.Fields(strings.ReplaceAll(string(text), ",", " ")) {
 		network, err := netip.ParsePrefix(part)
-		if address, alone := netip.ParseAddr(part); alone == nil {
+		if address, addressErr := netip.ParseAddr(part); addressErr == nil {
 			network, err = address.Prefix(address.BitLen())
 		}
 		if err != nil {

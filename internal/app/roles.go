@@ -14,8 +14,9 @@ type Roles struct {
 // UnmarshalText reads names joined by commas.
 func (r *Roles) UnmarshalText(text []byte) error {
 	*r = Roles{}
+	roles := map[string]*bool{"redirect": &r.Redirect, "api": &r.API, "worker": &r.Worker}
 	for name := range strings.SplitSeq(string(text), ",") {
-		role, known := map[string]*bool{"redirect": &r.Redirect, "api": &r.API, "worker": &r.Worker}[strings.TrimSpace(name)]
+		role, known := roles[strings.TrimSpace(name)]
 		if !known {
 			return fmt.Errorf("%q is not a role; they are redirect, api and worker", name)
 		}
@@ -28,3 +29,5 @@ func (r *Roles) UnmarshalText(text []byte) error {
 func (r Roles) split() bool { return !r.Redirect || !r.API || !r.Worker }
 
 func (r Roles) needDashboard() bool { return r.API || r.Worker }
+
+func (r Roles) takeRequests() bool { return r.Redirect || r.API }

@@ -1,21 +1,27 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"linkledger/domain"
+	"linkledger/handlers"
+	"linkledger/handlers/pages"
+	"linkledger/internal/datadir"
 	"linkledger/internal/metrics"
 	"linkledger/internal/recovery"
+	"linkledger/internal/sqldb"
 )
 
-// retryInterval is how often a server that is refusing the log looks whether it has been mended.
+// retryInterval is how often a server that is refusing the log looks whether it has been repaired.
 const retryInterval = 500 * time.Millisecond
 
 var errReopening = errors.New("the data disk has room again, so the stores are being reopened")
@@ -39,10 +45,12 @@ type server struct {
 	logger        *slog.Logger
 	started       Started
 	site, metrics switchable
+	// router has the public pages, and the handlers of no role.
+	router handlers.Router
 	// process is nil while the log is not served.
 	process *process
-	// remembered holds the last process's mark, once there has been one.
-	remembered []recovery.Store
+	// earlier holds what the last process saw of the log, once there has been one.
+	earlier []recovery.Store
 }
 
 // Serve runs until the context ends, then lets requests finish and closes the stores.
@@ -50,10 +58,11 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	if err := settings.check(); err != nil {
 		return err
 	}
-	makeDatabasesPrivate(ctx, settings.DataDir, logger)
-	var opened closers
-	defer func() { err = errors.Join(err, opened.close()) }()
-	if err := lockDataDirIfUsed(settings, &opened); err != nil {
+	makeDatabasesPrivate(ctx, settings.dir(), logger)
+	// The folder's lock outlasts each process and its stores.
+	folder := &installation{settings: settings, logger: logger}
+	defer func() { err = folder.close(err) }()
+	if err := folder.Lock(); err != nil {
 		return err
 	}
 	s := &server{settings: settings, logger: logger}
@@ -76,11 +85,18 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 		sites[metricsListener] = &s.metrics
 		s.started.MetricsAddress = localAddress(metricsListener)
 	}
-
-	// A log that may yet be mended is waited for. Anything else is a mistake in the settings.
-	err = s.startProcess(ctx)
-	if err != nil && !errors.Is(err, recovery.ErrRewound) && !errors.Is(err, recovery.ErrUnfinishedRestore) {
+	base, err := parseBaseURL(cmp.Or(settings.BaseURL, s.started.Address))
+	if err != nil {
 		return err
+	}
+	s.started.BaseURL = base.String()
+	s.router = newRouter(settings, base.Path)
+
+	if err := s.startProcess(ctx); err != nil {
+		if !recovery.IsRepairable(err) {
+			return err
+		}
+		s.refuse(ctx, err)
 	}
 	servers, ctx := errgroup.WithContext(ctx)
 	for listener, handler := range sites {
@@ -96,70 +112,99 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	return err
 }
 
-// startProcess puts a process behind the ports, or else 503s.
+func newRouter(settings Settings, basePath string) handlers.Router {
+	site := pages.Site{
+		BasePath:   basePath,
+		Console:    cmp.Or(strings.TrimRight(settings.ConsoleURL, "/"), basePath+"/console"),
+		Contact:    settings.Contact,
+		SampleData: settings.SampleData,
+	}
+	return handlers.Router{
+		BasePath: basePath,
+		Root:     cmp.Or(settings.RootRedirect, site.Console+"/"),
+		Pages:    pages.New(site),
+	}
+}
+
+// makeDatabasesPrivate closes the data folder's databases to other users. Opening a database does that too, but one
+// that these settings do not use, such as clicks.db after a move to ClickHouse, still holds its data.
+func makeDatabasesPrivate(ctx context.Context, dir datadir.Dir, logger *slog.Logger) {
+	for _, path := range dir.Databases() {
+		if err := sqldb.MakePrivate(path); err != nil {
+			logger.ErrorContext(ctx, "others may be able to read a database; make this user its owner", "error", err)
+		}
+	}
+}
+
+// startProcess assembles a process and puts it behind the ports. If that fails, it leaves no store open.
 func (s *server) startProcess(ctx context.Context) error {
-	p := newProcess(s.settings, s.started, s.remembered, s.logger)
-	if err := p.assemble(ctx); err != nil {
-		s.refuse(ctx, p, err)
-		return errors.Join(err, p.opened.close())
+	stores := &installation{settings: s.settings, logger: s.logger}
+	b := &builder{installation: stores, baseURL: s.started.BaseURL, metrics: metrics.New()}
+	p, err := b.assemble(ctx, s.router, s.earlier)
+	if err != nil {
+		return stores.close(err)
 	}
 	p.start(ctx)
-	s.site.set(&p.router)
+	s.site.set(p.router)
 	s.metrics.set(p.metrics.Handler())
 	if s.started.NotServed != nil {
-		s.logger.InfoContext(ctx, "serving the log again", "epoch", p.ledger.Epoch)
+		s.logger.InfoContext(ctx, "serving the log again", "epoch", p.log.ledger.Epoch)
 	}
 	s.process = p
-	s.started = p.started
+	s.started.NewAdminKey = p.newAdminKey
 	s.started.NotServed = nil
 	return nil
 }
 
+// restartProcess is startProcess for a server that is already answering, and goes on whatever the error.
+func (s *server) restartProcess(ctx context.Context) {
+	if err := s.startProcess(ctx); err != nil {
+		s.refuse(ctx, err)
+	}
+}
+
 // refuse puts 503s behind the ports, in place of a process that has ended or could not start.
-func (s *server) refuse(ctx context.Context, p *process, cause error) {
+// It logs the cause, unless that is the same as the last.
+func (s *server) refuse(ctx context.Context, cause error) {
 	refusing := metrics.New()
 	refusing.WatchLog(false)
-	s.site.set(p.router.NotServed())
+	s.site.set(s.router.NotServed())
 	s.metrics.set(refusing.Handler())
-	s.started.BaseURL = p.started.BaseURL
 
-	// The first start reports a fatal cause by exiting with it.
-	reported := s.started.NotServed != nil && s.started.NotServed.Error() == cause.Error()
-	waiting := errors.Is(cause, recovery.ErrRewound) || errors.Is(cause, recovery.ErrUnfinishedRestore)
-	if !reported && ctx.Err() == nil && (waiting || s.remembered != nil || s.started.NotServed != nil) {
+	logged := s.started.NotServed != nil && s.started.NotServed.Error() == cause.Error()
+	if !logged && ctx.Err() == nil {
 		s.logger.ErrorContext(ctx, "not serving the log; every request gets 503", "error", cause)
 	}
 	s.started.NotServed = cause
 }
 
-// supervise replaces the process whenever its guard stops it or it asks for that, until the context ends.
+// supervise replaces the process whenever its guard stops it or its stores need reopening, until the context ends.
 func (s *server) supervise(ctx context.Context) {
 	for ctx.Err() == nil {
 		if s.process == nil {
 			select {
 			case <-time.After(retryInterval):
-				_ = s.startProcess(ctx) // It has logged why not.
+				s.restartProcess(ctx)
 			case <-ctx.Done():
 			}
 			continue
 		}
 		select {
-		case <-s.process.guard.Stopped():
-			s.dropProcess(ctx, s.process.guard.Cause())
-		case <-s.process.reopen:
+		case <-s.process.log.guard.Stopped():
+			s.dropProcess(ctx, s.process.log.guard.Cause())
+		case <-s.process.log.disk.reopen:
 			s.dropProcess(ctx, errReopening)
-			_ = s.startProcess(ctx) // It has logged why not.
+			s.restartProcess(ctx)
 		case <-ctx.Done():
 		}
 	}
 }
 
 func (s *server) dropProcess(ctx context.Context, cause error) {
-	p := s.process
-	s.process = nil
-	s.remembered = []recovery.Store{recovery.Memory(recovery.LabelOf(p.ledger), p.guard.Mark())}
-	s.refuse(ctx, p, cause)
-	if err := p.stop(ctx); err != nil {
+	s.earlier = []recovery.Store{s.process.log.guard.AsStore()}
+	s.refuse(ctx, cause)
+	if err := s.process.stop(ctx); err != nil {
 		s.logger.ErrorContext(ctx, "the stores did not close cleanly", "error", err)
 	}
+	s.process = nil
 }

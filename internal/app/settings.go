@@ -1,23 +1,18 @@
-// Package app wires the parts of a process together by hand, and runs it.
+// Package app holds the settings, and wires the parts of a process together by hand.
+//
+// Serve keeps the ports, and puts a process behind them. The order in which a process is built is in assemble.go.
+// The open_*.go files open stores, and the cmd_*.go files give the other commands the stores that they work on.
 package app
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
 	"log/slog"
-	"net/url"
-	"regexp"
-	"strings"
 	"time"
 
 	"linkledger/domain"
-)
-
-const (
-	minAdminKeyLength = 24
-	minBudget         = time.Second
+	"linkledger/internal/datadir"
+	"linkledger/internal/limits"
 )
 
 // Settings are the flags of serve, which the commands that work on the stores share.
@@ -57,97 +52,57 @@ type Settings struct {
 	AuditDir      string `env:"LINKLEDGER_AUDIT_DIR" placeholder:"DIR" help:"Folder of the signing key, which api and worker processes must share (default: audit, in the data folder)."`
 	CheckpointDir string `env:"LINKLEDGER_CHECKPOINT_DIR" placeholder:"DIR" help:"Folder that gets a signed checkpoint each hour, to be kept elsewhere (default: none)."`
 
-	Defences `embed:"" group:"Defences against abuse"`
+	AbuseSettings `embed:"" group:"Defences against abuse"`
 
 	MetricsListen string     `env:"LINKLEDGER_METRICS_LISTEN" placeholder:"ADDR" help:"Address to serve Prometheus /metrics on (default: none)."`
 	LogLevel      slog.Level `default:"info" env:"LINKLEDGER_LOG_LEVEL" placeholder:"LEVEL" help:"debug, info, warn or error (default ${default})."`
 	LogFormat     string     `default:"text" enum:"text,json" env:"LINKLEDGER_LOG_FORMAT" placeholder:"FORMAT" help:"text or json (default ${default})."`
 }
 
-// check refuses settings that cannot work, before anything is opened.
-func (s Settings) check() error {
-	switch {
-	case s.AdminKey != "" && len(s.AdminKey) < minAdminKeyLength:
-		return fmt.Errorf(
-			"LINKLEDGER_ADMIN_KEY has %d characters; it needs at least %d", len(s.AdminKey), minAdminKeyLength,
-		)
-	case strings.ContainsFunc(string(s.AdminKey), func(r rune) bool { return r <= ' ' || r > '~' }):
-		return errors.New(
-			"LINKLEDGER_ADMIN_KEY must be printable ASCII with no spaces or line breaks, since it is sent in a header",
-		)
-	case time.Duration(s.TakedownBudget) < minBudget:
-		return fmt.Errorf("--takedown-budget must be at least %s", minBudget)
-	case time.Duration(s.EdgeMaxAge) > time.Duration(s.TakedownBudget):
-		return errors.New("--edge-max-age is counted inside --takedown-budget, so it cannot be longer")
-	case time.Duration(s.ScanInterval) < time.Second || time.Duration(s.FeedInterval) < time.Second:
-		return errors.New("--scan-interval and --feed-interval must be at least 1s")
-	case s.CacheMB == 0 || s.ClickStreamMB == 0:
-		return errors.New("--cache-mb and --click-stream-mb must be at least 1")
-	case time.Duration(s.ClickRetention) < 24*time.Hour:
-		return errors.New("--click-retention must be at least 1d")
-	case s.Roles.split() && s.EventStore == "":
-		return errors.New(
-			"split --roles cannot use the SQLite log, which belongs to one process; set --event-store to an esdb:// or postgres:// URL",
-		)
-	case s.Roles.split() && s.Roles.needDashboard() && s.Postgres == "":
-		return errors.New(
-			"split --roles cannot use the SQLite dashboard, which belongs to one process; api and worker need --postgres",
-		)
-	case s.Roles.split() && s.needsClickStore() && s.ClickHouse == "":
-		return errors.New("split --roles cannot use the SQLite click store, which belongs to one process; " +
-			"api and worker need --clickhouse, and redirect needs that or --redis, unless --clicks=off")
-	case s.RootRedirect != "" && !isWebAddress(s.RootRedirect):
-		return errors.New("--root-redirect must be a whole http or https address, such as https://example.org/")
-	case s.RootRedirect != "" && strings.TrimRight(s.RootRedirect, "/") == strings.TrimRight(s.BaseURL, "/"):
-		return errors.New("--root-redirect is the same as --base-url, so / would lead to itself")
-	case s.ConsoleURL != "" && (!isWebAddress(s.ConsoleURL) || !strings.HasSuffix(strings.TrimRight(s.ConsoleURL, "/"), "/console")):
-		return errors.New("--console-url must be a whole http or https address that ends in /console")
-	case s.BaseURL != "":
-		_, err := parseBaseURL(s.BaseURL)
-		return err
-	}
-	return nil
+// AbuseSettings are the settings of moderation, scanning, limits and edge caches.
+type AbuseSettings struct {
+	IndependentAppeals bool `env:"LINKLEDGER_INDEPENDENT_APPEALS" help:"Bar whoever made a block from deciding the appeal against it."`
+
+	Feeds           []string `name:"feed" env:"LINKLEDGER_FEED" placeholder:"FILE|URL" help:"A list of bad URLs or hosts; repeat it, or use commas."`
+	FeedInterval    Duration `default:"30m" env:"LINKLEDGER_FEED_INTERVAL" placeholder:"TIME" help:"How often feeds are loaded again (default ${default})."`
+	ScanInterval    Duration `default:"1d" env:"LINKLEDGER_SCAN_INTERVAL" placeholder:"TIME" help:"How often every link is scanned (default ${default})."`
+	SafeBrowsingKey string   `env:"LINKLEDGER_SAFE_BROWSING_KEY" placeholder:"KEY" help:"A Google Safe Browsing API key (default: not used)."`
+	SafeBrowsingURL string   `name:"safe-browsing-url" default:"https://safebrowsing.googleapis.com" env:"LINKLEDGER_SAFE_BROWSING_URL" placeholder:"URL" help:"Its endpoint, for a proxy."`
+	Shorteners      []string `env:"LINKLEDGER_SHORTENERS" placeholder:"+HOST|-HOST|none" help:"Changes to the list of shorteners that links may not lead to."`
+	DNSCheck        bool     `name:"dns-check" env:"LINKLEDGER_DNS_CHECK" help:"Refuse hosts that resolve to private addresses."`
+	DNSServer       string   `name:"dns-server" env:"LINKLEDGER_DNS_SERVER" placeholder:"ADDR" help:"The DNS server for --dns-check (default: the system's)."`
+
+	RateLimits      string       `default:"on" enum:"on,off" env:"LINKLEDGER_RATE_LIMITS" placeholder:"on|off" help:"Whether the quotas and limits below apply (default ${default})."`
+	Tiers           limits.Tiers `default:"standard:rate=3000/m,links=100000,aliases=10000" env:"LINKLEDGER_TIERS" placeholder:"TIER:..." help:"Quotas by tier, joined by semicolons (default ${default})."`
+	MissLimit       limits.Rate  `default:"300/m" env:"LINKLEDGER_MISS_LIMIT" placeholder:"RATE" help:"404s for one address (default ${default})."`
+	FailedKeyLimit  limits.Rate  `default:"30/m" env:"LINKLEDGER_FAILED_KEY_LIMIT" placeholder:"RATE" help:"Bad keys from one address (default ${default})."`
+	ReportLimit     limits.Rate  `default:"30/h" env:"LINKLEDGER_REPORT_LIMIT" placeholder:"RATE" help:"Reports from one address (default ${default})."`
+	LinkReportLimit limits.Rate  `default:"60/h" env:"LINKLEDGER_LINK_REPORT_LIMIT" placeholder:"RATE" help:"Reports of one link, from all addresses (default ${default})."`
+
+	EdgeMaxAge   Duration `default:"0" env:"LINKLEDGER_EDGE_MAX_AGE" placeholder:"TIME" help:"How long a CDN may cache a redirect (default: not at all)."`
+	EdgePurgeURL string   `name:"edge-purge-url" env:"LINKLEDGER_EDGE_PURGE_URL" placeholder:"URL" help:"Where a PURGE is sent for each link that changes."`
 }
 
-// usesSQLite reports whether the process keeps any part in the data folder.
+func (s Settings) dir() datadir.Dir { return datadir.Dir(s.DataDir) }
+
+func (s Settings) signingDir() string { return cmp.Or(s.AuditDir, s.dir().Signing()) }
+
+// usesSQLite reports whether the process keeps any store in the data folder.
 func (s Settings) usesSQLite() bool {
-	return s.EventStore == "" || s.Roles.needDashboard() && s.Postgres == "" ||
-		s.needsClickStore() && s.ClickHouse == ""
+	return s.EventStore == "" || s.usesSQLiteDashboard() || s.usesSQLiteClicks()
 }
+
+func (s Settings) usesSQLiteDashboard() bool { return s.Roles.needDashboard() && s.Postgres == "" }
+
+func (s Settings) usesSQLiteClicks() bool { return s.needsClickStore() && s.ClickHouse == "" }
 
 func (s Settings) countsClicks() bool { return s.Clicks == "on" }
 
-// clickStream gives the Redis that carries clicks. With none, a process stores its own.
-func (s Settings) clickStream() string { return cmp.Or(s.ClickStream, s.Redis) }
+// hasClickStream reports whether a Redis carries the clicks. With none, a process stores its own.
+func (s Settings) hasClickStream() bool { return s.ClickStream != "" || s.Redis != "" }
 
 func (s Settings) needsClickStore() bool {
-	return s.countsClicks() && (s.Roles.API || s.Roles.Worker || s.clickStream() == "")
-}
-
-func isWebAddress(text string) bool {
-	address, err := url.Parse(text)
-	return err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Host != "" &&
-		!strings.Contains(text, " ")
-}
-
-var basePathPattern = regexp.MustCompile(`^(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*$`)
-
-// parseBaseURL gives the base URL with no final slash.
-func parseBaseURL(text string) (*url.URL, error) {
-	base, err := url.Parse(strings.TrimRight(text, "/"))
-	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil ||
-		strings.ContainsAny(text, "?#") {
-		return nil, errors.New(
-			"--base-url must be an http or https address with no query, such as https://s.example or https://example.org/go",
-		)
-	}
-	first, _, _ := strings.Cut(strings.TrimPrefix(base.Path, "/"), "/")
-	if !basePathPattern.MatchString(base.Path) || first == "api" || first == "console" {
-		return nil, errors.New(
-			"the path of --base-url may hold only letters, digits and -._~, and must not begin with /api or /console",
-		)
-	}
-	return base, nil
+	return s.countsClicks() && (s.Roles.API || s.Roles.Worker || !s.hasClickStream())
 }
 
 func (s Settings) retention() domain.Retention {

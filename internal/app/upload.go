@@ -12,10 +12,16 @@ import (
 	"linkledger/handlers/problem"
 	"linkledger/internal/migration/importer"
 	"linkledger/internal/migration/linkfile"
+	"linkledger/queries"
 )
 
+type uploads struct {
+	commands *commands.Service
+	reads    *queries.Service
+}
+
 // importUpload does for the console what `linkledger import` does.
-func (p *process) importUpload(
+func (p uploads) importUpload(
 	ctx context.Context, caller domain.Caller, upload console.Upload, row func(console.ImportedRow),
 ) (console.ImportReport, error) {
 	file, err := linkfile.Open(
@@ -63,7 +69,7 @@ func (p *process) importUpload(
 
 // A localServer is an importer.Server in this process.
 type localServer struct {
-	*process
+	uploads
 	caller domain.Caller
 }
 

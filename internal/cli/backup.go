@@ -30,7 +30,7 @@ func (c *backupCommand) Run(ctx context.Context, term terminal) error {
 	var summary backup.Summary
 	err := app.WithBackupSource(ctx, c.Settings, c.Logger(term.log), func(from backup.Source) (err error) {
 		bar := stageBar{out: term.log}
-		var report backup.Report
+		var report backup.ProgressFunc
 		if isTerminal(term.log) {
 			report = bar.show
 		} else {

@@ -27,15 +27,15 @@ type recoverCommand struct {
 
 func (c *recoverCommand) Run(ctx context.Context, term terminal) error {
 	list := repairList{term: term, asJSON: c.JSON}
-	request := app.RecoveryRequest{Reason: c.Reason, Force: c.Force, List: list.show}
+	request := recovery.Request{Reason: c.Reason, Force: c.Force, List: list.show}
 	recovered, err := app.Recover(ctx, c.Settings, c.Logger(term.log), request)
 	if err != nil {
 		return err
 	}
 	if c.JSON {
 		err = printJSON(term.out, struct {
-			app.Recovered
-			Repairs    []recovery.Mended `json:"mended"`
+			recovery.Recovered
+			Repairs    []recovery.Repair `json:"mended"`
 			CannotKnow string            `json:"cannotKnow"`
 		}{recovered, list.repairs, cannotKnow})
 	} else {
@@ -73,12 +73,12 @@ func rebuildAll(ctx context.Context, term terminal, settings app.Settings) error
 type repairList struct {
 	term    terminal
 	asJSON  bool
-	repairs []recovery.Mended
+	repairs []recovery.Repair
 }
 
 // show fails if the list cannot be written, since the destinations in it will soon be nowhere else.
-func (l *repairList) show(repairs []recovery.Mended) error {
-	l.repairs = append([]recovery.Mended{}, repairs...)
+func (l *repairList) show(repairs []recovery.Repair) error {
+	l.repairs = append([]recovery.Repair{}, repairs...)
 	out := l.term.out
 	if l.asJSON {
 		// The JSON result is printed only once the read models have been discarded. If the command failed before
@@ -92,7 +92,7 @@ func (l *repairList) show(repairs []recovery.Mended) error {
 	return err
 }
 
-func printRepairs(out io.Writer, repairs []recovery.Mended) {
+func printRepairs(out io.Writer, repairs []recovery.Repair) {
 	if len(repairs) == 0 {
 		fmt.Fprintln(out, "The read models know of no link or account that the log lacks.")
 		return

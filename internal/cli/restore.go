@@ -47,7 +47,7 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *backup.File) error {
 	bar := stageBar{out: term.log}
 	list := repairList{term: term, asJSON: c.JSON}
-	request := app.RestoreRequest{File: file, TakeOver: c.TakeOver, Progress: bar.show, List: list.show}
+	request := backup.RestoreRequest{File: file, TakeOver: c.TakeOver, Progress: bar.show, List: list.show}
 	restored, err := app.Restore(ctx, c.Settings, c.Logger(term.log), request)
 	bar.end(err)
 	if err != nil {
@@ -65,7 +65,7 @@ func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *ba
 		err = printJSON(term.out, struct {
 			backup.Summary
 			backup.Restored
-			Repairs        []recovery.Mended `json:"mended,omitempty"`
+			Repairs        []recovery.Repair `json:"mended,omitempty"`
 			WebhooksPaused bool              `json:"webhooksPaused"`
 			Warning        string            `json:"warning"`
 		}{file.Summary, restored, list.repairs, true, warning})

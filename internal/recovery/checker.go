@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/eventstore"
 )
@@ -14,7 +13,7 @@ import (
 // clockAllowance is how far the clocks of two machines may differ before that could be taken for a rewind.
 const clockAllowance = time.Minute
 
-// A Log is what stores are judged against.
+// A Log is what stores are checked against.
 type Log struct {
 	// Store is nil if the log cannot be read, because it has no file or is still in a backup.
 	Store eventstore.Store
@@ -22,38 +21,38 @@ type Log struct {
 	Place string
 }
 
-// A judge decides whether a store's contents fit a log. The ledger must have been read after the contents, or a
+// A checker decides whether a store's contents fit a log. The ledger must have been read after the contents, or a
 // store that has just moved on with its log would seem to be ahead of it.
-type judge struct {
+type checker struct {
 	log    Log
 	ledger domain.Ledger
 }
 
-// judge gives nil for a store that may be used. It wraps ErrOtherLog or ErrRewound for one that may not, and
+// check gives nil for a store that may be used. It wraps ErrOtherLog or ErrRewound for one that may not, and
 // any other error is the log's.
-func (j judge) judge(ctx context.Context, store Store, contents Contents) error {
+func (c checker) check(ctx context.Context, store Store, contents Contents) error {
 	if contents.isEmpty() {
 		return nil
 	}
-	ours, err := j.isOurs(ctx, contents)
+	ours, err := c.isOurs(ctx, contents)
 	if err != nil {
 		return err
 	}
 	if !ours {
-		return otherLogError(store, contents, j.log.Place, j.ledger)
+		return otherLogError(store, contents, c.log.Place, c.ledger)
 	}
-	if j.lacksEpoch(contents.Label) {
+	if c.lacksEpoch(contents.Label) {
 		return rewoundError(store, "the epoch "+string(contents.Label.Epoch))
 	}
-	if j.log.Store == nil {
+	if c.log.Store == nil {
 		return nil
 	}
 	for _, mark := range contents.Marks {
-		lost, err := j.hasLost(ctx, store.Kind, contents.Label, mark)
+		lost, err := c.hasLost(ctx, store.Kind, contents.Label, mark)
 		if err != nil {
 			return err
 		}
-		if lost && mark.Epoch != j.ledger.Epoch {
+		if lost && mark.Epoch != c.ledger.Epoch {
 			return otherCopyError(store, describe(mark.Bookmark))
 		}
 		if lost {
@@ -67,71 +66,65 @@ func describe(at eventstore.Bookmark) string {
 	return fmt.Sprintf("the event %s of %s", at.EventID, at.Stream)
 }
 
-// isOurs goes by the label. A store of format version 1 has none, and is known by what it holds.
-func (j judge) isOurs(ctx context.Context, contents Contents) (bool, error) {
+// isOurs reports whether a store serves this log. Its label says so. A store of format version 1 has no label, so it
+// is recognised by its marks or its clicks.
+func (c checker) isOurs(ctx context.Context, contents Contents) (bool, error) {
 	switch {
-	case !j.ledger.Exists():
+	case !c.ledger.Exists():
 		return false, nil
 	case contents.Label.Log != "":
-		return contents.Label.Log == j.ledger.ID, nil
+		return contents.Label.Log == c.ledger.ID, nil
 	case len(contents.Marks) > 0:
-		return slices.ContainsFunc(
-			contents.Marks, func(mark eventstore.Mark) bool { return j.hasEpoch(mark.Epoch) },
-		), nil
-	case len(contents.Clicked) > 0 && j.log.Store != nil:
-		return clicks.SampleIsOf(
-			ctx,
-			contents.Clicked,
-			func(ctx context.Context, code domain.Code) (domain.Link, error) {
-				return eventstore.LoadLink(ctx, j.log.Store, code)
-			},
-		)
+		ofOurEpoch := func(mark eventstore.Mark) bool { return c.hasEpoch(mark.Epoch) }
+		return slices.ContainsFunc(contents.Marks, ofOurEpoch), nil
+	case len(contents.Clicked) > 0 && c.log.Store != nil:
+		return hasClickedLinks(ctx, c.log.Store, contents.Clicked)
 	}
 	return true, nil
 }
 
-func (j judge) hasEpoch(epoch domain.Epoch) bool { return slices.Contains(j.ledger.Epochs, epoch) }
+func (c checker) hasEpoch(epoch domain.Epoch) bool { return slices.Contains(c.ledger.Epochs, epoch) }
 
 // lacksEpoch reports whether the log has lost the restore or recovery that a store's label names.
 // An epoch that began before the log's own is void, whether or not the log knows of it.
-func (j judge) lacksEpoch(label Label) bool {
-	if label.Epoch == "" || j.hasEpoch(label.Epoch) {
+func (c checker) lacksEpoch(label Label) bool {
+	if label.Epoch == "" || c.hasEpoch(label.Epoch) {
 		return false
 	}
-	return len(j.ledger.Epochs) == 1 || label.Began.After(j.ledger.UpdatedAt)
+	return len(c.ledger.Epochs) == 1 || label.Began.After(c.ledger.UpdatedAt)
 }
 
-// hasLost reports whether a mark counts, and names an event that the log does not have.
-func (j judge) hasLost(ctx context.Context, kind Kind, label Label, mark eventstore.Mark) (bool, error) {
+// hasLost reports whether a mark that is not void names an event that the log does not have.
+func (c checker) hasLost(ctx context.Context, kind Kind, label Label, mark eventstore.Mark) (bool, error) {
 	at := mark.Bookmark
 	if at.Stream == "" {
 		return false, nil
 	}
-	if mark.Epoch == j.ledger.Epoch {
-		held, err := j.log.Store.Holds(ctx, at)
+	if mark.Epoch == c.ledger.Epoch {
+		held, err := c.log.Store.Holds(ctx, at)
 		return !held, err
 	}
-	if j.isVoid(kind, label, mark) {
+	if c.isVoid(kind, label, mark) {
 		return false, nil
 	}
-	held, err := holdsAnywhere(ctx, j.log.Store, at)
+	held, err := holdsAnywhere(ctx, c.log.Store, at)
 	return !held, err
 }
 
-// isVoid reports whether a restore or recovery has made a mark of another epoch meaningless, as it does most.
-func (j judge) isVoid(kind Kind, label Label, mark eventstore.Mark) bool {
+// isVoid reports whether a restore or recovery has made a mark of another epoch meaningless. Most such marks are.
+func (c checker) isVoid(kind Kind, label Label, mark eventstore.Mark) bool {
 	if mark.Epoch != label.Epoch {
 		return true
 	}
 	// The restore was never shown this dashboard, or it would have labelled it. Emptying it
 	// would destroy the last copy of whatever the backup lacks.
-	if kind == Dashboard && !j.ledger.RestoredFrom.IsZero() {
+	if kind == Dashboard && !c.ledger.RestoredFrom.IsZero() {
 		return false
 	}
 	// A mark that was set well after the new epoch began means that another copy of the log
 	// lives on, as production does beside a drill, and that this store is that copy's.
 	written, known := writtenAt(mark.Bookmark)
-	return !known || written.Before(j.ledger.UpdatedAt.Add(clockAllowance))
+	return !known || written.Before(c.ledger.UpdatedAt.Add(clockAllowance))
 }
 
 // writtenAt reads an event's time from its ID. All but a few IDs, such as those of imported links, hold one.

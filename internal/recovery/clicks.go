@@ -12,6 +12,9 @@ import (
 	"linkledger/eventstore"
 )
 
+// sampleSize is how many of a click store's links are looked up in a log, to tell whose its clicks are.
+const sampleSize = 50
+
 // ClickHouse gives the click store on a server, with its link views.
 func ClickHouse(place string, db *clickhouse.Database) Store {
 	return Store{
@@ -64,31 +67,73 @@ func inspectClicks(ctx context.Context, store clicks.IdentifiedStore) (Contents,
 	if err != nil || log != "" {
 		return Contents{Label: Label{Log: log}}, err
 	}
-	clicked, err := store.SampleLinks(ctx, clicks.SampleSize)
+	clicked, err := store.SampleLinks(ctx, sampleSize)
 	return Contents{Clicked: clicked}, err
+}
+
+// hasClickedLinks reports whether a sample of clicked links comes from a log. One generated code proves it, since no
+// two logs make the same. Aliases prove less, so then the log must have at least half. It need not have all, because
+// a log that was restored from an older backup has lost links whose clicks remain.
+func hasClickedLinks(ctx context.Context, log eventstore.StreamReader, sample []clicks.ClickedLink) (bool, error) {
+	unknown := 0
+	for _, clicked := range sample {
+		link, err := eventstore.LoadLink(ctx, log, clicked.Code)
+		switch {
+		case err != nil:
+			return false, err
+		case !link.Exists() || link.Owner != clicked.Owner || link.Revision < clicked.Revision:
+			unknown++
+		case !link.Custom:
+			return true, nil
+		}
+	}
+	return 2*unknown <= len(sample), nil
+}
+
+// CheckClickStore gives clicks.ErrOtherLog unless an open store's clicks are those of the log. It changes nothing.
+func CheckClickStore(ctx context.Context, log eventstore.Store, store clicks.IdentifiedStore) error {
+	ledger, err := eventstore.LoadLedger(ctx, log)
+	if err != nil {
+		return err
+	}
+	contents, err := inspectClicks(ctx, store)
+	if err != nil {
+		return err
+	}
+	ours, err := checker{log: Log{Store: log}, ledger: ledger}.isOurs(ctx, contents)
+	switch {
+	case err != nil || ours:
+		return err
+	case contents.Label.Log != "":
+		return fmt.Errorf("%w, %s", clicks.ErrOtherLog, contents.Label.Log)
+	}
+	return fmt.Errorf("%w: most of the %d links that were sampled are not in this one",
+		clicks.ErrOtherLog, len(contents.Clicked))
 }
 
 // CheckForClicks fails unless a backup's clicks belong in a click store. The log may be missing, if the store
 // says whose it is or is empty.
-func CheckForClicks(ctx context.Context, log Log, backup domain.Ledger, store Store) (Survey, error) {
+func CheckForClicks(ctx context.Context, log Log, backup domain.Ledger, store Store) (Inspection, error) {
 	ledger, err := log.ledger(ctx)
 	if err != nil {
-		return Survey{}, err
+		return Inspection{}, err
 	}
 	if !ledger.Exists() {
-		log, ledger = Log{Place: "the backup"}, backup
+		log = Log{Place: "the backup"}
+		ledger = backup
 	}
 	if ledger.ID != backup.ID {
-		return Survey{}, fmt.Errorf("%w: the backup has the log %s, but %s has the log %s. Nothing was changed, "+
-			"since its clicks would count for other links with the same codes", ErrOtherLog, backup.ID, log.Place, ledger.ID)
+		return Inspection{}, fmt.Errorf("%w: the backup has the log %s, but %s has the log %s. Nothing was changed, "+
+			"since its clicks would count for other links with the same codes",
+			ErrOtherLog, backup.ID, log.Place, ledger.ID)
 	}
-	survey, err := CheckAgainst(ctx, log, ledger, []Store{store})
+	inspection, err := CheckAgainst(ctx, log, ledger, []Store{store})
 	if err != nil {
-		return Survey{}, err
+		return Inspection{}, err
 	}
-	if log.Store == nil && len(survey.Find(ClickStore).Contents.Clicked) > 0 {
-		return Survey{}, fmt.Errorf("%s has clicks, and only the log can tell whose; "+
+	if log.Store == nil && len(inspection.Find(ClickStore).Contents.Clicked) > 0 {
+		return Inspection{}, fmt.Errorf("%s has clicks, and only the log can tell whose; "+
 			"pass the same --event-store or --data-dir as to serve", store)
 	}
-	return survey, survey.Problem(ErrOtherLog, ErrUnreachable)
+	return inspection, inspection.Problem(ErrOtherLog, ErrUnreachable)
 }

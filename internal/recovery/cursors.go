@@ -9,9 +9,9 @@ import (
 	"linkledger/internal/sidetable"
 )
 
-// CarryCursors gives each reactor of one epoch its place in the next. One whose event the log has lost goes back
+// carryCursors gives each reaction of one epoch its place in the next. One whose event the log has lost goes back
 // to where the two histories part. So it repeats nothing that they share, and misses nothing that came after.
-func CarryCursors(ctx context.Context, log eventstore.Reader, table *sidetable.Table, from, to domain.Epoch) error {
+func carryCursors(ctx context.Context, log eventstore.Reader, table *sidetable.Table, from, to domain.Epoch) error {
 	cursors, err := table.Cursors(ctx, from)
 	if err != nil {
 		return err

@@ -18,9 +18,15 @@ var (
 		"a restore into these stores has not finished; run `linkledger restore` again with the same file")
 	// ErrUnreachable means that a store could not be checked.
 	ErrUnreachable = errors.New("cannot check")
-	// ErrNewEpoch means that the log was restored or recovered after the process had started on it.
-	ErrNewEpoch = errors.New("the log has begun a new epoch")
+	// errNewEpoch means that the log was restored or recovered after the process had started on it.
+	errNewEpoch = errors.New("the log has begun a new epoch")
 )
+
+// IsRepairable reports whether an error is about the state of the log, which an operator can put right while a
+// process waits. Any other error at a start is a mistake in the settings.
+func IsRepairable(err error) bool {
+	return errors.Is(err, ErrRewound) || errors.Is(err, ErrUnfinishedRestore)
+}
 
 // owner says whose a store is, as far as its contents tell.
 func (c Contents) owner() string {

@@ -7,17 +7,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
-	"linkledger/internal/datadir/adminkey"
+	"linkledger/internal/datadir"
 	"linkledger/internal/datadir/atomicfile"
 )
 
-// folderFile holds a data folder's label and mark.
-const folderFile = "served-log.json"
-
+// A folderRecord holds a data folder's label and mark.
 type folderRecord struct {
 	Label
 	// Mark is a Bookmark's text.
@@ -25,23 +22,23 @@ type folderRecord struct {
 }
 
 // Folder gives a data folder as a store. It need not exist.
-func Folder(dir string) Store {
-	keepMark := func(label Label, at eventstore.Bookmark) error {
+func Folder(dir datadir.Dir) Store {
+	saveMark := func(label Label, at eventstore.Bookmark) error {
 		return writeFolderRecord(dir, folderRecord{Label: label, Mark: at.Text()})
 	}
 	return Store{
-		Kind: DataFolder, Place: dir, Shared: true,
+		Kind: DataFolder, Place: string(dir), Shared: true,
 		inspect:  func(context.Context, []domain.Epoch) (Contents, error) { return inspectFolder(dir) },
-		label:    func(_ context.Context, label Label) error { return keepMark(label, eventstore.Bookmark{}) },
-		keepMark: keepMark,
+		label:    func(_ context.Context, label Label) error { return saveMark(label, eventstore.Bookmark{}) },
+		saveMark: saveMark,
 	}
 }
 
-func inspectFolder(dir string) (Contents, error) {
-	path := filepath.Join(dir, folderFile)
+func inspectFolder(dir datadir.Dir) (Contents, error) {
+	path := dir.ServedLog()
 	text, err := os.ReadFile(path) //nolint:gosec // The operator's own folder.
 	if errors.Is(err, fs.ErrNotExist) {
-		_, err := os.Stat(adminkey.Path(dir))
+		_, err := os.Stat(dir.AdminKey())
 		return Contents{HasAdminKey: err == nil}, nil
 	}
 	if err != nil {
@@ -58,10 +55,10 @@ func inspectFolder(dir string) (Contents, error) {
 	return Contents{Label: record.Label, Marks: []eventstore.Mark{{Epoch: record.Epoch, Bookmark: at}}}, nil
 }
 
-func writeFolderRecord(dir string, record folderRecord) error {
+func writeFolderRecord(dir datadir.Dir, record folderRecord) error {
 	text, err := json.Marshal(record)
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(dir, folderFile), text)
+	return atomicfile.Write(dir.ServedLog(), text)
 }

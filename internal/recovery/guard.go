@@ -15,29 +15,29 @@ import (
 // A Guard is the log as a serving process uses it. It remembers the newest event that it has seen, and keeps looking
 // for that event. Once the log has lost it, or has begun a new epoch, the Guard lets no stream be read or written.
 //
-// A server goes back in time only by stopping or failing over. So a recent look is trusted, unless a call has
-// failed since, and any other call waits for a new look.
+// A server goes back in time only by stopping or failing over. So a recent check is trusted, unless a call has
+// failed since, and any other call waits for a new check.
 type Guard struct {
 	eventstore.Store
 	ledger   domain.Ledger
 	trustFor time.Duration
 
-	// confirmedAt is when the log was last found whole. It is nil after a failure.
-	confirmedAt atomic.Pointer[time.Time]
-	// turn is a lock that a caller can give up waiting for.
-	turn chan struct{}
+	// checkedAt is when the log was last found whole. It is nil after a failure.
+	checkedAt atomic.Pointer[time.Time]
+	// lock lets one check run at a time. It is a channel, so that a caller can give up waiting for it.
+	lock chan struct{}
 
 	stopped  context.Context
 	stopWith context.CancelCauseFunc
 
 	mu sync.Mutex
-	// seen is the newest event at the last look, and appended is this process's own newest since.
+	// seen is the newest event at the last check, and appended is this process's own newest since.
 	seen, appended eventstore.Bookmark
 }
 
 // NewGuard guards a log whose newest event is head.
 func NewGuard(log eventstore.Store, ledger domain.Ledger, head eventstore.Bookmark, trustFor time.Duration) *Guard {
-	g := &Guard{Store: log, ledger: ledger, trustFor: trustFor, seen: head, turn: make(chan struct{}, 1)}
+	g := &Guard{Store: log, ledger: ledger, trustFor: trustFor, seen: head, lock: make(chan struct{}, 1)}
 	g.stopped, g.stopWith = context.WithCancelCause(context.Background())
 	return g
 }
@@ -45,20 +45,20 @@ func NewGuard(log eventstore.Store, ledger domain.Ledger, head eventstore.Bookma
 // Stopped is closed once the log must no longer be served.
 func (g *Guard) Stopped() <-chan struct{} { return g.stopped.Done() }
 
-// Cause says why it is, or is nil.
+// Cause says why the Guard has stopped, or is nil if it has not.
 func (g *Guard) Cause() error { return context.Cause(g.stopped) }
 
 func (g *Guard) stop(cause error) error {
 	g.stopWith(cause)
-	return g.refusal()
+	return g.stoppedError()
 }
 
-func (g *Guard) refusal() error {
+func (g *Guard) stoppedError() error {
 	return fmt.Errorf("%w: %w", eventstore.ErrUnavailable, g.Cause())
 }
 
-// Lose tells the Guard of an event that this process has seen and the log no longer holds.
-func (g *Guard) Lose(at eventstore.Bookmark) {
+// ReportLost stops the Guard, because the log no longer holds an event that this process has seen.
+func (g *Guard) ReportLost(at eventstore.Bookmark) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.seen = at
@@ -66,18 +66,29 @@ func (g *Guard) Lose(at eventstore.Bookmark) {
 	g.stopWith(rewoundError(Store{Kind: Process}, describe(at)))
 }
 
-// Mark gives the newest event that the process has seen, or the one that the log has lost.
-func (g *Guard) Mark() eventstore.Bookmark {
+// AsStore gives what the process has seen as a store, so that the next process is checked against that too.
+func (g *Guard) AsStore() Store {
+	mark := eventstore.Mark{Epoch: g.ledger.Epoch, Bookmark: g.newestSeen()}
+	contents := Contents{Label: labelOf(g.ledger), Marks: []eventstore.Mark{mark}}
+	return Store{
+		Kind:    Process,
+		inspect: func(context.Context, []domain.Epoch) (Contents, error) { return contents, nil },
+		label:   func(context.Context, Label) error { return nil },
+	}
+}
+
+// newestSeen gives the newest event that the process has seen, or the one that the log has lost.
+func (g *Guard) newestSeen() eventstore.Bookmark {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.seen
 }
 
-// Run looks at the log often enough that no call has to, until the context ends.
+// Run checks the log often enough that no call has to, until the context ends.
 func (g *Guard) Run(ctx context.Context) {
 	for ctx.Err() == nil {
 		bounded, cancel := context.WithTimeout(ctx, storeTimeout)
-		_ = g.confirm(bounded) // The process's follower reports outages.
+		_ = g.checkNow(bounded) // The process's follower reports outages.
 		cancel()
 		select {
 		case <-time.After(g.trustFor / 4):
@@ -88,37 +99,37 @@ func (g *Guard) Run(ctx context.Context) {
 
 // ReadStream implements eventstore.Reader.
 func (g *Guard) ReadStream(ctx context.Context, stream eventstore.Stream) ([]eventstore.Record, error) {
-	if err := g.admit(ctx); err != nil {
+	if err := g.checkIfDue(ctx); err != nil {
 		return nil, err
 	}
 	records, err := g.Store.ReadStream(ctx, stream)
-	return records, g.note(err)
+	return records, g.distrustAfter(err)
 }
 
 // ReadLast implements eventstore.Reader.
 func (g *Guard) ReadLast(ctx context.Context, stream eventstore.Stream) (eventstore.Record, bool, error) {
-	if err := g.admit(ctx); err != nil {
+	if err := g.checkIfDue(ctx); err != nil {
 		return eventstore.Record{}, false, err
 	}
 	record, found, err := g.Store.ReadLast(ctx, stream)
-	return record, found, g.note(err)
+	return record, found, g.distrustAfter(err)
 }
 
 // Append implements eventstore.Store.
 func (g *Guard) Append(
 	ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record,
 ) (eventstore.Position, error) {
-	check := g.admit
+	check := g.checkIfDue
 	if stream == eventstore.IDStream {
-		// This is the append by which a rewound log would issue codes again, and it is rare.
-		check = g.confirm
+		// Reserving IDs on a rewound log would issue codes twice. It is rare, so it can afford a check of its own.
+		check = g.checkNow
 	}
 	if err := check(ctx); err != nil {
 		return eventstore.Position{}, err
 	}
 	position, err := g.Store.Append(ctx, stream, expected, records...)
 	if err != nil {
-		return position, g.note(err)
+		return position, g.distrustAfter(err)
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -128,53 +139,55 @@ func (g *Guard) Append(
 	return position, nil
 }
 
-func (g *Guard) note(err error) error {
+// distrustAfter passes an error on. If it shows an outage, the next call waits for a new check.
+func (g *Guard) distrustAfter(err error) error {
 	if errors.Is(err, eventstore.ErrUnavailable) && !errors.Is(err, context.Canceled) {
-		g.confirmedAt.Store(nil)
+		g.checkedAt.Store(nil)
 	}
 	return err
 }
 
 func (g *Guard) trusted() bool {
-	at := g.confirmedAt.Load()
+	at := g.checkedAt.Load()
 	return at != nil && time.Since(*at) < g.trustFor && g.stopped.Err() == nil
 }
 
-// admit looks at the log unless the last look is trusted. Callers that wait together share one look.
-func (g *Guard) admit(ctx context.Context) error {
+// checkIfDue checks the log unless the last check is trusted. Callers that wait together share one check.
+func (g *Guard) checkIfDue(ctx context.Context) error {
 	if g.trusted() {
 		return nil
 	}
-	return g.inTurn(ctx, func() error {
+	return g.withLock(ctx, func() error {
 		if g.trusted() {
 			return nil
 		}
-		return g.look(ctx)
+		return g.check(ctx)
 	})
 }
 
-// confirm looks at the log, however recent the last look is.
-func (g *Guard) confirm(ctx context.Context) error {
-	return g.inTurn(ctx, func() error { return g.look(ctx) })
+// checkNow checks the log, however recent the last check is.
+func (g *Guard) checkNow(ctx context.Context) error {
+	return g.withLock(ctx, func() error { return g.check(ctx) })
 }
 
-func (g *Guard) inTurn(ctx context.Context, work func() error) error {
+func (g *Guard) withLock(ctx context.Context, work func() error) error {
 	select {
-	case g.turn <- struct{}{}:
-		defer func() { <-g.turn }()
-		return g.note(work())
+	case g.lock <- struct{}{}:
+		defer func() { <-g.lock }()
+		return g.distrustAfter(work())
 	case <-ctx.Done():
 		return fmt.Errorf("%w: %w", eventstore.ErrUnavailable, ctx.Err())
 	}
 }
 
-// look reads the newest event first and checks the old marks after, so that a rewind in between is found next time.
-func (g *Guard) look(ctx context.Context) error {
+// check reads the newest event first and checks the old marks after, so that a rewind in between is found next time.
+func (g *Guard) check(ctx context.Context) error {
 	if g.Cause() != nil {
-		return g.refusal()
+		return g.stoppedError()
 	}
 	g.mu.Lock()
-	seen, appended := g.seen, g.appended
+	seen := g.seen
+	appended := g.appended
 	g.mu.Unlock()
 	newest, err := g.Newest(ctx)
 	if err != nil {
@@ -184,7 +197,7 @@ func (g *Guard) look(ctx context.Context) error {
 		if at.Stream == "" || at.EventID == newest.EventID {
 			continue
 		}
-		if err := g.lookFor(ctx, at); err != nil {
+		if err := g.checkHolds(ctx, at); err != nil {
 			return err
 		}
 	}
@@ -196,18 +209,18 @@ func (g *Guard) look(ctx context.Context) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.Cause() != nil {
-		return g.refusal()
+		return g.stoppedError()
 	}
 	g.seen = newest
 	if g.appended == appended {
 		g.appended = eventstore.Bookmark{}
 	}
-	g.confirmedAt.Store(new(time.Now()))
+	g.checkedAt.Store(new(time.Now()))
 	return nil
 }
 
-// lookFor stops the Guard if the log has lost an event. A false alarm would be an outage, so it asks in two ways.
-func (g *Guard) lookFor(ctx context.Context, at eventstore.Bookmark) error {
+// checkHolds stops the Guard if the log has lost an event. A false alarm would be an outage, so it asks in two ways.
+func (g *Guard) checkHolds(ctx context.Context, at eventstore.Bookmark) error {
 	held, err := g.Holds(ctx, at)
 	if err == nil && !held {
 		held, err = holdsAnywhere(ctx, g.Store, at)
@@ -215,14 +228,14 @@ func (g *Guard) lookFor(ctx context.Context, at eventstore.Bookmark) error {
 	if err != nil || held {
 		return err
 	}
-	g.Lose(at)
-	return g.refusal()
+	g.ReportLost(at)
+	return g.stoppedError()
 }
 
 func (g *Guard) checkEpoch(ctx context.Context) error {
 	started, _, err := eventstore.LoadLast[domain.LogStarted](ctx, g.Store, eventstore.EpochStream)
 	if err == nil && started.Epoch != g.ledger.Epoch {
-		return g.stop(ErrNewEpoch)
+		return g.stop(errNewEpoch)
 	}
 	return err
 }

@@ -18,17 +18,15 @@ func TestAGuardLetsNothingThroughAfterAnOutageThatLostItsOwnAppend(t *testing.T)
 	check(t, err)
 
 	check(t, log.Close())
-	if _, err := guard.ReadStream(
-		t.Context(), "link-menu",
-	); !errors.Is(err, eventstore.ErrUnavailable) ||
-		guard.Cause() != nil {
+	_, err = guard.ReadStream(t.Context(), "link-menu")
+	if !errors.Is(err, eventstore.ErrUnavailable) || guard.Cause() != nil {
 		t.Fatalf("an outage gave %v, and stopped the guard with %v", err, guard.Cause())
 	}
 	guard.Store = rewound.Store
 	if records, err := guard.ReadStream(t.Context(), "link-menu"); !errors.Is(err, ErrRewound) {
 		t.Errorf("read %d events of a rewound log, and %v", len(records), err)
 	}
-	if mark := guard.Mark(); mark.Position.Commit != 3 {
+	if mark := guard.newestSeen(); mark.Position.Commit != 3 {
 		t.Errorf("the mark is %v, and not the lost block", mark)
 	}
 }
@@ -36,17 +34,11 @@ func TestAGuardLetsNothingThroughAfterAnOutageThatLostItsOwnAppend(t *testing.T)
 func TestAGuardReservesNoIDsOnARewoundLogHoweverLatelyItLooked(t *testing.T) {
 	log, ledger := startedLog(t, "first")
 	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)
-	check(t, guard.confirm(t.Context()))
+	check(t, guard.checkNow(t.Context()))
 	guard.Store = rewoundCopy(t, log, 1).Store
 	block := testlog.Encode(t, eventstore.IDStream, eventstore.NoStream, domain.IDBlockReserved{Count: 1})
-	if _, err := guard.Append(
-		t.Context(),
-		eventstore.IDStream,
-		eventstore.NoStream,
-		block...); !errors.Is(
-		err,
-		ErrRewound,
-	) {
+	_, err := guard.Append(t.Context(), eventstore.IDStream, eventstore.NoStream, block...)
+	if !errors.Is(err, ErrRewound) {
 		t.Errorf("the append gave %v", err)
 	}
 }
@@ -55,9 +47,9 @@ func TestAGuardStopsAtANewEpochButNotAtGrowth(t *testing.T) {
 	log, ledger := startedLog(t, "first")
 	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)
 	log.Write("menu", testlog.Blocked())
-	check(t, guard.confirm(t.Context()))
+	check(t, guard.checkNow(t.Context()))
 	log.WriteStream(eventstore.EpochStream, domain.LogStarted{Epoch: "second", PermutationKey: "key"})
-	if err := guard.confirm(t.Context()); !errors.Is(err, ErrNewEpoch) {
+	if err := guard.checkNow(t.Context()); !errors.Is(err, errNewEpoch) {
 		t.Errorf("got %v", err)
 	}
 }

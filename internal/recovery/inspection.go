@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
+	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/eventstore"
 )
@@ -23,34 +23,35 @@ type Finding struct {
 	Err error
 }
 
-// A Survey is the outcome of checking a process's stores against a log.
-type Survey struct {
+// An Inspection is the outcome of checking a process's stores against a log.
+type Inspection struct {
 	// Ledger is the zero Ledger if the log was never started.
 	Ledger   domain.Ledger
 	Findings []Finding
 }
 
-// Check judges stores against a log, and changes nothing. It fails if the log cannot be read, and with
-// ErrUnfinishedRestore if there is nothing whole to judge them against.
-func Check(ctx context.Context, log Log, stores []Store) (Survey, error) {
+// Check compares stores with a log, and changes nothing. It fails if the log cannot be read, and with
+// ErrUnfinishedRestore if there is nothing whole to check them against.
+func Check(ctx context.Context, log Log, stores []Store) (Inspection, error) {
 	ledger, err := log.ledger(ctx)
 	if err != nil {
-		return Survey{}, err
+		return Inspection{}, err
 	}
 	findings := inspectAll(ctx, stores, ledger.Epochs)
-	if err := checkRestoreFinished(ctx, log, findings); err != nil {
-		return Survey{}, err
+	sideTable := Inspection{Findings: findings}.Find(SideTable)
+	if err := CheckRestoreFinished(ctx, log.Store, sideTable.Contents.Restoring); err != nil {
+		return Inspection{}, err
 	}
 	// Another process may have started the log meanwhile, or a command may have begun a new epoch.
 	if ledger, err = log.ledger(ctx); err != nil {
-		return Survey{}, err
+		return Inspection{}, err
 	}
-	return judgeAll(ctx, judge{log: log, ledger: ledger}, findings)
+	return checkAll(ctx, checker{log: log, ledger: ledger}, findings)
 }
 
-// CheckAgainst judges stores against a ledger that may not be in any store yet, as when it is a backup's.
-func CheckAgainst(ctx context.Context, log Log, ledger domain.Ledger, stores []Store) (Survey, error) {
-	return judgeAll(ctx, judge{log: log, ledger: ledger}, inspectAll(ctx, stores, ledger.Epochs))
+// CheckAgainst compares stores with a ledger that may not be in any store yet, as when it is a backup's.
+func CheckAgainst(ctx context.Context, log Log, ledger domain.Ledger, stores []Store) (Inspection, error) {
+	return checkAll(ctx, checker{log: log, ledger: ledger}, inspectAll(ctx, stores, ledger.Epochs))
 }
 
 func (l Log) ledger(ctx context.Context) (domain.Ledger, error) {
@@ -60,21 +61,23 @@ func (l Log) ledger(ctx context.Context) (domain.Ledger, error) {
 	return eventstore.LoadLedger(ctx, l.Store)
 }
 
-func checkRestoreFinished(ctx context.Context, log Log, findings []Finding) error {
-	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Contents.Restoring != "" }) {
+// CheckRestoreFinished fails with ErrUnfinishedRestore from the start of a restore until its end. The event store,
+// which may be nil, records an unfinished restore itself. Format version 1 recorded it in the side table.
+func CheckRestoreFinished(ctx context.Context, log eventstore.Store, inSideTable eventstore.BackupDigest) error {
+	if inSideTable != "" {
 		return ErrUnfinishedRestore
 	}
-	if log.Store == nil {
+	if log == nil {
 		return nil
 	}
-	backup, err := log.Store.UnfinishedRestore(ctx)
-	if backup != "" {
+	inLog, err := log.UnfinishedRestore(ctx)
+	if inLog != "" {
 		return ErrUnfinishedRestore
 	}
 	return err
 }
 
-// inspectAll asks the stores side by side, so that those which are down cost one wait between them.
+// inspectAll reads the stores concurrently, so that several that are down cost only one time-out.
 func inspectAll(ctx context.Context, stores []Store, epochs []domain.Epoch) []Finding {
 	findings := make([]Finding, len(stores))
 	var inspecting sync.WaitGroup
@@ -98,24 +101,35 @@ func inspect(ctx context.Context, store Store, epochs []domain.Epoch) Finding {
 	return Finding{Store: store, Contents: contents}
 }
 
-func judgeAll(ctx context.Context, j judge, findings []Finding) (Survey, error) {
+func checkAll(ctx context.Context, c checker, findings []Finding) (Inspection, error) {
 	for i, finding := range findings {
 		if finding.Err != nil {
 			continue
 		}
-		err := j.judge(ctx, finding.Store, finding.Contents)
+		err := c.check(ctx, finding.Store, finding.Contents)
 		if err != nil && !errors.Is(err, ErrOtherLog) && !errors.Is(err, ErrRewound) {
-			return Survey{}, err
+			return Inspection{}, err
 		}
 		findings[i].Err = err
 	}
-	return Survey{Ledger: j.ledger, Findings: findings}, nil
+	return Inspection{Ledger: c.ledger, Findings: findings}, nil
+}
+
+// StartLogIfNew starts the log if the inspection found none, and gives the log's ledger. It can be repeated.
+func (in Inspection) StartLogIfNew(ctx context.Context, log eventstore.Store) (domain.Ledger, error) {
+	if in.Ledger.Exists() {
+		return in.Ledger, nil
+	}
+	if _, err := commands.StartLog(ctx, log); err != nil {
+		return domain.Ledger{}, err
+	}
+	return eventstore.LoadLedger(ctx, log)
 }
 
 // Problem gives the first finding that wraps one of the errors. They are tried in the order given.
-func (s Survey) Problem(kinds ...error) error {
+func (in Inspection) Problem(kinds ...error) error {
 	for _, kind := range kinds {
-		for _, finding := range s.Findings {
+		for _, finding := range in.Findings {
 			if errors.Is(finding.Err, kind) {
 				return finding.Err
 			}
@@ -125,8 +139,8 @@ func (s Survey) Problem(kinds ...error) error {
 }
 
 // Find gives the finding for one kind of store, or the zero Finding if it was not checked.
-func (s Survey) Find(kind Kind) Finding {
-	for _, finding := range s.Findings {
+func (in Inspection) Find(kind Kind) Finding {
+	for _, finding := range in.Findings {
 		if finding.Store.Kind == kind {
 			return finding
 		}
@@ -136,9 +150,9 @@ func (s Survey) Find(kind Kind) Finding {
 
 // Label puts the label of a log's current epoch on every store that could be reached and lacks it.
 // The caller must have ruled out ErrOtherLog.
-func (s Survey) Label(ctx context.Context, ledger domain.Ledger) error {
+func (in Inspection) Label(ctx context.Context, ledger domain.Ledger) error {
 	var errs []error
-	for _, finding := range s.Findings {
+	for _, finding := range in.Findings {
 		if !errors.Is(finding.Err, ErrUnreachable) {
 			errs = append(errs, finding.label(ctx, ledger))
 		}
@@ -152,7 +166,7 @@ func (f Finding) label(ctx context.Context, ledger domain.Ledger) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	if err := f.Store.label(ctx, LabelOf(ledger)); err != nil {
+	if err := f.Store.label(ctx, labelOf(ledger)); err != nil {
 		return fmt.Errorf("record the log in %s: %w", f.Store, err)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -20,16 +21,38 @@ const (
 	parallelism = 16
 )
 
-// ReadModels are those that a recovery learns from. Any may be nil.
-type ReadModels struct {
-	Dashboard *dashboard.Tables
-	Redis     *redismodel.Model
-	Views     *clickhouse.Database
+// readModels are those that a recovery learns from. Any may be nil.
+type readModels struct {
+	dashboard *dashboard.Tables
+	redis     *redismodel.Model
+	views     *clickhouse.Database
 }
 
-// losses gathers the newest states that read models know and the log has lost. It keeps no other state,
+// openReadModels opens each read model that may know more than the log, in the epoch in which it does.
+func openReadModels(
+	ctx context.Context, stores Installation, log eventstore.Reader, in Inspection,
+) (readModels, error) {
+	var models readModels
+	var err error
+	if epoch := in.epochToRecoverFrom(Dashboard); epoch != "" {
+		if models.dashboard, err = stores.OpenDashboard(ctx, epoch); err != nil {
+			return models, err
+		}
+	}
+	if epoch := in.epochToRecoverFrom(Resolution); epoch != "" {
+		if models.redis, err = stores.OpenRedisModel(epoch, log); err != nil {
+			return models, err
+		}
+	}
+	if in.epochToRecoverFrom(ClickStore) != "" {
+		models.views, err = stores.OpenClickHouse()
+	}
+	return models, err
+}
+
+// lostStates gathers the newest states that read models know and the log has lost. It keeps no other state,
 // so its size is that of the loss and not of the log.
-type losses struct {
+type lostStates struct {
 	log eventstore.Reader
 
 	mu       sync.Mutex
@@ -38,8 +61,8 @@ type losses struct {
 	accounts map[domain.AccountID]domain.Account
 }
 
-func findLosses(ctx context.Context, log eventstore.Reader, models ReadModels) (*losses, error) {
-	l := &losses{
+func findLostStates(ctx context.Context, log eventstore.Reader, models readModels) (*lostStates, error) {
+	l := &lostStates{
 		log:      log,
 		links:    map[domain.Code]domain.Link{},
 		outlines: map[domain.Code]domain.LinkOutline{},
@@ -47,45 +70,44 @@ func findLosses(ctx context.Context, log eventstore.Reader, models ReadModels) (
 	}
 	comparing, ctx := errgroup.WithContext(ctx)
 	comparing.SetLimit(parallelism)
-	readErr := l.readModels(ctx, comparing, models)
+	readErr := l.compareModels(ctx, comparing, models)
 	if err := comparing.Wait(); err != nil {
 		return nil, err
 	}
 	for code, outline := range l.outlines {
 		if !outline.UpdatedAt.After(l.links[code].UpdatedAt) {
-			delete(l.outlines, code) // A whole state says all that it does.
+			delete(l.outlines, code) // The whole state is as new, and says more.
 		}
 	}
 	return l, readErr
 }
 
-func (l *losses) readModels(ctx context.Context, comparing *errgroup.Group, models ReadModels) error {
-	link := func(known *domain.Link) {
+// compareModels reads every state in the models. It hands the comparisons of links to a group, which the caller awaits.
+func (l *lostStates) compareModels(ctx context.Context, comparing *errgroup.Group, models readModels) error {
+	compare := func(known *domain.Link) {
 		if known != nil { // A damaged row tells nothing.
 			comparing.Go(func() error { return l.compareLink(ctx, *known) })
 		}
 	}
-	if models.Dashboard != nil {
-		if err := eachPaged(
-			ctx, models.Dashboard.Inspect, func(row dashboard.StoredRow) { link(row.Link) },
-		); err != nil {
+	if models.dashboard != nil {
+		err := eachPaged(ctx, models.dashboard.Inspect, func(row dashboard.StoredRow) { compare(row.Link) })
+		if err != nil {
 			return err
 		}
-		if err := l.compareAccounts(ctx, models.Dashboard); err != nil {
-			return err
-		}
-	}
-	if models.Redis != nil {
-		if err := eachPaged(
-			ctx, models.Redis.Inspect, func(row redismodel.StoredRecord) { link(row.Link) },
-		); err != nil {
+		if err := l.compareAccounts(ctx, models.dashboard); err != nil {
 			return err
 		}
 	}
-	if models.Views == nil {
+	if models.redis != nil {
+		err := eachPaged(ctx, models.redis.Inspect, func(row redismodel.StoredRecord) { compare(row.Link) })
+		if err != nil {
+			return err
+		}
+	}
+	if models.views == nil {
 		return nil
 	}
-	return models.Views.EachOutline(ctx, func(known domain.LinkOutline) error {
+	return models.views.EachOutline(ctx, func(known domain.LinkOutline) error {
 		comparing.Go(func() error { return l.compareOutline(ctx, known) })
 		return ctx.Err()
 	})
@@ -107,7 +129,7 @@ func eachPaged[R any](
 	}
 }
 
-func (l *losses) compareLink(ctx context.Context, known domain.Link) error {
+func (l *lostStates) compareLink(ctx context.Context, known domain.Link) error {
 	lost, err := l.isLost(ctx, eventstore.LinkStream(known.Code), known.Revision, known.UpdatedAt)
 	if err != nil || !lost {
 		return err
@@ -115,14 +137,14 @@ func (l *losses) compareLink(ctx context.Context, known domain.Link) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	kept := l.links[known.Code]
-	sameTime := known.UpdatedAt.Equal(kept.UpdatedAt)
-	if known.UpdatedAt.After(kept.UpdatedAt) || sameTime && known.Revision > kept.Revision {
+	newer := cmp.Or(known.UpdatedAt.Compare(kept.UpdatedAt), cmp.Compare(known.Revision, kept.Revision)) > 0
+	if newer {
 		l.links[known.Code] = known
 	}
 	return nil
 }
 
-func (l *losses) compareOutline(ctx context.Context, known domain.LinkOutline) error {
+func (l *lostStates) compareOutline(ctx context.Context, known domain.LinkOutline) error {
 	lost, err := l.isLost(ctx, eventstore.LinkStream(known.Code), known.Revision, known.UpdatedAt)
 	if err != nil || !lost {
 		return err
@@ -133,7 +155,7 @@ func (l *losses) compareOutline(ctx context.Context, known domain.LinkOutline) e
 	return nil
 }
 
-func (l *losses) compareAccounts(ctx context.Context, tables *dashboard.Tables) error {
+func (l *lostStates) compareAccounts(ctx context.Context, tables *dashboard.Tables) error {
 	for after := domain.AccountID(""); ; {
 		accounts, err := tables.StoredAccounts(ctx, after, pageSize)
 		if err != nil || len(accounts) == 0 {
@@ -154,7 +176,7 @@ func (l *losses) compareAccounts(ctx context.Context, tables *dashboard.Tables) 
 
 // isLost reports whether a stream lacks the event that gave a state. The revision alone would not tell,
 // since the stream may have grown again, and neither would a position, since a restore changes those.
-func (l *losses) isLost(
+func (l *lostStates) isLost(
 	ctx context.Context, stream eventstore.Stream, revision domain.Revision, at time.Time,
 ) (bool, error) {
 	records, err := eventstore.ReadWhole(ctx, l.log, stream)

@@ -3,6 +3,7 @@ package recovery
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -23,21 +24,21 @@ type Monitor struct {
 
 type monitored struct {
 	Store
-	// passed means that the store has been judged in full, and found fit, since it was last found unfit.
+	// passed means that the store has passed a full check, and has not been found to serve another log since.
 	passed atomic.Bool
-	// foreign means that it was last found to serve another log.
-	foreign atomic.Bool
-	// adoptions counts the times that it was found empty.
-	adoptions atomic.Uint64
+	// ofOtherLog means that it was last found to serve another log.
+	ofOtherLog atomic.Bool
+	// timesFoundEmpty counts the times that it was found empty.
+	timesFoundEmpty atomic.Uint64
 }
 
-// NewMonitor takes over from the survey with which a process started.
-func NewMonitor(guard *Guard, logPlace string, survey Survey, logger *slog.Logger) *Monitor {
+// NewMonitor takes over from the inspection with which a process started.
+func NewMonitor(guard *Guard, logPlace string, inspection Inspection, logger *slog.Logger) *Monitor {
 	m := &Monitor{
 		guard: guard, log: Log{Store: guard.Store, Place: logPlace}, ledger: guard.ledger, logger: logger,
 		stores: map[Kind]*monitored{},
 	}
-	for _, finding := range survey.Findings {
+	for _, finding := range inspection.Findings {
 		store := &monitored{Store: finding.Store}
 		store.passed.Store(finding.Err == nil)
 		m.stores[store.Kind] = store
@@ -45,27 +46,36 @@ func NewMonitor(guard *Guard, logPlace string, survey Survey, logger *slog.Logge
 	return m
 }
 
-// Admission gives the check that each new connection to a store must pass, since
+// ConnectionCheck gives the check that each new connection to a store must pass, since
 // the server behind an address may be another than before, or may never have been reached.
-func (m *Monitor) Admission(kind Kind) func(context.Context) error {
-	store := m.stores[kind]
+func (m *Monitor) ConnectionCheck(kind Kind) func(context.Context) error {
 	return func(ctx context.Context) error {
+		store, used := m.stores[kind]
+		if !used {
+			return fmt.Errorf("%w %s: this process does not use it", ErrUnreachable, kind)
+		}
 		finding := inspect(ctx, store.Store, m.ledger.Epochs)
-		// This much needs no log, so that Redis can still be used while the event store is down.
+		// A current label is enough for a store that has passed before. That needs no read of the log, so
+		// Redis can still be used while the event store is down.
 		if finding.Err == nil && store.passed.Load() && finding.Contents.Label.isCurrent(m.ledger) {
 			return nil
 		}
-		return m.settle(ctx, store, finding)
+		return m.evaluate(ctx, store, finding)
 	}
 }
 
-// Adoptions counts the times that a store has been found empty, so that whoever makes its tables can do so again.
-func (m *Monitor) Adoptions(kind Kind) uint64 { return m.stores[kind].adoptions.Load() }
+// TimesFoundEmpty grows whenever a store is found empty, so that whoever makes its tables can do so again.
+func (m *Monitor) TimesFoundEmpty(kind Kind) uint64 {
+	if store, used := m.stores[kind]; used {
+		return store.timesFoundEmpty.Load()
+	}
+	return 0
+}
 
-// Foreign reports whether any store is being left alone, because it has turned out to serve another log.
-func (m *Monitor) Foreign() bool {
+// FoundOtherLog reports whether any store is being left alone, because it has turned out to serve another log.
+func (m *Monitor) FoundOtherLog() bool {
 	for _, store := range m.stores {
-		if store.foreign.Load() {
+		if store.ofOtherLog.Load() {
 			return true
 		}
 	}
@@ -91,33 +101,34 @@ func (m *Monitor) watch(ctx context.Context, store *monitored, interval time.Dur
 		case <-ctx.Done():
 		}
 	}
-	if store.keepMark == nil {
+	if store.saveMark == nil {
 		return
 	}
 	// The last events before a stop may be in no other store yet.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	_ = m.guard.confirm(ctx) // If it fails, the mark that it has is still the best that we know.
+	_ = m.guard.checkNow(ctx) // If it fails, the mark that it has is still the best that we know.
 	m.recheck(ctx, store)
 }
 
 // recheck reports nothing about a store that is down: whatever uses the store does that.
 func (m *Monitor) recheck(ctx context.Context, store *monitored) {
 	finding := inspect(ctx, store.Store, m.ledger.Epochs)
-	if m.settle(ctx, store, finding) != nil || store.keepMark == nil {
+	if m.evaluate(ctx, store, finding) != nil || store.saveMark == nil {
 		return
 	}
-	mark := m.guard.Mark()
+	mark := m.guard.newestSeen()
 	if marks := finding.Contents.Marks; len(marks) == 1 && marks[0].Bookmark == mark {
 		return
 	}
-	if err := store.keepMark(LabelOf(m.ledger), mark); err != nil {
+	if err := store.saveMark(labelOf(m.ledger), mark); err != nil {
 		m.logger.DebugContext(ctx, "could not save the mark", "store", store.String(), "error", err)
 	}
 }
 
-// settle judges what was found in a store, and acts on that.
-func (m *Monitor) settle(ctx context.Context, store *monitored, finding Finding) error {
+// evaluate compares what was found in a store with the log. It stops the Guard after a rewind or a new epoch, and
+// labels a store that may be used.
+func (m *Monitor) evaluate(ctx context.Context, store *monitored, finding Finding) error {
 	if finding.Err != nil {
 		return finding.Err
 	}
@@ -128,15 +139,15 @@ func (m *Monitor) settle(ctx context.Context, store *monitored, finding Finding)
 		return err
 	}
 	if ledger.Epoch != m.ledger.Epoch {
-		return m.guard.stop(ErrNewEpoch)
+		return m.guard.stop(errNewEpoch)
 	}
-	err = judge{log: m.log, ledger: ledger}.judge(ctx, store.Store, finding.Contents)
+	err = checker{log: m.log, ledger: ledger}.check(ctx, store.Store, finding.Contents)
 	switch {
 	case errors.Is(err, ErrRewound):
 		return m.guard.stop(err)
 	case errors.Is(err, ErrOtherLog):
 		store.passed.Store(false)
-		if !store.foreign.Swap(true) {
+		if !store.ofOtherLog.Swap(true) {
 			m.logger.ErrorContext(ctx, "serving without a store, as if it were down", "error", err)
 		}
 		return err
@@ -144,10 +155,10 @@ func (m *Monitor) settle(ctx context.Context, store *monitored, finding Finding)
 		return err
 	}
 	if len(finding.Contents.Marks) == 0 {
-		store.adoptions.Add(1)
+		store.timesFoundEmpty.Add(1)
 	}
 	store.passed.Store(true)
-	store.foreign.Store(false)
+	store.ofOtherLog.Store(false)
 	// A store with no room for its label is still ours, and the next check tries again.
 	if err := finding.label(ctx, ledger); err != nil {
 		m.logger.DebugContext(ctx, "could not label a store", "error", err)

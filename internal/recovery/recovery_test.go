@@ -3,6 +3,7 @@ package recovery
 import (
 	"encoding/binary"
 	"errors"
+	"log/slog"
 	"path/filepath"
 	"testing"
 	"time"
@@ -42,7 +43,7 @@ func newest(t *testing.T, log eventstore.Reader) eventstore.Bookmark {
 	return at
 }
 
-// lostAt gives the checkpoint of an event that was written at a time, and that no log has.
+// lostAt gives the bookmark of an event that was written at a time, and that no log has.
 func lostAt(written time.Time) eventstore.Bookmark {
 	id := uuid.Must(uuid.NewV7())
 	copy(id[:6], binary.BigEndian.AppendUint64(nil, uint64(written.UnixMilli()))[2:])
@@ -60,6 +61,9 @@ func TestWhichStoresFitALog(t *testing.T) {
 		}
 	}
 	unlabelled := func(marks ...eventstore.Mark) Contents { return Contents{Marks: marks} }
+	lostIn := func(epoch domain.Epoch) eventstore.Mark {
+		return eventstore.Mark{Epoch: epoch, Bookmark: lostAt(later)}
+	}
 	for name, c := range map[string]struct {
 		contents Contents
 		want     error
@@ -73,13 +77,13 @@ func TestWhichStoresFitALog(t *testing.T) {
 		"of a lost, later recovery":   {labelled("third", later, eventstore.Bookmark{}), ErrRewound},
 		"of a lost, earlier recovery": {labelled("between", earlier, lostAt(earlier)), nil},
 		"unlabelled, and ours":        {unlabelled(eventstore.Mark{Epoch: "second", Bookmark: held}), nil},
-		"unlabelled, and ahead":       {unlabelled(eventstore.Mark{Epoch: "second", Bookmark: lostAt(later)}), ErrRewound},
+		"unlabelled, and ahead":       {unlabelled(lostIn("second")), ErrRewound},
 		"unlabelled, and another's":   {unlabelled(eventstore.Mark{Epoch: "other"}), ErrOtherLog},
 		"unlabelled, and once shared": {
-			unlabelled(eventstore.Mark{Epoch: "other", Bookmark: lostAt(later)}, eventstore.Mark{Epoch: "second", Bookmark: held}), nil,
+			unlabelled(lostIn("other"), eventstore.Mark{Epoch: "second", Bookmark: held}), nil,
 		},
 	} {
-		err := judge{log: Log{Store: log}, ledger: ledger}.judge(t.Context(), Store{Kind: Dashboard}, c.contents)
+		err := checker{log: Log{Store: log}, ledger: ledger}.check(t.Context(), Store{Kind: Dashboard}, c.contents)
 		if !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
 		}
@@ -97,6 +101,18 @@ func rewoundCopy(t *testing.T, log testlog.Log, events int) testlog.Log {
 	return copied
 }
 
+func TestAMonitorRefusesAConnectionToAStoreThatTheProcessDoesNotUse(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)
+	monitor := NewMonitor(guard, "the log", Inspection{Ledger: ledger}, slog.New(slog.DiscardHandler))
+	if err := monitor.ConnectionCheck(Dashboard)(t.Context()); !errors.Is(err, ErrUnreachable) {
+		t.Errorf("the check gave %v", err)
+	}
+	if times := monitor.TimesFoundEmpty(Dashboard); times != 0 {
+		t.Errorf("it was found empty %d times", times)
+	}
+}
+
 func TestALostCursorGoesBackToWhereTheHistoriesPart(t *testing.T) {
 	log, _ := startedLog(t, "first")
 	shared := newest(t, log)
@@ -112,7 +128,7 @@ func TestALostCursorGoesBackToWhereTheHistoriesPart(t *testing.T) {
 	behind := log.All(eventstore.Position{})[0].Bookmark()
 	check(t, table.PutCursor(t.Context(), "ahead", "first", lost))
 	check(t, table.PutCursor(t.Context(), "behind", "first", behind))
-	check(t, CarryCursors(t.Context(), rewound, table, "first", "second"))
+	check(t, carryCursors(t.Context(), rewound, table, "first", "second"))
 	cursors, err := table.Cursors(t.Context(), "second")
 	if err != nil || cursors["ahead"] != shared || cursors["behind"] != behind {
 		t.Errorf("the cursors are %v, %v", cursors, err)

@@ -13,8 +13,8 @@ import (
 	"linkledger/eventstore"
 )
 
-// A Mended is one link or account of which the log had lost something.
-type Mended struct {
+// A Repair is what was done for one link or account of which the log had lost something.
+type Repair struct {
 	Code     domain.Code      `json:"code,omitempty"`
 	Account  domain.AccountID `json:"account,omitempty"`
 	Remedies []domain.Remedy  `json:"remedies"`
@@ -23,63 +23,73 @@ type Mended struct {
 	LostURL domain.Destination `json:"lostUrl,omitempty"`
 }
 
-// Mend appends what the read models know and the log has lost, and lists it: accounts first, then links by code.
-// It changes no read model, so it can be run again if it is interrupted.
-func Mend(ctx context.Context, log eventstore.Reader, writer commands.Recovery, models ReadModels) ([]Mended, error) {
-	lost, err := findLosses(ctx, log, models)
+// RepairLog appends what the inspected read models know and the log has lost. It gives list the repairs: accounts
+// first, then links by code. It changes no read model, so it can be run again if it is interrupted.
+func (in Inspection) RepairLog(
+	ctx context.Context, stores Installation, log eventstore.Reader, writer commands.Recovery,
+	list func([]Repair) error,
+) error {
+	models, err := openReadModels(ctx, stores, log, in)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	lost, err := findLostStates(ctx, log, models)
+	if err != nil {
+		return err
 	}
 	// A link's owner comes before the link, and an outline is newer than any whole state of the same link.
-	accounts, err := mendAll(ctx, lost.accounts, func(ctx context.Context, known domain.Account) (Mended, error) {
+	accounts, err := repairAll(ctx, lost.accounts, func(ctx context.Context, known domain.Account) (Repair, error) {
 		remedies, err := writer.MendAccount(ctx, known)
-		return Mended{Account: known.ID, Remedies: remedies}, err
+		return Repair{Account: known.ID, Remedies: remedies}, err
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	links, err := mendAll(ctx, lost.links, func(ctx context.Context, known domain.Link) (Mended, error) {
+	links, err := repairAll(ctx, lost.links, func(ctx context.Context, known domain.Link) (Repair, error) {
 		remedies, err := writer.MendLink(ctx, known)
-		mended := Mended{Code: known.Code, Remedies: remedies}
+		repair := Repair{Code: known.Code, Remedies: remedies}
 		if slices.Contains(remedies, domain.RemedyDestinationDiffers) {
-			mended.LostURL = known.URL
+			repair.LostURL = known.URL
 		}
-		return mended, err
+		return repair, err
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	outlines, err := mendAll(ctx, lost.outlines, func(ctx context.Context, known domain.LinkOutline) (Mended, error) {
+	outlines, err := repairAll(ctx, lost.outlines, func(ctx context.Context, known domain.LinkOutline) (Repair, error) {
 		remedies, err := writer.MendOutline(ctx, known)
-		return Mended{Code: known.Code, Remedies: remedies}, err
+		return Repair{Code: known.Code, Remedies: remedies}, err
 	})
+	if err != nil {
+		return err
+	}
 	all := slices.Concat(accounts, links, outlines)
-	slices.SortStableFunc(all, func(a, b Mended) int {
+	slices.SortStableFunc(all, func(a, b Repair) int {
 		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Account, b.Account))
 	})
-	return all, err
+	return list(all)
 }
 
-// mendAll mends side by side, so that the appends share commits. It leaves out whatever needed no remedy.
-func mendAll[K comparable, S any](
-	ctx context.Context, lost map[K]S, mend func(context.Context, S) (Mended, error),
-) ([]Mended, error) {
+// repairAll repairs concurrently, so that the appends share commits. It leaves out whatever needed no remedy.
+func repairAll[K comparable, S any](
+	ctx context.Context, lost map[K]S, repairOne func(context.Context, S) (Repair, error),
+) ([]Repair, error) {
 	var mu sync.Mutex
-	var all []Mended
-	mending, ctx := errgroup.WithContext(ctx)
-	mending.SetLimit(parallelism)
+	var all []Repair
+	repairing, ctx := errgroup.WithContext(ctx)
+	repairing.SetLimit(parallelism)
 	for _, known := range lost {
-		mending.Go(func() error {
-			mended, err := mend(ctx, known)
-			if err != nil || len(mended.Remedies) == 0 {
+		repairing.Go(func() error {
+			repair, err := repairOne(ctx, known)
+			if err != nil || len(repair.Remedies) == 0 {
 				return err
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			all = append(all, mended)
+			all = append(all, repair)
 			return nil
 		})
 	}
-	err := mending.Wait()
+	err := repairing.Wait()
 	return all, err
 }

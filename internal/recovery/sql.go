@@ -11,6 +11,7 @@ import (
 	"linkledger/audit"
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/datadir"
 	"linkledger/internal/sidetable"
 	"linkledger/internal/sqldb"
 	"linkledger/readmodels/dashboard"
@@ -27,16 +28,18 @@ type sqlStore struct {
 	// table is one that it has once it has been opened.
 	table     string
 	readMarks func(context.Context, *sql.DB) ([]eventstore.Mark, error)
+	// file gives its place in a data folder, if it is in SQLite.
+	file func(datadir.Dir) string
 }
 
 func sqlStoreOf(kind Kind) sqlStore {
 	switch kind {
 	case Dashboard:
-		return sqlStore{row: "dashboard", table: dashboard.ProgressTable, readMarks: dashboard.ReadMarks}
+		return sqlStore{"dashboard", dashboard.ProgressTable, dashboard.ReadMarks, datadir.Dir.Dashboard}
 	case AuditTree:
-		return sqlStore{row: "audit", table: audit.ProgressTable, readMarks: audit.ReadMarks}
+		return sqlStore{"audit", audit.ProgressTable, audit.ReadMarks, datadir.Dir.AuditTree}
 	default:
-		return sqlStore{row: "side", table: sidetable.TableName, readMarks: sidetable.ReadMarks}
+		return sqlStore{"side", sidetable.TableName, sidetable.ReadMarks, datadir.Dir.SideTable}
 	}
 }
 
@@ -64,9 +67,10 @@ func Postgres(kind Kind, place string, db *sql.DB) Store {
 	}
 }
 
-// SQLite gives the Dashboard, the AuditTree or the SideTable in a file, which need not exist.
-func SQLite(kind Kind, path string) Store {
+// SQLite gives the Dashboard, the AuditTree or the SideTable in a data folder. Its file need not exist.
+func SQLite(kind Kind, dir datadir.Dir) Store {
 	store := sqlStoreOf(kind)
+	path := store.file(dir)
 	return Store{
 		Kind: kind, Place: path,
 		inspect: func(ctx context.Context, _ []domain.Epoch) (Contents, error) {

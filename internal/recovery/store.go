@@ -1,4 +1,4 @@
-// Package recovery checks that a process's stores belong together, and mends a log that has gone back in time.
+// Package recovery checks that a process's stores belong together, and repairs a log that has gone back in time.
 //
 // Every store beside the log carries a Label, which names the log that it serves, and most have a mark: the last event
 // that they saw. A store with another log's label is never used. A mark that the log does not hold is a rewind.
@@ -28,6 +28,11 @@ const (
 	Process     Kind = "this process"
 )
 
+// AllKinds lists the kinds of store that an installation can have.
+func AllKinds() []Kind {
+	return []Kind{Dashboard, AuditTree, SideTable, Resolution, ClickStream, ClickStore, DataFolder}
+}
+
 // A Label is a store's record of the log that it serves. It is stored as JSON.
 type Label struct {
 	Log domain.LogID `json:"log"`
@@ -36,8 +41,8 @@ type Label struct {
 	Began time.Time    `json:"began"`
 }
 
-// LabelOf gives the label of the stores that serve a log today.
-func LabelOf(ledger domain.Ledger) Label {
+// labelOf gives the label of the stores that serve a log today.
+func labelOf(ledger domain.Ledger) Label {
 	return Label{Log: ledger.ID, Epoch: ledger.Epoch, Began: ledger.UpdatedAt}
 }
 
@@ -69,11 +74,13 @@ type Store struct {
 	// Shared means that other processes may change it, so it is checked again and again.
 	Shared bool
 
-	// inspect changes nothing. The epochs are those to look for, in a store that cannot list its own.
+	// inspect reads the store's contents, and changes nothing.
+	// The epochs are those to look for, in a store that cannot list its own.
 	inspect func(ctx context.Context, epochs []domain.Epoch) (Contents, error)
-	label   func(ctx context.Context, label Label) error
-	// keepMark is set for a store that follows no log by itself, and so has to be told its mark.
-	keepMark func(label Label, at eventstore.Bookmark) error
+	// label writes the store's label.
+	label func(ctx context.Context, label Label) error
+	// saveMark is set for a store that follows no log by itself, and so has to be told its mark.
+	saveMark func(label Label, at eventstore.Bookmark) error
 }
 
 func (s Store) String() string {
@@ -81,14 +88,4 @@ func (s Store) String() string {
 		return string(s.Kind)
 	}
 	return string(s.Kind) + " (" + s.Place + ")"
-}
-
-// Memory gives what a process saw before it stopped serving, as a store, so that the next try is held to it.
-func Memory(label Label, at eventstore.Bookmark) Store {
-	contents := Contents{Label: label, Marks: []eventstore.Mark{{Epoch: label.Epoch, Bookmark: at}}}
-	return Store{
-		Kind:    Process,
-		inspect: func(context.Context, []domain.Epoch) (Contents, error) { return contents, nil },
-		label:   func(context.Context, Label) error { return nil },
-	}
 }

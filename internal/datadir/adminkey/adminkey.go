@@ -1,7 +1,7 @@
 // Package adminkey keeps the key that a first start makes, where the CLI can find it.
 //
-// The key is in the data folder, and nowhere else. The user's configuration folder holds a
-// signpost from each local server's address to that file, so the CLI works from any folder.
+// The key is in the data folder, and nowhere else. For each local server's address, the user's configuration folder
+// holds a signpost: a file with the path of that server's key. So the CLI works from any folder.
 package adminkey
 
 import (
@@ -13,10 +13,11 @@ import (
 	"strings"
 
 	"linkledger/domain"
+	"linkledger/internal/datadir"
 )
 
 // Path gives the key's file.
-func Path(dataDir string) string { return filepath.Join(dataDir, "admin-key") }
+func Path(dataDir string) string { return datadir.Dir(dataDir).AdminKey() }
 
 // Make runs setUp, and keeps the key that it makes, if any. The key goes to a file of its own
 // first, because another process with the same folder may be making one that wins.
@@ -61,13 +62,13 @@ func Signpost(server, dataDir string) error {
 func Find(server, dataDir string) domain.APIKey {
 	var candidates []string
 	if signpost, err := signpostPath(server); err == nil {
-		candidates = append(candidates, read(signpost))
+		candidates = append(candidates, readTrimmed(signpost))
 	}
 	if isLoopback(server) {
 		candidates = append(candidates, Path(dataDir))
 	}
 	for _, file := range candidates {
-		if key := read(file); key != "" {
+		if key := readTrimmed(file); key != "" {
 			return domain.APIKey(key)
 		}
 	}
@@ -96,7 +97,7 @@ func isLoopback(server string) bool {
 	return address.Hostname() == "localhost" || ip.IsLoopback()
 }
 
-func read(path string) string {
+func readTrimmed(path string) string {
 	content, _ := os.ReadFile(path) //nolint:gosec // The user's own files. One that is missing reads as empty.
 	return strings.TrimSpace(string(content))
 }

@@ -16,6 +16,7 @@ import (
 
 	"linkledger/clicks"
 	"linkledger/domain"
+	"linkledger/internal/datadir"
 	"linkledger/internal/datadir/atomicfile"
 )
 
@@ -30,7 +31,7 @@ type Spool struct {
 // New gives a log's spool in a data folder. Each log has a folder of its own there, so none can take another's
 // clicks. Nothing is made on disk until there is something to keep.
 func New(dataDir string, log domain.LogID) Spool {
-	return Spool{dir: filepath.Join(dataDir, "unsent-clicks", "log-"+url.QueryEscape(string(log)))}
+	return Spool{dir: filepath.Join(datadir.Dir(dataDir).UnsentClicks(), "log-"+url.QueryEscape(string(log)))}
 }
 
 // Dir is where the batches are kept.

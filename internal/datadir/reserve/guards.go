@@ -29,9 +29,9 @@ func (l guardedLog) Append(
 		return l.Store.Append(ctx, stream, expected, records...)
 	}
 	var position eventstore.Position
-	// Some is left, so that the process can start again and serve visits.
+	// Some of the reserve is always left, so that the process can start again and serve visits.
 	floor := min(2*startRoom, l.reserve.size/4)
-	err := l.reserve.spend(floor, func() (err error) {
+	err := l.reserve.writeWithReserve(floor, func() (err error) {
 		position, err = l.Store.Append(ctx, stream, expected, records...)
 		return err
 	})
@@ -59,7 +59,7 @@ func (m guardedModel) Apply(ctx context.Context, from eventstore.Bookmark, recor
 	half := m.reserve.size / 2
 	hasTakedown := slices.ContainsFunc(records, func(record eventstore.Record) bool { return record.Type.IsTakedown() })
 	if hasTakedown && status.Held > half {
-		return m.reserve.spend(half, apply)
+		return m.reserve.writeWithReserve(half, apply)
 	}
 	// The last writes before the disk became full can still be followed, in the margin.
 	if status.Free > m.reserve.margin()/2 {

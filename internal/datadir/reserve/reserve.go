@@ -2,7 +2,7 @@
 //
 // The file is cut shorter only for a write that has just failed for want of room, a little at a time, and takes back
 // what that write left over. So whatever filled the disk gets almost none of it. All other writes are refused while the
-// disk is full, which is judged by the free space and the reserve together: spending the reserve never lets them in.
+// disk is full, which is judged by the free space and the reserve together: using the reserve never lets them in.
 package reserve
 
 import (
@@ -12,18 +12,16 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"linkledger/eventstore"
+	"linkledger/internal/datadir"
 	"linkledger/internal/sqldb"
 )
 
 const (
-	fileName = "reserve"
-
 	// fullSize is the reserve's size, unless that would be more than an eighth of the disk.
 	fullSize = 64 << 20
 	// startRoom is enough for the files that SQLite makes when the stores are opened.
@@ -40,8 +38,8 @@ const (
 	watchInterval = time.Second
 )
 
-// A Reserve is that of one data folder. It is for the process that holds the folder's lock, and is safe for concurrent
-// use.
+// A Reserve is the room held back in one data folder. Only the process that holds the folder's lock may use it.
+// It is safe for concurrent use.
 type Reserve struct {
 	dir  string
 	size int64
@@ -87,11 +85,23 @@ func (r *Reserve) findFile() error {
 	return nil
 }
 
-// OpenedWithoutRoom reports whether the disk was full at the start, with no reserve to spend. SQLite may then have had
+// OpenedWithoutRoom reports whether the disk was full at the start, with no reserve to use. SQLite may then have had
 // no room for the files through which processes share a database, and keeps other processes out until it is closed.
 func (r *Reserve) OpenedWithoutRoom() bool { return r.openedWithoutRoom }
 
-func (r *Reserve) path() string { return filepath.Join(r.dir, fileName) }
+// CloseWhenRoom closes a channel once the disk is no longer full, unless the context ends first.
+func (r *Reserve) CloseWhenRoom(ctx context.Context, hasRoom chan<- struct{}) {
+	for r.Status().Full {
+		select {
+		case <-time.After(watchInterval):
+		case <-ctx.Done():
+			return
+		}
+	}
+	close(hasRoom)
+}
+
+func (r *Reserve) path() string { return datadir.Dir(r.dir).Reserve() }
 
 // margin is the free space below which the disk counts as full. Writes that are under way by then can finish in it.
 func (r *Reserve) margin() int64 { return r.size / 4 }
@@ -104,7 +114,7 @@ type Status struct {
 	Full bool
 }
 
-// Status measures the disk. One that cannot be measured does not count as full, and its writes speak for themselves.
+// Status measures the disk. One that cannot be measured does not count as full, so writes to it are still tried.
 func (r *Reserve) Status() Status {
 	status := Status{Held: r.held.Load(), Size: r.size}
 	free, _, err := diskSpace(r.dir)
@@ -123,9 +133,9 @@ func (r *Reserve) CheckRoom() error {
 	return nil
 }
 
-// spend runs a write that is safe to repeat. While it fails for want of room, it gets more of the reserve, down to
-// floor.
-func (r *Reserve) spend(floor int64, write func() error) error {
+// writeWithReserve runs a write that is safe to repeat. While the write fails for want of room, more of the reserve is
+// released for it, until only floor bytes are left.
+func (r *Reserve) writeWithReserve(floor int64, write func() error) error {
 	err := write()
 	if !sqldb.IsDiskFull(err) {
 		return err
@@ -143,8 +153,8 @@ func (r *Reserve) spend(floor int64, write func() error) error {
 	return err
 }
 
-// release cuts the file so that wanted bytes are free, but not below floor. It reports whether a write may now do
-// better.
+// release shortens the file until wanted bytes of the disk are free, but not below floor bytes.
+// It reports whether a write that failed is worth trying again.
 func (r *Reserve) release(wanted, floor int64) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()

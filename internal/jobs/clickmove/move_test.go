@@ -17,8 +17,11 @@ import (
 	"linkledger/clicks"
 	sqliteclicks "linkledger/clicks/sqlite"
 	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/recovery"
 	"linkledger/internal/sidetable"
 	"linkledger/internal/testing/services"
+	"linkledger/internal/testing/testlog"
 )
 
 func check(t *testing.T, err error) {
@@ -52,13 +55,17 @@ func setUp(t *testing.T, into Target, owner domain.AccountID) Config {
 	table, err := sidetable.OpenSQLite(t.Context(), filepath.Join(dir, "side.db"))
 	check(t, err)
 	t.Cleanup(func() { _ = table.Close() })
-	loadLink := func(_ context.Context, code domain.Code) (domain.Link, error) {
-		return domain.Link{Code: code, Owner: owner, CreatedAt: day(1)}, nil
+	log := testlog.New(t)
+	log.WriteStream(eventstore.EpochStream, domain.LogStarted{Epoch: "ours", PermutationKey: "key"})
+	for _, code := range []domain.Code{"menu", "sale"} {
+		created := testlog.Created(code)
+		created.Owner = owner
+		log.Write(code, created)
 	}
 	return Config{
 		Path: path, Into: into, Register: Register{Side: table, Epoch: "ours", InUse: ClickHouse},
 		CheckLog: func(ctx context.Context, store clicks.IdentifiedStore) error {
-			return clicks.CheckLog(ctx, store, "ours", loadLink)
+			return recovery.CheckClickStore(ctx, log, store)
 		},
 		Lock:   func() (io.Closer, error) { return io.NopCloser(nil), nil },
 		Logger: slog.New(slog.DiscardHandler),

@@ -127,10 +127,8 @@ func expectRestored(t *testing.T, from, into stores, file *File) {
 		!started.RestoredFrom.Equal(file.Time) {
 		t.Errorf("the log goes on with %v, %v", started, err)
 	}
-	if cursors, err := into.side.Cursors(
-		t.Context(), started.Epoch,
-	); len(cursors) != 1 ||
-		cursors["hook"] != got[3].Bookmark() {
+	cursors, err := into.side.Cursors(t.Context(), started.Epoch)
+	if len(cursors) != 1 || cursors["hook"] != got[3].Bookmark() {
 		t.Errorf("the cursors are %v, %v", cursors, err)
 	}
 	if contact, err := into.side.Get(t.Context(), "contact/r1"); contact != "tipster" {
@@ -147,7 +145,12 @@ func expectRestored(t *testing.T, from, into stores, file *File) {
 func TestTheMarginGrowsWithAgeAndTimeNeverGoesBack(t *testing.T) {
 	from := filled(t)
 	file := backUp(t, from)
-	for age, want := range map[time.Duration]domain.ID{-day: 1_000_000, time.Hour: 19_000_000, 50 * 365 * day: (domain.IDSpace - 10_000) / 2} {
+	skipped := map[time.Duration]domain.ID{
+		-day:           1_000_000,
+		time.Hour:      19_000_000,
+		50 * 365 * day: (domain.IDSpace - 10_000) / 2,
+	}
+	for age, want := range skipped {
 		into := empty(t)
 		_, err := file.Restore(t.Context(), into.target(), file.Time.Add(age), nil)
 		check(t, err)
@@ -198,14 +201,11 @@ func TestRestoreResumes(t *testing.T) {
 	file := backUp(t, from)
 	for appends := range 9 {
 		into := interrupted(t, file, appends)
-		if _, err := Write(
-			t.Context(), io.Discard, into.source(), time.Now(), nil,
-		); !errors.Is(
-			err, recovery.ErrUnfinishedRestore,
-		) {
+		_, err := Write(t.Context(), io.Discard, into.source(), time.Now(), nil)
+		if !errors.Is(err, recovery.ErrUnfinishedRestore) {
 			t.Errorf("a backup of half a restore gave %v", err)
 		}
-		_, err := file.Restore(t.Context(), into.target(), time.Now().Add(time.Hour), nil)
+		_, err = file.Restore(t.Context(), into.target(), time.Now().Add(time.Hour), nil)
 		check(t, err)
 		expectRestored(t, from, into, file)
 	}
@@ -233,7 +233,7 @@ func TestRestoreRefusesOtherData(t *testing.T) {
 	}
 	for name, into := range cases {
 		before, marked := len(into.log.All(eventstore.Position{})), checkFinished(t.Context(), into.log, into.side)
-		if _, err := file.Restore(t.Context(), into.target(), time.Now(), nil); !errors.Is(err, ErrOtherData) {
+		if _, err := file.Restore(t.Context(), into.target(), time.Now(), nil); !errors.Is(err, errOtherData) {
 			t.Errorf("%s: %v", name, err)
 		}
 		if len(into.log.All(eventstore.Position{})) != before ||
@@ -253,7 +253,7 @@ func TestDamageIsRefused(t *testing.T) {
 		}
 		flipped := slices.Clone(content)
 		flipped[i] ^= 0x10
-		// A few bits, such as those of gzip's own date, carry nothing.
+		// A few bits, such as those of gzip's own date, restoreCursor nothing.
 		if file, err := read(t, flipped); err == nil && file.SHA256 != whole.SHA256 {
 			t.Errorf("a change to byte %d passed", i)
 		}
@@ -307,13 +307,14 @@ func TestClicksGoIntoEitherStoreOnce(t *testing.T) {
 			return db
 		},
 	} {
-		for state, boundary := range map[string]time.Time{"new": time.Unix(0, 0), "with a later boundary": today().Add(-2 * day)} {
+		boundaries := map[string]time.Time{"new": time.Unix(0, 0), "with a later boundary": today().Add(-2 * day)}
+		for state, boundary := range boundaries {
 			t.Run(name+" "+state, func(t *testing.T) {
 				t.Parallel()
 				into := open(t)
 				check(t, into.RollUp(t.Context(), boundary))
 				for range 2 {
-					check(t, file.RestoreClicks(t.Context(), into, nil))
+					check(t, file.restoreClicks(t.Context(), into, nil))
 					expectClicks(t, into)
 				}
 			})

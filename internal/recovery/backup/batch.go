@@ -10,7 +10,8 @@ type batch[T any] struct {
 }
 
 func (b *batch[T]) add(ctx context.Context, item T) error {
-	if b.items = append(b.items, item); len(b.items) < b.limit {
+	b.items = append(b.items, item)
+	if len(b.items) < b.limit {
 		return nil
 	}
 	return b.flush(ctx)

@@ -17,7 +17,7 @@ import (
 var benchmarkEvents = flag.Int("events", 100_000, "how many events BenchmarkRestore backs up and restores")
 
 // measure reports how long work takes, and the largest heap seen meanwhile.
-func measure(b *testing.B, name string, work func(Report)) {
+func measure(b *testing.B, name string, work func(ProgressFunc)) {
 	b.Helper()
 	runtime.GC()
 	var peak uint64
@@ -47,11 +47,11 @@ func BenchmarkRestore(b *testing.B) {
 	}
 	check(b, pending.flush(ctx))
 	for b.Loop() {
-		measure(b, "backup", func(report Report) {
+		measure(b, "backup", func(report ProgressFunc) {
 			_, err := Save(ctx, path, from.source(), time.Now(), report)
 			check(b, err)
 		})
-		measure(b, "restore", func(report Report) {
+		measure(b, "restore", func(report ProgressFunc) {
 			content, err := os.Open(path)
 			check(b, err)
 			defer func() { check(b, content.Close()) }()

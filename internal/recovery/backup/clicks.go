@@ -6,8 +6,8 @@ import (
 	"linkledger/clicks"
 )
 
-// RestoreClicks adds only the backup's clicks to a store, which may have others. It can be repeated.
-func (f *File) RestoreClicks(ctx context.Context, into clicks.Importer, report Report) error {
+// restoreClicks adds only the backup's clicks to a store, which may have others. It can be repeated.
+func (f *File) restoreClicks(ctx context.Context, into clicks.Importer, report ProgressFunc) error {
 	filler := newClickFiller(into)
 	if err := f.replay(ctx, report, func(l line) error { return filler.add(ctx, l) }); err != nil {
 		return err
@@ -15,7 +15,7 @@ func (f *File) RestoreClicks(ctx context.Context, into clicks.Importer, report R
 	return filler.finish(ctx)
 }
 
-// A clickFiller gives a backup's lines to a click store. With no store, it has no filler.
+// A clickFiller gives a backup's lines to a click store. Its filler is nil if there is no store.
 type clickFiller struct {
 	filler *clicks.Filler
 }

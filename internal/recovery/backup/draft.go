@@ -19,67 +19,67 @@ const (
 	draftSuffix = ".linkledger.partial"
 	lockSuffix  = ".linkledger.lock"
 
-	claimRetry = 20 * time.Millisecond
+	lockRetry = 20 * time.Millisecond
 )
 
-// A fileClaim is the sole right to a name in a backup's folder, and to the draft of that name. It is a lock on a file,
-// which the system frees however the process ends. So a draft that can be claimed is one that a killed run left.
-type fileClaim struct {
+// A nameLock is the sole right to a name in a backup's folder, and to the draft of that name. It is a lock on a file,
+// which the system frees however the process ends. So a draft that can be locked is one that a killed run left.
+type nameLock struct {
 	name string
 	lock *flock.Flock
 }
 
-// newDraft claims a name beside the path, under which a backup can be written until it is whole.
-func newDraft(ctx context.Context, path string) (fileClaim, error) {
-	return awaitClaim(ctx, path+"."+strings.ToLower(rand.Text()[:8]))
+// newDraft locks a name beside the path, under which a backup can be written until it is whole.
+func newDraft(ctx context.Context, path string) (nameLock, error) {
+	return lockName(ctx, path+"."+strings.ToLower(rand.Text()[:8]))
 }
 
-func awaitClaim(ctx context.Context, name string) (fileClaim, error) {
+func lockName(ctx context.Context, name string) (nameLock, error) {
 	for {
-		claim, won, err := tryClaim(name)
+		lock, locked, err := tryLockName(name)
 		if err != nil {
-			return fileClaim{}, fmt.Errorf("cannot write in the folder %s: %w", filepath.Dir(name), err)
+			return nameLock{}, fmt.Errorf("cannot write in the folder %s: %w", filepath.Dir(name), err)
 		}
-		if won {
-			return claim, nil
+		if locked {
+			return lock, nil
 		}
 		select {
-		case <-time.After(claimRetry):
+		case <-time.After(lockRetry):
 		case <-ctx.Done():
-			return fileClaim{}, ctx.Err()
+			return nameLock{}, ctx.Err()
 		}
 	}
 }
 
-func tryClaim(name string) (claim fileClaim, won bool, err error) {
+func tryLockName(name string) (nameLock, bool, error) {
 	lock := flock.New(name + lockSuffix)
 	locked, err := lock.TryLock()
 	if err != nil || !locked {
-		return fileClaim{}, false, err
+		return nameLock{}, false, err
 	}
 	// The last holder may have removed the file between our opening and locking it. A lock on that file excludes
 	// nobody.
 	held, heldErr := lock.Stat()
 	named, namedErr := os.Stat(lock.Path())
 	if heldErr != nil || namedErr != nil || !os.SameFile(held, named) {
-		return fileClaim{}, false, lock.Unlock()
+		return nameLock{}, false, lock.Unlock()
 	}
-	return fileClaim{name: name, lock: lock}, true, nil
+	return nameLock{name: name, lock: lock}, true, nil
 }
 
 // path gives the draft's file.
-func (c fileClaim) path() string { return c.name + draftSuffix }
+func (n nameLock) path() string { return n.name + draftSuffix }
 
 // release removes the draft, if it is still there, and gives up the name.
-func (c fileClaim) release() error {
-	if err := os.Remove(c.path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return errors.Join(err, c.lock.Unlock())
+func (n nameLock) release() error {
+	if err := os.Remove(n.path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return errors.Join(err, n.lock.Unlock())
 	}
-	removed := os.Remove(c.lock.Path()) == nil
-	err := c.lock.Unlock()
+	removed := os.Remove(n.lock.Path()) == nil
+	err := n.lock.Unlock()
 	if !removed {
 		// Windows removes no file that is open. If it still cannot, another run has it and will remove it.
-		_ = os.Remove(c.lock.Path())
+		_ = os.Remove(n.lock.Path())
 	}
 	return err
 }
@@ -93,8 +93,8 @@ func removeAbandonedDrafts(dir string) {
 		if !isLock || !entry.Type().IsRegular() {
 			continue
 		}
-		if claim, won, _ := tryClaim(filepath.Join(dir, name)); won {
-			_ = claim.release()
+		if lock, locked, _ := tryLockName(filepath.Join(dir, name)); locked {
+			_ = lock.release()
 		}
 	}
 }

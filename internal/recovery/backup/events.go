@@ -13,8 +13,8 @@ import (
 // scattered.
 const eventBatch = 25_000
 
-// A logFiller passes over the events that a log already holds, and appends the rest. So it writes nothing to a log that
-// is not a prefix.
+// A logFiller skips the events that a log already holds, and appends the rest. It writes nothing to a log whose events
+// are not the backup's first.
 type logFiller struct {
 	log     eventstore.Store
 	held    pager
@@ -23,9 +23,11 @@ type logFiller struct {
 }
 
 func newLogFiller(log eventstore.Store) *logFiller {
-	l := &logFiller{log: log, held: pager{log: log}}
-	l.pending = batch[eventstore.Record]{limit: eventBatch, store: log.AppendMany}
-	return l
+	return &logFiller{
+		log:     log,
+		held:    pager{log: log},
+		pending: batch[eventstore.Record]{limit: eventBatch, store: log.AppendMany},
+	}
 }
 
 func (l *logFiller) add(ctx context.Context, record eventstore.Record, same func(a, b eventstore.Record) bool) error {
@@ -39,7 +41,7 @@ func (l *logFiller) add(ctx context.Context, record eventstore.Record, same func
 	case !same(held, record):
 		return fmt.Errorf(
 			"%w: event %d of %s is not the backup's; restore into an empty one",
-			ErrOtherData, held.Revision, held.Stream,
+			errOtherData, held.Revision, held.Stream,
 		)
 	}
 	return nil
@@ -52,9 +54,9 @@ func sameBytes(a, b eventstore.Record) bool {
 		bytes.Equal(a.Private, b.Private)
 }
 
-// finish adds the closing events, and counts the log, since nothing locks other writers out of a server.
-func (l *logFiller) finish(ctx context.Context, closing []eventstore.Record) error {
-	for _, record := range closing {
+// finish adds the final events, and then counts the log's events, since nothing locks other writers out of a server.
+func (l *logFiller) finish(ctx context.Context, finalEvents []eventstore.Record) error {
+	for _, record := range finalEvents {
 		if err := l.add(ctx, record, sameID); err != nil {
 			return err
 		}
@@ -65,18 +67,21 @@ func (l *logFiller) finish(ctx context.Context, closing []eventstore.Record) err
 	all := pager{log: l.log}
 	for count := int64(0); ; count++ {
 		record, found, err := all.next(ctx)
+		expected := count < l.count
 		switch {
-		case err != nil || !found && count >= l.count:
+		case err != nil:
 			return err
-		case !found || count >= l.count && !isMending(record):
+		case !found && !expected:
+			return nil
+		case !found, !expected && !isRepair(record):
 			return fmt.Errorf("%w: it should have the %d events of the backup and its restore, and no other; "+
-				"stop whatever writes to it, and restore into an empty one", ErrOtherData, l.count)
+				"stop whatever writes to it, and restore into an empty one", errOtherData, l.count)
 		}
 	}
 }
 
-// isMending reports whether a record comes from an interrupted take-over, which follows the closing events.
-func isMending(record eventstore.Record) bool {
+// isRepair reports whether a record comes from an interrupted take-over, which follows the final events.
+func isRepair(record eventstore.Record) bool {
 	envelope, err := eventstore.DecodeEnvelope(record)
 	return err == nil && envelope.Actor == domain.JobRecover.Actor()
 }

@@ -11,9 +11,9 @@ import (
 	"linkledger/eventstore"
 )
 
-// closingEvents move the ID allocator on, begin a new epoch, and pause deliveries. Their IDs come from the backup, so
+// finalEvents move the ID allocator on, begin a new epoch, and pause deliveries. Their IDs come from the backup, so
 // that a restore that resumes knows them. The epoch does not: two restores of one backup go different ways.
-func (f *File) closingEvents(now time.Time) ([]eventstore.Record, error) {
+func (f *File) finalEvents(now time.Time) ([]eventstore.Record, error) {
 	block, _ := f.newest[eventstore.IDStream].Body.(domain.IDBlockReserved) // A log may have reserved none.
 	started := domain.LogStarted{
 		Epoch:          commands.NewEpoch(),
@@ -21,14 +21,14 @@ func (f *File) closingEvents(now time.Time) ([]eventstore.Record, error) {
 		RestoredFrom:   f.Time,
 	}
 
-	margin, marginErr := f.closingEvent(eventstore.IDStream, block.Margin(now.Sub(f.Time)), now)
-	start, startErr := f.closingEvent(eventstore.EpochStream, started, now)
-	pause, pauseErr := f.closingEvent(eventstore.DeliveryStream, domain.DeliveriesPaused{}, now)
+	margin, marginErr := f.finalEvent(eventstore.IDStream, block.Margin(now.Sub(f.Time)), now)
+	start, startErr := f.finalEvent(eventstore.EpochStream, started, now)
+	pause, pauseErr := f.finalEvent(eventstore.DeliveryStream, domain.DeliveriesPaused{}, now)
 	return []eventstore.Record{margin, start, pause}, errors.Join(marginErr, startErr, pauseErr)
 }
 
-// closingEvent gives the record that follows the backup's last in a stream.
-func (f *File) closingEvent(stream eventstore.Stream, body domain.Event, now time.Time) (eventstore.Record, error) {
+// finalEvent gives the record that follows the backup's last in a stream.
+func (f *File) finalEvent(stream eventstore.Stream, body domain.Event, now time.Time) (eventstore.Record, error) {
 	id := func(purpose string) uuid.UUID { return uuid.NewSHA1(uuid.Nil, []byte(f.SHA256+"/"+purpose)) }
 	envelope := eventstore.Envelope{
 		ID: id(string(stream)), Stream: stream, Operation: id("operation"), Time: domain.Instant(now),

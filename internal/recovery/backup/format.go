@@ -72,7 +72,7 @@ func (e *event) record() eventstore.Record {
 	}
 }
 
-// A cursor names the last event that a reactor dealt with. Its position would mean nothing in another store.
+// A cursor names the last event that a reaction dealt with. Its position would mean nothing in another store.
 type cursor struct {
 	Name    string            `json:"name"`
 	Stream  eventstore.Stream `json:"stream"`

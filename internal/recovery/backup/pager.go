@@ -33,7 +33,8 @@ func (p *pager) next(ctx context.Context) (record eventstore.Record, found bool,
 	if len(p.page) == 0 {
 		return record, false, nil
 	}
-	record, p.page = p.page[0], p.page[1:]
+	record = p.page[0]
+	p.page = p.page[1:]
 	p.after = record.Position
 	return record, true, nil
 }

@@ -21,10 +21,10 @@ type Progress struct {
 	Done float64
 }
 
-// A Report is told of progress now and then. It may be nil.
-type Report func(Progress)
+// A ProgressFunc is told of progress now and then. It may be nil.
+type ProgressFunc func(Progress)
 
-func (r Report) tell(progress Progress) {
+func (r ProgressFunc) send(progress Progress) {
 	if r != nil {
 		r(progress)
 	}

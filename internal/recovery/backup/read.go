@@ -20,16 +20,17 @@ const (
 )
 
 var (
-	// ErrNotBackup means that a file does not begin as a backup does.
-	ErrNotBackup = errors.New("the file is not a Linkledger backup, or its beginning is damaged")
-	// ErrDamaged means that a backup was cut short or changed.
-	ErrDamaged = errors.New("the backup is damaged")
+	// errNotBackup means that a file does not begin as a backup does.
+	errNotBackup = errors.New("the file is not a Linkledger backup, or its beginning is damaged")
+	// errDamaged means that a backup was cut short or changed.
+	errDamaged = errors.New("the backup is damaged")
 )
 
 // A reader gives a backup's lines, and checks them against its trailer.
 type reader struct {
 	scanner *bufio.Scanner
 	digest  hash.Hash
+	// number is that of the last line read, and section is the place of its kind in the order of kinds.
 	number  int
 	section int
 	// summary is complete once next has given io.EOF.
@@ -40,13 +41,13 @@ type reader struct {
 func newReader(in io.Reader) (*reader, error) {
 	unzipped, err := gzip.NewReader(bufio.NewReaderSize(in, bufferSize))
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNotBackup, err)
+		return nil, fmt.Errorf("%w: %w", errNotBackup, err)
 	}
 	r := &reader{scanner: bufio.NewScanner(unzipped), digest: sha256.New()}
 	r.scanner.Buffer(make([]byte, bufferSize), maxLine)
 	first, err := r.scan()
 	if err != nil || first.Header == nil || first.Header.Format != formatName {
-		return nil, ErrNotBackup
+		return nil, errNotBackup
 	}
 	if first.Header.Version != formatVersion {
 		return nil, fmt.Errorf(
@@ -54,7 +55,7 @@ func newReader(in io.Reader) (*reader, error) {
 			first.Header.Version, formatVersion,
 		)
 	}
-	r.summary.Time, r.summary.Epoch = first.Header.Time, first.Header.Epoch
+	r.summary = Summary{Time: first.Header.Time, Epoch: first.Header.Epoch}
 	return r, nil
 }
 
@@ -118,5 +119,5 @@ func (r *reader) end(stated trailer) error {
 
 // damaged keeps only the text of its cause, which must not be taken for io.EOF.
 func (r *reader) damaged(cause error) error {
-	return fmt.Errorf("%w: line %d: %s", ErrDamaged, r.number, cause.Error())
+	return fmt.Errorf("%w: line %d: %s", errDamaged, r.number, cause.Error())
 }

@@ -53,7 +53,7 @@ func checkReplaceable(
 // Its last event alone would not tell: imports and restores give events the same IDs in copies that have parted ways.
 func compareWithLog(ctx context.Context, file *os.File, log eventstore.Reader) (int64, error) {
 	lines, err := newReader(file)
-	if errors.Is(err, ErrNotBackup) {
+	if errors.Is(err, errNotBackup) {
 		return 0, leftAlone(file.Name(), "exists and is not a backup")
 	}
 	if err != nil {

@@ -16,9 +16,9 @@ type Target struct {
 	Log    eventstore.Store
 	Side   *sidetable.Table
 	Clicks clicks.Importer
-	// AfterLog runs once the log is whole and in its new epoch, before any other store is written.
+	// afterLog runs once the log is whole and in its new epoch, before any other store is written.
 	// Nothing serves the log until it has succeeded, and it runs again if the restore is resumed.
-	AfterLog func(context.Context) error
+	afterLog func(context.Context) error
 }
 
 // Restored says what a restore did, besides copying.
@@ -30,24 +30,22 @@ type Restored struct {
 }
 
 // Restore fills an empty log, or goes on with a restore of this backup that was interrupted.
-func (f *File) Restore(ctx context.Context, into Target, now time.Time, report Report) (Restored, error) {
-	closing, err := f.closingEvents(now)
+func (f *File) Restore(ctx context.Context, into Target, now time.Time, report ProgressFunc) (Restored, error) {
+	finalEvents, err := f.finalEvents(now)
 	if err != nil {
 		return Restored{}, err
 	}
-	resumed, err := f.claim(ctx, into)
+	resumed, err := f.markUnfinished(ctx, into)
 	if err != nil {
 		return Restored{}, err
 	}
 	r := &restore{
-		Target:  into,
-		closing: closing,
-		result:  Restored{Resumed: resumed},
-		events: newLogFiller(
-			into.Log,
-		),
-		rows:   batch[sidetable.Row]{limit: pageSize, store: into.Side.PutRows},
-		clicks: newClickFiller(into.Clicks),
+		Target:      into,
+		finalEvents: finalEvents,
+		result:      Restored{Resumed: resumed},
+		events:      newLogFiller(into.Log),
+		rows:        batch[sidetable.Row]{limit: pageSize, store: into.Side.PutRows},
+		clicks:      newClickFiller(into.Clicks),
 	}
 	if err := f.replay(ctx, report, func(l line) error { return r.add(ctx, l) }); err != nil {
 		return Restored{}, err
@@ -61,8 +59,8 @@ func (f *File) Restore(ctx context.Context, into Target, now time.Time, report R
 // A restore is one attempt. Every step of it can be repeated.
 type restore struct {
 	Target
-	closing []eventstore.Record
-	result  Restored
+	finalEvents []eventstore.Record
+	result      Restored
 
 	events *logFiller
 	rows   batch[sidetable.Row]
@@ -73,25 +71,25 @@ func (r *restore) add(ctx context.Context, l line) error {
 	if l.Event != nil {
 		return r.events.add(ctx, l.Event.record(), sameBytes)
 	}
-	if err := r.closeLog(ctx); err != nil {
+	if err := r.finishLog(ctx); err != nil {
 		return err
 	}
 	switch {
 	case l.Cursor != nil && r.Side != nil:
-		return r.carry(ctx, *l.Cursor)
+		return r.restoreCursor(ctx, *l.Cursor)
 	case l.Row != nil && r.Side != nil:
 		return r.rows.add(ctx, *l.Row)
 	}
 	return r.clicks.add(ctx, l)
 }
 
-// closeLog acts once, before anything but the log is written. It reads the closing events back, since they may be an
-// earlier attempt's.
-func (r *restore) closeLog(ctx context.Context) error {
+// finishLog appends the final events. It acts once, before anything but the log is written. It reads those events
+// back, since an earlier attempt may have written them.
+func (r *restore) finishLog(ctx context.Context) error {
 	if r.result.NewEpoch != "" {
 		return nil
 	}
-	if err := r.events.finish(ctx, r.closing); err != nil {
+	if err := r.events.finish(ctx, r.finalEvents); err != nil {
 		return err
 	}
 	margin, _, err := eventstore.LoadLast[domain.IDBlockReserved](ctx, r.Log, eventstore.IDStream)
@@ -99,15 +97,16 @@ func (r *restore) closeLog(ctx context.Context) error {
 		return err
 	}
 	started, _, err := eventstore.LoadLast[domain.LogStarted](ctx, r.Log, eventstore.EpochStream)
-	r.result.NewEpoch, r.result.SkippedIDs = started.Epoch, margin.Count
-	if err != nil || r.AfterLog == nil {
+	r.result.NewEpoch = started.Epoch
+	r.result.SkippedIDs = margin.Count
+	if err != nil || r.afterLog == nil {
 		return err
 	}
-	return r.AfterLog(ctx)
+	return r.afterLog(ctx)
 }
 
-// carry gives a reactor its place in the new epoch, so that it does not repeat its effects.
-func (r *restore) carry(ctx context.Context, c cursor) error {
+// restoreCursor gives a reaction its place in the new epoch, so that it does not repeat its effects.
+func (r *restore) restoreCursor(ctx context.Context, c cursor) error {
 	records, err := r.Log.ReadStream(ctx, c.Stream)
 	i := slices.IndexFunc(records, func(record eventstore.Record) bool { return record.ID == c.EventID })
 	if err != nil || i < 0 {
@@ -117,10 +116,10 @@ func (r *restore) carry(ctx context.Context, c cursor) error {
 }
 
 func (r *restore) finish(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{r.closeLog, r.rows.flush, r.clicks.finish} {
+	for _, step := range []func(context.Context) error{r.finishLog, r.rows.flush, r.clicks.finish} {
 		if err := step(ctx); err != nil {
 			return err
 		}
 	}
-	return release(ctx, r.Target)
+	return markFinished(ctx, r.Target)
 }

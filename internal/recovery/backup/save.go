@@ -13,7 +13,7 @@ import (
 
 // Save writes a backup to a file that only its owner can read. The file appears whole or not at all.
 // It replaces only a backup whose events are all in the new one, and first removes what killed runs left in the folder.
-func Save(ctx context.Context, path string, from Source, now time.Time, report Report) (_ Summary, err error) {
+func Save(ctx context.Context, path string, from Source, now time.Time, report ProgressFunc) (_ Summary, err error) {
 	removeAbandonedDrafts(filepath.Dir(path))
 	earlier, err := checkReplaceable(ctx, path, from.Log, checkedFile{})
 	if err != nil {
@@ -29,12 +29,12 @@ func Save(ctx context.Context, path string, from Source, now time.Time, report R
 		return Summary{}, err
 	}
 
-	// Another run may have written the same file meanwhile. Runs take turns from here, and judge what is there now.
-	turn, err := awaitClaim(ctx, path)
+	// Another run may have written the same file meanwhile. Runs take turns from here, and check what is there now.
+	lock, err := lockName(ctx, path)
 	if err != nil {
 		return Summary{}, err
 	}
-	defer func() { err = errors.Join(err, turn.release()) }()
+	defer func() { err = errors.Join(err, lock.release()) }()
 	earlier, err = checkReplaceable(ctx, path, from.Log, earlier)
 	if err != nil {
 		return Summary{}, err
@@ -49,7 +49,7 @@ func Save(ctx context.Context, path string, from Source, now time.Time, report R
 	return summary, nil
 }
 
-func writeFile(ctx context.Context, path string, from Source, now time.Time, report Report) (Summary, error) {
+func writeFile(ctx context.Context, path string, from Source, now time.Time, report ProgressFunc) (Summary, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) //nolint:gosec // The user's own file.
 	if err != nil {
 		return Summary{}, err

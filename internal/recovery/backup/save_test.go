@@ -49,7 +49,7 @@ func extendLog(t *testing.T, log eventstore.Store) {
 	check(t, err)
 }
 
-func saveLog(t *testing.T, path string, log eventstore.Store, report Report) error {
+func saveLog(t *testing.T, path string, log eventstore.Store, report ProgressFunc) error {
 	t.Helper()
 	_, err := Save(t.Context(), path, Source{Log: log}, time.Now(), report)
 	return err

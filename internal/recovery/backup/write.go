@@ -28,15 +28,15 @@ type Source struct {
 }
 
 // Write writes a backup, dated now.
-func Write(ctx context.Context, out io.Writer, from Source, now time.Time, report Report) (Summary, error) {
+func Write(ctx context.Context, out io.Writer, from Source, now time.Time, report ProgressFunc) (Summary, error) {
 	if err := checkFinished(ctx, from.Log, from.Side); err != nil {
 		return Summary{}, err
 	}
-	ledger, _, err := eventstore.LoadLast[domain.LogStarted](ctx, from.Log, eventstore.EpochStream)
+	started, _, err := eventstore.LoadLast[domain.LogStarted](ctx, from.Log, eventstore.EpochStream)
 	if err != nil {
 		return Summary{}, err
 	}
-	if ledger.Epoch == "" {
+	if started.Epoch == "" {
 		return Summary{}, errors.New("the event store holds no log")
 	}
 	buffered := bufio.NewWriterSize(out, bufferSize)
@@ -47,7 +47,7 @@ func Write(ctx context.Context, out io.Writer, from Source, now time.Time, repor
 		report:   report,
 		progress: Progress{Stage: Writing},
 	}
-	head := header{Format: formatName, Version: formatVersion, Time: domain.Instant(now), Epoch: ledger.Epoch}
+	head := header{Format: formatName, Version: formatVersion, Time: domain.Instant(now), Epoch: started.Epoch}
 	if err := w.putAll(ctx, head, from); err != nil {
 		return Summary{}, err
 	}
@@ -55,27 +55,28 @@ func Write(ctx context.Context, out io.Writer, from Source, now time.Time, repor
 	if err := errors.Join(w.put(line{Trailer: &end}), zipped.Close(), buffered.Flush()); err != nil {
 		return Summary{}, err
 	}
-	report.tell(w.progress)
+	report.send(w.progress)
 	return Summary{Time: head.Time, Epoch: head.Epoch, Counts: end.Counts, SHA256: end.SHA256}, nil
 }
 
 type writer struct {
 	lines    *json.Encoder
 	written  int
-	report   Report
+	report   ProgressFunc
 	progress Progress
 }
 
 func (w *writer) put(l line) error {
-	if w.progress.add(l); w.written%reportEvery == 0 {
-		w.report.tell(w.progress)
+	w.progress.add(l)
+	if w.written%reportEvery == 0 {
+		w.report.send(w.progress)
 	}
 	w.written++
 	return w.lines.Encode(l)
 }
 
-// putAll reads cursors before the log is cut, so that each names an event of the
-// backup, and other rows afterwards, so that each report has its contact.
+// putAll writes every line but the trailer. The stores may be in use, so it reads cursors before the log's head, which
+// makes each name an event of the backup. It reads the other rows afterwards, so that each report has its contact.
 func (w *writer) putAll(ctx context.Context, head header, from Source) (err error) {
 	var cursors map[string]eventstore.Bookmark
 	if from.Side != nil {
@@ -104,17 +105,17 @@ func (w *writer) putAll(ctx context.Context, head header, from Source) (err erro
 }
 
 func (w *writer) putEvents(ctx context.Context, log eventstore.Reader) error {
-	cut, err := log.Head(ctx)
+	head, err := log.Head(ctx)
 	if err != nil {
 		return err
 	}
 	records := pager{log: log}
 	for {
 		record, found, err := records.next(ctx)
-		if err != nil || !found || cut.Before(record.Position) {
+		if err != nil || !found || head.Before(record.Position) {
 			return err
 		}
-		w.progress.Done = float64(record.Position.Commit) / float64(max(cut.Commit, 1))
+		w.progress.Done = float64(record.Position.Commit) / float64(max(head.Commit, 1))
 		if err := w.put(line{Event: eventOf(record)}); err != nil {
 			return err
 		}
@@ -125,14 +126,16 @@ func (w *writer) putSide(
 	ctx context.Context, table *sidetable.Table, epoch domain.Epoch, cursors map[string]eventstore.Bookmark,
 ) error {
 	for _, name := range slices.Sorted(maps.Keys(cursors)) {
-		if at := cursors[name]; at.Stream != "" {
-			if err := w.put(line{Cursor: &cursor{Name: name, Stream: at.Stream, EventID: at.EventID}}); err != nil {
-				return err
-			}
+		at := cursors[name]
+		if at.Stream == "" {
+			continue
+		}
+		if err := w.put(line{Cursor: &cursor{Name: name, Stream: at.Stream, EventID: at.EventID}}); err != nil {
+			return err
 		}
 	}
 	return table.EachRow(ctx, func(row sidetable.Row) error {
-		// Such a row, as of a webhook's last failure, ends with its epoch.
+		// A key that ends in the epoch, as that of a webhook's last failure does, means nothing after a restore.
 		if strings.HasSuffix(row.Key, "/"+string(epoch)) {
 			return nil
 		}

@@ -30,7 +30,7 @@ type Difference struct {
 	Columns []string    `json:"columns,omitempty"`
 }
 
-// compare judges an entry by its link's stream, which must have been read after it. Kind is empty if they agree.
+// compare checks an entry against its link's stream, which must have been read after it. Kind is empty if they agree.
 func compare(held entry, stream []eventstore.Record, head eventstore.Position) (Difference, error) {
 	found := Difference{Code: held.code}
 	switch {
@@ -45,16 +45,19 @@ func compare(held entry, stream []eventstore.Record, head eventstore.Position) (
 		head = *held.through
 	}
 	// The entry may be ahead of the head, since writes go on, but it may not be behind.
-	events := int(max(0, min(held.link.Revision, domain.Revision(len(stream)-1)))) + 1
+	// So it is compared with the events that it claims to hold, and any more that came before the head.
+	events := min(max(int(held.link.Revision), 0), len(stream)-1) + 1
 	kind := Wrong
-	for ; events < len(stream) && !head.Before(stream[events].Position); events++ {
+	for events < len(stream) && !head.Before(stream[events].Position) {
 		kind = Outdated
+		events++
 	}
 	want, err := eventstore.Fold(domain.Link{}, stream[:events]...)
 	if err != nil {
 		return found, err
 	}
-	if found.Fields, err = differingFields(*held.link, want); err == nil && held.wrongColumns != nil {
+	found.Fields, err = differingFields(*held.link, want)
+	if err == nil && held.wrongColumns != nil {
 		found.Columns, err = held.wrongColumns(want)
 	}
 	if len(found.Fields)+len(found.Columns) > 0 {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -20,8 +21,8 @@ const (
 	batchSize    = 500
 	batchTimeout = time.Minute
 	streamReads  = 8
-	// patience is how long a model has to reach the head.
-	patience = 10 * time.Second
+	// headTimeout is how long a model has to reach the head.
+	headTimeout = 10 * time.Second
 )
 
 // A Verdict says how a model stands. Only Agrees and Differs mean that all of it was compared.
@@ -51,7 +52,7 @@ func Failed(name string, err error) Result {
 	return Result{Name: name, Verdict: Unavailable, Problem: err.Error(), Differences: []Difference{}}
 }
 
-var errBehind = errors.New("it did not reach the head of the log in " + patience.String() + "; is a worker running?")
+var errBehind = fmt.Errorf("it did not reach the head of the log in %s; is a worker running?", headTimeout)
 
 type haltedError string
 
@@ -62,25 +63,27 @@ func Check(ctx context.Context, log eventstore.Reader, name string, model Model,
 	c := &check{log: log, model: model, progress: progress, differences: []Difference{}}
 	err := c.run(ctx)
 	slices.SortStableFunc(c.differences, func(a, b Difference) int { return cmp.Compare(a.Code, b.Code) })
-	result := Result{
-		Name:     name,
-		Verdict:  Agrees,
-		Compared: c.compared,
-		Differences: slices.CompactFunc(
-			c.differences, func(a, b Difference) bool { return a.Code == b.Code },
-		), // A scan may repeat itself.
-	}
-	switch {
-	case errors.Is(err, errBehind):
-		result.Verdict, result.Problem = Behind, err.Error()
-	case errors.As(err, new(haltedError)):
-		result.Verdict, result.Problem = Halted, err.Error()
-	case err != nil:
-		result.Verdict, result.Problem = Unavailable, err.Error()
-	case len(result.Differences) > 0:
-		result.Verdict = Differs
+	// A scan of a model may give a link twice.
+	differences := slices.CompactFunc(c.differences, func(a, b Difference) bool { return a.Code == b.Code })
+	result := Result{Name: name, Verdict: verdictOf(differences, err), Compared: c.compared, Differences: differences}
+	if err != nil {
+		result.Problem = err.Error()
 	}
 	return result
+}
+
+func verdictOf(differences []Difference, err error) Verdict {
+	switch {
+	case errors.Is(err, errBehind):
+		return Behind
+	case errors.As(err, new(haltedError)):
+		return Halted
+	case err != nil:
+		return Unavailable
+	case len(differences) > 0:
+		return Differs
+	}
+	return Agrees
 }
 
 type check struct {
@@ -102,9 +105,12 @@ func (c *check) run(ctx context.Context) error {
 	if err := c.awaitHead(ctx); err != nil {
 		return err
 	}
-	for cursor, more := "", true; more; more = cursor != "" {
+	for cursor := ""; ; {
 		if cursor, err = c.comparePage(ctx, cursor); err != nil {
 			return err
+		}
+		if cursor == "" {
+			break
 		}
 	}
 	for at := (eventstore.Position{}); c.model.missing != nil && at.Before(c.head); {
@@ -125,8 +131,9 @@ func (c *check) status(ctx context.Context) (projections.Status, error) {
 }
 
 func (c *check) awaitHead(ctx context.Context) error {
-	for deadline := time.Now().Add(patience); ; {
-		if status, err := c.status(ctx); err != nil || !status.Bookmark.Position.Before(c.head) {
+	for deadline := time.Now().Add(headTimeout); ; {
+		status, err := c.status(ctx)
+		if err != nil || !status.Bookmark.Position.Before(c.head) {
 			return err
 		}
 		if time.Now().After(deadline) {
@@ -179,7 +186,8 @@ func (c *check) findMissing(ctx context.Context, after eventstore.Position) (eve
 	}
 	var codes []domain.Code
 	for _, record := range records {
-		if code, ok := record.Stream.Link(); ok && record.Revision == 0 && !c.head.Before(record.Position) {
+		code, isLink := record.Stream.Link()
+		if isLink && record.Revision == 0 && !c.head.Before(record.Position) {
 			codes = append(codes, code)
 		}
 	}

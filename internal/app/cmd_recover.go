@@ -1,0 +1,45 @@
+package app
+
+import (
+	"context"
+	"log/slog"
+
+	"linkledger/internal/recovery"
+	"linkledger/internal/recovery/backup"
+)
+
+// Recover runs recovery.Recover on the stores that the settings name.
+func Recover(
+	ctx context.Context, s Settings, logger *slog.Logger, request recovery.Request,
+) (recovery.Recovered, error) {
+	in := wholeInstallation(s, logger)
+	recovered, err := recovery.Recover(ctx, in, request)
+	return recovered, in.close(err)
+}
+
+// Restore runs backup.Restore on the stores that the settings name.
+func Restore(
+	ctx context.Context, s Settings, logger *slog.Logger, request backup.RestoreRequest,
+) (backup.Restored, error) {
+	if request.File.HasClicks() {
+		s.Clicks = "on" // They are restored whatever the setting, so their store is checked too.
+	}
+	in := wholeInstallation(s, logger)
+	restored, err := backup.Restore(ctx, in, request)
+	return restored, in.close(err)
+}
+
+// RestoreClicks runs backup.RestoreClicks on the click store that the settings name.
+func RestoreClicks(
+	ctx context.Context, s Settings, logger *slog.Logger, file *backup.File, report backup.ProgressFunc,
+) error {
+	s.Clicks = "on"
+	in := wholeInstallation(s, logger)
+	// ClickHouse can be filled while serve runs, and the SQLite file cannot.
+	if s.ClickHouse == "" {
+		if err := in.Lock(); err != nil {
+			return err
+		}
+	}
+	return in.close(backup.RestoreClicks(ctx, in, file, report))
+}

@@ -1,0 +1,29 @@
+package app
+
+import (
+	goredis "github.com/redis/go-redis/v9"
+
+	"linkledger/internal/limits"
+	"linkledger/internal/recovery"
+)
+
+// newLimiter makes what counts requests against their limits. With --redis, the processes count together.
+func (b *builder) newLimiter(log servedLog) (limiter *limits.Limiter, err error) {
+	if !b.settings.Roles.takeRequests() {
+		return limiter, nil
+	}
+	var client *goredis.Client
+	if b.settings.Redis != "" && b.settings.RateLimits == "on" {
+		if client, err = b.openRedis(recovery.Resolution, log.monitor); err != nil {
+			return nil, err
+		}
+	}
+	return limits.New(client, log.ledger.Epoch, b.logger), nil
+}
+
+func (b *builder) limitByAddress(limiter *limits.Limiter, name string, rate limits.Rate) *limits.AddressLimit {
+	if b.settings.RateLimits == "off" {
+		rate = limits.Rate{}
+	}
+	return limiter.ByAddress(name, rate)
+}

@@ -1,0 +1,88 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"linkledger/clicks/redisstream"
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/recovery"
+	redismodel "linkledger/readmodels/resolution/redis"
+)
+
+// openRedis makes a client without connecting: a process starts, and serves, while Redis is down.
+// The kind is recovery.Resolution for --redis, or recovery.ClickStream for --click-stream.
+// Each new connection must pass the monitor's check. The monitor is nil outside a serving process.
+func (in *installation) openRedis(kind recovery.Kind, monitor *recovery.Monitor) (*goredis.Client, error) {
+	flag, address := in.settings.redisFlag(kind)
+	options, err := goredis.ParseURL(address)
+	if errors.As(err, new(*url.Error)) {
+		// The error itself would show the password.
+		return nil, fmt.Errorf("%s is not a URL such as redis://127.0.0.1:6379/0", flag)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s must be a URL such as redis://127.0.0.1:6379/0: %w", flag, err)
+	}
+	options.ContextTimeoutEnabled = true
+	options.DialerRetries = 1
+	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	options.DialTimeout = cmp.Or(options.DialTimeout, time.Second)
+	if monitor != nil {
+		check := monitor.ConnectionCheck(kind)
+		options.OnConnect = func(ctx context.Context, _ *goredis.Conn) error { return check(ctx) }
+	}
+	goredis.SetLogger(redisLogger{in.logger})
+	client := goredis.NewClient(options)
+	return client, in.closeLater(client, nil)
+}
+
+func (s Settings) redisFlag(kind recovery.Kind) (flag, address string) {
+	if kind == recovery.ClickStream {
+		return "--click-stream", s.ClickStream
+	}
+	return "--redis", s.Redis
+}
+
+// OpenRedisModel opens the resolution model for a command that works beside serve.
+func (in *installation) OpenRedisModel(epoch domain.Epoch, log eventstore.Reader) (*redismodel.Model, error) {
+	client, err := in.openRedis(recovery.Resolution, nil)
+	if err != nil {
+		return nil, err
+	}
+	return redismodel.New(client, epoch, log), nil
+}
+
+// clickStreamKind says which Redis carries the clicks.
+func (s Settings) clickStreamKind() recovery.Kind {
+	if s.ClickStream == "" {
+		return recovery.Resolution
+	}
+	return recovery.ClickStream
+}
+
+// openClickStream uses a client of its own, so that large batches and blocking reads never hold up a visit's lookup.
+func (in *installation) openClickStream(ledger domain.Ledger, monitor *recovery.Monitor) (*redisstream.Stream, error) {
+	client, err := in.openRedis(in.settings.clickStreamKind(), monitor)
+	if err != nil {
+		return nil, err
+	}
+	return redisstream.New(client, ledger, int64(in.settings.ClickStreamMB)<<20, in.logger)
+}
+
+// redisLogger keeps the client's line for every failed dial out of the normal log. Its callers report outages once.
+type redisLogger struct {
+	*slog.Logger
+}
+
+func (l redisLogger) Printf(ctx context.Context, format string, args ...any) {
+	l.DebugContext(ctx, fmt.Sprintf(format, args...))
+}

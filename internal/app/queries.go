@@ -1,0 +1,78 @@
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"linkledger/clicks"
+	"linkledger/domain"
+	"linkledger/internal/jobs/signing"
+	"linkledger/internal/metrics/gauges"
+	"linkledger/internal/reactions/webhooks"
+	"linkledger/internal/recovery"
+	"linkledger/queries"
+	redismodel "linkledger/readmodels/resolution/redis"
+)
+
+// newQueries makes the reads of the API and the console.
+func (b *builder) newQueries(log servedLog, pipeline clickPipeline, s services) (*queries.Service, error) {
+	shortURLs, err := domain.NewShortURLReader(b.baseURL)
+	if err != nil {
+		return nil, fmt.Errorf("--base-url is %w", err)
+	}
+	status, err := b.newGauges(log, pipeline, s)
+	if err != nil {
+		return nil, err
+	}
+	config := queries.Config{
+		Log:       log.guard,
+		Dashboard: s.lists,
+		Prover:    s.prover,
+		Contacts:  s.side,
+		ShortURLs: shortURLs,
+		Quota:     s.quota,
+		Gauges:    status,
+		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
+			return webhooks.Status(ctx, log.guard, s.side, log.ledger.Epoch, hook)
+		},
+	}
+	if pipeline.store != nil {
+		config.Clicks = &clicks.Reader{Store: pipeline.store, Backlogs: clickBacklogs(pipeline, s.clickUpkeep)}
+	}
+	return queries.New(config), nil
+}
+
+// newGauges lists the rows of the status page, in their order.
+func (b *builder) newGauges(log servedLog, pipeline clickPipeline, s services) ([]queries.Gauge, error) {
+	tree := gauges.Projection(auditName, "Proofs and checkpoints", log.guard, s.tree)
+	rows := []queries.Gauge{
+		gauges.Projection(dashboardName, "Lists, searches and queues", log.guard, s.tables),
+		gauges.WithSigning(tree, keyCheck(s.signer), signing.Refusals{Table: s.side}),
+	}
+	if log.disk.reserve != nil {
+		rows = append(rows, gauges.Disk(log.disk.reserve))
+	}
+	if b.settings.Redis != "" {
+		client, err := b.openRedis(recovery.Resolution, log.monitor)
+		if err != nil {
+			return nil, err
+		}
+		model := redismodel.New(client, log.ledger.Epoch, log.guard)
+		rows = append(rows, gauges.Projection(resolutionName, "Links in Redis, for redirects", log.guard, model))
+	}
+	if pipeline.clickHouse != nil {
+		views := pipeline.clickHouse.Links(log.ledger.Epoch, log.guard, false)
+		rows = append(rows, gauges.Projection(analyticsName, "Links in ClickHouse", log.guard, views))
+	}
+	if pipeline.recorder != nil {
+		rows = append(rows, gauges.Recorder(pipeline.recorder))
+	}
+	if pipeline.stream != nil {
+		rows = append(rows, gauges.ClickStream(pipeline.stream))
+	}
+	rows = append(rows, gauges.Webhooks(log.guard))
+	if pipeline.store != nil {
+		rows = append(rows, gauges.EarlierClicks(pipeline.spool, s.clickUpkeep.register, s.clickUpkeep.move))
+	}
+	return append(rows, gauges.Feeds(s.screen.Feeds)...), nil
+}

@@ -1,0 +1,92 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"linkledger/audit"
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/internal/jobs/signing"
+	"linkledger/internal/limits"
+	"linkledger/internal/scan"
+	"linkledger/queries"
+	"linkledger/readmodels/dashboard"
+	"linkledger/readmodels/resolution"
+)
+
+// services are what the api and worker roles share. They are zero in a process with neither.
+type services struct {
+	sqlStores
+	lists    *dashboard.Queries
+	screen   scan.Screen
+	commands *commands.Service
+	// quota is nil unless one applies.
+	quota       queries.Quota
+	clickUpkeep clickUpkeep
+	signer      *signing.Notary
+	prover      audit.Prover
+}
+
+// newServices opens the SQL stores, and makes what needs them. The resolver is nil without the redirect role.
+func (b *builder) newServices(
+	ctx context.Context, log servedLog, limiter *limits.Limiter, pipeline clickPipeline, resolver *resolution.Resolver,
+) (services, error) {
+	s := b.settings
+	if !s.Roles.needDashboard() {
+		return services{}, nil
+	}
+	stores, err := b.openServedSQLStores(ctx, log)
+	if err != nil {
+		return services{}, err
+	}
+	destinations, err := domain.NewDestinationPolicy(b.baseURL, s.AllowPrivateDestinations)
+	if err != nil {
+		return services{}, fmt.Errorf("--base-url is %w", err)
+	}
+	screen, err := b.newScreen(ctx)
+	if err != nil {
+		return services{}, err
+	}
+	lists := dashboard.NewQueries(stores.tables, log.guard)
+	config := commands.Config{
+		Store:              log.forCommands(),
+		Log:                log.ledger.LogStarted,
+		Destinations:       destinations,
+		Retention:          s.retention(),
+		Links:              lists,
+		Admins:             lists,
+		AdminKey:           s.AdminKey,
+		CacheMaxAge:        time.Duration(s.TakedownBudget),
+		Contacts:           stores.side,
+		Screen:             screen,
+		IndependentAppeals: s.IndependentAppeals,
+	}
+	var appliedQuota queries.Quota
+	if s.Roles.API && s.RateLimits == "on" {
+		quota := limiter.Quota(s.Tiers, lists)
+		appliedQuota = quota
+		config.Quota = quota
+		config.ReportCeiling = limiter.ReportCeiling(s.LinkReportLimit)
+	}
+	if resolver != nil {
+		config.Appended = resolver.Invalidate
+	}
+	changes, err := commands.New(config)
+	if err != nil {
+		return services{}, err
+	}
+	upkeep := b.newClickUpkeep(log, pipeline, stores.side)
+	signer, err := b.newSigner(ctx, log, changes, stores.side)
+	return services{
+		sqlStores:   stores,
+		lists:       lists,
+		screen:      screen,
+		commands:    changes,
+		quota:       appliedQuota,
+		clickUpkeep: upkeep,
+		signer:      signer,
+		prover:      audit.Prover{Reader: audit.NewReader(log.guard), Tree: stores.tree, Notary: signer},
+	}, err
+}

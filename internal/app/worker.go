@@ -1,0 +1,95 @@
+package app
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"linkledger/eventstore"
+	"linkledger/internal/jobs"
+	"linkledger/internal/jobs/signing"
+	"linkledger/internal/reactions"
+	"linkledger/internal/reactions/edge"
+	"linkledger/internal/reactions/webhooks"
+	"linkledger/internal/scan"
+	"linkledger/projections"
+	redismodel "linkledger/readmodels/resolution/redis"
+)
+
+// A chunk is how many events a reaction deals with between saves of its cursor. It is small if each may need a request.
+const (
+	smallChunk = 200
+	largeChunk = 2000
+)
+
+// A worker is the worker role, which has only jobs. It is zero in a process without that role.
+type worker struct {
+	// dashboard is the one follower that a stop has to reach.
+	dashboard *projections.Runner
+}
+
+// newWorker adds the jobs that fill the read models, sign, and act on events. The shared model may be nil.
+func (b *builder) newWorker(log servedLog, shared *redismodel.Model, s services) (worker, error) {
+	if !b.settings.Roles.Worker {
+		return worker{}, nil
+	}
+	if b.settings.CheckpointDir != "" {
+		if err := os.MkdirAll(b.settings.CheckpointDir, 0o750); err != nil {
+			return worker{}, flagError("--checkpoint-dir", err)
+		}
+	}
+	runner := b.follow(dashboardName, log.guard, b.onDisk(log.disk, s.tables))
+	b.follow(auditName, polledLog{log.guard}, b.onDisk(log.disk, s.tree))
+	if shared != nil {
+		b.follow(resolutionName, log.guard, shared)
+	}
+	signingJob := &signing.Job{
+		Notary:        s.signer,
+		Prover:        s.prover,
+		Log:           log.guard,
+		Refusals:      signing.Refusals{Table: s.side},
+		CheckpointDir: b.settings.CheckpointDir,
+		Logger:        b.logger,
+	}
+	b.metrics.WatchSigning(signingJob.PastChanged)
+	b.addJobs(
+		signingJob.Run,
+		jobs.Upkeep{Dashboard: s.tables, Commands: s.commands, Retention: b.settings.retention(), Logger: b.logger}.Run,
+		jobs.Sweeper{Log: log.guard, Tables: s.tables, Dashboard: s.lists, Commands: s.commands, Logger: b.logger}.Run,
+	)
+	return worker{dashboard: runner}, b.addReactions(log, s)
+}
+
+// addReactions adds the jobs that follow the log and act outside it: scans, edge purges and webhooks.
+func (b *builder) addReactions(log servedLog, s services) error {
+	epoch := log.ledger.Epoch
+	// A reaction with no cursor yet begins at start.
+	react := func(name string, from eventstore.Reader, start eventstore.Bookmark, chunk int, do reactions.Reaction) {
+		findStart := func(context.Context) (eventstore.Bookmark, error) { return start, nil }
+		b.follow(name, from, b.onDisk(log.disk, reactions.NewReactor(s.side, name, epoch, findStart, chunk, do)))
+	}
+	scanner := &scan.Scanner{
+		Screen:    s.screen,
+		Log:       log.guard,
+		Dashboard: s.lists,
+		Commands:  s.commands,
+		Side:      s.side,
+		Interval:  time.Duration(b.settings.ScanInterval),
+		Logger:    b.logger,
+	}
+	react("moderation", polledLog{log.guard}, eventstore.Bookmark{}, largeChunk, scanner.React)
+	b.addJobs(scanner.RescanLists)
+	if s.screen.SafeBrowsing != nil {
+		react("safebrowsing", polledLog{log.guard}, log.head, smallChunk, scanner.AskSafeBrowsing)
+		b.addJobs(scanner.RescanSafeBrowsing)
+	}
+	if b.settings.EdgePurgeURL != "" {
+		purge, err := edge.Purger(b.settings.EdgePurgeURL)
+		if err != nil {
+			return flagError("--edge-purge-url", err)
+		}
+		react("edge", log.guard, log.head, smallChunk, purge)
+	}
+	b.addJobs(func(ctx context.Context) { webhooks.Run(ctx, log.guard, s.side, epoch, b.settings.poll(), b.logger) })
+	return nil
+}
