@@ -1,19 +1,15 @@
 package audit
 
 import (
-	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/mod/sumdb/note"
 	"golang.org/x/mod/sumdb/tlog"
-
-	"linkledger/eventstore"
 )
 
 // A Checkpoint says that at some time the log's first N events had this root.
@@ -84,59 +80,9 @@ func open(signed []byte, keys []note.Verifier) (*note.Note, error) {
 	if err != nil {
 		return nil, fmt.Errorf("was changed, or was not signed by this key (%w)", err)
 	}
-	// Base64 lets a signature's last character vary; accept only the one spelling.
+	// Lenient base64 ignores some bits of the last character, so a changed note could pass. Strict base64 does not.
 	if _, err := base64.StdEncoding.Strict().DecodeString(opened.Sigs[0].Base64); err != nil {
 		return nil, errors.New("has a signature that was changed")
 	}
 	return opened, nil
-}
-
-// A rootBuilder works out a tree's root from its leaves, in order, in memory that grows only with the tree's height.
-type rootBuilder struct {
-	size int64
-	// peaks are the roots of the complete subtrees, largest first.
-	peaks []tlog.Hash
-}
-
-func (r *rootBuilder) add(leaf tlog.Hash) {
-	for n := r.size; n%2 == 1; n /= 2 {
-		last := len(r.peaks) - 1
-		leaf, r.peaks = tlog.NodeHash(r.peaks[last], leaf), r.peaks[:last]
-	}
-	r.size, r.peaks = r.size+1, append(r.peaks, leaf)
-}
-
-func (r *rootBuilder) tree() tlog.Tree {
-	tree := tlog.Tree{N: r.size}
-	for i, peak := range slices.Backward(r.peaks) {
-		if i < len(r.peaks)-1 {
-			peak = tlog.NodeHash(peak, tree.Hash)
-		}
-		tree.Hash = peak
-	}
-	return tree
-}
-
-// Rehash gives the tree of the log's first events, up to size of them, from the log alone.
-func Rehash(ctx context.Context, log eventstore.Reader, size int64) (tlog.Tree, error) {
-	var root rootBuilder
-	for after := (eventstore.Position{}); root.size < size; {
-		reading, cancel := context.WithTimeout(ctx, time.Minute)
-		records, err := log.ReadAll(reading, after, int(min(scanBatch, size-root.size)))
-		if cancel(); err != nil || len(records) == 0 {
-			return root.tree(), err
-		}
-		for _, record := range records {
-			// No hash covers the stream that a store files an event under, yet changing it would hide the event from
-			// its link.
-			_, misfiled := eventstore.DecodeEnvelope(record)
-			leaf, err := leafOf(record)
-			if err = errors.Join(misfiled, err); err != nil {
-				return tlog.Tree{}, err
-			}
-			root.add(leaf)
-			after = record.Position
-		}
-	}
-	return root.tree(), nil
 }

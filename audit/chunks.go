@@ -46,8 +46,8 @@ func newChunks(ctx context.Context, db database, generation string) chunks {
 func (c chunks) load(number int64) (*chunk, error) {
 	if c.loaded[number] == nil {
 		var row chunk
-		err := c.db.QueryRowContext(c.ctx, "SELECT positions, hashes FROM audit_chunks WHERE generation = $1 AND number = $2", c.generation, number).
-			Scan(&row.positions, &row.hashes)
+		const query = "SELECT positions, hashes FROM audit_chunks WHERE generation = $1 AND number = $2"
+		err := c.db.QueryRowContext(c.ctx, query, c.generation, number).Scan(&row.positions, &row.hashes)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return nil, unavailable(err)
 		}
@@ -76,15 +76,17 @@ func (c chunks) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
 	return hashes, nil
 }
 
+// add stores the leaf at index, which must be the next one, with the hashes that it completes.
 func (c chunks) add(index int64, position eventstore.Position, hashes []tlog.Hash) error {
-	if index%chunkLeaves == 0 {
-		c.loaded[index/chunkLeaves] = &chunk{}
+	number, place := index/chunkLeaves, index%chunkLeaves
+	if place == 0 {
+		c.loaded[number] = &chunk{}
 	}
-	row, err := c.load(index / chunkLeaves)
+	row, err := c.load(number)
 	if err != nil {
 		return err
 	}
-	if int64(len(row.positions)) != index%chunkLeaves*positionBytes {
+	if int64(len(row.positions)) != place*positionBytes {
 		return unavailable(errDamaged)
 	}
 	row.positions = append(row.positions, encodePosition(position)...)
@@ -108,22 +110,25 @@ func (c chunks) save(first, end int64) error {
 	return nil
 }
 
-// indexOf gives the leaf of the event at a position, or -1.
+// indexOf gives the index of the leaf of the event at a position, or -1 if the tree has none.
 func (c chunks) indexOf(position eventstore.Position) (int64, error) {
 	wanted := encodePosition(position)
 	var number int64
-	err := c.db.QueryRowContext(c.ctx, "SELECT number FROM audit_chunks WHERE generation = $1 AND start <= $2 ORDER BY start DESC LIMIT 1", c.generation, sortable(wanted)).
-		Scan(&number)
+	const query = "SELECT number FROM audit_chunks WHERE generation = $1 AND start <= $2 ORDER BY start DESC LIMIT 1"
+	err := c.db.QueryRowContext(c.ctx, query, c.generation, sortable(wanted)).Scan(&number)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return 0, unavailable(err)
 	}
 	row, err := c.load(number)
-	for i := 0; err == nil && i*positionBytes < len(row.positions); i++ {
+	if err != nil {
+		return 0, err
+	}
+	for i := range len(row.positions) / positionBytes {
 		if bytes.HasPrefix(row.positions[i*positionBytes:], wanted) {
 			return number*chunkLeaves + int64(i), nil
 		}
 	}
-	return -1, err
+	return -1, nil
 }
 
 func encodePosition(p eventstore.Position) []byte {

@@ -49,9 +49,10 @@ func disclose(record eventstore.Record, visible Visibility) (Disclosure, error) 
 		Private:  map[eventstore.PrivateName]DisclosedValue{},
 	}
 	for name, private := range values {
-		if digest := private.Digest(); visible.shows(name) {
+		if visible.shows(name) {
 			disclosure.Private[name] = DisclosedValue{Salt: private.Salt, Value: private.Value}
 		} else {
+			digest := private.Digest()
 			disclosure.Private[name] = DisclosedValue{Digest: hex.EncodeToString(digest[:])}
 		}
 	}
@@ -65,7 +66,8 @@ func (d Disclosure) leaf() (tlog.Hash, error) {
 		digest := eventstore.PrivateValue{Salt: private.Salt, Value: private.Value}.Digest()
 		if private.Digest != "" {
 			raw, _ := hex.DecodeString(private.Digest)
-			if len(raw) != len(digest) || private != (DisclosedValue{Digest: hex.EncodeToString(raw)}) {
+			digestAlone := DisclosedValue{Digest: hex.EncodeToString(raw)}
+			if len(raw) != len(digest) || private != digestAlone {
 				return tlog.Hash{}, fmt.Errorf("its private value %q is neither a value nor a digest", name)
 			}
 			digest = eventstore.Digest(raw)

@@ -44,14 +44,15 @@ func (p ProvenEvent) check(tree tlog.Tree) error {
 	return err
 }
 
-// statement is the server's word on what no inclusion proof can show: that no later event
-// was left out, what the actors are called, and that nobody else has withheld a value.
+// statement gives the text that the server signs to cover what no inclusion proof can: that no later event was left
+// out, what the actors are called, and that no value was withheld after the file left the server.
 func (e Evidence) statement(tree tlog.Tree) (string, error) {
 	contents, err := json.Marshal([]any{e.Events, e.Actors})
-	return fmt.Sprintf(
+	text := fmt.Sprintf(
 		"%s\nlink %s\nlast revision %d\ntree %d %s\ncontents %x\n",
 		evidenceFormat, e.Code, len(e.Events)-1, tree.N, tree.Hash, sha256.Sum256(contents),
-	), err
+	)
+	return text, err
 }
 
 // A Verified history is one that has been checked against a signed checkpoint.
@@ -59,15 +60,15 @@ type Verified struct {
 	Code       domain.Code
 	Checkpoint Checkpoint
 	History    []Entry
-	events     []storedEvent
+	decoded    History
 }
 
 // At gives the link as it was at a time. A destination that was withheld is empty.
-func (v Verified) At(at time.Time) (domain.Link, error) { return stateAt(v.events, at) }
+func (v Verified) At(at time.Time) (domain.Link, error) { return v.decoded.At(at) }
 
 // VerifyEvidence checks an evidence file with nothing but a public key, and says what is wrong if anything is.
 func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
-	// Indenting the file, as jq does, changes no event.
+	// A tool such as jq may have indented the file, which changes no event. Put it back in the form that was hashed.
 	var compact, escaped bytes.Buffer
 	if err := json.Compact(&compact, file); err != nil {
 		return Verified{}, fmt.Errorf("it is not JSON: %w", err)
@@ -91,20 +92,22 @@ func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 				"event %d is revision %d of %s: an event was dropped, added or moved", i, event.Revision, event.Stream,
 			)
 		}
-		verified.events = append(verified.events, event)
+		verified.decoded.events = append(verified.decoded.events, event)
 	}
 	signed, err := open([]byte(evidence.Statement), keys)
 	if err != nil {
 		return Verified{}, fmt.Errorf("the statement %w", err)
 	}
-	if want, err := evidence.statement(verified.Checkpoint.Tree); err != nil || signed.Text != want {
+	want, err := evidence.statement(verified.Checkpoint.Tree)
+	if err != nil || signed.Text != want {
 		return Verified{}, fmt.Errorf(
-			"the last event was dropped, a value was withheld, or a name or the checkpoint was changed. The server signed:\n%sbut the file amounts to:\n%s",
+			"the last event was dropped, a value was withheld, or a name or the checkpoint was changed. "+
+				"The server signed:\n%sbut the file amounts to:\n%s",
 			signed.Text, want,
 		)
 	}
 	everything := Visibility{Destinations: true, Notes: true, Statements: true}
-	verified.History, err = entriesOf(verified.events, evidence.Actors, everything)
+	verified.History, err = entriesOf(verified.decoded.events, evidence.Actors, everything)
 	return verified, err
 }
 

@@ -35,7 +35,7 @@ type ExportedRestart struct {
 	Kept int64 `json:"eventsKept"`
 }
 
-// An ExportedAcknowledgement is an admin's word on a break, with its place in an export.
+// An ExportedAcknowledgement records that an admin accepted a break, with its place in an export.
 type ExportedAcknowledgement struct {
 	At      time.Time
 	Account string
@@ -67,7 +67,8 @@ func (r ExportReport) MayBeExplained(checkpoint Checkpoint) bool {
 	})
 }
 
-// Err says how the log fails the smallest checkpoint that it does not extend, if there is one. No record excuses that.
+// Err says how the log fails the smallest checkpoint that it does not extend, if there is one.
+// It does so even if a recorded restart explains the failure.
 func (r ExportReport) Err() error {
 	if len(r.Broken) == 0 {
 		return nil
@@ -83,7 +84,7 @@ func (r ExportReport) Err() error {
 
 // CompareExport finds out which checkpoints an exported log is, or extends. It fails only if it cannot read the log.
 func CompareExport(export io.Reader, checkpoints ...Checkpoint) (ExportReport, error) {
-	waiting := slices.SortedStableFunc(slices.Values(checkpoints), func(a, b Checkpoint) int {
+	unreached := slices.SortedStableFunc(slices.Values(checkpoints), func(a, b Checkpoint) int {
 		return cmp.Compare(a.N, b.N)
 	})
 	var scan exportScan
@@ -97,33 +98,34 @@ func CompareExport(export io.Reader, checkpoints ...Checkpoint) (ExportReport, e
 		if err = errors.Join(err, leafErr); err != nil {
 			return ExportReport{}, fmt.Errorf("line %d is not an event as the server wrote it: %w", scan.Events, err)
 		}
-		scan.note(event)
+		scan.collect(event)
 		root.add(leaf)
-		for len(waiting) > 0 && waiting[0].N == root.size {
-			if root.tree() == waiting[0].Tree {
-				scan.Held = append(scan.Held, waiting[0])
+		for len(unreached) > 0 && unreached[0].N == root.size {
+			if root.tree() == unreached[0].Tree {
+				scan.Held = append(scan.Held, unreached[0])
 			} else {
-				scan.Broken = append(scan.Broken, waiting[0])
+				scan.Broken = append(scan.Broken, unreached[0])
 			}
-			waiting = waiting[1:]
+			unreached = unreached[1:]
 		}
 	}
 	if err := lines.Err(); err != nil {
 		return ExportReport{}, fmt.Errorf("read the log: %w", err)
 	}
-	scan.Broken = append(scan.Broken, waiting...)
+	scan.Broken = append(scan.Broken, unreached...)
 	return scan.ExportReport, nil
 }
 
 // An exportScan is a report in the making.
 type exportScan struct {
 	ExportReport
-	// kept is the last line that no restore or recovery under way has written. Each writes a few before its record.
+	// A restore or recovery writes a few events of its own before the one that records it.
+	// kept is the last line before those, or the latest line if none is under way.
 	kept int64
 }
 
-// note collects what the latest line says about a break.
-func (s *exportScan) note(line Disclosure) {
+// collect adds to the report what the latest line says about a break.
+func (s *exportScan) collect(line Disclosure) {
 	// Decoding every event would slow a large export down, and few can be about a break.
 	if !bytes.Contains(line.Envelope, []byte(`"job"`)) && !bytes.Contains(line.Envelope, []byte(`"ledger-`)) {
 		s.kept = s.Events
@@ -139,12 +141,14 @@ func (s *exportScan) note(line Disclosure) {
 	if isRestart {
 		s.Restarts = append(s.Restarts, ExportedRestart{Restart: restart, Line: s.Events, Kept: s.kept})
 	}
-	if word, ok := event.Body.(domain.BreakAcknowledged); ok && event.Stream == eventstore.AuditStream {
+	acknowledged, isAcknowledgement := event.Body.(domain.BreakAcknowledged)
+	if isAcknowledgement && event.Stream == eventstore.AuditStream {
 		s.Acknowledgements = append(s.Acknowledgements, ExportedAcknowledgement{
-			At: event.Time, Account: event.Actor.ID, Reason: word.Reason, Line: s.Events,
+			At: event.Time, Account: event.Actor.ID, Reason: acknowledged.Reason, Line: s.Events,
 		})
 	}
-	if isRestart || event.Actor != domain.JobRestore.Actor() && event.Actor != domain.JobRecover.Actor() {
+	byRestart := event.Actor == domain.JobRestore.Actor() || event.Actor == domain.JobRecover.Actor()
+	if isRestart || !byRestart {
 		s.kept = s.Events
 	}
 }

@@ -35,21 +35,23 @@ func (r *Reader) entries(ctx context.Context, events []storedEvent, visible Visi
 
 func entriesOf(
 	events []storedEvent, names map[domain.AccountID]domain.AccountName, visible Visibility,
-) (entries []Entry, err error) {
-	entries = make([]Entry, len(events))
+) ([]Entry, error) {
+	entries := make([]Entry, len(events))
 	for i, event := range events {
-		if entries[i].Envelope = event.Envelope; event.Actor.Kind == domain.ActorAccount {
-			entries[i].ActorName = names[domain.AccountID(event.Actor.ID)]
-		}
-		if entries[i].Data, err = event.data(visible); err != nil {
+		data, err := event.data(visible)
+		if err != nil {
 			return nil, err
+		}
+		entries[i] = Entry{Envelope: event.Envelope, Data: data}
+		if event.Actor.Kind == domain.ActorAccount {
+			entries[i].ActorName = names[domain.AccountID(event.Actor.ID)]
 		}
 	}
 	return entries, nil
 }
 
 func (e storedEvent) data(visible Visibility) (map[string]json.RawMessage, error) {
-	// From the decoded event rather than the stored bytes, so that an old version reads like a new one.
+	// Encode the decoded event and not the stored bytes, so that an old version of it reads like a new one.
 	body, err := json.Marshal(e.Body)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"linkledger/eventstore"
+	"linkledger/internal/sqldb"
 )
 
 // ProgressTable is the table that a database has once it has held a tree.
@@ -12,22 +13,17 @@ const ProgressTable = "audit_progress"
 
 // ReadMarks gives the mark of each epoch's live tree, whichever log it comes from. It changes nothing.
 func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
-	rows, err := db.QueryContext(
-		ctx, "SELECT generation, checkpoint FROM audit_progress WHERE generation NOT LIKE '%/%'",
-	)
+	const query = "SELECT generation, checkpoint FROM audit_progress WHERE generation NOT LIKE '%/%'"
+	rows, err := db.QueryContext(ctx, query)
 	if err != nil {
 		return nil, unavailable(err)
 	}
-	defer rows.Close()
-	var marks []eventstore.Mark
-	for rows.Next() {
-		var mark eventstore.Mark
+	marks, err := sqldb.Collect(rows, func(rows *sql.Rows, mark *eventstore.Mark) error {
 		var text string
-		if err := rows.Scan(&mark.Epoch, &text); err != nil {
-			return nil, unavailable(err)
-		}
-		mark.Bookmark, _ = eventstore.ParseBookmark(text) // A damaged one proves nothing.
-		marks = append(marks, mark)
-	}
-	return marks, unavailable(rows.Err())
+		err := rows.Scan(&mark.Epoch, &text)
+		// A damaged bookmark is left zero, so that it does not stop the rebuild that repairs it.
+		mark.Bookmark, _ = eventstore.ParseBookmark(text)
+		return err
+	})
+	return marks, unavailable(err)
 }

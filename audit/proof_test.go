@@ -136,13 +136,11 @@ func TestTheStoredTreeAgreesWithTheLogAtEverySize(t *testing.T) {
 	f := setUp(t)
 	for size := 0; size < 300; {
 		code := domain.Code(fmt.Sprint("c", size))
-		f.log.Write(
-			code,
-			append(
-				[]domain.Event{testlog.Created(code)},
-				slices.Repeat([]domain.Event{domain.LinkDisabled{}}, size%5)...)...)
+		switches := slices.Repeat([]domain.Event{domain.LinkDisabled{}}, size%5)
+		f.log.Write(code, append([]domain.Event{testlog.Created(code)}, switches...)...)
 		size += 1 + size%5
-		if f.project(); f.checkpoint().Tree != must(audit.Rehash(t.Context(), f.log, 1000)) {
+		f.project()
+		if f.checkpoint().Tree != must(audit.Rehash(t.Context(), f.log, 1000)) {
 			t.Fatalf("they differ at %d", size)
 		}
 		for _, proven := range []domain.Code{"c0", code} {
@@ -156,9 +154,8 @@ func TestNoChangeToAnExportOrItsCheckpointPasses(t *testing.T) {
 	f.story()
 	signed, checkpoint := []byte(must(f.Checkpoint(t.Context()))), f.checkpoint()
 	var export bytes.Buffer
-	if f.export(
-		&export,
-	); bytes.Contains(export.Bytes(), []byte("a key's hash")) ||
+	f.export(&export)
+	if bytes.Contains(export.Bytes(), []byte("a key's hash")) ||
 		must(verifyExport(bytes.NewReader(export.Bytes()), checkpoint)) != 0 {
 		t.Fatalf("the export is %s", export.Bytes())
 	}
@@ -185,7 +182,8 @@ func TestNoChangeToAnExportOrItsCheckpointPasses(t *testing.T) {
 
 	f.log.Write("later", testlog.Created("later"))
 	export.Reset()
-	if f.export(&export); must(verifyExport(&export, checkpoint)) != 1 {
+	f.export(&export)
+	if must(verifyExport(&export, checkpoint)) != 1 {
 		t.Error("a longer log does not extend the checkpoint by one event")
 	}
 }
@@ -196,9 +194,8 @@ func TestNoChangeToEvidencePasses(t *testing.T) {
 	evidence := must(f.Evidence(t.Context(), "menu", noNotes))
 	file := must(json.Marshal(evidence))
 	verified := must(audit.VerifyEvidence(must(json.MarshalIndent(evidence, "", "  ")), f.key))
-	if then := must(
-		verified.At(verified.History[1].Time),
-	); len(verified.History) != 3 || len(then.Blocks) != 1 ||
+	then := must(verified.At(verified.History[1].Time))
+	if len(verified.History) != 3 || len(then.Blocks) != 1 ||
 		bytes.Contains(file, []byte("private note")) {
 		t.Fatalf("the owner's evidence is %s", file)
 	}
@@ -234,9 +231,8 @@ func TestARebuiltTreeCannotLaunderAnotherPast(t *testing.T) {
 		f.log = testlog.New(t)
 		f.Reader = audit.NewReader(f.log)
 		f.log.Write("menu", slices.Repeat([]domain.Event{testlog.Created("menu")}, int(size)+extra)...)
-		if err := projections.Rebuild(
-			t.Context(), f.log, must(f.Tree.NewDraft(t.Context())), func(projections.RebuildProgress) {},
-		); err != nil {
+		draft := must(f.Tree.NewDraft(t.Context()))
+		if err := projections.Rebuild(t.Context(), f.log, draft, func(projections.RebuildProgress) {}); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := f.Checkpoint(t.Context()); !errors.Is(err, audit.ErrPastChanged) {
@@ -274,11 +270,8 @@ func BenchmarkExportAndVerify(b *testing.B) {
 		writers.Go(func() {
 			for i := w; i < *events/10; i += 100 {
 				code := domain.Code(fmt.Sprintf("c%07d", i))
-				records := testlog.Encode(
-					b,
-					eventstore.LinkStream(code),
-					eventstore.NoStream,
-					slices.Repeat([]domain.Event{testlog.Created(code)}, 10)...)
+				created := slices.Repeat([]domain.Event{testlog.Created(code)}, 10)
+				records := testlog.Encode(b, eventstore.LinkStream(code), eventstore.NoStream, created...)
 				must(f.log.Append(b.Context(), records[0].Stream, eventstore.NoStream, records...))
 			}
 		})
@@ -287,12 +280,8 @@ func BenchmarkExportAndVerify(b *testing.B) {
 	file := must(os.Create(filepath.Join(b.TempDir(), "log.jsonl")))
 	for b.Loop() {
 		measure(b, "tree", func() {
-			must(
-				0,
-				projections.Rebuild(
-					b.Context(), f.log, must(f.Tree.NewDraft(b.Context())), func(projections.RebuildProgress) {},
-				),
-			)
+			draft := must(f.Tree.NewDraft(b.Context()))
+			must(0, projections.Rebuild(b.Context(), f.log, draft, func(projections.RebuildProgress) {}))
 		})
 		checkpoint := f.checkpoint()
 		measure(b, "export", func() { f.export(io.NewOffsetWriter(file, 0)) })

@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"golang.org/x/mod/sumdb/note"
@@ -15,26 +14,6 @@ import (
 
 // treePatience is how long a proof waits for the tree to reach the head of the log.
 const treePatience = 6 * time.Second
-
-// ErrPastChanged is the refusal to sign a log that does not extend what was signed before.
-var ErrPastChanged = &domain.Refusal{
-	Kind: domain.Conflict, Cause: "past-changed",
-	Message: pastChanged + "Its past was changed, or events were lost. " + acknowledgeAdvice,
-}
-
-const (
-	pastChanged       = "the log no longer extends the last signed checkpoint, so nothing will be signed. "
-	acknowledgeAdvice = "If that is understood, an admin can run `linkledger audit acknowledge`"
-)
-
-// PastChangedAfter is ErrPastChanged for a log that records a likely cause.
-func PastChangedAfter(restart Restart) *domain.Refusal {
-	refusal := *ErrPastChanged
-	// Owners see this too, so it leaves out the reason for a recovery.
-	refusal.Message = fmt.Sprintf("%sIt records %s, which can have lost signed events. %s",
-		pastChanged, restart.summary(), acknowledgeAdvice)
-	return &refusal
-}
 
 // A Notary holds the signing key and the last checkpoint that it signed, both outside the stores.
 type Notary interface {
@@ -68,49 +47,40 @@ func (p Prover) Checkpoint(ctx context.Context) (string, error) {
 	return signed.text, err
 }
 
-func (p Prover) sign(ctx context.Context) (signed signedTree, err error) {
+func (p Prover) sign(ctx context.Context) (signedTree, error) {
 	if err := p.awaitTree(ctx); err != nil {
-		return signed, err
+		return signedTree{}, err
 	}
-	signed.text, signed.signer, err = p.Notary.SignCheckpoint(ctx, func(last tlog.Tree) (tlog.Tree, error) {
-		// The tree is read under the notary's lock, so that it cannot be older than one signed meanwhile.
-		progress, size, err := p.Tree.state(ctx)
-		if err != nil {
-			return last, err
-		}
-		if size < last.N {
-			return last, ErrPastChanged
-		}
-		stored := newChunks(ctx, p.Tree.db, p.Tree.generation)
-		signed.N, signed.through = size, progress.Bookmark.Position
-		if signed.Hash, err = tlog.TreeHash(size, stored); err != nil || last.N == 0 {
-			return signed.Tree, err
-		}
-		// A proof, since the stored hashes could be made to give the old root and the new one separately.
-		proof, err := tlog.ProveTree(size, last.N, stored)
-		if err == nil && tlog.CheckTree(proof, size, signed.Hash, last.N, last.Hash) != nil {
-			err = ErrPastChanged
-		}
+	var signed signedTree
+	var err error
+	// The tree is read while no other checkpoint is being signed, so that it cannot be older than the last one.
+	next := func(last tlog.Tree) (tlog.Tree, error) {
+		var err error
+		signed.Tree, signed.through, err = p.Tree.extending(ctx, last)
 		return signed.Tree, err
-	})
+	}
+	signed.text, signed.signer, err = p.Notary.SignCheckpoint(ctx, next)
 	return signed, err
 }
 
+// awaitTree waits until the tree holds everything that was written before the call.
 func (p Prover) awaitTree(ctx context.Context) error {
 	head, err := p.Reader.log.Head(ctx)
-	for began := time.Now(); err == nil; time.Sleep(20 * time.Millisecond) {
-		var progress eventstore.Progress
-		switch progress, err = p.Tree.Progress(ctx); {
+	if err != nil {
+		return err
+	}
+	for began := time.Now(); time.Since(began) <= treePatience; time.Sleep(20 * time.Millisecond) {
+		progress, err := p.Tree.Progress(ctx)
+		switch {
 		case err != nil:
+			return err
 		case progress.Halted != "":
 			return unavailable(errors.New("it has halted: " + progress.Halted))
 		case !progress.Bookmark.Position.Before(head):
 			return nil
-		case time.Since(began) > treePatience:
-			return unavailable(errors.New("it is behind the log; is a worker running?"))
 		}
 	}
-	return err
+	return unavailable(errors.New("it is behind the log; is a worker running?"))
 }
 
 // Evidence gives a link's events, with all that is needed to verify them but the public key.
@@ -127,6 +97,7 @@ func (p Prover) Evidence(
 	if err != nil {
 		return Evidence{}, err
 	}
+	// Events that were written after the checkpoint have no proof yet, so they are left out.
 	events := history.events
 	for len(events) > 1 && signed.through.Before(events[len(events)-1].record.Position) {
 		events = events[:len(events)-1]
@@ -162,7 +133,8 @@ func prove(
 	if proven.Index < 0 || proven.Index >= tree.N {
 		return proven, ErrPastChanged
 	}
-	if proven.Proof, err = tlog.ProveRecord(tree.N, proven.Index, stored); err == nil && proven.check(tree) != nil {
+	proven.Proof, err = tlog.ProveRecord(tree.N, proven.Index, stored)
+	if err == nil && proven.check(tree) != nil {
 		err = ErrPastChanged
 	}
 	return proven, err

@@ -35,21 +35,21 @@ type History struct {
 }
 
 // At gives the link as it was at a time, counting events of that very instant.
-func (h History) At(at time.Time) (domain.Link, error) { return stateAt(h.events, at) }
-
-func stateAt(events []storedEvent, at time.Time) (then domain.Link, err error) {
-	for _, event := range events {
+func (h History) At(at time.Time) (domain.Link, error) {
+	var then domain.Link
+	for _, event := range h.events {
 		if event.Time.After(at) {
 			break
 		}
 		then = then.Evolve(event.Fact())
 	}
 	if !then.Exists() {
-		err = ErrNotYetCreated
+		return then, ErrNotYetCreated
 	}
-	return then, err
+	return then, nil
 }
 
+// A storedEvent is a decoded event, with the bytes that its hash covers.
 type storedEvent struct {
 	eventstore.Event
 	record eventstore.Record

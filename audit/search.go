@@ -25,73 +25,84 @@ type Filter struct {
 }
 
 func (f Filter) matches(e eventstore.Event) bool {
-	return (f.Actor == "" || f.Actor == e.Actor.ID) && !e.Time.Before(f.From) && (f.To.IsZero() || e.Time.Before(f.To))
+	inPeriod := !e.Time.Before(f.From) && (f.To.IsZero() || e.Time.Before(f.To))
+	return inPeriod && (f.Actor == "" || f.Actor == e.Actor.ID)
 }
 
-// Search gives the events after a position that a filter picks, in commit order, and where to go on from. That is zero
-// at the end.
+// Search gives up to limit events after a position that a filter picks, in commit order.
+// It also gives the position to go on from, which is zero at the end of the log.
 func (r *Reader) Search(
 	ctx context.Context, filter Filter, after eventstore.Position, limit int, visible Visibility,
 ) ([]Entry, eventstore.Position, error) {
-	var none eventstore.Position
-	var found []storedEvent
-	for began := time.Now(); ; {
-		records, last, err := r.candidates(ctx, filter.Link, after)
+	found, next, err := r.scan(ctx, filter, after, limit)
+	if err != nil {
+		return nil, next, err
+	}
+	entries, err := r.entries(ctx, found, visible)
+	return entries, next, err
+}
+
+func (r *Reader) scan(
+	ctx context.Context, filter Filter, after eventstore.Position, limit int,
+) (found []storedEvent, next eventstore.Position, err error) {
+	for began := time.Now(); len(found) < limit && time.Since(began) <= scanPatience; {
+		records, atEnd, err := r.candidates(ctx, filter.Link, after)
 		if err != nil {
-			return nil, none, err
+			return nil, after, err
 		}
 		for _, record := range records {
 			if len(found) == limit {
-				last = false
-				break
+				return found, after, nil
 			}
-			if after = record.Position; filter.Type != "" && filter.Type != record.Type {
+			after = record.Position
+			if filter.Type != "" && filter.Type != record.Type {
 				continue
 			}
 			event, err := eventstore.Decode(record)
 			if err != nil {
-				return nil, none, err
+				return nil, after, err
 			}
 			if filter.matches(event) {
 				found = append(found, storedEvent{event, record})
 			}
 		}
-		if last {
-			after = none
-		}
-		if last || len(found) == limit || time.Since(began) > scanPatience {
-			entries, err := r.entries(ctx, found, visible)
-			return entries, after, err
+		if atEnd {
+			return found, eventstore.Position{}, nil
 		}
 	}
+	return found, after, nil
 }
 
+// candidates gives the next records to look at, and whether they are the last. One link's are read from its stream.
 func (r *Reader) candidates(
 	ctx context.Context, link domain.Code, after eventstore.Position,
-) (records []eventstore.Record, last bool, err error) {
+) (records []eventstore.Record, atEnd bool, err error) {
 	if link == "" {
 		records, err = r.log.ReadAll(ctx, after, scanBatch)
 		return records, len(records) < scanBatch, err
 	}
 	records, err = r.log.ReadStream(ctx, eventstore.LinkStream(link))
-	return slices.DeleteFunc(
-		records, func(record eventstore.Record) bool { return !after.Before(record.Position) },
-	), true, err
+	passed := func(record eventstore.Record) bool { return !after.Before(record.Position) }
+	return slices.DeleteFunc(records, passed), true, err
 }
 
-// Export gives up to limit events after a position, in the form that can be verified, and where to go on from. That is
-// zero at the end.
+// Export gives up to limit events after a position, in the form that can be verified.
+// It also gives the position to go on from, which is zero at the end of the log.
 func (r *Reader) Export(
 	ctx context.Context, after eventstore.Position, limit int, visible Visibility,
-) ([]Disclosure, eventstore.Position, error) {
-	var next eventstore.Position
+) (disclosures []Disclosure, next eventstore.Position, err error) {
 	records, err := r.log.ReadAll(ctx, after, limit)
-	disclosures := make([]Disclosure, len(records))
-	for i := 0; err == nil && i < len(records); i++ {
-		disclosures[i], err = disclose(records[i], visible)
+	if err != nil {
+		return nil, next, err
+	}
+	disclosures = make([]Disclosure, len(records))
+	for i, record := range records {
+		if disclosures[i], err = disclose(record, visible); err != nil {
+			return nil, next, err
+		}
 	}
 	if len(records) == limit {
 		next = records[limit-1].Position
 	}
-	return disclosures, next, err
+	return disclosures, next, nil
 }

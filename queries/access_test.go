@@ -270,8 +270,10 @@ func (w *world) reviewRows() []access {
 	}
 	return []access{
 		{
-			name:    "Reports",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Reports(ctx, c, "", firstPage) },
+			name: "Reports",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.Reports(ctx, c, "", firstPage)
+			},
 			allowed: reviewers,
 			shown: map[string]string{
 				"plain URL": reviewers, "note": reviewers, "appeal": reviewers, "report": reviewers,
@@ -381,8 +383,10 @@ func (w *world) auditRows() []access {
 			allowed: everyone,
 		},
 		{
-			name:    "SigningKeys",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.SigningKeys(ctx, c, firstPage) },
+			name: "SigningKeys",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.SigningKeys(ctx, c, firstPage)
+			},
 			allowed: everyone,
 			shown:   map[string]string{"key change": auditors},
 		},

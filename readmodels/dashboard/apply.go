@@ -7,11 +7,12 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/sqldb"
 )
 
 // Apply commits the records' rows and the bookmark together, if the tables are still at from.
 func (t *Tables) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
-	return t.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error { return t.apply(ctx, tx, from, records) })
+	return sqldb.InTransaction(ctx, t.db, func(tx *sql.Tx) error { return t.apply(ctx, tx, from, records) })
 }
 
 func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark, records []eventstore.Record) error {
@@ -20,20 +21,17 @@ func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark
 		to = records[len(records)-1].Bookmark()
 	}
 	// This comes first because it also takes the lock that keeps other workers out.
-	result, err := tx.ExecContext(
-		ctx,
-		"UPDATE dashboard_progress SET checkpoint = $1 WHERE suffix = $2 AND source = $3 AND checkpoint = $4",
-		to.Text(),
-		t.suffix,
-		t.source,
-		from.Text(),
-	)
+	const advance = `UPDATE dashboard_progress SET checkpoint = $1
+		WHERE suffix = $2 AND source = $3 AND checkpoint = $4`
+	result, err := tx.ExecContext(ctx, advance, to.Text(), t.suffix, t.source, from.Text())
 	if err != nil {
 		return err
 	}
-	if moved, err := result.RowsAffected(); err != nil {
+	advanced, err := result.RowsAffected()
+	if err != nil {
 		return err
-	} else if moved == 0 {
+	}
+	if advanced == 0 {
 		return eventstore.ErrBookmarkMoved
 	}
 	if err := t.applyToLinks(ctx, tx, records); err != nil {
@@ -44,11 +42,13 @@ func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark
 
 // applyToLinks works out the next rows while the database takes the last, since each is about half of the work.
 func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventstore.Record) error {
-	changes, err := changesIn(ctx, tx, "SELECT state FROM "+t.links()+" WHERE code", records, eventstore.Stream.Link,
-		func(l domain.Link) (domain.Code, domain.Revision) { return l.Code, l.Revision })
+	identify := func(link domain.Link) (domain.Code, domain.Revision) { return link.Code, link.Revision }
+	selectByKey := "SELECT state FROM " + t.links() + " WHERE code"
+	changes, err := changesIn(ctx, tx, selectByKey, records, eventstore.Stream.Link, identify)
 	if err != nil {
 		return err
 	}
+	// There is room for every chunk, so the goroutine ends even if this returns early.
 	chunks := make(chan linkChunk, len(changes)/chunkSize+1)
 	go func() {
 		defer close(chunks)
@@ -57,14 +57,13 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 		}
 	}()
 	for chunk := range chunks {
-		err = chunk.err
-		for i := 0; err == nil && i < len(chunk.appealed); i++ {
-			err = t.putAppeals(ctx, tx, chunk.appealed[i])
+		if chunk.err != nil {
+			return chunk.err
 		}
-		if err == nil {
-			err = t.dialect.PutLinks(ctx, tx, t.links(), chunk.rows)
+		if err := t.putAppeals(ctx, tx, chunk.appealed); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := t.dialect.PutLinks(ctx, tx, t.links(), chunk.rows); err != nil {
 			return err
 		}
 	}
@@ -73,6 +72,7 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 
 const chunkSize = 250
 
+// A linkChunk is the rows of up to chunkSize links, and those of the links that have appeals.
 type linkChunk struct {
 	rows     []Row
 	appealed []domain.Link

@@ -29,7 +29,7 @@ func (q *Queries) LinksLike(ctx context.Context, wanted domain.NewLink) ([]domai
 	if wanted.Permanent {
 		permanence = `state LIKE '%"permanent":true%'`
 	}
-	// "+ 0" keeps the planner on the destination index.
+	// No index covers a column with "+ 0" after it, so the planner keeps to the index of destinations.
 	query := fmt.Sprintf(`SELECT state FROM %s
 		WHERE domain = $3 AND target = $1 AND standing = 'active' AND expires_at + 0 = $2 AND %s
 		ORDER BY created_at + 0, code LIMIT %d`, q.tables.links(), permanence, reuseCandidates)

@@ -15,38 +15,49 @@ import (
 type change[S eventstore.State[S]] struct {
 	state   S
 	records []eventstore.Record
+	// next is the revision that the next record must have.
+	next domain.Revision
 }
 
 func (c change[S]) result() (S, error) { return eventstore.Fold(c.state, c.records...) }
 
 // changesIn gives a change for everything of one kind that the records are about.
-// selectByKey is a query up to its key column, and keyOf picks out that kind's streams.
+// selectByKey is a query that ends with its key column. keyOf picks out that kind's streams,
+// and identify gives the key and the revision of a stored state.
 func changesIn[K ~string, S eventstore.State[S]](
 	ctx context.Context, tx *sql.Tx, selectByKey string, records []eventstore.Record,
 	keyOf func(eventstore.Stream) (K, bool), identify func(S) (K, domain.Revision),
 ) ([]change[S], error) {
-	var changed, existing []K
-	states, next := map[K]change[S]{}, map[K]domain.Revision{}
+	var changes []change[S]
+	var existing []K
+	indexOf := map[K]int{}
 	for _, record := range records {
 		key, ours := keyOf(record.Stream)
-		if _, seen := next[key]; ours && !seen {
-			changed, next[key] = append(changed, key), 0
-			if record.Revision > 0 {
-				existing = append(existing, key)
-			}
+		if _, seen := indexOf[key]; seen || !ours {
+			continue
+		}
+		indexOf[key] = len(changes)
+		changes = append(changes, change[S]{})
+		if record.Revision > 0 {
+			existing = append(existing, key)
 		}
 	}
 	for keys := range slices.Chunk(existing, 200) {
 		var args arguments
-		stored, err := readStates[S](ctx, tx, selectByKey+" IN ("+addAll(&args, keys)+")", args...)
+		query := selectByKey + " IN (" + addAll(&args, keys) + ")"
+		stored, err := readStates[S](ctx, tx, query, args...)
 		if errors.Is(err, errDamagedRow) {
 			return nil, records[0].Fault(errDamagedRow)
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		for _, state := range stored {
 			key, revision := identify(state)
-			states[key], next[key] = change[S]{state: state}, revision+1
+			// A damaged state may name another key. Its own then has no state, and is refused below.
+			if i, asked := indexOf[key]; asked {
+				changes[i] = change[S]{state: state, next: revision + 1}
+			}
 		}
 	}
 	for _, record := range records {
@@ -54,14 +65,12 @@ func changesIn[K ~string, S eventstore.State[S]](
 		if !ours {
 			continue
 		}
-		if record.Revision != next[key] {
-			return nil, record.Fault(fmt.Errorf("the dashboard expected revision %d", next[key]))
+		changed := &changes[indexOf[key]]
+		if record.Revision != changed.next {
+			return nil, record.Fault(fmt.Errorf("the dashboard expected revision %d", changed.next))
 		}
-		states[key], next[key] = change[S]{states[key].state, append(states[key].records, record)}, record.Revision+1
-	}
-	changes := make([]change[S], len(changed))
-	for i, key := range changed {
-		changes[i] = states[key]
+		changed.records = append(changed.records, record)
+		changed.next++
 	}
 	return changes, nil
 }

@@ -29,11 +29,15 @@ func parseCursor(text string) (cursor, error) {
 	raw, decodeErr := base64.RawURLEncoding.DecodeString(text)
 	micros, key, _ := strings.Cut(string(raw), " ")
 	createdAt, numberErr := strconv.ParseInt(micros, 10, 64)
-	if _, plain := domain.ParseCode(
-		strings.Split(key, ".")[0],
-	); decodeErr != nil || numberErr != nil || !plain ||
-		strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if decodeErr != nil || numberErr != nil || !isItemKey(key) {
 		return cursor{}, ErrBadCursor
 	}
 	return cursor{createdAt: createdAt, key: key}, nil
+}
+
+// isItemKey accepts a code or an ID, which may have a dot and more after it. It refuses bytes that a database would.
+func isItemKey(key string) bool {
+	first, _, _ := strings.Cut(key, ".")
+	_, isCode := domain.ParseCode(first)
+	return isCode && !strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' })
 }

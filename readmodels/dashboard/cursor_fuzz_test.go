@@ -17,7 +17,8 @@ var (
 
 func FuzzACursorKeepsItsPlaceAndIsSafeToQuery(f *testing.F) {
 	const noon = int64(1_773_230_400_000_000)
-	for _, key := range []string{"menu", "menu.1", "", ".", "a b", "menu.\x00", "menu.\xff", "menu.é", "menu.' OR 1=1"} {
+	keys := []string{"menu", "menu.1", "", ".", "a b", "menu.\x00", "menu.\xff", "menu.é", "menu.' OR 1=1"}
+	for _, key := range keys {
 		f.Add(cursorAt(time.UnixMicro(noon), key), noon, key)
 	}
 	for _, text := range []string{"", "!", "1 menu", "-1 menu", "+01 menu", "9223372036854775808 menu", "1"} {
@@ -26,10 +27,9 @@ func FuzzACursorKeepsItsPlaceAndIsSafeToQuery(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, micros int64, key string) {
 		given := cursorAt(time.UnixMicro(micros), key)
-		if got, err := parseCursor(
-			given,
-		); err == nil && got != (cursor{createdAt: micros, key: key}) ||
-			err != nil && itemKey.MatchString(key) {
+		got, err := parseCursor(given)
+		misread := err == nil && got != cursor{createdAt: micros, key: key}
+		if misread || (err != nil && itemKey.MatchString(key)) {
 			t.Errorf("the cursor of %d and %q gives %+v, %v", micros, key, got, err)
 		}
 		for _, text := range []string{text, given} {

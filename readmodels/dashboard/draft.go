@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"linkledger/eventstore"
+	"linkledger/internal/sqldb"
 )
 
 // A Draft is a second set of tables, filled while the live set goes on serving.
@@ -18,35 +19,32 @@ type Draft struct {
 
 // NewDraft starts an empty draft, and drops any that an earlier rebuild left or is still filling.
 func (t *Tables) NewDraft(ctx context.Context) (*Draft, error) {
-	draft := &Draft{Tables: *t, live: t}
-	draft.suffix = randomSuffix()
-	return draft, t.changeSchema(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	draft := &Draft{Tables: *t.withSuffix(randomSuffix()), live: t}
+	return draft, t.changeSchema(ctx, func(tx *sql.Tx) error {
 		var suffixes string
-		err := tx.QueryRowContext(ctx, "SELECT coalesce(string_agg(suffix, ' '), '') FROM dashboard_progress").
-			Scan(&suffixes)
-		if err != nil {
+		const query = "SELECT coalesce(string_agg(suffix, ' '), '') FROM dashboard_progress"
+		if err := tx.QueryRowContext(ctx, query).Scan(&suffixes); err != nil {
 			return err
 		}
-		earlier := *t
-		for _, earlier.suffix = range strings.Fields(suffixes) {
-			if err := earlier.drop(ctx, tx); err != nil {
+		for suffix := range strings.FieldsSeq(suffixes) {
+			if err := t.withSuffix(suffix).drop(ctx, tx); err != nil {
 				return err
 			}
 		}
-		if err := draft.create(ctx, tx); err != nil {
-			return err
-		}
-		return draft.indexFew(ctx, tx)
+		return draft.create(ctx, tx)
 	})
 }
 
-// BatchSize is large, because each commit writes every page of the codes' index that it touched, and codes are
-// scattered.
+func (t *Tables) withSuffix(suffix string) *Tables {
+	return &Tables{db: t.db, dialect: t.dialect, source: t.source, suffix: suffix}
+}
+
+// BatchSize is large because codes are scattered over their index, so that each commit writes most of its pages.
 func (*Draft) BatchSize() int { return 20_000 }
 
-// Apply is that of the live tables, with the database set for bulk.
+// Apply does what it does for the live tables, after setting the connection up for large batches.
 func (d *Draft) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
-	return d.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	return sqldb.InTransaction(ctx, d.db, func(tx *sql.Tx) error {
 		if err := execAll(ctx, tx, d.dialect.BulkStatements()...); err != nil {
 			return err
 		}
@@ -54,18 +52,15 @@ func (d *Draft) Apply(ctx context.Context, from eventstore.Bookmark, records []e
 	})
 }
 
-// Finish builds the large indexes, which is much faster once than row by row. Those for words take longest, so they are
-// built side by side.
+// Finish builds the large indexes, which is much faster once than row by row.
+// Those for words take longest, so they are all built side by side.
 func (d *Draft) Finish(ctx context.Context) error {
 	run := func(ctx context.Context, statements []string) error {
-		return d.inTransaction(
-			ctx, func(ctx context.Context, tx *sql.Tx) error { return execAll(ctx, tx, statements...) },
-		)
+		return sqldb.InTransaction(ctx, d.db, func(tx *sql.Tx) error { return execAll(ctx, tx, statements...) })
 	}
 	search := d.dialect.SearchIndexes(d.links())
 	building, together := errgroup.WithContext(ctx)
-	building.Go(func() error { return d.inTransaction(together, d.indexAll) })
-	for _, part := range search.Parts {
+	for _, part := range append(search.Parts, d.largeIndexes()) {
 		building.Go(func() error { return run(together, part) })
 	}
 	if err := building.Wait(); err != nil {
@@ -78,7 +73,7 @@ func (d *Draft) Finish(ctx context.Context) error {
 func (d *Draft) Switch(
 	ctx context.Context, from eventstore.Bookmark, rest func(context.Context) ([]eventstore.Record, error),
 ) error {
-	return d.changeSchema(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	return d.changeSchema(ctx, func(tx *sql.Tx) error {
 		// Writing the live row holds back every worker until this commits.
 		if _, err := tx.ExecContext(ctx, "UPDATE dashboard_progress SET halted = '' WHERE suffix = ''"); err != nil {
 			return err
@@ -91,9 +86,10 @@ func (d *Draft) Switch(
 			return err
 		}
 		// The live row is updated, not replaced, so that a worker waiting for it compares the new bookmark.
-		_, err = tx.ExecContext(ctx, `UPDATE dashboard_progress
-			SET source = $1, checkpoint = (SELECT checkpoint FROM dashboard_progress WHERE suffix = $2) WHERE suffix = ''`, d.source, d.suffix)
-		if err != nil {
+		const takeOver = `UPDATE dashboard_progress
+			SET source = $1, checkpoint = (SELECT checkpoint FROM dashboard_progress WHERE suffix = $2)
+			WHERE suffix = ''`
+		if _, err := tx.ExecContext(ctx, takeOver, d.source, d.suffix); err != nil {
 			return err
 		}
 		err = execAll(ctx, tx,

@@ -11,7 +11,7 @@ import (
 	"linkledger/eventstore"
 )
 
-// A kind says what an entry is. The things that are few beside links share one table.
+// A kind says what an entry is. Accounts, appeals, reports and sweeps are far fewer than links, and share one table.
 type kind string
 
 const (
@@ -24,7 +24,8 @@ const (
 // unsettled is the status of a sweep's entry while a worker has something to do.
 const unsettled = "unsettled"
 
-// An entry is the columns that one such thing is found by. Those that do not apply are empty.
+// An entry is the columns that an account, appeal, report or sweep is found by.
+// Those that do not apply are empty.
 type entry struct {
 	kind      kind
 	id        string
@@ -45,79 +46,69 @@ func putEntry[S any](ctx context.Context, tx *sql.Tx, table string, e entry, sta
 	for _, id := range e.blocks {
 		blocks.WriteString(" " + string(id) + " ")
 	}
-	_, err = tx.ExecContext(
-		ctx,
-		"INSERT INTO "+table+` VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-		ON CONFLICT (kind, id) DO UPDATE SET status = excluded.status, domain = excluded.domain, state = excluded.state`,
-		string(
-			e.kind,
-		),
-		e.id,
-		e.createdAt.UnixMicro(),
-		e.status,
-		string(e.code),
-		string(e.owner),
-		e.domain,
-		blocks.String(),
-		string(text),
-	)
+	upsert := "INSERT INTO " + table + ` VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+		ON CONFLICT (kind, id) DO UPDATE
+		SET status = excluded.status, domain = excluded.domain, state = excluded.state`
+	_, err = tx.ExecContext(ctx, upsert, string(e.kind), e.id, e.createdAt.UnixMicro(), e.status,
+		string(e.code), string(e.owner), e.domain, blocks.String(), string(text))
 	return err
 }
 
-func (t *Tables) putAppeals(ctx context.Context, tx *sql.Tx, link domain.Link) error {
-	for _, appeal := range link.Appeals {
-		e := entry{
-			kind: appealKind, id: string(appeal.ID), createdAt: appeal.FiledAt, status: string(appeal.Status),
-			code: link.Code, owner: link.Owner, domain: reversed(link.URL.Host()), blocks: appeal.BlockIDs,
-		}
-		if err := putEntry(ctx, tx, t.entries(), e, appeal); err != nil {
-			return err
+func (t *Tables) putAppeals(ctx context.Context, tx *sql.Tx, links []domain.Link) error {
+	for _, link := range links {
+		for _, appeal := range link.Appeals {
+			e := entry{
+				kind: appealKind, id: string(appeal.ID), createdAt: appeal.FiledAt, status: string(appeal.Status),
+				code: link.Code, owner: link.Owner, domain: reversed(link.URL.Host()), blocks: appeal.BlockIDs,
+			}
+			if err := putEntry(ctx, tx, t.entries(), e, appeal); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (t *Tables) applyToEntries(ctx context.Context, tx *sql.Tx, records []eventstore.Record) error {
-	accounts := func(a domain.Account) (entry, domain.Revision) {
-		return entry{id: string(a.ID), createdAt: a.CreatedAt}, a.Revision
-	}
-	reports := func(r domain.Report) (entry, domain.Revision) {
-		revision, _ := r.End()
-		return entry{id: string(r.ID), createdAt: r.FiledAt, status: string(r.Status), code: r.Code}, revision
-	}
-	sweeps := func(s domain.Sweep) (entry, domain.Revision) {
-		e := entry{id: string(s.SweepID), createdAt: s.StartedAt}
-		if !s.Settled {
-			e.status = unsettled
-		}
-		revision, _ := s.End()
-		return e, revision
-	}
-	err := applyKind(ctx, tx, t.entries(), accountKind, records, eventstore.Stream.Account, accounts)
-	if err == nil {
-		err = applyKind(ctx, tx, t.entries(), reportKind, records, eventstore.Stream.Report, reports)
-	}
-	if err == nil {
-		err = applyKind(ctx, tx, t.entries(), sweepKind, records, eventstore.Stream.Sweep, sweeps)
-	}
-	return err
+func accountEntry(a domain.Account) (entry, domain.Revision) {
+	return entry{id: string(a.ID), createdAt: a.CreatedAt}, a.Revision
 }
 
+func reportEntry(r domain.Report) (entry, domain.Revision) {
+	revision, _ := r.End()
+	return entry{id: string(r.ID), createdAt: r.FiledAt, status: string(r.Status), code: r.Code}, revision
+}
+
+func sweepEntry(s domain.Sweep) (entry, domain.Revision) {
+	e := entry{id: string(s.SweepID), createdAt: s.StartedAt}
+	if !s.Settled {
+		e.status = unsettled
+	}
+	revision, _ := s.End()
+	return e, revision
+}
+
+func (t *Tables) applyToEntries(ctx context.Context, tx *sql.Tx, records []eventstore.Record) error {
+	table := t.entries()
+	if err := applyKind(ctx, tx, table, accountKind, records, eventstore.Stream.Account, accountEntry); err != nil {
+		return err
+	}
+	if err := applyKind(ctx, tx, table, reportKind, records, eventstore.Stream.Report, reportEntry); err != nil {
+		return err
+	}
+	return applyKind(ctx, tx, table, sweepKind, records, eventstore.Stream.Sweep, sweepEntry)
+}
+
+// applyKind updates the entries of one kind. keyOf picks out its streams, and describe gives a state's columns.
 func applyKind[K ~string, S eventstore.State[S]](
 	ctx context.Context, tx *sql.Tx, table string, of kind, records []eventstore.Record,
 	keyOf func(eventstore.Stream) (K, bool), describe func(S) (entry, domain.Revision),
 ) error {
-	changes, err := changesIn(
-		ctx,
-		tx,
-		"SELECT state FROM "+table+" WHERE kind = '"+string(of)+"' AND id",
-		records,
-		keyOf,
-		func(state S) (K, domain.Revision) {
-			e, revision := describe(state)
-			return K(e.id), revision
-		},
-	)
+	identify := func(state S) (K, domain.Revision) {
+		e, revision := describe(state)
+		return K(e.id), revision
+	}
+	selectByKey := "SELECT state FROM " + table + " WHERE kind = '" + string(of) + "' AND id"
+	changes, err := changesIn(ctx, tx, selectByKey, records, keyOf, identify)
 	if err != nil {
 		return err
 	}

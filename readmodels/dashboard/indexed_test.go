@@ -83,9 +83,22 @@ func TestListsAndSearchesOnPostgreSQLStayIndexed(t *testing.T) {
 	check(tables.Apply(t.Context(), at, late))
 
 	for _, filter := range []dashboard.Filter{
-		{}, {Owner: "owner0"}, {Owner: "owner7"}, {Tag: "tag3"}, {Tag: "rare"}, {Owner: "owner0", Tag: "rare"}, {Tag: "zzqqzz"},
-		{Status: domain.StatusActive}, {Status: domain.StatusBlocked}, {Status: domain.StatusExpired}, {Owner: "owner0", Status: domain.StatusBlocked},
-		{Search: "newsletter"}, {Search: "site1234.example"}, {Search: string(middle.Code)}, {Owner: "owner0", Search: string(middle.Title)}, {Search: "zzqqzz"},
+		{},
+		{Owner: "owner0"},
+		{Owner: "owner7"},
+		{Tag: "tag3"},
+		{Tag: "rare"},
+		{Owner: "owner0", Tag: "rare"},
+		{Tag: "zzqqzz"},
+		{Status: domain.StatusActive},
+		{Status: domain.StatusBlocked},
+		{Status: domain.StatusExpired},
+		{Owner: "owner0", Status: domain.StatusBlocked},
+		{Search: "newsletter"},
+		{Search: "site1234.example"},
+		{Search: string(middle.Code)},
+		{Owner: "owner0", Search: string(middle.Title)},
+		{Search: "zzqqzz"},
 	} {
 		for _, after := range []domain.Link{{}, middle} {
 			cost, err := tables.Explain(t.Context(), filter, after)

@@ -2,11 +2,14 @@ package dashboard
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"linkledger/domain"
+	"linkledger/internal/sqldb"
 )
 
 // A StoredRow is a link's row exactly as it was found, for checking against the log.
@@ -19,26 +22,19 @@ type StoredRow struct {
 }
 
 var filterColumns = [...]string{
-	"owner",
-	"created_at",
-	"standing",
-	"expires_at",
-	"expiry_due",
-	"deleted_at",
-	"target",
-	"tags",
-	"search",
-	"domain",
-	"custom",
+	"owner", "created_at", "standing", "expires_at", "expiry_due", "deleted_at",
+	"target", "tags", "search", "domain", "custom",
 }
 
 // WrongColumns names the filter columns that are not what they should be for the link.
 func (s StoredRow) WrongColumns(link domain.Link) ([]string, error) {
 	row, err := rowOf(link)
 	var wrong []string
-	for i, want := range [len(filterColumns)]any{
-		row.Owner, row.CreatedAt, row.Standing, row.ExpiresAt, row.ExpiryDue, row.DeletedAt, row.Target, row.Tags, row.Search, row.Domain, row.Custom,
-	} {
+	wanted := [len(filterColumns)]any{
+		row.Owner, row.CreatedAt, row.Standing, row.ExpiresAt, row.ExpiryDue, row.DeletedAt,
+		row.Target, row.Tags, row.Search, row.Domain, row.Custom,
+	}
+	for i, want := range wanted {
 		if s.filters[i] != fmt.Sprint(want) {
 			wrong = append(wrong, filterColumns[i])
 		}
@@ -48,35 +44,32 @@ func (s StoredRow) WrongColumns(link domain.Link) ([]string, error) {
 
 // Inspect gives up to limit rows in order of code, and the cursor of the rest. The first cursor and the last are empty.
 func (t *Tables) Inspect(ctx context.Context, cursor string, limit int) (found []StoredRow, next string, err error) {
-	columns := "code, state"
-	for _, name := range filterColumns {
-		columns += ", " + name
-	}
+	columns := "code, state, " + strings.Join(filterColumns[:], ", ")
 	query := fmt.Sprintf("SELECT %s FROM %s WHERE code >= $1 ORDER BY code LIMIT %d", columns, t.links(), limit+1)
 	rows, err := t.db.QueryContext(ctx, query, cursor)
 	if err != nil {
 		return nil, "", unavailable(err)
 	}
-	defer rows.Close()
-	for rows.Next() {
-		var row StoredRow
-		var state []byte
-		targets := []any{&row.Code, &state}
-		for i := range row.filters {
-			targets = append(targets, &row.filters[i])
-		}
-		if err := rows.Scan(targets...); err != nil {
-			return nil, "", unavailable(err)
-		}
-		if json.Unmarshal(state, &row.Link) != nil {
-			row.Link = nil
-		}
-		found = append(found, row)
-	}
+	found, err = sqldb.Collect(rows, scanStoredRow)
 	if len(found) > limit {
-		found, next = found[:limit], string(found[limit].Code)
+		return found[:limit], string(found[limit].Code), nil
 	}
-	return found, next, unavailable(rows.Err())
+	return found, "", unavailable(err)
+}
+
+func scanStoredRow(rows *sql.Rows, row *StoredRow) error {
+	var state []byte
+	targets := []any{&row.Code, &state}
+	for i := range row.filters {
+		targets = append(targets, &row.filters[i])
+	}
+	if err := rows.Scan(targets...); err != nil {
+		return err
+	}
+	if json.Unmarshal(state, &row.Link) != nil {
+		row.Link = nil
+	}
+	return nil
 }
 
 // Missing gives those of the codes that have no row. There must be at least one to look for.
@@ -87,19 +80,11 @@ func (t *Tables) Missing(ctx context.Context, codes []domain.Code) ([]domain.Cod
 	if err != nil {
 		return nil, unavailable(err)
 	}
-	defer rows.Close()
-	present := map[domain.Code]bool{}
-	for rows.Next() {
-		var code domain.Code
-		if err := rows.Scan(&code); err != nil {
-			return nil, unavailable(err)
-		}
-		present[code] = true
+	present, err := sqldb.Collect(rows, func(rows *sql.Rows, code *domain.Code) error { return rows.Scan(code) })
+	slices.Sort(present)
+	isPresent := func(code domain.Code) bool {
+		_, found := slices.BinarySearch(present, code)
+		return found
 	}
-	return slices.DeleteFunc(
-			slices.Clone(codes),
-			func(code domain.Code) bool { return present[code] },
-		), unavailable(
-			rows.Err(),
-		)
+	return slices.DeleteFunc(slices.Clone(codes), isPresent), unavailable(err)
 }

@@ -16,8 +16,8 @@ const ProgressTable = "dashboard_progress"
 // ReadMarks gives the mark of the live tables, whichever log they come from. It changes nothing.
 func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
 	var source, text string
-	err := db.QueryRowContext(ctx, "SELECT source, checkpoint FROM dashboard_progress WHERE suffix = ''").
-		Scan(&source, &text)
+	const query = "SELECT source, checkpoint FROM dashboard_progress WHERE suffix = ''"
+	err := db.QueryRowContext(ctx, query).Scan(&source, &text)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
@@ -25,7 +25,8 @@ func ReadMarks(ctx context.Context, db *sql.DB) ([]eventstore.Mark, error) {
 		return nil, unavailable(err)
 	}
 	epoch, _, _ := strings.Cut(source, "/")
-	at, _ := eventstore.ParseBookmark(text) // A damaged one proves nothing, and must not bar the rebuild that mends it.
+	// A damaged bookmark is left zero, so that it does not stop the rebuild that repairs it.
+	at, _ := eventstore.ParseBookmark(text)
 	return []eventstore.Mark{{Epoch: domain.Epoch(epoch), Bookmark: at}}, nil
 }
 

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"linkledger/domain"
@@ -57,13 +58,34 @@ func (q *Queries) Links(
 	if err != nil {
 		return Page[domain.Link]{}, err
 	}
-	return readPage(
-		ctx,
-		q,
-		limit,
-		func(l domain.Link) string { return cursorAt(l.CreatedAt, string(l.Code)) },
-		query,
-		args...)
+	cursorOf := func(l domain.Link) string { return cursorAt(l.CreatedAt, string(l.Code)) }
+	return readPage(ctx, q, limit, cursorOf, query, args...)
+}
+
+// EachLink gives a job the links that a filter picks, in batches, including every one that existed when it was called.
+func (q *Queries) EachLink(ctx context.Context, filter Filter, batchSize int, use func([]domain.Link) error) error {
+	current, err := q.Await(ctx)
+	if err != nil {
+		return err
+	}
+	if !current {
+		return unavailable(errors.New("it is behind the log"))
+	}
+	for after := (cursor{}); ; {
+		query, args, err := q.tables.selectLinks(ctx, filter, after, batchSize, time.Now())
+		if err != nil {
+			return err
+		}
+		links, err := readStates[domain.Link](ctx, q.tables.db, query, args...)
+		if err != nil || len(links) == 0 {
+			return err
+		}
+		last := links[len(links)-1]
+		after = cursor{createdAt: last.CreatedAt.UnixMicro(), key: string(last.Code)}
+		if err := use(links); err != nil {
+			return err
+		}
+	}
 }
 
 // Count counts the links that a filter picks, purged ones aside, and how many of them are aliases.
@@ -72,8 +94,8 @@ func (q *Queries) Count(ctx context.Context, filter Filter) (links, aliases int,
 		return 0, 0, err
 	}
 	picked, args := q.tables.pickLinks(filter, time.Now())
-	err = q.tables.db.QueryRowContext(ctx, "SELECT count(*), coalesce(sum(custom), 0) "+picked+" AND standing <> 'purged'", args...).
-		Scan(&links, &aliases)
+	query := "SELECT count(*), coalesce(sum(custom), 0) " + picked + " AND standing <> 'purged'"
+	err = q.tables.db.QueryRowContext(ctx, query, args...).Scan(&links, &aliases)
 	return links, aliases, unavailable(err)
 }
 
@@ -90,14 +112,11 @@ func readPage[T any](
 	if err != nil {
 		return Page[T]{}, err
 	}
-	page := Page[T]{Stale: !current}
-	if page.Items, err = readStates[T](ctx, q.tables.db, query, args...); err != nil {
-		return Page[T]{}, err
+	items, err := readStates[T](ctx, q.tables.db, query, args...)
+	if len(items) > limit {
+		return Page[T]{Items: items[:limit], Next: cursorOf(items[limit-1]), Stale: !current}, nil
 	}
-	if len(page.Items) > limit {
-		page.Items, page.Next = page.Items[:limit], cursorOf(page.Items[limit-1])
-	}
-	return page, nil
+	return Page[T]{Items: items, Stale: !current}, err
 }
 
 // Await waits briefly for the tables to hold everything written before the call, and reports whether they do.
@@ -111,7 +130,8 @@ func (q *Queries) Await(ctx context.Context) (bool, error) {
 		case err != nil:
 			return false, err
 		case headErr != nil || progress.Halted != "":
-			return false, nil // Without the log the answer is stale, not lost.
+			// The tables will not be known to be current, but they can still give a stale answer.
+			return false, nil
 		case !progress.Bookmark.Position.Before(head):
 			return true, nil
 		}

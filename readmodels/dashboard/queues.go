@@ -2,23 +2,15 @@ package dashboard
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"time"
 
 	"linkledger/domain"
 )
 
 // listEntries gives a page of one kind, oldest first. The condition may be empty, and otherwise begins with AND.
 func listEntries[T any](
-	ctx context.Context,
-	q *Queries,
-	of kind,
-	condition string,
-	args arguments,
-	cursorText string,
-	limit int,
-	cursorOf func(T) string,
+	ctx context.Context, q *Queries, of kind, condition string, args arguments,
+	cursorText string, limit int, cursorOf func(T) string,
 ) (Page[T], error) {
 	after, err := parseCursor(cursorText)
 	if err != nil {
@@ -32,46 +24,21 @@ func listEntries[T any](
 }
 
 // Accounts lists every account, oldest first.
-func (q *Queries) Accounts(
-	ctx context.Context, cursorText string, limit int,
-) (Page[domain.Account], error) {
-	return listEntries(
-		ctx,
-		q,
-		accountKind,
-		"",
-		nil,
-		cursorText,
-		limit,
-		func(a domain.Account) string { return cursorAt(a.CreatedAt, string(a.ID)) },
-	)
+func (q *Queries) Accounts(ctx context.Context, cursorText string, limit int) (Page[domain.Account], error) {
+	cursorOf := func(a domain.Account) string { return cursorAt(a.CreatedAt, string(a.ID)) }
+	return listEntries(ctx, q, accountKind, "", nil, cursorText, limit, cursorOf)
 }
 
 // Sweeps lists every sweep, oldest first.
-func (q *Queries) Sweeps(
-	ctx context.Context, cursorText string, limit int,
-) (Page[domain.Sweep], error) {
-	return listEntries(
-		ctx,
-		q,
-		sweepKind,
-		"",
-		nil,
-		cursorText,
-		limit,
-		func(s domain.Sweep) string { return cursorAt(s.StartedAt, string(s.SweepID)) },
-	)
+func (q *Queries) Sweeps(ctx context.Context, cursorText string, limit int) (Page[domain.Sweep], error) {
+	cursorOf := func(s domain.Sweep) string { return cursorAt(s.StartedAt, string(s.SweepID)) }
+	return listEntries(ctx, q, sweepKind, "", nil, cursorText, limit, cursorOf)
 }
 
 // UnsettledSweeps gives the sweeps that a worker has something to do for.
 func (t *Tables) UnsettledSweeps(ctx context.Context) ([]domain.Sweep, error) {
-	return readStates[domain.Sweep](
-		ctx,
-		t.db,
-		"SELECT state FROM "+t.entries()+" WHERE kind = $1 AND status = $2 ORDER BY created_at",
-		string(sweepKind),
-		unsettled,
-	)
+	query := "SELECT state FROM " + t.entries() + " WHERE kind = $1 AND status = $2 ORDER BY created_at"
+	return readStates[domain.Sweep](ctx, t.db, query, string(sweepKind), unsettled)
 }
 
 // An AppealFilter picks appeals. Its zero parts match all.
@@ -100,61 +67,28 @@ func (q *Queries) Appeals(
 	if filter.Sweep != "" {
 		condition += " AND blocks LIKE " + args.add("% "+string(filter.Sweep.BlockID())+" %")
 	}
-	return listEntries(
-		ctx,
-		q,
-		appealKind,
-		condition,
-		args,
-		cursorText,
-		limit,
-		func(a domain.Appeal) string { return cursorAt(a.FiledAt, string(a.ID)) },
-	)
+	cursorOf := func(a domain.Appeal) string { return cursorAt(a.FiledAt, string(a.ID)) }
+	return listEntries(ctx, q, appealKind, condition, args, cursorText, limit, cursorOf)
 }
 
 // ReportedLinks lists each link's oldest report with a status, oldest first.
 func (q *Queries) ReportedLinks(
 	ctx context.Context, status domain.ReportStatus, cursorText string, limit int,
 ) (Page[domain.Report], error) {
-	table := q.tables.entries()
+	// Appending '' to the status keeps the planner off the queue's index, and on the link's.
 	condition := fmt.Sprintf(` AND status = $1 AND id = (SELECT id FROM %s AS same
-		WHERE same.kind = 'report' AND same.code = %[1]s.code AND same.status || '' = $1 ORDER BY same.created_at, same.id LIMIT 1)`, table) // "|| ''" keeps the planner on the link's index
-	return listEntries(ctx, q, reportKind, condition, arguments{string(status)}, cursorText, limit,
-		func(r domain.Report) string { return cursorAt(r.FiledAt, string(r.ID)) })
+		WHERE same.kind = 'report' AND same.code = %[1]s.code AND same.status || '' = $1
+		ORDER BY same.created_at, same.id LIMIT 1)`, q.tables.entries())
+	cursorOf := func(r domain.Report) string { return cursorAt(r.FiledAt, string(r.ID)) }
+	return listEntries(ctx, q, reportKind, condition, arguments{string(status)}, cursorText, limit, cursorOf)
 }
 
-// ReportsOn gives up to limit of a link's reports, oldest first: those with a status, or with none given all.
+// ReportsOn gives up to limit of a link's reports, oldest first: those with a status, or all if it is empty.
 // It does not wait for the tables to catch up, so call it after Await or a query that does.
 func (q *Queries) ReportsOn(
 	ctx context.Context, code domain.Code, status domain.ReportStatus, limit int,
 ) ([]domain.Report, error) {
-	query := fmt.Sprintf(
-		"SELECT state FROM %s WHERE kind = 'report' AND code = $1 AND $2 IN (status, '') ORDER BY created_at, id LIMIT %d",
-		q.tables.entries(), limit,
-	)
+	query := fmt.Sprintf(`SELECT state FROM %s WHERE kind = 'report' AND code = $1 AND $2 IN (status, '')
+		ORDER BY created_at, id LIMIT %d`, q.tables.entries(), limit)
 	return readStates[domain.Report](ctx, q.tables.db, query, string(code), string(status))
-}
-
-// EachLink gives a job the links that a filter picks, in batches, including every one that existed when it was called.
-func (q *Queries) EachLink(ctx context.Context, filter Filter, batchSize int, use func([]domain.Link) error) error {
-	if current, err := q.Await(ctx); err != nil {
-		return err
-	} else if !current {
-		return unavailable(errors.New("it is behind the log"))
-	}
-	for after := (cursor{}); ; {
-		query, args, err := q.tables.selectLinks(ctx, filter, after, batchSize, time.Now())
-		if err != nil {
-			return err
-		}
-		links, err := readStates[domain.Link](ctx, q.tables.db, query, args...)
-		if err != nil || len(links) == 0 {
-			return err
-		}
-		last := links[len(links)-1]
-		after = cursor{createdAt: last.CreatedAt.UnixMicro(), key: string(last.Code)}
-		if err := use(links); err != nil {
-			return err
-		}
-	}
 }

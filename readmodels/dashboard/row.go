@@ -55,9 +55,8 @@ func rowOf(link domain.Link) (Row, error) {
 	for _, tag := range link.Tags {
 		row.Tags += string(tag) + "\n"
 	}
-	row.Search = strings.ToLower(
-		strings.Join([]string{string(link.Code), string(link.Title), searchable(link.URL), row.Tags}, "\n"),
-	)
+	searched := []string{string(link.Code), string(link.Title), searchable(link.URL), row.Tags}
+	row.Search = strings.ToLower(strings.Join(searched, "\n"))
 	if row.Standing == domain.StatusDeleted {
 		row.DeletedAt = link.DeletedAt.UnixMicro()
 	}

@@ -7,14 +7,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"linkledger/internal/sqldb"
 )
 
-func (t *Tables) changeSchema(ctx context.Context, change func(context.Context, *sql.Tx) error) error {
-	return t.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
+// changeSchema runs a change in a transaction that keeps every other change of the schema out.
+func (t *Tables) changeSchema(ctx context.Context, change func(*sql.Tx) error) error {
+	return sqldb.InTransaction(ctx, t.db, func(tx *sql.Tx) error {
 		if err := t.dialect.Prepare(ctx, tx); err != nil {
 			return err
 		}
-		return change(ctx, tx)
+		return change(tx)
 	})
 }
 
@@ -24,13 +27,14 @@ func (t *Tables) createIfMissing(ctx context.Context, tx *sql.Tx) error {
 	if err != nil {
 		return err
 	}
-	for _, check := range [][2]string{
+	counts := []struct{ query, name string }{
 		{"SELECT count(*) FROM dashboard_progress WHERE suffix = $1", t.suffix},
 		{t.dialect.HasTableQuery(), t.links()},
 		{t.dialect.HasTableQuery(), t.entries()},
-	} {
+	}
+	for _, check := range counts {
 		var count int
-		if err := tx.QueryRowContext(ctx, check[0], check[1]).Scan(&count); err != nil {
+		if err := tx.QueryRowContext(ctx, check.query, check.name).Scan(&count); err != nil {
 			return err
 		}
 		if count == 0 {
@@ -43,27 +47,29 @@ func (t *Tables) createIfMissing(ctx context.Context, tx *sql.Tx) error {
 // Adopt empties tables that were filled from another log or in another layout, and reports whether it did.
 // Only a worker calls it, since only a worker can fill them again.
 func (t *Tables) Adopt(ctx context.Context) (emptied bool, err error) {
-	err = t.changeSchema(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	err = t.changeSchema(ctx, func(tx *sql.Tx) error {
 		var source string
-		if err := tx.QueryRowContext(ctx, "SELECT source FROM dashboard_progress WHERE suffix = $1", t.suffix).
-			Scan(&source); err != nil {
+		const query = "SELECT source FROM dashboard_progress WHERE suffix = $1"
+		err := tx.QueryRowContext(ctx, query, t.suffix).Scan(&source)
+		if err != nil || source == t.source {
 			return err
 		}
-		if emptied = source != t.source; emptied {
-			return t.startOver(ctx, tx)
-		}
-		return nil
+		emptied = true
+		return t.startOver(ctx, tx)
 	})
 	return emptied, err
 }
 
+// startOver replaces the tables by empty ones, with all their indexes.
 func (t *Tables) startOver(ctx context.Context, tx *sql.Tx) error {
-	for _, step := range []func(context.Context, *sql.Tx) error{t.drop, t.create, t.indexFew, t.indexAll, t.indexWords} {
-		if err := step(ctx, tx); err != nil {
-			return err
-		}
+	if err := t.drop(ctx, tx); err != nil {
+		return err
 	}
-	return nil
+	if err := t.create(ctx, tx); err != nil {
+		return err
+	}
+	search := t.dialect.SearchIndexes(t.links())
+	return execAll(ctx, tx, slices.Concat(t.largeIndexes(), slices.Concat(search.Parts...), search.Finish)...)
 }
 
 // drop takes the progress row before the tables, in the same order as Apply, so the two cannot deadlock.
@@ -74,26 +80,29 @@ func (t *Tables) drop(ctx context.Context, tx *sql.Tx) error {
 	return execAll(ctx, tx, "DROP TABLE IF EXISTS "+t.links(), "DROP TABLE IF EXISTS "+t.entries())
 }
 
+// These take a table's name, and the type of text that sorts by its bytes.
+// The columns of linksSchema are the fields of Row, and those of entriesSchema the fields of entry, in their order.
+const (
+	linksSchema = `CREATE TABLE %s (
+		code %s PRIMARY KEY, owner %[2]s NOT NULL, created_at BIGINT NOT NULL, standing TEXT NOT NULL,
+		expires_at BIGINT NOT NULL, expiry_due BIGINT NOT NULL, deleted_at BIGINT NOT NULL,
+		target BIGINT NOT NULL, tags TEXT NOT NULL, search TEXT NOT NULL, state TEXT NOT NULL,
+		domain %[2]s NOT NULL, custom INTEGER NOT NULL)`
+	entriesSchema = `CREATE TABLE %s (
+		kind TEXT NOT NULL, id %s NOT NULL, created_at BIGINT NOT NULL, status TEXT NOT NULL, code %[2]s NOT NULL,
+		owner TEXT NOT NULL, domain %[2]s NOT NULL, blocks TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (kind, id))`
+)
+
+// create makes the tables, with only the indexes that few rows are in.
+// Keeping those up to date costs a rebuild less than reading the whole table for each of them afterwards.
 func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 	_, err := tx.ExecContext(ctx, "INSERT INTO dashboard_progress VALUES ($1, $2, '', '')", t.suffix, t.source)
 	if err != nil {
 		return err
 	}
-	// The columns of a link are those of Row, and the others those of entry, in their order.
 	return execAll(ctx, tx,
-		fmt.Sprintf(`CREATE TABLE %s (
-			code %s PRIMARY KEY, owner %[2]s NOT NULL, created_at BIGINT NOT NULL, standing TEXT NOT NULL,
-			expires_at BIGINT NOT NULL, expiry_due BIGINT NOT NULL, deleted_at BIGINT NOT NULL,
-			target BIGINT NOT NULL, tags TEXT NOT NULL, search TEXT NOT NULL, state TEXT NOT NULL, domain %[2]s NOT NULL, custom INTEGER NOT NULL)`, t.links(), t.dialect.BytewiseText()),
-		fmt.Sprintf(`CREATE TABLE %s (
-			kind TEXT NOT NULL, id %s NOT NULL, created_at BIGINT NOT NULL, status TEXT NOT NULL, code %[2]s NOT NULL,
-			owner TEXT NOT NULL, domain %[2]s NOT NULL, blocks TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (kind, id))`, t.entries(), t.dialect.BytewiseText()),
-	)
-}
-
-// indexFew makes the indexes that few rows are in. They cost a rebuild less to keep up than to read the table for.
-func (t *Tables) indexFew(ctx context.Context, tx *sql.Tx) error {
-	return execAll(ctx, tx,
+		fmt.Sprintf(linksSchema, t.links(), t.dialect.BytewiseText()),
+		fmt.Sprintf(entriesSchema, t.entries(), t.dialect.BytewiseText()),
 		createIndex("queue", t.entries(), "(kind, status, created_at, id)"),
 		createIndex("about", t.entries(), "(kind, code, created_at)"),
 		createIndex("standing", t.links(), "(standing, created_at, code) WHERE standing <> 'active'"),
@@ -103,17 +112,13 @@ func (t *Tables) indexFew(ctx context.Context, tx *sql.Tx) error {
 	)
 }
 
-func (t *Tables) indexAll(ctx context.Context, tx *sql.Tx) error {
-	return execAll(ctx, tx,
+// largeIndexes gives the statements that make the indexes which every link is in.
+func (t *Tables) largeIndexes() []string {
+	return []string{
 		createIndex("newest", t.links(), "(created_at, code)"),
 		createIndex("owner", t.links(), "(owner, created_at, code)"),
 		createIndex("destination", t.links(), "(domain, target)"),
-	)
-}
-
-func (t *Tables) indexWords(ctx context.Context, tx *sql.Tx) error {
-	search := t.dialect.SearchIndexes(t.links())
-	return execAll(ctx, tx, append(slices.Concat(search.Parts...), search.Finish...)...)
+	}
 }
 
 // createIndex never repeats a name, since indexes keep theirs when a draft's tables are renamed.

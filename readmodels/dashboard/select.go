@@ -29,7 +29,8 @@ func addAll[K ~string](args *arguments, keys []K) string {
 
 var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
-// domainCondition matches a domain and its subdomains. A slash is the byte after a dot.
+// domainCondition matches a domain and its subdomains. Reversed, they all begin with the same text, which ends in a
+// dot. A slash is the next byte after a dot, so it ends the range.
 func domainCondition(args *arguments, name domain.Domain) string {
 	start := reversed(string(name))
 	return "domain >= " + args.add(start) + " AND domain < " + args.add(strings.TrimSuffix(start, ".")+"/")
@@ -45,10 +46,13 @@ func (t *Tables) selectLinks(
 	}
 	order := "created_at"
 	if filter.Tag != "" {
-		if rare, err := t.dialect.IsRareTag(ctx, t.db, t.links(), filter.Tag); err != nil {
+		rare, err := t.dialect.IsRareTag(ctx, t.db, t.links(), filter.Tag)
+		if err != nil {
 			return "", nil, unavailable(err)
-		} else if rare {
-			order += " + 0" // which no index gives
+		}
+		if rare {
+			// No index gives this order, so the planner starts from the index of tags.
+			order += " + 0"
 		}
 	}
 	return fmt.Sprintf("SELECT state %s ORDER BY %s DESC, code DESC LIMIT %d", picked, order, limit), args, nil
@@ -77,22 +81,18 @@ func (t *Tables) pickLinks(filter Filter, now time.Time) (string, arguments) {
 	if filter.Status == domain.StatusExpired {
 		where("expires_at > 0 AND expires_at <= " + args.add(now.UnixMicro()))
 	} else if filter.Status != "" {
-		where(
-			"standing = " + args.add(
-				string(filter.Status),
-			) + " AND (expires_at = 0 OR expires_at > " + args.add(
-				now.UnixMicro(),
-			) + ")",
-		)
+		where("standing = " + args.add(string(filter.Status)))
+		where("(expires_at = 0 OR expires_at > " + args.add(now.UnixMicro()) + ")")
 		if filter.Status != domain.StatusActive {
-			where("standing <> 'active'") // spelt out, so that the partial index applies
+			// This follows from the standing, but the planner uses the partial index only if it is stated.
+			where("standing <> 'active'")
 		}
 	}
 	return "FROM " + t.links() + " WHERE " + strings.Join(conditions, " AND "), args
 }
 
-// Due gives up to limit links of each kind that may need tending: an unrecorded expiry, or a retention that has run
-// out.
+// Due gives the links that may need upkeep, up to limit for each cause:
+// an expiry that is not yet recorded, or a retention that has run out.
 func (t *Tables) Due(ctx context.Context, keep domain.Retention, now time.Time, limit int) ([]domain.Link, error) {
 	waits := map[string]time.Duration{"expiry_due": 0}
 	if keep.Deleted > 0 {

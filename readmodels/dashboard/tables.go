@@ -1,5 +1,5 @@
-// Package dashboard is the read model behind lists and searches: every link, account, appeal, report and sweep, in SQL
-// tables.
+// Package dashboard is the read model behind lists and searches.
+// It keeps every link, account, appeal, report and sweep in SQL tables.
 package dashboard
 
 import (
@@ -12,16 +12,21 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/sqldb"
 )
 
-// layout is raised when the tables change. They hold nothing that the log lacks, so a new layout is rebuilt, not
-// migrated.
+// layout is raised when the tables change.
+// They hold nothing that the log lacks, so a new layout is rebuilt and not migrated.
 const layout = 2
 
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")
 
-var errDamagedRow = errors.New("a row is damaged; `projections rebuild dashboard` replaces it")
+var (
+	errDamagedRow  = errors.New("a row is damaged; `projections rebuild dashboard` replaces it")
+	errOtherSource = errors.New("its tables come from an earlier epoch or release; " +
+		"starting a worker, or `projections rebuild dashboard`, replaces them")
+)
 
 // A Dialect is what differs between the databases that can hold the tables.
 type Dialect interface {
@@ -37,7 +42,7 @@ type Dialect interface {
 	BulkStatements() []string
 	// TagCondition gives the condition that a row has the tag in the placeholder.
 	TagCondition(placeholder string) string
-	// IsRareTag reports whether a tag's index is likely to be a shorter way to its links than going through the newest.
+	// IsRareTag reports whether the index of tags is likely to find a tag's links sooner than a scan from the newest.
 	IsRareTag(ctx context.Context, db *sql.DB, table string, tag domain.Tag) (bool, error)
 	// PutLinks inserts or replaces rows.
 	PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []Row) error
@@ -48,7 +53,7 @@ type SearchIndexes struct {
 	// Parts are lists of statements that may run side by side, and Finish runs after them all.
 	Parts  [][]string
 	Finish []string
-	// Condition, if there is one, holds for every row, and lets a search for words use them.
+	// Condition is true of every row. If there is one, a search for words must state it to use the indexes.
 	Condition string
 }
 
@@ -70,7 +75,7 @@ func New(db *sql.DB, dialect Dialect, epoch domain.Epoch) *Tables {
 // Open gives the live tables of a log, creating them if they are missing. It takes over the database handle.
 func Open(ctx context.Context, db *sql.DB, dialect Dialect, epoch domain.Epoch) (*Tables, error) {
 	t := New(db, dialect, epoch)
-	if err := t.changeSchema(ctx, t.createIfMissing); err != nil {
+	if err := t.changeSchema(ctx, func(tx *sql.Tx) error { return t.createIfMissing(ctx, tx) }); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return t, nil
@@ -86,16 +91,14 @@ func (t *Tables) entries() string { return "dashboard_entries" + t.suffix }
 // Progress gives the bookmark. It fails for tables that were filled from another log, so that they answer nobody.
 func (t *Tables) Progress(ctx context.Context) (eventstore.Progress, error) {
 	var progress eventstore.Progress
-	var checkpoint string
-	err := t.db.QueryRowContext(ctx, "SELECT checkpoint, halted FROM dashboard_progress WHERE suffix = $1 AND source = $2", t.suffix, t.source).
-		Scan(&checkpoint, &progress.Halted)
+	var bookmark string
+	const query = "SELECT checkpoint, halted FROM dashboard_progress WHERE suffix = $1 AND source = $2"
+	err := t.db.QueryRowContext(ctx, query, t.suffix, t.source).Scan(&bookmark, &progress.Halted)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = errors.New(
-			"its tables come from an earlier epoch or release; starting a worker, or `projections rebuild dashboard`, replaces them",
-		)
+		err = errOtherSource
 	}
 	if err == nil {
-		progress.Bookmark, err = eventstore.ParseBookmark(checkpoint)
+		progress.Bookmark, err = eventstore.ParseBookmark(bookmark)
 	}
 	return progress, unavailable(err)
 }
@@ -108,18 +111,6 @@ func (t *Tables) Halt(ctx context.Context, reason string) error {
 	return unavailable(err)
 }
 
-func (t *Tables) inTransaction(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
-	tx, err := t.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback()
-	if err := work(ctx, tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
@@ -130,20 +121,17 @@ func readStates[S any](ctx context.Context, db querier, query string, args ...an
 	if err != nil {
 		return nil, unavailable(err)
 	}
-	defer rows.Close()
-	var states []S
-	for rows.Next() {
+	states, err := sqldb.Collect(rows, func(rows *sql.Rows, state *S) error {
 		var text []byte
-		var state S
 		if err := rows.Scan(&text); err != nil {
-			return nil, unavailable(err)
+			return err
 		}
-		if err := json.Unmarshal(text, &state); err != nil {
-			return nil, unavailable(errDamagedRow)
+		if json.Unmarshal(text, state) != nil {
+			return errDamagedRow
 		}
-		states = append(states, state)
-	}
-	return states, unavailable(rows.Err())
+		return nil
+	})
+	return states, unavailable(err)
 }
 
 func unavailable(err error) error {

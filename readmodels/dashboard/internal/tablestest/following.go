@@ -72,21 +72,16 @@ func atomicity(t *testing.T, f *fixture) {
 	records := f.log.All(eventstore.Position{})
 	damaged := []eventstore.Record{records[0], records[1]}
 	damaged[1].Data = []byte("{")
-	if err := f.tables.Apply(
-		t.Context(), eventstore.Bookmark{}, damaged,
-	); err == nil ||
-		f.progress() != (eventstore.Progress{}) {
+	err := f.tables.Apply(t.Context(), eventstore.Bookmark{}, damaged)
+	if err == nil || f.progress() != (eventstore.Progress{}) {
 		t.Errorf("a damaged batch gave %v and left %+v", err, f.progress())
 	}
 	if due := f.page(dashboard.Filter{}, "", 10); len(due.Items) != 0 {
 		t.Error("a failed batch left a row")
 	}
 	f.check(f.tables.Apply(t.Context(), eventstore.Bookmark{}, records))
-	if err := f.tables.Apply(
-		t.Context(), eventstore.Bookmark{}, records,
-	); !errors.Is(
-		err, eventstore.ErrBookmarkMoved,
-	) {
+	err = f.tables.Apply(t.Context(), eventstore.Bookmark{}, records)
+	if !errors.Is(err, eventstore.ErrBookmarkMoved) {
 		t.Errorf("the same batch again: %v", err)
 	}
 }
@@ -108,10 +103,8 @@ func halting(t *testing.T, f *fixture) {
 	if err := f.rebuild(); !errors.As(err, new(*eventstore.RecordError)) {
 		t.Errorf("a rebuild gave %v", err)
 	}
-	if page := f.page(
-		dashboard.Filter{}, "", 10,
-	); !page.Stale ||
-		fmt.Sprint(codesOf(page.Items)) != "[before]" {
+	page := f.page(dashboard.Filter{}, "", 10)
+	if !page.Stale || fmt.Sprint(codesOf(page.Items)) != "[before]" {
 		t.Errorf("the list is %v, stale %v", codesOf(page.Items), page.Stale)
 	}
 }
@@ -178,7 +171,8 @@ func anotherLog(t *testing.T, f *fixture) {
 	emptied, err := other.Adopt(t.Context())
 	f.check(err)
 	f.log, f.tables = testlog.New(t), other
-	if f.expectTheLogsLinks(0); !emptied {
+	f.expectTheLogsLinks(0)
+	if !emptied {
 		t.Error("Adopt did not say that it emptied the tables")
 	}
 }

@@ -49,8 +49,14 @@ func statusFilter(t *testing.T, f *fixture) {
 func otherFilters(t *testing.T, f *fixture) {
 	at := domain.Instant(time.Now())
 	for _, created := range []domain.LinkCreated{
-		{Code: "c", Owner: "shop", URL: "https://example.org/gr%C3%B6%C3%9Fe?x=%00%FF", Title: "100% Äpfel", Tags: []domain.Tag{"food", "print run"}},
-		{Code: "b", Owner: "shop", URL: "https://example.net/a_b", Title: `1000 "pears" \o/`, Tags: []domain.Tag{"seafood", "Food"}},
+		{
+			Code: "c", Owner: "shop", URL: "https://example.org/gr%C3%B6%C3%9Fe?x=%00%FF",
+			Title: "100% Äpfel", Tags: []domain.Tag{"food", "print run"},
+		},
+		{
+			Code: "b", Owner: "shop", URL: "https://example.net/a_b",
+			Title: `1000 "pears" \o/`, Tags: []domain.Tag{"seafood", "Food"},
+		},
 		{Code: "Zoo", Owner: "zoo", URL: "https://A.example.net./a-b", Tags: []domain.Tag{"food"}},
 	} {
 		created.CreatedAt = at
@@ -58,10 +64,26 @@ func otherFilters(t *testing.T, f *fixture) {
 	}
 	f.catchUp()
 	for filter, want := range map[dashboard.Filter]string{
-		{}: "[c b Zoo]", {Owner: "zoo"}: "[Zoo]", {Tag: "food"}: "[c Zoo]", {Tag: "print run"}: "[c]", {Tag: "print"}: "[]", {Tag: "food", Owner: "shop"}: "[c]",
-		{Domain: "example.net"}: "[b Zoo]", {Domain: "a.example.net"}: "[Zoo]", {Domain: "ample.net"}: "[]", {Domain: "example"}: "[]",
-		{Search: "ZOO"}: "[Zoo]", {Search: "äPFEL"}: "[c]", {Search: "größe"}: "[c]", {Search: "gr%C3%B6"}: "[c]", {Search: "100%"}: "[c]", {Search: "a_b"}: "[b]",
-		{Search: `\o`}: "[b]", {Search: "example.net pears"}: "[b]", {Search: "seafood"}: "[b]", {Search: "'; --"}: "[]",
+		{}:                            "[c b Zoo]",
+		{Owner: "zoo"}:                "[Zoo]",
+		{Tag: "food"}:                 "[c Zoo]",
+		{Tag: "print run"}:            "[c]",
+		{Tag: "print"}:                "[]",
+		{Tag: "food", Owner: "shop"}:  "[c]",
+		{Domain: "example.net"}:       "[b Zoo]",
+		{Domain: "a.example.net"}:     "[Zoo]",
+		{Domain: "ample.net"}:         "[]",
+		{Domain: "example"}:           "[]",
+		{Search: "ZOO"}:               "[Zoo]",
+		{Search: "äPFEL"}:             "[c]",
+		{Search: "größe"}:             "[c]",
+		{Search: "gr%C3%B6"}:          "[c]",
+		{Search: "100%"}:              "[c]",
+		{Search: "a_b"}:               "[b]",
+		{Search: `\o`}:                "[b]",
+		{Search: "example.net pears"}: "[b]",
+		{Search: "seafood"}:           "[b]",
+		{Search: "'; --"}:             "[]",
 	} {
 		if got := fmt.Sprint(codesOf(f.page(filter, "", 100).Items)); got != want {
 			t.Errorf("%+v: got %s, want %s", filter, got, want)
@@ -80,7 +102,9 @@ func paging(t *testing.T, f *fixture) {
 	f.catchUp()
 	for cursor, pages := "", 0; pages == 0 || cursor != ""; pages++ {
 		page := f.page(dashboard.Filter{}, cursor, 5)
-		if got, cursor = append(got, codesOf(page.Items)...), page.Next; pages > 3 {
+		got = append(got, codesOf(page.Items)...)
+		cursor = page.Next
+		if pages > 3 {
 			t.Fatalf("there is a fifth page, after %v", got)
 		}
 		code := domain.Code(fmt.Sprint("new", pages))
@@ -108,13 +132,12 @@ func purge(t *testing.T, f *fixture) {
 		f.check(err)
 		return len(reusable) + len(f.page(dashboard.Filter{Search: "example.org"}, "", 10).Items)
 	}
-	if f.log.Write("menu", created); found() != 2 {
+	f.log.Write("menu", created)
+	if found() != 2 {
 		t.Error("the link is not found by its destination")
 	}
-	if f.log.Write(
-		"menu", domain.LinkPurged{},
-	); found() != 0 ||
-		f.page(dashboard.Filter{}, "", 10).Items[0].URL != "" {
+	f.log.Write("menu", domain.LinkPurged{})
+	if found() != 0 || f.page(dashboard.Filter{}, "", 10).Items[0].URL != "" {
 		t.Error("the destination outlived the purge")
 	}
 }
@@ -123,8 +146,12 @@ func dueLinks(t *testing.T, f *fixture) {
 	past := domain.Instant(time.Now().Add(-time.Minute))
 	lapsed := domain.LinkExpiryChanged{ExpiresAt: &past}
 	for code, events := range map[domain.Code][]domain.Event{
-		"plain": nil, "unrecorded": {lapsed, testlog.Blocked()}, "recorded": {lapsed, domain.LinkExpired{ExpiresAt: past}},
-		"deleted": {domain.LinkDeleted{}}, "held": {domain.LinkDeleted{}, testlog.Blocked()}, "gone": {lapsed, domain.LinkDeleted{}, domain.LinkPurged{}},
+		"plain":      nil,
+		"unrecorded": {lapsed, testlog.Blocked()},
+		"recorded":   {lapsed, domain.LinkExpired{ExpiresAt: past}},
+		"deleted":    {domain.LinkDeleted{}},
+		"held":       {domain.LinkDeleted{}, testlog.Blocked()},
+		"gone":       {lapsed, domain.LinkDeleted{}, domain.LinkPurged{}},
 	} {
 		f.log.Write(code, append([]domain.Event{testlog.Created(code)}, events...)...)
 	}
@@ -145,7 +172,8 @@ func staleness(t *testing.T, f *fixture) {
 	if page := f.page(dashboard.Filter{}, "", 10); !page.Stale {
 		t.Error("with no worker, the list is not marked stale")
 	}
-	if f.catchUp(); f.page(dashboard.Filter{}, "", 10).Stale {
+	f.catchUp()
+	if f.page(dashboard.Filter{}, "", 10).Stale {
 		t.Error("a current list is marked stale")
 	}
 	f.check(f.log.Close())
