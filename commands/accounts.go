@@ -3,28 +3,14 @@ package commands
 import (
 	"context"
 
+	"linkledger/wire"
+
 	"linkledger/domain"
 )
 
-// CreateAccount asks for an account.
-type CreateAccount struct {
-	Name   string
-	Roles  []string
-	Tier   string
-	Reason string
-}
-
-// EditAccount changes the parts of an account that are not nil.
-type EditAccount struct {
-	Name   *string
-	Roles  *[]string
-	Tier   *string
-	Reason string
-}
-
 // CreateAccount opens an account with its first key. A repeated request gets the account, and an empty key.
 func (s *Service) CreateAccount(
-	ctx context.Context, adminKey domain.APIKey, input CreateAccount,
+	ctx context.Context, adminKey domain.APIKey, input wire.CreateAccount,
 ) (domain.Account, domain.APIKey, error) {
 	id := domain.AccountID(newID(ctx, "account", 8))
 	keyID := newKeyID(ctx)
@@ -44,19 +30,19 @@ func (s *Service) CreateAccount(
 
 // EditAccount changes an account's name, roles or tier.
 func (s *Service) EditAccount(
-	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, input EditAccount,
+	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, input wire.EditAccount,
 ) (domain.Account, error) {
 	edit := func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
 		var faults fieldErrors
 		profile := account.Profile
-		if input.Name != nil {
-			profile.Name = parse(&faults, domain.ParseAccountName, *input.Name)
+		if input.Name.Given {
+			profile.Name = parse(&faults, domain.ParseAccountName, input.Name.Value)
 		}
-		if input.Roles != nil {
-			profile.Roles = parse(&faults, domain.ParseRoles, *input.Roles)
+		if input.Roles.Given {
+			profile.Roles = parse(&faults, domain.ParseRoles, input.Roles.Value)
 		}
-		if input.Tier != nil {
-			profile.Tier = parse(&faults, domain.ParseTier, *input.Tier)
+		if input.Tier.Given {
+			profile.Tier = parse(&faults, domain.ParseTier, input.Tier.Value)
 		}
 		if faults.err != nil {
 			return nil, faults.err

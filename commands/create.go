@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"linkledger/wire"
+
 	"github.com/google/uuid"
 
 	"linkledger/domain"
@@ -18,21 +20,6 @@ const codeAttempts = 16
 // ErrNoFreeCode means that every generated code tried was taken. Another try draws new ones.
 var ErrNoFreeCode = errors.New("no free code was found")
 
-// CreateLink asks for a link. The JSON form is what an idempotency key's
-// payload hash covers, so a field added later must be left out when it is zero.
-type CreateLink struct {
-	URL           string    `json:"url"`
-	Alias         string    `json:"alias,omitempty"`
-	ExpiresAt     time.Time `json:"expiresAt,omitzero"`
-	Permanent     bool      `json:"permanent,omitempty"`
-	Title         string    `json:"title,omitempty"`
-	Tags          []string  `json:"tags,omitempty"`
-	ReuseExisting bool      `json:"reuseExisting,omitempty"`
-	Reason        string    `json:"reason,omitempty"`
-
-	IdempotencyKey string `json:"-"`
-}
-
 // Created is the answer to a create.
 type Created struct {
 	Link   domain.Link
@@ -40,7 +27,7 @@ type Created struct {
 }
 
 // Create issues a link for the caller.
-func (s *Service) Create(ctx context.Context, caller domain.Caller, input CreateLink) (Created, error) {
+func (s *Service) Create(ctx context.Context, caller domain.Caller, input wire.CreateLink) (Created, error) {
 	if err := caller.MayCreate(); err != nil {
 		return Created{}, err
 	}
@@ -68,7 +55,7 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input Create
 	return Created{}, ErrNoFreeCode
 }
 
-func (s *Service) parseNewLink(ctx context.Context, owner domain.AccountID, input CreateLink) (domain.NewLink, error) {
+func (s *Service) parseNewLink(ctx context.Context, owner domain.AccountID, input wire.CreateLink) (domain.NewLink, error) {
 	var faults fieldErrors
 	wanted := domain.NewLink{
 		Owner:     owner,

@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"linkledger/wire"
+
 	"golang.org/x/sync/errgroup"
 
 	"linkledger/domain"
@@ -20,7 +22,7 @@ type BulkResult struct {
 
 // CreateMany creates each link on its own: one that fails does not stop the rest. Items run
 // side by side, except that one which could affect a later one's outcome finishes first.
-func (s *Service) CreateMany(ctx context.Context, caller domain.Caller, inputs []CreateLink) ([]BulkResult, error) {
+func (s *Service) CreateMany(ctx context.Context, caller domain.Caller, inputs []wire.CreateLink) ([]BulkResult, error) {
 	if err := caller.MayCreate(); err != nil {
 		return nil, err
 	}
@@ -33,7 +35,7 @@ func (s *Service) CreateMany(ctx context.Context, caller domain.Caller, inputs [
 		workers.Go(func() error {
 			defer close(done[i])
 			for j, earlier := range inputs[:i] {
-				if input.dependsOn(earlier) {
+				if dependsOn(input, earlier) {
 					<-done[j]
 				}
 			}
@@ -44,9 +46,9 @@ func (s *Service) CreateMany(ctx context.Context, caller domain.Caller, inputs [
 	return results, workers.Wait()
 }
 
-func (c CreateLink) dependsOn(earlier CreateLink) bool {
-	sameAlias := c.Alias != "" && c.Alias == earlier.Alias
-	sameKey := c.IdempotencyKey != "" && c.IdempotencyKey == earlier.IdempotencyKey
-	mayReuse := c.ReuseExisting && strings.TrimSpace(c.URL) == strings.TrimSpace(earlier.URL)
+func dependsOn(later, earlier wire.CreateLink) bool {
+	sameAlias := later.Alias != "" && later.Alias == earlier.Alias
+	sameKey := later.IdempotencyKey != "" && later.IdempotencyKey == earlier.IdempotencyKey
+	mayReuse := later.ReuseExisting && strings.TrimSpace(later.URL) == strings.TrimSpace(earlier.URL)
 	return sameAlias || sameKey || mayReuse
 }

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"sync"
 
+	"linkledger/wire"
+
 	"linkledger/domain"
 	"linkledger/eventstore"
 )
@@ -19,7 +21,7 @@ type keyedCreate struct {
 	*Service
 	op     operation
 	caller domain.Caller
-	input  CreateLink
+	input  wire.CreateLink
 	hash   domain.PayloadHash
 	stream eventstore.Stream
 	// admit charges the quota, once however often the create is planned.
@@ -27,7 +29,7 @@ type keyedCreate struct {
 }
 
 func (s *Service) createOnce(
-	ctx context.Context, op operation, caller domain.Caller, input CreateLink,
+	ctx context.Context, op operation, caller domain.Caller, input wire.CreateLink,
 ) (Created, error) {
 	if err := domain.CheckIdempotencyKey(input.IdempotencyKey); err != nil {
 		return Created{}, err

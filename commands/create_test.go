@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"linkledger/wire"
+
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
@@ -27,7 +29,7 @@ func TestATakenCodeIsSkippedABoundedNumberOfTimes(t *testing.T) {
 		log := testlog.New(t)
 		service := newService(t, log)
 		takeCodes(log, service, 0, 3)
-		input := CreateLink{URL: "https://example.net/", IdempotencyKey: key}
+		input := wire.CreateLink{URL: "https://example.net/", IdempotencyKey: key}
 		link := must(service.Create(t.Context(), owner, input)).Link
 		if link.Code != service.codes.permutation.Code(3) || link.URL != "https://example.net/" {
 			t.Errorf("key %q: got %+v", key, link)
@@ -72,7 +74,7 @@ func TestAKeyedCreateThatCrashesAtAnyStepIsFinishedByAnotherInstance(t *testing.
 				}
 				return crash
 			}})
-			input := CreateLink{URL: "https://example.net/", IdempotencyKey: "order-1"}
+			input := wire.CreateLink{URL: "https://example.net/", IdempotencyKey: "order-1"}
 			if _, err := victim.Create(t.Context(), owner, input); !errors.Is(err, crash) {
 				t.Fatalf("the first try gave %v", err)
 			}
@@ -97,7 +99,7 @@ func TestTwinsOnSeveralInstancesGetOneLink(t *testing.T) {
 			service := newService(t, log)
 			twins.Go(func() {
 				created, err := service.Create(
-					t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: alias, IdempotencyKey: "k"},
+					t.Context(), owner, wire.CreateLink{URL: "https://example.org/", Alias: alias, IdempotencyKey: "k"},
 				)
 				links[i] = created.Link
 				if err != nil {
@@ -116,7 +118,7 @@ func TestTwinsOnSeveralInstancesGetOneLink(t *testing.T) {
 func TestAKeyBelongsToOneAccountAndOnePayload(t *testing.T) {
 	log := testlog.New(t)
 	service := newService(t, log)
-	input := CreateLink{URL: "https://example.org/", ExpiresAt: time.Now().Add(time.Hour), IdempotencyKey: "k"}
+	input := wire.CreateLink{URL: "https://example.org/", ExpiresAt: time.Now().Add(time.Hour), IdempotencyKey: "k"}
 	first := must(service.Create(t.Context(), owner, input)).Link
 
 	tomorrow := newService(
@@ -142,7 +144,7 @@ func TestARefusedCreateLeavesItsKeyFree(t *testing.T) {
 	log.Write("menu-2", testlog.Created("menu-2"))
 	service := newService(t, log)
 	_, err := service.Create(
-		t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: "menu", IdempotencyKey: "k"},
+		t.Context(), owner, wire.CreateLink{URL: "https://example.org/", Alias: "menu", IdempotencyKey: "k"},
 	)
 	refusal, ok := errors.AsType[*domain.Refusal](err)
 	if !ok || !slices.Equal(refusal.Suggestions, []domain.Code{"menu-3", "menu-4", "menu-5"}) {
@@ -150,7 +152,7 @@ func TestARefusedCreateLeavesItsKeyFree(t *testing.T) {
 	}
 	must(
 		service.Create(
-			t.Context(), owner, CreateLink{URL: "https://example.org/", Alias: "menu-3", IdempotencyKey: "k"},
+			t.Context(), owner, wire.CreateLink{URL: "https://example.org/", Alias: "menu-3", IdempotencyKey: "k"},
 		),
 	)
 }
@@ -163,7 +165,7 @@ func TestACreateThatLosesARaceForItsAliasLeavesItsKeyFree(t *testing.T) {
 		}
 		return write()
 	}})
-	input := CreateLink{URL: "https://example.net/", Alias: "menu", IdempotencyKey: "k"}
+	input := wire.CreateLink{URL: "https://example.net/", Alias: "menu", IdempotencyKey: "k"}
 	for range 2 {
 		if _, err := service.Create(t.Context(), owner, input); !errors.Is(err, domain.AliasTaken("menu", nil)) {
 			t.Fatalf("the loser got %v", err)
@@ -192,7 +194,7 @@ func TestAStoredPayloadHashStillMatches(t *testing.T) {
 		Code: "menu", EventID: log.All(eventstore.Position{})[0].ID,
 		PayloadHash: domain.PayloadHash(fmt.Sprintf("%x", sha256.Sum256([]byte(payload)))),
 	})
-	created, err := newService(t, log).Create(t.Context(), owner, CreateLink{
+	created, err := newService(t, log).Create(t.Context(), owner, wire.CreateLink{
 		URL: "https://example.org/menu", Alias: "menu", ExpiresAt: time.Date(2099, 1, 1, 0, 0, 0, 0, time.UTC),
 		Permanent: true, Title: "T", Tags: []string{"a"}, ReuseExisting: true, Reason: "r", IdempotencyKey: "k",
 	})

@@ -4,19 +4,15 @@ import (
 	"context"
 	"time"
 
+	"linkledger/wire"
+
 	"linkledger/domain"
 )
 
-// EditLink changes the parts of a link that are not nil. A zero value clears its part.
-type EditLink struct {
-	URL       *string
-	ExpiresAt *time.Time
-	Title     *string
-	Tags      *[]string
-}
-
 // Edit changes a link's destination, expiry, title or tags, all in one append.
-func (s *Service) Edit(ctx context.Context, caller domain.Caller, change Change, input EditLink) (domain.Link, error) {
+func (s *Service) Edit(
+	ctx context.Context, caller domain.Caller, change Change, input wire.LinkChanges,
+) (domain.Link, error) {
 	decide := func(link domain.Link, reason domain.Reason, now time.Time) ([]domain.Event, error) {
 		var faults fieldErrors
 		edit := domain.Edit{
@@ -28,8 +24,8 @@ func (s *Service) Edit(ctx context.Context, caller domain.Caller, change Change,
 		if faults.err != nil {
 			return nil, faults.err
 		}
-		if input.ExpiresAt != nil {
-			edit.ExpiresAt = new(domain.Instant(*input.ExpiresAt))
+		if input.ExpiresAt.Given {
+			edit.ExpiresAt = new(domain.Instant(input.ExpiresAt.Value))
 		}
 		events, err := link.Edit(edit, now)
 		retargets := edit.URL != nil && *edit.URL != link.URL

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"testing"
 
+	"linkledger/wire"
+
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
@@ -15,7 +17,7 @@ func withoutConfiguredKey(c *Config) { c.AdminKey = "" }
 func newAdmin(t *testing.T, log testlog.Log) domain.APIKey {
 	t.Helper()
 	_, key, err := newService(t, log).CreateAccount(t.Context(), adminKey,
-		CreateAccount{Name: "A", Roles: []string{"admin"}})
+		wire.CreateAccount{Name: "A", Roles: []string{"admin"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +40,7 @@ var removals = map[string]removal{
 	},
 	"demote": func(t *testing.T, s *Service, by, of domain.APIKey) error {
 		id, _, _ := of.Claims()
-		_, err := s.EditAccount(t.Context(), by, id, EditAccount{Roles: &[]string{"owner"}})
+		_, err := s.EditAccount(t.Context(), by, id, wire.EditAccount{Roles: wire.Set([]string{"owner"})})
 		return err
 	},
 }

@@ -26,7 +26,7 @@ type Request struct {
 //   - After success the key's stream says so, which also settles the steps that found nothing to change.
 //
 // A request that runs no command, or is refused before it changes anything, leaves its key free.
-// Create has a protocol of its own, and takes its key in CreateLink.
+// Create has a protocol of its own, and takes its key in wire.CreateLink.
 func (s *Service) Once(ctx context.Context, request Request, run func(context.Context) error) (bool, error) {
 	keyed, err := s.openRequest(ctx, request)
 	if err != nil {

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"testing"
 
+	"linkledger/wire"
+
 	"github.com/google/uuid"
 
 	"linkledger/domain"
@@ -43,7 +45,7 @@ type openedAccount struct {
 func openAccount(t *testing.T, s *Service) (openedAccount, error) {
 	t.Helper()
 	return send(t, s, "open", func(ctx context.Context) (openedAccount, error) {
-		account, key, err := s.CreateAccount(ctx, adminKey, CreateAccount{Name: "Shop", Roles: []string{"owner"}})
+		account, key, err := s.CreateAccount(ctx, adminKey, wire.CreateAccount{Name: "Shop", Roles: []string{"owner"}})
 		return openedAccount{account.ID, key}, err
 	})
 }
@@ -143,7 +145,7 @@ func TestAKeyIsUsedUpOnlyByARequestThatSucceeds(t *testing.T) {
 	if _, err := disableMenu(t, service); !errors.Is(err, domain.ErrKeyReused) {
 		t.Errorf("another payload: %v", err)
 	}
-	input := CreateLink{URL: "https://example.org/", IdempotencyKey: "k"}
+	input := wire.CreateLink{URL: "https://example.org/", IdempotencyKey: "k"}
 	if _, err := service.Create(t.Context(), owner, input); !errors.Is(err, domain.ErrKeyReused) {
 		t.Errorf("a create: %v", err)
 	}

@@ -1,6 +1,10 @@
 package commands
 
-import "errors"
+import (
+	"errors"
+
+	"linkledger/wire"
+)
 
 // fieldErrors lets a command parse all of its fields, and then report every one that is bad, in order.
 type fieldErrors struct {
@@ -16,9 +20,9 @@ func parse[In, Out any](faults *fieldErrors, parser func(In) (Out, error), input
 }
 
 // parseGiven parses a field that may be absent.
-func parseGiven[In, Out any](faults *fieldErrors, parser func(In) (Out, error), input *In) *Out {
-	if input == nil {
+func parseGiven[In, Out any](faults *fieldErrors, parser func(In) (Out, error), input wire.Optional[In]) *Out {
+	if !input.Given {
 		return nil
 	}
-	return new(parse(faults, parser, *input))
+	return new(parse(faults, parser, input.Value))
 }

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"linkledger/wire"
+
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
@@ -27,7 +29,7 @@ func (f staleFinder) Admins(context.Context) ([]domain.AccountID, eventstore.Pos
 	return nil, f.seen, nil
 }
 
-var reuseMenu = CreateLink{URL: "https://example.org/menu", ReuseExisting: true}
+var reuseMenu = wire.CreateLink{URL: "https://example.org/menu", ReuseExisting: true}
 
 func TestReuseTrustsTheLogOverTheFinder(t *testing.T) {
 	log := testlog.New(t)

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"linkledger/wire"
+
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
@@ -111,7 +113,7 @@ func TestALostAcknowledgementWritesOnce(t *testing.T) {
 		}
 		return err
 	}})
-	link := must(service.Create(t.Context(), owner, CreateLink{URL: "https://example.org/"})).Link
+	link := must(service.Create(t.Context(), owner, wire.CreateLink{URL: "https://example.org/"})).Link
 	link = must(service.Disable(t.Context(), owner, Change{Code: link.Code}))
 	if link.Revision != 1 || len(log.All(eventstore.Position{})) != 4 {
 		t.Errorf(
@@ -128,7 +130,7 @@ func TestConcurrentEditsAllLand(t *testing.T) {
 	var editors sync.WaitGroup
 	for i := range 20 {
 		editors.Go(func() {
-			edit := EditLink{Title: new(fmt.Sprint("title ", i))}
+			edit := wire.LinkChanges{Title: wire.Set(fmt.Sprint("title ", i))}
 			_, err := service.Edit(t.Context(), owner, Change{Code: "menu"}, edit)
 			if err != nil {
 				t.Error(err)
@@ -143,7 +145,7 @@ func TestConcurrentEditsAllLand(t *testing.T) {
 
 func TestTimeNeverDecreasesInAStream(t *testing.T) {
 	log := testlog.New(t)
-	link := must(newService(t, log).Create(t.Context(), owner, CreateLink{URL: "https://example.org/"})).Link
+	link := must(newService(t, log).Create(t.Context(), owner, wire.CreateLink{URL: "https://example.org/"})).Link
 	slow := newService(t, log, func(c *Config) { c.Now = func() time.Time { return time.Now().Add(-time.Hour) } })
 	disabled := must(slow.Disable(t.Context(), owner, Change{Code: link.Code}))
 	if disabled.UpdatedAt.Before(link.UpdatedAt) {
@@ -155,7 +157,7 @@ func TestRevocationReachesAnInstanceThatHearsNothing(t *testing.T) {
 	log := testlog.New(t)
 	issuer := newService(t, log)
 	account, key, err := issuer.CreateAccount(
-		t.Context(), adminKey, CreateAccount{Name: "Second admin", Roles: []string{"admin"}},
+		t.Context(), adminKey, wire.CreateAccount{Name: "Second admin", Roles: []string{"admin"}},
 	)
 	if err != nil {
 		t.Fatal(err)

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"linkledger/wire"
+
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
@@ -30,7 +32,7 @@ func storedHash(t *testing.T, log testlog.Log, key string) domain.PayloadHash {
 
 func TestTheHashOfAKeyedCreateNeverChanges(t *testing.T) {
 	service, log := pinnedService(t)
-	everyField := CreateLink{
+	everyField := wire.CreateLink{
 		URL:            pinnedURL,
 		Alias:          "menu",
 		ExpiresAt:      time.Date(2999, 1, 2, 3, 4, 5, 123456789, time.FixedZone("", 3600)),
@@ -41,7 +43,7 @@ func TestTheHashOfAKeyedCreateNeverChanges(t *testing.T) {
 		Reason:         "for the flyer",
 		IdempotencyKey: "every field",
 	}
-	for want, input := range map[domain.PayloadHash]CreateLink{
+	for want, input := range map[domain.PayloadHash]wire.CreateLink{
 		"cca9cd2dbfb59e44f5593330b012f9ed8d65ecd65df54a168d5cea2fd6cbe311": {URL: pinnedURL, IdempotencyKey: "k"},
 		"0bf150b18b4367286c852e1dcfca378133299fbd0c0b0f6affc30645df5d2d19": everyField,
 	} {
@@ -54,7 +56,7 @@ func TestTheHashOfAKeyedCreateNeverChanges(t *testing.T) {
 
 func TestTheHashAndTheIDsOfAKeyedRequestNeverChange(t *testing.T) {
 	service, log := pinnedService(t)
-	must(service.Create(t.Context(), owner, CreateLink{URL: pinnedURL, Alias: "menu"}))
+	must(service.Create(t.Context(), owner, wire.CreateLink{URL: pinnedURL, Alias: "menu"}))
 	report := must(send(t, service, "the payload", func(ctx context.Context) (domain.Report, error) {
 		return service.FileReport(ctx, "menu", "spam", "")
 	}))
@@ -70,7 +72,7 @@ func TestTheHashAndTheIDsOfAKeyedRequestNeverChange(t *testing.T) {
 func TestTheStreamThatReusedLinksShareNeverChanges(t *testing.T) {
 	service, log := pinnedService(t)
 	expiry := time.Date(2999, 1, 2, 3, 4, 5, 0, time.UTC)
-	input := CreateLink{URL: pinnedURL, ExpiresAt: expiry, Permanent: true, ReuseExisting: true}
+	input := wire.CreateLink{URL: pinnedURL, ExpiresAt: expiry, Permanent: true, ReuseExisting: true}
 	must(service.Create(t.Context(), owner, input))
 	var got eventstore.Stream
 	for _, record := range log.All(eventstore.Position{}) {

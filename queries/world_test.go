@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"linkledger/wire"
+
 	"github.com/google/uuid"
 
 	"linkledger/clicks"
@@ -54,7 +56,7 @@ func newWorld(t *testing.T) *world {
 		"analyst":  c.NewAccount("Anna", domain.RoleAnalyst).Caller,
 	}}
 
-	must(c.Commands.Create(ctx, owner, commands.CreateLink{Alias: "gone", URL: "https://example.org/purged-url"}))
+	must(c.Commands.Create(ctx, owner, wire.CreateLink{Alias: "gone", URL: "https://example.org/purged-url"}))
 	w.beforePurge = must(eventstore.LoadLink(ctx, c.Log, "gone")).UpdatedAt
 	must(c.Commands.Delete(ctx, owner, commands.Change{Code: "gone"}))
 	must(c.Commands.Purge(ctx, owner, commands.Change{Code: "gone"}))
@@ -98,7 +100,7 @@ func newWorld(t *testing.T) *world {
 func disputeLink(t *testing.T, c *core.Core, owner domain.Caller, code domain.Code) domain.ReportID {
 	t.Helper()
 	ctx := t.Context()
-	link := commands.CreateLink{Alias: string(code), URL: "https://example.org/" + string(code)}
+	link := wire.CreateLink{Alias: string(code), URL: "https://example.org/" + string(code)}
 	must(c.Commands.Create(ctx, owner, link))
 	report := must(c.Commands.FileReport(ctx, code, "the reporter's statement", "reporter@example.net"))
 	change := commands.Change{Code: code, Reason: "Phishing"}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"reflect"
 	"time"
 
 	"linkledger/domain"
@@ -55,6 +56,9 @@ type LinkChanges struct {
 	Title     Optional[string]    `json:"title,omitzero"`
 	Tags      Optional[[]string]  `json:"tags,omitzero"`
 }
+
+// IsEmpty reports whether no part is given.
+func (c LinkChanges) IsEmpty() bool { return reflect.ValueOf(c).IsZero() }
 
 // A Link is a link as the API shows it.
 type Link struct {

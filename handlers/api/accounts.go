@@ -5,9 +5,10 @@ import (
 	"net/http"
 	"time"
 
+	"linkledger/wire"
+
 	"github.com/gorilla/mux"
 
-	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/queries"
 )
@@ -72,7 +73,7 @@ func (r request) accountChange(body *object) (domain.AccountID, error) {
 
 func (s *server) createAccount(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
-	input := commands.CreateAccount{
+	input := wire.CreateAccount{
 		Name: orZero(
 			body.text("name"),
 		),
@@ -114,10 +115,10 @@ func (s *server) getAccount(ctx context.Context, r request) (response, error) {
 
 func (s *server) editAccount(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
-	input := commands.EditAccount{
-		Name:   body.text("name"),
-		Roles:  body.texts("roles"),
-		Tier:   body.text("tier"),
+	input := wire.EditAccount{
+		Name:   optional(body.text("name")),
+		Roles:  optional(body.texts("roles")),
+		Tier:   optional(body.text("tier")),
 		Reason: r.reason(body),
 	}
 	id, err := r.accountChange(body)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/http"
 
+	"linkledger/wire"
+
 	"linkledger/commands"
 	"linkledger/domain"
 )
@@ -35,11 +37,11 @@ func (s *server) simpleChange(
 
 func (s *server) editLink(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBodyBytes)
-	input := commands.EditLink{
-		URL:       body.text("url"),
-		ExpiresAt: body.time("expiresAt"),
-		Title:     body.text("title"),
-		Tags:      body.texts("tags"),
+	input := wire.LinkChanges{
+		URL:       optional(body.text("url")),
+		ExpiresAt: optional(body.time("expiresAt")),
+		Title:     optional(body.text("title")),
+		Tags:      optional(body.texts("tags")),
 	}
 	return s.change(
 		r, body, func(c commands.Change) (domain.Link, error) { return s.Commands.Edit(ctx, r.caller, c, input) },
@@ -77,4 +79,8 @@ func readBlockID(body *object) domain.BlockID {
 		body.fail(domain.InvalidValue("blockId", "must not be empty; name a block, or leave it out"))
 	}
 	return only
+}
+
+func optional[T any](value *T) wire.Optional[T] {
+	return wire.Optional[T]{Value: orZero(value), Given: value != nil}
 }

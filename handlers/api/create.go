@@ -6,12 +6,14 @@ import (
 	"strconv"
 	"time"
 
+	"linkledger/wire"
+
 	"linkledger/commands"
 	"linkledger/handlers/problem"
 )
 
-func readCreateLink(body *object) commands.CreateLink {
-	return commands.CreateLink{
+func readCreateLink(body *object) wire.CreateLink {
+	return wire.CreateLink{
 		URL: orZero(body.text("url")), Alias: orZero(body.text("alias")), ExpiresAt: orZero(body.time("expiresAt")),
 		Permanent: body.flag("permanent"), Title: orZero(body.text("title")), Tags: orZero(body.texts("tags")),
 		ReuseExisting: body.flag("reuseExisting"), Reason: orZero(body.text("reason")),
@@ -56,7 +58,7 @@ func (s *server) createLinks(ctx context.Context, r request) (response, error) {
 	if err := body.finish(); err != nil {
 		return response{}, err
 	}
-	inputs, faults := readEach(items, func(i int, item *object) commands.CreateLink {
+	inputs, faults := readEach(items, func(i int, item *object) wire.CreateLink {
 		input := readCreateLink(item)
 		if input.IdempotencyKey = orZero(item.text("idempotencyKey")); input.IdempotencyKey == "" && key != "" {
 			input.IdempotencyKey = key + ":" + strconv.Itoa(i)

@@ -4,7 +4,8 @@ import (
 	"context"
 	"net/url"
 
-	"linkledger/commands"
+	"linkledger/wire"
+
 	"linkledger/domain"
 )
 
@@ -19,7 +20,7 @@ func (s *server) showAccounts(ctx context.Context, r *request) (reply, error) {
 func accountPath(id domain.AccountID) string { return "/accounts/" + string(id) }
 
 func (s *server) createAccount(ctx context.Context, r *request) (reply, error) {
-	input := commands.CreateAccount{Name: r.form.get("name"), Roles: r.form.list("roles"), Tier: r.form.get("tier")}
+	input := wire.CreateAccount{Name: r.form.get("name"), Roles: r.form.list("roles"), Tier: r.form.get("tier")}
 	account, key, err := s.Commands.CreateAccount(ctx, r.Key, input)
 	opened := notice{Text: "The account is open.", Key: key}
 	return redirect{path: accountPath(account.ID), notice: opened, onRepeat: keyShownOnce}, err
@@ -51,7 +52,7 @@ func (s *server) changeAccount(ctx context.Context, r *request, id domain.Accoun
 	var err error
 	switch r.form.action() {
 	case "edit":
-		_, err = s.Commands.EditAccount(ctx, r.Key, id, commands.EditAccount{
+		_, err = s.Commands.EditAccount(ctx, r.Key, id, wire.EditAccount{
 			Name:  ifChanged(r.form, "name", r.form.get("name")),
 			Roles: ifChanged(r.form, "roles", r.form.list("roles")),
 			Tier:  ifChanged(r.form, "tier", r.form.get("tier")),

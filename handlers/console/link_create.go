@@ -5,7 +5,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"linkledger/commands"
+	"linkledger/wire"
+
 	"linkledger/domain"
 )
 
@@ -27,7 +28,7 @@ func (s *server) createLink(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	input := commands.CreateLink{
+	input := wire.CreateLink{
 		URL:       url,
 		Alias:     r.form.get("alias"),
 		Title:     r.form.get("title"),

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"time"
 
+	"linkledger/wire"
+
 	"linkledger/commands"
 	"linkledger/domain"
 )
@@ -28,14 +30,14 @@ func (s *server) editLink(ctx context.Context, r *request, change commands.Chang
 	}
 	r.form.values.Set("expiresAt", inputTime(expiry, r.formZone())) // Browsers leave out seconds that are zero.
 	destination, remark := r.form.destination()
-	input := commands.EditLink{
+	input := wire.LinkChanges{
 		URL:       ifChanged(r.form, "url", destination),
 		Title:     ifChanged(r.form, "title", r.form.get("title")),
 		Tags:      ifChanged(r.form, "tags", r.form.split("tags", ",")),
 		ExpiresAt: ifChanged(r.form, "expiresAt", expiry),
 	}
 	_, err = s.Commands.Edit(ctx, r.caller, change, input)
-	if input == (commands.EditLink{}) {
+	if input.IsEmpty() {
 		return done(linkPath(change.Code), "There was nothing to change."), err
 	}
 	return done(linkPath(change.Code), "Your changes are saved."+remark), err

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"linkledger/wire"
+
 	"linkledger/domain"
 )
 
@@ -201,12 +203,12 @@ func without(values, unwanted []string) []string {
 // changed reports whether the user changed a field from what it first showed.
 func (f *form) changed(name string) bool { return f.text(name) != f.text(shownPrefix+name) }
 
-// ifChanged gives a field's value for a command, or nil to leave that part alone.
-func ifChanged[T any](f *form, name string, value T) *T {
+// ifChanged gives a field's value for a command, which leaves that part alone unless it was typed over.
+func ifChanged[T any](f *form, name string, value T) wire.Optional[T] {
 	if !f.changed(name) {
-		return nil
+		return wire.Optional[T]{}
 	}
-	return &value
+	return wire.Set(value)
 }
 
 func (f *form) text(name string) string { return comparableText(f.values[name]) }

@@ -3,7 +3,8 @@ package demo
 import (
 	"context"
 
-	"linkledger/commands"
+	"linkledger/wire"
+
 	"linkledger/domain"
 )
 
@@ -43,12 +44,12 @@ func (s *seeder) openAccounts(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rename := commands.EditAccount{Name: new(string(admin)), Reason: reason}
+	rename := wire.EditAccount{Name: wire.Set(string(admin)), Reason: reason}
 	if _, err := s.commands.EditAccount(ctx, adminKey, domain.AdminAccount, rename); err != nil {
 		return err
 	}
 	for _, account := range sampleAccounts {
-		create := commands.CreateAccount{
+		create := wire.CreateAccount{
 			Name: string(account.name), Roles: []string{string(account.role)}, Reason: reason,
 		}
 		_, key, err := s.commands.CreateAccount(ctx, adminKey, create)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"linkledger/commands"
+	"linkledger/wire"
 )
 
 // A linkName is a link's alias or, if its code is generated, only how the steps refer to it.
@@ -88,7 +88,7 @@ func (s *seeder) creations() []step {
 }
 
 func (s *seeder) create(ctx context.Context, link sampleLink) error {
-	input := commands.CreateLink{
+	input := wire.CreateLink{
 		URL:       link.url,
 		Title:     marked(link.title),
 		Tags:      strings.Fields("sample " + link.tags),

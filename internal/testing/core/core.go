@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"linkledger/wire"
+
 	"linkledger/audit"
 	auditsqlite "linkledger/audit/sqlite"
 	"linkledger/clicks"
@@ -113,7 +115,7 @@ func New(t testing.TB) *Core {
 // NewAccount makes an account with the roles, and a key for it.
 func (c *Core) NewAccount(name string, roles ...domain.Role) Account {
 	c.t.Helper()
-	input := commands.CreateAccount{Name: name}
+	input := wire.CreateAccount{Name: name}
 	for _, role := range roles {
 		input.Roles = append(input.Roles, string(role))
 	}

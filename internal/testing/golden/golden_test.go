@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"linkledger/wire"
+
 	"golang.org/x/mod/sumdb/tlog"
 
 	"linkledger/commands"
@@ -119,7 +121,7 @@ func observe(t *testing.T, log eventstore.Store, ask given) map[string]form {
 	check(t, err)
 	caller, err := service.Authenticate(t.Context(), ask.APIKey)
 	check(t, err)
-	created, err := service.Create(t.Context(), caller, commands.CreateLink{URL: "https://example.org/next"})
+	created, err := service.Create(t.Context(), caller, wire.CreateLink{URL: "https://example.org/next"})
 	check(t, err)
 	got["caller"] = form{"account": caller.Account, "key": caller.Key, "roles": caller.Roles}
 	got["log"] = form{"epoch": started.Epoch, "nextCode": created.Link.Code}
