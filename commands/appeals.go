@@ -45,7 +45,7 @@ type DecideAppeal struct {
 func (s *Service) DecideAppeal(
 	ctx context.Context, caller domain.Caller, id domain.AppealID, input DecideAppeal,
 ) (domain.Link, error) {
-	if err := caller.Require(domain.RoleReviewer); err != nil {
+	if err := caller.MayModerate(); err != nil {
 		return domain.Link{}, err
 	}
 	code, ok := id.Link()

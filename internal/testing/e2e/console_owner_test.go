@@ -52,7 +52,8 @@ func TestTheOwnersJourneyInABrowser(t *testing.T) {
 		len(made.Tags) != 2 {
 		t.Errorf("the form made %+v", made)
 	}
-	if u.Click("Copy link"); u.Clipboard() != baseURL+"/menu" {
+	u.Click("Copy link")
+	if u.Clipboard() != baseURL+"/menu" {
 		t.Errorf("the clipboard holds %q", u.Clipboard())
 	}
 	if _, err := png.Decode(bytes.NewReader(u.Download("PNG"))); err != nil {
@@ -138,7 +139,8 @@ func TestALinkCanBeMadeByKeyboardAlone(t *testing.T) {
 	tabTo := func(label string) {
 		t.Helper()
 		for range 20 {
-			if u.Keys(browser.Tab); u.Focused() == label {
+			u.Keys(browser.Tab)
+			if u.Focused() == label {
 				return
 			}
 		}
@@ -150,19 +152,22 @@ func TestALinkCanBeMadeByKeyboardAlone(t *testing.T) {
 	u.PressEnter()
 	tabTo("Skip to the content")
 	u.Keys(browser.Enter)
-	if u.Keys(browser.Tab); u.Focused() != "Destination" {
+	u.Keys(browser.Tab)
+	if u.Focused() != "Destination" {
 		t.Fatalf("skipping the navigation leads to %q", u.Focused())
 	}
 	u.Keys("ftp://example.org/")
 	u.PressEnter()
-	if u.ExpectStatus(http.StatusUnprocessableEntity); u.Focused() != "Destination" {
+	u.ExpectStatus(http.StatusUnprocessableEntity)
+	if u.Focused() != "Destination" {
 		t.Errorf("after an error the focus is on %q", u.Focused())
 	}
 	u.Fill("Destination", lunch)
 	u.PressEnter()
 	tabTo("Copy link")
 	u.Keys(browser.Enter)
-	if u.Shows("Copied"); u.Clipboard() != d.admin.links("")[0].ShortURL {
+	u.Shows("Copied")
+	if u.Clipboard() != d.admin.links("")[0].ShortURL {
 		t.Errorf("the clipboard holds %q", u.Clipboard())
 	}
 }

@@ -22,17 +22,20 @@ func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
 		}{{"narrow", 360, false}, {"dark", 1280, true}, {"wide", 1280, false}} {
 			u.Resize(look.width, 800)
 			var overflow int
-			if u.Eval(
-				`document.documentElement.scrollWidth - document.documentElement.clientWidth`, &overflow,
-			); overflow > 0 {
+			u.Eval(`document.documentElement.scrollWidth - document.documentElement.clientWidth`, &overflow)
+			if overflow > 0 {
 				t.Errorf("%s is %d pixels too wide for %d", name, overflow, look.width)
 			}
-			if u.Dark(look.dark); folder != "" {
+			u.Dark(look.dark)
+			if folder != "" {
 				u.Screenshot(filepath.Join(folder, name+"-"+look.name+".png"))
 			}
 		}
 	}
-	for name, status := range map[string]int{"launch+": http.StatusOK, "nothing": http.StatusNotFound, "early-bird": http.StatusGone, "installer": statusBlocked} {
+	for name, status := range map[string]int{
+		"launch+": http.StatusOK, "nothing": http.StatusNotFound, "early-bird": http.StatusGone,
+		"installer": statusBlocked,
+	} {
 		u.Open(url + "/" + name)
 		look("public-"+name, status)
 	}
@@ -65,7 +68,8 @@ func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
 		if visit.role != "" {
 			u.signIn(keys[visit.role])
 		}
-		if u.open(visit.path); visit.press != "" {
+		u.open(visit.path)
+		if visit.press != "" {
 			u.Press(visit.press)
 		}
 		u.Shows("Sample data.")

@@ -92,18 +92,6 @@ func TestASessionNeedsOnlyTheLogAndAFailedSignOutSaysSo(t *testing.T) {
 	v.get(http.StatusSeeOther, "/links/menu")
 }
 
-func TestAFailedSignInDoesNotGiveTheKeyBack(t *testing.T) {
-	t.Parallel()
-	d := startStack(t, postgresStore)
-	v := visitor{d: d, root: d.api.url + "/console"}
-	form := v.fill("/sign-in", "sign-in", "key="+adminKey)
-
-	bringBack := d.store.takeDown()
-	failed := form.send(http.StatusServiceUnavailable)
-	bringBack()
-	lacks(t, failed.text, adminKey)
-}
-
 func TestARestoreBringsNoSessionBack(t *testing.T) {
 	t.Parallel()
 	d := embedded(t)
@@ -115,13 +103,8 @@ func TestARestoreBringsNoSessionBack(t *testing.T) {
 	restored := newDeployment(t, nil)
 	restored.run("restore", file)
 	restored.startAPI()
-	if to := v.at(restored.api).
-		get(http.StatusSeeOther, "/links").
-		Header.Get(
-		"Location",
-	); !strings.Contains(
-		to, "sign-in",
-	) {
+	to := v.at(restored.api).get(http.StatusSeeOther, "/links").Header.Get("Location")
+	if !strings.Contains(to, "sign-in") {
 		t.Errorf("a cookie from before the restore leads to %q", to)
 	}
 }

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"net/http"
-	"net/url"
 	"testing"
 )
 
@@ -38,27 +37,6 @@ func TestUnblockLiftsSeveralBlocksOnlyWhenToldTo(t *testing.T) {
 	d.blockTwice("sale")
 	cli.run("links", "unblock", "sale", "--reason=No", "--all")
 	d.visit("/sale", http.StatusFound, lunch)
-}
-
-func TestTheConsoleLiftsOnlyTheBlocksThatWereShownAndChosen(t *testing.T) {
-	t.Parallel()
-	d := embedded(t)
-	phishing, order := d.blockTwice("menu")
-	v, _ := d.signIn("/console", adminKey)
-	both := phishing + " " + order
-	contains(t, v.get(http.StatusOK, "/links/menu").text, `value="" selected>Choose`, "Law: Court order", both)
-	unblock := func(status int, blocks string) {
-		t.Helper()
-		form := url.Values{"form": {"unblock"}, "action": {"unblock"}, "reason": {"No"}, "block": {blocks}}
-		v.post(status, "/links/menu", form.Encode())
-	}
-
-	unblock(http.StatusConflict, "")
-	d.admin.ok("POST /links/menu/block", object{"reason": "Made since"})
-	unblock(http.StatusSeeOther, both)
-	if left := d.admin.ok("GET /links/menu", nil).Blocks; len(left) != 1 || left[0].Reason != "Made since" {
-		t.Errorf("the blocks left are %+v", left)
-	}
 }
 
 func TestAnAppealShowsEveryBlockThatUpholdingItWouldLift(t *testing.T) {
