@@ -5,6 +5,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/wire"
 )
 
 // checkImportOwner refuses to give imported links to another account, unless the caller is an admin and it exists.
@@ -25,9 +26,9 @@ func (s *Service) checkImportOwner(ctx context.Context, caller domain.Caller, ow
 	return err
 }
 
-// checkLinkOwners judges once each owner that the links name for themselves.
+// checkLinkOwners checks each owner that the links name for themselves, once, and gives the outcome for each.
 func (s *Service) checkLinkOwners(
-	ctx context.Context, caller domain.Caller, inputs []ImportLink,
+	ctx context.Context, caller domain.Caller, inputs []wire.ImportLink,
 ) map[domain.AccountID]error {
 	verdicts := map[domain.AccountID]error{}
 	for _, input := range inputs {

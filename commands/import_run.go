@@ -17,11 +17,13 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/wire"
 )
 
 // importWriters is high because an import is long, and fewer commits are what makes it faster.
 const importWriters = 500
 
+// An importRun is one call of Import.
 type importRun struct {
 	*Service
 	op     operation
@@ -33,110 +35,117 @@ type importRun struct {
 	ownerFaults map[domain.AccountID]error
 }
 
-func (r importRun) ownerOf(input ImportLink) domain.AccountID { return cmp.Or(input.Owner, r.owner) }
+func (r importRun) ownerOf(input wire.ImportLink) domain.AccountID {
+	return cmp.Or(input.Owner, r.owner)
+}
 
-// An arrival is one link on its way in.
-type arrival struct {
+// An importRow is one link on its way in.
+type importRow struct {
 	*ImportResult
-	input    ImportLink
-	wanted   domain.ImportedLink
-	eventID  uuid.UUID
+	input  wire.ImportLink
+	wanted domain.ImportedLink
+	// eventID is set only for a row with no code.
+	eventID uuid.UUID
+	// admitted means that it has passed the rate limit and the quota.
 	admitted bool
 	created  bool
 }
 
-func (a *arrival) settled() bool { return a.Err != nil || a.Existed || a.created }
+func (row *importRow) isDone() bool { return row.Err != nil || row.Existed || row.created }
 
-// all reads and writes side by side, but admits in order, so that it is the last links that a quota or a
-// repeated code leaves out. A link whose code was taken in the meantime goes round again, and meets what took it.
-func (r importRun) all(ctx context.Context, inputs []ImportLink) []ImportResult {
-	results, pending := make([]ImportResult, len(inputs)), make([]*arrival, len(inputs))
+// importAll looks up and writes rows concurrently, but admits them in order. So it is the last rows that a quota or a
+// repeated code leaves out. If a row's code is taken between the look-up and the write, it is looked up again.
+func (r importRun) importAll(ctx context.Context, inputs []wire.ImportLink) []ImportResult {
+	results := make([]ImportResult, len(inputs))
+	pending := make([]*importRow, len(inputs))
 	for i, input := range inputs {
-		pending[i] = &arrival{ImportResult: &results[i], input: input}
+		pending[i] = &importRow{ImportResult: &results[i], input: input}
 	}
 	for range codeAttempts {
-		sideBySide(pending, bulkConcurrency, func(a *arrival) { a.Err = r.place(ctx, a) })
+		runOnRows(ctx, pending, bulkConcurrency, r.lookUp)
 		if r.dryRun {
 			return results
 		}
-		sideBySide(r.admitInOrder(ctx, pending), importWriters, func(a *arrival) { a.Err = r.write(ctx, a) })
-		pending = slices.DeleteFunc(pending, (*arrival).settled)
+		runOnRows(ctx, r.admitInOrder(ctx, pending), importWriters, r.write)
+		pending = slices.DeleteFunc(pending, (*importRow).isDone)
 	}
-	for _, a := range pending {
-		a.Err = ErrNoFreeCode
+	for _, row := range pending {
+		row.Err = ErrNoFreeCode
 	}
 	return results
 }
 
-func sideBySide(arrivals []*arrival, workers int, work func(*arrival)) {
+// runOnRows shares the rows among some goroutines, and keeps each one's error in the row.
+func runOnRows(ctx context.Context, rows []*importRow, workers int, work func(context.Context, *importRow) error) {
 	var running sync.WaitGroup
-	for first := range min(workers, len(arrivals)) {
+	for first := range min(workers, len(rows)) {
 		running.Go(func() {
-			for i := first; i < len(arrivals); i += workers {
-				work(arrivals[i])
+			for i := first; i < len(rows); i += workers {
+				rows[i].Err = work(ctx, rows[i])
 			}
 		})
 	}
 	running.Wait()
 }
 
-// place finds the link's code, and whether it is already there.
-func (r importRun) place(ctx context.Context, a *arrival) (err error) {
-	if a.wanted, err = r.parse(a.input); err != nil {
+// lookUp parses a row, finds its code, and finds whether its link is already there.
+func (r importRun) lookUp(ctx context.Context, row *importRow) (err error) {
+	if row.wanted, err = r.parse(row.input); err != nil {
 		return err
 	}
-	a.Code, a.URL = a.wanted.Alias, a.wanted.URL
-	generated := a.wanted.Alias == ""
-	for probe := range codeAttempts {
+	row.Code = row.wanted.Alias
+	row.URL = row.wanted.URL
+	generated := row.wanted.Alias == ""
+	for attempt := range codeAttempts {
 		if generated {
-			a.Code, a.eventID = r.derive(a.input, probe)
+			row.Code, row.eventID = r.derive(row.input, attempt)
 		}
-		records, err := eventstore.ReadWhole(ctx, r.store, eventstore.LinkStream(a.Code))
+		records, err := eventstore.ReadWhole(ctx, r.store, eventstore.LinkStream(row.Code))
+		takenByAnother := len(records) > 0 && records[0].ID != row.eventID
 		switch {
 		case err != nil:
 			return err
-		case generated && (a.Code.Reserved() || len(records) > 0 && records[0].ID != a.eventID):
+		case generated && (row.Code.Reserved() || takenByAnother):
 			continue
 		case len(records) > 0:
-			a.Existed = true
-			return r.match(a.wanted, records)
+			row.Existed = true
+			return r.checkExisting(row.wanted, records)
 		}
-		return r.screenOpen(ctx, a.wanted)
+		return r.screenIfOpen(ctx, row.wanted)
 	}
 	return ErrNoFreeCode
 }
 
 // derive gives a row with no code the same code and event ID on every run, so it needs no record of its own to be
 // found again. It is keyed, so the code does not give the destination away. Like the permutation, it must never change.
-func (r importRun) derive(input ImportLink, probe int) (domain.Code, uuid.UUID) {
+func (r importRun) derive(input wire.ImportLink, attempt int) (domain.Code, uuid.UUID) {
 	mac := hmac.New(sha256.New, []byte(r.config.Log.PermutationKey))
-	fmt.Fprintf(mac, "import %s %d %d %s", r.ownerOf(input), input.Occurrence, probe, strings.TrimSpace(input.URL))
+	fmt.Fprintf(mac, "import %s %d %d %s", r.ownerOf(input), input.Occurrence, attempt, strings.TrimSpace(input.URL))
 	sum := mac.Sum(nil)
-	return r.codes.permutation.Code(
-			domain.ID(binary.BigEndian.Uint64(sum)) % domain.IDSpace,
-		), uuid.NewSHA1(
-			uuid.Nil, sum[8:],
-		)
+	id := domain.ID(binary.BigEndian.Uint64(sum)) % domain.IDSpace
+	return r.codes.permutation.Code(id), uuid.NewSHA1(uuid.Nil, sum[8:])
 }
 
-// match judges the link that already has the code.
-func (r importRun) match(wanted domain.ImportedLink, records []eventstore.Record) error {
+// checkExisting refuses a row unless the link that already has its code is that row's link.
+func (r importRun) checkExisting(wanted domain.ImportedLink, records []eventstore.Record) error {
 	var first, current domain.Link
 	for _, record := range records {
 		event, err := eventstore.Decode(record)
 		if err != nil {
 			return err
 		}
-		if current = current.Evolve(event.Fact()); !first.Exists() || event.Time.Equal(first.UpdatedAt) {
+		current = current.Evolve(event.Fact())
+		// The link as it was created is the result of its first append, whose events share one time.
+		if !first.Exists() || event.Time.Equal(first.UpdatedAt) {
 			first = current
 		}
 	}
 	return wanted.MatchedBy(r.caller, first, current, r.config.Now())
 }
 
-// screenOpen screens only what could redirect without a reviewer's word. Links in print may lead to other shorteners,
-// so an admin's may.
-func (r importRun) screenOpen(ctx context.Context, wanted domain.ImportedLink) error {
+// screenIfOpen screens the destination, unless the link arrives purged or blocked. An admin may import a link to
+// another shortener, since it may already be in print.
+func (r importRun) screenIfOpen(ctx context.Context, wanted domain.ImportedLink) error {
 	if wanted.Purged || len(wanted.Blocks) > 0 {
 		return nil
 	}
@@ -147,41 +156,44 @@ func (r importRun) screenOpen(ctx context.Context, wanted domain.ImportedLink) e
 	return err
 }
 
-// admitInOrder gives the links to write now. Once one must wait for a rate limit so must the rest, or they would take
-// its place in the quota.
-func (r importRun) admitInOrder(ctx context.Context, arrivals []*arrival) (admitted []*arrival) {
-	claimed := make(map[domain.Code]bool, len(arrivals))
+// admitInOrder gives the rows to write now, at most one for each code. Once a row must wait for a rate limit, so must
+// the rest, or they would take its place in the quota.
+func (r importRun) admitInOrder(ctx context.Context, rows []*importRow) (admitted []*importRow) {
+	claimed := make(map[domain.Code]bool, len(rows))
 	var limited error
-	for _, a := range arrivals {
-		if a.settled() || claimed[a.Code] {
+	for _, row := range rows {
+		switch {
+		case row.isDone() || claimed[row.Code]:
 			continue
+		case row.admitted:
+		case limited != nil:
+			row.Err = limited
+		default:
+			row.Err = r.admit(ctx, r.caller, row.wanted.NewLink)
 		}
-		if !a.admitted {
-			if a.Err = limited; a.Err == nil {
-				a.Err = r.admit(ctx, r.caller, a.wanted.NewLink)
-			}
-		}
-		if a.Err == nil {
-			a.admitted, claimed[a.Code], admitted = true, true, append(admitted, a)
-		} else if refusal, ok := errors.AsType[*domain.Refusal](a.Err); ok && refusal.Kind == domain.Limited {
-			limited = a.Err
+		if row.Err == nil {
+			row.admitted = true
+			claimed[row.Code] = true
+			admitted = append(admitted, row)
+		} else if refusal, ok := errors.AsType[*domain.Refusal](row.Err); ok && refusal.Kind == domain.Limited {
+			limited = row.Err
 		}
 	}
 	return admitted
 }
 
-func (r importRun) write(ctx context.Context, a *arrival) error {
+// write creates the link. A conflict is no error: the row stays pending, and is looked up again.
+func (r importRun) write(ctx context.Context, row *importRow) error {
 	now := r.now(time.Time{})
 	_, err := record(ctx, r.Service, r.op, domain.Link{}, write{
-		stream: eventstore.LinkStream(
-			a.Code,
-		),
+		stream:  eventstore.LinkStream(row.Code),
 		after:   eventstore.NoStream,
 		at:      now,
-		firstID: a.eventID,
-		events:  a.wanted.Import(a.Code, now),
+		firstID: row.eventID,
+		events:  row.wanted.Import(row.Code, now),
 	})
-	if a.created = err == nil; errors.Is(err, eventstore.ErrConflict) {
+	row.created = err == nil
+	if errors.Is(err, eventstore.ErrConflict) {
 		return nil
 	}
 	return err

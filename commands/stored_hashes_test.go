@@ -88,8 +88,8 @@ func TestTheStreamThatReusedLinksShareNeverChanges(t *testing.T) {
 
 func TestTheCodeAndEventOfAnImportedRowNeverChange(t *testing.T) {
 	service, log := pinnedService(t)
-	rows := []ImportLink{{URL: pinnedURL, Occurrence: 2, Title: "Menu"}}
-	code := must(service.Import(t.Context(), owner, ImportOptions{}, rows))[0].Code
+	rows := []wire.ImportLink{{URL: pinnedURL, Occurrence: 2, Title: "Menu"}}
+	code := must(service.Import(t.Context(), owner, wire.ImportOptions{}, rows))[0].Code
 	records := must(eventstore.ReadWhole(t.Context(), log, eventstore.LinkStream(code)))
 	const want = "hujxH3l 0c3b1586-f304-5316-8c08-c47e3158a0e7"
 	if got := string(code) + " " + records[0].ID.String(); got != want {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"net/http"
 	"time"
 
 	"linkledger/domain"
@@ -59,4 +60,13 @@ type ImportResult struct {
 	ShortURL string             `json:"shortUrl,omitempty"`
 	URL      domain.Destination `json:"url,omitempty"`
 	Problem  *Problem           `json:"problem,omitempty"`
+}
+
+// NewImportResult gives the outcome of a link that was not refused.
+func NewImportResult(code domain.Code, url domain.Destination, existed bool, baseURL string) ImportResult {
+	result := ImportResult{Status: http.StatusCreated, Code: code, ShortURL: baseURL + "/" + string(code), URL: url}
+	if existed {
+		result.Status = http.StatusOK
+	}
+	return result
 }

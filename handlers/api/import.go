@@ -7,6 +7,7 @@ import (
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/problem"
+	"linkledger/wire"
 )
 
 type importJSON struct {
@@ -21,8 +22,8 @@ type importResultJSON struct {
 	Problem  *problem.Problem   `json:"problem,omitempty"`
 }
 
-func readImportLink(_ int, item *object) commands.ImportLink {
-	input := commands.ImportLink{
+func readImportLink(_ int, item *object) wire.ImportLink {
+	input := wire.ImportLink{
 		Code:       orZero(item.text("code")),
 		Occurrence: orZero(field[int](item, "occurrence", "a whole number")),
 		URL:        orZero(item.text("url")),
@@ -47,7 +48,7 @@ func readImportLink(_ int, item *object) commands.ImportLink {
 		block := parseObject(text)
 		input.Blocks = append(
 			input.Blocks,
-			commands.ImportBlock{Reason: orZero(block.text("reason")), Ground: orZero(block.text("ground"))},
+			wire.ImportBlock{Reason: orZero(block.text("reason")), Ground: orZero(block.text("ground"))},
 		)
 		item.fail(block.finish())
 	}
@@ -56,7 +57,7 @@ func readImportLink(_ int, item *object) commands.ImportLink {
 
 func (s *server) importLinks(ctx context.Context, r request) (response, error) {
 	body := r.body(maxBulkBodyBytes)
-	items, options := readBulkItems(body), commands.ImportOptions{Reason: r.reason(body), DryRun: body.flag("dryRun")}
+	items, options := readBulkItems(body), wire.ImportOptions{Reason: r.reason(body), DryRun: body.flag("dryRun")}
 	if text := orZero(body.text("owner")); text != "" {
 		var valid bool
 		if options.Owner, valid = domain.ParseAccountID(text); !valid {

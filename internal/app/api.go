@@ -13,6 +13,7 @@ import (
 	"linkledger/handlers/reference"
 	"linkledger/internal/datadir/adminkey"
 	"linkledger/internal/limits"
+	"linkledger/internal/migration/upload"
 )
 
 // apiRole is the API and the console. It is zero in a process without that role.
@@ -77,7 +78,7 @@ func (b *builder) newAPI(
 		Logger:     b.logger,
 		Contact:    b.settings.Contact,
 		SampleData: b.settings.SampleData,
-		Import:     uploads{commands: s.commands, reads: reads}.importUpload,
+		Import:     upload.Importer{Commands: s.commands, Queries: reads}.Import,
 		Reference:  reference.New(api.Document(), b.baseURL, basePath),
 		Epoch:      log.ledger.Epoch,
 		// It is the one secret that every process on a log shares, and that no answer ever holds.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -44,14 +45,13 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 	if err != nil {
 		return err
 	}
-	source, release, err := openTwice(c.File)
+	source, release, err := openSeekable(c.File)
 	if err != nil {
 		return err
 	}
 	defer release()
-	file, err := linkfile.Open(
-		source, linkfile.Options{Map: c.Map, Dates: c.Dates, Zone: c.Zone, Domain: c.Domain, Encoding: c.Encoding},
-	)
+	options := linkfile.Options{Map: c.Map, Dates: c.Dates, Zone: c.Zone, Domain: c.Domain, Encoding: c.Encoding}
+	file, err := linkfile.Open(source, options)
 	if err != nil {
 		return fmt.Errorf("%s: %s", c.File, plain(err.Error()))
 	}
@@ -59,7 +59,8 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 	for _, note := range file.Notes {
 		fmt.Fprintln(term.log, "  "+plain(note))
 	}
-	results, err := createResults(c.Results, source, c.mode())
+	mode := importer.ModeOf(c.DryRun, c.Verify)
+	results, err := createResults(c.Results, source, mode)
 	if err != nil {
 		return err
 	}
@@ -68,16 +69,21 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 	progress := newRowProgress(term.log, file.Total)
 	job := importer.Job{
 		File:     file,
-		Server:   newRemote(api, c.VisitServer),
-		Mode:     c.mode(),
+		Server:   newRemote(c.client, c.VisitServer),
+		Mode:     mode,
 		Owner:    domain.AccountID(c.Owner),
 		OwnerMap: owners,
-		Waiting:  func(why string, wait time.Duration) { progress.say(term.log, fmt.Sprintf("Waiting %s: %s", wait, why)) },
+		Waiting: func(cause error, pause time.Duration) {
+			progress.say(term.log, fmt.Sprintf("Waiting %s: %v", pause, cause))
+		},
 		Report: func(result importer.Result) {
 			progress.add()
-			if results.write(result); result.Reason != "" && c.JSON {
+			results.write(result)
+			switch {
+			case result.Reason == "":
+			case c.JSON:
 				report.Problems = append(report.Problems, result)
-			} else if result.Reason != "" {
+			default:
 				progress.say(term.out, problemLine(result))
 			}
 		},
@@ -88,9 +94,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 	if c.JSON {
 		err = errors.Join(err, printJSON(term.out, report))
 	} else if err == nil || report.Finished() > 0 {
-		for _, line := range report.Sentences() {
-			fmt.Fprintln(term.out, line)
-		}
+		fmt.Fprintln(term.out, strings.Join(report.Sentences(), "\n"))
 	}
 	return errors.Join(importVerdict(report.Summary, err), resultsErr)
 }
@@ -103,25 +107,14 @@ func problemLine(result importer.Result) string {
 	return fmt.Sprintf("line %d (%s): %s", result.Line, clip(result.Code, 100), result.Reason)
 }
 
-func (c *importCommand) mode() importer.Mode {
-	switch {
-	case c.Verify:
-		return importer.Verify
-	case c.DryRun:
-		return importer.DryRun
-	}
-	return importer.Import
-}
-
+// importVerdict gives the error that sets the exit status.
 func importVerdict(summary importer.Summary, err error) error {
 	switch {
 	case err != nil && summary.Finished() == 0:
 		return err
 	case err != nil:
-		return fmt.Errorf(
-			"%w\nIt stopped after %d of %d rows. Running it again is safe, and makes no duplicates",
-			err, summary.Finished(), summary.Rows,
-		)
+		return fmt.Errorf("%w\nIt stopped after %d of %d rows. Running it again is safe, and makes no duplicates",
+			err, summary.Finished(), summary.Rows)
 	case summary.Refused > 0:
 		return errors.New("not every row was accepted; mend those lines, and run it again")
 	case summary.Failed > 0:
@@ -130,28 +123,26 @@ func importVerdict(summary importer.Summary, err error) error {
 	return nil
 }
 
-// openTwice opens a file that can be read from its start again. A pipe is first copied to one.
-func openTwice(path string) (source *os.File, release func(), err error) {
+// openSeekable opens a file that can be read from its start again. A pipe is first copied to one.
+func openSeekable(path string) (source *os.File, release func(), err error) {
 	file := os.Stdin
 	if path != "-" {
 		if file, err = os.Open(path); err != nil { //nolint:gosec // The user's own file.
 			return nil, nil, err
 		}
 	}
-	if info, err := file.Stat(); err == nil && info.IsDir() {
+	switch info, err := file.Stat(); {
+	case err == nil && info.IsDir():
 		return nil, nil, fmt.Errorf("%s is a folder; name a file", path)
-	} else if err == nil && info.Mode().IsRegular() {
+	case err == nil && info.Mode().IsRegular():
 		return file, func() { _ = file.Close() }, nil // It was only read.
 	}
 	spool, err := os.CreateTemp("", "linkledger-import-")
 	if err != nil {
 		return nil, nil, err
 	}
-	release = func() { _, _ = spool.Close(), os.Remove(spool.Name()) } // It is scratch.
-	if _, err = io.Copy(spool, file); err == nil {
-		_, err = spool.Seek(0, io.SeekStart)
-	}
-	if err != nil {
+	release = func() { _ = errors.Join(spool.Close(), os.Remove(spool.Name())) } // It is scratch.
+	if _, err = io.Copy(spool, file); err != nil {
 		release()
 	}
 	return spool, release, err
@@ -166,9 +157,7 @@ type rowProgress struct {
 func newRowProgress(out io.Writer, rows int) *rowProgress {
 	return &rowProgress{bar: progressbar.NewOptions(
 		max(rows, 1),
-		progressbar.OptionSetWriter(
-			out,
-		),
+		progressbar.OptionSetWriter(out),
 		progressbar.OptionSetVisibility(rows > 1000),
 		progressbar.OptionThrottle(500*time.Millisecond),
 		progressbar.OptionShowCount(),

@@ -110,21 +110,22 @@ func (r *resultsFile) write(result importer.Result) {
 	})
 }
 
-// finish closes the file. Earlier results give way only to those of a run that came to its end, and
-// those of an import only to a run that has links to list: one that the server refused knows less than they do.
+// finish closes the file. Earlier results are replaced only by those of a run that came to its end. If they list
+// imported links, the run must have links to list too: one that the server refused knows less than they do.
 func (r *resultsFile) finish(summary importer.Summary, completed bool, log io.Writer) error {
 	if r == nil {
 		return nil
 	}
 	r.rows.Flush()
 	err := errors.Join(r.rows.Error(), r.file.Sync(), r.file.Close())
-	if isNew := r.file.Name() == r.path; isNew {
-		if !completed && summary.Finished() == 0 {
-			return errors.Join(err, os.Remove(r.path))
-		}
+	isDraft := r.file.Name() != r.path
+	wouldLoseLinks := r.earlierImport && summary.Created+summary.Existing == 0
+	switch {
+	case !isDraft && !completed && summary.Finished() == 0:
+		return errors.Join(err, os.Remove(r.path))
+	case !isDraft:
 		return err
-	}
-	if err != nil || !completed || r.earlierImport && summary.Created+summary.Existing == 0 {
+	case err != nil || !completed || wouldLoseLinks:
 		fmt.Fprintf(log, "The earlier results in %s were kept.\n", r.path)
 		return errors.Join(err, os.Remove(r.file.Name()))
 	}

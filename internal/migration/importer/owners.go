@@ -8,17 +8,10 @@ import (
 	"strings"
 
 	"linkledger/domain"
-	"linkledger/internal/migration/linkfile"
 )
 
-// namedOwners is how many owners a refusal lists.
-const namedOwners = 20
-
-// An Account is what an import needs to know of one.
-type Account struct {
-	ID      domain.AccountID
-	IsAdmin bool
-}
+// maxListedOwners is how many owners a refusal lists.
+const maxListedOwners = 20
 
 // An OwnerMap gives the account here for each owner that a file names.
 type OwnerMap map[string]domain.AccountID
@@ -48,17 +41,9 @@ func ownersRefusal(format string, values ...any) error {
 	}
 }
 
-// ownerOf gives the account that gets a row's link. It is empty for the import's own: Job.Owner, or else the caller.
-func (j Job) ownerOf(row linkfile.Row) domain.AccountID {
-	if j.Mode == Verify && row.Code != "" {
-		return "" // Only a row with no code needs its owner to be found again.
-	}
-	return j.owners[row.Owner]
-}
-
-// settleOwners decides who gets the links of each owner in the file, before anything is imported. A link is never
+// resolveOwners decides who gets the links of each owner in the file, before anything is imported. A link is never
 // given to another later, so an owner with no account here stops the import and does not fall to whoever runs it.
-func (j Job) settleOwners(ctx context.Context) (OwnerMap, error) {
+func (j Job) resolveOwners(ctx context.Context) (OwnerMap, error) {
 	for _, old := range slices.Sorted(maps.Keys(j.OwnerMap)) {
 		if j.File.Owners[old] == 0 {
 			return nil, ownersRefusal("--owner-map names %.100q, who has no link in the file", old)
@@ -75,12 +60,12 @@ func (j Job) settleOwners(ctx context.Context) (OwnerMap, error) {
 	if len(wanted) == 0 || j.Mode == Verify {
 		return wanted, nil
 	}
-	caller, err := retry(ctx, j, j.Server.Caller)
+	caller, err := retry(ctx, j.newRetryPolicy(), j.Server.Caller)
 	if err != nil {
 		return nil, err
 	}
-	if !caller.IsAdmin {
-		return nil, j.checkAllGoTo(caller.ID, wanted)
+	if !caller.Has(domain.RoleAdmin) {
+		return nil, j.checkAllGoTo(caller.Account, wanted)
 	}
 	return wanted, j.checkAccountsExist(ctx, wanted)
 }
@@ -100,24 +85,21 @@ func (j Job) checkAllGoTo(caller domain.AccountID, wanted OwnerMap) error {
 	return nil
 }
 
+// checkAccountsExist refuses the import if any link would go to an account that is not here.
 func (j Job) checkAccountsExist(ctx context.Context, wanted OwnerMap) error {
 	var missing []string
 	for _, old := range slices.Sorted(maps.Keys(wanted)) {
-		id, exists := domain.ParseAccountID(string(wanted[old]))
-		if exists {
-			var err error
-			exists, err = retry(ctx, j, func(ctx context.Context) (bool, error) { return j.Server.HasAccount(ctx, id) })
-			if err != nil {
-				return err
-			}
+		exists, err := j.hasAccount(ctx, wanted[old])
+		if err != nil {
+			return err
 		}
 		if exists {
 			continue
 		}
 		if _, mapped := j.OwnerMap[old]; mapped {
-			return ownersRefusal("--owner-map gives links to %s, which is no account here", id)
+			return ownersRefusal("--owner-map gives links to %s, which is no account here", wanted[old])
 		}
-		if len(missing) == namedOwners {
+		if len(missing) == maxListedOwners {
 			missing = append(missing, "and more")
 			break
 		}
@@ -129,4 +111,12 @@ func (j Job) checkAccountsExist(ctx context.Context, wanted OwnerMap) error {
 			strings.Join(missing, ", "))
 	}
 	return nil
+}
+
+func (j Job) hasAccount(ctx context.Context, id domain.AccountID) (bool, error) {
+	if _, valid := domain.ParseAccountID(string(id)); !valid {
+		return false, nil
+	}
+	ask := func(ctx context.Context) (bool, error) { return j.Server.HasAccount(ctx, id) }
+	return retry(ctx, j.newRetryPolicy(), ask)
 }

@@ -2,103 +2,61 @@ package importer
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
-	"time"
+	"slices"
 
-	"linkledger/commands"
-	"linkledger/handlers/problem"
-	"linkledger/internal/migration/linkfile"
+	"linkledger/wire"
 )
 
-// outageTries is how often a batch is sent while nothing in it gets through: for about half a minute.
-const outageTries = 8
-
-// ErrUnreachable is what a Server wraps when it gave no answer, but may yet.
-var ErrUnreachable = errors.New("the server did not answer")
-
-// send gives an answer for each row that could be read. It waits out a rate limit however long
-// that takes, and an outage for a while. An import is safe to repeat, so it need not know what arrived.
-func (j Job) send(ctx context.Context, rows []linkfile.Row) ([]Answer, error) {
-	answers := make([]Answer, len(rows))
-	var pending []int
-	for i, row := range rows {
-		if row.Refusal == "" {
-			pending = append(pending, i)
-		}
+// send gets the server's answer for each item that could be read. When only some get through, it sends the rest again.
+// An import is safe to repeat, so after an outage it need not know what arrived.
+func (j Job) send(ctx context.Context, batch []*item) error {
+	pending := slices.DeleteFunc(slices.Clone(batch), func(i *item) bool { return i.Refusal != "" })
+	if len(pending) == 0 {
+		return nil
 	}
-	options := commands.ImportOptions{
+	options := wire.ImportOptions{
 		Owner:  j.Owner,
 		Reason: "Imported from a file: " + j.File.Format,
 		DryRun: j.Mode != Import,
 	}
-	for failures := 0; len(pending) > 0; {
-		inputs := make([]commands.ImportLink, len(pending))
-		for n, i := range pending {
-			inputs[n] = j.inputOf(rows[i])
+	policy := j.newRetryPolicy()
+	sendPending := func(ctx context.Context) ([]wire.ImportResult, error) {
+		answers, err := j.Server.Import(ctx, wire.Import{Links: wire.Map(pending, j.linkOf), ImportOptions: options})
+		if err != nil {
+			return nil, err
 		}
-		got, setback := j.Server.Import(ctx, options, inputs)
-		if setback == nil && len(got) != len(inputs) {
-			return nil, fmt.Errorf("the server answered for %d of %d links", len(got), len(inputs))
+		if len(answers) != len(pending) {
+			return nil, fmt.Errorf("the server answered for %d of %d links", len(answers), len(pending))
 		}
-		if setback == nil {
-			var left []int
-			for n, i := range pending {
-				if answers[i] = got[n]; got[n].Problem != nil && passing(got[n].Problem) {
-					left, setback = append(left, i), got[n].Problem
-				}
-			}
-			if len(left) < len(pending) {
-				failures = 0
-			}
-			pending = left
+		for n, answer := range answers {
+			pending[n].answer = answer
 		}
-		if setback != nil {
-			if err := j.wait(ctx, setback, &failures); err != nil {
-				return nil, err
-			}
+		pending = slices.DeleteFunc(pending, (*item).isAnswered)
+		if len(pending) == 0 {
+			return answers, nil
 		}
+		if len(pending) < len(answers) {
+			policy.Reset() // Some got through, so this is no outage.
+		}
+		return answers, pending[len(pending)-1].answer.Problem
 	}
-	return answers, nil
+	_, err := retry(ctx, policy, sendPending)
+	return err
 }
 
-// retry asks the server a question until it answers, or waiting is of no use.
-func retry[T any](ctx context.Context, j Job, ask func(context.Context) (T, error)) (T, error) {
-	for failures := 0; ; {
-		answer, err := ask(ctx)
-		if err == nil {
-			return answer, nil
-		}
-		if err := j.wait(ctx, err, &failures); err != nil {
-			return answer, err
-		}
-	}
-}
+// isAnswered reports whether the server's answer is final.
+func (i *item) isAnswered() bool { return i.answer.Problem == nil || !isTemporary(i.answer.Problem) }
 
-// passing reports whether the same request may do better later.
-func passing(err error) bool {
-	if found, ok := errors.AsType[*problem.Problem](err); ok {
-		return found.Status == http.StatusTooManyRequests || found.Status == http.StatusServiceUnavailable
+// linkOf adds to a row's link what the file alone cannot say.
+func (j Job) linkOf(i *item) wire.ImportLink {
+	link := i.ImportLink
+	if link.Code == "" {
+		link.Occurrence = i.Earlier
 	}
-	return errors.Is(err, ErrUnreachable)
-}
-
-// wait pauses after a setback, or gives it back if waiting is of no use.
-func (j Job) wait(ctx context.Context, setback error, failures *int) error {
-	var pause time.Duration
-	if limited, ok := errors.AsType[*problem.Problem](setback); ok && limited.Status == http.StatusTooManyRequests {
-		pause = time.Duration(max(limited.RetryAfter, 1)) * time.Second
-	} else if *failures++; ctx.Err() == nil && passing(setback) && *failures < outageTries {
-		pause = (125 * time.Millisecond) << *failures
-	} else {
-		return setback
+	// A check needs the owner only to find a row with no code again.
+	if j.Mode != Verify || link.Code == "" {
+		link.Owner = j.owners[i.OldOwner]
 	}
-	j.Waiting(setback.Error(), pause)
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return link
 }

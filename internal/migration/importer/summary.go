@@ -2,8 +2,6 @@ package importer
 
 import (
 	"fmt"
-
-	"linkledger/internal/migration/linkfile"
 )
 
 // A Summary counts a file's rows by outcome.
@@ -24,8 +22,8 @@ type Summary struct {
 	Restricted int `json:"restricted"`
 }
 
-func (s *Summary) add(row linkfile.Row, outcome Outcome) {
-	switch outcome {
+func (s *Summary) add(i *item) {
+	switch i.result.Outcome {
 	case Existing:
 		s.Existing++
 	case Refused:
@@ -34,12 +32,14 @@ func (s *Summary) add(row linkfile.Row, outcome Outcome) {
 		s.Verified++
 	case Failed:
 		s.Failed++
-	case Created:
-		if s.Created++; len(row.Blocks) > 0 {
+	case Created, WouldCreate:
+		s.Created++
+		switch {
+		case len(i.Blocks) > 0:
 			s.Banned++
-		} else if row.Protected {
+		case i.Protected:
 			s.Protected++
-		} else if len(row.Restrictions) > 0 {
+		case len(i.Restrictions) > 0:
 			s.Restricted++
 		}
 	}
@@ -50,26 +50,26 @@ func (s Summary) Finished() int { return s.Created + s.Existing + s.Refused + s.
 
 // Sentences gives the summary for people.
 func (s Summary) Sentences() []string {
-	lines := []string{fmt.Sprintf("%d created, %d already there, %d refused.", s.Created, s.Existing, s.Refused)}
-	if s.Mode == DryRun {
-		lines = []string{
-			fmt.Sprintf("%d would be created, %d already there, %d refused.", s.Created, s.Existing, s.Refused),
+	counts := fmt.Sprintf("%d created, %d already there, %d refused.", s.Created, s.Existing, s.Refused)
+	switch s.Mode {
+	case DryRun:
+		counts = fmt.Sprintf("%d would be created, %d already there, %d refused.", s.Created, s.Existing, s.Refused)
+	case Verify:
+		counts = fmt.Sprintf("%d verified, %d failed.", s.Verified, s.Failed)
+	}
+	lines := []string{counts}
+	for _, detail := range []struct {
+		label string
+		rows  int
+	}{
+		{"Banned in the file, and so blocked here", s.Banned},
+		{"With a password in the file, and so switched off here", s.Protected},
+		{"Restricted in the file, and so switched off here", s.Restricted},
+		{"Of other domains, and so left out", s.Skipped},
+	} {
+		if detail.rows > 0 {
+			lines = append(lines, fmt.Sprintf("%s: %d.", detail.label, detail.rows))
 		}
-	}
-	if s.Mode == Verify {
-		lines = []string{fmt.Sprintf("%d verified, %d failed.", s.Verified, s.Failed)}
-	}
-	if s.Banned > 0 {
-		lines = append(lines, fmt.Sprintf("Banned in the file, and so blocked here: %d.", s.Banned))
-	}
-	if s.Protected > 0 {
-		lines = append(lines, fmt.Sprintf("With a password in the file, and so switched off here: %d.", s.Protected))
-	}
-	if s.Restricted > 0 {
-		lines = append(lines, fmt.Sprintf("Restricted in the file, and so switched off here: %d.", s.Restricted))
-	}
-	if s.Skipped > 0 {
-		lines = append(lines, fmt.Sprintf("Of other domains, and so left out: %d.", s.Skipped))
 	}
 	if s.Mode == DryRun {
 		lines = append(lines, "This was a dry run: nothing was changed.")

@@ -6,59 +6,51 @@ import (
 	"net/http"
 
 	"golang.org/x/sync/errgroup"
-
-	"linkledger/domain"
-	"linkledger/internal/migration/linkfile"
 )
 
 const visitConcurrency = 8
 
 // verify turns the results of a dry run into those of a check, by visiting each link that the run found.
-func (j Job) verify(ctx context.Context, rows []linkfile.Row, answers []Answer, results []Result) error {
+func (j Job) verify(ctx context.Context, batch []*item) error {
 	visits, ctx := errgroup.WithContext(ctx)
 	visits.SetLimit(visitConcurrency)
-	for i := range results {
-		result := &results[i]
-		if result.Outcome == Created {
-			result.Reason = "it has not been imported"
+	for _, i := range batch {
+		switch i.result.Outcome {
+		case Existing:
+			visits.Go(func() error { return j.verifyItem(ctx, i) })
+		case Created:
+			i.result.Reason = "it has not been imported"
+			fallthrough
+		default:
+			i.result.Outcome = Failed
 		}
-		if result.Outcome = Failed; result.Reason != "" {
-			continue
-		}
-		visits.Go(func() error {
-			status, location, err := j.visit(ctx, answers[i].Code)
-			if result.Reason = mismatch(rows[i], answers[i].URL, status, location); result.Reason == "" {
-				result.Outcome = Verified
-			}
-			return err
-		})
 	}
 	return visits.Wait()
 }
 
-func (j Job) visit(ctx context.Context, code domain.Code) (status int, location string, err error) {
-	for failures := 0; ; {
-		if status, location, err = j.Server.Visit(ctx, code); err == nil {
-			return status, location, nil
-		}
-		if err := j.wait(ctx, err, &failures); err != nil {
-			return 0, "", err
-		}
+func (j Job) verifyItem(ctx context.Context, i *item) error {
+	ask := func(ctx context.Context) (Visit, error) { return j.Server.Visit(ctx, i.answer.Code) }
+	visit, err := retry(ctx, j.newRetryPolicy(), ask)
+	i.result.Outcome = Verified
+	i.result.Reason = i.mismatch(visit)
+	if i.result.Reason != "" {
+		i.result.Outcome = Failed
 	}
+	return err
 }
 
-// mismatch says how a visit differs from its row, if it does.
-func mismatch(row linkfile.Row, url domain.Destination, status int, location string) string {
-	redirects := status == http.StatusFound || status == http.StatusMovedPermanently
+// mismatch says how a visit differs from its row. It is empty if they agree.
+func (i *item) mismatch(visit Visit) string {
+	redirects := visit.Status == http.StatusFound || visit.Status == http.StatusMovedPermanently
+	closed := visit.Status == http.StatusGone || visit.Status == http.StatusUnavailableForLegalReasons
 	switch {
-	case !row.Redirects() && (status == http.StatusGone || status == http.StatusUnavailableForLegalReasons):
-		return ""
-	case !row.Redirects() && redirects:
+	case closed && !i.Redirects():
+	case redirects && !i.Redirects():
 		return "it redirects, though the file has it banned, protected, restricted, switched off or expired"
 	case !redirects:
-		return fmt.Sprintf("it answers %d %s", status, http.StatusText(status))
-	case location != string(url):
-		return fmt.Sprintf("it leads to %.200s", location)
+		return fmt.Sprintf("it answers %d %s", visit.Status, http.StatusText(visit.Status))
+	case visit.Location != string(i.answer.URL):
+		return fmt.Sprintf("it leads to %.200s", visit.Location)
 	}
 	return ""
 }

@@ -83,7 +83,7 @@ func (in *interpreter) entry(r record) entry {
 		}
 	}
 	e.URL, e.Title = r.value(fieldURL), in.title(r)
-	e.Owner = r.value(fieldOwner)
+	e.OldOwner = r.value(fieldOwner)
 	e.readAddress(r)
 	var ok bool
 	if e.Tags, ok = splitList(r.value(fieldTags), r.columns.dialect.tagSeparator); !ok {

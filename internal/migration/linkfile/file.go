@@ -1,3 +1,4 @@
+// Package linkfile reads files of links, as other shorteners and spreadsheets write them.
 package linkfile
 
 import (

@@ -32,7 +32,7 @@ func describesLink(r record) bool {
 			return true
 		}
 	}
-	return e.switchedOff()
+	return e.closedByState()
 }
 
 // A claim is the size of a whole listing, as one of its pages gives it.

@@ -22,8 +22,8 @@ func (in *interpreter) readLimit(e *entry, r record) {
 }
 
 func (e *entry) restrict(restriction domain.Restriction) {
-	if !slices.Contains(e.Restrictions, restriction) {
-		e.Restrictions = append(e.Restrictions, restriction)
+	if !slices.Contains(e.Restrictions, string(restriction)) {
+		e.Restrictions = append(e.Restrictions, string(restriction))
 	}
 }
 
@@ -41,7 +41,7 @@ func (c rowCount) with(line int) rowCount {
 }
 
 // restrictionCounts count the links that have each restriction.
-type restrictionCounts map[domain.Restriction]rowCount
+type restrictionCounts map[string]rowCount
 
 func (counts restrictionCounts) add(e entry) {
 	if e.Refusal != "" {
@@ -58,7 +58,7 @@ func (counts restrictionCounts) notes() []string {
 		count := counts[restriction]
 		notes = append(notes, fmt.Sprintf(
 			"Links with %s arrive disabled, since that cannot be enforced here: %d, the first on line %d.",
-			restriction.Description(), count.rows, count.firstLine))
+			domain.Restriction(restriction).Description(), count.rows, count.firstLine))
 	}
 	return notes
 }

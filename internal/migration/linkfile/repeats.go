@@ -60,7 +60,7 @@ func (g *register) add(e entry, row int) {
 	}
 	g.marks = append(g.marks, mark{
 		key:     [2]uint64{maphash.Comparable(g.seeds[0], id), maphash.Comparable(g.seeds[1], id)},
-		meaning: maphash.Comparable(g.seeds[0], meaning{e.URL, e.ExpiresAt.UnixMicro(), state, e.Owner}),
+		meaning: maphash.Comparable(g.seeds[0], meaning{e.URL, e.ExpiresAt.UnixMicro(), state, e.OldOwner}),
 		row:     uint32(row), line: uint32(e.Line), domain: uint32(maphash.String(g.seeds[0], e.domain)),
 		coded: e.Code != "", refused: e.Refusal != "",
 	})

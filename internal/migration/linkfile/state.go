@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 const bannedReason = "It was banned before it was moved here."
@@ -91,7 +92,7 @@ func (e *entry) set(f field) {
 		e.Purged = true
 	case fieldBanned:
 		if len(e.Blocks) == 0 {
-			e.Blocks = []Block{{Reason: bannedReason}}
+			e.Blocks = []wire.ImportBlock{{Reason: bannedReason}}
 		}
 	}
 }
@@ -100,7 +101,7 @@ func (e *entry) applyBlocks(text string) bool {
 	if isBlank(text) {
 		return true
 	}
-	var blocks []Block
+	var blocks []wire.ImportBlock
 	err := json.Unmarshal([]byte(text), &blocks)
 	e.Blocks = append(e.Blocks, blocks...)
 	return err == nil

@@ -83,8 +83,8 @@ func (s *survey) add(e entry) {
 	}
 	s.register.add(e, s.total)
 	s.limits.add(e)
-	if e.Owner != "" && e.Refusal == "" {
-		s.owners[strings.Clone(e.Owner)]++ // The owner may be a slice of its whole line.
+	if e.OldOwner != "" && e.Refusal == "" {
+		s.owners[strings.Clone(e.OldOwner)]++ // The owner may be a slice of its whole line.
 	}
 	s.total++
 }

@@ -55,12 +55,7 @@ func jsonList(text string) (values []string, ok bool) {
 	return values, true
 }
 
-// joinTags writes food|print if that reads back exactly, and a JSON array otherwise.
-func joinTags(tags []string) string {
-	for _, tag := range tags {
-		if strings.ContainsAny(tag, tagSeparators+"[\r\n") || tag != trim(tag) {
-			return jsonText(tags)
-		}
-	}
-	return strings.Join(tags, "|")
+// TagNeedsQuotes reports whether a tag would be misread unless it is written in a JSON array.
+func TagNeedsQuotes(tag string) bool {
+	return strings.ContainsAny(tag, tagSeparators+"[\r\n") || tag != trim(tag)
 }

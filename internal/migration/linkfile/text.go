@@ -73,8 +73,8 @@ func listed(texts []string) string {
 // formulaStarts are the characters with which a cell can begin a formula.
 const formulaStarts = "=+-@\t\r\n"
 
-// guard keeps a cell from being run by a spreadsheet. Apostrophes are doubled so that unguard is exact.
-func guard(text string) string {
+// EscapeFormula keeps a cell from being run by a spreadsheet. Apostrophes are doubled so that unguard is exact.
+func EscapeFormula(text string) string {
 	if text != "" && strings.IndexByte(formulaStarts+"'", text[0]) >= 0 {
 		return "'" + text
 	}

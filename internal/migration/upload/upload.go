@@ -1,0 +1,105 @@
+// Package upload runs the import job on a file that was sent to the console, with this process as its server.
+package upload
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/handlers/console"
+	"linkledger/handlers/problem"
+	"linkledger/internal/migration/importer"
+	"linkledger/internal/migration/linkfile"
+	"linkledger/queries"
+	"linkledger/wire"
+)
+
+// An Importer does for the console what `linkledger import` does.
+type Importer struct {
+	Commands *commands.Service
+	Queries  *queries.Service
+}
+
+// Import is a console.Importer.
+func (i Importer) Import(
+	ctx context.Context, caller domain.Caller, upload console.Upload, report func(console.ImportedRow),
+) (console.ImportReport, error) {
+	file, err := linkfile.Open(upload.File, linkfile.Options{
+		Map:      upload.Map,
+		Dates:    upload.Dates,
+		Zone:     upload.Zone,
+		Domain:   upload.Domain,
+		Encoding: upload.Encoding,
+	})
+	if err != nil {
+		return console.ImportReport{}, domain.InvalidValue("file", "cannot be imported: "+err.Error())
+	}
+	owners, err := importer.ParseOwnerMap(upload.OwnerMap)
+	if err != nil {
+		return console.ImportReport{}, err
+	}
+	job := importer.Job{
+		File:     file,
+		Server:   i.ServerFor(caller),
+		Mode:     importer.ModeOf(upload.DryRun, upload.Verify),
+		Owner:    upload.Owner,
+		OwnerMap: owners,
+		Report: func(r importer.Result) {
+			report(console.ImportedRow{Line: r.Line, Code: r.Code, URL: r.URL, Problem: r.Reason})
+		},
+	}
+	summary, err := job.Run(ctx)
+	return console.ImportReport{
+		Format:   file.Format,
+		Notes:    file.Notes,
+		Rows:     file.Total,
+		Finished: summary.Finished(),
+		Summary:  summary.Sentences(),
+	}, err
+}
+
+// ServerFor gives this process as one caller's importer.Server.
+func (i Importer) ServerFor(caller domain.Caller) importer.Server { return localServer{i, caller} }
+
+type localServer struct {
+	Importer
+	caller domain.Caller
+}
+
+func (s localServer) Import(ctx context.Context, request wire.Import) ([]wire.ImportResult, error) {
+	results, err := s.Commands.Import(ctx, s.caller, request.ImportOptions, request.Links)
+	return wire.Map(results, answerOf), err
+}
+
+func answerOf(result commands.ImportResult) wire.ImportResult {
+	if result.Err != nil {
+		p := problem.From(result.Err)
+		return wire.ImportResult{Problem: &wire.Problem{Status: p.Status, Detail: p.Detail, RetryAfter: p.RetryAfter}}
+	}
+	return wire.NewImportResult(result.Code, result.URL, result.Existed, "")
+}
+
+func (s localServer) Allowance(ctx context.Context) (domain.Allowance, error) {
+	return s.Queries.Allowance(ctx, s.caller)
+}
+
+func (s localServer) Caller(context.Context) (domain.Caller, error) { return s.caller, nil }
+
+func (s localServer) HasAccount(ctx context.Context, id domain.AccountID) (bool, error) {
+	_, err := s.Queries.Account(ctx, s.caller, id)
+	if errors.Is(err, domain.ErrAccountNotFound) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Visit answers from the log, since this process may not be one that redirects.
+func (s localServer) Visit(ctx context.Context, code domain.Code) (importer.Visit, error) {
+	visit, err := s.Queries.Visit(ctx, code)
+	if errors.Is(err, domain.ErrLinkNotFound) {
+		return importer.Visit{Status: http.StatusNotFound}, nil
+	}
+	return importer.Visit{Status: problem.VisitStatus(visit.Status, visit.Permanent), Location: string(visit.URL)}, err
+}
