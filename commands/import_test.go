@@ -20,7 +20,10 @@ func TestARowWithNoCodeGetsTheCodeAndEventIDThatItAlwaysHas(t *testing.T) {
 		want string
 	}{
 		{wire.ImportLink{URL: lunch}, "HlclbAc 3a21fe41-a22f-592c-9493-65c59b568cf6"},
-		{wire.ImportLink{URL: " " + lunch + "\n", Title: "The same row"}, "HlclbAc 3a21fe41-a22f-592c-9493-65c59b568cf6"},
+		{
+			wire.ImportLink{URL: " " + lunch + "\n", Title: "The same row"},
+			"HlclbAc 3a21fe41-a22f-592c-9493-65c59b568cf6",
+		},
 		{wire.ImportLink{URL: lunch, Occurrence: 1}, "8rEV6vl ac6201c4-fa1b-583a-9878-3b79836d3da5"},
 		{wire.ImportLink{URL: "HTTPS://Example.org/café"}, "ZBKAXGw 6a34cee3-5dd4-55b8-aa07-565baac83786"},
 		// This row takes the code that the next would have had, so the next gets its second choice.

@@ -30,12 +30,12 @@ type exportCommand struct {
 	WithoutClicks bool `help:"Leave the clicks empty, and do not wait for the click store."`
 }
 
-func (c *exportCommand) Run(ctx context.Context, term terminal) error {
+func (c *exportCommand) Run(ctx context.Context, term terminal, api client) error {
 	if c.JSON {
 		c.Format = export.JSONLines
 	}
-	c.JSON = false // A refusal must not end up in the file.
-	written, uncounted, err := c.writeAll(ctx, term)
+	api.JSON = false // A refusal must not end up in the file.
+	written, uncounted, err := c.writeAll(ctx, api)
 	if err != nil {
 		return fmt.Errorf("the export is incomplete: %w", err)
 	}
@@ -48,11 +48,11 @@ func (c *exportCommand) Run(ctx context.Context, term terminal) error {
 }
 
 // writeAll writes every page. It counts the links, and those whose clicks were wanted but not given.
-func (c *exportCommand) writeAll(ctx context.Context, term terminal) (written, uncounted int, err error) {
-	writer := export.NewWriter(term.out, c.Format)
+func (c *exportCommand) writeAll(ctx context.Context, api client) (written, uncounted int, err error) {
+	writer := export.NewWriter(api.term.out, c.Format)
 	query := url.Values{"owner": {c.Owner}, "limit": {strconv.Itoa(pageSize)}}
 	for {
-		page, err := c.completePage(ctx, term, query)
+		page, err := c.completePage(ctx, api, query)
 		if err != nil {
 			return 0, 0, err
 		}
@@ -76,20 +76,16 @@ func (c *exportCommand) writeAll(ctx context.Context, term terminal) (written, u
 
 // completePage asks again while the list is behind the log, or its clicks are missing or low. In the end it fails,
 // since a file that lacked links or clicks would look whole.
-func (c *exportCommand) completePage(ctx context.Context, term terminal, query url.Values) (wire.LinkList, error) {
-	get := call{method: http.MethodGet, path: "/links", query: query, mustBeCurrent: true}
+func (c *exportCommand) completePage(ctx context.Context, api client, query url.Values) (wire.LinkList, error) {
+	list := call{method: http.MethodGet, path: "/links", query: query, mustBeCurrent: true}
 	for began := time.Now(); ; time.Sleep(exportPause) {
-		var page wire.LinkList
-		answer, err := c.send(ctx, term, get)
-		if err == nil {
-			err = json.Unmarshal(answer, &page)
-		}
+		page, err := fetch[wire.LinkList](ctx, api, list)
 		switch waited := time.Since(began); {
 		case errors.Is(err, errStale) && waited <= exportPatience:
 		case err != nil || c.WithoutClicks || page.ClickTotals == "":
 			return page, err
 		case waited > clicksPatience:
-			return page, fmt.Errorf("%w; try again later, or pass --without-clicks", totalsFault(page.ClickTotals).err())
+			return page, fmt.Errorf("%w; try again later, or pass --without-clicks", totalsError(page.ClickTotals))
 		}
 	}
 }

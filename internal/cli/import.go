@@ -69,7 +69,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 	progress := newRowProgress(term.log, file.Total)
 	job := importer.Job{
 		File:     file,
-		Server:   newRemote(c.client, c.VisitServer),
+		Server:   newRemote(api, c.VisitServer),
 		Mode:     mode,
 		Owner:    domain.AccountID(c.Owner),
 		OwnerMap: owners,
@@ -155,9 +155,7 @@ type rowProgress struct {
 }
 
 func newRowProgress(out io.Writer, rows int) *rowProgress {
-	return &rowProgress{bar: progressbar.NewOptions(
-		max(rows, 1),
-		progressbar.OptionSetWriter(out),
+	return &rowProgress{bar: newBar(out, max(rows, 1),
 		progressbar.OptionSetVisibility(rows > 1000),
 		progressbar.OptionThrottle(500*time.Millisecond),
 		progressbar.OptionShowCount(),

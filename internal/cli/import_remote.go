@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -38,44 +37,35 @@ func newRemote(c client, visitServer string) *remote {
 }
 
 func (r *remote) Import(ctx context.Context, request wire.Import) ([]wire.ImportResult, error) {
-	post := call{method: http.MethodPost, path: "/bulk/imports", body: request}
-	found, err := ask[wire.Results[wire.ImportResult]](ctx, r, post)
+	found, err := ask[wire.Results[wire.ImportResult]](ctx, r, post("/bulk/imports", request))
 	return found.Results, err
 }
 
 func (r *remote) Allowance(ctx context.Context) (domain.Allowance, error) {
-	return ask[domain.Allowance](ctx, r, call{method: http.MethodGet, path: "/quota"})
+	return ask[domain.Allowance](ctx, r, get("/quota", nil))
 }
 
 func (r *remote) Caller(ctx context.Context) (domain.Caller, error) {
-	found, err := ask[wire.Account](ctx, r, call{method: http.MethodGet, path: accountPath("me")})
+	found, err := ask[wire.Account](ctx, r, get(accountPath("me"), nil))
 	return domain.Caller{Account: found.ID, Roles: found.Roles}, err
 }
 
 func (r *remote) HasAccount(ctx context.Context, id domain.AccountID) (bool, error) {
-	found, err := ask[wire.Account](ctx, r, call{method: http.MethodGet, path: accountPath(string(id))})
+	found, err := ask[wire.Account](ctx, r, get(accountPath(string(id)), nil))
 	if refused, ok := errors.AsType[*wire.Problem](err); ok && refused.Status == http.StatusNotFound {
 		return false, nil
 	}
 	return found.ID == id, err
 }
 
-// ask makes a call and decodes its answer.
-func ask[T any](ctx context.Context, r *remote, c call) (found T, err error) {
-	answer, err := r.send(ctx, c)
-	if refusal, ok := errors.AsType[*wire.Problem](err); ok {
-		err = &problem.Problem{
-			Type: refusal.Type, Status: refusal.Status, Detail: refusal.Detail, RetryAfter: refusal.RetryAfter,
-		}
+// ask is fetch, but tells the importer when no answer is an outage.
+func ask[T any](ctx context.Context, r *remote, c call) (T, error) {
+	found, err := fetch[T](ctx, r.client, c)
+	if err == nil {
+		r.answered.Store(true)
+	} else if errors.As(err, new(noAnswer)) && r.answered.Load() {
+		err = fmt.Errorf("%w: %w", importer.ErrUnreachable, err)
 	}
-	if errors.As(err, new(noAnswer)) && r.answered.Load() {
-		return found, fmt.Errorf("%w: %w", importer.ErrUnreachable, err)
-	}
-	if err != nil {
-		return found, err
-	}
-	r.answered.Store(true)
-	err = json.Unmarshal(answer, &found)
 	return found, err
 }
 

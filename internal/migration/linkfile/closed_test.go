@@ -29,11 +29,20 @@ func TestNoLinkUnderAClosedHeadingArrivesOpen(t *testing.T) {
 		{"comment in JSON Lines", `{"url":"~a"}` + "\n// banned\n" + `{"url":"~b"}`, ">/a|3! line 2"},
 		{"text in JSON Lines", `{"url":"~a"}` + "\nBanned links\n" + `{"url":"~b"}`, ">/a|2! not valid JSON|3! line 2"},
 		{"key in JSON", `{"bannedLinks":[{"url":"~a"}],"others":[{"url":"~b"}]}`, `1! under "bannedLinks"|>/b`},
-		{"name in JSON", `[{"links":[{"url":"~a"}],"name":"Banned"},{"name":"Shop","links":[{"url":"~b"}]}]`, `1! says they are closed|>/b`},
-		{"everyday word", "# Private links, not for print\n~a\n# Live\n~b\n# switched off\n~c", "2! line 1|>/b|6! line 5"},
+		{
+			"name in JSON", `[{"links":[{"url":"~a"}],"name":"Banned"},{"name":"Shop","links":[{"url":"~b"}]}]`,
+			`1! says they are closed|>/b`,
+		},
+		{
+			"everyday word", "# Private links, not for print\n~a\n# Live\n~b\n# switched off\n~c",
+			"2! line 1|>/b|6! line 5",
+		},
 		{"past a code like a heading", "code,url\n# Banned\nlive,\nb,~b", "3! line 2|4! line 2"},
 
-		{"a code with no destination", "code,url\nkick-off,\nspam-fritters,\nb,~b", "2! no destination|3! no destination|b>/b"},
+		{
+			"a code with no destination", "code,url\nkick-off,\nspam-fritters,\nb,~b",
+			"2! no destination|3! no destination|b>/b",
+		},
 		{"everyday words", "Private equity links\n# 20% off campaign\n# Open day, not for print\n~a", ">/a"},
 		{"a link's own words", "code,url,title\nbanned,~banned,Expired\nb,~b,", "banned>/banned <Expired>|b>/b"},
 		{"a row with no destination", "code,url,status\na,,banned\nb,~b,", "2! no destination|b>/b"},

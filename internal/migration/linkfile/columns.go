@@ -5,13 +5,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"linkledger/wire"
 )
 
 // columns say where a table, or a JSON object, has each field.
 type columns struct {
 	headers []string
 	// names are the headers, folded.
-	names   []string
+	names []string
+	// at gives each field's columns. Only a state can have more than one.
 	at      [fieldCount][]int
 	dialect dialect
 	isJSON  bool
@@ -19,76 +22,80 @@ type columns struct {
 	codeMapped bool
 	// codeIsPath means that the code's column was chosen for its leading slashes.
 	codeIsPath bool
-	// doubt says why the columns cannot be used, if two could be the same field.
-	doubt string
+	// ambiguity says why the columns cannot be used, if two could be the same field.
+	ambiguity string
 }
 
+// newColumns gives each field the column that the user named, else the one that the product uses, else the best match.
 func newColumns(headers []string, mapped mapping, isJSON bool) *columns {
-	c := &columns{headers: headers, isJSON: isJSON, codeMapped: mapped[fieldCode] != ""}
-	for _, header := range headers {
-		c.names = append(c.names, headerName(header))
+	names := wire.Map(headers, headerName)
+	c := &columns{
+		headers:    headers,
+		names:      names,
+		dialect:    dialectOf(names, isJSON),
+		isJSON:     isJSON,
+		codeMapped: mapped[fieldCode] != "",
 	}
-	c.dialect = dialectOf(c.names, isJSON)
 	for f, column := range mapped {
 		if i := c.find(column); i >= 0 {
 			c.at[f] = []int{i}
 		}
 	}
-	_, chosen := mapped[fieldCode]
-	if i := c.find(c.dialect.codeHeader); i >= 0 && !chosen && !c.used(i) {
-		c.at[fieldCode] = []int{i}
-	}
-	// In a spreadsheet, "Owner" is more likely a person to ask than an account.
-	_, ownerChosen := mapped[fieldOwner]
-	if i := slices.Index(c.names, fieldOwner.String()); i >= 0 && c.dialect.ours() && !ownerChosen && !c.used(i) {
-		c.at[fieldOwner] = []int{i}
+	for f, name := range c.dialect.headers {
+		if i := c.find(name); i >= 0 && !mapped.has(f) && !c.isUsed(i) {
+			c.at[f] = []int{i}
+		}
 	}
 	for f := range fieldCount {
-		// Naming one column of a state must not open the links that another closes.
-		if column, named := mapped[f]; !named && !c.has(f) || column != "" && f.isState() {
-			c.guess(f)
+		isOpen := !mapped.has(f) && !c.has(f)
+		// Naming one column of a state must not open the links that another closes, so look for those too.
+		if isOpen || f.isState() && mapped[f] != "" {
+			c.matchHeaders(f)
 		}
 	}
 	return c
 }
 
-// headerName drops a remark, as in "Created (UTC)", unless it tells one URL from another, as in "URL (short)".
+// headerName folds a header. It drops a remark, as in "Created (UTC)", unless that tells one URL from another, as in
+// "URL (short)".
 func headerName(header string) string {
-	if name, ok := detailName(header); ok {
+	if name, ok := nestedName(header); ok {
 		return name
 	}
 	name := fold(header)
-	before, _, _ := strings.Cut(header, "(")
-	if before == header || fieldURL.rank(name) >= 0 || fieldShortURL.rank(name) >= 0 {
+	beforeRemark, _, hasRemark := strings.Cut(header, "(")
+	if !hasRemark || fieldURL.matches(name) || fieldShortURL.matches(name) {
 		return name
 	}
-	return fold(before)
+	return fold(beforeRemark)
 }
 
-// find gives the column that the user means, or -1.
+// find gives the column that the user means by a number or a header, or -1. The closest spelling wins.
 func (c *columns) find(column string) int {
 	if n, err := strconv.Atoi(column); err == nil && n >= 1 && n <= len(c.headers) {
 		return n - 1
 	}
-	if i := slices.Index(c.headers, column); column != "" && i >= 0 {
-		return i
-	}
 	name := fold(column)
-	if name == "" {
+	exact := slices.Index(c.headers, column)
+	folded := slices.IndexFunc(c.headers, func(header string) bool { return fold(header) == name })
+	switch {
+	case column != "" && exact >= 0:
+		return exact
+	case name == "":
 		return -1
-	}
-	if i := slices.IndexFunc(c.headers, func(header string) bool { return fold(header) == name }); i >= 0 {
-		return i
+	case folded >= 0:
+		return folded
 	}
 	return slices.Index(c.names, name)
 }
 
-func (c *columns) guess(f field) {
+// matchHeaders gives a field the unused column whose header is surest to mean it. A state gets every one that may.
+func (c *columns) matchHeaders(f field) {
 	var best []int
 	bestRank := 0
 	for i, name := range c.names {
 		switch rank := f.rank(name); {
-		case rank < 0 || c.used(i):
+		case rank == noMatch || c.isUsed(i):
 		case f.isState() || len(best) > 0 && rank == bestRank:
 			best = append(best, i)
 		case len(best) == 0 || rank < bestRank:
@@ -96,9 +103,9 @@ func (c *columns) guess(f field) {
 		}
 	}
 	if len(best) > 1 && !f.isState() {
-		if f <= fieldShortURL || f.isLimit() {
-			c.doubt = fmt.Sprintf("columns %d (%s) and %d (%s) could both be the %s; choose with --map %s=COLUMN",
-				best[0]+1, shown(c.headers[best[0]]), best[1]+1, shown(c.headers[best[1]]), f, f)
+		if f.isAddress() || f.isLimit() {
+			c.ambiguity = fmt.Sprintf("columns %d (%s) and %d (%s) could both be the %s; choose with --map %s=COLUMN",
+				best[0]+1, quote(c.headers[best[0]]), best[1]+1, quote(c.headers[best[1]]), f, f)
 		}
 		best = best[:1]
 	}
@@ -107,13 +114,23 @@ func (c *columns) guess(f field) {
 
 func (c *columns) has(f field) bool { return len(c.at[f]) > 0 }
 
-func (c *columns) used(column int) bool {
+// hasCodes reports whether a column has codes, alone or in short URLs.
+func (c *columns) hasCodes() bool { return c.has(fieldCode) || c.has(fieldShortURL) }
+
+// nameOf gives the folded header of a field's column. It is empty if there is none.
+func (c *columns) nameOf(f field) string {
+	if !c.has(f) {
+		return ""
+	}
+	return c.names[c.at[f][0]]
+}
+
+func (c *columns) isUsed(column int) bool {
 	return slices.ContainsFunc(c.at[:], func(at []int) bool { return slices.Contains(at, column) })
 }
 
-// known counts the fields that have a column.
-func (c *columns) known() int {
-	n := 0
+// countFields counts the fields that have a column.
+func (c *columns) countFields() (n int) {
 	for f := range fieldCount {
 		if c.has(f) {
 			n++
@@ -127,5 +144,5 @@ func (c *columns) label(column int) string {
 	if c.headers[column] == "" {
 		return "column " + strconv.Itoa(column+1)
 	}
-	return shown(c.headers[column])
+	return quote(c.headers[column])
 }

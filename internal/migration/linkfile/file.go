@@ -1,7 +1,18 @@
-// Package linkfile reads files of links, as other shorteners and spreadsheets write them.
+// Package linkfile reads files of links, as other shorteners and spreadsheets write them. It judges only what a file
+// says: whether a code or a destination is acceptable is for the server.
+//
+// A file goes through these steps, each of which has its own files here:
+//
+//	read_*     cut a table, a list or JSON into records, whose cells are still text
+//	columns*   say which cell of a record holds which field
+//	map*       turn one record into one link, or into the reason why it is refused
+//	survey*    learn what no single row shows, such as the order of dates, or a code that is used twice
+//
+// No step holds the whole file. Open reads it to survey it, and Rows reads it again.
 package linkfile
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"iter"
@@ -19,16 +30,18 @@ type File struct {
 	// Owners counts the links of each owner that the file names.
 	Owners map[string]int
 
-	source      source
-	layout      layout
-	interpreter interpreter
-	repeats     []repeat
+	source source
+	reader recordReader
+	mapper mapper
+	// repeats are in the order of their rows.
+	repeats []repeat
 }
 
-// A layout cuts a file into records.
-type layout interface {
+// A recordReader cuts one kind of file into records.
+type recordReader interface {
+	// kind is a word such as "CSV".
 	kind() string
-	// note is empty unless the layout was a guess.
+	// note is empty unless the reader had to guess.
 	note() string
 	// read stops when yield returns false.
 	read(in io.Reader, yield func(record) bool) error
@@ -43,80 +56,72 @@ func Open(file io.ReadSeeker, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{
-		interpreter: interpreter{dates: dateReader{zone: zone, order: order}, domain: domainOf(trim(options.Domain))},
-	}
+	f := &File{mapper: mapper{times: timeParser{zone: zone, order: order}, domain: domainOf(trim(options.Domain))}}
 	if f.source, err = newSource(file, trim(options.Encoding)); err != nil {
 		return nil, err
 	}
-	if f.layout, err = findLayout(f.source, mapped); err != nil {
+	if f.reader, err = chooseReader(f.source, mapped); err != nil {
 		return nil, err
 	}
-	if err := f.study(mapped); err != nil {
+	if err := f.learnFromRows(mapped); err != nil {
 		return nil, err
 	}
 	return f, nil
 }
 
-func findLayout(s source, mapped mapping) (layout, error) {
-	bytes, err := s.head()
-	head := string(bytes)
+func chooseReader(s source, mapped mapping) (recordReader, error) {
+	head, err := s.head()
 	switch {
 	case err != nil:
 		return nil, err
 	case trim(head) == "":
-		return &document{isLines: true, isEmpty: true}, nil
+		return &jsonReader{isLines: true, isEmpty: true}, nil
 	case isBinary(head):
 		return nil, errors.New("the file is not text: save it as CSV, or name its encoding with --encoding")
 	}
-	if d := findDocument(head, mapped); d != nil {
-		return d, nil
+	if reader := findJSON(head, mapped); reader != nil {
+		return reader, nil
 	}
 	return findTable(head, mapped)
 }
 
-func (f *File) study(mapped mapping) error {
+// learnFromRows surveys the file, and keeps what Rows and the user need to know.
+func (f *File) learnFromRows(mapped mapping) error {
 	s, err := f.survey()
 	if err != nil {
 		return err
 	}
-	if err := s.check(mapped); err != nil {
+	order, orderNote, orderErr := s.times.clues.order()
+	if err := cmp.Or(s.check(mapped), orderErr); err != nil {
 		return err
 	}
-	order, orderNote, err := s.dates.evidence.settle()
-	if err != nil {
-		return err
-	}
-	f.interpreter.counts = s.counts
-	if order != "" {
-		f.interpreter.dates.order = order
-	}
-	// The survey read the day first, and so may have compared the wrong times.
+	f.mapper.counts = s.counts
+	f.mapper.times.order = cmp.Or(order, f.mapper.times.order)
+	// The survey read the day first, so it may have been wrong about which links have expired or started.
 	if order == monthFirst && (s.found[fieldExpiresAt] || s.found[fieldStartsAt]) {
 		if s, err = f.survey(); err != nil {
 			return err
 		}
 	}
-	f.Format, f.Total, f.Skipped, f.repeats = f.name(s.example), s.total, s.skipped, s.register.repeats()
+	f.Format = f.formatName(s.example)
+	f.Total, f.Skipped = s.total, s.skipped
 	f.Owners = s.owners
-	f.Notes = slices.DeleteFunc(
-		append(s.notes(mapped), orderNote, f.layout.note(), f.source.note),
-		func(note string) bool { return note == "" },
-	)
+	f.repeats = s.repeats.find()
+	f.Notes = nonEmpty(slices.Concat(s.notes(mapped), []string{orderNote, f.reader.note(), f.source.note}))
 	return nil
 }
 
-func (f *File) name(example *columns) string {
-	if t, isTable := f.layout.(*table); isTable {
+func (f *File) formatName(example *columns) string {
+	if t, isTable := f.reader.(*table); isTable {
 		example = t.columns
 	}
 	switch {
 	case example == nil || example.dialect.product == "":
-		return f.layout.kind()
+		return f.reader.kind()
 	case !example.isJSON:
 		return example.dialect.product + " CSV"
-	case example.dialect.ours():
-		return ourProduct + " " + f.layout.kind()
+	case example.dialect.isOurs():
+		return ourProduct + " " + f.reader.kind()
 	}
 	return example.dialect.product + " JSON"
 }
@@ -126,42 +131,31 @@ func (f *File) read(yield func(record) bool) error {
 	if err != nil {
 		return err
 	}
-	return f.layout.read(in, yield)
+	return f.reader.read(in, yield)
 }
 
 // Rows reads the file again, in order. An error means that it could not be read, and is the last thing given.
 // Passes may follow one another, but not overlap.
-func (f *File) Rows() iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		in, repeats, count, wanted := f.interpreter, f.repeats, 0, true
-		var entries []entry
-		err := f.read(func(r record) bool {
-			if r.aside != "" {
-				return true
-			}
-			entries = in.entries(entries[:0], r)
-			for _, e := range entries {
-				if !in.wants(e) {
-					continue
-				}
-				if len(repeats) > 0 && int(repeats[0].row) == count {
-					if e.Earlier = int(repeats[0].earlier); repeats[0].conflict != nil {
-						e.refuse(repeats[0].conflict.refusal(e.Row))
-					}
-					repeats = repeats[1:]
-				}
+func (f *File) Rows() iter.Seq2[Row, error] { return f.yieldRows }
+
+func (f *File) yieldRows(yield func(Row, error) bool) {
+	mapper := f.mapper
+	count := 0
+	wantsMore := true
+	err := f.read(func(r record) bool {
+		for _, row := range mapper.mapRecord(r) {
+			if wantsMore && mapper.isWanted(row) {
+				row.applyRepeat(f.repeats, count)
 				count++
-				if wanted = yield(e.Row, nil); !wanted {
-					return false
-				}
+				wantsMore = yield(row.Row, nil)
 			}
-			return true
-		})
-		if err == nil && count != f.Total {
-			err = errors.New("the file changed while it was being read")
 		}
-		if err != nil && wanted {
-			yield(Row{}, err)
-		}
+		return wantsMore
+	})
+	if err == nil && count != f.Total {
+		err = errors.New("the file changed while it was being read")
+	}
+	if err != nil && wantsMore {
+		yield(Row{}, err)
 	}
 }

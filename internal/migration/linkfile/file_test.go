@@ -1,6 +1,7 @@
 package linkfile_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -77,7 +78,8 @@ func expect(t *testing.T, rows []linkfile.Row, want ...string) {
 		text := describe(row)
 		if row.Refusal != "" {
 			prefix := fmt.Sprint(row.Line, "! ")
-			if text = prefix + row.Refusal; i < len(want) && strings.HasPrefix(want[i], prefix) &&
+			text = prefix + row.Refusal
+			if i < len(want) && strings.HasPrefix(want[i], prefix) &&
 				strings.Contains(row.Refusal, want[i][len(prefix):]) {
 				text = want[i]
 			}
@@ -101,22 +103,42 @@ func TestSamples(t *testing.T) {
 		want         []string
 	}{
 		{"shlink.csv", "Shlink CSV", []string{"menu>/a,b <Café lunch> [food+print]" + first + " 12", yourls[1]}},
-		{"shlink-old.csv", "Shlink CSV", []string{"menu>/a,b <Café lunch> [food+print] 2022-02-03T14:15:00Z 12", "Fair26>/fair 2022-02-17T09:00:00Z 1234"}},
-		{"shlink-importer.csv", "Shlink CSV", []string{"menu>/a,b <Café lunch> [food+print]", "Fair26>/fair [events+print]"}},
+		{
+			"shlink-old.csv", "Shlink CSV",
+			[]string{
+				"menu>/a,b <Café lunch> [food+print] 2022-02-03T14:15:00Z 12",
+				"Fair26>/fair 2022-02-17T09:00:00Z 1234",
+			},
+		},
+		{
+			"shlink-importer.csv", "Shlink CSV",
+			[]string{"menu>/a,b <Café lunch> [food+print]", "Fair26>/fair [events+print]"},
+		},
 		{"yourls.csv", "YOURLS CSV", yourls},
 		{"yourls-headerless.tsv", "YOURLS CSV", yourls},
 		{"yourls-api.json", "YOURLS JSON", yourls},
 		{"yourls-plugin.csv", "YOURLS CSV", []string{"menu>/a,b 12", "Fair26>/fair 1234"}},
 		{"kutt.json", "Kutt JSON", []string{
-			"menu>/a,b <Café lunch>" + first + " until 2099-01-31T12:00:00Z 12", "prize>/prize" + second + " 1234 blocked", "staff>/staff" + second + " protected",
+			"menu>/a,b <Café lunch>" + first + " until 2099-01-31T12:00:00Z 12",
+			"prize>/prize" + second + " 1234 blocked", "staff>/staff" + second + " protected",
 		}},
-		{"dub.csv", "Dub CSV", []string{"menu>/a,b [food+print]" + first + " 12", "Fair26>/fair [@events]" + second + " 1234"}},
-		{"bitly.json", "Bitly JSON", []string{"3xQ>/fair <Spring fair> [events+print]" + first, "fair>/fair <Spring fair> [events+print]" + first, "4yRz>/a,b" + second}},
+		{
+			"dub.csv", "Dub CSV",
+			[]string{"menu>/a,b [food+print]" + first + " 12", "Fair26>/fair [@events]" + second + " 1234"},
+		},
+		{
+			"bitly.json", "Bitly JSON",
+			[]string{
+				"3xQ>/fair <Spring fair> [events+print]" + first, "fair>/fair <Spring fair> [events+print]" + first,
+				"4yRz>/a,b" + second,
+			},
+		},
 		{"array.json", "JSON", []string{"menu>/a,b <Café lunch> [food+print] 12", "Fair26>/fair disabled"}},
 		{"lines.jsonl", "JSON Lines", []string{"menu>/a,b <Café lunch>" + first, "Fair26>/fair 1234"}},
 		{"spreadsheet.csv", "CSV", []string{
 			"menu>/a,b <Café lunch> 2026-02-03T00:00:00Z until 2099-01-31T00:00:00Z 12",
-			"Fair26>/fair <Spring fair> 2026-02-17T00:00:00Z 1234 disabled", "site-map>/map <Map> 2026-03-04T00:00:00Z 25000",
+			"Fair26>/fair <Spring fair> 2026-02-17T00:00:00Z 1234 disabled",
+			"site-map>/map <Map> 2026-03-04T00:00:00Z 25000",
 		}},
 		{"urls.txt", "list of URLs", []string{">/a,b", ">/fair?day=1;hall=2#map"}},
 		{"linkledger.csv", "Linkledger CSV", ours},
@@ -145,13 +167,21 @@ func TestWholeFileProblems(t *testing.T) {
 		want    string
 	}{
 		{text: "PK\x03\x04", want: "save it as CSV"},
+		{text: "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", want: "workbook (xls)"},
+		{text: "%PDF-1.7", want: "a PDF"},
+		{text: "\xfd7zXZ\x00", want: "xz"},
+		{text: "\x28\xb5\x2f\xfd", want: "zstd"},
+		{text: "SQLite format 3\x00", want: "SQLite"},
 		{text: "\x1f\x8b\x08", want: "gzip"},
 		{text: "\x89PNG\r\n\x1a\n\x00\x00\x00\x00\x01\x02\x03", want: "not text"},
 		{text: "Report\nWho;Where\nx;https://example.org/\n", want: `"Who", "Where"; name it with --map`},
 		{text: `[{"who":"x"}]`, want: `"who"; name it with --map`},
 		{text: "url,URL\nhttps://example.org/,https://example.org/b\n", want: "--map url=COLUMN"},
 		{text: "[\n{\"url\":\"https://example.org/\"},\n{\"url\":", want: "breaks off at line 3"},
-		{text: table, want: `"03/04/2026" on line 2 could have its day or its month first, and no other settles it; give --dates`},
+		{
+			text: table,
+			want: `"03/04/2026" on line 2 could have its day or its month first, and no other settles it; give --dates`,
+		},
 		{text: table + "b,https://example.org/,13/04/2026\nc,https://example.org/,04/13/2026\n", want: "has both"},
 		{table, linkfile.Options{Map: []string{"colour=1"}}, "--map"},
 		{table, linkfile.Options{Map: []string{"title=Name"}}, "names no column"},
@@ -161,10 +191,8 @@ func TestWholeFileProblems(t *testing.T) {
 		{table, linkfile.Options{Encoding: "morse"}, "--encoding"},
 		{table, linkfile.Options{Domain: "s.example"}, `--domain s.example; the file has "default"`},
 	} {
-		if _, err := linkfile.Open(
-			strings.NewReader(c.text), c.options,
-		); err == nil ||
-			!strings.Contains(err.Error(), c.want) {
+		_, err := linkfile.Open(strings.NewReader(c.text), c.options)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q with %v: got %v, want %q", c.text, c.options, err, c.want)
 		}
 	}
@@ -174,10 +202,44 @@ func TestNotes(t *testing.T) {
 	file, _ := read(t, "Report\nLink,Target,Date,Who\nhttps://a.example/a,https://example.org/,03/04/2026,Ren\xe9\n"+
 		"https://b.example/b,https://example.org/,03/14/2026,\nTotal,,,\n", linkfile.Options{})
 	notes := strings.Join(file.Notes, "\n")
-	for _, want := range []string{`"Link" as shortUrl`, `Ignored "Who"`, "Windows-1252", `month first, because of "03/14/2026" on line 4`, "--zone", "--domain", "1 (above", "5 (as totals)"} {
+	for _, want := range []string{
+		`"Link" as shortUrl`, `Ignored "Who"`, "Windows-1252", `month first, because of "03/14/2026" on line 4`,
+		"--zone", "--domain", "1 (above", "5 (as totals)",
+	} {
 		if !strings.Contains(notes, want) {
 			t.Errorf("no %q in:\n%s", want, notes)
 		}
+	}
+}
+
+// A failingFile ends with an error once it is told to.
+type failingFile struct {
+	*strings.Reader
+	fails bool
+}
+
+var errDisk = errors.New("the disk failed")
+
+func (f *failingFile) Read(p []byte) (int, error) {
+	if f.fails && f.Len() == 0 {
+		return 0, errDisk
+	}
+	return f.Reader.Read(p)
+}
+
+func TestALineThatAFailureMayHaveCutShortIsNoLink(t *testing.T) {
+	source := &failingFile{Reader: strings.NewReader(spelt("url\n~whole\n~cut"))}
+	file, err := linkfile.Open(source, linkfile.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	source.fails = true
+	var got []string
+	for row, err := range file.Rows() {
+		got = append(got, fmt.Sprint(row.URL, " ", err))
+	}
+	if want := []string{spelt("~whole <nil>"), " the disk failed"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -1,142 +1,174 @@
 package linkfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"linkledger/domain"
+	"linkledger/wire"
 )
 
-// An entry is a row with what only the survey needs.
-type entry struct {
+// A mapper turns records into links. It remembers what it had to assume, so each pass over a file has its own copy.
+type mapper struct {
+	times  timeParser
+	counts countParser
+	// domain, unless empty, is the only old domain whose links are wanted.
+	domain string
+	// joinedTitles is set once a title has lost a line break.
+	joinedTitles bool
+	// dateOnlyExpiry is the first expiry with no time of day.
+	dateOnlyExpiry excerpt
+	// rows is reused for each answer of mapRecord.
+	rows []mappedRow
+}
+
+// A mappedRow is a Row, with what only this package needs to know of it.
+type mappedRow struct {
 	Row
 	// domain is the old one, if the row shows it. It may be shown even for a row that is on the default.
-	domain    string
-	onDefault bool
-	// unread means that nothing is known but the line.
-	unread       bool
+	domain          string
+	onDefaultDomain bool
+	// unreadable means that nothing is known but the line.
+	unreadable   bool
 	unknownState bool
 	// isRoot means that its short URL has no path, which is not the same as having no code.
 	isRoot bool
 }
 
 // refuse keeps the first reason.
-func (e *entry) refuse(reason string) {
-	if e.Refusal == "" {
-		e.Refusal = reason
+func (row *mappedRow) refuse(format string, values ...any) {
+	if row.Refusal == "" {
+		row.Refusal = fmt.Sprintf(format, values...)
 	}
 }
 
-// An interpreter turns records into entries. Each pass has its own copy.
-type interpreter struct {
-	dates  dateReader
-	counts countReader
-	// domain, unless empty, is the only one wanted.
-	domain string
-	// joinedTitles is set once a title has lost a line break.
-	joinedTitles bool
-	// dayExpiry is the first expiry with no time of day.
-	dayExpiry sighting
+// isWanted applies --domain. A row that cannot be read may be of any domain.
+func (m *mapper) isWanted(row mappedRow) bool {
+	return m.domain == "" || row.unreadable ||
+		row.domain == m.domain || row.onDefaultDomain && m.domain == defaultDomain
 }
 
-func (in *interpreter) wants(e entry) bool {
-	return in.domain == "" || e.unread || e.domain == in.domain || e.onDefault && in.domain == defaultDomain
-}
-
-// entries appends one entry, and one more for each of Bitly's custom links.
-func (in *interpreter) entries(list []entry, r record) []entry {
+// mapRecord gives a record's link, and one more for each of Bitly's custom links. A skipped record has none.
+// The answer is valid until the next call.
+func (m *mapper) mapRecord(r record) []mappedRow {
+	if r.skipped != "" {
+		return nil
+	}
 	if r.problem == "" {
-		r.problem = r.columns.doubt
+		r.problem = r.columns.ambiguity
 	}
 	if r.problem != "" {
-		return append(list, entry{Row: Row{Line: r.line, Refusal: r.problem}, unread: true})
+		return []mappedRow{{Row: Row{Line: r.line, Refusal: r.problem}, unreadable: true}}
 	}
-	first := in.entry(r)
-	customs, ok := splitList(r.value(fieldCustomLinks), "")
+	first := m.mapLink(r)
+	customLinks, ok := splitList(r.value(fieldCustomLinks), "")
 	if !ok {
 		first.refuse("its custom bitlinks are not a list of short URLs")
 	}
-	list = append(list, first)
-	counted := in.wants(first)
-	for _, custom := range customs {
-		host, path := splitShortURL(trim(custom))
-		e := first
-		if e.Code, e.domain, e.onDefault = path, domainOf(host), host == ""; path == "" {
-			e.refuseRoot(custom)
-		} else if e.Code == first.Code && e.domain == first.domain {
+	m.rows = append(m.rows[:0], first)
+	// The clicks are those of all the names together, so only the first that is wanted gets them.
+	clicksTaken := m.isWanted(first)
+	for _, shortURL := range customLinks {
+		row := first.withShortURL(shortURL)
+		if row.Code != "" && row.Code == first.Code && row.domain == first.domain {
 			continue
 		}
-		if counted {
-			e.Clicks = 0
+		if clicksTaken {
+			row.Clicks = 0
 		}
-		list, counted = append(list, e), counted || in.wants(e)
+		clicksTaken = clicksTaken || m.isWanted(row)
+		m.rows = append(m.rows, row)
 	}
-	return list
+	return m.rows
 }
 
-func (in *interpreter) entry(r record) entry {
-	e := entry{Row: Row{Line: r.line}}
+// mapLink reads every field. Where several are wrong, the first is the reason for the refusal.
+func (m *mapper) mapLink(r record) mappedRow {
+	row := mappedRow{Row: Row{
+		ImportLink: wire.ImportLink{URL: r.value(fieldURL), Title: m.title(r)},
+		OldOwner:   r.value(fieldOwner),
+		Line:       r.line,
+	}}
+	isGarbled := func(column int) bool { return !utf8.ValidString(r.cell(column)) }
 	for _, columns := range r.columns.at {
-		if slices.ContainsFunc(columns, func(column int) bool { return !utf8.ValidString(r.cell(column)) }) {
-			e.refuse("it has bytes that are not UTF-8; if the whole file has another encoding, name it with --encoding")
+		if slices.ContainsFunc(columns, isGarbled) {
+			row.refuse("it has bytes that are not UTF-8; if the whole file has another encoding, " +
+				"name it with --encoding")
 		}
 	}
-	e.URL, e.Title = r.value(fieldURL), in.title(r)
-	e.OldOwner = r.value(fieldOwner)
-	e.readAddress(r)
+	row.readCode(r)
 	var ok bool
-	if e.Tags, ok = splitList(r.value(fieldTags), r.columns.dialect.tagSeparator); !ok {
-		e.refuse("its tags are not a list of words")
+	if row.Tags, ok = splitList(r.value(fieldTags), r.columns.dialect.tagSeparator); !ok {
+		row.refuse("its tags are not a list of words")
 	}
-	e.CreatedAt, e.ExpiresAt = in.time(&e, r, fieldCreatedAt), in.time(&e, r, fieldExpiresAt)
-	e.Clicks = in.count(&e, r, fieldClicks) + in.count(&e, r, fieldImportedClicks)
-	e.readState(r)
-	in.readLimit(&e, r)
-	e.readSection(r)
-	if e.URL == "" && !e.Purged {
-		e.refuse("it has no destination")
+	row.CreatedAt = m.time(&row, r, fieldCreatedAt)
+	row.ExpiresAt = m.time(&row, r, fieldExpiresAt)
+	row.Clicks = m.count(&row, r, fieldClicks) + m.count(&row, r, fieldImportedClicks)
+	row.readState(r)
+	m.readLimits(&row, r)
+	// A heading such as "Banned links" is not applied to the row, since which state it means would be a guess.
+	if r.closedBy.exists() && row.Redirects() {
+		row.unknownState = true
+		row.refuse("it is under %s, but its row leaves it open; "+
+			"give its state in a column such as status or, if it is open, remove that heading", r.closedBy)
 	}
-	return e
+	if row.URL == "" && !row.Purged {
+		row.refuse("it has no destination")
+	}
+	return row
 }
 
 // title makes one line, since a title scraped from a page, or typed in a sheet, should not cost a link its import.
-func (in *interpreter) title(r record) string {
+func (m *mapper) title(r record) string {
 	title := r.value(fieldTitle)
-	if r.columns.dialect.ours() || !strings.ContainsAny(title, "\t\r\n") {
+	if r.columns.dialect.isOurs() || !strings.ContainsAny(title, "\t\r\n") {
 		return title
 	}
-	in.joinedTitles = true
+	m.joinedTitles = true
 	return strings.Join(strings.Fields(title), " ")
 }
 
-func (in *interpreter) time(e *entry, r record, f field) time.Time {
-	t, err := in.dates.read(r.text(f), r.line)
-	if f == fieldExpiresAt && err == nil && in.dates.dayOnly {
-		in.dayExpiry.keep(sighting{r.line, r.text(f)})
-		// Under "expires in", 86400 is seconds rather than a spreadsheet's day.
-		if name := r.columns.names[r.columns.at[f][0]]; isDigits(r.text(f)) &&
-			(strings.HasSuffix(name, "in") || strings.HasSuffix(name, "seconds")) {
+// readLimits finds a start date that is yet to come, and a visit limit.
+func (m *mapper) readLimits(row *mappedRow, r record) {
+	if m.time(row, r, fieldStartsAt).After(time.Now()) {
+		row.restrict(domain.RestrictionStart)
+	}
+	unlimited := oneOf(strings.ToLower(r.text(fieldMaxClicks)), "unlimited -1")
+	if !unlimited && m.count(row, r, fieldMaxClicks) > 0 {
+		row.restrict(domain.RestrictionVisitLimit)
+	}
+}
+
+// time reads a field, or refuses the row.
+func (m *mapper) time(row *mappedRow, r record, f field) time.Time {
+	cell := excerpt{r.line, r.text(f)}
+	t, err := m.times.parse(cell)
+	if f == fieldExpiresAt && err == nil && m.times.wasDateOnly {
+		m.dateOnlyExpiry = cmp.Or(m.dateOnlyExpiry, cell)
+		// Under "expires in", 86400 is a number of seconds rather than a spreadsheet's day.
+		header := r.columns.nameOf(f)
+		if isDigits(cell.text) && (strings.HasSuffix(header, "in") || strings.HasSuffix(header, "seconds")) {
 			err = errNotDate
 		}
 	}
-	e.refuseValue(r, f, err)
+	row.refuseIfBad(r, f, err)
 	return t
 }
 
-func (in *interpreter) count(e *entry, r record, f field) int64 {
-	n, err := in.counts.read(r.text(f), r.columns.isJSON)
-	e.refuseValue(r, f, err)
+// count reads a field, or refuses the row.
+func (m *mapper) count(row *mappedRow, r record, f field) int64 {
+	n, err := m.counts.parse(r.text(f), r.columns.isJSON)
+	row.refuseIfBad(r, f, err)
 	return n
 }
 
-func (e *entry) refuseValue(r record, f field, err error) {
+func (row *mappedRow) refuseIfBad(r record, f field, err error) {
 	if err != nil {
-		e.refuse(
-			fmt.Sprintf(
-				"%s in %s %v (--map %s= ignores the column)",
-				shown(r.text(f)), r.columns.label(r.columns.at[f][0]), err, f,
-			),
-		)
+		row.refuse("%s in %s %v (--map %s= ignores the column)",
+			quote(r.text(f)), r.columns.label(r.columns.at[f][0]), err, f)
 	}
 }

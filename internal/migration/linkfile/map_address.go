@@ -1,7 +1,7 @@
 package linkfile
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -26,21 +26,21 @@ func hasScheme(text string) bool {
 func looksLikeURL(text string) bool {
 	host, _, _ := strings.Cut(text, "/")
 	dot := strings.LastIndexByte(host, '.')
-	return hasScheme(text) ||
-		dot > 0 && dot < len(host)-2 && unicode.IsLetter(rune(host[dot+1])) && !strings.ContainsAny(host, " \t,;|\"")
+	endsLikeHost := dot > 0 && dot < len(host)-2 && unicode.IsLetter(rune(host[dot+1]))
+	return hasScheme(text) || endsLikeHost && !strings.ContainsAny(host, " \t,;|\"")
 }
 
 // splitShortURL takes https://s.example/menu, s.example/menu, /menu or menu.
 func splitShortURL(text string) (host, path string) {
-	rest, whole := cutScheme(text)
+	rest, isURL := cutScheme(text)
 	host, path, _ = strings.Cut(rest, "/")
-	if !whole && host != "" && !strings.ContainsAny(host, ".:") {
+	if !isURL && host != "" && !strings.ContainsAny(host, ".:") {
 		return "", text
 	}
 	return host, path
 }
 
-// domainOf makes the spellings of a domain equal.
+// domainOf makes the spellings of a domain equal: https://S.example.:8080/menu gives s.example.
 func domainOf(text string) string {
 	rest, _ := cutScheme(text)
 	host, _, _ := strings.Cut(rest, "/")
@@ -50,57 +50,65 @@ func domainOf(text string) string {
 	return strings.ToLower(strings.TrimSuffix(host, "."))
 }
 
-// readAddress sets the code and the old domain.
-func (e *entry) readAddress(r record) {
-	code, short := r.text(fieldCode), r.value(fieldShortURL)
+// readCode sets the code and the old domain, from the columns of codes, of short URLs and of domains.
+func (row *mappedRow) readCode(r record) {
+	code, shortURL := r.text(fieldCode), r.value(fieldShortURL)
 	switch {
+	case code == "":
+	// Of the ways to print a missing value, only this could not be a code.
 	case code == `\N`:
 		code = ""
 	case hasScheme(code):
-		code, short = "", code
-	case r.columns.dialect.slashes && code != "":
-		if code = strings.TrimSuffix(strings.TrimPrefix(code, "/"), "/"); code == "" {
-			e.refuseRoot(r.text(fieldCode))
-		}
-	case (r.columns.codeIsPath || r.columns.codeMapped) && strings.HasPrefix(code, "/"):
-		if code = code[1:]; code == "" {
-			e.refuseRoot("/")
-		}
+		code, shortURL = "", code
+	case r.columns.dialect.codeHasSlashes:
+		code = row.refuseIfRoot(strings.TrimSuffix(strings.TrimPrefix(code, "/"), "/"), code)
+	case r.columns.codeIsPath || r.columns.codeMapped:
+		code = row.refuseIfRoot(strings.TrimPrefix(code, "/"), code)
 	}
-	host, path := splitShortURL(short)
+	host, path := splitShortURL(shortURL)
 	switch {
-	case short == "":
-	case code == "" && path == "":
-		e.refuseRoot(short)
+	case shortURL == "":
 	// YOURLS may be in a folder, and its keywords hold no slash.
 	case code == "" && r.columns.dialect.product == "YOURLS" && !strings.HasSuffix(path, "/"):
-		code = path[strings.LastIndexByte(path, '/')+1:]
+		code = row.refuseIfRoot(path[strings.LastIndexByte(path, '/')+1:], shortURL)
 	case code == "":
-		code = path
+		code = row.refuseIfRoot(path, shortURL)
 	// A spreadsheet turns the code 007 into 7, but leaves the short URL alone.
-	case isPlain(code) && !r.columns.codeMapped && !strings.HasSuffix("/"+strings.TrimSuffix(path, "/"), "/"+code):
-		e.refuse(
-			fmt.Sprintf(
-				"the code %s is not that of the short URL %s; choose one with --map code= or --map shortUrl=, which ignore that column",
-				shown(code), shown(short),
-			),
-		)
+	case !r.columns.codeMapped && hasOnlyCodeCharacters(code) && !endsWithCode(path, code):
+		row.refuse("the code %s is not that of the short URL %s; "+
+			"choose one with --map code= or --map shortUrl=, which ignore that column", quote(code), quote(shortURL))
 	}
-	e.Code, e.domain = code, domainOf(r.value(fieldDomain))
-	e.onDefault = e.domain == "" && (host == "" || r.columns.has(fieldDomain))
-	if e.domain == "" {
-		e.domain = domainOf(host)
-	}
+	row.Code = code
+	named := domainOf(r.value(fieldDomain))
+	row.domain = cmp.Or(named, domainOf(host))
+	row.onDefaultDomain = named == "" && (host == "" || r.columns.has(fieldDomain))
 }
 
-// isPlain reports whether a code could pass the server unnoticed.
-func isPlain(code string) bool {
+// withShortURL gives the same link under another name.
+func (row mappedRow) withShortURL(shortURL string) mappedRow {
+	host, path := splitShortURL(trim(shortURL))
+	row.Code = row.refuseIfRoot(path, shortURL)
+	row.domain = domainOf(host)
+	row.onDefaultDomain = host == ""
+	return row
+}
+
+// refuseIfRoot gives back the path that was taken from a cell. If that is empty, it refuses the row.
+func (row *mappedRow) refuseIfRoot(path, cell string) string {
+	if path == "" {
+		row.isRoot = true
+		row.refuse("the short URL %s has no path: a domain's root cannot be imported", quote(cell))
+	}
+	return path
+}
+
+// hasOnlyCodeCharacters reports whether the server would accept a code, and so not notice that it is the wrong one.
+func hasOnlyCodeCharacters(code string) bool {
 	return !strings.ContainsFunc(code, func(r rune) bool {
 		return r > unicode.MaxASCII || r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 }
 
-func (e *entry) refuseRoot(short string) {
-	e.isRoot = true
-	e.refuse(fmt.Sprintf("the short URL %s has no path: a domain's root cannot be imported", shown(short)))
+func endsWithCode(path, code string) bool {
+	return strings.HasSuffix("/"+strings.TrimSuffix(path, "/"), "/"+code)
 }

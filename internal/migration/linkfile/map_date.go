@@ -1,6 +1,7 @@
 package linkfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,92 +17,86 @@ const (
 	monthFirst dateOrder = "mdy"
 )
 
-type day struct{ year, month, day int }
+// fillerWords add nothing to a date such as "Tuesday, 3rd of February 2026 at".
+const fillerWords = "at of mon tue tues wed thu thur thurs fri sat sun " +
+	"monday tuesday wednesday thursday friday saturday sunday"
 
-func (d day) exists() bool {
-	year, month, date := time.Date(d.year, time.Month(d.month), d.day, 0, 0, 0, 0, time.UTC).Date()
-	return d == day{year, int(month), date}
+var (
+	monthNames = strings.Fields("january february march april may june july august september october november december")
+
+	errShortYear = errors.New("has no year of four digits; if it ends with its year, give --dates dmy or --dates mdy")
+)
+
+type date struct{ year, month, day int }
+
+func (d date) exists() bool {
+	year, month, day := time.Date(d.year, time.Month(d.month), d.day, 0, 0, 0, 0, time.UTC).Date()
+	return d == date{year, int(month), day}
 }
 
-// readDay reads a date in lower case, with no time.
-func (d *dateReader) readDay(text string, where sighting) (day, error) {
+// parseDate reads the text that is left of a cell, in lower case, once its time of day is taken out.
+func (p *timeParser) parseDate(text string, cell excerpt) (date, error) {
 	var numbers []string
 	month := 0
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,./-", r) }) {
-		digits := strings.TrimRight(word, "stndrh") // as in 1st and 4th
+		digits := strings.TrimRight(word, "stndrh") // as in 1st, 2nd, 3rd and 4th
 		switch {
 		case isDigits(digits) && len(digits) <= 4:
 			numbers = append(numbers, digits)
 		case month == 0 && monthNamed(word) > 0:
 			month = monthNamed(word)
-		case !oneOf(word, "at of mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday"):
-			return day{}, errNotDate
+		case !oneOf(word, fillerWords):
+			return date{}, errNotDate
 		}
 	}
 	yearFirst := len(numbers) > 0 && len(numbers[0]) == 4
 	switch {
 	case month > 0 && len(numbers) == 2 && yearFirst:
-		return day{number(numbers[0]), month, number(numbers[1])}, nil
+		return date{number(numbers[0]), month, number(numbers[1])}, nil
 	case month > 0 && len(numbers) == 2:
-		return day{fullYear(numbers[1]), month, number(numbers[0])}, nil
+		return date{fullYear(numbers[1]), month, number(numbers[0])}, nil
 	case month > 0 || len(numbers) != 3:
-		return day{}, errNotDate
+		return date{}, errNotDate
 	case yearFirst:
-		return day{number(numbers[0]), number(numbers[1]), number(numbers[2])}, nil
+		return date{number(numbers[0]), number(numbers[1]), number(numbers[2])}, nil
 	// 26-02-03 could also begin with its year.
-	case len(numbers[2]) < 4 && strings.Contains(text, "-") && d.order == "":
-		return day{}, errors.New(
-			"has no year of four digits; if it ends with its year, give --dates dmy or --dates mdy",
-		)
+	case len(numbers[2]) < 4 && strings.Contains(text, "-") && p.order == "":
+		return date{}, errShortYear
 	}
-	year, first, second := fullYear(numbers[2]), number(numbers[0]), number(numbers[1])
-	return d.choose(day{year, second, first}, day{year, first, second}, strings.Contains(text, "."), where)
+	first, second, year := number(numbers[0]), number(numbers[1]), fullYear(numbers[2])
+	return p.chooseOrder(date{year, second, first}, date{year, first, second}, strings.Contains(text, "."), cell)
 }
 
-// choose picks one of two readings. While the order is open, it gathers evidence and reads the day first.
-func (d *dateReader) choose(dmy, mdy day, dotted bool, where sighting) (day, error) {
+// chooseOrder picks one of two readings. Until the order is known, it gathers clues, and reads the day first if it can.
+func (p *timeParser) chooseOrder(dmy, mdy date, dotted bool, cell excerpt) (date, error) {
 	switch {
 	case !dmy.exists() && !mdy.exists():
-		return day{}, errNotDate
-	case d.order == dayFirst && !dmy.exists(), d.order == monthFirst && !mdy.exists():
-		return day{}, fmt.Errorf("is not a date in the order of --dates %s", d.order)
-	case d.order == monthFirst:
+		return date{}, errNotDate
+	case p.order == dayFirst && !dmy.exists(), p.order == monthFirst && !mdy.exists():
+		return date{}, fmt.Errorf("is not a date in the order of --dates %s", p.order)
+	case p.order == monthFirst:
 		return mdy, nil
-	case d.order == dayFirst || dmy == mdy:
+	case p.order == dayFirst || dmy == mdy:
 	case !dmy.exists():
-		d.evidence.monthFirst.keep(where)
+		p.clues.monthFirst = cmp.Or(p.clues.monthFirst, cell)
 		return mdy, nil
 	case !mdy.exists():
-		d.evidence.dayFirst.keep(where)
+		p.clues.dayFirst = cmp.Or(p.clues.dayFirst, cell)
 	case dotted:
-		d.evidence.dotted.keep(where)
+		p.clues.dotted = cmp.Or(p.clues.dotted, cell)
 	default:
-		d.evidence.open.keep(where)
+		p.clues.ambiguous = cmp.Or(p.clues.ambiguous, cell)
 	}
 	return dmy, nil
 }
 
+// monthNamed gives 2 for "feb" or "february", and 0 for what is no month.
 func monthNamed(word string) int {
-	names := []string{
-		"january",
-		"february",
-		"march",
-		"april",
-		"may",
-		"june",
-		"july",
-		"august",
-		"september",
-		"october",
-		"november",
-		"december",
-	}
-	return 1 + slices.IndexFunc(
-		names, func(name string) bool { return len(word) >= 3 && strings.HasPrefix(name, word) },
-	)
+	isSpelt := func(name string) bool { return len(word) >= 3 && strings.HasPrefix(name, word) }
+	return 1 + slices.IndexFunc(monthNames, isSpelt)
 }
 
-// fullYear gives a year out of range for what cannot be one. No short link is older than 1990.
+// fullYear reads 26 as 2026 and 99 as 1999, since no short link is older than 1990. It gives -1 for what is no year.
 func fullYear(digits string) int {
 	switch year := number(digits); {
 	case len(digits) == 4:
@@ -115,48 +110,30 @@ func fullYear(digits string) int {
 	}
 }
 
-// A sighting is a date and its line.
-type sighting struct {
-	line int
-	text string
+// orderClues holds the file's first date of each kind.
+type orderClues struct {
+	dayFirst   excerpt // 13/04/2026
+	monthFirst excerpt // 04/13/2026
+	dotted     excerpt // 03.04.2026
+	ambiguous  excerpt // 03/04/2026
 }
 
-func (s *sighting) keep(other sighting) {
-	if !s.seen() {
-		*s = other
-	}
-}
-
-func (s *sighting) seen() bool { return s.line > 0 }
-
-func (s sighting) String() string { return fmt.Sprintf("%s on line %d", shown(s.text), s.line) }
-
-// evidence holds the first date of each kind: those that fit one order, and those that fit both.
-type evidence struct{ dayFirst, monthFirst, dotted, open sighting }
-
-// settle gives the file's order, or none if no date needs one.
-func (e evidence) settle() (order dateOrder, note string, err error) {
-	const flags = "give --dates dmy or --dates mdy"
-	doubtful := e.open
-	doubtful.keep(e.dotted)
-	switch {
-	case !doubtful.seen():
+// order gives the file's order, and a note on how it was found. Both are empty if no date needs one.
+func (c orderClues) order() (order dateOrder, note string, err error) {
+	const unclear = "the date %s could have its day or its month first, and %s; give --dates dmy or --dates mdy"
+	switch needsOrder := cmp.Or(c.ambiguous, c.dotted); {
+	case !needsOrder.exists():
 		return "", "", nil
-	case e.dayFirst.seen() && e.monthFirst.seen():
-		return "", "", fmt.Errorf(
-			"the date %s could have its day or its month first, and the file has both (%s, %s); %s",
-			doubtful, e.dayFirst, e.monthFirst, flags,
-		)
-	case e.dayFirst.seen():
-		return dayFirst, fmt.Sprintf("Dates were read with the day first, because of %s.", e.dayFirst), nil
-	case e.monthFirst.seen():
-		return monthFirst, fmt.Sprintf("Dates were read with the month first, because of %s.", e.monthFirst), nil
-	case !e.open.seen():
-		return dayFirst, fmt.Sprintf(
-			"Dates with dots, such as %s, were read with the day first; --dates mdy says otherwise.", e.dotted,
-		), nil
+	case c.dayFirst.exists() && c.monthFirst.exists():
+		both := fmt.Sprintf("the file has both (%s, %s)", c.dayFirst, c.monthFirst)
+		return "", "", fmt.Errorf(unclear, needsOrder, both)
+	case c.dayFirst.exists():
+		return dayFirst, fmt.Sprintf("Dates were read with the day first, because of %s.", c.dayFirst), nil
+	case c.monthFirst.exists():
+		return monthFirst, fmt.Sprintf("Dates were read with the month first, because of %s.", c.monthFirst), nil
+	case c.ambiguous.exists():
+		return "", "", fmt.Errorf(unclear, c.ambiguous, "no other settles it")
 	}
-	return "", "", fmt.Errorf(
-		"the date %s could have its day or its month first, and no other settles it; %s", e.open, flags,
-	)
+	return dayFirst, fmt.Sprintf(
+		"Dates with dots, such as %s, were read with the day first; --dates mdy says otherwise.", c.dotted), nil
 }

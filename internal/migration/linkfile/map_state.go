@@ -2,7 +2,7 @@ package linkfile
 
 import (
 	"encoding/json"
-	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,124 +12,137 @@ import (
 
 const bannedReason = "It was banned before it was moved here."
 
-func parseFlag(text string) (set, understood bool) {
-	switch word := strings.ToLower(text); {
-	case isBlank(text), oneOf(word, "false no n f 0 0.0 off falsch faux falso nein non"):
-		return false, true
-	case oneOf(word, "true yes y t 1 1.0 on x wahr vrai verdadero ja oui"):
-		return true, true
-	}
-	return false, false
+// parseFlag reads yes or no, as programs and people write them.
+func parseFlag(text string) (yes, understood bool) {
+	word := strings.ToLower(text)
+	yes = oneOf(word, "true yes y t 1 1.0 on x wahr vrai verdadero ja oui")
+	return yes, yes || isBlank(text) || oneOf(word, "false no n f 0 0.0 off falsch faux falso nein non")
 }
 
-// readState reads every column that can close a link. It needs the expiry to have been read.
-func (e *entry) readState(r record) {
+// readState reads every column that can close a link, and whether it is permanent. The expiry must have been read.
+func (row *mappedRow) readState(r record) {
 	// Blocks come first, so that a status or a flag adds one only if there is none.
 	for f := fieldBlocks; f >= fieldPermanent; f-- {
 		for _, column := range r.columns.at[f] {
-			if text := r.cell(column); !e.applyState(f, text, r.columns.dialect) {
-				e.unknownState = true
-				e.refuse(
-					fmt.Sprintf(
-						"%s is %s, which is not understood; mend it, or ignore the column with --map %s=",
-						r.columns.label(column), shown(text), f,
-					),
-				)
+			if !row.applyState(f, r.cell(column), r.columns.dialect) {
+				row.unknownState = true
+				row.refuse("%s is %s, which is not understood; mend it, or ignore the column with --map %s=",
+					r.columns.label(column), quote(r.cell(column)), f)
 			}
 		}
 	}
 }
 
-func (e *entry) applyState(f field, text string, d dialect) (understood bool) {
-	switch f {
-	case fieldBlocks:
-		return e.applyBlocks(text)
-	case fieldStatus:
-		return e.applyStatus(text, d)
-	}
-	set, understood := parseFlag(text)
+// applyState applies one cell. It can close a link, but never opens one that another cell has closed.
+func (row *mappedRow) applyState(f field, text string, d dialect) (understood bool) {
+	yes, understood := parseFlag(text)
 	switch {
-	case f == fieldPassword:
-		// Anything but a plain no may be the password itself.
-		e.Protected = e.Protected || set || !understood
-		return true
-	case f == fieldRestricted:
-		// Anything but a plain no or an empty list is a condition, such as the addresses that are let in.
-		if set || !understood && !oneOf(text, "[] {}") {
-			e.restrict(domain.RestrictionAccess)
-		}
-		return true
+	case f == fieldBlocks:
+		return isBlank(text) || row.applyBlocks(text)
+	case f == fieldStatus:
+		return row.applyStatus(text, d)
 	case f == fieldEnabled:
-		e.Disabled = e.Disabled || !set
+		row.Disabled = row.Disabled || !yes
 		return understood && !isBlank(text)
-	case !understood && strings.HasPrefix(text, "0000-00-00"):
+	case understood:
+	// Anything but a plain no may be the password itself.
+	case f == fieldPassword:
+		yes, understood = true, true
+	// Anything but an empty list is a condition, such as the addresses that are let in.
+	case f == fieldRestricted:
+		yes, understood = !oneOf(text, "[] {}"), true
+	case isZeroDate(text):
 		return true
-	case !understood && f.isState():
-		// A column such as deleted_at has a time in place of a flag.
-		when, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
-		// A day yet to come is an expiry, not a sign that the link has expired.
-		understood = err == nil && (f != fieldExpired || when.Before(time.Now()))
-		set = understood
+	// A column such as deleted_at has a time in place of a flag.
+	case f.isState():
+		yes = isTimeOfState(f, text)
+		understood = yes
 	}
-	if set && f == fieldExpired {
-		return e.applyStatus("expired", d)
-	}
-	if set {
-		e.set(f)
+	if yes {
+		row.set(f, d)
 	}
 	return understood
 }
 
-func (e *entry) set(f field) {
+// isTimeOfState reports whether a cell says when a link came into a state.
+// Under "expired", a day yet to come is an expiry instead.
+func isTimeOfState(f field, text string) bool {
+	when, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
+	return err == nil && (f != fieldExpired || when.Before(time.Now()))
+}
+
+// set puts the link in the state that a field names.
+func (row *mappedRow) set(f field, d dialect) {
 	switch f {
 	case fieldPermanent:
-		e.Permanent = true
+		row.Permanent = true
 	case fieldDisabled:
-		e.Disabled = true
+		row.Disabled = true
 	case fieldDeleted:
-		e.Deleted = true
+		row.Deleted = true
 	case fieldPurged:
-		e.Purged = true
+		row.Purged = true
+	case fieldPassword:
+		row.Protected = true
+	case fieldRestricted:
+		row.restrict(domain.RestrictionAccess)
 	case fieldBanned:
-		if len(e.Blocks) == 0 {
-			e.Blocks = []wire.ImportBlock{{Reason: bannedReason}}
+		if len(row.Blocks) == 0 {
+			row.Blocks = []wire.ImportBlock{{Reason: bannedReason}}
+		}
+	// In other products a link can also expire by its clicks. No date would then keep it closed, so it is disabled.
+	case fieldExpired:
+		if row.ExpiresAt.IsZero() || !d.isOurs() && row.ExpiresAt.After(time.Now()) {
+			row.Disabled = true
 		}
 	}
 }
 
-func (e *entry) applyBlocks(text string) bool {
-	if isBlank(text) {
-		return true
+func (row *mappedRow) restrict(restriction domain.Restriction) {
+	if !slices.Contains(row.Restrictions, string(restriction)) {
+		row.Restrictions = append(row.Restrictions, string(restriction))
 	}
+}
+
+// applyBlocks reads the JSON that our own export has in its column of blocks.
+func (row *mappedRow) applyBlocks(text string) (understood bool) {
 	var blocks []wire.ImportBlock
 	err := json.Unmarshal([]byte(text), &blocks)
-	e.Blocks = append(e.Blocks, blocks...)
+	row.Blocks = append(row.Blocks, blocks...)
 	return err == nil
 }
 
-// applyStatus does not understand 0 and 1, which products use both ways round.
-func (e *entry) applyStatus(text string, d dialect) bool {
-	switch word := fold(text); {
-	case isBlank(text), oneOf(word, "active enabled live ok on open published public 302 307"):
-	case oneOf(word, "301 308"):
-		e.set(fieldPermanent)
-	case oneOf(word, "disabled inactive deactivated paused off draft unpublished"):
-		e.set(fieldDisabled)
-	case oneOf(word, "deleted removed trashed trash"):
-		e.set(fieldDeleted)
-	case word == "purged":
-		e.set(fieldPurged)
-	case fieldBanned.rank(word) == 0 && len(word) <= len("suspended") || oneOf(word, "abuse malware"):
-		e.set(fieldBanned)
-	case oneOf(word, "protected password passwordprotected"):
-		e.Protected = true
-	case word == "expired":
-		// Elsewhere a link can also expire by its clicks, and then no date keeps it closed.
-		if e.ExpiresAt.IsZero() || !d.ours() && e.ExpiresAt.After(time.Now()) {
-			e.set(fieldDisabled)
-		}
-	default:
-		return false
+const openStatuses = "active enabled live ok on open published public 302 307"
+
+// statusWords gives the other words of a column of statuses, by the state that they mean.
+// 0 and 1 are not among them, since products use those both ways round.
+var statusWords = [fieldCount]string{
+	fieldPermanent: "301 308",
+	fieldDisabled:  "disabled inactive deactivated paused off draft unpublished",
+	fieldExpired:   "expired",
+	fieldDeleted:   "deleted removed trashed trash",
+	fieldPurged:    "purged",
+	fieldBanned:    "abuse malware",
+	fieldPassword:  "protected password passwordprotected",
+}
+
+func (row *mappedRow) applyStatus(text string, d dialect) (understood bool) {
+	word := fold(text)
+	if isBlank(text) || oneOf(word, openStatuses) {
+		return true
 	}
-	return true
+	for f := fieldPermanent; f < fieldCount; f++ {
+		if word != "" && oneOf(word, statusWords[f]) || f == fieldBanned && isWordForBan(word) {
+			row.set(f, d)
+			return true
+		}
+	}
+	return false
+}
+
+// isWordForBan takes one word that could head a column of bans, such as "spam" or "suspended".
+// A phrase such as "to be blocked" is longer than any such word, and is not taken.
+func isWordForBan(word string) bool {
+	const longestWord = len("suspended")
+	return fieldBanned.matches(word) && len(word) <= longestWord
 }

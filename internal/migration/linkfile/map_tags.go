@@ -1,8 +1,11 @@
 package linkfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
+
+	"linkledger/wire"
 )
 
 // tagSeparators are in order of preference: a cell is split on the first that it has.
@@ -16,20 +19,15 @@ func splitList(text, separator string) (values []string, ok bool) {
 	if separator == "" && text[0] == '[' && json.Valid([]byte(text)) {
 		return jsonList(text)
 	}
-	for i := 0; separator == ""; i++ {
-		if candidate := tagSeparators[i : i+1]; strings.Contains(text, candidate) || i == len(tagSeparators)-1 {
-			separator = candidate
+	for _, candidate := range tagSeparators {
+		if separator == "" && strings.ContainsRune(text, candidate) {
+			separator = string(candidate)
 		}
 	}
-	for value := range strings.SplitSeq(text, separator) {
-		if value = trim(value); value != "" {
-			values = append(values, value)
-		}
-	}
-	return values, true
+	return nonEmpty(wire.Map(strings.Split(text, cmp.Or(separator, ",")), trim)), true
 }
 
-// jsonList takes strings, numbers and objects with a name.
+// jsonList takes strings, numbers and objects with a name, as in ["food", 2026, {"name": "print"}].
 func jsonList(text string) (values []string, ok bool) {
 	var items []any
 	decoder := json.NewDecoder(strings.NewReader(text))
@@ -45,14 +43,12 @@ func jsonList(text string) (values []string, ok bool) {
 		case json.Number:
 			values = append(values, value.String())
 		case string:
-			if value != "" {
-				values = append(values, value)
-			}
+			values = append(values, value)
 		default:
 			return nil, false
 		}
 	}
-	return values, true
+	return nonEmpty(values), true
 }
 
 // TagNeedsQuotes reports whether a tag would be misread unless it is written in a JSON array.

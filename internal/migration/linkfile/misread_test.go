@@ -28,10 +28,8 @@ func TestDoubtfulFilesStop(t *testing.T) {
 		`{"url":"^a","goes":"~a"}`:  "--map url=COLUMN",
 		`{"data":[` + strings.Repeat(`{"url":"~"},`, 100) + `],"banned":true}`: "also holds links",
 	} {
-		if _, err := linkfile.Open(
-			strings.NewReader(spelt(text)), linkfile.Options{},
-		); err == nil ||
-			!strings.Contains(err.Error(), want) {
+		_, err := linkfile.Open(strings.NewReader(spelt(text)), linkfile.Options{})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -56,14 +54,24 @@ func TestNothingIsMisread(t *testing.T) {
 		{"two URLs on a line", "~a\n~b,~c", "", ">/a|2! not one URL"},
 		{"old and new", "Old URL,New URL\n^a,~b", "", "a>/b"},
 
-		{"code around a link", `{"code":"a","data":{"url":"~a"}}` + "\n" + `{"url":"~b"}`, "", "1! also holds links|>/b"},
+		{
+			"code around a link", `{"code":"a","data":{"url":"~a"}}` + "\n" + `{"url":"~b"}`, "",
+			"1! also holds links|>/b",
+		},
 		{"ban after a link", `{"data":{"url":"~a"},"banned":true}`, "", "1! also holds links"},
 		{"link after links", `{"slug":"a","links":[{"url":"~a"}],"url":"~b"}`, "", "1! also holds links"},
 		{"link after no links", `{"slug":"a","links":[],"url":"~b"}`, "", "a>/b"},
 		{"envelope", `{"code":200,"status":"success","data":{"code":"a","url":"~a"}}`, "", "a>/a"},
-		{"status or code", `{"code":"ok","link":{"url":"~a"}}` + "\n" + `{"data":[{"url":"~b"}],"code":1}`, "", "1! --map code=|2! --map code="},
+		{
+			"status or code", `{"code":"ok","link":{"url":"~a"}}` + "\n" + `{"data":[{"url":"~b"}],"code":1}`, "",
+			"1! --map code=|2! --map code=",
+		},
 		{"status ignored", `{"code":200,"data":[{"url":"~a"}]}`, "code=", ">/a"},
-		{"envelope of short URLs", `{"code":0,"data":{"items":[{"shortUrl":"^a","url":"~a"},{"url":"~b"}]}}{"code":0,"data":{"items":[]}}`, "", "a>/a|>/b"},
+		{
+			"envelope of short URLs",
+			`{"code":0,"data":{"items":[{"shortUrl":"^a","url":"~a"},{"url":"~b"}]}}{"code":0,"data":{"items":[]}}`, "",
+			"a>/a|>/b",
+		},
 		{"code like a status", `{"code":200,"url":"~a"}`, "", "200>/a"},
 
 		{"redirect", "Link,Redirect\n^a,~b", "", "a>/b"},
@@ -78,7 +86,10 @@ func TestNothingIsMisread(t *testing.T) {
 		{"lifetime", "url,expires_in\n~a,86400", "", "2! not a date"},
 		{"expired", "url,Expired\n~a,true\n~b,false\n~c,2999-01-01", "", ">/a disabled|>/b|4! not understood"},
 		{"German states", "url,Passwort,Gesperrt\n~a,geheim,ja", "", ">/a protected blocked"},
-		{"nested states", `{"url":"~a","meta":{"banned":true,"password":"x"},"user":{"active":false}}`, "", ">/a protected blocked"},
+		{
+			"nested states", `{"url":"~a","meta":{"banned":true,"password":"x"},"user":{"active":false}}`, "",
+			">/a protected blocked",
+		},
 		{"Shlink's API", `{"shortUrls":{"data":[{"shortCode":"a","longUrl":"~a","visitsSummary":{"total":5},` +
 			`"meta":{"validUntil":"2021-01-01T00:00:00+00:00","maxVisits":null}}]}}`, "", "a>/a" + until + " 5"},
 
@@ -112,7 +123,10 @@ func TestNotesOnWhatIsMissing(t *testing.T) {
 		{"Short link,Destination URL\nhttps://dub.sh/a,~a", "have a password", true},
 		{page + page, "but it holds", false},
 		{`{"shortUrls":{"data":[{"longUrl":"~"}],"pagination":{"pagesCount":3}}}`, "3 pages, but it holds 1", true},
-		{`{"shortUrls":{"data":[{"longUrl":"~"}],"pagination":{"pagesCount":3,"totalItems":25}}}`, "25 links, but it holds 1", true},
+		{
+			`{"shortUrls":{"data":[{"longUrl":"~"}],"pagination":{"pagesCount":3,"totalItems":25}}}`,
+			"25 links, but it holds 1", true,
+		},
 		{"url,expires\n~,2030-01-01", "start of that day", true},
 		{"url,created,expires\n~,2020-01-01,2030-01-01 00:00:00", "start of that day", false},
 	} {

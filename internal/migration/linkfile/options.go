@@ -8,8 +8,7 @@ import (
 
 // Options settle what a file leaves open. They are as the user typed them.
 type Options struct {
-	// Map has entries of the form field=Column. A column is a header or a number from 1; none means to ignore the
-	// field.
+	// Map has entries such as url=Target. The column is a header, a number from 1, or empty to ignore the field.
 	Map []string
 	// Dates is dmy, mdy or empty.
 	Dates string
@@ -23,8 +22,14 @@ type Options struct {
 
 const defaultDomain = "default"
 
-// A mapping holds the columns that the user named.
+// A mapping holds the columns that the user named with --map. An empty one means that the field is ignored.
 type mapping map[field]string
+
+// has reports whether the user named a column for the field, or asked to ignore it.
+func (m mapping) has(f field) bool {
+	_, named := m[f]
+	return named
+}
 
 func parseMapping(entries []string) (mapping, error) {
 	mapped := mapping{}
@@ -32,12 +37,14 @@ func parseMapping(entries []string) (mapping, error) {
 		name, column, paired := strings.Cut(entry, "=")
 		f, known := fieldNamed(name)
 		if !paired || !known {
-			return nil, fmt.Errorf("--map %q must be field=Column, where the field is one of %s", entry, fieldNames())
+			return nil, fmt.Errorf("--map %q must be field=Column, where the field is one of %s",
+				entry, strings.Join(fieldNames[:], ", "))
 		}
-		if _, twice := mapped[f]; twice {
+		if mapped.has(f) {
 			return nil, fmt.Errorf("--map names %s twice", f)
 		}
-		if mapped[f] = trim(column); f == fieldURL && mapped[f] == "" {
+		mapped[f] = trim(column)
+		if f == fieldURL && mapped[f] == "" {
 			return nil, fmt.Errorf("--map %s needs a column", entry)
 		}
 	}

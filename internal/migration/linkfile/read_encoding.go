@@ -1,13 +1,14 @@
 package linkfile
 
 import (
-	"bytes"
-	"errors"
+	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
@@ -18,143 +19,139 @@ import (
 // A source is a file that can be read as UTF-8 from its start, any number of times.
 type source struct {
 	file io.ReadSeeker
-	// start is the length of the byte-order mark.
-	start int64
-	// encoding is nil for UTF-8, whose bad bytes must reach the row that they spoil.
+	decoding
+}
+
+// A decoding turns a file's bytes into UTF-8.
+type decoding struct {
+	// bom is the byte-order mark with which the file begins, if any.
+	bom string
+	// encoding is encoding.Nop for UTF-8, so that a bad byte reaches its row, and only that row is refused.
 	encoding encoding.Encoding
 	note     string
 }
 
+const (
+	utf16Note       = "The file was read as UTF-16."
+	utf32Note       = "The file was read as UTF-32."
+	windows1252Note = "The file is not UTF-8, so it was read as Windows-1252; --encoding names another."
+)
+
+var (
+	utf16LE = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	utf16BE = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+
+	// decodingsByBOM has UTF-32 before UTF-16, since its mark begins with the same bytes.
+	decodingsByBOM = []decoding{
+		{"\xef\xbb\xbf", encoding.Nop, ""},
+		{"\xff\xfe\x00\x00", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), utf32Note},
+		{"\x00\x00\xfe\xff", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), utf32Note},
+		{"\xff\xfe", utf16LE, utf16Note},
+		{"\xfe\xff", utf16BE, utf16Note},
+	}
+
+	// mistakenForText names the media types that people take for CSV.
+	mistakenForText = map[string]string{
+		"application/zip":           "a workbook (xlsx, ods) or a zip archive",
+		"application/x-ole-storage": "a workbook (xls)",
+		"application/pdf":           "a PDF",
+		"application/gzip":          "compressed with gzip",
+		"application/x-xz":          "compressed with xz",
+		"application/zstd":          "compressed with zstd",
+		"application/vnd.sqlite3":   "an SQLite database",
+	}
+)
+
+// magicBytes is how much of a file mimetype is shown. Given more, it takes a CSV with "%PDF-" in a URL for a PDF.
+const magicBytes = 16
+
 func (s source) open() (io.Reader, error) {
-	if _, err := s.file.Seek(s.start, io.SeekStart); err != nil {
-		return nil, err
-	}
-	if s.encoding == nil {
-		return s.file, nil
-	}
-	return s.encoding.NewDecoder().Reader(s.file), nil
+	_, err := s.file.Seek(int64(len(s.bom)), io.SeekStart)
+	return s.encoding.NewDecoder().Reader(s.file), err
 }
 
 // head gives enough of the file to recognise it.
-func (s source) head() ([]byte, error) {
+func (s source) head() (string, error) {
 	in, err := s.open()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	return io.ReadAll(io.LimitReader(in, 2*maxRecord))
+	head, err := io.ReadAll(io.LimitReader(in, 2*maxRecord))
+	return string(head), err
 }
 
+// newSource finds a file's encoding: by its byte-order mark, else by the name that the user gave, else by its bytes.
 func newSource(file io.ReadSeeker, name string) (source, error) {
-	plain := source{file: file}
+	raw := source{file, decoding{encoding: encoding.Nop}}
 	named, err := htmlindex.Get(name)
 	if name != "" && (err != nil || named == encoding.Replacement) {
-		return plain, fmt.Errorf(
-			"--encoding must be a name such as utf-8, utf-16le, windows-1252 or shift_jis, not %q", name,
-		)
+		return raw, fmt.Errorf(
+			"--encoding must be a name such as utf-8, utf-16le, windows-1252 or shift_jis, not %q", name)
 	}
-	head, err := plain.head()
-	if err != nil {
-		return plain, err
-	}
-	if kind := packaging(head); kind != "" {
-		return plain, fmt.Errorf("the file is %s, not text: unpack it, or save it as CSV", kind)
-	}
-	little, big := unicode.UTF16(
-		unicode.LittleEndian, unicode.IgnoreBOM,
-	), unicode.UTF16(
-		unicode.BigEndian, unicode.IgnoreBOM,
-	)
-	const utf16Note, utf32Note = "The file was read as UTF-16.", "The file was read as UTF-32."
-	switch even, odd := zeros(head); {
-	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
-		return source{file: file, start: 3}, nil
-	case bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00")):
-		return source{file, 4, utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), utf32Note}, nil
-	case bytes.HasPrefix(head, []byte("\x00\x00\xfe\xff")):
-		return source{file, 4, utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), utf32Note}, nil
-	case bytes.HasPrefix(head, []byte("\xff\xfe")):
-		return source{file, 2, little, utf16Note}, nil
-	case bytes.HasPrefix(head, []byte("\xfe\xff")):
-		return source{file, 2, big, utf16Note}, nil
+	head, err := raw.head()
+	mediaType := mimetype.Detect([]byte(head[:min(len(head), magicBytes)])).String()
+	byBOM := slices.IndexFunc(decodingsByBOM, func(d decoding) bool { return strings.HasPrefix(head, d.bom) })
+	switch {
+	case err != nil:
+		return raw, err
+	case mistakenForText[mediaType] != "":
+		return raw, fmt.Errorf("the file is %s, not text: unpack it, or save it as CSV", mistakenForText[mediaType])
+	case byBOM >= 0:
+		return source{file, decodingsByBOM[byBOM]}, nil
 	case named == unicode.UTF8:
-		return plain, nil
+		return raw, nil
 	case name != "":
-		return source{file, 0, named, "The file was read as " + name + "."}, nil
-	case odd > len(head)/8 && odd > 4*even:
-		return source{file, 0, little, utf16Note}, nil
-	case even > len(head)/8 && even > 4*odd:
-		return source{file, 0, big, utf16Note}, nil
+		return source{file, decoding{encoding: named, note: "The file was read as " + name + "."}}, nil
+	case hasZerosAt(1, head):
+		return source{file, decoding{encoding: utf16LE, note: utf16Note}}, nil
+	case hasZerosAt(0, head):
+		return source{file, decoding{encoding: utf16BE, note: utf16Note}}, nil
 	}
-	good, bad, err := countUTF8(plain)
-	// Windows-1252 is hardly ever valid UTF-8 by chance, so a few good characters outweigh many bad ones.
-	if bad > 10*good {
-		return source{
-			file,
-			0,
-			charmap.Windows1252,
-			"The file is not UTF-8, so it was read as Windows-1252; --encoding names another.",
-		}, err
+	isUTF8, err := raw.isMostlyUTF8()
+	if !isUTF8 {
+		return source{file, decoding{encoding: charmap.Windows1252, note: windows1252Note}}, err
 	}
-	return plain, err
+	return raw, err
 }
 
-// zeros counts NULs by position. In UTF-16, every ASCII character has one.
-func zeros(head []byte) (even, odd int) {
-	var counts [2]int
-	for i, b := range head {
+// hasZerosAt reports whether many pairs of bytes have a zero at one place, 0 or 1, and few at the other.
+// That is how ASCII looks in UTF-16.
+func hasZerosAt(place int, head string) bool {
+	var zeros [2]int
+	for i, b := range []byte(head) {
 		if b == 0 {
-			counts[i%2]++
+			zeros[i%2]++
 		}
 	}
-	return counts[0], counts[1]
+	return zeros[place] > len(head)/8 && zeros[place] > 4*zeros[1-place]
 }
 
-// countUTF8 counts the file's well-formed characters beyond ASCII, and its bytes that belong to none.
-func countUTF8(s source) (good, bad int, err error) {
+// isMostlyUTF8 reads the whole file. Windows-1252 is hardly ever valid UTF-8 by chance, so one well-formed character
+// beyond ASCII outweighs ten bad bytes.
+func (s source) isMostlyUTF8() (bool, error) {
 	in, err := s.open()
 	if err != nil {
-		return 0, 0, err
+		return false, err
 	}
-	buffer, kept := make([]byte, bufferSize), 0
-	for err == nil {
-		var n int
-		n, err = in.Read(buffer[kept:])
-		rest := buffer[:kept+n]
-		for len(rest) > 0 && (err != nil || len(rest) >= utf8.UTFMax) {
-			r, size := utf8.DecodeRune(rest)
-			if size > 1 {
-				good++
-			} else if r == utf8.RuneError {
-				bad++
-			}
-			rest = rest[size:]
-		}
-		kept = copy(buffer, rest)
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return good, bad, err
-}
-
-// packaging names the kinds of file that people take for CSV.
-func packaging(head []byte) string {
-	for magic, kind := range map[string]string{
-		"PK\x03\x04": "a workbook (xlsx, ods) or a zip archive", "\xd0\xcf\x11\xe0": "a workbook (xls)", "%PDF-": "a PDF",
-		"\x1f\x8b": "compressed with gzip", "\xfd7zXZ": "compressed with xz", "\x28\xb5\x2f\xfd": "compressed with zstd",
-		"SQLite format 3\x00": "an SQLite database",
-	} {
-		if bytes.HasPrefix(head, []byte(magic)) {
-			return kind
+	characters := bufio.NewReaderSize(in, bufferSize)
+	var good, bad int
+	for {
+		switch r, size, err := characters.ReadRune(); {
+		case err != nil:
+			return bad <= 10*good, exceptEOF(err)
+		case size > 1:
+			good++
+		case r == utf8.RuneError:
+			bad++
 		}
 	}
-	return ""
 }
 
+// isBinary reports whether over 2% of the bytes are control characters that text does not have.
 func isBinary(head string) bool {
 	controls := 0
 	for _, b := range []byte(head) {
-		if b < ' ' && strings.IndexByte("\t\r\n\x1a", b) < 0 {
+		if b < ' ' && !isByteIn(b, "\t\r\n\x1a") {
 			controls++
 		}
 	}

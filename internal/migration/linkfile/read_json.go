@@ -1,7 +1,6 @@
 package linkfile
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,104 +8,124 @@ import (
 	"strings"
 )
 
-// A document is the layout of JSON: links, or pages of them, alone, in arrays or one after another.
-type document struct {
+// A jsonReader reads JSON: links, or pages of them, alone, in arrays or one after another.
+type jsonReader struct {
 	mapped mapping
 	// isLines means that the file begins as JSON Lines.
 	isLines bool
 	isEmpty bool
 }
 
-// findDocument gives nil if the file is not JSON.
-func findDocument(head string, mapped mapping) *document {
-	objects, others := 0, 0
-	lines := newLineReader(strings.NewReader(head))
-	for l, ok := lines.next(); ok && objects+others < sampleRecords; l, ok = lines.next() {
-		if text := trim(l.text); strings.HasPrefix(text, "{") && json.Valid([]byte(text)) {
+const (
+	// commentStarts begin a comment, or the fence around pasted JSON.
+	commentStarts = "#/`"
+	// betweenValues may part one top-level value from the next: spaces, commas, DOS's end of file, and the bytes of
+	// a byte-order mark or a no-break space.
+	betweenValues = " \t\r\n,\x1a\ufeff\u00a0"
+)
+
+// findJSON gives nil if the file is not JSON.
+func findJSON(head string, mapped mapping) *jsonReader {
+	start := trim(head)
+	for start != "" && isByteIn(start[0], commentStarts) {
+		_, rest, _ := strings.Cut(start, "\n")
+		start = trim(rest)
+	}
+	switch {
+	case start == "":
+	case opensWith(start, '[', `{["]`):
+		return &jsonReader{mapped: mapped}
+	case isMostlyObjects(head):
+		return &jsonReader{mapped: mapped, isLines: true}
+	case opensWith(start, '{', `"}`):
+		return &jsonReader{mapped: mapped}
+	}
+	return nil
+}
+
+// opensWith reports whether a text begins with a bracket and then, spaces aside, one of some bytes.
+func opensWith(text string, bracket byte, next string) bool {
+	rest := trim(text[1:])
+	return text[0] == bracket && rest != "" && isByteIn(rest[0], next)
+}
+
+// isMostlyObjects reports whether at least half of the first lines are each a whole JSON object.
+func isMostlyObjects(head string) bool {
+	var objects, others int
+	for l := range newTextReader(strings.NewReader(head)).lines {
+		switch text := trim(l.text); {
+		case text == "" || isByteIn(text[0], commentStarts) || objects+others == sampleRecords:
+		case text[0] == '{' && json.Valid([]byte(text)):
 			objects++
-		} else if text != "" && !isRemark(text[0]) {
+		default:
 			others++
 		}
 	}
-	for head = trim(head); isRemark(head[0]); {
-		_, rest, _ := strings.Cut(head, "\n")
-		if head = trim(rest); head == "" {
-			return nil
-		}
-	}
-	second := trim(head[1:]) + " "
-	isArray := head[0] == '[' && strings.IndexByte(`{["]`, second[0]) >= 0
-	isLines := !isArray && objects > 0 && objects >= others
-	if !isArray && !isLines && (head[0] != '{' || strings.IndexByte(`"}`, second[0]) < 0) {
-		return nil
-	}
-	return &document{mapped: mapped, isLines: isLines}
+	return objects > 0 && objects >= others
 }
 
-// isRemark recognises, by its first byte, a comment or the fence around pasted JSON.
-func isRemark(first byte) bool { return first == '#' || first == '/' || first == '`' }
-
-func (d *document) kind() string {
-	if d.isLines {
+func (j *jsonReader) kind() string {
+	if j.isLines {
 		return "JSON Lines"
 	}
 	return "JSON"
 }
 
-func (d *document) note() string {
-	if d.isEmpty {
+func (j *jsonReader) note() string {
+	if j.isEmpty {
 		return "The file is empty: either there were no links to export, or the export failed."
 	}
 	return ""
 }
 
-func (d *document) read(in io.Reader, yield func(record) bool) error {
+func (j *jsonReader) read(in io.Reader, yield func(record) bool) error {
 	w := walker{
-		scanner: scanner{in: bufio.NewReaderSize(in, bufferSize), line: 1, oneLine: d.isLines},
-		mapped:  d.mapped,
+		scanner: scanner{textReader: newTextReader(in), oneLine: j.isLines},
+		mapped:  j.mapped,
 		queue:   queue{yield: yield},
 	}
-	for w.advance(); w.end == nil; {
-		// Pages may be parted by commas, or by the byte-order marks of joined files.
-		if strings.IndexByte(" \t\r\n,\x1a\xef\xbb\xbf\xc2\xa0", w.current) >= 0 {
-			w.advance()
-			continue
-		}
-		line, first := w.line, w.current
-		if isRemark(first) {
-			w.section.see(line, w.restOfLine())
-			continue
-		}
-		err := w.item(0)
-		if err == nil {
-			err = w.flush()
-		}
+	for w.end == nil {
 		switch {
-		case w.end != nil && !errors.Is(w.end, io.EOF):
-			return w.end
-		case errors.Is(err, errStopped):
-			return nil
-		case errors.Is(err, errNested), errors.Is(err, errStatusOrCode):
-			return err
-		case err == nil:
-			w.oneLine = w.oneLine || w.line == line
-		case !w.oneLine && w.end != nil:
-			return fmt.Errorf("the JSON breaks off at line %d; the file may have been cut short", w.line)
-		case !w.oneLine:
-			return fmt.Errorf("the JSON is broken at line %d", w.line)
+		case isByteIn(w.current, betweenValues):
+			w.advance()
+		case isByteIn(w.current, commentStarts):
+			comment := w.restOfLine()
+			w.headings.see(comment.number, comment.text)
 		default:
-			if text := w.restOfLine(); first != '{' && first != '[' {
-				w.section.see(line, text)
-			}
-			// What is missing from the line may have closed its links.
-			w.waiting = nil
-			if !yield(record{line: line, problem: err.Error()}) {
+			if err := w.readTopLevelValue(); errors.Is(err, errStopped) {
 				return nil
+			} else if err != nil {
+				return err
 			}
 		}
 	}
-	if errors.Is(w.end, io.EOF) {
-		return nil
+	return w.err()
+}
+
+// readTopLevelValue yields the links of one value. Where each value has its own line, a broken one is a refused row.
+// Anywhere else it ends the file, since nothing shows where the next value begins.
+func (w *walker) readTopLevelValue() error {
+	firstLine := w.lineNumber
+	isBracketed := isByteIn(w.current, "{[")
+	err := w.readItem(0)
+	switch {
+	case w.err() != nil:
+		return w.err()
+	case err == nil:
+		w.oneLine = w.oneLine || w.lineNumber == firstLine
+		return w.flush()
+	case !errors.Is(err, errSyntax):
+		return err
+	case !w.oneLine && w.end != nil:
+		return fmt.Errorf("the JSON breaks off at line %d; the file may have been cut short", w.lineNumber)
+	case !w.oneLine:
+		return fmt.Errorf("the JSON is broken at line %d", w.lineNumber)
 	}
-	return w.end
+	rest := w.restOfLine()
+	if !isBracketed {
+		w.headings.see(firstLine, rest.text)
+	}
+	// The line's links are dropped, since the part that is missing may have closed them.
+	w.waiting = []record{{line: firstLine, problem: err.Error()}}
+	return w.flush()
 }

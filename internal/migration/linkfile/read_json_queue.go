@@ -3,56 +3,52 @@ package linkfile
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 const maxWaiting = 64
 
-var (
-	errNested = errors.New(
-		"has a code, destination or state of its own, and also holds links; make each link one flat object",
-	)
-	errClosedGroup = errors.New(
-		"holds links under a name that says they are closed; give each of them a status, and rename it",
-	)
-	errStatusOrCode = errors.New(
-		"has a code, and holds links that have none; if that is an API's status, ignore it with --map code=, or else make each link one flat object",
-	)
-)
+var errStopped = errors.New("the caller wants no more rows")
 
-// A queue holds records back, since the keys that follow them may show that what holds them is no mere page.
+// A queue holds the latest records back, since a later key can change what they mean. In
+// {"data": {"url": "…"}, "banned": true}, the link has been read before the ban is seen.
 type queue struct {
 	yield   func(record) bool
 	waiting []record
-	given   int
+	yielded int
 }
 
-func (q *queue) count() int { return q.given + len(q.waiting) }
+// count gives the number of records so far.
+func (q *queue) count() int { return q.yielded + len(q.waiting) }
 
-func (q *queue) emit(r record) error {
-	if q.waiting = append(q.waiting, r); len(q.waiting) < maxWaiting {
+func (q *queue) push(r record) error {
+	q.waiting = append(q.waiting, r)
+	if len(q.waiting) < maxWaiting {
 		return nil
 	}
 	// The newer half stays, so that a small object in a long array can always be taken back.
-	return q.give(maxWaiting / 2)
+	return q.yieldOldest(maxWaiting / 2)
 }
 
-func (q *queue) flush() error { return q.give(len(q.waiting)) }
+func (q *queue) flush() error { return q.yieldOldest(len(q.waiting)) }
 
-func (q *queue) give(n int) error {
+func (q *queue) yieldOldest(n int) error {
 	for _, r := range q.waiting[:n] {
 		if !q.yield(r) {
 			return errStopped
 		}
 	}
-	q.given, q.waiting = q.given+n, append(q.waiting[:0], q.waiting[n:]...)
+	q.yielded += n
+	q.waiting = slices.Delete(q.waiting, 0, n)
 	return nil
 }
 
-// refuseNested puts one refusal in place of the records since start. If it is too late for that, it refuses the file.
-func (q *queue) refuseNested(line, start int, why error) error {
-	if start < q.given {
-		return fmt.Errorf("the object at line %d %w", line, why)
+// refuseObject puts one refusal in place of an object's records, which began when count was start.
+// If some have already been yielded, it refuses the whole file.
+func (q *queue) refuseObject(line, start int, why string) error {
+	if start < q.yielded {
+		return fmt.Errorf("the object at line %d %s", line, why)
 	}
-	q.waiting = q.waiting[:start-q.given]
-	return q.emit(record{line: line, problem: "it " + why.Error()})
+	q.waiting = q.waiting[:start-q.yielded]
+	return q.push(record{line: line, problem: "it " + why})
 }

@@ -1,7 +1,6 @@
 package linkfile
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -10,47 +9,26 @@ import (
 
 var errSyntax = errors.New("it is not valid JSON")
 
-// A scanner cuts JSON into values. Unlike encoding/json, it counts lines, bounds its memory and can resume after a bad
-// line.
+// A scanner cuts JSON into values. A library's decoder would not do: it holds a value of any length in memory, and
+// cannot go on after a bad line or a final comma.
 type scanner struct {
-	in   *bufio.Reader
-	line int
+	*textReader
 	// oneLine means that a value must end on the line where it began.
 	oneLine bool
-	// current is the next byte, unless end says why there is none.
-	current byte
-	end     error
-	raw     []byte
 }
 
-func (s *scanner) advance() {
-	previous := s.current
-	if s.current, s.end = s.in.ReadByte(); previous == '\n' || previous == '\r' && s.current != '\n' {
-		s.line++
-	}
-}
-
-func (s *scanner) atLineEnd() bool { return s.end != nil || s.current == '\n' || s.current == '\r' }
-
-func (s *scanner) restOfLine() string {
-	for s.raw = s.raw[:0]; !s.atLineEnd(); {
-		s.take()
-	}
-	return string(s.raw)
-}
-
-// peek gives the next byte that is not a space, or 0 at the end.
+// peek skips spaces and gives the next byte, or 0 at the end.
 func (s *scanner) peek() byte {
-	for s.end == nil && (s.current == ' ' || s.current == '\t' || !s.oneLine && s.atLineEnd()) {
+	for (s.current == ' ' || s.current == '\t' || s.atLineEnd()) && s.canGoOn() {
 		s.advance()
-	}
-	if s.end != nil {
-		return 0
 	}
 	return s.current
 }
 
-// accept takes the next byte if it is the one given.
+// canGoOn reports whether the current byte may belong to the value being read.
+func (s *scanner) canGoOn() bool { return s.end == nil && (!s.oneLine || !s.atLineEnd()) }
+
+// accept skips the next byte if it is the one given.
 func (s *scanner) accept(b byte) bool {
 	found := s.peek() == b
 	if found {
@@ -59,43 +37,20 @@ func (s *scanner) accept(b byte) bool {
 	return found
 }
 
-// opensObjects reports whether the next value is an array that begins with an object.
-func (s *scanner) opensObjects() bool {
-	if s.peek() != '[' {
-		return false
-	}
-	ahead, _ := s.in.Peek(64)
-	return strings.HasPrefix(trim(string(ahead)), "{")
-}
-
-// take keeps the next byte, unless the value is already too long.
-func (s *scanner) take() {
-	if len(s.raw) <= maxRecord {
-		s.raw = append(s.raw, s.current)
-	}
-	s.advance()
+// atArrayOfObjects reports whether the next value is an array that begins with an object.
+func (s *scanner) atArrayOfObjects() bool {
+	ahead, _ := s.in.Peek(64) // Less is there at the end of the file.
+	return s.current == '[' && strings.HasPrefix(trim(string(ahead)), "{")
 }
 
 // value gives a string's text, nothing for null, and the JSON of anything else.
-// What is too long or not UTF-8 is given as it is, for the row to be refused.
+// What is too long or not UTF-8 is given as it is, for its row to be refused.
 func (s *scanner) value() (string, error) {
-	s.raw = s.raw[:0]
-	var closed bool
-	switch s.peek() {
-	case '"':
-		closed = s.takeString()
-	case '[', '{':
-		closed = s.takeNested()
-	default:
-		for s.end == nil && strings.IndexByte(",]} \t\r\n", s.current) < 0 {
-			closed = true
-			s.take()
-		}
-	}
-	raw := string(s.raw)
+	s.kept = s.kept[:0]
+	complete := s.keepValue()
+	raw := string(s.kept)
 	switch {
-	case !closed:
-		return "", errSyntax
+	case !complete:
 	case len(raw) > maxRecord || !utf8.ValidString(raw):
 		return raw, nil
 	case raw == "null":
@@ -103,34 +58,51 @@ func (s *scanner) value() (string, error) {
 	case raw[0] == '"' && !strings.Contains(raw, `\`):
 		return raw[1 : len(raw)-1], nil
 	case raw[0] == '"':
-		var text string
-		if json.Unmarshal(s.raw, &text) != nil {
-			return "", errSyntax
-		}
-		return text, nil
-	case !json.Valid(s.raw):
-		return "", errSyntax
+		return unescapeJSON(s.kept)
+	case json.Valid(s.kept):
+		return raw, nil
 	}
-	return raw, nil
+	return "", errSyntax
 }
 
-func (s *scanner) takeString() bool {
-	s.take()
-	for escaped := false; !s.atLineEnd(); {
-		b := s.current
-		if s.take(); b == '"' && !escaped {
+func unescapeJSON(quoted []byte) (text string, err error) {
+	if json.Unmarshal(quoted, &text) != nil {
+		return "", errSyntax
+	}
+	return text, nil
+}
+
+// keepValue reads one value without checking it, and reports whether it came to its end.
+func (s *scanner) keepValue() bool {
+	switch s.peek() {
+	case '"':
+		return s.keepString()
+	case '[', '{':
+		return s.keepBracketed()
+	}
+	for s.end == nil && !isByteIn(s.current, ",]} \t\r\n") {
+		s.keep()
+	}
+	return len(s.kept) > 0
+}
+
+func (s *scanner) keepString() bool {
+	s.keep()
+	for escaped := false; !s.atLineEnd(); s.keep() {
+		if s.current == '"' && !escaped {
+			s.keep()
 			return true
 		}
-		escaped = b == '\\' && !escaped
+		escaped = s.current == '\\' && !escaped
 	}
 	return false
 }
 
-func (s *scanner) takeNested() bool {
-	for depth := 0; s.end == nil && (!s.oneLine || !s.atLineEnd()); {
+func (s *scanner) keepBracketed() bool {
+	for depth := 0; s.canGoOn(); {
 		switch s.current {
 		case '"':
-			if !s.takeString() {
+			if !s.keepString() {
 				return false
 			}
 			continue
@@ -139,7 +111,8 @@ func (s *scanner) takeNested() bool {
 		case ']', '}':
 			depth--
 		}
-		if s.take(); depth == 0 {
+		s.keep()
+		if depth == 0 {
 			return true
 		}
 	}

@@ -14,75 +14,99 @@ const (
 	tooLong   = "it is longer than 256 KiB"
 )
 
-// A line has no ending. If it is too long, its text is only the beginning.
+// A textReader goes through text a byte or a line at a time, and counts lines. A line ends with LF, CRLF or CR.
+type textReader struct {
+	in *bufio.Reader
+	// current is the next byte, unless end says why there is none. It is on the line numbered lineNumber.
+	current    byte
+	end        error
+	lineNumber int
+	// kept is the line or value being read. It stops growing at one byte over maxRecord.
+	kept []byte
+	// givenBack are lines to be read again, before any others.
+	givenBack []line
+}
+
+// A line is without its ending. If its text is longer than maxRecord, that is only its beginning.
 type line struct {
-	number  int
-	text    string
-	tooLong bool
+	number int
+	text   string
 }
 
-// A lineReader takes LF, CRLF or CR as an ending, and can take lines back.
-type lineReader struct {
-	in       *bufio.Reader
-	number   int
-	afterCR  bool
-	buffer   []byte
-	returned []line
-	// end is why reading stopped.
-	end error
+func newTextReader(in io.Reader) *textReader {
+	r := &textReader{in: bufio.NewReaderSize(in, bufferSize), lineNumber: 1}
+	r.advance()
+	return r
 }
 
-func newLineReader(in io.Reader) *lineReader {
-	return &lineReader{in: bufio.NewReaderSize(in, bufferSize)}
-}
-
-func (r *lineReader) next() (line, bool) {
-	if len(r.returned) > 0 {
-		l := r.returned[0]
-		r.returned = r.returned[1:]
-		return l, true
+// advance drops the current byte.
+func (r *textReader) advance() {
+	previous := r.current
+	r.current, r.end = r.in.ReadByte()
+	if previous == '\n' || previous == '\r' && r.current != '\n' {
+		r.lineNumber++
 	}
-	r.buffer = r.buffer[:0]
-	for r.end == nil {
-		if _, r.end = r.in.Peek(1); r.end != nil {
-			break
+}
+
+// keep moves the current byte to kept.
+func (r *textReader) keep() {
+	if len(r.kept) <= maxRecord {
+		r.kept = append(r.kept, r.current)
+	}
+	r.advance()
+}
+
+// keepBufferedText is keep, for as much of the line as is in the buffer. That is much quicker than a byte at a time.
+func (r *textReader) keepBufferedText() {
+	text, _ := r.in.Peek(r.in.Buffered()) // Neither this nor Discard can fail for buffered bytes.
+	if end := bytes.IndexAny(text, "\r\n"); end >= 0 {
+		text = text[:end]
+	}
+	r.kept = append(append(r.kept, r.current), text...)
+	r.kept = r.kept[:min(len(r.kept), maxRecord+1)]
+	_, _ = r.in.Discard(len(text))
+	r.advance()
+}
+
+func (r *textReader) atLineEnd() bool { return r.end != nil || r.current == '\n' || r.current == '\r' }
+
+// restOfLine reads up to the start of the next line.
+func (r *textReader) restOfLine() line {
+	r.kept = r.kept[:0]
+	for !r.atLineEnd() {
+		r.keepBufferedText()
+	}
+	rest := line{r.lineNumber, string(r.kept)}
+	for r.end == nil && r.lineNumber == rest.number {
+		r.advance()
+	}
+	return rest
+}
+
+// lines yields the lines that are left. It leaves out one that a failure to read has cut short.
+func (r *textReader) lines(yield func(line) bool) {
+	for len(r.givenBack) > 0 || r.end == nil {
+		if next := r.nextLine(); r.err() != nil || !yield(next) {
+			return
 		}
-		if r.scan() {
-			return r.line(), true
-		}
 	}
-	if len(r.buffer) == 0 || r.err() != nil {
-		return line{}, false
-	}
-	return r.line(), true
 }
 
-// scan takes buffered bytes up to an ending, and reports whether it reached one.
-func (r *lineReader) scan() bool {
-	chunk, _ := r.in.Peek(r.in.Buffered())
-	end := bytes.IndexAny(chunk, "\r\n")
-	ended, used := end >= 0, end+1
-	if !ended {
-		end, used = len(chunk), len(chunk)
+func (r *textReader) nextLine() line {
+	if len(r.givenBack) == 0 {
+		return r.restOfLine()
 	}
-	halfOfCRLF := r.afterCR && chunk[0] == '\n'
-	r.afterCR = ended && chunk[end] == '\r'
-	r.buffer = append(r.buffer, chunk[:min(end, maxRecord+1-len(r.buffer))]...)
-	_, _ = r.in.Discard(used) // It cannot fail for buffered bytes.
-	return ended && !halfOfCRLF
+	next := r.givenBack[0]
+	r.givenBack = r.givenBack[1:]
+	return next
 }
 
-func (r *lineReader) line() line {
-	r.number++
-	return line{number: r.number, text: string(r.buffer), tooLong: len(r.buffer) > maxRecord}
-}
+// err is nil unless reading failed.
+func (r *textReader) err() error { return exceptEOF(r.end) }
 
-// unread keeps the slice.
-func (r *lineReader) unread(lines []line) { r.returned = append(lines, r.returned...) }
-
-func (r *lineReader) err() error {
-	if errors.Is(r.end, io.EOF) {
+func exceptEOF(err error) error {
+	if errors.Is(err, io.EOF) {
 		return nil
 	}
-	return r.end
+	return err
 }

@@ -14,40 +14,43 @@ const (
 // A splitter cuts lines into cells. Unlike encoding/csv, it resumes at the line after a broken quote, and bounds its
 // memory.
 type splitter struct {
-	lines *lineReader
+	in *textReader
 	// delimiter is empty if each line is one cell.
 	delimiter string
-	// destination is the column by which a swallowed row is recognised, or -1.
-	destination int
-	// taken are the lines after the first that the current record has used.
-	taken []line
-	size  int
+	// urlColumn is the column of destinations, or -1 if that is not known yet.
+	urlColumn int
+	// extraLines are those after the first that the current record has used. size counts the bytes of all of them.
+	extraLines []line
+	size       int
 }
 
-// next gives the next record that is not empty.
-func (s *splitter) next() (record, bool) {
-	for {
-		first, ok := s.lines.next()
-		if !ok {
-			return record{}, false
-		}
-		if first.tooLong {
-			return record{line: first.number, problem: tooLong}, true
-		}
-		s.taken, s.size = nil, len(first.text)
-		cells, ok := s.split(first.text)
-		if !ok {
-			s.lines.unread(s.taken)
-			return record{line: first.number, problem: brokenQuote}, true
-		}
-		if filled(cells) > 0 {
-			return record{line: first.number, cells: cells}, true
+// records yields each record that is not empty.
+func (s *splitter) records(yield func(record) bool) {
+	for first := range s.in.lines {
+		r := s.recordFrom(first)
+		isEmpty := r.problem == "" && filledWidth(r.cells) == 0
+		if !isEmpty && !yield(r) {
+			return
 		}
 	}
 }
 
-// filled gives the number of cells up to the last that has a value.
-func filled(cells []string) int {
+func (s *splitter) recordFrom(first line) record {
+	if len(first.text) > maxRecord {
+		return record{line: first.number, problem: tooLong}
+	}
+	s.extraLines = nil
+	s.size = len(first.text)
+	cells, ok := s.split(first.text)
+	if !ok {
+		s.in.givenBack = append(s.extraLines, s.in.givenBack...) //nolint:gocritic // They go in front.
+		return record{line: first.number, problem: brokenQuote}
+	}
+	return record{line: first.number, cells: cells}
+}
+
+// filledWidth counts the cells up to the last that has a value.
+func filledWidth(cells []string) int {
 	for i, cell := range slices.Backward(cells) {
 		if cell != "" {
 			return i + 1
@@ -56,32 +59,28 @@ func filled(cells []string) int {
 	return 0
 }
 
-// values gives the cells that are not empty.
-func values(cells []string) []string {
-	return slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" })
-}
-
+// split gives the cells of the record that begins with a line, or false if its quotes are broken.
 func (s *splitter) split(text string) ([]string, bool) {
 	cells := make([]string, 0, 8)
 	for {
 		cell, rest, more := s.cut(text)
 		if strings.HasPrefix(trim(cell), `"`) {
-			quoted, after, closed := s.unquote(text[strings.IndexByte(text, '"')+1:])
-			if !closed {
-				return nil, false
-			}
-			junk, afterJunk, another := s.cut(after)
+			quoted, afterQuote, closed := s.unquote(text[strings.IndexByte(text, '"')+1:])
+			tail, afterTail, another := s.cut(afterQuote)
+			// Database clients write tabs and never quote, so there the title "Tea" for two is taken as it stands.
+			quotesAreText := s.delimiter == "\t" && len(s.extraLines) == 0 && strings.Count(cell, `"`)%2 == 0
 			switch {
-			case trim(junk) == "":
-				cell, rest, more = quoted, afterJunk, another
-			// Database clients write tabs and never quote, so "Tea" for two is a title as it stands.
-			case s.delimiter != "\t" || len(s.taken) > 0 || strings.Count(cell, `"`)%2 != 0:
+			case closed && trim(tail) == "":
+				cell, rest, more = quoted, afterTail, another
+			case !closed || !quotesAreText:
 				return nil, false
 			}
 		}
-		if cells, text = append(cells, trim(cell)), rest; !more {
+		cells = append(cells, trim(cell))
+		if !more {
 			return cells, true
 		}
+		text = rest
 	}
 }
 
@@ -97,41 +96,41 @@ func (s *splitter) unquote(text string) (cell, rest string, closed bool) {
 	inside, rest, closed := cutQuote(text)
 	parts := []string{inside}
 	for !closed {
-		next, ok := s.lines.next()
-		if !ok {
-			return "", "", false
-		}
-		s.taken, s.size = append(s.taken, next), s.size+len(next.text)
+		next := s.in.nextLine()
+		s.extraLines = append(s.extraLines, next)
+		s.size += len(next.text)
 		inside, rest, closed = cutQuote(next.text)
-		if len(s.taken) > maxCellLines || s.size > maxRecord || s.isRow(inside) {
+		parts = append(parts, inside)
+		isLast := s.in.end != nil && len(s.in.givenBack) == 0
+		if isLast && !closed || len(s.extraLines) > maxCellLines || s.size > maxRecord || s.looksLikeRow(inside) {
 			return "", "", false
 		}
-		parts = append(parts, inside)
 	}
-	return strings.ReplaceAll(strings.Join(parts, "\n"), `""`, `"`), rest, true
+	return strings.ReplaceAll(strings.Join(parts, "\n"), `""`, `"`), rest, s.in.err() == nil
 }
 
 // cutQuote cuts at the first quote that is not doubled.
 func cutQuote(text string) (inside, rest string, closed bool) {
-	for at := 0; ; at += 2 {
+	for at := 0; ; at += len(`""`) {
 		n := strings.IndexByte(text[at:], '"')
 		if n < 0 {
 			return text, "", false
 		}
-		if at += n; !strings.HasPrefix(text[at+1:], `"`) {
+		at += n
+		if !strings.HasPrefix(text[at+1:], `"`) {
 			return text[:at], text[at+1:], true
 		}
 	}
 }
 
-// isRow reports whether a line within quotes is really a row, which two stray quotes would otherwise swallow.
-func (s *splitter) isRow(text string) bool {
+// looksLikeRow reports whether a line within quotes is really a row, which two stray quotes would otherwise swallow.
+func (s *splitter) looksLikeRow(text string) bool {
 	if s.delimiter == "" {
 		return true
 	}
 	cells := strings.Split(text, s.delimiter)
-	if s.destination < 0 {
+	if s.urlColumn < 0 {
 		return len(cells) > 1 && slices.ContainsFunc(cells, hasScheme)
 	}
-	return len(cells) > max(1, s.destination) && looksLikeURL(trim(cells[s.destination]))
+	return len(cells) > max(1, s.urlColumn) && looksLikeURL(trim(cells[s.urlColumn]))
 }

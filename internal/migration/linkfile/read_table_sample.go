@@ -1,6 +1,11 @@
 package linkfile
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+
+	"linkledger/wire"
+)
 
 const (
 	sampleRecords = 100
@@ -14,32 +19,36 @@ type sample struct {
 	records   []record
 }
 
+// takeSamples gives a sample for each delimiter that the file could have.
 func takeSamples(head string) []sample {
 	delimiters := []string{",", ";", "\t", "|"}
 	if hint := delimiterHint(head); hint != "" {
 		delimiters = []string{hint}
 	}
-	var samples []sample
-	for _, delimiter := range delimiters {
-		s := sample{delimiter: delimiter}
-		cells := splitter{lines: newLineReader(strings.NewReader(head)), delimiter: delimiter, destination: -1}
-		for r, ok := cells.next(); ok && len(s.records) < sampleRecords; r, ok = cells.next() {
-			if r.problem == "" && filled(r.cells) <= maxColumns {
-				r.cells = r.cells[:min(len(r.cells), maxColumns)]
-				s.records = append(s.records, r)
-			}
-		}
-		samples = append(samples, s)
-	}
-	return samples
+	return wire.Map(delimiters, func(delimiter string) sample { return takeSample(head, delimiter) })
 }
 
-// delimiterHint reads Excel's first line, sep=;.
+func takeSample(head, delimiter string) sample {
+	s := sample{delimiter: delimiter}
+	cells := splitter{in: newTextReader(strings.NewReader(head)), delimiter: delimiter, urlColumn: -1}
+	for r := range cells.records {
+		if len(s.records) == sampleRecords {
+			break
+		}
+		if r.problem == "" && filledWidth(r.cells) <= maxColumns {
+			r.cells = r.cells[:min(len(r.cells), maxColumns)]
+			s.records = append(s.records, r)
+		}
+	}
+	return s
+}
+
+var hintPattern = regexp.MustCompile(`(?s)^"?[sS][eE][pP]=([^"\r\n[:^ascii:]]).`)
+
+// delimiterHint reads the first line that Excel understands, such as sep=; and gives that delimiter, if there is one.
 func delimiterHint(head string) string {
-	head = strings.TrimPrefix(head, `"`)
-	if len(head) > 5 && strings.EqualFold(head[:4], "sep=") && head[4] < 0x80 &&
-		strings.IndexByte("\"\r\n", head[4]) < 0 {
-		return head[4:5]
+	if match := hintPattern.FindStringSubmatch(head); match != nil {
+		return match[1]
 	}
 	return ""
 }

@@ -1,25 +1,28 @@
 package linkfile
 
+import "fmt"
+
 // A record is a row of a table or a JSON object, before its values are understood.
 type record struct {
 	line    int
 	cells   []string
 	columns *columns
-	// problem, unless empty, says why there are no cells to trust.
+	// problem, unless empty, says why the cells cannot be trusted. The row is then refused.
 	problem string
-	// aside, unless empty, says why it is no link at all, for a note.
-	aside string
-	// under is the heading above it, if that names a closed state.
-	under sighting
-	// claim is set for the aside that ends a page of JSON.
-	claim *claim
+	// skipped, unless empty, says why this is no link at all, as in "as totals". A note lists such lines.
+	skipped string
+	// closedBy is the heading above the record, if that names a closed state, as "Banned links" does.
+	closedBy excerpt
+	// listing is set on the skipped record that ends a page of JSON.
+	listing *listingSize
 }
 
+// cell is empty if the record is too short to have the column.
 func (r record) cell(column int) string {
 	if column >= len(r.cells) {
 		return ""
 	}
-	return unguard(r.cells[column], r.columns.dialect.guarded)
+	return unescapeFormula(r.cells[column], r.columns.dialect.escaped)
 }
 
 // text gives a field as it is written.
@@ -30,11 +33,29 @@ func (r record) text(f field) string {
 	return r.cell(r.columns.at[f][0])
 }
 
-// value is text, except that NULL is empty. Our own files and JSON can say NULL only as a word.
+// value is like text, but is empty where a database has printed a missing value as NULL.
+// JSON has its own null, and in our own export a title or tag "NULL" is just that.
 func (r record) value(f field) string {
 	text := r.text(f)
-	if isNull(text) && !r.columns.isJSON && (!r.columns.dialect.ours() || f != fieldTitle && f != fieldTags) {
+	isLiteral := r.columns.isJSON || r.columns.dialect.isOurs() && (f == fieldTitle || f == fieldTags)
+	if isNull(text) && !isLiteral {
 		return ""
 	}
 	return text
 }
+
+// isPurged reports whether the record says that its link was purged, and so needs no destination.
+func (r record) isPurged() bool {
+	purged, _ := parseFlag(r.text(fieldPurged))
+	return purged
+}
+
+// An excerpt is some text of the file, with its line, for a message. The zero value is none.
+type excerpt struct {
+	line int
+	text string
+}
+
+func (e excerpt) exists() bool { return e.line > 0 }
+
+func (e excerpt) String() string { return fmt.Sprintf("%s on line %d", quote(e.text), e.line) }

@@ -7,140 +7,157 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"linkledger/wire"
 )
 
-// namedLines is how many lines of one conflict are kept for its messages.
-const namedLines = 6
+// maxConflictLines is how many lines of one conflict are kept for its messages.
+const maxConflictLines = 6
 
-// A mark is what is remembered of a row, in 40 bytes.
-type mark struct {
-	// key stands for the code or, if there is none, for the URL.
+// A repeatFinder finds the rows that share a code and, among rows with no code, those that share a URL.
+type repeatFinder struct {
+	seeds        [2]maphash.Seed
+	fingerprints []fingerprint
+}
+
+// A fingerprint is all that is remembered of a row. It takes 40 bytes, so that a file can have millions.
+type fingerprint struct {
+	// key is a hash of the code or, if there is none, of the URL.
 	key [2]uint64
-	// meaning stands for the destination and the state.
-	meaning           uint64
-	row, line, domain uint32
-	coded, refused    bool
+	// meaning is a hash of the destination, the state and the owner.
+	meaning             uint64
+	index, line, domain uint32
+	hasCode, refused    bool
 }
 
-// A register finds the rows that share a code.
-type register struct {
-	seeds [2]maphash.Seed
-	marks []mark
-}
-
-func newRegister() *register {
-	return &register{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}
-}
-
-// add takes refused rows too: the open twin of a row whose state cannot be read must not be let in.
-func (g *register) add(e entry, row int) {
-	type identity struct{ code, url string }
-	type meaning struct {
-		url     string
-		expires int64
-		state   [8]bool
-		owner   string
-	}
-	id := identity{code: e.Code}
-	if e.Code == "" && !e.isRoot {
-		id.url = e.URL
-	}
-	if id == (identity{}) {
-		return
-	}
-	state := [8]bool{
-		e.Permanent,
-		e.Disabled,
-		e.Deleted,
-		e.Purged,
-		e.Protected,
-		len(e.Restrictions) > 0,
-		len(e.Blocks) > 0,
-		e.unknownState,
-	}
-	g.marks = append(g.marks, mark{
-		key:     [2]uint64{maphash.Comparable(g.seeds[0], id), maphash.Comparable(g.seeds[1], id)},
-		meaning: maphash.Comparable(g.seeds[0], meaning{e.URL, e.ExpiresAt.UnixMicro(), state, e.OldOwner}),
-		row:     uint32(row), line: uint32(e.Line), domain: uint32(maphash.String(g.seeds[0], e.domain)),
-		coded: e.Code != "", refused: e.Refusal != "",
-	})
-}
-
-// A repeat is a row that shares its code, or its URL and its lack of one.
+// A repeat is what a row needs to know of the others with its key.
 type repeat struct {
-	row, earlier uint32
-	conflict     *conflict
+	index, earlier uint32
+	conflict       *conflict
 }
 
-// A conflict is one code with several meanings.
+// A conflict is one code with several meanings. All of its rows are refused.
 type conflict struct {
-	lines          [namedLines]uint32
+	lines          [maxConflictLines]uint32
 	rows           uint32
 	severalDomains bool
 }
 
-// repeats are in the order of their rows.
-func (g *register) repeats() []repeat {
-	slices.SortFunc(g.marks, func(a, b mark) int {
-		return cmp.Or(cmp.Compare(a.key[0], b.key[0]), cmp.Compare(a.key[1], b.key[1]), cmp.Compare(a.row, b.row))
+func newRepeatFinder() repeatFinder {
+	return repeatFinder{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}
+}
+
+type rowKey struct{ code, url string }
+
+type rowMeaning struct {
+	url, owner string
+	expires    int64
+	states     [8]bool
+}
+
+// add takes refused rows too. If a row's state cannot be read, an open row with the same code must not be let in.
+func (f *repeatFinder) add(row mappedRow, index int) {
+	key := rowKey{code: row.Code}
+	if row.Code == "" && !row.isRoot {
+		key.url = row.URL
+	}
+	if key == (rowKey{}) {
+		return
+	}
+	meaning := rowMeaning{row.URL, row.OldOwner, row.ExpiresAt.UnixMicro(), [8]bool{
+		row.Permanent, row.Disabled, row.Deleted, row.Purged, row.Protected,
+		len(row.Restrictions) > 0, len(row.Blocks) > 0, row.unknownState,
+	}}
+	f.fingerprints = append(f.fingerprints, fingerprint{
+		key:     [2]uint64{maphash.Comparable(f.seeds[0], key), maphash.Comparable(f.seeds[1], key)},
+		meaning: maphash.Comparable(f.seeds[0], meaning),
+		index:   uint32(index),
+		line:    uint32(row.Line),
+		domain:  uint32(maphash.String(f.seeds[0], row.domain)),
+		hasCode: row.Code != "",
+		refused: row.Refusal != "",
 	})
-	var repeats []repeat
-	for rest := g.marks; len(rest) > 0; {
+}
+
+// find gives the repeats in the order of their rows.
+func (f *repeatFinder) find() (repeats []repeat) {
+	slices.SortFunc(f.fingerprints, func(a, b fingerprint) int {
+		return cmp.Or(slices.Compare(a.key[:], b.key[:]), cmp.Compare(a.index, b.index))
+	})
+	for rest := f.fingerprints; len(rest) > 0; {
 		size := 1
 		for size < len(rest) && rest[size].key == rest[0].key {
 			size++
 		}
-		clash, earlier := conflictIn(rest[:size]), uint32(0)
-		for _, m := range rest[:size] {
-			if earlier > 0 || clash != nil {
-				repeats = append(repeats, repeat{m.row, earlier, clash})
-			}
-			// A refused row takes no code. One with none keeps its place, so that mending it renumbers no other.
-			if !m.refused || !m.coded {
-				earlier++
-			}
-		}
+		repeats = append(repeats, repeatsIn(rest[:size])...)
 		rest = rest[size:]
 	}
-	slices.SortFunc(repeats, func(a, b repeat) int { return cmp.Compare(a.row, b.row) })
+	slices.SortFunc(repeats, func(a, b repeat) int { return cmp.Compare(a.index, b.index) })
 	return repeats
 }
 
-func conflictIn(group []mark) *conflict {
+// repeatsIn takes the rows that have one key.
+func repeatsIn(group []fingerprint) (repeats []repeat) {
+	conflict := conflictIn(group)
+	var earlier uint32
+	for _, row := range group {
+		if earlier > 0 || conflict != nil {
+			repeats = append(repeats, repeat{row.index, earlier, conflict})
+		}
+		// A refused row takes no code, so it is not counted. But one with no code is, so that correcting it later
+		// does not change the codes that are made for the rows after it.
+		if !row.refused || !row.hasCode {
+			earlier++
+		}
+	}
+	return repeats
+}
+
+// conflictIn gives nil if the rows agree, or have no code.
+func conflictIn(group []fingerprint) *conflict {
 	first := group[0]
-	if !first.coded || !slices.ContainsFunc(group, func(m mark) bool { return m.meaning != first.meaning }) {
+	if !first.hasCode || !slices.ContainsFunc(group, func(f fingerprint) bool { return f.meaning != first.meaning }) {
 		return nil
 	}
 	c := &conflict{
 		rows:           uint32(len(group)),
-		severalDomains: slices.ContainsFunc(group, func(m mark) bool { return m.domain != first.domain }),
+		severalDomains: slices.ContainsFunc(group, func(f fingerprint) bool { return f.domain != first.domain }),
 	}
-	for i, m := range group[:min(len(group), namedLines)] {
-		c.lines[i] = m.line
+	for i, row := range group[:min(len(group), maxConflictLines)] {
+		c.lines[i] = row.line
 	}
 	return c
 }
 
-func (c *conflict) refusal(row Row) string {
-	var others []string
-	for _, line := range c.lines[:min(c.rows, namedLines)] {
-		others = append(others, strconv.Itoa(int(line)))
+// applyRepeat tells the row with an index what the survey found of the others with its key, if there are any.
+func (row *mappedRow) applyRepeat(repeats []repeat, index int) {
+	i, found := slices.BinarySearchFunc(repeats, index, func(r repeat, index int) int { return int(r.index) - index })
+	if !found {
+		return
 	}
-	if own := slices.Index(others, strconv.Itoa(row.Line)); own >= 0 {
+	row.Earlier = int(repeats[i].earlier)
+	if c := repeats[i].conflict; c != nil {
+		remedy := "keep only one"
+		if c.severalDomains {
+			remedy = "they are under different domains, so pick one with --domain"
+		}
+		row.refuse("the code %s is also on %s, with another destination or state; %s",
+			quote(row.Code), c.linesOtherThan(row.Line), remedy)
+	}
+}
+
+// linesOtherThan gives a phrase such as "line 3" or "lines 3, 4, 5, 6, 7 and 2 more".
+func (c *conflict) linesOtherThan(line int) string {
+	others := wire.Map(c.lines[:min(c.rows, maxConflictLines)], func(n uint32) string { return fmt.Sprint(n) })
+	if own := slices.Index(others, strconv.Itoa(line)); own >= 0 {
 		others = slices.Delete(others, own, own+1)
 	}
-	where := "line " + others[0]
+	phrase := "line " + others[0]
 	if len(others) > 1 {
-		where = "lines " + strings.Join(others, ", ")
+		phrase = "lines " + strings.Join(others, ", ")
 	}
 	if more := int(c.rows) - 1 - len(others); more > 0 {
-		where += fmt.Sprintf(" and %d more", more)
+		phrase += fmt.Sprintf(" and %d more", more)
 	}
-	remedy := "keep only one"
-	if c.severalDomains {
-		remedy = "they are under different domains, so pick one with --domain"
-	}
-	return fmt.Sprintf(
-		"the code %s is also on %s, with another destination or state; %s", shown(row.Code), where, remedy,
-	)
+	return phrase
 }

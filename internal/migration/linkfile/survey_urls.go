@@ -1,51 +1,33 @@
 package linkfile
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
-// rivals are the ignored columns that could be the real destination, for each set of columns with no codes and a weak
-// header.
-type rivals map[*columns]*rivalry
+// otherURLs finds ignored columns that could be the real destination. Under "Link,Goes", both may hold URLs, and
+// "Link" is then as likely to be the short one. It watches each set of columns that has such a vague header and no
+// codes.
+type otherURLs map[*columns]urlColumns
 
-type rivalry struct {
-	rows int
-	// columns have had a URL in every row so far.
+// urlColumns are the ignored columns that have had a URL in each of the first rows.
+type urlColumns struct {
+	rows    int
 	columns []int
 }
 
-func (all rivals) see(r record) {
+func (o otherURLs) add(r record) {
 	c := r.columns
-	if c == nil || r.problem != "" || c.has(fieldCode) || c.has(fieldShortURL) || !looksLikeURL(r.text(fieldURL)) {
+	if c == nil || r.problem != "" || c.hasCodes() || !looksLikeURL(r.text(fieldURL)) {
 		return
 	}
-	found := all[c]
-	if found == nil {
-		if len(all) == maxNoted {
-			return
-		}
-		found = &rivalry{}
-		all[c] = found
-		weak := fieldURL.rank(c.names[c.at[fieldURL][0]]) >= fieldURL.rank("url")
+	found := o[c]
+	if found.rows == sampleRecords || found.rows == 0 && len(o) == maxNoted {
+		return
+	}
+	// At first every ignored column is a candidate, unless the destination has a surer header than "url".
+	if found.rows == 0 && fieldURL.rank(c.nameOf(fieldURL)) >= fieldURL.rank("url") {
 		for column := range c.names {
-			if weak && !c.used(column) {
-				found.columns = append(found.columns, column)
-			}
+			found.columns = append(found.columns, column)
 		}
 	}
-	if found.rows++; found.rows <= sampleRecords {
-		found.columns = slices.DeleteFunc(found.columns, func(column int) bool { return !isAddress(r.cell(column)) })
-	}
-}
-
-func (all rivals) check(c *columns) error {
-	found := all[c]
-	if found == nil || len(found.columns) == 0 {
-		return nil
-	}
-	return fmt.Errorf(
-		"%s and %s both hold URLs; name the destination with --map url=COLUMN and, if the other has the short URLs, that one with --map shortUrl=COLUMN",
-		c.label(c.at[fieldURL][0]), c.label(found.columns[0]),
-	)
+	isRuledOut := func(column int) bool { return c.isUsed(column) || !looksLikeURLWithPath(r.cell(column)) }
+	o[c] = urlColumns{found.rows + 1, slices.DeleteFunc(found.columns, isRuledOut)}
 }

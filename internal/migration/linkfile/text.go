@@ -5,16 +5,18 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"linkledger/wire"
 )
 
-// trim also removes what cannot be seen: zero-width spaces, the marks of joined files and DOS's end of file.
-func trim(text string) string { return strings.TrimFunc(text, invisible) }
+// trim also removes what cannot be seen: zero-width spaces, the byte-order marks of joined files and DOS's end of file.
+func trim(text string) string { return strings.TrimFunc(text, isInvisible) }
 
-func invisible(r rune) bool {
+func isInvisible(r rune) bool {
 	return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == '\x1a'
 }
 
-// fold makes the spellings of a header equal.
+// fold keeps only letters and digits, in lower case. So "Long URL" and "long_url" both become "longurl".
 func fold(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
@@ -29,13 +31,16 @@ func isNull(text string) bool {
 	return text == "" || text == "NULL" || text == `\N` || text == "#N/A"
 }
 
-// isBlank is isNull for values that are not free text.
+// isBlank also recognises what people type for a missing value. It is not for free text, where "None" may be meant.
 func isBlank(text string) bool {
-	return isNull(text) || text == "-" || len(text) <= 4 && oneOf(strings.ToLower(text), "null none n/a na nan")
+	return isNull(text) || len(text) <= len("none") && oneOf(strings.ToLower(text), "- null none n/a na nan")
 }
 
 // oneOf reports whether a list, separated by spaces, has the word.
 func oneOf(word, list string) bool {
+	if !strings.Contains(list, word) {
+		return false // This is the usual answer, and much quicker than splitting.
+	}
 	for other := range strings.SplitSeq(list, " ") {
 		if word == other {
 			return true
@@ -48,8 +53,24 @@ func isDigits(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
 
-// shown quotes a value for a message.
-func shown(text string) string {
+// number reads digits that have been checked. An empty text is 0.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+// nonEmpty gives the texts that are not empty.
+func nonEmpty(texts []string) (kept []string) {
+	for _, text := range texts {
+		if text != "" {
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}
+
+// quote shortens and quotes a value for a message.
+func quote(text string) string {
 	const limit = 60
 	if len(text) > limit {
 		text = strings.ToValidUTF8(text[:limit], "") + "…"
@@ -57,34 +78,37 @@ func shown(text string) string {
 	return strconv.Quote(text)
 }
 
-// listed quotes the first few values for a message.
-func listed(texts []string) string {
+// quoteList quotes the first few values for a message.
+func quoteList(texts []string) string {
 	const limit = 30
-	var parts []string
-	for _, text := range texts[:min(len(texts), limit)] {
-		parts = append(parts, shown(text))
-	}
+	parts := wire.Map(texts[:min(len(texts), limit)], quote)
 	if len(texts) > limit {
 		parts = append(parts, fmt.Sprintf("and %d more", len(texts)-limit))
 	}
 	return strings.Join(parts, ", ")
 }
 
-// formulaStarts are the characters with which a cell can begin a formula.
-const formulaStarts = "=+-@\t\r\n"
+const (
+	// formulaStarts are the characters with which a cell can begin a formula.
+	formulaStarts = "=+-@\t\r\n"
+	// escapedByUs has the apostrophe too, so that a cell which begins with one reads back exactly.
+	escapedByUs = formulaStarts + "'"
+)
 
-// EscapeFormula keeps a cell from being run by a spreadsheet. Apostrophes are doubled so that unguard is exact.
+// EscapeFormula keeps a cell of our own CSV from being run by a spreadsheet: =1+1 becomes '=1+1.
 func EscapeFormula(text string) string {
-	if text != "" && strings.IndexByte(formulaStarts+"'", text[0]) >= 0 {
+	if text != "" && isByteIn(text[0], escapedByUs) {
 		return "'" + text
 	}
 	return text
 }
 
-// unguard removes an apostrophe that stands before one of the given characters.
-func unguard(text, guarded string) string {
-	if len(text) > 1 && text[0] == '\'' && strings.IndexByte(guarded, text[1]) >= 0 {
+// unescapeFormula removes a first apostrophe, if it stands before one of the characters that the file's writer escapes.
+func unescapeFormula(text, escaped string) string {
+	if len(text) > 1 && text[0] == '\'' && isByteIn(text[1], escaped) {
 		return text[1:]
 	}
 	return text
 }
+
+func isByteIn(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }

@@ -22,7 +22,10 @@ func TestAnExportImportsAsTheSameLinksInTheSameStates(t *testing.T) {
 		)
 	}
 	from.admin.imports(from.write("old.csv", "code,url,expires,clicks\nexpired,"+lunch+",2020-01-01,7\n"))
-	for code, changes := range map[string][]string{"off": {"disable"}, "purged": {"purge"}, "all": {"disable", "block", "delete"}, "blocked": {"block"}, "deleted": {"delete"}} {
+	for code, changes := range map[string][]string{
+		"off": {"disable"}, "purged": {"purge"}, "all": {"disable", "block", "delete"},
+		"blocked": {"block"}, "deleted": {"delete"},
+	} {
 		from.admin.create(object{"url": lunch, "alias": code, "expiresAt": "2099-01-01T00:00:00.000001Z"})
 		for _, change := range changes {
 			route := "POST /links/" + code + "/" + change
@@ -34,22 +37,8 @@ func TestAnExportImportsAsTheSameLinksInTheSameStates(t *testing.T) {
 	}
 	states := func(d *deployment) (lines []string) {
 		for _, l := range d.admin.links("") {
-			lines = append(
-				lines,
-				fmt.Sprintf(
-					"%s %s %s %q %q %v %v %v %v %d",
-					l.Code,
-					l.URL,
-					l.Status,
-					l.Title,
-					l.Tags,
-					l.CreatedAt,
-					l.ExpiresAt,
-					l.Permanent,
-					l.Disabled,
-					l.ImportedClicks,
-				),
-			)
+			lines = append(lines, fmt.Sprintf("%s %s %s %q %q %v %v %v %v %d", l.Code, l.URL, l.Status, l.Title, l.Tags,
+				l.CreatedAt, l.ExpiresAt, l.Permanent, l.Disabled, l.ImportedClicks))
 			for _, block := range l.Blocks {
 				lines = append(lines, block.Reason)
 			}
@@ -69,12 +58,9 @@ func TestAnExportImportsAsTheSameLinksInTheSameStates(t *testing.T) {
 				format, got, strings.Join(states(to), "\n"), strings.Join(states(from), "\n"),
 			)
 		}
-		if back, check := from.admin.imports(
-			path,
-		), to.admin.imports(
-			path, "--verify",
-		); back.Existing != 11 ||
-			check.Verified != 11 {
+		back := from.admin.imports(path)
+		check := to.admin.imports(path, "--verify")
+		if back.Existing != 11 || check.Verified != 11 {
 			t.Errorf("%s gave %+v where it came from, and the check %+v", format, back, check)
 		}
 	}

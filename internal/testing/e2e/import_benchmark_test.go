@@ -53,18 +53,11 @@ func writeShlinkExport(b *testing.B, path string, rows int) {
 	}
 	out, random := bufio.NewWriter(file), rand.New(rand.NewPCG(1, 2))
 	fmt.Fprintln(out, `"createdAt","domain","shortCode","shortUrl","longUrl","title","tags","visits"`)
+	const row = `"%s","old.example","%04x%x","https://old.example/%04[2]x%[3]x",` +
+		`"https://site%d.example.org/articles/%[3]d?utm_source=print","Article %[3]d","news|print",%[5]d` + "\n"
 	for i := range rows {
-		fmt.Fprintf(
-			out,
-			`"%s","old.example","%04x%x","https://old.example/%04[2]x%[3]x","https://site%d.example.org/articles/%[3]d?utm_source=print","Article %[3]d","news|print",%[5]d`+"\n",
-			time.Unix(1_500_000_000+int64(i)*200, 0).
-				UTC().
-				Format(time.RFC3339),
-			random.IntN(1<<16),
-			i,
-			random.IntN(5000),
-			random.IntN(1000),
-		)
+		created := time.Unix(1_500_000_000+int64(i)*200, 0).UTC().Format(time.RFC3339)
+		fmt.Fprintf(out, row, created, random.IntN(1<<16), i, random.IntN(5000), random.IntN(1000))
 	}
 	if err := out.Flush(); err != nil || file.Close() != nil {
 		b.Fatal("the file cannot be written: ", err)

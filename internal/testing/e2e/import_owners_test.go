@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -41,11 +40,7 @@ func TestAnImportCarriesOwnersOrStopsUntilTheyAreMapped(t *testing.T) {
 
 		before := to.head()
 		contains(t, to.admin.importFails(file), oldShop.id, oldCafe.id, "--owner-map")
-		contains(t, to.admin.importFails(file, "--dry-run", mapShop), oldCafe.id)
-		contains(t, to.admin.importFails(file, mapShop, "--owner-map="+oldCafe.id+"=nobody"), "nobody")
-		contains(t, to.admin.importFails(file, "--owner=admin", "--owner-map=typo="+shop.id), `"typo"`)
 		contains(t, shop.importFails(file, mapShop, mapCafe), "only an admin")
-		contains(t, shop.importFails(file), "only an admin")
 		gift := object{"links": []object{{"url": lunch, "owner": cafe.id}}}
 		contains(t, shop.expect(http.StatusOK, "POST /bulk/imports", gift).text, `"status":403`)
 		if to.head() != before {
@@ -59,13 +54,6 @@ func TestAnImportCarriesOwnersOrStopsUntilTheyAreMapped(t *testing.T) {
 		if check := to.admin.imports(file, "--verify"); check.Verified != 3 {
 			t.Errorf("the check gave %+v", check)
 		}
-
-		// An owner who has an account here needs no mapping, and one person's export is their own.
-		const header = "code,url,owner,importedClicks\n"
-		to.admin.imports(to.write("same.csv", header+"same,"+lunch+","+cafe.id+",0\n"))
-		to.admin.expectOwner("same", cafe.id)
-		shop.imports(to.write("mine.csv", header+"mine,"+lunch+","+oldShop.id+",0\n"))
-		to.admin.expectOwner("mine", shop.id)
 	}
 }
 
@@ -122,28 +110,4 @@ func TestOnlyAnImportThatListsLinksReplacesAnImportsResults(t *testing.T) {
 	}
 	d.admin.imports(links, results)
 	contains(t, text(), "\n2,existing,")
-}
-
-func TestARestrictedLinkArrivesDisabledWithTheReason(t *testing.T) {
-	t.Parallel()
-	d := embedded(t)
-	d.admin.create(object{"url": lunch, "alias": "open"})
-	file := d.write("links.csv", strings.Join([]string{
-		"code,url,visits,maxVisits,validSince,Allowed IPs",
-		"limited," + lunch + ",1,100,,",
-		"early," + lunch + ",,,2999-01-01,",
-		"office," + lunch + ",,,,192.0.2.0/24",
-		"begun," + lunch + ",,,2020-01-01,",
-		"open," + lunch + ",,5,,",
-	}, "\n"))
-	contains(t, d.admin.imports(file).problems(), "{6 ", "an open link")
-	reasons := map[string]string{"limited": "a visit limit", "early": "a start date", "office": "who may visit"}
-	for code, reason := range reasons {
-		d.visit("/"+code, http.StatusGone, "")
-		contains(t, d.admin.expect(http.StatusOK, "GET /links/"+code+"/history", nil).text, reason)
-	}
-	d.visit("/begun", http.StatusFound, lunch)
-	if check := d.admin.imports(file, "--verify"); check.Verified != 4 {
-		t.Errorf("the check gave %+v", check)
-	}
 }

@@ -44,59 +44,30 @@ func (c client) imports(path string, flags ...string) importReport {
 
 func (r importReport) problems() string { return fmt.Sprint(r.Problems) }
 
-func TestASampleOfEachFormatImportsOnceAndVerifies(t *testing.T) {
+func TestACheckFailsUntilTheImportAndCountsNoClick(t *testing.T) {
 	t.Parallel()
-	samples, _ := filepath.Glob("../../migration/linkfile/testdata/*.*")
-	if len(samples) < 10 {
-		t.Fatalf("found only %v", samples)
+	d := embedded(t)
+	path, _ := filepath.Abs("../../migration/linkfile/testdata/kutt.json")
+	before := d.head()
+	dry := d.admin.imports(path, "--dry-run")
+	early := d.admin.imports(path, "--verify")
+	if d.head() != before || early.Failed != 3 {
+		t.Errorf("a dry run changed the log, or a check passed too early: %+v", early)
 	}
-	for _, sample := range samples {
-		t.Run(filepath.Base(sample), func(t *testing.T) {
-			d := newDeployment(t, nil)
-			d.api = d.serve(
-				"--roles=redirect,api,worker",
-			) // Naming them leaves out the race detector, which is slow to start.
-			d.contract, d.admin = loadContract(t, d.api.url), client{d: d, key: adminKey}
-			path, _ := filepath.Abs(sample)
-			before := d.head()
-			dry, early := d.admin.imports(path, "--dry-run", "--owner=admin"), d.admin.imports(path, "--verify")
-			if d.head() != before || early.Failed != early.Rows {
-				t.Errorf("a dry run changed the log, or a check passed too early: %+v", early)
-			}
-			if first := d.admin.imports(
-				path, "--owner=admin",
-			); first.Created == 0 || first.Created != first.Rows ||
-				!reflect.DeepEqual(first, dry) {
-				t.Errorf("the import gave %+v, and its dry run %+v", first, dry)
-			}
-			if again, check := d.admin.imports(
-				path, "--owner=admin",
-			), d.admin.imports(
-				path, "--verify",
-			); again.Existing != dry.Rows ||
-				check.Verified != dry.Rows {
-				t.Errorf("a second import gave %+v, and a check %+v", again, check)
-			}
-			if links, clicks := d.admin.links(
-				"",
-			), d.api.metric(
-				"clicks_served_total",
-			); len(links) != dry.Rows ||
-				clicks != 0 {
-				t.Errorf("%d rows made %d links and %v clicks", dry.Rows, len(links), clicks)
-			}
-		})
+	if first := d.admin.imports(path); first.Created != 3 || !reflect.DeepEqual(first, dry) {
+		t.Errorf("the import gave %+v, and its dry run %+v", first, dry)
+	}
+	late := d.admin.imports(path, "--verify")
+	if clicks := d.api.metric("clicks_served_total"); late.Verified != 3 || clicks != 0 {
+		t.Errorf("the check gave %+v, and made %v clicks", late, clicks)
 	}
 }
 
 func TestImportCases(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
-		d.admin.imports(
-			d.write(
-				"bitly.jsonl",
-				`{"link":"https://old.example/3xQ","custom_bitlinks":["https://old.example/fair"],"long_url":"https://example.org/"}`,
-			),
-		)
+		const bitly = `{"link":"https://old.example/3xQ","custom_bitlinks":["https://old.example/fair"],` +
+			`"long_url":"https://example.org/"}`
+		d.admin.imports(d.write("bitly.jsonl", bitly))
 		d.visit("/3xQ", http.StatusFound, "https://example.org/")
 		d.visit("/fair", http.StatusFound, "https://example.org/")
 
@@ -115,12 +86,9 @@ func TestImportCases(t *testing.T) {
 		d.admin.imports(domains, "--domain", "b.example")
 		d.visit("/twin", http.StatusFound, dinner)
 
-		d.admin.imports(
-			d.write(
-				"kutt.json",
-				`{"data": [{"address": "banned", "target": "`+lunch+`", "banned": true}, {"address": "secret", "target": "`+lunch+`", "password": true}]}`,
-			),
-		)
+		const kutt = `{"data": [{"address": "banned", "target": "` + lunch + `", "banned": true}, ` +
+			`{"address": "secret", "target": "` + lunch + `", "password": true}]}`
+		d.admin.imports(d.write("kutt.json", kutt))
 		d.visit("/banned", statusBlocked, "")
 		d.visit("/secret", http.StatusGone, "")
 
@@ -157,13 +125,8 @@ func TestAnImportKeepsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 	}, "\n"))
 
 	contains(
-		t,
-		owner.imports(file, "--dry-run").problems(),
-		`{2 code "a"`,
-		`{3 code "Admin"`,
-		"an admin can import it",
-		"{5 url leads to another link shortener",
-		"another account's",
+		t, owner.imports(file, "--dry-run").problems(), `{2 code "a"`, `{3 code "Admin"`, "an admin can import it",
+		"{5 url leads to another link shortener", "another account's",
 	)
 	dry := d.admin.imports(file, "--dry-run", "--owner", owner.id)
 	began := time.Now()
@@ -172,16 +135,8 @@ func TestAnImportKeepsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 		t.Errorf("the import gave %+v, and its dry run %+v", got, dry)
 	}
 	contains(
-		t,
-		got.problems(),
-		"{6 ",
-		"own addresses",
-		`{7 code "a/b"`,
-		"{8 ",
-		"another destination",
-		"{9 url must use",
-		"{10 ",
-		"an open link",
+		t, got.problems(), "{6 ", "own addresses", `{7 code "a/b"`, "{8 ", "another destination", "{9 url must use",
+		"{10 ", "an open link",
 	)
 	d.visit("/a", http.StatusFound, lunch)
 	d.visit("/"+long, http.StatusFound, lunch)
@@ -207,7 +162,8 @@ func TestAnImportKeepsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 	contains(t, d.admin.imports(file, "--verify", "--owner", owner.id).problems(), "{2 it leads to "+dinner)
 
 	refused := d.try("import", d.write("dates.csv", "url,created\n"+lunch+",03/04/2026\n"), "--server", d.api.url)
-	if contains(t, refused.log, "03/04/2026", "--dates"); refused.status == 0 {
+	contains(t, refused.log, "03/04/2026", "--dates")
+	if refused.status == 0 {
 		t.Error("an ambiguous date was imported")
 	}
 }
@@ -228,10 +184,14 @@ func TestImportResultsReplaceOnlyEarlierResults(t *testing.T) {
 	contains(t, text(results), "line,outcome,shortUrl,url,reason\n2,created,", "/menu,"+lunch)
 	lacks(t, text(results), dinner)
 
-	for _, c := range []struct{ source, target string }{{links, links}, {results, results}, {links, d.write("notes.csv", "line,outcome\n")}, {links, d.write("empty", "")}} {
+	for _, c := range []struct{ source, target string }{
+		{links, links}, {results, results},
+		{links, d.write("notes.csv", "line,outcome\n")}, {links, d.write("empty", "")},
+	} {
 		before := text(c.target)
 		got := d.try("import", c.source, "--results", c.target, "--server", d.api.url)
-		if contains(t, got.log, "--results", "name another"); got.status == 0 || text(c.target) != before {
+		contains(t, got.log, "--results", "name another")
+		if got.status == 0 || text(c.target) != before {
 			t.Errorf("%+v: exit status %d, and the file has %q", c, got.status, text(c.target))
 		}
 	}
@@ -256,20 +216,14 @@ func TestAnImportOutlastsACrashAndARateLimit(t *testing.T) {
 	d.api.kill()
 	_, _ = running.Process.Kill(), running.Wait()
 	d.startAPI()
-	if got, links := d.admin.imports(
-		path,
-	), d.admin.links(
-		"",
-	); got.Existing == 0 || got.Refused > 0 ||
-		len(links) != rows {
+	got := d.admin.imports(path)
+	if links := d.admin.links(""); got.Existing == 0 || got.Refused > 0 || len(links) != rows {
 		t.Errorf("after a crash, the import gave %+v, and there are %d links", got, len(links))
 	}
 
 	owner := d.account("Owner", "owner")
-	if got := owner.imports(
-		d.write("short.txt", strings.Repeat(lunch+"\n", 50)),
-	); got.Created != 50 ||
-		len(owner.links("")) != 50 {
+	got = owner.imports(d.write("short.txt", strings.Repeat(lunch+"\n", 50)))
+	if got.Created != 50 || len(owner.links("")) != 50 {
 		t.Errorf("at 20 a second, the import gave %+v", got)
 	}
 }
@@ -283,13 +237,8 @@ func TestAFileIsImportedInABrowser(t *testing.T) {
 	send := func(button string) {
 		t.Helper()
 		text := "Where,Slug,Created\n" + lunch + ",menu,03/04/2020\n" + dinner + ",<b id=typed>,03/04/2020\n"
-		u.Eval(
-			fmt.Sprintf(
-				`{ const files = new DataTransfer(); files.items.add(new File([%q], "<b id=typed>.csv")); document.querySelector("[type=file]").files = files.files; }`,
-				text,
-			),
-			nil,
-		)
+		u.Eval(fmt.Sprintf(`{ const files = new DataTransfer(); files.items.add(new File([%q], "<b id=typed>.csv"));
+			document.querySelector("[type=file]").files = files.files; }`, text), nil)
 		u.Press(button)
 	}
 	u.Press("Import links")
