@@ -23,6 +23,7 @@ linters:
     - forbidigo
     - gocritic
     - gosec
+    - lll
     - misspell
     - nilerr
     - noctx
@@ -37,6 +38,8 @@ linters:
       - {linters: [forbidigo], path-except: ^domain/}
       # Tests run our own binary, read their own files and use fixed keys.
       - {linters: [gosec], path: _test\.go$}
+      # A struct tag cannot be wrapped.
+      - {linters: [lll], source: '`(json|name|help|arg|cmd|flag|env|default|embed|enum|short|required|optional|placeholder):".*`$'}
       - {linters: [revive], path: ^domain/, text: "exported method .*\\.Type should have comment"}
 
   settings:
@@ -64,6 +67,9 @@ linters:
         - G202
         # Flags every conversion between integer types.
         - G115
+    lll:
+      line-length: 120
+      tab-width: 4
     misspell:
       locale: UK
       mode: restricted
@@ -87,10 +93,15 @@ linters:
           files: ["${base-path}/eventstore/**", "!$test"]
           allow: [linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/internal, linkledger/internal/sqldb$]
           deny: *ours
+        wire:
+          list-mode: lax
+          files: ["${base-path}/wire/**", "!$test"]
+          allow: [linkledger/domain$]
+          deny: *ours
         commands:
           list-mode: lax
           files: ["${base-path}/commands/**", "!$test"]
-          allow: [linkledger/domain$, linkledger/eventstore$]
+          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/wire$]
           deny: *ours
         audit:
           list-mode: lax
@@ -113,23 +124,46 @@ linters:
           files: ["${base-path}/clickhouse/**", "!$test"]
           allow: [linkledger/domain$, linkledger/eventstore$, linkledger/clicks$]
           deny: *ours
-        review:
+        queries:
           list-mode: lax
-          files: ["${base-path}/review/**", "!$test"]
-          allow: [linkledger/audit$, linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$]
+          files: ["${base-path}/queries/**", "!$test"]
+          allow: [linkledger/audit$, linkledger/clicks$, linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$]
           deny: *ours
         handlers:
           list-mode: lax
-          files: ["${base-path}/handlers/**", "!$test"]
+          files: ["${base-path}/handlers/**", "!$test", "!**/handlers/redirect/**", "!**/handlers/problem/**"]
+          # audit and clicks are here for the values that queries return.
+          allow:
+            - linkledger/audit$
+            - linkledger/clicks$
+            - linkledger/commands$
+            - linkledger/domain$
+            - linkledger/handlers
+            - linkledger/queries$
+            - linkledger/wire$
+          deny: *ours
+        visits:
+          list-mode: lax
+          files: ["${base-path}/handlers/redirect/**", "!$test"]
+          allow: [linkledger/clicks$, linkledger/domain$, linkledger/handlers, linkledger/readmodels/resolution$]
+          deny: *ours
+        problem:
+          list-mode: lax
+          files: ["${base-path}/handlers/problem/**", "!$test"]
+          # It gives every package's errors their status.
           allow:
             - linkledger/audit$
             - linkledger/clicks$
             - linkledger/commands$
             - linkledger/domain$
             - linkledger/eventstore$
-            - linkledger/handlers
-            - linkledger/projections$
             - linkledger/readmodels/dashboard$
             - linkledger/readmodels/resolution$
-            - linkledger/review$
+            - linkledger/wire$
           deny: *ours
+        wiring-and-test-support:
+          list-mode: lax
+          files: ["${base-path}/internal/**", "!$test", "!**/internal/cli/**", "!**/internal/demo/**", "!**/internal/testing/**"]
+          deny:
+            - {pkg: linkledger/internal/app, desc: only the command line and the demo may import the wiring}
+            - {pkg: linkledger/internal/testing, desc: test support is never in the binary}
