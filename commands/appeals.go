@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 // Appealed is an appeal with its link.
@@ -34,16 +35,9 @@ func (s *Service) FileAppeal(
 	return Appealed{Link: changed.current, Appeal: appeal}, nil
 }
 
-// DecideAppeal is a reviewer's decision on an appeal.
-type DecideAppeal struct {
-	Outcome, Reason string
-	// All lifts a legal block along with the appeal's others.
-	All bool
-}
-
 // DecideAppeal upholds or rejects an appeal. Of two decisions at once, the second finds it no longer open.
 func (s *Service) DecideAppeal(
-	ctx context.Context, caller domain.Caller, id domain.AppealID, input DecideAppeal,
+	ctx context.Context, caller domain.Caller, id domain.AppealID, input wire.DecideAppeal,
 ) (domain.Link, error) {
 	if err := caller.MayModerate(); err != nil {
 		return domain.Link{}, err

@@ -30,3 +30,9 @@ func (s *Service) permitKey(
 	_, reason, err := permit(caller, may, reasonText)
 	return caller, reason, err
 }
+
+// CheckAdminKey refuses any key but an admin's. It is for work that begins outside the log, before its command runs.
+func (s *Service) CheckAdminKey(ctx context.Context, key domain.APIKey) error {
+	_, _, err := s.permitKey(ctx, key, domain.Caller.MayAdminister, "")
+	return err
+}

@@ -77,10 +77,3 @@ type AddedKey struct {
 	// Notice takes the key's place in the answer to a repeat.
 	Notice string `json:"notice,omitempty"`
 }
-
-// Quota answers GET /quota. It has the fields of a domain.Allowance, so each converts to the other.
-type Quota struct {
-	Tier    domain.Tier    `json:"tier"`
-	Links   domain.Portion `json:"links,omitzero"`
-	Aliases domain.Portion `json:"aliases,omitzero"`
-}

@@ -25,12 +25,7 @@ type CreateLink struct {
 	IdempotencyKey string `json:"-"`
 }
 
-// CreateLinks is the body of POST /bulk/links. The answer is Results of BulkResult.
-type CreateLinks struct {
-	Links []BulkLink `json:"links"`
-}
-
-// A BulkLink is one item of CreateLinks.
+// A BulkLink is one of the "links" in the body of POST /bulk/links. The answer is Results of BulkResult.
 type BulkLink struct {
 	CreateLink
 	Key string `json:"idempotencyKey,omitempty"`

@@ -2,62 +2,74 @@ package api
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
+	"cmp"
 	"fmt"
+	"slices"
 
 	"linkledger/domain"
 )
 
 const maxBulkItems = 1000
 
-// bulkItems stops splitting an array once it is too long, since millions of tiny items fit in a body.
-type bulkItems []json.RawMessage
+// bulkItems are the links of a bulk request, as JSON. Each is decoded alone, so that a bad one fails only itself.
+type bulkItems [][]byte
 
-func (b *bulkItems) UnmarshalJSON(text []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	if open, _ := decoder.Token(); open != json.Delim('[') {
-		return errors.New("not an array")
-	}
-	for decoder.More() && len(*b) <= maxBulkItems {
-		*b = append(*b, nil)
-		if err := decoder.Decode(&(*b)[len(*b)-1]); err != nil {
-			return err
-		}
-	}
-	return nil
+// bulkBody is the body of POST /bulk/links, and a part of that of an import.
+type bulkBody struct {
+	Links bulkItems `json:"links"`
 }
 
-func readBulkItems(body *object) bulkItems {
-	items := orZero(field[bulkItems](body, "links", "an array of objects"))
-	if len(items) == 0 || len(items) > maxBulkItems {
-		body.fail(domain.InvalidValue("links", fmt.Sprintf("must hold 1 to %d items", maxBulkItems)))
+func (f field) bulkItems() (bulkItems, error) {
+	items, err := f.splitArray()
+	if err == nil && (len(items) == 0 || len(items) > maxBulkItems) {
+		return nil, domain.InvalidValue(f.name, fmt.Sprintf("must hold 1 to %d items", maxBulkItems))
 	}
-	return items
+	return items, err
 }
 
-// readEach gives the items that can be read, and for every item its fault or nil.
-func readEach[T any](items bulkItems, read func(index int, item *object) T) (inputs []T, faults []error) {
+// splitArray gives the text of each item. It stops once there are too many, since millions of tiny ones fit in a body.
+func (f field) splitArray() ([][]byte, error) {
+	if f.text == nil {
+		return nil, nil
+	}
+	decoder := newDecoder(f.text)
+	if open, _ := decoder.ReadToken(); open.Kind() != '[' {
+		return nil, f.mistyped("an array of objects")
+	}
+	var items [][]byte
+	for decoder.PeekKind() != ']' && len(items) <= maxBulkItems {
+		item, _ := decoder.ReadValue() // The text is valid JSON.
+		items = append(items, bytes.Clone(item))
+	}
+	return items, nil
+}
+
+// decodeArray decodes an array of objects that fails as a whole if any of them does.
+func decodeArray[T any](f field) ([]T, error) {
+	items, err := f.splitArray()
+	decoded, faults := decodeEach[T](items)
+	return decoded, cmp.Or(err, cmp.Or(faults...))
+}
+
+// decodeEach gives the items that can be decoded, and for every item its fault or nil.
+func decodeEach[T any](items bulkItems) (decoded []T, faults []error) {
 	faults = make([]error, len(items))
 	for i, text := range items {
-		item := parseObject(text)
-		input := read(i, item)
-		if faults[i] = item.finish(); faults[i] == nil {
-			inputs = append(inputs, input)
+		var item T
+		faults[i] = decodeObject(text, &item)
+		if faults[i] == nil {
+			decoded = append(decoded, item)
 		}
 	}
-	return inputs, faults
+	return decoded, faults
 }
 
-// withFaults puts the items that readEach left out back among the results of the rest.
+// withFaults puts the items that decodeEach left out back among the results of the rest.
 func withFaults[T any](results []T, faults []error, failed func(error) T) []T {
-	all := make([]T, len(faults))
 	for i, fault := range faults {
 		if fault != nil {
-			all[i] = failed(fault)
-		} else {
-			all[i], results = results[0], results[1:]
+			results = slices.Insert(results, i, failed(fault))
 		}
 	}
-	return all
+	return results
 }

@@ -4,35 +4,14 @@ import (
 	"context"
 	"net/http"
 	"strconv"
-	"time"
-
-	"linkledger/wire"
 
 	"linkledger/commands"
-	"linkledger/handlers/problem"
+	"linkledger/wire"
 )
 
-func readCreateLink(body *object) wire.CreateLink {
-	return wire.CreateLink{
-		URL: orZero(body.text("url")), Alias: orZero(body.text("alias")), ExpiresAt: orZero(body.time("expiresAt")),
-		Permanent: body.flag("permanent"), Title: orZero(body.text("title")), Tags: orZero(body.texts("tags")),
-		ReuseExisting: body.flag("reuseExisting"), Reason: orZero(body.text("reason")),
-	}
-}
-
-func createdStatus(created commands.Created) int {
-	if created.Reused {
-		return http.StatusOK
-	}
-	return http.StatusCreated
-}
-
-func (s *server) createLink(ctx context.Context, r request) (response, error) {
-	body := r.body(maxBodyBytes)
-	input := readCreateLink(body)
+func (s *server) createLink(ctx context.Context, r request, input wire.CreateLink) (response, error) {
 	key, err := r.idempotencyKey()
-	body.fail(err)
-	if err := body.finish(); err != nil {
+	if err != nil {
 		return response{}, err
 	}
 	input.IdempotencyKey = key
@@ -40,49 +19,48 @@ func (s *server) createLink(ctx context.Context, r request) (response, error) {
 	return s.linkResponse(createdStatus(created), created.Link), err
 }
 
-type bulkJSON struct {
-	Results []bulkResultJSON `json:"results"`
-}
-
-type bulkResultJSON struct {
-	Status  int              `json:"status"`
-	Link    *linkJSON        `json:"link,omitempty"`
-	Problem *problem.Problem `json:"problem,omitempty"`
-}
-
-func (s *server) createLinks(ctx context.Context, r request) (response, error) {
-	body := r.body(maxBulkBodyBytes)
-	items := readBulkItems(body)
+func (s *server) createLinks(ctx context.Context, r request, body bulkBody) (response, error) {
 	key, err := r.idempotencyKey()
-	body.fail(err)
-	if err := body.finish(); err != nil {
-		return response{}, err
-	}
-	inputs, faults := readEach(items, func(i int, item *object) wire.CreateLink {
-		input := readCreateLink(item)
-		if input.IdempotencyKey = orZero(item.text("idempotencyKey")); input.IdempotencyKey == "" && key != "" {
-			input.IdempotencyKey = key + ":" + strconv.Itoa(i)
-		}
-		return input
-	})
-	created, err := s.Commands.CreateMany(ctx, r.caller, inputs)
 	if err != nil {
 		return response{}, err
 	}
-	outcomes := withFaults(
-		created, faults, func(fault error) commands.BulkResult { return commands.BulkResult{Err: fault} },
-	)
-	return response{
-		status: http.StatusOK,
-		body: bulkJSON{showAll(outcomes, func(outcome commands.BulkResult) bulkResultJSON {
-			if outcome.Err != nil {
-				failure := s.problemOf(ctx, "POST /bulk/links", outcome.Err)
-				return bulkResultJSON{Status: failure.Status, Problem: failure}
-			}
-			return bulkResultJSON{
-				Status: createdStatus(outcome.Created),
-				Link:   new(s.linkAsOf(outcome.Link, time.Now())),
-			}
-		})},
-	}, nil
+	items, faults := decodeEach[wire.BulkLink](body.Links)
+	outcomes, err := s.Commands.CreateMany(ctx, r.caller, withItemKeys(items, faults, key))
+	if err != nil {
+		return response{}, err
+	}
+	failed := func(err error) commands.BulkResult { return commands.BulkResult{Err: err} }
+	results := wire.Map(withFaults(outcomes, faults, failed), func(outcome commands.BulkResult) wire.BulkResult {
+		if outcome.Err != nil {
+			failure := s.problemOf(ctx, r, outcome.Err)
+			return wire.BulkResult{Status: failure.Status, Problem: &failure.Problem}
+		}
+		return wire.BulkResult{Status: createdStatus(outcome.Created), Link: new(s.showLink(outcome.Link))}
+	})
+	return okResponse(wire.Results[wire.BulkResult]{Results: results}), nil
+}
+
+// withItemKeys gives each item its idempotency key: its own, or else the request's followed by the item's index.
+// The index counts the items that could not be decoded, so that mending one leaves the others' keys as they were.
+func withItemKeys(items []wire.BulkLink, faults []error, requestKey string) []wire.CreateLink {
+	inputs := make([]wire.CreateLink, 0, len(items))
+	for i, fault := range faults {
+		if fault != nil {
+			continue
+		}
+		item := items[len(inputs)]
+		item.IdempotencyKey = item.Key
+		if item.Key == "" && requestKey != "" {
+			item.IdempotencyKey = requestKey + ":" + strconv.Itoa(i)
+		}
+		inputs = append(inputs, item.CreateLink)
+	}
+	return inputs
+}
+
+func createdStatus(created commands.Created) int {
+	if created.Reused {
+		return http.StatusOK
+	}
+	return http.StatusCreated
 }

@@ -7,6 +7,7 @@ import (
 	"linkledger/domain"
 	"linkledger/handlers/internal/params"
 	"linkledger/queries"
+	"linkledger/wire"
 )
 
 func (s *server) getLink(ctx context.Context, r request) (response, error) {
@@ -14,62 +15,54 @@ func (s *server) getLink(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
+	if r.URL.Query().Has("at") {
+		return s.getPastLink(ctx, r, code)
+	}
+	link, err := s.Queries.Link(ctx, r.caller, code)
+	return s.linkResponse(http.StatusOK, link), err
+}
+
+func (s *server) getPastLink(ctx context.Context, r request, code domain.Code) (response, error) {
 	at, err := r.timeParameter("at")
 	if err != nil {
 		return response{}, err
 	}
-	if at.IsZero() && r.URL.Query().Has("at") {
+	if at.IsZero() {
 		return response{}, domain.InvalidValue("at", "must not be empty; leave it out for the present")
 	}
-	if at.IsZero() {
-		link, err := s.Queries.Link(ctx, r.caller, code)
-		return s.linkResponse(http.StatusOK, link), err
-	}
 	link, err := s.Queries.LinkAt(ctx, r.caller, code, at)
-	return response{status: http.StatusOK, body: s.linkAsOf(link, at)}, err
+	return okResponse(wire.NewLink(link, s.BaseURL, at)), err
 }
 
-func (s *server) listLinks(ctx context.Context, r request) (response, error) {
-	paging, err := r.paging()
-	if err != nil {
-		return response{}, err
-	}
+func (s *server) listLinks(ctx context.Context, r request, paging queries.Paging) (response, error) {
 	page, err := s.Queries.Links(ctx, r.caller, params.LinkFilter(r.parameter), paging)
 	if err != nil {
 		return response{}, err
 	}
 	totals := s.Queries.ClickTotals(ctx, r.caller, page.Items)
-	list := linkListJSON{ClickTotals: faultOf(totals)}
-	list.NextCursor = orNull(page.Next)
-	list.Items = showAll(page.Items, func(link domain.Link) linkJSON {
-		shown := s.linkAsOf(link, page.AsOf)
+	links := wire.Map(page.Items, func(link domain.Link) wire.Link {
+		shown := wire.NewLink(link, s.BaseURL, page.AsOf)
 		if total, known := totals.ByCode[link.Code]; known {
 			shown.Clicks = &total
 		}
 		return shown
 	})
+	list := wire.LinkList{List: wire.NewList(links, page.Next), ClickTotals: faultOf(totals)}
 	return response{status: http.StatusOK, body: list, stale: page.Stale}, nil
 }
 
-type linkListJSON struct {
-	listJSON[linkJSON]
-	ClickTotals totalsFault `json:"clickTotals,omitempty"`
-}
-
-// A totalsFault says what is wrong with the click totals of a list. It is empty if nothing is.
-type totalsFault string
-
-const (
-	totalsStale       totalsFault = "stale"
-	totalsUnavailable totalsFault = "unavailable"
-)
-
-func faultOf(totals queries.ClickTotals) totalsFault {
+func faultOf(totals queries.ClickTotals) wire.TotalsFault {
 	switch {
 	case totals.Unavailable:
-		return totalsUnavailable
+		return wire.TotalsUnavailable
 	case totals.Stale:
-		return totalsStale
+		return wire.TotalsStale
 	}
 	return ""
+}
+
+// resolveShortURL lets a client, which cannot know which addresses are ours, turn a short URL into a code.
+func (s *server) resolveShortURL(_ context.Context, r request) (response, error) {
+	code, err := s.Queries.ResolveShortURL(r.parameter("link"), r.Host)
+	return okResponse(wire.Resolved{Code: code}), err
 }

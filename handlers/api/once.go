@@ -14,42 +14,40 @@ import (
 	"linkledger/domain"
 )
 
-// serveOnce serves a route, and makes a POST with an Idempotency-Key take effect once. Routes need do nothing for it.
-func (s *server) serveOnce(ctx context.Context, route route, r request) (response, error) {
-	if route.method != http.MethodPost || route.createsLinks {
-		return route.serve(ctx, r)
+// handleOnce calls the route's handler, and makes a POST with an Idempotency-Key take effect once.
+// Handlers need do nothing for it.
+func (s *server) handleOnce(ctx context.Context, r request) (response, error) {
+	handle := r.route.handler
+	if r.route.method != http.MethodPost || r.route.createsLinks {
+		return handle(ctx, r)
 	}
 	key, err := r.idempotencyKey()
 	if err != nil {
 		return response{}, err
 	}
 	if key == "" {
-		return route.serve(ctx, r)
+		return handle(ctx, r)
 	}
-	account, err := s.keyOwner(ctx, route, r, key)
+	account, err := s.keyOwner(ctx, r, key)
 	if err != nil {
 		return response{}, err
 	}
-	limit := int64(maxBodyBytes)
-	if route.bulk {
-		limit = maxBulkBodyBytes
-	}
-	body, err := r.readBody(limit)
+	body, err := r.readBody()
 	if err != nil {
 		return response{}, err
 	}
+	// The handler reads the body again, from a copy of the request.
 	r.Request = r.WithContext(ctx)
 	r.Body = io.NopCloser(bytes.NewReader(body))
 
 	var answer response
 	keyed := commands.Request{Account: account, Key: key, Payload: payloadOf(r, body)}
-	_, err = s.Commands.Once(ctx, keyed, func(ctx context.Context) error {
-		serve := route.serve
-		if route.repeat != nil && commands.Finished(ctx) {
-			serve = route.repeat
+	_, err = s.Commands.Once(ctx, keyed, func(ctx context.Context) (err error) {
+		if r.route.repeat != nil && commands.Finished(ctx) {
+			answer, err = r.route.repeat(ctx, r)
+		} else {
+			answer, err = handle(ctx, r)
 		}
-		var err error
-		answer, err = serve(ctx, r)
 		return err
 	})
 	return answer, err
@@ -57,8 +55,8 @@ func (s *server) serveOnce(ctx context.Context, route route, r request) (respons
 
 // keyOwner gives the account whose idempotency key this is, or none. On a public
 // route, an API key is looked at only if the idempotency key will not do without one.
-func (s *server) keyOwner(ctx context.Context, route route, r request, key string) (domain.AccountID, error) {
-	if !route.public || domain.IsRandomUUID(key) || r.Header.Get("Authorization") == "" {
+func (s *server) keyOwner(ctx context.Context, r request, key string) (domain.AccountID, error) {
+	if !r.route.public || domain.IsRandomUUID(key) || r.Header.Get("Authorization") == "" {
 		return r.caller.Account, nil
 	}
 	err := s.authenticate(ctx, &r)
@@ -72,11 +70,11 @@ func (s *server) keyOwner(ctx context.Context, route route, r request, key strin
 // Hashes of it are stored for good, so its form must never change.
 func payloadOf(r request, body []byte) []byte {
 	canonical := jsontext.Value(bytes.Clone(body))
-	if len(body) == 0 || string(body) == "null" {
+	if isEmptyBody(body) {
 		canonical = jsontext.Value("{}")
 	}
 	if canonical.Canonicalize() != nil {
-		canonical = body // The route will say what is wrong with it.
+		canonical = body // The handler will say what is wrong with it.
 	}
 	return fmt.Appendf(nil, "%q %q %q %s",
 		r.URL.Path, r.URL.Query().Encode(), r.Header.Values("If-Match"), []byte(canonical))

@@ -29,6 +29,6 @@ func openAPI(baseURL string) http.HandlerFunc {
 			problem.From(err).Write(w)
 			return
 		}
-		response{status: http.StatusOK, body: document}.write(w)
+		okResponse(document).write(w)
 	}
 }

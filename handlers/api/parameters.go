@@ -2,16 +2,15 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/gorilla/mux"
+	"time"
 
 	"linkledger/domain"
-	"linkledger/handlers/internal/params"
 	"linkledger/queries"
 )
 
@@ -21,14 +20,14 @@ const (
 )
 
 // checkQuery refuses what would otherwise be ignored: a misspelt filter must not look like an answer.
-func checkQuery(query string, known []string) error {
-	values, err := url.ParseQuery(query)
+func (r request) checkQuery() error {
+	values, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return malformed("", "the query string is not valid: "+err.Error())
 	}
 	for name, given := range values {
-		if !slices.Contains(known, name) {
-			return unknown("parameter", name, known)
+		if !slices.Contains(r.route.parameters, name) {
+			return unknown("parameter", name, r.route.parameters)
 		}
 		if len(given) > 1 {
 			return malformed(name, "the parameter "+name+" is given twice")
@@ -39,78 +38,29 @@ func checkQuery(query string, known []string) error {
 
 func (r request) parameter(name string) string { return r.URL.Query().Get(name) }
 
+// timeParameter gives the zero time if there is none. The + of an offset arrives as a space unless it was escaped.
+func (r request) timeParameter(name string) (time.Time, error) {
+	if text := r.parameter(name); text != "" {
+		return domain.ParseTime(name, strings.ReplaceAll(text, " ", "+"))
+	}
+	return time.Time{}, nil
+}
+
 func (r request) paging() (queries.Paging, error) {
 	limit, err := strconv.Atoi(cmp.Or(r.parameter("limit"), strconv.Itoa(defaultLimit)))
 	if err != nil || limit < 1 || limit > maxLimit {
-		return queries.Paging{}, domain.InvalidValue("limit", fmt.Sprintf("must be a whole number from 1 to %d", maxLimit))
+		err = domain.InvalidValue("limit", fmt.Sprintf("must be a whole number from 1 to %d", maxLimit))
 	}
-	return queries.Paging{Cursor: r.parameter("cursor"), Limit: limit}, nil
+	return queries.Paging{Cursor: r.parameter("cursor"), Limit: limit}, err
 }
 
-func (r request) code() (domain.Code, error) { return params.Code(r.Request) }
-
-// account gives the account named in the path, where "me" is the caller's.
-func (r request) account() (domain.AccountID, error) {
-	text := r.id()
-	if text == "me" {
-		return r.caller.Account, nil
-	}
-	if id, ok := domain.ParseAccountID(text); ok {
-		return id, nil
-	}
-	return "", domain.ErrAccountNotFound
-}
-
-func (r request) id() string { return mux.Vars(r.Request)["id"] }
-
-// onlyReason reads a body that may hold nothing else.
-func (r request) onlyReason() (string, error) {
-	body := r.body(maxBodyBytes)
-	reason := r.reason(body)
-	return reason, body.finish()
-}
-
-// reason is in the body, or for a DELETE, which some clients cannot give a body, in the query.
-func (r request) reason(body *object) string {
-	if reason := body.text("reason"); reason != nil {
-		return *reason
-	}
-	return r.parameter("reason")
-}
-
-// idempotencyKey reads the header, with or without the quotes that its specification asks for.
-func (r request) idempotencyKey() (string, error) {
-	values := r.Header.Values("Idempotency-Key")
-	if len(values) == 0 {
-		return "", nil
-	}
-	key := values[0]
-	if unquoted, err := strconv.Unquote(key); err == nil && strings.HasPrefix(key, `"`) {
-		key = unquoted
-	}
-	if key == "" || len(values) > 1 {
-		return "", malformed("Idempotency-Key", "Idempotency-Key must be given once, and not be empty")
-	}
-	return key, nil
-}
-
-func etagOf(revision domain.Revision) string {
-	return `"` + strconv.FormatInt(int64(revision), 10) + `"`
-}
-
-// ifMatch gives the revisions that If-Match accepts, or nil for any. A tag that we never gave out matches none.
-func (r request) ifMatch() []domain.Revision {
-	header := strings.Join(r.Header.Values("If-Match"), ",")
-	if header == "" || header == "*" {
-		return nil
-	}
-	revisions := []domain.Revision{}
-	for tag := range strings.SplitSeq(header, ",") {
-		// A proxy that compresses marks tags as weak; they still name the revision.
-		tag = strings.Trim(strings.TrimPrefix(strings.TrimSpace(tag), "W/"), `"`)
-		if revision, err := strconv.ParseInt(tag, 10, 64); err == nil {
-			revisions = append(revisions, domain.Revision(revision))
+// withPaging makes the handler of a list, which is given the limit and cursor.
+func withPaging(handle func(context.Context, request, queries.Paging) (response, error)) handler {
+	return func(ctx context.Context, r request) (response, error) {
+		paging, err := r.paging()
+		if err != nil {
+			return response{}, err
 		}
+		return handle(ctx, r, paging)
 	}
-	return revisions
 }

@@ -3,16 +3,22 @@ package api
 import (
 	"encoding/json"
 	"net/http"
+	"time"
 
+	"linkledger/domain"
 	"linkledger/handlers/problem"
 	"linkledger/queries"
+	"linkledger/wire"
 )
 
+// A response is the answer to a request that succeeded. A handler that gives an error too has its response ignored.
 type response struct {
 	status int
-	body   any
-	etag   string
-	stale  bool
+	// body is written as JSON.
+	body any
+	etag string
+	// stale means that recent changes may be missing.
+	stale bool
 }
 
 func (r response) write(w http.ResponseWriter) {
@@ -30,33 +36,22 @@ func (r response) write(w http.ResponseWriter) {
 	_ = encoder.Encode(r.body) // It fails only if the client has gone.
 }
 
-type listJSON[T any] struct {
-	Items      []T     `json:"items"`
-	NextCursor *string `json:"nextCursor"`
+func okResponse(body any) response { return response{status: http.StatusOK, body: body} }
+
+func createdResponse(body any) response { return response{status: http.StatusCreated, body: body} }
+
+// listResponse answers with a page, each of whose items is shown by show.
+func listResponse[T, Shown any](page queries.Page[T], show func(T) Shown) response {
+	list := wire.NewList(wire.Map(page.Items, show), page.Next)
+	return response{status: http.StatusOK, body: list, stale: page.Stale}
 }
 
-func listResponse[T, J any](page queries.Page[T], toJSON func(T) J) response {
-	return response{
-		status: http.StatusOK,
-		body:   listJSON[J]{Items: showAll(page.Items, toJSON), NextCursor: orNull(page.Next)},
-		stale:  page.Stale,
-	}
+// linkResponse answers with a link as it is at present, and its ETag.
+func (s *server) linkResponse(status int, link domain.Link) response {
+	return response{status: status, body: s.showLink(link), etag: etagOf(link.Revision)}
 }
 
-// showAll gives an empty array, never null, for no items.
-func showAll[T, J any](items []T, toJSON func(T) J) []J {
-	shown := make([]J, len(items))
-	for i, item := range items {
-		shown[i] = toJSON(item)
-	}
-	return shown
-}
-
-// orNull makes a zero value null in JSON.
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
+// showLink shows a link with its present status.
+func (s *server) showLink(link domain.Link) wire.Link {
+	return wire.NewLink(link, s.BaseURL, time.Now())
 }

@@ -10,8 +10,12 @@ import (
 	"linkledger/handlers/problem"
 )
 
-// turnPatience lets a burst through, but not a queue form behind a store that is not answering.
-const turnPatience = 250 * time.Millisecond
+// maxWait is how long a request waits for its turn. It is long enough to let a burst through, and too short for a
+// queue to form behind a store that is not answering.
+const maxWait = 250 * time.Millisecond
+
+var errOverloaded = problem.New(http.StatusServiceUnavailable, "overloaded", "",
+	"too many requests are under way, and nothing was changed; repeat the request")
 
 // lanes bound the work under way. They are apart so that strangers cannot crowd out owners, nor owners a takedown.
 type lanes struct {
@@ -26,7 +30,8 @@ func newLanes() lanes {
 	}
 }
 
-// takeTurn refuses a request that the process has no room for.
+// takeTurn refuses a request that the process has no room for. A bulk request takes one more place for each MiB
+// of its body, and one of unknown length is taken to be as large as it may be.
 func (l lanes) takeTurn(ctx context.Context, route route, r *http.Request) (release func(), err error) {
 	lane, weight := l.ordinary, int64(1)
 	switch {
@@ -40,7 +45,7 @@ func (l lanes) takeTurn(ctx context.Context, route route, r *http.Request) (rele
 		weight += min(r.ContentLength, maxBulkBodyBytes) >> 20
 	}
 	if !lane.TryAcquire(weight) {
-		ctx, cancel := context.WithTimeout(ctx, turnPatience)
+		ctx, cancel := context.WithTimeout(ctx, maxWait)
 		defer cancel()
 		if lane.Acquire(ctx, weight) != nil {
 			return nil, errOverloaded
@@ -48,10 +53,3 @@ func (l lanes) takeTurn(ctx context.Context, route route, r *http.Request) (rele
 	}
 	return func() { lane.Release(weight) }, nil
 }
-
-var errOverloaded = problem.New(
-	http.StatusServiceUnavailable,
-	"overloaded",
-	"",
-	"too many requests are under way, and nothing was changed; repeat the request",
-)

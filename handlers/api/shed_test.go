@@ -12,11 +12,8 @@ func TestUploadsOfUnknownLengthAreShedButATakedownIsNot(t *testing.T) {
 		l := newLanes()
 		fill := func(r route, length int64) (taken int) {
 			for {
-				if _, err := l.takeTurn(
-					t.Context(), r, &http.Request{ContentLength: length},
-				); errors.Is(
-					err, errOverloaded,
-				) {
+				_, err := l.takeTurn(t.Context(), r, &http.Request{ContentLength: length})
+				if errors.Is(err, errOverloaded) {
 					return taken
 				}
 				taken++

@@ -6,50 +6,8 @@ import (
 
 	"linkledger/clicks"
 	"linkledger/queries"
+	"linkledger/wire"
 )
-
-type statsJSON struct {
-	Clicks         int64       `json:"clicks"`
-	BotClicks      int64       `json:"botClicks"`
-	ImportedClicks *int64      `json:"importedClicks,omitempty"`
-	TimeZone       string      `json:"timeZone"`
-	UTCDays        []string    `json:"utcDays"`
-	ByDay          []shareJSON `json:"byDay"`
-	ByReferrer     []shareJSON `json:"byReferrer"`
-	ByCountry      []shareJSON `json:"byCountry"`
-	ByDevice       []shareJSON `json:"byDevice"`
-	ByBrowser      []shareJSON `json:"byBrowser"`
-	ByOS           []shareJSON `json:"byOs"`
-	TopLinks       []shareJSON `json:"topLinks,omitzero"`
-}
-
-type shareJSON struct {
-	Key    string `json:"key"`
-	Clicks int64  `json:"clicks"`
-}
-
-func showShares(shares []clicks.Share) []shareJSON {
-	return showAll(shares, func(share clicks.Share) shareJSON { return shareJSON(share) })
-}
-
-func showStats(stats queries.Stats) statsJSON {
-	return statsJSON{
-		Clicks:     stats.Clicks,
-		BotClicks:  stats.BotClicks,
-		TimeZone:   stats.Zone.String(),
-		UTCDays:    append([]string{}, stats.UTCDays...),
-		ByDay:      showShares(stats.ByDay),
-		ByReferrer: showShares(stats.By[clicks.ByReferrer]),
-		ByCountry:  showShares(stats.By[clicks.ByCountry]),
-		ByDevice:   showShares(stats.By[clicks.ByDevice]),
-		ByBrowser:  showShares(stats.By[clicks.ByBrowser]),
-		ByOS:       showShares(stats.By[clicks.ByOS]),
-	}
-}
-
-func (r request) period() queries.Period {
-	return queries.Period{From: r.parameter("from"), To: r.parameter("to"), Zone: r.parameter("tz")}
-}
 
 func (s *server) getLinkStats(ctx context.Context, r request) (response, error) {
 	code, err := r.code()
@@ -67,4 +25,27 @@ func (s *server) getAccountStats(ctx context.Context, r request) (response, erro
 	shown := showStats(stats)
 	shown.TopLinks = showShares(stats.By[clicks.ByLink])
 	return response{status: http.StatusOK, body: shown, stale: stats.Stale}, err
+}
+
+func (r request) period() queries.Period {
+	return queries.Period{From: r.parameter("from"), To: r.parameter("to"), Zone: r.parameter("tz")}
+}
+
+func showStats(stats queries.Stats) wire.Stats {
+	return wire.Stats{
+		Clicks:     stats.Clicks,
+		BotClicks:  stats.BotClicks,
+		TimeZone:   stats.Zone.String(),
+		UTCDays:    append([]string{}, stats.UTCDays...),
+		ByDay:      showShares(stats.ByDay),
+		ByReferrer: showShares(stats.By[clicks.ByReferrer]),
+		ByCountry:  showShares(stats.By[clicks.ByCountry]),
+		ByDevice:   showShares(stats.By[clicks.ByDevice]),
+		ByBrowser:  showShares(stats.By[clicks.ByBrowser]),
+		ByOS:       showShares(stats.By[clicks.ByOS]),
+	}
+}
+
+func showShares(shares []clicks.Share) []wire.Share {
+	return wire.Map(shares, func(share clicks.Share) wire.Share { return wire.Share(share) })
 }

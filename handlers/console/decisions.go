@@ -8,6 +8,7 @@ import (
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/internal/params"
+	"linkledger/wire"
 )
 
 // decideReports decides the reports of one case together. Their IDs are separated by spaces.
@@ -25,7 +26,7 @@ func (s *server) decideReports(ctx context.Context, r *request, list string) err
 }
 
 func (s *server) decideAppeal(ctx context.Context, r *request, id string) error {
-	input := commands.DecideAppeal{Outcome: r.form.action(), Reason: r.form.get("reason"), All: r.form.get("all") != ""}
+	input := wire.DecideAppeal{Outcome: r.form.action(), Reason: r.form.get("reason"), All: r.form.get("all") != ""}
 	_, err := s.Commands.DecideAppeal(ctx, r.caller, domain.AppealID(id), input)
 	return err
 }

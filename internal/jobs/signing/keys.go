@@ -152,6 +152,9 @@ func (s *Notary) CheckKey(ctx context.Context) error {
 func (s *Notary) ChangeKey(
 	ctx context.Context, adminKey domain.APIKey, use domain.PublicKey, reason string,
 ) (domain.PublicKey, error) {
+	if err := s.config.Commands.CheckAdminKey(ctx, adminKey); err != nil {
+		return "", err
+	}
 	// A key that was only inherited so far must be in the log's list before another follows it.
 	keys, err := s.Keys(ctx)
 	if err != nil && !errors.Is(err, audit.ErrKeyMissing) {

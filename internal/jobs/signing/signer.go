@@ -19,6 +19,7 @@ import (
 
 // Commands are the changes to the log that a Notary asks for.
 type Commands interface {
+	CheckAdminKey(ctx context.Context, key domain.APIKey) error
 	SetFirstSigningKey(ctx context.Context, key domain.PublicKey) (domain.SigningKeys, error)
 	ChangeSigningKey(
 		ctx context.Context, adminKey domain.APIKey, reason string,
@@ -156,6 +157,9 @@ var ErrNoBreak = &domain.Refusal{
 // that signing begins afresh. If the log does extend it, there must be a restore or a recovery to acknowledge: auditors
 // may hold later checkpoints than the folder does, and the log no longer extends those.
 func (s *Notary) Acknowledge(ctx context.Context, prover audit.Prover, adminKey domain.APIKey, reason string) error {
+	if err := s.config.Commands.CheckAdminKey(ctx, adminKey); err != nil {
+		return err
+	}
 	signed, err := prover.Checkpoint(ctx)
 	if err != nil && !errors.Is(err, audit.ErrPastChanged) {
 		return err

@@ -1,0 +1,157 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"linkledger/domain"
+	"linkledger/handlers/problem"
+	"linkledger/wire"
+)
+
+// decodeObject reads valid JSON into a struct, by its json tags. Unlike json.Unmarshal, it refuses a field that is
+// unknown, repeated or in the wrong case, and its errors name the field and say what it takes.
+func decodeObject[T any](text []byte, into *T) error {
+	fields := fieldsOf(reflect.ValueOf(into).Elem())
+	if err := splitObject(text, fields); err != nil {
+		return err
+	}
+	for _, f := range fields {
+		if err := f.decode(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A field is one field of the struct that is being filled.
+type field struct {
+	name  string
+	value reflect.Value
+	// text is the JSON that was sent for it, or nil.
+	text []byte
+}
+
+// fieldsOf lists a struct's JSON fields in order, with those of the structs that it embeds.
+func fieldsOf(object reflect.Value) []field {
+	fields := make([]field, 0, object.NumField())
+	for declared, value := range object.Fields() {
+		name, _, _ := strings.Cut(declared.Tag.Get("json"), ",")
+		if declared.Anonymous {
+			fields = append(fields, fieldsOf(value)...)
+		} else if name != "-" {
+			fields = append(fields, field{name: name, value: value})
+		}
+	}
+	return fields
+}
+
+// newDecoder reads, without an error, whatever json.Valid accepts.
+func newDecoder(text []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(text),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// splitObject gives each field its text.
+func splitObject(text []byte, fields []field) error {
+	decoder := newDecoder(text)
+	if open, _ := decoder.ReadToken(); open.Kind() != '{' {
+		return malformed("", "expected a JSON object")
+	}
+	for decoder.PeekKind() == '"' {
+		token, _ := decoder.ReadToken()
+		name := token.String()
+		i := slices.IndexFunc(fields, func(f field) bool { return f.name == name })
+		if i < 0 {
+			return unknown("field", name, wire.Map(fields, func(f field) string { return f.name }))
+		}
+		if fields[i].text != nil {
+			return malformed(name, fmt.Sprintf("the field %q is given twice", name))
+		}
+		value, _ := decoder.ReadValue() // The text is valid JSON.
+		fields[i].text = bytes.Clone(value)
+	}
+	return nil
+}
+
+// decode sets the field's value from its text. Null sets the zero value, and an absent field is left as it was.
+func (f field) decode() (err error) {
+	switch value := f.value.Addr().Interface().(type) {
+	case *time.Time:
+		*value, err = f.time()
+	case *wire.Optional[time.Time]:
+		value.Given = f.text != nil
+		value.Value, err = f.time()
+	case **domain.BlockID:
+		*value, err = f.blockID()
+	case *bulkItems:
+		*value, err = f.bulkItems()
+	case *[]wire.ImportBlock:
+		*value, err = decodeArray[wire.ImportBlock](f)
+	default:
+		if f.text == nil {
+			return nil
+		}
+		f.value.SetZero()
+		if json.Unmarshal(f.text, value) != nil {
+			return f.mistyped(describe(f.value.Type()))
+		}
+	}
+	return err
+}
+
+// optionalString gives nil for a field that is absent or null.
+func (f field) optionalString(expected string) (*string, error) {
+	var text *string
+	if f.text != nil && json.Unmarshal(f.text, &text) != nil {
+		return nil, f.mistyped(expected)
+	}
+	return text, nil
+}
+
+func (f field) time() (time.Time, error) {
+	text, err := f.optionalString("a string holding an RFC 3339 time")
+	if text == nil {
+		return time.Time{}, err
+	}
+	return domain.ParseTime(f.name, *text)
+}
+
+// blockID refuses an empty ID. That is most likely an unset variable, and must not be taken to mean every block.
+func (f field) blockID() (*domain.BlockID, error) {
+	text, err := f.optionalString("a string")
+	if text != nil && *text == "" {
+		return nil, domain.InvalidValue(f.name, "must not be empty; name a block, or leave it out")
+	}
+	return (*domain.BlockID)(text), err
+}
+
+func (f field) mistyped(expected string) error {
+	return problem.New(http.StatusBadRequest, "field-mistyped", f.name, f.name+" must be "+expected)
+}
+
+// describe says what JSON a type takes.
+func describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return describe(t.Elem())
+	case reflect.Struct: // A wire.Optional, whose first field is its value.
+		return describe(t.Field(0).Type)
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Int, reflect.Int64:
+		return "a whole number"
+	case reflect.Slice:
+		return "an array of strings"
+	default:
+		return "a string"
+	}
+}

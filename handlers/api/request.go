@@ -1,0 +1,68 @@
+package api
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/gorilla/mux"
+
+	"linkledger/domain"
+	"linkledger/handlers/internal/params"
+	"linkledger/handlers/problem"
+)
+
+// A request is a call of a route. Its key and caller are empty if the route is public.
+type request struct {
+	*http.Request
+	route  *route
+	writer http.ResponseWriter
+	key    domain.APIKey
+	caller domain.Caller
+}
+
+// id gives the {id} in the path.
+func (r request) id() string { return mux.Vars(r.Request)["id"] }
+
+// code gives the link named in the path.
+func (r request) code() (domain.Code, error) { return params.Code(r.Request) }
+
+// account gives the account named in the path, where "me" is the caller's.
+func (r request) account() (domain.AccountID, error) {
+	if r.id() == "me" {
+		return r.caller.Account, nil
+	}
+	return params.Account(r.Request)
+}
+
+// report gives the report named in the path.
+func (r request) report() (domain.ReportID, error) {
+	if id, ok := domain.ParseReportID(r.id()); ok {
+		return id, nil
+	}
+	return "", domain.ErrReportNotFound
+}
+
+// malformed refuses a request that cannot be read.
+func malformed(field, detail string) error {
+	return problem.New(http.StatusBadRequest, "malformed", field, detail)
+}
+
+// unknown refuses a name that the route does not take. The kind is "field" or "parameter".
+func unknown(kind, name string, known []string) error {
+	name = strings.ToValidUTF8(name[:min(len(name), 64)], "")
+	hint := "this route takes none"
+	if len(known) > 0 {
+		hint = "the known ones are " + strings.Join(known, ", ")
+	}
+	detail := fmt.Sprintf("unknown %s %q; %s", kind, name, hint)
+	return problem.New(http.StatusBadRequest, domain.Cause(kind+"-unknown"), name, detail)
+}
+
+// orZero gives the value of an optional field.
+func orZero[T any](pointer *T) T {
+	if pointer == nil {
+		return *new(T)
+	}
+	return *pointer
+}
