@@ -25,7 +25,7 @@ type apiRole struct {
 
 // newAPI gives the API and the console the same commands, queries and limits.
 func (b *builder) newAPI(
-	ctx context.Context, log servedLog, limiter *limits.Limiter, pipeline clickPipeline, s services, basePath string,
+	ctx context.Context, log servedLog, limiter *limits.Limiter, pipeline clickPipeline, svc services, basePath string,
 ) (role apiRole, err error) {
 	if !b.settings.Roles.API {
 		return role, nil
@@ -34,32 +34,32 @@ func (b *builder) newAPI(
 		b.logger.WarnContext(ctx, "short URLs will name this process, which does not redirect; set --base-url")
 	}
 	setUpAdmin := func(save func(domain.APIKey) error) (domain.APIKey, error) {
-		return s.commands.SetUpAdmin(ctx, save)
+		return svc.commands.SetUpAdmin(ctx, save)
 	}
 	if role.newAdminKey, err = adminkey.Make(b.settings.DataDir, setUpAdmin); err != nil {
 		return role, fmt.Errorf("set up the admin account: %w", err)
 	}
-	reads, err := b.newQueries(log, pipeline, s)
+	reads, err := b.newQueries(log, pipeline, svc)
 	if err != nil {
 		return role, err
 	}
 	gate := auth.Gate{
-		Commands:   s.commands,
+		Commands:   svc.commands,
 		Proxies:    b.settings.proxies(),
 		FailedKeys: b.limitByAddress(limiter, "failures", b.settings.FailedKeyLimit),
 	}
 	reports := b.limitByAddress(limiter, "reports", b.settings.ReportLimit)
 	role.api = api.New(api.Config{
-		Commands:         s.commands,
+		Commands:         svc.commands,
 		Queries:          reads,
 		Gate:             gate,
 		Reports:          reports,
 		BaseURL:          b.baseURL,
 		Observer:         b.metrics,
 		Logger:           b.logger,
-		ChangeSigningKey: s.signer.ChangeKey,
+		ChangeSigningKey: svc.notary.ChangeKey,
 		AcknowledgeBreak: func(ctx context.Context, adminKey domain.APIKey, reason string) error {
-			return s.signer.Acknowledge(ctx, s.prover, adminKey, reason)
+			return svc.notary.Acknowledge(ctx, svc.prover, adminKey, reason)
 		},
 	})
 	b.metrics.WatchIDs(func() (domain.ID, error) {
@@ -69,7 +69,7 @@ func (b *builder) newAPI(
 		return block.End(), err
 	})
 	role.console, err = console.New(console.Config{
-		Commands:   s.commands,
+		Commands:   svc.commands,
 		Queries:    reads,
 		Gate:       gate,
 		Reports:    reports,
@@ -78,10 +78,10 @@ func (b *builder) newAPI(
 		Logger:     b.logger,
 		Contact:    b.settings.Contact,
 		SampleData: b.settings.SampleData,
-		Import:     upload.Importer{Commands: s.commands, Queries: reads}.Import,
+		Import:     upload.Importer{Commands: svc.commands, Queries: reads}.Import,
 		Reference:  reference.New(api.Document(), b.baseURL, basePath),
 		Epoch:      log.ledger.Epoch,
-		// It is the one secret that every process on a log shares, and that no answer ever holds.
+		// Every process on a log knows the permutation key, and no answer ever shows it, so it can serve as the secret.
 		Secret: []byte(log.ledger.PermutationKey),
 	})
 	return role, err

@@ -40,8 +40,9 @@ func (l servedLog) forCommands() eventstore.Store {
 	return l.disk.reserve.GuardLog(l.guard)
 }
 
-// onDisk does the same for a read model that is in the data folder unless --postgres is set.
-func (b *builder) onDisk(disk logDisk, model projections.Model) projections.Model {
+// guardReserve keeps a read model in the data folder from using the reserve for anything but takedowns.
+// A model in --postgres is not on that disk, and is given back as it is.
+func (b *builder) guardReserve(disk logDisk, model projections.Model) projections.Model {
 	if disk.reserve == nil || b.settings.Postgres != "" {
 		return model
 	}

@@ -9,11 +9,12 @@ import (
 	"linkledger/readmodels/resolution"
 )
 
-// tailRest is short because a block waits for the process's own follower.
+// tailRest is the tail's longest pause between batches. It is short, because until the tail has seen a block, the
+// process's cache may go on redirecting.
 const tailRest = 10 * time.Millisecond
 
 // newTail follows the log for the process's own caches of keys and links. Either may be nil.
-// A process that only works has no tail, and gets nil.
+// A process with only the worker role has no tail, and gets nil.
 func (b *builder) newTail(log servedLog, keys *commands.Service, links *resolution.Resolver) *projections.Runner {
 	if !b.settings.Roles.takeRequests() {
 		return nil

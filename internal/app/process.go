@@ -13,7 +13,8 @@ import (
 // catchUpTimeout is how long a stop waits for the dashboard to take the last events.
 const catchUpTimeout = 2 * time.Second
 
-// A process is the parts that serve one epoch of a log.
+// A process is the stores, caches, handlers and jobs that serve one epoch of a log. One run of serve has one process
+// at a time: after a rewind or a new epoch, the server stops it and assembles another, without exiting.
 type process struct {
 	stores  *installation
 	router  *handlers.Router

@@ -15,39 +15,39 @@ import (
 )
 
 // newQueries makes the reads of the API and the console.
-func (b *builder) newQueries(log servedLog, pipeline clickPipeline, s services) (*queries.Service, error) {
+func (b *builder) newQueries(log servedLog, pipeline clickPipeline, svc services) (*queries.Service, error) {
 	shortURLs, err := domain.NewShortURLReader(b.baseURL)
 	if err != nil {
 		return nil, fmt.Errorf("--base-url is %w", err)
 	}
-	status, err := b.newGauges(log, pipeline, s)
+	status, err := b.newGauges(log, pipeline, svc)
 	if err != nil {
 		return nil, err
 	}
 	config := queries.Config{
 		Log:       log.guard,
-		Dashboard: s.lists,
-		Prover:    s.prover,
-		Contacts:  s.side,
+		Dashboard: svc.lists,
+		Prover:    svc.prover,
+		Contacts:  svc.side,
 		ShortURLs: shortURLs,
-		Quota:     s.quota,
+		Quota:     svc.quota,
 		Gauges:    status,
 		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
-			return webhooks.Status(ctx, log.guard, s.side, log.ledger.Epoch, hook)
+			return webhooks.Status(ctx, log.guard, svc.side, log.ledger.Epoch, hook)
 		},
 	}
 	if pipeline.store != nil {
-		config.Clicks = &clicks.Reader{Store: pipeline.store, Backlogs: clickBacklogs(pipeline, s.clickUpkeep)}
+		config.Clicks = &clicks.Reader{Store: pipeline.store, Backlogs: clickBacklogs(pipeline, svc.clickUpkeep)}
 	}
 	return queries.New(config), nil
 }
 
 // newGauges lists the rows of the status page, in their order.
-func (b *builder) newGauges(log servedLog, pipeline clickPipeline, s services) ([]queries.Gauge, error) {
-	tree := gauges.Projection(auditName, "Proofs and checkpoints", log.guard, s.tree)
+func (b *builder) newGauges(log servedLog, pipeline clickPipeline, svc services) ([]queries.Gauge, error) {
+	tree := gauges.Projection(auditName, "Proofs and checkpoints", log.guard, svc.tree)
 	rows := []queries.Gauge{
-		gauges.Projection(dashboardName, "Lists, searches and queues", log.guard, s.tables),
-		gauges.WithSigning(tree, keyCheck(s.signer), signing.Refusals{Table: s.side}),
+		gauges.Projection(dashboardName, "Lists, searches and queues", log.guard, svc.tables),
+		gauges.WithSigning(tree, keyCheck(svc.notary), signing.Refusals{Table: svc.side}),
 	}
 	if log.disk.reserve != nil {
 		rows = append(rows, gauges.Disk(log.disk.reserve))
@@ -72,7 +72,7 @@ func (b *builder) newGauges(log servedLog, pipeline clickPipeline, s services) (
 	}
 	rows = append(rows, gauges.Webhooks(log.guard))
 	if pipeline.store != nil {
-		rows = append(rows, gauges.EarlierClicks(pipeline.spool, s.clickUpkeep.register, s.clickUpkeep.move))
+		rows = append(rows, gauges.EarlierClicks(pipeline.spool, svc.clickUpkeep.register, svc.clickUpkeep.move))
 	}
-	return append(rows, gauges.Feeds(s.screen.Feeds)...), nil
+	return append(rows, gauges.Feeds(svc.screen.Feeds)...), nil
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Roles are the jobs that a process takes on.
+// Roles say what a process does.
 type Roles struct {
 	// Redirect answers visits. API serves /api. Worker fills the read models, and records expiries and purges.
 	Redirect, API, Worker bool

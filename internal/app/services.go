@@ -25,7 +25,7 @@ type services struct {
 	// quota is nil unless one applies.
 	quota       queries.Quota
 	clickUpkeep clickUpkeep
-	signer      *signing.Notary
+	notary      *signing.Notary
 	prover      audit.Prover
 }
 
@@ -78,7 +78,7 @@ func (b *builder) newServices(
 		return services{}, err
 	}
 	upkeep := b.newClickUpkeep(log, pipeline, stores.side)
-	signer, err := b.newSigner(ctx, log, changes, stores.side)
+	notary, err := b.newNotary(ctx, log, changes, stores.side)
 	return services{
 		sqlStores:   stores,
 		lists:       lists,
@@ -86,7 +86,7 @@ func (b *builder) newServices(
 		commands:    changes,
 		quota:       appliedQuota,
 		clickUpkeep: upkeep,
-		signer:      signer,
-		prover:      audit.Prover{Reader: audit.NewReader(log.guard), Tree: stores.tree, Notary: signer},
+		notary:      notary,
+		prover:      audit.Prover{Reader: audit.NewReader(log.guard), Tree: stores.tree, Notary: notary},
 	}, err
 }

@@ -109,8 +109,8 @@ func (s Settings) retention() domain.Retention {
 	return domain.Retention{Deleted: time.Duration(s.PurgeDeletedAfter), Expired: time.Duration(s.PurgeExpiredAfter)}
 }
 
-// poll is how often followers look at the log without a hint: often enough to renew a watermark many times in one
-// budget.
+// poll is how often followers read the log when it signals no change: often enough to renew a watermark many times
+// within one takedown budget.
 func (s Settings) poll() time.Duration {
 	return min(500*time.Millisecond, time.Duration(s.TakedownBudget)/8)
 }

@@ -29,7 +29,7 @@ type worker struct {
 }
 
 // newWorker adds the jobs that fill the read models, sign, and act on events. The shared model may be nil.
-func (b *builder) newWorker(log servedLog, shared *redismodel.Model, s services) (worker, error) {
+func (b *builder) newWorker(log servedLog, shared *redismodel.Model, svc services) (worker, error) {
 	if !b.settings.Roles.Worker {
 		return worker{}, nil
 	}
@@ -38,48 +38,51 @@ func (b *builder) newWorker(log servedLog, shared *redismodel.Model, s services)
 			return worker{}, flagError("--checkpoint-dir", err)
 		}
 	}
-	runner := b.follow(dashboardName, log.guard, b.onDisk(log.disk, s.tables))
-	b.follow(auditName, polledLog{log.guard}, b.onDisk(log.disk, s.tree))
+	runner := b.follow(dashboardName, log.guard, b.guardReserve(log.disk, svc.tables))
+	b.follow(auditName, polledLog{log.guard}, b.guardReserve(log.disk, svc.tree))
 	if shared != nil {
 		b.follow(resolutionName, log.guard, shared)
 	}
 	signingJob := &signing.Job{
-		Notary:        s.signer,
-		Prover:        s.prover,
+		Notary:        svc.notary,
+		Prover:        svc.prover,
 		Log:           log.guard,
-		Refusals:      signing.Refusals{Table: s.side},
+		Refusals:      signing.Refusals{Table: svc.side},
 		CheckpointDir: b.settings.CheckpointDir,
 		Logger:        b.logger,
 	}
 	b.metrics.WatchSigning(signingJob.PastChanged)
-	b.addJobs(
-		signingJob.Run,
-		jobs.Upkeep{Dashboard: s.tables, Commands: s.commands, Retention: b.settings.retention(), Logger: b.logger}.Run,
-		jobs.Sweeper{Log: log.guard, Tables: s.tables, Dashboard: s.lists, Commands: s.commands, Logger: b.logger}.Run,
-	)
-	return worker{dashboard: runner}, b.addReactions(log, s)
+	upkeep := jobs.Upkeep{
+		Dashboard: svc.tables, Commands: svc.commands, Retention: b.settings.retention(), Logger: b.logger,
+	}
+	sweeper := jobs.Sweeper{
+		Log: log.guard, Tables: svc.tables, Dashboard: svc.lists, Commands: svc.commands, Logger: b.logger,
+	}
+	b.addJobs(signingJob.Run, upkeep.Run, sweeper.Run)
+	return worker{dashboard: runner}, b.addReactions(log, svc)
 }
 
 // addReactions adds the jobs that follow the log and act outside it: scans, edge purges and webhooks.
-func (b *builder) addReactions(log servedLog, s services) error {
+func (b *builder) addReactions(log servedLog, svc services) error {
 	epoch := log.ledger.Epoch
 	// A reaction with no cursor yet begins at start.
 	react := func(name string, from eventstore.Reader, start eventstore.Bookmark, chunk int, do reactions.Reaction) {
 		findStart := func(context.Context) (eventstore.Bookmark, error) { return start, nil }
-		b.follow(name, from, b.onDisk(log.disk, reactions.NewReactor(s.side, name, epoch, findStart, chunk, do)))
+		reactor := reactions.NewReactor(svc.side, name, epoch, findStart, chunk, do)
+		b.follow(name, from, b.guardReserve(log.disk, reactor))
 	}
 	scanner := &scan.Scanner{
-		Screen:    s.screen,
+		Screen:    svc.screen,
 		Log:       log.guard,
-		Dashboard: s.lists,
-		Commands:  s.commands,
-		Side:      s.side,
+		Dashboard: svc.lists,
+		Commands:  svc.commands,
+		Side:      svc.side,
 		Interval:  time.Duration(b.settings.ScanInterval),
 		Logger:    b.logger,
 	}
 	react("moderation", polledLog{log.guard}, eventstore.Bookmark{}, largeChunk, scanner.React)
 	b.addJobs(scanner.RescanLists)
-	if s.screen.SafeBrowsing != nil {
+	if svc.screen.SafeBrowsing != nil {
 		react("safebrowsing", polledLog{log.guard}, log.head, smallChunk, scanner.AskSafeBrowsing)
 		b.addJobs(scanner.RescanSafeBrowsing)
 	}
@@ -90,6 +93,8 @@ func (b *builder) addReactions(log servedLog, s services) error {
 		}
 		react("edge", log.guard, log.head, smallChunk, purge)
 	}
-	b.addJobs(func(ctx context.Context) { webhooks.Run(ctx, log.guard, s.side, epoch, b.settings.poll(), b.logger) })
+	b.addJobs(func(ctx context.Context) {
+		webhooks.Run(ctx, log.guard, svc.side, epoch, b.settings.poll(), b.logger)
+	})
 	return nil
 }

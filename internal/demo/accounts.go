@@ -3,9 +3,8 @@ package demo
 import (
 	"context"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 // A Key signs in to the sample account that has a role.

@@ -3,10 +3,9 @@ package demo
 import (
 	"context"
 
-	"linkledger/wire"
-
 	"linkledger/commands"
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 // changes are what became of the sample owner's links, apart from moderation.

@@ -49,21 +49,21 @@ type Notary struct {
 func New(config Config) *Notary { return &Notary{config: config, folder: folder(config.Dir)} }
 
 // SignCheckpoint implements audit.Notary. A checkpoint is on disk before anyone sees it.
-func (s *Notary) SignCheckpoint(
+func (n *Notary) SignCheckpoint(
 	ctx context.Context, next func(last tlog.Tree) (tlog.Tree, error),
 ) (signed string, signer note.Signer, err error) {
-	err = s.withKey(ctx, func(key keyPair) error {
-		broken, brokenErr := s.folder.read(brokenFile)
-		last, lastErr := s.lastCheckpoint(key)
+	err = n.withKey(ctx, func(key keyPair) error {
+		broken, brokenErr := n.folder.read(brokenFile)
+		last, lastErr := n.lastCheckpoint(key)
 		if err := errors.Join(brokenErr, lastErr); err != nil {
 			return err
 		}
 		if broken != "" {
-			return s.pastChanged(ctx, last)
+			return n.pastChanged(ctx, last)
 		}
 		tree, err := next(last.Tree)
 		if errors.Is(err, audit.ErrPastChanged) {
-			return s.pastChanged(ctx, last)
+			return n.pastChanged(ctx, last)
 		}
 		if err != nil {
 			return err
@@ -73,7 +73,7 @@ func (s *Notary) SignCheckpoint(
 		if err != nil || tree == last.Tree {
 			return err
 		}
-		return s.folder.write(checkpointFile, signed)
+		return n.folder.write(checkpointFile, signed)
 	})
 	if err != nil {
 		return "", nil, err
@@ -87,8 +87,8 @@ type savedCheckpoint struct {
 	signed string
 }
 
-func (s *Notary) lastCheckpoint(key keyPair) (savedCheckpoint, error) {
-	signed, err := s.folder.read(checkpointFile)
+func (n *Notary) lastCheckpoint(key keyPair) (savedCheckpoint, error) {
+	signed, err := n.folder.read(checkpointFile)
 	if err != nil || signed == "" {
 		return savedCheckpoint{}, err
 	}
@@ -98,14 +98,14 @@ func (s *Notary) lastCheckpoint(key keyPair) (savedCheckpoint, error) {
 		checkpoint, err = audit.ParseCheckpoint(other.Text)
 	}
 	if err != nil {
-		return savedCheckpoint{}, fmt.Errorf("%s: %w", s.folder.path(checkpointFile), err)
+		return savedCheckpoint{}, fmt.Errorf("%s: %w", n.folder.path(checkpointFile), err)
 	}
 	return savedCheckpoint{Checkpoint: checkpoint, signed: signed}, nil
 }
 
 // pastChanged is audit.ErrPastChanged, with the log's record of a restore or a recovery that may be the cause.
-func (s *Notary) pastChanged(ctx context.Context, last savedCheckpoint) error {
-	restarts, err := audit.NewReader(s.config.Log).UnacknowledgedRestarts(ctx)
+func (n *Notary) pastChanged(ctx context.Context, last savedCheckpoint) error {
+	restarts, err := audit.NewReader(n.config.Log).UnacknowledgedRestarts(ctx)
 	if err != nil {
 		return errors.Join(audit.ErrPastChanged, err)
 	}
@@ -119,11 +119,11 @@ func (s *Notary) pastChanged(ctx context.Context, last savedCheckpoint) error {
 
 // Recheck compares the last checkpoint with what rehash makes of the log's first events.
 // While they differ, nothing is signed.
-func (s *Notary) Recheck(ctx context.Context, rehash func(size int64) (tlog.Tree, error)) error {
+func (n *Notary) Recheck(ctx context.Context, rehash func(size int64) (tlog.Tree, error)) error {
 	// Without the log's key the folder may be another log's, whose signing must not be stopped.
 	var last savedCheckpoint
-	err := s.withKey(ctx, func(key keyPair) (err error) {
-		last, err = s.lastCheckpoint(key)
+	err := n.withKey(ctx, func(key keyPair) (err error) {
+		last, err = n.lastCheckpoint(key)
 		return err
 	})
 	if err != nil || last.signed == "" {
@@ -133,14 +133,14 @@ func (s *Notary) Recheck(ctx context.Context, rehash func(size int64) (tlog.Tree
 	if err != nil {
 		return err
 	}
-	return s.folder.locked(ctx, func() error {
+	return n.folder.locked(ctx, func() error {
 		if found == last.Tree {
-			return s.folder.remove(brokenFile)
+			return n.folder.remove(brokenFile)
 		}
-		if _, err := os.Stat(s.setAsidePath(last.Tree)); err == nil {
+		if _, err := os.Stat(n.setAsidePath(last.Tree)); err == nil {
 			return nil // An admin acknowledged the break while the log was being read.
 		}
-		return errors.Join(s.pastChanged(ctx, last), s.folder.write(brokenFile, last.signed))
+		return errors.Join(n.pastChanged(ctx, last), n.folder.write(brokenFile, last.signed))
 	})
 }
 
@@ -156,8 +156,8 @@ var ErrNoBreak = &domain.Refusal{
 // If the log does not extend the last checkpoint, that checkpoint is recorded in the log and its file is set aside, so
 // that signing begins afresh. If the log does extend it, there must be a restore or a recovery to acknowledge: auditors
 // may hold later checkpoints than the folder does, and the log no longer extends those.
-func (s *Notary) Acknowledge(ctx context.Context, prover audit.Prover, adminKey domain.APIKey, reason string) error {
-	if err := s.config.Commands.CheckAdminKey(ctx, adminKey); err != nil {
+func (n *Notary) Acknowledge(ctx context.Context, prover audit.Prover, adminKey domain.APIKey, reason string) error {
+	if err := n.config.Commands.CheckAdminKey(ctx, adminKey); err != nil {
 		return err
 	}
 	signed, err := prover.Checkpoint(ctx)
@@ -165,40 +165,40 @@ func (s *Notary) Acknowledge(ctx context.Context, prover audit.Prover, adminKey 
 		return err
 	}
 	if signed != "" {
-		return s.acknowledgeRestart(ctx, adminKey, reason)
+		return n.acknowledgeRestart(ctx, adminKey, reason)
 	}
-	return s.withKey(ctx, func(key keyPair) error {
-		last, err := s.lastCheckpoint(key)
+	return n.withKey(ctx, func(key keyPair) error {
+		last, err := n.lastCheckpoint(key)
 		if err != nil {
 			return err
 		}
 		if last.signed == "" {
 			return ErrNoBreak
 		}
-		if err := s.config.Commands.AcknowledgeBreak(ctx, adminKey, last.signed, reason); err != nil {
+		if err := n.config.Commands.AcknowledgeBreak(ctx, adminKey, last.signed, reason); err != nil {
 			return err
 		}
-		if err := s.folder.remove(brokenFile); err != nil {
+		if err := n.folder.remove(brokenFile); err != nil {
 			return err
 		}
-		return os.Rename(s.folder.path(checkpointFile), s.setAsidePath(last.Tree))
+		return os.Rename(n.folder.path(checkpointFile), n.setAsidePath(last.Tree))
 	})
 }
 
-func (s *Notary) acknowledgeRestart(ctx context.Context, adminKey domain.APIKey, reason string) error {
-	return s.folder.locked(ctx, func() error {
-		restarts, err := audit.NewReader(s.config.Log).UnacknowledgedRestarts(ctx)
+func (n *Notary) acknowledgeRestart(ctx context.Context, adminKey domain.APIKey, reason string) error {
+	return n.folder.locked(ctx, func() error {
+		restarts, err := audit.NewReader(n.config.Log).UnacknowledgedRestarts(ctx)
 		if err != nil {
 			return err
 		}
 		if len(restarts) == 0 {
 			return ErrNoBreak
 		}
-		return s.config.Commands.AcknowledgeBreak(ctx, adminKey, "", reason)
+		return n.config.Commands.AcknowledgeBreak(ctx, adminKey, "", reason)
 	})
 }
 
 // setAsidePath is where the last checkpoint is kept once its break has been acknowledged.
-func (s *Notary) setAsidePath(tree tlog.Tree) string {
-	return s.folder.path(fmt.Sprintf("%s-before-break-%d-%x", checkpointFile, tree.N, tree.Hash[:4]))
+func (n *Notary) setAsidePath(tree tlog.Tree) string {
+	return n.folder.path(fmt.Sprintf("%s-before-break-%d-%x", checkpointFile, tree.N, tree.Hash[:4]))
 }

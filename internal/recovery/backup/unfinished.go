@@ -15,7 +15,7 @@ import (
 var errOtherData = errors.New("the event store holds other data")
 
 // unfinishedInSideTable gives the backup whose restore a table, which may be nil, records as unfinished.
-// The event store now records that itself, but format version 1 kept it in the side table.
+// The event store records that itself, but format version 1 kept it in the side table.
 func unfinishedInSideTable(ctx context.Context, table *sidetable.Table) (eventstore.BackupDigest, error) {
 	if table == nil {
 		return "", nil
