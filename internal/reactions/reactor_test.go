@@ -23,24 +23,16 @@ import (
 	"linkledger/projections"
 )
 
-// A home is where a side table is kept.
-type home struct {
-	address string
-	open    func(context.Context, string) (*sidetable.Table, error)
-}
+func newFile(t *testing.T) string { return filepath.Join(t.TempDir(), "side.db") }
 
-func sqliteHome(t *testing.T) home {
-	return home{filepath.Join(t.TempDir(), "side.db"), sidetable.OpenSQLite}
-}
-
-func onEachHome(t *testing.T, test func(*testing.T, home)) {
-	t.Run("sqlite", func(t *testing.T) { test(t, sqliteHome(t)) })
-	t.Run("postgres", func(t *testing.T) { test(t, home{services.Postgres(t), sidetable.OpenPostgres}) })
-}
-
-func (h home) table(t *testing.T) *sidetable.Table {
+// openTable opens the side table at a PostgreSQL URL, or else in a file.
+func openTable(t *testing.T, address string) *sidetable.Table {
 	t.Helper()
-	table, err := h.open(t.Context(), h.address)
+	open := sidetable.OpenSQLite
+	if strings.Contains(address, "://") {
+		open = sidetable.OpenPostgres
+	}
+	table, err := open(t.Context(), address)
 	check(t, err)
 	t.Cleanup(func() { _ = table.Close() })
 	return table
@@ -118,7 +110,7 @@ func awaitHead(t *testing.T, log testlog.Log, reactor *reactions.Reactor) {
 }
 
 func TestACursorStartsOncePerNameAndEpoch(t *testing.T) {
-	log, table := testlog.New(t), sqliteHome(t).table(t)
+	log, table := testlog.New(t), openTable(t, newFile(t))
 	create(log, "old")
 	var first, otherName, otherEpoch effects
 	awaitHead(t, log, reactions.NewReactor(table, "r", "e1", log.Newest, 2, first.react))
@@ -149,25 +141,25 @@ func TestAFailureRepeatsOnlyItsChunk(t *testing.T) {
 		}
 		return err
 	}
-	reactor := reactions.NewReactor(sqliteHome(t).table(t), "r", "e", fromBeginning, 2, failOnce)
+	reactor := reactions.NewReactor(openTable(t, newFile(t)), "r", "e", fromBeginning, 2, failOnce)
 	run(t, log, reactor, quiet())
 	awaitHead(t, log, reactor)
 	seen.expect(t, "a b c d c d e")
 }
 
 func TestAnIdleLogCausesNoWrites(t *testing.T) {
-	log, h := testlog.New(t), sqliteHome(t)
+	log, file := testlog.New(t), newFile(t)
 	create(log, "a")
 	var polls atomic.Int32
-	reactor := reactions.NewReactor(h.table(t), "r", "e", fromBeginning, 1, new(effects).react)
+	reactor := reactions.NewReactor(openTable(t, file), "r", "e", fromBeginning, 1, new(effects).react)
 	stop := run(t, log, reactor, quiet())
 	awaitHead(t, log, reactor)
 	stop()
-	before, err := os.ReadFile(h.address) // Its header counts commits.
+	before, err := os.ReadFile(file) // Its header counts commits.
 	check(t, err)
 	run(t, testlog.Log{Store: countedHeads{log, &polls}}, reactor, quiet())
 	testlog.Eventually(t, "it has polled", func() bool { return polls.Load() > 5 })
-	if after, err := os.ReadFile(h.address); err != nil || !slices.Equal(before, after) {
+	if after, err := os.ReadFile(file); err != nil || !slices.Equal(before, after) {
 		t.Errorf("the file changed, or: %v", err)
 	}
 }
@@ -184,44 +176,47 @@ func (c countedHeads) Head(ctx context.Context) (eventstore.Position, error) {
 
 func TestWorkersShareTheWorkQuietly(t *testing.T) {
 	t.Parallel()
-	onEachHome(t, func(t *testing.T, h home) {
-		t.Parallel()
-		log := testlog.New(t)
-		var seen effects
-		var outputs [3]strings.Builder
-		var reactor *reactions.Reactor
-		var stops []func()
-		slowAtFirst := func(ctx context.Context, records []eventstore.Record) error {
-			if records[0].Stream == "link-c0" {
-				time.Sleep(7 * time.Second) // Longer than a lease that is not renewed, and than a turn.
-			}
-			return seen.react(ctx, records)
+	t.Run("sqlite", func(t *testing.T) { testWorkersShareTheWork(t, newFile(t)) })
+	t.Run("postgres", func(t *testing.T) { testWorkersShareTheWork(t, services.Postgres(t)) })
+}
+
+func testWorkersShareTheWork(t *testing.T, address string) {
+	t.Parallel()
+	log := testlog.New(t)
+	var seen effects
+	var outputs [3]strings.Builder
+	var reactor *reactions.Reactor
+	var stops []func()
+	slowAtFirst := func(ctx context.Context, records []eventstore.Record) error {
+		if records[0].Stream == "link-c0" {
+			time.Sleep(7 * time.Second) // Longer than a lease that is not renewed, and than a turn.
 		}
-		for i := range outputs {
-			reactor = reactions.NewReactor(h.table(t), "r", "e", fromBeginning, 3, slowAtFirst)
-			stops = append(stops, run(t, log, reactor, slog.New(slog.NewTextHandler(&outputs[i], nil))))
+		return seen.react(ctx, records)
+	}
+	for i := range outputs {
+		reactor = reactions.NewReactor(openTable(t, address), "r", "e", fromBeginning, 3, slowAtFirst)
+		stops = append(stops, run(t, log, reactor, slog.New(slog.NewTextHandler(&outputs[i], nil))))
+	}
+	var codes []string
+	for i := range 30 {
+		codes = append(codes, fmt.Sprint("c", i))
+	}
+	create(log, strings.Join(codes, " "))
+	awaitHead(t, log, reactor)
+	for i, stop := range stops {
+		stop()
+		if outputs[i].Len() > 0 {
+			t.Errorf("a worker logged %s", &outputs[i])
 		}
-		var codes []string
-		for i := range 30 {
-			codes = append(codes, fmt.Sprint("c", i))
-		}
-		create(log, strings.Join(codes, " "))
-		awaitHead(t, log, reactor)
-		for i, stop := range stops {
-			stop()
-			if outputs[i].Len() > 0 {
-				t.Errorf("a worker logged %s", &outputs[i])
-			}
-		}
-		seen.expect(t, strings.Join(codes, " "))
-	})
+	}
+	seen.expect(t, strings.Join(codes, " "))
 }
 
 func TestADeadWorkersLeaseIsTakenOver(t *testing.T) {
 	t.Parallel()
-	log, h := testlog.New(t), sqliteHome(t)
+	log, file := testlog.New(t), newFile(t)
 	create(log, "a b")
-	dying, dead := h.table(t), make(chan struct{})
+	dying, dead := openTable(t, file), make(chan struct{})
 	die := func(context.Context, []eventstore.Record) error {
 		defer close(dead)
 		return dying.Close() // Now it can neither renew nor release.
@@ -229,14 +224,14 @@ func TestADeadWorkersLeaseIsTakenOver(t *testing.T) {
 	run(t, log, reactions.NewReactor(dying, "r", "e", fromBeginning, 1, die), quiet())
 	<-dead
 	var seen effects
-	reactor := reactions.NewReactor(h.table(t), "r", "e", fromBeginning, 1, seen.react)
+	reactor := reactions.NewReactor(openTable(t, file), "r", "e", fromBeginning, 1, seen.react)
 	run(t, log, reactor, quiet())
 	awaitHead(t, log, reactor)
 	seen.expect(t, "a b")
 }
 
 func TestACursorThatTheLogHasLostStaysWhereItIs(t *testing.T) {
-	log, table := testlog.New(t), sqliteHome(t).table(t)
+	log, table := testlog.New(t), openTable(t, newFile(t))
 	create(log, "a")
 	var seen effects
 	reactor := reactions.NewReactor(table, "r", "e", log.Newest, 1, seen.react)
