@@ -81,7 +81,7 @@ func (b *builder) newAPI(
 		Import:     upload.Importer{Commands: svc.commands, Queries: reads}.Import,
 		Reference:  reference.New(api.Document(), b.baseURL, basePath),
 		Epoch:      log.ledger.Epoch,
-		// Every process on a log knows the permutation key, and no answer ever shows it, so it can serve as the secret.
+		// Every process on a log knows the permutation key, and no answer ever shows it.
 		Secret: []byte(log.ledger.PermutationKey),
 	})
 	return role, err
