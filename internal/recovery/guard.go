@@ -139,6 +139,14 @@ func (g *Guard) Append(
 	return position, nil
 }
 
+// AppendMany implements eventstore.Store. The records may reserve IDs, so the log is always checked first.
+func (g *Guard) AppendMany(ctx context.Context, records []eventstore.Record) error {
+	if err := g.checkNow(ctx); err != nil {
+		return err
+	}
+	return g.distrustAfter(g.Store.AppendMany(ctx, records))
+}
+
 // distrustAfter passes an error on. If it shows an outage, the next call waits for a new check.
 func (g *Guard) distrustAfter(err error) error {
 	if errors.Is(err, eventstore.ErrUnavailable) && !errors.Is(err, context.Canceled) {

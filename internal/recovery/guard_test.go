@@ -43,6 +43,22 @@ func TestAGuardReservesNoIDsOnARewoundLogHoweverLatelyItLooked(t *testing.T) {
 	}
 }
 
+func TestAGuardLetsNoBulkAppendIntoARewoundLog(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	rewound := rewoundCopy(t, log, 1)
+	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)
+	records := testlog.Encode(t, "link-sale", eventstore.NoStream, testlog.Created("sale"))
+	check(t, guard.AppendMany(t.Context(), records))
+
+	guard.Store = rewound.Store
+	if err := guard.AppendMany(t.Context(), records); !errors.Is(err, ErrRewound) {
+		t.Errorf("the append gave %v", err)
+	}
+	if written, err := rewound.ReadStream(t.Context(), "link-sale"); len(written) > 0 || err != nil {
+		t.Errorf("the rewound log has %d events of the link, and gave %v", len(written), err)
+	}
+}
+
 func TestAGuardStopsAtANewEpochButNotAtGrowth(t *testing.T) {
 	log, ledger := startedLog(t, "first")
 	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)

@@ -38,6 +38,14 @@ func (l guardedLog) Append(
 	return position, err
 }
 
+// AppendMany is never for a takedown, so it gets none of the reserve.
+func (l guardedLog) AppendMany(ctx context.Context, records []eventstore.Record) error {
+	if err := l.reserve.CheckRoom(); err != nil {
+		return err
+	}
+	return l.Store.AppendMany(ctx, records)
+}
+
 // GuardModel gives a follower, kept on this disk, that may use half of the reserve to follow takedowns, and none for
 // anything else. Sweeps and reviewers' queues work from the dashboard, so it cannot simply stop. The other half is the
 // log's.
