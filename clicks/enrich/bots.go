@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// looksLikeBot applies three general rules. They are quick, and they also find crawlers that no list has yet.
-func looksLikeBot(agent string) bool {
+// isBot adds three general rules to the list of crawlers, since no list keeps up with new ones.
+func isBot(known crawlers, agent string) bool {
 	agent = strings.ToLower(agent)
-	return namesNoBrowser(agent) || givesContact(agent) || isOnlyCompatible(agent)
+	return namesNoBrowser(agent) || givesContact(agent) || isOnlyCompatible(agent) || known.match(agent)
 }
 
 // namesNoBrowser is true of the empty agent, of HTTP libraries, and of most services that fetch links.

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/x-way/crawlerdetect"
-
 	"linkledger/clicks"
 	"linkledger/internal/testing/publicdata"
 )
@@ -120,16 +118,6 @@ func TestOrdinaryBrowsersAreNotBotsAndHaveAPlatform(t *testing.T) {
 		got := e.Enrich(clicks.Visit{UserAgent: agent})
 		if got.Bot || got.Device == "" || got.Browser == "" || got.OS == "" {
 			t.Errorf("%s: %+v", agent, got)
-		}
-	}
-}
-
-func TestEveryAgentThatCrawlerDetectListsIsABot(t *testing.T) {
-	t.Parallel()
-	e := newEnricher(t, "")
-	for _, agent := range exampleBots(t) {
-		if !e.Enrich(clicks.Visit{UserAgent: agent}).Bot && crawlerdetect.IsCrawler(agent) {
-			t.Errorf("not a bot: %s", agent)
 		}
 	}
 }

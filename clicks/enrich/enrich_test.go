@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/time/rate"
-
 	"linkledger/clicks"
 )
 
@@ -62,38 +60,24 @@ func TestTheCacheOfVerdictsIsBounded(t *testing.T) {
 	}
 }
 
-func TestAFloodOfNewAgentsIsNotSearchedAndLeavesNoWrongVerdict(t *testing.T) {
+func TestAFloodOfNewAgentsChangesNoVerdict(t *testing.T) {
 	t.Parallel()
-	const (
-		// Only the list of crawlers knows these two.
-		seenBefore = "Mozilla/5.0 (X11; Linux x86_64) " + blink + "HeadlessChrome/130.0.0.0 Safari/537.36"
-		seenDuring = "Mozilla/5.0 (X11; Linux x86_64) " + blink + "HeadlessChrome/131.0.0.0 Safari/537.36"
-	)
 	e := newEnricher(t, "")
-	isBot := func(agent string) bool { return e.Enrich(clicks.Visit{UserAgent: agent}).Bot }
-	e.agents.searches = rate.NewLimiter(0, len(seenBefore)+3*len(hostileAgent(0)))
-	isBot(seenBefore)
-	for n := range 1000 {
-		isBot(hostileAgent(n))
-	}
-	if searched := e.agents.verdicts.EstimatedSize(); searched != 4 {
-		t.Errorf("%d agents were searched for, want 4", searched)
-	}
-	if !isBot(seenBefore) || !isBot("curl/8.11.1") {
-		t.Error("during the flood, a cached crawler or one that the general rules find is not a bot")
-	}
-	if isBot(seenDuring) {
-		t.Error("the list was searched past the limit")
-	}
-	e.agents.searches = rate.NewLimiter(0, len(seenDuring))
-	if !isBot(seenDuring) {
-		t.Error("after the flood, a crawler that was first seen during it is not a bot")
+	for n := range 2000 {
+		if e.Enrich(clicks.Visit{UserAgent: hostileAgent(n)}).Bot {
+			t.Fatalf("agent %d of the flood is a bot", n)
+		}
+		// Only the list of crawlers knows this one.
+		crawler := fmt.Sprintf("Mozilla/5.0 (X11; Linux x86_64) %sHeadlessChrome/%d.0.0.0 Safari/537.36", blink, n)
+		if !e.Enrich(clicks.Visit{UserAgent: crawler}).Bot {
+			t.Fatalf("after %d agents of the flood, a new crawler is not a bot", n)
+		}
 	}
 }
 
 // hostileAgent is as long as the handler allows, different for each n, and passes the general rules.
 func hostileAgent(n int) string {
-	return fmt.Sprintf("Mozilla/5.0 Gecko %012d %s", n, strings.Repeat("sc we op ", 60))[:512]
+	return fmt.Sprintf("Mozilla/5.0 Gecko %012d %s", n, strings.Repeat("java sc we op x11 ", 60))[:512]
 }
 
 func BenchmarkEnrich(b *testing.B) {
