@@ -8,8 +8,8 @@ import (
 	"linkledger/domain"
 )
 
-// totalsPatience is short because a list is answered without totals rather than held up.
-const totalsPatience = time.Second
+// totalsTimeout is short because a list is answered without totals rather than held up.
+const totalsTimeout = time.Second
 
 // UsualLag is the longest that a click waits in one stage of a healthy system.
 const UsualLag = 2 * time.Second
@@ -39,8 +39,8 @@ func (r Reader) Stats(ctx context.Context, scope Scope) (Stats, error) {
 
 // Totals gives the clicks of each link, with an entry for those that have none. stale means what it does in Stats.
 func (r Reader) Totals(ctx context.Context, codes []domain.Code) (totals map[domain.Code]int64, stale bool, err error) {
-	stale = r.stale(ctx, totalsPatience)
-	ctx, cancel := context.WithTimeout(ctx, totalsPatience)
+	stale = r.stale(ctx, totalsTimeout)
+	ctx, cancel := context.WithTimeout(ctx, totalsTimeout)
 	defer cancel()
 	counted, err := r.Store.Totals(ctx, codes)
 	if err != nil {
@@ -53,8 +53,8 @@ func (r Reader) Totals(ctx context.Context, codes []domain.Code) (totals map[dom
 	return totals, stale, nil
 }
 
-func (r Reader) stale(ctx context.Context, patience time.Duration) bool {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (r Reader) stale(ctx context.Context, timeout time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	return slices.ContainsFunc(r.Backlogs, func(holdsClicks Backlog) bool { return holdsClicks(ctx) })
 }

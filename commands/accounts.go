@@ -3,9 +3,8 @@ package commands
 import (
 	"context"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 // CreateAccount opens an account with its first key. A repeated request gets the account, and an empty key.

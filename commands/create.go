@@ -6,12 +6,11 @@ import (
 	"sync"
 	"time"
 
-	"linkledger/wire"
-
 	"github.com/google/uuid"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/wire"
 )
 
 // codeAttempts bounds how many taken codes one create skips.
@@ -55,7 +54,9 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input wire.C
 	return Created{}, ErrNoFreeCode
 }
 
-func (s *Service) parseNewLink(ctx context.Context, owner domain.AccountID, input wire.CreateLink) (domain.NewLink, error) {
+func (s *Service) parseNewLink(
+	ctx context.Context, owner domain.AccountID, input wire.CreateLink,
+) (domain.NewLink, error) {
 	var faults fieldErrors
 	wanted := domain.NewLink{
 		Owner:     owner,

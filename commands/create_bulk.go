@@ -4,11 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"linkledger/wire"
-
 	"golang.org/x/sync/errgroup"
 
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 // bulkConcurrency is enough for the items of one request to share commits.
@@ -22,7 +21,9 @@ type BulkResult struct {
 
 // CreateMany creates each link on its own: one that fails does not stop the rest. Items run
 // side by side, except that one which could affect a later one's outcome finishes first.
-func (s *Service) CreateMany(ctx context.Context, caller domain.Caller, inputs []wire.CreateLink) ([]BulkResult, error) {
+func (s *Service) CreateMany(
+	ctx context.Context, caller domain.Caller, inputs []wire.CreateLink,
+) ([]BulkResult, error) {
 	if err := caller.MayCreate(); err != nil {
 		return nil, err
 	}

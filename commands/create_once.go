@@ -8,10 +8,9 @@ import (
 	"errors"
 	"sync"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/wire"
 )
 
 // A keyedCreate is a create with an idempotency key. No store writes two streams at once, so it

@@ -9,11 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
+	"linkledger/wire"
 )
 
 // takeCodes gives the codes of some IDs to other links, as aliases.

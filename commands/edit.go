@@ -4,9 +4,8 @@ import (
 	"context"
 	"time"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 // Edit changes a link's destination, expiry, title or tags, all in one append.

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"testing"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
+	"linkledger/wire"
 )
 
 func withoutConfiguredKey(c *Config) { c.AdminKey = "" }

@@ -6,13 +6,12 @@ import (
 	"sync"
 	"testing"
 
-	"linkledger/wire"
-
 	"github.com/google/uuid"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
+	"linkledger/wire"
 )
 
 var errCrash = errors.New("crash")

@@ -8,11 +8,10 @@ import (
 	"sync"
 	"testing"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
+	"linkledger/wire"
 )
 
 // A staleFinder is a dashboard whose worker stopped at a position. The zero one has seen nothing.

@@ -8,11 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
+	"linkledger/wire"
 )
 
 const adminKey = "a-configured-admin-key-for-tests"

@@ -6,11 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
+	"linkledger/wire"
 )
 
 // These hashes are stored for good, and a repeat is recognised by them. If one changes, a request that is sent

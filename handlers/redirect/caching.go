@@ -18,10 +18,10 @@ func (h *handler) setCaching(header http.Header, answer *resolution.Answer, now 
 		keep = min(keep, expiry.Sub(now))
 	}
 	// A cache may count from when the answer reaches it, so a second is kept back for the journey.
-	edgeSeconds := min(h.EdgeMaxAge, keep-time.Second) / time.Second
+	edgeSeconds := int64(min(h.EdgeMaxAge, keep-time.Second) / time.Second)
 	switch {
 	case edgeSeconds > 0:
-		var browserSeconds time.Duration
+		var browserSeconds int64
 		if answer.Link.Permanent {
 			browserSeconds = edgeSeconds
 		}
