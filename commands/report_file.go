@@ -25,9 +25,7 @@ func (s *Service) FileReport(
 		Source:   domain.SourceReport,
 	}
 	var faults fieldErrors
-	statement, err := domain.ParseStatement("reason", statementText)
-	faults.keep(err)
-	filed.Statement = statement
+	filed.Statement, faults.err = domain.ParseStatement("reason", statementText)
 	contact := parse(&faults, domain.ParseContact, contactText)
 	if faults.err != nil {
 		return domain.Report{}, faults.err

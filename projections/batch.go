@@ -51,9 +51,8 @@ func readBatch(
 func readPage(
 	ctx context.Context, log eventstore.Reader, after eventstore.Position, limit int,
 ) ([]eventstore.Record, error) {
-	ctx, cancel := context.WithTimeout(ctx, readTimeout*time.Duration(max(1, limit/batchSize)))
-	defer cancel()
-	return log.ReadAll(ctx, after, limit)
+	return within(ctx, readTimeout*time.Duration(max(1, limit/batchSize)),
+		func(ctx context.Context) ([]eventstore.Record, error) { return log.ReadAll(ctx, after, limit) })
 }
 
 // withoutLastAppend drops the last record, and those before it that may have been appended with it.

@@ -78,14 +78,18 @@ type indexedPattern struct {
 
 func indexKey(text string) string { return text[:min(len(text), 2)] }
 
+// line matches one line of a list, whichever line endings the checkout has.
+var line = regexp.MustCompile(`[^\r\n]+`)
+
 // newPatternIndex indexes a list for text in lower case, and puts anchor in front of each pattern.
 func newPatternIndex(list, anchor string) patternIndex {
 	index := patternIndex{}
-	for source := range strings.Lines(strings.ToLower(list)) {
-		source = strings.TrimRight(source, "\r\n")
+	for _, source := range line.FindAllString(strings.ToLower(list), -1) {
 		prefix, _ := regexp.MustCompile(strings.TrimPrefix(source, "^")).LiteralPrefix()
-		pattern := indexedPattern{prefix: prefix, regexp: regexp.MustCompile(anchor + source)}
-		index[indexKey(prefix)] = append(index[indexKey(prefix)], pattern)
+		index[indexKey(prefix)] = append(index[indexKey(prefix)], indexedPattern{
+			prefix: prefix,
+			regexp: regexp.MustCompile(anchor + source),
+		})
 	}
 	return index
 }

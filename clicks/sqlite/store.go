@@ -8,7 +8,6 @@ import (
 	"context"
 	"database/sql"
 	"embed"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -150,9 +149,4 @@ func (s *Store) Add(ctx context.Context, batch []clicks.Click) (late int, err er
 	return late, err
 }
 
-func unavailable(err error) error {
-	if err == nil || errors.Is(err, clicks.ErrUnavailable) {
-		return err
-	}
-	return fmt.Errorf("%w: %w", clicks.ErrUnavailable, err)
-}
+func unavailable(err error) error { return sqldb.Wrap(clicks.ErrUnavailable, err) }

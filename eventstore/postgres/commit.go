@@ -31,8 +31,7 @@ const insertFirstEvents = `
 // commit writes a batch of appends. Most batches only begin streams, with one event each, and those have a faster way.
 func (s *Store) commit(ctx context.Context, appends [][]eventstore.Record) (outcomes []groupcommit.Outcome, err error) {
 	batch := columnsOf(appends)
-	isLaterRevision := func(revision int64) bool { return revision > 0 }
-	if !slices.ContainsFunc(batch.revisions, isLaterRevision) {
+	if !slices.ContainsFunc(batch.revisions, func(revision int64) bool { return revision > 0 }) {
 		outcomes, err = s.beginStreams(ctx, batch)
 	}
 	// If some of those streams existed, only append_events can tell a conflict from a repeat. It is given the whole

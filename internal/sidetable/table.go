@@ -6,7 +6,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
+
+	"linkledger/internal/sqldb"
 )
 
 // ErrUnavailable means that the table gave no answer. A write may or may not have been made.
@@ -71,9 +72,4 @@ func (t *Table) change(ctx context.Context, statement string, args ...any) (chan
 	return rows > 0, unavailable(err)
 }
 
-func unavailable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w", ErrUnavailable, err)
-}
+func unavailable(err error) error { return sqldb.Wrap(ErrUnavailable, err) }

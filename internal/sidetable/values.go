@@ -2,9 +2,9 @@ package sidetable
 
 import (
 	"context"
-	"fmt"
 
 	"linkledger/domain"
+	"linkledger/internal/sqldb"
 	"linkledger/readmodels/dashboard"
 )
 
@@ -34,9 +34,4 @@ func (t *Table) InheritedSigningKey(ctx context.Context) (domain.PublicKey, erro
 }
 
 // asDashboardOutage makes a failure look to clients like one of the dashboard, which is on the same server.
-func asDashboardOutage(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w", dashboard.ErrUnavailable, err)
-}
+func asDashboardOutage(err error) error { return sqldb.Wrap(dashboard.ErrUnavailable, err) }

@@ -29,7 +29,7 @@ func (m Migrations) ApplyToPostgres(ctx context.Context, db *sql.DB, errUnavaila
 		return err
 	}
 	if err != nil {
-		return fmt.Errorf("%w: %w", errUnavailable, err)
+		return Wrap(errUnavailable, err)
 	}
 	const secondsBetweenTries, tries = 1, 300
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(secondsBetweenTries, tries))

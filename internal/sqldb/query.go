@@ -3,6 +3,8 @@ package sqldb
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"fmt"
 )
 
 // InTransaction runs work in a transaction, which it commits only if work succeeds.
@@ -32,4 +34,12 @@ func Collect[T any](rows *sql.Rows, scan func(*sql.Rows, *T) error) ([]T, error)
 		return nil, err
 	}
 	return values, nil
+}
+
+// Wrap marks an error as being of a kind, such as a store's ErrUnavailable, unless it is nil or is so marked already.
+func Wrap(kind, err error) error {
+	if err == nil || errors.Is(err, kind) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", kind, err)
 }

@@ -3,9 +3,9 @@ package sqlread
 
 import (
 	"context"
-	"fmt"
 
 	"linkledger/eventstore"
+	"linkledger/internal/sqldb"
 )
 
 // SelectRecords begins every query that gives records.
@@ -56,9 +56,4 @@ func (read Reader) Newest(ctx context.Context) (eventstore.Bookmark, error) {
 }
 
 // Unavailable wraps a database's error in eventstore.ErrUnavailable. It leaves nil as it is.
-func Unavailable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w", eventstore.ErrUnavailable, err)
-}
+func Unavailable(err error) error { return sqldb.Wrap(eventstore.ErrUnavailable, err) }
