@@ -25,7 +25,7 @@ type AppealFilter struct {
 type AppealCase struct {
 	Appeal domain.Appeal
 	ReportCase
-	// History is the link's latest events, oldest first.
+	// History is the link's first events, up to maxHistory of them. Service.History pages through the rest.
 	History []audit.Entry
 }
 
@@ -42,7 +42,7 @@ func (s *Service) Appeals(
 	}
 	owner, visible := visibleOwner(caller, filter.Owner)
 	if !visible {
-		return Page[AppealCase]{}, nil
+		return Page[AppealCase]{}, dashboard.CheckCursor(paging.Cursor)
 	}
 	filter.Owner = owner
 	appeals, err := s.config.Dashboard.Appeals(ctx, filter, paging.Cursor, paging.Limit)
@@ -78,8 +78,8 @@ func (s *Service) appealCase(ctx context.Context, caller domain.Caller, id domai
 	if !filed {
 		return AppealCase{}, domain.ErrAppealNotFound
 	}
-	history, err := s.HistoryBefore(ctx, caller, code, found.Link.Revision+1, maxHistory)
-	return AppealCase{Appeal: appeal, ReportCase: found, History: history}, err
+	history, err := s.History(ctx, caller, code, Paging{Limit: maxHistory})
+	return AppealCase{Appeal: appeal, ReportCase: found, History: history.Items}, err
 }
 
 // parse names every part that is wrong.

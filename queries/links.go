@@ -35,7 +35,7 @@ func (s *Service) Links(ctx context.Context, caller domain.Caller, input LinkFil
 	}
 	owner, visible := visibleOwner(caller, filter.Owner)
 	if !visible {
-		return LinkList{}, nil
+		return LinkList{}, dashboard.CheckCursor(paging.Cursor)
 	}
 	filter.Owner = owner
 	return s.listLinks(ctx, filter, paging)

@@ -187,3 +187,14 @@ func TestTheStatusPageGivesEachStateButNoStoresError(t *testing.T) {
 	contains(t, page, ">unavailable<", "Its store did not answer.")
 	lacks(t, page, "db.internal")
 }
+
+func TestAQueueDoesNotRepeatAStatusThatItRefuses(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	v := s.signIn(s.admin.key)
+	for _, queue := range []string{"/reports", "/appeals"} {
+		page := v.get(http.StatusUnprocessableEntity, queue+"?status=planted").text
+		contains(t, page, "Status must be open")
+		lacks(t, page, "planted")
+	}
+}

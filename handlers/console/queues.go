@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"linkledger/domain"
@@ -73,6 +74,10 @@ func (s *server) showAppeals(ctx context.Context, r *request) (reply, error) {
 		Sweep:  r.parameter("sweep"),
 	}
 	found, err := s.Queries.Appeals(ctx, r.caller, filter, r.paging(pageSize))
+	if !slices.Contains(queue.Statuses, queue.Status) {
+		// The status is not a field of the filter's form, and the queue would repeat the refused text in its heading.
+		return nil, err
+	}
 	queue.Cases, queue.Next = found.Items, found.Next
 	shown := page{view: "appeals", Title: "Appeals", Section: "/appeals", Stale: found.Stale, Data: queue}
 	return shown, r.form.failFilter(err)

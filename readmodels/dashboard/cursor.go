@@ -41,3 +41,9 @@ func isItemKey(key string) bool {
 	_, isCode := domain.ParseCode(first)
 	return isCode && !strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' })
 }
+
+// CheckCursor gives ErrBadCursor for text that no list accepts as a cursor.
+func CheckCursor(text string) error {
+	_, err := parseCursor(text)
+	return err
+}
