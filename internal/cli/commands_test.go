@@ -65,6 +65,18 @@ func TestTheLifeOfALink(t *testing.T) {
 	}
 }
 
+func TestTheZeroTimeDoesNotPassForNever(t *testing.T) {
+	t.Parallel()
+	admin := newServer(t, "").admin
+	admin.run("shorten", lunch, "--alias=menu", "--expires=30d")
+	for _, command := range [][]string{{"shorten", dinner}, {"links", "edit", "menu"}} {
+		got := admin.try(append(command, "--expires=0001-01-01T00:00:00Z")...)
+		if got.status != 1 || !strings.Contains(got.log, "--expires") {
+			t.Errorf("%s: %+v", command, got)
+		}
+	}
+}
+
 func TestAccountsAndTheirKeys(t *testing.T) {
 	t.Parallel()
 	admin := newServer(t, "").admin

@@ -49,7 +49,8 @@ func parseExpiry(text string) (time.Time, error) {
 	if text == "never" {
 		return time.Time{}, nil
 	}
-	if at, err := time.Parse(time.RFC3339, text); err == nil {
+	// The zero time is refused when it is spelt out, since it would pass for "never".
+	if at, err := time.Parse(time.RFC3339, text); err == nil && !at.IsZero() {
 		return at, nil
 	}
 	var wait app.Duration
