@@ -22,7 +22,7 @@ type importCommand struct {
 
 	File        string   `arg:"" type:"path" help:"An export of Shlink, YOURLS, Kutt, Dub or Linkledger, any CSV or JSON Lines, or a list of URLs; - is standard input."`
 	DryRun      bool     `xor:"mode" help:"Report the same, and change nothing."`
-	Verify      bool     `xor:"mode" help:"Import nothing: check that each row's code answers with its destination. It counts no click."`
+	Verify      bool     `help:"Import nothing: check that each row's code answers with its destination. It counts no click." xor:"mode"`
 	Map         []string `placeholder:"FIELD=COLUMN" sep:"none" help:"Say which column holds a field, as in --map url=Target --map code=Slug."`
 	Dates       string   `placeholder:"dmy|mdy" help:"The order of day and month in dates such as 03/04/2026."`
 	Zone        string   `placeholder:"ZONE" help:"The zone of times that state none, such as Europe/Berlin (default UTC)."`
@@ -30,7 +30,7 @@ type importCommand struct {
 	Encoding    string   `placeholder:"NAME" help:"The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."`
 	Owner       string   `placeholder:"ID" help:"The account that gets every link that --owner-map does not place (default: its owner in the file, or you)."`
 	OwnerMap    []string `placeholder:"OLD=NEW" sep:"none" help:"Give the links of an owner in the file to an account here; repeat it for each. Needs an admin."`
-	Results     string   `type:"path" placeholder:"FILE" help:"Write every row's line, outcome and short link to this CSV file, which must be new or hold earlier results. Only an import replaces those of an import."`
+	Results     string   `placeholder:"FILE" help:"Write every row's line, outcome and short link to this CSV file, which must be new or hold earlier results. Only an import replaces those of an import." type:"path"`
 	VisitServer string   `placeholder:"URL" help:"Where --verify sends its visits, if not to --server."`
 }
 

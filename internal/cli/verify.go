@@ -13,7 +13,7 @@ type verifyCommand struct {
 	Evidence   string   `placeholder:"FILE" help:"A link's evidence file."`
 	At         string   `placeholder:"TIME" help:"With --evidence: show the link as it was at this RFC 3339 time."`
 	Log        string   `placeholder:"FILE" help:"An export of the log."`
-	Checkpoint []string `sep:"none" placeholder:"FILE" help:"With --log: a checkpoint that it must be, or extend. It can be repeated."`
+	Checkpoint []string `placeholder:"FILE" help:"With --log: a checkpoint that it must be, or extend. It can be repeated." sep:"none"`
 	JSON       bool     `name:"json" help:"Print JSON."`
 }
 

@@ -28,15 +28,11 @@ http {
 // serveBare is the least that net/http can do for a redirect.
 func serveBare(address string) error {
 	location := string(destinationOf(0))
-	return http.ListenAndServe(
-		address,
-		http.HandlerFunc(
-			func(w http.ResponseWriter, _ *http.Request) { //nolint:gosec // The baseline is the default settings.
-				w.Header().Set("Location", location)
-				w.WriteHeader(http.StatusFound)
-			},
-		),
-	)
+	redirect := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Location", location)
+		w.WriteHeader(http.StatusFound)
+	})
+	return http.ListenAndServe(address, redirect) //nolint:gosec // The baseline is the default settings.
 }
 
 func (r *run) startBare(ctx context.Context) (*contender, error) {

@@ -27,6 +27,7 @@ func TestDoubtfulFilesStop(t *testing.T) {
 		"Link,Goes\n^a,~a\n^b,~b":   `"Link" and "Goes" both hold URLs`,
 		`{"url":"^a","goes":"~a"}`:  "--map url=COLUMN",
 		`{"data":[` + strings.Repeat(`{"url":"~"},`, 100) + `],"banned":true}`: "also holds links",
+		`{"data":[` + strings.Repeat(`{"url":"~"},`, 100) + `],"name":"Spam"}`: "says they are closed",
 	} {
 		_, err := linkfile.Open(strings.NewReader(spelt(text)), linkfile.Options{})
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -43,7 +43,7 @@ func (s *splitter) recordFrom(first line) record {
 	s.size = len(first.text)
 	cells, ok := s.split(first.text)
 	if !ok {
-		s.in.givenBack = append(s.extraLines, s.in.givenBack...) //nolint:gocritic // They go in front.
+		s.in.givenBack = slices.Concat(s.extraLines, s.in.givenBack)
 		return record{line: first.number, problem: brokenQuote}
 	}
 	return record{line: first.number, cells: cells}

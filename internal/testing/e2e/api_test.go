@@ -50,7 +50,10 @@ func TestBadInputNamesItsFieldAndStoresNothing(t *testing.T) {
 			{"POST /bulk/links", `{"links":{}}`, 400, "links", "array"},
 			{"PATCH /links/menu", `{"url":null}`, 422, "url", "required"},
 			{"PATCH /links/menu", `{"alias":"other"}`, 400, "alias", "unknown field"},
-			{"PATCH /links/menu", `{"title":"kept?","expiresAt":"2001-01-01T00:00:00Z"}`, 422, "expiresAt", "in the past"},
+			{
+				"PATCH /links/menu", `{"title":"kept?","expiresAt":"2001-01-01T00:00:00Z"}`,
+				422, "expiresAt", "in the past",
+			},
 			{"PATCH /links/a%00b", `{}`, 404, "", "no such link"},
 			{"POST /links/menu/block", `{"reason":" "}`, 422, "reason", "required"},
 			{"POST /links/menu/block", `{"reason":"a","ground":"whim"}`, 422, "ground", "law or policy"},

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -51,8 +52,10 @@ func TestAnAuditorAndAnOwnerVerifyWithNoServer(t *testing.T) {
 		blockedAt := shop.history("menu")[2].At.Format(time.RFC3339Nano)
 
 		for query, want := range map[string]string{
-			"actor=" + desk.id: "LinkBlocked", "type=LinkCreated": "LinkCreated LinkCreated", "link=menu&to=" + blockedAt: "LinkCreated LinkRetargeted",
-			"from=" + blockedAt: "LinkBlocked", "actor=codes": "IDBlockReserved",
+			"actor=" + desk.id:          "LinkBlocked",
+			"type=LinkCreated":          "LinkCreated LinkCreated",
+			"link=menu&to=" + blockedAt: "LinkCreated LinkRetargeted",
+			"from=" + blockedAt:         "LinkBlocked", "actor=codes": "IDBlockReserved",
 		} {
 			var found []event
 			for cursor, more := "", true; more; more = cursor != "" {
@@ -93,7 +96,8 @@ func TestAnAuditorAndAnOwnerVerifyWithNoServer(t *testing.T) {
 		contains(t, history.out, "LinkRetargeted", dinner, "Shop & Co", "Phishing")
 		contains(t, then.out, "302 Found, to "+lunch+"?a=1&b=2")
 		for _, got := range []outcome{
-			verify("--log", offline.save("log", strings.Replace(export, "dinner", "dinnes", 1)), "--checkpoint", "checkpoint"),
+			verify("--log", offline.save("log", strings.Replace(export, "dinner", "dinnes", 1)),
+				"--checkpoint", "checkpoint"),
 			verify("--evidence", offline.save("evidence", strings.Replace(evidence, "Desk", "Dusk", 1))),
 		} {
 			if got.status != 1 || !strings.Contains(got.log, "NOT VERIFIED") {
@@ -110,9 +114,11 @@ var tamperings = map[string]string{
 	"an event dropped": "DELETE FROM events WHERE stream = 'link-other'",
 	"an event added": `UPDATE events SET position = position + 1000 WHERE stream = 'link-menu' AND revision = 2;
 		INSERT INTO events (position, id, stream, revision, type, envelope, data, private)
-		SELECT position - 1000, NEW_ID, 'link-forged', 0, type, envelope, data, private FROM events WHERE position > 1000`,
+		SELECT position - 1000, NEW_ID, 'link-forged', 0, type, envelope, data, private
+		FROM events WHERE position > 1000`,
 	"two events swapped": `UPDATE events SET position = -position WHERE stream = 'link-menu' AND revision > 0;
-		UPDATE events SET position = 2 * (SELECT max(position) FROM events WHERE stream = 'link-other') + 3 + position WHERE position < 0`,
+		UPDATE events SET position = 2 * (SELECT max(position) FROM events WHERE stream = 'link-other') + 3 + position
+		WHERE position < 0`,
 }
 
 func TestChangingTheTablesFailsVerificationAndStopsTheSigning(t *testing.T) {
@@ -167,10 +173,15 @@ func TestChangingTheTablesFailsVerificationAndStopsTheSigning(t *testing.T) {
 				d.api.stop()
 				if url != "" {
 					services.Exec(t, url, spelling.Replace(statement)+"; UPDATE event_counter SET position = 2000")
-				} else if db, err := sql.Open("sqlite", filepath.Join(d.dir, "linkledger-data", "events.db")); err != nil {
-					t.Fatal(err)
-				} else if _, err := db.ExecContext(t.Context(), spelling.Replace(statement)); err != nil || db.Close() != nil {
-					t.Fatal(err)
+				} else {
+					db, err := sql.Open("sqlite", filepath.Join(d.dir, "linkledger-data", "events.db"))
+					if err != nil {
+						t.Fatal(err)
+					}
+					_, err = db.ExecContext(t.Context(), spelling.Replace(statement))
+					if err := errors.Join(err, db.Close()); err != nil {
+						t.Fatal(err)
+					}
 				}
 				d.startAPI()
 				contains(t, verify(checkpoint).log, "NOT VERIFIED")

@@ -73,7 +73,8 @@ func (u user) isAt(path string) {
 func (u user) linksTo(host string) (count int) {
 	u.t.Helper()
 	u.Eval(
-		`[...document.querySelectorAll("[href], [src]")].filter(e => new URL(e.href ?? e.src).host === "`+host+`").length`,
+		`[...document.querySelectorAll("[href], [src]")]`+
+			`.filter(e => new URL(e.href ?? e.src).host === "`+host+`").length`,
 		&count,
 	)
 	return count

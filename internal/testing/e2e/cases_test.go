@@ -18,8 +18,10 @@ func TestDestinations(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
 		locations := map[string]string{"https://bücher.example/größe": "https://xn--bcher-kva.example/gr%C3%B6%C3%9Fe"}
 		for _, unchanged := range []string{
-			"https://example.org/find?q=red+kite", "https://example.org/doc?print#part2", "https://example.org/annual%20plan.pdf",
-			"https://example.org/out?to=https%3A%2F%2Fexample.net%2F%3Fa%3D1%26b%3Dx%2520y%23top", "https://example.org/note?text=eggs%0Amilk",
+			"https://example.org/find?q=red+kite", "https://example.org/doc?print#part2",
+			"https://example.org/annual%20plan.pdf",
+			"https://example.org/out?to=https%3A%2F%2Fexample.net%2F%3Fa%3D1%26b%3Dx%2520y%23top",
+			"https://example.org/note?text=eggs%0Amilk",
 			"https://example.org/#" + strings.Repeat("a", 6000),
 		} {
 			locations[unchanged] = unchanged
@@ -149,7 +151,8 @@ func TestExpiry(t *testing.T) {
 func TestRaces(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
 		statuses := map[int]int{}
-		for _, got := range together(20, func(int) answer { return d.admin.call("POST /links", object{"url": lunch, "alias": "launch"}) }) {
+		claim := func(int) answer { return d.admin.call("POST /links", object{"url": lunch, "alias": "launch"}) }
+		for _, got := range together(20, claim) {
 			if statuses[got.StatusCode]++; got.StatusCode == http.StatusConflict {
 				contains(t, got.text, `"suggestions":["launch-2","launch-3","launch-4"]`)
 			}

@@ -32,7 +32,8 @@ func (r *rig) overload() (mend func()) {
 	r.expectShedding("commands", r.apiNode, apiCapacity, func(name string) floodRequest {
 		body := fmt.Sprintf(`{"url": %q}`, destination(name))
 		text := fmt.Sprintf(
-			"POST /api/v1/links HTTP/1.1\r\nHost: s.example\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
+			"POST /api/v1/links HTTP/1.1\r\nHost: s.example\r\n"+
+				"Authorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
 			adminKey, len(body), body,
 		)
 		return floodRequest{text, func(sent time.Time, got answer) {

@@ -62,11 +62,13 @@ func (l *load) create(ctx context.Context, number int64, random *rand.Rand) {
 		l.visitEverywhere(got.result.Code)
 	}
 	// A keyed create is repeated until it is answered, and at least once.
-	for again := key != ""; again && ctx.Err() == nil; again = got.status == 0 || got.status == http.StatusServiceUnavailable {
+	for again := key != ""; again && ctx.Err() == nil; {
 		time.Sleep(250 * time.Millisecond)
-		if got = l.send(command, http.MethodPost, "/links", body, key); got.acknowledged() {
+		got = l.send(command, http.MethodPost, "/links", body, key)
+		if got.acknowledged() {
 			l.journal.note("keyed retry")
 		}
+		again = got.status == 0 || got.status == http.StatusServiceUnavailable
 	}
 	if got.acknowledged() {
 		l.remember(got.result.Code)

@@ -99,7 +99,8 @@ func (r *rig) snapshot() (s snapshot) {
 
 func (r *rig) expectRebuildsToChangeNothing() {
 	before := r.snapshot()
-	for _, projection := range decode[page[struct{ Name string }]](r.t, r.run("projections", "status", "--json")).Items {
+	statuses := decode[page[struct{ Name string }]](r.t, r.run("projections", "status", "--json"))
+	for _, projection := range statuses.Items {
 		r.run("projections", "rebuild", projection.Name)
 	}
 	r.reconcile(0, nil)

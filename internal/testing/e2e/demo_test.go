@@ -148,8 +148,9 @@ func TestDemoData(t *testing.T) {
 	for when, path := range map[string]string{
 		"before a link was made": "/links/webinar/stats?to=" + stamp(role("owner").history("webinar")[0].At),
 		"during a block":         "/links/launch/stats?from=" + stamp(history[2].At) + "&to=" + stamp(history[3].At),
-		"after an expiry":        "/links/early-bird/stats?from=" + stamp(role("owner").ok("GET /links/early-bird", nil).ExpiresAt),
-		"in the future":          "/stats?from=" + stamp(time.Now()),
+		"after an expiry": "/links/early-bird/stats?from=" +
+			stamp(role("owner").ok("GET /links/early-bird", nil).ExpiresAt),
+		"in the future": "/stats?from=" + stamp(time.Now()),
 	} {
 		if got := count(path); got.Clicks+got.BotClicks != 0 {
 			t.Errorf("there are clicks %s: %+v", when, got)

@@ -68,7 +68,10 @@ func TestALinkIsBlockedUnblockedAndExpiresAndItsHistoryTellsAll(t *testing.T) {
 			return "GET /links/menu?at=" + url.QueryEscape(when.In(time.FixedZone("", 7200)).Format(time.RFC3339Nano))
 		}
 		for when, status := range map[time.Time]string{
-			history[1].At.Add(-time.Microsecond): "active", history[1].At: "blocked", history[2].At: "active", expiry: "expired",
+			history[1].At.Add(-time.Microsecond): "active",
+			history[1].At:                        "blocked",
+			history[2].At:                        "active",
+			expiry:                               "expired",
 		} {
 			if got := shop.ok(at(when), nil).Status; got != status {
 				t.Errorf("at %v it was %s, want %s", when, got, status)
@@ -131,8 +134,12 @@ func TestAnOwnerDisablesDeletesRestoresAndPurges(t *testing.T) {
 			route, status string
 			revision      int
 		}{
-			{"POST /links/menu/disable", "disabled", 1}, {"POST /links/menu/disable", "disabled", 1}, {"DELETE /links/menu?reason=old", "deleted", 2},
-			{"POST /links/menu/restore", "disabled", 3}, {"POST /links/menu/enable", "active", 4}, {"POST /links/menu/purge", "purged", 5},
+			{"POST /links/menu/disable", "disabled", 1},
+			{"POST /links/menu/disable", "disabled", 1},
+			{"DELETE /links/menu?reason=old", "deleted", 2},
+			{"POST /links/menu/restore", "disabled", 3},
+			{"POST /links/menu/enable", "active", 4},
+			{"POST /links/menu/purge", "purged", 5},
 		} {
 			if got := shop.ok(step.route, nil); got.Status != step.status || got.Revision != step.revision {
 				t.Errorf("%s gave %s at revision %d", step.route, got.Status, got.Revision)

@@ -66,7 +66,8 @@ func TestSIGKILLDuringKeyedCreatesLosesNoLinkAndDoublesNone(t *testing.T) {
 func (d *deployment) fill() (lists func() string) {
 	d.t.Helper()
 	shop := d.account("Shop", "owner")
-	for i, change := range []string{"", "POST %s/disable", "DELETE %s", "POST %s/purge", "POST %s/block", "PATCH %s", "", ""} {
+	changes := []string{"", "POST %s/disable", "DELETE %s", "POST %s/purge", "POST %s/block", "PATCH %s", "", ""}
+	for i, change := range changes {
 		code := shop.create(object{"url": fmt.Sprint(lunch, i), "tags": []string{fmt.Sprint("tag", i%2)}}).Code
 		if body := (object{"reason": "why"}); change != "" {
 			if strings.HasPrefix(change, "PATCH") {
@@ -78,7 +79,9 @@ func (d *deployment) fill() (lists func() string) {
 	cursor := as[page[link]](shop.current("/links?limit=3")).NextCursor
 	return func() string {
 		text := d.admin.current("/accounts").text
-		for _, query := range []string{"", "limit=3&cursor=" + cursor, "status=active", "status=blocked", "status=purged", "tag=tag1", "q=dinner"} {
+		for _, query := range []string{
+			"", "limit=3&cursor=" + cursor, "status=active", "status=blocked", "status=purged", "tag=tag1", "q=dinner",
+		} {
 			text += shop.current("/links?" + query).text
 		}
 		return text

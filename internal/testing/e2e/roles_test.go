@@ -108,10 +108,13 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 			case kind == "/appeals":
 				return owner.make("/links/"+code+"/appeals", statement)
 			default:
-				return d.admin.make(
-					kind,
-					map[string]object{"/reports": {"link": code, "reason": "why"}, "/sweeps": sweep, "/rules": sweep, "/webhooks": hook}[kind],
-				)
+				bodies := map[string]object{
+					"/reports":  {"link": code, "reason": "why"},
+					"/sweeps":   sweep,
+					"/rules":    sweep,
+					"/webhooks": hook,
+				}
+				return d.admin.make(kind, bodies[kind])
 			}
 		}
 		var tried []string

@@ -50,13 +50,23 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, "LINKLEDGER_LISTEN=127.0.0.1:0")
 	for flag, complaint := range map[string]string{
-		"--admin-key=short": "at least 24", "--base-url=s.example": "--base-url", "--base-url=https://s.example/api": "--base-url",
-		"--takedown-budget=0s": "at least 1s", "--purge-expired-after=soon": "--purge-expired-after", "--listen=127.0.0.1:99999": "--listen",
-		"--roles=redirect": "--event-store", "--geoip=missing.mmdb": "--geoip", "--trusted-proxies=10.0.0/8": "10.0.0/8",
+		"--admin-key=short":                                "at least 24",
+		"--base-url=s.example":                             "--base-url",
+		"--base-url=https://s.example/api":                 "--base-url",
+		"--takedown-budget=0s":                             "at least 1s",
+		"--purge-expired-after=soon":                       "--purge-expired-after",
+		"--listen=127.0.0.1:99999":                         "--listen",
+		"--roles=redirect":                                 "--event-store",
+		"--geoip=missing.mmdb":                             "--geoip",
+		"--trusted-proxies=10.0.0/8":                       "10.0.0/8",
 		"--clickhouse=clickhouse://u:hunter2@127.0.0.1:x/": "--clickhouse", "--click-retention=1h": "at least 1d",
-		"--roles=redirect --event-store=postgres://127.0.0.1:1/": "--clickhouse", "--roles=web": "not a role", "--event-store=mysql://u:hunter2@127.0.0.1/": "esdb://",
-		"--event-store=postgres://u:hunter2@127.0.0.1:x/": "--event-store", "--redis=redis://:hunter2@127.0.0.1:x": "--redis",
-		"--postgres=postgres://u:hunter2@127.0.0.1:x/": "--postgres", "--roles=api --event-store=postgres://127.0.0.1:1/": "--postgres",
+		"--roles=redirect --event-store=postgres://127.0.0.1:1/": "--clickhouse",
+		"--roles=web": "not a role",
+		"--event-store=mysql://u:hunter2@127.0.0.1/":        "esdb://",
+		"--event-store=postgres://u:hunter2@127.0.0.1:x/":   "--event-store",
+		"--redis=redis://:hunter2@127.0.0.1:x":              "--redis",
+		"--postgres=postgres://u:hunter2@127.0.0.1:x/":      "--postgres",
+		"--roles=api --event-store=postgres://127.0.0.1:1/": "--postgres",
 	} {
 		if got := m.try(
 			strings.Fields("serve " + flag)...); got.status == 0 || !strings.Contains(got.log, complaint) ||
@@ -106,8 +116,12 @@ func TestHealthMetricsAndLogs(t *testing.T) {
 		d.visit("/menu", http.StatusFound, lunch)
 	}
 	for series, want := range map[string]float64{
-		`visits_total{status="302"}`: 4, `visit_duration_seconds_count{source="store"}`: 1, `visit_duration_seconds_count{source="process"}`: 3,
-		"visit_store_read_ratio": 0.25, `api_requests_total{route="POST /links",status="201"}`: 1, `projection_halted{projection="dashboard"}`: 0,
+		`visits_total{status="302"}`:                           4,
+		`visit_duration_seconds_count{source="store"}`:         1,
+		`visit_duration_seconds_count{source="process"}`:       3,
+		"visit_store_read_ratio":                               0.25,
+		`api_requests_total{route="POST /links",status="201"}`: 1,
+		`projection_halted{projection="dashboard"}`:            0,
 	} {
 		if got := d.api.metric(series); got != want {
 			t.Errorf("%s is %v, want %v", series, got, want)

@@ -38,7 +38,8 @@ func postgresStore(t testing.TB) eventStore {
 		services.Exec(
 			t,
 			url,
-			"DO $$ BEGIN EXECUTE replace(pg_get_functiondef('append_events'::regproc), 'NOTIFY linkledger_events', 'NULL'); END $$",
+			"DO $$ BEGIN EXECUTE replace(pg_get_functiondef('append_events'::regproc), "+
+				"'NOTIFY linkledger_events', 'NULL'); END $$",
 		)
 	}}
 }

@@ -139,7 +139,8 @@ func TestProductionsServersAreNotTakenByAnotherLog(t *testing.T) {
 		d.awaitProjections()
 		other := usedFolder(t)
 		for flag, url := range map[string]string{
-			"--postgres": d.dashboard, "--clickhouse": d.clickhouse.URL, "--redis": d.redis.URL, "--click-stream": d.redis.URL,
+			"--postgres": d.dashboard, "--clickhouse": d.clickhouse.URL,
+			"--redis": d.redis.URL, "--click-stream": d.redis.URL,
 		} {
 			contains(t, newMachine(t).expectRefusal("has no log", flag, url), "("+flag+")")
 			contains(t, other.expectRefusal("but the event store", flag, url), "("+flag+")")

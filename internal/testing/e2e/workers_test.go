@@ -110,7 +110,10 @@ func TestEachProcessKeepsToItsRolesAndAPIProcessesAgree(t *testing.T) {
 		create := func() answer { return shop.call("POST /links", object{"url": lunch}, "Idempotency-Key", "k") }
 		created, first := as[link](create()), d.api
 		for url, status := range map[string]int{
-			first.url + "/" + created.Code: 421, d.worker.url + "/" + created.Code: 421, d.redirects[0].url + "/api/v1/links": 404, d.worker.url + "/readyz": 200,
+			first.url + "/" + created.Code:       421,
+			d.worker.url + "/" + created.Code:    421,
+			d.redirects[0].url + "/api/v1/links": 404,
+			d.worker.url + "/readyz":             200,
 		} {
 			if got := get(t, url).StatusCode; got != status {
 				t.Errorf("%s answered %d, want %d", url, got, status)

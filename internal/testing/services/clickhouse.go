@@ -62,9 +62,8 @@ func (c *ClickHouse) Start() {
 
 	_, tcpPort, _ := net.SplitHostPort(c.tcpAddress)
 	_, httpPort, _ := net.SplitHostPort(c.httpAddress)
-	command := exec.CommandContext(
-		context.Background(), c.program, c.library, c.dir, tcpPort, httpPort,
-	) //nolint:gosec // The developer's own setting.
+	//nolint:gosec // The developer's own setting.
+	command := exec.CommandContext(context.Background(), c.program, c.library, c.dir, tcpPort, httpPort)
 	command.Stderr = log
 	check(c.t, command.Start())
 	exited := make(chan struct{})

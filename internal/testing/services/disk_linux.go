@@ -32,9 +32,8 @@ type Writer struct {
 // NewDisk makes an empty disk. It is a small tmpfs if one is wanted and can be mounted.
 func NewDisk(t testing.TB, tmpfs bool) *Disk {
 	t.Helper()
-	dir, err := os.MkdirTemp(
-		"/tmp", "linkledger-disk",
-	) //nolint:usetesting // A server that runs as another user must be able to reach it.
+	//nolint:usetesting // A server that runs as another user must be able to reach it.
+	dir, err := os.MkdirTemp("/tmp", "linkledger-disk")
 	check(t, err)
 	d := &Disk{Dir: dir, t: t}
 	d.mounted = tmpfs && syscall.Mount("tmpfs", dir, "tmpfs", 0, fmt.Sprint("mode=700,size=", diskBytes)) == nil

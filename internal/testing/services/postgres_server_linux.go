@@ -88,10 +88,8 @@ func (p *PostgresServer) dropRoot(paths ...string) {
 
 func (p *PostgresServer) command(program string, args ...string) *exec.Cmd {
 	args = slices.Concat(p.as, []string{filepath.Join(p.bin, program)}, args)
-	command := exec.CommandContext(
-		context.Background(),
-		args[0],
-		args[1:]...) //nolint:gosec // The developer's own setting.
+	//nolint:gosec // The developer's own setting.
+	command := exec.CommandContext(context.Background(), args[0], args[1:]...)
 	command.Dir, command.Env = "/", []string{"LC_ALL=C.UTF-8", "PATH=" + os.Getenv("PATH")}
 	return command
 }

@@ -43,9 +43,10 @@ func StartRedis(t testing.TB) *Redis {
 func (r *Redis) Start() {
 	r.t.Helper()
 	host, port, _ := net.SplitHostPort(r.address)
+	//nolint:gosec // The developer's own setting.
 	r.process = exec.CommandContext(
 		context.Background(), r.program, "--bind", host, "--port", port, "--dir", r.dir, "--save", "",
-	) //nolint:gosec // The developer's own setting.
+	)
 	check(r.t, r.process.Start())
 	testlog.Eventually(
 		r.t,

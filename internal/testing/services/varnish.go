@@ -40,26 +40,10 @@ func (v *Varnish) Start(backendURL string) {
 	check(v.t, err)
 	defer log.Close() //nolint:errcheck // Only the server writes to it.
 
-	command := exec.CommandContext(
-		context.Background(),
-		v.program,
-		"-F",
-		"-j",
-		"none",
-		"-T",
-		"none",
-		"-a",
-		v.address, //nolint:gosec // The developer's own setting.
-		"-f",
-		vcl,
-		"-n",
-		filepath.Join(dir, "work"),
-		"-s",
-		"malloc,16m",
-		"-p",
-		"vsl_space=1m",
-		"-p",
-		"thread_pool_min=10",
+	//nolint:gosec // The developer's own setting.
+	command := exec.CommandContext(context.Background(), v.program,
+		"-F", "-j", "none", "-T", "none", "-a", v.address, "-f", vcl, "-n", filepath.Join(dir, "work"),
+		"-s", "malloc,16m", "-p", "vsl_space=1m", "-p", "thread_pool_min=10",
 	)
 	command.Stdout, command.Stderr = log, log
 	check(v.t, command.Start())
