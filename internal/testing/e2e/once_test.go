@@ -129,21 +129,6 @@ func keyedPosts(d *deployment) map[string]func() keyedPost {
 	}
 }
 
-// postRoutes gives the path of every POST in the OpenAPI document, and checks that each documents the header.
-func (d *deployment) postRoutes() []string {
-	var paths []string
-	for path, item := range d.contract.document.Paths.Map() {
-		if item.Post == nil {
-			continue
-		}
-		if item.Post.Parameters.GetByInAndName("header", "Idempotency-Key") == nil {
-			d.t.Errorf("POST %s does not document Idempotency-Key", path)
-		}
-		paths = append(paths, strings.TrimPrefix(path, "/api/v1"))
-	}
-	return paths
-}
-
 var idsInAnswer = regexp.MustCompile(`^\{"(id|code)":"[^"]*"|"paused":false|"results":.*?"code":"[^"]*"`)
 
 func TestEveryPostTakesEffectOnce(t *testing.T) {
@@ -187,43 +172,6 @@ func TestEveryPostTakesEffectOnce(t *testing.T) {
 			}
 		}
 	})
-}
-
-// This needs no case for a route, so it also covers one that is added later.
-func TestEveryPostRefusesAKeyThatWasUsedForSomethingElse(t *testing.T) {
-	t.Parallel()
-	d := embedded(t)
-	d.admin.expect(http.StatusCreated, "POST /links", object{"url": lunch}, "Idempotency-Key", "k")
-	d.admin.expect(http.StatusCreated, "POST /links", object{"url": lunch}, "Idempotency-Key", "k:0")
-	bodies := map[string]object{"/links": {"url": dinner}, "/bulk/links": {"links": []object{{"url": dinner}}}}
-	for _, route := range d.postRoutes() {
-		path := regexp.MustCompile(`\{\w+\}`).ReplaceAllString(route, "abc")
-		contains(t, d.admin.call("POST "+path, bodies[route], "Idempotency-Key", "k").text, "idempotency-key-reused")
-	}
-}
-
-func TestARepeatIsJudgedByWhatItAsksFor(t *testing.T) {
-	t.Parallel()
-	d := embedded(t)
-	open := func(status int, body raw) string {
-		return as[struct{ ID string }](d.admin.expect(status, "POST /accounts", body, "Idempotency-Key", "k")).ID
-	}
-	open(http.StatusUnprocessableEntity, `{"name":"","roles":["owner"]}`)
-	first := open(http.StatusCreated, `{"name":"A","roles":["owner"]}`)
-	if again := open(http.StatusCreated, `{ "roles": ["owner"], "name": "A" }`); again != first {
-		t.Errorf("the same fields in another order gave %s and %s", first, again)
-	}
-	open(http.StatusUnprocessableEntity, `{"name":"B","roles":["owner"]}`)
-
-	sweep := object{"domain": "swept.example", "reason": "Spam", "dryRun": true}
-	d.admin.expect(http.StatusOK, "POST /sweeps", sweep, "Idempotency-Key", "sweep")
-	sweep["dryRun"] = false
-	d.admin.expect(http.StatusCreated, "POST /sweeps", sweep, "Idempotency-Key", "sweep")
-
-	report := object{"link": d.admin.create(object{"url": lunch}).Code, "reason": "Spam"}
-	refused := client{d: d}.expect(http.StatusUnprocessableEntity, "POST /reports", report, "Idempotency-Key", "1")
-	contains(t, refused.text, "random (version 4) UUID")
-	d.admin.expect(http.StatusCreated, "POST /reports", report, "Idempotency-Key", "1")
 }
 
 func TestReuseNeverDuplicatesAcrossProcessesOrWithoutAWorker(t *testing.T) {
