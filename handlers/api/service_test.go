@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/eventstore"
 	"linkledger/handlers/api"
 	"linkledger/handlers/auth"
 	"linkledger/internal/limits"
@@ -70,7 +71,7 @@ func (s *service) account(name string, roles ...domain.Role) client {
 }
 
 // events counts the events in the log.
-func (s *service) events() int { return len(s.core.Log.All(0)) }
+func (s *service) events() int { return len(s.core.Log.All(eventstore.Position{})) }
 
 // An answer is a response with its body read. Its status is 0 if none came.
 type answer struct {
