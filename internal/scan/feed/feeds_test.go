@@ -88,11 +88,8 @@ func TestVersionDependsOnEntriesAlone(t *testing.T) {
 
 func TestAFailedSourceKeepsItsEntriesWhileOthersMoveOn(t *testing.T) {
 	dir := t.TempDir()
-	first, second := write(
-		t, filepath.Join(dir, "first.txt"), "a.example",
-	), write(
-		t, filepath.Join(dir, "second.txt"), "b.example",
-	)
+	first := write(t, filepath.Join(dir, "first.txt"), "a.example")
+	second := write(t, filepath.Join(dir, "second.txt"), "b.example")
 	feeds := quiet(t, first, second)
 	if err := feeds.Load(t.Context()); err != nil {
 		t.Fatal(err)

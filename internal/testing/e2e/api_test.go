@@ -35,12 +35,8 @@ func (d *deployment) dial(header string) (net.Conn, func() answer) {
 	}
 	d.t.Cleanup(func() { conn.Close() })
 	_ = conn.SetDeadline(time.Now().Add(time.Minute))
-	fmt.Fprintf(
-		conn,
-		"POST /api/v1/links HTTP/1.1\r\nHost: s.example\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n",
-		adminKey,
-		header,
-	)
+	const head = "POST /api/v1/links HTTP/1.1\r\nHost: s.example\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n"
+	fmt.Fprintf(conn, head, adminKey, header)
 	replies := bufio.NewReader(conn)
 	return conn, func() answer {
 		response, err := http.ReadResponse(replies, nil)
@@ -55,11 +51,8 @@ func (d *deployment) dial(header string) (net.Conn, func() answer) {
 
 func TestIfMatch(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
-		etag := d.admin.expect(
-			http.StatusCreated, "POST /links", object{"url": lunch, "alias": "menu"},
-		).Header.Get(
-			"ETag",
-		)
+		created := d.admin.expect(http.StatusCreated, "POST /links", object{"url": lunch, "alias": "menu"})
+		etag := created.Header.Get("ETag")
 		statuses := together(8, func(i int) string {
 			return d.admin.call("PATCH /links/menu", object{"title": fmt.Sprint(i)}, "If-Match", etag).Status
 		})
@@ -67,39 +60,27 @@ func TestIfMatch(t *testing.T) {
 			t.Errorf("eight edits of one revision: %v", statuses)
 		}
 		d.admin.expect(http.StatusPreconditionFailed, "DELETE /links/menu", nil, "If-Match", `"other"`)
-		d.admin.expect(
-			http.StatusOK,
-			"DELETE /links/menu",
-			nil,
-			"If-Match",
-			`"9", `+d.admin.call("GET /links/menu", nil).Header.Get("ETag"),
-		)
+		current := d.admin.call("GET /links/menu", nil).Header.Get("ETag")
+		d.admin.expect(http.StatusOK, "DELETE /links/menu", nil, "If-Match", `"9", `+current)
 	})
 }
 
 func TestReuseExistingStaysWithinOneOwner(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
-		shop, rival, reuse := d.account(
-			"Shop", "owner",
-		), d.account(
-			"Rival", "owner",
-		), object{
-			"url":           lunch,
-			"reuseExisting": true,
-		}
+		shop := d.account("Shop", "owner")
+		rival := d.account("Rival", "owner")
+		reuse := object{"url": lunch, "reuseExisting": true}
 		first := shop.create(reuse)
 		shop.current("/links")
-		if again := as[link](
-			shop.expect(http.StatusOK, "POST /links", reuse, "Idempotency-Key", "k"),
-		); again.Code != first.Code {
+		again := as[link](shop.expect(http.StatusOK, "POST /links", reuse, "Idempotency-Key", "k"))
+		if again.Code != first.Code {
 			t.Errorf("reused %s, want %s", again.Code, first.Code)
 		}
 		rival.create(reuse)
 		shop.ok("POST /links/"+first.Code+"/disable", nil)
 		shop.create(reuse)
-		if retried := as[link](
-			shop.expect(http.StatusOK, "POST /links", reuse, "Idempotency-Key", "k"),
-		); retried.Code != first.Code {
+		retried := as[link](shop.expect(http.StatusOK, "POST /links", reuse, "Idempotency-Key", "k"))
+		if retried.Code != first.Code {
 			t.Errorf("a retry gave %s, want %s", retried.Code, first.Code)
 		}
 	})
@@ -140,9 +121,8 @@ func TestBulkCreatesAnswerEachItemInOrderAndCanBeRepeated(t *testing.T) {
 		if again := bulk(); len(results) != 200 || again.text != first.text || len(d.admin.links("")) != 196 {
 			t.Errorf("%d results; repeating left %d links", len(results), len(d.admin.links("")))
 		}
-		if single := as[link](
-			d.admin.expect(http.StatusCreated, "POST /links", object{"url": dinner}, "Idempotency-Key", "own"),
-		); single.Code != results[5].Link.Code {
+		alone := d.admin.expect(http.StatusCreated, "POST /links", object{"url": dinner}, "Idempotency-Key", "own")
+		if single := as[link](alone); single.Code != results[5].Link.Code {
 			t.Errorf("an item's own key gave %s, then %s", results[5].Link.Code, single.Code)
 		}
 		d.admin.expect(http.StatusUnprocessableEntity, "POST /links", object{"url": lunch}, "Idempotency-Key", "own")
@@ -153,9 +133,8 @@ func TestKeysAreAddedAndRevokedAndRolesChange(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
 		shop := d.account("Shop", "owner")
 		shop.create(object{"url": lunch})
-		added := as[struct{ ID, Key string }](
-			d.admin.expect(http.StatusCreated, "POST /accounts/"+shop.id+"/keys", object{"label": "till"}),
-		)
+		issued := d.admin.expect(http.StatusCreated, "POST /accounts/"+shop.id+"/keys", object{"label": "till"})
+		added := as[struct{ ID, Key string }](issued)
 		till := client{d: d, key: added.Key}
 		if len(till.links("")) != 1 {
 			t.Error("a second key does not see the account's link")
@@ -167,11 +146,9 @@ func TestKeysAreAddedAndRevokedAndRolesChange(t *testing.T) {
 		d.admin.expect(http.StatusOK, "PATCH /accounts/"+shop.id, object{"roles": []string{"analyst"}})
 		shop.expect(http.StatusForbidden, "POST /links", object{"url": lunch})
 		contains(t, shop.expect(http.StatusOK, "GET /accounts/me", nil).text, `"roles":["analyst"]`, `"label":"till"`)
-		testlog.Eventually(
-			t,
-			"the list shows the change",
-			func() bool { return strings.Contains(d.admin.current("/accounts").text, "analyst") },
-		)
+		testlog.Eventually(t, "the list shows the change", func() bool {
+			return strings.Contains(d.admin.current("/accounts").text, "analyst")
+		})
 		lacks(t, d.admin.current("/accounts").text, shop.key, added.Key)
 	})
 }

@@ -31,20 +31,11 @@ func (d *deployment) audit(args ...string) string {
 
 func TestAnAuditorAndAnOwnerVerifyWithNoServer(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
-		shop, desk, auditor := d.account(
-			"Shop & Co", "owner",
-		), d.account(
-			"Desk", "reviewer",
-		), d.account(
-			"Audit", "auditor",
-		)
-		secret := as[struct{ Secret string }](
-			d.admin.expect(
-				http.StatusCreated,
-				"POST /webhooks",
-				object{"url": newReceiver(t).URL + "/token", "topics": []string{"report"}},
-			),
-		).Secret
+		shop := d.account("Shop & Co", "owner")
+		desk := d.account("Desk", "reviewer")
+		auditor := d.account("Audit", "auditor")
+		webhook := object{"url": newReceiver(t).URL + "/token", "topics": []string{"report"}}
+		secret := as[struct{ Secret string }](d.admin.expect(http.StatusCreated, "POST /webhooks", webhook)).Secret
 		created := shop.create(object{"url": lunch + "?a=1&b=2", "alias": "menu"})
 		shop.create(object{"url": lunch})
 		shop.ok("PATCH /links/menu", object{"url": dinner})
@@ -59,9 +50,8 @@ func TestAnAuditorAndAnOwnerVerifyWithNoServer(t *testing.T) {
 		} {
 			var found []event
 			for cursor, more := "", true; more; more = cursor != "" {
-				got := as[page[event]](
-					auditor.expect(http.StatusOK, "GET /audit/events?limit=1&"+query+"&cursor="+cursor, nil),
-				)
+				route := "GET /audit/events?limit=1&" + query + "&cursor=" + cursor
+				got := as[page[event]](auditor.expect(http.StatusOK, route, nil))
 				found, cursor = append(found, got.Items...), got.NextCursor
 			}
 			if typesOf(found) != want {
@@ -85,10 +75,8 @@ func TestAnAuditorAndAnOwnerVerifyWithNoServer(t *testing.T) {
 		}
 		whole := verify("--log", offline.save("log", export), "--checkpoint", offline.save("checkpoint", checkpoint))
 		history := verify("--evidence", offline.save("evidence", evidence))
-		then := verify(
-			"--evidence",
-			offline.save("indented", d.audit("evidence", "menu")), "--at", created.CreatedAt.Format(time.RFC3339Nano),
-		)
+		indented := offline.save("indented", d.audit("evidence", "menu"))
+		then := verify("--evidence", indented, "--at", created.CreatedAt.Format(time.RFC3339Nano))
 		if whole.status+history.status+then.status != 0 {
 			t.Fatalf("%+v\n%+v\n%+v", whole, history, then)
 		}
@@ -127,18 +115,13 @@ func TestChangingTheTablesFailsVerificationAndStopsTheSigning(t *testing.T) {
 		for _, database := range []string{"sqlite", "postgres"} {
 			t.Run(name+" in "+database, func(t *testing.T) {
 				hourly := t.TempDir()
-				env, spelling := []string{
-					"LINKLEDGER_CHECKPOINT_DIR=" + hourly,
-				}, strings.NewReplacer(
-					"CHANGED", `CAST('{"reason":"whz"}' AS BLOB)`, "NEW_ID", "randomblob(16)",
-				)
+				env := []string{"LINKLEDGER_CHECKPOINT_DIR=" + hourly}
+				const changedBlob = `CAST('{"reason":"whz"}' AS BLOB)`
+				spelling := strings.NewReplacer("CHANGED", changedBlob, "NEW_ID", "randomblob(16)")
 				var url string
 				if database == "postgres" {
-					url, spelling = services.Postgres(
-						t,
-					), strings.NewReplacer(
-						"CHANGED", `'{"reason":"whz"}'`, "NEW_ID", "gen_random_uuid()",
-					)
+					url = services.Postgres(t)
+					spelling = strings.NewReplacer("CHANGED", `'{"reason":"whz"}'`, "NEW_ID", "gen_random_uuid()")
 					env = append(env, "LINKLEDGER_EVENT_STORE="+url, "LINKLEDGER_POSTGRES="+url)
 				}
 				d := embedded(t, env...)
@@ -149,23 +132,14 @@ func TestChangingTheTablesFailsVerificationAndStopsTheSigning(t *testing.T) {
 				d.admin.create(object{"url": lunch, "alias": "last"})
 				key, checkpoint := d.save("key", d.audit("key")), d.save("checkpoint", d.audit("checkpoint"))
 				verify := func(checkpoint string) outcome {
-					return d.try(
-						"audit",
-						"verify",
-						"--public-key",
-						key,
-						"--checkpoint",
-						checkpoint,
-						"--log",
-						d.save("log", d.try("audit", "export", "--server", d.api.url).out),
-					)
+					log := d.save("log", d.try("audit", "export", "--server", d.api.url).out)
+					return d.try("audit", "verify", "--public-key", key, "--checkpoint", checkpoint, "--log", log)
 				}
 				var kept []string
-				testlog.Eventually(
-					t,
-					"the hour's checkpoint is kept",
-					func() bool { kept, _ = filepath.Glob(hourly + "/*.checkpoint"); return len(kept) > 0 },
-				)
+				testlog.Eventually(t, "the hour's checkpoint is kept", func() bool {
+					kept, _ = filepath.Glob(hourly + "/*.checkpoint")
+					return len(kept) > 0
+				})
 				if got := fmt.Sprint(verify(checkpoint).status, verify(kept[0]).status); got != "0 0" {
 					t.Fatalf("before the change, verifying gave %s", got)
 				}
@@ -185,19 +159,15 @@ func TestChangingTheTablesFailsVerificationAndStopsTheSigning(t *testing.T) {
 				}
 				d.startAPI()
 				contains(t, verify(checkpoint).log, "NOT VERIFIED")
-				testlog.Eventually(
-					t, "the worker refuses to sign", func() bool { return d.api.metric("audit_past_changed") == 1 },
-				)
+				testlog.Eventually(t, "the worker refuses to sign", func() bool {
+					return d.api.metric("audit_past_changed") == 1
+				})
 				d.run("projections", "rebuild", "audit")
 				testlog.Eventually(t, "the tree is current", func() bool {
 					return d.admin.call("GET /audit/checkpoint", nil).StatusCode != http.StatusServiceUnavailable
 				})
-				contains(
-					t,
-					d.admin.expect(http.StatusConflict, "GET /audit/checkpoint", nil).text+d.api.text(),
-					"past-changed",
-					"refusing to sign",
-				)
+				refused := d.admin.expect(http.StatusConflict, "GET /audit/checkpoint", nil)
+				contains(t, refused.text+d.api.text(), "past-changed", "refusing to sign")
 				d.admin.expect(http.StatusConflict, "GET /links/menu/evidence", nil)
 
 				d.admin.expect(http.StatusUnprocessableEntity, "POST /audit/acknowledge", nil)

@@ -72,10 +72,8 @@ func (u user) isAt(path string) {
 // linksTo counts the page's links and images that lead to a host.
 func (u user) linksTo(host string) (count int) {
 	u.t.Helper()
-	u.Eval(
-		`[...document.querySelectorAll("[href], [src]")]`+
-			`.filter(e => new URL(e.href ?? e.src).host === "`+host+`").length`,
-		&count,
-	)
+	script := `[...document.querySelectorAll("[href], [src]")]` +
+		`.filter(e => new URL(e.href ?? e.src).host === "` + host + `").length`
+	u.Eval(script, &count)
 	return count
 }

@@ -28,10 +28,8 @@ func TestDestinations(t *testing.T) {
 		}
 		for url, location := range locations {
 			created := d.admin.create(object{"url": url})
-			if got := d.visit(
-				"/"+created.Code, http.StatusFound, location,
-			); got.Header.Get("Referrer-Policy") != "no-referrer" ||
-				created.URL != location {
+			got := d.visit("/"+created.Code, http.StatusFound, location)
+			if got.Header.Get("Referrer-Policy") != "no-referrer" || created.URL != location {
 				t.Errorf("%.80s is stored as %.80s, and sent with %v", url, created.URL, got.Header)
 			}
 		}
@@ -44,12 +42,8 @@ func TestDestinations(t *testing.T) {
 			"http://127.1/":                       "loopback",
 			"https://bank.example@other.example/": "credentials",
 		} {
-			contains(
-				t,
-				d.admin.expect(http.StatusUnprocessableEntity, "POST /links", object{"url": url}).text,
-				reason,
-				`"field":"url"`,
-			)
+			refused := d.admin.expect(http.StatusUnprocessableEntity, "POST /links", object{"url": url})
+			contains(t, refused.text, reason, `"field":"url"`)
 		}
 		if d.head() != head {
 			t.Error("a refused create stored something")
@@ -65,23 +59,15 @@ func TestShortLinks(t *testing.T) {
 		for _, path := range []string{"/menu", "/menu/", "/menu.", "/menu)", "/menu%29.", "/menu?fbclid=1"} {
 			d.visit(path, http.StatusFound, lunch)
 		}
-		if got := send(
-			t, http.MethodHead, d.redirects[0].url+"/menu", nil, http.Header{"Host": {"other.example"}},
-		); got.Header.Get(
-			"Location",
-		) != lunch {
+		got := send(t, http.MethodHead, d.redirects[0].url+"/menu", nil, http.Header{"Host": {"other.example"}})
+		if got.Header.Get("Location") != lunch {
 			t.Errorf("a HEAD under another host answered %d", got.StatusCode)
 		}
 
 		head := d.head()
 		for _, alias := range []string{".", "..", "/", "api", "Admin"} {
-			contains(
-				t,
-				d.admin.expect(
-					http.StatusUnprocessableEntity, "POST /links", object{"url": lunch, "alias": alias},
-				).text,
-				`"field":"alias"`,
-			)
+			body := object{"url": lunch, "alias": alias}
+			contains(t, d.admin.expect(http.StatusUnprocessableEntity, "POST /links", body).text, `"field":"alias"`)
 		}
 		if d.head() != head {
 			t.Error("a refused alias stored something")
@@ -120,29 +106,24 @@ func TestExpiry(t *testing.T) {
 		if edited := shop.ok("PATCH /links/offer", object{"title": "Offer"}); !edited.ExpiresAt.Equal(tomorrow) {
 			t.Errorf("changing the title made the expiry %v", edited.ExpiresAt)
 		}
-		if edited := shop.ok(
-			"PATCH /links/offer", object{"expiresAt": nil},
-		); !edited.ExpiresAt.IsZero() ||
-			edited.Title != "Offer" {
+		edited := shop.ok("PATCH /links/offer", object{"expiresAt": nil})
+		if !edited.ExpiresAt.IsZero() || edited.Title != "Offer" {
 			t.Errorf("clearing the expiry left %+v", edited)
 		}
 
 		d.visit("/offer", http.StatusFound, lunch)
 		time.Sleep(time.Until(shop.expireSoon("offer").Add(time.Second)))
 		contains(t, d.visit("/offer", http.StatusGone, "").text, "expired")
-		if offer := shop.ok(
-			"GET /links/offer", nil,
-		); offer.Status != "expired" || offer.URL != lunch ||
-			len(shop.links("status=expired")) != 1 {
+		offer := shop.ok("GET /links/offer", nil)
+		if offer.Status != "expired" || offer.URL != lunch || len(shop.links("status=expired")) != 1 {
 			t.Errorf("its owner reads %+v", offer)
 		}
 		d.account("Rival", "owner").expect(http.StatusConflict, "POST /links", object{"url": dinner, "alias": "offer"})
 
 		shop.ok("PATCH /links/offer", object{"expiresAt": tomorrow})
 		d.visitChanged("/offer", http.StatusFound, lunch)
-		if got := typesOf(
-			shop.history("offer"),
-		); got != "LinkCreated LinkDescribed LinkExpiryChanged LinkExpiryChanged LinkExpired LinkExpiryChanged" {
+		const want = "LinkCreated LinkDescribed LinkExpiryChanged LinkExpiryChanged LinkExpired LinkExpiryChanged"
+		if got := typesOf(shop.history("offer")); got != want {
 			t.Errorf("the history is %s", got)
 		}
 	})
@@ -163,17 +144,16 @@ func TestRaces(t *testing.T) {
 		}
 
 		twins := together(20, func(int) string {
-			return d.admin.expect(
-				http.StatusCreated, "POST /links", object{"url": dinner}, "Idempotency-Key", "order-1",
-			).text
+			body := object{"url": dinner}
+			return d.admin.expect(http.StatusCreated, "POST /links", body, "Idempotency-Key", "order-1").text
 		})
 		if made := d.admin.links("q=dinner"); len(made) != 1 || len(distinct(twins)) != 1 {
 			t.Errorf("one key: %d links, and the answers %v", len(made), distinct(twins))
 		}
 
-		codes := together(
-			100, func(int) string { return d.admin.create(object{"url": lunch, "tags": []string{"new"}}).Code },
-		)
+		codes := together(100, func(int) string {
+			return d.admin.create(object{"url": lunch, "tags": []string{"new"}}).Code
+		})
 		if listed := d.admin.links("tag=new&limit=30"); len(distinct(codes)) != 100 || len(listed) != 100 {
 			t.Errorf("no alias: %d distinct codes, %d listed", len(distinct(codes)), len(listed))
 		}

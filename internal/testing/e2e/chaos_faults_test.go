@@ -36,21 +36,21 @@ func (r *rig) frontFaults() []fault {
 		{"remove-log", r.removeLog},
 	}
 	if r.stack == nil {
-		return append(faults, fault{"cut-api", r.apiLink.Cut}, delaying("api", r.apiLink),
-			fault{"swap-files", r.swapFiles}, fault{"remove-read-models", r.removeReadModelFiles})
+		return append(faults,
+			fault{"cut-api", r.apiLink.Cut},
+			delaying("api", r.apiLink),
+			fault{"swap-files", r.swapFiles},
+			fault{"remove-read-models", r.removeReadModelFiles},
+		)
 	}
 	first, second := r.redirectNodes[0], r.redirectNodes[1]
-	faults = append(
-		faults,
+	faults = append(faults,
 		first.killing(),
 		second.killing(),
 		pausing(second.name, second.signalNow),
 		fault{"cut-" + first.name, r.loneStoreLink.Cut},
 		fault{"isolate-" + first.name, r.isolate},
-		fault{
-			"kill-store",
-			r.killStore,
-		},
+		fault{"kill-store", r.killStore},
 		fault{"cut-store", r.storeLink.Cut},
 		delaying("store", r.storeLink),
 		fault{"drop-store-acks", r.storeLink.DropReplies},
@@ -113,13 +113,8 @@ func (r *rig) isolate() (mend func()) {
 	}
 	mendStore, mendRedis := r.loneStoreLink.Cut(), r.loneRedisLink.Cut()
 	if created.acknowledged() {
-		r.load.send(
-			sentCommand{kind: blocking, mark: reason},
-			http.MethodPost,
-			"/links/"+code+"/block",
-			object{"reason": reason},
-			"",
-		)
+		command := sentCommand{kind: blocking, mark: reason}
+		r.load.send(command, http.MethodPost, "/links/"+code+"/block", object{"reason": reason}, "")
 	}
 	return func() {
 		if created.acknowledged() {

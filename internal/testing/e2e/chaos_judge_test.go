@@ -46,10 +46,8 @@ func judge(t testing.TB, j *journal, histories map[string][]event, links []link)
 	}
 	for _, l := range links {
 		if stored += *l.Clicks; *l.Clicks > mayBeClicks[l.Code] {
-			v.add(
-				"a click was counted twice",
-				"%s has %d clicks, from at most %d redirects", l.Code, *l.Clicks, mayBeClicks[l.Code],
-			)
+			v.add("a click was counted twice",
+				"%s has %d clicks, from at most %d redirects", l.Code, *l.Clicks, mayBeClicks[l.Code])
 		}
 	}
 	t.Logf("%d links have %d clicks, from %d redirects that clients saw", len(links), stored, j.count("visit 302"))
@@ -83,9 +81,8 @@ func (v verdict) replay(commands []sentCommand, histories map[string][]event) ma
 			case c.status == http.StatusConflict:
 				v.add("a refused command was applied", "%s has %+v", code, e)
 			case appliedTo[c.mark] != "":
-				v.add(
-					"a command was applied twice", "%s %q is in %s and in %s", c.kind, c.mark, appliedTo[c.mark], code,
-				)
+				v.add("a command was applied twice",
+					"%s %q is in %s and in %s", c.kind, c.mark, appliedTo[c.mark], code)
 				fallthrough
 			default:
 				now, appliedTo[c.mark] = now.after(c), code
@@ -123,10 +120,8 @@ func (v verdict) judgeCommand(c sentCommand, events []event, versions []version)
 		// To unblock a link that is not blocked records nothing.
 		if revision >= len(versions) || !recorded && c.kind != unblocking ||
 			c.kind == unblocking && versions[revision].blocked {
-			v.add(
-				"an acknowledged command was lost",
-				"%s %q was revision %d of %s, which has: %s", c.kind, c.mark, revision, c.result.Code, typesOf(events),
-			)
+			v.add("an acknowledged command was lost",
+				"%s %q was revision %d of %s, which has: %s", c.kind, c.mark, revision, c.result.Code, typesOf(events))
 		} else if want := versions[revision]; c.result.URL != want.url ||
 			len(c.result.Blocks) > 0 != want.blocked {
 			v.add("an answer differs from the log", "%s %q answered %+v", c.kind, c.mark, c.result)
@@ -136,9 +131,7 @@ func (v verdict) judgeCommand(c sentCommand, events []event, versions []version)
 	case strings.Contains(c.refusal, "link-blocked") && c.kind == retargeting:
 	case strings.Contains(c.refusal, "expiry-past") && !c.answered.Before(c.expiresAt):
 	default:
-		v.add(
-			"a command got an answer that no fault excuses",
-			"%s %q answered %d (Retry-After: %t) %.300s", c.kind, c.mark, c.status, c.retryAfter, c.refusal,
-		)
+		v.add("a command got an answer that no fault excuses",
+			"%s %q answered %d (Retry-After: %t) %.300s", c.kind, c.mark, c.status, c.retryAfter, c.refusal)
 	}
 }

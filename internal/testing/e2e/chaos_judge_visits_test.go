@@ -18,10 +18,8 @@ func (v verdict) judgeVisit(visit sentVisit, versions []version) {
 	}
 	due := lastKnown(possible, visit.sent.Add(-chaosBudget))
 	fresh := possible[max(0, due):]
-	what := fmt.Sprintf(
-		"at %s %s answered /%s with %d %s",
-		visit.sent.Format(time.StampMilli), visit.node, visit.code, visit.status, visit.location,
-	)
+	what := fmt.Sprintf("at %s %s answered /%s with %d %s",
+		visit.sent.Format(time.StampMilli), visit.node, visit.code, visit.status, visit.location)
 
 	switch visit.status {
 	case 0:
@@ -41,10 +39,8 @@ func (v verdict) judgeVisit(visit sentVisit, versions []version) {
 		case fresh[0].expired(visit.sent):
 			v.add("a redirect came after expiry", "%s, %s after it", what, visit.sent.Sub(fresh[0].expiresAt))
 		case !slices.ContainsFunc(fresh, func(s version) bool { return !s.blocked }):
-			v.add(
-				"a redirect came later than the budget after a block",
-				"%s, when revision %d had been known for %s", what, due, visit.sent.Sub(fresh[0].known),
-			)
+			v.add("a redirect came later than the budget after a block",
+				"%s, when revision %d had been known for %s", what, due, visit.sent.Sub(fresh[0].known))
 		case !slices.ContainsFunc(fresh, func(s version) bool { return !s.blocked && leadsThere(s) }):
 			v.add("a visit went to a destination older than the budget", "%s", what)
 		}

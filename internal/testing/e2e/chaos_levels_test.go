@@ -51,10 +51,8 @@ func (r *rig) expectLevels() {
 			}
 			if time.Now().After(deadline) {
 				stacks := get(r.t, strings.TrimSuffix(n.metrics, "/metrics")+"/debug/pprof/goroutine?debug=1").text
-				r.t.Fatalf(
-					"%s has not returned to its level: it holds %+v, and began with %+v\n%.4000s",
-					n.name, now, n.usual, stacks,
-				)
+				r.t.Fatalf("%s has not returned to its level: it holds %+v, and began with %+v\n%.4000s",
+					n.name, now, n.usual, stacks)
 			}
 		}
 	}

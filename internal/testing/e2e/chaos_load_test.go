@@ -120,8 +120,8 @@ func (l *load) awaitEnoughWork() {
 
 func (l *load) await(counts map[string]int) {
 	for what, least := range counts {
-		testlog.Eventually(
-			l.rig.t, "the clients have seen enough of "+what, func() bool { return l.journal.count(what) >= least },
-		)
+		testlog.Eventually(l.rig.t, "the clients have seen enough of "+what, func() bool {
+			return l.journal.count(what) >= least
+		})
 	}
 }

@@ -31,11 +31,9 @@ type floodRequest struct {
 func (r *rig) overload() (mend func()) {
 	r.expectShedding("commands", r.apiNode, apiCapacity, func(name string) floodRequest {
 		body := fmt.Sprintf(`{"url": %q}`, destination(name))
-		text := fmt.Sprintf(
-			"POST /api/v1/links HTTP/1.1\r\nHost: s.example\r\n"+
-				"Authorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
-			adminKey, len(body), body,
-		)
+		const format = "POST /api/v1/links HTTP/1.1\r\nHost: s.example\r\n" +
+			"Authorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s"
+		text := fmt.Sprintf(format, adminKey, len(body), body)
 		return floodRequest{text, func(sent time.Time, got answer) {
 			r.load.recordCommand(sentCommand{kind: creating, mark: destination(name)}, sent, got)
 		}}
@@ -68,10 +66,8 @@ func (r *rig) expectShedding(what string, n *node, capacity int, request func(na
 		}
 		r.load.awaitProgress()
 	}
-	r.t.Errorf(
-		"overload is not shed: of %d %s, these got 503 before the store could time out, in each flood: %v",
-		capacity+floodExcess, what, counts,
-	)
+	r.t.Errorf("overload is not shed: of %d %s, these got 503 before the store could time out, in each flood: %v",
+		capacity+floodExcess, what, counts)
 }
 
 // floodPausedStore counts the requests that were refused too soon to have waited for the store.

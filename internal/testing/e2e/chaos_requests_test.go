@@ -27,13 +27,8 @@ func (l *load) command(ctx context.Context, number int64, random *rand.Rand) {
 	case roll < 55:
 		l.send(sentCommand{kind: retargeting, mark: url}, http.MethodPatch, "/links/"+code, object{"url": url}, "")
 	case roll < 72:
-		l.send(
-			sentCommand{kind: blocking, mark: reason},
-			http.MethodPost,
-			"/links/"+code+"/block",
-			object{"reason": reason},
-			"",
-		)
+		command := sentCommand{kind: blocking, mark: reason}
+		l.send(command, http.MethodPost, "/links/"+code+"/block", object{"reason": reason}, "")
 	default:
 		body := object{"reason": reason, "all": true}
 		l.send(sentCommand{kind: unblocking, mark: reason}, http.MethodPost, "/links/"+code+"/unblock", body, "")
@@ -82,9 +77,8 @@ func (l *load) send(command sentCommand, method, path string, body object, idemp
 		header.Set("Idempotency-Key", idempotencyKey)
 	}
 	sent := time.Now()
-	return l.recordCommand(
-		command, sent, send(l.rig.t, method, l.rig.apiLink.URL+"/api/v1"+path, bytes.NewReader(text), header),
-	)
+	got := send(l.rig.t, method, l.rig.apiLink.URL+"/api/v1"+path, bytes.NewReader(text), header)
+	return l.recordCommand(command, sent, got)
 }
 
 func (l *load) recordCommand(command sentCommand, sent time.Time, got answer) sentCommand {
@@ -109,7 +103,6 @@ func (l *load) visit(n *node, code string) (status int) {
 }
 
 func (l *load) recordVisit(n *node, code string, sent time.Time, got answer) {
-	l.journal.addVisit(
-		sentVisit{exchange: exchangeOf(sent, got), node: n.name, code: code, location: got.Header.Get("Location")},
-	)
+	location := got.Header.Get("Location")
+	l.journal.addVisit(sentVisit{exchange: exchangeOf(sent, got), node: n.name, code: code, location: location})
 }

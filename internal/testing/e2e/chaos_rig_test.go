@@ -71,12 +71,9 @@ func startRig(t *testing.T, profile string) *rig {
 	}
 	r.apiLink = services.StartProxy(t, r.apiNode.url)
 	// The address is all that these need, and it outlives the process.
-	r.api, r.contract, r.admin = r.apiNode.process, loadContract(
-		t, r.apiNode.url,
-	), client{
-		d:   r.deployment,
-		key: adminKey,
-	}
+	r.api = r.apiNode.process
+	r.contract = loadContract(t, r.apiNode.url)
+	r.admin = client{d: r.deployment, key: adminKey}
 	return r
 }
 
@@ -84,18 +81,14 @@ func (r *rig) startFullStack(storeURL string) {
 	r.stack = &stack{redis: services.StartRedis(r.t), clickhouse: services.StartClickHouse(r.t)}
 	r.storeLink = services.StartProxy(r.t, storeURL)
 	r.redisLink, r.clickhouseLink = services.StartProxy(r.t, r.redis.URL), services.StartProxy(r.t, r.clickhouse.URL)
-	r.loneStoreLink, r.loneRedisLink = services.StartProxy(
-		r.t, r.storeLink.URL,
-	), services.StartProxy(
-		r.t, r.redisLink.URL,
-	)
+	r.loneStoreLink = services.StartProxy(r.t, r.storeLink.URL)
+	r.loneRedisLink = services.StartProxy(r.t, r.redisLink.URL)
 	r.machine = r.with("LINKLEDGER_EVENT_STORE="+r.storeLink.URL, "LINKLEDGER_POSTGRES="+r.postgres.URL,
 		"LINKLEDGER_REDIS="+r.redisLink.URL, "LINKLEDGER_CLICKHOUSE="+r.clickhouseLink.URL)
 	r.apiNode, r.workerNode = r.addNode("api", "--roles=api"), r.addNode("worker", "--roles=worker")
+	loneStore, loneRedis := "--event-store="+r.loneStoreLink.URL, "--redis="+r.loneRedisLink.URL
 	r.redirectNodes = []*node{
-		r.addNode(
-			"redirect1", "--roles=redirect", "--event-store="+r.loneStoreLink.URL, "--redis="+r.loneRedisLink.URL,
-		),
+		r.addNode("redirect1", "--roles=redirect", loneStore, loneRedis),
 		r.addNode("redirect2", "--roles=redirect"),
 	}
 }
@@ -151,9 +144,8 @@ func (r *rig) startStandIn() (url string) {
 
 // lockSQLite holds up the log's writer. Nothing holds up its readers.
 func (r *rig) lockSQLite() (unlock func()) {
-	db, err := sql.Open(
-		"sqlite", "file:"+filepath.Join(r.disk.Dir, "events.db")+"?_pragma=busy_timeout(60000)&_txlock=immediate",
-	)
+	source := "file:" + filepath.Join(r.disk.Dir, "events.db") + "?_pragma=busy_timeout(60000)&_txlock=immediate"
+	db, err := sql.Open("sqlite", source)
 	if err != nil {
 		r.t.Fatal(err)
 	}

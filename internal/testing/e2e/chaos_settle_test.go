@@ -16,22 +16,15 @@ func (r *rig) expectQuietClicksToBeExact() {
 	const each = 100
 	var made sentCommand
 	testlog.Eventually(r.t, "a link is made", func() bool {
-		made = r.load.send(
-			sentCommand{kind: creating, mark: destination("quiet")},
-			http.MethodPost,
-			"/links",
-			object{"url": destination("quiet")},
-			"quiet",
-		)
+		command := sentCommand{kind: creating, mark: destination("quiet")}
+		made = r.load.send(command, http.MethodPost, "/links", object{"url": destination("quiet")}, "quiet")
 		return made.acknowledged()
 	})
 	for _, n := range r.redirectNodes {
 		for range each {
-			testlog.Eventually(
-				r.t,
-				"a visit is redirected",
-				func() bool { return r.load.visit(n, made.result.Code) == http.StatusFound },
-			)
+			testlog.Eventually(r.t, "a visit is redirected", func() bool {
+				return r.load.visit(n, made.result.Code) == http.StatusFound
+			})
 		}
 	}
 	for _, n := range r.redirectNodes {
@@ -63,13 +56,8 @@ func (r *rig) histories(links []link) map[string][]event {
 	all := map[string][]event{}
 	for _, l := range links {
 		for cursor, more := "", true; more; more = cursor != "" {
-			got := send(
-				r.t,
-				http.MethodGet,
-				r.api.url+"/api/v1/links/"+l.Code+"/history?cursor="+cursor,
-				nil,
-				http.Header{"Authorization": {"Bearer " + adminKey}},
-			)
+			url := r.api.url + "/api/v1/links/" + l.Code + "/history?cursor=" + cursor
+			got := send(r.t, http.MethodGet, url, nil, http.Header{"Authorization": {"Bearer " + adminKey}})
 			if got.StatusCode != http.StatusOK {
 				r.t.Fatalf("%s is listed, but its history answers %d: %s", l.Code, got.StatusCode, got.text)
 			}
@@ -90,9 +78,8 @@ func (r *rig) snapshot() (s snapshot) {
 	s.links = slices.DeleteFunc(r.linksWithClicks(), func(l link) bool { return l.Title == expiringTitle })
 	if r.stack != nil {
 		r.awaitProjections()
-		s.linkViews = r.clickhouse.Query(
-			fmt.Sprintf("SELECT * FROM link_versions WHERE title != '%s' ORDER BY code, revision", expiringTitle),
-		)
+		query := fmt.Sprintf("SELECT * FROM link_versions WHERE title != '%s' ORDER BY code, revision", expiringTitle)
+		s.linkViews = r.clickhouse.Query(query)
 	}
 	return s
 }

@@ -14,16 +14,13 @@ import (
 )
 
 var (
-	chaosFor = flag.Duration(
-		"chaos.for",
-		time.Minute, "how long TestChaos goes on, for each profile; every fault occurs once, however short it is",
-	)
+	chaosFor = flag.Duration("chaos.for", time.Minute,
+		"how long TestChaos goes on, for each profile; every fault occurs once, however short it is")
 	chaosSeed    = flag.Uint64("chaos.seed", 1, "the seed of its faults and requests; 0 picks one at random")
 	chaosProfile = flag.String("chaos.profile", "postgres", "postgres, adapter, embedded or all")
 	chaosFaults  = flag.String("chaos.faults", "", "the faults to use, with commas between (default: all)")
-	chaosTmpfs   = flag.Bool(
-		"chaos.tmpfs", true, "fill a tmpfs if one can be mounted; otherwise the size of files is limited",
-	)
+	chaosTmpfs   = flag.Bool("chaos.tmpfs", true,
+		"fill a tmpfs if one can be mounted; otherwise the size of files is limited")
 )
 
 const (

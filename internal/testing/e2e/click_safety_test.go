@@ -157,9 +157,9 @@ func TestFiguresAreMarkedWhileNoWorkerStoresClicks(t *testing.T) {
 	}
 
 	d.redirects[0].clickMenu(2)
-	testlog.Eventually(
-		t, "the clicks are published", func() bool { return d.redirects[0].metric("clicks_published_total") == 3 },
-	)
+	testlog.Eventually(t, "the clicks are published", func() bool {
+		return d.redirects[0].metric("clicks_published_total") == 3
+	})
 	if !d.statsAreStale() || d.admin.call("GET /stats", nil).Header.Get("Linkledger-Stale") == "" {
 		t.Error("the statistics pass for whole")
 	}

@@ -60,57 +60,40 @@ func TestWhatIsAClick(t *testing.T) {
 		shop.ok("POST /links/off/disable", nil)
 		shop.create(object{"url": lunch, "alias": "menu"})
 		d.admin.create(object{"url": lunch, "alias": "other"})
+		longReferrer := "https://News.example/private" + strings.Repeat("a", 3000)
 		statuses := []int{
-			p.click(
-				"HEAD", "/menu",
-			),
+			p.click("HEAD", "/menu"),
 			p.click("HEAD", "/menu"),
 			p.click("HEAD", "/menu"),
 			p.click("GET", "/menu+"),
 			p.click("GET", "/off"),
 			p.click("GET", "/none"),
-			p.click(
-				"GET", "/other",
-			),
+			p.click("GET", "/other"),
 			p.click("GET", "/menu"),
 			p.click("GET", "/menu", "User-Agent", "Slackbot-LinkExpanding 1.0"),
-			p.click(
-				"GET",
-				"/menu",
-				"Referer",
-				"https://News.example/private"+strings.Repeat("a", 3000),
-				"CF-IPCountry",
-				"se",
-				"X-Forwarded-For",
-				"198.51.100.7",
-			),
+			p.click("GET", "/menu", "Referer", longReferrer, "CF-IPCountry", "se", "X-Forwarded-For", "198.51.100.7"),
 		}
 		if got := fmt.Sprint(statuses); got != "[302 302 302 200 410 404 302 302 302 302]" {
 			t.Errorf("the statuses are %s", got)
 		}
 		got := shop.awaitStats("/links/menu/stats?tz=Asia/Tokyo", 2, 1)
-		if text := fmt.Sprint(
-			got.TimeZone, got.ByReferrer, got.ByCountry, got.ByDevice,
-		); text != "Asia/Tokyo[{ 1} {news.example 1}] [{ 1} {SE 1}] [{desktop 2}]" {
-			t.Errorf("the stats are %s", text)
+		breakdown := fmt.Sprint(got.TimeZone, got.ByReferrer, got.ByCountry, got.ByDevice)
+		if breakdown != "Asia/Tokyo[{ 1} {news.example 1}] [{ 1} {SE 1}] [{desktop 2}]" {
+			t.Errorf("the stats are %s", breakdown)
 		}
 		own, everyone := shop.awaitStats("/stats", 2, 1), d.account("Analyst", "analyst").awaitStats("/stats", 3, 1)
 		if text := fmt.Sprint(own.TopLinks, everyone.TopLinks); text != "[{menu 2}] [{menu 2} {other 1}]" {
 			t.Errorf("the top links are %s", text)
 		}
-		if listed := shop.links(
-			"",
-		); *listed[0].Clicks != 2 || *listed[1].Clicks != 0 ||
+		listed := shop.links("")
+		if *listed[0].Clicks != 2 || *listed[1].Clicks != 0 ||
 			d.account("Desk", "reviewer").links("")[0].Clicks != nil {
 			t.Errorf("the list has %d and %d clicks, or a reviewer sees them", *listed[0].Clicks, *listed[1].Clicks)
 		}
 		contains(t, d.run("stats", "menu", "--server", d.api.url), "Clicks", "news.example", "desktop", "Windows")
-		if served, dropped := p.metric(
-			"clicks_served_total",
-		), p.metric(
-			`clicks_dropped_total{reason="buffer_full"}`,
-		); served != 4 ||
-			dropped != 0 {
+		served := p.metric("clicks_served_total")
+		dropped := p.metric(`clicks_dropped_total{reason="buffer_full"}`)
+		if served != 4 || dropped != 0 {
 			t.Errorf("%v clicks were served and %v dropped", served, dropped)
 		}
 
@@ -153,9 +136,9 @@ func TestWithClickHouseAndThenRedisDownRedirectsAndListsGoOnAndNoClickIsLost(t *
 	if listed := d.admin.links(""); len(listed) != 1 || listed[0].Clicks != nil {
 		t.Errorf("the list is %+v", listed)
 	}
-	testlog.Eventually(
-		t, "the lag shows", func() bool { return d.worker.metric(`click_lag_seconds{stage="stream"}`) > 0 },
-	)
+	testlog.Eventually(t, "the lag shows", func() bool {
+		return d.worker.metric(`click_lag_seconds{stage="stream"}`) > 0
+	})
 	d.redis.Signal(syscall.SIGSTOP)
 	if status := d.redirects[1].click("GET", "/menu"); status != http.StatusFound {
 		t.Errorf("a visit answered %d", status)
@@ -191,10 +174,8 @@ func TestThePoisonQueueAndTheEvictionWarning(t *testing.T) {
 		left = decode[page[poisoned]](t, d.run("poison", "--json"))
 		return len(left.Items) > 0
 	})
-	if d.run(
-		"poison", "discard", left.Items[0].ID,
-	); string(left.Items[0].Payload) != "nonsense" ||
-		d.run("poison", "list") != "" {
+	d.run("poison", "discard", left.Items[0].ID)
+	if string(left.Items[0].Payload) != "nonsense" || d.run("poison", "list") != "" {
 		t.Errorf("the queue held %+v", left)
 	}
 }

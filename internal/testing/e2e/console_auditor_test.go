@@ -62,12 +62,8 @@ func TestTheAuditorsJourneyInABrowser(t *testing.T) {
 	}
 	u.Press("Audit log")
 	u.Click("How to verify")
-	contains(
-		t,
-		d.run("audit", "verify", "--public-key", u.Within("#public-key").Text(), "--evidence", evidence),
-		"LinkRetargeted",
-		"LinkBlocked",
-	)
+	verified := d.run("audit", "verify", "--public-key", u.Within("#public-key").Text(), "--evidence", evidence)
+	contains(t, verified, "LinkRetargeted", "LinkBlocked")
 }
 
 func TestTheAdminsJourneyInABrowser(t *testing.T) {

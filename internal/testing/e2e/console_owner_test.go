@@ -42,14 +42,11 @@ func TestTheOwnersJourneyInABrowser(t *testing.T) {
 	create.Fill("Alias", "menu")
 	create.Fill("Expiry", "2099-01-01T09:00")
 	create.Press("Shorten")
-	u.reads(
-		"We put https:// in front",
-		"https://"+path, marked("title"), marked("tag"), "1 Jan 2099, 09:00 JST", "No clicks in this period",
-	)
-	if made := owner.ok(
-		"GET /links/menu", nil,
-	); made.URL != "https://"+path || !made.ExpiresAt.Equal(time.Date(2099, 1, 1, 0, 0, 0, 0, time.UTC)) ||
-		len(made.Tags) != 2 {
+	u.reads("We put https:// in front", "https://"+path, marked("title"), marked("tag"),
+		"1 Jan 2099, 09:00 JST", "No clicks in this period")
+	made := owner.ok("GET /links/menu", nil)
+	wantExpiry := time.Date(2099, 1, 1, 0, 0, 0, 0, time.UTC)
+	if made.URL != "https://"+path || !made.ExpiresAt.Equal(wantExpiry) || len(made.Tags) != 2 {
 		t.Errorf("the form made %+v", made)
 	}
 	u.Click("Copy link")

@@ -36,14 +36,8 @@ func TestTheReviewersJourneyInABrowser(t *testing.T) {
 	u.signIn(reviewer.key)
 	u.reads(marked("report"), "Waiting", "minute")
 	u.Press("first")
-	u.reads(
-		lunch+"first",
-		marked("report"),
-		marked("contact"),
-		"Scanner findings",
-		"None of the owner's other links is blocked",
-		"Created",
-	)
+	u.reads(lunch+"first", marked("report"), marked("contact"),
+		"Scanner findings", "None of the owner's other links is blocked", "Created")
 	if count := u.linksTo("example.org"); count > 0 {
 		t.Errorf("%d elements lead to the destination", count)
 	}

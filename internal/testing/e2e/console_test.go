@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"html"
 	"net/http"
 	"regexp"
 	"strings"
@@ -28,12 +27,9 @@ func (d *deployment) signIn(root, key string) (visitor, *http.Cookie) {
 	return v, cookies[0]
 }
 
-func (v visitor) send(method, path, form string, headers ...string) answer {
+func (v visitor) send(method, path, form string) answer {
 	v.d.t.Helper()
 	header := http.Header{"Cookie": {v.cookie}, "Content-Type": {"application/x-www-form-urlencoded"}}
-	for i := 0; i < len(headers); i += 2 {
-		header.Set(headers[i], headers[i+1])
-	}
 	got := send(v.d.t, method, v.root+path, strings.NewReader(form), header)
 	policy := got.Header.Get("Content-Security-Policy")
 	if !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") ||
@@ -43,9 +39,9 @@ func (v visitor) send(method, path, form string, headers ...string) answer {
 	return got
 }
 
-func (v visitor) expect(status int, method, path, form string, headers ...string) answer {
+func (v visitor) expect(status int, method, path, form string) answer {
 	v.d.t.Helper()
-	got := v.send(method, path, form, headers...)
+	got := v.send(method, path, form)
 	if got.StatusCode != status {
 		v.d.t.Errorf("%s %s %.80s answered %d, want %d", method, path, form, got.StatusCode, status)
 	}
@@ -57,18 +53,9 @@ func (v visitor) get(status int, path string) answer {
 	return v.expect(status, http.MethodGet, path, "")
 }
 
-func (v visitor) post(status int, path, form string, headers ...string) answer {
+func (v visitor) post(status int, path, form string) answer {
 	v.d.t.Helper()
-	return v.expect(status, http.MethodPost, path, form, headers...)
-}
-
-// fieldOf gives what a page's first field of a name holds.
-func fieldOf(page answer, name string) string {
-	found := regexp.MustCompile(`name="` + name + `"[^>]* value="([^"]*)"`).FindStringSubmatch(page.text)
-	if found == nil {
-		page.t.Fatalf("there is no field %s in:\n%.2000s", name, page.text)
-	}
-	return html.UnescapeString(found[1])
+	return v.expect(status, http.MethodPost, path, form)
 }
 
 func TestAConsoleSessionUnderABasePathOutlivesARestart(t *testing.T) {
@@ -116,11 +103,11 @@ func TestTheConsoleOfAStackTellsOfAMissingWorkerAndKeepsAFormThroughAnOutage(t *
 	awaitBehind(0)
 
 	bringBack := d.store.takeDown()
-	failed := v.post(
-		http.StatusServiceUnavailable, "/links/menu", "form=lifecycle&action=disable&reason=Typed+with+care",
-	)
+	const form = "form=lifecycle&action=disable&reason=Typed+with+care"
+	failed := v.post(http.StatusServiceUnavailable, "/links/menu", form)
 	bringBack()
-	if kept := fieldOf(failed, "reason"); kept != "Typed with care" {
-		t.Errorf("the form kept %q", kept)
+	kept := regexp.MustCompile(`name="reason"[^>]* value="([^"]*)"`).FindStringSubmatch(failed.text)
+	if kept == nil || kept[1] != "Typed with care" {
+		t.Errorf("the form kept %q in:\n%.2000s", kept, failed.text)
 	}
 }

@@ -58,11 +58,8 @@ func listenOnLoopback(t testing.TB) net.Listener {
 func TestDemoLeavesARealInstanceAlone(t *testing.T) {
 	closed := listenOnLoopback(t)
 	closed.Close()
-	m := newMachine(
-		t,
-		"LINKLEDGER_EVENT_STORE=postgres://"+closed.Addr().
-			String()+
-			"/real",
+	m := newMachine(t,
+		"LINKLEDGER_EVENT_STORE=postgres://"+closed.Addr().String()+"/real",
 		"LINKLEDGER_REDIS=redis://"+closed.Addr().String(),
 		"LINKLEDGER_DATA_DIR=real-data",
 		"LINKLEDGER_ADMIN_KEY="+adminKey,
@@ -132,16 +129,13 @@ func TestDemoData(t *testing.T) {
 		ByDay             []struct{ Key string }
 	}
 	count := func(path string) totals { return as[totals](role("analyst").expect(http.StatusOK, "GET "+path, nil)) }
-	if all := count(
-		"/stats",
-	); all.Clicks < 15_000 || all.Clicks > 25_000 || all.BotClicks == 0 || len(all.ByDay) < 30 ||
-		len(all.ByDay) > 31 {
+	all := count("/stats")
+	if all.Clicks < 15_000 || all.Clicks > 25_000 || all.BotClicks == 0 || len(all.ByDay) < 30 || len(all.ByDay) > 31 {
 		t.Errorf("the clicks are %+v", all)
 	}
 	history := role("owner").history("launch")
-	if got := typesOf(
-		history,
-	); got != "LinkCreated LinkRetargeted LinkBlocked LinkUnblocked LinkRetargeted LinkDescribed" {
+	const want = "LinkCreated LinkRetargeted LinkBlocked LinkUnblocked LinkRetargeted LinkDescribed"
+	if got := typesOf(history); got != want {
 		t.Fatalf("the history is %s", got)
 	}
 	stamp := func(at time.Time) string { return at.UTC().Format(time.RFC3339Nano) }
@@ -157,20 +151,11 @@ func TestDemoData(t *testing.T) {
 		}
 	}
 
-	contains(
-		t,
-		role("reviewer").current("/reports?status=open").text,
-		"parcel-fee",
-		"sample-reporter@example.org",
-		"discounts",
-		"free-player",
-		`"source":"rule"`,
-	)
+	reports := role("reviewer").current("/reports?status=open").text
+	contains(t, reports, "parcel-fee", "sample-reporter@example.org", "discounts", "free-player", `"source":"rule"`)
 	contains(t, role("reviewer").current("/sweeps").text, `"status":"finished"`)
-	if open := as[page[struct{ Code string }]](
-		role("reviewer").current("/appeals?status=open"),
-	).Items; len(open) != 1 ||
-		open[0].Code != "installer" {
+	open := as[page[struct{ Code string }]](role("reviewer").current("/appeals?status=open")).Items
+	if len(open) != 1 || open[0].Code != "installer" {
 		t.Errorf("the open appeals are %+v", open)
 	}
 	role("owner").make("/links/giveaway/appeals", object{"statement": "Sample: the terms are now on the page."})

@@ -26,11 +26,8 @@ type deployment struct {
 
 func newDeployment(t testing.TB, env []string) *deployment {
 	t.Helper()
-	return &deployment{
-		machine: newMachine(
-			t, "LINKLEDGER_ADMIN_KEY="+adminKey, "LINKLEDGER_BASE_URL="+baseURL, "LINKLEDGER_RATE_LIMITS=off",
-		).with(env...),
-	}
+	m := newMachine(t, "LINKLEDGER_ADMIN_KEY="+adminKey, "LINKLEDGER_BASE_URL="+baseURL, "LINKLEDGER_RATE_LIMITS=off")
+	return &deployment{machine: m.with(env...)}
 }
 
 // embedded starts one process on SQLite.
@@ -66,9 +63,8 @@ func onEachProfile(t *testing.T, test func(*testing.T, *deployment), env ...stri
 // account opens an account and gives a client with its key.
 func (d *deployment) account(name string, roles ...string) client {
 	d.t.Helper()
-	opened := as[struct{ ID, Key string }](
-		d.admin.expect(http.StatusCreated, "POST /accounts", object{"name": name, "roles": roles}),
-	)
+	got := d.admin.expect(http.StatusCreated, "POST /accounts", object{"name": name, "roles": roles})
+	opened := as[struct{ ID, Key string }](got)
 	return client{d: d, id: opened.ID, key: opened.Key}
 }
 
@@ -78,10 +74,8 @@ func (d *deployment) visit(path string, status int, location string) answer {
 	var got answer
 	for _, p := range d.redirects {
 		if got = get(d.t, p.url+path); got.StatusCode != status || got.Header.Get("Location") != location {
-			d.t.Errorf(
-				"%s answered %d %.80q, want %d %.80q",
-				path, got.StatusCode, got.Header.Get("Location"), status, location,
-			)
+			d.t.Errorf("%s answered %d %.80q, want %d %.80q",
+				path, got.StatusCode, got.Header.Get("Location"), status, location)
 		}
 		if caching := got.Header.Get("Cache-Control"); status != http.StatusMovedPermanently && caching != "no-store" {
 			d.t.Errorf("%s has Cache-Control %q", path, caching)

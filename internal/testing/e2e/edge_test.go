@@ -35,16 +35,11 @@ func TestAnEdgeCacheAnswersRepeatsAndIsPurgedOfEverySpelling(t *testing.T) {
 	}
 
 	for limit, expiry := range map[int]any{3600: nil, 600: time.Now().Add(10 * time.Minute)} {
-		caching := get(
-			t, d.api.url+"/"+d.admin.create(object{"url": lunch, "expiresAt": expiry}).Code,
-		).Header.Get(
-			"Cache-Control",
-		)
+		code := d.admin.create(object{"url": lunch, "expiresAt": expiry}).Code
+		caching := get(t, d.api.url+"/"+code).Header.Get("Cache-Control")
 		var seconds int
-		if _, err := fmt.Sscanf(
-			caching, "public, max-age=0, s-maxage=%d,", &seconds,
-		); err != nil || seconds >= limit ||
-			seconds < limit/2 {
+		_, err := fmt.Sscanf(caching, "public, max-age=0, s-maxage=%d,", &seconds)
+		if err != nil || seconds >= limit || seconds < limit/2 {
 			t.Errorf("Cache-Control is %q, with %d seconds left", caching, limit)
 		}
 	}

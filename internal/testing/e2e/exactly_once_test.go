@@ -22,15 +22,13 @@ func (d *deployment) flood(each int) {
 	const depth = 100
 	var requests string
 	for i := range depth {
-		requests += fmt.Sprintf(
-			"GET /link%d HTTP/1.1\r\nHost: s.example\r\nUser-Agent: %s\r\nReferer: https://site%d.example/\r\n\r\n",
-			i%5, desktop, i%7,
-		)
+		const format = "GET /link%d HTTP/1.1\r\nHost: s.example\r\n" +
+			"User-Agent: %s\r\nReferer: https://site%d.example/\r\n\r\n"
+		requests += fmt.Sprintf(format, i%5, desktop, i%7)
 	}
 	together(len(d.redirects), func(i int) bool {
-		conn, err := new(
-			net.Dialer,
-		).DialContext(d.t.Context(), "tcp", strings.TrimPrefix(d.redirects[i].url, "http://"))
+		address := strings.TrimPrefix(d.redirects[i].url, "http://")
+		conn, err := new(net.Dialer).DialContext(d.t.Context(), "tcp", address)
 		if err != nil {
 			d.t.Error(err)
 			return false
@@ -84,11 +82,9 @@ func TestAHundredThousandClicksCountExactlyOnceThroughCrashesAndRedeliveries(t *
 		before := d.redirects[0].metric("clicks_served_total")
 		flooded := make(chan struct{})
 		go func() { d.flood(phase); close(flooded) }()
-		testlog.Eventually(
-			t,
-			"the flood is half over",
-			func() bool { return d.redirects[0].metric("clicks_served_total") >= before+phase/2 },
-		)
+		testlog.Eventually(t, "the flood is half over", func() bool {
+			return d.redirects[0].metric("clicks_served_total") >= before+phase/2
+		})
 		fault()
 		<-flooded
 	}
@@ -121,18 +117,14 @@ func TestAHundredThousandClicksCountExactlyOnceThroughCrashesAndRedeliveries(t *
 			t.Errorf("%s gave %s, want %d", query, got, want)
 		}
 	}
-	t.Logf(
-		"%d clicks were dropped, and the table holds %s rows",
-		total-want, d.clickhouse.Query("SELECT count() FROM click_events"),
-	)
+	rows := d.clickhouse.Query("SELECT count() FROM click_events")
+	t.Logf("%d clicks were dropped, and the table holds %s rows", total-want, rows)
 	expect(fmt.Sprint("SELECT count() > 1000 + ", want, " FROM click_events"), 1) // The repeats really are there.
 	before := d.admin.awaitStats("/stats", want, 0)
 	expect("SELECT count() FROM clicks", want)
 	expect("SELECT sum(clicks) FROM clicks_daily", want)
-	expect(
-		"SELECT count() FROM clicks WHERE code = 'link0'",
-		as[stats](d.admin.expect(http.StatusOK, "GET /links/link0/stats", nil)).Clicks,
-	)
+	firstLink := as[stats](d.admin.expect(http.StatusOK, "GET /links/link0/stats", nil))
+	expect("SELECT count() FROM clicks WHERE code = 'link0'", firstLink.Clicks)
 
 	// What a worker will do a month from now.
 	db, err := clickhouse.Open(d.clickhouse.URL)
@@ -147,21 +139,15 @@ func TestAHundredThousandClicksCountExactlyOnceThroughCrashesAndRedeliveries(t *
 	expect("SELECT count() FROM click_events", 0)
 	expect("SELECT sum(clicks) FROM clicks_daily", want)
 	after := d.admin.awaitStats("/stats", want, 0)
-	if fmt.Sprint(
-		after.ByDay, after.ByReferrer, after.TopLinks,
-	) != fmt.Sprint(
-		before.ByDay, before.ByReferrer, before.TopLinks,
-	) ||
-		len(after.UTCDays) == 0 {
+	summary := func(s stats) string { return fmt.Sprint(s.ByDay, s.ByReferrer, s.TopLinks) }
+	if summary(after) != summary(before) || len(after.UTCDays) == 0 {
 		t.Errorf("before the raw rows expired: %+v\nafter: %+v", before, after)
 	}
 }
 
 func (p *process) dropped() float64 {
 	p.t.Helper()
-	return p.metric(
-		`clicks_dropped_total{reason="buffer_full"}`,
-	) + p.metric(
-		`clicks_dropped_total{reason="stream_full"}`,
-	)
+	bufferFull := p.metric(`clicks_dropped_total{reason="buffer_full"}`)
+	streamFull := p.metric(`clicks_dropped_total{reason="stream_full"}`)
+	return bufferFull + streamFull
 }

@@ -11,15 +11,13 @@ func TestAnExportImportsAsTheSameLinksInTheSameStates(t *testing.T) {
 	t.Parallel()
 	from := embedded(t)
 	for i, title := range []string{`Tea, "green"`, "=1+1", "'quoted", "@home", "Größe"} {
-		from.admin.create(
-			object{
-				"url":       lunch + "?a=1,2",
-				"alias":     fmt.Sprint("-tea", i),
-				"title":     title,
-				"tags":      []string{"hot, wet|green", "+drinks"},
-				"permanent": i == 0,
-			},
-		)
+		from.admin.create(object{
+			"url":       lunch + "?a=1,2",
+			"alias":     fmt.Sprint("-tea", i),
+			"title":     title,
+			"tags":      []string{"hot, wet|green", "+drinks"},
+			"permanent": i == 0,
+		})
 	}
 	from.admin.imports(from.write("old.csv", "code,url,expires,clicks\nexpired,"+lunch+",2020-01-01,7\n"))
 	for code, changes := range map[string][]string{
@@ -37,8 +35,9 @@ func TestAnExportImportsAsTheSameLinksInTheSameStates(t *testing.T) {
 	}
 	states := func(d *deployment) (lines []string) {
 		for _, l := range d.admin.links("") {
-			lines = append(lines, fmt.Sprintf("%s %s %s %q %q %v %v %v %v %d", l.Code, l.URL, l.Status, l.Title, l.Tags,
-				l.CreatedAt, l.ExpiresAt, l.Permanent, l.Disabled, l.ImportedClicks))
+			line := fmt.Sprintf("%s %s %s %q %q %v %v %v %v %d", l.Code, l.URL, l.Status, l.Title, l.Tags,
+				l.CreatedAt, l.ExpiresAt, l.Permanent, l.Disabled, l.ImportedClicks)
+			lines = append(lines, line)
 			for _, block := range l.Blocks {
 				lines = append(lines, block.Reason)
 			}
@@ -53,10 +52,8 @@ func TestAnExportImportsAsTheSameLinksInTheSameStates(t *testing.T) {
 		to := embedded(t)
 		path := to.write("export", text)
 		if got := to.admin.imports(path); got.Created != 11 || !slices.Equal(states(to), states(from)) {
-			t.Errorf(
-				"%s gave %+v, and\n%s\nwant\n%s",
-				format, got, strings.Join(states(to), "\n"), strings.Join(states(from), "\n"),
-			)
+			t.Errorf("%s gave %+v, and\n%s\nwant\n%s",
+				format, got, strings.Join(states(to), "\n"), strings.Join(states(from), "\n"))
 		}
 		back := from.admin.imports(path)
 		check := to.admin.imports(path, "--verify")

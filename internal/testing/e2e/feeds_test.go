@@ -36,9 +36,8 @@ func TestAFeedThatIsDownAtAStartLetsNothingThrough(t *testing.T) {
 		contains(t, refusal.text, "feed-not-loaded", "feed 1 (127.0.0.1)")
 		lacks(t, refusal.text, "SECRET")
 	}
-	imported := d.admin.call(
-		"POST /bulk/imports", object{"links": []object{{"url": "https://malware.example/", "code": "old"}}},
-	)
+	listedLink := object{"url": "https://malware.example/", "code": "old"}
+	imported := d.admin.call("POST /bulk/imports", object{"links": []object{listedLink}})
 	contains(t, imported.text, "feed-not-loaded")
 	d.visit("/old", http.StatusNotFound, "")
 	d.visit("/menu", http.StatusFound, lunch)

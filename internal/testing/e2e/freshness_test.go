@@ -157,10 +157,8 @@ func TestACrowdOnOneColdCodeCostsOneStoreReadPerProcess(t *testing.T) {
 			d.worker.kill()
 			for _, p := range d.redirects {
 				cold := "/" + d.admin.create(object{"url": lunch}).Code
-				if statuses := p.crowd(
-					cold, 5000,
-				); statuses[http.StatusFound] != 5000 ||
-					p.metric("visit_store_reads_total") != 1 {
+				statuses := p.crowd(cold, 5000)
+				if statuses[http.StatusFound] != 5000 || p.metric("visit_store_reads_total") != 1 {
 					t.Errorf("statuses %v, with %v store reads", statuses, p.metric("visit_store_reads_total"))
 				}
 			}

@@ -15,12 +15,8 @@ func TestADryRunMeetsTheQuotaWhereTheImportDoes(t *testing.T) {
 	owner.create(object{"url": lunch, "alias": "menu"})
 	var file strings.Builder
 	// The first twin is refused for its title, so the second is no repeat.
-	fmt.Fprintf(
-		&file,
-		"code,url,title\nmenu,%s,\ntwin,%[1]s,%s\ntwin,%[1]s,\ntwin,%[1]s,\n",
-		lunch,
-		strings.Repeat("long ", 200),
-	)
+	longTitle := strings.Repeat("long ", 200)
+	fmt.Fprintf(&file, "code,url,title\nmenu,%s,\ntwin,%[1]s,%s\ntwin,%[1]s,\ntwin,%[1]s,\n", lunch, longTitle)
 	for i := range 1500 {
 		if i%2 == 0 {
 			fmt.Fprintf(&file, "code%d", i)

@@ -78,9 +78,8 @@ func TestImportCases(t *testing.T) {
 			t.Errorf("the check gave %+v", check)
 		}
 
-		domains := d.write(
-			"domains.csv", "domain,shortCode,longUrl\na.example,twin,"+lunch+"\nb.example,twin,"+dinner+"\n",
-		)
+		twins := "domain,shortCode,longUrl\na.example,twin," + lunch + "\nb.example,twin," + dinner + "\n"
+		domains := d.write("domains.csv", twins)
 		contains(t, d.admin.imports(domains).problems(), "{2 ", "{3 ", "line 2", "line 3", "--domain")
 		d.visit("/twin", http.StatusNotFound, "")
 		d.admin.imports(domains, "--domain", "b.example")
@@ -92,9 +91,8 @@ func TestImportCases(t *testing.T) {
 		d.visit("/banned", statusBlocked, "")
 		d.visit("/secret", http.StatusGone, "")
 
-		d.admin.imports(
-			d.write("limits.csv", "code,url,visits,maxVisits\nspent,"+lunch+",3,3\nBanned links\nprize,"+lunch+",,\n"),
-		)
+		limits := "code,url,visits,maxVisits\nspent," + lunch + ",3,3\nBanned links\nprize," + lunch + ",,\n"
+		d.admin.imports(d.write("limits.csv", limits))
 		d.visit("/spent", http.StatusGone, "")
 		d.visit("/prize", http.StatusNotFound, "")
 	})
@@ -124,20 +122,16 @@ func TestAnImportKeepsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 		"," + dinner + ",,,",
 	}, "\n"))
 
-	contains(
-		t, owner.imports(file, "--dry-run").problems(), `{2 code "a"`, `{3 code "Admin"`, "an admin can import it",
-		"{5 url leads to another link shortener", "another account's",
-	)
+	contains(t, owner.imports(file, "--dry-run").problems(), `{2 code "a"`, `{3 code "Admin"`, "an admin can import it",
+		"{5 url leads to another link shortener", "another account's")
 	dry := d.admin.imports(file, "--dry-run", "--owner", owner.id)
 	began := time.Now()
 	got := d.admin.imports(file, "--owner", owner.id, "--results", "results.csv")
 	if got.Created != 7 || got.Existing != 1 || got.Refused != 5 || !reflect.DeepEqual(got, dry) {
 		t.Errorf("the import gave %+v, and its dry run %+v", got, dry)
 	}
-	contains(
-		t, got.problems(), "{6 ", "own addresses", `{7 code "a/b"`, "{8 ", "another destination", "{9 url must use",
-		"{10 ", "an open link",
-	)
+	contains(t, got.problems(), "{6 ", "own addresses", `{7 code "a/b"`, "{8 ", "another destination",
+		"{9 url must use", "{10 ", "an open link")
 	d.visit("/a", http.StatusFound, lunch)
 	d.visit("/"+long, http.StatusFound, lunch)
 	d.visit("/taken", http.StatusFound, dinner)

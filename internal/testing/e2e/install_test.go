@@ -22,17 +22,8 @@ func TestTheLinuxArchiveServesALink(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	// With -trimpath, every dependency would be compiled again, and not come from the cache that TestMain filled.
-	tool(
-		t,
-		checkout,
-		nil,
-		"make",
-		"dist",
-		"DIST_DIR="+dir,
-		"DIST_FLAGS=",
-		"PLATFORMS=linux/"+runtime.GOARCH,
-		"VERSION=v1.2.3",
-	)
+	platforms := "PLATFORMS=linux/" + runtime.GOARCH
+	tool(t, checkout, nil, "make", "dist", "DIST_DIR="+dir, "DIST_FLAGS=", platforms, "VERSION=v1.2.3")
 	name := "linkledger_v1.2.3_linux_" + runtime.GOARCH
 	contains(t, tool(t, dir, nil, "sha256sum", "--strict", "-c", "SHA256SUMS"), name+".tar.gz")
 	tool(t, dir, nil, "tar", "-xzf", name+".tar.gz")
@@ -52,9 +43,8 @@ func TestTheLinuxArchiveServesALink(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer file.Close() //nolint:errcheck // It is only read.
-	if slices.ContainsFunc(
-		file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP || p.Type == elf.PT_DYNAMIC },
-	) {
+	isDynamic := func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP || p.Type == elf.PT_DYNAMIC }
+	if slices.ContainsFunc(file.Progs, isDynamic) {
 		t.Error("the binary is not static")
 	}
 	if file.Section(".symtab") != nil {
@@ -102,9 +92,8 @@ func tool(t *testing.T, dir string, env []string, name string, args ...string) s
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), name, args...)
 	// Under a git hook, GIT_ variables would lead git to the real repository.
-	inherited := slices.DeleteFunc(
-		os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") },
-	)
+	isForGit := func(variable string) bool { return strings.HasPrefix(variable, "GIT_") }
+	inherited := slices.DeleteFunc(os.Environ(), isForGit)
 	cmd.Dir, cmd.Env = dir, slices.Concat(inherited, env)
 	output, err := cmd.CombinedOutput()
 	if err != nil {
@@ -136,10 +125,9 @@ func expectToServeALink(t *testing.T, program string) {
 		t.Fatalf("the sign-in page answered %d:\n%s", signIn.StatusCode, signIn.text)
 	}
 	contains(t, signIn.text, `name="key"`)
-	if got := get(
-		t, server+stylesheet[1],
-	); got.StatusCode != http.StatusOK || !strings.HasPrefix(got.Header.Get("Content-Type"), "text/css") ||
-		got.text == "" {
+	got := get(t, server+stylesheet[1])
+	isCSS := strings.HasPrefix(got.Header.Get("Content-Type"), "text/css")
+	if got.StatusCode != http.StatusOK || !isCSS || got.text == "" {
 		t.Errorf("the stylesheet answered %d %q", got.StatusCode, got.Header.Get("Content-Type"))
 	}
 	p.stop()

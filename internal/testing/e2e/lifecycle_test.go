@@ -18,19 +18,12 @@ func TestALinkIsBlockedUnblockedAndExpiresAndItsHistoryTellsAll(t *testing.T) {
 		shop.create(object{"url": lunch, "alias": "menu", "reason": "for the flyer"})
 		d.visit("/menu", http.StatusFound, lunch)
 
-		desk.ok(
-			"POST /links/menu/block", object{"reason": "<b>phishing</b>", "note": "tip from a bank", "ground": "law"},
-		)
+		block := object{"reason": "<b>phishing</b>", "note": "tip from a bank", "ground": "law"}
+		desk.ok("POST /links/menu/block", block)
 		for _, path := range []string{"/menu", "/menu+"} {
 			blocked := d.visitChanged(path, http.StatusUnavailableForLegalReasons, "")
-			contains(
-				t,
-				blocked.text+blocked.Header.Get("Link"),
-				"&lt;b&gt;phishing",
-				"the law",
-				"How to appeal",
-				`rel="blocked-by"`,
-			)
+			shown := blocked.text + blocked.Header.Get("Link")
+			contains(t, shown, "&lt;b&gt;phishing", "the law", "How to appeal", `rel="blocked-by"`)
 			lacks(t, blocked.text, "example.org", "tip from a bank")
 		}
 		shop.expect(http.StatusConflict, "PATCH /links/menu", object{"url": dinner})
@@ -44,9 +37,8 @@ func TestALinkIsBlockedUnblockedAndExpiresAndItsHistoryTellsAll(t *testing.T) {
 		history, previous := shop.history("menu"), began
 		var story []string
 		for _, e := range history {
-			story = append(
-				story, fmt.Sprintf("%s by %s %s%s: %s", e.Type, e.Actor.Kind, e.Actor.Name, e.Data.Note, e.Data.Reason),
-			)
+			line := fmt.Sprintf("%s by %s %s%s: %s", e.Type, e.Actor.Kind, e.Actor.Name, e.Data.Note, e.Data.Reason)
+			story = append(story, line)
 			if e.At.Before(previous) || e.At.After(time.Now()) || (e.Actor.KeyID == "") != (e.Actor.Kind == "job") {
 				t.Errorf("%+v follows an event at %v", e, previous)
 			}
@@ -54,10 +46,8 @@ func TestALinkIsBlockedUnblockedAndExpiresAndItsHistoryTellsAll(t *testing.T) {
 		}
 		const want = "LinkCreated by account Shop: for the flyer | LinkBlocked by account Desk: <b>phishing</b> | " +
 			"LinkUnblocked by account Desk: a false alarm | LinkExpiryChanged by account Shop:  | LinkExpired by job : "
-		if got := strings.Join(
-			story, " | ",
-		); got != want || history[0].Data.URL != lunch ||
-			history[1].Actor.ID != desk.id {
+		got := strings.Join(story, " | ")
+		if got != want || history[0].Data.URL != lunch || history[1].Actor.ID != desk.id {
 			t.Errorf("the owner's history is %s", got)
 		}
 		if note := desk.history("menu")[1].Data.Note; note != "tip from a bank" {
@@ -80,9 +70,8 @@ func TestALinkIsBlockedUnblockedAndExpiresAndItsHistoryTellsAll(t *testing.T) {
 		shop.expect(http.StatusNotFound, at(began.Add(-time.Second)), nil)
 
 		first := as[page[event]](shop.expect(http.StatusOK, "GET /links/menu/history?limit=3", nil))
-		rest := as[page[event]](
-			shop.expect(http.StatusOK, "GET /links/menu/history?limit=2&cursor="+first.NextCursor, nil),
-		)
+		nextPage := "GET /links/menu/history?limit=2&cursor=" + first.NextCursor
+		rest := as[page[event]](shop.expect(http.StatusOK, nextPage, nil))
 		if typesOf(append(first.Items, rest.Items...)) != typesOf(history) || rest.NextCursor != "" {
 			t.Errorf("in pages, the history is %+v and %+v", first, rest)
 		}
@@ -101,11 +90,8 @@ func TestALinkThatExpiresWhileBlockedIsGoneOnceEveryBlockIsLifted(t *testing.T) 
 		if len(blocks) != 2 {
 			t.Fatalf("the blocks are %+v", blocks)
 		}
-		if left := d.admin.ok(
-			"POST /links/menu/unblock", object{"reason": "not spam", "blockId": blocks[0].ID},
-		); len(
-			left.Blocks,
-		) != 1 {
+		left := d.admin.ok("POST /links/menu/unblock", object{"reason": "not spam", "blockId": blocks[0].ID})
+		if len(left.Blocks) != 1 {
 			t.Errorf("lifting one block left %+v", left.Blocks)
 		}
 		d.visitChanged("/menu", http.StatusUnavailableForLegalReasons, "")
@@ -118,13 +104,8 @@ func TestAnOwnerDisablesDeletesRestoresAndPurges(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
 		shop := d.account("Shop", "owner")
 		create := func() answer {
-			return shop.expect(
-				http.StatusCreated,
-				"POST /links",
-				object{"url": lunch, "alias": "menu", "title": "<i>Lunch"},
-				"Idempotency-Key",
-				`"k"`,
-			)
+			body := object{"url": lunch, "alias": "menu", "title": "<i>Lunch"}
+			return shop.expect(http.StatusCreated, "POST /links", body, "Idempotency-Key", `"k"`)
 		}
 		created := as[link](create())
 		preview := d.visit("/menu+", http.StatusOK, "").text
@@ -147,11 +128,8 @@ func TestAnOwnerDisablesDeletesRestoresAndPurges(t *testing.T) {
 			if step.status == "active" {
 				d.visitChanged("/menu", http.StatusFound, lunch)
 			} else {
-				lacks(
-					t,
-					d.visitChanged("/menu+", http.StatusGone, "").text+d.visit("/menu", http.StatusGone, "").text,
-					"example.org",
-				)
+				preview := d.visitChanged("/menu+", http.StatusGone, "")
+				lacks(t, preview.text+d.visit("/menu", http.StatusGone, "").text, "example.org")
 			}
 		}
 		shop.expect(http.StatusConflict, "POST /links/menu/restore", nil)
@@ -199,10 +177,8 @@ func TestAPermanentLinkIsCachedNoLongerThanTheBudgetOrItsExpiry(t *testing.T) {
 			code := d.admin.create(object{"url": lunch, "permanent": true, "expiresAt": expiry}).Code
 			caching := d.visit("/"+code, http.StatusMovedPermanently, lunch).Header.Get("Cache-Control")
 			var maxAge int
-			if _, err := fmt.Sscanf(
-				caching, "private, must-revalidate, max-age=%d", &maxAge,
-			); err != nil || maxAge > limit ||
-				maxAge < limit/2 {
+			_, err := fmt.Sscanf(caching, "private, must-revalidate, max-age=%d", &maxAge)
+			if err != nil || maxAge > limit || maxAge < limit/2 {
 				t.Errorf("Cache-Control is %q, with %d seconds left", caching, limit)
 			}
 			d.admin.expect(http.StatusConflict, "PATCH /links/"+code, object{"url": dinner})

@@ -42,47 +42,32 @@ func TestQuotasAndLimitsByAddress(t *testing.T) {
 		d.admin.expect(http.StatusOK, "PATCH /accounts/"+small.id, object{"tier": "small"})
 		d.admin.current("/accounts")
 		small.create(object{"url": lunch, "alias": "one"})
-		contains(
-			t,
-			small.expect(http.StatusForbidden, "POST /links", object{"url": lunch, "alias": "two"}).text,
-			"1 aliases",
-		)
+		secondAlias := small.expect(http.StatusForbidden, "POST /links", object{"url": lunch, "alias": "two"})
+		contains(t, secondAlias.text, "1 aliases")
 		small.create(object{"url": lunch})
 		contains(t, small.expect(http.StatusForbidden, "POST /links", object{"url": lunch}).text, "2 links")
 
 		from := func(address string) []string { return []string{"X-Forwarded-For", address} }
 		guesser, public := client{d: d, key: "ll_shop_0_guess"}, client{d: d}
+		spam := object{"link": "menu", "reason": "spam"}
 		for range 2 {
 			guesser.expect(http.StatusUnauthorized, "GET /links", nil, from("198.51.100.7")...)
-			public.expect(
-				http.StatusCreated,
-				"POST /reports",
-				object{"link": "menu", "reason": "spam"},
-				from("198.51.100.7")...)
+			public.expect(http.StatusCreated, "POST /reports", spam, from("198.51.100.7")...)
 		}
 		expectLimit(t, guesser.call("GET /links", nil, from("198.51.100.7")...), `"failures";q=2;w=3600`)
-		expectLimit(
-			t,
-			public.call("POST /reports", object{"link": "menu", "reason": "spam"}, from("198.51.100.7")...),
-			`"reports";q=2;w=3600`,
-		)
+		expectLimit(t, public.call("POST /reports", spam, from("198.51.100.7")...), `"reports";q=2;w=3600`)
 		d.admin.expect(http.StatusOK, "GET /links", nil, from("198.51.100.7")...)
 		guesser.expect(http.StatusUnauthorized, "GET /links", nil, from("198.51.100.8")...)
 
 		p := d.redirects[0]
 		for i := range 5 {
-			if status := p.click(
-				"GET",
-				fmt.Sprint("/guess", i),
-				from(fmt.Sprint("2001:db8::", i+1))...); status != http.StatusNotFound {
+			status := p.click("GET", fmt.Sprint("/guess", i), from(fmt.Sprint("2001:db8::", i+1))...)
+			if status != http.StatusNotFound {
 				t.Errorf("guess %d answered %d", i, status)
 			}
 		}
-		expectLimit(
-			t,
-			send(t, "GET", p.url+"/guess", nil, http.Header{"X-Forwarded-For": {"2001:db8::ffff"}}),
-			`"misses";q=5;w=3600`,
-		)
+		sixthGuess := send(t, "GET", p.url+"/guess", nil, http.Header{"X-Forwarded-For": {"2001:db8::ffff"}})
+		expectLimit(t, sixthGuess, `"misses";q=5;w=3600`)
 		scanner, other := from("2001:db8::1"), from("2001:db8:0:1::1")
 		got := fmt.Sprint(
 			p.click("GET", "/cold", scanner...),
@@ -91,10 +76,8 @@ func TestQuotasAndLimitsByAddress(t *testing.T) {
 			p.click("GET", "/guess", other...),
 		)
 		if got != "429 302 302 404" {
-			t.Errorf(
-				"a cold link for the scanner, a link for another, the same for the scanner, and a 404 for another: %s",
-				got,
-			)
+			t.Errorf("a cold link for the scanner, a link for another, the same for the scanner, "+
+				"and a 404 for another: %s", got)
 		}
 	}, limited...)
 }

@@ -27,19 +27,16 @@ func TestMain(m *testing.M) {
 	defer os.RemoveAll(dir)
 	binary = build(filepath.Join(dir, "linkledger"), "CGO_ENABLED=0")
 	watchedBinary = binary
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(
-		info.Settings, debug.BuildSetting{Key: "-race", Value: "true"},
-	) {
+	info, _ := debug.ReadBuildInfo()
+	if slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		watchedBinary = build(filepath.Join(dir, "linkledger-race"), "CGO_ENABLED=1", "-race")
 	}
 	m.Run()
 }
 
 func build(path, cgo string, flags ...string) string {
-	cmd := exec.CommandContext(
-		context.Background(),
-		"go",
-		slices.Concat([]string{"build", "-buildvcs=false", "-o", path}, flags, []string{"linkledger"})...)
+	args := slices.Concat([]string{"build", "-buildvcs=false", "-o", path}, flags, []string{"linkledger"})
+	cmd := exec.CommandContext(context.Background(), "go", args...)
 	cmd.Env = append(os.Environ(), cgo)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("build the binary: %v\n%s", err, output))

@@ -42,10 +42,8 @@ func TestRedirectsGoOnWithRedisFrozenDownEmptyOrEvicting(t *testing.T) {
 		}
 		if len(d.redis.Keys("*:link?")) != links ||
 			fresh.metric("visit_store_reads_total") > 0 && fresh.metric("visit_redis_failures_total") == 0 {
-			t.Errorf(
-				"Redis holds %v, and a new process made %v store reads",
-				d.redis.Keys("*"), fresh.metric("visit_store_reads_total"),
-			)
+			t.Errorf("Redis holds %v, and a new process made %v store reads",
+				d.redis.Keys("*"), fresh.metric("visit_store_reads_total"))
 		}
 	}, endlessBudget)
 }
@@ -123,9 +121,8 @@ func TestARewindWhileEveryProcessIsDownIsFoundByTheFirstToStart(t *testing.T) {
 	for _, p := range append(d.redirects, d.api, d.worker) {
 		p.kill()
 	}
-	services.Exec(
-		t, d.store.url, "DELETE FROM events WHERE position > "+backup+"; UPDATE event_counter SET position = "+backup,
-	)
+	rewind := "DELETE FROM events WHERE position > " + backup + "; UPDATE event_counter SET position = " + backup
+	services.Exec(t, d.store.url, rewind)
 
 	d.redirects = nil
 	d.startRedirect().awaitRefusal()

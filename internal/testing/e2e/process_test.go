@@ -62,9 +62,8 @@ func (m machine) run(args ...string) string {
 	m.t.Helper()
 	result := m.try(args...)
 	if result.status != 0 {
-		m.t.Fatalf(
-			"linkledger %s: exit status %d\n%s%s", strings.Join(args, " "), result.status, result.out, result.log,
-		)
+		command := strings.Join(args, " ")
+		m.t.Fatalf("linkledger %s: exit status %d\n%s%s", command, result.status, result.out, result.log)
 	}
 	return result.out
 }
@@ -94,9 +93,8 @@ func (m machine) serve(flags ...string) *process {
 
 func (m machine) serveWith(program string, flags ...string) *process {
 	m.t.Helper()
-	p := m.start(
-		program, banner, append([]string{"serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"}, flags...),
-	)
+	args := append([]string{"serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"}, flags...)
+	p := m.start(program, banner, args)
 	found := banner.FindStringSubmatch(p.text())
 	p.url, p.metrics = found[1], found[2]
 	return p

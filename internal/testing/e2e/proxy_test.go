@@ -23,9 +23,8 @@ func TestBehindALocalProxyOneVisitorLocksNobodyElseOut(t *testing.T) {
 	var statuses []int
 	for i := range 3 {
 		// The proxy adds the last entry. Those before it are the visitor's own.
-		statuses = append(
-			statuses, d.api.click("GET", "/none", forwardedFor(fmt.Sprintf("192.0.2.%d, 198.51.100.7", i))...),
-		)
+		headers := forwardedFor(fmt.Sprintf("192.0.2.%d, 198.51.100.7", i))
+		statuses = append(statuses, d.api.click("GET", "/none", headers...))
 	}
 	other := forwardedFor("198.51.100.8")
 	statuses = append(statuses, d.api.click("GET", "/none", other...))
@@ -86,8 +85,11 @@ func TestNoNewAddressResetsTheCeilingOnALinksReports(t *testing.T) {
 		spam, key := object{"link": "menu", "reason": "spam"}, []string{"Idempotency-Key", uuid.NewString()}
 		// Neither a refused report nor a repeated one counts.
 		got := fmt.Sprint(
-			report(object{"link": "menu"}).StatusCode, report(spam, key...).StatusCode, report(spam, key...).StatusCode,
-			report(spam).StatusCode, report(object{"link": "sale", "reason": "spam"}).StatusCode,
+			report(object{"link": "menu"}).StatusCode,
+			report(spam, key...).StatusCode,
+			report(spam, key...).StatusCode,
+			report(spam).StatusCode,
+			report(object{"link": "sale", "reason": "spam"}).StatusCode,
 		)
 		if got != "422 201 201 201 201" {
 			t.Errorf("the reports under the ceiling answered %s", got)

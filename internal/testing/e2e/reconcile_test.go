@@ -42,9 +42,8 @@ func (d *deployment) reconcile(status int, want map[string]string) {
 			got[model.Name] = model.State
 		}
 		for _, diff := range model.Differences {
-			got[model.Name+" "+diff.Code] = strings.Join(
-				slices.Concat([]string{diff.Kind}, diff.Fields, diff.Columns), " ",
-			)
+			words := slices.Concat([]string{diff.Kind}, diff.Fields, diff.Columns)
+			got[model.Name+" "+diff.Code] = strings.Join(words, " ")
 		}
 	}
 	if result.status != status || len(models) == 0 || !maps.Equal(got, want) {
@@ -98,9 +97,8 @@ func (d *deployment) reconcileDashboard(exec func(statement string)) {
 		"dashboard stale":    "outdated revision title updatedAt",
 	})
 	forPeople := d.try("audit", "reconcile")
-	contains(
-		d.t, forPeople.out+forPeople.log, "misfiled", "owner,standing", "6 different", "projections rebuild dashboard",
-	)
+	printed := forPeople.out + forPeople.log
+	contains(d.t, printed, "misfiled", "owner,standing", "6 different", "projections rebuild dashboard")
 	lacks(d.t, forPeople.out+forPeople.log, "sound", "example.org")
 	d.run("projections", "rebuild", "dashboard")
 	d.reconcile(0, nil)

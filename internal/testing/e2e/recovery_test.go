@@ -49,10 +49,8 @@ func TestSIGKILLDuringKeyedCreatesLosesNoLinkAndDoublesNone(t *testing.T) {
 			d.visit("/"+code, http.StatusFound, destination(key))
 		}
 		for key := 1; key <= int(keys.Load()); key++ {
-			if got := as[link](
-				create(key),
-			); got.URL != destination(key) ||
-				acknowledged[key] != "" && got.Code != acknowledged[key] {
+			got := as[link](create(key))
+			if got.URL != destination(key) || acknowledged[key] != "" && got.Code != acknowledged[key] {
 				t.Errorf("retrying key %d gave %+v; it was acknowledged as %q", key, got, acknowledged[key])
 			}
 		}
@@ -124,9 +122,9 @@ func TestShutdownLetsARequestFinish(t *testing.T) {
 	conn, reply := d.dial(fmt.Sprintf("Content-Length: %d\r\nExpect: 100-continue", len(body)))
 	contains(t, reply().text, "100 Continue")
 	d.api.signal(syscall.SIGTERM)
-	testlog.Eventually(
-		t, "the server takes no new requests", func() bool { return get(t, d.api.url+"/healthz").StatusCode == 0 },
-	)
+	testlog.Eventually(t, "the server takes no new requests", func() bool {
+		return get(t, d.api.url+"/healthz").StatusCode == 0
+	})
 	fmt.Fprint(conn, body)
 	contains(t, reply().text, "201 Created")
 	d.api.expectCleanExit()

@@ -78,9 +78,8 @@ func TestADrillReachesNobodyUntilItIsToldTo(t *testing.T) {
 	t.Parallel()
 	production, endpoint := embedded(t), newReceiver(t)
 	file := filepath.Join(production.dir, "backup")
-	production.admin.expect(
-		http.StatusCreated, "POST /webhooks", object{"url": endpoint.URL, "topics": []string{"link"}},
-	)
+	webhook := object{"url": endpoint.URL, "topics": []string{"link"}}
+	production.admin.expect(http.StatusCreated, "POST /webhooks", webhook)
 	production.run("backup", file)
 	production.api.stop()
 
@@ -121,11 +120,8 @@ func restorePartly(t *testing.T, path string, log eventstore.Store, appends int)
 	content := strings.NewReader(readFile(t, path))
 	file, err := backup.Check(t.Context(), content, content.Size(), nil)
 	noError(t, err)
-	if _, err := file.Restore(
-		t.Context(), backup.Target{Log: &stoppingLog{log, appends}}, time.Now(), nil,
-	); !errors.Is(
-		err, errKilled,
-	) {
+	target := backup.Target{Log: &stoppingLog{log, appends}}
+	if _, err := file.Restore(t.Context(), target, time.Now(), nil); !errors.Is(err, errKilled) {
 		t.Fatalf("the restore ended with %v", err)
 	}
 	noError(t, log.Close())

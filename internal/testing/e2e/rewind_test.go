@@ -31,9 +31,9 @@ func (p *process) awaitRefusal() {
 
 func (p *process) awaitReady() {
 	p.t.Helper()
-	testlog.Eventually(
-		p.t, "the log is served", func() bool { return get(p.t, p.url+"/readyz").StatusCode == http.StatusOK },
-	)
+	testlog.Eventually(p.t, "the log is served", func() bool {
+		return get(p.t, p.url+"/readyz").StatusCode == http.StatusOK
+	})
 }
 
 // snapshotLog gives a function that puts the log back to what it is now. On SQLite, that takes a stop and a start.
@@ -148,11 +148,8 @@ func TestARewoundLogIsNotServedUntilItIsRecovered(t *testing.T) {
 			p.awaitRefusal()
 			contains(t, p.text(), "gone back in time", "linkledger recover")
 		}
-		contains(
-			t,
-			d.admin.expect(http.StatusServiceUnavailable, "POST /links", object{"url": lunch}).text,
-			"log-not-served",
-		)
+		refused := d.admin.expect(http.StatusServiceUnavailable, "POST /links", object{"url": lunch})
+		contains(t, refused.text, "log-not-served")
 		contains(t, d.try("projections", "rebuild", "dashboard").log, "gone back in time")
 
 		d.expectRecovered(lost, d.recover())

@@ -39,9 +39,8 @@ func TestAFeedBlocksAtOnceOutlivesABadLoadAndCanBeOverruled(t *testing.T) {
 	t.Parallel()
 	feed := filepath.Join(t.TempDir(), "feed.txt")
 	publish := func(content string) {
-		if err := errors.Join(
-			os.WriteFile(feed+".new", []byte(content), 0o600), os.Rename(feed+".new", feed),
-		); err != nil {
+		err := errors.Join(os.WriteFile(feed+".new", []byte(content), 0o600), os.Rename(feed+".new", feed))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -58,11 +57,8 @@ func TestAFeedBlocksAtOnceOutlivesABadLoadAndCanBeOverruled(t *testing.T) {
 	if len(queue) != 1 || queue[0].Reports[0].Source != "scanner" {
 		t.Fatalf("the queue is %+v", queue)
 	}
-	d.admin.expect(
-		http.StatusOK,
-		"POST /reports/"+queue[0].ID+"/decision",
-		object{"outcome": "dismissed", "reason": "a false alarm"},
-	)
+	dismissal := object{"outcome": "dismissed", "reason": "a false alarm"}
+	d.admin.expect(http.StatusOK, "POST /reports/"+queue[0].ID+"/decision", dismissal)
 	d.visit("/menu", http.StatusFound, lunch)
 
 	publish("<!doctype html><title>Maintenance</title>")

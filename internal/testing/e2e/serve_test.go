@@ -68,9 +68,8 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 		"--postgres=postgres://u:hunter2@127.0.0.1:x/":      "--postgres",
 		"--roles=api --event-store=postgres://127.0.0.1:1/": "--postgres",
 	} {
-		if got := m.try(
-			strings.Fields("serve " + flag)...); got.status == 0 || !strings.Contains(got.log, complaint) ||
-			strings.Contains(got.log, "hunter2") {
+		got := m.try(strings.Fields("serve " + flag)...)
+		if got.status == 0 || !strings.Contains(got.log, complaint) || strings.Contains(got.log, "hunter2") {
 			t.Errorf("%s: %+v", flag, got)
 		}
 	}
@@ -128,12 +127,9 @@ func TestHealthMetricsAndLogs(t *testing.T) {
 		}
 	}
 	shop.create(object{"url": lunch})
-	if used, lag := d.api.metric(
-		"id_space_used_ratio",
-	), d.api.metric(
-		`projection_lag_seconds{projection="dashboard"}`,
-	); used != 1e4/3521614606208 ||
-		lag <= 0 {
+	used := d.api.metric("id_space_used_ratio")
+	lag := d.api.metric(`projection_lag_seconds{projection="dashboard"}`)
+	if used != 1e4/3521614606208 || lag <= 0 {
 		t.Errorf("ID space used %v, lag %v", used, lag)
 	}
 	contains(t, d.api.text(), `"route":"POST /links"`)

@@ -35,21 +35,17 @@ func postgresStore(t testing.TB) eventStore {
 	url := services.Postgres(t)
 	proxy := services.StartProxy(t, url)
 	return eventStore{url: proxy.URL, takeDown: proxy.Cut, snapshot: snapshotOfPostgres(t, url), muteHints: func() {
-		services.Exec(
-			t,
-			url,
-			"DO $$ BEGIN EXECUTE replace(pg_get_functiondef('append_events'::regproc), "+
-				"'NOTIFY linkledger_events', 'NULL'); END $$",
-		)
+		const removeNotify = "DO $$ BEGIN EXECUTE replace(pg_get_functiondef('append_events'::regproc), " +
+			"'NOTIFY linkledger_events', 'NULL'); END $$"
+		services.Exec(t, url, removeNotify)
 	}}
 }
 
 // snapshotOfPostgres leaves the tables as a recovery to a point in time would, or a fail-over to a lagging standby.
 func snapshotOfPostgres(t testing.TB, url string) func() (putBack func()) {
 	return func() func() {
-		services.Exec(
-			t, url, "DROP TABLE IF EXISTS snapshot; CREATE TABLE snapshot AS SELECT position FROM event_counter",
-		)
+		const snapshot = "DROP TABLE IF EXISTS snapshot; CREATE TABLE snapshot AS SELECT position FROM event_counter"
+		services.Exec(t, url, snapshot)
 		return func() {
 			services.Exec(t, url, `UPDATE event_counter SET position = (SELECT position FROM snapshot);
 				DELETE FROM events WHERE position > (SELECT position FROM snapshot)`)

@@ -49,9 +49,8 @@ func TestASweepOfTenThousandLinksSurvivesCrashesAndIsUndoneAlone(t *testing.T) {
 	desk.ok("POST /links/court/block", object{"reason": "A court order"})
 	shop.fillDomain(size)
 	desk.current("/links?limit=1")
-	dryRun := as[struct{ Count int }](
-		desk.expect(http.StatusOK, "POST /sweeps", object{"domain": "bad.example", "dryRun": true}),
-	)
+	counted := desk.expect(http.StatusOK, "POST /sweeps", object{"domain": "bad.example", "dryRun": true})
+	dryRun := as[struct{ Count int }](counted)
 	if dryRun.Count != size+1 || len(desk.links("status=blocked")) != 1 {
 		t.Fatalf("the dry run found %d links, or blocked some", dryRun.Count)
 	}
@@ -77,11 +76,9 @@ func TestASweepOfTenThousandLinksSurvivesCrashesAndIsUndoneAlone(t *testing.T) {
 	}
 
 	desk.expect(http.StatusOK, "POST /sweeps/"+id+"/undo", object{"reason": "The host was cleaned"})
-	testlog.Eventually(
-		t,
-		"the undo is under way",
-		func() bool { return len(as[page[link]](desk.call("GET /links?status=active&limit=2", nil)).Items) == 2 },
-	)
+	testlog.Eventually(t, "the undo is under way", func() bool {
+		return len(as[page[link]](desk.call("GET /links?status=active&limit=2", nil)).Items) == 2
+	})
 	d.worker.kill()
 	d.startWorker()
 	d.awaitSweep(id, "undone", func(s sweep) bool { return s.Status == "undone" })

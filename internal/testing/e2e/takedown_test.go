@@ -48,9 +48,8 @@ func TestReportBlockAppealUpheldAndTheNextScanLeavesItAlone(t *testing.T) {
 		shop, desk, public := d.account("Shop", "owner"), d.account("Desk", "reviewer"), client{d: d}
 		shop.create(object{"url": "https://canary.example/", "alias": "canary"})
 		shop.create(object{"url": scam, "alias": "menu"})
-		first := public.make(
-			"/reports", object{"link": baseURL + "/menu?fbclid=1", "reason": "it asks for my PIN", "contact": contact},
-		)
+		firstReport := object{"link": baseURL + "/menu?fbclid=1", "reason": "it asks for my PIN", "contact": contact}
+		first := public.make("/reports", firstReport)
 		public.make("/reports", object{"link": "menu", "reason": "same here"})
 		queue := desk.reports()
 		if len(queue) != 1 || queue[0].ID != first || len(queue[0].Reports) != 2 ||
@@ -60,22 +59,18 @@ func TestReportBlockAppealUpheldAndTheNextScanLeavesItAlone(t *testing.T) {
 		lacks(t, d.account("Audit", "auditor").current("/reports").text, contact)
 		d.visit("/menu", http.StatusFound, scam)
 
-		desk.expect(
-			http.StatusOK,
-			"POST /reports/"+first+"/decision",
-			object{"outcome": "blocked", "reason": "Phishing", "note": "kit 7", "all": true},
-		)
+		decision := object{"outcome": "blocked", "reason": "Phishing", "note": "kit 7", "all": true}
+		desk.expect(http.StatusOK, "POST /reports/"+first+"/decision", decision)
 		desk.expect(http.StatusConflict, "POST /reports/"+first+"/decision", object{"outcome": "dismissed"})
-		contains(
-			t, d.visitChanged("/menu", http.StatusUnavailableForLegalReasons, "").text, "Phishing", "appeals file menu",
-		)
+		blocked := d.visitChanged("/menu", http.StatusUnavailableForLegalReasons, "")
+		contains(t, blocked.text, "Phishing", "appeals file menu")
 		if len(desk.reports()) != 0 {
 			t.Error("the link's other report is still open")
 		}
 		desk.make("/rules", object{"domain": "shop.example", "reason": "A known scam"})
-		testlog.Eventually(
-			t, "the rule has blocked it too", func() bool { return len(shop.ok("GET /links/menu", nil).Blocks) == 2 },
-		)
+		testlog.Eventually(t, "the rule has blocked it too", func() bool {
+			return len(shop.ok("GET /links/menu", nil).Blocks) == 2
+		})
 		blocks := shop.ok("GET /links/menu", nil).Blocks
 		if blocks[0].Automatic || blocks[0].Evidence != "report:"+first || !blocks[1].Automatic ||
 			blocks[1].Source != "rule" {
@@ -93,14 +88,12 @@ func TestReportBlockAppealUpheldAndTheNextScanLeavesItAlone(t *testing.T) {
 			len(desk.appeals("domain=hop.example")) != 0 {
 			t.Errorf("the appeals are %+v", open)
 		}
-		lacks(
-			t, shop.current("/appeals").text+shop.call("GET /links/menu/history", nil).text, contact, "kit 7", "my PIN",
-		)
+		shownToOwner := shop.current("/appeals").text + shop.call("GET /links/menu/history", nil).text
+		lacks(t, shownToOwner, contact, "kit 7", "my PIN")
 
 		statuses := together(6, func(int) string {
-			return desk.call(
-				"POST /appeals/"+id+"/decision", object{"outcome": "upheld", "reason": "It is genuine"},
-			).Status
+			upheld := object{"outcome": "upheld", "reason": "It is genuine"}
+			return desk.call("POST /appeals/"+id+"/decision", upheld).Status
 		})
 		if all := strings.Join(statuses, ""); strings.Count(all, "200") != 1 || strings.Count(all, "409") != 5 {
 			t.Errorf("six decisions at once: %v", statuses)
@@ -108,9 +101,8 @@ func TestReportBlockAppealUpheldAndTheNextScanLeavesItAlone(t *testing.T) {
 		d.visitChanged("/menu", http.StatusFound, scam)
 		d.awaitScan("canary")
 		d.visit("/menu", http.StatusFound, scam)
-		if got := typesOf(
-			shop.history("menu"),
-		); got != "LinkCreated LinkBlocked LinkBlocked AppealFiled AppealDecided LinkUnblocked" {
+		const want = "LinkCreated LinkBlocked LinkBlocked AppealFiled AppealDecided LinkUnblocked"
+		if got := typesOf(shop.history("menu")); got != want {
 			t.Errorf("the history is %s", got)
 		}
 		desk.expect(http.StatusOK, "POST /accounts/"+shop.id+"/reinstate", nil)

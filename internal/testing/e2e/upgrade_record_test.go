@@ -78,8 +78,8 @@ func (u *upgrade) makeLinksInEachState() {
 	u.want.WebhookSecret = as[struct{ Secret string }](hook).Secret
 	shop := u.account("Shop", "owner")
 	u.want.ShopKey = shop.key
-	spare := as[struct{ ID, Key string }](
-		u.admin.expect(http.StatusCreated, "POST /accounts/"+shop.id+"/keys", object{"label": "spare"}))
+	issued := u.admin.expect(http.StatusCreated, "POST /accounts/"+shop.id+"/keys", object{"label": "spare"})
+	spare := as[struct{ ID, Key string }](issued)
 	u.admin.call("DELETE /accounts/"+shop.id+"/keys/"+spare.ID, nil)
 	u.want.RevokedKey = spare.Key
 

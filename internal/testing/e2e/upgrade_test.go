@@ -64,9 +64,8 @@ type visitAnswer struct {
 }
 
 func keyedCreate(shop client, url string) answer {
-	return shop.call(
-		"POST /links", object{"url": url, "title": "Once", "tags": []string{"print"}}, "Idempotency-Key", "order-1",
-	)
+	body := object{"url": url, "title": "Once", "tags": []string{"print"}}
+	return shop.call("POST /links", body, "Idempotency-Key", "order-1")
 }
 
 func TestTheLastReleasesStoresOpenWhole(t *testing.T) {
@@ -92,11 +91,8 @@ func TestTheLastReleasesStoresOpenWhole(t *testing.T) {
 			u.expectTheReleasesAnswers()
 			u.expectWorkToGoOn()
 			u.run("audit", "reconcile")
-			if saved := readFile(
-				t, filepath.Join(u.dir, "linkledger-data", "admin-key"),
-			); !strings.Contains(
-				saved, u.admin.key,
-			) {
+			saved := readFile(t, filepath.Join(u.dir, "linkledger-data", "admin-key"))
+			if !strings.Contains(saved, u.admin.key) {
 				t.Errorf("the admin key's file now holds %q", saved)
 			}
 			// A timer that wrote the release's backup must be able to replace it.

@@ -62,20 +62,13 @@ func TestWebhooksAreSignedOrderedRetriedAndNotSentAgainByARebuild(t *testing.T) 
 	onEachProfile(t, func(t *testing.T, d *deployment) {
 		shop, endpoint := d.account("Shop", "owner"), newReceiver(t)
 		shop.create(object{"url": lunch, "alias": "earlier"})
-		secret := as[struct{ Secret string }](
-			d.admin.expect(http.StatusCreated, "POST /webhooks", object{"url": endpoint.URL}),
-		).Secret
+		registered := d.admin.expect(http.StatusCreated, "POST /webhooks", object{"url": endpoint.URL})
+		secret := as[struct{ Secret string }](registered).Secret
 		shop.create(object{"url": lunch, "alias": "menu"})
-		filed := client{
-			d: d,
-		}.make(
-			"/reports", object{"link": "menu", "reason": "my statement", "contact": "tipster@example.net"},
-		)
-		d.admin.expect(
-			http.StatusOK,
-			"POST /reports/"+filed+"/decision",
-			object{"outcome": "blocked", "reason": "Spam", "note": "my note"},
-		)
+		report := object{"link": "menu", "reason": "my statement", "contact": "tipster@example.net"}
+		filed := client{d: d}.make("/reports", report)
+		decision := object{"outcome": "blocked", "reason": "Spam", "note": "my note"}
+		d.admin.expect(http.StatusOK, "POST /reports/"+filed+"/decision", decision)
 		id := shop.make("/links/menu/appeals", object{"statement": "my statement"})
 		d.admin.expect(http.StatusOK, "POST /appeals/"+id+"/decision", object{"outcome": "upheld"})
 		endpoint.await(t, "link.unblocked")
@@ -87,10 +80,8 @@ func TestWebhooksAreSignedOrderedRetriedAndNotSentAgainByARebuild(t *testing.T) 
 		for _, got := range endpoint.await(t, "link.deleted") {
 			mac := hmac.New(sha256.New, key)
 			mac.Write([]byte(got.header.Get("Webhook-Id") + "." + got.header.Get("Webhook-Timestamp") + "." + got.body))
-			if signature := got.header.Get(
-				"Webhook-Signature",
-			); len(key) != 32 ||
-				signature != "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)) {
+			signature := got.header.Get("Webhook-Signature")
+			if len(key) != 32 || signature != "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)) {
 				t.Errorf("%s is signed %s", got.body, signature)
 			}
 			lacks(t, got.body, "example.org", "tipster", "my note", "my statement")

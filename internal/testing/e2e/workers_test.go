@@ -23,9 +23,9 @@ func TestTwoWorkersDoubleNothingAndOneTakesOver(t *testing.T) {
 				code := d.admin.create(object{"url": lunch, "tags": []string{alias}}).Code
 				d.admin.expireSoon(code)
 				d.block(code)
-				testlog.Eventually(
-					t, fmt.Sprint("expiry ", i, " is recorded"), func() bool { return len(d.admin.history(code)) >= 4 },
-				)
+				testlog.Eventually(t, fmt.Sprint("expiry ", i, " is recorded"), func() bool {
+					return len(d.admin.history(code)) >= 4
+				})
 				return true
 			})
 		}
@@ -51,10 +51,8 @@ func TestRebuildsUnderTrafficGiveNoWrongOrFailedAnswer(t *testing.T) {
 				url := fmt.Sprint(lunch, name, i)
 				code := d.admin.create(object{"url": url}).Code
 				d.visit("/"+code, http.StatusFound, url)
-				if newest := as[page[link]](
-					d.admin.current("/links?limit=1"),
-				).Items; len(newest) != 1 ||
-					newest[0].Code != code {
+				newest := as[page[link]](d.admin.current("/links?limit=1")).Items
+				if len(newest) != 1 || newest[0].Code != code {
 					t.Errorf("after making %s, the newest link is %+v", code, newest)
 				}
 			}
@@ -62,11 +60,9 @@ func TestRebuildsUnderTrafficGiveNoWrongOrFailedAnswer(t *testing.T) {
 			contains(t, result.out+result.log, "Rebuilt "+name, "100%")
 		}
 		d.awaitProjections()
-		if got, want := d.clickhouse.Query(
-			"SELECT count() FROM links",
-		), fmt.Sprint(
-			len(d.admin.links("")),
-		); got != want {
+		got := d.clickhouse.Query("SELECT count() FROM links")
+		want := fmt.Sprint(len(d.admin.links("")))
+		if got != want {
 			t.Errorf("ClickHouse has %s links, want %s", got, want)
 		}
 		if records, links := len(d.redis.Keys("*:links1:*")), len(d.admin.links("")); records != links {
@@ -90,11 +86,9 @@ func TestAnEventThatCannotBeAppliedHaltsLoudlyAndSpoilsOnlyItsOwnLink(t *testing
 		t.Fatal(err)
 	}
 	for _, name := range []string{"dashboard", "resolution", "analytics"} {
-		testlog.Eventually(
-			t,
-			name+" has halted",
-			func() bool { return d.worker.metric(`projection_halted{projection="`+name+`"}`) == 1 },
-		)
+		testlog.Eventually(t, name+" has halted", func() bool {
+			return d.worker.metric(`projection_halted{projection="`+name+`"}`) == 1
+		})
 	}
 	testlog.Eventually(t, "the status says so", func() bool {
 		return strings.Count(d.try("projections", "status").log, "is halted: event 1 of link-menu") == 3
@@ -125,10 +119,8 @@ func TestEachProcessKeepsToItsRolesAndAPIProcessesAgree(t *testing.T) {
 		}
 		d.admin.expect(http.StatusOK, "DELETE /accounts/"+shop.id+"/keys/"+strings.Split(shop.key, "_")[2], nil)
 		d.api = first
-		testlog.Eventually(
-			t,
-			"the other process refuses the key",
-			func() bool { return create().StatusCode == http.StatusUnauthorized },
-		)
+		testlog.Eventually(t, "the other process refuses the key", func() bool {
+			return create().StatusCode == http.StatusUnauthorized
+		})
 	}, endlessBudget)
 }
