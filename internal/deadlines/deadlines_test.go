@@ -10,7 +10,7 @@ import (
 
 const every = 5 * time.Millisecond
 
-func connect(t *testing.T) (l *Listener, server, client net.Conn) {
+func connect(t testing.TB) (l *Listener, server, client net.Conn) {
 	t.Helper()
 	sockets, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
@@ -64,5 +64,23 @@ func TestAClosedConnectionIsForgotten(t *testing.T) {
 	l, server, _ := connect(t)
 	if err := server.Close(); err != nil || len(l.open) > 0 {
 		t.Errorf("got %v, with %d connections kept", err, len(l.open))
+	}
+}
+
+// BenchmarkRequest moves a connection's deadlines as net/http does for one request.
+func BenchmarkRequest(b *testing.B) {
+	_, wrapped, plain := connect(b)
+	for name, conn := range map[string]net.Conn{"plain": plain, "wrapped": wrapped} {
+		b.Run(name, func(b *testing.B) {
+			now := time.Now()
+			for b.Loop() {
+				now = now.Add(time.Microsecond)
+				_ = conn.SetReadDeadline(now.Add(2 * time.Minute))
+				_ = conn.SetReadDeadline(now.Add(10 * time.Second))
+				_ = conn.SetWriteDeadline(now.Add(time.Minute))
+				_ = conn.SetReadDeadline(now.Add(30 * time.Second))
+				_ = conn.SetReadDeadline(time.Time{})
+			}
+		})
 	}
 }

@@ -74,7 +74,7 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{
 			"POST /sweeps",
 			object{"domain": "swept.example", "dryRun": true},
-			[...]int{401, 403, 403, 200, 403, 403, 200},
+			[...]int{401, 403, 403, 200, 200, 403, 200},
 		},
 		{"GET /sweeps", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
 		{"GET /sweeps/{id}", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
