@@ -39,7 +39,8 @@ func TestARepeatIsJudgedByWhatItAsksFor(t *testing.T) {
 	s.admin.expect(http.StatusCreated, "POST /sweeps", sweep, "Idempotency-Key", "sweep")
 
 	report := object{"link": s.admin.create(object{"url": lunch}).Code, "reason": "Spam"}
-	refused := client{service: s}.expect(http.StatusUnprocessableEntity, "POST /reports", report, "Idempotency-Key", "1")
+	stranger := client{service: s}
+	refused := stranger.expect(http.StatusUnprocessableEntity, "POST /reports", report, "Idempotency-Key", "1")
 	refused.contains("random (version 4) UUID")
 	s.admin.expect(http.StatusCreated, "POST /reports", report, "Idempotency-Key", "1")
 }

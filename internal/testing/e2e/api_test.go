@@ -15,7 +15,7 @@ import (
 
 // PostgreSQL refuses a NUL or invalid UTF-8 in a query, which must not turn bad input into a 5xx.
 func TestTextThatAStoreCannotHoldIsBadInput(t *testing.T) {
-	onEachProfile(t, func(t *testing.T, d *deployment) {
+	onEachProfile(t, func(_ *testing.T, d *deployment) {
 		d.admin.expect(http.StatusNotFound, "PATCH /links/a%00b", object{})
 		d.admin.expect(http.StatusNotFound, "POST /reports/%00/decision", object{"outcome": "dismissed"})
 		d.admin.expect(http.StatusNotFound, "GET /appeals/%00", nil)
