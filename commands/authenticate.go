@@ -13,14 +13,14 @@ const configuredKeyID domain.KeyID = "configured"
 // Authenticate finds whose key this is. It may answer from an account read up to CacheMaxAge ago,
 // but reads the log before it refuses a key, so a new key works everywhere at once.
 func (s *Service) Authenticate(ctx context.Context, key domain.APIKey) (domain.Caller, error) {
-	if caller, known := s.authenticateFromCache(key); known {
+	if caller, known := s.AuthenticateFromCache(key); known {
 		return caller, nil
 	}
 	return s.authenticateFromLog(ctx, key)
 }
 
-// authenticateFromCache does not read the log, so it does not know a key whose account has not been used lately.
-func (s *Service) authenticateFromCache(key domain.APIKey) (domain.Caller, bool) {
+// AuthenticateFromCache does not read the log, so it does not know a key whose account has not been used lately.
+func (s *Service) AuthenticateFromCache(key domain.APIKey) (domain.Caller, bool) {
 	if caller, configured := s.configuredAdmin(key); configured {
 		return caller, true
 	}

@@ -16,7 +16,7 @@ import (
 
 	"linkledger/commands"
 	"linkledger/domain"
-	"linkledger/handlers/auth"
+	"linkledger/handlers/admission"
 	"linkledger/handlers/problem"
 	"linkledger/handlers/visitor"
 	"linkledger/queries"
@@ -37,7 +37,7 @@ type Config struct {
 	ChangeSigningKey func(
 		ctx context.Context, adminKey domain.APIKey, use domain.PublicKey, reason string,
 	) (domain.PublicKey, error)
-	Gate auth.Gate
+	Gate *admission.Gate
 	// Reports limits how many reports one address may file.
 	Reports  visitor.Limit
 	BaseURL  string
@@ -47,12 +47,11 @@ type Config struct {
 
 type server struct {
 	Config
-	lanes lanes
 }
 
 // New makes the handler of everything under /api.
 func New(config Config) http.Handler {
-	s := &server{Config: config, lanes: newLanes()}
+	s := &server{Config: config}
 	router := mux.NewRouter().SkipClean(true)
 	router.Handle("/api/openapi.json", openAPI(config.BaseURL)).Methods("GET", "HEAD")
 	for _, route := range s.routes() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -136,7 +137,7 @@ func TestABodyPastTheLimitIsRefusedBeforeItEnds(t *testing.T) {
 		"Content-Length: 1000000000": "",
 		"Transfer-Encoding: chunked": fmt.Sprintf("%x\r\n%s", 1<<30, strings.Repeat(" ", 132<<10)),
 	} {
-		got := s.beginCreate(header, bodySoFar)
+		got := s.begin("/links", header, bodySoFar)
 		if got.StatusCode != http.StatusRequestEntityTooLarge {
 			t.Errorf("with %s, the answer is %d", header, got.StatusCode)
 		}
@@ -144,8 +145,34 @@ func TestABodyPastTheLimitIsRefusedBeforeItEnds(t *testing.T) {
 	}
 }
 
-// beginCreate sends only the beginning of a create, and waits for the answer.
-func (s *service) beginCreate(header, bodySoFar string) answer {
+func TestABulkBodyOfTinyValuesIsRefusedBeforeItEnds(t *testing.T) {
+	t.Parallel()
+	s := newService(t)
+	numbers := `{"links":[{"tags":[` + strings.Repeat("0,", 350_000)
+	for _, path := range []string{"/bulk/links", "/bulk/imports"} {
+		s.begin(path, "Content-Length: 10000000", numbers).contains("body-too-large", "300000 JSON")
+		s.begin(path, "Content-Length: 10000000\r\nIdempotency-Key: k", "\ufeff"+numbers).contains("300000 JSON")
+		s.begin(path, "Content-Length: 10000000", "\u00a0"+numbers[:100]).contains("not JSON")
+	}
+}
+
+func TestABulkBodyAtEveryLimitIsRead(t *testing.T) {
+	t.Parallel()
+	s := newService(t)
+	link := object{"url": lunch, "title": "a", "tags": slices.Repeat([]string{"a"}, 32),
+		"blocks": slices.Repeat([]object{{"reason": "a", "ground": "law"}}, 32)}
+	body := object{"links": slices.Repeat([]object{link}, 1000), "dryRun": true}
+	got := as[wire.Results[wire.ImportResult]](s.admin.expect(http.StatusOK, "POST /bulk/imports", body))
+	if len(got.Results) != 1000 || got.Results[999].Problem != nil {
+		t.Errorf("%d results, of which the last is %+v", len(got.Results), got.Results[len(got.Results)-1])
+	}
+	s.admin.expect(http.StatusOK, "POST /bulk/links", raw("\ufeff "+`{"links":[{"url":"`+lunch+`"}]}`+"\n"))
+	s.admin.expect(http.StatusBadRequest, "POST /bulk/links", raw(`{"links":[{`)).contains("not JSON")
+	s.admin.expect(http.StatusUnprocessableEntity, "POST /bulk/links", raw(""))
+}
+
+// begin sends only the beginning of a POST, and waits for the answer.
+func (s *service) begin(path, header, bodySoFar string) answer {
 	s.t.Helper()
 	conn, err := new(net.Dialer).DialContext(s.t.Context(), "tcp", s.server.Listener.Addr().String())
 	if err != nil {
@@ -153,8 +180,8 @@ func (s *service) beginCreate(header, bodySoFar string) answer {
 	}
 	defer conn.Close()
 	_ = conn.SetDeadline(time.Now().Add(time.Minute))
-	fmt.Fprintf(conn, "POST /api/v1/links HTTP/1.1\r\nHost: short.example\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n%s",
-		s.admin.key, header, bodySoFar)
+	fmt.Fprintf(conn, "POST /api/v1%s HTTP/1.1\r\nHost: short.example\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n%s",
+		path, s.admin.key, header, bodySoFar)
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
 	if err != nil {
 		s.t.Fatal(err)

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -10,6 +11,9 @@ import (
 	"net/http"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	"linkledger/handlers/admission"
 	"linkledger/handlers/problem"
 	"linkledger/wire"
 )
@@ -17,6 +21,8 @@ import (
 const (
 	maxBodyBytes     = 128 << 10
 	maxBulkBodyBytes = 16 << 20
+	// maxBulkTokens is more than the largest valid request has. Decoded, a tiny value takes many times its size.
+	maxBulkTokens = 300_000
 )
 
 // withBody makes the handler of a route whose body is a T, one of wire's requests.
@@ -53,35 +59,71 @@ func decodeBody[T any](r request, into *T) error {
 	case !utf8.Valid(text):
 		return malformed("", "the body is not UTF-8")
 	case !json.Valid(text):
-		syntaxErr := json.Unmarshal(text, new(json.RawMessage))
-		return malformed("", fmt.Sprint("the body is not JSON: ", syntaxErr))
+		return notJSON(text)
 	}
 	return decodeObject(text, into)
 }
 
 func isEmptyBody(text []byte) bool { return len(text) == 0 || string(text) == "null" }
 
+const byteOrderMark = "\ufeff"
+
 // readBody gives the request's body, without a byte order mark or outer space.
 func (r request) readBody() ([]byte, error) {
-	limit := int64(maxBodyBytes)
+	if r.body != nil {
+		return r.body, nil
+	}
+	limit, read := int64(maxBodyBytes), io.ReadAll
 	if r.route.bulk {
-		limit = maxBulkBodyBytes
+		limit, read = maxBulkBodyBytes, readBulk
 	}
 	if r.ContentLength > limit {
-		r.writer.Header().Set("Connection", "close")
-		return nil, tooLarge(limit)
+		admission.CloseIfUnread(r.writer, r.Request)
+		return nil, tooLarge(limit, "bytes")
 	}
-	text, err := io.ReadAll(http.MaxBytesReader(r.writer, r.Body, limit))
+	text, err := read(http.MaxBytesReader(r.writer, r.Body, limit))
+	if err != nil {
+		admission.CloseIfUnread(r.writer, r.Request)
+	}
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
-		return nil, tooLarge(limit)
+		return nil, tooLarge(limit, "bytes")
+	case errors.As(err, new(*problem.Problem)):
+		return nil, err
 	case err != nil:
 		return nil, malformed("", "the body did not arrive whole, or in time")
 	}
-	return bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))), nil
+	return bytes.TrimSpace(bytes.TrimPrefix(text, []byte(byteOrderMark))), nil
 }
 
-func tooLarge(limit int64) error {
+// readBulk parses a body as it arrives, so as to stop as soon as it has too many values or is not JSON.
+func readBulk(body io.Reader) ([]byte, error) {
+	in := bufio.NewReaderSize(body, 64<<10)
+	if start, _ := in.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
+		_, _ = in.Discard(len(start)) // They are in the buffer.
+	}
+	var text bytes.Buffer
+	decoder := newDecoder(io.TeeReader(in, &text))
+	for range maxBulkTokens {
+		_, err := decoder.ReadToken()
+		switch {
+		case errors.Is(err, io.EOF):
+			return text.Bytes(), nil
+		case errors.As(err, new(*jsontext.SyntacticError)):
+			return nil, notJSON(bytes.TrimSpace(text.Bytes()))
+		case err != nil:
+			return nil, err
+		}
+	}
+	return nil, tooLarge(maxBulkTokens, "JSON names, values and brackets")
+}
+
+func notJSON(text []byte) error {
+	syntaxErr := json.Unmarshal(text, new(json.RawMessage))
+	return malformed("", fmt.Sprint("the body is not JSON: ", syntaxErr))
+}
+
+func tooLarge(limit int64, unit string) error {
 	return problem.New(http.StatusRequestEntityTooLarge, "body-too-large", "",
-		fmt.Sprintf("the body is larger than the limit of %d bytes", limit))
+		fmt.Sprintf("the body is larger than the limit of %d %s", limit, unit))
 }

@@ -32,14 +32,13 @@ func (f field) splitArray() ([][]byte, error) {
 	if f.text == nil {
 		return nil, nil
 	}
-	decoder := newDecoder(f.text)
+	decoder := newDecoder(bytes.NewBuffer(f.text))
 	if open, _ := decoder.ReadToken(); open.Kind() != '[' {
 		return nil, f.mistyped("an array of objects")
 	}
 	var items [][]byte
 	for decoder.PeekKind() != ']' && len(items) <= maxBulkItems {
-		item, _ := decoder.ReadValue() // The text is valid JSON.
-		items = append(items, bytes.Clone(item))
+		items = append(items, nextValue(decoder, f.text))
 	}
 	return items, nil
 }

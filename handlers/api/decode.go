@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"reflect"
 	"slices"
@@ -55,14 +56,20 @@ func fieldsOf(object reflect.Value) []field {
 }
 
 // newDecoder reads, without an error, whatever json.Valid accepts.
-func newDecoder(text []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(text),
-		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+func newDecoder(in io.Reader) *jsontext.Decoder {
+	return jsontext.NewDecoder(in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// nextValue gives the next value of a decoder that reads the valid JSON in text. It is a part of text, not a copy.
+func nextValue(decoder *jsontext.Decoder, text []byte) []byte {
+	value, _ := decoder.ReadValue()
+	end := int(decoder.InputOffset())
+	return text[end-len(value) : end]
 }
 
 // splitObject gives each field its text.
 func splitObject(text []byte, fields []field) error {
-	decoder := newDecoder(text)
+	decoder := newDecoder(bytes.NewBuffer(text))
 	if open, _ := decoder.ReadToken(); open.Kind() != '{' {
 		return malformed("", "expected a JSON object")
 	}
@@ -76,8 +83,7 @@ func splitObject(text []byte, fields []field) error {
 		if fields[i].text != nil {
 			return malformed(name, fmt.Sprintf("the field %q is given twice", name))
 		}
-		value, _ := decoder.ReadValue() // The text is valid JSON.
-		fields[i].text = bytes.Clone(value)
+		fields[i].text = nextValue(decoder, text)
 	}
 	return nil
 }

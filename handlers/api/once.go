@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -36,9 +35,7 @@ func (s *server) handleOnce(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	// The handler reads the body again, from a copy of the request.
-	r.Request = r.WithContext(ctx)
-	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.body = body
 
 	var answer response
 	keyed := commands.Request{Account: account, Key: key, Payload: payloadOf(r, body)}

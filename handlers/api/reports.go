@@ -12,7 +12,7 @@ import (
 
 // fileReport reads the body itself, so that a request with a bad one counts against its address too.
 func (s *server) fileReport(ctx context.Context, r request) (response, error) {
-	if err := s.Reports.Take(ctx, s.Gate.Proxies.Address(r.Request)); err != nil {
+	if err := s.Reports.Take(ctx, s.Gate.Address(r.Request)); err != nil {
 		return response{}, err
 	}
 	var input wire.FileReport

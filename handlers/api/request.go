@@ -19,6 +19,8 @@ type request struct {
 	writer http.ResponseWriter
 	key    domain.APIKey
 	caller domain.Caller
+	// body is set if it has been read already.
+	body []byte
 }
 
 // id gives the {id} in the path.

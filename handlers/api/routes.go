@@ -2,6 +2,8 @@ package api
 
 import (
 	"context"
+
+	"linkledger/handlers/admission"
 )
 
 // A handler turns a request into a call of a command or a query, and its result into a response.
@@ -16,10 +18,10 @@ type route struct {
 	parameters []string
 	// public means that it takes no key.
 	public bool
-	// bulk means that it may take a large body and a long time.
+	// bulk means that it may take a large body.
 	bulk bool
-	// takedown means that it never waits behind ordinary requests.
-	takedown bool
+	// lane is where it waits for its turn. A bulk route is always in the large lane, and a list in that of lists.
+	lane admission.Lane
 	// createsLinks means that each link has an idempotency key of its own, which the handler gives to the command.
 	createsLinks bool
 	// repeat answers in place of handler when the request has succeeded before. Only
@@ -34,6 +36,7 @@ func (r route) name() string { return r.method + " " + r.path }
 func paged(filters ...string) []string { return append([]string{"limit", "cursor"}, filters...) }
 
 func (s *server) routes() []route {
+	const takedown = admission.Takedowns
 	reason := []string{"reason"}
 	return []route{
 		// create.go and import.go
@@ -46,7 +49,7 @@ func (s *server) routes() []route {
 			parameters: paged("status", "tag", "q", "owner", "domain")},
 		{method: "GET", path: "/links/{code}", handler: s.getLink, parameters: []string{"at"}},
 		// A client calls this before it blocks a link by its short URL, so it is part of a takedown.
-		{method: "GET", path: "/resolve", handler: s.resolveShortURL, parameters: []string{"link"}, takedown: true},
+		{method: "GET", path: "/resolve", handler: s.resolveShortURL, parameters: []string{"link"}, lane: takedown},
 
 		// change.go
 		{method: "PATCH", path: "/links/{code}", handler: withBody(s.editLink)},
@@ -55,12 +58,14 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/links/{code}/enable", handler: s.changeLink(s.Commands.Enable)},
 		{method: "POST", path: "/links/{code}/restore", handler: s.changeLink(s.Commands.Restore)},
 		{method: "POST", path: "/links/{code}/purge", handler: s.changeLink(s.Commands.Purge)},
-		{method: "POST", path: "/links/{code}/block", handler: withBody(s.blockLink), takedown: true},
+		{method: "POST", path: "/links/{code}/block", handler: withBody(s.blockLink), lane: takedown},
 		{method: "POST", path: "/links/{code}/unblock", handler: withBody(s.unblockLink)},
 
 		// stats.go
-		{method: "GET", path: "/links/{code}/stats", handler: s.getLinkStats, parameters: []string{"from", "to", "tz"}},
-		{method: "GET", path: "/stats", handler: s.getAccountStats, parameters: []string{"from", "to", "tz", "owner"}},
+		{method: "GET", path: "/links/{code}/stats", handler: s.getLinkStats, lane: admission.Lists,
+			parameters: []string{"from", "to", "tz"}},
+		{method: "GET", path: "/stats", handler: s.getAccountStats, lane: admission.Lists,
+			parameters: []string{"from", "to", "tz", "owner"}},
 
 		// history.go
 		{method: "GET", path: "/links/{code}/history", handler: s.getHistory, parameters: paged()},
@@ -73,13 +78,14 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/accounts/{id}", handler: s.getAccount},
 		{method: "PATCH", path: "/accounts/{id}", handler: withBody(s.editAccount)},
 		{method: "POST", path: "/accounts/{id}/keys", handler: withBody(s.addKey)},
-		{method: "DELETE", path: "/accounts/{id}/keys/{keyId}", handler: withReason(s.revokeKey), parameters: reason},
-		{method: "POST", path: "/accounts/{id}/suspend", handler: moderateAccount(s.Commands.Suspend), takedown: true},
+		{method: "DELETE", path: "/accounts/{id}/keys/{keyId}", handler: withReason(s.revokeKey), parameters: reason,
+			lane: takedown},
+		{method: "POST", path: "/accounts/{id}/suspend", handler: moderateAccount(s.Commands.Suspend), lane: takedown},
 		{method: "POST", path: "/accounts/{id}/reinstate", handler: moderateAccount(s.Commands.Reinstate)},
 		{method: "GET", path: "/quota", handler: s.getQuota},
 
 		// audit.go
-		{method: "GET", path: "/links/{code}/evidence", handler: s.getEvidence},
+		{method: "GET", path: "/links/{code}/evidence", handler: s.getEvidence, lane: admission.Large},
 		{method: "GET", path: "/audit/log", handler: withPaging(s.exportLog), parameters: paged()},
 		{method: "GET", path: "/audit/checkpoint", handler: s.getCheckpoint},
 		{method: "POST", path: "/audit/acknowledge", handler: withReason(s.acknowledgeBreak), repeat: s.getCheckpoint},
@@ -90,24 +96,24 @@ func (s *server) routes() []route {
 		// reports.go
 		{method: "POST", path: "/reports", handler: s.fileReport, public: true},
 		{method: "GET", path: "/reports", handler: withPaging(s.listReports), parameters: paged("status")},
-		{method: "POST", path: "/reports/{id}/decision", handler: withBody(s.decideReport), takedown: true},
+		{method: "POST", path: "/reports/{id}/decision", handler: withBody(s.decideReport), lane: takedown},
 		{method: "DELETE", path: "/reports/{id}/contact", handler: withReason(s.eraseContact), parameters: reason},
 
 		// appeals.go
 		{method: "POST", path: "/links/{code}/appeals", handler: withBody(s.fileAppeal)},
 		{method: "GET", path: "/appeals", handler: withPaging(s.listAppeals),
 			parameters: paged("status", "owner", "domain", "sweep")},
-		{method: "GET", path: "/appeals/{id}", handler: s.getAppeal},
+		{method: "GET", path: "/appeals/{id}", handler: s.getAppeal, lane: admission.Lists},
 		{method: "POST", path: "/appeals/{id}/decision", handler: withBody(s.decideAppeal)},
 
 		// sweeps.go
-		{method: "POST", path: "/sweeps", handler: withBody(s.startSweep), takedown: true},
+		{method: "POST", path: "/sweeps", handler: withBody(s.startSweep), lane: takedown},
 		{method: "GET", path: "/sweeps", handler: withPaging(s.listSweeps), parameters: paged()},
 		{method: "GET", path: "/sweeps/{id}", handler: s.getSweep},
 		{method: "POST", path: "/sweeps/{id}/undo", handler: withReason(s.undoSweep)},
 
 		// rules.go
-		{method: "POST", path: "/rules", handler: withBody(s.addRule), takedown: true},
+		{method: "POST", path: "/rules", handler: withBody(s.addRule), lane: takedown},
 		{method: "GET", path: "/rules", handler: withPaging(s.listRules), parameters: paged()},
 		{method: "DELETE", path: "/rules/{id}", handler: withReason(s.removeRule), parameters: reason},
 

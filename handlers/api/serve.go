@@ -3,16 +3,18 @@ package api
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
 	"linkledger/domain"
+	"linkledger/handlers/admission"
 	"linkledger/handlers/problem"
 )
 
 const (
 	requestTimeout = 10 * time.Second
-	bulkTimeout    = 45 * time.Second
+	largeTimeout   = 45 * time.Second
 )
 
 var errKeyMissing = problem.New(http.StatusUnauthorized, "key-missing", "Authorization",
@@ -21,47 +23,69 @@ var errKeyMissing = problem.New(http.StatusUnauthorized, "key-missing", "Authori
 // serve answers the requests of a route within its time limit, and records how each ended.
 func (s *server) serve(route route) http.HandlerFunc {
 	name := route.name()
-	timeout := requestTimeout
-	if route.bulk {
-		timeout = bulkTimeout
-	}
 	return func(w http.ResponseWriter, httpRequest *http.Request) {
 		began := time.Now()
-		ctx, cancel := context.WithTimeout(httpRequest.Context(), timeout)
-		defer cancel()
 		r := request{Request: httpRequest, route: &route, writer: w}
-		answer, err := s.admitAndHandle(ctx, &r)
-		if err != nil {
-			failure := s.problemOf(ctx, r, err)
-			answer.status = failure.Status
-			failure.Write(w)
-		} else {
-			answer.write(w)
+		timeout := requestTimeout
+		if r.lane() == admission.Large {
+			timeout = largeTimeout
 		}
+		ctx, cancel := context.WithTimeout(r.Context(), timeout)
+		defer cancel()
+		status := s.admitAndAnswer(ctx, &r)
 		took := time.Since(began)
-		s.Observer.Request(name, answer.status, took)
+		s.Observer.Request(name, status, took)
 		// Log the route and not the URL, whose query may hold a destination.
-		s.Logger.DebugContext(ctx, "request",
-			"route", name, "status", answer.status, "account", r.caller.Account, "took", took)
+		s.Logger.DebugContext(ctx, "request", "route", name, "status", status, "account", r.caller.Account, "took", took)
 	}
 }
 
-// admitAndHandle waits for a turn, finds the caller and checks the query. Only then does it call the handler.
-func (s *server) admitAndHandle(ctx context.Context, r *request) (response, error) {
-	release, err := s.lanes.takeTurn(ctx, *r.route, r.Request)
+func (s *server) admitAndAnswer(ctx context.Context, r *request) (status int) {
+	leave, err := s.admit(ctx, r)
 	if err != nil {
-		return response{}, err
+		admission.CloseIfUnread(r.writer, r.Request)
+		return s.refuse(ctx, *r, err)
 	}
-	defer release()
+	defer leave()
+	answer, err := s.handleOnce(ctx, *r)
+	if err != nil {
+		return s.refuse(ctx, *r, err)
+	}
+	answer.write(r.writer)
+	return answer.status
+}
+
+// admit finds the caller, checks the query and waits for a turn. It reads none of the body.
+func (s *server) admit(ctx context.Context, r *request) (leave func(), err error) {
 	if !r.route.public {
 		if err := s.authenticate(ctx, r); err != nil {
-			return response{}, err
+			return nil, err
 		}
 	}
 	if err := r.checkQuery(); err != nil {
-		return response{}, err
+		return nil, err
 	}
-	return s.handleOnce(ctx, *r)
+	return s.Gate.Enter(ctx, r.Request, r.caller, r.lane())
+}
+
+// lane says where the request waits for its turn. A page that is longer than usual can take megabytes.
+func (r request) lane() admission.Lane {
+	if r.route.bulk {
+		return admission.Large
+	}
+	if !slices.Contains(r.route.parameters, "limit") {
+		return r.route.lane
+	}
+	if paging, err := r.paging(); err == nil && paging.Limit > defaultLimit {
+		return admission.Large
+	}
+	return admission.Lists
+}
+
+func (s *server) refuse(ctx context.Context, r request, err error) (status int) {
+	failure := s.problemOf(ctx, r, err)
+	failure.Write(r.writer)
+	return failure.Status
 }
 
 // authenticate fills in the request's key and caller.
@@ -71,15 +95,14 @@ func (s *server) authenticate(ctx context.Context, r *request) (err error) {
 	if r.key == "" || !strings.EqualFold(scheme, "Bearer") {
 		return errKeyMissing
 	}
-	r.caller, err = s.Gate.Admit(ctx, r.Request, r.key)
+	r.caller, err = s.Gate.CheckKey(ctx, r.Request, r.key)
 	return err
 }
 
 // problemOf maps an error, and logs it if it is ours rather than the client's.
-// It does not log an overload, since a flood of requests would then flood the log too.
 func (s *server) problemOf(ctx context.Context, r request, err error) *problem.Problem {
 	failure := problem.From(err)
-	if failure.Status >= http.StatusInternalServerError && failure != errOverloaded {
+	if failure.IsFault() {
 		s.Logger.ErrorContext(ctx, "request failed", "route", r.route.name(), "status", failure.Status, "error", err)
 	}
 	return failure

@@ -13,8 +13,9 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/handlers/admission"
 	"linkledger/handlers/api"
-	"linkledger/handlers/auth"
+	"linkledger/handlers/visitor"
 	"linkledger/internal/limits"
 	"linkledger/internal/testing/apispec"
 	"linkledger/internal/testing/core"
@@ -46,7 +47,7 @@ func newService(t *testing.T) *service {
 		AcknowledgeBreak: func(ctx context.Context, key domain.APIKey, reason string) error {
 			return c.Signer.Acknowledge(ctx, c.QueriesConfig.Prover, key, reason)
 		},
-		Gate:     auth.Gate{Commands: c.Commands, FailedKeys: noLimit},
+		Gate:     admission.NewGate(c.Commands, visitor.Proxies{}, noLimit),
 		Reports:  noLimit,
 		BaseURL:  core.BaseURL,
 		Observer: unobserved{},

@@ -4,7 +4,6 @@ package console
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -15,7 +14,7 @@ import (
 
 	"linkledger/commands"
 	"linkledger/domain"
-	"linkledger/handlers/auth"
+	"linkledger/handlers/admission"
 	"linkledger/handlers/problem"
 	"linkledger/handlers/visitor"
 	"linkledger/queries"
@@ -38,7 +37,7 @@ type Observer interface {
 type Config struct {
 	Commands *commands.Service
 	Queries  *queries.Service
-	Gate     auth.Gate
+	Gate     *admission.Gate
 	Reports  visitor.Limit
 	Import   Importer
 	// Reference serves the API reference.
@@ -113,46 +112,4 @@ func unknownPage(_ context.Context, r *request) (reply, error) {
 		return redirect{path: trimmed}, nil
 	}
 	return nil, errUnknownPage
-}
-
-func (s *server) handle(route route) http.HandlerFunc {
-	name := route.method + " /console" + route.path
-	return func(w http.ResponseWriter, r *http.Request) {
-		began := time.Now()
-		ctx, cancel := context.WithTimeout(r.Context(), max(route.timeout, requestTimeout))
-		defer cancel()
-		w.Header().Set("Content-Security-Policy", policy)
-		w.Header().Set("Referrer-Policy", "same-origin")
-		req := &request{Request: r, writer: w, zone: time.UTC, form: newForm("", r.URL.Query())}
-		answer, err := s.call(ctx, route, req)
-		if err != nil {
-			answer = errorPage(req, err)
-		}
-		for _, failure := range []error{err, req.form.failure} {
-			if failure != nil && problem.From(failure).Status >= http.StatusInternalServerError {
-				s.Logger.ErrorContext(ctx, "request failed", "route", name, "error", failure)
-			}
-		}
-		s.Observer.Request(name, answer.send(s, req), time.Since(began))
-	}
-}
-
-func (s *server) call(ctx context.Context, route route, r *request) (reply, error) {
-	if s.origins.Check(r.Request) != nil {
-		return nil, errCrossOrigin
-	}
-	if r.Method == http.MethodPost && !route.upload {
-		if err := r.readForm(); err != nil {
-			return nil, err
-		}
-	}
-	// A public page shows who is signed in, but does not depend on it.
-	err := s.resume(ctx, r)
-	switch {
-	case errors.Is(err, errSignedOut) && !route.public:
-		return signInFirst(r), nil
-	case err != nil && !route.public:
-		return nil, err
-	}
-	return s.serveForm(ctx, route, r)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/handlers/admission"
 	"linkledger/handlers/problem"
 )
 
@@ -85,6 +86,9 @@ func showImport(_ context.Context, r *request) (reply, error) {
 	return importPage(importData{}), r.caller.MayCreate()
 }
 
+var errUploadRefused = domain.InvalidValue("file", fmt.Sprintf(
+	"did not arrive whole, or is over %d MiB; linkledger import takes a file of any size", maxUploadBytes>>20))
+
 func (s *server) importFile(ctx context.Context, r *request) (reply, error) {
 	if err := r.caller.MayCreate(); err != nil {
 		return nil, err
@@ -95,20 +99,40 @@ func (s *server) importFile(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Body = http.MaxBytesReader(r.writer, r.Body, maxUploadBytes)
-	err = r.ParseMultipartForm(uploadMemory)
 	r.form = newForm("import", url.Values{"file": {""}})
+	err = r.readUpload()
+	if r.MultipartForm != nil {
+		defer r.MultipartForm.RemoveAll() //nolint:errcheck // They are scratch files.
+	}
 	if err != nil {
-		const why = "did not arrive whole, or is over %d MiB; linkledger import takes a file of any size"
-		r.form.fail(domain.InvalidValue("file", fmt.Sprintf(why, maxUploadBytes>>20)))
+		admission.CloseIfUnread(r.writer, r.Request)
+		r.form.fail(err)
 		return importPage(importData{}), nil
 	}
-	defer r.MultipartForm.RemoveAll() //nolint:errcheck // They are scratch files.
 	r.form.values = r.MultipartForm.Value
 	r.form.values.Set("file", "")
 	data, err := s.runImport(ctx, r)
 	r.form.fail(err)
 	return importPage(data), nil
+}
+
+// readUpload fills in r.MultipartForm.
+func (r *request) readUpload() error {
+	if r.ContentLength > maxUploadBytes {
+		return errUploadRefused
+	}
+	r.Body = http.MaxBytesReader(r.writer, r.Body, maxUploadBytes)
+	if r.ParseMultipartForm(uploadMemory) != nil {
+		return errUploadRefused
+	}
+	// Until the very end of the body is read, net/http does not notice that the client has left.
+	if _, err := io.Copy(io.Discard, r.Body); err != nil {
+		return errUploadRefused
+	}
+	if len(url.Values(r.MultipartForm.Value).Encode()) > maxFormBytes {
+		return errFormTooLarge
+	}
+	return nil
 }
 
 func (s *server) runImport(ctx context.Context, r *request) (data importData, err error) {

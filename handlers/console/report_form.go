@@ -19,7 +19,7 @@ func showReportForm(_ context.Context, r *request) (reply, error) {
 func (s *server) fileReport(ctx context.Context, r *request) (reply, error) {
 	code, err := s.Queries.ResolveShortURL(r.form.get("link"), r.Host)
 	if err == nil {
-		err = s.Reports.Take(ctx, s.Gate.Proxies.Address(r.Request))
+		err = s.Reports.Take(ctx, s.Gate.Address(r.Request))
 	}
 	var report domain.Report
 	if err == nil {

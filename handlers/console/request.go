@@ -2,6 +2,7 @@ package console
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -15,7 +16,7 @@ const maxFormBytes = 256 << 10
 
 var (
 	errFormTooLarge = problem.New(http.StatusRequestEntityTooLarge, "body-too-large", "",
-		"the form holds too much text; go back and shorten it")
+		fmt.Sprintf("the form is larger than the limit of %d KiB; go back and shorten it", maxFormBytes>>10))
 	errFormMalformed = problem.New(http.StatusBadRequest, "malformed", "",
 		"the form did not arrive whole; go back and send it again")
 )
@@ -34,6 +35,9 @@ type request struct {
 
 // readForm reads the body of a posted form.
 func (r *request) readForm() error {
+	if r.ContentLength > maxFormBytes {
+		return errFormTooLarge
+	}
 	r.Body = http.MaxBytesReader(r.writer, r.Body, maxFormBytes)
 	err := r.ParseForm()
 	switch {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/handlers/admission"
 	"linkledger/handlers/internal/params"
 )
 
@@ -20,13 +21,25 @@ type route struct {
 	// takesKey means that its form holds an API key and records nothing. The route alone
 	// must answer its failures, since an error page gives back what was typed.
 	takesKey bool
-	// upload means that it reads its own body, once it knows who sent it.
-	upload  bool
+	// lane is where it waits for its turn. An upload reads its own body, once it knows who sent it.
+	lane    admission.Lane
 	timeout time.Duration
+}
+
+// name is what logs and metrics call the route.
+func (r route) name() string { return r.method + " /console" + r.path }
+
+// admissionLane puts pages with the lists, since most show one.
+func (r route) admissionLane() admission.Lane {
+	if r.method == http.MethodGet && r.lane == admission.Ordinary {
+		return admission.Lists
+	}
+	return r.lane
 }
 
 // routes has each form posted to the page that it is on, so that a refused one can be shown again in place.
 func (s *server) routes() []route {
+	const takedown = admission.Takedowns
 	return []route{
 		{method: "GET", path: "", serve: home},
 		{method: "GET", path: "/", serve: home},
@@ -41,20 +54,23 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/links", serve: s.showLinks},
 		{method: "POST", path: "/links", serve: submit(s.showLinks, s.createLink)},
 		{method: "GET", path: "/links/{code}", serve: withCode(s.showLink)},
-		{method: "POST", path: "/links/{code}", serve: submit(withCode(s.showLink), withCode(s.changeLink))},
+		{
+			method: "POST", path: "/links/{code}", lane: takedown,
+			serve: submit(withCode(s.showLink), withCode(s.changeLink)),
+		},
 		{method: "GET", path: "/links/{code}/qr.svg", serve: withCode(s.qrCode(qrSVG))},
 		{method: "GET", path: "/links/{code}/qr.png", serve: withCode(s.qrCode(qrPNG))},
 		{method: "GET", path: "/links/{code}/past", serve: withCode(s.showPast)},
-		{method: "GET", path: "/links/{code}/evidence", serve: withCode(s.downloadEvidence)},
+		{method: "GET", path: "/links/{code}/evidence", serve: withCode(s.downloadEvidence), lane: admission.Large},
 		{method: "GET", path: "/stats", serve: s.showStats},
 		{method: "GET", path: "/import", serve: showImport},
-		{method: "POST", path: "/import", serve: s.importFile, upload: true, timeout: importTimeout},
+		{method: "POST", path: "/import", serve: s.importFile, lane: admission.Uploads, timeout: importTimeout},
 
 		{method: "GET", path: "/reports", serve: s.showReports},
-		{method: "POST", path: "/reports", serve: submit(s.showReports, s.decideBatch(s.decideReports))},
+		{method: "POST", path: "/reports", serve: submit(s.showReports, s.decideBatch(s.decideReports)), lane: takedown},
 		{method: "GET", path: "/reports/{code}", serve: withCode(s.showReportCase)},
 		{
-			method: "POST", path: "/reports/{code}",
+			method: "POST", path: "/reports/{code}", lane: takedown,
 			serve: submit(withCode(s.showReportCase), withCode(s.decideReportCase)),
 		},
 		{method: "GET", path: "/appeals", serve: s.showAppeals},
@@ -62,11 +78,11 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/appeals/{id}", serve: s.showAppealCase},
 		{method: "POST", path: "/appeals/{id}", serve: submit(s.showAppealCase, s.decideAppealCase)},
 		{method: "GET", path: "/sweeps", serve: s.showSweeps},
-		{method: "POST", path: "/sweeps", serve: submit(s.showSweeps, s.startSweep)},
+		{method: "POST", path: "/sweeps", serve: submit(s.showSweeps, s.startSweep), lane: takedown},
 		{method: "GET", path: "/sweeps/{id}", serve: withSweep(s.showSweep)},
 		{method: "POST", path: "/sweeps/{id}", serve: submit(withSweep(s.showSweep), withSweep(s.undoSweep))},
 		{method: "GET", path: "/rules", serve: s.showRules},
-		{method: "POST", path: "/rules", serve: submit(s.showRules, s.changeRules)},
+		{method: "POST", path: "/rules", serve: submit(s.showRules, s.changeRules), lane: takedown},
 
 		{method: "GET", path: "/audit", serve: s.showLog},
 		{method: "GET", path: "/audit/replay", serve: s.findPast},
@@ -75,7 +91,7 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/accounts", serve: submit(s.showAccounts, s.createAccount)},
 		{method: "GET", path: "/accounts/{id}", serve: withAccount(s.showAccount)},
 		{
-			method: "POST", path: "/accounts/{id}",
+			method: "POST", path: "/accounts/{id}", lane: takedown,
 			serve: submit(withAccount(s.showAccount), withAccount(s.changeAccount)),
 		},
 		{method: "GET", path: "/status", serve: s.showStatus},

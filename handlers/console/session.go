@@ -26,21 +26,39 @@ type session struct {
 
 var errSignedOut = errors.New("nobody is signed in")
 
-// resume fills in who is signed in, from the request's cookie.
-func (s *server) resume(ctx context.Context, r *request) error {
+// A claimant is a cookie whose key works. Its session may have been signed out.
+type claimant struct {
+	session session
+	caller  domain.Caller
+}
+
+// identify finds whose share of the process a request takes.
+func (s *server) identify(ctx context.Context, r *request) (claimant, error) {
 	current, found := getCookie[session](s.cookies, r, sessionCookie)
 	if !found {
-		return errSignedOut
+		return claimant{}, errSignedOut
 	}
+	caller, err := s.Gate.Identify(ctx, r.Request, current.Key)
+	return claimant{session: current, caller: caller}, s.dropIfEnded(r, err)
+}
+
+// resume fills in who is signed in.
+func (s *server) resume(ctx context.Context, r *request, current session) error {
 	caller, err := s.Commands.ResumeSession(ctx, current.ID, current.Key)
+	if err != nil {
+		return s.dropIfEnded(r, err)
+	}
+	r.session = current
+	r.caller = caller
+	r.zone, _ = parseZone(current.Zone)
+	return nil
+}
+
+// dropIfEnded clears the cookie if the error says that its session is over.
+func (s *server) dropIfEnded(r *request, err error) error {
 	if errors.Is(err, domain.ErrBadKey) || errors.Is(err, domain.ErrSessionEnded) {
 		s.cookies.clear(r, sessionCookie)
 		return errSignedOut
-	}
-	if err == nil {
-		r.session = current
-		r.caller = caller
-		r.zone, _ = parseZone(current.Zone)
 	}
 	return err
 }
@@ -83,7 +101,7 @@ func nextPath(r *request) string {
 func (s *server) signIn(ctx context.Context, r *request) (reply, error) {
 	key := domain.APIKey(r.form.get("key"))
 	r.form.values.Set("key", "") // A secret is the one thing that a form does not give back.
-	caller, err := s.Gate.Admit(ctx, r.Request, key)
+	caller, err := s.Gate.CheckKey(ctx, r.Request, key)
 	var account domain.Account
 	if err == nil {
 		account, err = s.Queries.Account(ctx, caller, caller.Account)

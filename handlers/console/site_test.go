@@ -12,9 +12,10 @@ import (
 	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/handlers"
+	"linkledger/handlers/admission"
 	"linkledger/handlers/api"
-	"linkledger/handlers/auth"
 	"linkledger/handlers/console"
+	clients "linkledger/handlers/visitor"
 	"linkledger/internal/limits"
 	"linkledger/internal/testing/core"
 	"linkledger/queries"
@@ -44,7 +45,7 @@ func newSite(t *testing.T, basePath string, gauges ...queries.Gauge) *site {
 	reads := queries.New(config)
 	logger := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
 	noLimit := limits.New(nil, "", logger).ByAddress("none", limits.Rate{})
-	gate := auth.Gate{Commands: s.core.Commands, FailedKeys: noLimit}
+	gate := admission.NewGate(s.core.Commands, clients.Proxies{}, noLimit)
 	pages, err := console.New(console.Config{
 		Commands: s.core.Commands, Queries: reads, Gate: gate, Reports: noLimit, BaseURL: baseURL,
 		Observer: unobserved{}, Logger: logger,

@@ -29,6 +29,15 @@ func New(status int, cause domain.Cause, field, detail string) *Problem {
 	}}
 }
 
+// Overloaded is the cause of a request that got no turn.
+const Overloaded domain.Cause = "overloaded"
+
+// IsFault reports whether the problem is one for the server's log. An overload is not, since a flood of requests would
+// then flood the log too.
+func (p *Problem) IsFault() bool {
+	return p.Status >= http.StatusInternalServerError && p.Type != wire.ProblemTypePrefix+string(Overloaded)
+}
+
 // SetHeaders sets what every answer with this status needs, whether it is JSON or a page.
 func SetHeaders(header http.Header, status int) {
 	header.Set("Cache-Control", "no-store")

@@ -7,8 +7,8 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/handlers/admission"
 	"linkledger/handlers/api"
-	"linkledger/handlers/auth"
 	"linkledger/handlers/console"
 	"linkledger/handlers/reference"
 	"linkledger/internal/datadir/adminkey"
@@ -43,11 +43,8 @@ func (b *builder) newAPI(
 	if err != nil {
 		return role, err
 	}
-	gate := auth.Gate{
-		Commands:   svc.commands,
-		Proxies:    b.settings.proxies(),
-		FailedKeys: b.limitByAddress(limiter, "failures", b.settings.FailedKeyLimit),
-	}
+	failedKeys := b.limitByAddress(limiter, "failures", b.settings.FailedKeyLimit)
+	gate := admission.NewGate(svc.commands, b.settings.proxies(), failedKeys)
 	reports := b.limitByAddress(limiter, "reports", b.settings.ReportLimit)
 	role.api = api.New(api.Config{
 		Commands:         svc.commands,

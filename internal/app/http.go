@@ -10,8 +10,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"linkledger/handlers/admission"
 	"linkledger/internal/deadlines"
 )
+
+// metricsConnections is plenty for those who scrape metrics.
+const metricsConnections = 32
 
 // drainTimeout is how long a shutdown waits for requests that are under way.
 const drainTimeout = 20 * time.Second
@@ -34,13 +38,27 @@ func localAddress(listener net.Listener) string {
 	return "http://" + listener.Addr().String()
 }
 
-func serveHTTP(ctx context.Context, sockets *net.TCPListener, handler http.Handler, logger *slog.Logger) error {
-	listener := deadlines.Wrap(sockets, time.Second)
+// A port is one address that is served.
+type port struct {
+	sockets        *net.TCPListener
+	handler        http.Handler
+	maxConnections int
+}
+
+// connectionLimit gives how many connections can be kept, of those wanted, and leave the stores their descriptors.
+func connectionLimit(wanted int) int {
+	const forStores = 256
+	files := maxOpenFiles()
+	return min(wanted, max(files-forStores, files/4))
+}
+
+func (p port) serve(ctx context.Context, logger *slog.Logger) error {
+	listener := deadlines.Wrap(p.sockets, time.Second)
 	sweeping, stopSweeping := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopSweeping()
 	go listener.Sweep(sweeping)
 	server := &http.Server{
-		Handler:           handler,
+		Handler:           p.handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,
 		WriteTimeout:      60 * time.Second,
@@ -48,6 +66,7 @@ func serveHTTP(ctx context.Context, sockets *net.TCPListener, handler http.Handl
 		MaxHeaderBytes:    32 << 10,
 		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
 	}
+	admission.LimitConnections(server, p.maxConnections)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net"
-	"net/http"
 	"strings"
 	"time"
 
@@ -75,14 +73,18 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	// Serving closes a listener too, so this is for a start that fails.
 	defer func() { _ = listener.Close() }()
 	s.started.Address = localAddress(listener)
-	sites := map[*net.TCPListener]http.Handler{listener: settings.proxies().WarnOfUntrusted(&s.site, logger)}
+	ports := []port{{
+		sockets:        listener,
+		handler:        settings.proxies().WarnOfUntrusted(&s.site, logger),
+		maxConnections: connectionLimit(settings.MaxConnections),
+	}}
 	if settings.MetricsListen != "" {
 		metricsListener, err := listen("--metrics-listen", settings.MetricsListen)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = metricsListener.Close() }()
-		sites[metricsListener] = &s.metrics
+		ports = append(ports, port{sockets: metricsListener, handler: &s.metrics, maxConnections: metricsConnections})
 		s.started.MetricsAddress = localAddress(metricsListener)
 	}
 	base, err := parseBaseURL(cmp.Or(settings.BaseURL, s.started.Address))
@@ -99,8 +101,8 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 		s.refuse(ctx, err)
 	}
 	servers, ctx := errgroup.WithContext(ctx)
-	for listener, handler := range sites {
-		servers.Go(func() error { return serveHTTP(ctx, listener, handler, logger) })
+	for _, p := range ports {
+		servers.Go(func() error { return p.serve(ctx, logger) })
 	}
 	announce(s.started)
 	s.supervise(ctx)

@@ -48,6 +48,7 @@ type Settings struct {
 	PurgeExpiredAfter        Duration `default:"0" env:"LINKLEDGER_PURGE_EXPIRED_AFTER" placeholder:"TIME" help:"How long an expired link can be renewed (default: for ever)."`
 	AllowPrivateDestinations bool     `env:"LINKLEDGER_ALLOW_PRIVATE_DESTINATIONS" help:"Accept links to loopback, private and link-local addresses."`
 	CacheMB                  uint32   `name:"cache-mb" default:"256" env:"LINKLEDGER_CACHE_MB" placeholder:"N" help:"Size of the process's link cache, in MiB (default ${default})."`
+	MaxConnections           int      `default:"8192" env:"LINKLEDGER_MAX_CONNECTIONS" placeholder:"N" help:"How many clients' connections are kept, if the limit on open files allows; past it, idle ones are closed (default ${default})."`
 
 	AuditDir      string `env:"LINKLEDGER_AUDIT_DIR" placeholder:"DIR" help:"Folder of the signing key, which api and worker processes must share (default: audit, in the data folder)."`
 	CheckpointDir string `env:"LINKLEDGER_CHECKPOINT_DIR" placeholder:"DIR" help:"Folder that gets a signed checkpoint each hour, to be kept elsewhere (default: none)."`

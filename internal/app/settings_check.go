@@ -32,6 +32,8 @@ func (s Settings) check() error {
 		return errors.New("--scan-interval and --feed-interval must be at least 1s")
 	case s.CacheMB == 0 || s.ClickStreamMB == 0:
 		return errors.New("--cache-mb and --click-stream-mb must be at least 1")
+	case s.MaxConnections < 1:
+		return errors.New("--max-connections must be at least 1")
 	case time.Duration(s.ClickRetention) < 24*time.Hour:
 		return errors.New("--click-retention must be at least 1d")
 	case s.Roles.split() && s.EventStore == "":

@@ -10,10 +10,11 @@ import (
 
 	"linkledger/domain"
 	"linkledger/handlers"
+	"linkledger/handlers/admission"
 	"linkledger/handlers/api"
-	"linkledger/handlers/auth"
 	"linkledger/handlers/pages"
 	"linkledger/handlers/redirect"
+	"linkledger/handlers/visitor"
 	"linkledger/internal/limits"
 	"linkledger/internal/testing/core"
 	"linkledger/queries"
@@ -61,7 +62,7 @@ func newServer(t *testing.T, basePath string) server {
 		API: api.New(api.Config{
 			Commands: c.Commands,
 			Queries:  queries.New(c.QueriesConfig),
-			Gate:     auth.Gate{Commands: c.Commands, FailedKeys: limit},
+			Gate:     admission.NewGate(c.Commands, visitor.Proxies{}, limit),
 			Reports:  limit,
 			BaseURL:  baseURL,
 			Observer: noMetrics{},

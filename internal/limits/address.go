@@ -5,6 +5,8 @@ import (
 	"net/netip"
 	"sync/atomic"
 	"time"
+
+	"linkledger/domain"
 )
 
 // An AddressLimit holds each client address to a rate.
@@ -23,7 +25,7 @@ func (l *Limiter) ByAddress(name string, rate Rate) *AddressLimit {
 
 // Take counts one, and refuses it if it is past the rate.
 func (a *AddressLimit) Take(ctx context.Context, address netip.Addr) error {
-	wait := a.counter.take(ctx, networkOf(address), a.rate)
+	wait := a.counter.take(ctx, domain.NetworkOf(address), a.rate)
 	if wait > 0 {
 		a.noteWait(time.Now().Add(wait))
 	}
@@ -41,7 +43,7 @@ func (a *AddressLimit) Check(address netip.Addr) error {
 		a.lastWaitEnds.CompareAndSwap(ends, nil)
 		return nil
 	}
-	return a.counter.refusal(a.rate, a.counter.wait(networkOf(address)))
+	return a.counter.refusal(a.rate, a.counter.wait(domain.NetworkOf(address)))
 }
 
 // noteWait moves lastWaitEnds forward to ends, and never back.
@@ -53,11 +55,4 @@ func (a *AddressLimit) noteWait(ends time.Time) {
 			return
 		}
 	}
-}
-
-// networkOf gives the addresses that count as one client: an IPv6 subscriber has at least a /64 to choose from.
-// Every invalid address gives the zero Prefix.
-func networkOf(address netip.Addr) netip.Prefix {
-	address = address.Unmap()
-	return netip.PrefixFrom(address, min(address.BitLen(), 64)).Masked()
 }

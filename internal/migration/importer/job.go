@@ -121,14 +121,15 @@ func (j Job) Run(ctx context.Context) (summary Summary, err error) {
 	return summary, err
 }
 
-// sizeOf estimates the bytes that a row adds to a request.
+// sizeOf estimates the bytes that a row adds to a request. Tags and blocks count for more than their size, since the
+// API also limits how many values a request holds.
 func sizeOf(row linkfile.Row) int {
 	size := len(row.Code) + len(row.URL) + len(row.Title)
 	for _, tag := range row.Tags {
-		size += len(tag) + 1
+		size += len(tag) + 32
 	}
 	for _, block := range row.Blocks {
-		size += len(block.Reason) + len(block.Ground) + 8
+		size += len(block.Reason) + len(block.Ground) + 192
 	}
 	return size
 }

@@ -16,6 +16,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"math"
 	"slices"
 )
 
@@ -30,9 +31,10 @@ type File struct {
 	// Owners counts the links of each owner that the file names.
 	Owners map[string]int
 
-	source source
-	reader recordReader
-	mapper mapper
+	source  source
+	reader  recordReader
+	mapper  mapper
+	maxRows int
 	// repeats are in the order of their rows.
 	repeats []repeat
 }
@@ -56,7 +58,10 @@ func Open(file io.ReadSeeker, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{mapper: mapper{times: timeParser{zone: zone, order: order}, domain: domainOf(trim(options.Domain))}}
+	f := &File{
+		mapper:  mapper{times: timeParser{zone: zone, order: order}, domain: domainOf(trim(options.Domain))},
+		maxRows: cmp.Or(options.MaxRows, math.MaxInt),
+	}
 	if f.source, err = newSource(file, trim(options.Encoding)); err != nil {
 		return nil, err
 	}

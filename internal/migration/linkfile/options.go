@@ -1,6 +1,7 @@
 package linkfile
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -18,7 +19,12 @@ type Options struct {
 	Domain string
 	// Encoding overrides the guess, but not a byte-order mark.
 	Encoding string
+	// MaxRows, unless zero, makes Open give up with ErrTooManyRows as soon as it has read more.
+	MaxRows int
 }
+
+// ErrTooManyRows means that a file has more than Options.MaxRows.
+var ErrTooManyRows = errors.New("the file has too many rows")
 
 const defaultDomain = "default"
 

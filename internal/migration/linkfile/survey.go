@@ -43,10 +43,17 @@ func (f *File) survey() (*survey, error) {
 		otherURLs:  otherURLs{},
 		restricted: map[string]rowCount{},
 	}
-	return s, f.read(s.addRecord)
+	err := f.read(func(r record) bool {
+		s.addRecord(r)
+		return s.total <= f.maxRows
+	})
+	if s.total > f.maxRows {
+		return nil, ErrTooManyRows
+	}
+	return s, err
 }
 
-func (s *survey) addRecord(r record) bool {
+func (s *survey) addRecord(r record) {
 	switch {
 	case r.listing != nil:
 		s.claimed = listingSize{max(s.claimed.links, r.listing.links), max(s.claimed.pages, r.listing.pages)}
@@ -63,7 +70,6 @@ func (s *survey) addRecord(r record) bool {
 			s.addRow(row)
 		}
 	}
-	return true
 }
 
 func (s *survey) addColumns(c *columns) {

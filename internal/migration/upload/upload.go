@@ -4,6 +4,8 @@ package upload
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"net/http"
 
 	"linkledger/commands"
@@ -16,6 +18,25 @@ import (
 	"linkledger/wire"
 )
 
+// maxRows bounds the memory of one upload, since reading a file keeps a little of every row.
+const maxRows = 250_000
+
+var errTooManyRows = domain.InvalidValue("file",
+	fmt.Sprintf("has more than the limit of %d rows; linkledger import takes a file of any size", maxRows))
+
+// A cancellable is a file that cannot be read once its request has ended.
+type cancellable struct {
+	io.ReadSeeker
+	ended func() error
+}
+
+func (c cancellable) Read(into []byte) (int, error) {
+	if err := c.ended(); err != nil {
+		return 0, err
+	}
+	return c.ReadSeeker.Read(into)
+}
+
 // An Importer does for the console what `linkledger import` does.
 type Importer struct {
 	Commands *commands.Service
@@ -26,14 +47,20 @@ type Importer struct {
 func (i Importer) Import(
 	ctx context.Context, caller domain.Caller, upload console.Upload, report func(console.ImportedRow),
 ) (console.ImportReport, error) {
-	file, err := linkfile.Open(upload.File, linkfile.Options{
+	file, err := linkfile.Open(cancellable{upload.File, ctx.Err}, linkfile.Options{
+		MaxRows:  maxRows,
 		Map:      upload.Map,
 		Dates:    upload.Dates,
 		Zone:     upload.Zone,
 		Domain:   upload.Domain,
 		Encoding: upload.Encoding,
 	})
-	if err != nil {
+	switch {
+	case ctx.Err() != nil:
+		return console.ImportReport{}, ctx.Err()
+	case errors.Is(err, linkfile.ErrTooManyRows):
+		return console.ImportReport{}, errTooManyRows
+	case err != nil:
 		return console.ImportReport{}, domain.InvalidValue("file", "cannot be imported: "+err.Error())
 	}
 	owners, err := importer.ParseOwnerMap(upload.OwnerMap)
