@@ -113,6 +113,7 @@ func repeatedAppends(t *testing.T, l log) {
 func manyAppends(t *testing.T, l log) {
 	menu, sale := Records(l.stream("menu"), 0, 2), Records(l.stream("sale"), 0, 1)
 	want := []eventstore.Record{menu[0], sale[0], menu[1]}
+	l.check(l.AppendMany(t.Context(), nil))
 	l.check(l.AppendMany(t.Context(), want[:2]))
 	l.check(l.AppendMany(t.Context(), want))
 	if err := l.AppendMany(t.Context(), Records(l.stream("sale"), 0, 1)); !errors.Is(err, eventstore.ErrConflict) {

@@ -15,6 +15,9 @@ const manyTimeout = time.Minute
 // AppendMany makes an append of each record, in order, and commits them together.
 // If one is a conflict, it says so, but the others are written.
 func (w *Writer) AppendMany(ctx context.Context, records []eventstore.Record) error {
+	if len(records) == 0 {
+		return nil
+	}
 	appends := make([][]eventstore.Record, len(records))
 	for i, record := range records {
 		appends[i] = records[i : i+1]
