@@ -68,7 +68,7 @@ func (*exportLogCommand) Run(ctx context.Context, api client) error {
 }
 
 func exportLog(ctx context.Context, api client) error {
-	out := bufio.NewWriter(api.term.out)
+	out := bufio.NewWriter(api.term.file)
 	lines := json.NewEncoder(out)
 	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
 	for {
@@ -94,9 +94,15 @@ type evidenceCommand struct {
 }
 
 func (c *evidenceCommand) Run(ctx context.Context, api client) error {
-	return runOnLink(ctx, api, c.Code, get("/evidence", nil), func(term terminal, evidence json.RawMessage) {
-		_ = printJSON(term.out, evidence) // Main reports lost output.
-	})
+	path, err := linkPath(ctx, api, c.Code)
+	if err != nil {
+		return err
+	}
+	evidence, err := api.sendOnce(ctx, get(path+"/evidence", nil))
+	if err != nil {
+		return err
+	}
+	return printJSON(api.term.file, evidence)
 }
 
 type checkpointCommand struct {

@@ -29,15 +29,15 @@ func (c *backupCommand) Run(ctx context.Context, term terminal) error {
 	}
 	var summary backup.Summary
 	err := app.WithBackupSource(ctx, c.Settings, c.Logger(term.log), func(from backup.Source) (err error) {
-		bar := stageBar{out: term.log}
+		bar := stageBar{out: term.bars}
 		var report backup.ProgressFunc
-		if isTerminal(term.log) {
+		if isTerminal(term.bars) {
 			report = bar.show
 		} else {
 			fmt.Fprintln(term.log, "Writing the backup.") // A bar would garble a timer's journal.
 		}
 		if streaming {
-			summary, err = backup.Write(ctx, term.out, from, time.Now(), report)
+			summary, err = backup.Write(ctx, term.file, from, time.Now(), report)
 		} else {
 			summary, err = backup.Save(ctx, c.File, from, time.Now(), report)
 		}

@@ -51,23 +51,44 @@ type commandLine struct {
 
 // A terminal is where a command writes: results to out, and everything else to log.
 type terminal struct {
+	// out and log escape control characters.
 	out, log io.Writer
+	// file is standard output for a file that the user asked for. It keeps every byte, unless a terminal would get them.
+	file io.Writer
+	// bars is standard error as it is, for progress bars, which move the cursor. Only our own words may go there.
+	bars io.Writer
 	// outIsTerminal means that a person reads the results, and that no file or log keeps them.
 	outIsTerminal bool
 	// program is the name that the user ran us by.
 	program string
 }
 
+func newTerminal(program string, stdout *checkedOutput, stderr io.Writer) terminal {
+	term := terminal{
+		out:           &escapedOutput{out: stdout},
+		log:           &escapedOutput{out: stderr},
+		file:          stdout,
+		bars:          stderr,
+		outIsTerminal: isTerminal(stdout.out),
+		program:       program,
+	}
+	if term.outIsTerminal {
+		term.file = term.out
+	}
+	return term
+}
+
 // Main runs a command line and gives its exit status: 1 if the command failed or its output was lost,
 // 2 if it could not be read.
 func Main(args []string, stdout, stderr io.Writer) int {
 	out := newCheckedOutput(stdout)
+	term := newTerminal(args[0], out, stderr)
 	// kong asks to exit once it has printed --help or --version. It then parses on, and may find arguments missing.
 	answered := false
 	parser := kong.Must(&commandLine{},
 		kong.Name("linkledger"),
 		kong.Description("A link shortener whose every change is an event."),
-		kong.Writers(out, stderr),
+		kong.Writers(term.out, term.log),
 		kong.Exit(func(int) { answered = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.Vars{"version": "linkledger " + versionText(), "server": defaultServer, "data_dir": defaultDataDir},
@@ -77,10 +98,10 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	}
 	command, err := parser.Parse(args[1:])
 	if lost := out.explain(nil); lost != nil || answered {
-		return exitStatus(lost, stderr)
+		return exitStatus(lost, term.log)
 	}
 	if err != nil {
-		fmt.Fprintf(stderr, "linkledger: %v\nAdd --help to see what this command takes.\n", err)
+		fmt.Fprintf(term.log, "linkledger: %v\nAdd --help to see what this command takes.\n", err)
 		return 2
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -88,8 +109,8 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	context.AfterFunc(ctx, stop) // so that a second signal ends a shutdown that is taking too long
 	tuneCollector()
 	command.BindTo(ctx, (*context.Context)(nil))
-	err = command.Run(terminal{out: out, log: stderr, outIsTerminal: isTerminal(stdout), program: args[0]})
-	return exitStatus(out.explain(err), stderr)
+	err = command.Run(term)
+	return exitStatus(out.explain(err), term.log)
 }
 
 // exitStatus reports a command's failure, if any.

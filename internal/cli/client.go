@@ -96,9 +96,9 @@ func refusalOf(response *http.Response, answer []byte) error {
 	if err != nil || refusal.Detail == "" {
 		return fmt.Errorf("the server answered %s", response.Status)
 	}
-	refusal.Detail += " (" + response.Status + ")"
+	refusal.Detail = plain(refusal.Detail + " (" + response.Status + ")")
 	if len(refusal.Suggestions) > 0 {
-		refusal.Detail += "\nFree just now: " + join(refusal.Suggestions, " ")
+		refusal.Detail += "\nFree just now: " + plain(join(refusal.Suggestions, " "))
 	}
 	return &refusal
 }

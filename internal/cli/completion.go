@@ -14,7 +14,7 @@ type completionCommand struct {
 }
 
 func (c *completionCommand) Run(term terminal) error {
-	_, err := io.WriteString(term.out, completionScripts[c.Shell])
+	_, err := io.WriteString(term.file, completionScripts[c.Shell])
 	return err
 }
 
@@ -31,7 +31,7 @@ func (c *completeCommand) Run(parsed *kong.Context, term terminal) error {
 	for _, word := range c.Words[:last] {
 		line.advance(word)
 	}
-	_, err := io.WriteString(term.out, line.complete(c.Words[last]))
+	_, err := io.WriteString(term.file, line.complete(c.Words[last]))
 	return err
 }
 

@@ -49,7 +49,7 @@ func (c *exportCommand) Run(ctx context.Context, term terminal, api client) erro
 
 // writeAll writes every page. It counts the links, and those whose clicks were wanted but not given.
 func (c *exportCommand) writeAll(ctx context.Context, api client) (written, uncounted int, err error) {
-	writer := export.NewWriter(api.term.out, c.Format)
+	writer := export.NewWriter(api.term.file, c.Format)
 	query := url.Values{"owner": {c.Owner}, "limit": {strconv.Itoa(pageSize)}}
 	for {
 		page, err := c.completePage(ctx, api, query)

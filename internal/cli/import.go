@@ -66,7 +66,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 	}
 
 	report := importReport{Notes: append([]string{}, file.Notes...), Problems: []importer.Result{}}
-	progress := newRowProgress(term.log, file.Total)
+	progress := newRowProgress(term.bars, file.Total)
 	job := importer.Job{
 		File:     file,
 		Server:   newRemote(api, c.VisitServer),

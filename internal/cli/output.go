@@ -8,7 +8,6 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
 
 	"linkledger/wire"
 )
@@ -42,10 +41,10 @@ func printJSON[T any](out io.Writer, value T) error {
 	return encoder.Encode(value)
 }
 
-// plain replaces control characters by spaces, so that other people's text cannot send commands to the terminal.
+// plain replaces control characters by spaces, line feeds too, so that other people's text stays on its own line.
 func plain(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		if isControl(r) {
 			return ' '
 		}
 		return r

@@ -122,7 +122,7 @@ type rebuilt struct {
 }
 
 func rebuild(ctx context.Context, term terminal, projection app.Projection, asJSON bool) error {
-	bar := newBar(term.log, barSteps,
+	bar := newBar(term.bars, barSteps,
 		progressbar.OptionSetDescription("Rebuilding "+projection.Name), progressbar.OptionSetRenderBlankState(true))
 	began := time.Now()
 	var events int

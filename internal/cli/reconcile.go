@@ -21,7 +21,7 @@ type reconcileCommand struct {
 
 func (c *reconcileCommand) Run(ctx context.Context, term terminal) error {
 	const unknownTotal = -1 // The log does not know how many links it has.
-	bar := newBar(term.log, unknownTotal, progressbar.OptionSetDescription("Checking links"),
+	bar := newBar(term.bars, unknownTotal, progressbar.OptionSetDescription("Checking links"),
 		progressbar.OptionShowCount(), progressbar.OptionSetSpinnerChangeInterval(0))
 	results, err := app.Reconcile(ctx, c.Settings, c.Logger(term.log), func(links int) { _ = bar.Add(links) })
 	fmt.Fprintln(term.log)

@@ -32,7 +32,7 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 		return err
 	}
 	defer content.Close() //nolint:errcheck // It is only read.
-	bar := stageBar{out: term.log}
+	bar := stageBar{out: term.bars}
 	file, err := backup.Check(ctx, content, info.Size(), bar.show)
 	bar.end(err)
 	if err != nil {
@@ -45,7 +45,7 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 }
 
 func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *backup.File) error {
-	bar := stageBar{out: term.log}
+	bar := stageBar{out: term.bars}
 	list := repairList{term: term, asJSON: c.JSON}
 	request := backup.RestoreRequest{File: file, TakeOver: c.TakeOver, Progress: bar.show, List: list.show}
 	restored, err := app.Restore(ctx, c.Settings, c.Logger(term.log), request)
@@ -85,7 +85,7 @@ func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *ba
 }
 
 func (c *restoreCommand) restoreClicks(ctx context.Context, term terminal, file *backup.File) error {
-	bar := stageBar{out: term.log}
+	bar := stageBar{out: term.bars}
 	err := app.RestoreClicks(ctx, c.Settings, c.Logger(term.log), file, bar.show)
 	bar.end(err)
 	if err != nil {
