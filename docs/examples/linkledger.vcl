@@ -1,11 +1,15 @@
 # Varnish in front of Linkledger. Run Linkledger with, for example:
 #   --edge-max-age 30s --edge-purge-url http://127.0.0.1:6081
+# A Location may be 8,192 bytes, which is past Varnish's default limit, so start it with:
+#   varnishd -p http_resp_hdr_len=16k
 # Varnish adds its client to X-Forwarded-For. If that is a TLS proxy, have it use the PROXY protocol,
 # or have it drop the country headers and add --trusted-proxies 127.0.0.1.
 vcl 4.1;
 
 backend linkledger {
     .host = "127.0.0.1:8080";
+    # An import in the console may take this long. The default is 60 seconds.
+    .first_byte_timeout = 5m;
 }
 
 # The addresses of Linkledger's workers. If a TLS proxy in front of Varnish has one

@@ -1,4 +1,4 @@
-// Package edge tells a CDN to forget the redirects of links that have changed.
+// Package edge tells a cache that takes PURGE, such as Varnish, to forget the redirects of links that have changed.
 package edge
 
 import (

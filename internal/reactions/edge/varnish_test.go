@@ -4,6 +4,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -77,4 +78,43 @@ func TestTheExampleVCL(t *testing.T) {
 
 	time.Sleep(1500 * time.Millisecond) // Past its age, but well inside Varnish's usual grace.
 	expect(false, "/brief")
+}
+
+func TestTheExampleVCLWaitsForAnImportAndPassesTheLongestLocation(t *testing.T) {
+	varnish := services.NewVarnish(t)
+	longest := "https://example.org/" + strings.Repeat("x", 8192-len("https://example.org/"))
+	origin := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/console/import" {
+			time.Sleep(500 * time.Millisecond)
+			return
+		}
+		w.Header().Set("Location", longest)
+		w.WriteHeader(http.StatusFound)
+	}))
+	defer origin.Close()
+	// Varnish's own time-out is cut from 60 seconds, so that the import outlasts it unless the example overrides it.
+	varnish.Start(origin.URL, "first_byte_timeout=0.1")
+
+	for _, c := range []struct {
+		method, path string
+		status       int
+		location     string
+	}{{"POST", "/console/import", http.StatusOK, ""}, {"GET", "/long", http.StatusFound, longest}} {
+		request, _ := http.NewRequestWithContext(t.Context(), c.method, varnish.URL+c.path, nil)
+		response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		response.Body.Close()
+		if response.StatusCode != c.status || response.Header.Get("Location") != c.location {
+			t.Errorf("%s answered %d, want %d", c.path, response.StatusCode, c.status)
+		}
+	}
+	stated := regexp.MustCompile(`\.first_byte_timeout = (\w+);`).FindStringSubmatch(services.ExampleVCL(t, ""))
+	if stated == nil {
+		t.Fatal("the example sets no time-out")
+	}
+	if wait, err := time.ParseDuration(stated[1]); err != nil || wait < 5*time.Minute {
+		t.Errorf("the example waits %s, want five minutes", stated[1])
+	}
 }

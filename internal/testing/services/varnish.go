@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -31,11 +32,13 @@ func NewVarnish(t testing.TB) *Varnish {
 }
 
 // Start starts the cache in front of a server, and stops it when the test ends.
-func (v *Varnish) Start(backendURL string) {
+// Each parameter is a NAME=VALUE for varnishd, besides those that the example asks for.
+func (v *Varnish) Start(backendURL string, parameters ...string) {
 	v.t.Helper()
 	dir := v.t.TempDir()
 	vcl := filepath.Join(dir, "linkledger.vcl")
-	check(v.t, os.WriteFile(vcl, []byte(exampleVCL(v.t, strings.TrimPrefix(backendURL, "http://"))), 0o600))
+	example := ExampleVCL(v.t, strings.TrimPrefix(backendURL, "http://"))
+	check(v.t, os.WriteFile(vcl, []byte(example), 0o600))
 	log, err := os.Create(filepath.Join(dir, "log")) //nolint:gosec // The test's own folder.
 	check(v.t, err)
 	defer log.Close() //nolint:errcheck // Only the server writes to it.
@@ -45,6 +48,12 @@ func (v *Varnish) Start(backendURL string) {
 		"-F", "-j", "none", "-T", "none", "-a", v.address, "-f", vcl, "-n", filepath.Join(dir, "work"),
 		"-s", "malloc,16m", "-p", "vsl_space=1m", "-p", "thread_pool_min=10",
 	)
+	for _, asked := range regexp.MustCompile(`varnishd -p (\S+)`).FindAllStringSubmatch(example, -1) {
+		command.Args = append(command.Args, "-p", asked[1])
+	}
+	for _, parameter := range parameters {
+		command.Args = append(command.Args, "-p", parameter)
+	}
 	command.Stdout, command.Stderr = log, log
 	check(v.t, command.Start())
 	exited := make(chan struct{})
@@ -70,8 +79,8 @@ func (v *Varnish) Start(backendURL string) {
 	})
 }
 
-// exampleVCL gives the documented configuration, with another back end.
-func exampleVCL(t testing.TB, backend string) string {
+// ExampleVCL gives the documented configuration, with another back end.
+func ExampleVCL(t testing.TB, backend string) string {
 	t.Helper()
 	module, err := exec.CommandContext(t.Context(), "go", "env", "GOMOD").Output()
 	check(t, err)
