@@ -7,18 +7,38 @@ import (
 	"net/netip"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"linkledger/domain"
 )
 
-// sampleSize is how many connections are compared to choose one to close. Looking at all would slow down accepting.
-const sampleSize = 32
+// How long a connection is safe from being closed to make room, after each step of a request.
+const (
+	graceAfterAccept  = 500 * time.Millisecond
+	graceAfterHeaders = 3 * time.Second
+	// graceWithTurn is longer than any request. The lanes bound how many connections have it.
+	graceWithTurn = time.Hour
+	// graceAfterAnswer lets the end of the answer leave its buffer.
+	graceAfterAnswer = 100 * time.Millisecond
+)
 
-// LimitConnections makes a server keep at most that many connections. It never leaves a new client waiting: it makes
-// room by closing a connection of the address that has the most, and one that has gone long without a request.
-// A connection whose request has been given a turn is not closed.
+const (
+	// sampleSize is how many connections are compared to choose one. Looking at all would slow down accepting.
+	sampleSize = 32
+	// roomPoll is how often a full table is searched again.
+	roomPoll = 5 * time.Millisecond
+)
+
+// LimitConnections makes a server keep at most that many connections. To make room for a new client it closes one that
+// is idle or stalled, of the address that has the most. If there is none, new clients wait until there is.
 func LimitConnections(server *http.Server, limit int) {
-	table := &connections{limit: limit, open: map[net.Conn]*connection{}, byPeer: map[netip.Prefix]int{}}
+	table := &connections{
+		limit:  limit,
+		began:  time.Now(),
+		open:   map[net.Conn]*connection{},
+		byPeer: map[netip.Prefix]int{},
+	}
+	server.RegisterOnShutdown(func() { table.shuttingDown.Store(true) })
 	server.ConnContext = table.accept
 	server.ConnState = func(socket net.Conn, state http.ConnState) {
 		if state == http.StateClosed {
@@ -27,101 +47,104 @@ func LimitConnections(server *http.Server, limit int) {
 	}
 	handler := server.Handler
 	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		connectionOf(r.Context()).touch()
+		c := connectionOf(r.Context())
+		c.keepFor(graceAfterHeaders)
 		handler.ServeHTTP(w, r)
+		c.keepFor(graceAfterAnswer)
 	})
 }
 
 type connections struct {
-	limit int
-	// accepted counts connections, and serves as a clock that costs a request almost nothing to read.
-	accepted atomic.Uint64
+	limit        int
+	began        time.Time
+	shuttingDown atomic.Bool
 
 	mu     sync.Mutex
 	open   map[net.Conn]*connection
 	byPeer map[netip.Prefix]int
 }
 
-// A connection is what the table knows of one. Its methods do nothing if it is nil, as on a server with no limit.
-type connection struct {
-	socket net.Conn
-	peer   netip.Prefix
-	clock  *atomic.Uint64
+// now counts from the table's start, so that a time fits in an atomic integer.
+func (t *connections) now() int64 { return int64(time.Since(t.began)) }
 
-	lastUsed atomic.Uint64
-	working  atomic.Bool
+type connection struct {
+	table     *connections
+	socket    net.Conn
+	peer      netip.Prefix
+	graceEnds atomic.Int64
 }
 
 type connectionContextKey struct{}
 
+// connectionOf gives nil on a server with no limit.
 func connectionOf(ctx context.Context) *connection {
 	found, _ := ctx.Value(connectionContextKey{}).(*connection)
 	return found
 }
 
-func (c *connection) touch() {
+func (c *connection) keepFor(grace time.Duration) {
 	if c != nil {
-		c.lastUsed.Store(c.clock.Load())
-	}
-}
-
-func (c *connection) beginWork() {
-	if c != nil {
-		c.working.Store(true)
-	}
-}
-
-func (c *connection) endWork() {
-	if c != nil {
-		c.touch() // The end of its answer may still be in a buffer.
-		c.working.Store(false)
+		c.graceEnds.Store(c.table.now() + int64(grace))
 	}
 }
 
 // accept runs before the server takes its next connection, so the limit is never passed by more than one.
 func (t *connections) accept(ctx context.Context, socket net.Conn) context.Context {
+	t.makeRoom()
 	address, _ := netip.ParseAddrPort(socket.RemoteAddr().String())
-	added := &connection{socket: socket, peer: domain.NetworkOf(address.Addr()), clock: &t.accepted}
-	added.lastUsed.Store(t.accepted.Add(1))
-	if surplus := t.add(added); surplus != nil {
-		t.forget(surplus.socket)
-		surplus.socket.Close()
-	}
+	added := &connection{table: t, socket: socket, peer: domain.NetworkOf(address.Addr())}
+	added.keepFor(graceAfterAccept)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.open[socket] = added
+	t.byPeer[added.peer]++
 	return context.WithValue(ctx, connectionContextKey{}, added)
 }
 
-// add gives the connection to close, if there are now too many. That is the new one if all others are working.
-func (t *connections) add(added *connection) (surplus *connection) {
+func (t *connections) makeRoom() {
+	for t.isFull() && !t.shuttingDown.Load() {
+		if unused := t.chooseUnused(); unused != nil {
+			t.forget(unused.socket)
+			unused.socket.Close()
+		} else {
+			time.Sleep(roomPoll)
+		}
+	}
+}
+
+func (t *connections) isFull() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.open[added.socket] = added
-	t.byPeer[added.peer]++
-	if len(t.open) <= t.limit {
-		return nil
-	}
-	surplus = added
+	return len(t.open) >= t.limit
+}
+
+// chooseUnused gives a connection whose grace has ended, or nil.
+func (t *connections) chooseUnused() (chosen *connection) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := t.now()
 	compared := 0
 	// A map is ranged over from a random place.
 	for _, candidate := range t.open {
-		if candidate.working.Load() {
+		if candidate.graceEnds.Load() > now {
 			continue
 		}
-		if t.goesBefore(candidate, surplus) {
-			surplus = candidate
+		if chosen == nil || t.goesBefore(candidate, chosen) {
+			chosen = candidate
 		}
 		compared++
 		if compared == sampleSize {
 			break
 		}
 	}
-	return surplus
+	return chosen
 }
 
 func (t *connections) goesBefore(a, b *connection) bool {
 	if t.byPeer[a.peer] != t.byPeer[b.peer] {
 		return t.byPeer[a.peer] > t.byPeer[b.peer]
 	}
-	return a.lastUsed.Load() < b.lastUsed.Load()
+	return a.graceEnds.Load() < b.graceEnds.Load()
 }
 
 func (t *connections) forget(socket net.Conn) {

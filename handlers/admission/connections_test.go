@@ -1,10 +1,19 @@
 package admission
 
 import (
+	"context"
+	"fmt"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"net/netip"
+	"slices"
 	"testing"
+	"testing/synctest"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/handlers/visitor"
 )
 
 type fakeSocket struct {
@@ -22,55 +31,81 @@ func (s *fakeSocket) Close() error {
 	return nil
 }
 
-func limitedServer(t *testing.T, limit int) (*http.Server, func(peer string) (*fakeSocket, *connection)) {
-	server := &http.Server{}
+func limitedServer(t *testing.T, limit int) (*http.Server, func(peer string) (*fakeSocket, context.Context)) {
+	server := &http.Server{Handler: http.NotFoundHandler()}
 	LimitConnections(server, limit)
-	return server, func(peer string) (*fakeSocket, *connection) {
+	return server, func(peer string) (*fakeSocket, context.Context) {
 		socket := &fakeSocket{peer: peer}
-		return socket, connectionOf(server.ConnContext(t.Context(), socket))
+		return socket, server.ConnContext(t.Context(), socket)
 	}
 }
 
 func TestTheAddressWithMostConnectionsLosesThem(t *testing.T) {
-	_, connect := limitedServer(t, 100)
-	bystander, _ := connect("192.0.2.1")
-	var flood []*fakeSocket
-	for range 1000 {
-		socket, _ := connect("192.0.2.66")
-		flood = append(flood, socket)
-	}
-	visitor, _ := connect("192.0.2.2")
-	open := 0
-	for _, socket := range flood {
-		if !socket.closed {
-			open++
+	synctest.Test(t, func(t *testing.T) {
+		_, connect := limitedServer(t, 100)
+		bystander, _ := connect("192.0.2.1")
+		var flood []*fakeSocket
+		for range 99 {
+			socket, _ := connect("192.0.2.66")
+			flood = append(flood, socket)
 		}
-	}
-	if bystander.closed || visitor.closed || open != 98 {
-		t.Errorf("closed: the bystander %t, the visitor %t; the flood has %d", bystander.closed, visitor.closed, open)
-	}
+		time.Sleep(time.Second)
+		for i := range 50 {
+			connect(fmt.Sprint("198.51.100.", i))
+		}
+		open := slices.DeleteFunc(flood, func(socket *fakeSocket) bool { return socket.closed })
+		if bystander.closed || len(open) != 49 {
+			t.Errorf("the bystander was closed: %t; the flood has %d", bystander.closed, len(open))
+		}
+	})
 }
 
-func TestTheConnectionUnusedForLongestIsClosedButNeverOneThatIsWorking(t *testing.T) {
-	const proxy = "192.0.2.1"
-	server, connect := limitedServer(t, 3)
-	working, work := connect(proxy)
-	used, use := connect(proxy)
-	idle, _ := connect(proxy)
-	work.beginWork()
-	late, lateWork := connect(proxy)
-	if !used.closed || working.closed || idle.closed || late.closed {
-		t.Fatalf("the wrong one was closed: %v", []*fakeSocket{working, used, idle, late})
-	}
-	use.touch() // A request may arrive just as its connection is closed.
-	server.ConnState(used, http.StateClosed)
+func TestAnIdleConnectionGoesFirstAndOneWithATurnNever(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const proxy = "192.0.2.1"
+		server, connect := limitedServer(t, 3)
+		working, ctx := connect(proxy)
+		request := httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil)
+		if _, err := NewGate(nil, visitor.Proxies{}, nil).Enter(ctx, request, domain.Caller{}, Ordinary); err != nil {
+			t.Fatal(err)
+		}
+		silent, _ := connect(proxy)
+		answered, ctx := connect(proxy)
+		server.Handler.ServeHTTP(httptest.NewRecorder(), request.WithContext(ctx))
 
-	server.ConnState(idle, http.StateClosed)
-	third, thirdWork := connect(proxy)
-	lateWork.beginWork()
-	thirdWork.beginWork()
-	surplus, _ := connect(proxy)
-	if !surplus.closed || working.closed || late.closed || third.closed {
-		t.Errorf("with all others working: %v", []*fakeSocket{working, late, third, surplus})
-	}
+		began := time.Now()
+		connect(proxy)
+		if !answered.closed || silent.closed || time.Since(began) != graceAfterAnswer {
+			t.Errorf("after %s: answered %v, silent %v", time.Since(began), answered, silent)
+		}
+		server.ConnState(answered, http.StateClosed)
+		connect(proxy)
+		if !silent.closed || time.Since(began) != graceAfterAccept {
+			t.Errorf("after %s: silent %v", time.Since(began), silent)
+		}
+		for range 100 {
+			connect(proxy)
+		}
+		if working.closed {
+			t.Error("a request was cut off in its turn")
+		}
+	})
+}
+
+func TestAClosedConnectionMakesRoomAndAShutdownDoesNotWaitForIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server, connect := limitedServer(t, 1)
+		began := time.Now()
+		first, _ := connect("192.0.2.1")
+		server.ConnState(first, http.StateClosed)
+		second, _ := connect("192.0.2.1")
+		if err := server.Shutdown(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		synctest.Wait()
+		connect("192.0.2.1")
+		if second.closed || time.Since(began) != 0 {
+			t.Errorf("after %s: %v", time.Since(began), second)
+		}
+	})
 }

@@ -69,16 +69,11 @@ func (g *Gate) Enter(
 	case wanted == Takedowns && caller.MayModerate() != nil:
 		wanted = Ordinary
 	}
-	leaveLane, err := g.lanes[wanted].enter(ctx, from)
-	if err != nil {
-		return nil, err
+	leave, err = g.lanes[wanted].enter(ctx, from)
+	if err == nil {
+		connectionOf(ctx).keepFor(graceWithTurn)
 	}
-	connection := connectionOf(ctx)
-	connection.beginWork()
-	return func() {
-		connection.endWork()
-		leaveLane()
-	}, nil
+	return leave, err
 }
 
 func (g *Gate) senderAt(r *http.Request) sender {
