@@ -74,7 +74,7 @@ func (s *Service) parseNewLink(
 	if faults.err != nil {
 		return wanted, faults.err
 	}
-	return wanted, s.screen(ctx, wanted.URL)
+	return wanted, s.screen(ctx, owner, wanted.URL)
 }
 
 // place finds the link to reuse, or the code to try. It calls admit only if there is a link to make.

@@ -27,6 +27,7 @@ func (s *Service) CreateMany(
 	if err := caller.MayCreate(); err != nil {
 		return nil, err
 	}
+	ctx = s.withLookUp(ctx, caller.Account, s.validDestinations(inputs))
 	results := make([]BulkResult, len(inputs))
 	done := make([]chan struct{}, len(inputs))
 	var workers errgroup.Group
@@ -45,6 +46,15 @@ func (s *Service) CreateMany(
 		})
 	}
 	return results, workers.Wait()
+}
+
+func (s *Service) validDestinations(inputs []wire.CreateLink) (destinations []domain.Destination) {
+	for _, input := range inputs {
+		if destination, err := s.config.Destinations.Parse(input.URL); err == nil {
+			destinations = append(destinations, destination)
+		}
+	}
+	return destinations
 }
 
 func dependsOn(later, earlier wire.CreateLink) bool {

@@ -31,7 +31,7 @@ func (s *Service) Edit(
 		if err != nil || !retargets {
 			return events, err
 		}
-		return events, s.screen(ctx, *edit.URL)
+		return events, s.screen(ctx, caller.Account, *edit.URL)
 	}
 	return s.changeAsOwner(ctx, caller, change, decide)
 }

@@ -15,7 +15,9 @@ type ImportResult struct {
 	URL domain.Destination
 	// Existed means that the link was already there, and was left as it is.
 	Existed bool
-	Err     error
+	// Notice says how a new link differs from its input, if it does.
+	Notice string
+	Err    error
 }
 
 // Import issues each link on its own, with its old code, times and state. It never changes one that exists, and is safe

@@ -36,12 +36,25 @@ func (r importRun) parse(input wire.ImportLink) (domain.ImportedLink, error) {
 	for _, name := range input.Restrictions {
 		wanted.Restrictions = append(wanted.Restrictions, parse(&faults, domain.ParseRestriction, name))
 	}
-	for _, block := range input.Blocks {
-		wanted.Blocks = append(wanted.Blocks, domain.ImportedBlock{
-			Reason: parse(&faults, domain.ParseReason, block.Reason),
-			Ground: parse(&faults, domain.ParseGround, block.Ground),
-		})
+	if r.caller.MayModerate() == nil {
+		wanted.Blocks = r.parseBlocks(&faults, input.Blocks)
+	} else {
+		wanted.BannedElsewhere = len(input.Blocks) > 0
 	}
 	faults.keep(wanted.Check(r.config.Now()))
 	return wanted, faults.err
+}
+
+func (r importRun) parseBlocks(faults *fieldErrors, inputs []wire.ImportBlock) (blocks []domain.ImportedBlock) {
+	for _, input := range inputs {
+		block := domain.ImportedBlock{
+			Reason: parse(faults, domain.ParseReason, input.Reason),
+			Ground: parse(faults, domain.ParseGround, input.Ground),
+		}
+		if !input.Unverified {
+			block.By = r.caller.Account
+		}
+		blocks = append(blocks, block)
+	}
+	return blocks
 }

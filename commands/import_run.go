@@ -63,6 +63,7 @@ func (r importRun) importAll(ctx context.Context, inputs []wire.ImportLink) []Im
 	}
 	for range codeAttempts {
 		runOnRows(ctx, pending, bulkConcurrency, r.lookUp)
+		r.screenRows(ctx, pending)
 		if r.dryRun {
 			return results
 		}
@@ -95,6 +96,7 @@ func (r importRun) lookUp(ctx context.Context, row *importRow) (err error) {
 	}
 	row.Code = row.wanted.Alias
 	row.URL = row.wanted.URL
+	row.Notice = ""
 	generated := row.wanted.Alias == ""
 	for attempt := range codeAttempts {
 		if generated {
@@ -111,7 +113,8 @@ func (r importRun) lookUp(ctx context.Context, row *importRow) (err error) {
 			row.Existed = true
 			return r.checkExisting(row.wanted, records)
 		}
-		return r.screenIfOpen(ctx, row.wanted)
+		row.Notice = row.wanted.Notice()
+		return nil
 	}
 	return ErrNoFreeCode
 }
@@ -143,17 +146,21 @@ func (r importRun) checkExisting(wanted domain.ImportedLink, records []eventstor
 	return wanted.MatchedBy(r.caller, first, current, r.config.Now())
 }
 
-// screenIfOpen screens the destination, unless the link arrives purged or blocked. An admin may import a link to
-// another shortener, since it may already be in print.
-func (r importRun) screenIfOpen(ctx context.Context, wanted domain.ImportedLink) error {
-	if wanted.Purged || len(wanted.Blocks) > 0 {
-		return nil
-	}
-	err := r.screen(ctx, wanted.URL)
-	if errors.Is(err, domain.ErrShortener) && r.caller.Has(domain.RoleAdmin) {
-		return nil
-	}
-	return err
+// screenRows screens the destinations of the links to be made, except those that arrive purged or were banned. An
+// admin may import a link to another shortener, since it may already be in print.
+func (r importRun) screenRows(ctx context.Context, rows []*importRow) {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row *importRow) bool {
+		return row.isDone() || row.wanted.Purged || row.wanted.WasBanned()
+	})
+	destinations := wire.Map(rows, func(row *importRow) domain.Destination { return row.URL })
+	ctx = r.withLookUp(ctx, r.caller.Account, destinations)
+	runOnRows(ctx, rows, bulkConcurrency, func(ctx context.Context, row *importRow) error {
+		err := r.screen(ctx, r.caller.Account, row.URL)
+		if errors.Is(err, domain.ErrShortener) && r.caller.Has(domain.RoleAdmin) {
+			return nil
+		}
+		return err
+	})
 }
 
 // admitInOrder gives the rows to write now, at most one for each code. Once a row must wait for a rate limit, so must

@@ -12,9 +12,16 @@ func (s *Service) Disable(ctx context.Context, caller domain.Caller, change Chan
 	return s.changeAsOwner(ctx, caller, change, withoutClock(domain.Link.Disable))
 }
 
-// Enable switches a link on again.
+// Enable switches a link on again. If its destination was imported unscreened, it must pass the screen now.
 func (s *Service) Enable(ctx context.Context, caller domain.Caller, change Change) (domain.Link, error) {
-	return s.changeAsOwner(ctx, caller, change, withoutClock(domain.Link.Enable))
+	enable := func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
+		events, err := link.Enable(reason)
+		if err != nil || !link.Unscreened {
+			return events, err
+		}
+		return events, s.screen(ctx, caller.Account, link.URL)
+	}
+	return s.changeAsOwner(ctx, caller, change, enable)
 }
 
 // Delete takes a link out of service until it is restored or purged.

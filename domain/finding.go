@@ -29,7 +29,15 @@ type Finding struct {
 }
 
 // Refusal turns down a new destination because of the finding.
-func (f Finding) Refusal() *Refusal { return badURL("url-listed", "is refused: "+string(f.Reason)) }
+func (f Finding) Refusal() *Refusal { return badURL("url-listed", "is refused: "+f.warning()) }
+
+// warning gives the reason, with the advisory that its source asks for.
+func (f Finding) warning() string {
+	if advisory := f.Evidence.Advisory(); advisory != nil {
+		return string(f.Reason) + ". " + advisory.Text()
+	}
+	return string(f.Reason)
+}
 
 // ErrShortener refuses a link to another shortener, behind which a destination could change unseen.
 var ErrShortener = badURL("url-shortener", "leads to another link shortener; give the final destination")
@@ -47,7 +55,7 @@ func (f Finding) Report(code Code) ReportFiled {
 		Code:      code,
 		Source:    f.Source,
 		Evidence:  f.Evidence,
-		Statement: Statement(f.Reason),
+		Statement: Statement(f.warning()),
 	}
 	if f.Blocks {
 		filed.BlockID = BlockID("scan-" + shortDigest(string(f.Evidence)))

@@ -22,6 +22,7 @@ type Link struct {
 	ExpiresAt      time.Time `json:"expiresAt,omitzero"`
 	ExpiryRecorded bool      `json:"expiryRecorded,omitempty"`
 	Disabled       bool      `json:"disabled,omitempty"`
+	Unscreened     bool      `json:"unscreened,omitempty"` // see LinkDisabled
 	DeletedAt      time.Time `json:"deletedAt,omitzero"`
 	Purged         bool      `json:"purged,omitempty"`
 	Blocks         []Block   `json:"blocks,omitempty"`
@@ -85,8 +86,10 @@ func (l Link) Evolve(fact Fact) Link {
 		l.Title, l.Tags = e.Title, e.Tags
 	case LinkDisabled:
 		l.Disabled = true
+		l.Unscreened = e.Unscreened
 	case LinkEnabled:
 		l.Disabled = false
+		l.Unscreened = false
 	case LinkExpired:
 		l.ExpiryRecorded = true
 	case LinkBlocked:

@@ -54,6 +54,10 @@ type Block struct {
 	At        time.Time   `json:"at"`
 }
 
+// Unverified reports whether no moderator is known to stand behind the block's reason and ground. Owners could once
+// import blocks, and the log does not say which role an importer had. No public page shows such a block's words.
+func (b Block) Unverified() bool { return b.Source == SourceImport && b.By == "" }
+
 // Block adds a reviewer's block. Repeating a standing one word for word records nothing, so a retry does not stack.
 func (l Link) Block(block LinkBlocked) ([]Event, error) {
 	if block.Reason == "" {

@@ -41,6 +41,8 @@ type LinkDescribed struct {
 // LinkDisabled switches a link off until its owner enables it.
 type LinkDisabled struct {
 	Reason Reason `json:"reason,omitempty"`
+	// Unscreened means that its destination was imported unchecked, and must be screened before it is enabled.
+	Unscreened bool `json:"unscreened,omitempty"`
 }
 
 // LinkEnabled undoes LinkDisabled.

@@ -42,14 +42,33 @@ type ImportedLink struct {
 	Clicks                               int64
 	Disabled, Protected, Deleted, Purged bool
 	Restrictions                         []Restriction
-	Blocks                               []ImportedBlock
+	// Blocks are only for an importer who may moderate. Anyone else's blocked link is BannedElsewhere, and has none.
+	Blocks          []ImportedBlock
+	BannedElsewhere bool
 }
 
 // An ImportedBlock is one reason for which a link was banned.
 type ImportedBlock struct {
 	Reason Reason
 	Ground Ground
+	// By is the moderator who answers for these words. It is empty for a block that was exported as unverified.
+	By AccountID
 }
+
+// reasonBanned is in our own words, since those of the file may be anyone's.
+const reasonBanned Reason = "it was blocked or banned before its import"
+
+// Notice tells the importer how the link differs from what they sent. It is usually empty.
+func (i ImportedLink) Notice() string {
+	if !i.BannedElsewhere {
+		return ""
+	}
+	return "Only a reviewer or an admin can import blocks, so they were left out, and the link is switched off."
+}
+
+// WasBanned reports whether the link was blocked where it came from. Its destination is then not screened, since a
+// refusal would lose its code.
+func (i ImportedLink) WasBanned() bool { return i.BannedElsewhere || len(i.Blocks) > 0 }
 
 // Check refuses values that cannot be true.
 func (i ImportedLink) Check(now time.Time) error {
@@ -75,8 +94,8 @@ func (i ImportedLink) Import(code Code, now time.Time) []Event {
 		created.CreatedAt = i.CreatedAt
 	}
 	events := []Event{created}
-	if reason := i.restrictedReason(); reason != "" {
-		events = append(events, LinkDisabled{Reason: reason})
+	if reason := i.closedReason(); reason != "" {
+		events = append(events, LinkDisabled{Reason: reason, Unscreened: i.BannedElsewhere})
 	} else if i.Disabled {
 		events = append(events, LinkDisabled{Reason: "it was switched off before its import"})
 	}
@@ -90,6 +109,7 @@ func (i ImportedLink) Import(code Code, now time.Time) []Event {
 		events = append(events, LinkBlocked{
 			BlockID: BlockID("import-" + strconv.Itoa(n+1)),
 			Source:  SourceImport,
+			By:      block.By,
 			Ground:  block.Ground,
 			Reason:  block.Reason,
 		})
@@ -98,6 +118,18 @@ func (i ImportedLink) Import(code Code, now time.Time) []Event {
 		events = append(events, LinkPurged{Reason: "it was purged before its import"})
 	}
 	return events
+}
+
+// closedReason says why the link arrives disabled though its file does not have it so. It is empty if it does not.
+func (i ImportedLink) closedReason() Reason {
+	restricted := i.restrictedReason()
+	switch {
+	case !i.BannedElsewhere:
+		return restricted
+	case restricted == "":
+		return reasonBanned
+	}
+	return reasonBanned + ", and " + restricted
 }
 
 // MatchedBy judges an existing link that has the imported link's code: either it is that same link, or the import is
@@ -112,7 +144,7 @@ func (i ImportedLink) MatchedBy(by Caller, first, current Link, now time.Time) e
 			Message: "code " + strconv.Quote(string(current.Code)) + " is taken " + why + ", which was left as it is",
 		}
 	}
-	restricted := i.restrictedReason() != "" || len(i.Blocks) > 0
+	restricted := i.restrictedReason() != "" || i.WasBanned()
 	switch {
 	case current.Owner != by.Account && !by.Has(RoleAdmin):
 		return taken("by another account's link")

@@ -85,7 +85,7 @@ func (l Link) closeAs(known Link) []Event {
 		events = append(events, LinkExpiryChanged{ExpiresAt: &known.ExpiresAt, Reason: reasonLost})
 	}
 	if known.Disabled && !l.Disabled {
-		events = append(events, LinkDisabled{Reason: reasonLost})
+		events = append(events, LinkDisabled{Reason: reasonLost, Unscreened: known.Unscreened})
 	}
 	if known.deleted() && !l.deleted() {
 		events = append(events, LinkDeleted{Reason: reasonLost})

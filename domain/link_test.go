@@ -102,7 +102,7 @@ func TestLifecycle(t *testing.T) {
 		"disable": {
 			given: []Event{created},
 			when:  do(Link.Disable),
-			then:  []Event{LinkDisabled{"why"}},
+			then:  []Event{LinkDisabled{Reason: "why"}},
 		},
 		"disable twice": {given: []Event{created, LinkDisabled{}}, when: do(Link.Disable)},
 		"enable": {

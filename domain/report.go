@@ -155,10 +155,18 @@ func (l Link) Enforce(r Report) []Event {
 			Ground:   r.Decision.Ground,
 			Reason:   r.Decision.Reason,
 			Note:     r.Decision.Note,
-			Evidence: Evidence("report:" + r.ID),
+			Evidence: r.blockEvidence(),
 		})
 	case r.Status == ReportDismissed && r.AutoBlock != "":
 		return l.Overrule(r.AutoBlock, "a reviewer overruled the scanner")
 	}
 	return nil
+}
+
+// blockEvidence names the report, unless it is a finding with an advisory, which the block must then show too.
+func (r Report) blockEvidence() Evidence {
+	if r.Evidence.Advisory() != nil {
+		return r.Evidence
+	}
+	return Evidence("report:" + r.ID)
 }

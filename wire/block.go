@@ -30,16 +30,22 @@ type Block struct {
 	At        time.Time          `json:"at"`
 	Automatic bool               `json:"automatic"`
 	Evidence  domain.Evidence    `json:"evidence,omitempty"`
+	// Unverified means that its reason and ground came in a file, and may be the owner's own.
+	Unverified bool `json:"unverified,omitempty"`
+	// Advisory must be shown with the reason, if there is one.
+	Advisory string `json:"advisory,omitempty"`
 }
 
 func newBlock(block domain.Block) Block {
 	return Block{
-		ID:        block.ID,
-		Source:    block.Source,
-		Ground:    block.Ground,
-		Reason:    block.Reason,
-		At:        block.At,
-		Automatic: block.Automatic,
-		Evidence:  block.Evidence,
+		ID:         block.ID,
+		Source:     block.Source,
+		Ground:     block.Ground,
+		Reason:     block.Reason,
+		At:         block.At,
+		Automatic:  block.Automatic,
+		Evidence:   block.Evidence,
+		Unverified: block.Unverified(),
+		Advisory:   block.Evidence.Advisory().Text(),
 	}
 }

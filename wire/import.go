@@ -43,14 +43,17 @@ type ImportLink struct {
 	// Owner, unless empty, gets this link in place of the import's owner. Only an admin may name another account.
 	Owner domain.AccountID `json:"owner,omitempty"`
 	// Restrictions are names of domain.Restriction. With any, it arrives disabled too.
-	Restrictions []string      `json:"restrictions,omitempty"`
-	Blocks       []ImportBlock `json:"blocks,omitempty"`
+	Restrictions []string `json:"restrictions,omitempty"`
+	// Blocks are kept only if the caller may moderate. For anyone else, a link that has any arrives disabled.
+	Blocks []ImportBlock `json:"blocks,omitempty"`
 }
 
 // An ImportBlock is one reason for which a link was banned.
 type ImportBlock struct {
 	Reason string `json:"reason"`
 	Ground string `json:"ground"`
+	// Unverified keeps the reason and the ground from visitors.
+	Unverified bool `json:"unverified,omitempty"`
 }
 
 // An ImportResult is the outcome of one ImportLink. Its status is 201 for a new link, and 200 for one that existed.
@@ -59,7 +62,9 @@ type ImportResult struct {
 	Code     domain.Code        `json:"code,omitempty"`
 	ShortURL string             `json:"shortUrl,omitempty"`
 	URL      domain.Destination `json:"url,omitempty"`
-	Problem  *Problem           `json:"problem,omitempty"`
+	// Notice says how a new link differs from what was sent.
+	Notice  string   `json:"notice,omitempty"`
+	Problem *Problem `json:"problem,omitempty"`
 }
 
 // NewImportResult gives the outcome of a link that was not refused.

@@ -99,7 +99,7 @@ func TestAnImportedLinkThatCannotBeDecodedFailsAlone(t *testing.T) {
 	want := []string{
 		"400 importedClicks must be a whole number",
 		"201 " + core.BaseURL + "/kept",
-		`400 unknown field "why"; the known ones are reason, ground`,
+		`400 unknown field "why"; the known ones are reason, ground, unverified`,
 		"400 blocks must be an array of objects",
 	}
 	if !slices.Equal(got, want) {

@@ -29,7 +29,9 @@ func (s *server) importLinks(ctx context.Context, r request, body importBody) (r
 			failure := s.problemOf(ctx, r, outcome.Err)
 			return wire.ImportResult{Status: failure.Status, Problem: &failure.Problem}
 		}
-		return wire.NewImportResult(outcome.Code, outcome.URL, outcome.Existed, s.BaseURL)
+		result := wire.NewImportResult(outcome.Code, outcome.URL, outcome.Existed, s.BaseURL)
+		result.Notice = outcome.Notice
+		return result
 	})
 	return okResponse(wire.Results[wire.ImportResult]{Results: results}), nil
 }

@@ -997,6 +997,8 @@ components:
         source: {type: string, enum: [reviewer, report, rule, scanner, sweep, import]}
         automatic: {type: boolean, description: No person had looked at the link.}
         evidence: {type: string, example: "rule:6f1c"}
+        unverified: {type: boolean, description: "Its reason and ground were imported, and may be the owner's own. Visitors are not shown them."}
+        advisory: {type: string, description: "For a block that rests on Google Safe Browsing: the notice and links to show with its reason."}
         ground: {$ref: "#/components/schemas/Ground"}
         reason: {type: string}
         at: {$ref: "#/components/schemas/Time"}
@@ -1033,13 +1035,14 @@ components:
         owner: {type: string, description: "The account that gets this link, in place of the request's owner. Only an admin can name another."}
         deleted: {type: boolean}
         purged: {type: boolean, description: "It takes its code, and needs no url."}
-        blocks: {type: array, maxItems: 32, items: {$ref: "#/components/schemas/ImportedBlock"}}
+        blocks: {type: array, maxItems: 32, description: "Kept only for a reviewer or an admin. For anyone else the link arrives disabled.", items: {$ref: "#/components/schemas/ImportedBlock"}}
 
     ImportedBlock:
       type: object
       properties:
         reason: {type: string, maxLength: 1000, description: Shown to visitors.}
         ground: {$ref: "#/components/schemas/Ground"}
+        unverified: {type: boolean, description: Keeps the reason and the ground from visitors.}
 
     ImportResult:
       type: object
@@ -1049,6 +1052,7 @@ components:
         code: {type: string}
         shortUrl: {type: string}
         url: {type: string, description: "The destination that was sent, as it is stored."}
+        notice: {type: string, description: "How the new link differs from what was sent, as when its blocks were left out."}
         problem: {$ref: "#/components/schemas/Problem"}
 
     BulkResults:

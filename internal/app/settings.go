@@ -69,9 +69,12 @@ type AbuseSettings struct {
 	ScanInterval    Duration `default:"1d" env:"LINKLEDGER_SCAN_INTERVAL" placeholder:"TIME" help:"How often every link is scanned (default ${default})."`
 	SafeBrowsingKey string   `env:"LINKLEDGER_SAFE_BROWSING_KEY" placeholder:"KEY" help:"A Google Safe Browsing API key (default: not used)."`
 	SafeBrowsingURL string   `name:"safe-browsing-url" default:"https://safebrowsing.googleapis.com" env:"LINKLEDGER_SAFE_BROWSING_URL" placeholder:"URL" help:"Its endpoint, for a proxy."`
-	Shorteners      []string `env:"LINKLEDGER_SHORTENERS" placeholder:"+HOST|-HOST|none" help:"Changes to the list of shorteners that links may not lead to."`
-	DNSCheck        bool     `name:"dns-check" env:"LINKLEDGER_DNS_CHECK" help:"Refuse hosts that resolve to private addresses."`
-	DNSServer       string   `name:"dns-server" env:"LINKLEDGER_DNS_SERVER" placeholder:"ADDR" help:"The DNS server for --dns-check (default: the system's)."`
+
+	SafeBrowsingQuota uint32   `default:"10000" env:"LINKLEDGER_SAFE_BROWSING_QUOTA" placeholder:"N" help:"Its requests a day, to share among accounts and scans; 0 is no limit (default ${default})."`
+	URLhausKey        string   `name:"urlhaus-key" env:"LINKLEDGER_URLHAUS_KEY" placeholder:"KEY" help:"An abuse.ch Auth-Key, sent only with feeds on URLhaus's own hosts."`
+	Shorteners        []string `env:"LINKLEDGER_SHORTENERS" placeholder:"+HOST|-HOST|none" help:"Changes to the list of shorteners that links may not lead to."`
+	DNSCheck          bool     `name:"dns-check" env:"LINKLEDGER_DNS_CHECK" help:"Refuse hosts that resolve to private addresses."`
+	DNSServer         string   `name:"dns-server" env:"LINKLEDGER_DNS_SERVER" placeholder:"ADDR" help:"The DNS server for --dns-check (default: the system's)."`
 
 	RateLimits      string       `default:"on" enum:"on,off" env:"LINKLEDGER_RATE_LIMITS" placeholder:"on|off" help:"Whether the quotas and limits below apply (default ${default})."`
 	Tiers           limits.Tiers `default:"standard:rate=3000/m,links=100000,aliases=10000" env:"LINKLEDGER_TIERS" placeholder:"TIER:..." help:"Quotas by tier, joined by semicolons (default ${default})."`

@@ -36,6 +36,10 @@ func linkDetails(link wire.Link) [][]string {
 	}
 	for _, block := range link.Blocks {
 		rows = append(rows, []string{"Block", fmt.Sprintf("%s (%s): %s", block.ID, block.Ground, block.Reason)})
+		rows = append(rows, []string{"", block.Advisory})
+		if block.Unverified {
+			rows = append(rows, []string{"", "This reason and its ground were imported, and may be the owner's own."})
+		}
 	}
 	if link.Permanent {
 		rows = append(rows, []string{"Permanent", "yes"})

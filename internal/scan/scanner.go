@@ -15,12 +15,7 @@ import (
 	"linkledger/readmodels/dashboard"
 )
 
-const (
-	batchSize = 1000
-	// lastAskedKey holds when Safe Browsing was last asked about every link. Workers share it, because the API has a
-	// quota.
-	lastAskedKey = "scan/safebrowsing"
-)
+const batchSize = 1000
 
 // A Scanner checks links that exist, and flags what it finds. Flagging is safe to repeat, so any number may run.
 type Scanner struct {
@@ -61,12 +56,6 @@ func (s *Scanner) finishDecision(ctx context.Context, record eventstore.Record) 
 	return s.Commands.FinishReport(ctx, id, decided.Envelope)
 }
 
-// AskSafeBrowsing checks each new destination. While the service is down it fails, and so is given the same records
-// again.
-func (s *Scanner) AskSafeBrowsing(ctx context.Context, records []eventstore.Record) error {
-	return s.checkSafeBrowsing(ctx, newDestinations(records))
-}
-
 // newDestinations gives links with only their code and destination. It skips an event that cannot be read, since
 // the projections report those.
 func newDestinations(records []eventstore.Record) []domain.Link {
@@ -92,19 +81,6 @@ func (s *Scanner) checkLists(ctx context.Context, rules domain.Rules, links []do
 		}
 	}
 	return nil
-}
-
-func (s *Scanner) checkSafeBrowsing(ctx context.Context, links []domain.Link) error {
-	links = slices.DeleteFunc(links, func(link domain.Link) bool { return link.Purged })
-	destinations := make([]domain.Destination, len(links))
-	for i, link := range links {
-		destinations[i] = link.URL
-	}
-	findings, err := s.Screen.SafeBrowsing.Check(ctx, destinations)
-	for i := 0; err == nil && i < len(findings); i++ {
-		err = s.flag(ctx, links[i], findings[i])
-	}
-	return err
 }
 
 func (s *Scanner) flag(ctx context.Context, link domain.Link, findings []domain.Finding) error {
@@ -147,25 +123,4 @@ func (s *Scanner) RescanLists(ctx context.Context) {
 		}
 		return err
 	})
-}
-
-// RescanSafeBrowsing asks about every link once in each interval.
-func (s *Scanner) RescanSafeBrowsing(ctx context.Context) {
-	const job = "asking Safe Browsing about every link"
-	jobs.Repeat(ctx, s.Logger, job, min(s.Interval, 10*time.Minute), s.rescanSafeBrowsingIfDue)
-}
-
-func (s *Scanner) rescanSafeBrowsingIfDue(ctx context.Context) error {
-	stored, err := s.Side.Get(ctx, lastAskedKey)
-	lastAsked, _ := time.Parse(time.RFC3339Nano, stored) // Before the first scan nothing is stored, so one is due.
-	if err != nil || time.Since(lastAsked) < s.Interval {
-		return err
-	}
-	err = s.Dashboard.EachLink(ctx, dashboard.Filter{}, batchSize, func(links []domain.Link) error {
-		return s.checkSafeBrowsing(ctx, links)
-	})
-	if err != nil {
-		return err
-	}
-	return s.Side.Put(ctx, lastAskedKey, time.Now().Format(time.RFC3339Nano))
 }

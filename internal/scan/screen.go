@@ -4,7 +4,9 @@ package scan
 
 import (
 	"context"
+	"slices"
 
+	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/internal/scan/feed"
 	"linkledger/internal/scan/hosts"
@@ -19,24 +21,49 @@ type Screen struct {
 	SafeBrowsing *safebrowsing.Client
 }
 
-// Check refuses a destination that is known to be bad, and accepts none until every feed has a good copy.
-// Any other checker that is down refuses nothing: the Scanner catches up later.
-func (s Screen) Check(ctx context.Context, destination domain.Destination) error {
+// LookUp implements commands.Screen. Only Safe Browsing is asked in advance, since its requests have a quota.
+func (s Screen) LookUp(
+	ctx context.Context, account domain.AccountID, destinations []domain.Destination,
+) commands.DestinationCheck {
+	suspected := map[domain.Destination][]domain.Finding{}
+	if s.SafeBrowsing != nil {
+		unrefused := slices.DeleteFunc(slices.Clone(destinations), func(d domain.Destination) bool {
+			return s.checkLists(d) != nil
+		})
+		for i, findings := range s.SafeBrowsing.CheckQuickly(ctx, account, unrefused) {
+			suspected[unrefused[i]] = findings
+		}
+	}
+	return func(ctx context.Context, destination domain.Destination) error {
+		return s.check(ctx, destination, suspected[destination])
+	}
+}
+
+// check refuses a destination that is known to be bad. A checker that is down refuses nothing: the Scanner catches up
+// later.
+func (s Screen) check(ctx context.Context, destination domain.Destination, suspected []domain.Finding) error {
+	if err := s.checkLists(destination); err != nil {
+		return err
+	}
+	if len(suspected) > 0 {
+		return suspected[0].Refusal()
+	}
+	if s.Resolver == nil {
+		return nil
+	}
+	return hosts.CheckDNS(ctx, s.Resolver, destination)
+}
+
+// checkLists refuses what the shorteners or the feeds list, and accepts nothing until every feed has a good copy.
+func (s Screen) checkLists(destination domain.Destination) error {
 	if err := s.Feeds.CheckLoaded(); err != nil {
 		return err
 	}
 	if err := s.Shorteners.Check(destination); err != nil {
 		return err
 	}
-	findings := s.Feeds.Match(destination)
-	if len(findings) == 0 && s.SafeBrowsing != nil {
-		findings = s.SafeBrowsing.CheckQuickly(ctx, destination)
-	}
-	if len(findings) > 0 {
+	if findings := s.Feeds.Match(destination); len(findings) > 0 {
 		return findings[0].Refusal()
 	}
-	if s.Resolver == nil {
-		return nil
-	}
-	return hosts.CheckDNS(ctx, s.Resolver, destination)
+	return nil
 }

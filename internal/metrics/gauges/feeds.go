@@ -23,6 +23,10 @@ func Feeds(feeds *feed.Feeds) []queries.Gauge {
 }
 
 func feedReading(status feed.Status) queries.Reading {
+	if !status.Loaded() && status.LoadError == nil {
+		const text = "it has never loaded, so new destinations are refused. A fetch is under way, or is due soon"
+		return queries.Reading{Halted: text}
+	}
 	if !status.Loaded() {
 		const text = "it has never loaded, so new destinations are refused. The latest try: %v"
 		return queries.Reading{Halted: fmt.Sprintf(text, status.LoadError)}

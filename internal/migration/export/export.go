@@ -82,9 +82,12 @@ type row struct {
 }
 
 type block struct {
-	Reason domain.Reason `json:"reason"`
-	Ground domain.Ground `json:"ground,omitempty"`
+	Reason     domain.Reason `json:"reason"`
+	Ground     domain.Ground `json:"ground,omitempty"`
+	Unverified bool          `json:"unverified,omitempty"`
 }
+
+func newBlock(b wire.Block) block { return block{b.Reason, b.Ground, b.Unverified} }
 
 func newRow(link wire.Link) row {
 	r := row{
@@ -100,7 +103,7 @@ func newRow(link wire.Link) row {
 		Disabled:       link.Disabled,
 		Deleted:        link.DeletedAt != nil,
 		Purged:         link.Status == domain.StatusPurged,
-		Blocks:         wire.Map(link.Blocks, func(b wire.Block) block { return block{b.Reason, b.Ground} }),
+		Blocks:         wire.Map(link.Blocks, newBlock),
 		Clicks:         link.Clicks,
 		ImportedClicks: link.ImportedClicks,
 	}

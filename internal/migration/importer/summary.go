@@ -20,6 +20,8 @@ type Summary struct {
 	Banned     int `json:"banned"`
 	Protected  int `json:"protected"`
 	Restricted int `json:"restricted"`
+	// BannedAndDisabled counts the banned ones that are disabled instead of blocked, as the caller may not moderate.
+	BannedAndDisabled int `json:"bannedAndDisabled"`
 }
 
 func (s *Summary) add(i *item) {
@@ -35,6 +37,8 @@ func (s *Summary) add(i *item) {
 	case Created, WouldCreate:
 		s.Created++
 		switch {
+		case len(i.Blocks) > 0 && i.answer.Notice != "":
+			s.BannedAndDisabled++
 		case len(i.Blocks) > 0:
 			s.Banned++
 		case i.Protected:
@@ -63,6 +67,7 @@ func (s Summary) Sentences() []string {
 		rows  int
 	}{
 		{"Banned in the file, and so blocked here", s.Banned},
+		{"Banned in the file, and switched off here, since only a reviewer can import blocks", s.BannedAndDisabled},
 		{"With a password in the file, and so switched off here", s.Protected},
 		{"Restricted in the file, and so switched off here", s.Restricted},
 		{"Of other domains, and so left out", s.Skipped},

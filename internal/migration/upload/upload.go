@@ -105,7 +105,9 @@ func answerOf(result commands.ImportResult) wire.ImportResult {
 		p := problem.From(result.Err)
 		return wire.ImportResult{Problem: &wire.Problem{Status: p.Status, Detail: p.Detail, RetryAfter: p.RetryAfter}}
 	}
-	return wire.NewImportResult(result.Code, result.URL, result.Existed, "")
+	answer := wire.NewImportResult(result.Code, result.URL, result.Existed, "")
+	answer.Notice = result.Notice
+	return answer
 }
 
 func (s localServer) Allowance(ctx context.Context) (domain.Allowance, error) {

@@ -24,10 +24,22 @@ var (
 )
 
 // A download is a source given by its URL.
-type download string
+type download struct {
+	url, urlhausKey string
+	// transport is nil except in tests.
+	transport http.RoundTripper
+}
+
+// gap is shorter than fetchGap only if the operator asks for that, as for a list of their own, and never for URLhaus.
+func (d download) gap(interval time.Duration) time.Duration {
+	if parsed, err := url.Parse(d.url); err == nil && isURLhaus(parsed) {
+		return fetchGap
+	}
+	return min(interval, fetchGap)
+}
 
 func (d download) name() string {
-	parsed, err := url.Parse(string(d))
+	parsed, err := url.Parse(d.url)
 	if err != nil {
 		return "unreadable URL"
 	}
@@ -37,12 +49,15 @@ func (d download) name() string {
 func (d download) read(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, string(d), nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.url, nil)
 	if err != nil || !isHTTP(request.URL.Scheme) {
 		return nil, errors.New("is not a valid http or https URL")
 	}
 	request.Header.Set("User-Agent", "Linkledger")
-	client := http.Client{CheckRedirect: checkRedirect}
+	if err := addURLhausKey(request, d.urlhausKey); err != nil {
+		return nil, err
+	}
+	client := http.Client{Transport: d.transport, CheckRedirect: checkRedirect}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, withoutURL(err)
@@ -55,7 +70,7 @@ func (d download) read(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, withoutURL(err)
 	}
-	if endsByClosing(response) && !strings.HasSuffix(decode(content), "\n") {
+	if endsByClosing(response) && !isZip(content) && !strings.HasSuffix(decode(content), "\n") {
 		return nil, errCutOff
 	}
 	return content, nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"slices"
 	"sync/atomic"
@@ -41,8 +40,11 @@ type feed struct {
 	name   string
 	source source
 	saved  savedCopy
-	logger *slog.Logger
-	state  atomic.Pointer[feedState]
+	// unusableAt is when the saved copy was last found to be unusable.
+	unusableAt time.Time
+	pace       pace
+	logger     *slog.Logger
+	state      atomic.Pointer[feedState]
 }
 
 type feedState struct {
@@ -53,24 +55,40 @@ type feedState struct {
 	failures int
 }
 
-func newFeed(number int, location, savedDir string, logger *slog.Logger) *feed {
-	f := &feed{source: newSource(location), saved: newSavedCopy(savedDir, location), logger: logger}
-	f.name = fmt.Sprintf("feed %d (%s)", number, f.source.name())
-	state := &feedState{Status: Status{Name: f.name}}
-	saved, savedAt, err := f.saved.read()
-	if err == nil {
-		state.entries = saved.entries
-		state.Entries = len(saved.entries)
-		state.LoadedAt = savedAt
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		logger.Warn("the saved copy of a feed cannot be used", "feed", f.name, "error", err)
+func newFeed(number int, location string, config Config) *feed {
+	f := &feed{
+		source: newSource(location, config),
+		saved:  newSavedCopy(config.SavedDir, location),
+		logger: config.Logger,
 	}
-	f.state.Store(state)
+	f.name = fmt.Sprintf("feed %d (%s)", number, f.source.name())
+	f.pace = pace{gap: f.source.gap(config.Interval), path: string(f.saved) + ".fetched"}
+	f.state.Store(&feedState{Status: Status{Name: f.name}})
+	f.takeUpSavedCopy()
 	return f
 }
 
+// takeUpSavedCopy uses the saved copy if it is newer than the entries in use: an earlier run saved it, or another
+// process with the same folder. It reports whether it did.
+func (f *feed) takeUpSavedCopy() bool {
+	state := f.state.Load()
+	if !f.saved.isNewerThan(state.LoadedAt) || !f.saved.isNewerThan(f.unusableAt) {
+		return false
+	}
+	saved, savedAt, err := f.saved.read()
+	if err != nil {
+		f.unusableAt = time.Now()
+		f.logger.Warn("the saved copy of a feed cannot be used", "feed", f.name, "error", err)
+		return false
+	}
+	status := Status{Name: f.name, Entries: len(saved.entries), LoadedAt: savedAt}
+	f.state.Store(&feedState{Status: status, entries: saved.entries})
+	return true
+}
+
+// load reads the source. It must be called only when the pace allows.
 func (f *feed) load(ctx context.Context) error {
-	content, err := f.source.read(ctx)
+	content, err := f.pace.record(func() ([]byte, error) { return f.source.read(ctx) })
 	var loaded list
 	if err == nil {
 		loaded, err = parseWhole(content)
@@ -92,12 +110,8 @@ func (f *feed) load(ctx context.Context) error {
 	if !slices.Equal(before.entries, loaded.entries) {
 		f.logger.InfoContext(ctx, "loaded a feed", "feed", f.name, "entries", len(loaded.entries))
 	}
-	status := Status{
-		Name:      f.name,
-		Entries:   len(loaded.entries),
-		LoadedAt:  time.Now(),
-		SaveError: f.saved.write(content),
-	}
+	saveErr := f.saved.write(content)
+	status := Status{Name: f.name, Entries: len(loaded.entries), LoadedAt: time.Now(), SaveError: saveErr}
 	if status.SaveError != nil && before.SaveError == nil {
 		f.logger.WarnContext(ctx, "a feed cannot be saved for the next start",
 			"feed", f.name, "error", status.SaveError)
@@ -106,8 +120,12 @@ func (f *feed) load(ctx context.Context) error {
 	return nil
 }
 
-// parseWhole reads content that must be a whole feed.
+// parseWhole reads content that must be a whole feed, and may be zipped.
 func parseWhole(content []byte) (list, error) {
+	content, err := unzip(content)
+	if err != nil {
+		return list{}, err
+	}
 	parsed, err := parse(content)
 	if err == nil && parsed.readable == 0 {
 		return list{}, errEmpty
@@ -115,18 +133,21 @@ func parseWhole(content []byte) (list, error) {
 	return parsed, err
 }
 
-// pause gives the time until the next load. It doubles with each failure, since publishers ban clients that ask too
-// often.
+// pause gives the time until the next try. It doubles with each failure, since publishers ban clients that ask too
+// often. A try that the pace forbids only looks for a saved copy.
 func (f *feed) pause(every time.Duration) time.Duration {
 	state := f.state.Load()
 	doublings := min(state.failures-1, 10)
-	switch {
+	switch wait := f.pace.wait(); {
+	case wait > 0 && !state.Loaded():
+		return min(wait, firstUrgentRetry)
 	case !state.tried:
-		return 0
+		return wait
 	case state.failures == 0:
-		return every
+		return max(wait, every)
 	case !state.Loaded():
 		return min(every, maxUrgentRetry, firstUrgentRetry<<doublings)
+	default:
+		return max(wait, min(every, firstRetry<<doublings))
 	}
-	return min(every, firstRetry<<doublings)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -16,8 +17,9 @@ import (
 
 // Feeds holds the last good entries of each source. It is safe for concurrent use.
 type Feeds struct {
-	feeds  []*feed
-	logger *slog.Logger
+	feeds    []*feed
+	interval time.Duration
+	logger   *slog.Logger
 
 	// publishing lets one snapshot be made at a time, so that an older one cannot land last.
 	publishing sync.Mutex
@@ -30,12 +32,26 @@ type snapshot struct {
 	statuses []Status
 }
 
-// New takes each source as a file path or an http(s) URL. The last good copy of each is kept in savedDir,
-// and is in force from the start. New reads no source.
-func New(sources []string, savedDir string, logger *slog.Logger) *Feeds {
-	f := &Feeds{logger: logger}
-	for i, location := range sources {
-		f.feeds = append(f.feeds, newFeed(i+1, location, savedDir, logger))
+// Config is what Feeds needs.
+type Config struct {
+	// Sources are file paths and http(s) URLs.
+	Sources []string
+	// SavedDir keeps the last good copy of each, which is in force from the start.
+	SavedDir string
+	// Interval is how often each is loaded.
+	Interval time.Duration
+	// URLhausKey may be empty. It is sent to URLhaus and nowhere else.
+	URLhausKey string
+	Logger     *slog.Logger
+
+	transport http.RoundTripper
+}
+
+// New reads no source.
+func New(config Config) *Feeds {
+	f := &Feeds{logger: config.Logger, interval: config.Interval}
+	for i, location := range config.Sources {
+		f.feeds = append(f.feeds, newFeed(i+1, location, config))
 	}
 	f.publish()
 	return f
@@ -55,8 +71,8 @@ func (f *Feeds) publish() {
 	f.inForce.Store(&snapshot{index: newIndex(entries), statuses: statuses})
 }
 
-// Load reads every source afresh. One that fails keeps its last good entries, and does not hold back the others.
-// It must not be called while Run is running.
+// Load reads every source afresh, unless it was fetched too recently. One that fails keeps its last good entries, and
+// does not hold back the others. It must not be called while Run is running.
 func (f *Feeds) Load(ctx context.Context) error {
 	failures := make([]error, len(f.feeds))
 	var loads sync.WaitGroup
@@ -68,6 +84,12 @@ func (f *Feeds) Load(ctx context.Context) error {
 }
 
 func (f *Feeds) load(ctx context.Context, feed *feed) error {
+	if feed.pace.wait() > 0 {
+		if feed.takeUpSavedCopy() {
+			f.publish()
+		}
+		return nil
+	}
 	err := feed.load(ctx)
 	f.publish()
 	if err != nil {
@@ -77,20 +99,20 @@ func (f *Feeds) load(ctx context.Context, feed *feed) error {
 }
 
 // Run loads each feed on a timer of its own until ctx ends: at once if it was never tried, and sooner after a failure.
-func (f *Feeds) Run(ctx context.Context, every time.Duration) {
+func (f *Feeds) Run(ctx context.Context) {
 	var timers sync.WaitGroup
 	for _, feed := range f.feeds {
-		timers.Go(func() { f.keepLoading(ctx, feed, every) })
+		timers.Go(func() { f.keepLoading(ctx, feed) })
 	}
 	timers.Wait()
 }
 
-func (f *Feeds) keepLoading(ctx context.Context, feed *feed, every time.Duration) {
+func (f *Feeds) keepLoading(ctx context.Context, feed *feed) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(feed.pause(every)):
+		case <-time.After(feed.pause(f.interval)):
 		}
 		err := f.load(ctx, feed)
 		switch {

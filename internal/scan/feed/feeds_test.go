@@ -24,7 +24,7 @@ func write(t *testing.T, path, content string) string {
 
 func quiet(t *testing.T, sources ...string) *Feeds {
 	t.Helper()
-	return New(sources, t.TempDir(), slog.New(slog.DiscardHandler))
+	return New(Config{Sources: sources, SavedDir: t.TempDir(), Logger: slog.New(slog.DiscardHandler)})
 }
 
 func loaded(t *testing.T, contents ...string) *Feeds {
@@ -118,7 +118,8 @@ func TestRunRetriesSoonerAfterAFailure(t *testing.T) {
 			synctest.Wait()
 			return len(feeds.Match("https://a.example/")) > 0
 		}
-		go feeds.Run(ctx, time.Hour)
+		feeds.interval = time.Hour
+		go feeds.Run(ctx)
 		synctest.Wait()
 		write(t, path, "a.example")
 		if !listedAfter(firstUrgentRetry) {

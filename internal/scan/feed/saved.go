@@ -20,6 +20,12 @@ func newSavedCopy(dir, location string) savedCopy {
 	return savedCopy(filepath.Join(dir, hex.EncodeToString(hash[:16])))
 }
 
+// isNewerThan reports whether there is a copy that was saved after a time.
+func (c savedCopy) isNewerThan(t time.Time) bool {
+	info, err := os.Stat(string(c))
+	return err == nil && info.ModTime().After(t)
+}
+
 // read gives the copy, and when it was saved.
 func (c savedCopy) read() (list, time.Time, error) {
 	info, err := os.Stat(string(c))

@@ -14,7 +14,7 @@ import (
 // startIn is a start of a process: it takes up the saved copies, and loads once.
 func startIn(t *testing.T, savedDir string, sources ...string) (*Feeds, error) {
 	t.Helper()
-	feeds := New(sources, savedDir, slog.New(slog.DiscardHandler))
+	feeds := New(Config{Sources: sources, SavedDir: savedDir, Logger: slog.New(slog.DiscardHandler)})
 	return feeds, feeds.Load(t.Context())
 }
 
@@ -85,7 +85,7 @@ func TestANameShowsNoKey(t *testing.T) {
 		"feeds/list.txt":                                     "list.txt",
 		"list.txt":                                           "list.txt",
 	} {
-		if got := newSource(location).name(); got != want || strings.Contains(got, "SECRET") {
+		if got := newSource(location, Config{}).name(); got != want || strings.Contains(got, "SECRET") {
 			t.Errorf("%s is called %s, want %s", location, got, want)
 		}
 	}

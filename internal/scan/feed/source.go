@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 const maxBytes = 64 << 20
@@ -19,12 +20,14 @@ var errTooLarge = fmt.Errorf("is larger than %d MiB", maxBytes>>20)
 type source interface {
 	name() string
 	read(ctx context.Context) ([]byte, error)
+	// gap gives the least time between two reads, for a feed that is loaded once in each interval.
+	gap(interval time.Duration) time.Duration
 }
 
-func newSource(location string) source {
+func newSource(location string, config Config) source {
 	location = strings.TrimSpace(location)
 	if strings.Contains(location, "://") {
-		return download(location)
+		return download{url: location, urlhausKey: strings.TrimSpace(config.URLhausKey), transport: config.transport}
 	}
 	return file(location)
 }
@@ -38,10 +41,12 @@ func (f file) name() string {
 	first, _, _ := strings.Cut(path, "/")
 	looksLikeHost := !filepath.IsAbs(path) && !strings.HasPrefix(first, ".") && strings.ContainsAny(first, ".:@")
 	if looksLikeHost {
-		return download("//" + first).name()
+		return download{url: "//" + first}.name()
 	}
 	return filepath.Base(path)
 }
+
+func (file) gap(time.Duration) time.Duration { return 0 }
 
 func (f file) read(context.Context) ([]byte, error) {
 	content, err := readFile(string(f))

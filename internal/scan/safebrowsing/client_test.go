@@ -21,11 +21,12 @@ const bad domain.Destination = "https://www.bad.example/login?x=1"
 // patientClient cannot be hurried by a slow machine.
 func patientClient(t *testing.T, endpoint, key string) *Client {
 	t.Helper()
-	client, err := New(endpoint, key)
+	client, err := New(endpoint, key, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	client.quickWait = time.Minute
+	client.bulkWait = time.Minute
 	return client
 }
 
@@ -38,11 +39,15 @@ func start(t *testing.T) (*fakesafebrowsing.Server, *Client) {
 
 func check(t *testing.T, client *Client, destinations ...domain.Destination) [][]domain.Finding {
 	t.Helper()
-	findings, err := client.Check(t.Context(), destinations)
+	findings, err := client.Check(t.Context(), Rescan, destinations)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return findings
+}
+
+func checkQuickly(ctx context.Context, client *Client, destination domain.Destination) []domain.Finding {
+	return client.CheckQuickly(ctx, "shop", []domain.Destination{destination})[0]
 }
 
 func TestCheckAnswersInOrderAndInBatches(t *testing.T) {
@@ -130,7 +135,7 @@ func TestABadAnswerIsAnErrorThatShowsNothing(t *testing.T) {
 			w.WriteHeader(c.status)
 			fmt.Fprint(w, c.body)
 		}))
-		_, err := patientClient(t, server.URL, "SECRET").Check(t.Context(), []domain.Destination{bad})
+		_, err := patientClient(t, server.URL, "SECRET").Check(t.Context(), Rescan, []domain.Destination{bad})
 		if err == nil || strings.Contains(err.Error(), "SECRET") || strings.Contains(err.Error(), "example") {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -140,34 +145,38 @@ func TestABadAnswerIsAnErrorThatShowsNothing(t *testing.T) {
 
 func TestCheckQuicklyUsesTheCacheUntilACheckSucceeds(t *testing.T) {
 	server, client := start(t)
+	advance := stopClock(client)
 	server.List("other.example/")
 	server.SetCacheDuration(time.Hour)
+	server.SetRetryAfter("60")
 	check(t, client, bad)
 	server.SetDown(true)
-	client.outage.nextProbe = time.Now().Add(time.Hour)
-	client.CheckQuickly(t.Context(), "https://other.example/")
+	checkQuickly(t.Context(), client, "https://other.example/")
 	server.SetDown(false)
 
 	check(t, client, bad) // from the cache, which proves nothing
-	if len(client.CheckQuickly(t.Context(), "https://bad.example/new")) != 1 {
+	if len(checkQuickly(t.Context(), client, "https://bad.example/new")) != 1 {
 		t.Error("missed a cached hit")
 	}
-	if len(client.CheckQuickly(t.Context(), "https://other.example/")) != 0 || server.Requests() != 2 {
+	if len(checkQuickly(t.Context(), client, "https://other.example/")) != 0 || server.Requests() != 2 {
 		t.Error("searched during an outage")
 	}
+	advance(time.Minute)
 	check(t, client, "https://good.example/")
-	if len(client.CheckQuickly(t.Context(), "https://other.example/")) != 1 {
+	if len(checkQuickly(t.Context(), client, "https://other.example/")) != 1 {
 		t.Error("the outage did not end")
 	}
 }
 
 func TestAProbeEndsAnOutage(t *testing.T) {
 	server, client := start(t)
+	advance := stopClock(client)
 	server.SetDown(true)
-	client.CheckQuickly(t.Context(), bad)
+	checkQuickly(t.Context(), client, bad)
 	server.SetDown(false)
+	advance(time.Hour)
 	giveUp := time.Now().Add(time.Minute)
-	for ; len(client.CheckQuickly(t.Context(), bad)) == 0; time.Sleep(time.Millisecond) {
+	for ; len(checkQuickly(t.Context(), client, bad)) == 0; time.Sleep(time.Millisecond) {
 		if time.Now().After(giveUp) {
 			t.Fatal("the outage did not end")
 		}
@@ -186,12 +195,12 @@ func TestCheckQuicklyGivesUpOnASilentServerOnce(t *testing.T) {
 	client, now := patientClient(t, server.URL, "key"), time.Now()
 	client.quickWait, client.now = quickWait, func() time.Time { return now }
 	for range 20 {
-		if got := client.CheckQuickly(t.Context(), bad); len(got) > 0 {
+		if got := checkQuickly(t.Context(), client, bad); len(got) > 0 {
 			t.Errorf("got %v", got)
 		}
 	}
-	if requests.Load() > 2 {
-		t.Errorf("made %d requests, want no more than one and a probe", requests.Load())
+	if requests.Load() > 1 {
+		t.Errorf("made %d requests, want no more than one", requests.Load())
 	}
 }
 
@@ -199,8 +208,8 @@ func TestACallerWhoLeavesIsNoOutage(t *testing.T) {
 	_, client := start(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	client.CheckQuickly(ctx, bad)
-	if len(client.CheckQuickly(t.Context(), bad)) != 1 {
+	checkQuickly(ctx, client, bad)
+	if len(checkQuickly(t.Context(), client, bad)) != 1 {
 		t.Error("found nothing")
 	}
 }
@@ -210,7 +219,7 @@ func TestNewRefusesBadSettings(t *testing.T) {
 		{"", "k"}, {"sb.example", "k"}, {"https://sb.example/?key=SECRET", "k"},
 		{"https://sb.example", ""}, {"https://sb.example", "SECRET\nx"},
 	} {
-		if _, err := New(c[0], c[1]); err == nil || strings.Contains(err.Error(), "SECRET") {
+		if _, err := New(c[0], c[1], 0); err == nil || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%q: got %v", c, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -18,6 +19,27 @@ const (
 	maxAnswerBytes = 1 << 20
 	searchTimeout  = 10 * time.Second
 )
+
+// A statusError is an answer other than 200.
+type statusError struct {
+	status int
+	// retryAfter is zero unless the answer says when to ask again.
+	retryAfter time.Duration
+}
+
+func (e *statusError) Error() string { return fmt.Sprintf("answered with status %d", e.status) }
+
+// retryAfter reads Retry-After, which is seconds or a date. It gives zero if there is none that can be read.
+func retryAfter(header http.Header, now time.Time) time.Duration {
+	text := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(text, 10, 32); err == nil {
+		return max(time.Duration(seconds)*time.Second, time.Second)
+	}
+	if at, err := http.ParseTime(text); err == nil {
+		return max(at.Sub(now), time.Second)
+	}
+	return 0
+}
 
 // search makes one call of hashes:search.
 func (c *Client) search(ctx context.Context, prefixes []hashPrefix) (answer, error) {
@@ -41,7 +63,7 @@ func (c *Client) search(ctx context.Context, prefixes []hashPrefix) (answer, err
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return answer{}, fmt.Errorf("answered with status %d", response.StatusCode)
+		return answer{}, &statusError{status: response.StatusCode, retryAfter: retryAfter(response.Header, c.now())}
 	}
 	// An empty page from a proxy would otherwise read as "nothing found".
 	contentType := response.Header.Get("Content-Type")

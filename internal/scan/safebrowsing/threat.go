@@ -24,6 +24,14 @@ func hashesOf(d domain.Destination) []fullHash {
 	return hashes
 }
 
+func hashesOfEach(destinations []domain.Destination) [][]fullHash {
+	hashes := make([][]fullHash, len(destinations))
+	for i, d := range destinations {
+		hashes[i] = hashesOf(d)
+	}
+	return hashes
+}
+
 // A threatType has the number that Google's definition gives it.
 type threatType uint64
 
@@ -58,7 +66,7 @@ type threat struct {
 // finding never blocks: Google's terms bar acting on an answer that is over 30 minutes old.
 func (t threat) finding() domain.Finding {
 	return domain.Finding{
-		Evidence: domain.HashedEvidence("safebrowsing", fmt.Sprintf("%x:%d", t.hash, t.kind)),
+		Evidence: domain.HashedEvidence(domain.EvidenceSafeBrowsing, fmt.Sprintf("%x:%d", t.hash, t.kind)),
 		Reason:   domain.Reason("Google Safe Browsing suspects it of " + t.kind.suspicion()),
 		Source:   domain.SourceScanner,
 	}
@@ -76,6 +84,14 @@ func (l listing) findings(hashes []fullHash) []domain.Finding {
 				findings = append(findings, t.finding())
 			}
 		}
+	}
+	return findings
+}
+
+func (l listing) findingsOfEach(hashes [][]fullHash) [][]domain.Finding {
+	findings := make([][]domain.Finding, len(hashes))
+	for i := range findings {
+		findings[i] = l.findings(hashes[i])
 	}
 	return findings
 }

@@ -61,8 +61,6 @@ func TestAFeedThatIsDownAtAStartLetsNothingThrough(t *testing.T) {
 	d.startAPI()
 	d.admin.refused("https://malware.example/", "url-listed")
 	d.admin.create(object{"url": lunch})
+	testlog.Eventually(t, "its next fetch fails", func() bool { return d.api.metric("feed_failing"+series) == 1 })
 	contains(t, d.consolePage("/status"), "Entries in force: 1", "last good copy is in force")
-	if failing := d.api.metric("feed_failing" + series); failing != 1 {
-		t.Errorf("feed_failing is %v", failing)
-	}
 }

@@ -84,6 +84,7 @@ func TestSafeBrowsingRefusesAndQueuesButNeverBlocks(t *testing.T) {
 		return strings.Contains(got.text, "Google Safe Browsing")
 	})
 
+	google.SetRetryAfter("1")
 	google.SetDown(true)
 	d.admin.create(object{"url": "https://phish.example/login", "alias": "slipped"})
 	d.admin.create(object{"url": "https://later.example/", "alias": "later"})

@@ -30,6 +30,9 @@ type Server struct {
 	cacheFor time.Duration
 	down     bool
 	requests int
+	// quota is how many more searches are answered, or negative for any number.
+	quota      int
+	retryAfter string
 }
 
 // Start runs a server until the test ends.
@@ -40,6 +43,7 @@ func Start(t testing.TB) *Server {
 		t.Fatal(err)
 	}
 	s := &Server{Key: "safe-browsing-test-key", response: response, details: map[[sha256.Size]byte]string{}}
+	s.quota = -1
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /v5/hashes:search", s.search)
 	server := httptest.NewServer(routes)
@@ -67,6 +71,20 @@ func (s *Server) SetDown(down bool) {
 	s.down = down
 }
 
+// SetQuota makes the server answer so many more searches, and then 429. A negative quota has no end.
+func (s *Server) SetQuota(searches int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.quota = searches
+}
+
+// SetRetryAfter sets the Retry-After of each 429 and 503. At first they have none.
+func (s *Server) SetRetryAfter(value string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.retryAfter = value
+}
+
 // SetCacheDuration sets how long clients are told to keep answers.
 func (s *Server) SetCacheDuration(d time.Duration) {
 	s.mu.Lock()
@@ -88,12 +106,15 @@ func (s *Server) search(w http.ResponseWriter, r *http.Request) {
 	prefixes, valid := parsePrefixes(r.URL.Query()["hashPrefixes"])
 	switch {
 	case s.down:
-		w.WriteHeader(http.StatusServiceUnavailable)
+		s.putOff(w, http.StatusServiceUnavailable)
+	case s.quota == 0:
+		s.putOff(w, http.StatusTooManyRequests)
 	case cmp.Or(r.Header.Get("X-Goog-Api-Key"), r.URL.Query().Get("key")) != s.Key:
 		w.WriteHeader(http.StatusForbidden)
 	case !valid:
 		w.WriteHeader(http.StatusBadRequest)
 	default:
+		s.quota--
 		body, err := s.answer(prefixes)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
@@ -102,6 +123,13 @@ func (s *Server) search(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/x-protobuf")
 		_, _ = w.Write(body)
 	}
+}
+
+func (s *Server) putOff(w http.ResponseWriter, status int) {
+	if s.retryAfter != "" {
+		w.Header().Set("Retry-After", s.retryAfter)
+	}
+	w.WriteHeader(status)
 }
 
 func parsePrefixes(values []string) (prefixes map[[4]byte]bool, valid bool) {
