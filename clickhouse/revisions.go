@@ -30,17 +30,8 @@ func revisionsOf(ctx context.Context, log eventstore.StreamReader, records []eve
 		}
 	}
 	var rows []revision
-	for stream, history := range changes {
-		first, last := history[0].Revision, history[len(history)-1].Revision
-		if first > 0 {
-			// The rows hold too little of a link to carry on from, so its earlier events come from the log.
-			whole, err := eventstore.ReadWhole(ctx, log, stream)
-			if err != nil {
-				return nil, err
-			}
-			history = whole[:min(len(whole), int(last)+1)]
-		}
-		replayed, err := replay(history, first)
+	for _, changed := range changes {
+		replayed, err := replay(ctx, log, changed)
 		if err != nil {
 			return nil, err
 		}
@@ -49,19 +40,33 @@ func revisionsOf(ctx context.Context, log eventstore.StreamReader, records []eve
 	return rows, nil
 }
 
-// replay gives a link's revisions from first on. If it is purged it gives all of them, with no destination.
-func replay(history []eventstore.Record, first domain.Revision) ([]revision, error) {
-	rows := make([]revision, len(history))
+// replay gives the revisions that one link's new records make. If they leave it purged, it gives all of the link's
+// revisions, with no destination.
+func replay(ctx context.Context, log eventstore.StreamReader, records []eventstore.Record) ([]revision, error) {
+	stream, first := records[0].Stream, records[0].Revision
 	var link domain.Link
-	for i, record := range history {
-		var err error
-		if link, err = eventstore.Fold(link, record); err != nil {
+	var err error
+	if first > 0 {
+		// The rows hold too little of a link to carry on from, so its earlier state comes from the log.
+		link, err = eventstore.LoadThrough[domain.Link](ctx, log, stream, first-1)
+		if err != nil {
+			return nil, err
+		}
+	}
+	rows := make([]revision, len(records))
+	for i, record := range records {
+		link, err = eventstore.Fold(link, record)
+		if err != nil {
 			return nil, err
 		}
 		rows[i].Link = link
 	}
-	if !link.Purged {
-		rows = rows[min(int(first), len(rows)):]
+	if link.Purged && first > 0 {
+		earlier, err := revisionsBefore(ctx, log, stream, first)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(earlier, rows...)
 	}
 	for i := range rows {
 		rows[i].known = link.Revision
@@ -71,6 +76,26 @@ func replay(history []eventstore.Record, first domain.Revision) ([]revision, err
 		address, _, _ := strings.Cut(string(rows[i].URL), "#")
 		_, query, _ := strings.Cut(address, "?")
 		rows[i].utm, _ = url.ParseQuery(query) // It keeps the pairs that it can read.
+	}
+	return rows, nil
+}
+
+// revisionsBefore gives a purged link's revisions up to, but not including, end.
+func revisionsBefore(
+	ctx context.Context, log eventstore.StreamReader, stream eventstore.Stream, end domain.Revision,
+) ([]revision, error) {
+	var rows []revision
+	var link domain.Link
+	for record, err := range eventstore.Scan(ctx, log, stream, 0, end) {
+		if err != nil {
+			return nil, err
+		}
+		link, err = eventstore.Fold(link, record)
+		if err != nil {
+			return nil, err
+		}
+		link.URL = ""
+		rows = append(rows, revision{Link: link})
 	}
 	return rows, nil
 }

@@ -43,33 +43,25 @@ func runChange[S eventstore.State[S]](
 ) (outcome[S], error) {
 	step := beginStep(ctx, op, change.stream)
 	return retryConflicts(ctx, func() (outcome[S], error) {
-		var empty S
-		records, err := eventstore.ReadWhole(ctx, s.store, change.stream)
+		loaded, err := eventstore.Replay[S](ctx, s.store, change.stream)
 		if err != nil {
 			return outcome[S]{}, err
 		}
-		state, err := eventstore.Fold(empty, records...)
-		if err != nil {
-			return outcome[S]{}, err
-		}
+		state, last := loaded.State, loaded.Last
 		if change.authorise != nil {
 			if err := change.authorise(state); err != nil {
 				return outcome[S]{}, err
 			}
 		}
-		earlier, alreadyDone, err := step.findEarlier(records)
+		doneAt, alreadyDone, err := step.findEarlier(ctx, last.Revision)
 		if err != nil {
 			return outcome[S]{}, err
 		}
 		if alreadyDone {
-			afterChange, err := eventstore.Fold(empty, earlier...)
+			afterChange, err := eventstore.LoadThrough[S](ctx, s.store, change.stream, doneAt)
 			return outcome[S]{afterChange: afterChange, current: state}, err
 		}
-		next, err := s.writeAfter(change.stream, records)
-		if err != nil {
-			return outcome[S]{}, err
-		}
-		next.step = step.id
+		next := write{stream: change.stream, after: last.Revision, at: s.now(last.Time), step: step.id}
 		next.events, err = change.decide(state, next.at)
 		if err != nil {
 			return outcome[S]{}, err
@@ -81,15 +73,6 @@ func runChange[S eventstore.State[S]](
 		step.completed(next)
 		return outcome[S]{afterChange: state, current: state}, nil
 	})
-}
-
-// writeAfter gives the place and the time of the write that follows a whole stream's records.
-func (s *Service) writeAfter(stream eventstore.Stream, records []eventstore.Record) (write, error) {
-	if len(records) == 0 {
-		return write{stream: stream, after: eventstore.NoStream, at: s.now(time.Time{})}, nil
-	}
-	last, err := eventstore.DecodeEnvelope(records[len(records)-1])
-	return write{stream: stream, after: last.Revision, at: s.now(last.Time)}, err
 }
 
 // changeStream is runChange for a decision that needs no clock, by a caller whose role has been checked.

@@ -67,8 +67,8 @@ func (s *Service) lostItsCode(ctx context.Context, request domain.Request) (bool
 	if request.Code == "" || request.Reused() {
 		return false, nil
 	}
-	records, err := eventstore.ReadWhole(ctx, s.store, eventstore.LinkStream(request.Code))
-	return len(records) > 0 && records[0].ID != request.EventID, err
+	first, issued, err := eventstore.ReadFirst(ctx, s.store, eventstore.LinkStream(request.Code))
+	return issued && first.ID != request.EventID, err
 }
 
 // begin records the request. One that is refused records nothing, so its key stays free.
@@ -106,14 +106,14 @@ func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
 // cannot say whether it wrote or only repeated another sending's, so the answer is always read back.
 func (c keyedCreate) finish(ctx context.Context, request domain.Request) (Created, error) {
 	for range 2 * codeAttempts {
-		records, err := eventstore.ReadWhole(ctx, c.store, eventstore.LinkStream(request.Code))
+		first, issued, err := eventstore.ReadFirst(ctx, c.store, eventstore.LinkStream(request.Code))
 		switch {
 		case err != nil:
 			return Created{}, err
-		case len(records) == 0:
+		case !issued:
 			err = c.writeLink(ctx, request)
-		case request.Reused() || records[0].ID == request.EventID:
-			link, err := eventstore.Fold(domain.Link{}, records...)
+		case request.Reused() || first.ID == request.EventID:
+			link, err := eventstore.LoadLink(ctx, c.store, request.Code)
 			return Created{Link: link, Reused: request.Reused()}, err
 		case c.input.Alias != "" || c.input.ReuseExisting:
 			// Another link has the code. Planning again either reuses that link or refuses the alias.

@@ -102,16 +102,16 @@ func (r importRun) lookUp(ctx context.Context, row *importRow) (err error) {
 		if generated {
 			row.Code, row.eventID = r.derive(row.input, attempt)
 		}
-		records, err := eventstore.ReadWhole(ctx, r.store, eventstore.LinkStream(row.Code))
-		takenByAnother := len(records) > 0 && records[0].ID != row.eventID
+		first, issued, err := eventstore.ReadFirst(ctx, r.store, eventstore.LinkStream(row.Code))
+		takenByAnother := issued && first.ID != row.eventID
 		switch {
 		case err != nil:
 			return err
 		case generated && (row.Code.Reserved() || takenByAnother):
 			continue
-		case len(records) > 0:
+		case issued:
 			row.Existed = true
-			return r.checkExisting(row.wanted, records)
+			return r.checkExisting(ctx, row.wanted, first)
 		}
 		row.Notice = row.wanted.Notice()
 		return nil
@@ -130,17 +130,22 @@ func (r importRun) derive(input wire.ImportLink, attempt int) (domain.Code, uuid
 }
 
 // checkExisting refuses a row unless the link that already has its code is that row's link.
-func (r importRun) checkExisting(wanted domain.ImportedLink, records []eventstore.Record) error {
-	var first, current domain.Link
-	for _, record := range records {
-		event, err := eventstore.Decode(record)
+func (r importRun) checkExisting(ctx context.Context, wanted domain.ImportedLink, created eventstore.Record) error {
+	envelope, err := eventstore.DecodeEnvelope(created)
+	if err != nil {
+		return err
+	}
+	loaded, err := eventstore.Replay[domain.Link](ctx, r.store, created.Stream)
+	if err != nil {
+		return err
+	}
+	// The link as it was created is the result of its first append, whose events share one time.
+	inFirstAppend := func(event eventstore.Envelope) bool { return event.Time.Equal(envelope.Time) }
+	first, current := loaded.State, loaded.State
+	if !inFirstAppend(loaded.Last) {
+		first, err = eventstore.LoadWhile[domain.Link](ctx, r.store, created.Stream, inFirstAppend)
 		if err != nil {
 			return err
-		}
-		current = current.Evolve(event.Fact())
-		// The link as it was created is the result of its first append, whose events share one time.
-		if !first.Exists() || event.Time.Equal(first.UpdatedAt) {
-			first = current
 		}
 	}
 	return wanted.MatchedBy(r.caller, first, current, r.config.Now())

@@ -290,7 +290,9 @@ func TestADamagedRecordIsNeverGuessedAt(t *testing.T) {
 
 type fixedStream []Record
 
-func (s fixedStream) ReadStream(context.Context, Stream) ([]Record, error) { return s, nil }
+func (s fixedStream) ReadRange(context.Context, Stream, domain.Revision, int) ([]Record, error) {
+	return s, nil
+}
 
 func TestAStreamWithAGapIsNotLoaded(t *testing.T) {
 	third := envelope

@@ -7,11 +7,6 @@ import (
 	"linkledger/domain"
 )
 
-// A StreamReader is the part of a Reader that loading needs.
-type StreamReader interface {
-	ReadStream(ctx context.Context, stream Stream) ([]Record, error)
-}
-
 // A State is what a stream's events add up to. Its zero value is that of a missing stream.
 type State[S any] interface {
 	Evolve(fact domain.Fact) S
@@ -29,31 +24,19 @@ func Fold[S State[S]](state S, records ...Record) (S, error) {
 	return state, nil
 }
 
-// Load reads a stream and folds it. It refuses a stream with an event missing, whose state would be a guess.
+// Load is Replay, for a caller that needs only the state.
 func Load[S State[S]](ctx context.Context, reader StreamReader, stream Stream) (S, error) {
-	var state S
-	records, err := ReadWhole(ctx, reader, stream)
+	loaded, err := Replay[S](ctx, reader, stream)
 	if err != nil {
-		return state, err
+		var none S
+		return none, err
 	}
-	return Fold(state, records...)
+	return loaded.State, nil
 }
 
-// ErrGap is the fault of a record that does not follow the one before it in its stream.
-var ErrGap = errors.New("an earlier event of its stream is missing")
-
-// ReadWhole reads a stream, and checks that no event is missing from it.
-func ReadWhole(ctx context.Context, reader StreamReader, stream Stream) ([]Record, error) {
-	records, err := reader.ReadStream(ctx, stream)
-	if err != nil {
-		return nil, err
-	}
-	for i, record := range records {
-		if record.Revision != domain.Revision(i) {
-			return nil, record.Fault(ErrGap)
-		}
-	}
-	return records, nil
+// LoadThrough gives what a stream added up to just after the event at a revision.
+func LoadThrough[S State[S]](ctx context.Context, reader StreamReader, stream Stream, last domain.Revision) (S, error) {
+	return LoadWhile[S](ctx, reader, stream, func(event Envelope) bool { return event.Revision <= last })
 }
 
 // LoadLink reads a link from the log. One that was never issued is the zero Link.

@@ -7,12 +7,16 @@ package eventstore
 import (
 	"context"
 	"errors"
+	"math"
 
 	"linkledger/domain"
 )
 
 // NoStream is the expected revision of a stream that must not exist yet.
 const NoStream domain.Revision = -1
+
+// EndOfStream is past the last revision of any stream.
+const EndOfStream domain.Revision = math.MaxInt64
 
 var (
 	// ErrConflict means that the stream was not at the expected revision. Nothing was written.
@@ -26,6 +30,9 @@ var (
 type Reader interface {
 	// ReadStream gives a whole stream, oldest first. A missing stream has no records.
 	ReadStream(ctx context.Context, stream Stream) ([]Record, error)
+	// ReadRange gives a stream's records from a revision on, oldest first.
+	// It gives fewer than limit, which must be positive, only at the end of the stream.
+	ReadRange(ctx context.Context, stream Stream, from domain.Revision, limit int) ([]Record, error)
 	// ReadLast gives the newest record of a stream, if it has one.
 	ReadLast(ctx context.Context, stream Stream) (Record, bool, error)
 	// ReadAll gives the records after a position, in commit order, skipping none.

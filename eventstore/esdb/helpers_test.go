@@ -62,6 +62,7 @@ func everyCall(store *Store) map[string]func(context.Context) error {
 			return errorOf(store.Append(ctx, stream, eventstore.NoStream, storetest.Records(stream, 0, 1)...))
 		},
 		"ReadStream": func(ctx context.Context) error { return errorOf(store.ReadStream(ctx, menu)) },
+		"ReadRange":  func(ctx context.Context) error { return errorOf(store.ReadRange(ctx, menu, 0, 1)) },
 		"ReadLast":   func(ctx context.Context) error { _, _, err := store.ReadLast(ctx, menu); return err },
 		"ReadAll":    func(ctx context.Context) error { return errorOf(store.ReadAll(ctx, eventstore.Position{}, 1)) },
 		"Head":       func(ctx context.Context) error { return errorOf(store.Head(ctx)) },

@@ -10,15 +10,25 @@ import (
 
 	client "github.com/EventStore/EventStore-Client-Go/v4/esdb"
 
+	"linkledger/domain"
 	"linkledger/eventstore"
 )
 
-// ReadStream implements eventstore.Reader. A truncated stream begins after revision 0, which eventstore.ReadWhole
-// refuses.
+// ReadStream implements eventstore.Reader.
 func (s *Store) ReadStream(ctx context.Context, stream eventstore.Stream) ([]eventstore.Record, error) {
-	return s.readStream(
-		ctx, stream, client.ReadStreamOptions{Direction: client.Forwards, From: client.Start{}}, math.MaxInt64,
-	)
+	return s.ReadRange(ctx, stream, 0, math.MaxInt)
+}
+
+// ReadRange implements eventstore.Reader. A truncated stream begins after revision 0, which eventstore.ReadPage
+// refuses.
+func (s *Store) ReadRange(
+	ctx context.Context, stream eventstore.Stream, from domain.Revision, limit int,
+) ([]eventstore.Record, error) {
+	options := client.ReadStreamOptions{Direction: client.Forwards, From: client.Start{}}
+	if from > 0 {
+		options.From = client.Revision(uint64(from))
+	}
+	return s.readStream(ctx, stream, options, uint64(limit))
 }
 
 // ReadLast implements eventstore.Reader.
@@ -37,6 +47,7 @@ func fromEnd() client.ReadStreamOptions {
 func (s *Store) readStream(
 	ctx context.Context, stream eventstore.Stream, options client.ReadStreamOptions, count uint64,
 ) ([]eventstore.Record, error) {
+	_, mayBePastEnd := options.From.(client.StreamRevision)
 	return ask(ctx, s, func(ctx context.Context, c *client.Client) ([]eventstore.Record, error) {
 		read, err := c.ReadStream(ctx, string(stream), options, count)
 		if err != nil {
@@ -47,7 +58,7 @@ func (s *Store) readStream(
 		switch {
 		case isMissing(err):
 			return nil, checkNeverWritten(ctx, c, stream)
-		case err == nil && len(records) == 0:
+		case err == nil && len(records) == 0 && !mayBePastEnd:
 			return nil, fmt.Errorf("stream %s: %w", stream, errRemoved)
 		}
 		return records, err

@@ -22,7 +22,7 @@ func TestARemovedStreamIsNotAMissingOne(t *testing.T) {
 				t.Fatal(err)
 			}
 			remove(server, string(menu))
-			for _, call := range []string{"ReadStream", "ReadLast"} {
+			for _, call := range []string{"ReadStream", "ReadRange", "ReadLast"} {
 				wantUnavailable(t, call, everyCall(store)[call](t.Context()))
 			}
 			wantUnavailable(t, "a repeat", errorOf(store.Append(t.Context(), menu, eventstore.NoStream, records...)))

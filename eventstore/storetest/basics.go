@@ -138,6 +138,28 @@ func longStream(t *testing.T, l log) {
 	}
 }
 
+func rangedReads(t *testing.T, l log) {
+	const length = 7
+	stream := l.stream("menu")
+	l.append(Records(stream, 0, length))
+	l.append(Records(l.stream("menu2"), 0, length))
+	whole := l.read(stream)
+	for from := range length + 3 {
+		for _, limit := range []int{1, 3, length, 100} {
+			got, err := l.ReadRange(t.Context(), stream, domain.Revision(from), limit)
+			want := whole[min(from, length):min(from+limit, length)]
+			same := func(a, b eventstore.Record) bool { return reflect.DeepEqual(a, b) }
+			if err != nil || !slices.EqualFunc(got, want, same) {
+				t.Errorf("%d from revision %d gave %v, %v; want %v", limit, from, idsOf(got), err, idsOf(want))
+			}
+		}
+		got, err := l.ReadRange(t.Context(), l.stream("missing"), domain.Revision(from), 1)
+		if len(got) > 0 || err != nil {
+			t.Errorf("a missing stream gave %v, %v from revision %d", idsOf(got), err, from)
+		}
+	}
+}
+
 func pagedReads(t *testing.T, l log) {
 	var want []eventstore.Record
 	var last eventstore.Position
@@ -190,6 +212,7 @@ func everyCall(ctx context.Context, l log) map[string]error {
 	errs := map[string]error{}
 	_, errs["Append"] = l.Append(ctx, stream, eventstore.NoStream, Records(stream, 0, 1)...)
 	_, errs["ReadStream"] = l.ReadStream(ctx, stream)
+	_, errs["ReadRange"] = l.ReadRange(ctx, stream, 0, 1)
 	_, _, errs["ReadLast"] = l.ReadLast(ctx, stream)
 	_, errs["ReadAll"] = l.ReadAll(ctx, l.start, 1)
 	_, errs["Head"] = l.Head(ctx)

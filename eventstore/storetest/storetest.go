@@ -28,6 +28,7 @@ func Run(t *testing.T, newLog func(*testing.T) Opener) {
 		"a repeat succeeds without writing":         repeatedAppends,
 		"many appends keep their order, once":       manyAppends,
 		"a long stream is read whole":               longStream,
+		"a stream is read from any revision":        rangedReads,
 		"the log is read in commit order, in pages": pagedReads,
 		"another client sees what was acknowledged": reopening,
 		"an ended context ends every call":          endedContext,

@@ -37,7 +37,7 @@ func (l servedLog) forCommands() eventstore.Store {
 	if l.disk.reserve == nil {
 		return l.guard
 	}
-	return l.disk.reserve.GuardLog(l.guard)
+	return eventstore.WithSnapshots(l.disk.reserve.GuardLog(l.guard), l.guard.Snapshots())
 }
 
 // guardReserve keeps a read model in the data folder from using the reserve for anything but takedowns.

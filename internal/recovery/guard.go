@@ -21,6 +21,8 @@ type Guard struct {
 	eventstore.Store
 	ledger   domain.Ledger
 	trustFor time.Duration
+	// snapshots are of this log only, so they end with the Guard.
+	snapshots *eventstore.Snapshots
 
 	// checkedAt is when the log was last found whole. It is nil after a failure.
 	checkedAt atomic.Pointer[time.Time]
@@ -38,9 +40,13 @@ type Guard struct {
 // NewGuard guards a log whose newest event is head.
 func NewGuard(log eventstore.Store, ledger domain.Ledger, head eventstore.Bookmark, trustFor time.Duration) *Guard {
 	g := &Guard{Store: log, ledger: ledger, trustFor: trustFor, seen: head, lock: make(chan struct{}, 1)}
+	g.snapshots = eventstore.NewSnapshots()
 	g.stopped, g.stopWith = context.WithCancelCause(context.Background())
 	return g
 }
+
+// Snapshots gives the process's snapshots, which spare every load through the Guard a replay of a long stream.
+func (g *Guard) Snapshots() *eventstore.Snapshots { return g.snapshots }
 
 // Stopped is closed once the log must no longer be served.
 func (g *Guard) Stopped() <-chan struct{} { return g.stopped.Done() }
@@ -103,6 +109,17 @@ func (g *Guard) ReadStream(ctx context.Context, stream eventstore.Stream) ([]eve
 		return nil, err
 	}
 	records, err := g.Store.ReadStream(ctx, stream)
+	return records, g.distrustAfter(err)
+}
+
+// ReadRange implements eventstore.Reader.
+func (g *Guard) ReadRange(
+	ctx context.Context, stream eventstore.Stream, from domain.Revision, limit int,
+) ([]eventstore.Record, error) {
+	if err := g.checkIfDue(ctx); err != nil {
+		return nil, err
+	}
+	records, err := g.Store.ReadRange(ctx, stream, from, limit)
 	return records, g.distrustAfter(err)
 }
 

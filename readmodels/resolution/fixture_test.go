@@ -38,11 +38,14 @@ func scenario(t *testing.T, run func(*testing.T, *fixture)) {
 	})
 }
 
-func (f *fixture) ReadStream(ctx context.Context, stream eventstore.Stream) ([]eventstore.Record, error) {
+func (f *fixture) ReadRange(
+	ctx context.Context, stream eventstore.Stream, from domain.Revision, limit int,
+) ([]eventstore.Record, error) {
 	f.mu.Lock()
 	records := f.streams[stream]
 	f.mu.Unlock()
-	return records, f.deliver(ctx)
+	records = records[min(int(from), len(records)):]
+	return records[:min(limit, len(records))], f.deliver(ctx)
 }
 
 func (f *fixture) ReadAll(ctx context.Context, after eventstore.Position, limit int) ([]eventstore.Record, error) {

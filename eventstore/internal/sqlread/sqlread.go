@@ -4,6 +4,7 @@ package sqlread
 import (
 	"context"
 
+	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/sqldb"
 )
@@ -13,6 +14,7 @@ const SelectRecords = "SELECT position, id, stream, revision, type, envelope, da
 
 const (
 	streamQuery = SelectRecords + "WHERE stream = $1 ORDER BY revision"
+	rangeQuery  = SelectRecords + "WHERE stream = $1 AND revision >= $2 ORDER BY revision LIMIT $3"
 	lastQuery   = SelectRecords + "WHERE stream = $1 ORDER BY revision DESC LIMIT 1"
 	allQuery    = SelectRecords + "WHERE position > $1 ORDER BY position LIMIT $2"
 	newestQuery = SelectRecords + "ORDER BY position DESC LIMIT 1"
@@ -22,7 +24,7 @@ const (
 const HeadQuery = "SELECT coalesce(max(position), 0) FROM events"
 
 // Queries gives every query that a Reader runs, for a store that prepares them.
-func Queries() []string { return []string{streamQuery, lastQuery, allQuery, newestQuery} }
+func Queries() []string { return []string{streamQuery, rangeQuery, lastQuery, allQuery, newestQuery} }
 
 // A Reader is the part of an eventstore.Reader that gives records, given a function that runs one of the Queries.
 type Reader func(ctx context.Context, query string, args ...any) ([]eventstore.Record, error)
@@ -30,6 +32,13 @@ type Reader func(ctx context.Context, query string, args ...any) ([]eventstore.R
 // ReadStream implements eventstore.Reader.
 func (read Reader) ReadStream(ctx context.Context, stream eventstore.Stream) ([]eventstore.Record, error) {
 	return read(ctx, streamQuery, string(stream))
+}
+
+// ReadRange implements eventstore.Reader.
+func (read Reader) ReadRange(
+	ctx context.Context, stream eventstore.Stream, from domain.Revision, limit int,
+) ([]eventstore.Record, error) {
+	return read(ctx, rangeQuery, string(stream), int64(from), limit)
 }
 
 // ReadLast implements eventstore.Reader.
