@@ -33,9 +33,7 @@ func (r importRun) parse(input wire.ImportLink) (domain.ImportedLink, error) {
 	}
 	wanted.Title = parse(&faults, domain.ParseTitle, input.Title)
 	wanted.Tags = parse(&faults, domain.ParseTags, input.Tags)
-	for _, name := range input.Restrictions {
-		wanted.Restrictions = append(wanted.Restrictions, parse(&faults, domain.ParseRestriction, name))
-	}
+	wanted.Restrictions = parse(&faults, domain.ParseRestrictions, input.Restrictions)
 	if r.caller.MayModerate() == nil {
 		wanted.Blocks = r.parseBlocks(&faults, input.Blocks)
 	} else {

@@ -16,13 +16,19 @@ const (
 	RestrictionAccess     Restriction = "access-rule"
 )
 
-// ParseRestriction checks a restriction's name.
-func ParseRestriction(text string) (Restriction, error) {
-	restriction := Restriction(text)
-	if restriction.Description() == "" {
-		return "", InvalidValue("restrictions", "may hold only visit-limit, future-start and access-rule")
+// ParseRestrictions checks the names of restrictions, and drops repeats.
+func ParseRestrictions(names []string) ([]Restriction, error) {
+	var restrictions []Restriction
+	for _, name := range names {
+		restriction := Restriction(name)
+		if restriction.Description() == "" {
+			return nil, InvalidValue("restrictions", "may hold only visit-limit, future-start and access-rule")
+		}
+		if !slices.Contains(restrictions, restriction) {
+			restrictions = append(restrictions, restriction)
+		}
 	}
-	return restriction, nil
+	return restrictions, nil
 }
 
 // Description names the restriction for people.
