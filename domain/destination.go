@@ -93,7 +93,7 @@ func (p DestinationPolicy) Parse(text string) (Destination, error) {
 	rest = escapeSpacesAndNonASCII(rest)
 	// Most URLs have a plain public host, and do not need the slow parser.
 	host, plain := plainHost(text)
-	isOrdinary := plain && host != p.ownHost && !isLocalName(host)
+	isOrdinary := plain && host != p.ownHost && !isLocalName(host) && len(host) <= MaxHostBytes
 	if isOrdinary && len(scheme+authority+rest) <= maxDestinationBytes {
 		return Destination(scheme + authority + rest), nil
 	}
@@ -177,6 +177,9 @@ func (p DestinationPolicy) checkTarget(target *whatwg.Url) error {
 	address, isAddress := parseAddress(host)
 	if !isAddress && !isDomainName(host) {
 		return badURL("url-host-invalid", "has a host that is neither a domain name nor an IP address")
+	}
+	if len(host) > MaxHostBytes {
+		return invalid("url-host-invalid", "url", "has a host of %d bytes; the limit is %d", len(host), MaxHostBytes)
 	}
 	isPrivate := isLocalName(host) || (isAddress && !IsPublic(address))
 	if isPrivate && !p.allowPrivate {

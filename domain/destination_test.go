@@ -81,6 +81,7 @@ func TestRefusedDestinations(t *testing.T) {
 			"https://./", `https://example.org\a`,
 			"https://%65xample.org/", "http://1.2.3.4.5/", "http://[::1%25eth0]/", "https://a／b.example/",
 			"https://a＠b.example/", "https://:80/",
+			"https://" + strings.Repeat("a.", 125) + "test/", "https://" + strings.Repeat("é.", 40) + "test/",
 		},
 		"url-private-address": {
 			"http://127.1/", "http://2130706433/", "http://0x7f.0.0.1/", "http://0177.0.0.1/", "http://127.0.0.1./",

@@ -10,13 +10,16 @@ import (
 // in punycode, and with any spelling of an IP address reduced to the usual one.
 type Domain string
 
+// MaxHostBytes is the longest name that DNS can hold. Links in older logs may have longer hosts.
+const MaxHostBytes = 253
+
 // ParseDomain reads a domain or an IP address given in the named field.
 func ParseDomain(field, text string) (Domain, error) {
 	text = strings.TrimPrefix(strings.TrimSpace(text), "*.")
 	host := Destination("http://" + text + "/").Host()
 	_, isAddress := parseAddress(host)
 	hasPort := strings.Contains(text, ":") && !strings.HasSuffix(text, "]")
-	isValidHost := (isAddress || isDomainName(host)) && len(host) <= 253
+	isValidHost := (isAddress || isDomainName(host)) && len(host) <= MaxHostBytes
 	if strings.ContainsAny(text, `/\@?#`) || hasPort || !isValidHost {
 		return "", InvalidValue(field, "must be a domain alone, such as example.org")
 	}
