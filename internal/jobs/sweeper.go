@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -13,16 +14,10 @@ import (
 	"linkledger/readmodels/dashboard"
 )
 
-const (
-	sweepInterval = 250 * time.Millisecond
-	sweepBatch    = 250
-	stallLimit    = time.Minute
-	// catchUpPasses is how often a sweep looks again for links made while it ran, before it says that it has finished.
-	catchUpPasses = 3
-)
+const sweepInterval = 250 * time.Millisecond
 
-// A Sweeper carries out sweeps, and undoes them. All its state is in the log, so another worker can take over at any
-// point.
+// A Sweeper carries out sweeps, and undoes them. They take turns, so that a large one does not hold up a later one.
+// All that a sweep has done is in the log, so another worker can take over at any point.
 type Sweeper struct {
 	Log       eventstore.Reader
 	Tables    *dashboard.Tables
@@ -33,87 +28,83 @@ type Sweeper struct {
 
 // Run works until the context ends.
 func (s Sweeper) Run(ctx context.Context) {
+	queue := &sweepQueue{Sweeper: s}
 	Repeat(ctx, s.Logger, "sweeping", sweepInterval, func(ctx context.Context) error {
-		listing, cancel := context.WithTimeout(ctx, upkeepTimeout)
-		defer cancel()
-		sweeps, err := s.Tables.UnsettledSweeps(listing)
-		for _, sweep := range sweeps {
+		for {
+			worked, err := queue.giveTurn(ctx)
 			// A conflict means that the sweep is being undone, or that another worker is at it.
-			if sweepErr := s.finish(ctx, sweep.SweepID); !errors.Is(sweepErr, eventstore.ErrConflict) {
-				err = errors.Join(err, sweepErr)
+			if errors.Is(err, eventstore.ErrConflict) {
+				return nil
+			}
+			if err != nil || !worked {
+				return err
 			}
 		}
-		return err
 	})
 }
 
-// finish blocks or unblocks a sweep's links until the sweep is settled.
-func (s Sweeper) finish(ctx context.Context, id domain.SweepID) error {
-	// A sweep may take any time, so long as it keeps moving.
-	ctx, cancel := context.WithCancel(ctx)
+// A sweepQueue is the sweeps that one worker has in hand.
+type sweepQueue struct {
+	Sweeper
+	tasks map[domain.SweepID]*sweepTask
+	turns int
+	// beforeLastTurn is the head of the log when the last turn began.
+	beforeLastTurn eventstore.Position
+}
+
+// giveTurn lets one sweep work: a new one if there is any, or else the one that has waited longest.
+// It reports whether there was one.
+func (q *sweepQueue) giveTurn(ctx context.Context) (bool, error) {
+	waiting, err := q.waiting(ctx)
+	if err != nil || len(waiting) == 0 {
+		return false, err
+	}
+	if err := q.pace(ctx); err != nil {
+		return false, err
+	}
+	task := slices.MinFunc(waiting, func(a, b *sweepTask) int { return cmp.Compare(a.lastTurn, b.lastTurn) })
+	q.turns++
+	task.lastTurn = q.turns
+	return true, task.takeTurn(ctx)
+}
+
+// waiting gives the sweeps that have work to do, oldest first, and forgets the rest.
+func (q *sweepQueue) waiting(ctx context.Context) ([]*sweepTask, error) {
+	ctx, cancel := context.WithTimeout(ctx, upkeepTimeout)
 	defer cancel()
-	stalled := time.AfterFunc(stallLimit, cancel)
-	defer stalled.Stop()
-	progressed := func() { stalled.Reset(stallLimit) }
-	sweep, err := eventstore.Load[domain.Sweep](ctx, s.Log, eventstore.SweepStream(id))
-	for err == nil && !sweep.Settled {
-		if sweep.Blocking() {
-			sweep, err = s.block(ctx, sweep, progressed)
-		} else {
-			err = s.undo(ctx, sweep, progressed)
+	sweeps, err := q.Tables.UnsettledSweeps(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var waiting []*sweepTask
+	tasks := map[domain.SweepID]*sweepTask{}
+	for _, listed := range sweeps {
+		task := q.tasks[listed.SweepID]
+		if task == nil {
+			task = &sweepTask{Sweeper: q.Sweeper, id: listed.SweepID, outdated: true}
 		}
-		if err == nil {
-			sweep, err = s.Commands.AdvanceSweep(ctx, sweep)
+		tasks[listed.SweepID] = task
+		listedRevision, _ := listed.End()
+		if known, _ := task.sweep.End(); known < listedRevision {
+			task.outdated = true
+		}
+		// The dashboard may still list a sweep that has just been settled.
+		if task.outdated || !task.sweep.Settled {
+			waiting = append(waiting, task)
 		}
 	}
+	q.tasks = tasks
+	return waiting, nil
+}
+
+// pace waits briefly if the dashboard is more than a turn behind, since that is where new sweeps are found.
+func (q *sweepQueue) pace(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, upkeepTimeout)
+	defer cancel()
+	if _, err := q.Dashboard.AwaitPosition(ctx, q.beforeLastTurn); err != nil {
+		return err
+	}
+	var err error
+	q.beforeLastTurn, err = q.Log.Head(ctx)
 	return err
-}
-
-// block blocks every link that the sweep covers. The sweep first claims each batch in its own stream, so that an undo
-// knows every link that may have been blocked.
-func (s Sweeper) block(ctx context.Context, sweep domain.Sweep, progressed func()) (domain.Sweep, error) {
-	claimed := map[domain.Code]bool{}
-	for _, code := range slices.Concat(sweep.Claims...) {
-		claimed[code] = true
-	}
-	var foundInPass int
-	blockBatch := func(links []domain.Link) (err error) {
-		progressed()
-		var due, unclaimed []domain.Code
-		for _, link := range links {
-			if sweep.Block(link) == nil {
-				continue
-			}
-			due = append(due, link.Code)
-			if !claimed[link.Code] {
-				claimed[link.Code] = true
-				unclaimed = append(unclaimed, link.Code)
-			}
-		}
-		foundInPass += len(due)
-		sweep, err = s.Commands.ClaimForSweep(ctx, sweep, unclaimed)
-		if err != nil {
-			return err
-		}
-		return s.Commands.SweepLinks(ctx, sweep, due)
-	}
-	filter := dashboard.Filter{Domain: sweep.Domain, Owner: sweep.Account}
-	for range catchUpPasses {
-		foundInPass = 0
-		err := s.Dashboard.EachLink(ctx, filter, sweepBatch, blockBatch)
-		if err != nil || foundInPass == 0 {
-			return sweep, err
-		}
-	}
-	return sweep, nil
-}
-
-func (s Sweeper) undo(ctx context.Context, sweep domain.Sweep, progressed func()) error {
-	for _, codes := range sweep.Claims {
-		progressed()
-		if err := s.Commands.SweepLinks(ctx, sweep, codes); err != nil {
-			return err
-		}
-	}
-	return nil
 }

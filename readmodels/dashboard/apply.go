@@ -56,6 +56,7 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 			chunks <- chunkOf(part)
 		}
 	}()
+	var toIndex []domain.Code
 	for chunk := range chunks {
 		if chunk.err != nil {
 			return chunk.err
@@ -63,11 +64,16 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 		if err := t.putAppeals(ctx, tx, chunk.appealed); err != nil {
 			return err
 		}
+		if err := t.dialect.Unindex(ctx, tx, t.links(), chunk.reworded); err != nil {
+			return err
+		}
 		if err := t.dialect.PutLinks(ctx, tx, t.links(), chunk.rows); err != nil {
 			return err
 		}
+		toIndex = append(toIndex, chunk.created...)
+		toIndex = append(toIndex, chunk.reworded...)
 	}
-	return nil
+	return t.dialect.Index(ctx, tx, t.links(), toIndex)
 }
 
 const chunkSize = 250
@@ -76,7 +82,9 @@ const chunkSize = 250
 type linkChunk struct {
 	rows     []Row
 	appealed []domain.Link
-	err      error
+	// created are the links that are new, and reworded those of the rest whose words or tags have changed.
+	created, reworded []domain.Code
+	err               error
 }
 
 func chunkOf(changes []change[domain.Link]) linkChunk {
@@ -88,6 +96,11 @@ func chunkOf(changes []change[domain.Link]) linkChunk {
 		}
 		if err != nil {
 			return linkChunk{err: err}
+		}
+		if before := changed.state; !before.Exists() {
+			chunk.created = append(chunk.created, link.Code)
+		} else if searchText(before) != chunk.rows[i].Search || !slices.Equal(before.Tags, link.Tags) {
+			chunk.reworded = append(chunk.reworded, link.Code)
 		}
 		if len(link.Appeals) > 0 {
 			chunk.appealed = append(chunk.appealed, link)

@@ -92,11 +92,12 @@ func (d *Draft) Switch(
 		if _, err := tx.ExecContext(ctx, takeOver, d.source, d.suffix); err != nil {
 			return err
 		}
-		err = execAll(ctx, tx,
-			"DROP TABLE "+d.live.links(), "ALTER TABLE "+d.links()+" RENAME TO "+d.live.links(),
-			"DROP TABLE "+d.live.entries(), "ALTER TABLE "+d.entries()+" RENAME TO "+d.live.entries())
-		if err != nil {
-			return err
+		drafted := d.names()
+		for i, live := range d.live.names() {
+			err := execAll(ctx, tx, "DROP TABLE IF EXISTS "+live, "ALTER TABLE "+drafted[i]+" RENAME TO "+live)
+			if err != nil {
+				return err
+			}
 		}
 		return d.drop(ctx, tx)
 	})

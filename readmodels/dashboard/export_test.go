@@ -2,48 +2,90 @@ package dashboard
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"time"
+
+	driver "modernc.org/sqlite"
 
 	"linkledger/domain"
 )
 
-// A Cost is what PostgreSQL did for one page of links.
+// A Cost is what the database did for one page of links.
 type Cost struct {
 	Rows, Pages, TablePages int
-	Milliseconds            float64
 }
 
-// Explain runs the query for the page after a link, which may be the zero Link, and gives its cost.
-func (t *Tables) Explain(ctx context.Context, filter Filter, after domain.Link) (Cost, error) {
+// countPage reads the page after a link, which may be the zero Link, and gives its length.
+func (t *Tables) countPage(ctx context.Context, db querier, filter Filter, after domain.Link, limit int) (int, error) {
 	var from cursor
 	if after.Exists() {
 		from = cursor{createdAt: after.CreatedAt.UnixMicro(), key: string(after.Code)}
 	}
-	query, args, err := t.selectLinks(ctx, filter, from, 100, time.Now())
+	links, err := finder{tables: t, db: db, filter: filter, now: time.Now()}.find(ctx, from, limit)
+	return len(links), err
+}
+
+// An explainer adds up the pages that PostgreSQL touches for each query.
+type explainer struct {
+	db    *sql.DB
+	pages int
+}
+
+func (e *explainer) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	var text []byte
+	var plans []struct {
+		Plan struct {
+			Hit  int `json:"Shared Hit Blocks"`
+			Read int `json:"Shared Read Blocks"`
+		}
+	}
+	err := e.db.QueryRowContext(ctx, "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+query, args...).Scan(&text)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(text, &plans); err != nil {
+		return nil, err
+	}
+	e.pages += plans[0].Plan.Hit + plans[0].Plan.Read
+	return e.db.QueryContext(ctx, query, args...)
+}
+
+// CostOnPostgres gives the cost of the page after a link.
+func (t *Tables) CostOnPostgres(ctx context.Context, filter Filter, after domain.Link) (Cost, error) {
+	counter := &explainer{db: t.db}
+	rows, err := t.countPage(ctx, counter, filter, after, 100)
+	cost := Cost{Rows: rows, Pages: counter.pages}
+	const size = "SELECT pg_relation_size('dashboard_links') / 8192"
+	return cost, errors.Join(err, t.db.QueryRowContext(ctx, size).Scan(&cost.TablePages))
+}
+
+// CostOnSQLite gives the cost of the page after a link.
+func (t *Tables) CostOnSQLite(ctx context.Context, filter Filter, after domain.Link) (Cost, error) {
+	conn, err := t.db.Conn(ctx)
 	if err != nil {
 		return Cost{}, err
 	}
-	var text []byte
-	var plans []struct {
-		Time float64 `json:"Execution Time"`
-		Plan struct {
-			Rows float64 `json:"Actual Rows"`
-			Hit  int     `json:"Shared Hit Blocks"`
-			Read int     `json:"Shared Read Blocks"`
-		}
-	}
-	if err := t.db.QueryRowContext(ctx, "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+query, args...).
-		Scan(&text); err != nil {
-		return Cost{}, err
-	}
-	if err := json.Unmarshal(text, &plans); err != nil {
-		return Cost{}, err
-	}
-	cost := Cost{
-		Rows:         int(plans[0].Plan.Rows),
-		Pages:        plans[0].Plan.Hit + plans[0].Plan.Read,
-		Milliseconds: plans[0].Time,
-	}
-	return cost, t.db.QueryRowContext(ctx, "SELECT pg_relation_size('dashboard_links') / 8192").Scan(&cost.TablePages)
+	defer conn.Close()
+	var cost Cost
+	const size = "SELECT count(*) FROM dbstat WHERE name = 'dashboard_links'"
+	sizeErr := conn.QueryRowContext(ctx, size).Scan(&cost.TablePages)
+	_, resetErr := takePageCount(conn)
+	rows, readErr := t.countPage(ctx, conn, filter, after, 20)
+	cost.Rows = rows
+	cost.Pages, err = takePageCount(conn)
+	return cost, errors.Join(sizeErr, resetErr, readErr, err)
+}
+
+// takePageCount gives the pages that a connection has touched since the last call.
+func takePageCount(conn *sql.Conn) (pages int, err error) {
+	err = conn.Raw(func(raw any) error {
+		status := raw.(driver.DBStatus)
+		hits, _, hitErr := status.Status(driver.DBStatusCacheHit, true)
+		misses, _, missErr := status.Status(driver.DBStatusCacheMiss, true)
+		pages = hits + misses
+		return errors.Join(hitErr, missErr)
+	})
+	return pages, err
 }

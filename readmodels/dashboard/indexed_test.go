@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"flag"
 	"fmt"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 	"linkledger/internal/testing/testlog"
 	"linkledger/readmodels/dashboard"
 	"linkledger/readmodels/dashboard/postgres"
+	"linkledger/readmodels/dashboard/sqlite"
 )
 
 var links = flag.Int("links", 40_000, "how many links the index test lists from")
@@ -33,27 +36,57 @@ func sample(i int) []domain.Event {
 		Title: domain.Title("Article " + word[28:36]),
 		Tags:  []domain.Tag{domain.Tag(fmt.Sprint("tag", i%10))},
 	}
+	// A quarter of the links lead to one domain. Another was much used once, and has been given up.
+	if i%4 == 1 {
+		created.URL = domain.Destination(fmt.Sprintf("https://n%d.common.example/%s", i%7, word[12:28]))
+	} else if i < 400 && i > 10 {
+		created.URL = domain.Destination("https://old.example/" + word[12:28])
+	}
 	switch i % 10_000 {
 	case 0:
 		created.Tags = []domain.Tag{"rare"}
 	case 2:
 		created.ExpiresAt = created.CreatedAt.Add(time.Hour)
+	case 6:
+		created.URL += domain.Destination(strings.Repeat("x", 2000) + "lengthy")
 	case 4:
 		return []domain.Event{created, testlog.Blocked()}
 	}
 	return []domain.Event{created}
 }
 
-// It counts the pages that each query touches, which unlike its time does not depend on the machine.
-func TestListsAndSearchesOnPostgreSQLStayIndexed(t *testing.T) {
+// It counts the pages that each list touches, which unlike its time does not depend on the machine.
+func TestListsAndSearchesStayIndexed(t *testing.T) {
+	t.Run("PostgreSQL", func(t *testing.T) {
+		tables, err := postgres.Open(t.Context(), services.Postgres(t), "epoch")
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectIndexed(t, tables, tables.CostOnPostgres, 10)
+	})
+	t.Run("SQLite", func(t *testing.T) {
+		if testing.Short() {
+			t.Skip("it fills a large dashboard")
+		}
+		tables, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch")
+		if err != nil {
+			t.Fatal(err)
+		}
+		// FTS5 looks for each trigram in each of its segments, and every look counts, even at the same page.
+		expectIndexed(t, tables, tables.CostOnSQLite, 2)
+	})
+}
+
+type costOfPage func(ctx context.Context, filter dashboard.Filter, after domain.Link) (dashboard.Cost, error)
+
+// expectIndexed requires that a list costs no more than a scan of the table, divided by saving.
+func expectIndexed(t *testing.T, tables *dashboard.Tables, costOf costOfPage, saving int) {
 	check := func(err error) {
 		t.Helper()
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	tables, err := postgres.Open(t.Context(), services.Postgres(t), "epoch")
-	check(err)
 	t.Cleanup(func() { _ = tables.Close() })
 	draft, err := tables.NewDraft(t.Context())
 	check(err)
@@ -99,13 +132,26 @@ func TestListsAndSearchesOnPostgreSQLStayIndexed(t *testing.T) {
 		{Search: string(middle.Code)},
 		{Owner: "owner0", Search: string(middle.Title)},
 		{Search: "zzqqzz"},
+		{Search: "newsletter zzqqzz"},
+		{Search: "xlengthy"},
+		{Owner: "owner7", Search: "example"},
+		{Domain: "common.example"},
+		{Domain: "old.example"},
+		{Domain: "site1234.example"},
+		{Domain: "zzqqzz.example"},
+		{Domain: "common.example", Search: "zzqqzz"},
 	} {
 		for _, after := range []domain.Link{{}, middle} {
-			cost, err := tables.Explain(t.Context(), filter, after)
+			cost, err := costOf(t.Context(), filter, after)
 			check(err)
 			t.Logf("%+v, deep %v: %+v", filter, after.Exists(), cost)
-			if cost.Pages > cost.TablePages/10 ||
-				cost.Rows == 0 && !after.Exists() && filter.Search != "zzqqzz" && filter.Tag != "zzqqzz" {
+			isAbsent := strings.Contains(fmt.Sprint(filter), "zzqqzz")
+			limit := cost.TablePages / saving
+			if filter.Domain != "" {
+				// A list by domain may spend a budget of rows, each on its own page, however small the table is.
+				limit = cost.TablePages / 2
+			}
+			if cost.Pages > limit || (!after.Exists() && isAbsent != (cost.Rows == 0)) {
 				t.Errorf("%+v, deep %v: %+v", filter, after.Exists(), cost)
 			}
 		}

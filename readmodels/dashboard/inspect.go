@@ -76,15 +76,14 @@ func scanStoredRow(rows *sql.Rows, row *StoredRow) error {
 func (t *Tables) Missing(ctx context.Context, codes []domain.Code) ([]domain.Code, error) {
 	var args arguments
 	query := fmt.Sprintf("SELECT code FROM %s WHERE code IN (%s)", t.links(), addAll(&args, codes))
-	rows, err := t.db.QueryContext(ctx, query, args...)
+	present, err := readColumn[domain.Code](ctx, t.db, query, args...)
 	if err != nil {
-		return nil, unavailable(err)
+		return nil, err
 	}
-	present, err := sqldb.Collect(rows, func(rows *sql.Rows, code *domain.Code) error { return rows.Scan(code) })
 	slices.Sort(present)
 	isPresent := func(code domain.Code) bool {
 		_, found := slices.BinarySearch(present, code)
 		return found
 	}
-	return slices.DeleteFunc(slices.Clone(codes), isPresent), unavailable(err)
+	return slices.DeleteFunc(slices.Clone(codes), isPresent), nil
 }

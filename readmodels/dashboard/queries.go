@@ -3,6 +3,7 @@ package dashboard
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"linkledger/domain"
@@ -54,29 +55,19 @@ func (q *Queries) Links(
 	if err != nil {
 		return Page[domain.Link]{}, err
 	}
-	query, args, err := q.tables.selectLinks(ctx, filter, after, limit+1, now)
-	if err != nil {
-		return Page[domain.Link]{}, err
-	}
 	cursorOf := func(l domain.Link) string { return cursorAt(l.CreatedAt, string(l.Code)) }
-	return readPage(ctx, q, limit, cursorOf, query, args...)
+	return readPage(ctx, q, limit, cursorOf, func() ([]domain.Link, error) {
+		return q.tables.finder(filter, now).find(ctx, after, limit+1)
+	})
 }
 
 // EachLink gives a job the links that a filter picks, in batches, including every one that existed when it was called.
 func (q *Queries) EachLink(ctx context.Context, filter Filter, batchSize int, use func([]domain.Link) error) error {
-	current, err := q.Await(ctx)
-	if err != nil {
+	if err := q.requireCurrent(ctx); err != nil {
 		return err
 	}
-	if !current {
-		return unavailable(errors.New("it is behind the log"))
-	}
 	for after := (cursor{}); ; {
-		query, args, err := q.tables.selectLinks(ctx, filter, after, batchSize, time.Now())
-		if err != nil {
-			return err
-		}
-		links, err := readStates[domain.Link](ctx, q.tables.db, query, args...)
+		links, err := q.tables.finder(filter, time.Now()).find(ctx, after, batchSize)
 		if err != nil || len(links) == 0 {
 			return err
 		}
@@ -93,8 +84,9 @@ func (q *Queries) Count(ctx context.Context, filter Filter) (links, aliases int,
 	if _, err := q.Await(ctx); err != nil {
 		return 0, 0, err
 	}
-	picked, args := q.tables.pickLinks(filter, time.Now())
-	query := "SELECT count(*), coalesce(sum(custom), 0) " + picked + " AND standing <> 'purged'"
+	var args arguments
+	query := fmt.Sprintf("SELECT count(*), coalesce(sum(custom), 0) FROM %s WHERE %s AND standing <> 'purged'",
+		q.tables.links(), q.tables.conditions(&args, filter, indexedDomain, time.Now()))
 	err = q.tables.db.QueryRowContext(ctx, query, args...).Scan(&links, &aliases)
 	return links, aliases, unavailable(err)
 }
@@ -104,26 +96,44 @@ func (q *Queries) Usage(ctx context.Context, owner domain.AccountID) (links, ali
 	return q.Count(ctx, Filter{Owner: owner})
 }
 
-// readPage runs a query that asks for one item more than limit, to learn whether another page follows.
+// readPage makes a page of what read gives: up to one item more than limit, which shows that another page follows.
 func readPage[T any](
-	ctx context.Context, q *Queries, limit int, cursorOf func(T) string, query string, args ...any,
+	ctx context.Context, q *Queries, limit int, cursorOf func(T) string, read func() ([]T, error),
 ) (Page[T], error) {
 	current, err := q.Await(ctx)
 	if err != nil {
 		return Page[T]{}, err
 	}
-	items, err := readStates[T](ctx, q.tables.db, query, args...)
+	items, err := read()
 	if len(items) > limit {
 		return Page[T]{Items: items[:limit], Next: cursorOf(items[limit-1]), Stale: !current}, nil
 	}
 	return Page[T]{Items: items, Stale: !current}, err
 }
 
+// requireCurrent is Await for a job that must miss nothing.
+func (q *Queries) requireCurrent(ctx context.Context) error {
+	current, err := q.Await(ctx)
+	if err == nil && !current {
+		return unavailable(errors.New("it is behind the log"))
+	}
+	return err
+}
+
 // Await waits briefly for the tables to hold everything written before the call, and reports whether they do.
-func (q *Queries) Await(ctx context.Context) (bool, error) {
+func (q *Queries) Await(ctx context.Context) (bool, error) { return q.await(ctx, q.log.Head) }
+
+// AwaitPosition is Await for the events up to a position.
+func (q *Queries) AwaitPosition(ctx context.Context, position eventstore.Position) (bool, error) {
+	return q.await(ctx, func(context.Context) (eventstore.Position, error) { return position, nil })
+}
+
+func (q *Queries) await(
+	ctx context.Context, readHead func(context.Context) (eventstore.Position, error),
+) (bool, error) {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	head, headErr := q.log.Head(waiting)
+	head, headErr := readHead(waiting)
 	for pause := time.Millisecond; ; pause = min(2*pause, 25*time.Millisecond) {
 		progress, err := q.tables.Progress(ctx)
 		switch {

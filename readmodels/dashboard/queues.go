@@ -20,7 +20,8 @@ func listEntries[T any](
 		"SELECT state FROM %s WHERE kind = '%s'%s AND (created_at, id) > (%s, %s) ORDER BY created_at, id LIMIT %d",
 		q.tables.entries(), of, condition, args.add(after.createdAt), args.add(after.key), limit+1,
 	)
-	return readPage(ctx, q, limit, cursorOf, query, args...)
+	read := func() ([]T, error) { return readStates[T](ctx, q.tables.db, query, args...) }
+	return readPage(ctx, q, limit, cursorOf, read)
 }
 
 // Accounts lists every account, oldest first.
@@ -33,12 +34,6 @@ func (q *Queries) Accounts(ctx context.Context, cursorText string, limit int) (P
 func (q *Queries) Sweeps(ctx context.Context, cursorText string, limit int) (Page[domain.Sweep], error) {
 	cursorOf := func(s domain.Sweep) string { return cursorAt(s.StartedAt, string(s.SweepID)) }
 	return listEntries(ctx, q, sweepKind, "", nil, cursorText, limit, cursorOf)
-}
-
-// UnsettledSweeps gives the sweeps that a worker has something to do for.
-func (t *Tables) UnsettledSweeps(ctx context.Context) ([]domain.Sweep, error) {
-	query := "SELECT state FROM " + t.entries() + " WHERE kind = $1 AND status = $2 ORDER BY created_at"
-	return readStates[domain.Sweep](ctx, t.db, query, string(sweepKind), unsettled)
 }
 
 // An AppealFilter picks appeals. Its zero parts match all.
@@ -62,7 +57,7 @@ func (q *Queries) Appeals(
 		condition += " AND owner = " + args.add(string(filter.Owner))
 	}
 	if filter.Domain != "" {
-		condition += " AND " + domainCondition(&args, filter.Domain)
+		condition += " AND " + domainCondition(&args, indexedDomain, filter.Domain)
 	}
 	if filter.Sweep != "" {
 		condition += " AND blocks LIKE " + args.add("% "+string(filter.Sweep.BlockID())+" %")

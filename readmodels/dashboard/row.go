@@ -36,39 +36,62 @@ type Row struct {
 	Domain string
 	// Custom is 1 for an alias.
 	Custom int64
+	// Lengthy is 1 if Search is longer than maxIndexedBytes.
+	Lengthy int64
 }
+
+// maxIndexedBytes is the longest text whose words are indexed. Indexing costs time for every byte, so a batch of the
+// longest links would outlast its time limit and never be applied. Every search reads the longer texts instead.
+const maxIndexedBytes = 1024
 
 // UpsertClause ends a statement that inserts Rows, so that it replaces those already there.
 const UpsertClause = ` ON CONFLICT (code) DO UPDATE SET standing = excluded.standing, expires_at = excluded.expires_at,
 	expiry_due = excluded.expiry_due, deleted_at = excluded.deleted_at, target = excluded.target,
-	tags = excluded.tags, search = excluded.search, state = excluded.state, domain = excluded.domain`
+	tags = excluded.tags, search = excluded.search, state = excluded.state, domain = excluded.domain,
+	lengthy = excluded.lengthy`
 
 func rowOf(link domain.Link) (Row, error) {
 	state, err := json.Marshal(link)
 	row := Row{
 		Code: link.Code, Owner: link.Owner, CreatedAt: link.CreatedAt.UnixMicro(), Standing: link.Standing(),
-		Target: targetOf(link.Owner, link.URL), Tags: "\n", State: string(state), Domain: reversed(link.URL.Host()),
+		Target: targetOf(link.Owner, link.URL), Tags: tagText(link.Tags), State: string(state),
+		Domain: reversed(link.URL.Host()),
 	}
 	if link.Custom {
 		row.Custom = 1
 	}
-	for _, tag := range link.Tags {
-		row.Tags += string(tag) + "\n"
+	row.Search = searchText(link)
+	if len(row.Search) > maxIndexedBytes {
+		row.Lengthy = 1
 	}
-	searched := []string{string(link.Code), string(link.Title), searchable(link.URL), row.Tags}
-	row.Search = strings.ToLower(strings.Join(searched, "\n"))
 	if row.Standing == domain.StatusDeleted {
 		row.DeletedAt = link.DeletedAt.UnixMicro()
 	}
 	if !link.ExpiresAt.IsZero() && !link.Purged {
+		// An imported expiry may be before 1970, and must not pass for none.
+		expiry := max(1, link.ExpiresAt.UnixMicro())
 		if domain.StatusExpired.Outranks(row.Standing) {
-			row.ExpiresAt = link.ExpiresAt.UnixMicro()
+			row.ExpiresAt = expiry
 		}
 		if !link.ExpiryRecorded {
-			row.ExpiryDue = link.ExpiresAt.UnixMicro()
+			row.ExpiryDue = expiry
 		}
 	}
 	return row, err
+}
+
+func tagText(tags []domain.Tag) string {
+	var text strings.Builder
+	text.WriteByte('\n')
+	for _, tag := range tags {
+		text.WriteString(string(tag) + "\n")
+	}
+	return text.String()
+}
+
+func searchText(link domain.Link) string {
+	searched := []string{string(link.Code), string(link.Title), searchable(link.URL), tagText(link.Tags)}
+	return strings.ToLower(strings.Join(searched, "\n"))
 }
 
 // searchable gives a destination both as stored and as people read it, so that "größe" finds gr%C3%B6%C3%9Fe.
@@ -81,11 +104,13 @@ func searchable(destination domain.Destination) string {
 	return stored + "\n" + strings.ReplaceAll(strings.ToValidUTF8(decoded, ""), "\x00", "")
 }
 
-// reversed turns a.example.org into "org.example.a.".
+// reversed turns a.example.org into "org.example.a.". PostgreSQL cannot index a text of any length, so a host that is
+// too long for DNS is cut. What is left still begins with every domain that covers it.
 func reversed(host string) string {
 	labels := strings.Split(host, ".")
 	slices.Reverse(labels)
-	return strings.Join(labels, ".") + "."
+	text := strings.Join(labels, ".") + "."
+	return text[:min(len(text), domain.MaxHostBytes+len("."))]
 }
 
 func targetOf(owner domain.AccountID, destination domain.Destination) int64 {

@@ -77,7 +77,12 @@ func (t *Tables) drop(ctx context.Context, tx *sql.Tx) error {
 	if _, err := tx.ExecContext(ctx, "DELETE FROM dashboard_progress WHERE suffix = $1", t.suffix); err != nil {
 		return err
 	}
-	return execAll(ctx, tx, "DROP TABLE IF EXISTS "+t.links(), "DROP TABLE IF EXISTS "+t.entries())
+	for _, name := range t.names() {
+		if err := execAll(ctx, tx, "DROP TABLE IF EXISTS "+name); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // These take a table's name, and the type of text that sorts by its bytes.
@@ -87,7 +92,7 @@ const (
 		code %s PRIMARY KEY, owner %[2]s NOT NULL, created_at BIGINT NOT NULL, standing TEXT NOT NULL,
 		expires_at BIGINT NOT NULL, expiry_due BIGINT NOT NULL, deleted_at BIGINT NOT NULL,
 		target BIGINT NOT NULL, tags TEXT NOT NULL, search TEXT NOT NULL, state TEXT NOT NULL,
-		domain %[2]s NOT NULL, custom INTEGER NOT NULL)`
+		domain %[2]s NOT NULL, custom INTEGER NOT NULL, lengthy INTEGER NOT NULL)`
 	entriesSchema = `CREATE TABLE %s (
 		kind TEXT NOT NULL, id %s NOT NULL, created_at BIGINT NOT NULL, status TEXT NOT NULL, code %[2]s NOT NULL,
 		owner TEXT NOT NULL, domain %[2]s NOT NULL, blocks TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (kind, id))`
@@ -100,15 +105,22 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 	if err != nil {
 		return err
 	}
+	for _, table := range t.dialect.SearchIndexes(t.links()).Tables {
+		if err := execAll(ctx, tx, table.Create); err != nil {
+			return err
+		}
+	}
 	return execAll(ctx, tx,
 		fmt.Sprintf(linksSchema, t.links(), t.dialect.BytewiseText()),
 		fmt.Sprintf(entriesSchema, t.entries(), t.dialect.BytewiseText()),
 		createIndex("queue", t.entries(), "(kind, status, created_at, id)"),
 		createIndex("about", t.entries(), "(kind, code, created_at)"),
 		createIndex("standing", t.links(), "(standing, created_at, code) WHERE standing <> 'active'"),
+		createIndex("owner_standing", t.links(), "(owner, standing, created_at, code) WHERE standing <> 'active'"),
 		createIndex("expires", t.links(), "(expires_at) WHERE expires_at > 0"),
 		createIndex("expiry_due", t.links(), "(expiry_due) WHERE expiry_due > 0"),
 		createIndex("deleted", t.links(), "(deleted_at) WHERE deleted_at > 0"),
+		createIndex("lengthy", t.links(), "(lengthy) WHERE lengthy = 1"),
 	)
 }
 

@@ -29,45 +29,24 @@ func addAll[K ~string](args *arguments, keys []K) string {
 
 var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
-// domainCondition matches a domain and its subdomains. Reversed, they all begin with the same text, which ends in a
-// dot. A slash is the next byte after a dot, so it ends the range.
-func domainCondition(args *arguments, name domain.Domain) string {
+// domainCondition matches a domain and its subdomains in a column. Reversed, they all begin with the same text, which
+// ends in a dot. A slash is the next byte after a dot, so it ends the range.
+func domainCondition(args *arguments, column string, name domain.Domain) string {
 	start := reversed(string(name))
-	return "domain >= " + args.add(start) + " AND domain < " + args.add(strings.TrimSuffix(start, ".")+"/")
+	return column + " >= " + args.add(start) + " AND " + column + " < " + args.add(strings.TrimSuffix(start, ".")+"/")
 }
 
-// selectLinks builds the query for a page of links, newest first.
-func (t *Tables) selectLinks(
-	ctx context.Context, filter Filter, after cursor, limit int, now time.Time,
-) (string, arguments, error) {
-	picked, args := t.pickLinks(filter, now)
-	if after != (cursor{}) {
-		picked += " AND (created_at, code) < (" + args.add(after.createdAt) + ", " + args.add(after.key) + ")"
-	}
-	order := "created_at"
-	if filter.Tag != "" {
-		rare, err := t.dialect.IsRareTag(ctx, t.db, t.links(), filter.Tag)
-		if err != nil {
-			return "", nil, unavailable(err)
-		}
-		if rare {
-			// No index gives this order, so the planner starts from the index of tags.
-			order += " + 0"
-		}
-	}
-	return fmt.Sprintf("SELECT state %s ORDER BY %s DESC, code DESC LIMIT %d", picked, order, limit), args, nil
-}
+func (f Filter) words() []string { return strings.Fields(strings.ToLower(f.Search)) }
 
-// pickLinks builds the FROM and WHERE of a filter.
-func (t *Tables) pickLinks(filter Filter, now time.Time) (string, arguments) {
-	var args arguments
+// conditions builds the WHERE of a filter. domainColumn is indexedDomain or unindexedDomain.
+func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string, now time.Time) string {
 	conditions := []string{"TRUE"}
 	where := func(condition string) { conditions = append(conditions, condition) }
 	if filter.Owner != "" {
 		where("owner = " + args.add(string(filter.Owner)))
 	}
 	if filter.Domain != "" {
-		where(domainCondition(&args, filter.Domain))
+		where(domainCondition(args, domainColumn, filter.Domain))
 	}
 	if filter.Tag != "" {
 		where(t.dialect.TagCondition(args.add(string(filter.Tag))))
@@ -75,7 +54,7 @@ func (t *Tables) pickLinks(filter Filter, now time.Time) (string, arguments) {
 	if condition := t.dialect.SearchIndexes(t.links()).Condition; condition != "" && filter.Search != "" {
 		where(condition)
 	}
-	for word := range strings.FieldsSeq(strings.ToLower(filter.Search)) {
+	for _, word := range filter.words() {
 		where("search LIKE " + args.add("%"+likeEscaper.Replace(word)+"%") + ` ESCAPE '\'`)
 	}
 	if filter.Status == domain.StatusExpired {
@@ -88,7 +67,21 @@ func (t *Tables) pickLinks(filter Filter, now time.Time) (string, arguments) {
 			where("standing <> 'active'")
 		}
 	}
-	return "FROM " + t.links() + " WHERE " + strings.Join(conditions, " AND "), args
+	return strings.Join(conditions, " AND ")
+}
+
+// No index covers an expression, so the second of each pair keeps the planner off the index that the first would use.
+const (
+	indexedDomain, unindexedDomain = "domain", "domain || ''"
+	indexedOrder, unindexedOrder   = "created_at DESC, code DESC", "created_at + 0 DESC, code DESC"
+)
+
+// condition compares a link with the cursor, and begins with AND. It is empty for the zero cursor.
+func (c cursor) condition(args *arguments, operator string) string {
+	if c == (cursor{}) {
+		return ""
+	}
+	return " AND (created_at, code) " + operator + " (" + args.add(c.createdAt) + ", " + args.add(c.key) + ")"
 }
 
 // Due gives the links that may need upkeep, up to limit for each cause:

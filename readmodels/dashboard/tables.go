@@ -17,7 +17,7 @@ import (
 
 // layout is raised when the tables change.
 // They hold nothing that the log lacks, so a new layout is rebuilt and not migrated.
-const layout = 2
+const layout = 3
 
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")
@@ -46,6 +46,19 @@ type Dialect interface {
 	IsRareTag(ctx context.Context, db *sql.DB, table string, tag domain.Tag) (bool, error)
 	// PutLinks inserts or replaces rows.
 	PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []Row) error
+	// Unindex takes the links' present words and tags out of the tables of SearchIndexes, and Index puts them in.
+	Unindex(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code) error
+	Index(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code) error
+	// RowKey names the column by which a link's row is found soonest.
+	RowKey() string
+	// Lookups gives the ways to find a tag, which may be empty, or all of some words in the tables of SearchIndexes.
+	Lookups(table string, tag domain.Tag, words []string) []Lookup
+}
+
+// A Lookup is a query of an index. Its one column, link, has the RowKey of every row that may match part of a filter.
+type Lookup struct {
+	Query string
+	Args  []any
 }
 
 // SearchIndexes say how a database's own indexes for words and tags are built and used.
@@ -55,6 +68,13 @@ type SearchIndexes struct {
 	Finish []string
 	// Condition is true of every row. If there is one, a search for words must state it to use the indexes.
 	Condition string
+	// Tables are for a database that has no such indexes of its own. Queries reach them only through Lookups.
+	Tables []SearchTable
+}
+
+// A SearchTable stands beside a links table, as an index of it.
+type SearchTable struct {
+	Name, Create string
 }
 
 // Tables are the stored dashboard: the live set, or a draft of the next.
@@ -87,6 +107,15 @@ func (t *Tables) Close() error { return t.db.Close() }
 func (t *Tables) links() string { return "dashboard_links" + t.suffix }
 
 func (t *Tables) entries() string { return "dashboard_entries" + t.suffix }
+
+// names gives every table of the set, always in the same order.
+func (t *Tables) names() []string {
+	names := []string{t.links(), t.entries()}
+	for _, table := range t.dialect.SearchIndexes(t.links()).Tables {
+		names = append(names, table.Name)
+	}
+	return names
+}
 
 // Progress gives the bookmark. It fails for tables that were filled from another log, so that they answer nobody.
 func (t *Tables) Progress(ctx context.Context) (eventstore.Progress, error) {
@@ -132,6 +161,16 @@ func readStates[S any](ctx context.Context, db querier, query string, args ...an
 		return nil
 	})
 	return states, unavailable(err)
+}
+
+// readColumn runs a query that has one column.
+func readColumn[T any](ctx context.Context, db querier, query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	values, err := sqldb.Collect(rows, func(rows *sql.Rows, value *T) error { return rows.Scan(value) })
+	return values, unavailable(err)
 }
 
 func unavailable(err error) error {

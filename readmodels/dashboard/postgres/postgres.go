@@ -64,7 +64,10 @@ func (dialect) BytewiseText() string { return `TEXT COLLATE "C"` }
 const tagArray = `string_to_array(btrim(tags, E'\n'), E'\n')`
 
 // The index of words is in two halves, by a hash, because PostgreSQL before version 18 builds one on a single core.
-const lowerHalf, upperHalf = "target < 4611686018427387904", "target >= 4611686018427387904"
+const (
+	lowerHalf = "lengthy = 0 AND target < 4611686018427387904"
+	upperHalf = "lengthy = 0 AND target >= 4611686018427387904"
+)
 
 func (dialect) SearchIndexes(table string) dashboard.SearchIndexes {
 	return dashboard.SearchIndexes{
@@ -74,7 +77,7 @@ func (dialect) SearchIndexes(table string) dashboard.SearchIndexes {
 			{"CREATE INDEX ON " + table + " USING gin (" + tagArray + ")"},
 		},
 		Finish:    []string{"ALTER TABLE " + table + " ALTER state SET STATISTICS 0", "ANALYZE " + table},
-		Condition: "(" + lowerHalf + " OR " + upperHalf + ")",
+		Condition: "(" + lowerHalf + " OR " + upperHalf + " OR lengthy = 1)",
 	}
 }
 
@@ -110,7 +113,7 @@ func (dialect) IsRareTag(ctx context.Context, db *sql.DB, table string, tag doma
 
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
 	const columns = `$1::text[], $2::text[], $3::bigint[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[],
-		$8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::bigint[]`
+		$8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::bigint[], $14::bigint[]`
 	_, err := tx.ExecContext(ctx, "INSERT INTO "+table+" SELECT * FROM unnest("+columns+")"+dashboard.UpsertClause,
 		column(rows, func(r dashboard.Row) string { return string(r.Code) }),
 		column(rows, func(r dashboard.Row) string { return string(r.Owner) }),
@@ -125,9 +128,21 @@ func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []da
 		column(rows, func(r dashboard.Row) string { return r.State }),
 		column(rows, func(r dashboard.Row) string { return r.Domain }),
 		column(rows, func(r dashboard.Row) int64 { return r.Custom }),
+		column(rows, func(r dashboard.Row) int64 { return r.Lengthy }),
 	)
 	return err
 }
+
+// Unindex has nothing to do, since PostgreSQL keeps its own indexes up to date.
+func (dialect) Unindex(context.Context, *sql.Tx, string, []domain.Code) error { return nil }
+
+// Index has nothing to do either.
+func (dialect) Index(context.Context, *sql.Tx, string, []domain.Code) error { return nil }
+
+func (dialect) RowKey() string { return "code" }
+
+// Lookups gives none, since the planner finds the indexes of words and tags.
+func (dialect) Lookups(string, domain.Tag, []string) []dashboard.Lookup { return nil }
 
 func column[T any](rows []dashboard.Row, value func(dashboard.Row) T) []T {
 	values := make([]T, len(rows))

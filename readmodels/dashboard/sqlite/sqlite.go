@@ -49,9 +49,6 @@ func (dialect) HasTableQuery() string {
 
 func (dialect) BytewiseText() string { return "TEXT" }
 
-// SearchIndexes gives none: searches and tag filters scan the owner's links, newest first.
-func (dialect) SearchIndexes(string) dashboard.SearchIndexes { return dashboard.SearchIndexes{} }
-
 // BulkStatements makes room for the index of codes, which would otherwise be spilt and read back in every batch.
 func (dialect) BulkStatements() []string { return []string{"PRAGMA cache_size = -100000"} }
 
@@ -59,14 +56,14 @@ func (dialect) TagCondition(placeholder string) string {
 	return "instr(tags, char(10) || " + placeholder + " || char(10)) > 0"
 }
 
-// IsRareTag says no, since tags have no index here.
+// IsRareTag says no, since the planner has no index of tags to choose.
 func (dialect) IsRareTag(context.Context, *sql.DB, string, domain.Tag) (bool, error) {
 	return false, nil
 }
 
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
 	put, err := tx.PrepareContext(
-		ctx, "INSERT INTO "+table+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"+dashboard.UpsertClause,
+		ctx, "INSERT INTO "+table+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"+dashboard.UpsertClause,
 	)
 	if err != nil {
 		return err
@@ -76,7 +73,7 @@ func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []da
 	ctx = context.WithoutCancel(ctx)
 	for _, r := range rows {
 		_, err := put.ExecContext(ctx, string(r.Code), string(r.Owner), r.CreatedAt, string(r.Standing),
-			r.ExpiresAt, r.ExpiryDue, r.DeletedAt, r.Target, r.Tags, r.Search, r.State, r.Domain, r.Custom)
+			r.ExpiresAt, r.ExpiryDue, r.DeletedAt, r.Target, r.Tags, r.Search, r.State, r.Domain, r.Custom, r.Lengthy)
 		if err != nil {
 			return err
 		}

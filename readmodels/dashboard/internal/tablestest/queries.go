@@ -14,7 +14,8 @@ import (
 )
 
 func statusFilter(t *testing.T, f *fixture) {
-	past, future := domain.Instant(time.Now().Add(-time.Hour)), domain.Instant(time.Now().Add(time.Hour))
+	// An import can bring the expiry whose Unix time is 0.
+	past, future := time.Unix(0, 0).UTC(), domain.Instant(time.Now().Add(time.Hour))
 	facts := []domain.Event{
 		domain.LinkDisabled{}, domain.LinkExpiryChanged{ExpiresAt: &future}, domain.LinkExpiryChanged{ExpiresAt: &past},
 		domain.LinkDeleted{}, testlog.Blocked(), domain.LinkPurged{},

@@ -20,6 +20,7 @@ func Run(t *testing.T, newDatabase func(*testing.T) Opener) {
 		"the status filter agrees with the domain":     statusFilter,
 		"tags, owners and words filter":                otherFilters,
 		"pages are stable while links are added":       paging,
+		"every way of finding links gives the same":    findingAgrees,
 		"a purge removes the destination":              purge,
 		"due links are found":                          dueLinks,
 		"a list that is behind says so":                staleness,
