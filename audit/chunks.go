@@ -110,14 +110,38 @@ func (c chunks) save(first, end int64) error {
 	return nil
 }
 
+// numberAt gives the number of the last chunk that starts at or before a position, or 0 if none does.
+func (c chunks) numberAt(position eventstore.Position) (int64, error) {
+	var number int64
+	const query = "SELECT number FROM audit_chunks WHERE generation = $1 AND start <= $2 ORDER BY start DESC LIMIT 1"
+	err := c.db.QueryRowContext(c.ctx, query, c.generation, sortable(encodePosition(position))).Scan(&number)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return 0, unavailable(err)
+	}
+	return number, nil
+}
+
+// positionBefore gives the position of the last event before a chunk.
+func (c chunks) positionBefore(number int64) (eventstore.Position, error) {
+	if number == 0 {
+		return eventstore.Position{}, nil
+	}
+	row, err := c.load(number - 1)
+	if err != nil {
+		return eventstore.Position{}, err
+	}
+	if len(row.positions) != chunkLeaves*positionBytes {
+		return eventstore.Position{}, unavailable(errDamaged)
+	}
+	return decodePosition(row.positions[len(row.positions)-positionBytes:]), nil
+}
+
 // indexOf gives the index of the leaf of the event at a position, or -1 if the tree has none.
 func (c chunks) indexOf(position eventstore.Position) (int64, error) {
 	wanted := encodePosition(position)
-	var number int64
-	const query = "SELECT number FROM audit_chunks WHERE generation = $1 AND start <= $2 ORDER BY start DESC LIMIT 1"
-	err := c.db.QueryRowContext(c.ctx, query, c.generation, sortable(wanted)).Scan(&number)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return 0, unavailable(err)
+	number, err := c.numberAt(position)
+	if err != nil {
+		return 0, err
 	}
 	row, err := c.load(number)
 	if err != nil {
@@ -135,7 +159,12 @@ func encodePosition(p eventstore.Position) []byte {
 	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, p.Commit), p.Prepare)
 }
 
+func decodePosition(encoded []byte) eventstore.Position {
+	return eventstore.Position{Commit: binary.BigEndian.Uint64(encoded), Prepare: binary.BigEndian.Uint64(encoded[8:])}
+}
+
 // sortable writes the first of some encoded positions in digits alone, which sort alike in every collation.
 func sortable(positions []byte) string {
-	return fmt.Sprintf("%020d%020d", binary.BigEndian.Uint64(positions), binary.BigEndian.Uint64(positions[8:]))
+	first := decodePosition(positions)
+	return fmt.Sprintf("%020d%020d", first.Commit, first.Prepare)
 }

@@ -9,7 +9,20 @@ import (
 	"linkledger/internal/sqldb"
 )
 
-var treeTables = []string{"audit_progress", "audit_chunks"}
+var (
+	leafTables = []string{"audit_chunks", "audit_terms", "audit_times"}
+	treeTables = append([]string{"audit_progress"}, leafTables...)
+)
+
+// deleteLeaves deletes all of a generation but its bookmark.
+func deleteLeaves(ctx context.Context, tx *sql.Tx, generation string) error {
+	for _, table := range leafTables {
+		if _, err := tx.ExecContext(ctx, "DELETE FROM "+table+" WHERE generation = $1", generation); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // A Draft is a second tree, built while the live one goes on serving.
 type Draft struct {
@@ -53,7 +66,7 @@ func (d *Draft) Switch(
 		if err := d.apply(ctx, tx, from, records); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, "DELETE FROM audit_chunks WHERE generation = $1", d.live); err != nil {
+		if err := deleteLeaves(ctx, tx, d.live); err != nil {
 			return err
 		}
 		for _, table := range treeTables {

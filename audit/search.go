@@ -29,24 +29,33 @@ func (f Filter) matches(e eventstore.Event) bool {
 	return inPeriod && (f.Actor == "" || f.Actor == e.Actor.ID)
 }
 
+// A Searcher searches the log. The tree only says where to look: every answer is read from the log.
+type Searcher struct {
+	Reader *Reader
+	Tree   *Tree
+}
+
 // Search gives up to limit events after a position that a filter picks, in commit order.
 // It also gives the position to go on from, which is zero at the end of the log.
-func (r *Reader) Search(
+func (s Searcher) Search(
 	ctx context.Context, filter Filter, after eventstore.Position, limit int, visible Visibility,
 ) ([]Entry, eventstore.Position, error) {
-	found, next, err := r.scan(ctx, filter, after, limit)
+	found, next, err := s.scan(ctx, filter, after, limit)
 	if err != nil {
 		return nil, next, err
 	}
-	entries, err := r.entries(ctx, found, visible)
+	entries, err := s.Reader.entries(ctx, found, visible)
 	return entries, next, err
 }
 
-func (r *Reader) scan(
+func (s Searcher) scan(
 	ctx context.Context, filter Filter, after eventstore.Position, limit int,
 ) (found []storedEvent, next eventstore.Position, err error) {
+	index := s.Tree.readIndex(ctx, filter, after)
 	for began := time.Now(); len(found) < limit && time.Since(began) <= scanPatience; {
-		records, atEnd, err := r.candidates(ctx, filter.Link, after)
+		var count int
+		after, count = index.skip(ctx, after)
+		records, atEnd, err := s.Reader.candidates(ctx, filter.Link, after, count)
 		if err != nil {
 			return nil, after, err
 		}
@@ -75,11 +84,11 @@ func (r *Reader) scan(
 
 // candidates gives the next records to look at, and whether they are the last. One link's are read from its stream.
 func (r *Reader) candidates(
-	ctx context.Context, link domain.Code, after eventstore.Position,
+	ctx context.Context, link domain.Code, after eventstore.Position, count int,
 ) (records []eventstore.Record, atEnd bool, err error) {
 	if link == "" {
-		records, err = r.log.ReadAll(ctx, after, scanBatch)
-		return records, len(records) < scanBatch, err
+		records, err = r.log.ReadAll(ctx, after, count)
+		return records, len(records) < count, err
 	}
 	records, err = r.log.ReadStream(ctx, eventstore.LinkStream(link))
 	passed := func(record eventstore.Record) bool { return !after.Before(record.Position) }

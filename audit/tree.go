@@ -24,7 +24,7 @@ const schema = `
 	CREATE TABLE IF NOT EXISTS audit_chunks (
 		generation TEXT NOT NULL, number BIGINT NOT NULL, start TEXT NOT NULL,
 		positions BYTEA NOT NULL, hashes BYTEA NOT NULL, PRIMARY KEY (generation, number));
-	CREATE INDEX IF NOT EXISTS audit_chunks_start ON audit_chunks (generation, start)`
+	CREATE INDEX IF NOT EXISTS audit_chunks_start ON audit_chunks (generation, start);` + indexSchema
 
 // A Tree is the RFC 6962 tree over every event, as a projection. Like any read model it can
 // be rebuilt, so it proves nothing by itself: only a signed checkpoint pins it down.
@@ -144,7 +144,10 @@ func (t *Tree) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark, 
 			return err
 		}
 	}
-	return stored.save(first, size)
+	if err := stored.save(first, size); err != nil {
+		return err
+	}
+	return t.index(ctx, tx, first, records)
 }
 
 // MarkCurrent does nothing, since this model keeps no watermark.

@@ -39,7 +39,8 @@ func (s *Service) SearchLog(
 	if err != nil {
 		return Page[audit.Entry]{}, err
 	}
-	entries, next, err := s.audit.Search(ctx, filter, after, paging.Limit, logVisibility(caller))
+	searcher := audit.Searcher{Reader: s.audit, Tree: s.config.Prover.Tree}
+	entries, next, err := searcher.Search(ctx, filter, after, paging.Limit, logVisibility(caller))
 	return Page[audit.Entry]{Items: entries, Next: next.Cursor()}, err
 }
 

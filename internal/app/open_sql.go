@@ -44,6 +44,13 @@ func (in *installation) openSQLStores(ctx context.Context, epoch domain.Epoch) (
 	if emptied {
 		in.logger.InfoContext(ctx, "the dashboard came from an earlier epoch or release, and is being built again")
 	}
+	emptied, err = stores.tree.Adopt(ctx)
+	if err != nil {
+		return stores, fmt.Errorf("prepare the audit tree: %w", err)
+	}
+	if emptied {
+		in.logger.InfoContext(ctx, "the audit tree came from an earlier release, and is being built again")
+	}
 	return stores, nil
 }
 
