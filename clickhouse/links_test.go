@@ -42,7 +42,7 @@ func TestLinksAndTheirVersions(t *testing.T) {
 	project(t, log, links)
 	log.Write("menu", domain.LinkDescribed{Tags: []domain.Tag{"summer"}}, testlog.Blocked())
 	log.Write("gone", domain.LinkPurged{})
-	log.Write("past", testlog.Created("past"), domain.LinkExpiryChanged{ExpiresAt: new(time.Now().Add(-time.Hour))})
+	log.Write("past", testlog.Created("past"), domain.LinkExpiryChanged{ExpiresAt: new(time.Unix(-1e10, 0))})
 	log.Write(
 		"far",
 		testlog.Created("far"), domain.LinkExpiryChanged{ExpiresAt: new(time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC))},

@@ -10,8 +10,11 @@ import (
 	"linkledger/eventstore"
 )
 
-// latestTime is the last that a DateTime64 can hold. A later expiry is shown as this.
-var latestTime = time.Date(2262, 1, 1, 0, 0, 0, 0, time.UTC)
+// A DateTime64 holds the times between these. One outside them is shown as the nearer.
+var (
+	earliestTime = time.Date(1900, 1, 1, 0, 0, 0, 0, time.UTC)
+	latestTime   = time.Date(2262, 1, 1, 0, 0, 0, 0, time.UTC)
+)
 
 // A revision is a link as it was after one event.
 type revision struct {
@@ -120,7 +123,7 @@ func (d *Database) insertRevisions(ctx context.Context, generation string, rows 
 		}),
 		column(rows, func(r *revision) string { return string(r.Standing()) }),
 		column(rows, func(r *revision) bool { return r.Permanent }),
-		column(rows, func(r *revision) time.Time { return r.CreatedAt }),
+		column(rows, func(r *revision) time.Time { return storable(r.CreatedAt) }),
 		column(rows, (*revision).expiry),
 		column(rows, func(r *revision) string { return r.URL.Host() }),
 		utm("source"), utm("medium"), utm("campaign"), utm("term"), utm("content"),
@@ -128,11 +131,18 @@ func (d *Database) insertRevisions(ctx context.Context, generation string, rows 
 }
 
 func (r *revision) expiry() *time.Time {
-	switch {
-	case r.ExpiresAt.IsZero():
+	if r.ExpiresAt.IsZero() {
 		return nil
-	case r.ExpiresAt.After(latestTime):
-		return &latestTime
 	}
-	return &r.ExpiresAt
+	return new(storable(r.ExpiresAt))
+}
+
+func storable(t time.Time) time.Time {
+	switch {
+	case t.Before(earliestTime):
+		return earliestTime
+	case t.After(latestTime):
+		return latestTime
+	}
+	return t
 }
