@@ -21,7 +21,7 @@ const few = 10_000
 
 type options struct {
 	binary, only, profiles, keep, bare string
-	rounds, seconds, many              int
+	rounds, seconds, many, large       int
 }
 
 type scenario struct {
@@ -38,6 +38,8 @@ func scenarios() []scenario {
 		{"creates", "16 clients, nothing pinned; ratios are by rate, and CPU leaves out PostgreSQL's", createsScenario},
 		{"block", "from a block's answer to 451 on two redirect processes that share a core", blockScenario},
 		{"rebuild", "projections rebuild, into empty stores, nothing pinned", rebuildScenario},
+		{"search", "lists and log searches at two sizes, nothing pinned; ratios are by median time", searchScenario},
+		{"sweep", "a sweep of every link at two sizes, nothing pinned; ratios are by time per link", sweepScenario},
 	}
 }
 
@@ -48,6 +50,7 @@ func main() {
 	flag.IntVar(&o.rounds, "rounds", 10, "rounds to take the median of")
 	flag.IntVar(&o.seconds, "seconds", 3, "length of a round")
 	flag.IntVar(&o.many, "many", 1_000_000, "links in the large scenarios")
+	flag.IntVar(&o.large, "large", 200_000, "links in the larger stores of search and sweep")
 	flag.StringVar(&o.profiles, "profiles", "", "folder for CPU profiles, taken in an extra round")
 	flag.StringVar(&o.keep, "keep", "", "folder that keeps the large seeded data between runs")
 	flag.StringVar(&o.bare, "bare", "", "only be the bare baseline, on this address")
@@ -78,6 +81,9 @@ func (o options) chosen() ([]scenario, error) {
 			"-rounds and -seconds must be 1 or more, -many from 10 to under %d, and there are only flags",
 			missingStride,
 		)
+	}
+	if o.large < 1000 {
+		return nil, errors.New("-large must be 1000 or more")
 	}
 	if o.only == "" {
 		return scenarios(), nil
