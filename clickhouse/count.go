@@ -11,27 +11,38 @@ import (
 	"linkledger/domain"
 )
 
+// spillToDisk makes the server group on disk past 32 MiB. Visitors choose referrers, and by default a query
+// holds every distinct one in memory. Only a table of two levels can be spilled. The blocks that are read and
+// written are limited too, since long referrers would make them larger than the rest together.
+const spillToDisk = `max_bytes_before_external_group_by = 33554432, group_by_two_level_threshold_bytes = 8388608,
+	max_block_size = 8192, min_insert_block_size_bytes = 16777216`
+
 // countQuery takes, in order: multiIf's cases for the name of a row's dimension, its cases for the row's key, the
 // dimensions' columns, the condition that picks links, the grouping sets, and how many rows each dimension keeps.
 // Single clicks are counted by the quarter of an hour, and daily totals by the day.
+// groupArraySorted keeps only the largest counts of a dimension, where ORDER BY would hold them all.
 const countQuery = `
 	WITH (SELECT max(boundary) FROM click_boundaries) AS first_raw_day
-	SELECT multiIf(%[1]s, rolled, 'day', 'quarter') AS dimension, multiIf(%[2]s, toString(start)) AS key,
-		toInt64(sum(people)) AS clicks, toInt64(sum(bots))
-	FROM (
-		SELECT false AS rolled, toUInt32(intDiv(toUnixTimestamp64Milli(time), 900000) * 900) AS start, %[3]s,
-			toUInt64(NOT bot) AS people, toUInt64(bot) AS bots
-		FROM click_events FINAL
-		WHERE %[4]s AND toDate(time) >= first_raw_day
-			AND time >= fromUnixTimestamp64Milli(toInt64($1)) AND time < fromUnixTimestamp64Milli(toInt64($2))
-		UNION ALL
-		SELECT true, toUInt32(toUInt32(day) * 86400), %[3]s, if(bot, 0, total), if(bot, total, 0)
-		FROM click_rollups FINAL WHERE %[4]s AND day < first_raw_day AND day >= toDate($3) AND day < toDate($4)
+	SELECT dimension, kept.2, -(kept.1), kept.3 FROM (
+		SELECT dimension, arrayJoin(groupArraySorted(%[6]d)((-clicks, key, bot_clicks))) AS kept FROM (
+			SELECT multiIf(%[1]s, rolled, 'day', 'quarter') AS dimension, multiIf(%[2]s, toString(start)) AS key,
+				toInt64(sum(people)) AS clicks, toInt64(sum(bots)) AS bot_clicks
+			FROM (
+				SELECT false AS rolled, toUInt32(intDiv(toUnixTimestamp64Milli(time), 900000) * 900) AS start, %[3]s,
+					toUInt64(NOT bot) AS people, toUInt64(bot) AS bots
+				FROM click_events FINAL
+				WHERE %[4]s AND toDate(time) >= first_raw_day
+					AND time >= fromUnixTimestamp64Milli(toInt64($1)) AND time < fromUnixTimestamp64Milli(toInt64($2))
+				UNION ALL
+				SELECT true, toUInt32(toUInt32(day) * 86400), %[3]s, if(bot, 0, total), if(bot, total, 0)
+				FROM click_rollups FINAL
+				WHERE %[4]s AND day < first_raw_day AND day >= toDate($3) AND day < toDate($4)
+			)
+			GROUP BY GROUPING SETS ((rolled, start), %[5]s)
+		)
+		GROUP BY dimension, if(dimension IN ('day', 'quarter'), key, '')
 	)
-	GROUP BY GROUPING SETS ((rolled, start), %[5]s)
-	ORDER BY clicks DESC, key
-	LIMIT %[6]d BY dimension, if(dimension IN ('day', 'quarter'), key, '')
-	SETTINGS do_not_merge_across_partitions_select_final = 1`
+	SETTINGS do_not_merge_across_partitions_select_final = 1, ` + spillToDisk
 
 // Count implements clicks.Store. It reads the clicks once, for all dimensions.
 func (d *Database) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Count, error) {

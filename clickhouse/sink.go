@@ -74,7 +74,7 @@ func (d *Database) moveBoundary(ctx context.Context, to time.Time) error {
 	for _, day := range days {
 		err := d.conn.Exec(ctx, `INSERT INTO click_rollups
 			SELECT code, toDate(time), owner, revision, referrer_host, country, device, browser, os, bot, count()
-			FROM click_events FINAL WHERE toDate(time) = ? GROUP BY ALL`, day)
+			FROM click_events FINAL WHERE toDate(time) = ? GROUP BY ALL SETTINGS `+spillToDisk, day)
 		if err != nil {
 			return err
 		}

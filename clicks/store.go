@@ -18,7 +18,8 @@ type Store interface {
 	// repeats, so it leaves them out and says how many there were. It does not keep the slice.
 	Add(ctx context.Context, clicks []Click) (late int, err error)
 	// Count gives the counts in a scope: all of them for Quarter and Day, and
-	// at least the Top largest, ties going to the lower key, for each other dimension.
+	// at least the Top largest, ties going to the lower key, for each other dimension. Only Quarter and Day need count
+	// bots. The memory that it takes must not grow with the number of keys, since visitors choose referrers.
 	Count(ctx context.Context, scope Scope) ([]Count, error)
 	// Totals gives each link's clicks of all time, without bots. A link with none may be left out.
 	Totals(ctx context.Context, codes []domain.Code) (map[domain.Code]int64, error)

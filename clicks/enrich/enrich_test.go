@@ -60,6 +60,20 @@ func TestTheCacheOfVerdictsIsBounded(t *testing.T) {
 	}
 }
 
+func TestTheCacheOfReferrersIsBounded(t *testing.T) {
+	t.Parallel()
+	e := newEnricher(t, "")
+	for i := range 2*maxCached + 10 {
+		host := fmt.Sprintf("site%d.example", i)
+		if got := e.Enrich(clicks.Visit{Referrer: "https://" + host + "/"}).ReferrerHost; string(got) != host {
+			t.Fatalf("got %s, want %s", got, host)
+		}
+	}
+	if size := len(e.referrers.hosts); size > maxCached {
+		t.Errorf("%d referrers are too many", size)
+	}
+}
+
 func TestAFloodOfNewAgentsChangesNoVerdict(t *testing.T) {
 	t.Parallel()
 	e := newEnricher(t, "")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"slices"
 	"strconv"
 
 	"linkledger/clicks"
@@ -13,69 +14,64 @@ import (
 // A sum is clicks, with bots apart.
 type sum struct{ people, bots int64 }
 
-// A tally counts by one key.
-type tally[K comparable] map[K]*sum
+// A timeline counts clicks by the start of their quarter or day, in Unix seconds.
+type timeline map[int64]sum
 
-func (t tally[K]) add(key K, bot bool, count int64) {
-	found := t[key]
-	if found == nil {
-		found = &sum{}
-		t[key] = found
-	}
+func (t timeline) add(start int64, bot bool, count int64) {
+	found := t[start]
 	if bot {
 		found.bots += count
 	} else {
 		found.people += count
 	}
+	t[start] = found
+}
+
+func (t timeline) counts(dimension clicks.Dimension) (counts []clicks.Count) {
+	for start, found := range t {
+		key := strconv.FormatInt(start, 10)
+		counts = append(counts, clicks.Count{Dimension: dimension, Key: key, Clicks: found.people, Bots: found.bots})
+	}
+	return counts
 }
 
 // Count implements clicks.Store. It is one transaction, so every dimension counts the same clicks.
-func (s *Store) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Count, error) {
-	quarters, days, links, audiences := tally[int64]{}, tally[int64]{}, tally[domain.Code]{}, tally[clicks.Audience]{}
+func (s *Store) Count(ctx context.Context, scope clicks.Scope) (counts []clicks.Count, err error) {
+	err = s.read(ctx, func(tx *sql.Tx) error {
+		counts, err = countScope(ctx, tx, scope)
+		return err
+	})
+	return counts, err
+}
+
+func countScope(ctx context.Context, tx *sql.Tx, scope clicks.Scope) ([]clicks.Count, error) {
+	quarters, days := timeline{}, timeline{}
+	rankings := newRankings(tx, scope.Dimensions())
 	start, end := scope.Start.UnixMilli(), scope.End.UnixMilli()
 	countClick := func(c *clicks.Click) error {
 		const quarterSeconds = 15 * 60
-		if at := c.Time.UnixMilli(); at >= start && at < end {
-			quarters.add(c.Time.Unix()/quarterSeconds*quarterSeconds, c.Bot, 1)
-			links.add(c.Code, c.Bot, 1)
-			audiences.add(c.Audience, c.Bot, 1)
+		if at := c.Time.UnixMilli(); at < start || at >= end {
+			return nil
 		}
-		return nil
+		quarters.add(c.Time.Unix()/quarterSeconds*quarterSeconds, c.Bot, 1)
+		return rankings.add(ctx, c.Code, &c.Audience, 1)
 	}
 	countTotal := func(t clicks.Total) error {
 		days.add(t.Day.Unix(), t.Bot, t.Count)
-		links.add(t.Code, t.Bot, t.Count)
-		audiences.add(t.Audience, t.Bot, t.Count)
-		return nil
+		return rankings.add(ctx, t.Code, &t.Audience, t.Count)
 	}
 	inScope, subject := scopeCondition(scope)
-	err := s.read(ctx, func(tx *sql.Tx) error {
-		err := eachClick(ctx, tx, inScope+" AND last >= $2 AND first < $3", []any{subject, start, end}, countClick)
-		if err != nil {
-			return err
-		}
-		args := []any{subject, scope.StartDay.UnixMilli(), scope.EndDay.UnixMilli()}
-		return eachTotal(ctx, tx, inScope+" AND day >= $2 AND day < $3", args, countTotal)
-	})
-	if err != nil {
+	// A block ends on the day that it begins, which lets the index of ends bound both sides.
+	args := []any{subject, start, end, end + dayMillis}
+	if err := eachClick(ctx, tx, inScope+" AND last >= $2 AND first < $3 AND last < $4", args, countClick); err != nil {
 		return nil, err
 	}
-
-	seconds := func(start int64) string { return strconv.FormatInt(start, 10) }
-	counts := appendCounts(nil, clicks.Quarter, quarters, seconds)
-	counts = appendCounts(counts, clicks.Day, days, seconds)
-	byAudience := func(dimension clicks.Dimension, keyOf func(clicks.Audience) string) {
-		counts = appendCounts(counts, dimension, audiences, keyOf)
+	args = []any{subject, scope.StartDay.UnixMilli(), scope.EndDay.UnixMilli()}
+	if err := eachTotal(ctx, tx, inScope+" AND day >= $2 AND day < $3", args, countTotal); err != nil {
+		return nil, err
 	}
-	byAudience(clicks.ByReferrer, func(a clicks.Audience) string { return string(a.ReferrerHost) })
-	byAudience(clicks.ByCountry, func(a clicks.Audience) string { return string(a.Country) })
-	byAudience(clicks.ByDevice, func(a clicks.Audience) string { return string(a.Device) })
-	byAudience(clicks.ByBrowser, func(a clicks.Audience) string { return string(a.Browser) })
-	byAudience(clicks.ByOS, func(a clicks.Audience) string { return string(a.OS) })
-	if scope.Code == "" {
-		counts = appendCounts(counts, clicks.ByLink, links, func(code domain.Code) string { return string(code) })
-	}
-	return counts, nil
+	top, err := rankings.top(ctx)
+	return slices.Concat(quarters.counts(clicks.Quarter), days.counts(clicks.Day), top), err
 }
 
 // scopeCondition gives the SQL that picks a scope's link or owner, and the value of its $1.
@@ -84,24 +80,9 @@ func scopeCondition(scope clicks.Scope) (condition, subject string) {
 	case scope.Code != "":
 		return "code = $1", string(scope.Code)
 	case scope.Owner != "":
-		return "owner = $1", string(scope.Owner)
+		return "code IN (SELECT code FROM click_links WHERE owner = $1) AND owner = $1", string(scope.Owner)
 	}
 	return "$1 = ''", ""
-}
-
-// appendCounts adds up the parts of a tally that have the same key in a dimension.
-func appendCounts[K comparable](
-	counts []clicks.Count, dimension clicks.Dimension, parts tally[K], keyOf func(K) string,
-) []clicks.Count {
-	merged := tally[string]{}
-	for part, found := range parts {
-		merged.add(keyOf(part), false, found.people)
-		merged.add(keyOf(part), true, found.bots)
-	}
-	for key, found := range merged {
-		counts = append(counts, clicks.Count{Dimension: dimension, Key: key, Clicks: found.people, Bots: found.bots})
-	}
-	return counts
 }
 
 // Totals implements clicks.Store.
@@ -115,7 +96,7 @@ func (s *Store) Totals(ctx context.Context, codes []domain.Code) (map[domain.Cod
 	var total int64
 	return totals, s.read(ctx, func(tx *sql.Tx) error {
 		return eachRow(ctx, tx, `SELECT value, (SELECT coalesce(sum(people), 0) FROM click_blocks WHERE code = value) +
-			(SELECT coalesce(sum(total), 0) FROM click_rollups WHERE code = value AND NOT bot) FROM json_each(?)`,
+			(SELECT coalesce(sum(rolled_people), 0) FROM click_links WHERE code = value) FROM json_each(?)`,
 			[]any{string(list)}, []any{&code, &total}, func() error {
 				totals[code] = total
 				return nil

@@ -38,6 +38,7 @@ func fileInbox(ctx context.Context, tx *sql.Tx, state *storeState) error {
 		return err
 	}
 	state.waiting = 0
+	state.waitingBytes = 0
 	_, err = tx.ExecContext(ctx, "DELETE FROM click_inbox")
 	return err
 }

@@ -29,7 +29,9 @@ var settings = sqldb.SQLite{
 const (
 	// inboxSize is how many clicks are filed together, if nobody reads them sooner. They take 170 bytes of memory each
 	// meanwhile.
-	inboxSize   = 300_000
+	inboxSize = 300_000
+	// inboxBytes has the inbox filed sooner if visitors make their clicks large, with long referrers that all differ.
+	inboxBytes  = 16 << 20
 	fileTimeout = 30 * time.Second
 )
 
@@ -56,8 +58,8 @@ func (s *Store) Close() error { return s.db.Close() }
 // storeState is the one row of click_state. Its times are Unix milliseconds.
 type storeState struct {
 	boundary int64
-	// waiting is the number of clicks in the inbox.
-	waiting int64
+	// waiting is the number of clicks in the inbox, and waitingBytes their size.
+	waiting, waitingBytes int64
 	// newest is the time of the latest click in any block.
 	newest int64
 }
@@ -67,8 +69,8 @@ type querier interface {
 }
 
 func readState(ctx context.Context, db querier) (state storeState, err error) {
-	err = db.QueryRowContext(ctx, "SELECT boundary, waiting, newest FROM click_state").
-		Scan(&state.boundary, &state.waiting, &state.newest)
+	err = db.QueryRowContext(ctx, "SELECT boundary, waiting, waiting_bytes, newest FROM click_state").
+		Scan(&state.boundary, &state.waiting, &state.waitingBytes, &state.newest)
 	return state, unavailable(err)
 }
 
@@ -89,8 +91,8 @@ func (s *Store) write(ctx context.Context, work func(context.Context, *sql.Tx, *
 		if err := work(ctx, tx, &state); err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, "UPDATE click_state SET boundary = ?, waiting = ?, newest = ?",
-			state.boundary, state.waiting, state.newest)
+		_, err = tx.ExecContext(ctx, "UPDATE click_state SET boundary = ?, waiting = ?, waiting_bytes = ?, newest = ?",
+			state.boundary, state.waiting, state.waitingBytes, state.newest)
 		return err
 	}))
 }
@@ -137,11 +139,13 @@ func (s *Store) Add(ctx context.Context, batch []clicks.Click) (late int, err er
 		if i := slices.IndexFunc(kept, func(c clicks.Click) bool { return !c.Valid() }); i >= 0 {
 			return fmt.Errorf("the click %s lacks an ID, or has an impossible code, time or dimension", kept[i].ID)
 		}
-		if _, err := tx.ExecContext(ctx, "INSERT INTO click_inbox VALUES (NULL, ?)", clicks.Encode(kept)); err != nil {
+		payload := clicks.Encode(kept)
+		if _, err := tx.ExecContext(ctx, "INSERT INTO click_inbox VALUES (NULL, ?)", payload); err != nil {
 			return err
 		}
 		state.waiting += int64(len(kept))
-		if state.waiting < inboxSize {
+		state.waitingBytes += int64(len(payload))
+		if state.waiting < inboxSize && state.waitingBytes < inboxBytes {
 			return nil
 		}
 		return fileInbox(ctx, tx, state)

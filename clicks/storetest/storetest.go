@@ -24,6 +24,7 @@ func Run(t *testing.T, open func(*testing.T) clicks.Store) {
 		"periods pick clicks":                      periods,
 		"accounts have totals and top links":       accounts,
 		"long lists are cut, and still add up":     longLists,
+		"a flood of referrers is counted exactly":  floods,
 		"rolling up keeps every total":             rollingUp,
 		"a click from before the boundary is late": lateClicks,
 	} {
