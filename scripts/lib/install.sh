@@ -36,5 +36,37 @@ install_server() {
   die "$1 is missing, and could not be installed. $3, or put micromamba on PATH; then try again."
 }
 
+# unpack_package PACKAGE PROGRAM is for a package that would start a system service if it were installed. It unpacks
+# it into the checkout, with whichever of its dependencies the system lacks, and makes a script that runs the program.
+unpack_package() (
+  work=$(mktemp -d "$cache/$1/fetch.XXXXXX") || exit
+  trap 'rm -rf "$work"' EXIT
+  exit_on_signals
+  cd "$work" || exit
+  as_root apt-get -qq update || true
+  mapfile -t missing < <(apt-get -s --no-install-recommends install "$1" | awk '$1 == "Inst" { print $2 }')
+  apt-get -qq download "$1" "${missing[@]}" || exit
+  for package in ./*.deb; do dpkg-deb -x "$package" "$cache/$1/root" || exit; done
+  cat >"$2" <<'SCRIPT'
+#!/bin/sh
+root=$(dirname "$0")/root
+LD_LIBRARY_PATH=$root/usr/lib/$(uname -m)-linux-gnu exec "$root/usr/sbin/$(basename "$0")" "$@"
+SCRIPT
+  chmod +x "$2" && mv "$2" "$cache/$1/$2"
+)
+
+# find_or_unpack NAME tries NAME_unpack unless NAME_find succeeds, and fails if it still does not.
+find_or_unpack() {
+  if ! "$1_find" && has apt-get; then
+    mkdir -p "$cache/$1"
+    (
+      # Runs at the same time share the cache.
+      if has flock; then flock 9; fi
+      "$1_find" || { say "unpacking Debian's $1 into $cache/$1" && "$1_unpack" </dev/null >&2; }
+    ) 9<"$cache/$1" || true
+  fi
+  "$1_find"
+}
+
 # path_folders lists the absolute folders of PATH, one to a line.
 path_folders() { tr : '\n' <<<"$PATH" | grep '^/' || true; }
