@@ -7,6 +7,7 @@ import (
 	_ "embed" // for the schema
 	"errors"
 	"fmt"
+	neturl "net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -39,11 +40,9 @@ type Database struct {
 // Open reads a clickhouse:// or http(s):// URL. It does not need the server to be up: the first call that reaches it
 // creates the schema.
 func Open(url string) (*Database, error) {
-	options, err := driver.ParseDSN(url)
-	scheme, _, _ := strings.Cut(url, "://")
-	if err != nil || !slices.Contains([]string{"clickhouse", "tcp", "http", "https"}, scheme) {
-		// The driver's error may show the password.
-		return nil, errors.New("it must be a URL such as clickhouse://user:password@127.0.0.1:9000/default")
+	options, err := parseURL(url)
+	if err != nil {
+		return nil, fmt.Errorf("it must be a URL such as clickhouse://user:password@127.0.0.1:9000/default: %w", err)
 	}
 	options.DialTimeout = cmp.Or(options.DialTimeout, dialTimeout)
 	// An insert must be on disk when it returns, because its message is then acknowledged.
@@ -51,6 +50,23 @@ func Open(url string) (*Database, error) {
 	options.Settings["max_partitions_per_insert_block"] = 0
 	conn, err := driver.Open(options)
 	return &Database{conn: conn, check: func(context.Context) error { return nil }}, err
+}
+
+func parseURL(url string) (*driver.Options, error) {
+	scheme, _, _ := strings.Cut(url, "://")
+	if !slices.Contains([]string{"clickhouse", "tcp", "http", "https"}, scheme) {
+		return nil, errors.New("it does not begin with clickhouse://, http:// or https://")
+	}
+	if scheme == "https" {
+		// The driver wants to be told twice. Of two values, it takes the first.
+		address, query, _ := strings.Cut(url, "?")
+		url = address + "?" + query + "&secure=true"
+	}
+	options, err := driver.ParseDSN(url)
+	if invalid, ok := errors.AsType[*neturl.Error](err); ok {
+		return nil, invalid.Err // The rest quotes the URL.
+	}
+	return options, err
 }
 
 // Close closes the connections.
@@ -81,6 +97,9 @@ func unavailable(err error) error {
 
 func (d *Database) prepare(ctx context.Context) error {
 	if err := d.check(ctx); err != nil {
+		return err
+	}
+	if err := d.CheckVersion(ctx); err != nil {
 		return err
 	}
 	const createVersions = `CREATE TABLE IF NOT EXISTS linkledger_schema (version UInt32)

@@ -128,7 +128,7 @@ func TestTheManualsQueries(t *testing.T) {
 	if len(queries) != 10 {
 		t.Fatalf("the manual has %d queries", len(queries))
 	}
-	analyst := open(t, strings.Replace(server.URL, "default@", "analyst@", 1))
+	analyst := open(t, strings.Replace(server.URL, "linkledger:PASSWORD@", "analyst@", 1))
 	for _, query := range queries {
 		var rows uint64
 		err := analyst.conn.QueryRow(t.Context(), "SELECT count() FROM ("+query[2]+")").Scan(&rows)

@@ -45,9 +45,11 @@ func (d *Database) Add(ctx context.Context, batch []clicks.Click) (late int, err
 	return late, err
 }
 
-// storedDays lists the days that have single clicks. Each is a partition.
-const storedDays = `SELECT DISTINCT partition FROM system.parts
-	WHERE database = currentDatabase() AND table = 'click_events' AND active`
+// storedDays lists the days that have single clicks, among those that a condition on day picks. Each is a partition.
+// It does not ask system.parts, which a user who is limited to one database may not read.
+func storedDays(condition string) string {
+	return "SELECT toString(toDate(time) AS day) FROM click_events WHERE " + condition + " GROUP BY day ORDER BY day"
+}
 
 // RollUp implements clicks.Store. It writes totals, then moves the boundary, then drops the days behind
 // it. Counts are right after every step, and each can be repeated, so it can crash or run twice at once.
@@ -57,7 +59,7 @@ func (d *Database) RollUp(ctx context.Context, boundary time.Time) error {
 		if err := d.moveBoundary(ctx, boundary); err != nil {
 			return err
 		}
-		return d.dropPartitions(ctx, "click_events", storedDays+" AND partition < ?", date(boundary))
+		return d.dropPartitions(ctx, "click_events", storedDays("day < ?"), date(boundary))
 	})
 }
 
@@ -67,7 +69,7 @@ func (d *Database) moveBoundary(ctx context.Context, to time.Time) error {
 	if err != nil || !from.Before(to) {
 		return err
 	}
-	days, err := d.texts(ctx, storedDays+" AND partition >= ? AND partition < ?", date(from), date(to))
+	days, err := d.texts(ctx, storedDays("day >= ? AND day < ?"), date(from), date(to))
 	if err != nil {
 		return err
 	}

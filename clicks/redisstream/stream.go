@@ -2,12 +2,8 @@
 package redisstream
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"log/slog"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,9 +16,6 @@ import (
 	"linkledger/domain"
 )
 
-// measureInterval is how often a publisher asks Redis how large the stream is.
-const measureInterval = time.Second
-
 // A Stream is one log's click messages. It is a message.Publisher. Its keys are named after the log's identity,
 // so waiting clicks outlive a restore, and no log can read another's.
 type Stream struct {
@@ -33,6 +26,9 @@ type Stream struct {
 	maxBytes  int64
 	lag       atomic.Int64
 
+	// infoForbidden means that Redis has refused INFO, so its memory limit is unknown.
+	infoForbidden atomic.Bool
+
 	// epochPrefixes begin the keys of streams that were named after the log's later epochs. See gather.
 	epochPrefixes []string
 
@@ -41,8 +37,8 @@ type Stream struct {
 	room     int64
 }
 
-// New makes a Stream that stops taking clicks at maxBytes, or at half of Redis's maxmemory if that is less.
-// It does not need Redis to be up, and leaves the client for its caller to close.
+// New makes a Stream that stops taking clicks at maxBytes, or at half of Redis's maxmemory if that is known and
+// less. It does not need Redis to be up, and leaves the client for its caller to close.
 func New(client *redis.Client, ledger domain.Ledger, maxBytes int64, logger *slog.Logger) (*Stream, error) {
 	// No Maxlen: it would make room by discarding messages that nobody has read.
 	publisher, err := redisstream.NewPublisher(redisstream.PublisherConfig{Client: client, Marshaller: entries{}}, nil)
@@ -64,7 +60,8 @@ func New(client *redis.Client, ledger domain.Ledger, maxBytes int64, logger *slo
 
 func (s *Stream) key(topic string) string { return s.prefix + topic }
 
-// Publish implements message.Publisher. At the size cap it refuses clicks with clicks.ErrFull.
+// Publish implements message.Publisher. At the size cap, or when Redis is out of memory, it refuses clicks with
+// clicks.ErrFull.
 func (s *Stream) Publish(topic string, messages ...*message.Message) error {
 	for _, msg := range messages {
 		if topic == clicks.Topic {
@@ -72,7 +69,11 @@ func (s *Stream) Publish(topic string, messages ...*message.Message) error {
 				return err
 			}
 		}
-		if err := s.publisher.Publish(s.key(topic), msg); err != nil {
+		err := s.publisher.Publish(s.key(topic), msg)
+		if topic == clicks.Topic && redis.IsOOMError(err) {
+			return fmt.Errorf("%w: %w", clicks.ErrFull, err)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -81,55 +82,6 @@ func (s *Stream) Publish(topic string, messages ...*message.Message) error {
 
 // Close implements message.Publisher. There is nothing of its own to close.
 func (*Stream) Close() error { return nil }
-
-// takeRoom counts a message against the room left in the stream, or refuses it if there is none.
-func (s *Stream) takeRoom(ctx context.Context, bytes int64) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if time.Since(s.measured) >= measureInterval {
-		redisLimit, _, err := s.memory(ctx)
-		if err != nil {
-			return err
-		}
-		limit := s.maxBytes
-		if redisLimit > 0 {
-			limit = min(limit, redisLimit/2)
-		}
-		size, err := s.client.MemoryUsage(ctx, s.key(clicks.Topic), 0).Result()
-		if err != nil && !errors.Is(err, redis.Nil) {
-			return err
-		}
-		if s.room > 0 && size >= limit {
-			s.logger.WarnContext(ctx,
-				"the click stream is full, so new clicks are dropped until a worker stores some", "bytes", size)
-		}
-		s.measured = time.Now()
-		s.room = limit - size
-	}
-	if s.room <= 0 {
-		return clicks.ErrFull
-	}
-	s.room -= bytes
-	return nil
-}
-
-// memory reads Redis's limit and eviction policy from INFO, since hosted servers often forbid CONFIG.
-func (s *Stream) memory(ctx context.Context) (limit int64, policy string, err error) {
-	info := s.client.InfoMap(ctx, "memory")
-	limit, _ = strconv.ParseInt(info.Item("Memory", "maxmemory"), 10, 64)
-	return limit, info.Item("Memory", "maxmemory_policy"), info.Err()
-}
-
-// WarnOfEviction logs a warning if Redis is set to evict keys with no expiry, as the stream is.
-func (s *Stream) WarnOfEviction(ctx context.Context) {
-	_, policy, err := s.memory(ctx)
-	if err != nil {
-		s.logger.WarnContext(ctx, "the click stream's Redis cannot be used yet", "error", err)
-	} else if strings.HasPrefix(policy, "allkeys") {
-		s.logger.WarnContext(ctx, "Redis's eviction policy could remove the click stream, with every click in it; "+
-			"use volatile-lru or noeviction", "maxmemory-policy", policy)
-	}
-}
 
 // entries is the form of a message in Redis. Unlike Watermill's own it can read any entry,
 // since one that it refused would end the subscription before it could be set aside.

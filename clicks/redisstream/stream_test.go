@@ -151,7 +151,10 @@ func TestAtItsCapTheStreamRefusesNewClicksAndKeepsTheOld(t *testing.T) {
 	}{"its own": {2 << 20, 0}, "half of Redis's": {1 << 30, 4 << 20}} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t, limit.own)
-			f.redis.Do("CONFIG", "SET", "maxmemory", limit.redis)
+			if limit.redis > 0 {
+				f.redis.Do("ACL", "SETUSER", "linkledger", "+info")
+				f.redis.Do("CONFIG", "SET", "maxmemory", limit.redis)
+			}
 			var ids []uuid.UUID
 			id, err := f.try()
 			for ; err == nil && len(ids) < 1000; id, err = f.try() {
@@ -166,4 +169,20 @@ func TestAtItsCapTheStreamRefusesNewClicksAndKeepsTheOld(t *testing.T) {
 			f.awaitStored(f.publish())
 		})
 	}
+}
+
+// Without INFO the stream cannot know Redis's limit, and so may reach it.
+func TestAWorkerEmptiesAStreamThatHasFilledRedis(t *testing.T) {
+	f := setUp(t, 1<<30)
+	var ids []uuid.UUID
+	for range 400 {
+		ids = append(ids, f.publish())
+	}
+	f.redis.Do("CONFIG", "SET", "maxmemory", 4<<20)
+	if _, err := f.try(); !errors.Is(err, clicks.ErrFull) {
+		t.Fatalf("with Redis full: %v", err)
+	}
+	f.work()
+	f.awaitStored(ids...)
+	f.awaitStored(f.publish())
 }

@@ -55,7 +55,7 @@ func (s *Stream) subscribe(ctx context.Context, consume func(context.Context, <-
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	subscriber, err := redisstream.NewSubscriber(redisstream.SubscriberConfig{
-		Client:                        s.client,
+		Client:                        groupClient{s.client},
 		Unmarshaller:                  entries{},
 		ConsumerGroup:                 group,
 		BlockTime:                     time.Second,
@@ -89,8 +89,7 @@ func (s *Stream) maintain(ctx context.Context) error {
 // trimStored deletes what has been acknowledged, and gives the age of the oldest message that is left.
 func (s *Stream) trimStored(ctx context.Context) (time.Duration, error) {
 	key := s.key(clicks.Topic)
-	err := s.client.XGroupCreateMkStream(ctx, key, group, "0").Err()
-	if err != nil && !redis.HasErrorPrefix(err, "BUSYGROUP") {
+	if err := createGroup.Run(ctx, s.client, []string{key}, group, "0").Err(); err != nil {
 		return 0, err
 	}
 	millis, err := trim.Run(ctx, s.client, []string{key}, group).Int64()

@@ -97,7 +97,11 @@ func (p *pool) lend(use func(*client.Client) error) (err error) {
 		p.giveBack(c, err)
 	}()
 	// This connects a new client, and asks the server nothing otherwise.
-	if _, err := c.GetServerVersion(); err != nil {
+	version, err := c.GetServerVersion()
+	if err == nil {
+		err = checkVersion(*version)
+	}
+	if err != nil {
 		return fmt.Errorf("%w: %w", errConnect, err)
 	}
 	for range leaderTries {

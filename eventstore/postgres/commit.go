@@ -48,7 +48,7 @@ func (s *Store) commit(ctx context.Context, appends [][]eventstore.Record) (outc
 // beginStreams gives no outcomes unless it wrote every record.
 func (s *Store) beginStreams(ctx context.Context, c columns) ([]groupcommit.Outcome, error) {
 	var written []int64
-	row := s.pool.QueryRow(ctx, insertFirstEvents, c.ids, c.streams, c.types, c.envelopes, c.data, c.privates)
+	row := s.writer.QueryRow(ctx, insertFirstEvents, c.ids, c.streams, c.types, c.envelopes, c.data, c.privates)
 	err := row.Scan(&written)
 	if err != nil || len(written) < len(c.ids) {
 		return nil, err
@@ -60,7 +60,7 @@ func (s *Store) beginStreams(ctx context.Context, c columns) ([]groupcommit.Outc
 // appendEvents calls the function that the migrations define.
 func (s *Store) appendEvents(ctx context.Context, c columns) ([]groupcommit.Outcome, error) {
 	var positions []int64
-	err := s.pool.QueryRow(ctx, "SELECT append_events($1, $2, $3, $4, $5, $6, $7, $8)",
+	err := s.writer.QueryRow(ctx, "SELECT append_events($1, $2, $3, $4, $5, $6, $7, $8)",
 		c.sizes, c.ids, c.streams, c.revisions, c.types, c.envelopes, c.data, c.privates).Scan(&positions)
 	return outcomesAt(positions), err
 }

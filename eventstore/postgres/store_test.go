@@ -148,13 +148,9 @@ func TestHintsResumeAfterAnOutage(t *testing.T) {
 
 func TestTheServersDefaultsCannotWeakenDurability(t *testing.T) {
 	url := services.Postgres(t)
-	services.Exec(
-		t,
-		url,
-		"DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database()); END $$",
-	)
+	services.Exec(t, url, "ALTER ROLE CURRENT_USER SET synchronous_commit = off")
 	var setting string
-	err := open(t, url).pool.QueryRow(t.Context(), "SHOW synchronous_commit").Scan(&setting)
+	err := open(t, url).writer.QueryRow(t.Context(), "SHOW synchronous_commit").Scan(&setting)
 	if err != nil || setting != "on" {
 		t.Errorf("synchronous_commit is %q, %v", setting, err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"linkledger/audit"
 	"linkledger/eventstore"
+	"linkledger/eventstore/esdb"
 	"linkledger/internal/sidetable"
 	"linkledger/readmodels/dashboard"
 )
@@ -84,7 +85,7 @@ func (in *installation) waitForStore(ctx context.Context, flag string, try func(
 	var first error
 	for {
 		err := try(ctx)
-		if !isUnavailable(err) {
+		if !isUnavailable(err) || errors.Is(err, esdb.ErrTooOld) {
 			return flagError(flag, err)
 		}
 		if first == nil {

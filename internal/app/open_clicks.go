@@ -19,6 +19,9 @@ func (in *installation) openClickFile(ctx context.Context) (*sqliteclicks.Store,
 
 // OpenClickHouse does not contact the server.
 func (in *installation) OpenClickHouse() (*clickhouse.Database, error) {
+	if err := checkStoreAddress(in.settings.ClickHouse); err != nil {
+		return nil, flagError("--clickhouse", err)
+	}
 	db, err := clickhouse.Open(in.settings.ClickHouse)
 	return db, flagError("--clickhouse", in.closeLater(db, err))
 }

@@ -25,6 +25,9 @@ func (in *installation) OpenLog(ctx context.Context) (log eventstore.Store, err 
 	case "esdb", "kurrentdb":
 		log, err = esdb.Open(ctx, url, in.logger)
 	case "postgres", "postgresql":
+		if err := checkStoreAddress(url); err != nil {
+			return nil, flagError("--event-store", err)
+		}
 		err = in.waitForStore(ctx, "--event-store", func(ctx context.Context) (err error) {
 			log, err = postgreslog.Open(ctx, url)
 			return err

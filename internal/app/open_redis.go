@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
+	"strings"
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
@@ -24,10 +25,15 @@ import (
 // Each new connection must pass the monitor's check. The monitor is nil outside a serving process.
 func (in *installation) openRedis(kind recovery.Kind, monitor *recovery.Monitor) (*goredis.Client, error) {
 	flag, address := in.settings.redisFlag(kind)
-	options, err := goredis.ParseURL(address)
-	if errors.As(err, new(*url.Error)) {
-		// The error itself would show the password.
+	if err := checkStoreAddress(address); err != nil {
+		return nil, flagError(flag, err)
+	}
+	if !strings.Contains(address, "://") {
 		return nil, fmt.Errorf("%s is not a URL such as redis://127.0.0.1:6379/0", flag)
+	}
+	options, err := goredis.ParseURL(address)
+	if invalid, ok := errors.AsType[*url.Error](err); ok {
+		err = invalid.Err // The rest quotes the URL, with its password.
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s must be a URL such as redis://127.0.0.1:6379/0: %w", flag, err)

@@ -20,6 +20,10 @@ type sqlStores struct {
 	tables *dashboard.Tables
 	tree   *audit.Tree
 	side   *sidetable.Table
+	// requestTables and requestTree are the same stores, for the reads that clients ask for. In PostgreSQL they have a
+	// share of the connections, so that they cannot hold up a worker's jobs.
+	requestTables *dashboard.Tables
+	requestTree   *audit.Tree
 }
 
 // openSQLStores opens all three, and creates their tables. It does not wait for a server that is down.
@@ -33,6 +37,8 @@ func (in *installation) openSQLStores(ctx context.Context, epoch domain.Epoch) (
 	if stores.side, err = in.openSideTableNow(ctx); err != nil {
 		return stores, err
 	}
+	stores.requestTables = stores.tables
+	stores.requestTree = stores.tree
 	// Tables from an earlier epoch or layout are emptied, but only by a process that can fill them again.
 	if !in.settings.Roles.Worker {
 		return stores, nil

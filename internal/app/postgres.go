@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	postgrestree "linkledger/audit/postgres"
+	"linkledger/audit"
 	"linkledger/internal/jobs"
 	"linkledger/internal/recovery"
 	"linkledger/internal/sidetable"
@@ -18,26 +18,24 @@ import (
 // openServedSQLStores opens the dashboard, the audit tree and the side table. It lets the process start while
 // PostgreSQL is down, so that visits and takedowns do not wait for it.
 func (b *builder) openServedSQLStores(ctx context.Context, log servedLog) (stores sqlStores, err error) {
-	url := b.settings.Postgres
 	epoch := log.ledger.Epoch
-	if url == "" {
+	if b.settings.Postgres == "" {
 		return b.openSQLStores(ctx, epoch)
 	}
 	gate := &postgresGate{settings: b.settings, logger: b.logger, log: log, lock: make(chan struct{}, 1)}
 	b.addJobs(func(ctx context.Context) {
 		jobs.Repeat(ctx, b.logger, "making the tables of --postgres again", time.Second, gate.recreateLostTables)
 	})
-	stores.tables, err = postgresdashboard.OpenLater(url, epoch, gate.await)
-	if err := b.closeLater(stores.tables, err); err != nil {
+	shares, err := b.openPostgresShares(gate)
+	if err != nil {
 		return stores, flagError("--postgres", err)
 	}
-	stores.tree, err = postgrestree.OpenLater(url, epoch, gate.await)
-	if err := b.closeLater(stores.tree, err); err != nil {
-		return stores, flagError("--postgres", err)
-	}
-	stores.side, err = sidetable.OpenPostgresLater(url, gate.await)
-	if err := b.closeLater(stores.side, err); err != nil {
-		return stores, flagError("--postgres", err)
+	stores = sqlStores{
+		tables:        postgresdashboard.New(shares.Jobs, epoch),
+		tree:          audit.NewTree(shares.Jobs, epoch),
+		side:          sidetable.New(shares.Quick),
+		requestTables: postgresdashboard.New(shares.Requests, epoch),
+		requestTree:   audit.NewTree(shares.Requests, epoch),
 	}
 
 	err = gate.await(ctx)
@@ -46,6 +44,20 @@ func (b *builder) openServedSQLStores(ctx context.Context, log servedLog) (store
 		return stores, nil
 	}
 	return stores, flagError("--postgres", err)
+}
+
+// openPostgresShares opens the process's one pool of connections to --postgres, without connecting.
+func (b *builder) openPostgresShares(gate *postgresGate) (sqldb.Shares, error) {
+	pool, err := sqldb.SharedPostgres().OpenPool(b.settings.Postgres, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, startTimeout) // The pool connects with no deadline.
+		defer cancel()
+		return gate.await(ctx)
+	})
+	if err != nil {
+		return sqldb.Shares{}, err
+	}
+	shares, err := sqldb.Divide(pool, b.settings.Roles.API && b.settings.Roles.Worker)
+	return shares, b.closeLater(shares, err)
 }
 
 // A postgresGate is what each new connection to --postgres waits for: a check that its stores are this log's, and

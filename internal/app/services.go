@@ -19,7 +19,9 @@ import (
 // services are what the api and worker roles share. They are zero in a process with neither.
 type services struct {
 	sqlStores
+	// lists is for requests, and jobLists for the worker.
 	lists    *dashboard.Queries
+	jobLists *dashboard.Queries
 	screen   scan.Screen
 	commands *commands.Service
 	// quota is nil unless one applies.
@@ -49,7 +51,7 @@ func (b *builder) newServices(
 	if err != nil {
 		return services{}, err
 	}
-	lists := dashboard.NewQueries(stores.tables, log.guard)
+	lists := dashboard.NewQueries(stores.requestTables, log.guard)
 	config := commands.Config{
 		Store:              log.forCommands(),
 		Log:                log.ledger.LogStarted,
@@ -82,11 +84,12 @@ func (b *builder) newServices(
 	return services{
 		sqlStores:   stores,
 		lists:       lists,
+		jobLists:    dashboard.NewQueries(stores.tables, log.guard),
 		screen:      screen,
 		commands:    changes,
 		quota:       appliedQuota,
 		clickUpkeep: upkeep,
 		notary:      notary,
-		prover:      audit.Prover{Reader: audit.NewReader(log.guard), Tree: stores.tree, Notary: notary},
+		prover:      audit.Prover{Reader: audit.NewReader(log.guard), Tree: stores.requestTree, Notary: notary},
 	}, err
 }

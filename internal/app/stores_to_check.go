@@ -28,8 +28,10 @@ func (s Settings) usesStore(kind recovery.Kind) bool {
 func (in *installation) StoresToCheck(kinds ...recovery.Kind) (stores []recovery.Store, err error) {
 	var postgres *sql.DB
 	if in.settings.Postgres != "" && in.settings.Roles.needDashboard() {
-		pool := sqldb.Postgres{MaxOpen: 1, MaxIdle: 1, ConnectTimeout: probeTimeout}
-		postgres, err = pool.Open(in.settings.Postgres, nil)
+		if err := checkStoreAddress(in.settings.Postgres); err != nil {
+			return nil, flagError("--postgres", err)
+		}
+		postgres, err = sqldb.Postgres{MaxOpen: 1, ConnectTimeout: probeTimeout}.Open(in.settings.Postgres)
 		if err := in.closeLater(postgres, err); err != nil {
 			return nil, flagError("--postgres", err)
 		}

@@ -56,7 +56,7 @@ func (b *builder) newWorker(log servedLog, shared *redismodel.Model, svc service
 		Dashboard: svc.tables, Commands: svc.commands, Retention: b.settings.retention(), Logger: b.logger,
 	}
 	sweeper := jobs.Sweeper{
-		Log: log.guard, Tables: svc.tables, Dashboard: svc.lists, Commands: svc.commands, Logger: b.logger,
+		Log: log.guard, Tables: svc.tables, Dashboard: svc.jobLists, Commands: svc.commands, Logger: b.logger,
 	}
 	b.addJobs(signingJob.Run, upkeep.Run, sweeper.Run)
 	return worker{dashboard: runner}, b.addReactions(log, svc)
@@ -74,7 +74,7 @@ func (b *builder) addReactions(log servedLog, svc services) error {
 	scanner := &scan.Scanner{
 		Screen:    svc.screen,
 		Log:       log.guard,
-		Dashboard: svc.lists,
+		Dashboard: svc.jobLists,
 		Commands:  svc.commands,
 		Side:      svc.side,
 		Interval:  time.Duration(b.settings.ScanInterval),

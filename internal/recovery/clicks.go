@@ -20,6 +20,9 @@ func ClickHouse(place string, db *clickhouse.Database) Store {
 	return Store{
 		Kind: ClickStore, Place: place, Shared: true,
 		inspect: func(ctx context.Context, _ []domain.Epoch) (Contents, error) {
+			if err := db.CheckVersion(ctx); err != nil {
+				return Contents{}, err
+			}
 			contents, err := inspectClicks(ctx, db)
 			if err != nil {
 				return Contents{}, err

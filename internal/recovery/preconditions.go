@@ -20,6 +20,9 @@ func (in Inspection) CheckServable(ctx context.Context, logger *slog.Logger) err
 	if err := in.Problem(ErrOtherLog, ErrRewound); err != nil {
 		return err
 	}
+	if err := in.checkSupported(); err != nil {
+		return err
+	}
 	for _, finding := range in.Findings {
 		if finding.Err == nil {
 			continue

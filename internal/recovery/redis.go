@@ -34,6 +34,13 @@ func Redis(kind Kind, place string, client *goredis.Client) Store {
 	return Store{
 		Kind: kind, Place: place, Shared: true,
 		inspect: func(ctx context.Context, epochs []domain.Epoch) (Contents, error) {
+			version, err := redisVersion(ctx, client)
+			if err != nil {
+				return Contents{}, err
+			}
+			if err := checkRedisVersion(version); err != nil {
+				return Contents{}, err
+			}
 			return inspectRedis(ctx, client, epochs)
 		},
 		label: func(ctx context.Context, label Label) error {

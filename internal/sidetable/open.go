@@ -2,6 +2,7 @@ package sidetable
 
 import (
 	"context"
+	"database/sql"
 	"embed"
 	"errors"
 
@@ -24,13 +25,6 @@ var sqliteSettings = sqldb.SQLite{
 	LockWhileMigrating: true,
 }
 
-var postgresSettings = sqldb.Postgres{
-	MaxOpen: 3,
-	MaxIdle: 3,
-	// At a stricter level the loser of a Swap would get an error in place of an answer.
-	Session: "SET default_transaction_isolation = 'read committed'",
-}
-
 // OpenSQLite opens the table in a file of its own, creating or migrating it as needed.
 func OpenSQLite(ctx context.Context, path string) (*Table, error) {
 	db, err := sqliteSettings.Open(ctx, path)
@@ -43,22 +37,15 @@ func OpenSQLite(ctx context.Context, path string) (*Table, error) {
 // OpenPostgres connects, and creates or migrates the table. Several processes may do so at once.
 // If waiting for the server could help, the error wraps ErrUnavailable.
 func OpenPostgres(ctx context.Context, url string) (*Table, error) {
-	table, err := OpenPostgresLater(url, nil)
+	db, err := sqldb.SharedPostgres().Open(url)
 	if err != nil {
 		return nil, err
 	}
-	if err := migrations.ApplyToPostgres(ctx, table.db, ErrUnavailable); err != nil {
-		return nil, errors.Join(err, table.Close())
+	if err := migrations.ApplyToPostgres(ctx, db, ErrUnavailable); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
-	return table, nil
+	return New(db), nil
 }
 
-// OpenPostgresLater does not need the server to be up. Each connection waits for ready, which must have called
-// OpenPostgres.
-func OpenPostgresLater(url string, ready func(context.Context) error) (*Table, error) {
-	db, err := postgresSettings.Open(url, ready)
-	if err != nil {
-		return nil, err
-	}
-	return &Table{db: db}, nil
-}
+// New gives the table that OpenPostgres has created, or will have before its first use, on another handle.
+func New(db *sql.DB) *Table { return &Table{db: db} }

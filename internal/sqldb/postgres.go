@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
-	"maps"
+	"fmt"
 	"strings"
 	"time"
 
@@ -15,17 +16,24 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 )
 
-const defaultConnectTimeout = 3 * time.Second
+const (
+	defaultConnectTimeout = 3 * time.Second
+	// idleTimeout is how soon a pool gives back the connections that a burst made it open.
+	idleTimeout = 30 * time.Second
+)
 
-// Postgres says how a store uses PostgreSQL.
+// Postgres says how a pool of connections uses PostgreSQL.
 type Postgres struct {
-	// MaxOpen limits the connections, and MaxIdle says how many Open's pool keeps while they are not in use.
-	MaxOpen, MaxIdle int
+	// MaxOpen limits the connections.
+	MaxOpen int
+	// Resizable lets the URL's pool_max_conns take the place of MaxOpen.
+	Resizable bool
+	// KeepOne keeps a connection open for good, so that other clients cannot leave the pool with none by using up the
+	// server's connections.
+	KeepOne bool
 	// ConnectTimeout applies if the URL has no connect_timeout. Zero means three seconds.
 	ConnectTimeout time.Duration
-	// Parameters are sent with each request to connect.
-	Parameters map[string]string
-	// Session is SQL that runs on each new connection.
+	// Session is SQL that runs on each new connection. Settings go here, since poolers refuse start-up parameters.
 	Session string
 	// PlanEachQuery has the server plan every query for its own values, and not reuse a plan.
 	PlanEachQuery bool
@@ -33,69 +41,130 @@ type Postgres struct {
 	PrimaryOnly bool
 }
 
-// Open gives a pool of connections, and does not need the server to be up.
-// If ready is not nil, each new connection waits for it, and fails if it does.
-func (p Postgres) Open(url string, ready func(context.Context) error) (*sql.DB, error) {
-	config, err := pgx.ParseConfig(url)
-	if err != nil {
-		return nil, err
+// SharedPostgres gives the settings of the database that holds the dashboard, the audit tree and the side table.
+func SharedPostgres() Postgres {
+	return Postgres{
+		MaxOpen:   6,
+		Resizable: true,
+		// A frozen worker loses its lock on a bookmark after the time-out, so that another can take over.
+		Session: `SET idle_in_transaction_session_timeout = '10s'; SET jit = off`,
+		// The dashboard's best index depends on how rare a word or a tag is.
+		PlanEachQuery: true,
 	}
-	p.configure(config)
-	options := []stdlib.OptionOpenDB{stdlib.OptionAfterConnect(p.startSession)}
-	if ready != nil {
-		awaitReady := func(ctx context.Context, _ *pgx.ConnConfig) error { return ready(ctx) }
-		options = append(options, stdlib.OptionBeforeConnect(awaitReady))
-	}
-	db := stdlib.OpenDB(*config, options...)
-	db.SetMaxOpenConns(p.MaxOpen)
-	db.SetMaxIdleConns(p.MaxIdle)
-	return db, nil
 }
 
-// OpenPool migrates the database as ApplyToPostgres does, and gives a pool with pgx's own interface.
-// The URL's pool_max_conns, if it has one, takes the place of MaxOpen.
-func (p Postgres) OpenPool(ctx context.Context, url string, m Migrations, errUnavailable error) (*pgxpool.Pool, error) {
+// OpenPool gives a pool with pgx's own interface, and does not need the server to be up.
+// If ready is not nil, each new connection waits for it, and fails if it does.
+func (p Postgres) OpenPool(url string, ready func(context.Context) error) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
+	if invalid, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
+		invalid.ConnString = "the address" // The driver cannot always find the password in it.
+	}
 	if err != nil {
 		return nil, err
 	}
+	p.limit(config)
 	p.configure(config.ConnConfig)
-	config.AfterConnect = p.startSession
-	if !strings.Contains(url, "pool_max_conns") {
+	if ready != nil {
+		config.BeforeConnect = func(ctx context.Context, _ *pgx.ConnConfig) error { return ready(ctx) }
+	}
+	sessions := &sessions{settings: p.Session}
+	config.AfterConnect = sessions.start
+	config.BeforeClose = sessions.end
+	return pgxpool.NewWithConfig(context.Background(), config)
+}
+
+// limit sets how many connections the pool has, and for how long.
+func (p Postgres) limit(config *pgxpool.Config) {
+	inURL := func(option string) bool { return strings.Contains(config.ConnString(), option+"=") }
+	if !p.Resizable || !inURL("pool_max_conns") {
 		config.MaxConns = int32(p.MaxOpen)
 	}
-	// Migrations get a connection of their own, since the session's time-outs are meant for short transactions.
-	db := stdlib.OpenDB(*config.ConnConfig)
-	defer db.Close()
-	if err := m.ApplyToPostgres(ctx, db, errUnavailable); err != nil {
-		return nil, err
+	if !inURL("pool_max_conn_idle_time") {
+		config.MaxConnIdleTime = idleTimeout
+		config.HealthCheckPeriod = min(config.HealthCheckPeriod, idleTimeout/3)
 	}
-	return pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
+	if !inURL("pool_max_conn_lifetime") && p.KeepOne {
+		config.MaxConnLifetime = 0
+	}
+	if p.KeepOne {
+		config.MinConns = max(config.MinConns, 1)
+	}
+	config.MinConns = min(config.MinConns, config.MaxConns)
+	config.MinIdleConns = min(config.MinIdleConns, config.MaxConns)
 }
 
 func (p Postgres) configure(config *pgx.ConnConfig) {
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, p.ConnectTimeout, defaultConnectTimeout)
-	maps.Copy(config.RuntimeParams, p.Parameters)
 	if p.PlanEachQuery {
 		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
 	if p.PrimaryOnly {
-		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsPrimary
+		config.ValidateConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
+			return explainSilence(pgconn.ValidateConnectTargetSessionAttrsPrimary(ctx, conn))
+		}
 	}
 }
 
-func (p Postgres) startSession(ctx context.Context, conn *pgx.Conn) error {
-	if p.Session == "" {
-		return nil
+// Open gives a handle with a pool of its own, and does not need the server to be up.
+func (p Postgres) Open(url string) (*sql.DB, error) {
+	pool, err := p.OpenPool(url, nil)
+	if err != nil {
+		return nil, err
 	}
-	_, err := conn.Exec(ctx, p.Session)
-	return err
+	db := sql.OpenDB(poolOwner{Connector: stdlib.GetPoolConnector(pool), pool: pool})
+	db.SetMaxIdleConns(0) // The pool keeps them.
+	return db, nil
 }
 
-// IsRefusal reports whether a PostgreSQL server that is up said no, as to a password or a database name.
-// It will go on saying no, so waiting for it cannot help.
-func IsRefusal(err error) bool {
-	const cannotConnectNow = "57P03"
-	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && refusal.Code != cannotConnectNow
+// A poolOwner closes its pool when the handle that uses it is closed.
+type poolOwner struct {
+	driver.Connector
+	pool *pgxpool.Pool
+}
+
+func (o poolOwner) Close() error {
+	o.pool.Close()
+	return nil
+}
+
+// Shares divide one pool, so that no kind of work can take every connection.
+type Shares struct {
+	// Requests is for reads that clients ask for, which may be slow and many.
+	Requests *sql.DB
+	// Jobs is for a worker's projections and sweeps.
+	Jobs *sql.DB
+	// Quick is for short statements. It may use any connection, and the other two always leave it one.
+	Quick *sql.DB
+
+	pool *pgxpool.Pool
+}
+
+// Divide takes over a pool, and makes its shares. In a process that does not both answer requests and run jobs, those
+// two are one share.
+func Divide(pool *pgxpool.Pool, requestsAndJobs bool) (Shares, error) {
+	const shareCount = 3
+	size := int(pool.Config().MaxConns)
+	if size < shareCount {
+		pool.Close()
+		return Shares{}, fmt.Errorf(
+			"pool_max_conns must be at least %d, so that slow lists cannot hold up a takedown", shareCount)
+	}
+	share := func(limit int) *sql.DB {
+		db := stdlib.OpenDBFromPool(pool)
+		db.SetMaxOpenConns(limit)
+		return db
+	}
+	if !requestsAndJobs {
+		either := share(size - 1)
+		return Shares{Requests: either, Jobs: either, Quick: share(size), pool: pool}, nil
+	}
+	requests := size / 2
+	return Shares{Requests: share(requests), Jobs: share(size - requests - 1), Quick: share(size), pool: pool}, nil
+}
+
+// Close closes the shares and their pool.
+func (s Shares) Close() error {
+	defer s.pool.Close()
+	return errors.Join(s.Requests.Close(), s.Jobs.Close(), s.Quick.Close())
 }

@@ -153,6 +153,7 @@ func TestThePoisonQueueAndTheEvictionWarning(t *testing.T) {
 	t.Parallel()
 	d := startStack(t, postgresStore)
 	lacks(t, d.worker.text(), "eviction")
+	d.redis.Do("ACL", "SETUSER", "linkledger", "+info")
 	d.redis.Do("CONFIG", "SET", "maxmemory-policy", "allkeys-lru")
 	contains(t, d.startRedirect().text(), "eviction policy could remove the click stream")
 

@@ -234,7 +234,8 @@ func TestClickHouseAloneKeepsBlocksAndNames(t *testing.T) {
 		p.awaitRefusal()
 	}
 	d.redis.Do("FLUSHALL")
-	services.Exec(t, d.dashboard, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+	const dropEverything = "DROP SCHEMA public CASCADE; CREATE SCHEMA public; GRANT ALL ON SCHEMA public TO PUBLIC"
+	services.Exec(t, services.AsSuperuser(t, d.dashboard), dropEverything)
 	contains(t, d.recover("--force"), "name-retired", "blocked-again")
 	d.visit("/banned", http.StatusUnavailableForLegalReasons, "")
 	d.visit("/late", http.StatusGone, "")

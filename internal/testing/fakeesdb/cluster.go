@@ -66,8 +66,12 @@ func (g gossipService) Read(context.Context, *shared.Empty) (*gossip.ClusterInfo
 
 type featuresService struct {
 	serverfeatures.UnimplementedServerFeaturesServer
+	node *Server
 }
 
-func (featuresService) GetSupportedMethods(context.Context, *shared.Empty) (*serverfeatures.SupportedMethods, error) {
-	return &serverfeatures.SupportedMethods{EventStoreServerVersion: "24.10.0"}, nil
+// SetVersion changes the version that the node gives to new connections. Its behaviour stays the same.
+func (s *Server) SetVersion(version string) { s.version.Store(&version) }
+
+func (f featuresService) GetSupportedMethods(context.Context, *shared.Empty) (*serverfeatures.SupportedMethods, error) {
+	return &serverfeatures.SupportedMethods{EventStoreServerVersion: *f.node.version.Load()}, nil
 }

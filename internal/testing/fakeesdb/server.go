@@ -31,6 +31,7 @@ type Server struct {
 	connections, sent atomic.Int64
 	muted             atomic.Bool
 	interceptor       atomic.Pointer[Interceptor]
+	version           atomic.Pointer[string]
 
 	mu      sync.Mutex
 	running *grpc.Server
@@ -53,6 +54,7 @@ func start(t testing.TB, c *cluster) *Server {
 		t.Fatal(err)
 	}
 	s := &Server{t: t, addr: listener.Addr().String(), cluster: c, copied: c.log.length(), dropped: make(chan struct{})}
+	s.SetVersion("24.10.0")
 	s.serve(listener)
 	t.Cleanup(s.Stop)
 	return s
@@ -72,7 +74,7 @@ func (s *Server) serve(listener net.Listener) {
 	)
 	streams.RegisterStreamsServer(server, streamsService{node: s})
 	gossip.RegisterGossipServer(server, gossipService{cluster: s.cluster})
-	serverfeatures.RegisterServerFeaturesServer(server, featuresService{})
+	serverfeatures.RegisterServerFeaturesServer(server, featuresService{node: s})
 	served := make(chan struct{})
 	go func() {
 		defer close(served)

@@ -2,6 +2,7 @@ package services
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -16,7 +17,7 @@ import (
 
 // A ClickHouse is a server of one test's own, which it may kill.
 type ClickHouse struct {
-	// URL is for the native protocol, as the user default.
+	// URL is for the native protocol, as the user that the manual describes. Query acts as the superuser.
 	URL string
 	// HTTP is the address of the HTTP interface, with no path.
 	HTTP string
@@ -38,7 +39,9 @@ func StartClickHouse(t testing.TB) *ClickHouse {
 		t: t, program: setting(t, "LINKLEDGER_TEST_CHDB"), library: setting(t, "LINKLEDGER_TEST_CHDB_LIBRARY"),
 		dir: t.TempDir(), tcpAddress: FreeAddress(t), httpAddress: FreeAddress(t),
 	}
-	c.URL, c.HTTP = "clickhouse://default@"+c.tcpAddress+"/default", "http://"+c.httpAddress
+	c.URL = "clickhouse://" + userName + ":" + userPassword + "@" + c.tcpAddress + "/default"
+	c.HTTP = "http://" + c.httpAddress
+	c.addUser()
 	t.Cleanup(func() {
 		c.Kill()
 		if t.Failed() {
@@ -48,6 +51,25 @@ func StartClickHouse(t testing.TB) *ClickHouse {
 	})
 	c.Start()
 	return c
+}
+
+// addUser gives the server a file with the manual's user, since chDB does not take CREATE USER.
+func (c *ClickHouse) addUser() {
+	const config = `<clickhouse>
+		<access_control_improvements>
+			<select_from_system_db_requires_grant>true</select_from_system_db_requires_grant>
+		</access_control_improvements>
+		<users><%[1]s>
+			<password>%[2]s</password>
+			<networks><ip>127.0.0.1</ip></networks>
+			<grants><query>%[3]s</query><query>%[4]s</query></grants>
+		</%[1]s></users>
+	</clickhouse>`
+	grant := func(beginning string) string { return strings.TrimSuffix(documented(c.t, beginning), " TO "+userName+";") }
+	folder := filepath.Join(c.dir, "config.d")
+	check(c.t, os.Mkdir(folder, 0o700))
+	text := fmt.Appendf(nil, config, userName, userPassword, grant("GRANT SELECT"), grant("GRANT TABLE ENGINE"))
+	check(c.t, os.WriteFile(filepath.Join(folder, "user.xml"), text, 0o600))
 }
 
 // Start starts the server again, with the same ports and data.

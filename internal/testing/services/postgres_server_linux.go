@@ -21,8 +21,10 @@ import (
 
 // A PostgresServer is a server of one test's own, which it may kill, pause and leave without disk.
 type PostgresServer struct {
+	// URL is for a database and a user as the manual describes them.
 	URL string
 
+	superuser               string
 	t                       testing.TB
 	bin, data, log, address string
 	as                      []string
@@ -42,7 +44,7 @@ func StartPostgresServer(t testing.TB, disk *Disk) *PostgresServer {
 	}
 	// A superuser can run programs, so other users of the machine must not get in.
 	password, passwordFile := rand.Text(), filepath.Join(disk.Dir, "password")
-	p.URL = "postgres://postgres:" + password + "@" + p.address + "/postgres"
+	p.superuser = "postgres://postgres:" + password + "@" + p.address + "/postgres"
 	check(t, os.WriteFile(passwordFile, []byte(password), 0o600))
 	if os.Geteuid() == 0 {
 		p.dropRoot(disk.Dir, passwordFile)
@@ -56,6 +58,7 @@ func StartPostgresServer(t testing.TB, disk *Disk) *PostgresServer {
 	}
 	t.Cleanup(p.stop)
 	p.Start()
+	p.URL = createDatabase(t, p.superuser, userName)
 	return p
 }
 
@@ -102,7 +105,7 @@ func (p *PostgresServer) Start() {
 			p.launch()
 		}
 		time.Sleep(50 * time.Millisecond) // Each try costs the server a process.
-		conn, err := pgx.Connect(p.t.Context(), p.URL)
+		conn, err := pgx.Connect(p.t.Context(), p.superuser)
 		return err == nil && conn.Close(p.t.Context()) == nil
 	})
 }

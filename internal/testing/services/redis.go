@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -14,9 +15,12 @@ import (
 
 // A Redis is a server of one test's own, which it may kill. It writes a snapshot only when told to SAVE.
 type Redis struct {
+	// Client and URL are for the user that the manual describes. Do and Keys act as the superuser.
 	Client *redis.Client
 	URL    string
 
+	admin   *redis.Client
+	user    []string
 	t       testing.TB
 	program string
 	dir     string
@@ -28,30 +32,37 @@ type Redis struct {
 func StartRedis(t testing.TB) *Redis {
 	t.Helper()
 	r := &Redis{t: t, program: setting(t, "LINKLEDGER_TEST_REDIS_SERVER"), dir: t.TempDir(), address: FreeAddress(t)}
-	r.URL, r.Client = "redis://"+r.address, redis.NewClient(
-		&redis.Options{Addr: r.address, ContextTimeoutEnabled: true, DialerRetries: 1},
-	)
+	r.user = strings.Fields(strings.TrimPrefix(documented(t, "ACL SETUSER"), "ACL SETUSER"))
+	r.URL = "redis://" + userName + ":" + userPassword + "@" + r.address
+	r.Client = r.connect(userName, userPassword)
+	r.admin = r.connect("", "")
 	t.Cleanup(func() {
 		r.Kill()
 		_ = r.Client.Close()
+		_ = r.admin.Close()
 	})
 	r.Start()
 	return r
+}
+
+func (r *Redis) connect(name, password string) *redis.Client {
+	return redis.NewClient(&redis.Options{
+		Addr: r.address, Username: name, Password: password, ContextTimeoutEnabled: true, DialerRetries: 1,
+	})
 }
 
 // Start starts the server again, from its last snapshot if it has one.
 func (r *Redis) Start() {
 	r.t.Helper()
 	host, port, _ := net.SplitHostPort(r.address)
+	args := append([]string{"--bind", host, "--port", port, "--dir", r.dir, "--save", "", "--user"}, r.user...)
 	//nolint:gosec // The developer's own setting.
-	r.process = exec.CommandContext(
-		context.Background(), r.program, "--bind", host, "--port", port, "--dir", r.dir, "--save", "",
-	)
+	r.process = exec.CommandContext(context.Background(), r.program, args...)
 	check(r.t, r.process.Start())
 	testlog.Eventually(
 		r.t,
 		"Redis is up",
-		func() bool { return listening(r.t, r.address) && r.Client.Ping(r.t.Context()).Err() == nil },
+		func() bool { return listening(r.t, r.address) && r.admin.Ping(r.t.Context()).Err() == nil },
 	)
 }
 
@@ -70,13 +81,13 @@ func (r *Redis) Kill() {
 // Do runs a command that must succeed.
 func (r *Redis) Do(command ...any) {
 	r.t.Helper()
-	check(r.t, r.Client.Do(r.t.Context(), command...).Err())
+	check(r.t, r.admin.Do(r.t.Context(), command...).Err())
 }
 
 // Keys lists the keys that match a pattern.
 func (r *Redis) Keys(pattern string) []string {
 	r.t.Helper()
-	keys, err := r.Client.Keys(r.t.Context(), pattern).Result()
+	keys, err := r.admin.Keys(r.t.Context(), pattern).Result()
 	check(r.t, err)
 	return keys
 }

@@ -13,24 +13,10 @@ import (
 	"linkledger/readmodels/dashboard"
 )
 
-var settings = sqldb.Postgres{
-	MaxOpen: 8,
-	MaxIdle: 8,
-	// A frozen worker loses its lock on the bookmark after the time-out, so that another can take over.
-	// A crash may lose the last commits, with their bookmark; the log then gives them again.
-	Session: `
-		SET default_transaction_isolation = 'read committed';
-		SET idle_in_transaction_session_timeout = '10s';
-		SET synchronous_commit = off;
-		SET jit = off`,
-	// The best index depends on how rare a word or a tag is.
-	PlanEachQuery: true,
-}
-
 // Open connects, and creates the tables if they are missing. Several processes may do so at once.
 // If waiting for the server could help, the error wraps dashboard.ErrUnavailable.
 func Open(ctx context.Context, url string, epoch domain.Epoch) (*dashboard.Tables, error) {
-	db, err := settings.Open(url, nil)
+	db, err := sqldb.SharedPostgres().Open(url)
 	if err != nil {
 		return nil, err
 	}
@@ -41,13 +27,9 @@ func Open(ctx context.Context, url string, epoch domain.Epoch) (*dashboard.Table
 	return tables, err
 }
 
-// OpenLater does not need the server to be up. Each connection waits for ready, which must have called Open.
-func OpenLater(url string, epoch domain.Epoch, ready func(context.Context) error) (*dashboard.Tables, error) {
-	db, err := settings.Open(url, ready)
-	if err != nil {
-		return nil, err
-	}
-	return dashboard.New(db, dialect{}, epoch), nil
+// New gives the tables that Open has created, or will have before their first use, on another handle.
+func New(db *sql.DB, epoch domain.Epoch) *dashboard.Tables {
+	return dashboard.New(db, dialect{}, epoch)
 }
 
 type dialect struct{}

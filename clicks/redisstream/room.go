@@ -1,0 +1,73 @@
+package redisstream
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"linkledger/clicks"
+)
+
+// measureInterval is how often a publisher asks Redis how large the stream is.
+const measureInterval = time.Second
+
+// takeRoom counts a message against the room left in the stream, or refuses it if there is none.
+func (s *Stream) takeRoom(ctx context.Context, bytes int64) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if time.Since(s.measured) >= measureInterval {
+		redisLimit, _, err := s.memory(ctx)
+		if err != nil {
+			return err
+		}
+		limit := s.maxBytes
+		if redisLimit > 0 {
+			limit = min(limit, redisLimit/2)
+		}
+		size, err := s.client.MemoryUsage(ctx, s.key(clicks.Topic), 0).Result()
+		if err != nil && !errors.Is(err, redis.Nil) {
+			return err
+		}
+		if s.room > 0 && size >= limit {
+			s.logger.WarnContext(ctx,
+				"the click stream is full, so new clicks are dropped until a worker stores some", "bytes", size)
+		}
+		s.measured = time.Now()
+		s.room = limit - size
+	}
+	if s.room <= 0 {
+		return clicks.ErrFull
+	}
+	s.room -= bytes
+	return nil
+}
+
+// memory reads Redis's limit and eviction policy from INFO, since hosted servers often forbid CONFIG.
+// If INFO is forbidden too it gives neither, and does not ask again, since Redis records each refusal.
+func (s *Stream) memory(ctx context.Context) (limit int64, policy string, err error) {
+	if s.infoForbidden.Load() {
+		return 0, "", nil
+	}
+	info := s.client.InfoMap(ctx, "memory")
+	if redis.HasErrorPrefix(info.Err(), "NOPERM") || redis.HasErrorPrefix(info.Err(), "unknown command") {
+		s.infoForbidden.Store(true)
+		return 0, "", nil
+	}
+	limit, _ = strconv.ParseInt(info.Item("Memory", "maxmemory"), 10, 64)
+	return limit, info.Item("Memory", "maxmemory_policy"), info.Err()
+}
+
+// WarnOfEviction logs a warning if Redis is known to evict keys with no expiry, as the stream is.
+func (s *Stream) WarnOfEviction(ctx context.Context) {
+	_, policy, err := s.memory(ctx)
+	if err != nil {
+		s.logger.WarnContext(ctx, "the click stream's Redis cannot be used yet", "error", err)
+	} else if strings.HasPrefix(policy, "allkeys") {
+		s.logger.WarnContext(ctx, "Redis's eviction policy could remove the click stream, with every click in it; "+
+			"use volatile-lru or noeviction", "maxmemory-policy", policy)
+	}
+}

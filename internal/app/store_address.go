@@ -1,0 +1,34 @@
+package app
+
+import (
+	"errors"
+	"net/url"
+	"strings"
+)
+
+// checkStoreAddress refuses a URL in which a driver would take part of the password for something else, such as the
+// host, and then quote it in an error. Once an address has passed, its driver's errors are safe to show.
+func checkStoreAddress(address string) error {
+	_, rest, isURL := strings.Cut(address, "://")
+	if !isURL {
+		return nil
+	}
+	end := strings.IndexAny(rest+"/", "/?#")
+	authority := rest[:end]
+	at := strings.LastIndex(authority, "@")
+	_, err := url.PathUnescape(authority[:at+1])
+	beforeOptionValues, _, _ := strings.Cut(rest[end:], "=")
+	passwordGoesOn := strings.Contains(authority, ":") && strings.Contains(beforeOptionValues, "@")
+	if err != nil || passwordGoesOn {
+		return errors.New("the punctuation in its user name and password must be percent-encoded, such as %2F for /")
+	}
+	for host := range strings.SplitSeq(authority[at+1:], ",") {
+		afterIPv6 := host[strings.LastIndex(host, "]")+1:]
+		_, port, _ := strings.Cut(afterIPv6, ":")
+		if strings.Trim(port, "0123456789") != "" {
+			return errors.New("its port must be a number, as in user:password@host:1234, " +
+				"and the punctuation in a password must be percent-encoded")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package services
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"linkledger/internal/testing/testlog"
+)
+
+// StartPgBouncer puts a pooler in front of a database until the test ends, and gives the URL that goes through it.
+// It has its default settings, apart from those given, such as "pool_mode = transaction".
+func StartPgBouncer(t testing.TB, database string, settings ...string) string {
+	t.Helper()
+	program := setting(t, "LINKLEDGER_TEST_PGBOUNCER")
+	server, err := url.Parse(database)
+	check(t, err)
+	pooled := *server
+	pooled.Host = FreeAddress(t)
+	if os.Geteuid() == 0 {
+		settings = append(settings, "user = nobody") // It refuses to run as root, and reads its files before it changes.
+	}
+
+	dir := t.TempDir()
+	users := filepath.Join(dir, "users")
+	password, _ := server.User.Password()
+	check(t, os.WriteFile(users, fmt.Appendf(nil, "%q %q\n", server.User.Username(), password), 0o600))
+	host, port, _ := net.SplitHostPort(pooled.Host)
+	lines := append([]string{
+		"[databases]",
+		"* = host=" + server.Hostname() + " port=" + server.Port(),
+		"[pgbouncer]",
+		"listen_addr = " + host,
+		"listen_port = " + port,
+		"unix_socket_dir =",
+		"auth_file = " + users,
+	}, settings...)
+	config := filepath.Join(dir, "pgbouncer.ini")
+	check(t, os.WriteFile(config, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
+
+	var log strings.Builder
+	command := exec.CommandContext(context.Background(), program, config) //nolint:gosec // The developer's own setting.
+	command.Stderr = &log
+	check(t, command.Start())
+	t.Cleanup(func() {
+		_ = command.Process.Kill()
+		_ = command.Wait()
+		if t.Failed() {
+			t.Logf("the end of PgBouncer's log:\n%s", log.String()[max(0, log.Len()-2000):])
+		}
+	})
+	testlog.Eventually(t, "PgBouncer is up", func() bool { return listening(t, pooled.Host) })
+	return pooled.String()
+}
