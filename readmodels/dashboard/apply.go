@@ -56,7 +56,8 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 			chunks <- chunkOf(part)
 		}
 	}()
-	var toIndex []domain.Code
+	var reworded []domain.Code
+	var added int
 	for chunk := range chunks {
 		if chunk.err != nil {
 			return chunk.err
@@ -70,10 +71,10 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 		if err := t.dialect.PutLinks(ctx, tx, t.links(), chunk.rows); err != nil {
 			return err
 		}
-		toIndex = append(toIndex, chunk.created...)
-		toIndex = append(toIndex, chunk.reworded...)
+		reworded = append(reworded, chunk.reworded...)
+		added += chunk.added
 	}
-	return t.dialect.Index(ctx, tx, t.links(), toIndex)
+	return t.dialect.Index(ctx, tx, t.links(), reworded, added)
 }
 
 const chunkSize = 250
@@ -82,9 +83,10 @@ const chunkSize = 250
 type linkChunk struct {
 	rows     []Row
 	appealed []domain.Link
-	// created are the links that are new, and reworded those of the rest whose words or tags have changed.
-	created, reworded []domain.Code
-	err               error
+	// added counts the links that are new. reworded are those of the rest whose words or tags have changed.
+	added    int
+	reworded []domain.Code
+	err      error
 }
 
 func chunkOf(changes []change[domain.Link]) linkChunk {
@@ -98,7 +100,7 @@ func chunkOf(changes []change[domain.Link]) linkChunk {
 			return linkChunk{err: err}
 		}
 		if before := changed.state; !before.Exists() {
-			chunk.created = append(chunk.created, link.Code)
+			chunk.added++
 		} else if searchText(before) != chunk.rows[i].Search || !slices.Equal(before.Tags, link.Tags) {
 			chunk.reworded = append(chunk.reworded, link.Code)
 		}

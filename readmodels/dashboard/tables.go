@@ -46,9 +46,10 @@ type Dialect interface {
 	IsRareTag(ctx context.Context, db *sql.DB, table string, tag domain.Tag) (bool, error)
 	// PutLinks inserts or replaces rows.
 	PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []Row) error
-	// Unindex takes the links' present words and tags out of the tables of SearchIndexes, and Index puts them in.
+	// Unindex takes the links' present words and tags out of the tables of SearchIndexes.
 	Unindex(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code) error
-	Index(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code) error
+	// Index puts in those of the links with the codes, and of the last rows to be added to the table.
+	Index(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code, added int) error
 	// RowKey names the column by which a link's row is found soonest.
 	RowKey() string
 	// Lookups gives the ways to find a tag, which may be empty, or all of some words in the tables of SearchIndexes.

@@ -119,7 +119,7 @@ func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []da
 func (dialect) Unindex(context.Context, *sql.Tx, string, []domain.Code) error { return nil }
 
 // Index has nothing to do either.
-func (dialect) Index(context.Context, *sql.Tx, string, []domain.Code) error { return nil }
+func (dialect) Index(context.Context, *sql.Tx, string, []domain.Code, int) error { return nil }
 
 func (dialect) RowKey() string { return "code" }
 

@@ -24,8 +24,10 @@ func (dialect) RowKey() string { return "rowid" }
 
 func (dialect) SearchIndexes(table string) dashboard.SearchIndexes {
 	// The text is already in lower case. The index keeps no copy of it, nor where in it each trigram is.
+	// Trigrams collide often in the hash table that gathers them, so it is kept small, and its segments merge later.
 	const words = `CREATE VIRTUAL TABLE %s USING fts5(
-		search, tokenize = 'trigram case_sensitive 1', content = '', detail = none, columnsize = 0)`
+		search, tokenize = 'trigram case_sensitive 1', content = '', detail = none, columnsize = 0);
+		INSERT INTO %[1]s (%[1]s, rank) VALUES ('hashsize', 500000), ('automerge', 8)`
 	const tags = "CREATE TABLE %s (tag TEXT NOT NULL, link INTEGER NOT NULL, PRIMARY KEY (tag, link)) WITHOUT ROWID"
 	return dashboard.SearchIndexes{Tables: []dashboard.SearchTable{
 		{Name: wordsOf(table), Create: fmt.Sprintf(words, wordsOf(table))},
@@ -33,30 +35,32 @@ func (dialect) SearchIndexes(table string) dashboard.SearchIndexes {
 	}}
 }
 
-// These read from the rows whose codes are in the JSON array $1. FTS5 writes out all that it holds in memory at each
-// statement and whenever a rowid goes down, so it is given a whole batch at once, in order, and not by triggers.
+// In these statements, %[1]s is the links table, %[2]s its words, %[3]s its tags, and %[4]s a condition on its rows.
+// FTS5 writes out all that it holds in memory at each statement and whenever a rowid goes down. So it is given a whole
+// batch at once, in order, and not by triggers.
 const (
-	chosenRows  = "links.rowid IN (SELECT rowid FROM %[1]s WHERE code IN (SELECT value FROM json_each($1)))"
-	chosenWords = "rowid, search FROM %[1]s AS links WHERE " + chosenRows + " AND lengthy = 0 ORDER BY rowid"
-	chosenTags  = "tag.value, links.rowid FROM %[1]s AS links CROSS JOIN json_each(state, '$.tags') AS tag WHERE " +
-		chosenRows + " AND tags <> char(10)"
+	wordsOfRows = "rowid, search FROM %[1]s AS links WHERE %[4]s AND lengthy = 0 ORDER BY rowid"
+	tagsOfRows  = `tag.value, links.rowid FROM %[1]s AS links CROSS JOIN json_each(state, '$.tags') AS tag
+		WHERE %[4]s AND tags <> char(10)`
+
+	indexRows = "INSERT INTO %[2]s (rowid, search) SELECT " + wordsOfRows + ";" +
+		"INSERT OR IGNORE INTO %[3]s SELECT " + tagsOfRows
+	unindexRows = "INSERT INTO %[2]s (%[2]s, rowid, search) SELECT 'delete', " + wordsOfRows + ";" +
+		"DELETE FROM %[3]s WHERE (tag, link) IN (SELECT " + tagsOfRows + ")"
 )
 
-func (dialect) Index(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code) error {
-	return execForCodes(ctx, tx, codes,
-		fmt.Sprintf("INSERT INTO %[2]s (rowid, search) SELECT "+chosenWords, table, wordsOf(table)),
-		fmt.Sprintf("INSERT OR IGNORE INTO %[2]s SELECT "+chosenTags, table, tagsOf(table)),
-	)
+func (dialect) Index(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code, added int) error {
+	if err := execForCodes(ctx, tx, indexRows, table, codes); err != nil || added == 0 {
+		return err
+	}
+	return execForRows(ctx, tx, indexRows, table, "links.rowid > (SELECT max(rowid) FROM "+table+") - $1", added)
 }
 
 func (dialect) Unindex(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code) error {
-	return execForCodes(ctx, tx, codes,
-		fmt.Sprintf("INSERT INTO %[2]s (%[2]s, rowid, search) SELECT 'delete', "+chosenWords, table, wordsOf(table)),
-		fmt.Sprintf("DELETE FROM %[2]s WHERE (tag, link) IN (SELECT "+chosenTags+")", table, tagsOf(table)),
-	)
+	return execForCodes(ctx, tx, unindexRows, table, codes)
 }
 
-func execForCodes(ctx context.Context, tx *sql.Tx, codes []domain.Code, statements ...string) error {
+func execForCodes(ctx context.Context, tx *sql.Tx, statements, table string, codes []domain.Code) error {
 	if len(codes) == 0 {
 		return nil
 	}
@@ -64,12 +68,13 @@ func execForCodes(ctx context.Context, tx *sql.Tx, codes []domain.Code, statemen
 	if err != nil {
 		return err
 	}
-	for _, statement := range statements {
-		if _, err := tx.ExecContext(ctx, statement, string(array)); err != nil {
-			return err
-		}
-	}
-	return nil
+	condition := "links.rowid IN (SELECT rowid FROM " + table + " WHERE code IN (SELECT value FROM json_each($1)))"
+	return execForRows(ctx, tx, statements, table, condition, string(array))
+}
+
+func execForRows(ctx context.Context, tx *sql.Tx, statements, table, condition string, arg any) error {
+	_, err := tx.ExecContext(ctx, fmt.Sprintf(statements, table, wordsOf(table), tagsOf(table), condition), arg)
+	return err
 }
 
 func (dialect) Lookups(table string, tag domain.Tag, words []string) []dashboard.Lookup {
