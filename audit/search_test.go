@@ -181,7 +181,7 @@ func TestATreeWithNoIndexIsFilledAgainWithTheSameHashes(t *testing.T) {
 	must(db.ExecContext(t.Context(), "DROP TABLE audit_terms; DROP TABLE audit_times"))
 
 	f.tree = must(sqlite.Open(t.Context(), path, "epoch"))
-	defer f.tree.Close()
+	t.Cleanup(func() { _ = f.tree.Close() })
 	f.expectAnswers()
 	if !must(f.tree.Adopt(t.Context())) {
 		t.Fatal("the tree was kept")

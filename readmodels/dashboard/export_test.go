@@ -67,7 +67,7 @@ func (t *Tables) CostOnSQLite(ctx context.Context, filter Filter, after domain.L
 	if err != nil {
 		return Cost{}, err
 	}
-	defer conn.Close()
+	defer func() { _ = conn.Close() }()
 	var cost Cost
 	const size = "SELECT count(*) FROM dbstat WHERE name = 'dashboard_links'"
 	sizeErr := conn.QueryRowContext(ctx, size).Scan(&cost.TablePages)
@@ -81,7 +81,10 @@ func (t *Tables) CostOnSQLite(ctx context.Context, filter Filter, after domain.L
 // takePageCount gives the pages that a connection has touched since the last call.
 func takePageCount(conn *sql.Conn) (pages int, err error) {
 	err = conn.Raw(func(raw any) error {
-		status := raw.(driver.DBStatus)
+		status, ok := raw.(driver.DBStatus)
+		if !ok {
+			return errors.New("the driver does not count pages")
+		}
 		hits, _, hitErr := status.Status(driver.DBStatusCacheHit, true)
 		misses, _, missErr := status.Status(driver.DBStatusCacheMiss, true)
 		pages = hits + misses
