@@ -22,9 +22,10 @@ func floodDay() time.Time { return time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC) }
 func flood(referrers, length int) []clicks.Click {
 	all := make([]clicks.Click, referrers)
 	for i, n := range rand.New(rand.NewPCG(1, 2)).Perm(referrers) { //nolint:gosec // Seeded, so every run is the same.
+		host := fmt.Sprintf("h%07d", n) + strings.Repeat("x", length-8)
 		all[i] = clicks.Click{
 			ID: uuid.New(), Code: "menu", Owner: "shop", Time: floodDay().Add(time.Duration(i) * time.Millisecond),
-			Audience: clicks.Audience{ReferrerHost: clicks.Host(fmt.Sprintf("h%07d", n) + strings.Repeat("x", length-8))},
+			Audience: clicks.Audience{ReferrerHost: clicks.Host(host)},
 		}
 	}
 	return all

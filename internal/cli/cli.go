@@ -53,7 +53,7 @@ type commandLine struct {
 type terminal struct {
 	// out and log escape control characters.
 	out, log io.Writer
-	// file is standard output for a file that the user asked for. It keeps every byte, unless a terminal would get them.
+	// file is standard output for a file that the user asked for. It keeps every byte, except on a terminal.
 	file io.Writer
 	// bars is standard error as it is, for progress bars, which move the cursor. Only our own words may go there.
 	bars io.Writer

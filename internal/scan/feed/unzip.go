@@ -33,7 +33,7 @@ func unzip(content []byte) ([]byte, error) {
 	if err != nil {
 		return nil, errBadZip
 	}
-	defer opened.Close() //nolint:errcheck // It is only read.
+	defer opened.Close()
 	unzipped, err := readBounded(opened)
 	if err != nil {
 		return nil, errBadZip

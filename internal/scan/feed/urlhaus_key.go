@@ -10,7 +10,7 @@ import (
 // keyPlaceholder stands for the Auth-Key in the path of a feed's URL.
 const keyPlaceholder = "{auth-key}"
 
-var errNoKey = errors.New("has " + keyPlaceholder + ", which needs --urlhaus-key and an https URL on URLhaus's own host")
+var errNoKey = errors.New("has " + keyPlaceholder + ", which needs --urlhaus-key and an https URL on URLhaus's host")
 
 func isURLhaus(address *url.URL) bool {
 	host := strings.ToLower(address.Hostname())
