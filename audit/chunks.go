@@ -138,15 +138,20 @@ func (c chunks) positionBefore(number int64) (eventstore.Position, error) {
 
 // indexOf gives the index of the leaf of the event at a position, or -1 if the tree has none.
 func (c chunks) indexOf(position eventstore.Position) (int64, error) {
-	wanted := encodePosition(position)
 	number, err := c.numberAt(position)
 	if err != nil {
 		return 0, err
 	}
+	return c.indexIn(number, position)
+}
+
+// indexIn is indexOf, for the leaves of one row.
+func (c chunks) indexIn(number int64, position eventstore.Position) (int64, error) {
 	row, err := c.load(number)
 	if err != nil {
 		return 0, err
 	}
+	wanted := encodePosition(position)
 	for i := range len(row.positions) / positionBytes {
 		if bytes.HasPrefix(row.positions[i*positionBytes:], wanted) {
 			return number*chunkLeaves + int64(i), nil

@@ -48,11 +48,15 @@ func (p ProvenEvent) check(tree tlog.Tree) error {
 // out, what the actors are called, and that no value was withheld after the file left the server.
 func (e Evidence) statement(tree tlog.Tree) (string, error) {
 	contents, err := json.Marshal([]any{e.Events, e.Actors})
-	text := fmt.Sprintf(
+	sum := sha256.Sum256(contents)
+	return statementOf(e.Code, len(e.Events), tree, sum[:]), err
+}
+
+func statementOf(code domain.Code, events int, tree tlog.Tree, contentsHash []byte) string {
+	return fmt.Sprintf(
 		"%s\nlink %s\nlast revision %d\ntree %d %s\ncontents %x\n",
-		evidenceFormat, e.Code, len(e.Events)-1, tree.N, tree.Hash, sha256.Sum256(contents),
+		evidenceFormat, code, events-1, tree.N, tree.Hash, contentsHash,
 	)
-	return text, err
 }
 
 // A Verified history is one that has been checked against a signed checkpoint.
@@ -60,11 +64,20 @@ type Verified struct {
 	Code       domain.Code
 	Checkpoint Checkpoint
 	History    []Entry
-	decoded    History
+	events     []storedEvent
 }
 
 // At gives the link as it was at a time. A destination that was withheld is empty.
-func (v Verified) At(at time.Time) (domain.Link, error) { return v.decoded.At(at) }
+func (v Verified) At(at time.Time) (domain.Link, error) {
+	var then domain.Link
+	for _, event := range v.events {
+		if event.Time.After(at) {
+			break
+		}
+		then = then.Evolve(event.Fact())
+	}
+	return ifCreated(then)
+}
 
 // VerifyEvidence checks an evidence file with nothing but a public key, and says what is wrong if anything is.
 func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
@@ -92,7 +105,7 @@ func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 				"event %d is revision %d of %s: an event was dropped, added or moved", i, event.Revision, event.Stream,
 			)
 		}
-		verified.decoded.events = append(verified.decoded.events, event)
+		verified.events = append(verified.events, event)
 	}
 	signed, err := open([]byte(evidence.Statement), keys)
 	if err != nil {
@@ -107,7 +120,7 @@ func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 		)
 	}
 	everything := Visibility{Destinations: true, Notes: true, Statements: true}
-	verified.History, err = entriesOf(verified.decoded.events, evidence.Actors, everything)
+	verified.History, err = entriesOf(verified.events, evidence.Actors, everything)
 	return verified, err
 }
 

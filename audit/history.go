@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -17,25 +18,72 @@ type Entry struct {
 	Data map[string]json.RawMessage
 }
 
-// Entries describes the events of a history from the revision start up to, but not including, end.
-func (r *Reader) Entries(
-	ctx context.Context, history History, start, end domain.Revision, visible Visibility,
-) ([]Entry, error) {
-	length := domain.Revision(len(history.events))
-	return r.entries(ctx, history.events[min(start, length):min(end, length)], visible)
+// A Span is some of a link's events: those from the revision Start up to, but not including, End.
+type Span struct {
+	Code       domain.Code
+	Start, End domain.Revision
+	// MaxBytes bounds the stored size of the events that are given, except that one is always given.
+	MaxBytes int
+}
+
+// FirstEntries describes a span's events, oldest first. If they are too large, it leaves out the latest.
+func (r *Reader) FirstEntries(ctx context.Context, span Span, visible Visibility) ([]Entry, error) {
+	var records []eventstore.Record
+	size := 0
+	for record, err := range eventstore.Scan(ctx, r.log, eventstore.LinkStream(span.Code), span.Start, span.End) {
+		if err != nil {
+			return nil, err
+		}
+		size += record.Size()
+		if size > span.MaxBytes && len(records) > 0 {
+			break
+		}
+		records = append(records, record)
+	}
+	return r.describe(ctx, records, visible)
+}
+
+// LastEntries describes a span's events, oldest first. If they are too large, it leaves out the earliest.
+func (r *Reader) LastEntries(ctx context.Context, span Span, visible Visibility) ([]Entry, error) {
+	var records []eventstore.Record
+	size := 0
+	for record, err := range eventstore.Scan(ctx, r.log, eventstore.LinkStream(span.Code), span.Start, span.End) {
+		if err != nil {
+			return nil, err
+		}
+		size += record.Size()
+		records = append(records, record)
+		for size > span.MaxBytes && len(records) > 1 {
+			size -= records[0].Size()
+			records = slices.Delete(records, 0, 1)
+		}
+	}
+	return r.describe(ctx, records, visible)
+}
+
+func (r *Reader) describe(ctx context.Context, records []eventstore.Record, visible Visibility) ([]Entry, error) {
+	events := make([]storedEvent, len(records))
+	for i, record := range records {
+		event, err := eventstore.Decode(record)
+		if err != nil {
+			return nil, err
+		}
+		events[i] = storedEvent{event, record}
+	}
+	return r.entries(ctx, events, visible)
 }
 
 func (r *Reader) entries(ctx context.Context, events []storedEvent, visible Visibility) ([]Entry, error) {
-	names, err := r.namesOf(ctx, events)
-	if err != nil {
-		return nil, err
+	names := actorNames{}
+	for _, event := range events {
+		if err := names.add(ctx, r.log, event.Actor); err != nil {
+			return nil, err
+		}
 	}
 	return entriesOf(events, names, visible)
 }
 
-func entriesOf(
-	events []storedEvent, names map[domain.AccountID]domain.AccountName, visible Visibility,
-) ([]Entry, error) {
+func entriesOf(events []storedEvent, names actorNames, visible Visibility) ([]Entry, error) {
 	entries := make([]Entry, len(events))
 	for i, event := range events {
 		data, err := event.data(visible)
@@ -74,17 +122,15 @@ func (e storedEvent) data(visible Visibility) (map[string]json.RawMessage, error
 	return data, nil
 }
 
-func (r *Reader) namesOf(ctx context.Context, events []storedEvent) (map[domain.AccountID]domain.AccountName, error) {
-	names := map[domain.AccountID]domain.AccountName{}
-	for _, event := range events {
-		id := domain.AccountID(event.Actor.ID)
-		if _, known := names[id]; !known && event.Actor.Kind == domain.ActorAccount {
-			account, err := eventstore.LoadAccount(ctx, r.log, id)
-			if err != nil {
-				return nil, err
-			}
-			names[id] = account.Name
-		}
+// actorNames has the present name of each account that acted.
+type actorNames map[domain.AccountID]domain.AccountName
+
+func (n actorNames) add(ctx context.Context, log eventstore.StreamReader, actor domain.Actor) error {
+	id := domain.AccountID(actor.ID)
+	if _, known := n[id]; known || actor.Kind != domain.ActorAccount {
+		return nil
 	}
-	return names, nil
+	account, err := eventstore.LoadAccount(ctx, log, id)
+	n[id] = account.Name
+	return err
 }

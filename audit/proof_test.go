@@ -76,6 +76,22 @@ func (f fixture) project() {
 	}
 }
 
+// Evidence gives the file that is written, decoded again.
+func (f fixture) Evidence(
+	ctx context.Context, code domain.Code, visibilityOf func(domain.Link) audit.Visibility,
+) (evidence audit.Evidence, err error) {
+	file, err := f.Prover.Evidence(ctx, code, visibilityOf)
+	if err != nil {
+		return evidence, err
+	}
+	var written bytes.Buffer
+	if err := file.Write(ctx, &written, true); err != nil {
+		return evidence, err
+	}
+	err = json.Unmarshal(written.Bytes(), &evidence)
+	return evidence, err
+}
+
 func (f fixture) checkpoint() audit.Checkpoint {
 	return must(audit.OpenCheckpoint([]byte(must(f.Checkpoint(f.t.Context()))), f.key))
 }

@@ -27,22 +27,17 @@ var ErrNotYetCreated = &domain.Refusal{
 	Message: "the link did not exist at that time",
 }
 
-// A History is all of one link's events.
-type History struct {
-	// Link is what the events add up to. It is the zero Link if the code was never issued.
-	Link   domain.Link
-	events []storedEvent
+// LinkAt gives a link as it was at a time, counting events of that very instant.
+func (r *Reader) LinkAt(ctx context.Context, code domain.Code, at time.Time) (domain.Link, error) {
+	happened := func(event eventstore.Envelope) bool { return !event.Time.After(at) }
+	then, err := eventstore.LoadWhile[domain.Link](ctx, r.log, eventstore.LinkStream(code), happened)
+	if err != nil {
+		return domain.Link{}, err
+	}
+	return ifCreated(then)
 }
 
-// At gives the link as it was at a time, counting events of that very instant.
-func (h History) At(at time.Time) (domain.Link, error) {
-	var then domain.Link
-	for _, event := range h.events {
-		if event.Time.After(at) {
-			break
-		}
-		then = then.Evolve(event.Fact())
-	}
+func ifCreated(then domain.Link) (domain.Link, error) {
 	if !then.Exists() {
 		return then, ErrNotYetCreated
 	}
@@ -53,22 +48,4 @@ func (h History) At(at time.Time) (domain.Link, error) {
 type storedEvent struct {
 	eventstore.Event
 	record eventstore.Record
-}
-
-// History reads a link's events.
-func (r *Reader) History(ctx context.Context, code domain.Code) (History, error) {
-	records, err := eventstore.ReadWhole(ctx, r.log, eventstore.LinkStream(code))
-	if err != nil {
-		return History{}, err
-	}
-	history := History{events: make([]storedEvent, len(records))}
-	for i, record := range records {
-		event, err := eventstore.Decode(record)
-		if err != nil {
-			return History{}, err
-		}
-		history.Link = history.Link.Evolve(event.Fact())
-		history.events[i] = storedEvent{event, record}
-	}
-	return history, nil
 }

@@ -23,6 +23,9 @@ type Record struct {
 	Private  []byte
 }
 
+// Size gives the bytes of the record's three parts.
+func (r Record) Size() int { return len(r.Envelope) + len(r.Data) + len(r.Private) }
+
 // maxAppendBytes leaves room under the 1 MiB that EventStoreDB allows by default.
 const maxAppendBytes = 768 << 10
 
@@ -33,7 +36,7 @@ func CheckAppend(stream Stream, expected domain.Revision, records []Record) erro
 	}
 	size := 0
 	for i, record := range records {
-		size += len(record.Envelope) + len(record.Data) + len(record.Private)
+		size += record.Size()
 		if record.Stream != stream || record.Revision != expected+1+domain.Revision(i) {
 			return fmt.Errorf(
 				"record %d of an append to %s is for revision %d of %s", i, stream, record.Revision, record.Stream,

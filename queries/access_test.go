@@ -54,6 +54,16 @@ func TestWhoMayReadWhat(t *testing.T) {
 	}
 }
 
+func (w *world) evidenceText(ctx context.Context, caller domain.Caller, code domain.Code) (string, error) {
+	file, err := w.Evidence(ctx, caller, code)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = file.Write(ctx, &text, false)
+	return text.String(), err
+}
+
 func TestEveryReadHasARow(t *testing.T) {
 	table := new(world).accessTable()
 	service := reflect.TypeFor[*queries.Service]()
@@ -142,13 +152,13 @@ func (w *world) linkRows() []access {
 		},
 		{
 			name:    "Evidence",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Evidence(ctx, c, "own") },
+			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.evidenceText(ctx, c, "own") },
 			allowed: reviewers, hidden: "owner stranger",
 			shown: own,
 		},
 		{
 			name:    "Evidence of a purged link",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Evidence(ctx, c, "gone") },
+			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.evidenceText(ctx, c, "gone") },
 			allowed: readers, hidden: "stranger",
 			shown: purged,
 		},

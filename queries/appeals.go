@@ -10,6 +10,9 @@ import (
 	"linkledger/readmodels/dashboard"
 )
 
+// maxAppealsBytes bounds the histories in one page of appeals. Each appeal gets an equal part.
+const maxAppealsBytes = 4 << 20
+
 var appealStatuses = []domain.AppealStatus{
 	domain.AppealOpen, domain.AppealUpheld, domain.AppealRejected, domain.AppealClosed,
 }
@@ -25,7 +28,8 @@ type AppealFilter struct {
 type AppealCase struct {
 	Appeal domain.Appeal
 	ReportCase
-	// History is the link's first events, up to maxHistory of them. Service.History pages through the rest.
+	// History is the link's first events: up to maxHistory of them, and fewer if they are large.
+	// Service.History pages through the rest.
 	History []audit.Entry
 }
 
@@ -48,7 +52,7 @@ func (s *Service) Appeals(
 	appeals, err := s.config.Dashboard.Appeals(ctx, filter, paging.Cursor, paging.Limit)
 	page := Page[AppealCase]{Next: appeals.Next, Stale: appeals.Stale}
 	for _, appeal := range appeals.Items {
-		found, err := s.appealCase(ctx, caller, appeal.ID)
+		found, err := s.appealCase(ctx, caller, appeal.ID, min(maxHistoryBytes, maxAppealsBytes/len(appeals.Items)))
 		if err != nil {
 			return page, err
 		}
@@ -65,10 +69,12 @@ func (s *Service) Appeal(ctx context.Context, caller domain.Caller, id domain.Ap
 	if _, err := s.config.Dashboard.Await(ctx); err != nil {
 		return AppealCase{}, err
 	}
-	return s.appealCase(ctx, caller, id)
+	return s.appealCase(ctx, caller, id, maxHistoryBytes)
 }
 
-func (s *Service) appealCase(ctx context.Context, caller domain.Caller, id domain.AppealID) (AppealCase, error) {
+func (s *Service) appealCase(
+	ctx context.Context, caller domain.Caller, id domain.AppealID, historyBytes int,
+) (AppealCase, error) {
 	code, _ := id.Link()
 	found, err := s.reportCase(ctx, caller, code, "")
 	if err != nil && !errors.Is(err, domain.ErrLinkNotFound) {
@@ -78,7 +84,7 @@ func (s *Service) appealCase(ctx context.Context, caller domain.Caller, id domai
 	if !filed {
 		return AppealCase{}, domain.ErrAppealNotFound
 	}
-	history, err := s.History(ctx, caller, code, Paging{Limit: maxHistory})
+	history, err := s.historyWithin(ctx, caller, code, Paging{Limit: maxHistory}, historyBytes)
 	return AppealCase{Appeal: appeal, ReportCase: found, History: history.Items}, err
 }
 

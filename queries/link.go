@@ -7,12 +7,13 @@ import (
 
 	"linkledger/audit"
 	"linkledger/domain"
+	"linkledger/eventstore"
 )
 
 // Link gives a link as it is now. It is read from the log, so it is never stale.
 func (s *Service) Link(ctx context.Context, caller domain.Caller, code domain.Code) (domain.Link, error) {
-	history, visible, err := s.readHistory(ctx, caller, code)
-	return withhold(history.Link, visible), err
+	link, visible, err := s.readLink(ctx, caller, code)
+	return withhold(link, visible), err
 }
 
 // LinkAt gives a link as it was at a time, counting events of that very instant.
@@ -20,26 +21,26 @@ func (s *Service) Link(ctx context.Context, caller domain.Caller, code domain.Co
 func (s *Service) LinkAt(
 	ctx context.Context, caller domain.Caller, code domain.Code, at time.Time,
 ) (domain.Link, error) {
-	history, visible, err := s.readHistory(ctx, caller, code)
+	_, visible, err := s.readLink(ctx, caller, code)
 	if err != nil {
 		return domain.Link{}, err
 	}
-	then, err := history.At(at)
+	then, err := s.audit.LinkAt(ctx, code, at)
 	return withhold(then, visible), err
 }
 
-// readHistory reads the events of a link that the caller may read, and says which private values the caller may see.
-func (s *Service) readHistory(
+// readLink reads a link that the caller may read, and says which private values the caller may see.
+func (s *Service) readLink(
 	ctx context.Context, caller domain.Caller, code domain.Code,
-) (audit.History, audit.Visibility, error) {
-	history, err := s.audit.History(ctx, code)
+) (domain.Link, audit.Visibility, error) {
+	link, err := eventstore.LoadLink(ctx, s.config.Log, code)
 	if err == nil {
-		err = caller.MayRead(history.Link)
+		err = caller.MayRead(link)
 	}
 	if err != nil {
-		return audit.History{}, audit.Visibility{}, err
+		return domain.Link{}, audit.Visibility{}, err
 	}
-	return history, linkVisibility(caller, history.Link), nil
+	return link, linkVisibility(caller, link), nil
 }
 
 // linkVisibility judges by the link as it is now, so that a purge also hides where the link led before.

@@ -16,9 +16,9 @@ func (s *Service) Checkpoint(ctx context.Context, caller domain.Caller) (string,
 }
 
 // Evidence gives a link's events, as the caller may see them, with the proofs that they are in a signed checkpoint.
-func (s *Service) Evidence(ctx context.Context, caller domain.Caller, code domain.Code) (audit.Evidence, error) {
+func (s *Service) Evidence(ctx context.Context, caller domain.Caller, code domain.Code) (*audit.EvidenceFile, error) {
 	if _, err := s.Link(ctx, caller, code); err != nil {
-		return audit.Evidence{}, err
+		return nil, err
 	}
 	visibilityOf := func(link domain.Link) audit.Visibility { return linkVisibility(caller, link) }
 	return s.config.Prover.Evidence(ctx, code, visibilityOf)

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"io"
 	"strings"
 
 	"linkledger/audit"
@@ -16,7 +17,8 @@ func (s *server) getEvidence(ctx context.Context, r request) (response, error) {
 		return response{}, err
 	}
 	evidence, err := s.Queries.Evidence(ctx, r.caller, code)
-	return okResponse(evidence), err
+	send := func(w io.Writer) error { return evidence.Write(ctx, w, false) }
+	return okResponse(streamedBody(send)), err
 }
 
 func (s *server) exportLog(ctx context.Context, r request, paging queries.Paging) (response, error) {

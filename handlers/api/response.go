@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"time"
 
@@ -14,12 +15,15 @@ import (
 // A response is the answer to a request that succeeded. A handler that gives an error too has its response ignored.
 type response struct {
 	status int
-	// body is written as JSON.
+	// body is written as JSON, unless it is a streamedBody.
 	body any
 	etag string
 	// stale means that recent changes may be missing.
 	stale bool
 }
+
+// A streamedBody writes JSON that is too large to hold in memory.
+type streamedBody func(io.Writer) error
 
 func (r response) write(w http.ResponseWriter) {
 	problem.SetHeaders(w.Header(), r.status)
@@ -31,6 +35,10 @@ func (r response) write(w http.ResponseWriter) {
 		w.Header().Set("Linkledger-Stale", "true")
 	}
 	w.WriteHeader(r.status)
+	if send, streamed := r.body.(streamedBody); streamed {
+		problem.StreamBody(w, send)
+		return
+	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(r.body) // It fails only if the client has gone.

@@ -39,8 +39,8 @@ func (s *server) showLink(ctx context.Context, r *request, code domain.Code) (re
 	data := linkData{Link: link, Can: r.caller.ActionsOn(link), Timeline: timeline(entries, r.zone)}
 	data.Appeals = slices.Clone(link.Appeals)
 	slices.Reverse(data.Appeals)
-	if end > historyLength {
-		data.Earlier = strconv.Itoa(int(end - historyLength))
+	if len(entries) > 0 && entries[0].Revision > 0 {
+		data.Earlier = strconv.Itoa(int(entries[0].Revision))
 	}
 	if r.caller.SeesStatsOf(link.Owner) {
 		data.Stats = s.linkStats(ctx, r, code)

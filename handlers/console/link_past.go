@@ -2,8 +2,8 @@ package console
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -57,6 +57,6 @@ func (s *server) downloadEvidence(ctx context.Context, r *request, code domain.C
 	if err != nil {
 		return nil, err
 	}
-	body, err := json.Marshal(evidence)
-	return file{name: string(code) + "-evidence.json", contentType: "application/json", body: append(body, '\n')}, err
+	write := func(w io.Writer) error { return evidence.Write(ctx, w, true) }
+	return file{name: string(code) + "-evidence.json", contentType: "application/json", stream: write}, nil
 }

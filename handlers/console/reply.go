@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"io"
 	"mime"
 	"net/http"
 	"time"
@@ -55,10 +56,16 @@ func (to redirect) send(s *server, r *request) int {
 type file struct {
 	name, contentType string
 	body              []byte
+	// stream, if set, writes what follows body. It is for a file that is too large to hold in memory.
+	stream func(io.Writer) error
 }
 
 func (f file) send(_ *server, r *request) int {
 	disposition := mime.FormatMediaType("attachment", map[string]string{"filename": f.name})
 	r.writer.Header().Set("Content-Disposition", disposition)
-	return write(r.writer, http.StatusOK, f.contentType, f.body)
+	status := write(r.writer, http.StatusOK, f.contentType, f.body)
+	if f.stream != nil {
+		problem.StreamBody(r.writer, f.stream)
+	}
+	return status
 }
