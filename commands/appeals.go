@@ -25,7 +25,7 @@ func (s *Service) FileAppeal(
 		}
 		return link.FileAppeal(only, statement)
 	}
-	changed, err := s.changeLink(ctx, newOperation(caller.Actor()), Change{Code: code}, caller.MayAppeal, file)
+	changed, err := s.changeOwnLink(ctx, caller, Change{Code: code}, caller.MayAppeal, file)
 	if err != nil {
 		return Appealed{}, err
 	}
@@ -52,6 +52,6 @@ func (s *Service) DecideAppeal(
 		return link.DecideAppeal(caller, decision, terms)
 	}
 	change := Change{Code: code, Reason: input.Reason}
-	changed, err := s.changeLink(ctx, newOperation(caller.Actor()), change, nil, decide)
+	changed, err := s.changeUrgently(ctx, newOperation(caller.Actor()), change, nil, decide)
 	return changed.current, err
 }

@@ -25,8 +25,21 @@ type linkDecision func(link domain.Link, reason domain.Reason, now time.Time) ([
 func (s *Service) changeAsOwner(
 	ctx context.Context, caller domain.Caller, change Change, decide linkDecision,
 ) (domain.Link, error) {
-	changed, err := s.changeLink(ctx, newOperation(caller.Actor()), change, caller.MayManage, decide)
+	changed, err := s.changeOwnLink(ctx, caller, change, caller.MayManage, decide)
 	return changed.current, err
+}
+
+// changeOwnLink is the path of every change by an owner. It gives way to urgent changes, and is held to the limits.
+func (s *Service) changeOwnLink(
+	ctx context.Context, caller domain.Caller, change Change, authorise func(domain.Link) error, decide linkDecision,
+) (outcome[domain.Link], error) {
+	endTurn, err := s.turns.takeAsOwner(ctx, caller.Account, change.Code)
+	if err != nil {
+		return outcome[domain.Link]{}, err
+	}
+	defer endTurn()
+	limited := s.limited(ctx, caller, change.Code, decide)
+	return runChange(ctx, s, newOperation(caller.Actor()), linkChange(ctx, change, authorise, limited))
 }
 
 // changeAsReviewer runs a reviewer's command, and gives the link as it is now.
@@ -36,7 +49,7 @@ func (s *Service) changeAsReviewer(
 	if err := caller.MayModerate(); err != nil {
 		return domain.Link{}, err
 	}
-	changed, err := s.changeLink(ctx, newOperation(caller.Actor()), change, caller.MayRead, decide)
+	changed, err := s.changeUrgently(ctx, newOperation(caller.Actor()), change, caller.MayRead, decide)
 	return changed.current, err
 }
 
@@ -49,14 +62,28 @@ func (s *Service) changeAsJob(
 	neverRefuse := func(link domain.Link, _ domain.Reason, now time.Time) ([]domain.Event, error) {
 		return decide(link, now), nil
 	}
-	changed, err := s.changeLink(ctx, op, Change{Code: code}, nil, neverRefuse)
+	changed, err := s.changeUrgently(ctx, op, Change{Code: code}, nil, neverRefuse)
 	return changed.current, err
 }
 
-// changeLink is runChange with the checks that every change to a link has. authorise may be nil.
-func (s *Service) changeLink(
+// changeUrgently is the path of every change by a reviewer or a job. It goes ahead of owners, and has no limit.
+func (s *Service) changeUrgently(
 	ctx context.Context, op operation, change Change, authorise func(domain.Link) error, decide linkDecision,
 ) (outcome[domain.Link], error) {
+	endTurn, err := s.turns.takeUrgent(ctx, change.Code)
+	if err != nil {
+		return outcome[domain.Link]{}, err
+	}
+	defer endTurn()
+	urgent := linkChange(ctx, change, authorise, decide)
+	urgent.urgent = true
+	return runChange(ctx, s, op, urgent)
+}
+
+// linkChange adds the checks that every change to a link has. authorise may be nil.
+func linkChange(
+	ctx context.Context, change Change, authorise func(domain.Link) error, decide linkDecision,
+) streamChange[domain.Link] {
 	checked := func(link domain.Link, now time.Time) ([]domain.Event, error) {
 		if change.IfRevision != nil && !slices.Contains(change.IfRevision, link.Revision) {
 			return nil, &domain.Refusal{
@@ -74,9 +101,5 @@ func (s *Service) changeLink(
 		}
 		return events, shownOf(ctx).CheckLink(link)
 	}
-	return runChange(ctx, s, op, streamChange[domain.Link]{
-		stream:    eventstore.LinkStream(change.Code),
-		authorise: authorise,
-		decide:    checked,
-	})
+	return streamChange[domain.Link]{stream: eventstore.LinkStream(change.Code), authorise: authorise, decide: checked}
 }

@@ -28,6 +28,8 @@ type streamChange[S any] struct {
 	// authorise may be nil. Unlike decide, it also runs for a repeat, whose answer shows the state.
 	authorise func(state S) error
 	decide    func(state S, now time.Time) ([]domain.Event, error)
+	// urgent means that it starts again at once after a conflict.
+	urgent bool
 }
 
 // An outcome is the result of a change. Its two states differ only for a repeated request, if the stream has moved on
@@ -42,7 +44,11 @@ func runChange[S eventstore.State[S]](
 	ctx context.Context, s *Service, op operation, change streamChange[S],
 ) (outcome[S], error) {
 	step := beginStep(ctx, op, change.stream)
-	return retryConflicts(ctx, func() (outcome[S], error) {
+	wait := conflictWait
+	if change.urgent {
+		wait = urgentWait
+	}
+	return retry(ctx, eventstore.ErrConflict, conflictAttempts, wait, func() (outcome[S], error) {
 		loaded, err := eventstore.Replay[S](ctx, s.store, change.stream)
 		if err != nil {
 			return outcome[S]{}, err

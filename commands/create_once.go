@@ -96,8 +96,13 @@ func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
 		return domain.CreateRequested{}, err
 	}
 	place, err := c.place(ctx, c.op, wanted, c.input.ReuseExisting, c.admit)
-	if err != nil || place.existing.Exists() {
-		return domain.CreateRequested{Code: place.existing.Code, PayloadHash: c.hash}, err
+	if err != nil {
+		return domain.CreateRequested{}, err
+	}
+	if place.existing.Exists() {
+		// No link is made, so the quota has not counted this. But the key is recorded all the same.
+		reused := domain.CreateRequested{Code: place.existing.Code, PayloadHash: c.hash}
+		return reused, c.config.ChangeLimits.TakeChange(ctx, c.caller)
 	}
 	return domain.CreateRequested{Code: place.code, EventID: newUUID(), PayloadHash: c.hash}, nil
 }

@@ -21,6 +21,16 @@ func conflictWait(attempt int) time.Duration {
 	return rand.N(time.Duration(attempt) * time.Millisecond) //nolint:gosec // Jitter needs no secrecy.
 }
 
+// urgentWait is nothing at first, so that a takedown is ahead of whoever beat it. After that, its rivals are probably
+// takedowns too.
+func urgentWait(attempt int) time.Duration {
+	const attemptsAtOnce = 10
+	if attempt <= attemptsAtOnce {
+		return 0
+	}
+	return conflictWait(attempt - attemptsAtOnce)
+}
+
 // retryConflicts runs a load, decide and append again for as long as another writer gets in between.
 func retryConflicts[T any](ctx context.Context, try func() (T, error)) (T, error) {
 	return retry(ctx, eventstore.ErrConflict, conflictAttempts, conflictWait, try)

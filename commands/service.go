@@ -26,9 +26,10 @@ type Config struct {
 	Admins       AdminFinder
 	Retention    domain.Retention
 	Contacts     Contacts
-	// Screen, Quota and ReportCeiling may be nil.
+	// Screen, Quota, ChangeLimits and ReportCeiling may be nil.
 	Screen        Screen
 	Quota         Quota
+	ChangeLimits  ChangeLimits
 	ReportCeiling ReportCeiling
 	// IndependentAppeals bars whoever made a block from deciding the appeal against it.
 	IndependentAppeals bool
@@ -49,6 +50,7 @@ type Service struct {
 	codes    *codeSource
 	accounts *streamCache[domain.Account]
 	rules    *streamCache[domain.Rules]
+	turns    linkTurns
 }
 
 // New makes a Service.
@@ -59,6 +61,9 @@ func New(config Config) (*Service, error) {
 	}
 	if config.Now == nil {
 		config.Now = time.Now
+	}
+	if config.ChangeLimits == nil {
+		config.ChangeLimits = noChangeLimits{}
 	}
 	s := &Service{
 		config: config, store: config.Store,

@@ -8,8 +8,14 @@ import (
 	"linkledger/eventstore"
 )
 
-// NewSessionID names a session that is about to begin.
-func NewSessionID() domain.SessionID { return domain.SessionID(randomHex(16)) }
+// BeginSession names a new session. It records nothing, but the sign-out will, and that must never be refused.
+// So it is sign-ins that are limited.
+func (s *Service) BeginSession(ctx context.Context, caller domain.Caller) (domain.SessionID, error) {
+	if err := s.config.ChangeLimits.TakeSignIn(ctx, caller); err != nil {
+		return "", err
+	}
+	return domain.SessionID(randomHex(16)), nil
+}
 
 // ResumeSession finds whose session this is, unless it was signed out or its key no longer works.
 // It asks the log each time, so a sign-out holds in every process at once, and needs no other store.

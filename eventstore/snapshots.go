@@ -24,7 +24,7 @@ type Snapshots struct {
 	// streams has each stream's snapshots, oldest first. A list is never changed once it is in there.
 	streams *otter.Cache[Stream, []snapshot]
 	// replays lets one long replay of a stream run at a time, so that the others can start from its snapshots.
-	replays StreamLocks
+	replays Locks[Stream]
 }
 
 type snapshot struct {

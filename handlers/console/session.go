@@ -1,14 +1,12 @@
 package console
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/url"
 	"strings"
 	"time"
 
-	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/problem"
 )
@@ -106,6 +104,11 @@ func (s *server) signIn(ctx context.Context, r *request) (reply, error) {
 	if err == nil {
 		account, err = s.Queries.Account(ctx, caller, caller.Account)
 	}
+	// A browser that is still signed in keeps its session's ID, so that one sign-out ends its earlier cookies too.
+	id := r.ID
+	if err == nil && id == "" {
+		id, err = s.Commands.BeginSession(ctx, caller)
+	}
 	if errors.Is(err, domain.ErrBadKey) {
 		err = domain.InvalidValue("key", "is not known, or was revoked")
 	}
@@ -114,8 +117,6 @@ func (s *server) signIn(ctx context.Context, r *request) (reply, error) {
 		return page{view: "sign-in", Title: "Sign in", Alone: true}, nil
 	}
 	zone, _ := parseZone(r.form.get("zone"))
-	// A browser that is still signed in keeps its session's ID, so that one sign-out ends its earlier cookies too.
-	id := cmp.Or(r.ID, commands.NewSessionID())
 	started := session{ID: id, Key: key, Name: account.Name, Zone: zone.String(), Until: time.Now().Add(sessionLength)}
 	putCookie(s.cookies, r, sessionCookie, started, started.Until)
 	return redirect{path: nextPath(r)}, nil

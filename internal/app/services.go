@@ -70,6 +70,9 @@ func (b *builder) newServices(
 		quota := limiter.Quota(s.Tiers, lists)
 		appliedQuota = quota
 		config.Quota = quota
+		config.ChangeLimits = limiter.Changes(
+			limits.ChangeRates{Account: s.ChangeLimit, Link: s.LinkChangeLimit, SignIns: s.SignInLimit},
+		)
 		config.ReportCeiling = limiter.ReportCeiling(s.LinkReportLimit)
 	}
 	if resolver != nil {

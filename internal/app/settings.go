@@ -78,6 +78,9 @@ type AbuseSettings struct {
 
 	RateLimits      string       `default:"on" enum:"on,off" env:"LINKLEDGER_RATE_LIMITS" placeholder:"on|off" help:"Whether the quotas and limits below apply (default ${default})."`
 	Tiers           limits.Tiers `default:"standard:rate=3000/m,links=100000,aliases=10000" env:"LINKLEDGER_TIERS" placeholder:"TIER:..." help:"Quotas by tier, joined by semicolons (default ${default})."`
+	ChangeLimit     limits.Rate  `default:"3000/m" env:"LINKLEDGER_CHANGE_LIMIT" placeholder:"RATE" help:"One account's changes to its links (default ${default})."`
+	LinkChangeLimit limits.Rate  `default:"600/h" env:"LINKLEDGER_LINK_CHANGE_LIMIT" placeholder:"RATE" help:"Changes to one link by its owner (default ${default})."`
+	SignInLimit     limits.Rate  `default:"60/m" env:"LINKLEDGER_SIGN_IN_LIMIT" placeholder:"RATE" help:"One account's sign-ins to the console (default ${default})."`
 	MissLimit       limits.Rate  `default:"300/m" env:"LINKLEDGER_MISS_LIMIT" placeholder:"RATE" help:"404s for one address (default ${default})."`
 	FailedKeyLimit  limits.Rate  `default:"30/m" env:"LINKLEDGER_FAILED_KEY_LIMIT" placeholder:"RATE" help:"Bad keys from one address (default ${default})."`
 	ReportLimit     limits.Rate  `default:"30/h" env:"LINKLEDGER_REPORT_LIMIT" placeholder:"RATE" help:"Reports from one address (default ${default})."`
