@@ -26,6 +26,17 @@ func expectLimit(t *testing.T, got answer, policy string) {
 	}
 }
 
+func TestChangesAreLimitedByDefault(t *testing.T) {
+	d := embedded(t, "LINKLEDGER_RATE_LIMITS=on")
+	shop := d.account("Shop", "owner")
+	shop.create(object{"url": lunch, "alias": "menu"})
+	for i := range 600 {
+		shop.expect(http.StatusOK, "PATCH /links/menu", object{"title": fmt.Sprint(i)})
+	}
+	expectLimit(t, shop.call("PATCH /links/menu", object{"title": "More"}), `"link-changes";q=600;w=3600`)
+	d.admin.expect(http.StatusOK, "POST /links/menu/block", object{"reason": "Phishing"})
+}
+
 func TestQuotasAndLimitsByAddress(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
 		shop := d.account("Shop", "owner")
