@@ -90,9 +90,20 @@ func (r *Reader) candidates(
 		records, err = r.log.ReadAll(ctx, after, count)
 		return records, len(records) < count, err
 	}
-	records, err = r.log.ReadStream(ctx, eventstore.LinkStream(link))
+	// This is more than the earlier records that SeekAfter may leave, so each call moves on.
+	const linkBatch = 256
+	stream := eventstore.LinkStream(link)
+	last, found, err := r.log.ReadLast(ctx, stream)
+	if err != nil || !found {
+		return nil, true, err
+	}
+	start, err := eventstore.SeekAfter(ctx, r.log, stream, after, last.Revision+1)
+	if err != nil {
+		return nil, true, err
+	}
+	records, err = eventstore.ReadPage(ctx, r.log, stream, start, linkBatch)
 	passed := func(record eventstore.Record) bool { return !after.Before(record.Position) }
-	return slices.DeleteFunc(records, passed), true, err
+	return slices.DeleteFunc(records, passed), len(records) < linkBatch, err
 }
 
 // Export gives up to limit events after a position, in the form that can be verified.

@@ -48,6 +48,29 @@ func TestReadsOfALongHistoryCostWhatTheyShow(t *testing.T) {
 	}
 }
 
+func TestASearchOfOneLongLinkPagesThroughAllOfIt(t *testing.T) {
+	const edits = 1000
+	c, ctx := core.New(t), t.Context()
+	c.Log.Write("long", testlog.Created("long"))
+	c.Log.WriteEdits("long", edits)
+	c.CatchUp()
+	var next domain.Revision
+	paging := queries.Paging{Limit: 300}
+	for more := true; more; more = paging.Cursor != "" {
+		page := must(c.Queries.SearchLog(ctx, c.Admin.Caller, queries.LogFilter{Link: "long"}, paging))
+		for _, entry := range page.Items {
+			if entry.Revision != next {
+				t.Fatalf("got revision %d, want %d", entry.Revision, next)
+			}
+			next++
+		}
+		paging.Cursor = page.Next
+	}
+	if next != edits+1 {
+		t.Errorf("the pages held %d events", next)
+	}
+}
+
 func TestPagesOfLargeEventsAreShortAndLoseNone(t *testing.T) {
 	const edits = 300
 	c, ctx := core.New(t), t.Context()
