@@ -66,7 +66,9 @@ func timeSweep(ctx context.Context, p *product, links int) (got swept, err error
 	if err != nil {
 		return got, err
 	}
-	err = await(ctx, "the sweep has finished", 20*time.Minute, 250*time.Millisecond, func() (bool, error) {
+	// Asking reads all of the sweep's claims, so a larger sweep is asked less often.
+	every := time.Duration(links) * 5 * time.Microsecond
+	err = await(ctx, "the sweep has finished", 20*time.Minute, every, func() (bool, error) {
 		state, err := p.sweep(ctx, id)
 		if err == nil && state.Links > 0 && got.laterSweep == 0 {
 			got.laterSweep, err = p.timeLaterSweep(ctx)
