@@ -56,7 +56,8 @@ func TestAnUntrustedCertificateIsNamed(t *testing.T) {
 
 func TestTheLowestVersion(t *testing.T) {
 	for version, tooOld := range map[string]bool{
-		"18.16.1": true, "23.12.6.19": true, "24.1.8.22": true, "24.2.1.2248": false, "24.10.1.1": false, "25.1.1": false,
+		"18.16.1": true, "23.12.6.19": true, "24.1.8.22": true,
+		"24.2.1.2248": false, "24.10.1.1": false, "25.1.1": false,
 	} {
 		if err := checkVersion(version); errors.Is(err, ErrTooOld) != tooOld {
 			t.Errorf("version %s gave %v", version, err)

@@ -36,7 +36,8 @@ func TestSettingsHoldBehindAPoolerInSessionMode(t *testing.T) {
 	url := services.Postgres(t)
 	services.Exec(t, url, "ALTER ROLE CURRENT_USER SET synchronous_commit = off")
 	db := open(t, services.StartPgBouncer(t, url)+"?pool_max_conns=4")
-	for name, want := range map[string]string{"synchronous_commit": "on", "idle_in_transaction_session_timeout": "10s"} {
+	settings := map[string]string{"synchronous_commit": "on", "idle_in_transaction_session_timeout": "10s"}
+	for name, want := range settings {
 		var got string
 		if err := db.QueryRowContext(t.Context(), "SHOW "+name).Scan(&got); err != nil || got != want {
 			t.Errorf("%s is %q, %v; want %q", name, got, err, want)

@@ -32,7 +32,8 @@ func IsRefusal(err error) bool {
 	case protocolViolation:
 		// PgBouncer gives this code to all its own errors, even those that mean that the server behind it is down.
 		refusals := []string{"authentication failed", "no such", "unsupported", "not allowed", "required"}
-		return slices.ContainsFunc(refusals, func(words string) bool { return strings.Contains(failure.Message, words) })
+		inMessage := func(words string) bool { return strings.Contains(failure.Message, words) }
+		return slices.ContainsFunc(refusals, inMessage)
 	}
 	return true
 }

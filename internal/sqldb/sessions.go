@@ -75,7 +75,8 @@ func checkServer(ctx context.Context, conn *pgx.Conn) error {
 func checkVersion(version string) error {
 	var major int
 	if _, err := fmt.Sscanf(version, "%d", &major); err != nil || major < lowestVersion {
-		return fmt.Errorf("%w: it is version %s, and Linkledger needs %d or later", ErrUnsupported, version, lowestVersion)
+		return fmt.Errorf(
+			"%w: it is version %s, and Linkledger needs %d or later", ErrUnsupported, version, lowestVersion)
 	}
 	return nil
 }

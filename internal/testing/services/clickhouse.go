@@ -65,7 +65,9 @@ func (c *ClickHouse) addUser() {
 			<grants><query>%[3]s</query><query>%[4]s</query></grants>
 		</%[1]s></users>
 	</clickhouse>`
-	grant := func(beginning string) string { return strings.TrimSuffix(documented(c.t, beginning), " TO "+userName+";") }
+	grant := func(beginning string) string {
+		return strings.TrimSuffix(documented(c.t, beginning), " TO "+userName+";")
+	}
 	folder := filepath.Join(c.dir, "config.d")
 	check(c.t, os.Mkdir(folder, 0o700))
 	text := fmt.Appendf(nil, config, userName, userPassword, grant("GRANT SELECT"), grant("GRANT TABLE ENGINE"))

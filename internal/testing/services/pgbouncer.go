@@ -24,7 +24,8 @@ func StartPgBouncer(t testing.TB, database string, settings ...string) string {
 	pooled := *server
 	pooled.Host = FreeAddress(t)
 	if os.Geteuid() == 0 {
-		settings = append(settings, "user = nobody") // It refuses to run as root, and reads its files before it changes.
+		// It refuses to run as root, and reads its files before it changes user.
+		settings = append(settings, "user = nobody")
 	}
 
 	dir := t.TempDir()
