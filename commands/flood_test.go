@@ -68,7 +68,8 @@ func TestNoCommandReadsMoreOfALongerHistory(t *testing.T) {
 			return must(s.Import(ctx, owner, wire.ImportOptions{}, []wire.ImportLink{row}))[0].Err
 		}},
 		{"a scanner's finding", func() error {
-			return s.Flag(ctx, "menu", domain.Destination(create.URL), domain.Finding{Evidence: "feed:1", Reason: "bad"})
+			finding := domain.Finding{Evidence: "feed:1", Reason: "bad"}
+			return s.Flag(ctx, "menu", domain.Destination(create.URL), finding)
 		}},
 		{"a block", func() error { _, err := blockMenu(ctx, s); return err }},
 		{"an appeal", func() error { _, err := s.FileAppeal(ctx, owner, "menu", "", "It is a menu."); return err }},

@@ -45,7 +45,7 @@ func weigh(_ Stream, snapshots []snapshot) uint32 {
 	for _, held := range snapshots {
 		total += held.bytes
 	}
-	return uint32(min(total, snapshotBytes)) //nolint:gosec // It is at most snapshotBytes.
+	return uint32(min(total, snapshotBytes))
 }
 
 // A snapshotter is a reader that has Snapshots. Every function that loads a state uses them.
