@@ -49,8 +49,10 @@ func LimitConnections(server *http.Server, limit int) {
 	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := connectionOf(r.Context())
 		c.keepFor(graceAfterHeaders)
+		c.answered.Store(false)
 		handler.ServeHTTP(w, r)
 		c.keepFor(graceAfterAnswer)
+		c.answered.Store(true)
 	})
 }
 
@@ -72,6 +74,8 @@ type connection struct {
 	socket    net.Conn
 	peer      netip.Prefix
 	graceEnds atomic.Int64
+	// answered means that its client is not waiting for anything, and loses least if it is closed.
+	answered atomic.Bool
 }
 
 type connectionContextKey struct{}
@@ -143,6 +147,9 @@ func (t *connections) chooseUnused() (chosen *connection) {
 func (t *connections) goesBefore(a, b *connection) bool {
 	if t.byPeer[a.peer] != t.byPeer[b.peer] {
 		return t.byPeer[a.peer] > t.byPeer[b.peer]
+	}
+	if a.answered.Load() != b.answered.Load() {
+		return a.answered.Load()
 	}
 	return a.graceEnds.Load() < b.graceEnds.Load()
 }

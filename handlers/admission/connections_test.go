@@ -109,3 +109,18 @@ func TestAClosedConnectionMakesRoomAndAShutdownDoesNotWaitForIt(t *testing.T) {
 		}
 	})
 }
+
+func TestAnAnsweredConnectionGoesBeforeASlowerClientThatIsStillToAsk(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server, connect := limitedServer(t, 2)
+		slow, _ := connect("192.0.2.1")
+		answered, ctx := connect("192.0.2.1")
+		time.Sleep(time.Second)
+		server.Handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil))
+		time.Sleep(time.Second)
+		connect("192.0.2.1")
+		if slow.closed || !answered.closed {
+			t.Errorf("slow %v, answered %v", slow, answered)
+		}
+	})
+}
