@@ -3,7 +3,6 @@ package projections
 import (
 	"context"
 	"errors"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -11,48 +10,58 @@ import (
 )
 
 const (
-	batchSize      = 2000
-	smallBatchSize = 50
+	batchSize = 2000
+	// A batch is read in pages, so that it can stop early if its records are large.
+	pageSize      = 500
+	smallPageSize = 50
+	// bytesPerRecord gives a batch its limit in bytes. A usual record has a quarter of it, and the largest ten times it.
+	bytesPerRecord = 2 << 10
 )
 
-// readBatch gives about size records, or none at the end of the log. It never ends inside an append, or a model could
-// show a state that never was, such as a link without the block that it was imported with.
+// readBatch gives about size records, fewer if they are large, or none at the end of the log. It never ends inside an
+// append, or a model could show a state that never was, such as a link without the block that it was imported with.
 func readBatch(
 	ctx context.Context, log eventstore.Reader, after eventstore.Position, size int,
 ) ([]eventstore.Record, error) {
-	page, err := readPage(ctx, log, after, size)
+	batch, err := readPages(ctx, log, after, size, min(size, pageSize))
 	if errors.Is(err, context.DeadlineExceeded) {
 		// A slow store must still make progress.
-		size = smallBatchSize
-		page, err = readPage(ctx, log, after, size)
+		return readPages(ctx, log, after, smallPageSize, smallPageSize)
 	}
-	if err != nil {
-		return nil, err
-	}
-	batch := page
-	// A full page may stop in the middle of an append. Leave that append for the next batch, or if the batch holds
-	// nothing else, read on to find its end.
-	for len(page) == size {
-		if whole := withoutLastAppend(batch); len(whole) > 0 {
-			return whole, nil
+	return batch, err
+}
+
+func readPages(
+	ctx context.Context, log eventstore.Reader, after eventstore.Position, size, perPage int,
+) ([]eventstore.Record, error) {
+	var batch []eventstore.Record
+	bytes := 0
+	for {
+		page, err := within(ctx, readTimeout, func(ctx context.Context) ([]eventstore.Record, error) {
+			return log.ReadAll(ctx, after, perPage)
+		})
+		if err == nil && len(batch) > 0 {
+			err = verify(ctx, log, batch[len(batch)-1].Bookmark())
 		}
-		last := batch[len(batch)-1].Bookmark()
-		if page, err = readPage(ctx, log, last.Position, size); err != nil {
-			return nil, err
-		}
-		if err := verify(ctx, log, last); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		batch = append(batch, page...)
+		if len(page) < perPage {
+			return batch, nil
+		}
+		for _, record := range page {
+			bytes += record.Size()
+		}
+		// A full page may stop in the middle of an append. Leave that append for the next batch, or if the batch holds
+		// nothing else, read on to find its end.
+		if len(batch) >= size || bytes >= size*bytesPerRecord {
+			if whole := withoutLastAppend(batch); len(whole) > 0 {
+				return whole, nil
+			}
+		}
+		after = page[len(page)-1].Position
 	}
-	return batch, nil
-}
-
-func readPage(
-	ctx context.Context, log eventstore.Reader, after eventstore.Position, limit int,
-) ([]eventstore.Record, error) {
-	return within(ctx, readTimeout*time.Duration(max(1, limit/batchSize)),
-		func(ctx context.Context) ([]eventstore.Record, error) { return log.ReadAll(ctx, after, limit) })
 }
 
 // withoutLastAppend drops the last record, and those before it that may have been appended with it.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -74,7 +75,7 @@ func TestABatchFromOneStreamEndsBetweenAppends(t *testing.T) {
 		"an append longer than a batch":  {false, []int{batchSize + 1}, []int{batchSize + 1}},
 		"a slow store, across the limit": {true, []int{49, 2}, []int{49, 51}},
 		"a slow store, a long append":    {true, []int{120, 40}, []int{120, 160}},
-		"a slow store, an exact fit":     {true, []int{smallBatchSize}, []int{smallBatchSize}},
+		"a slow store, an exact fit":     {true, []int{smallPageSize}, []int{smallPageSize}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			log := testlog.New(t)
@@ -88,6 +89,19 @@ func TestABatchFromOneStreamEndsBetweenAppends(t *testing.T) {
 				t.Errorf("the batches ended after %v, with %v; want %v", model.ends, err, c.wantEnds)
 			}
 		})
+	}
+}
+
+func TestABatchOfLargeRecordsStopsEarly(t *testing.T) {
+	log := testlog.New(t)
+	large := domain.LinkRetargeted{URL: domain.Destination(strings.Repeat("a", 9000))}
+	for range pageSize/50 + 2 {
+		log.Write("menu", slices.Repeat([]domain.Event{large}, 50)...)
+	}
+	var model recorder
+	want := []int{pageSize - 50, pageSize + 100}
+	if err := model.follow(t, log); err != nil || !slices.Equal(model.ends, want) {
+		t.Errorf("the batches ended after %v, with %v; want %v", model.ends, err, want)
 	}
 }
 
@@ -119,13 +133,13 @@ func TestARebuildsLastRecordsEndBetweenAppends(t *testing.T) {
 	log := testlog.New(t)
 	// The first append holds the head at the switch. The second lands just after, and a small batch would cut it.
 	reader := &changingLog{Reader: log}
-	draft := recorder{beforeSwitch: func() { writeAppends(log, smallBatchSize+10) }}
+	draft := recorder{beforeSwitch: func() { writeAppends(log, smallPageSize+10) }}
 	reader.afterRead = func() {
 		reader.afterRead = func() {}
-		writeAppends(log, smallBatchSize)
+		writeAppends(log, smallPageSize)
 	}
 	err := Rebuild(t.Context(), reader, &draft, func(RebuildProgress) {})
-	if want := []int{smallBatchSize + 10}; err != nil || !slices.Equal(draft.ends, want) {
+	if want := []int{smallPageSize + 10}; err != nil || !slices.Equal(draft.ends, want) {
 		t.Errorf("the batches ended after %v, with %v; want %v", draft.ends, err, want)
 	}
 }

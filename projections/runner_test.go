@@ -192,7 +192,7 @@ type slowLog struct {
 }
 
 func (l slowLog) ReadAll(ctx context.Context, after eventstore.Position, limit int) ([]eventstore.Record, error) {
-	if limit > smallBatchSize {
+	if limit > smallPageSize {
 		return nil, context.DeadlineExceeded
 	}
 	return l.Reader.ReadAll(ctx, after, limit)
@@ -200,10 +200,10 @@ func (l slowLog) ReadAll(ctx context.Context, after eventstore.Position, limit i
 
 func TestASlowStoreIsReadInSmallBatches(t *testing.T) {
 	log := testlog.New(t)
-	log.Write("menu", slices.Repeat([]domain.Event{domain.LinkDisabled{}}, 3*smallBatchSize)...)
+	log.Write("menu", slices.Repeat([]domain.Event{domain.LinkDisabled{}}, 3*smallPageSize)...)
 	var w witness
 	err := runnerOf(slowLog{log}, w.tail()).step(t.Context(), time.Now())
-	if err != nil || w.records != 3*smallBatchSize {
+	if err != nil || w.records != 3*smallPageSize {
 		t.Errorf("got %v, with %+v", err, w)
 	}
 }
