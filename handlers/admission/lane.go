@@ -39,7 +39,7 @@ func newLanes() map[Lane]*lane {
 		Ordinary:  newLane(laneSize{name: "requests", total: 256, share: 32, queue: 224, wait: 2 * time.Second}),
 		Takedowns: newLane(laneSize{name: "takedowns", total: 64, share: 16, queue: 240, wait: 2 * time.Second}),
 		Lists:     newLane(laneSize{name: "lists and pages", total: 64, share: 4, queue: 124, wait: 5 * time.Second}),
-		Large:     newLane(laneSize{name: "large requests", total: 8, share: 2, queue: 30, wait: 10 * time.Second}),
+		Large:     newLane(laneSize{name: "large requests", total: 8, share: 1, queue: 31, wait: 10 * time.Second}),
 		Uploads:   newLane(laneSize{name: "uploads", total: 8, share: 1, queue: 1, wait: 2 * time.Second}),
 		strangers: newLane(laneSize{name: "public requests", total: 128, share: 16, queue: 112, wait: 2 * time.Second}),
 		keyChecks: newLane(laneSize{name: "key checks", total: 64, share: 8, queue: 1016, wait: 2 * time.Second}),

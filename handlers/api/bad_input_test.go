@@ -153,6 +153,7 @@ func TestABulkBodyOfTinyValuesIsRefusedBeforeItEnds(t *testing.T) {
 		s.begin(path, "Content-Length: 10000000", numbers).contains("body-too-large", "300000 JSON")
 		s.begin(path, "Content-Length: 10000000\r\nIdempotency-Key: k", "\ufeff"+numbers).contains("300000 JSON")
 		s.begin(path, "Content-Length: 10000000", "\u00a0"+numbers[:100]).contains("not JSON")
+		s.begin(path, "Content-Length: 10000000", `{"links":"`+strings.Repeat("a", 2200<<10)).contains("one JSON value")
 	}
 }
 

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -11,8 +10,6 @@ import (
 	"net/http"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"linkledger/handlers/admission"
 	"linkledger/handlers/problem"
 	"linkledger/wire"
@@ -21,8 +18,6 @@ import (
 const (
 	maxBodyBytes     = 128 << 10
 	maxBulkBodyBytes = 16 << 20
-	// maxBulkTokens is more than the largest valid request has. Decoded, a tiny value takes many times its size.
-	maxBulkTokens = 300_000
 )
 
 // withBody makes the handler of a route whose body is a T, one of wire's requests.
@@ -75,7 +70,7 @@ func (r request) readBody() ([]byte, error) {
 	}
 	limit, read := int64(maxBodyBytes), io.ReadAll
 	if r.route.bulk {
-		limit, read = maxBulkBodyBytes, readBulk
+		limit, read = maxBulkBodyBytes, r.readBulk
 	}
 	if r.ContentLength > limit {
 		admission.CloseIfUnread(r.writer, r.Request)
@@ -94,28 +89,6 @@ func (r request) readBody() ([]byte, error) {
 		return nil, malformed("", "the body did not arrive whole, or in time")
 	}
 	return bytes.TrimSpace(bytes.TrimPrefix(text, []byte(byteOrderMark))), nil
-}
-
-// readBulk parses a body as it arrives, so as to stop as soon as it has too many values or is not JSON.
-func readBulk(body io.Reader) ([]byte, error) {
-	in := bufio.NewReaderSize(body, 64<<10)
-	if start, _ := in.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
-		_, _ = in.Discard(len(start)) // They are in the buffer.
-	}
-	var text bytes.Buffer
-	decoder := newDecoder(io.TeeReader(in, &text))
-	for range maxBulkTokens {
-		_, err := decoder.ReadToken()
-		switch {
-		case errors.Is(err, io.EOF):
-			return text.Bytes(), nil
-		case errors.As(err, new(*jsontext.SyntacticError)):
-			return nil, notJSON(bytes.TrimSpace(text.Bytes()))
-		case err != nil:
-			return nil, err
-		}
-	}
-	return nil, tooLarge(maxBulkTokens, "JSON names, values and brackets")
 }
 
 func notJSON(text []byte) error {

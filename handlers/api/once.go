@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -66,15 +65,14 @@ func (s *server) keyOwner(ctx context.Context, r request, key string) (domain.Ac
 // payloadOf gives all that a request asks for. Spacing and the order of fields make no difference to it.
 // Hashes of it are stored for good, so its form must never change.
 func payloadOf(r request, body []byte) []byte {
-	canonical := jsontext.Value(bytes.Clone(body))
 	if isEmptyBody(body) {
-		canonical = jsontext.Value("{}")
+		body = []byte("{}")
 	}
-	if canonical.Canonicalize() != nil {
-		canonical = body // The handler will say what is wrong with it.
-	}
-	return fmt.Appendf(nil, "%q %q %q %s",
-		r.URL.Path, r.URL.Query().Encode(), r.Header.Values("If-Match"), []byte(canonical))
+	head := fmt.Appendf(nil, "%q %q %q ", r.URL.Path, r.URL.Query().Encode(), r.Header.Values("If-Match"))
+	// A body that is not JSON is appended as it is, and the handler will say what is wrong with it.
+	payload, _ := jsontext.AppendFormat(head, body,
+		jsontext.CanonicalizeRawInts(true), jsontext.CanonicalizeRawFloats(true), jsontext.ReorderRawObjects(true))
+	return payload
 }
 
 // keyNotice tells the sender of a repeated request how to replace the key that it is not given again.

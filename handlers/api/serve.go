@@ -99,10 +99,10 @@ func (s *server) authenticate(ctx context.Context, r *request) (err error) {
 	return err
 }
 
-// problemOf maps an error, and logs it if it is ours rather than the client's.
+// problemOf maps an error, and logs it if it is ours rather than the client's, who may also have left.
 func (s *server) problemOf(ctx context.Context, r request, err error) *problem.Problem {
 	failure := problem.From(err)
-	if failure.IsFault() {
+	if failure.IsFault() && r.Context().Err() == nil {
 		s.Logger.ErrorContext(ctx, "request failed", "route", r.route.name(), "status", failure.Status, "error", err)
 	}
 	return failure

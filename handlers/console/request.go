@@ -58,3 +58,6 @@ func (r *request) parameter(name string) string { return strings.TrimSpace(r.URL
 func (r *request) paging(limit int) queries.Paging {
 	return queries.Paging{Cursor: r.parameter("cursor"), Limit: limit}
 }
+
+// hasLeft reports whether the browser has closed the connection.
+func (r *request) hasLeft() bool { return r.Context().Err() != nil }

@@ -45,7 +45,7 @@ func (s *server) admitAndAnswer(ctx context.Context, route route, r *request) (s
 		answer = errorPage(r, err)
 	}
 	for _, failure := range []error{err, r.form.failure} {
-		if failure != nil && problem.From(failure).IsFault() {
+		if failure != nil && problem.From(failure).IsFault() && !r.hasLeft() {
 			s.Logger.ErrorContext(ctx, "request failed", "route", route.name(), "error", failure)
 		}
 	}
