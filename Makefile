@@ -38,7 +38,7 @@ bench: build
 	scripts/with-services go run ./scripts/bench $(BENCH)
 
 chaos:
-	scripts/with-services go test ./internal/testing/e2e -run '^TestChaos$$' -count=1 -v -timeout 30m -chaos.for=5m -chaos.profile=all -chaos.seed=0 $(CHAOS)
+	scripts/with-services go test ./internal/testing/e2e -run '^TestChaos' -count=1 -v -timeout 30m -chaos.for=5m -chaos.profile=all -chaos.seed=0 $(CHAOS)
 
 # Without C, as the program is shipped, every step here shares what make build compiles.
 lint: export CGO_ENABLED := 0
