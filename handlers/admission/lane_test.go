@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -127,4 +129,19 @@ func TestATurnPassesOnAndNothingIsLeftBehind(t *testing.T) {
 			t.Errorf("the lane is not empty: %v", l.shares)
 		}
 	})
+}
+
+func TestTheDocsStateEveryLane(t *testing.T) {
+	page, err := os.ReadFile("../../docs/limits.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.ReplaceAll(strings.ToLower(string(page)), ",", "")
+	for _, l := range newLanes() {
+		row := fmt.Sprintf(`\n\| %s \|[^|]*\| %d \| %d \| %.0f s \| %d \|`,
+			l.name, l.share, l.queue, l.wait.Seconds(), l.total)
+		if !regexp.MustCompile(row).MatchString(text) {
+			t.Errorf("docs/limits.md has no row like %s", row)
+		}
+	}
 }

@@ -4,7 +4,12 @@ info:
   version: "1"
   description: >-
     A link shortener whose every change is an event. Unknown fields and query parameters are refused.
-    A command that would change nothing succeeds and records nothing. Bodies are limited to 128 KiB, and to 16 MiB for bulk creates.
+    A command that would change nothing succeeds and records nothing.
+    A body may have 128 KiB, and a bulk body 16 MiB, with up to 300,000 JSON names, values and brackets of up to 2 MiB each (413).
+    One account may have under way, in each process, 32 requests, 16 takedowns, 4 lists, and one bulk request, evidence file or page of over 100 items;
+    with no key, one address may have 16. More wait briefly for a turn, and then get 503 overloaded.
+    Unless the operator sets otherwise, an account may create 3,000 links and make 3,000 changes a minute, and change one link 600 times an hour (429),
+    and may have 100,000 links and 10,000 aliases (403). An address may send 30 bad keys a minute and 30 reports an hour, and a link may get 60 reports an hour (429).
   license: {name: MIT}
 security: [{key: []}]
 tags: [{name: Links}, {name: Statistics}, {name: Takedowns}, {name: Audit}, {name: Accounts}, {name: Webhooks}]
@@ -32,8 +37,8 @@ paths:
       description: Owners see their own; reviewers and auditors see all.
       parameters:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
-        - {name: tag, in: query, description: An exact tag., schema: {type: string}}
-        - {name: q, in: query, description: "Words that must all be in the code, destination, title or tags, in any case.", schema: {type: string}}
+        - {name: tag, in: query, description: An exact tag., schema: {type: string, maxLength: 256}}
+        - {name: q, in: query, description: "Words that must all be in the code, destination, title or tags, in any case.", schema: {type: string, maxLength: 256}}
         - {name: owner, in: query, description: "An account ID, or me.", schema: {type: string}}
         - {$ref: "#/components/parameters/Domain"}
         - {$ref: "#/components/parameters/Limit"}
@@ -140,7 +145,7 @@ paths:
         Any key. Reads the URL as a visit would, and does not say whether the link exists.
         Another site's URL is 422 (link-not-ours).
       parameters:
-        - {name: link, in: query, required: true, description: "A short URL, or a code.", schema: {type: string}}
+        - {name: link, in: query, required: true, description: "A short URL, or a code.", schema: {type: string, maxLength: 8192}}
       responses:
         "200":
           description: The code that a visit would reach.
@@ -666,7 +671,7 @@ paths:
               required: [reason]
               properties:
                 domain: {type: string, description: Its subdomains are included.}
-                urlPrefix: {type: string}
+                urlPrefix: {type: string, maxLength: 8192}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
         "201": {description: The rule., content: {application/json: {schema: {$ref: "#/components/schemas/Rule"}}}}
@@ -713,7 +718,7 @@ paths:
               type: object
               required: [url]
               properties:
-                url: {type: string}
+                url: {type: string, maxLength: 8192}
                 topics: {type: array, items: {type: string, enum: [link, report, appeal]}, description: "Without it, all."}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
@@ -785,7 +790,7 @@ paths:
       parameters:
         - {name: actor, in: query, description: "An account's ID, or a job's name.", schema: {type: string}}
         - {name: type, in: query, description: "An event's name.", schema: {type: string}}
-        - {name: link, in: query, description: "A short URL, or a code.", schema: {type: string}}
+        - {name: link, in: query, description: "A short URL, or a code.", schema: {type: string, maxLength: 8192}}
         - {name: from, in: query, description: "An RFC 3339 time, included.", schema: {type: string}}
         - {name: to, in: query, description: "An RFC 3339 time, left out.", schema: {type: string}}
         - {$ref: "#/components/parameters/Limit"}
@@ -887,7 +892,7 @@ components:
     Account: {name: id, in: path, required: true, description: "An account ID, or me.", schema: {type: string}}
     ID: {name: id, in: path, required: true, schema: {type: string}}
     Domain: {name: domain, in: query, description: "The destination's domain, with its subdomains.", schema: {type: string}}
-    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    Limit: {name: limit, in: query, description: A page may be shorter. Only a null nextCursor is the end., schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     Cursor: {name: cursor, in: query, description: The nextCursor of the page before., schema: {type: string}}
     Reason: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
     From: {name: from, in: query, description: "The first date, or an RFC 3339 time.", schema: {type: string}}
@@ -917,7 +922,7 @@ components:
       description: The request was refused, and nothing was changed.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Unavailable:
-      description: A store did not answer. A change may or may not have been recorded.
+      description: The request got no turn, and changed nothing (overloaded). Or a store did not answer, and a change may or may not have been recorded.
       headers: {Retry-After: {required: true, schema: {type: integer}}}
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
 
@@ -926,7 +931,7 @@ components:
     Ground: {type: string, enum: [policy, law], default: policy}
     Role: {type: string, enum: [owner, reviewer, auditor, analyst, admin]}
     Reason: {type: string, maxLength: 1000, description: "Why, for the history."}
-    Destination: {type: string, maxLength: 8192, description: An absolute http or https URL., example: "https://example.org/menu"}
+    Destination: {type: string, maxLength: 8192, description: An absolute http or https URL whose host has at most 253 bytes., example: "https://example.org/menu"}
     Time: {type: string, format: date-time}
     NextCursor: {type: string, nullable: true, description: Null on the last page.}
 
