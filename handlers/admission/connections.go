@@ -30,7 +30,8 @@ const (
 )
 
 // LimitConnections makes a server keep at most that many connections. To make room for a new client it closes one that
-// is idle or stalled, of the address that has the most. If there is none, new clients wait until there is.
+// is idle or stalled, of the address that has the most. If there is none, new clients wait until there is. Meanwhile
+// no request keeps its connection alive, or a client that never pauses could hold every connection for good.
 func LimitConnections(server *http.Server, limit int) {
 	table := &connections{
 		limit:  limit,
@@ -50,6 +51,9 @@ func LimitConnections(server *http.Server, limit int) {
 		c := connectionOf(r.Context())
 		c.keepFor(graceAfterHeaders)
 		c.answered.Store(false)
+		if table.clientWaits.Load() {
+			w.Header().Set("Connection", "close")
+		}
 		handler.ServeHTTP(w, r)
 		c.keepFor(graceAfterAnswer)
 		c.answered.Store(true)
@@ -60,6 +64,8 @@ type connections struct {
 	limit        int
 	began        time.Time
 	shuttingDown atomic.Bool
+	// clientWaits means that the table is full, and that no connection can be closed yet for a new client.
+	clientWaits atomic.Bool
 
 	mu     sync.Mutex
 	open   map[net.Conn]*connection
@@ -106,11 +112,13 @@ func (t *connections) accept(ctx context.Context, socket net.Conn) context.Conte
 }
 
 func (t *connections) makeRoom() {
+	defer t.clientWaits.Store(false)
 	for t.isFull() && !t.shuttingDown.Load() {
 		if unused := t.chooseUnused(); unused != nil {
 			t.forget(unused.socket)
 			unused.socket.Close()
 		} else {
+			t.clientWaits.Store(true)
 			time.Sleep(roomPoll)
 		}
 	}

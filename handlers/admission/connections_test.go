@@ -124,3 +124,31 @@ func TestAnAnsweredConnectionGoesBeforeASlowerClientThatIsStillToAsk(t *testing.
 		}
 	})
 }
+
+func TestAConnectionThatNeverPausesIsNotKeptAliveWhileANewClientWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server, connect := limitedServer(t, 1)
+		keptAlive := func(ctx context.Context) bool {
+			answer := httptest.NewRecorder()
+			server.Handler.ServeHTTP(answer, httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil))
+			return answer.Header().Get("Connection") != "close"
+		}
+		busy, ctx := connect("192.0.2.66")
+		if !keptAlive(ctx) {
+			t.Error("it was told to close while nobody was waiting")
+		}
+		accepted := make(chan context.Context)
+		go func() {
+			_, ctx := connect("192.0.2.1")
+			accepted <- ctx
+		}()
+		synctest.Wait()
+		if keptAlive(ctx) {
+			t.Error("it was kept alive while a new client was waiting")
+		}
+		server.ConnState(busy, http.StateClosed)
+		if !keptAlive(<-accepted) {
+			t.Error("the new client was told to close while nobody was waiting")
+		}
+	})
+}
