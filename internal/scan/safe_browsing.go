@@ -75,7 +75,7 @@ func (s *Scanner) rescanPage(ctx context.Context, cursor string) (next string, e
 	if err != nil {
 		return "", err
 	}
-	if page.Stale && cursor == "" {
+	if page.Stale {
 		return "", errDashboardBehind // The scan would miss the links that it has yet to apply.
 	}
 	return page.Next, s.checkSafeBrowsing(ctx, safebrowsing.Rescan, page.Items)

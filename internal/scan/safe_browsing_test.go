@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"path/filepath"
@@ -172,6 +173,35 @@ func TestARescanLargerThanTheQuotaEndsAcrossRestarts(t *testing.T) {
 	before := w.google.Requests()
 	if err := w.start().rescanSafeBrowsingIfDue(t.Context()); err != nil || w.google.Requests() != before {
 		t.Errorf("it began again at once: %v", err)
+	}
+}
+
+func TestARescanDoesNotResumeInADashboardThatIsBeingFilledAgain(t *testing.T) {
+	w := newWorld(t)
+	links := rows(2 * safebrowsing.MaxDestinations)
+	must(w.start().Commands.Import(t.Context(), shop, wire.ImportOptions{}, links))
+	for i := 0; i < len(links); i += 50 {
+		w.google.List(fmt.Sprintf("s%d.example/", i))
+	}
+	w.google.SetQuota(1)
+	if err := w.start().rescanSafeBrowsingIfDue(t.Context()); err == nil {
+		t.Fatal("one request was enough for both pages")
+	}
+	w.google.SetQuota(-1)
+
+	empty := must(dashboardsqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch"))
+	t.Cleanup(func() { _ = empty.Close() })
+	scanner := w.start()
+	scanner.Dashboard = dashboard.NewQueries(empty, w.log)
+	if err := scanner.rescanSafeBrowsingIfDue(t.Context()); !errors.Is(err, errDashboardBehind) {
+		t.Errorf("an empty dashboard gave %v", err)
+	}
+
+	if err := w.start().rescanSafeBrowsingIfDue(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if found := len(w.reports()); found != len(links)/50 {
+		t.Errorf("it found %d of %d links", found, len(links)/50)
 	}
 }
 
