@@ -43,9 +43,12 @@ unpack_package() (
   trap 'rm -rf "$work"' EXIT
   exit_on_signals
   cd "$work" || exit
-  as_root apt-get -qq update || true
-  mapfile -t missing < <(apt-get -s --no-install-recommends install "$1" | awk '$1 == "Inst" { print $2 }')
-  apt-get -qq download "$1" "${missing[@]}" || exit
+  # The system's lists of packages may be missing or out of date, and only root can update them.
+  mkdir -p lists/partial archives/partial
+  apt=(apt-get -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" -qq update || true
+  mapfile -t missing < <("${apt[@]}" -s --no-install-recommends install "$1" | awk '$1 == "Inst" { print $2 }')
+  "${apt[@]}" -qq download "$1" "${missing[@]}" || exit
   for package in ./*.deb; do dpkg-deb -x "$package" "$cache/$1/root" || exit; done
   cat >"$2" <<'SCRIPT'
 #!/bin/sh
