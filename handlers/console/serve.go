@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"linkledger/domain"
 	"linkledger/handlers/admission"
 	"linkledger/handlers/problem"
 )
@@ -32,14 +33,19 @@ func (s *server) admitAndAnswer(ctx context.Context, route route, r *request) (s
 	}
 	sender, senderErr := s.identify(ctx, r)
 	leave, err := s.Gate.Enter(ctx, r.Request, sender.caller, route.admissionLane())
+	if err == nil && senderErr == nil {
+		senderErr = s.resume(ctx, r, sender.session)
+		if senderErr != nil {
+			// A cookie that was signed out must not hold the account's turn while its body stalls.
+			leave()
+			leave, err = s.Gate.Enter(ctx, r.Request, domain.Caller{}, route.admissionLane())
+		}
+	}
 	if err != nil {
 		admission.CloseIfUnread(r.writer, r.Request)
 		return errorPage(r, err).send(s, r)
 	}
 	defer leave()
-	if senderErr == nil {
-		senderErr = s.resume(ctx, r, sender.session)
-	}
 	answer, err := s.call(ctx, route, r, senderErr)
 	if err != nil {
 		answer = errorPage(r, err)

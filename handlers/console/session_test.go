@@ -1,9 +1,12 @@
 package console_test
 
 import (
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -77,4 +80,32 @@ func TestAFailedSignInDoesNotGiveTheKeyBack(t *testing.T) {
 	form := visitor{site: s}.fill("/sign-in", "sign-in", "key="+s.admin.key)
 	s.takeLogDown()
 	lacks(t, form.send(http.StatusServiceUnavailable).text, s.admin.key)
+}
+
+func TestACookieThatWasSignedOutHoldsUpNoTakedown(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	s.admin.create(object{"url": lunch, "alias": "menu"})
+	reviewer := s.account("Reviewer", "reviewer")
+	v := s.signIn(reviewer.key)
+	v.post(http.StatusSeeOther, "/sign-out", "form=sign-out")
+
+	var stalled sync.WaitGroup
+	t.Cleanup(stalled.Wait)
+	const takedownShare = 16
+	for range takedownShare {
+		body, sender := io.Pipe()
+		t.Cleanup(func() { sender.Close() })
+		request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, requestHost+"/console/rules", body)
+		request.Header = http.Header{"Cookie": {v.cookie}, "Content-Type": {"application/x-www-form-urlencoded"}}
+		stalled.Go(func() {
+			s.handler.ServeHTTP(httptest.NewRecorder(), request)
+			body.Close()
+		})
+		// The write ends when the console reads it, which it does only with a turn.
+		if _, err := io.WriteString(sender, "form="); err != nil {
+			t.Fatal(err)
+		}
+	}
+	reviewer.ok("POST /links/menu/block", object{"reason": "Phishing"})
 }
