@@ -9,7 +9,7 @@ import (
 
 // headroom is the least that the heap may grow by between collections. A collection costs about the same however
 // little it frees, so frequent ones on a small heap are waste.
-const headroom = 96 << 20
+const headroom = 64 << 20
 
 // tuneCollector makes the garbage collector run less often while the heap is small, and leave
 // less room once a full cache has made it large. GOGC turns this off, and GOMEMLIMIT still holds.
@@ -19,8 +19,8 @@ func tuneCollector() {
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	// The runtime also multiplies its minimum heap size by the percentage, so a tiny heap must not make that huge.
-	heap := max(live[0].Value.Uint64(), headroom/8)
+	// A tiny heap must not make the percentage huge: it still applies for a moment after the heap has grown.
+	heap := max(live[0].Value.Uint64(), headroom/3)
 	debug.SetGCPercent(int(max(50, 100*headroom/heap)))
 	// Nothing refers to this object, so the next collection frees it, and that calls this function again.
 	runtime.AddCleanup(new(*byte), func(struct{}) { tuneCollector() }, struct{}{})

@@ -17,7 +17,8 @@ var settings = sqldb.SQLite{
 		"journal_mode(WAL)",
 		// A power cut may lose the last commits, with their bookmark; the log then gives them again.
 		"synchronous(NORMAL)",
-		"cache_size(-16000)",
+		// Each connection keeps only a small cache, but a batch may hold this many changed pages until it commits.
+		"cache_spill(4000)",
 		// Let the write-ahead log grow, so that a page that many batches change is copied to the file only once.
 		"wal_autocheckpoint(32000)",
 	},
