@@ -34,7 +34,7 @@ func (s *Service) limited(
 	return func(link domain.Link, reason domain.Reason, now time.Time) ([]domain.Event, error) {
 		events, err := decide(link, reason, now)
 		switch {
-		case err != nil || slices.ContainsFunc(events, withdrawsLink):
+		case err != nil || slices.ContainsFunc(events, isNeverLimited):
 			return events, err
 		case len(events) > 0:
 			return events, takeLinkChange()
@@ -45,11 +45,11 @@ func (s *Service) limited(
 	}
 }
 
-// withdrawsLink reports whether an event is the owner's own takedown. That is never refused, and needs no limit:
-// it can only happen again after a change that is counted.
-func withdrawsLink(event domain.Event) bool {
+// isNeverLimited reports whether an event is the owner's own takedown, or an appeal. Neither needs a limit: the first
+// can only happen again after a change that is counted, and the second after another block.
+func isNeverLimited(event domain.Event) bool {
 	switch event.(type) {
-	case domain.LinkDisabled, domain.LinkDeleted, domain.LinkPurged:
+	case domain.LinkDisabled, domain.LinkDeleted, domain.LinkPurged, domain.AppealFiled:
 		return true
 	}
 	return false

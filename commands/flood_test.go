@@ -208,6 +208,7 @@ func TestAnOwnersChangesAreLimitedButNoTakedownOrRepeatIs(t *testing.T) {
 	must(s.Delete(ctx, owner, Change{Code: "sale"}))
 	must(s.Purge(ctx, owner, Change{Code: "sale"}))
 	must(blockMenu(ctx, s))
+	must(s.FileAppeal(ctx, owner, "menu", "", "It is a menu."))
 	must(s.Unblock(ctx, takedownDesk, Change{Code: "menu", Reason: "a mistake"}, domain.BlockChoice{}))
 }
 
