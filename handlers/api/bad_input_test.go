@@ -148,10 +148,10 @@ func TestABodyPastTheLimitIsRefusedBeforeItEnds(t *testing.T) {
 func TestABulkBodyOfTinyValuesIsRefusedBeforeItEnds(t *testing.T) {
 	t.Parallel()
 	s := newService(t)
-	numbers := `{"links":[{"tags":[` + strings.Repeat("0,", 350_000)
+	numbers := `{"links":[{"tags":[` + strings.Repeat("0,", 450_000)
 	for _, path := range []string{"/bulk/links", "/bulk/imports"} {
-		s.begin(path, "Content-Length: 10000000", numbers).contains("body-too-large", "300000 JSON")
-		s.begin(path, "Content-Length: 10000000\r\nIdempotency-Key: k", "\ufeff"+numbers).contains("300000 JSON")
+		s.begin(path, "Content-Length: 10000000", numbers).contains("body-too-large", "400000 JSON")
+		s.begin(path, "Content-Length: 10000000\r\nIdempotency-Key: k", "\ufeff"+numbers).contains("400000 JSON")
 		s.begin(path, "Content-Length: 10000000", "\u00a0"+numbers[:100]).contains("not JSON")
 		s.begin(path, "Content-Length: 10000000", `{"links":"`+strings.Repeat("a", 2200<<10)).contains("one JSON value")
 	}
@@ -161,7 +161,7 @@ func TestABulkBodyAtEveryLimitIsRead(t *testing.T) {
 	t.Parallel()
 	s := newService(t)
 	link := object{"url": lunch, "title": "a", "tags": slices.Repeat([]string{"a"}, 32),
-		"blocks": slices.Repeat([]object{{"reason": "a", "ground": "law"}}, 32)}
+		"blocks": slices.Repeat([]object{{"reason": "a", "ground": "law", "unverified": true}}, 32)}
 	body := object{"links": slices.Repeat([]object{link}, 1000), "dryRun": true}
 	got := as[wire.Results[wire.ImportResult]](s.admin.expect(http.StatusOK, "POST /bulk/imports", body))
 	if len(got.Results) != 1000 || got.Results[999].Problem != nil {

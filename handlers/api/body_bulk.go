@@ -11,7 +11,7 @@ import (
 
 const (
 	// maxBulkTokens is more than the largest valid request has. Decoded, a tiny value takes many times its size.
-	maxBulkTokens = 300_000
+	maxBulkTokens = 400_000
 	// maxTokenBytes is enough for an imported file's longest row, so that such a row fails only itself.
 	maxTokenBytes = 2 << 20
 )

@@ -5,7 +5,7 @@ info:
   description: >-
     A link shortener whose every change is an event. Unknown fields and query parameters are refused.
     A command that would change nothing succeeds and records nothing.
-    A body may have 128 KiB, and a bulk body 16 MiB, with up to 300,000 JSON names, values and brackets of up to 2 MiB each (413).
+    A body may have 128 KiB, and a bulk body 16 MiB, with up to 400,000 JSON names, values and brackets of up to 2 MiB each (413).
     One account may have under way, in each process, 32 requests, 16 takedowns, 4 lists, and one bulk request, evidence file or page of over 100 items;
     with no key, one address may have 16. More wait briefly for a turn, and then get 503 overloaded.
     Unless the operator sets otherwise, an account may create 3,000 links and make 3,000 changes a minute, and change one link 600 times an hour (429),
