@@ -14,7 +14,7 @@ const (
 	// A batch is read in pages, so that it can stop early if its records are large.
 	pageSize      = 500
 	smallPageSize = 50
-	// bytesPerRecord gives a batch its limit in bytes. A usual record has a quarter of it, and the largest ten times it.
+	// bytesPerRecord gives a batch its limit in bytes. A usual record has about a quarter of it.
 	bytesPerRecord = 2 << 10
 )
 

@@ -116,7 +116,7 @@ func (t *connections) makeRoom() {
 	for t.isFull() && !t.shuttingDown.Load() {
 		if unused := t.chooseUnused(); unused != nil {
 			t.forget(unused.socket)
-			unused.socket.Close()
+			_ = unused.socket.Close() // It fails only if it is closed already.
 		} else {
 			t.clientWaits.Store(true)
 			time.Sleep(roomPoll)

@@ -36,7 +36,8 @@ func (s *server) serve(route route) http.HandlerFunc {
 		took := time.Since(began)
 		s.Observer.Request(name, status, took)
 		// Log the route and not the URL, whose query may hold a destination.
-		s.Logger.DebugContext(ctx, "request", "route", name, "status", status, "account", r.caller.Account, "took", took)
+		s.Logger.DebugContext(ctx, "request",
+			"route", name, "status", status, "account", r.caller.Account, "took", took)
 	}
 }
 

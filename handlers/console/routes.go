@@ -67,7 +67,10 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/import", serve: s.importFile, lane: admission.Uploads, timeout: importTimeout},
 
 		{method: "GET", path: "/reports", serve: s.showReports},
-		{method: "POST", path: "/reports", serve: submit(s.showReports, s.decideBatch(s.decideReports)), lane: takedown},
+		{
+			method: "POST", path: "/reports", lane: takedown,
+			serve: submit(s.showReports, s.decideBatch(s.decideReports)),
+		},
 		{method: "GET", path: "/reports/{code}", serve: withCode(s.showReportCase)},
 		{
 			method: "POST", path: "/reports/{code}", lane: takedown,

@@ -95,12 +95,12 @@ func TestACookieThatWasSignedOutHoldsUpNoTakedown(t *testing.T) {
 	const takedownShare = 16
 	for range takedownShare {
 		body, sender := io.Pipe()
-		t.Cleanup(func() { sender.Close() })
+		t.Cleanup(func() { _ = sender.Close() })
 		request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, requestHost+"/console/rules", body)
 		request.Header = http.Header{"Cookie": {v.cookie}, "Content-Type": {"application/x-www-form-urlencoded"}}
 		stalled.Go(func() {
 			s.handler.ServeHTTP(httptest.NewRecorder(), request)
-			body.Close()
+			_ = body.Close()
 		})
 		// The write ends when the console reads it, which it does only with a turn.
 		if _, err := io.WriteString(sender, "form="); err != nil {

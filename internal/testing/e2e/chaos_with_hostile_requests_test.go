@@ -79,11 +79,12 @@ func misusesOf(key, cookie string) []misuse {
 		strings.Repeat("a,http://a.b\n", 29<<20/13) + "\r\n--b--\r\n"
 	forged := fmt.Sprintf(`{"links":[{"code":%q,"url":%q,"blocks":[{"reason":%q,"ground":"law"}]}]}`,
 		forgedCode, lunch, forgedOrder)
+	keepAlive := func() io.Reader { return strings.NewReader("GET /healthz HTTP/1.1\r\nHost: s\r\n\r\n") }
 	edit := func() io.Reader {
 		return whole("PATCH /api/v1/links/edited", key, fmt.Sprintf(`{"title":"%d"}`, rand.Int()))()
 	}
 	return []misuse{
-		{"idle", 1100, func() io.Reader { return strings.NewReader("GET /healthz HTTP/1.1\r\nHost: s\r\n\r\n") }, never},
+		{"idle", 1100, keepAlive, never},
 		{"stalled block", 100, stalled("POST /api/v1/links/edited/block", key), soon},
 		{"stalled create", 200, stalled("POST /api/v1/links", key), soon},
 		{"stalled form", 50, stalled("POST /console/links/edited", cookie+form), soon},
