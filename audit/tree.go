@@ -42,11 +42,14 @@ func NewTree(db *sql.DB, epoch domain.Epoch) *Tree { return &Tree{db: db, genera
 func OpenTree(ctx context.Context, db *sql.DB, lock string, epoch domain.Epoch) (*Tree, error) {
 	t := NewTree(db, epoch)
 	err := sqldb.InTransaction(ctx, t.db, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, lock+";"+schema); err != nil {
-			return err
-		}
-		return t.addProgressRow(ctx, tx)
+		_, err := tx.ExecContext(ctx, lock+";"+schema)
+		return err
 	})
+	// This is a transaction of its own. The one above locks the indexed tables, and would deadlock with a rebuild
+	// that holds the bookmark's row and is about to write to them.
+	if err == nil {
+		err = sqldb.InTransaction(ctx, t.db, func(tx *sql.Tx) error { return t.addProgressRow(ctx, tx) })
+	}
 	if err != nil {
 		return nil, errors.Join(unavailable(err), db.Close())
 	}
