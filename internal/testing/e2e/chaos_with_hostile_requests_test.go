@@ -26,6 +26,7 @@ const (
 // An abuse is a hostile owner's clients, each of which repeats one request until it is stopped.
 type abuse struct {
 	address string
+	began   time.Time
 	cancel  context.CancelFunc
 	clients sync.WaitGroup
 
@@ -49,6 +50,7 @@ func startAbuse(d *deployment, owner client) *abuse {
 	web.CloseIdleConnections()
 	ctx, cancel := context.WithCancel(d.t.Context())
 	a := &abuse{address: strings.TrimPrefix(d.api.url, "http://"), cancel: cancel, answers: map[string]map[int]int{}}
+	a.began = time.Now()
 	misuses := misusesOf("Authorization: Bearer "+owner.key, "Cookie: "+browser.cookie)
 	for _, m := range misuses {
 		a.answers[m.name] = map[int]int{}
@@ -67,7 +69,7 @@ func startAbuse(d *deployment, owner client) *abuse {
 
 func misusesOf(key, cookie string) []misuse {
 	const (
-		soon, never = 3 * time.Second, 15 * time.Second
+		soon, never = 3 * time.Second, time.Minute
 		form        = "\r\nContent-Type: application/x-www-form-urlencoded"
 		multipart   = "\r\nContent-Type: multipart/form-data; boundary=b"
 	)
@@ -127,7 +129,7 @@ func stalled(route, headers string) func() io.Reader {
 }
 
 func (a *abuse) repeat(ctx context.Context, m misuse) {
-	for ctx.Err() == nil {
+	for ctx.Err() == nil && !a.canRest(m) {
 		status := a.send(ctx, m)
 		a.mu.Lock()
 		a.answers[m.name][status]++
@@ -160,17 +162,31 @@ func (a *abuse) send(ctx context.Context, m misuse) (status int) {
 	return response.StatusCode
 }
 
-// hasDoneEverything reports whether each misuse has been tried, and the costly ones have been served.
+// largeMisuses wait for each other in one lane. Each must get its turn, and then this answer.
+var largeMisuses = map[string]int{
+	"evidence": http.StatusOK, "long page": http.StatusOK, "forged block": http.StatusOK,
+	"long titles": http.StatusOK, "largest links": http.StatusOK, "numbers": http.StatusRequestEntityTooLarge,
+}
+
+// canRest lets a large misuse that has had its turn make way, in the end, for those that have not.
+func (a *abuse) canRest(m misuse) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	status, isLarge := largeMisuses[m.name]
+	return isLarge && a.answers[m.name][status] > 0 && time.Since(a.began) > abuseTime
+}
+
+// hasDoneEverything reports whether each misuse has been tried, and the large ones have been served.
 func (a *abuse) hasDoneEverything() bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for _, statuses := range a.answers {
-		if len(statuses) == 0 {
+	for name, statuses := range a.answers {
+		status, isLarge := largeMisuses[name]
+		if len(statuses) == 0 || (isLarge && statuses[status] == 0) {
 			return false
 		}
 	}
-	return a.answers["evidence"][http.StatusOK] > 0 && a.answers["long page"][http.StatusOK] > 0 &&
-		a.answers["forged block"][http.StatusOK] > 0 && a.answers["numbers"][http.StatusRequestEntityTooLarge] > 0
+	return true
 }
 
 func (a *abuse) stop() {
