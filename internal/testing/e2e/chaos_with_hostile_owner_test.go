@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"linkledger/internal/testing/services"
 	"linkledger/internal/testing/testlog"
 )
 
@@ -41,7 +42,9 @@ func TestChaosWithAHostileOwner(t *testing.T) {
 		d.withstandHostileOwner()
 	})
 	t.Run("postgres", func(t *testing.T) {
-		startStack(t, postgresStore).withstandHostileOwner("--roles=api,redirect")
+		// The usual proxy runs in this process, which is too busy here to carry the server's appends.
+		direct := func(t testing.TB) eventStore { return eventStore{url: services.Postgres(t)} }
+		startStack(t, direct).withstandHostileOwner("--roles=api,redirect")
 	})
 }
 

@@ -135,8 +135,12 @@ func (a *abuse) repeat(ctx context.Context, m misuse) {
 		a.answers[m.name][status]++
 		a.mu.Unlock()
 		// The pause keeps the whole flood to what a small machine can send while it also runs the server.
+		pause := time.Duration(m.clients) * 5 * time.Millisecond
+		if m.name == "upload" {
+			pause = 2 * time.Second // Even a refused one sends megabytes.
+		}
 		select {
-		case <-time.After(time.Duration(m.clients) * 5 * time.Millisecond):
+		case <-time.After(pause):
 		case <-ctx.Done():
 		}
 	}
