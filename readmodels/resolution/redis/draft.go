@@ -31,15 +31,9 @@ func (*Draft) Finish(context.Context) error { return nil }
 func (d *Draft) Switch(
 	ctx context.Context, from eventstore.Bookmark, readRemaining func(context.Context) ([]eventstore.Record, error),
 ) error {
-	records, err := readRemaining(ctx)
+	from, err := eventstore.ApplyRemaining(ctx, from, readRemaining, d.Apply)
 	if err != nil {
 		return err
-	}
-	if len(records) > 0 {
-		if err := d.Apply(ctx, from, records); err != nil {
-			return err
-		}
-		from = records[len(records)-1].Bookmark()
 	}
 	if _, err := d.run(ctx, "switch", from.Text()); err != nil {
 		return err
