@@ -84,7 +84,7 @@ func (b *builder) addReactions(log servedLog, svc services) error {
 	b.addJobs(scanner.RescanLists)
 	if svc.screen.SafeBrowsing != nil {
 		react("safebrowsing", polledLog{log.guard}, log.head, smallChunk, scanner.AskSafeBrowsing)
-		b.addJobs(scanner.RescanSafeBrowsing)
+		b.addJobs(scanner.CheckBacklog, scanner.RescanSafeBrowsing)
 	}
 	if b.settings.EdgePurgeURL != "" {
 		purge, err := edge.Purger(b.settings.EdgePurgeURL)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/eventstore"
 	"linkledger/internal/jobs"
 	"linkledger/internal/scan/safebrowsing"
 	"linkledger/readmodels/dashboard"
@@ -22,17 +21,6 @@ const (
 )
 
 var errDashboardBehind = errors.New("the dashboard is behind the log")
-
-// AskSafeBrowsing checks each new destination. While the service cannot be asked it fails, and so is given the same
-// records again.
-func (s *Scanner) AskSafeBrowsing(ctx context.Context, records []eventstore.Record) error {
-	for links := range slices.Chunk(newDestinations(records), safebrowsing.MaxDestinations) {
-		if err := s.checkSafeBrowsing(ctx, safebrowsing.NewLinks, links); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // RescanSafeBrowsing asks about every link once in each interval. After a failure or a restart, it goes on from the
 // last page that any worker finished.
@@ -83,13 +71,17 @@ func (s *Scanner) rescanPage(ctx context.Context, cursor string) (next string, e
 
 func (s *Scanner) checkSafeBrowsing(ctx context.Context, job safebrowsing.Job, links []domain.Link) error {
 	links = slices.DeleteFunc(links, func(link domain.Link) bool { return link.Purged })
-	destinations := make([]domain.Destination, len(links))
-	for i, link := range links {
-		destinations[i] = link.URL
-	}
-	findings, err := s.Screen.SafeBrowsing.Check(ctx, job, destinations)
+	findings, err := s.Screen.SafeBrowsing.Check(ctx, job, destinationsOf(links))
 	for i := 0; err == nil && i < len(findings); i++ {
 		err = s.flag(ctx, links[i], findings[i])
 	}
 	return err
+}
+
+func destinationsOf(links []domain.Link) []domain.Destination {
+	destinations := make([]domain.Destination, len(links))
+	for i, link := range links {
+		destinations[i] = link.URL
+	}
+	return destinations
 }

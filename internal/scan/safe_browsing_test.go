@@ -41,6 +41,8 @@ type world struct {
 	log    testlog.Log
 	tables *dashboard.Tables
 	side   *sidetable.Table
+	// quota is the daily quota of each process that starts. Zero is no limit.
+	quota int
 }
 
 func newWorld(t *testing.T) world {
@@ -69,7 +71,7 @@ func (w world) start() *Scanner {
 	}
 	screen := Screen{
 		Feeds:        feed.New(feed.Config{}),
-		SafeBrowsing: must(safebrowsing.New(w.google.URL, w.google.Key, 0)),
+		SafeBrowsing: must(safebrowsing.New(w.google.URL, w.google.Key, w.quota)),
 	}
 	return &Scanner{
 		Screen:    screen,

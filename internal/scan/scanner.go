@@ -56,18 +56,25 @@ func (s *Scanner) finishDecision(ctx context.Context, record eventstore.Record) 
 	return s.Commands.FinishReport(ctx, id, decided.Envelope)
 }
 
-// newDestinations gives links with only their code and destination. It skips an event that cannot be read, since
-// the projections report those.
 func newDestinations(records []eventstore.Record) []domain.Link {
 	var links []domain.Link
 	for _, record := range records {
-		if code, ok := record.Stream.Link(); ok {
-			if link, _ := eventstore.Fold(domain.Link{Code: code}, record); link.URL != "" {
-				links = append(links, link)
-			}
+		if link, found := newDestination(record); found {
+			links = append(links, link)
 		}
 	}
 	return links
+}
+
+// newDestination gives a link with only its code and destination, if the record sets one. It skips an event that cannot
+// be read, since the projections report those.
+func newDestination(record eventstore.Record) (link domain.Link, found bool) {
+	code, isLink := record.Stream.Link()
+	if !isLink {
+		return domain.Link{}, false
+	}
+	link, _ = eventstore.Fold(domain.Link{Code: code}, record)
+	return link, link.URL != ""
 }
 
 func (s *Scanner) anyListed(rules domain.Rules) bool {

@@ -121,7 +121,7 @@ func (c *Client) admit(share *rate.Limiter, requests int) (isProbe bool, err err
 	c.admitting.Lock()
 	defer c.admitting.Unlock()
 	now := c.now()
-	if share.Limit() != rate.Inf && share.TokensAt(now) < float64(requests) {
+	if !covers(share, now, requests) {
 		return false, errShareUsed
 	}
 	isProbe, err = c.outage.admit(now)

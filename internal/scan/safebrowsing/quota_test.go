@@ -105,7 +105,7 @@ func TestOneAccountAndTheJobsCannotUseUpTheQuota(t *testing.T) {
 	for range 24 {
 		for range 100 {
 			client.CheckQuickly(t.Context(), "importer", destinations)
-			for _, job := range []Job{NewLinks, Rescan} {
+			for _, job := range []Job{NewLinks, Backlog, Rescan} {
 				if _, err := client.Check(t.Context(), job, destinations); err != nil && !errors.Is(err, errShareUsed) {
 					t.Fatal(err)
 				}
@@ -132,5 +132,40 @@ func TestABulkLookUpIsBatchedAndItsTimeOutIsNoOutage(t *testing.T) {
 	client.CheckQuickly(t.Context(), "importer", destinations)
 	if len(checkQuickly(t.Context(), client, bad)) != 1 {
 		t.Error("another account's destination was not looked up")
+	}
+}
+
+func TestTheBacklogBorrowsOnlyWhatNewLinksCanSpareAndIsNeverStarved(t *testing.T) {
+	const quota = 10_000
+	_, client := start(t)
+	advance := stopClock(client)
+	client.shares = newShares(quota)
+	drain := func() (requests int) {
+		for job, found := client.JobForBacklog(); found; job, found = client.JobForBacklog() {
+			if _, err := client.admit(client.shares.ofJob(job), minBurst); err != nil {
+				t.Fatal(err)
+			}
+			requests += minBurst
+		}
+		return requests
+	}
+	drain()
+	newLinks := client.shares.ofJob(NewLinks)
+	if !covers(newLinks, client.now(), 2*client.shares.allowance("importer").Burst()) {
+		t.Error("the backlog and one account's allowance can leave nothing for the others")
+	}
+
+	idle, busy := 0, 0
+	for range 24 {
+		advance(time.Hour)
+		idle += drain()
+	}
+	for range 24 {
+		advance(time.Hour)
+		newLinks.ReserveN(client.now(), int(newLinks.TokensAt(client.now())))
+		busy += drain()
+	}
+	if idle < 1875-2*minBurst || busy < 375-minBurst {
+		t.Errorf("it made %d requests in an idle day and %d in a busy one, want about 1875 and 375", idle, busy)
 	}
 }
