@@ -27,6 +27,11 @@ func (t *Tables) countPage(ctx context.Context, db querier, filter Filter, after
 	return len(links), err
 }
 
+// CountFirstPage reads the first page of a list, and gives its length.
+func (t *Tables) CountFirstPage(ctx context.Context, filter Filter) (int, error) {
+	return t.countPage(ctx, t.db, filter, domain.Link{}, 100)
+}
+
 // An explainer adds up the pages that PostgreSQL touches for each query.
 type explainer struct {
 	db    *sql.DB
@@ -59,6 +64,12 @@ func (t *Tables) CostOnPostgres(ctx context.Context, filter Filter, after domain
 	cost := Cost{Rows: rows, Pages: counter.pages}
 	const size = "SELECT pg_relation_size('dashboard_links') / 8192"
 	return cost, errors.Join(err, t.db.QueryRowContext(ctx, size).Scan(&cost.TablePages))
+}
+
+// Vacuum brings PostgreSQL's indexes and statistics up to date, as it does by itself some time after many changes.
+func (t *Tables) Vacuum(ctx context.Context) error {
+	_, err := t.db.ExecContext(ctx, "VACUUM ANALYZE "+t.links())
+	return err
 }
 
 // CostOnSQLite gives the cost of the page after a link.

@@ -68,7 +68,7 @@ func (f finder) lookups() []Lookup {
 	if hasOwnIndexes && (f.filter.Tag != "" || f.filter.Search != "") {
 		return nil
 	}
-	lookups := dialect.Lookups(table, f.filter.Tag, f.filter.words())
+	lookups := dialect.Lookups(table, f.filter.Owner, f.filter.Tag, f.filter.words())
 	if f.filter.Domain == "" {
 		return lookups
 	}

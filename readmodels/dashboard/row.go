@@ -41,7 +41,8 @@ type Row struct {
 }
 
 // maxIndexedBytes is the longest text whose words are indexed. Indexing costs time for every byte, so a batch of the
-// longest links would outlast its time limit and never be applied. Every search reads the longer texts instead.
+// longest links would outlast its time limit and never be applied. A search reads the longer texts instead: only those
+// of its owner, if it has one.
 const maxIndexedBytes = 1024
 
 // UpsertClause ends a statement that inserts Rows, so that it replaces those already there.

@@ -120,14 +120,15 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 		createIndex("expires", t.links(), "(expires_at) WHERE expires_at > 0"),
 		createIndex("expiry_due", t.links(), "(expiry_due) WHERE expiry_due > 0"),
 		createIndex("deleted", t.links(), "(deleted_at) WHERE deleted_at > 0"),
-		createIndex("lengthy", t.links(), "(lengthy) WHERE lengthy = 1"),
+		// With lengthy as a column too, SQLite can count the matches without reading their rows.
+		createIndex("lengthy", t.links(), "(lengthy, owner) WHERE lengthy = 1"),
 	)
 }
 
 // largeIndexes gives the statements that make the indexes which every link is in.
 func (t *Tables) largeIndexes() []string {
 	return []string{
-		createIndex("newest", t.links(), "(created_at, code)"),
+		createIndex("newest", t.links(), "(created_at, code) WHERE "+everyOwner),
 		createIndex("owner", t.links(), "(owner, created_at, code)"),
 		createIndex("destination", t.links(), "(domain, target)"),
 	}

@@ -38,12 +38,18 @@ func domainCondition(args *arguments, column string, name domain.Domain) string 
 
 func (f Filter) words() []string { return strings.Fields(strings.ToLower(f.Search)) }
 
+// everyOwner is true of every row. Only a query that states it can use the index of all links from the newest.
+// PostgreSQL would otherwise use that index for a large owner too, and pass over every newer link of the others.
+const everyOwner = "code <> ''"
+
 // conditions builds the WHERE of a filter. domainColumn is indexedDomain or unindexedDomain.
 func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string, now time.Time) string {
 	conditions := []string{"TRUE"}
 	where := func(condition string) { conditions = append(conditions, condition) }
 	if filter.Owner != "" {
 		where("owner = " + args.add(string(filter.Owner)))
+	} else {
+		where(everyOwner)
 	}
 	if filter.Domain != "" {
 		where(domainCondition(args, domainColumn, filter.Domain))

@@ -17,7 +17,7 @@ import (
 
 // layout is raised when the tables change.
 // They hold nothing that the log lacks, so a new layout is rebuilt and not migrated.
-const layout = 3
+const layout = 4
 
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")
@@ -52,8 +52,9 @@ type Dialect interface {
 	Index(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code, added int) error
 	// RowKey names the column by which a link's row is found soonest.
 	RowKey() string
-	// Lookups gives the ways to find a tag, which may be empty, or all of some words in the tables of SearchIndexes.
-	Lookups(table string, tag domain.Tag, words []string) []Lookup
+	// Lookups gives the ways to find a tag, or all of some words, in the tables of SearchIndexes. The tag may be empty.
+	// If the owner is not, they may leave out the links of other owners.
+	Lookups(table string, owner domain.AccountID, tag domain.Tag, words []string) []Lookup
 }
 
 // A Lookup is a query of an index. Its one column, link, has the RowKey of every row that may match part of a filter.

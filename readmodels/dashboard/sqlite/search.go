@@ -77,7 +77,7 @@ func execForRows(ctx context.Context, tx *sql.Tx, statements, table, condition s
 	return err
 }
 
-func (dialect) Lookups(table string, tag domain.Tag, words []string) []dashboard.Lookup {
+func (dialect) Lookups(table string, owner domain.AccountID, tag domain.Tag, words []string) []dashboard.Lookup {
 	var lookups []dashboard.Lookup
 	if tag != "" {
 		query := "SELECT link FROM " + tagsOf(table) + " WHERE tag = $1"
@@ -86,7 +86,12 @@ func (dialect) Lookups(table string, tag domain.Tag, words []string) []dashboard
 	if match := matchAllTrigrams(words); match != "" {
 		query := fmt.Sprintf(`SELECT rowid AS link FROM %s WHERE %[1]s MATCH $1
 			UNION ALL SELECT rowid FROM %s WHERE lengthy = 1`, wordsOf(table), table)
-		lookups = append(lookups, dashboard.Lookup{Query: query, Args: []any{match}})
+		args := []any{match}
+		if owner != "" {
+			query += " AND owner = $2"
+			args = append(args, string(owner))
+		}
+		lookups = append(lookups, dashboard.Lookup{Query: query, Args: args})
 	}
 	return lookups
 }

@@ -89,6 +89,8 @@ func sampleFilters() []dashboard.Filter {
 	filters := []dashboard.Filter{
 		{Search: "-end"},
 		{Search: "/end äpfel"},
+		{Search: "-end", Owner: "zoo"},
+		{Search: "end 😀😀😀", Owner: "shop"},
 		{Search: "menuenu"},
 		{Domain: "shop.example"},
 		{Domain: "other.example", Search: "日"},
