@@ -16,6 +16,11 @@ import (
 	"linkledger/handlers/visitor"
 )
 
+const (
+	thisMachine = "203.0.113.1"
+	proxy       = "203.0.113.2"
+)
+
 type fakeSocket struct {
 	net.Conn
 	peer   string
@@ -26,6 +31,10 @@ func (s *fakeSocket) RemoteAddr() net.Addr {
 	return net.TCPAddrFromAddrPort(netip.MustParseAddrPort(s.peer + ":1"))
 }
 
+func (*fakeSocket) LocalAddr() net.Addr {
+	return net.TCPAddrFromAddrPort(netip.MustParseAddrPort(thisMachine + ":80"))
+}
+
 func (s *fakeSocket) Close() error {
 	s.closed = true
 	return nil
@@ -33,7 +42,7 @@ func (s *fakeSocket) Close() error {
 
 func limitedServer(t *testing.T, limit int) (*http.Server, func(peer string) (*fakeSocket, context.Context)) {
 	server := &http.Server{Handler: http.NotFoundHandler()}
-	LimitConnections(server, limit)
+	LimitConnections(server, limit, visitor.Proxies{Trusted: []netip.Prefix{netip.MustParsePrefix(proxy + "/32")}})
 	return server, func(peer string) (*fakeSocket, context.Context) {
 		socket := &fakeSocket{peer: peer}
 		return socket, server.ConnContext(t.Context(), socket)
@@ -46,7 +55,7 @@ func TestTheAddressWithMostConnectionsLosesThem(t *testing.T) {
 		bystander, _ := connect("192.0.2.1")
 		var flood []*fakeSocket
 		for range 99 {
-			socket, _ := connect("192.0.2.66")
+			socket, _ := connect(proxy)
 			flood = append(flood, socket)
 		}
 		time.Sleep(time.Second)
@@ -62,7 +71,6 @@ func TestTheAddressWithMostConnectionsLosesThem(t *testing.T) {
 
 func TestAnIdleConnectionGoesFirstAndOneWithATurnNever(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const proxy = "192.0.2.1"
 		server, connect := limitedServer(t, 3)
 		working, ctx := connect(proxy)
 		request := httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil)
@@ -151,4 +159,57 @@ func TestAConnectionThatNeverPausesIsNotKeptAliveWhileANewClientWaits(t *testing
 			t.Error("the new client was told to close while nobody was waiting")
 		}
 	})
+}
+
+func TestAFloodFromOneAddressMakesNobodyElseWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, connect := limitedServer(t, 768)
+		idle, _ := connect("192.0.2.1")
+		time.Sleep(time.Second)
+		began := time.Now()
+		others := []*fakeSocket{idle}
+		for i := range 5000 {
+			connect("192.0.2.66")
+			if i%50 == 0 {
+				fromOffice, _ := connect("192.0.2.2")
+				others = append(others, fromOffice)
+			}
+		}
+		anyClosed := slices.ContainsFunc(others, func(socket *fakeSocket) bool { return socket.closed })
+		if anyClosed || time.Since(began) != 0 {
+			t.Errorf("after %s: another's connection was closed: %t", time.Since(began), anyClosed)
+		}
+	})
+}
+
+func TestAnAddressWithManyConnectionsReplacesUnusedOnes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, connect := limitedServer(t, 200)
+		for i := range 200 {
+			connect(fmt.Sprint("198.51.100.", i))
+		}
+		time.Sleep(time.Second)
+		for range 50 {
+			if socket, _ := connect("192.0.2.2"); socket.closed {
+				t.Fatal("it was turned away while the table was full of unused connections")
+			}
+		}
+	})
+}
+
+func TestAProxyWaitsForRoomAndIsNotTurnedAway(t *testing.T) {
+	for _, address := range []string{proxy, thisMachine} {
+		synctest.Test(t, func(t *testing.T) {
+			_, connect := limitedServer(t, 100)
+			began := time.Now()
+			for range 101 {
+				if socket, _ := connect(address); socket.closed {
+					t.Fatalf("%s was turned away", address)
+				}
+			}
+			if time.Since(began) != graceAfterAccept {
+				t.Errorf("%s waited for %s", address, time.Since(began))
+			}
+		})
+	}
 }

@@ -17,7 +17,7 @@ func (p Proxies) WarnOfUntrusted(next http.Handler, logger *slog.Logger) http.Ha
 			peer := parseAddress(r.RemoteAddr)
 			// Anyone on the internet can send these headers, so from a public address they mean nothing.
 			isPrivate := peer.IsValid() && !domain.IsPublic(peer)
-			if isPrivate && !p.trusts(peer) && !p.isLocalProxy(peer) && warned.CompareAndSwap(false, true) {
+			if isPrivate && !p.Trusts(peer) && !p.isLocalProxy(peer) && warned.CompareAndSwap(false, true) {
 				logger.WarnContext(r.Context(),
 					"ignoring X-Forwarded-For and other forwarded headers from a peer that is not trusted, so its "+
 						"visitors share one address and its limits; if it is your proxy, add it to --trusted-proxies",

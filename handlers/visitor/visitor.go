@@ -23,7 +23,7 @@ type Proxies struct {
 // read from the right, since each proxy adds to its end and the visitor may have written its start.
 func (p Proxies) Address(r *http.Request) netip.Addr {
 	address := parseAddress(r.RemoteAddr)
-	if !p.trusts(address) && !p.isLocalProxy(address) {
+	if !p.Trusts(address) && !p.isLocalProxy(address) {
 		return address
 	}
 	hops := strings.Split(strings.Join(r.Header["X-Forwarded-For"], ","), ",")
@@ -33,7 +33,7 @@ func (p Proxies) Address(r *http.Request) netip.Addr {
 			break
 		}
 		address = earlier
-		if !p.trusts(address) {
+		if !p.Trusts(address) {
 			break
 		}
 	}
@@ -42,7 +42,7 @@ func (p Proxies) Address(r *http.Request) netip.Addr {
 
 // Country gives what a trusted proxy says the visitor's country is, unchecked.
 func (p Proxies) Country(r *http.Request) string {
-	if len(p.Trusted) == 0 || !p.trusts(parseAddress(r.RemoteAddr)) {
+	if len(p.Trusted) == 0 || !p.Trusts(parseAddress(r.RemoteAddr)) {
 		return ""
 	}
 	for _, name := range p.CountryHeaders {
@@ -53,7 +53,8 @@ func (p Proxies) Country(r *http.Request) string {
 	return ""
 }
 
-func (p Proxies) trusts(address netip.Addr) bool {
+// Trusts reports whether an address is one of the trusted proxies.
+func (p Proxies) Trusts(address netip.Addr) bool {
 	return slices.ContainsFunc(p.Trusted, func(network netip.Prefix) bool { return network.Contains(address) })
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"linkledger/handlers/admission"
+	"linkledger/handlers/visitor"
 	"linkledger/internal/deadlines"
 )
 
@@ -43,6 +44,7 @@ type port struct {
 	sockets        *net.TCPListener
 	handler        http.Handler
 	maxConnections int
+	proxies        visitor.Proxies
 }
 
 // connectionLimit gives how many connections can be kept, of those wanted, and leave the stores their descriptors.
@@ -66,7 +68,7 @@ func (p port) serve(ctx context.Context, logger *slog.Logger) error {
 		MaxHeaderBytes:    32 << 10,
 		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
 	}
-	admission.LimitConnections(server, p.maxConnections)
+	admission.LimitConnections(server, p.maxConnections, p.proxies)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

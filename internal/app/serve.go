@@ -77,6 +77,7 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 		sockets:        listener,
 		handler:        settings.proxies().WarnOfUntrusted(&s.site, logger),
 		maxConnections: connectionLimit(settings.MaxConnections),
+		proxies:        settings.proxies(),
 	}}
 	if settings.MetricsListen != "" {
 		metricsListener, err := listen("--metrics-listen", settings.MetricsListen)
