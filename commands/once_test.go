@@ -179,7 +179,7 @@ func TestARepeatedReportKeepsItsContactAndNeverBringsItBack(t *testing.T) {
 		s.config.Contacts = contacts
 		_, err := s.Once(t.Context(), Request{Key: key}, func(ctx context.Context) error {
 			var err error
-			report, err = s.FileReport(ctx, "menu", "Phishing", "me@example.org")
+			report, err = s.FileReport(ctx, "menu", FileReport{Reason: "Phishing", Contact: "me@example.org"})
 			return err
 		})
 		return err

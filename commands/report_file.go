@@ -15,18 +15,22 @@ type ReportCeiling interface {
 	Take(ctx context.Context, code domain.Code) error
 }
 
+// FileReport is what a reporter says. Only the reason is required.
+type FileReport struct {
+	Reason, Category, Contact string
+}
+
 // FileReport takes anyone's report of a link. It blocks nothing.
-func (s *Service) FileReport(
-	ctx context.Context, code domain.Code, statementText, contactText string,
-) (domain.Report, error) {
+func (s *Service) FileReport(ctx context.Context, code domain.Code, input FileReport) (domain.Report, error) {
 	filed := domain.ReportFiled{
 		ReportID: domain.ReportID(newID(ctx, "report", 10)),
 		Code:     code,
 		Source:   domain.SourceReport,
 	}
 	var faults fieldErrors
-	filed.Statement, faults.err = domain.ParseStatement("reason", statementText)
-	contact := parse(&faults, domain.ParseContact, contactText)
+	filed.Statement, faults.err = domain.ParseStatement("reason", input.Reason)
+	filed.Category = parse(&faults, domain.ParseReportCategory, input.Category)
+	contact := parse(&faults, domain.ParseContact, input.Contact)
 	if faults.err != nil {
 		return domain.Report{}, faults.err
 	}

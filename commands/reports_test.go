@@ -13,7 +13,7 @@ func TestADecisionWhoseCommandCrashedIsFinishedOnceAndNotAfterAnUnblock(t *testi
 	log, crash := testlog.New(t), errors.New("crash")
 	log.Write("menu", testlog.Created("menu"))
 	reviewer, worker := domain.Caller{Account: "desk", Roles: []domain.Role{domain.RoleReviewer}}, newService(t, log)
-	report := must(worker.FileReport(t.Context(), "menu", "phishing", ""))
+	report := must(worker.FileReport(t.Context(), "menu", FileReport{Reason: "phishing"}))
 	victim := newService(t, faultyStore{log, func(stream eventstore.Stream, write func() error) error {
 		if _, isLink := stream.Link(); isLink {
 			return crash

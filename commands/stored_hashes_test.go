@@ -57,7 +57,7 @@ func TestTheHashAndTheIDsOfAKeyedRequestNeverChange(t *testing.T) {
 	service, log := pinnedService(t)
 	must(service.Create(t.Context(), owner, wire.CreateLink{URL: pinnedURL, Alias: "menu"}))
 	report := must(send(t, service, "the payload", func(ctx context.Context) (domain.Report, error) {
-		return service.FileReport(ctx, "menu", "spam", "")
+		return service.FileReport(ctx, "menu", FileReport{Reason: "spam"})
 	}))
 	const wantHash = "4dd5a5ac0aca7fc499684697f47348ce6f7d903b275b76f6cc6ead73048f9a7e"
 	if got := storedHash(t, log, "k"); got != wantHash {

@@ -24,6 +24,8 @@ type Finding struct {
 	// Reason is for the public: it is shown in a 422, and on the page of a blocked link.
 	Reason Reason
 	Source BlockSource
+	// Category is empty if the source does not say what kind of harm it found.
+	Category ReportCategory
 	// Blocks means that the finding is enough to block a link before a person has looked.
 	Blocks bool
 }
@@ -54,6 +56,7 @@ func (f Finding) Report(code Code) ReportFiled {
 		ReportID:  ReportID(shortDigest(string(code) + " " + string(f.Evidence))),
 		Code:      code,
 		Source:    f.Source,
+		Category:  f.Category,
 		Evidence:  f.Evidence,
 		Statement: Statement(f.warning()),
 	}

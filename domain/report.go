@@ -26,6 +26,8 @@ type ReportFiled struct {
 	ReportID ReportID    `json:"reportId"`
 	Code     Code        `json:"code"`
 	Source   BlockSource `json:"source"`
+	// Category is empty if none was given.
+	Category ReportCategory `json:"category,omitempty"`
 	// Evidence is set for a scanner's report, and BlockID if the scanner also blocks the link.
 	Evidence  Evidence  `json:"evidence,omitempty"`
 	BlockID   BlockID   `json:"blockId,omitempty"`
@@ -56,16 +58,17 @@ func (ReportContactErased) Type() EventType { return "ReportContactErased" }
 // A Report is the state that a report's events add up to. The zero Report does not exist.
 type Report struct {
 	StreamEnd
-	ID        ReportID      `json:"id"`
-	Code      Code          `json:"code"`
-	Source    BlockSource   `json:"source"`
-	Evidence  Evidence      `json:"evidence,omitempty"`
-	AutoBlock BlockID       `json:"autoBlock,omitempty"`
-	Statement Statement     `json:"statement"`
-	FiledAt   time.Time     `json:"filedAt"`
-	Status    ReportStatus  `json:"status"`
-	Decision  ReportDecided `json:"decision,omitzero"`
-	Erased    bool          `json:"erased,omitempty"`
+	ID        ReportID       `json:"id"`
+	Code      Code           `json:"code"`
+	Source    BlockSource    `json:"source"`
+	Category  ReportCategory `json:"category,omitempty"`
+	Evidence  Evidence       `json:"evidence,omitempty"`
+	AutoBlock BlockID        `json:"autoBlock,omitempty"`
+	Statement Statement      `json:"statement"`
+	FiledAt   time.Time      `json:"filedAt"`
+	Status    ReportStatus   `json:"status"`
+	Decision  ReportDecided  `json:"decision,omitzero"`
+	Erased    bool           `json:"erased,omitempty"`
 }
 
 // Refusals to decide a report.
@@ -101,6 +104,7 @@ func (r Report) Evolve(fact Fact) Report {
 			ID:        e.ReportID,
 			Code:      e.Code,
 			Source:    e.Source,
+			Category:  e.Category,
 			Evidence:  e.Evidence,
 			AutoBlock: e.BlockID,
 			Statement: e.Statement,

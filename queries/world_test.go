@@ -102,7 +102,9 @@ func disputeLink(t *testing.T, c *core.Core, owner domain.Caller, code domain.Co
 	ctx := t.Context()
 	link := wire.CreateLink{Alias: string(code), URL: "https://example.org/" + string(code)}
 	must(c.Commands.Create(ctx, owner, link))
-	report := must(c.Commands.FileReport(ctx, code, "the reporter's statement", "reporter@example.net"))
+	report := must(c.Commands.FileReport(ctx, code, commands.FileReport{
+		Reason: "the reporter's statement", Contact: "reporter@example.net",
+	}))
 	change := commands.Change{Code: code, Reason: "Phishing"}
 	must(c.Commands.Block(ctx, c.Admin.Caller, change, commands.BlockLink{Note: "the private note"}))
 	must(c.Commands.FileAppeal(ctx, owner, code, "", "the owner's statement"))

@@ -6,19 +6,6 @@ import (
 	"linkledger/domain"
 )
 
-// FileReport is the body of POST /reports. The answer is a Receipt.
-type FileReport struct {
-	// Link is a code or a short URL.
-	Link    string `json:"link"`
-	Reason  string `json:"reason"`
-	Contact string `json:"contact"`
-}
-
-// A Receipt is all that a reporter is told.
-type Receipt struct {
-	ID domain.ReportID `json:"id"`
-}
-
 // DecideReport is the body of POST /reports/{id}/decision.
 type DecideReport struct {
 	Outcome string `json:"outcome"`
@@ -32,16 +19,17 @@ type DecideReport struct {
 
 // A Report is one complaint about a link.
 type Report struct {
-	ID             domain.ReportID     `json:"id"`
-	Code           domain.Code         `json:"code"`
-	Status         domain.ReportStatus `json:"status"`
-	Source         domain.BlockSource  `json:"source"`
-	Reason         domain.Statement    `json:"reason"`
-	Evidence       domain.Evidence     `json:"evidence,omitempty"`
-	Contact        domain.Contact      `json:"contact,omitempty"`
-	CreatedAt      time.Time           `json:"createdAt"`
-	DecidedBy      domain.AccountID    `json:"decidedBy,omitempty"`
-	DecisionReason domain.Reason       `json:"decisionReason,omitempty"`
+	ID             domain.ReportID       `json:"id"`
+	Code           domain.Code           `json:"code"`
+	Status         domain.ReportStatus   `json:"status"`
+	Source         domain.BlockSource    `json:"source"`
+	Category       domain.ReportCategory `json:"category"`
+	Reason         domain.Statement      `json:"reason"`
+	Evidence       domain.Evidence       `json:"evidence,omitempty"`
+	Contact        domain.Contact        `json:"contact,omitempty"`
+	CreatedAt      time.Time             `json:"createdAt"`
+	DecidedBy      domain.AccountID      `json:"decidedBy,omitempty"`
+	DecisionReason domain.Reason         `json:"decisionReason,omitempty"`
 }
 
 // NewReport shows a report. The contact is kept outside the log, and may be empty.
@@ -51,6 +39,7 @@ func NewReport(report domain.Report, contact domain.Contact) Report {
 		Code:           report.Code,
 		Status:         report.Status,
 		Source:         report.Source,
+		Category:       report.Category.OrOther(),
 		Reason:         report.Statement,
 		Evidence:       report.Evidence,
 		Contact:        contact,

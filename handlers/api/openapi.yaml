@@ -453,6 +453,7 @@ paths:
               properties:
                 link: {type: string, description: "A short URL, or a code. Another site's URL is 422 (link-not-ours)."}
                 reason: {type: string, maxLength: 4000}
+                category: {$ref: "#/components/schemas/ReportCategory"}
                 contact: {type: string, maxLength: 512, description: Seen only by reviewers. It is kept out of the log and can be erased.}
       responses:
         "201": {description: Its ID., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
@@ -1150,14 +1151,17 @@ components:
       properties:
         id: {type: string}
 
+    ReportCategory: {type: string, enum: [phishing, malware, spam, illegal, other], description: "A report that names none counts as other."}
+
     Report:
       type: object
-      required: [id, code, status, source, reason, createdAt]
+      required: [id, code, status, source, category, reason, createdAt]
       properties:
         id: {type: string}
         code: {type: string}
         status: {type: string, enum: [open, blocked, dismissed]}
         source: {type: string, description: "report for a person's; otherwise rule or scanner."}
+        category: {$ref: "#/components/schemas/ReportCategory"}
         reason: {type: string}
         evidence: {type: string}
         contact: {type: string}

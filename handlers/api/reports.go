@@ -10,23 +10,6 @@ import (
 	"linkledger/wire"
 )
 
-// fileReport reads the body itself, so that a request with a bad one counts against its address too.
-func (s *server) fileReport(ctx context.Context, r request) (response, error) {
-	if err := s.Reports.Take(ctx, s.Gate.Address(r.Request)); err != nil {
-		return response{}, err
-	}
-	var input wire.FileReport
-	if err := decodeBody(r, &input); err != nil {
-		return response{}, err
-	}
-	code, err := s.Queries.ResolveShortURL(input.Link, r.Host)
-	if err != nil {
-		return response{}, err
-	}
-	report, err := s.Commands.FileReport(ctx, code, input.Reason, input.Contact)
-	return createdResponse(wire.Receipt{ID: report.ID}), err
-}
-
 func (s *server) listReports(ctx context.Context, r request, paging queries.Paging) (response, error) {
 	page, err := s.Queries.Reports(ctx, r.caller, domain.ReportStatus(r.parameter("status")), paging)
 	return listResponse(page, s.showReportCase), err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"linkledger/commands"
 	"linkledger/domain"
 )
 
@@ -23,7 +24,9 @@ func (s *server) fileReport(ctx context.Context, r *request) (reply, error) {
 	}
 	var report domain.Report
 	if err == nil {
-		report, err = s.Commands.FileReport(ctx, code, r.form.get("reason"), r.form.get("contact"))
+		report, err = s.Commands.FileReport(ctx, code, commands.FileReport{
+			Reason: r.form.get("reason"), Category: r.form.get("category"), Contact: r.form.get("contact"),
+		})
 	}
 	if errors.Is(err, domain.ErrLinkNotFound) {
 		err = domain.InvalidValue("link", "is not one of this service's; capital and small letters differ")

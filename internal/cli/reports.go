@@ -54,18 +54,6 @@ func printReportCases(term terminal, cases wire.List[wire.ReportCase]) {
 	printTable(term.out, rows)
 }
 
-type fileReportCommand struct {
-	Link    string `arg:"" help:"The short URL, or its code."`
-	Reason  string `required:"" placeholder:"TEXT" help:"What is wrong with it."`
-	Contact string `placeholder:"TEXT" help:"How to reach you. Only reviewers see it."`
-}
-
-func (c *fileReportCommand) Run(ctx context.Context, api client) error {
-	file := post("/reports", wire.FileReport{Link: c.Link, Reason: c.Reason, Contact: c.Contact})
-	file.public = true
-	return run(ctx, api, file, func(term terminal, receipt wire.Receipt) { fmt.Fprintln(term.out, receipt.ID) })
-}
-
 type reportDecision struct {
 	ID  string `arg:"" name:"report" help:"The report's ID."`
 	All bool   `help:"Decide the link's other open reports too."`

@@ -25,10 +25,11 @@ func (s *seeder) moderation() []step {
 
 		{1.8, s.listDomain("bad-downloads.example", "the site spreads malware", "free-player")},
 
-		{2.9, s.report("parcel-fee",
+		{2.9, s.report("parcel-fee", domain.CategoryPhishing,
 			"a text message sent me here to pay for a parcel that I never ordered.", "sample-reporter@example.org")},
-		{0.7, s.report("parcel-fee", "the page imitates a courier and asks for card details.", "")},
-		{0.1, s.report("discounts", "this link is posted as spam all over our forum.", "")},
+		{0.7, s.report("parcel-fee", domain.CategoryPhishing,
+			"the page imitates a courier and asks for card details.", "")},
+		{0.1, s.report("discounts", domain.CategorySpam, "this link is posted as spam all over our forum.", "")},
 	}
 }
 
@@ -51,9 +52,10 @@ func (s *seeder) appeal(name linkName, statement string) action {
 	}
 }
 
-func (s *seeder) report(name linkName, statement, contact string) action {
+func (s *seeder) report(name linkName, category domain.ReportCategory, statement, contact string) action {
+	report := commands.FileReport{Reason: marked(statement), Category: string(category), Contact: contact}
 	return func(ctx context.Context) error {
-		return errorOf(s.commands.FileReport(ctx, s.codes[name], marked(statement), contact))
+		return errorOf(s.commands.FileReport(ctx, s.codes[name], report))
 	}
 }
 

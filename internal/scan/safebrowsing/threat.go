@@ -57,6 +57,13 @@ func (t threatType) suspicion() string {
 	return ""
 }
 
+func (t threatType) category() domain.ReportCategory {
+	if t == socialEngineering {
+		return domain.CategoryPhishing
+	}
+	return domain.CategoryMalware
+}
+
 // A threat is one thing that Google holds against one expression.
 type threat struct {
 	hash fullHash
@@ -69,6 +76,7 @@ func (t threat) finding() domain.Finding {
 		Evidence: domain.HashedEvidence(domain.EvidenceSafeBrowsing, fmt.Sprintf("%x:%d", t.hash, t.kind)),
 		Reason:   domain.Reason("Google Safe Browsing suspects it of " + t.kind.suspicion()),
 		Source:   domain.SourceScanner,
+		Category: t.kind.category(),
 	}
 }
 

@@ -95,7 +95,7 @@ func (d driver) manage(code domain.Code) {
 
 func (d driver) moderate(code domain.Code) {
 	ctx, s, admin := d.t.Context(), d.Commands, d.Admin.Caller
-	report, err := s.FileReport(ctx, code, d.lines(4000), d.text(512))
+	report, err := s.FileReport(ctx, code, commands.FileReport{Reason: d.lines(4000), Contact: d.text(512)})
 	d.check(err)
 	decision := commands.DecideReport{Outcome: string(domain.ReportBlocked), Reason: d.reason(), BlockLink: d.block()}
 	d.accepted(s.DecideReport(ctx, admin, report.ID, nil, decision))
