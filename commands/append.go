@@ -93,7 +93,7 @@ func record[S eventstore.State[S]](ctx context.Context, s *Service, op operation
 		s.config.Appended(records)
 	}
 	for i, event := range w.events {
-		state = state.Evolve(domain.Fact{Event: event, Revision: records[i].Revision, At: w.at})
+		state = state.Evolve(domain.Fact{Event: event, Revision: records[i].Revision, At: w.at, Actor: op.actor})
 	}
 	return state, nil
 }

@@ -19,6 +19,7 @@ type Fact struct {
 	Event    Event
 	Revision Revision
 	At       time.Time
+	Actor    Actor
 }
 
 // A StreamEnd is where a stream ends. The zero StreamEnd is that of an empty stream.

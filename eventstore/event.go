@@ -36,7 +36,7 @@ type Event struct {
 
 // Fact gives the event in the form that the domain applies.
 func (e Event) Fact() domain.Fact {
-	return domain.Fact{Event: e.Body, Revision: e.Revision, At: e.Time}
+	return domain.Fact{Event: e.Body, Revision: e.Revision, At: e.Time, Actor: e.Actor}
 }
 
 // Encode serialises an event, filling in its type and version and salting its private values.
