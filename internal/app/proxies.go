@@ -12,7 +12,7 @@ func (s Settings) proxies() visitor.Proxies {
 	address, err := net.ResolveTCPAddr("tcp", s.Listen)
 	onlyLoopback := err == nil && address.IP.IsLoopback()
 	return visitor.Proxies{
-		Trusted:         s.TrustedProxies,
+		Trusted:         s.TrustedProxies.ranges(),
 		CountryHeaders:  s.CountryHeaders,
 		BelieveLoopback: onlyLoopback && s.TrustedProxies == nil,
 	}

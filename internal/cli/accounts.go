@@ -109,16 +109,18 @@ func (c *createAccountCommand) Run(ctx context.Context, api client) error {
 type editAccountCommand struct {
 	accountChange `embed:""`
 
-	Name  *string   `placeholder:"NAME" help:"A new name."`
-	Roles *[]string `name:"role" aliases:"roles" placeholder:"ROLE" help:"The new roles, in place of the old."`
-	Tier  *string   `placeholder:"TIER" help:"A new tier."`
+	Name  *string  `placeholder:"NAME" help:"A new name."`
+	Roles []string `name:"role" aliases:"roles" placeholder:"ROLE" help:"The new roles, in place of the old."`
+	Tier  *string  `placeholder:"TIER" help:"A new tier."`
 }
 
 func (c *editAccountCommand) Run(ctx context.Context, api client) error {
 	if c.Name == nil && c.Roles == nil && c.Tier == nil {
 		return errors.New("nothing to change: pass --name, --role or --tier")
 	}
-	edit := wire.EditAccount{Name: optional(c.Name), Roles: optional(c.Roles), Tier: optional(c.Tier), Reason: c.Reason}
+	edit := wire.EditAccount{
+		Name: optional(c.Name), Roles: optionalList(c.Roles), Tier: optional(c.Tier), Reason: c.Reason,
+	}
 	return run(ctx, api, patch(accountPath(c.ID), edit), printAccount)
 }
 

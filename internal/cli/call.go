@@ -41,3 +41,11 @@ func optional[T any](flag *T) wire.Optional[T] {
 	}
 	return wire.Set(*flag)
 }
+
+// optionalList is optional for a flag that can be repeated. Given with no value, the flag is empty but not nil.
+func optionalList(flag []string) wire.Optional[[]string] {
+	if flag == nil {
+		return wire.Optional[[]string]{}
+	}
+	return wire.Set(flag)
+}

@@ -85,14 +85,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	term := newTerminal(args[0], out, stderr)
 	// kong asks to exit once it has printed --help or --version. It then parses on, and may find arguments missing.
 	answered := false
-	parser := kong.Must(&commandLine{},
-		kong.Name("linkledger"),
-		kong.Description("A link shortener whose every change is an event."),
-		kong.Writers(term.out, term.log),
-		kong.Exit(func(int) { answered = true }),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.Vars{"version": "linkledger " + versionText(), "server": defaultServer, "data_dir": defaultDataDir},
-	)
+	parser := newParser(&commandLine{}, term, func() { answered = true })
 	if len(args) == 1 {
 		args = append(args, "--help")
 	}
@@ -111,6 +104,18 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	command.BindTo(ctx, (*context.Context)(nil))
 	err = command.Run(term)
 	return exitStatus(out.explain(err), term.log)
+}
+
+// newParser makes the parser that fills line. It calls exit where kong would end the process.
+func newParser(line *commandLine, term terminal, exit func()) *kong.Kong {
+	return kong.Must(line,
+		kong.Name("linkledger"),
+		kong.Description("A link shortener whose every change is an event."),
+		kong.Writers(term.out, term.log),
+		kong.Exit(func(int) { exit() }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.Vars{"version": "linkledger " + versionText(), "server": defaultServer, "data_dir": defaultDataDir},
+	)
 }
 
 // exitStatus reports a command's failure, if any.

@@ -43,17 +43,17 @@ func (c *purgeLinkCommand) Run(ctx context.Context, api client, parsed *kong.Con
 type editLinkCommand struct {
 	changeLinkCommand `embed:""`
 
-	URL     *string   `name:"url" placeholder:"URL" help:"A new destination."`
-	Expires *string   `placeholder:"WHEN" help:"An RFC 3339 time, a length of time such as 30d, or never."`
-	Title   *string   `placeholder:"TEXT" help:"A new title; an empty one clears it."`
-	Tags    *[]string `name:"tag" placeholder:"TAG" help:"The new tags; --tag= clears them."`
+	URL     *string  `name:"url" placeholder:"URL" help:"A new destination."`
+	Expires *string  `placeholder:"WHEN" help:"An RFC 3339 time, a length of time such as 30d, or never."`
+	Title   *string  `placeholder:"TEXT" help:"A new title; an empty one clears it."`
+	Tags    []string `name:"tag" placeholder:"TAG" help:"The new tags; --tag= clears them."`
 }
 
 func (c *editLinkCommand) Run(ctx context.Context, api client) error {
 	if c.URL == nil && c.Expires == nil && c.Title == nil && c.Tags == nil {
 		return errors.New("nothing to change: pass --url, --expires, --title or --tag")
 	}
-	changes := wire.LinkChanges{URL: optional(c.URL), Title: optional(c.Title), Tags: optional(c.Tags)}
+	changes := wire.LinkChanges{URL: optional(c.URL), Title: optional(c.Title), Tags: optionalList(c.Tags)}
 	if c.Expires != nil {
 		expiry, err := parseExpiry(*c.Expires)
 		if err != nil {

@@ -121,7 +121,7 @@ func TestTheStackWorksBehindPgBouncer(t *testing.T) {
 // expectNoStart expects serve to exit with an error that holds some words, and gives its log.
 func expectNoStart(t *testing.T, flag, address string, words ...string) string {
 	t.Helper()
-	result := newMachine(t).try("serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0", flag+"="+address)
+	result := newMachine(t).try(serveOnFreePorts(flag + "=" + address)...)
 	if result.status <= 0 {
 		t.Errorf("with %s, serve ended with status %d", flag, result.status)
 	}

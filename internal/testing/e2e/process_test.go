@@ -93,11 +93,21 @@ func (m machine) serve(flags ...string) *process {
 
 func (m machine) serveWith(program string, flags ...string) *process {
 	m.t.Helper()
-	args := append([]string{"serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"}, flags...)
-	p := m.start(program, banner, args)
+	p := m.start(program, banner, serveOnFreePorts(flags...))
 	found := banner.FindStringSubmatch(p.text())
 	p.url, p.metrics = found[1], found[2]
 	return p
+}
+
+// serveOnFreePorts gives the arguments of serve, with a free port for each address that the flags do not set.
+func serveOnFreePorts(flags ...string) []string {
+	args := append([]string{"serve"}, flags...)
+	for _, name := range []string{"--listen", "--metrics-listen"} {
+		if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, name) }) {
+			args = append(args, name+"=127.0.0.1:0")
+		}
+	}
+	return args
 }
 
 // start runs a program until the test ends, and returns once its output says that it is ready.
