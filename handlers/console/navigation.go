@@ -29,6 +29,9 @@ func sectionsOf(caller domain.Caller) []section {
 		{"", "Accounts", "/accounts", caller.MayAudit()},
 		{"", "Status", "/status", caller.MayAudit()},
 	}
+	if caller.Suspended {
+		sections = append(sections, section{Label: "Suspension", Path: suspensionPath})
+	}
 	return slices.DeleteFunc(sections, func(s section) bool { return s.refusal != nil })
 }
 
@@ -37,6 +40,8 @@ func home(_ context.Context, r *request) (reply, error) {
 	switch {
 	case r.caller.Has(domain.RoleOwner):
 		return redirect{path: "/links"}, nil
+	case r.caller.Suspended:
+		return redirect{path: suspensionPath}, nil
 	case r.caller.Has(domain.RoleReviewer):
 		return redirect{path: "/reports"}, nil
 	case r.caller.Has(domain.RoleAuditor):

@@ -48,6 +48,7 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/sign-out", serve: s.signOut, public: true},
 		{method: "GET", path: "/settings", serve: showSettings},
 		{method: "POST", path: "/settings", serve: s.changeSettings},
+		{method: "GET", path: suspensionPath, serve: s.showSuspension},
 		{method: "GET", path: "/report", serve: showReportForm, public: true},
 		{method: "POST", path: "/report", serve: s.fileReport, public: true},
 

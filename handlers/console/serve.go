@@ -48,7 +48,7 @@ func (s *server) admitAndAnswer(ctx context.Context, route route, r *request) (s
 	defer leave()
 	answer, err := s.call(ctx, route, r, senderErr)
 	if err != nil {
-		answer = errorPage(r, err)
+		answer = s.failurePage(ctx, r, err)
 	}
 	for _, failure := range []error{err, r.form.failure} {
 		if failure != nil && problem.From(failure).IsFault() && !r.hasLeft() {
