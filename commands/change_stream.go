@@ -70,7 +70,7 @@ func runChange[S eventstore.State[S]](
 		next := write{stream: change.stream, after: last.Revision, at: s.now(last.Time), step: step.id}
 		next.events, err = change.decide(state, next.at)
 		if err != nil {
-			return outcome[S]{}, err
+			return outcome[S]{}, s.nameWhoWasFirst(ctx, err)
 		}
 		state, err = record(ctx, s, op, state, next)
 		if err != nil {

@@ -20,7 +20,7 @@ func (s *Service) AddRule(
 		return domain.Rule{}, err
 	}
 	add := func(rules domain.Rules) ([]domain.Event, error) {
-		return rules.Add(added), nil
+		return rules.Add(added)
 	}
 	rules, err := changeStream(ctx, s, op, eventstore.RuleStream, add)
 	rule, _ := rules.Rule(added.RuleID)

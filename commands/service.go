@@ -24,6 +24,7 @@ type Config struct {
 	Destinations domain.DestinationPolicy
 	Links        LinkFinder
 	Admins       AdminFinder
+	Sweeps       SweepCounter
 	Retention    domain.Retention
 	Contacts     Contacts
 	// Screen, Quota, ChangeLimits and ReportCeiling may be nil.

@@ -11,9 +11,26 @@ import (
 	"linkledger/eventstore"
 )
 
-// StartSweep asks for every link of a target to be blocked. A worker does it.
+// A SweepCounter counts the links that sweeps are about. Each count says whether it includes every earlier change.
+type SweepCounter interface {
+	// CountTarget counts the links that a sweep would block.
+	CountTarget(ctx context.Context, target domain.SweepTarget) (links int, current bool, err error)
+	// CountSpared counts the links that still have a sweep's block because its undo passed over them.
+	CountSpared(ctx context.Context, sweep domain.Sweep) (links int, current bool, err error)
+}
+
+// StartSweep asks for every link of a target to be blocked, however many there are. A worker does it.
 func (s *Service) StartSweep(
 	ctx context.Context, caller domain.Caller, target domain.SweepTarget, reasonText string, input BlockLink,
+) (domain.Sweep, error) {
+	return s.StartSweepUpTo(ctx, caller, target, reasonText, input, nil)
+}
+
+// StartSweepUpTo is StartSweep for a caller who has seen a dry run. Unless maxLinks is nil, it is refused if the target
+// now has more links than that. Once started, the sweep also blocks the links that are made while it runs.
+func (s *Service) StartSweepUpTo(
+	ctx context.Context, caller domain.Caller, target domain.SweepTarget, reasonText string, input BlockLink,
+	maxLinks *int,
 ) (domain.Sweep, error) {
 	_, reason, err := permit(caller, domain.Caller.MayModerate, reasonText)
 	faults := fieldErrors{err}
@@ -40,8 +57,25 @@ func (s *Service) StartSweep(
 		}
 	}
 	op := sweepOperation(started.SweepID, caller.Actor())
-	start := func(domain.Sweep) ([]domain.Event, error) { return events, nil }
+	start := func(domain.Sweep) ([]domain.Event, error) { return events, s.checkSweepSize(ctx, target, maxLinks) }
 	return changeStream(ctx, s, op, eventstore.SweepStream(started.SweepID), start)
+}
+
+func (s *Service) checkSweepSize(ctx context.Context, target domain.SweepTarget, maxLinks *int) error {
+	if maxLinks == nil {
+		return nil
+	}
+	if *maxLinks < 0 {
+		return domain.InvalidValue("maxLinks", "must not be negative")
+	}
+	links, current, err := s.config.Sweeps.CountTarget(ctx, target)
+	if err != nil {
+		return err
+	}
+	if err := domain.CheckSweepSize(links, *maxLinks); err != nil || current {
+		return err
+	}
+	return ErrFinderBehind
 }
 
 // UndoSweep asks for a sweep's blocks, and no others, to be lifted. A worker does it.
@@ -53,9 +87,29 @@ func (s *Service) UndoSweep(
 		return domain.Sweep{}, err
 	}
 	undo := func(sweep domain.Sweep) ([]domain.Event, error) {
+		sweep, err := s.withStillBlocked(ctx, sweep)
+		if err != nil {
+			return nil, err
+		}
 		return sweep.StartUndo(caller, reason)
 	}
-	return changeStream(ctx, s, sweepOperation(id, caller.Actor()), eventstore.SweepStream(id), undo)
+	sweep, err := changeStream(ctx, s, sweepOperation(id, caller.Actor()), eventstore.SweepStream(id), undo)
+	if err != nil {
+		return domain.Sweep{}, err
+	}
+	return s.withStillBlocked(ctx, sweep)
+}
+
+// withStillBlocked tells a sweep that is partly undone from one that is undone.
+func (s *Service) withStillBlocked(ctx context.Context, sweep domain.Sweep) (domain.Sweep, error) {
+	if !sweep.MayHaveSpared() {
+		return sweep, nil
+	}
+	links, current, err := s.config.Sweeps.CountSpared(ctx, sweep)
+	if err == nil && links == 0 && !current {
+		err = ErrFinderBehind
+	}
+	return sweep.WithStillBlocked(links), err
 }
 
 // sweepOperation is one operation for all of a sweep's events, whoever records them.

@@ -15,6 +15,8 @@ type Account struct {
 	CreatedAt  time.Time `json:"createdAt"`
 	Revision   Revision  `json:"revision"`
 	UpdatedAt  time.Time `json:"updatedAt"`
+	// SuspensionChange is the latest suspension or reinstatement. It stays out of read models.
+	SuspensionChange Act `json:"-"`
 }
 
 // A Key is what an account remembers of an APIKey.
@@ -50,8 +52,10 @@ func (a Account) Evolve(fact Fact) Account {
 		a.Profile = e.Profile
 	case AccountSuspended:
 		a.Suspension = e.Reason
+		a.SuspensionChange = actOf(fact, e.Reason)
 	case AccountReinstated:
 		a.Suspension = ""
+		a.SuspensionChange = actOf(fact, e.Reason)
 	case KeyAdded:
 		a.Keys = append(slices.Clip(a.Keys), Key{ID: e.KeyID, Label: e.Label, Hash: e.Hash, CreatedAt: fact.At})
 	case KeyRevoked:

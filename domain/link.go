@@ -19,15 +19,16 @@ type Link struct {
 	// ImportedClicks is the total that another shortener had counted.
 	ImportedClicks int64 `json:"importedClicks,omitempty"`
 
-	ExpiresAt      time.Time `json:"expiresAt,omitzero"`
-	ExpiryRecorded bool      `json:"expiryRecorded,omitempty"`
-	Disabled       bool      `json:"disabled,omitempty"`
-	Unscreened     bool      `json:"unscreened,omitempty"` // see LinkDisabled
-	DeletedAt      time.Time `json:"deletedAt,omitzero"`
-	Purged         bool      `json:"purged,omitempty"`
-	Blocks         []Block   `json:"blocks,omitempty"`
-	LiftedBlocks   []BlockID `json:"liftedBlocks,omitempty"`
-	Appeals        []Appeal  `json:"appeals,omitempty"`
+	ExpiresAt      time.Time  `json:"expiresAt,omitzero"`
+	ExpiryRecorded bool       `json:"expiryRecorded,omitempty"`
+	Disabled       bool       `json:"disabled,omitempty"`
+	Unscreened     bool       `json:"unscreened,omitempty"` // see LinkDisabled
+	DeletedAt      time.Time  `json:"deletedAt,omitzero"`
+	Purged         bool       `json:"purged,omitempty"`
+	Blocks         []Block    `json:"blocks,omitempty"`
+	LiftedBlocks   []BlockID  `json:"liftedBlocks,omitempty"`
+	Appeals        []Appeal   `json:"appeals,omitempty"`
+	BlockTrail     BlockTrail `json:"-"`
 
 	Revision  Revision  `json:"revision"`
 	UpdatedAt time.Time `json:"updatedAt"`
@@ -111,6 +112,7 @@ func (l Link) Evolve(fact Fact) Link {
 		l.Purged = true
 		l.URL = ""
 	}
+	l.BlockTrail = l.BlockTrail.evolve(fact)
 	l.Revision, l.UpdatedAt = fact.Revision, fact.At
 	return l
 }

@@ -260,7 +260,12 @@ func TestBlocking(t *testing.T) {
 			when:    unblock(reviewer, "b9"),
 			refused: ErrBlockNotFound,
 		},
-		"nothing to lift": {given: []Event{created}, when: unblock(reviewer)},
+		"one lifted for another reason is no success": {
+			given:   []Event{created, phishing, court, LinkUnblocked{BlockIDs: []BlockID{"b1"}, Reason: "another"}},
+			when:    unblock(reviewer, "b1"),
+			refused: ErrNothingToDo,
+		},
+		"nothing to lift": {given: []Event{created}, when: unblock(reviewer), refused: ErrNothingToDo},
 		"a reviewer on their own link": {
 			given:   []Event{created, phishing},
 			when:    unblock(owningReviewer),

@@ -36,10 +36,16 @@ func (l Link) Unblock(by Caller, choice BlockChoice, reason Reason) ([]Event, er
 		return nil, required("reason")
 	}
 	lifted, err := l.chosenBlocks(choice)
-	if err != nil || len(lifted) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	return l.lift(lifted, reason), nil
+	if len(lifted) > 0 {
+		return l.lift(lifted, reason), nil
+	}
+	if first, found := l.BlockTrail.lastLift(choice.IDs); found {
+		return nil, first.repeat("the block was already lifted", reason)
+	}
+	return nil, neverDone("the link has never been blocked", reason)
 }
 
 // chosenBlocks gives those of the chosen blocks that still stand.

@@ -30,6 +30,7 @@ func (RuleRemoved) Type() EventType { return "RuleRemoved" }
 type Rule struct {
 	RuleAdded
 	CreatedAt time.Time
+	CreatedBy Actor
 	prefix    string
 }
 
@@ -37,6 +38,13 @@ type Rule struct {
 type Rules struct {
 	StreamEnd
 	List []Rule
+	// removals are oldest first.
+	removals []ruleRemoval
+}
+
+type ruleRemoval struct {
+	Act
+	rule RuleID
 }
 
 // ErrRuleNotFound refuses an ID that names no rule in force.
@@ -67,8 +75,10 @@ func ParseRule(domain, urlPrefix string, reason Reason) (RuleAdded, error) {
 func (r Rules) Evolve(fact Fact) Rules {
 	switch e := fact.Event.(type) {
 	case RuleAdded:
-		r.List = append(slices.Clip(r.List), Rule{RuleAdded: e, CreatedAt: fact.At, prefix: e.URLPrefix.Canonical()})
+		rule := Rule{RuleAdded: e, CreatedAt: fact.At, CreatedBy: fact.Actor, prefix: e.URLPrefix.Canonical()}
+		r.List = append(slices.Clip(r.List), rule)
 	case RuleRemoved:
+		r.removals = append(slices.Clip(r.removals), ruleRemoval{Act: actOf(fact, e.Reason), rule: e.RuleID})
 		r.List = slices.DeleteFunc(slices.Clone(r.List), func(rule Rule) bool { return rule.RuleID == e.RuleID })
 	}
 	r.StreamEnd = endAfter(fact)
@@ -81,19 +91,25 @@ func (r Rules) Rule(id RuleID) (Rule, bool) {
 }
 
 // Add records a rule, unless one that matches the same is in force.
-func (r Rules) Add(rule RuleAdded) []Event {
-	if _, present := r.Rule(rule.RuleID); present {
-		return nil
+func (r Rules) Add(rule RuleAdded) ([]Event, error) {
+	if first, present := r.Rule(rule.RuleID); present {
+		added := Act{By: first.CreatedBy, At: first.CreatedAt, Reason: first.Reason}
+		return nil, added.repeat("the rule "+string(rule.RuleID)+" was already added", rule.Reason)
 	}
-	return []Event{rule}
+	return []Event{rule}, nil
 }
 
 // Remove ends a rule.
 func (r Rules) Remove(id RuleID, reason Reason) ([]Event, error) {
-	if _, present := r.Rule(id); !present {
-		return nil, ErrRuleNotFound
+	if _, present := r.Rule(id); present {
+		return []Event{RuleRemoved{RuleID: id, Reason: reason}}, nil
 	}
-	return []Event{RuleRemoved{RuleID: id, Reason: reason}}, nil
+	for _, removal := range slices.Backward(r.removals) {
+		if removal.rule == id {
+			return nil, &RepeatError{First: removal.Act, done: "the rule was already removed", refusal: ErrRuleNotFound}
+		}
+	}
+	return nil, ErrRuleNotFound
 }
 
 // Match gives a finding for each rule that lists a destination.

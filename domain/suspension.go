@@ -20,7 +20,7 @@ var (
 	ErrSuspended = &Refusal{
 		Kind:    Forbidden,
 		Cause:   "account-suspended",
-		Message: "the account is suspended; it can still read its links and appeal against blocks",
+		Message: "the account is suspended; it can only read the links that it owns, and appeal against their blocks",
 	}
 	ErrSuspendAdmin = &Refusal{
 		Kind:    Conflict,
@@ -43,15 +43,21 @@ func (a Account) Suspend(by Caller, reason Reason) ([]Event, error) {
 	case reason == "":
 		return nil, required("reason")
 	case a.Suspension != "":
-		return nil, nil
+		return nil, a.SuspensionChange.repeat("the account was already suspended", reason)
 	}
 	return []Event{AccountSuspended{Reason: reason}}, nil
 }
 
 // Reinstate ends a suspension.
 func (a Account) Reinstate(by Caller, reason Reason) ([]Event, error) {
-	if err := a.checkSuspender(by); err != nil || a.Suspension == "" {
+	if err := a.checkSuspender(by); err != nil {
 		return nil, err
+	}
+	switch {
+	case a.SuspensionChange == Act{}:
+		return nil, neverDone("the account has never been suspended", reason)
+	case a.Suspension == "":
+		return nil, a.SuspensionChange.repeat("the account was already reinstated", reason)
 	}
 	return []Event{AccountReinstated{Reason: reason}}, nil
 }

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"fmt"
 	"slices"
 	"time"
 )
@@ -18,6 +19,8 @@ const (
 	SweepFinished SweepStatus = "finished"
 	SweepUndoing  SweepStatus = "undoing"
 	SweepUndone   SweepStatus = "undone"
+	// SweepPartlyUndone is never recorded. See Sweep.WithStillBlocked.
+	SweepPartlyUndone SweepStatus = "partly-undone"
 )
 
 // A SweepTarget is a domain with its subdomains, or an account.
@@ -49,7 +52,7 @@ type SweepAdvanced struct {
 	Settled bool        `json:"settled,omitempty"`
 }
 
-// SweepUndoStarted begins to lift the sweep's blocks.
+// SweepUndoStarted begins to lift the sweep's blocks. A second one lifts those that the first had to leave.
 type SweepUndoStarted struct {
 	// Spares is the reviewer who asked, whose own links stay blocked. It is empty for an admin.
 	Spares AccountID `json:"spares,omitempty"`
@@ -72,6 +75,10 @@ type Sweep struct {
 	Links   int              `json:"links"`
 	Claims  [][]Code         `json:"-"` // stays out of read models
 	Undo    SweepUndoStarted `json:"undo,omitzero"`
+	// Undos says who asked for each undo, oldest first. It stays out of read models.
+	Undos []Act `json:"-"`
+	// StillBlocked is set by WithStillBlocked.
+	StillBlocked int `json:"-"`
 }
 
 // ErrSweepNotFound refuses an ID that names no sweep.
@@ -124,6 +131,7 @@ func (s Sweep) Evolve(fact Fact) Sweep {
 	case SweepUndoStarted:
 		s.Status, s.Settled = SweepUndoing, false
 		s.Undo = e
+		s.Undos = append(slices.Clip(s.Undos), actOf(fact, e.Reason))
 	}
 	s.StreamEnd = endAfter(fact)
 	return s
@@ -153,10 +161,26 @@ func (s Sweep) Advance() []Event {
 	return nil
 }
 
-// Undoable reports whether no undo has begun yet.
-func (s Sweep) Undoable() bool { return s.Status != SweepUndoing && s.Status != SweepUndone }
+// MayHaveSpared reports whether the sweep's undo has ended, and passed over any links of the reviewer who asked for it.
+func (s Sweep) MayHaveSpared() bool { return s.Status == SweepUndone && s.Undo.Spares != "" }
+
+// WithStillBlocked gives a sweep that MayHaveSpared links its true status, from the count of those that still have its
+// block. The sweep's own stream cannot say, since each of those blocks can also be lifted alone.
+func (s Sweep) WithStillBlocked(links int) Sweep {
+	if links > 0 {
+		s.Status = SweepPartlyUndone
+		s.StillBlocked = links
+	}
+	return s
+}
+
+// UndoableBy reports whether an undo by the caller would do anything.
+func (s Sweep) UndoableBy(by Caller) bool {
+	return by.MayModerate() == nil && changes(s.StartUndo(by, "any reason"))
+}
 
 // StartUndo begins to lift the sweep's blocks, even if it is still running.
+// If it is partly undone, anyone but the reviewer whose links were spared can finish that.
 func (s Sweep) StartUndo(by Caller, reason Reason) ([]Event, error) {
 	undo := SweepUndoStarted{Reason: reason}
 	if !by.Has(RoleAdmin) {
@@ -169,10 +193,30 @@ func (s Sweep) StartUndo(by Caller, reason Reason) ([]Event, error) {
 		return nil, ErrOwnLink
 	case reason == "":
 		return nil, required("reason")
-	case !s.Undoable():
-		return nil, nil
+	case len(s.Undos) == 0:
+		return []Event{undo}, nil
+	case s.Status == SweepPartlyUndone && undo.Spares != s.Undo.Spares:
+		return []Event{undo}, nil
+	case s.Status == SweepPartlyUndone && reason != s.Undo.Reason:
+		return nil, ErrOwnLink
+	case s.Status == SweepUndoing:
+		return nil, s.Undos[len(s.Undos)-1].repeat("an undo is under way, and was started", reason)
 	}
-	return []Event{undo}, nil
+	return nil, s.Undos[len(s.Undos)-1].repeat("the sweep was already undone", reason)
+}
+
+// ErrSweepGrown refuses a sweep that would block more links than its caller agreed to.
+var ErrSweepGrown = &Refusal{Kind: Conflict, Cause: "sweep-grown", Message: "the sweep has grown since its dry run"}
+
+// CheckSweepSize refuses a sweep whose target has more than maxLinks links.
+func CheckSweepSize(links, maxLinks int) error {
+	if links <= maxLinks {
+		return nil
+	}
+	refusal := *ErrSweepGrown
+	refusal.Message = fmt.Sprintf("the number of links that the sweep would block has grown from %d to %d, "+
+		"so it was not started; look at them again", maxLinks, links)
+	return &refusal
 }
 
 // Block gives what the sweep does to a link that it has claimed: nothing, if it does not match or was dealt with.

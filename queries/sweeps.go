@@ -17,18 +17,28 @@ func (s *Service) Sweeps(ctx context.Context, caller domain.Caller, paging Pagin
 	return Page[domain.Sweep](page), err
 }
 
+// A Sweep is one sweep. Stale means that links which its undo left blocked may not all have been counted.
+type Sweep struct {
+	domain.Sweep
+	Stale bool
+}
+
 // Sweep gives a sweep as the log has it, but for its note. A sweep may cover the caller's own links,
 // so the note is shown only on each link's block.
-func (s *Service) Sweep(ctx context.Context, caller domain.Caller, id domain.SweepID) (domain.Sweep, error) {
+func (s *Service) Sweep(ctx context.Context, caller domain.Caller, id domain.SweepID) (Sweep, error) {
 	if err := caller.MayReview(); err != nil {
-		return domain.Sweep{}, err
+		return Sweep{}, err
 	}
 	sweep, err := eventstore.Load[domain.Sweep](ctx, s.config.Log, eventstore.SweepStream(id))
 	if err == nil && !sweep.Exists() {
 		err = domain.ErrSweepNotFound
 	}
 	sweep.Note = ""
-	return sweep, err
+	if err != nil || !sweep.MayHaveSpared() {
+		return Sweep{Sweep: sweep}, err
+	}
+	links, current, err := s.config.Dashboard.CountSpared(ctx, sweep)
+	return Sweep{Sweep: sweep.WithStillBlocked(links), Stale: !current}, err
 }
 
 // A SweepPreview is the first of the links that a sweep would block, and the count of them all.
@@ -49,6 +59,6 @@ func (s *Service) PreviewSweep(
 	if err != nil {
 		return SweepPreview{}, err
 	}
-	count, _, err := s.config.Dashboard.Count(ctx, filter)
+	count, _, err := s.config.Dashboard.CountTarget(ctx, target)
 	return SweepPreview{LinkList: links, Count: count}, err
 }

@@ -14,6 +14,8 @@ type StartSweep struct {
 	Ground  string `json:"ground"`
 	Note    string `json:"note"`
 	DryRun  bool   `json:"dryRun"`
+	// MaxLinks is the count of a dry run. The sweep is refused if it would now block more. Nil is any number.
+	MaxLinks *int `json:"maxLinks,omitempty"`
 }
 
 // A Sweep blocks every link of a domain or an account.
@@ -26,19 +28,22 @@ type Sweep struct {
 	Ground    domain.Ground      `json:"ground"`
 	By        domain.AccountID   `json:"by"`
 	CreatedAt time.Time          `json:"createdAt"`
+	// StillBlocked counts the links that a partly undone sweep still blocks.
+	StillBlocked int `json:"stillBlocked,omitempty"`
 }
 
 // NewSweep shows a sweep.
 func NewSweep(sweep domain.Sweep) Sweep {
 	return Sweep{
-		ID:          sweep.SweepID,
-		SweepTarget: sweep.SweepTarget,
-		Status:      sweep.Status,
-		Links:       sweep.Links,
-		Reason:      sweep.Reason,
-		Ground:      sweep.Ground,
-		By:          sweep.By,
-		CreatedAt:   sweep.StartedAt,
+		ID:           sweep.SweepID,
+		SweepTarget:  sweep.SweepTarget,
+		Status:       sweep.Status,
+		Links:        sweep.Links,
+		Reason:       sweep.Reason,
+		Ground:       sweep.Ground,
+		By:           sweep.By,
+		CreatedAt:    sweep.StartedAt,
+		StillBlocked: sweep.StillBlocked,
 	}
 }
 

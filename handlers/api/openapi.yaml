@@ -4,7 +4,8 @@ info:
   version: "1"
   description: >-
     A link shortener whose every change is an event. Unknown fields and query parameters are refused.
-    A command that would change nothing succeeds and records nothing.
+    A command that would change nothing succeeds and records nothing. But an unblock, a suspension, a reinstatement, an undo or a rule
+    whose reason would be lost in that way is 409 (nothing-to-do), which says who was first.
     A body may have 128 KiB, and a bulk body 16 MiB, with up to 400,000 JSON names, values and brackets of up to 2 MiB each (413).
     One account may have under way, in each process, 32 requests, 16 takedowns, 4 lists, and one bulk request, evidence file or page of over 100 items;
     with no key, one address may have 16. More wait briefly for a turn, and then get 503 overloaded.
@@ -606,6 +607,7 @@ paths:
                 note: {type: string, maxLength: 4000, description: Never shown to the owner.}
                 ground: {$ref: "#/components/schemas/Ground"}
                 dryRun: {type: boolean, description: Lists the links and changes nothing.}
+                maxLinks: {type: integer, minimum: 0, description: "The count of a dry run. If more links match now, the answer is 409 (sweep-grown). Without it, any number are blocked."}
       responses:
         "201": {description: The sweep., content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
         "200": {description: What a dry run found., content: {application/json: {schema: {$ref: "#/components/schemas/DryRun"}}}}
@@ -642,7 +644,7 @@ paths:
       operationId: undoSweep
       tags: [Takedowns]
       summary: "Lift a sweep's blocks, and no others"
-      description: "Role: reviewer. It also stops a sweep that is running."
+      description: "Role: reviewer. It also stops a sweep that is running. A reviewer's own links stay blocked, until another reviewer or an admin undoes it again."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
@@ -1217,7 +1219,8 @@ components:
         account: {type: string}
         reason: {type: string}
         by: {type: string}
-        status: {type: string, enum: [running, finished, undoing, undone]}
+        status: {type: string, enum: [running, finished, undoing, partly-undone, undone]}
+        stillBlocked: {type: integer, description: "While it is partly-undone: the links of the reviewer who undid it, which stay blocked."}
         links: {type: integer, description: How many it has taken on so far.}
         ground: {$ref: "#/components/schemas/Ground"}
         createdAt: {$ref: "#/components/schemas/Time"}

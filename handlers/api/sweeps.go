@@ -20,7 +20,7 @@ func (s *server) startSweep(ctx context.Context, r request, input wire.StartSwee
 		return s.previewSweep(ctx, r, target)
 	}
 	block := commands.BlockLink{Ground: input.Ground, Note: input.Note}
-	sweep, err := s.Commands.StartSweep(ctx, r.caller, target, input.Reason, block)
+	sweep, err := s.Commands.StartSweepUpTo(ctx, r.caller, target, input.Reason, block, input.MaxLinks)
 	return createdResponse(wire.NewSweep(sweep)), err
 }
 
@@ -44,7 +44,7 @@ func (s *server) getSweep(ctx context.Context, r request) (response, error) {
 		return response{}, err
 	}
 	sweep, err := s.Queries.Sweep(ctx, r.caller, id)
-	return okResponse(wire.NewSweep(sweep)), err
+	return response{status: http.StatusOK, body: wire.NewSweep(sweep.Sweep), stale: sweep.Stale}, err
 }
 
 func (s *server) undoSweep(ctx context.Context, r request, reason string) (response, error) {

@@ -2,7 +2,10 @@ package console
 
 import (
 	"context"
+	"errors"
+	"strconv"
 
+	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/queries"
 )
@@ -21,6 +24,9 @@ type sweepsData struct {
 type dryRun struct {
 	domain.SweepTarget
 	Count int
+	// AsksAgain means that the sweep was not started, because it had grown or could not be counted. The form then also
+	// offers to block any number, so that an owner who keeps making links cannot hold the sweep up.
+	AsksAgain bool
 }
 
 // sweepTarget reads the target of a dry run. A sweep's form is posted with that query, so it is what is then swept.
@@ -48,7 +54,8 @@ func (s *server) showSweeps(ctx context.Context, r *request) (reply, error) {
 		return shown, nil
 	}
 	preview, err := s.Queries.PreviewSweep(ctx, r.caller, target, dryRunRows)
-	data.DryRun = &dryRun{SweepTarget: target, Count: preview.Count}
+	asksAgain := errors.Is(r.form.failure, domain.ErrSweepGrown) || errors.Is(r.form.failure, commands.ErrFinderBehind)
+	data.DryRun = &dryRun{SweepTarget: target, Count: preview.Count, AsksAgain: asksAgain}
 	data.Rows = s.linkRows(ctx, r.caller, preview.Items)
 	return shown, err
 }
@@ -58,8 +65,24 @@ func (s *server) startSweep(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	sweep, err := s.Commands.StartSweep(ctx, r.caller, target, r.form.get("reason"), r.form.block())
+	maxLinks, err := r.form.maxLinks()
+	if err != nil {
+		return nil, err
+	}
+	sweep, err := s.Commands.StartSweepUpTo(ctx, r.caller, target, r.form.get("reason"), r.form.block(), maxLinks)
 	return done("/sweeps/"+string(sweep.SweepID), "The sweep has started."), err
+}
+
+// maxLinks gives the count of the dry run that the form confirms. It is nil if the form agrees to any number.
+func (f *form) maxLinks() (maxLinks *int, err error) {
+	if f.action() == "any-number" || !f.values.Has("maxLinks") {
+		return maxLinks, nil
+	}
+	shown, err := strconv.Atoi(f.get("maxLinks"))
+	if err != nil {
+		return nil, errBadToken
+	}
+	return &shown, nil
 }
 
 func (s *server) showSweep(ctx context.Context, r *request, id domain.SweepID) (reply, error) {
@@ -68,6 +91,7 @@ func (s *server) showSweep(ctx context.Context, r *request, id domain.SweepID) (
 		view:    "sweep",
 		Title:   "Sweep of " + string(sweep.Domain) + string(sweep.Account),
 		Section: "/sweeps",
+		Stale:   sweep.Stale,
 		Data:    sweep,
 	}, err
 }

@@ -65,7 +65,7 @@ func tone(status string) string {
 	switch status {
 	case "active", "upheld", "current":
 		return "good"
-	case "open", "expired", "running", "undoing", "behind":
+	case "open", "expired", "running", "undoing", "partly-undone", "behind":
 		return "warn"
 	case "blocked", "rejected", "suspended", "halted", "unavailable":
 		return "bad"

@@ -59,6 +59,7 @@ func (b *builder) newServices(
 		Retention:          s.retention(),
 		Links:              lists,
 		Admins:             lists,
+		Sweeps:             lists,
 		AdminKey:           s.AdminKey,
 		CacheMaxAge:        time.Duration(s.TakedownBudget),
 		Contacts:           stores.side,

@@ -26,9 +26,12 @@ var sweepTable = table[wire.Sweep]{
 		if sweep.Account != "" {
 			target = "account " + string(sweep.Account)
 		}
+		links := strconv.Itoa(sweep.Links)
+		if sweep.StillBlocked > 0 {
+			links += fmt.Sprintf(" (%d still blocked)", sweep.StillBlocked)
+		}
 		return []string{
-			string(sweep.ID), string(sweep.Status), strconv.Itoa(sweep.Links), timeText(sweep.CreatedAt), target,
-			clip(sweep.Reason, 50),
+			string(sweep.ID), string(sweep.Status), links, timeText(sweep.CreatedAt), target, clip(sweep.Reason, 50),
 		}
 	},
 }
@@ -44,36 +47,15 @@ type showSweepCommand struct {
 }
 
 func (c *showSweepCommand) Run(ctx context.Context, api client) error {
-	return run(ctx, api, get("/sweeps/"+url.PathEscape(c.ID), nil), sweepTable.printItem)
+	return run(ctx, api, get("/sweeps/"+url.PathEscape(c.ID), nil), printSweep)
 }
 
-type startSweepCommand struct {
-	blockFlags `embed:""`
-
-	Domain  string `placeholder:"DOMAIN" help:"Every link to this domain and its subdomains."`
-	Account string `placeholder:"ID" help:"Every link of this account."`
-	Yes     bool   `help:"Block them. Without it, nothing is changed."`
-}
-
-func (c *startSweepCommand) Run(ctx context.Context, api client) error {
-	start := post("/sweeps", wire.StartSweep{
-		Domain: c.Domain, Account: c.Account, Reason: c.Reason, Ground: c.Ground, Note: c.Note, DryRun: !c.Yes,
-	})
-	if c.Yes {
-		return run(ctx, api, start, sweepTable.printItem)
+func printSweep(term terminal, sweep wire.Sweep) {
+	sweepTable.printItem(term, sweep)
+	if sweep.StillBlocked > 0 {
+		fmt.Fprintln(term.log, "The reviewer who undid it owns the links that are still blocked. "+
+			"Another reviewer or an admin can lift those blocks with `sweeps undo`.")
 	}
-	return run(ctx, api, start, printSweepPreview)
-}
-
-func printSweepPreview(term terminal, preview wire.SweepPreview) {
-	if len(preview.Items) > 0 {
-		linkTable.print(term.out, preview.Items...)
-	}
-	if preview.Count > len(preview.Items) {
-		fmt.Fprintln(term.log, "These are the newest; `links --limit 0` with --domain or --owner lists all.")
-	}
-	fmt.Fprintf(term.log, "Links that would be blocked: %d. Nothing was changed; add --yes to block them.\n",
-		preview.Count)
 }
 
 type undoSweepCommand struct {
@@ -83,5 +65,5 @@ type undoSweepCommand struct {
 
 func (c *undoSweepCommand) Run(ctx context.Context, api client) error {
 	undo := post("/sweeps/"+url.PathEscape(c.ID)+"/undo", wire.Reason{Reason: c.Reason})
-	return run(ctx, api, undo, sweepTable.printItem)
+	return run(ctx, api, undo, printSweep)
 }

@@ -81,7 +81,7 @@ func (t *sweepTask) work(ctx context.Context) error {
 	return nil
 }
 
-// load reads the sweep from the log. The present pass goes on unless the status has changed.
+// load reads the sweep from the log. The present pass goes on unless the status has changed, or another undo has begun.
 func (t *sweepTask) load(ctx context.Context) error {
 	sweep, err := eventstore.Load[domain.Sweep](ctx, t.Log, eventstore.SweepStream(t.id))
 	if err != nil {
@@ -90,7 +90,7 @@ func (t *sweepTask) load(ctx context.Context) error {
 	if !sweep.Exists() {
 		return domain.ErrSweepNotFound
 	}
-	if sweep.Status != t.sweep.Status {
+	if sweep.Status != t.sweep.Status || sweep.Undo != t.sweep.Undo {
 		t.stage = sweepStage{}
 	}
 	t.sweep = sweep

@@ -41,9 +41,11 @@ func must[T any](value T, err error) T {
 func newSweepFixture(t *testing.T, tables *dashboard.Tables) sweepFixture {
 	t.Cleanup(func() { _ = tables.Close() })
 	log := testlog.New(t)
-	service := must(commands.New(commands.Config{Store: log, Log: must(commands.StartLog(t.Context(), log))}))
+	lists := dashboard.NewQueries(tables, log)
+	started := must(commands.StartLog(t.Context(), log))
+	service := must(commands.New(commands.Config{Store: log, Log: started, Sweeps: lists}))
 	key := must(service.SetUpAdmin(t.Context(), func(domain.APIKey) error { return nil }))
-	sweeper := Sweeper{Log: log, Tables: tables, Dashboard: dashboard.NewQueries(tables, log), Commands: service}
+	sweeper := Sweeper{Log: log, Tables: tables, Dashboard: lists, Commands: service}
 	return sweepFixture{
 		sweepQueue: &sweepQueue{Sweeper: sweeper},
 		t:          t,

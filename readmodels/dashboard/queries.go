@@ -84,10 +84,14 @@ func (q *Queries) Count(ctx context.Context, filter Filter) (links, aliases int,
 	if _, err := q.Await(ctx); err != nil {
 		return 0, 0, err
 	}
+	return q.tables.count(ctx, filter)
+}
+
+func (t *Tables) count(ctx context.Context, filter Filter) (links, aliases int, err error) {
 	var args arguments
 	query := fmt.Sprintf("SELECT count(*), coalesce(sum(custom), 0) FROM %s WHERE %s AND standing <> 'purged'",
-		q.tables.links(), q.tables.conditions(&args, filter, indexedDomain, time.Now()))
-	err = q.tables.db.QueryRowContext(ctx, query, args...).Scan(&links, &aliases)
+		t.links(), t.conditions(&args, filter, indexedDomain, time.Now()))
+	err = t.db.QueryRowContext(ctx, query, args...).Scan(&links, &aliases)
 	return links, aliases, unavailable(err)
 }
 

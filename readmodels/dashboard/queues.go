@@ -33,7 +33,11 @@ func (q *Queries) Accounts(ctx context.Context, cursorText string, limit int) (P
 // Sweeps lists every sweep, oldest first.
 func (q *Queries) Sweeps(ctx context.Context, cursorText string, limit int) (Page[domain.Sweep], error) {
 	cursorOf := func(s domain.Sweep) string { return cursorAt(s.StartedAt, string(s.SweepID)) }
-	return listEntries(ctx, q, sweepKind, "", nil, cursorText, limit, cursorOf)
+	page, err := listEntries(ctx, q, sweepKind, "", nil, cursorText, limit, cursorOf)
+	if err != nil {
+		return page, err
+	}
+	return page, q.tables.tellPartlyUndone(ctx, page.Items)
 }
 
 // An AppealFilter picks appeals. Its zero parts match all.

@@ -22,11 +22,61 @@ func (q *Queries) Unswept(ctx context.Context, sweep domain.Sweep) ([]domain.Cod
 	}
 	var args arguments
 	target := q.tables.conditions(&args, Filter{Domain: sweep.Domain, Owner: sweep.Account}, indexedDomain, time.Now())
-	// Text in the state has its quotes escaped, so only a block itself can match.
-	block := args.add(`%"id":"` + string(sweep.SweepID.BlockID()) + `"%`)
+	block := args.add(blockPattern(sweep))
 	query := fmt.Sprintf("SELECT code FROM %s WHERE %s AND (standing = 'active' OR state NOT LIKE %s) ORDER BY %s",
 		q.tables.links(), target, block, unindexedOrder)
 	return readColumn[domain.Code](ctx, q.tables.db, query, args...)
+}
+
+// blockPattern is a LIKE pattern for the state of a link that has the sweep's block.
+// Text in the state has its quotes escaped, so only a block itself can match.
+func blockPattern(sweep domain.Sweep) string {
+	return `%"id":"` + string(sweep.SweepID.BlockID()) + `"%`
+}
+
+// CountTarget counts the links that a sweep would block, and reports whether the tables are current.
+func (q *Queries) CountTarget(ctx context.Context, target domain.SweepTarget) (links int, current bool, err error) {
+	current, err = q.Await(ctx)
+	if err != nil {
+		return 0, false, err
+	}
+	links, _, err = q.tables.count(ctx, Filter{Domain: target.Domain, Owner: target.Account})
+	return links, current, err
+}
+
+// CountSpared counts the links that still have a sweep's block because its undo passed over them,
+// and reports whether the tables are current.
+func (q *Queries) CountSpared(ctx context.Context, sweep domain.Sweep) (links int, current bool, err error) {
+	current, err = q.Await(ctx)
+	if err != nil {
+		return 0, false, err
+	}
+	links, err = q.tables.countSpared(ctx, sweep)
+	return links, current, err
+}
+
+// countSpared reads only the blocked links of one reviewer, however large the sweep was.
+func (t *Tables) countSpared(ctx context.Context, sweep domain.Sweep) (links int, err error) {
+	// The planner uses the partial index only if its condition is stated.
+	query := "SELECT count(*) FROM " + t.links() +
+		" WHERE owner = $1 AND standing = 'blocked' AND standing <> 'active' AND state LIKE $2"
+	err = t.db.QueryRowContext(ctx, query, string(sweep.Undo.Spares), blockPattern(sweep)).Scan(&links)
+	return links, unavailable(err)
+}
+
+// tellPartlyUndone gives each sweep that is only partly undone that status.
+func (t *Tables) tellPartlyUndone(ctx context.Context, sweeps []domain.Sweep) error {
+	for i, sweep := range sweeps {
+		if !sweep.MayHaveSpared() {
+			continue
+		}
+		links, err := t.countSpared(ctx, sweep)
+		if err != nil {
+			return err
+		}
+		sweeps[i] = sweep.WithStillBlocked(links)
+	}
+	return nil
 }
 
 // LinksByCode gives the links that have the codes, in any order. There must be at least one to look for.

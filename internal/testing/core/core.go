@@ -81,6 +81,7 @@ func New(t testing.TB) *Core {
 		Destinations: destinations,
 		Links:        lists,
 		Admins:       lists,
+		Sweeps:       lists,
 		Contacts:     reporters,
 		Appended:     func([]eventstore.Record) { c.CatchUp() },
 	})

@@ -117,9 +117,7 @@ func (v verdict) judgeCommand(c sentCommand, events []event, versions []version)
 	case c.acknowledged():
 		revision := c.result.Revision
 		recorded := slices.ContainsFunc(events, func(e event) bool { return markOf(e) == c.mark })
-		// To unblock a link that is not blocked records nothing.
-		if revision >= len(versions) || !recorded && c.kind != unblocking ||
-			c.kind == unblocking && versions[revision].blocked {
+		if revision >= len(versions) || !recorded || c.kind == unblocking && versions[revision].blocked {
 			v.add("an acknowledged command was lost",
 				"%s %q was revision %d of %s, which has: %s", c.kind, c.mark, revision, c.result.Code, typesOf(events))
 		} else if want := versions[revision]; c.result.URL != want.url ||
@@ -129,6 +127,7 @@ func (v verdict) judgeCommand(c sentCommand, events []event, versions []version)
 	case c.status == 0: // It may have either outcome, as may a 503.
 	case c.status == http.StatusServiceUnavailable && c.retryAfter:
 	case strings.Contains(c.refusal, "link-blocked") && c.kind == retargeting:
+	case strings.Contains(c.refusal, "nothing-to-do") && c.kind == unblocking:
 	case strings.Contains(c.refusal, "expiry-past") && !c.answered.Before(c.expiresAt):
 	default:
 		v.add("a command got an answer that no fault excuses",

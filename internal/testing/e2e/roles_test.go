@@ -99,7 +99,7 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		owner.create(object{"url": lunch, "alias": "reported"})
 		// subject makes whatever a route's {id} names, about a new link where that applies.
 		subject := func(route, code string) string {
-			if strings.Contains(route, "appeals") {
+			if strings.Contains(route, "appeals") || strings.HasSuffix(route, "/unblock") {
 				d.block(code)
 			}
 			switch kind, _, _ := strings.Cut(strings.Fields(route)[1], "/{id}"); {

@@ -60,6 +60,7 @@ func (f *fixture) expectTheLogsLinks(count int) {
 		for i := range want.Blocks {
 			want.Blocks[i].Note = "" // which must not be in a read model
 		}
+		want.BlockTrail = domain.BlockTrail{} // which only the log gives
 		if err != nil || !reflect.DeepEqual(got, want) {
 			f.t.Errorf("the dashboard has %+v and the log %+v, %v", got, want, err)
 		}
