@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -26,23 +27,20 @@ type DisclosedValue struct {
 	Digest string `json:"digest,omitempty"`
 }
 
-// A Visibility says which private values a reader may see. No reader may see a secret.
-type Visibility struct {
-	Destinations, Notes, Statements bool
-}
-
-func (v Visibility) shows(name eventstore.PrivateName) bool {
-	return (name == eventstore.PrivateURL && v.Destinations) ||
-		(name == eventstore.PrivateNote && v.Notes) ||
-		(name == eventstore.PrivateStatement && v.Statements)
-}
-
-func disclose(record eventstore.Record, visible Visibility) (Disclosure, error) {
+func disclose(ctx context.Context, record eventstore.Record, visibilityOf VisibilityOf) (Disclosure, error) {
 	// Decoding also checks the columns that the event is found by, which no hash covers.
-	if _, err := eventstore.Decode(record); err != nil {
+	event, err := eventstore.Decode(record)
+	if err != nil {
 		return Disclosure{}, err
 	}
 	values, err := record.PrivateValues()
+	if err != nil {
+		return Disclosure{}, err
+	}
+	visible, err := visibilityOf(ctx, event, values)
+	if err != nil {
+		return Disclosure{}, err
+	}
 	disclosure := Disclosure{
 		Envelope: record.Envelope,
 		Data:     record.Data,
@@ -56,7 +54,7 @@ func disclose(record eventstore.Record, visible Visibility) (Disclosure, error) 
 			disclosure.Private[name] = DisclosedValue{Digest: hex.EncodeToString(digest[:])}
 		}
 	}
-	return disclosure, err
+	return disclosure, nil
 }
 
 // leaf gives the event's hash in the tree.

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	leafTables = []string{"audit_chunks", "audit_terms", "audit_times"}
+	leafTables = []string{"audit_chunks", "audit_terms", "audit_times", "audit_streams"}
 	treeTables = append([]string{"audit_progress"}, leafTables...)
 )
 

@@ -141,7 +141,7 @@ func (p *leafProver) prove(record eventstore.Record, visible Visibility) (proven
 	if len(p.stored.loaded) > maxChunksHeld {
 		clear(p.stored.loaded)
 	}
-	if proven.Event, err = disclose(record, visible); err != nil {
+	if proven.Event, err = disclose(p.stored.ctx, record, Always(visible)); err != nil {
 		return proven, err
 	}
 	proven.Index, err = p.stored.indexIn(p.lastIndex/chunkLeaves, record.Position)

@@ -9,13 +9,15 @@ import (
 	"linkledger/eventstore"
 )
 
-// An Entry is one event of a link, as one reader may see it.
+// An Entry is one event, as one reader may see it.
 type Entry struct {
 	eventstore.Envelope
 	// ActorName is the present name of the account that acted; it is empty for a job.
 	ActorName domain.AccountName
 	// Data holds the event's fields, with the private values that the reader may see among them.
 	Data map[string]json.RawMessage
+	// Withheld names the private values that were left out of Data, if the reader's Visibility asks for that.
+	Withheld []string
 }
 
 // A Span is some of a link's events: those from the revision Start up to, but not including, End.
@@ -70,56 +72,68 @@ func (r *Reader) describe(ctx context.Context, records []eventstore.Record, visi
 		}
 		events[i] = storedEvent{event, record}
 	}
-	return r.entries(ctx, events, visible)
+	return r.entries(ctx, events, Always(visible))
 }
 
-func (r *Reader) entries(ctx context.Context, events []storedEvent, visible Visibility) ([]Entry, error) {
+func (r *Reader) entries(ctx context.Context, events []storedEvent, visibilityOf VisibilityOf) ([]Entry, error) {
 	names := actorNames{}
-	for _, event := range events {
+	entries := make([]Entry, len(events))
+	for i, event := range events {
 		if err := names.add(ctx, r.log, event.Actor); err != nil {
 			return nil, err
 		}
-	}
-	return entriesOf(events, names, visible)
-}
-
-func entriesOf(events []storedEvent, names actorNames, visible Visibility) ([]Entry, error) {
-	entries := make([]Entry, len(events))
-	for i, event := range events {
-		data, err := event.data(visible)
+		values, err := event.record.PrivateValues()
 		if err != nil {
 			return nil, err
 		}
-		entries[i] = Entry{Envelope: event.Envelope, Data: data}
-		if event.Actor.Kind == domain.ActorAccount {
-			entries[i].ActorName = names[domain.AccountID(event.Actor.ID)]
+		visible, err := visibilityOf(ctx, event.Event, values)
+		if err != nil {
+			return nil, err
+		}
+		if entries[i], err = entryOf(event.Event, values, names, visible); err != nil {
+			return nil, err
 		}
 	}
 	return entries, nil
 }
 
-func (e storedEvent) data(visible Visibility) (map[string]json.RawMessage, error) {
+func entriesOf(events []storedEvent, names actorNames, visible Visibility) ([]Entry, error) {
+	entries := make([]Entry, len(events))
+	for i, event := range events {
+		values, err := event.record.PrivateValues()
+		if err != nil {
+			return nil, err
+		}
+		if entries[i], err = entryOf(event.Event, values, names, visible); err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+func entryOf(
+	event eventstore.Event, values eventstore.PrivateValues, names actorNames, visible Visibility,
+) (Entry, error) {
+	entry := Entry{Envelope: event.Envelope, Withheld: visible.withheld(values)}
+	if event.Actor.Kind == domain.ActorAccount {
+		entry.ActorName = names[domain.AccountID(event.Actor.ID)]
+	}
 	// Encode the decoded event and not the stored bytes, so that an old version of it reads like a new one.
-	body, err := json.Marshal(e.Body)
+	body, err := json.Marshal(event.Body)
 	if err != nil {
-		return nil, err
+		return Entry{}, err
 	}
-	var data map[string]json.RawMessage
-	if err := json.Unmarshal(body, &data); err != nil {
-		return nil, err
-	}
-	values, err := e.record.PrivateValues()
-	if err != nil {
-		return nil, err
+	if err := json.Unmarshal(body, &entry.Data); err != nil {
+		return Entry{}, err
 	}
 	for name, private := range values {
 		if visible.shows(name) && private.Value != "" {
-			if data[string(name)], err = json.Marshal(private.Value); err != nil {
-				return nil, err
+			if entry.Data[string(name)], err = json.Marshal(private.Value); err != nil {
+				return Entry{}, err
 			}
 		}
 	}
-	return data, nil
+	return entry, nil
 }
 
 // actorNames has the present name of each account that acted.

@@ -16,18 +16,25 @@ import (
 
 // The index says which chunks of the tree a search of the log must read. No proof depends on it.
 //
-// audit_terms lists the chunks in which each type, each actor and each pair of the two occurs.
+// audit_terms lists the chunks in which each type, each actor, each pair of the two and each subject occurs.
+// audit_streams has the sharedSubject of each report and sweep, for indexing their later events.
 // Clocks differ and can step back, so events are not in order of time. audit_times therefore has two bounds for each
 // chunk, in Unix microseconds, which never decrease from one chunk to the next: the latest time in it or before it,
 // and the earliest time in it or after it.
 const indexSchema = `
 	CREATE TABLE IF NOT EXISTS audit_terms (
 		generation TEXT NOT NULL, term TEXT NOT NULL, number BIGINT NOT NULL, PRIMARY KEY (generation, term, number));
+	CREATE TABLE IF NOT EXISTS audit_streams (
+		generation TEXT NOT NULL, stream TEXT NOT NULL, subject TEXT NOT NULL, PRIMARY KEY (generation, stream));
 	CREATE TABLE IF NOT EXISTS audit_times (
 		generation TEXT NOT NULL, number BIGINT NOT NULL, latest_so_far BIGINT NOT NULL, earliest_ahead BIGINT NOT NULL,
 		PRIMARY KEY (generation, number));
 	CREATE INDEX IF NOT EXISTS audit_times_latest ON audit_times (generation, latest_so_far, number);
 	CREATE INDEX IF NOT EXISTS audit_times_earliest ON audit_times (generation, earliest_ahead, number)`
+
+// layoutTerm is a term of the first chunk. Raise its number when the index would hold other terms for the same log.
+// An index without it is not used, and is built again.
+const layoutTerm = "layout:2"
 
 // termOf names the events of a type and an actor. Either may be empty, for any.
 func termOf(eventType domain.EventType, actor string) string { return string(eventType) + " " + actor }
@@ -66,6 +73,12 @@ func (t *Tree) index(ctx context.Context, tx *sql.Tx, first int64, records []eve
 	summaries := summarise(first, records)
 	if len(summaries) == 0 {
 		return nil
+	}
+	if first == 0 {
+		summaries[0].terms[layoutTerm] = true
+	}
+	if err := t.indexSubjects(ctx, tx, first, records, summaries); err != nil {
+		return err
 	}
 	var rows [][]any
 	for _, s := range summaries {
@@ -122,11 +135,11 @@ func insertAll(ctx context.Context, tx *sql.Tx, table string, rows [][]any, onCo
 	return nil
 }
 
-// hasIndex is the condition that the generation $1 was indexed from its first leaf on.
-const hasIndex = "EXISTS (SELECT 1 FROM audit_times WHERE generation = $1 AND number = 0)"
+// hasIndex is the condition that the generation $1 was indexed in today's layout, from its first leaf on.
+const hasIndex = "EXISTS (SELECT 1 FROM audit_terms WHERE generation = $1 AND term = '" + layoutTerm + "')"
 
-// Adopt empties a tree that was stored with no index, and reports whether it did. The log then gives the same leaves
-// again. Only a worker calls it, since only a worker can fill the tree.
+// Adopt empties a tree that was stored with no index or an older one, and reports whether it did. The log then gives
+// the same leaves again. Only a worker calls it, since only a worker can fill the tree.
 func (t *Tree) Adopt(ctx context.Context) (emptied bool, err error) {
 	err = sqldb.InTransaction(ctx, t.db, func(tx *sql.Tx) error {
 		const reset = `UPDATE audit_progress SET checkpoint = '', size = 0, halted = ''

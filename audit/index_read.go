@@ -20,20 +20,26 @@ const noChunk = math.MaxInt64
 type indexReader struct {
 	tree   *Tree
 	filter Filter
+	// nextWith has each term that a match may have, and the last chunk that it was found in, or -1.
+	nextWith map[string]int64
 	// next and last are the numbers of the first and the last chunk that are still worth a look.
 	next, last int64
 	// through is the position at which the index ends.
 	through eventstore.Position
 }
 
-// readIndex starts a search after a position. If the index cannot help, the search still gives the right answer.
-func (t *Tree) readIndex(ctx context.Context, filter Filter, after eventstore.Position) indexReader {
-	if filter.Link != "" || filter == (Filter{}) {
+// readIndex starts a search after a position, for events in the filter's period that have one of the terms, if there
+// are any. If the index cannot help, the search still gives the right answer.
+func (t *Tree) readIndex(ctx context.Context, filter Filter, terms []string, after eventstore.Position) indexReader {
+	if filter == (Filter{}) {
 		return indexReader{}
 	}
 	ctx, cancel := context.WithTimeout(ctx, indexPatience)
 	defer cancel()
-	r := indexReader{tree: t, filter: filter}
+	r := indexReader{tree: t, filter: filter, nextWith: map[string]int64{}}
+	for _, term := range terms {
+		r.nextWith[term] = -1
+	}
 	if err := r.start(ctx, after); err != nil {
 		return indexReader{}
 	}
@@ -105,10 +111,8 @@ func (r *indexReader) skip(ctx context.Context, after eventstore.Position) (even
 
 // nextChunk gives the position before the next chunk that may hold a match or, after the last, the end of the index.
 func (r *indexReader) nextChunk(ctx context.Context) (before eventstore.Position, count int, err error) {
-	if r.next <= r.last && (r.filter.Type != "" || r.filter.Actor != "") {
-		const query = `SELECT number FROM audit_terms WHERE generation = $1 AND term = $2 AND number >= $3
-			ORDER BY number LIMIT 1`
-		r.next, err = r.chunkNumber(ctx, noChunk, query, termOf(r.filter.Type, r.filter.Actor), r.next)
+	if r.next <= r.last && len(r.nextWith) > 0 {
+		r.next, err = r.nextWithAnyTerm(ctx)
 	}
 	if err != nil || r.next > r.last {
 		return r.through, scanBatch, err
@@ -116,4 +120,22 @@ func (r *indexReader) nextChunk(ctx context.Context) (before eventstore.Position
 	before, err = newChunks(ctx, r.tree.db, r.tree.generation).positionBefore(r.next)
 	r.next++
 	return before, chunkLeaves, err
+}
+
+// nextWithAnyTerm gives the first chunk, from r.next on, that has one of the terms.
+func (r *indexReader) nextWithAnyTerm(ctx context.Context) (int64, error) {
+	const query = `SELECT number FROM audit_terms WHERE generation = $1 AND term = $2 AND number >= $3
+		ORDER BY number LIMIT 1`
+	first := int64(noChunk)
+	for term, number := range r.nextWith {
+		if number < r.next {
+			var err error
+			if number, err = r.chunkNumber(ctx, noChunk, query, term, r.next); err != nil {
+				return 0, err
+			}
+			r.nextWith[term] = number
+		}
+		first = min(first, number)
+	}
+	return first, nil
 }

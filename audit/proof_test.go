@@ -98,7 +98,7 @@ func (f fixture) checkpoint() audit.Checkpoint {
 
 func (f fixture) export(out io.Writer) {
 	for after, more := (eventstore.Position{}), true; more; more = after != (eventstore.Position{}) {
-		events, next, err := f.Reader.Export(f.t.Context(), after, 1000, everything(domain.Link{}))
+		events, next, err := f.Reader.Export(f.t.Context(), after, 1000, audit.Always(everything(domain.Link{})))
 		for _, event := range must(events, err) {
 			must(out.Write(append(must(json.Marshal(event)), '\n')))
 		}

@@ -92,6 +92,9 @@ func (f *searchFixture) expectAnswers() (mostRead int) {
 		{Type: "LinkPurged"},
 		{Type: "LinkBlocked"},
 		{Actor: "nobody"},
+		{Link: "c1500"},
+		{Link: "c999", Actor: "scan"},
+		{Account: "nobody"},
 		{Actor: "scan"},
 		{Actor: "setup", Type: "LinkBlocked"},
 		{Actor: "scan", From: second(1500)},
@@ -105,7 +108,8 @@ func (f *searchFixture) expectAnswers() (mostRead int) {
 		var want []uuid.UUID
 		for _, e := range f.envelopes {
 			inPeriod := !e.Time.Before(filter.From) && (filter.To.IsZero() || e.Time.Before(filter.To))
-			if inPeriod && (filter.Type == "" || filter.Type == e.Type) &&
+			isAbout := filter.Account == "" && (filter.Link == "" || e.Stream == eventstore.LinkStream(filter.Link))
+			if inPeriod && isAbout && (filter.Type == "" || filter.Type == e.Type) &&
 				(filter.Actor == "" || filter.Actor == e.Actor.ID) {
 				want = append(want, e.ID)
 			}
@@ -123,7 +127,7 @@ func (f *searchFixture) everyPage(filter audit.Filter) []uuid.UUID {
 	searcher := audit.Searcher{Reader: audit.NewReader(f.log), Tree: f.tree}
 	var ids []uuid.UUID
 	for after, more := (eventstore.Position{}), true; more; more = after != (eventstore.Position{}) {
-		entries, next, err := searcher.Search(f.t.Context(), filter, after, 25, audit.Visibility{})
+		entries, next, err := searcher.Search(f.t.Context(), filter, after, 25, audit.Always(audit.Visibility{}))
 		for _, entry := range must(entries, err) {
 			ids = append(ids, entry.ID)
 		}
@@ -166,7 +170,17 @@ func TestASearchReadsLittleOfTheLogAndMissesNothing(t *testing.T) {
 	}
 }
 
-func TestATreeWithNoIndexIsFilledAgainWithTheSameHashes(t *testing.T) {
+func TestATreeWithNoIndexOrAnOlderOneIsFilledAgainWithTheSameHashes(t *testing.T) {
+	for name, undo := range map[string]string{
+		"no index":     "DROP TABLE audit_terms; DROP TABLE audit_times; DROP TABLE audit_streams",
+		"an older one": "DELETE FROM audit_terms WHERE term LIKE '%:%'; DROP TABLE audit_streams",
+	} {
+		t.Run(name, func(t *testing.T) { expectFilledAgain(t, undo) })
+	}
+}
+
+// expectFilledAgain runs a statement that turns a tree into an older one.
+func expectFilledAgain(t *testing.T, undo string) {
 	path := filepath.Join(t.TempDir(), "audit.db")
 	f := newSearchFixture(t, must(sqlite.Open(t.Context(), path, "epoch")))
 	f.project(searchedEvents)
@@ -178,7 +192,7 @@ func TestATreeWithNoIndexIsFilledAgainWithTheSameHashes(t *testing.T) {
 		return all
 	}
 	before := hashes()
-	must(db.ExecContext(t.Context(), "DROP TABLE audit_terms; DROP TABLE audit_times"))
+	must(db.ExecContext(t.Context(), undo))
 
 	f.tree = must(sqlite.Open(t.Context(), path, "epoch"))
 	t.Cleanup(func() { _ = f.tree.Close() })

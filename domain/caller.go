@@ -130,8 +130,8 @@ func (c Caller) SeesNotes(link Link) bool {
 	return c.Has(RoleAdmin) || (c.SeesEveryLink() && link.Owner != c.Account)
 }
 
-// SeesAllNotes reports whether the caller may read notes and reports wherever they are in the log.
-// An auditor who also owns links may not, since some could be about those.
+// SeesAllNotes reports whether the caller may read a note in the log that could be about any link.
+// An auditor who is also an owner may not, since it could be about one of theirs.
 func (c Caller) SeesAllNotes() bool {
 	return c.Has(RoleAdmin) || (c.Has(RoleAuditor) && !c.Has(RoleOwner))
 }

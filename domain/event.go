@@ -66,6 +66,14 @@ const (
 	JobReports Job = "reports"
 )
 
+// Jobs gives every job that records events, in order of name.
+func Jobs() []Job {
+	return []Job{JobCodes, JobExpiry, JobPurge, JobRecover, JobReports, JobRestore, JobScan, JobSetup, JobSweep}
+}
+
+// QualifiedName is how to name the job where an account could have the same name.
+func (j Job) QualifiedName() string { return string(j) + " (job)" }
+
 // Actor names the job in the log.
 func (j Job) Actor() Actor { return Actor{Kind: ActorJob, ID: string(j)} }
 

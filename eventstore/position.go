@@ -14,8 +14,11 @@ type Position struct {
 }
 
 // Before reports whether p comes earlier in the log than other.
-func (p Position) Before(other Position) bool {
-	return cmp.Or(cmp.Compare(p.Commit, other.Commit), cmp.Compare(p.Prepare, other.Prepare)) < 0
+func (p Position) Before(other Position) bool { return p.Compare(other) < 0 }
+
+// Compare orders positions as the log does.
+func (p Position) Compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.Commit, other.Commit), cmp.Compare(p.Prepare, other.Prepare))
 }
 
 func (p Position) String() string {

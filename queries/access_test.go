@@ -358,12 +358,13 @@ func (w *world) reviewRows() []access {
 }
 
 func (w *world) auditRows() []access {
-	// An auditor who owns links is shown no note or statement in the log, since some are about those links.
+	// An auditor who owns links is shown no note or report on those, nor the note of a sweep that may cover them.
+	// That a report was filed is public to every auditor, since no export could be verified without it.
 	const impartial = "admin auditor"
 	wholeLog := map[string]string{
 		"plain URL": auditors, "own URL": auditors, "purged URL": auditors, "key label": auditors,
 		"report ID": auditors, "key change": auditors,
-		"note": impartial, "report": impartial, "appeal": impartial, "sweep note": impartial,
+		"note": auditors, "report": auditors, "appeal": auditors, "sweep note": impartial,
 	}
 	return []access{
 		{
@@ -373,6 +374,16 @@ func (w *world) auditRows() []access {
 			},
 			allowed: auditors,
 			shown:   wholeLog,
+		},
+		{
+			name: "SearchLog for an auditor's own link",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.SearchLog(ctx, c, queries.LogFilter{Link: "own"}, firstPage)
+			},
+			allowed: auditors,
+			shown: map[string]string{
+				"own URL": auditors, "appeal": auditors, "report ID": auditors, "note": impartial, "report": impartial,
+			},
 		},
 		{
 			name: "ExportLog",

@@ -49,6 +49,8 @@ func linkVisibility(caller domain.Caller, current domain.Link) audit.Visibility 
 		Destinations: caller.SeesDestinations(current),
 		Notes:        caller.SeesNotes(current),
 		Statements:   true, // The statements in a link's stream are its owner's own appeals.
+		// An auditor takes a history to be whole, unless told otherwise.
+		NamesWithheld: caller.Has(domain.RoleAuditor),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"linkledger/audit"
@@ -14,8 +15,10 @@ import (
 
 // A LogFilter picks events. Its zero parts match all.
 type LogFilter struct {
-	// Actor is an account's ID or a job's name.
+	// Actor is an account's ID or name, or a job's name.
 	Actor string
+	// Account is the ID or name of the account to which things were done.
+	Account string
 	// Type is one of EventTypes.
 	Type domain.EventType
 	// Link and RequestHost are as for ResolveShortURL.
@@ -23,6 +26,9 @@ type LogFilter struct {
 	// From is included and To is not.
 	From, To time.Time
 }
+
+// ErrNeverIssued refuses a link that a person typed into a search, and that does not exist.
+var ErrNeverIssued = domain.InvalidValue("link", "was never issued; capital and small letters differ")
 
 // EventTypes gives the types by which the log can be searched.
 func EventTypes() []domain.EventType { return eventstore.EventTypes() }
@@ -35,12 +41,12 @@ func (s *Service) SearchLog(
 	if err != nil {
 		return Page[audit.Entry]{}, err
 	}
-	filter, err := s.parseLogFilter(input)
+	filter, err := s.parseLogFilter(ctx, input)
 	if err != nil {
 		return Page[audit.Entry]{}, err
 	}
 	searcher := audit.Searcher{Reader: s.audit, Tree: s.config.Prover.Tree}
-	entries, next, err := searcher.Search(ctx, filter, after, paging.Limit, logVisibility(caller))
+	entries, next, err := searcher.Search(ctx, filter, after, paging.Limit, s.logVisibility(caller))
 	return Page[audit.Entry]{Items: entries, Next: next.Cursor()}, err
 }
 
@@ -50,7 +56,7 @@ func (s *Service) ExportLog(ctx context.Context, caller domain.Caller, paging Pa
 	if err != nil {
 		return Page[audit.Disclosure]{}, err
 	}
-	events, next, err := s.audit.Export(ctx, after, paging.Limit, logVisibility(caller))
+	events, next, err := s.audit.Export(ctx, after, paging.Limit, s.logVisibility(caller))
 	return Page[audit.Disclosure]{Items: events, Next: next.Cursor()}, err
 }
 
@@ -63,22 +69,37 @@ func permitLog(caller domain.Caller, paging Paging) (eventstore.Position, error)
 	return after, caller.MayAudit()
 }
 
-func logVisibility(caller domain.Caller) audit.Visibility {
-	return audit.Visibility{Destinations: true, Notes: caller.SeesAllNotes(), Statements: caller.SeesAllNotes()}
-}
-
-// parseLogFilter names every part that is wrong.
-func (s *Service) parseLogFilter(input LogFilter) (audit.Filter, error) {
-	filter := audit.Filter{Actor: input.Actor, Type: input.Type, From: input.From, To: input.To}
-	var err error
+// parseLogFilter names every part that is wrong. A part that names nothing is wrong too, since an empty answer would
+// read as "nothing happened".
+func (s *Service) parseLogFilter(ctx context.Context, input LogFilter) (audit.Filter, error) {
+	filter := audit.Filter{Type: input.Type, From: input.From, To: input.To}
+	var linkErr, typeErr, actorErr, accountErr, periodErr error
 	if input.Link != "" {
-		filter.Link, err = s.ResolveShortURL(input.Link, input.RequestHost)
+		filter.Link, linkErr = s.resolveIssuedLink(ctx, input.Link, input.RequestHost)
 	}
 	if input.Type != "" && !slices.Contains(EventTypes(), input.Type) {
-		err = errors.Join(err, domain.InvalidValue("type", "must be the name of an event, such as LinkBlocked"))
+		typeErr = domain.InvalidValue("type", "must be the name of an event, such as LinkBlocked")
+	}
+	if input.Actor != "" {
+		filter.Actor, actorErr = s.resolveActor(ctx, strings.TrimSpace(input.Actor))
+	}
+	if input.Account != "" {
+		filter.Account, accountErr = s.resolveAccount(ctx, "account", strings.TrimSpace(input.Account))
 	}
 	if !input.To.IsZero() && !input.From.Before(input.To) {
-		err = errors.Join(err, domain.InvalidValue("to", "must be after the start"))
+		periodErr = domain.InvalidValue("to", "must be after the start")
 	}
-	return filter, err
+	return filter, errors.Join(linkErr, typeErr, actorErr, accountErr, periodErr)
+}
+
+func (s *Service) resolveIssuedLink(ctx context.Context, text, requestHost string) (domain.Code, error) {
+	code, err := s.ResolveShortURL(text, requestHost)
+	if err != nil {
+		return "", err
+	}
+	_, issued, err := eventstore.ReadFirst(ctx, s.config.Log, eventstore.LinkStream(code))
+	if err == nil && !issued {
+		err = ErrNeverIssued
+	}
+	return code, err
 }

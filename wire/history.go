@@ -18,6 +18,8 @@ type Entry struct {
 	Actor    Actor            `json:"actor"`
 	// Data holds the event's fields, and the private values that the reader may see.
 	Data map[string]json.RawMessage `json:"data"`
+	// Withheld names the private values that an auditor may not see, whether or not they are empty.
+	Withheld []string `json:"withheld,omitempty"`
 }
 
 // An Actor is who caused an event. Only an account has a name.

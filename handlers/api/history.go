@@ -28,6 +28,7 @@ func (s *server) searchLog(ctx context.Context, r request, paging queries.Paging
 	}
 	filter := queries.LogFilter{
 		Actor:       r.parameter("actor"),
+		Account:     r.parameter("account"),
 		Type:        domain.EventType(r.parameter("type")),
 		Link:        r.parameter("link"),
 		RequestHost: r.Host,
@@ -46,6 +47,7 @@ func showEntry(entry audit.Entry) wire.Entry {
 		At:       entry.Time,
 		Actor:    wire.Actor{Actor: entry.Actor, Name: entry.ActorName},
 		Data:     entry.Data,
+		Withheld: entry.Withheld,
 	}
 }
 

@@ -791,9 +791,10 @@ paths:
       summary: "Search the log, in commit order"
       description: "Role: auditor. A page may be short or empty and still have a nextCursor."
       parameters:
-        - {name: actor, in: query, description: "An account's ID, or a job's name.", schema: {type: string}}
+        - {name: actor, in: query, description: "An account's ID or present name, or a job's name. One that is unknown or ambiguous is refused.", schema: {type: string}}
         - {name: type, in: query, description: "An event's name.", schema: {type: string}}
-        - {name: link, in: query, description: "A short URL, or a code.", schema: {type: string, maxLength: 8192}}
+        - {name: link, in: query, description: "A short URL, or a code. Picks the link's events, and those of its reports, its case and its sweeps.", schema: {type: string, maxLength: 8192}}
+        - {name: account, in: query, description: "An account's ID or present name. Picks what was done to it: its own events, and the sweeps of it.", schema: {type: string}}
         - {name: from, in: query, description: "An RFC 3339 time, included.", schema: {type: string}}
         - {name: to, in: query, description: "An RFC 3339 time, left out.", schema: {type: string}}
         - {$ref: "#/components/parameters/Limit"}
@@ -1089,6 +1090,7 @@ components:
         stream: {type: string, description: Only in searches of the log.}
         operation: {type: string, description: "Shared by one command's events. Only in searches of the log."}
         data: {type: object, additionalProperties: true}
+        withheld: {type: array, items: {type: string}, description: "For an auditor: the private values that were left out of data, whether or not they are empty."}
 
     Actor:
       type: object

@@ -70,7 +70,7 @@ func (s *server) routes() []route {
 		// history.go
 		{method: "GET", path: "/links/{code}/history", handler: s.getHistory, parameters: paged()},
 		{method: "GET", path: "/audit/events", handler: withPaging(s.searchLog),
-			parameters: paged("actor", "type", "link", "from", "to")},
+			parameters: paged("actor", "type", "link", "account", "from", "to")},
 
 		// accounts.go
 		{method: "POST", path: "/accounts", handler: withBody(s.createAccount)},

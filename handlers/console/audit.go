@@ -41,14 +41,15 @@ func (s *server) showLog(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	from, fromErr := r.time("from")
-	to, toErr := r.time("to")
+	from, fromErr := r.queryTime("from")
+	to, toErr := r.queryTime("to")
 	if err := errors.Join(fromErr, toErr); err != nil {
 		r.form.fail(err)
 		return shown, nil
 	}
 	filter := queries.LogFilter{
 		Actor:       r.parameter("actor"),
+		Account:     r.parameter("account"),
 		Type:        domain.EventType(r.parameter("type")),
 		Link:        r.parameter("link"),
 		RequestHost: r.Host,
@@ -57,7 +58,7 @@ func (s *server) showLog(ctx context.Context, r *request) (reply, error) {
 	}
 	found, err := s.Queries.SearchLog(ctx, r.caller, filter, r.paging(2*pageSize))
 	for _, entry := range found.Items {
-		data.Events = append(data.Events, describeEvent(entry, r.zone))
+		data.Events = append(data.Events, newEvent(entry, entry.Describe(clock{Zone: r.zone}.exactText)))
 	}
 	data.Next = found.Next
 	return shown, r.form.failFilter(err)
@@ -75,7 +76,7 @@ func (s *server) findPast(ctx context.Context, r *request) (reply, error) {
 		shown, _, err := s.logPage(ctx, r)
 		return shown, err
 	}
-	query := url.Values{"at": {r.form.get("at")}, "zone": {r.form.get("zone")}}
+	query := url.Values{"at": {r.form.get("at")}, "zone": {r.formZone().String()}}
 	return redirect{path: linkPath(code) + "/past?" + query.Encode()}, nil
 }
 
@@ -85,7 +86,7 @@ func (s *server) issuedCode(ctx context.Context, r *request, text string) (domai
 	if err == nil {
 		_, err = s.Queries.Link(ctx, r.caller, code)
 		if errors.Is(err, domain.ErrLinkNotFound) {
-			err = domain.InvalidValue("link", "was never issued; capital and small letters differ")
+			err = queries.ErrNeverIssued
 		}
 	}
 	return code, err

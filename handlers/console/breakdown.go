@@ -78,7 +78,7 @@ func keyLabel(dimension clicks.Dimension, key string) string {
 	case dimension == clicks.ByDevice && key == string(clicks.TV):
 		return "TV"
 	case dimension == clicks.ByDevice:
-		return words(key)
+		return capitalise(key)
 	case dimension == clicks.ByCountry:
 		if region, err := language.ParseRegion(key); err == nil {
 			return cmp.Or(display.English.Regions().Name(region), key)

@@ -9,11 +9,7 @@ import (
 	"linkledger/domain"
 )
 
-const (
-	// inputLayout is what a datetime-local control holds.
-	inputLayout = "2006-01-02T15:04:05"
-	exactLayout = "2 Jan 2006, 15:04:05"
-)
+const exactLayout = "2 Jan 2006, 15:04:05"
 
 // A clock shows times in the viewer's zone.
 type clock struct {
@@ -49,7 +45,9 @@ func (c clock) element(t time.Time, text string) template.HTML {
 func (c clock) Time(t time.Time) template.HTML { return c.element(t, c.text(t, "2 Jan 2006, 15:04")) }
 
 // Exact shows a time to the second.
-func (c clock) Exact(t time.Time) template.HTML { return c.element(t, c.text(t, exactLayout)) }
+func (c clock) Exact(t time.Time) template.HTML { return c.element(t, c.exactText(t)) }
+
+func (c clock) exactText(t time.Time) string { return c.text(t, exactLayout) }
 
 // Age says how long ago a time was.
 func (c clock) Age(t time.Time) template.HTML {
@@ -63,40 +61,4 @@ func (c clock) Age(t time.Time) template.HTML {
 	default:
 		return c.element(t, count(int(age/(24*time.Hour)), "day"))
 	}
-}
-
-func inputTime(t time.Time, zone *time.Location) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.In(zone).Format(inputLayout)
-}
-
-// formZone gives the zone that a form was shown in. The session's may have been changed in another tab since.
-func (r *request) formZone() *time.Location {
-	if zone, err := parseZone(r.form.get("zone")); err == nil && r.form.get("zone") != "" {
-		return zone
-	}
-	return r.zone
-}
-
-// time reads a field, giving the zero time if it is empty.
-func (r *request) time(name string) (time.Time, error) {
-	text := r.form.get(name)
-	if text == "" {
-		return time.Time{}, nil
-	}
-	zone := r.formZone()
-	for _, layout := range []string{inputLayout, "2006-01-02T15:04"} {
-		typed, err := time.Parse(layout, text)
-		if err != nil {
-			continue
-		}
-		local, _ := time.ParseInLocation(layout, text, zone)
-		if local.Format(inputLayout) != typed.Format(inputLayout) {
-			return time.Time{}, domain.InvalidValue(name, "is a time that the clocks skip in "+zone.String())
-		}
-		return domain.ParseTime(name, local.UTC().Format(time.RFC3339Nano))
-	}
-	return domain.ParseTime(name, text)
 }

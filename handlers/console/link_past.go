@@ -20,23 +20,19 @@ type pastData struct {
 	// Link does not exist if At is before its first event.
 	Link  domain.Link
 	Visit string
-	// Timeline is the events up to then.
-	Timeline []event
+	historyPart
 }
 
 func (s *server) showPast(ctx context.Context, r *request, code domain.Code) (reply, error) {
-	at, err := r.time("at")
+	at, err := r.pastTime()
 	r.form.fail(err)
 	if at.IsZero() {
 		at = time.Now()
-	} else if !strings.Contains(r.form.get("at"), ".") {
-		// Times are shown to the second. Read to the end of that second, so that an event's time includes the event.
-		at = at.Add(time.Second - time.Microsecond)
 	}
 	data := pastData{Code: code, At: at}
 	shown := page{view: "past", Title: string(code) + " in the past", Section: "/links", Data: &data}
 	if !r.form.Failed() {
-		r.form.values.Set("at", inputTime(at, r.zone))
+		r.showTime("at", at)
 	}
 	data.Link, err = s.Queries.LinkAt(ctx, r.caller, code, at)
 	if errors.Is(err, audit.ErrNotYetCreated) {
@@ -47,9 +43,19 @@ func (s *server) showPast(ctx context.Context, r *request, code domain.Code) (re
 	}
 	status := problem.VisitStatus(data.Link.Status(at), data.Link.Permanent)
 	data.Visit = strconv.Itoa(status) + " " + http.StatusText(status)
-	entries, err := s.Queries.HistoryBefore(ctx, r.caller, code, data.Link.Revision+1, historyLength)
-	data.Timeline = timeline(entries, r.zone)
+	data.historyPart, err = s.readHistory(ctx, r, data.Link)
 	return shown, err
+}
+
+// pastTime reads the time at which to show links, which is zero if there is none. Times are shown to the second.
+// So it reads to the end of that second, and the time shown for an event includes the event.
+func (r *request) pastTime() (time.Time, error) {
+	isExact := strings.Contains(r.form.get("at"), ".")
+	at, err := r.queryTime("at")
+	if at.IsZero() || isExact {
+		return at, err
+	}
+	return at.Add(time.Second - time.Microsecond), err
 }
 
 func (s *server) downloadEvidence(ctx context.Context, r *request, code domain.Code) (reply, error) {

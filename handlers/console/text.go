@@ -1,7 +1,6 @@
 package console
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -34,11 +33,3 @@ func capitalise(text string) string {
 
 // sentence turns the message of an error into a sentence.
 func sentence(text string) string { return capitalise(strings.TrimSuffix(text, ".")) + "." }
-
-var innerCapital = regexp.MustCompile(`\B[A-Z]`)
-
-// words turns a name such as AppealFiled into "Appeal filed".
-func words(name string) string {
-	spaced := innerCapital.ReplaceAllString(strings.ReplaceAll(name, "ID", "Id"), " $0")
-	return capitalise(strings.ToLower(spaced))
-}

@@ -25,36 +25,6 @@ type auditCommand struct {
 	Reconcile   reconcileCommand   `cmd:"" help:"Compare the read models with the log. Takes the same settings as serve."`
 }
 
-type auditEventsCommand struct {
-	connection `embed:""`
-
-	Actor string `placeholder:"ID" help:"An account's ID, or a job's name."`
-	Type  string `placeholder:"TYPE" help:"An event's name, such as LinkBlocked."`
-	Link  string `placeholder:"LINK" help:"Only the events of the link with this code or short URL."`
-	From  string `placeholder:"TIME" help:"From this RFC 3339 time."`
-	To    string `placeholder:"TIME" help:"Until just before this time."`
-	Limit uint16 `default:"100" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
-}
-
-func (c *auditEventsCommand) Run(ctx context.Context, api client) error {
-	query := url.Values{"actor": {c.Actor}, "type": {c.Type}, "link": {c.Link}, "from": {c.From}, "to": {c.To}}
-	return runList(ctx, api, get("/audit/events", query), int(c.Limit), printLogEntries)
-}
-
-var logTable = table[wire.LogEntry]{
-	heading: append([]string{"STREAM"}, historyTable.heading...),
-	row: func(entry wire.LogEntry) []string {
-		return append([]string{clip(entry.Stream, 30)}, historyTable.row(entry.Entry)...)
-	},
-}
-
-func printLogEntries(term terminal, found wire.List[wire.LogEntry]) {
-	logTable.print(term.out, found.Items...)
-	if found.NextCursor != nil {
-		fmt.Fprintln(term.log, "There may be more; --limit 0 lists all.")
-	}
-}
-
 type exportLogCommand struct {
 	connection `embed:""`
 }

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"linkledger/audit"
 	"linkledger/domain"
 	"linkledger/handlers/problem"
 	"linkledger/wire"
@@ -49,11 +50,41 @@ var historyTable = table[wire.Entry]{
 	plural:  "events",
 	heading: []string{"REV", "WHEN", "WHO", "EVENT", "WHAT", "WHY"},
 	row: func(entry wire.Entry) []string {
-		return []string{
-			fmt.Sprint(entry.Revision), entry.At.UTC().Format(exactTime), actorText(entry.Actor), string(entry.Type),
-			changeText(entry), eventField[string](entry, "reason"),
-		}
+		return eventRow(entry, auditEntry(entry).DescribeInHistory(timeText))
 	},
+}
+
+// auditEntry gives the parts of an entry that its description needs.
+func auditEntry(entry wire.Entry) audit.Entry {
+	described := audit.Entry{Data: entry.Data, Withheld: entry.Withheld}
+	described.Type = entry.Type
+	return described
+}
+
+// clippedFields can be too long for a row. --json gives them whole.
+var clippedFields = []string{"statement", "codes"}
+
+func eventRow(entry wire.Entry, description audit.Description) []string {
+	var facts []string
+	var why string
+	for _, fact := range description.Facts {
+		if slices.Contains(clippedFields, fact.Name) {
+			fact.Value = clip(fact.Value, 60)
+		}
+		if fact.Name == "reason" {
+			why = fact.Value
+		} else {
+			facts = append(facts, strings.ToLower(fact.Label)+" "+fact.Value)
+		}
+	}
+	what := description.Heading
+	if len(facts) > 0 {
+		what += ": " + strings.Join(facts, "; ")
+	}
+	return []string{
+		fmt.Sprint(entry.Revision), entry.At.UTC().Format(exactTime), actorText(entry.Actor), string(entry.Type),
+		what, why,
+	}
 }
 
 func actorText(actor wire.Actor) string {
@@ -64,52 +95,4 @@ func actorText(actor wire.Actor) string {
 		return actor.ID
 	}
 	return fmt.Sprintf("%s (%s)", actor.Name, actor.ID)
-}
-
-// eventField gives one of an event's fields. It is zero if this type of event has none, or if it was withheld.
-func eventField[T any](entry wire.Entry, name string) T {
-	value, _ := decode[T](entry.Data[name])
-	return value
-}
-
-// changeText lists the fields of an event that say what changed.
-func changeText(entry wire.Entry) string {
-	text := func(name string) string { return eventField[string](entry, name) }
-	expiry := timeText(eventField[time.Time](entry, "expiresAt"))
-	title := text("title")
-	tags := join(eventField[[]domain.Tag](entry, "tags"), ", ")
-	// In these events, an empty field means that it was cleared.
-	switch entry.Type {
-	case domain.LinkExpiryChanged{}.Type():
-		expiry = cmp.Or(expiry, "never")
-	case domain.LinkDescribed{}.Type():
-		title = cmp.Or(title, "(none)")
-		tags = cmp.Or(tags, "(none)")
-	}
-	var firstCreated string
-	if eventField[bool](entry, "imported") {
-		firstCreated = timeText(eventField[time.Time](entry, "createdAt"))
-	}
-	fields := []struct{ label, value string }{
-		{"", text("url")},
-		{"key ", text("publicKey")},
-		{"imported, first created ", firstCreated},
-		{"expiry ", expiry},
-		{"title ", title},
-		{"tags ", tags},
-		{"block ", text("blockId")},
-		{"ground ", text("ground")},
-		{"note ", text("note")},
-		{"evidence ", text("evidence")},
-		{"appeal ", strings.TrimSpace(text("appealId") + " " + text("outcome"))},
-		{"statement ", clip(text("statement"), 60)},
-		{"blocks ", join(eventField[[]domain.BlockID](entry, "blockIds"), ", ")},
-	}
-	var parts []string
-	for _, field := range fields {
-		if field.value != "" {
-			parts = append(parts, field.label+field.value)
-		}
-	}
-	return strings.Join(parts, "; ")
 }

@@ -1,0 +1,138 @@
+package audit
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+)
+
+// A Description is an event in words, for the console and the CLI alike.
+type Description struct {
+	Heading string
+	Facts   []Fact
+}
+
+// A Fact is one field of an event.
+type Fact struct {
+	// Name is the field's name in the event.
+	Name         string
+	Label, Value string
+	// Verbatim marks a URL or an ID, which is shown as code.
+	Verbatim bool
+	// Withheld means that the reader may not see the value. Value then says so.
+	Withheld bool
+}
+
+// leadingFields come first, in this order. Any other follows, so that a new field is shown with no change here.
+var leadingFields = []string{
+	"url",
+	"outcome",
+	"status",
+	"name",
+	"title",
+	"tags",
+	"expiresAt",
+	"statement",
+	"reason",
+	"note",
+}
+
+// fieldLabels has the labels that differ from their fields' names.
+var fieldLabels = map[string]string{
+	"url":       "Destination",
+	"code":      "Link",
+	"codes":     "Links",
+	"createdAt": "First created",
+	"expiresAt": "Expiry",
+	"note":      "Private note",
+	"blockIds":  "Blocks",
+	"urlPrefix": "URL prefix",
+}
+
+// Describe puts the entry into words, with timeText for its times.
+func (e Entry) Describe(timeText func(time.Time) string) Description {
+	description := Description{Heading: cmp.Or(headings[e.Type], words(string(e.Type)))}
+	if string(e.Data["imported"]) == "true" {
+		description.Heading = "Imported"
+	}
+	names := slices.AppendSeq(slices.Clone(e.Withheld), maps.Keys(e.Data))
+	slices.SortFunc(names, compareFields)
+	for _, name := range names {
+		if !e.goesWithoutSaying(name) {
+			description.Facts = append(description.Facts, e.fact(name, timeText))
+		}
+	}
+	return description
+}
+
+// DescribeInHistory is Describe, without the facts that are plain from the link whose history the entry is in.
+func (e Entry) DescribeInHistory(timeText func(time.Time) string) Description {
+	description := e.Describe(timeText)
+	description.Facts = slices.DeleteFunc(description.Facts, func(fact Fact) bool {
+		return slices.Contains([]string{"code", "owner", "custom", "by"}, fact.Name)
+	})
+	return description
+}
+
+// goesWithoutSaying reports whether a field only repeats the heading, or the event's own time.
+func (e Entry) goesWithoutSaying(name string) bool {
+	_, isImported := e.Data["imported"]
+	return name == "imported" || (name == "createdAt" && e.Type == domain.LinkCreated{}.Type() && !isImported)
+}
+
+func compareFields(a, b string) int {
+	rank := func(name string) int {
+		if i := slices.Index(leadingFields, name); i >= 0 {
+			return i
+		}
+		return len(leadingFields)
+	}
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
+}
+
+func (e Entry) fact(name string, timeText func(time.Time) string) Fact {
+	fact := Fact{Name: name, Label: cmp.Or(fieldLabels[name], words(strings.TrimSuffix(name, "Id")))}
+	if slices.Contains(e.Withheld, name) {
+		fact.Withheld = true
+		fact.Value = "(withheld from you)"
+		return fact
+	}
+	fact.Value = cmp.Or(valueText(name, e.Data[name], timeText), "none")
+	fact.Verbatim = strings.HasPrefix(name, "url") || strings.Contains(name, "Id") || name == "evidence"
+	return fact
+}
+
+func valueText(name string, value json.RawMessage, timeText func(time.Time) string) string {
+	var at time.Time
+	var text string
+	var texts []string
+	isTime := strings.HasSuffix(name, "At") || name == "restoredFrom"
+	switch {
+	case name == "expiresAt" && string(value) == "null":
+		return "never"
+	case isTime && json.Unmarshal(value, &at) == nil && !at.IsZero():
+		return timeText(at)
+	case json.Unmarshal(value, &text) == nil:
+		return text
+	case json.Unmarshal(value, &texts) == nil:
+		return strings.Join(texts, ", ")
+	case string(value) == "true":
+		return "yes"
+	}
+	return string(value)
+}
+
+var innerCapital = regexp.MustCompile(`\B[A-Z]`)
+
+// words turns a name such as publicKey into "Public key".
+func words(name string) string {
+	spaced := strings.ToLower(innerCapital.ReplaceAllString(name, " $0"))
+	first := min(1, len(spaced))
+	return strings.ToUpper(spaced[:first]) + spaced[first:]
+}

@@ -1,0 +1,58 @@
+package audit
+
+import "linkledger/domain"
+
+// headings says what happened, for every type of event. Those of a link's own events leave the link unnamed.
+var headings = map[domain.EventType]string{
+	"LinkCreated":       "Created",
+	"LinkRetargeted":    "Destination changed",
+	"LinkExpiryChanged": "Expiry changed",
+	"LinkDescribed":     "Title or tags changed",
+	"LinkDisabled":      "Switched off",
+	"LinkEnabled":       "Switched on",
+	"LinkExpired":       "Expired",
+	"LinkBlocked":       "Blocked",
+	"LinkUnblocked":     "Unblocked",
+	"LinkDeleted":       "Deleted",
+	"LinkRestored":      "Restored",
+	"LinkPurged":        "Purged",
+	"AppealFiled":       "Appeal filed",
+	"AppealDecided":     "Appeal decided",
+
+	"ReportFiled":         "Report filed",
+	"ReportDecided":       "Report decided",
+	"ReportContactErased": "Reporter's contact erased",
+
+	"SweepStarted":     "Sweep started",
+	"SweepClaimed":     "Sweep took on links",
+	"SweepAdvanced":    "Sweep's status changed",
+	"SweepUndoStarted": "Undo of a sweep started",
+	"RuleAdded":        "Blocklist rule added",
+	"RuleRemoved":      "Blocklist rule removed",
+
+	"AccountCreated":    "Account opened",
+	"AccountChanged":    "Account's profile changed",
+	"AccountSuspended":  "Account suspended",
+	"AccountReinstated": "Account reinstated",
+	"AdminConfirmed":    "Confirmed as a remaining admin",
+	"KeyAdded":          "API key added",
+	"KeyRevoked":        "API key revoked",
+	"SessionEnded":      "Signed out",
+
+	"CreateRequested":    "Idempotency key bound to a link",
+	"CreateCodeReplaced": "Taken code replaced",
+	"RequestAccepted":    "Idempotency key bound to a request",
+	"RequestFinished":    "Request finished",
+	"RequestReleased":    "Idempotency key freed",
+	"ReuseClaimed":       "Link chosen for reuse",
+
+	"WebhookAdded":      "Webhook added",
+	"WebhookRemoved":    "Webhook removed",
+	"DeliveriesPaused":  "Deliveries paused",
+	"DeliveriesResumed": "Deliveries resumed",
+
+	"LogStarted":        "Epoch of the log started",
+	"IDBlockReserved":   "Codes reserved",
+	"BreakAcknowledged": "Break in the log acknowledged",
+	"SigningKeySet":     "Signing key set",
+}

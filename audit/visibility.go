@@ -1,0 +1,48 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"linkledger/eventstore"
+)
+
+// A Visibility says which private values a reader may see. No reader may see a secret.
+type Visibility struct {
+	Destinations, Notes, Statements bool
+	// NamesWithheld makes each Entry list the values that its reader may not see.
+	NamesWithheld bool
+}
+
+// A VisibilityOf says what a reader may see of one event, which has these private values.
+type VisibilityOf func(context.Context, eventstore.Event, eventstore.PrivateValues) (Visibility, error)
+
+// Always gives every event the same Visibility.
+func Always(visible Visibility) VisibilityOf {
+	return func(context.Context, eventstore.Event, eventstore.PrivateValues) (Visibility, error) {
+		return visible, nil
+	}
+}
+
+func (v Visibility) shows(name eventstore.PrivateName) bool {
+	return (name == eventstore.PrivateURL && v.Destinations) ||
+		(name == eventstore.PrivateNote && v.Notes) ||
+		(name == eventstore.PrivateStatement && v.Statements)
+}
+
+// withheld names the values that another reader could see, in order. An empty one is named too, so that the list does
+// not tell whether anything was written.
+func (v Visibility) withheld(values eventstore.PrivateValues) []string {
+	if !v.NamesWithheld {
+		return nil
+	}
+	allButSecrets := Visibility{Destinations: true, Notes: true, Statements: true}
+	var names []string
+	for name := range values {
+		if allButSecrets.shows(name) && !v.shows(name) {
+			names = append(names, string(name))
+		}
+	}
+	slices.Sort(names)
+	return names
+}
