@@ -12,6 +12,9 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 )
 
+// maxTreeSize is the most that tlog can handle. Checking a proof against a larger size would never end.
+const maxTreeSize = 1 << 62
+
 // A Checkpoint says that at some time the log's first N events had this root.
 type Checkpoint struct {
 	tlog.Tree
@@ -55,7 +58,7 @@ func ParseCheckpoint(text string) (Checkpoint, error) {
 		c.Hash, _ = tlog.ParseHash(lines[2])
 		c.Time, _ = time.Parse(time.RFC3339, lines[3])
 	}
-	if c.Text() != text || c.N < 1 {
+	if c.Text() != text || c.N < 1 || c.N > maxTreeSize {
 		return Checkpoint{}, errNotACheckpoint
 	}
 	return c, nil

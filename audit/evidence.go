@@ -65,6 +65,19 @@ type Verified struct {
 	Checkpoint Checkpoint
 	History    []Entry
 	events     []storedEvent
+	// indexes are the events' places in the log.
+	indexes []int64
+}
+
+// EventsIn counts the link's events that another checkpoint of the same log covers.
+func (v Verified) EventsIn(checkpoint Checkpoint) int {
+	count := 0
+	for _, index := range v.indexes {
+		if index < checkpoint.N {
+			count++
+		}
+	}
+	return count
 }
 
 // At gives the link as it was at a time. A destination that was withheld is empty.
@@ -106,6 +119,7 @@ func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 			)
 		}
 		verified.events = append(verified.events, event)
+		verified.indexes = append(verified.indexes, proven.Index)
 	}
 	signed, err := open([]byte(evidence.Statement), keys)
 	if err != nil {

@@ -3,7 +3,6 @@ package audit
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -84,15 +83,22 @@ func (r ExportReport) Err() error {
 
 // CompareExport finds out which checkpoints an exported log is, or extends. It fails only if it cannot read the log.
 func CompareExport(export io.Reader, checkpoints ...Checkpoint) (ExportReport, error) {
-	unreached := slices.SortedStableFunc(slices.Values(checkpoints), func(a, b Checkpoint) int {
-		return cmp.Compare(a.N, b.N)
-	})
+	unreached := slices.SortedStableFunc(slices.Values(checkpoints), bySize)
 	var scan exportScan
 	var root rootBuilder
 	lines := bufio.NewScanner(export)
 	lines.Buffer(nil, maxLine)
+	// An editor or a shell may add empty lines at the end. Elsewhere they would put the lines' numbers out.
+	afterEmptyLine := false
 	for lines.Scan() {
+		if len(lines.Bytes()) == 0 {
+			afterEmptyLine = true
+			continue
+		}
 		scan.Events++
+		if afterEmptyLine {
+			return ExportReport{}, fmt.Errorf("line %d is empty, and an export has an event on every line", scan.Events)
+		}
 		event, err := decodeExactly[Disclosure](lines.Bytes())
 		leaf, leafErr := event.leaf()
 		if err = errors.Join(err, leafErr); err != nil {

@@ -400,7 +400,22 @@ func (w *world) auditRows() []access {
 		},
 		{
 			name:    "PublicKey",
-			read:    func(ctx context.Context, _ domain.Caller) (any, error) { return w.PublicKey(ctx) },
+			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.PublicKey(ctx, c) },
+			allowed: everyone,
+		},
+		{
+			name:    "Consistency",
+			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Consistency(ctx, c, 1, 9) },
+			allowed: everyone,
+		},
+		{
+			name:    "Restarts",
+			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Restarts(ctx, c, 9) },
+			allowed: everyone,
+		},
+		{
+			name:    "AuditIsPublic",
+			read:    func(context.Context, domain.Caller) (any, error) { return w.AuditIsPublic(), nil },
 			allowed: everyone,
 		},
 		{

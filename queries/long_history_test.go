@@ -104,7 +104,7 @@ func TestEvidenceOfManyPagesIsWrittenAsIfEncodedWhole(t *testing.T) {
 	c.Log.Write("long", domain.LinkRetargeted{URL: "https://example.org/?a=1&b=<2>"})
 	c.CatchUp()
 	events := int(must(c.Queries.Link(ctx, c.Admin.Caller, "long")).Revision) + 1
-	key := must(note.NewVerifier(string(must(c.Queries.PublicKey(ctx)))))
+	key := must(note.NewVerifier(string(must(c.Queries.PublicKey(ctx, c.Admin.Caller)))))
 	file := must(c.Queries.Evidence(ctx, c.Admin.Caller, "long"))
 	c.Log.WriteEdits("long", 1) // This is too late for the statement.
 	for _, escapeHTML := range []bool{false, true} {

@@ -26,15 +26,25 @@ type Config struct {
 	WebhookStatus WebhookStatus
 	// Gauges are the rows of the status page.
 	Gauges []Gauge
+	// PublicAudit lets anyone, with or without an account, read what shows that the log only grows.
+	PublicAudit bool
 }
 
 // A Service answers queries. It is safe for concurrent use.
 type Service struct {
 	config Config
 	audit  *audit.Reader
+
+	publicReads  *pacer
+	publicSigner *sharedSigner
 }
 
 // New makes a Service.
 func New(config Config) *Service {
-	return &Service{config: config, audit: audit.NewReader(config.Log)}
+	return &Service{
+		config:       config,
+		audit:        audit.NewReader(config.Log),
+		publicReads:  newPacer(publicReadInterval),
+		publicSigner: &sharedSigner{sign: config.Prover.Checkpoint, pacer: newPacer(publicSignInterval)},
+	}
 }

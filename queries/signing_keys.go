@@ -14,8 +14,13 @@ type SigningKey struct {
 	Current bool
 }
 
-// PublicKey gives the key that the log records, whether or not this process can sign with it. Anyone may ask.
-func (s *Service) PublicKey(ctx context.Context) (domain.PublicKey, error) {
+// PublicKey gives the key that the log records, whether or not this process can sign with it. Any account may ask.
+func (s *Service) PublicKey(ctx context.Context, caller domain.Caller) (domain.PublicKey, error) {
+	done, err := s.paceStranger(ctx, caller)
+	if err != nil {
+		return "", err
+	}
+	defer done()
 	keys, err := s.config.Prover.Notary.Keys(ctx)
 	if err == nil && keys.Current() == "" {
 		return "", audit.ErrKeyMissing

@@ -64,9 +64,11 @@ func (g *Gate) Enter(
 	from := sender{account: caller.Account}
 	switch {
 	case caller.Account == "":
-		wanted = strangers
 		from = g.senderAt(r)
-	case wanted == Takedowns && caller.MayModerate() != nil:
+		if wanted != PublicAudit {
+			wanted = strangers
+		}
+	case wanted == PublicAudit, wanted == Takedowns && caller.MayModerate() != nil:
 		wanted = Ordinary
 	}
 	leave, err = g.lanes[wanted].enter(ctx, from)

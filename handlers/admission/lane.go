@@ -29,6 +29,9 @@ const (
 	Large
 	// Uploads are imports in the console, which may run for minutes.
 	Uploads
+	// PublicAudit is for strangers who ask for proofs, so that they never hold up a report or a sign-in.
+	// An account that asks for this lane gets the ordinary one.
+	PublicAudit
 
 	strangers
 	keyChecks
@@ -41,6 +44,9 @@ func newLanes() map[Lane]*lane {
 		Lists:     newLane(laneSize{name: "lists and pages", total: 64, share: 4, queue: 124, wait: 5 * time.Second}),
 		Large:     newLane(laneSize{name: "large requests", total: 8, share: 1, queue: 31, wait: 10 * time.Second}),
 		Uploads:   newLane(laneSize{name: "uploads", total: 8, share: 1, queue: 1, wait: 2 * time.Second}),
+		PublicAudit: newLane(
+			laneSize{name: "public audit requests", total: 64, share: 4, queue: 28, wait: 2 * time.Second},
+		),
 		strangers: newLane(laneSize{name: "public requests", total: 128, share: 16, queue: 112, wait: 2 * time.Second}),
 		keyChecks: newLane(laneSize{name: "key checks", total: 64, share: 8, queue: 1016, wait: 2 * time.Second}),
 	}

@@ -1,8 +1,10 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"strconv"
 	"strings"
 
 	"linkledger/audit"
@@ -31,6 +33,33 @@ func (s *server) getCheckpoint(ctx context.Context, r request) (response, error)
 	return okResponse(wire.Checkpoint{Checkpoint: signed}), err
 }
 
+func (s *server) getConsistency(ctx context.Context, r request) (response, error) {
+	from, fromErr := parseTreeSize("from", r.parameter("from"))
+	to, toErr := parseTreeSize("to", r.parameter("to"))
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return response{}, err
+	}
+	proof, err := s.Queries.Consistency(ctx, r.caller, from, to)
+	return okResponse(proof), err
+}
+
+func (s *server) listRestarts(ctx context.Context, r request) (response, error) {
+	size, err := parseTreeSize("size", cmp.Or(r.parameter("size"), "0"))
+	if err != nil {
+		return response{}, err
+	}
+	restarts, err := s.Queries.Restarts(ctx, r.caller, size)
+	return okResponse(restarts), err
+}
+
+func parseTreeSize(name, text string) (int64, error) {
+	size, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, domain.InvalidValue(name, "must be a number of events, as on the second line of a checkpoint")
+	}
+	return size, nil
+}
+
 func (s *server) acknowledgeBreak(ctx context.Context, r request, reason string) (response, error) {
 	if err := s.AcknowledgeBreak(ctx, r.key, reason); err != nil {
 		return response{}, err
@@ -38,8 +67,8 @@ func (s *server) acknowledgeBreak(ctx context.Context, r request, reason string)
 	return s.getCheckpoint(ctx, r)
 }
 
-func (s *server) getPublicKey(ctx context.Context, _ request) (response, error) {
-	key, err := s.Queries.PublicKey(ctx)
+func (s *server) getPublicKey(ctx context.Context, r request) (response, error) {
+	key, err := s.Queries.PublicKey(ctx, r.caller)
 	return okResponse(wire.PublicKey{PublicKey: key}), err
 }
 

@@ -823,9 +823,39 @@ paths:
       operationId: getCheckpoint
       tags: [Audit]
       summary: "Sign a checkpoint of everything written so far"
-      description: "Role: auditor. It is 409 if the log's past has changed, or if the server lacks the log's signing key."
+      description: "Role: auditor; with --public-audit, no key is needed. It is 409 if the log's past has changed, or if the server lacks the log's signing key."
+      security: [{key: []}, {}]
       responses:
         "200": {description: The checkpoint., content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoint"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/audit/consistency:
+    get:
+      operationId: getConsistencyProof
+      tags: [Audit]
+      summary: "Prove that one checkpoint extends another"
+      description: "Any role; with --public-audit, no key is needed. It is 409 if the tree has fewer events than to."
+      security: [{key: []}, {}]
+      parameters:
+        - {name: from, in: query, required: true, description: "The smaller checkpoint's number of events.", schema: {type: integer, format: int64, minimum: 1}, example: 5}
+        - {name: to, in: query, required: true, description: "The larger checkpoint's number of events.", schema: {type: integer, format: int64, minimum: 1}, example: 9}
+      responses:
+        "200": {description: The proof., content: {application/json: {schema: {$ref: "#/components/schemas/ConsistencyProof"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/audit/restarts:
+    get:
+      operationId: listRestarts
+      tags: [Audit]
+      summary: "List the restores and recoveries that the log records"
+      description: "Any role; with --public-audit, no key is needed. Only auditors are given a recovery's reason, event and proof."
+      security: [{key: []}, {}]
+      parameters:
+        - {name: size, in: query, description: "A checkpoint's number of events. The records among those are proved against it.", schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200": {description: "The records, oldest first.", content: {application/json: {schema: {$ref: "#/components/schemas/RestartList"}}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -834,7 +864,8 @@ paths:
       operationId: getPublicKey
       tags: [Audit]
       summary: "Get the public key"
-      description: "Any role. It is the key that the log records, whether or not this server can sign with it."
+      description: "Any role; with --public-audit, no key is needed. It is the key that the log records, whether or not this server can sign with it."
+      security: [{key: []}, {}]
       responses:
         "200": {description: The key., content: {application/json: {schema: {$ref: "#/components/schemas/PublicKey"}}}}
         4XX: {$ref: "#/components/responses/Problem"}
@@ -1324,6 +1355,31 @@ components:
       required: [checkpoint]
       properties:
         checkpoint: {type: string, description: A signed note.}
+
+    ConsistencyProof:
+      type: object
+      required: [from, to, proof]
+      properties:
+        from: {type: integer, format: int64}
+        to: {type: integer, format: int64}
+        proof: {type: array, items: {type: string}, description: "The hashes of an RFC 6962 consistency proof, in base64."}
+
+    Restart:
+      type: object
+      required: [at, index]
+      properties:
+        at: {type: string, format: date-time}
+        restoredFrom: {type: string, format: date-time, description: "When the backup was taken. A recovery has none."}
+        recoveryReason: {type: string}
+        index: {type: integer, format: int64, description: "The record's place in the log, from 0."}
+        event: {$ref: "#/components/schemas/Disclosure"}
+        proof: {type: array, items: {type: string}, description: "The event's RFC 6962 audit path, in base64."}
+
+    RestartList:
+      type: object
+      required: [restarts]
+      properties:
+        restarts: {type: array, items: {$ref: "#/components/schemas/Restart"}}
 
     PublicKey:
       type: object

@@ -46,6 +46,8 @@ var shapes = map[string]struct{ request, answer any }{
 	"GET /links/{code}/evidence":         {nil, audit.Evidence{}},
 	"GET /audit/log":                     {nil, wire.List[audit.Disclosure]{}},
 	"GET /audit/checkpoint":              {nil, wire.Checkpoint{}},
+	"GET /audit/consistency":             {nil, audit.ConsistencyProof{}},
+	"GET /audit/restarts":                {nil, audit.RestartList{}},
 	"POST /audit/acknowledge":            {wire.Reason{}, wire.Checkpoint{}},
 	"GET /audit/key":                     {nil, wire.PublicKey{}},
 	"GET /audit/keys":                    {nil, wire.List[wire.SigningKey]{}},

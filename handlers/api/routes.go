@@ -87,9 +87,13 @@ func (s *server) routes() []route {
 		// audit.go
 		{method: "GET", path: "/links/{code}/evidence", handler: s.getEvidence, lane: admission.Large},
 		{method: "GET", path: "/audit/log", handler: withPaging(s.exportLog), parameters: paged()},
-		{method: "GET", path: "/audit/checkpoint", handler: s.getCheckpoint},
+		{method: "GET", path: "/audit/checkpoint", handler: s.getCheckpoint, lane: admission.PublicAudit},
+		{method: "GET", path: "/audit/consistency", handler: s.getConsistency, lane: admission.PublicAudit,
+			parameters: []string{"from", "to"}},
+		{method: "GET", path: "/audit/restarts", handler: s.listRestarts, lane: admission.PublicAudit,
+			parameters: []string{"size"}},
 		{method: "POST", path: "/audit/acknowledge", handler: withReason(s.acknowledgeBreak), repeat: s.getCheckpoint},
-		{method: "GET", path: "/audit/key", handler: s.getPublicKey},
+		{method: "GET", path: "/audit/key", handler: s.getPublicKey, lane: admission.PublicAudit},
 		{method: "GET", path: "/audit/keys", handler: withPaging(s.listSigningKeys), parameters: paged()},
 		{method: "POST", path: "/audit/change-key", handler: withBody(s.changeSigningKey)},
 

@@ -58,7 +58,7 @@ func (s *server) admitAndAnswer(ctx context.Context, r *request) (status int) {
 
 // admit finds the caller, checks the query and waits for a turn. It reads none of the body.
 func (s *server) admit(ctx context.Context, r *request) (leave func(), err error) {
-	if !r.route.public {
+	if s.needsKey(*r) {
 		if err := s.authenticate(ctx, r); err != nil {
 			return nil, err
 		}
@@ -67,6 +67,15 @@ func (s *server) admit(ctx context.Context, r *request) (leave func(), err error
 		return nil, err
 	}
 	return s.Gate.Enter(ctx, r.Request, r.caller, r.lane())
+}
+
+// needsKey reports whether the request's key must be checked. Where the audit is public a key is optional, but one that
+// is sent must be good: an auditor with a revoked key must not be shown less without knowing it.
+func (s *server) needsKey(r request) bool {
+	if r.route.lane == admission.PublicAudit && s.Queries.AuditIsPublic() {
+		return r.Header.Get("Authorization") != ""
+	}
+	return !r.route.public
 }
 
 // lane says where the request waits for its turn. A page that is longer than usual can take megabytes.

@@ -37,7 +37,11 @@ type service struct {
 
 func newService(t *testing.T) *service {
 	t.Helper()
-	c := core.New(t)
+	return newServiceOn(t, core.New(t))
+}
+
+func newServiceOn(t *testing.T, c *core.Core) *service {
+	t.Helper()
 	logger := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
 	noLimit := limits.New(nil, "", logger).ByAddress("none", limits.Rate{})
 	server := httptest.NewServer(api.New(api.Config{

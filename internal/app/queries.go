@@ -32,6 +32,8 @@ func (b *builder) newQueries(log servedLog, pipeline clickPipeline, svc services
 		ShortURLs: shortURLs,
 		Quota:     svc.quota,
 		Gauges:    status,
+
+		PublicAudit: b.settings.PublicAudit,
 		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
 			return webhooks.Status(ctx, log.guard, svc.side, log.ledger.Epoch, hook)
 		},

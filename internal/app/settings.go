@@ -52,6 +52,7 @@ type Settings struct {
 
 	AuditDir      string `env:"LINKLEDGER_AUDIT_DIR" placeholder:"DIR" help:"Folder of the signing key, which api and worker processes must share (default: audit, in the data folder)."`
 	CheckpointDir string `env:"LINKLEDGER_CHECKPOINT_DIR" placeholder:"DIR" help:"Folder that gets a signed checkpoint each hour, to be kept elsewhere (default: none)."`
+	PublicAudit   bool   `env:"LINKLEDGER_PUBLIC_AUDIT" help:"Give the public key, checkpoints and consistency proofs to anyone, with no API key."`
 
 	AbuseSettings `embed:"" group:"Defences against abuse"`
 

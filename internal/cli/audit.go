@@ -17,10 +17,12 @@ type auditCommand struct {
 	Export      exportLogCommand   `cmd:"" help:"Write the whole log to standard output, an event a line."`
 	Evidence    evidenceCommand    `cmd:"" help:"Write a link's evidence file to standard output."`
 	Checkpoint  checkpointCommand  `cmd:"" help:"Print a signed checkpoint that covers everything written so far."`
+	Consistency consistencyCommand `cmd:"" help:"Write a proof that one checkpoint extends another to standard output."`
+	Watch       watchCommand       `cmd:"" help:"Check that the log extends what a state file last saw, and save what it is now."`
 	Key         publicKeyCommand   `cmd:"" help:"Print the public key that the log records."`
 	Keys        signingKeysCommand `cmd:"" help:"List every signing key that the log has had."`
 	ChangeKey   changeKeyCommand   `cmd:"" help:"Sign with another key from now on, and record that in the log."`
-	Verify      verifyCommand      `cmd:"" help:"Check an evidence file, or a log against a checkpoint. Needs no server."`
+	Verify      verifyCommand      `cmd:"" help:"Check evidence, a log or consistency proofs against checkpoints. Needs no server."`
 	Acknowledge acknowledgeCommand `cmd:"" help:"Record why the log does not extend earlier checkpoints, as after a restore, and let signing go on."`
 	Reconcile   reconcileCommand   `cmd:"" help:"Compare the read models with the log. Takes the same settings as serve."`
 }
@@ -84,7 +86,7 @@ func printCheckpoint(term terminal, signed wire.Checkpoint) {
 }
 
 func (*checkpointCommand) Run(ctx context.Context, api client) error {
-	return run(ctx, api, get("/audit/checkpoint", nil), printCheckpoint)
+	return run(ctx, api, getProof("/audit/checkpoint", nil), printCheckpoint)
 }
 
 type acknowledgeCommand struct {

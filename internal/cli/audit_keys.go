@@ -16,7 +16,7 @@ func printPublicKey(term terminal, key wire.PublicKey) {
 }
 
 func (*publicKeyCommand) Run(ctx context.Context, api client) error {
-	return run(ctx, api, get("/audit/key", nil), printPublicKey)
+	return run(ctx, api, getProof("/audit/key", nil), printPublicKey)
 }
 
 type signingKeysCommand struct {

@@ -16,6 +16,10 @@ type call struct {
 	idempotencyKey string
 	// public means that the call needs no API key.
 	public bool
+	// keyIsOptional means that the server decides whether the call needs one. A key is sent if there is one.
+	keyIsOptional bool
+	// maxAnswerBytes is 0 for no limit.
+	maxAnswerBytes int64
 	// mustBeCurrent makes a stale answer fail with errStale. Otherwise it only causes a warning.
 	mustBeCurrent bool
 	// staleWarning says what a stale answer lacks, if it is not a list.

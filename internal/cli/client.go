@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -69,7 +70,7 @@ func (c client) send(ctx context.Context, call call) (json.RawMessage, error) {
 		}
 	}
 	defer response.Body.Close()
-	answer, err := io.ReadAll(response.Body)
+	answer, err := io.ReadAll(io.LimitReader(response.Body, cmp.Or(call.maxAnswerBytes, math.MaxInt64)))
 	if err != nil || !json.Valid(answer) {
 		return nil, noAnswer{
 			fmt.Errorf("%s answered %s, and not as Linkledger's API does; check --server", c.Server, response.Status),
@@ -87,8 +88,14 @@ func (c client) send(ctx context.Context, call call) (json.RawMessage, error) {
 	if c.JSON {
 		_ = printJSON(c.term.out, json.RawMessage(answer)) // Main reports lost output.
 	}
+	if call.keyIsOptional && response.StatusCode == http.StatusUnauthorized && !hasKey(request) {
+		return nil, fmt.Errorf("%s runs without --public-audit, so it needs an API key: pass --key or set "+
+			"LINKLEDGER_KEY", c.Server)
+	}
 	return nil, refusalOf(response, answer)
 }
+
+func hasKey(request *http.Request) bool { return request.Header.Get("Authorization") != "" }
 
 // refusalOf gives a *wire.Problem, if the answer is one, with a message that is ready to print.
 func refusalOf(response *http.Response, answer []byte) error {

@@ -129,3 +129,11 @@ func TestRulesAndWebhooksAreAddedListedAndRemoved(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryValueOfAListReachesTheServer(t *testing.T) {
+	t.Parallel()
+	admin := newServer(t, "").admin
+	admin.run("shorten", lunch, "--alias=menu")
+	contains(t, admin.run("links", "edit", "menu", "--tag=food", "--tag=print"), "food", "print")
+	contains(t, admin.run("links", "edit", "menu", "--title=Menu"), "food", "print")
+}

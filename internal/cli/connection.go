@@ -33,7 +33,7 @@ func (c connection) newRequest(ctx context.Context, call call) (*http.Request, e
 		return nil, fmt.Errorf("--server must begin with http:// or https://, as in %s", defaultServer)
 	}
 	key := cmp.Or(c.Key, os.Getenv("LINKLEDGER_ADMIN_KEY"), string(adminkey.Find(c.Server, c.DataDir)))
-	if key == "" && !call.public {
+	if key == "" && !call.public && !call.keyIsOptional {
 		return nil, fmt.Errorf(
 			"no API key for %s: pass --key or set LINKLEDGER_KEY, or start `linkledger serve`, which makes one",
 			c.Server,
@@ -51,7 +51,7 @@ func (c connection) newRequest(ctx context.Context, call call) (*http.Request, e
 		return nil, fmt.Errorf("--server: %w", err)
 	}
 	request.URL.RawQuery = call.query.Encode()
-	if !call.public {
+	if key != "" && !call.public {
 		request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(key))
 	}
 	request.Header.Set("Content-Type", "application/json")

@@ -2,19 +2,27 @@ package cli
 
 import (
 	"errors"
-	"os"
-	"strings"
+	"fmt"
 
 	"golang.org/x/mod/sumdb/note"
+
+	"linkledger/audit"
 )
 
+// publicKeys is the flag of the commands that check signatures.
+type publicKeys struct {
+	PublicKey []string `required:"" sep:"none" placeholder:"KEY" help:"The server's public key, or a file that holds it. Repeat it if the key was changed."`
+}
+
 type verifyCommand struct {
-	PublicKey  []string `required:"" sep:"none" placeholder:"KEY" help:"The server's public key, or a file that holds it. Repeat it if the key was changed."`
-	Evidence   string   `placeholder:"FILE" help:"A link's evidence file."`
-	At         string   `placeholder:"TIME" help:"With --evidence: show the link as it was at this RFC 3339 time."`
-	Log        string   `placeholder:"FILE" help:"An export of the log."`
-	Checkpoint []string `placeholder:"FILE" help:"With --log: a checkpoint that it must be, or extend. It can be repeated." sep:"none"`
-	JSON       bool     `name:"json" help:"Print JSON."`
+	publicKeys `embed:""`
+
+	Evidence    string   `placeholder:"FILE" help:"A link's evidence file."`
+	At          string   `placeholder:"TIME" help:"With --evidence: show the link as it was at this RFC 3339 time."`
+	Log         string   `placeholder:"FILE" help:"An export of the log."`
+	Checkpoint  []string `sep:"none" placeholder:"FILE" help:"A checkpoint that you kept. Repeat it; each is checked against the log, the evidence or the others."`
+	Consistency []string `sep:"none" placeholder:"FILE" help:"Without --log: a proof from 'audit consistency' that joins two of the checkpoints. It can be repeated."`
+	JSON        bool     `name:"json" help:"Print JSON."`
 }
 
 func (c *verifyCommand) Run(term terminal) error {
@@ -22,31 +30,30 @@ func (c *verifyCommand) Run(term terminal) error {
 	switch {
 	case err != nil:
 		return err
-	case c.Evidence != "" && c.Log == "" && len(c.Checkpoint) == 0:
+	case c.At != "" && c.Evidence == "":
+		return errors.New("--at needs --evidence")
+	case c.Log != "" && (c.Evidence != "" || len(c.Consistency) > 0):
+		return errors.New("--log is checked against --checkpoint alone, and takes no --evidence or --consistency")
+	case c.Evidence != "":
 		return c.verifyEvidence(term, keys)
-	case c.Evidence == "" && c.At == "" && c.Log != "" && len(c.Checkpoint) > 0:
+	case c.Log != "" && len(c.Checkpoint) > 0:
 		return c.verifyLog(term, keys)
+	case len(c.Checkpoint) > 1:
+		return c.verifyCheckpoints(term, keys)
 	}
-	return errors.New("pass --evidence FILE, with --at if you like, or else both --log FILE and --checkpoint FILE")
+	return errors.New("pass --evidence FILE, or --log FILE and --checkpoint FILE, or --checkpoint FILE twice or more")
 }
 
-// readPublicKeys takes keys, or files that each hold one. A key that is given twice counts once.
-func readPublicKeys(arguments []string) ([]note.Verifier, error) {
-	var keys []note.Verifier
-	seen := map[string]bool{}
-	for _, text := range arguments {
-		if content, err := os.ReadFile(text); err == nil { //nolint:gosec // The user's own file.
-			text = string(content)
-		}
-		text = strings.TrimSpace(text)
-		key, err := note.NewVerifier(text)
+func (c *verifyCommand) readCheckpoints(keys []note.Verifier) ([]audit.Checkpoint, error) {
+	var checkpoints []audit.Checkpoint
+	for _, path := range c.Checkpoint {
+		signed, err := readCheckpoint(path, keys)
 		if err != nil {
-			return nil, errors.New("--public-key must be what `linkledger audit key` prints, or a file that holds it")
+			return nil, notVerified(err)
 		}
-		if !seen[text] {
-			keys = append(keys, key)
-		}
-		seen[text] = true
+		checkpoints = append(checkpoints, signed.Checkpoint)
 	}
-	return keys, nil
+	return checkpoints, nil
 }
+
+func notVerified(cause error) error { return fmt.Errorf("NOT VERIFIED: %w", cause) }

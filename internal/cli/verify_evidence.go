@@ -3,7 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
-	"os"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -47,16 +47,26 @@ type (
 )
 
 func (c *verifyCommand) verifyEvidence(term terminal, keys []note.Verifier) error {
-	file, err := os.ReadFile(c.Evidence)
+	verified, err := readEvidence(c.Evidence, keys)
+	if err != nil {
+		return notVerified(err)
+	}
+	kept, err := c.readCheckpoints(keys)
 	if err != nil {
 		return err
 	}
-	verified, err := audit.VerifyEvidence(file, keys...)
-	if err != nil {
-		return fmt.Errorf("NOT VERIFIED: %s: %w", c.Evidence, err)
+	if err := c.checkConsistent(append([]audit.Checkpoint{verified.Checkpoint}, kept...)); err != nil {
+		return err
 	}
 	fmt.Fprintf(term.log, "Verified: these are all %d events of %s in the log that was signed at %s.\n",
 		len(verified.History), verified.Code, timeText(verified.Checkpoint.Time))
+	for _, checkpoint := range kept {
+		fmt.Fprintf(term.log, "Verified: the %s is of the same log, and covers %d of these events.\n",
+			describeCheckpoint(checkpoint), verified.EventsIn(checkpoint))
+		if checkpoint.N > verified.Checkpoint.N {
+			fmt.Fprintln(term.log, "  It is newer than the evidence, so it may also cover later events of this link.")
+		}
+	}
 	if c.At == "" {
 		history := wire.NewList(wire.Map(verified.History, newVerifiedEntry), "")
 		return showVerified(term, c.JSON, history, historyTable.printList)
@@ -73,6 +83,28 @@ func (c *verifyCommand) verifyEvidence(term terminal, keys []note.Verifier) erro
 		return err
 	}
 	return showVerified(term, c.JSON, newVerifiedLink(link, at), printPastLink)
+}
+
+func readEvidence(path string, keys []note.Verifier) (audit.Verified, error) {
+	file, err := readSaved(path)
+	if err != nil {
+		return audit.Verified{}, err
+	}
+	verified, err := audit.VerifyEvidence(file, keys...)
+	switch {
+	case err == nil:
+		return verified, nil
+	case wasReencoded(file):
+		return verified, fmt.Errorf("%s was saved in another character set. %s", path, reencodedAdvice)
+	}
+	return verified, fmt.Errorf("%s: %w", path, err)
+}
+
+// wasReencoded reports whether an evidence file has a checkpoint, but has lost the dash that begins its signature.
+func wasReencoded(file []byte) bool {
+	var evidence wire.Checkpoint
+	err := json.Unmarshal(file, &evidence)
+	return err == nil && noteShape.MatchString(evidence.Checkpoint) && !strings.Contains(evidence.Checkpoint, "\n— ")
 }
 
 func newVerifiedEntry(entry audit.Entry) verifiedEntry {

@@ -1,7 +1,8 @@
 package cli
 
 import (
-	"encoding/json"
+	"bufio"
+	"bytes"
 	"fmt"
 	"os"
 	"time"
@@ -10,8 +11,10 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 
 	"linkledger/audit"
-	"linkledger/wire"
 )
+
+// powerShellMark is the byte order mark of the UTF-16 that Windows PowerShell writes.
+const powerShellMark = "\xff\xfe"
 
 // verifiedLog is what `audit verify --log --json` prints, about the largest checkpoint.
 type verifiedLog struct {
@@ -23,26 +26,28 @@ type verifiedLog struct {
 }
 
 func (c *verifyCommand) verifyLog(term terminal, keys []note.Verifier) error {
-	var checkpoints []audit.Checkpoint
-	for _, path := range c.Checkpoint {
-		checkpoint, err := readCheckpoint(path, keys)
-		if err != nil {
-			return err
-		}
-		checkpoints = append(checkpoints, checkpoint)
+	checkpoints, err := c.readCheckpoints(keys)
+	if err != nil {
+		return err
 	}
 	export, err := os.Open(c.Log)
 	if err != nil {
 		return err
 	}
 	defer export.Close() //nolint:errcheck // It is only read.
-	report, err := audit.CompareExport(export, checkpoints...)
+	saved := bufio.NewReader(export)
+	start, _ := saved.Peek(len(powerShellMark)) // A failure to read comes again below.
+	fromPowerShell := bytes.Equal(start, []byte(powerShellMark))
+	report, err := audit.CompareExport(asUTF8(saved), checkpoints...)
 	if err != nil {
-		return fmt.Errorf("NOT VERIFIED: %w", err)
+		return notVerified(err)
 	}
 	if err := report.Err(); err != nil {
 		fmt.Fprint(term.log, report.ExplainBreaks())
-		return fmt.Errorf("NOT VERIFIED: %w", err)
+		if fromPowerShell {
+			fmt.Fprintf(term.log, "%s is in UTF-16, so saving it may be the cause. %s.\n", c.Log, reencodedAdvice)
+		}
+		return notVerified(err)
 	}
 	largest := report.Held[len(report.Held)-1]
 	later := report.Events - largest.N
@@ -63,21 +68,4 @@ func (c *verifyCommand) verifyLog(term terminal, keys []note.Verifier) error {
 		fmt.Fprintln(term.out, report.Describe(restart))
 	}
 	return nil
-}
-
-func readCheckpoint(path string, keys []note.Verifier) (audit.Checkpoint, error) {
-	signed, err := os.ReadFile(path) //nolint:gosec // The user's own file.
-	if err != nil {
-		return audit.Checkpoint{}, err
-	}
-	// It may have been saved from the API, or with --json.
-	var wrapped wire.Checkpoint
-	if json.Unmarshal(signed, &wrapped) == nil {
-		signed = []byte(wrapped.Checkpoint)
-	}
-	checkpoint, err := audit.OpenCheckpoint(signed, keys...)
-	if err != nil {
-		return audit.Checkpoint{}, fmt.Errorf("NOT VERIFIED: %s: %w", path, err)
-	}
-	return checkpoint, nil
 }

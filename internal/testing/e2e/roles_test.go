@@ -54,6 +54,8 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"GET /audit/events", nil, [...]int{401, 403, 403, 403, 200, 403, 200}},
 		{"GET /audit/log", nil, [...]int{401, 403, 403, 403, 200, 403, 200}},
 		{"GET /audit/checkpoint", nil, [...]int{401, 403, 403, 403, 200, 403, 200}},
+		{"GET /audit/consistency?from=1&to=1", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
+		{"GET /audit/restarts", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
 		{"GET /audit/key", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
 		{"GET /audit/keys", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
 		{"POST /audit/change-key", reason, [...]int{401, 403, 403, 403, 403, 403, 200}},
