@@ -46,20 +46,25 @@ func (r *Reader) FirstEntries(ctx context.Context, span Span, visible Visibility
 }
 
 // LastEntries describes a span's events, oldest first. If they are too large, it leaves out the earliest.
+// It reads from the end, a page at a time, so that it reads few events that it does not give.
 func (r *Reader) LastEntries(ctx context.Context, span Span, visible Visibility) ([]Entry, error) {
+	const pageSize = 64
 	var records []eventstore.Record
 	size := 0
-	for record, err := range eventstore.Scan(ctx, r.log, eventstore.LinkStream(span.Code), span.Start, span.End) {
+	for end := span.End; end > span.Start && size <= span.MaxBytes; end -= pageSize {
+		start := max(span.Start, end-pageSize)
+		page, err := eventstore.ReadPage(ctx, r.log, eventstore.LinkStream(span.Code), start, int(end-start))
 		if err != nil {
 			return nil, err
 		}
-		size += record.Size()
-		records = append(records, record)
-		for size > span.MaxBytes && len(records) > 1 {
-			size -= records[0].Size()
-			records = slices.Delete(records, 0, 1)
+		for _, record := range slices.Backward(page) {
+			size += record.Size()
+			if size <= span.MaxBytes || len(records) == 0 {
+				records = append(records, record)
+			}
 		}
 	}
+	slices.Reverse(records)
 	return r.describe(ctx, records, visible)
 }
 

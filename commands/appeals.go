@@ -18,6 +18,13 @@ type Appealed struct {
 func (s *Service) FileAppeal(
 	ctx context.Context, caller domain.Caller, code domain.Code, only domain.BlockID, statementText string,
 ) (Appealed, error) {
+	return s.FileAppealAt(ctx, caller, Change{Code: code}, only, statementText)
+}
+
+// FileAppealAt is FileAppeal for a caller who may name the revision at which they saw the link's blocks.
+func (s *Service) FileAppealAt(
+	ctx context.Context, caller domain.Caller, change Change, only domain.BlockID, statementText string,
+) (Appealed, error) {
 	file := func(link domain.Link, _ domain.Reason, _ time.Time) ([]domain.Event, error) {
 		statement, err := domain.ParseStatement("statement", statementText)
 		if err != nil {
@@ -25,7 +32,7 @@ func (s *Service) FileAppeal(
 		}
 		return link.FileAppeal(only, statement)
 	}
-	changed, err := s.changeOwnLink(ctx, caller, Change{Code: code}, caller.MayAppeal, file)
+	changed, err := s.changeOwnLink(ctx, caller, change, caller.MayAppeal, file)
 	if err != nil {
 		return Appealed{}, err
 	}

@@ -28,8 +28,7 @@ type AppealFilter struct {
 type AppealCase struct {
 	Appeal domain.Appeal
 	ReportCase
-	// History is the link's first events: up to maxHistory of them, and fewer if they are large.
-	// Service.History pages through the rest.
+	// History is the link's latest events and the blocks at issue, oldest first. Service.History pages through all.
 	History []audit.Entry
 }
 
@@ -84,8 +83,8 @@ func (s *Service) appealCase(
 	if !filed {
 		return AppealCase{}, domain.ErrAppealNotFound
 	}
-	history, err := s.historyWithin(ctx, caller, code, Paging{Limit: maxHistory}, historyBytes)
-	return AppealCase{Appeal: appeal, ReportCase: found, History: history.Items}, err
+	history, err := s.caseHistory(ctx, caller, found.Link, historyBytes)
+	return AppealCase{Appeal: appeal, ReportCase: found, History: history}, err
 }
 
 // parse names every part that is wrong.

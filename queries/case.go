@@ -18,7 +18,7 @@ const (
 // A Case is all that there is to know before deciding on a link.
 type Case struct {
 	ReportCase
-	// History is the link's latest events, oldest first.
+	// History is the link's latest events and the blocks at issue, oldest first.
 	History []audit.Entry
 	// OtherBlocked is the owner's newest other blocked links. MoreBlocked says that there are more.
 	OtherBlocked []domain.Link
@@ -62,7 +62,7 @@ func (s *Service) Case(ctx context.Context, caller domain.Caller, code domain.Co
 	if err != nil {
 		return Case{}, err
 	}
-	history, err := s.HistoryBefore(ctx, caller, code, reported.Link.Revision+1, maxHistory)
+	history, err := s.caseHistory(ctx, caller, reported.Link, maxHistoryBytes)
 	return Case{
 		ReportCase:   reported,
 		History:      history,

@@ -15,12 +15,6 @@ const maxHistoryBytes = 1 << 20
 func (s *Service) History(
 	ctx context.Context, caller domain.Caller, code domain.Code, paging Paging,
 ) (Page[audit.Entry], error) {
-	return s.historyWithin(ctx, caller, code, paging, maxHistoryBytes)
-}
-
-func (s *Service) historyWithin(
-	ctx context.Context, caller domain.Caller, code domain.Code, paging Paging, maxBytes int,
-) (Page[audit.Entry], error) {
 	start, err := paging.offset()
 	if err != nil {
 		return Page[audit.Entry]{}, err
@@ -31,7 +25,7 @@ func (s *Service) historyWithin(
 	}
 	// Later events are left out, since one of them may be a purge that visible does not heed.
 	end := min(domain.Revision(start+paging.Limit), link.Revision+1)
-	span := audit.Span{Code: code, Start: domain.Revision(start), End: end, MaxBytes: maxBytes}
+	span := audit.Span{Code: code, Start: domain.Revision(start), End: end, MaxBytes: maxHistoryBytes}
 	var page Page[audit.Entry]
 	page.Items, err = s.audit.FirstEntries(ctx, span, visible)
 	if next := start + len(page.Items); err == nil && next <= int(link.Revision) {

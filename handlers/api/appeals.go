@@ -10,11 +10,11 @@ import (
 )
 
 func (s *server) fileAppeal(ctx context.Context, r request, input wire.FileAppeal) (response, error) {
-	code, err := r.code()
+	change, err := r.change("")
 	if err != nil {
 		return response{}, err
 	}
-	filed, err := s.Commands.FileAppeal(ctx, r.caller, code, orZero(input.BlockID), input.Statement)
+	filed, err := s.Commands.FileAppealAt(ctx, r.caller, change, orZero(input.BlockID), input.Statement)
 	return createdResponse(wire.NewAppeal(filed.Appeal, s.showLink(filed.Link))), err
 }
 

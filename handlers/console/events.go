@@ -11,6 +11,8 @@ import (
 // An event is an entry of the log, in words.
 type event struct {
 	audit.Entry
+	// LeftOut counts the events that a timeline does not show between this one and the one before it.
+	LeftOut int
 	audit.Description
 	Who, Tone string
 	// Code is the link whose stream it is in, if it is in one.
@@ -28,7 +30,11 @@ var tones = map[domain.EventType]string{
 func timeline(entries []audit.Entry, zone *time.Location) []event {
 	events := make([]event, len(entries))
 	for i, entry := range entries {
-		events[len(events)-1-i] = newEvent(entry, entry.DescribeInHistory(clock{Zone: zone}.exactText))
+		shown := newEvent(entry, entry.DescribeInHistory(clock{Zone: zone}.exactText))
+		if i > 0 {
+			shown.LeftOut = int(entry.Revision - entries[i-1].Revision - 1)
+		}
+		events[len(events)-1-i] = shown
 	}
 	return events
 }

@@ -78,6 +78,10 @@ func printAppeal(term terminal, appeal wire.Appeal) {
 	printLink(term, appeal.Link)
 	fmt.Fprintln(term.out)
 	historyTable.print(term.out, appeal.History...)
+	if missing := int(appeal.Link.Revision) + 1 - len(appeal.History); missing > 0 {
+		fmt.Fprintf(term.log, "These are the blocks and the latest events; `history %s` has the other %d too.\n",
+			plain(string(appeal.Code)), missing)
+	}
 	if len(appeal.Reports) > 0 {
 		fmt.Fprintln(term.out)
 		reportTable.print(term.out, appeal.Reports...)
