@@ -350,6 +350,13 @@ func (w *world) reviewRows() []access {
 			shown:   map[string]string{"plain URL": reviewers, "own URL": reviewers},
 		},
 		{
+			name: "Transparency",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.Transparency(ctx, c, queries.Period{})
+			},
+			allowed: reviewers + " analyst",
+		},
+		{
 			name:    "Rules",
 			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Rules(ctx, c, firstPage) },
 			allowed: reviewers,

@@ -520,7 +520,7 @@ paths:
       tags: [Takedowns]
       summary: "Appeal against a link's blocks"
       description: "Role: its owner, even if suspended. Each block can be appealed against once."
-      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      parameters: *keyedChange
       requestBody:
         content:
           application/json:
@@ -656,6 +656,29 @@ paths:
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
         "200": {description: The sweep., content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/transparency:
+    get:
+      operationId: getTransparency
+      tags: [Takedowns]
+      summary: "Count a period's reports, blocks and appeals"
+      description: >-
+        Roles: reviewer, auditor, analyst. Each filing, decision, block and lifting counts in the period in which it was recorded,
+        so the figures of a past period never change.
+      parameters:
+        - {name: from, in: query, description: "The first day, or an RFC 3339 time. Without it, from the start.", schema: {type: string}}
+        - {name: to, in: query, description: "The last day, or an RFC 3339 time that is not included. Without it, until now.", schema: {type: string}}
+        - {name: tz, in: query, description: "The IANA zone in which days are cut.", schema: {type: string, default: UTC}}
+        - {name: format, in: query, schema: {type: string, enum: [json, csv], default: json}}
+      responses:
+        "200":
+          description: The figures.
+          headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Transparency"}}
+            text/csv: {schema: {type: string, description: "A row for each figure: from, to, figure, value."}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -1233,7 +1256,7 @@ components:
         decidedAt: {type: string, format: date-time, nullable: true}
         reason: {type: string, description: That of the decision.}
         link: {$ref: "#/components/schemas/Link"}
-        history: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        history: {type: array, items: {$ref: "#/components/schemas/Event"}, description: "The link's latest events, oldest first. The events that made its standing and appealed blocks are always there, so revisions may have gaps."}
         reports: {type: array, items: {$ref: "#/components/schemas/Report"}}
 
     AppealList:
@@ -1264,6 +1287,51 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Sweep"}}
         nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    Transparency:
+      type: object
+      required: [from, to, reports, findings, blocks, appeals]
+      properties:
+        from: {type: string, format: date-time, nullable: true}
+        to: {type: string, format: date-time, nullable: true, description: Not included.}
+        reports: {$ref: "#/components/schemas/ReportFigures"}
+        findings: {$ref: "#/components/schemas/ReportFigures"}
+        blocks: {$ref: "#/components/schemas/BlockFigures"}
+        appeals: {$ref: "#/components/schemas/AppealFigures"}
+
+    ReportFigures:
+      type: object
+      description: "Under reports are the public's. Under findings are those of rules, feeds and scanners."
+      required: [filed, blocked, dismissed, open, byCategory, medianSecondsToDecision]
+      properties:
+        filed: {type: integer}
+        blocked: {type: integer, description: "Decided in the period, whenever they were filed."}
+        dismissed: {type: integer, description: "Decided in the period, whenever they were filed."}
+        open: {type: integer, description: "Filed in the period, and not decided by its end."}
+        byCategory: {type: object, additionalProperties: {type: integer}, description: "Divides filed. One with no category is other."}
+        medianSecondsToDecision: {type: number, nullable: true, description: Over blocked and dismissed.}
+
+    BlockFigures:
+      type: object
+      required: [total, automatic, manual, bySource, byGround, lifted]
+      properties:
+        total: {type: integer, description: "Made in the period, on one link each, even if they were lifted later."}
+        automatic: {type: integer, description: Made by a rule or a feed before any person had looked.}
+        manual: {type: integer, description: "The rest, with sweeps and imports."}
+        bySource: {type: object, additionalProperties: {type: integer}}
+        byGround: {type: object, additionalProperties: {type: integer}}
+        lifted: {type: integer, description: "Lifted in the period, whenever they were made."}
+
+    AppealFigures:
+      type: object
+      required: [filed, upheld, rejected, closed, open, medianSecondsToDecision]
+      properties:
+        filed: {type: integer}
+        upheld: {type: integer, description: "Decided in the period, whenever they were filed."}
+        rejected: {type: integer, description: "Decided in the period, whenever they were filed."}
+        closed: {type: integer, description: "Ended in the period, because their blocks were lifted some other way."}
+        open: {type: integer, description: "Filed in the period, and not ended by its end."}
+        medianSecondsToDecision: {type: number, nullable: true, description: Over upheld and rejected.}
 
     Portion:
       type: object

@@ -68,6 +68,7 @@ var shapes = map[string]struct{ request, answer any }{
 	"POST /rules":                        {wire.AddRule{}, wire.Rule{}},
 	"GET /rules":                         {nil, wire.List[wire.Rule]{}},
 	"DELETE /rules/{id}":                 {nil, wire.Rule{}},
+	"GET /transparency":                  {nil, wire.Transparency{}},
 	"POST /webhooks":                     {wire.AddWebhook{}, wire.Webhook{}},
 	"GET /webhooks":                      {nil, wire.List[wire.Webhook]{}},
 	"POST /webhooks/resume":              {wire.Reason{}, wire.Deliveries{}},
@@ -98,8 +99,10 @@ func TestTheDocumentsSchemasHaveTheFieldsOfTheGoTypes(t *testing.T) {
 			} else if status[0] != '2' {
 				answer = wire.Problem{}
 			}
-			for _, content := range response.Value.Content {
-				c.compare(name+" "+status, content.Schema.Value, reflect.TypeOf(answer))
+			for mediaType, content := range response.Value.Content {
+				if mediaType != "text/csv" {
+					c.compare(name+" "+status, content.Schema.Value, reflect.TypeOf(answer))
+				}
 			}
 		}
 	}

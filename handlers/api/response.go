@@ -15,7 +15,7 @@ import (
 // A response is the answer to a request that succeeded. A handler that gives an error too has its response ignored.
 type response struct {
 	status int
-	// body is written as JSON, unless it is a streamedBody.
+	// body is written as JSON, unless it is a streamedBody or a csvBody.
 	body any
 	etag string
 	// stale means that recent changes may be missing.
@@ -25,6 +25,9 @@ type response struct {
 // A streamedBody writes JSON that is too large to hold in memory.
 type streamedBody func(io.Writer) error
 
+// A csvBody is written as it is.
+type csvBody []byte
+
 func (r response) write(w http.ResponseWriter) {
 	problem.SetHeaders(w.Header(), r.status)
 	w.Header().Set("Content-Type", "application/json")
@@ -33,6 +36,12 @@ func (r response) write(w http.ResponseWriter) {
 	}
 	if r.stale {
 		w.Header().Set("Linkledger-Stale", "true")
+	}
+	if table, isCSV := r.body.(csvBody); isCSV {
+		w.Header().Set("Content-Type", wire.CSVType)
+		w.WriteHeader(r.status)
+		_, _ = w.Write(table) // It fails only if the client has gone.
+		return
 	}
 	w.WriteHeader(r.status)
 	if send, streamed := r.body.(streamedBody); streamed {

@@ -121,6 +121,10 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/rules", handler: withPaging(s.listRules), parameters: paged()},
 		{method: "DELETE", path: "/rules/{id}", handler: withReason(s.removeRule), parameters: reason},
 
+		// transparency.go
+		{method: "GET", path: "/transparency", handler: s.getTransparency, lane: admission.Lists,
+			parameters: []string{"from", "to", "tz", "format"}},
+
 		// webhooks.go
 		{method: "POST", path: "/webhooks", handler: withBody(s.addWebhook)},
 		{method: "GET", path: "/webhooks", handler: withPaging(s.listWebhooks), parameters: paged()},

@@ -30,6 +30,8 @@ func TestTheConsoleKeepsToTheRoles(t *testing.T) {
 		"/sweeps?target=example.org": reviewers,
 		"/sweeps/" + sweep:           reviewers,
 		"/rules":                     reviewers,
+		"/transparency":              reviewers + " analyst",
+		"/transparency.csv":          reviewers + " analyst",
 		"/audit":                     "auditor",
 		"/accounts":                  "auditor",
 		"/accounts/admin":            "auditor",

@@ -87,6 +87,8 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/sweeps/{id}", serve: submit(withSweep(s.showSweep), withSweep(s.undoSweep))},
 		{method: "GET", path: "/rules", serve: s.showRules},
 		{method: "POST", path: "/rules", serve: submit(s.showRules, s.changeRules), lane: takedown},
+		{method: "GET", path: "/transparency", serve: s.showTransparency},
+		{method: "GET", path: "/transparency.csv", serve: s.downloadTransparency},
 
 		{method: "GET", path: "/audit", serve: s.showLog},
 		{method: "GET", path: "/audit/replay", serve: s.findPast},

@@ -36,6 +36,8 @@ func (s *server) templateFunctions(files assets) template.FuncMap {
 		"shortHost": s.shortHost,
 		"number":    number[int64],
 		"count":     count[int],
+		"total":     number[int],
+		"wait":      waitText,
 		"tone":      tone,
 		"roles":     domain.Roles,
 		// A template asks the domain's rule before it shows a button, as in: if allowed .Caller.MayAudit.

@@ -24,18 +24,21 @@ var version string
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Serve       serveCommand       `cmd:"" help:"Serve redirects and the API."`
-	Demo        demoCommand        `cmd:"" help:"Serve a throwaway instance with sample data. Ignores every LINKLEDGER_ setting."`
-	Shorten     shortenCommand     `cmd:"" help:"Shorten a URL."`
-	Links       linksCommand       `cmd:"" help:"List, change, block and unblock links."`
-	History     historyCommand     `cmd:"" help:"Show who changed a link, when and why, or the link as it was."`
-	Stats       statsCommand       `cmd:"" help:"Count the clicks of a link, or of an account."`
-	Import      importCommand      `cmd:"" help:"Bring in links from another shortener, or a spreadsheet."`
-	Export      exportCommand      `cmd:"" help:"Write all links as CSV or JSON Lines."`
-	Reports     reportsCommand     `cmd:"" help:"Report a link, or work through the reports."`
-	Appeals     appealsCommand     `cmd:"" help:"Appeal against a block, or work through the appeals."`
-	Sweeps      sweepsCommand      `cmd:"" help:"Block every link to a domain or of an account, and undo that."`
-	Rules       rulesCommand       `cmd:"" help:"Manage the blocklist."`
+	Serve   serveCommand   `cmd:"" help:"Serve redirects and the API."`
+	Demo    demoCommand    `cmd:"" help:"Serve a throwaway instance with sample data. Ignores every LINKLEDGER_ setting."`
+	Shorten shortenCommand `cmd:"" help:"Shorten a URL."`
+	Links   linksCommand   `cmd:"" help:"List, change, block and unblock links."`
+	History historyCommand `cmd:"" help:"Show who changed a link, when and why, or the link as it was."`
+	Stats   statsCommand   `cmd:"" help:"Count the clicks of a link, or of an account."`
+	Import  importCommand  `cmd:"" help:"Bring in links from another shortener, or a spreadsheet."`
+	Export  exportCommand  `cmd:"" help:"Write all links as CSV or JSON Lines."`
+	Reports reportsCommand `cmd:"" help:"Report a link, or work through the reports."`
+	Appeals appealsCommand `cmd:"" help:"Appeal against a block, or work through the appeals."`
+	Sweeps  sweepsCommand  `cmd:"" help:"Block every link to a domain or of an account, and undo that."`
+	Rules   rulesCommand   `cmd:"" help:"Manage the blocklist."`
+
+	Transparency transparencyCommand `cmd:"" help:"Count a period's reports, blocks and appeals."`
+
 	Webhooks    webhooksCommand    `cmd:"" help:"Manage webhooks."`
 	Audit       auditCommand       `cmd:"" help:"Search, export and verify the log."`
 	Accounts    accountsCommand    `cmd:"" help:"Manage accounts and their keys."`

@@ -103,3 +103,23 @@ func takePageCount(conn *sql.Conn) (pages int, err error) {
 	})
 	return pages, err
 }
+
+// TransparencyPagesOnPostgres gives the pages that the figures of a period touch.
+func (t *Tables) TransparencyPagesOnPostgres(ctx context.Context, start, end time.Time) (int, error) {
+	counter := &explainer{db: t.db}
+	_, err := t.transparency(ctx, counter, start, end)
+	return counter.pages, err
+}
+
+// TransparencyPagesOnSQLite gives the pages that the figures of a period touch.
+func (t *Tables) TransparencyPagesOnSQLite(ctx context.Context, start, end time.Time) (int, error) {
+	conn, err := t.db.Conn(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = conn.Close() }()
+	_, resetErr := takePageCount(conn)
+	_, readErr := t.transparency(ctx, conn, start, end)
+	pages, err := takePageCount(conn)
+	return pages, errors.Join(resetErr, readErr, err)
+}

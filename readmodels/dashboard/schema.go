@@ -105,6 +105,9 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 	if err != nil {
 		return err
 	}
+	if err := t.createModeration(ctx, tx); err != nil {
+		return err
+	}
 	for _, table := range t.dialect.SearchIndexes(t.links()).Tables {
 		if err := execAll(ctx, tx, table.Create); err != nil {
 			return err

@@ -112,7 +112,7 @@ func (t *Tables) entries() string { return "dashboard_entries" + t.suffix }
 
 // names gives every table of the set, always in the same order.
 func (t *Tables) names() []string {
-	names := []string{t.links(), t.entries()}
+	names := []string{t.links(), t.entries(), t.moderation()}
 	for _, table := range t.dialect.SearchIndexes(t.links()).Tables {
 		names = append(names, table.Name)
 	}

@@ -58,6 +58,7 @@ func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
 		{"", "link-reviewed", "/links/installer", ""},
 		{"", "dry-run", "/sweeps?kind=domain&target=example.com", ""},
 		{"", "sweep", "/sweeps", "prize-draw.example"},
+		{"", "transparency", "/transparency", ""},
 		{"auditor", "audit", "/audit?link=launch", ""},
 		{"", "past", "/links/launch/past", ""},
 		{"admin", "accounts", "/accounts", ""},

@@ -84,6 +84,7 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"POST /rules", sweep, [...]int{401, 403, 403, 201, 403, 403, 201}},
 		{"GET /rules", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
 		{"DELETE /rules/{id}", nil, [...]int{401, 403, 403, 200, 403, 403, 200}},
+		{"GET /transparency", nil, [...]int{401, 403, 403, 200, 200, 200, 200}},
 		{"POST /webhooks", hook, [...]int{401, 403, 403, 403, 403, 403, 201}},
 		{"POST /webhooks/resume", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"GET /webhooks", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},

@@ -22,6 +22,7 @@ func Run(t *testing.T, newDatabase func(*testing.T) Opener) {
 		"pages are stable while links are added":       paging,
 		"every way of finding links gives the same":    findingAgrees,
 		"a purge removes the destination":              purge,
+		"transparency counts what the log holds":       transparency,
 		"due links are found":                          dueLinks,
 		"a list that is behind says so":                staleness,
 		"a batch is applied once, whole or not at all": atomicity,
