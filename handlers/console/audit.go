@@ -16,6 +16,9 @@ type logData struct {
 	// Keys are oldest first, and PublicKey is the last of them.
 	Keys      []queries.SigningKey
 	PublicKey domain.PublicKey
+	// Server and AuditIsPublic are for the instructions on `audit watch`.
+	Server        string
+	AuditIsPublic bool
 }
 
 func (s *server) logPage(ctx context.Context, r *request) (page, *logData, error) {
@@ -23,7 +26,7 @@ func (s *server) logPage(ctx context.Context, r *request) (page, *logData, error
 	if err != nil {
 		return page{}, nil, err
 	}
-	data := &logData{Keys: keys.Items}
+	data := &logData{Keys: keys.Items, Server: s.BaseURL, AuditIsPublic: s.Queries.AuditIsPublic()}
 	if len(data.Keys) > 0 {
 		data.PublicKey = data.Keys[len(data.Keys)-1].PublicKey
 	}

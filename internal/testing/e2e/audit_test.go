@@ -109,6 +109,18 @@ var tamperings = map[string]string{
 		WHERE position < 0`,
 }
 
+// changedBlob is CHANGED in SQLite.
+const changedBlob = `CAST('{"reason":"whz"}' AS BLOB)`
+
+// changeEvents runs a statement on the SQLite log of a server that is stopped.
+func (d *deployment) changeEvents(statement string) {
+	d.t.Helper()
+	db, err := sql.Open("sqlite", filepath.Join(d.dataDir(), "events.db"))
+	noError(d.t, err)
+	_, err = db.ExecContext(d.t.Context(), statement)
+	noError(d.t, errors.Join(err, db.Close()))
+}
+
 func TestChangingTheTablesFailsVerificationAndStopsTheSigning(t *testing.T) {
 	t.Parallel()
 	for name, statement := range tamperings {
@@ -116,7 +128,6 @@ func TestChangingTheTablesFailsVerificationAndStopsTheSigning(t *testing.T) {
 			t.Run(name+" in "+database, func(t *testing.T) {
 				hourly := t.TempDir()
 				env := []string{"LINKLEDGER_CHECKPOINT_DIR=" + hourly}
-				const changedBlob = `CAST('{"reason":"whz"}' AS BLOB)`
 				spelling := strings.NewReplacer("CHANGED", changedBlob, "NEW_ID", "randomblob(16)")
 				var url string
 				if database == "postgres" {
@@ -148,14 +159,7 @@ func TestChangingTheTablesFailsVerificationAndStopsTheSigning(t *testing.T) {
 				if url != "" {
 					services.Exec(t, url, spelling.Replace(statement)+"; UPDATE event_counter SET position = 2000")
 				} else {
-					db, err := sql.Open("sqlite", filepath.Join(d.dir, "linkledger-data", "events.db"))
-					if err != nil {
-						t.Fatal(err)
-					}
-					_, err = db.ExecContext(t.Context(), spelling.Replace(statement))
-					if err := errors.Join(err, db.Close()); err != nil {
-						t.Fatal(err)
-					}
+					d.changeEvents(spelling.Replace(statement))
 				}
 				d.startAPI()
 				contains(t, verify(checkpoint).log, "NOT VERIFIED")

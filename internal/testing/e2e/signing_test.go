@@ -269,6 +269,24 @@ func TestARestoreDoesNotBringBackAReplacedKey(t *testing.T) {
 	d.run("audit", "verify", "--public-key", newer, "--evidence", d.save("evidence", d.audit("evidence", "menu")))
 }
 
+// recoverFromOldCopy makes a link, runs atLast, and then loses that link and recovers.
+func (d *deployment) recoverFromOldCopy(atLast func()) {
+	d.t.Helper()
+	d.api.stop()
+	events := filepath.Join("linkledger-data", "events.db")
+	oldCopy := readFile(d.t, filepath.Join(d.dir, events))
+	d.startAPI()
+	d.admin.create(object{"url": dinner, "alias": "lost"})
+	d.admin.current("/links")
+	atLast()
+	d.api.stop()
+	d.save(events, oldCopy)
+	awaitNextSecond()
+
+	d.run("recover", "--reason", "An old copy was put back")
+	d.startAPI()
+}
+
 func TestAnAuditorCanTellARecoveryFromTampering(t *testing.T) {
 	if testing.Short() {
 		t.Skip("starts many servers, one after another")
@@ -278,19 +296,8 @@ func TestAnAuditorCanTellARecoveryFromTampering(t *testing.T) {
 	d.admin.create(object{"url": lunch, "alias": "menu"})
 	loss := diskLoss{key: strings.TrimSpace(d.audit("key"))}
 	earlier := d.save("earlier", d.audit("checkpoint"))
-	d.api.stop()
-	events := filepath.Join("linkledger-data", "events.db")
-	oldCopy := readFile(t, filepath.Join(d.dir, events))
-	d.startAPI()
-	d.admin.create(object{"url": dinner, "alias": "lost"})
-	d.admin.current("/links")
-	later := d.save("later", d.audit("checkpoint"))
-	d.api.stop()
-	d.save(events, oldCopy)
-	awaitNextSecond()
-
-	d.run("recover", "--reason", "An old copy was put back")
-	d.startAPI()
+	var later string
+	d.recoverFromOldCopy(func() { later = d.save("later", d.audit("checkpoint")) })
 	refusal := d.admin.expect(http.StatusConflict, "GET /audit/checkpoint", nil).text
 	contains(t, refusal, "past-changed", "a recovery at")
 	lacks(t, refusal, "An old copy")
