@@ -46,19 +46,39 @@ func (s *Service) FileAppealAt(
 func (s *Service) DecideAppeal(
 	ctx context.Context, caller domain.Caller, id domain.AppealID, input wire.DecideAppeal,
 ) (domain.Link, error) {
-	if err := caller.MayModerate(); err != nil {
+	op, reason, err := permit(caller, domain.Caller.MayModerate, input.Reason)
+	if err != nil {
 		return domain.Link{}, err
 	}
 	code, ok := id.Link()
 	if !ok {
 		return domain.Link{}, domain.ErrAppealNotFound
 	}
-	decide := func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-		decision := domain.AppealDecided{AppealID: id, Outcome: domain.AppealStatus(input.Outcome), Reason: reason}
+	decision := domain.AppealDecided{AppealID: id, Outcome: domain.AppealStatus(input.Outcome), Reason: reason}
+	decide := func(link domain.Link, _ domain.Reason, _ time.Time) ([]domain.Event, error) {
 		terms := domain.AppealTerms{Independent: s.config.IndependentAppeals, All: input.All}
 		return link.DecideAppeal(caller, decision, terms)
 	}
-	change := Change{Code: code, Reason: input.Reason}
-	changed, err := s.changeUrgently(ctx, newOperation(caller.Actor()), change, nil, decide)
-	return changed.current, err
+	change := Change{Code: code, Seen: input.Revision}
+	// A scanner's open report can lift the same block as the appeal, so both are then decided in the case's stream.
+	decideFindings := func(_ domain.Case, link domain.Link) ([]domain.Event, error) {
+		if _, err := linkChange(ctx, change, nil, decide).decide(link, time.Time{}); err != nil {
+			return nil, err
+		}
+		findings, err := s.loadOpen(ctx, link.FindingsBehind(id))
+		return link.DecideFindings(findings, caller.Account, decision), err
+	}
+	withFindings, err := s.changeCase(ctx, op, code, decideFindings)
+	if err != nil {
+		return domain.Link{}, err
+	}
+	if withFindings.Appeal == nil || *withFindings.Appeal != decision {
+		changed, err := s.changeUrgently(ctx, op, change, nil, decide)
+		return changed.current, err
+	}
+	link, err := s.carryOut(ctx, op, withFindings)
+	if appeal, _ := link.Appeal(id); err == nil && appeal.Status != decision.Outcome {
+		err = s.nameWhoWasFirst(ctx, appeal.Ended()) // Its blocks were lifted some other way just before.
+	}
+	return link, err
 }

@@ -15,7 +15,9 @@ type Change struct {
 	Code domain.Code
 	// IfRevision, unless nil, lists the revisions at which the caller wants the change made.
 	IfRevision []domain.Revision
-	Reason     string
+	// Seen, unless nil, is a revision since which the link's destination must not have changed.
+	Seen   *domain.Revision
+	Reason string
 }
 
 // A linkDecision asks the domain what a command does to a link. It runs again after each conflict.
@@ -42,14 +44,25 @@ func (s *Service) changeOwnLink(
 	return runChange(ctx, s, newOperation(caller.Actor()), linkChange(ctx, change, authorise, limited))
 }
 
-// changeAsReviewer runs a reviewer's command, and gives the link as it is now.
+// changeAsReviewer runs a reviewer's command, closes the reports that it answers, and gives the link as it is now.
 func (s *Service) changeAsReviewer(
 	ctx context.Context, caller domain.Caller, change Change, decide linkDecision,
 ) (domain.Link, error) {
 	if err := caller.MayModerate(); err != nil {
 		return domain.Link{}, err
 	}
-	changed, err := s.changeUrgently(ctx, newOperation(caller.Actor()), change, caller.MayRead, decide)
+	op := newOperation(caller.Actor())
+	var recorded []domain.Event
+	remember := func(link domain.Link, reason domain.Reason, now time.Time) (events []domain.Event, err error) {
+		recorded, err = decide(link, reason, now)
+		return recorded, err
+	}
+	changed, err := s.changeUrgently(ctx, op, change, caller.MayRead, remember)
+	if err == nil && len(recorded) > 0 {
+		ctx, cancel := context.WithTimeout(ctx, closeReportsWait)
+		defer cancel()
+		_ = s.closeReports(ctx, op, change.Code, domain.Fact{Event: recorded[0], At: changed.afterChange.UpdatedAt})
+	}
 	return changed.current, err
 }
 
@@ -90,6 +103,9 @@ func linkChange(
 				Kind: domain.Outdated, Cause: "revision-mismatch",
 				Message: fmt.Sprintf("the link has changed: it is at revision %d", link.Revision),
 			}
+		}
+		if err := link.CheckSeen(change.Seen); err != nil {
+			return nil, err
 		}
 		reason, err := domain.ParseReason(change.Reason)
 		if err != nil {

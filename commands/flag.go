@@ -13,7 +13,8 @@ import (
 func (s *Service) Flag(
 	ctx context.Context, code domain.Code, scanned domain.Destination, finding domain.Finding,
 ) error {
-	if link, err := eventstore.LoadLink(ctx, s.store, code); err != nil || link.URL != scanned {
+	link, err := eventstore.LoadLink(ctx, s.store, code)
+	if err != nil || link.URL != scanned {
 		return err
 	}
 	if finding.Blocks {
@@ -22,6 +23,7 @@ func (s *Service) Flag(
 	}
 	op := newOperation(domain.JobScan.Actor())
 	filed := finding.Report(code)
+	filed.DestinationRevision = &link.DestinationRevision
 	fileOnce := func(report domain.Report) ([]domain.Event, error) {
 		if report.Exists() {
 			return nil, nil

@@ -34,10 +34,18 @@ func (s *Service) Restore(ctx context.Context, caller domain.Caller, change Chan
 	return s.changeAsOwner(ctx, caller, change, withoutClock(domain.Link.Restore))
 }
 
-// Purge ends a link for good.
+// Purge ends a link for good. While a report on it is open, its owner's purge only deletes it.
 func (s *Service) Purge(ctx context.Context, caller domain.Caller, change Change) (domain.Link, error) {
 	purge := func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
-		return link.Purge(caller, reason)
+		events, err := link.Purge(caller, reason)
+		if len(events) == 0 || caller.PurgesReportedLinks() {
+			return events, err
+		}
+		reported, err := s.hasOpenReport(ctx, link.Code)
+		if reported {
+			return link.Delete(reason)
+		}
+		return events, err
 	}
 	return s.changeAsOwner(ctx, caller, change, purge)
 }

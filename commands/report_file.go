@@ -34,13 +34,14 @@ func (s *Service) FileReport(ctx context.Context, code domain.Code, input FileRe
 	if faults.err != nil {
 		return domain.Report{}, faults.err
 	}
-	issued, err := s.isIssued(ctx, code)
+	link, err := eventstore.LoadLink(ctx, s.store, code)
 	if err != nil {
 		return domain.Report{}, err
 	}
-	if !issued {
+	if !link.Exists() {
 		return domain.Report{}, domain.ErrLinkNotFound
 	}
+	filed.DestinationRevision = &link.DestinationRevision
 	return s.recordReport(ctx, filed, contact)
 }
 

@@ -27,7 +27,8 @@ type Config struct {
 	Sweeps       SweepCounter
 	Retention    domain.Retention
 	Contacts     Contacts
-	// Screen, Quota, ChangeLimits and ReportCeiling may be nil.
+	// Reports, Screen, Quota, ChangeLimits and ReportCeiling may be nil.
+	Reports       ReportFinder
 	Screen        Screen
 	Quota         Quota
 	ChangeLimits  ChangeLimits
@@ -65,6 +66,9 @@ func New(config Config) (*Service, error) {
 	}
 	if config.ChangeLimits == nil {
 		config.ChangeLimits = noChangeLimits{}
+	}
+	if config.Reports == nil {
+		config.Reports = noReportsSeen{}
 	}
 	s := &Service{
 		config: config, store: config.Store,

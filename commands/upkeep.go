@@ -7,11 +7,19 @@ import (
 	"linkledger/domain"
 )
 
-// ExpireOrPurge records a link's passed expiry, and purges it if it has outlived its retention.
+// ExpireOrPurge records a link's passed expiry, and purges it if it has outlived its retention and has no open report.
 // The log decides what is due, so it is safe on any link, from any number of workers.
 func (s *Service) ExpireOrPurge(ctx context.Context, code domain.Code) (domain.Link, error) {
-	decide := func(link domain.Link, now time.Time) []domain.Event {
-		return append(link.RecordExpiry(now), link.PurgeIfDue(s.config.Retention, now)...)
+	decide := func(link domain.Link, _ domain.Reason, now time.Time) ([]domain.Event, error) {
+		expiry, purge := link.RecordExpiry(now), link.PurgeIfDue(s.config.Retention, now)
+		if len(purge) == 0 {
+			return expiry, nil
+		}
+		if reported, err := s.hasOpenReport(ctx, code); err != nil || reported {
+			return expiry, err
+		}
+		return append(expiry, purge...), nil
 	}
-	return s.changeAsJob(ctx, newOperation(domain.JobPurge.Actor()), code, decide)
+	changed, err := s.changeUrgently(ctx, newOperation(domain.JobPurge.Actor()), Change{Code: code}, nil, decide)
+	return changed.current, err
 }

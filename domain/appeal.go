@@ -51,6 +51,7 @@ type Appeal struct {
 	Status    AppealStatus `json:"status"`
 	FiledAt   time.Time    `json:"filedAt"`
 	DecidedAt time.Time    `json:"decidedAt,omitzero"`
+	DecidedBy Actor        `json:"decidedBy,omitzero"`
 	Reason    Reason       `json:"reason,omitempty"`
 }
 
@@ -110,6 +111,12 @@ func (l Link) BlocksNamedBy(appeal Appeal) []Block {
 	return slices.DeleteFunc(slices.Clone(l.Blocks), func(b Block) bool { return !appeal.names(b) })
 }
 
+// Ended refuses a decision on an appeal that is no longer open, and says who ended it and how.
+func (a Appeal) Ended() error {
+	first := Act{By: a.DecidedBy, At: a.DecidedAt, Reason: a.Reason}
+	return &RepeatError{First: first, done: "the appeal was already " + string(a.Status), refusal: ErrAppealEnded}
+}
+
 func (a Appeal) names(block Block) bool { return slices.Contains(a.BlockIDs, block.ID) }
 
 // FileAppeal appeals against the block named or, when only is empty, every block not yet appealed against. There is no
@@ -159,20 +166,28 @@ func (l Link) DecideAppeal(by Caller, decision AppealDecided, terms AppealTerms)
 	case !by.JudgesAppealsOn(l):
 		return nil, ErrOwnAppeal
 	case appeal.Status != AppealOpen:
-		return nil, ErrAppealEnded
+		return nil, appeal.Ended()
 	case terms.Independent && slices.ContainsFunc(blocks, func(b Block) bool { return b.By == by.Account }):
 		return nil, ErrOwnBlock
 	case decision.Outcome == AppealUpheld && !terms.All && mixesLegalBlock(blocks):
 		return nil, ErrAppealAmbiguous
-	case decision.Outcome == AppealUpheld:
-		return []Event{
-			decision,
-			LinkUnblocked{BlockIDs: l.blockIDs(appeal.names), Reason: cmp.Or(decision.Reason, "the appeal was upheld")},
-		}, nil
-	case decision.Reason == "":
+	case decision.Outcome == AppealRejected && decision.Reason == "":
 		return nil, required("reason")
 	}
-	return []Event{decision}, nil
+	return l.endAppeal(decision), nil
+}
+
+// endAppeal records a decision that has been checked, if its appeal is still open.
+func (l Link) endAppeal(decision AppealDecided) []Event {
+	appeal, _ := l.Appeal(decision.AppealID)
+	if appeal.Status != AppealOpen {
+		return nil
+	}
+	if decision.Outcome != AppealUpheld {
+		return []Event{decision}
+	}
+	lifted := LinkUnblocked{BlockIDs: l.blockIDs(appeal.names), Reason: cmp.Or(decision.Reason, "the appeal was upheld")}
+	return []Event{decision, lifted}
 }
 
 func mixesLegalBlock(blocks []Block) bool {
@@ -192,6 +207,7 @@ func (l Link) evolveAppeals(fact Fact) []Appeal {
 				appeals[i].Status = e.Outcome
 				appeals[i].Reason = e.Reason
 				appeals[i].DecidedAt = fact.At
+				appeals[i].DecidedBy = fact.Actor
 			}
 		}
 	}

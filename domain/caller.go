@@ -99,6 +99,10 @@ func (c Caller) MayModerate() error { return c.Require(RoleReviewer) }
 // Nobody decides one on their own link, not even an admin.
 func (c Caller) JudgesAppealsOn(link Link) bool { return link.Owner != c.Account }
 
+// PurgesReportedLinks reports whether the caller may purge a link while a report on it is open. An owner may not, since
+// its reviewer must still see where it led.
+func (c Caller) PurgesReportedLinks() bool { return c.Has(RoleAdmin) }
+
 // MayAdminister refuses a caller who cannot change accounts, keys, webhooks or the log's signing.
 func (c Caller) MayAdminister() error { return c.Require(RoleAdmin) }
 

@@ -3,6 +3,7 @@ package domain
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"strings"
 )
 
 // An Evidence names one thing that speaks against a link, such as report:ID or rule:ID. The
@@ -53,7 +54,7 @@ var ErrResolvesPrivately = badURL(
 // block, and a lifted block never applies again: that is how a reviewer overrules a piece of evidence for good.
 func (f Finding) Report(code Code) ReportFiled {
 	filed := ReportFiled{
-		ReportID:  ReportID(shortDigest(string(code) + " " + string(f.Evidence))),
+		ReportID:  findingID(code, f.Evidence),
 		Code:      code,
 		Source:    f.Source,
 		Category:  f.Category,
@@ -61,10 +62,18 @@ func (f Finding) Report(code Code) ReportFiled {
 		Statement: Statement(f.warning()),
 	}
 	if f.Blocks {
-		filed.BlockID = BlockID("scan-" + shortDigest(string(f.Evidence)))
+		filed.BlockID = BlockID(scanBlockPrefix + shortDigest(string(f.Evidence)))
 	}
 	return filed
 }
+
+func findingID(code Code, evidence Evidence) ReportID {
+	return ReportID(shortDigest(string(code) + " " + string(evidence)))
+}
+
+const scanBlockPrefix = "scan-"
+
+func (id BlockID) isScanners() bool { return strings.HasPrefix(string(id), scanBlockPrefix) }
 
 // Block gives the automatic block of a finding that Blocks.
 func (f Finding) Block(code Code) LinkBlocked {

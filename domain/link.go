@@ -30,6 +30,9 @@ type Link struct {
 	Appeals        []Appeal   `json:"appeals,omitempty"`
 	BlockTrail     BlockTrail `json:"-"`
 
+	// DestinationRevision is that of the event which set URL.
+	DestinationRevision Revision `json:"destinationRevision,omitempty"`
+
 	Revision  Revision  `json:"revision"`
 	UpdatedAt time.Time `json:"updatedAt"`
 }
@@ -77,6 +80,7 @@ func (l Link) Evolve(fact Fact) Link {
 		}
 	case LinkRetargeted:
 		l.URL = e.URL
+		l.DestinationRevision = fact.Revision
 	case LinkExpiryChanged:
 		l.ExpiryRecorded = false
 		l.ExpiresAt = time.Time{}

@@ -82,12 +82,13 @@ func (l Link) blockAmbiguous() *Refusal {
 	return &refusal
 }
 
-// Overrule lifts a block even if it has not been made yet, so that a job which was about to make it cannot.
-func (l Link) Overrule(id BlockID, reason Reason) []Event {
-	if l.changeable() != nil || slices.Contains(l.LiftedBlocks, id) {
+// Overrule lifts blocks even if they have not been made yet, so that a job which was about to make one cannot.
+func (l Link) Overrule(reason Reason, ids ...BlockID) []Event {
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id BlockID) bool { return slices.Contains(l.LiftedBlocks, id) })
+	if l.changeable() != nil || len(ids) == 0 {
 		return nil
 	}
-	return l.lift([]BlockID{id}, reason)
+	return l.lift(ids, reason)
 }
 
 // lift lifts blocks, and closes each open appeal that then has no block left to appeal against.

@@ -23,7 +23,8 @@ func TestAppeals(t *testing.T) {
 		return func(l Link) ([]Event, error) { return l.Unblock(reviewer, BlockChoice{IDs: ids}, "why") }
 	}
 	lift := func(ids ...BlockID) Event { return LinkUnblocked{BlockIDs: ids, Reason: "why"} }
-	upheld, closed := AppealDecided{"menu.1", AppealUpheld, "why"}, AppealDecided{"menu.1", AppealClosed, "why"}
+	upheld := AppealDecided{AppealID: "menu.1", Outcome: AppealUpheld, Reason: "why"}
+	closed := AppealDecided{AppealID: "menu.1", Outcome: AppealClosed, Reason: "why"}
 	both := AppealFiled{AppealID: "menu.1", BlockIDs: []BlockID{"b1", "b2"}, Statement: appealed.Statement}
 	open := []Event{created, phishing, appealed}
 	runSpecs(t, map[string]spec[Link]{
@@ -60,7 +61,7 @@ func TestAppeals(t *testing.T) {
 		},
 		"rejected with no reason": {
 			given:   open,
-			when:    decide(reviewer, AppealDecided{"menu.1", AppealRejected, ""}, false),
+			when:    decide(reviewer, AppealDecided{AppealID: "menu.1", Outcome: AppealRejected, Reason: ""}, false),
 			refused: required("reason"),
 		},
 		"decided twice": {
@@ -101,12 +102,12 @@ func TestAppeals(t *testing.T) {
 func TestOverruledEvidenceNeverBlocksAgainButOtherEvidenceDoes(t *testing.T) {
 	rule, feed := Finding{Evidence: "rule:1", Blocks: true}, Finding{Evidence: "feed:1", Blocks: true}
 	report := given[Report](rule.Report("menu"))
-	if events := given[Link](created).Enforce(report); events != nil {
+	if events := given[Link](created).Enforce(report.AsCase()); events != nil {
 		t.Errorf("an open report gave %+v", events)
 	}
 	// The reviewer gets there before the scanner has made its block.
 	report = report.Evolve(Fact{Event: ReportDecided{Outcome: ReportDismissed}})
-	link := given[Link](created, given[Link](created).Enforce(report)[0])
+	link := given[Link](created, given[Link](created).Enforce(report.AsCase())[0])
 	again, other := link.Impose(rule.Block("menu")), link.Impose(feed.Block("menu"))
 	if again != nil || len(other) != 1 {
 		t.Errorf("the same evidence gave %+v, and other evidence %+v", again, other)

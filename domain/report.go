@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"regexp"
 	"time"
 )
@@ -32,14 +33,17 @@ type ReportFiled struct {
 	Evidence  Evidence  `json:"evidence,omitempty"`
 	BlockID   BlockID   `json:"blockId,omitempty"`
 	Statement Statement `json:"-"`
+	// DestinationRevision is that of the link's event which set the destination that was reported. Reports in
+	// format version 1 have none.
+	DestinationRevision *Revision `json:"destinationRevision,omitempty"`
 }
 
-// ReportDecided ends a report. What it does to the link is a second append, which anyone can finish from this one.
+// ReportDecided ends a report. It follows from a CaseDecided, except in format version 1.
 type ReportDecided struct {
 	Code    Code         `json:"code"`
 	Outcome ReportStatus `json:"outcome"`
 	By      AccountID    `json:"by"`
-	// BlockID is the block to make. Reports that were decided together share one.
+	// BlockID is the block that answers the report. Reports that were decided together share one.
 	BlockID BlockID `json:"blockId,omitempty"`
 	Ground  Ground  `json:"ground,omitempty"`
 	Reason  Reason  `json:"reason,omitempty"`
@@ -69,6 +73,9 @@ type Report struct {
 	Status    ReportStatus   `json:"status"`
 	Decision  ReportDecided  `json:"decision,omitzero"`
 	Erased    bool           `json:"erased,omitempty"`
+	DecidedAt time.Time      `json:"decidedAt,omitzero"`
+	// DestinationRevision is as in ReportFiled.
+	DestinationRevision *Revision `json:"destinationRevision,omitempty"`
 }
 
 // Refusals to decide a report.
@@ -96,6 +103,11 @@ func ParseContact(text string) (Contact, error) {
 // Exists reports whether the report was ever filed.
 func (r Report) Exists() bool { return r.ID != "" }
 
+// Compare orders reports as the queue does: by when they were filed, and then by ID.
+func (r Report) Compare(other Report) int {
+	return cmp.Or(r.FiledAt.Compare(other.FiledAt), cmp.Compare(r.ID, other.ID))
+}
+
 // Evolve applies a recorded event.
 func (r Report) Evolve(fact Fact) Report {
 	switch e := fact.Event.(type) {
@@ -110,10 +122,13 @@ func (r Report) Evolve(fact Fact) Report {
 			Statement: e.Statement,
 			FiledAt:   fact.At,
 			Status:    ReportOpen,
+
+			DestinationRevision: e.DestinationRevision,
 		}
 	case ReportDecided:
 		r.Status = e.Outcome
 		r.Decision = e
+		r.DecidedAt = fact.At
 	case ReportContactErased:
 		r.Erased = true
 	}
@@ -121,22 +136,29 @@ func (r Report) Evolve(fact Fact) Report {
 	return r
 }
 
-// Decide blocks the reported link or dismisses the report.
-func (r Report) Decide(decision ReportDecided) ([]Event, error) {
-	switch {
-	case !r.Exists():
-		return nil, ErrReportNotFound
-	case decision.Outcome != ReportBlocked && decision.Outcome != ReportDismissed:
-		return nil, InvalidValue("outcome", "must be blocked or dismissed")
-	case r.Status != ReportOpen:
-		return nil, ErrReportEnded
-	case decision.Outcome == ReportDismissed:
-		decision.BlockID, decision.Ground = "", ""
-	case decision.Reason == "":
-		return nil, required("reason")
+// Ended refuses a decision on a report that is no longer open, and says who decided what.
+func (r Report) Ended() error {
+	first := Act{By: Actor{Kind: ActorAccount, ID: string(r.Decision.By)}, At: r.DecidedAt, Reason: r.Decision.Reason}
+	return &RepeatError{First: first, done: "the report was already decided as " + string(r.Status), refusal: ErrReportEnded}
+}
+
+// Follow ends the report as its case was decided, if it is still open.
+func (r Report) Follow(decided CaseDecided) []Event {
+	if r.Status != ReportOpen {
+		return nil
 	}
-	decision.Code = r.Code
-	return []Event{decision}, nil
+	ended := ReportDecided{
+		Code:    r.Code,
+		Outcome: decided.Outcome,
+		By:      decided.By,
+		Ground:  decided.Ground,
+		Reason:  decided.Reason,
+		Note:    decided.Note,
+	}
+	if decided.Outcome == ReportBlocked {
+		ended.BlockID = cmp.Or(decided.BlockID, r.AutoBlock)
+	}
+	return []Event{ended}
 }
 
 // EraseContact notes the erasure, once.
@@ -147,24 +169,23 @@ func (r Report) EraseContact(reason Reason) []Event {
 	return []Event{ReportContactErased{Reason: reason}}
 }
 
-// Enforce gives what a report's decision does to its link, if that is not done yet. Dismissing a scanner's report
-// overrules the scanner, and lifts its block. A report that is open does nothing: a report alone never blocks.
-func (l Link) Enforce(r Report) []Event {
-	switch {
-	case r.Status == ReportBlocked:
-		return l.Impose(LinkBlocked{
-			BlockID:  r.Decision.BlockID,
-			Source:   SourceReport,
-			By:       r.Decision.By,
-			Ground:   r.Decision.Ground,
-			Reason:   r.Decision.Reason,
-			Note:     r.Decision.Note,
-			Evidence: r.blockEvidence(),
-		})
-	case r.Status == ReportDismissed && r.AutoBlock != "":
-		return l.Overrule(r.AutoBlock, "a reviewer overruled the scanner")
+// AsCase gives a report's decision as that of a case with no other report. Format version 1 has no CaseDecided, so one
+// of its decisions that a crash cut short is finished from this. An open report decides nothing: it never blocks.
+func (r Report) AsCase() CaseDecided {
+	decided := CaseDecided{
+		Code:     r.Code,
+		Outcome:  r.Status,
+		By:       r.Decision.By,
+		BlockID:  r.Decision.BlockID,
+		Evidence: r.blockEvidence(),
+		Ground:   r.Decision.Ground,
+		Reason:   r.Decision.Reason,
+		Note:     r.Decision.Note,
 	}
-	return nil
+	if r.Status == ReportDismissed && r.AutoBlock != "" {
+		decided.Lifts = []BlockID{r.AutoBlock}
+	}
+	return decided
 }
 
 // blockEvidence names the report, unless it is a finding with an advisory, which the block must then show too.

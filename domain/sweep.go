@@ -241,5 +241,5 @@ func (s Sweep) Unblock(link Link) []Event {
 	if link.Owner == s.Undo.Spares {
 		return nil
 	}
-	return link.Overrule(s.SweepID.BlockID(), s.Undo.Reason)
+	return link.Overrule(s.Undo.Reason, s.SweepID.BlockID())
 }

@@ -7,7 +7,8 @@ import "slices"
 // is full. Only reviewers, admins and jobs cause them, so no owner or visitor can use up the room kept for them.
 func (t EventType) IsTakedown() bool {
 	takedowns := []Event{
-		LinkBlocked{}, LinkUnblocked{}, ReportDecided{}, AppealDecided{}, RuleAdded{}, RuleRemoved{},
+		LinkBlocked{}, LinkUnblocked{}, CaseDecided{}, ReportDecided{}, AppealDecided{},
+		RuleAdded{}, RuleRemoved{},
 		SweepStarted{}, SweepClaimed{}, SweepAdvanced{}, SweepUndoStarted{},
 		AccountSuspended{}, AccountReinstated{}, KeyRevoked{}, AdminConfirmed{},
 	}

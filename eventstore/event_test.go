@@ -181,6 +181,20 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 			`{"code":"menu","outcome":"blocked","by":"desk","blockId":"b","ground":"law","reason":"r"}`,
 			"note",
 		},
+		{
+			"CaseDecided",
+			domain.CaseDecided{
+				Code:         "menu",
+				ReportIDs:    []domain.ReportID{"a"},
+				Outcome:      domain.ReportDismissed,
+				By:           "desk",
+				LinkRevision: 2,
+				Lifts:        []domain.BlockID{"b"},
+				Note:         "secret",
+			},
+			`{"code":"menu","reportIds":["a"],"outcome":"dismissed","by":"desk","linkRevision":2,"lifts":["b"]}`,
+			"note",
+		},
 		{"ReportContactErased", domain.ReportContactErased{Reason: "r"}, `{"reason":"r"}`, ""},
 		{
 			"SweepStarted",

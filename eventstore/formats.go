@@ -57,6 +57,7 @@ var formats = newFormatTable(
 	stored(1, private(PrivateStatement, func(e *domain.ReportFiled) *domain.Statement { return &e.Statement })),
 	stored(1, private(PrivateNote, func(e *domain.ReportDecided) *domain.Note { return &e.Note })),
 	stored[domain.ReportContactErased](1),
+	stored(1, private(PrivateNote, func(e *domain.CaseDecided) *domain.Note { return &e.Note })),
 	stored(1, private(PrivateNote, func(e *domain.SweepStarted) *domain.Note { return &e.Note })),
 	stored[domain.SweepClaimed](1),
 	stored[domain.SweepAdvanced](1),

@@ -27,13 +27,14 @@ const (
 	accountPrefix = "account-"
 	requestPrefix = "request-"
 	reportPrefix  = "report-"
+	casePrefix    = "case-"
 	sweepPrefix   = "sweep-"
 	ledgerPrefix  = "ledger-"
 )
 
 // StreamPrefixes gives the beginnings of all our stream names, for a store that holds others too.
 func StreamPrefixes() []string {
-	return []string{linkPrefix, accountPrefix, requestPrefix, reportPrefix, sweepPrefix, ledgerPrefix}
+	return []string{linkPrefix, accountPrefix, requestPrefix, reportPrefix, casePrefix, sweepPrefix, ledgerPrefix}
 }
 
 // LinkStream names a link's stream.
@@ -44,6 +45,9 @@ func AccountStream(id domain.AccountID) Stream { return Stream(accountPrefix + i
 
 // ReportStream names a report's stream.
 func ReportStream(id domain.ReportID) Stream { return Stream(reportPrefix + id) }
+
+// CaseStream names the stream of the decisions on a link's reports.
+func CaseStream(code domain.Code) Stream { return Stream(casePrefix + code) }
 
 // SweepStream names a sweep's stream.
 func SweepStream(id domain.SweepID) Stream { return Stream(sweepPrefix + id) }
@@ -83,6 +87,12 @@ func (s Stream) Account() (domain.AccountID, bool) {
 func (s Stream) Report() (domain.ReportID, bool) {
 	id, ok := strings.CutPrefix(string(s), reportPrefix)
 	return domain.ReportID(id), ok
+}
+
+// Case gives the link whose case's stream this is.
+func (s Stream) Case() (domain.Code, bool) {
+	code, ok := strings.CutPrefix(string(s), casePrefix)
+	return domain.Code(code), ok
 }
 
 // Sweep gives the sweep whose stream this is.

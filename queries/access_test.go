@@ -291,16 +291,42 @@ func (w *world) reviewRows() []access {
 			},
 		},
 		{
-			name: "OpenReportsBeside",
+			name: "ReportsOn",
 			read: func(ctx context.Context, c domain.Caller) (any, error) {
-				return w.OpenReportsBeside(ctx, c, w.reportOnOwn)
+				return w.ReportsOn(ctx, c, "own", queries.ReportPage{Paging: firstPage})
 			},
 			allowed: reviewers,
-			shown:   map[string]string{"report ID": impartial},
+			shown: map[string]string{
+				"own URL": impartial, "report": impartial, "report ID": impartial, "contact": "admin reviewer",
+			},
 		},
 		{
-			name:    "Case",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Case(ctx, c, "own") },
+			name:    "Report",
+			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Report(ctx, c, w.reportOnOwn) },
+			allowed: impartial, hidden: "insider",
+			shown: map[string]string{
+				"own URL": impartial, "report": impartial, "report ID": impartial, "contact": "admin reviewer",
+			},
+		},
+		{
+			name: "NextReportCase",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.NextReportCase(ctx, c, "", queries.QueuePlace{})
+			},
+			allowed: reviewers,
+		},
+		{
+			name: "NextAppeal",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.NextAppeal(ctx, c, queries.QueuePlace{})
+			},
+			allowed: reviewers,
+		},
+		{
+			name: "Case",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.Case(ctx, c, "own", queries.ReportPage{})
+			},
 			allowed: reviewers,
 			shown:   ownCase,
 		},

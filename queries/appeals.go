@@ -75,7 +75,7 @@ func (s *Service) appealCase(
 	ctx context.Context, caller domain.Caller, id domain.AppealID, historyBytes int,
 ) (AppealCase, error) {
 	code, _ := id.Link()
-	found, err := s.reportCase(ctx, caller, code, "")
+	found, err := s.reportCase(ctx, caller, code, firstPages(reportStatuses...))
 	if err != nil && !errors.Is(err, domain.ErrLinkNotFound) {
 		return AppealCase{}, err
 	}

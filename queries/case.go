@@ -41,8 +41,9 @@ func (c Case) DismissalRestores() bool {
 	return c.Link.FreedByLifting(lifted)
 }
 
-// Case gives a link's case: its open reports, and then those that have been decided.
-func (s *Service) Case(ctx context.Context, caller domain.Caller, code domain.Code) (Case, error) {
+// Case gives a link's case: its open reports, and then those that have been decided. It has the first page of each
+// status, unless later names another page of one.
+func (s *Service) Case(ctx context.Context, caller domain.Caller, code domain.Code, later ReportPage) (Case, error) {
 	if err := caller.MayReview(); err != nil {
 		return Case{}, err
 	}
@@ -57,8 +58,11 @@ func (s *Service) Case(ctx context.Context, caller domain.Caller, code domain.Co
 		return Case{}, err
 	}
 	others := slices.DeleteFunc(blocked.Items, func(other domain.Link) bool { return other.Code == code })
-	// Each status is read apart, so that old reports cannot crowd the open ones out.
-	reported, err := s.reportCase(ctx, caller, code, reportStatuses...)
+	pages := firstPages(reportStatuses...)
+	if i := slices.Index(reportStatuses, later.Status); i >= 0 {
+		pages[i].Cursor = later.Cursor
+	}
+	reported, err := s.reportCase(ctx, caller, code, pages)
 	if err != nil {
 		return Case{}, err
 	}

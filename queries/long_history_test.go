@@ -37,7 +37,7 @@ func TestReadsOfALongHistoryCostWhatTheyShow(t *testing.T) {
 			return len(must(s.History(ctx, admin, "long", queries.Paging{Cursor: "2500", Limit: 50})).Items)
 		},
 		"HistoryBefore": func() int { return len(must(s.HistoryBefore(ctx, admin, "long", 2500, 50))) },
-		"Case":          func() int { return len(must(s.Case(ctx, admin, "long")).History) },
+		"Case":          func() int { return len(must(s.Case(ctx, admin, "long", queries.ReportPage{})).History) },
 		"Appeal":        func() int { return len(must(s.Appeal(ctx, admin, "long.1")).History) },
 	} {
 		counted.Take()

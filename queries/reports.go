@@ -7,29 +7,62 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/readmodels/dashboard"
 )
 
-// maxReports bounds how many of a link's reports are read at once, however many it has.
+// maxReports bounds how many of a link's reports with one status are read at once, however many it has.
 const maxReports = 100
 
 // reportStatuses has the open ones first.
 var reportStatuses = []domain.ReportStatus{domain.ReportOpen, domain.ReportBlocked, domain.ReportDismissed}
 
-// Contacts gives a reporter's contact, which is empty if there is none.
-type Contacts interface {
-	Contact(ctx context.Context, id domain.ReportID) (domain.Contact, error)
-}
-
-// A Report is one with its reporter's contact, if the caller may see that.
-type Report struct {
-	domain.Report
-	Contact domain.Contact
-}
-
-// A ReportCase is a link and its reports, oldest first.
+// A ReportCase is a link and some of its reports: for each status in turn, the oldest first.
 type ReportCase struct {
 	Link    domain.Link
 	Reports []Report
+	Lists   []ReportList
+}
+
+// A ReportList describes all of a link's reports with one status, of which a ReportCase holds a page.
+type ReportList struct {
+	Status         domain.ReportStatus
+	Total, OnPage  int
+	Oldest, Newest domain.ReportID
+	// Next is the cursor of the page after, if there is one.
+	Next string
+}
+
+// List describes the reports with a status.
+func (c ReportCase) List(status domain.ReportStatus) ReportList {
+	for _, list := range c.Lists {
+		if list.Status == status {
+			return list
+		}
+	}
+	return ReportList{Status: status}
+}
+
+// A ReportPage asks for one page of a link's reports with a status, which is open by default.
+type ReportPage struct {
+	Status domain.ReportStatus
+	Paging
+}
+
+func parseReportStatus(status domain.ReportStatus) (domain.ReportStatus, error) {
+	status = cmp.Or(status, domain.ReportOpen)
+	if !slices.Contains(reportStatuses, status) {
+		return "", domain.InvalidValue("status", "must be open, blocked or dismissed")
+	}
+	return status, nil
+}
+
+// firstPages asks for the first page of each status. Each is read apart, so that old reports cannot crowd out the open.
+func firstPages(statuses ...domain.ReportStatus) []ReportPage {
+	pages := make([]ReportPage, len(statuses))
+	for i, status := range statuses {
+		pages[i] = ReportPage{Status: status, Paging: Paging{Limit: maxReports}}
+	}
+	return pages
 }
 
 // Reports gives the links that have reports with a status (by default, open), the longest waiting first.
@@ -40,14 +73,14 @@ func (s *Service) Reports(
 	if err := caller.MayReview(); err != nil {
 		return Page[ReportCase]{}, err
 	}
-	status = cmp.Or(status, domain.ReportOpen)
-	if !slices.Contains(reportStatuses, status) {
-		return Page[ReportCase]{}, domain.InvalidValue("status", "must be open, blocked or dismissed")
+	status, err := parseReportStatus(status)
+	if err != nil {
+		return Page[ReportCase]{}, err
 	}
 	oldest, err := s.config.Dashboard.ReportedLinks(ctx, status, paging.Cursor, paging.Limit)
 	page := Page[ReportCase]{Next: oldest.Next, Stale: oldest.Stale}
 	for _, report := range oldest.Items {
-		found, err := s.reportCase(ctx, caller, report.Code, status)
+		found, err := s.reportCase(ctx, caller, report.Code, firstPages(status))
 		if err != nil {
 			return page, err
 		}
@@ -58,56 +91,74 @@ func (s *Service) Reports(
 	return page, err
 }
 
-// OpenReportsBeside gives the open reports on the same link as a report, so that they can be decided together.
-func (s *Service) OpenReportsBeside(
-	ctx context.Context, caller domain.Caller, id domain.ReportID,
-) ([]domain.ReportID, error) {
+// ReportsOn pages through one link's reports with a status, oldest first.
+func (s *Service) ReportsOn(
+	ctx context.Context, caller domain.Caller, code domain.Code, wanted ReportPage,
+) (Page[Report], error) {
 	if err := caller.MayReview(); err != nil {
-		return nil, err
+		return Page[Report]{}, err
+	}
+	status, err := parseReportStatus(wanted.Status)
+	if err != nil {
+		return Page[Report]{}, err
+	}
+	if err := dashboard.CheckCursor(wanted.Cursor); err != nil {
+		return Page[Report]{}, err
+	}
+	current, err := s.config.Dashboard.Await(ctx)
+	if err != nil {
+		return Page[Report]{}, err
+	}
+	found, err := s.reportCase(ctx, caller, code, []ReportPage{{Status: status, Paging: wanted.Paging}})
+	return Page[Report]{Items: found.Reports, Next: found.List(status).Next, Stale: !current}, err
+}
+
+// Report gives one report, from the log. To a reviewer who owns the reported link, it does not exist.
+func (s *Service) Report(ctx context.Context, caller domain.Caller, id domain.ReportID) (Report, error) {
+	if err := caller.MayReview(); err != nil {
+		return Report{}, err
 	}
 	report, err := eventstore.Load[domain.Report](ctx, s.config.Log, eventstore.ReportStream(id))
 	if err != nil || !report.Exists() {
-		return nil, cmp.Or[error](err, domain.ErrReportNotFound)
+		return Report{}, cmp.Or[error](err, domain.ErrReportNotFound)
 	}
-	if _, err := s.config.Dashboard.Await(ctx); err != nil {
-		return nil, err
+	link, err := s.Link(ctx, caller, report.Code)
+	if err != nil || !caller.SeesNotes(link) {
+		return Report{}, cmp.Or[error](err, domain.ErrReportNotFound)
 	}
-	found, err := s.reportCase(ctx, caller, report.Code, domain.ReportOpen)
-	var ids []domain.ReportID
-	for _, other := range found.Reports {
-		ids = append(ids, other.ID)
-	}
-	return ids, err
+	return s.newReportReader(caller, link).complete(ctx, report)
 }
 
-// reportCase gives a link with the reports that the caller may see, for each status in turn. An empty status is any.
+// reportCase gives a link with those of the pages of its reports that the caller may see.
 func (s *Service) reportCase(
-	ctx context.Context, caller domain.Caller, code domain.Code, statuses ...domain.ReportStatus,
+	ctx context.Context, caller domain.Caller, code domain.Code, pages []ReportPage,
 ) (ReportCase, error) {
 	link, err := s.Link(ctx, caller, code)
 	found := ReportCase{Link: link}
 	if err != nil || !caller.SeesNotes(link) {
 		return found, err
 	}
-	for _, status := range statuses {
-		reports, err := s.config.Dashboard.ReportsOn(ctx, code, status, maxReports)
+	reader := s.newReportReader(caller, link)
+	for _, page := range pages {
+		reports, err := s.config.Dashboard.ReportsOn(ctx, code, page.Status, page.Cursor, page.Limit)
 		if err != nil {
 			return found, err
 		}
-		for _, report := range reports {
-			contact, err := s.contactOf(ctx, caller, report)
+		found.Lists = append(found.Lists, ReportList{
+			Status: page.Status,
+			Total:  reports.Total,
+			OnPage: len(reports.Items),
+			Oldest: reports.Oldest,
+			Newest: reports.Newest,
+			Next:   reports.Next,
+		})
+		for _, report := range reports.Items {
+			completed, err := reader.complete(ctx, report)
 			if err != nil {
 				return found, err
 			}
-			found.Reports = append(found.Reports, Report{Report: report, Contact: contact})
+			found.Reports = append(found.Reports, completed)
 		}
 	}
 	return found, nil
-}
-
-func (s *Service) contactOf(ctx context.Context, caller domain.Caller, report domain.Report) (domain.Contact, error) {
-	if !caller.SeesContacts() || report.Source != domain.SourceReport || report.Erased {
-		return "", nil
-	}
-	return s.config.Contacts.Contact(ctx, report.ID)
 }

@@ -96,17 +96,17 @@ func newWorld(t *testing.T) *world {
 	return w
 }
 
-// disputeLink makes a link that has been reported, blocked and appealed for.
+// disputeLink makes a link that has been blocked, reported and appealed for.
 func disputeLink(t *testing.T, c *core.Core, owner domain.Caller, code domain.Code) domain.ReportID {
 	t.Helper()
 	ctx := t.Context()
 	link := wire.CreateLink{Alias: string(code), URL: "https://example.org/" + string(code)}
 	must(c.Commands.Create(ctx, owner, link))
+	change := commands.Change{Code: code, Reason: "Phishing"}
+	must(c.Commands.Block(ctx, c.Admin.Caller, change, commands.BlockLink{Note: "the private note"}))
 	report := must(c.Commands.FileReport(ctx, code, commands.FileReport{
 		Reason: "the reporter's statement", Contact: "reporter@example.net",
 	}))
-	change := commands.Change{Code: code, Reason: "Phishing"}
-	must(c.Commands.Block(ctx, c.Admin.Caller, change, commands.BlockLink{Note: "the private note"}))
 	must(c.Commands.FileAppeal(ctx, owner, code, "", "the owner's statement"))
 	return report.ID
 }

@@ -19,6 +19,8 @@ type DecideAppeal struct {
 	Reason  string `json:"reason"`
 	// All lifts a legal block along with the appeal's others.
 	All bool `json:"all,omitempty"`
+	// Revision is that of the link as the reviewer saw it.
+	Revision *domain.Revision `json:"revision,omitzero"`
 }
 
 // An Appeal is an owner's request to have blocks lifted.
@@ -30,6 +32,7 @@ type Appeal struct {
 	BlockIDs  []domain.BlockID    `json:"blockIds"`
 	CreatedAt time.Time           `json:"createdAt"`
 	DecidedAt *time.Time          `json:"decidedAt"`
+	DecidedBy string              `json:"decidedBy,omitempty"`
 	Reason    domain.Reason       `json:"reason"`
 	Link      Link                `json:"link"`
 	// History and Reports are given when appeals are read, not when one is filed or decided.
@@ -47,6 +50,7 @@ func NewAppeal(appeal domain.Appeal, link Link) Appeal {
 		BlockIDs:  appeal.BlockIDs,
 		CreatedAt: appeal.FiledAt,
 		DecidedAt: orNull(appeal.DecidedAt),
+		DecidedBy: appeal.DecidedBy.ID,
 		Reason:    appeal.Reason,
 		Link:      link,
 	}

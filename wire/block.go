@@ -11,6 +11,8 @@ type BlockLink struct {
 	Ground string `json:"ground"`
 	Note   string `json:"note"`
 	Reason string `json:"reason"`
+	// Revision is that of the link as the reviewer saw it. Without one, the link is blocked wherever it leads.
+	Revision *domain.Revision `json:"revision,omitzero"`
 }
 
 // UnblockLink is the body of POST /links/{code}/unblock.

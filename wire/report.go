@@ -10,30 +10,42 @@ import (
 type DecideReport struct {
 	Outcome string `json:"outcome"`
 	// All decides the link's other open reports too.
-	All    bool   `json:"all"`
-	Reason string `json:"reason"`
-	// Ground and Note are for a block. A dismissal leaves them out.
+	All bool `json:"all"`
+	// Through limits All to the reports up to this one.
+	Through domain.ReportID `json:"through,omitempty"`
+	// Revision is that of the link as the reviewer saw it.
+	Revision *domain.Revision `json:"revision,omitzero"`
+	Reason   string           `json:"reason"`
+	// Ground is for a block.
 	Ground *string `json:"ground,omitzero"`
 	Note   *string `json:"note,omitzero"`
 }
 
 // A Report is one complaint about a link.
 type Report struct {
-	ID             domain.ReportID       `json:"id"`
-	Code           domain.Code           `json:"code"`
-	Status         domain.ReportStatus   `json:"status"`
-	Source         domain.BlockSource    `json:"source"`
-	Category       domain.ReportCategory `json:"category"`
-	Reason         domain.Statement      `json:"reason"`
-	Evidence       domain.Evidence       `json:"evidence,omitempty"`
-	Contact        domain.Contact        `json:"contact,omitempty"`
-	CreatedAt      time.Time             `json:"createdAt"`
-	DecidedBy      domain.AccountID      `json:"decidedBy,omitempty"`
-	DecisionReason domain.Reason         `json:"decisionReason,omitempty"`
+	ID        domain.ReportID       `json:"id"`
+	Code      domain.Code           `json:"code"`
+	Status    domain.ReportStatus   `json:"status"`
+	Source    domain.BlockSource    `json:"source"`
+	Category  domain.ReportCategory `json:"category"`
+	Reason    domain.Statement      `json:"reason"`
+	Evidence  domain.Evidence       `json:"evidence,omitempty"`
+	Contact   domain.Contact        `json:"contact,omitempty"`
+	CreatedAt time.Time             `json:"createdAt"`
+
+	// URL is where the link led when it was reported, and LinkRevision a revision at which it did.
+	URL          domain.Destination `json:"url,omitempty"`
+	LinkRevision *domain.Revision   `json:"linkRevision,omitempty"`
+
+	DecidedAt      *time.Time         `json:"decidedAt,omitempty"`
+	DecidedBy      domain.AccountID   `json:"decidedBy,omitempty"`
+	DecidedByName  domain.AccountName `json:"decidedByName,omitempty"`
+	DecisionReason domain.Reason      `json:"decisionReason,omitempty"`
+	Note           domain.Note        `json:"note,omitempty"`
 }
 
-// NewReport shows a report. The contact is kept outside the log, and may be empty.
-func NewReport(report domain.Report, contact domain.Contact) Report {
+// NewReport shows what a report's own events say.
+func NewReport(report domain.Report) Report {
 	return Report{
 		ID:             report.ID,
 		Code:           report.Code,
@@ -42,17 +54,29 @@ func NewReport(report domain.Report, contact domain.Contact) Report {
 		Category:       report.Category.OrOther(),
 		Reason:         report.Statement,
 		Evidence:       report.Evidence,
-		Contact:        contact,
 		CreatedAt:      report.FiledAt,
+		DecidedAt:      orNull(report.DecidedAt),
 		DecidedBy:      report.Decision.By,
+		Note:           report.Decision.Note,
 		DecisionReason: report.Decision.Reason,
 	}
 }
 
-// A ReportCase is a link with its reports. It has the ID of the oldest, which is the one to decide.
+// A Decision is the report that was decided, and what became of its link's others.
+type Decision struct {
+	Report
+	// Decided counts the reports that it ended, and StillOpen those that are known to be left.
+	Decided   int `json:"decided"`
+	StillOpen int `json:"stillOpen"`
+}
+
+// A ReportCase is a link with its oldest reports. It has the ID of the oldest, which is the one to decide.
 type ReportCase struct {
 	ID      domain.ReportID `json:"id"`
 	Code    domain.Code     `json:"code"`
 	Link    Link            `json:"link"`
 	Reports []Report        `json:"reports"`
+	// ReportCount counts them all, also those that Reports has no room for. LastReportID is the newest.
+	ReportCount  int             `json:"reportCount"`
+	LastReportID domain.ReportID `json:"lastReportId"`
 }

@@ -43,6 +43,7 @@ func (s *server) blockLink(ctx context.Context, r request, input wire.BlockLink)
 	if err != nil {
 		return response{}, err
 	}
+	change.Seen = input.Revision
 	link, err := s.Commands.Block(ctx, r.caller, change, commands.BlockLink{Ground: input.Ground, Note: input.Note})
 	return s.linkResponse(http.StatusOK, link), err
 }

@@ -263,7 +263,7 @@ paths:
     post: {<<: *simpleChange, operationId: restoreLink, summary: Bring back a deleted link}
   /api/v1/links/{code}/purge:
     parameters: [{$ref: "#/components/parameters/Code"}]
-    post: {<<: *simpleChange, operationId: purgeLink, summary: "End a link for good; a blocked one needs an admin"}
+    post: {<<: *simpleChange, operationId: purgeLink, summary: "End a link for good; a blocked one needs an admin, and one under review is only deleted"}
 
   /api/v1/links/{code}/block:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -271,7 +271,7 @@ paths:
       operationId: blockLink
       tags: [Takedowns]
       summary: Block a link
-      description: "Role: reviewer. Blocks stack, but repeating one of your own word for word adds nothing."
+      description: "Role: reviewer. Blocks stack, but repeating one of your own word for word adds nothing. The link's open reports end as blocked."
       parameters: *keyedChange
       requestBody:
         required: true
@@ -284,6 +284,7 @@ paths:
                 reason: {type: string, maxLength: 1000, description: Shown to every visitor.}
                 note: {type: string, maxLength: 4000, description: Never shown to the owner or to visitors.}
                 ground: {$ref: "#/components/schemas/Ground"}
+                revision: {$ref: "#/components/schemas/SeenRevision"}
       responses: *linkResponses
 
   /api/v1/links/{code}/unblock:
@@ -474,13 +475,41 @@ paths:
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v1/links/{code}/reports:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    get:
+      operationId: listLinkReports
+      tags: [Takedowns]
+      summary: "List one link's reports, oldest first"
+      description: "Roles: reviewer, auditor."
+      parameters:
+        - {name: status, in: query, schema: {type: string, enum: [open, blocked, dismissed], default: open}}
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: A page of reports., content: {application/json: {schema: {$ref: "#/components/schemas/ReportList"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/reports/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getReport
+      tags: [Takedowns]
+      summary: "Read a report"
+      description: "Roles: reviewer, auditor."
+      responses:
+        "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/v1/reports/{id}/decision:
     parameters: [{$ref: "#/components/parameters/ID"}]
     post:
       operationId: decideReport
       tags: [Takedowns]
       summary: "Block a reported link, or dismiss the report"
-      description: "Role: reviewer. Blocking needs a reason. Dismissing a scanner's report lifts its block."
+      description: "Role: reviewer. Blocking needs a reason. Dismissing a scanner's report lifts its block. A report that has been decided is 409 (report-decided), which says by whom."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
@@ -493,9 +522,11 @@ paths:
                 reason: {$ref: "#/components/schemas/Reason"}
                 note: {type: string, maxLength: 4000, description: Never shown to the owner.}
                 ground: {$ref: "#/components/schemas/Ground"}
-                all: {type: boolean, description: Decides the link's other open reports too.}
+                all: {type: boolean, description: "Decides the link's other open reports too, up to 10,000 in all."}
+                through: {type: string, description: "With all: the newest report that you saw, such as a case's lastReportId. Later ones stay open."}
+                revision: {$ref: "#/components/schemas/SeenRevision"}
       responses:
-        "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
+        "200": {description: "The report, and how many were decided and left.", content: {application/json: {schema: {$ref: "#/components/schemas/Decision"}}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -582,6 +613,7 @@ paths:
               properties:
                 outcome: {type: string, enum: [upheld, rejected]}
                 all: {type: boolean, description: "Needed to uphold an appeal against several blocks, of which one rests on the law. Without it, that is 409."}
+                revision: {$ref: "#/components/schemas/SeenRevision"}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
         "200": {description: The appeal., content: {application/json: {schema: {$ref: "#/components/schemas/Appeal"}}}}
@@ -1224,17 +1256,44 @@ components:
         evidence: {type: string}
         contact: {type: string}
         decidedBy: {type: string}
+        url: {type: string, description: Where the link led when it was reported.}
+        linkRevision: {type: integer, description: A revision at which the link led there.}
+        decidedAt: {$ref: "#/components/schemas/Time"}
+        decidedByName: {type: string}
         decisionReason: {type: string}
+        note: {type: string, description: That of the decision.}
         createdAt: {$ref: "#/components/schemas/Time"}
+
+    ReportList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Report"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    Decision:
+      allOf:
+        - {$ref: "#/components/schemas/Report"}
+        - type: object
+          required: [decided, stillOpen]
+          properties:
+            decided: {type: integer, description: How many reports the decision ended.}
+            stillOpen: {type: integer, description: How many of the link's reports are known to be still open.}
+
+    SeenRevision:
+      type: integer
+      description: "The link's revision when you looked at it. If its destination has changed since, the answer is 409 (destination-changed)."
 
     ReportCase:
       type: object
-      required: [id, code, link, reports]
+      required: [id, code, link, reports, reportCount, lastReportId]
       properties:
         id: {type: string, description: That of its oldest report.}
         code: {type: string}
         link: {$ref: "#/components/schemas/Link"}
-        reports: {type: array, items: {$ref: "#/components/schemas/Report"}}
+        reports: {type: array, description: The oldest 100., items: {$ref: "#/components/schemas/Report"}}
+        reportCount: {type: integer}
+        lastReportId: {type: string}
 
     ReportCaseList:
       type: object
@@ -1254,6 +1313,7 @@ components:
         blockIds: {type: array, items: {type: string}}
         createdAt: {$ref: "#/components/schemas/Time"}
         decidedAt: {type: string, format: date-time, nullable: true}
+        decidedBy: {type: string}
         reason: {type: string, description: That of the decision.}
         link: {$ref: "#/components/schemas/Link"}
         history: {type: array, items: {$ref: "#/components/schemas/Event"}, description: "The link's latest events, oldest first. The events that made its standing and appealed blocks are always there, so revisions may have gaps."}

@@ -15,6 +15,25 @@ func (s *server) listReports(ctx context.Context, r request, paging queries.Pagi
 	return listResponse(page, s.showReportCase), err
 }
 
+func (s *server) listLinkReports(ctx context.Context, r request, paging queries.Paging) (response, error) {
+	code, err := r.code()
+	if err != nil {
+		return response{}, err
+	}
+	wanted := queries.ReportPage{Status: domain.ReportStatus(r.parameter("status")), Paging: paging}
+	page, err := s.Queries.ReportsOn(ctx, r.caller, code, wanted)
+	return listResponse(page, showReport), err
+}
+
+func (s *server) getReport(ctx context.Context, r request) (response, error) {
+	id, err := r.report()
+	if err != nil {
+		return response{}, err
+	}
+	report, err := s.Queries.Report(ctx, r.caller, id)
+	return okResponse(showReport(report)), err
+}
+
 // outcomeVerbs are other spellings of the outcomes.
 var outcomeVerbs = map[string]domain.ReportStatus{"block": domain.ReportBlocked, "dismiss": domain.ReportDismissed}
 
@@ -23,19 +42,18 @@ func (s *server) decideReport(ctx context.Context, r request, input wire.DecideR
 	if err != nil {
 		return response{}, err
 	}
-	var others []domain.ReportID
-	if input.All {
-		others, err = s.Queries.OpenReportsBeside(ctx, r.caller, id)
-		if err != nil {
-			return response{}, err
-		}
-	}
-	report, err := s.Commands.DecideReport(ctx, r.caller, id, others, commands.DecideReport{
+	decision, err := s.Commands.DecideReport(ctx, r.caller, id, commands.DecideReport{
 		Outcome:   cmp.Or(string(outcomeVerbs[input.Outcome]), input.Outcome),
 		Reason:    input.Reason,
 		BlockLink: commands.BlockLink{Ground: orZero(input.Ground), Note: orZero(input.Note)},
+		Revision:  input.Revision,
+		All:       input.All,
+		Through:   input.Through,
 	})
-	return okResponse(wire.NewReport(report, "")), err
+	shown := wire.Decision{
+		Report: wire.NewReport(decision.Report), Decided: decision.Decided, StillOpen: decision.StillOpen,
+	}
+	return okResponse(shown), err
 }
 
 func (s *server) eraseContact(ctx context.Context, r request, reason string) (response, error) {
@@ -44,18 +62,25 @@ func (s *server) eraseContact(ctx context.Context, r request, reason string) (re
 		return response{}, err
 	}
 	report, err := s.Commands.EraseContact(ctx, r.caller, id, reason)
-	return okResponse(wire.NewReport(report, "")), err
+	return okResponse(wire.NewReport(report)), err
 }
 
 func (s *server) showReportCase(found queries.ReportCase) wire.ReportCase {
 	return wire.ReportCase{
-		ID:      found.Reports[0].ID,
-		Code:    found.Link.Code,
-		Link:    s.showLink(found.Link),
-		Reports: wire.Map(found.Reports, showReport),
+		ID:           found.Reports[0].ID,
+		Code:         found.Link.Code,
+		Link:         s.showLink(found.Link),
+		Reports:      wire.Map(found.Reports, showReport),
+		ReportCount:  found.Lists[0].Total,
+		LastReportID: found.Lists[0].Newest,
 	}
 }
 
 func showReport(report queries.Report) wire.Report {
-	return wire.NewReport(report.Report, report.Contact)
+	shown := wire.NewReport(report.Report)
+	shown.Contact = report.Contact
+	shown.URL = report.URL
+	shown.LinkRevision = &report.LinkRevision
+	shown.DecidedByName = report.DeciderName
+	return shown
 }

@@ -100,6 +100,10 @@ func (s *server) routes() []route {
 		// reports.go
 		{method: "POST", path: "/reports", handler: s.fileReport, public: true},
 		{method: "GET", path: "/reports", handler: withPaging(s.listReports), parameters: paged("status")},
+		{method: "GET", path: "/links/{code}/reports", handler: withPaging(s.listLinkReports),
+			parameters: paged("status")},
+		// A client calls this before it decides a report.
+		{method: "GET", path: "/reports/{id}", handler: s.getReport, lane: takedown},
 		{method: "POST", path: "/reports/{id}/decision", handler: withBody(s.decideReport), lane: takedown},
 		{method: "DELETE", path: "/reports/{id}/contact", handler: withReason(s.eraseContact), parameters: reason},
 

@@ -19,8 +19,9 @@ var errBatchSize = &domain.Refusal{
 	Message: fmt.Sprintf("tick the cases to decide, up to %d", maxBatch),
 }
 
-// A decider gives the form's decision to the reports or the appeal of one case.
-type decider func(ctx context.Context, r *request, ids string) error
+// A decider gives the form's decision to the reports or the appeal of one case. It says how many later reports on that
+// link are still open.
+type decider func(ctx context.Context, r *request, ids string) (stillOpen int, err error)
 
 // decideBatch decides each ticked case on its own. A tick box holds a link's code, a colon, and the IDs to decide.
 func (s *server) decideBatch(decide decider) handler {
@@ -34,10 +35,14 @@ func (s *server) decideBatch(decide decider) handler {
 			return nil, errBatchSize
 		}
 		var failures []error
-		var blocked []domain.Code
+		var blocked, reportedAgain []domain.Code
 		for _, value := range ticked {
 			code, ids, _ := strings.Cut(value, ":")
-			if err := decide(ctx, r, ids); err != nil {
+			stillOpen, err := decide(ctx, r, ids)
+			if stillOpen > 0 {
+				reportedAgain = append(reportedAgain, domain.Code(code))
+			}
+			if err != nil {
 				failure := problem.From(err)
 				if r.form.values.Has(failure.Field) {
 					return nil, err // A field of the form is wrong, and so it is for every case.
@@ -50,6 +55,9 @@ func (s *server) decideBatch(decide decider) handler {
 		summary := count(len(ticked)-len(failures), "case") + " decided"
 		if len(blocked) > 0 {
 			summary += fmt.Sprintf(". Of those links, these are blocked: %.1000s", join(blocked))
+		}
+		if len(reportedAgain) > 0 {
+			summary += fmt.Sprintf(". These have later reports, which are still open: %.1000s", join(reportedAgain))
 		}
 		if len(failures) > 0 {
 			return nil, errors.Join(append(failures, conflict("%s", summary))...)

@@ -28,7 +28,9 @@ type form struct {
 	fieldErrors map[string]string
 	// Problems are the errors that belong to no field.
 	Problems []string
-	failure  error
+	// Retargeted means that it was refused because a link's destination had changed.
+	Retargeted bool
+	failure    error
 	// digests record what the form's page shows, to be compared when it is posted. See digestsFor.
 	digests []string
 }

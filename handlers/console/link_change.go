@@ -34,8 +34,11 @@ func (s *server) changeLink(ctx context.Context, r *request, code domain.Code) (
 		if typed, err := s.Queries.ResolveShortURL(r.form.get("confirm"), r.Host); err != nil || typed != code {
 			return nil, domain.InvalidValue("confirm", "must be "+string(code))
 		}
-		_, err = s.Commands.Purge(ctx, r.caller, change)
+		link, err = s.Commands.Purge(ctx, r.caller, change)
 		text = "The link is purged."
+		if !link.Purged {
+			text = "The link is deleted, but cannot be purged yet. Try again later."
+		}
 	case "appeal":
 		_, err = s.Commands.FileAppeal(ctx, r.caller, code, "", r.form.get("statement"))
 		text = "Your appeal is filed. A reviewer's decision will appear here."

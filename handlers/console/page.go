@@ -25,6 +25,8 @@ type page struct {
 	// subjects are the links or accounts that the page shows, and that its forms act on.
 	subjects []subject
 	problem  *problem.Problem
+	// notice says what a form did, if this page is its answer.
+	notice notice
 }
 
 // A screen is all that a template can reach.
@@ -53,6 +55,9 @@ func (s screen) Form(name formName) *form {
 		shown = newForm(name, s.request.URL.Query())
 	}
 	shown.digests = digestsFor(name, s.subjects)
+	if sent := shown.values[shownField]; len(sent) > 0 && !shown.Failed() {
+		shown.digests = sent // Its user has not been told of any change, and so still relies on what they first saw.
+	}
 	return shown
 }
 
@@ -85,7 +90,7 @@ func (p page) send(s *server, r *request) int {
 	}
 	shown := screen{
 		page: p, clock: clock{Zone: r.zone, Now: time.Now()}, request: r, Caller: r.caller, Name: r.Name,
-		Sections: sectionsOf(r.caller), Contact: s.Contact, SampleData: s.SampleData,
+		Sections: sectionsOf(r.caller), Contact: s.Contact, SampleData: s.SampleData, Notice: p.notice,
 	}
 	shown.Alone = p.Alone || r.caller.Account == ""
 	if pending, found := getCookie[notice](s.cookies, r, noticeCookie); found {

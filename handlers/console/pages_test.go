@@ -148,7 +148,7 @@ func TestAPageOffersOnlyTheFormsThatItsReaderCanUse(t *testing.T) {
 			"/links/purged":      "",
 			"/links/blocked":     "unblock block",
 			"/reports":           "decide",
-			"/reports/menu":      "erase decide",
+			"/reports/menu":      "decide",
 			"/reports/deleted":   "",
 			"/appeals/blocked.1": "decide",
 			"/rules":             "rule remove",

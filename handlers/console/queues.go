@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"linkledger/domain"
 	"linkledger/queries"
@@ -28,19 +27,23 @@ func newQueue[Case any](r *request, statuses ...string) queueData[Case] {
 	}
 }
 
-// A reportRow names the reports that it shows, so that one filed after the page was loaded is never decided unread.
+// reportsInRow is how many of a link's reports its row of the queue shows.
+const reportsInRow = 25
+
+// A reportRow is a link with its first reports.
 type reportRow struct {
-	queries.ReportCase
-	IDs string
+	Link    domain.Link
+	Reports []queries.Report
+	All     openReports
 }
 
-func reportIDs(reports []queries.Report) string {
-	ids := make([]string, len(reports))
-	for i, report := range reports {
-		ids[i] = string(report.ID)
-	}
-	return strings.Join(ids, " ")
+func newReportRow(found queries.ReportCase) reportRow {
+	first := found.Reports[:min(len(found.Reports), reportsInRow)]
+	return reportRow{Link: found.Link, Reports: first, All: openReports(found.Lists[0])}
 }
+
+// ShowsAll reports whether the row has every report, and so can be decided from the queue.
+func (r reportRow) ShowsAll() bool { return len(r.Reports) == r.All.Total }
 
 func (s *server) showReports(ctx context.Context, r *request) (reply, error) {
 	queue := newQueue[reportRow](r, "open", "blocked", "dismissed")
@@ -48,7 +51,7 @@ func (s *server) showReports(ctx context.Context, r *request) (reply, error) {
 	var subjects []subject
 	for _, item := range found.Items {
 		subjects = append(subjects, linkSubject(item.Link))
-		queue.Cases = append(queue.Cases, reportRow{item, reportIDs(item.Reports)})
+		queue.Cases = append(queue.Cases, newReportRow(item))
 	}
 	queue.Next = found.Next
 	return page{

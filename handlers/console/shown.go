@@ -43,12 +43,13 @@ var reliesOn = map[formName][]aspect{
 	"appeal":     {linkBlocks},
 	"unblock":    {linkDestination, linkBlocks},
 	"decide":     {linkDestination},
+	"block":      {linkDestination},
 	"key":        {accountRoles},
 	"suspension": {accountSuspension},
 	// These are judged field by field.
 	"edit": nil, "account": nil,
-	// These protect someone, so they rely on nothing: an owner could otherwise hold them up by changing the link.
-	"block": nil, "revoke": nil, "erase": nil,
+	// This protects someone, so nothing may hold it up.
+	"revoke": nil,
 }
 
 // A subject is a link, an account or a rule, as a page shows it.
@@ -123,6 +124,9 @@ type shownTo struct {
 }
 
 func (s shownTo) CheckLink(link domain.Link) error {
+	if s.r.form.blocksAnywhere() {
+		return nil
+	}
 	return s.r.form.stillHolds(linkSubject(link), linkFields(link, s.r.formZone()))
 }
 
@@ -144,8 +148,7 @@ func (f *form) stillHolds(now subject, fields url.Values) error {
 			return strings.HasPrefix(digest, now.digestPrefix(of)) && digest != now.digest(of)
 		}
 		if slices.ContainsFunc(f.values[shownField], differs) {
-			return outdated("", fmt.Sprintf(
-				"the %s of %s changed after you opened this page, so nothing was done; look again first", of, now.name))
+			return f.changedSinceShown(now, of)
 		}
 	}
 	if f.action() != "edit" {
@@ -163,6 +166,22 @@ func (f *form) stillHolds(now subject, fields url.Values) error {
 		f.rebase(fields)
 	}
 	return conflicts
+}
+
+func (f *form) changedSinceShown(now subject, of aspect) error {
+	message := fmt.Sprintf(
+		"the %s of %s changed after you opened this page, so nothing was done; look again first", of, now.name)
+	if of == linkDestination && now.aspects[of] != "" {
+		f.Retargeted = true
+		message += ". It is now “" + now.aspects[of] + "”"
+	}
+	return outdated("", message)
+}
+
+// blocksAnywhere reports whether a reviewer has chosen to block a link whatever its destination. Without that choice,
+// an owner could hold up a block for as long as they kept changing the link.
+func (f *form) blocksAnywhere() bool {
+	return f.get("anywhere") != "" && (f.action() == "block" || f.action() == string(domain.ReportBlocked))
 }
 
 func fieldConflict(name, current string) error {

@@ -49,7 +49,7 @@ func TestFormsNeitherRepeatNorOverwrite(t *testing.T) {
 	s.report("menu", "Read", "")
 	read := fieldOf(v.get(http.StatusOK, "/reports/menu"), "reports")
 	s.report("menu", "Unread", "")
-	v.post(http.StatusSeeOther, "/reports/menu", "form=decide&action=dismissed&reports="+read)
+	v.post(http.StatusSeeOther, "/reports/menu", "form=decide&action=dismissed&reports="+url.QueryEscape(read))
 	contains(t, s.admin.current("/reports").text, "Unread")
 }
 
@@ -104,14 +104,16 @@ func TestAFormActsOnlyOnWhatItShowed(t *testing.T) {
 	id := s.report("menu", "Spam", "")
 	s.admin.current("/reports")
 	dismiss := v.fill("/reports/menu", "decide", "action=dismissed")
-	batch := v.fill("/reports", "decide", "action=dismissed&case=menu:"+id)
+	batch := v.fill("/reports", "decide", "action=dismissed&case=menu:"+id+"+"+id+"+1")
 	remove := v.fill("/links/menu", "lifecycle", "action=delete")
 	block := v.fill("/links/menu", "block", "action=block&reason=Spam")
 	change("PATCH /links/menu", object{"url": dinner})
 	refused(dismiss, http.StatusPreconditionFailed)
 	refused(batch, http.StatusConflict)
 	refused(remove, http.StatusPreconditionFailed)
-	block.send(http.StatusSeeOther) // No change of the owner's holds up a takedown.
+	refused(block, http.StatusPreconditionFailed)
+	block.values.Set("anywhere", "yes")
+	block.send(http.StatusSeeOther)
 
 	appeal := v.fill("/links/menu", "appeal", "action=appeal&statement=No")
 	change("POST /links/menu/block", because)

@@ -60,6 +60,7 @@ func (b *builder) newServices(
 		Links:              lists,
 		Admins:             lists,
 		Sweeps:             lists,
+		Reports:            lists,
 		AdminKey:           s.AdminKey,
 		CacheMaxAge:        time.Duration(s.TakedownBudget),
 		Contacts:           stores.side,

@@ -10,6 +10,7 @@ import (
 	"linkledger/internal/jobs/signing"
 	"linkledger/internal/reactions"
 	"linkledger/internal/reactions/edge"
+	"linkledger/internal/reactions/reports"
 	"linkledger/internal/reactions/webhooks"
 	"linkledger/internal/scan"
 	"linkledger/projections"
@@ -81,6 +82,7 @@ func (b *builder) addReactions(log servedLog, svc services) error {
 		Logger:    b.logger,
 	}
 	react("moderation", polledLog{log.guard}, eventstore.Bookmark{}, largeChunk, scanner.React)
+	react("reports", polledLog{log.guard}, log.head, smallChunk, reports.Closer(svc.commands, svc.jobLists))
 	b.addJobs(scanner.RescanLists)
 	if svc.screen.SafeBrowsing != nil {
 		react("safebrowsing", polledLog{log.guard}, log.head, smallChunk, scanner.AskSafeBrowsing)

@@ -24,6 +24,10 @@ func TestPostsKeepTheFieldsThatTheirHashesCover(t *testing.T) {
 	t.Parallel()
 	sent := make(chan string, 1)
 	u := stub(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			fmt.Fprint(w, `{"id":"1d","linkRevision":3}`)
+			return
+		}
 		body, _ := io.ReadAll(r.Body)
 		sent <- string(body)
 		fmt.Fprint(w, "{}")
@@ -36,7 +40,7 @@ func TestPostsKeepTheFieldsThatTheirHashesCover(t *testing.T) {
 		"accounts add-key me":              `{"label":"","reason":""}`,
 		"accounts reinstate shop":          `{"reason":""}`,
 		"reports file menu --reason=r":     `{"link":"menu","reason":"r","contact":""}`,
-		"reports dismiss id":               `{"outcome":"dismissed","all":false,"reason":""}`,
+		"reports dismiss 1d":               `{"outcome":"dismissed","all":false,"reason":"","revision":3}`,
 		"appeals file menu --statement=s":  `{"statement":"s","blockId":null}`,
 		"appeals reject id":                `{"outcome":"rejected","reason":""}`,
 		"appeals uphold id --all":          `{"outcome":"upheld","reason":"","all":true}`,
@@ -48,7 +52,8 @@ func TestPostsKeepTheFieldsThatTheirHashesCover(t *testing.T) {
 		"audit change-key --reason=r":      `{"reason":"r"}`,
 		"audit acknowledge --reason=r":     `{"reason":"r"}`,
 
-		"reports block id --reason=r": `{"outcome":"blocked","all":false,"reason":"r","note":"","ground":"policy"}`,
+		"reports block 1d --reason=r": `{"outcome":"blocked","all":false,"reason":"r","note":"","ground":"policy",` +
+			`"revision":3}`,
 		"sweeps start --account=a --reason=r --yes": `{"domain":"","account":"a","reason":"r","note":"",` +
 			`"ground":"policy","dryRun":false}`,
 	} {

@@ -32,12 +32,18 @@ type purgeLinkCommand struct {
 	Yes bool `help:"Confirm that the link is to be ended for good."`
 }
 
-func (c *purgeLinkCommand) Run(ctx context.Context, api client, parsed *kong.Context) error {
+func (c *purgeLinkCommand) Run(ctx context.Context, api client) error {
 	if !c.Yes {
 		return errors.New("a purge cannot be undone, and the name can never be used again; " +
 			"add --yes to go ahead, or use `links delete`")
 	}
-	return c.changeLinkCommand.Run(ctx, api, parsed)
+	printPurged := func(term terminal, link wire.Link) {
+		printLink(term, link)
+		if link.Status != domain.StatusPurged {
+			fmt.Fprintln(term.log, "The link is deleted, but cannot be purged yet. Try again later.")
+		}
+	}
+	return runOnLink(ctx, api, c.Code, post("/purge", wire.Reason{Reason: c.Reason}), printPurged)
 }
 
 type editLinkCommand struct {

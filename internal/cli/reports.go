@@ -1,11 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 
-	"linkledger/domain"
 	"linkledger/wire"
 )
 
@@ -20,69 +21,81 @@ type reportsCommand struct {
 }
 
 var reportTable = table[wire.Report]{
-	heading: []string{"REPORT", "CODE", "STATUS", "FILED", "FROM", "REASON", "CONTACT"},
+	heading: []string{"REPORT", "CODE", "STATUS", "FILED", "FROM", "CATEGORY", "REASON", "CONTACT", "DECIDED", "NOTE"},
 	row: func(report wire.Report) []string {
 		return []string{
 			string(report.ID), string(report.Code), string(report.Status), timeText(report.CreatedAt),
-			string(report.Source), clip(report.Reason, 60), string(report.Contact),
+			string(report.Source), string(report.Category), clip(report.Reason, 60), string(report.Contact),
+			decisionText(report), clip(report.Note, 60),
 		}
 	},
 }
 
 type listReportsCommand struct {
 	Status string `default:"open" placeholder:"STATUS" help:"open, blocked or dismissed (default ${default})."`
+	Link   string `placeholder:"LINK" help:"List every report on one link, by its code or short URL."`
 }
 
 func (c *listReportsCommand) Run(ctx context.Context, api client) error {
-	return runList(ctx, api, get("/reports", url.Values{"status": {c.Status}}), noLimit, printReportCases)
+	list := get("/reports", url.Values{"status": {c.Status}})
+	if c.Link == "" {
+		return runList(ctx, api, list, noLimit, printReportCases)
+	}
+	path, err := linkPath(ctx, api, c.Link)
+	if err != nil {
+		return err
+	}
+	list.path = path + list.path
+	return runList(ctx, api, list, noLimit, printLinkReports)
 }
 
-// printReportCases gives a row to each report, and shows a link's destination beside its first.
+func decisionText(report wire.Report) string {
+	if report.DecidedAt == nil {
+		return ""
+	}
+	return timeText(*report.DecidedAt) + " by " + cmp.Or(string(report.DecidedByName), string(report.DecidedBy))
+}
+
+func printLinkReports(term terminal, reports wire.List[wire.Report]) {
+	rows := [][]string{append(slices.Clone(reportTable.heading), "REPORTED AS")}
+	for _, report := range reports.Items {
+		rows = append(rows, append(reportTable.row(report), string(report.URL)))
+	}
+	printReportRows(term, rows)
+}
+
+// printReportCases gives a row to each report, and shows a link's destination beside its first. It never shortens a
+// destination, since the part that was changed may be its end.
 func printReportCases(term terminal, cases wire.List[wire.ReportCase]) {
-	rows := [][]string{append([]string{"DESTINATION"}, reportTable.heading...)}
+	rows := [][]string{append(slices.Clone(reportTable.heading), "DESTINATION")}
 	for _, reported := range cases.Items {
-		destination := clip(orZero(reported.Link.URL), 50)
-		for _, report := range reported.Reports {
-			rows = append(rows, append([]string{destination}, reportTable.row(report)...))
-			destination = ""
+		current := orZero(reported.Link.URL)
+		for i, report := range reported.Reports {
+			var destination string
+			switch {
+			case i > 0 && report.URL == reported.Reports[i-1].URL:
+			case report.URL == current:
+				destination = string(current)
+			default:
+				destination = fmt.Sprintf("reported as %s but at revision %d it is %s",
+					report.URL, reported.Link.Revision, cmp.Or(current, "purged"))
+			}
+			rows = append(rows, append(reportTable.row(report), destination))
+		}
+		if reported.ReportCount > len(reported.Reports) {
+			fmt.Fprintf(term.log, "%s has %d reports, of which %d are listed. Add --link=%[1]s to list them all.\n",
+				reported.Code, reported.ReportCount, len(reported.Reports))
 		}
 	}
+	printReportRows(term, rows)
+}
+
+func printReportRows(term terminal, rows [][]string) {
 	if len(rows) == 1 {
 		fmt.Fprintln(term.log, "No reports found.")
 		return
 	}
 	printTable(term.out, rows)
-}
-
-type reportDecision struct {
-	ID  string `arg:"" name:"report" help:"The report's ID."`
-	All bool   `help:"Decide the link's other open reports too."`
-}
-
-func (d reportDecision) decide(ctx context.Context, api client, decision wire.DecideReport) error {
-	decision.All = d.All
-	return run(ctx, api, post("/reports/"+url.PathEscape(d.ID)+"/decision", decision), reportTable.printItem)
-}
-
-type blockReportCommand struct {
-	reportDecision `embed:""`
-	blockFlags     `embed:""`
-}
-
-func (c *blockReportCommand) Run(ctx context.Context, api client) error {
-	return c.decide(ctx, api, wire.DecideReport{
-		Outcome: string(domain.ReportBlocked), Reason: c.Reason, Ground: &c.Ground, Note: &c.Note,
-	})
-}
-
-type dismissReportCommand struct {
-	reportDecision `embed:""`
-
-	Reason string `placeholder:"TEXT" help:"Why, for the log."`
-}
-
-func (c *dismissReportCommand) Run(ctx context.Context, api client) error {
-	return c.decide(ctx, api, wire.DecideReport{Outcome: string(domain.ReportDismissed), Reason: c.Reason})
 }
 
 type eraseContactCommand struct {

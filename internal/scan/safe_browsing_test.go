@@ -218,7 +218,7 @@ func TestAFindingAndTheBlockThatRestsOnItCarryTheAdvisory(t *testing.T) {
 	report := w.reports()[0]
 	expectAdvisory(t, string(report.Statement))
 	decision := commands.DecideReport{Outcome: "blocked", Reason: "Phishing"}
-	must(scanner.Commands.DecideReport(t.Context(), reviewer, report.ID, nil, decision))
+	must(scanner.Commands.DecideReport(t.Context(), reviewer, report.ID, decision))
 	link := must(eventstore.LoadLink(t.Context(), w.log, "link0"))
 	expectAdvisory(t, link.Blocks[0].Evidence.Advisory().Text())
 }

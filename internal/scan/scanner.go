@@ -43,17 +43,20 @@ func (s *Scanner) React(ctx context.Context, records []eventstore.Record) error 
 	return s.checkLists(ctx, rules, newDestinations(records))
 }
 
-// finishDecision does nothing unless the record is the decision on a report.
+// finishDecision does nothing unless the record is the decision on a case or on a report.
 func (s *Scanner) finishDecision(ctx context.Context, record eventstore.Record) error {
-	id, isReport := record.Stream.Report()
-	if !isReport || record.Type != (domain.ReportDecided{}).Type() {
+	if record.Type != (domain.CaseDecided{}).Type() && record.Type != (domain.ReportDecided{}).Type() {
 		return nil
 	}
-	decided, err := eventstore.Decode(record)
+	event, err := eventstore.Decode(record)
 	if err != nil {
 		return err
 	}
-	return s.Commands.FinishReport(ctx, id, decided.Envelope)
+	if decided, isCase := event.Body.(domain.CaseDecided); isCase {
+		return s.Commands.FinishDecision(ctx, decided, event.Envelope)
+	}
+	id, _ := record.Stream.Report()
+	return s.Commands.FinishReport(ctx, id, event.Envelope)
 }
 
 func newDestinations(records []eventstore.Record) []domain.Link {

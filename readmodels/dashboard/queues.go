@@ -69,25 +69,3 @@ func (q *Queries) Appeals(
 	cursorOf := func(a domain.Appeal) string { return cursorAt(a.FiledAt, string(a.ID)) }
 	return listEntries(ctx, q, appealKind, condition, args, cursorText, limit, cursorOf)
 }
-
-// ReportedLinks lists each link's oldest report with a status, oldest first.
-func (q *Queries) ReportedLinks(
-	ctx context.Context, status domain.ReportStatus, cursorText string, limit int,
-) (Page[domain.Report], error) {
-	// Appending '' to the status keeps the planner off the queue's index, and on the link's.
-	condition := fmt.Sprintf(` AND status = $1 AND id = (SELECT id FROM %s AS same
-		WHERE same.kind = 'report' AND same.code = %[1]s.code AND same.status || '' = $1
-		ORDER BY same.created_at, same.id LIMIT 1)`, q.tables.entries())
-	cursorOf := func(r domain.Report) string { return cursorAt(r.FiledAt, string(r.ID)) }
-	return listEntries(ctx, q, reportKind, condition, arguments{string(status)}, cursorText, limit, cursorOf)
-}
-
-// ReportsOn gives up to limit of a link's reports, oldest first: those with a status, or all if it is empty.
-// It does not wait for the tables to catch up, so call it after Await or a query that does.
-func (q *Queries) ReportsOn(
-	ctx context.Context, code domain.Code, status domain.ReportStatus, limit int,
-) ([]domain.Report, error) {
-	query := fmt.Sprintf(`SELECT state FROM %s WHERE kind = 'report' AND code = $1 AND $2 IN (status, '')
-		ORDER BY created_at, id LIMIT %d`, q.tables.entries(), limit)
-	return readStates[domain.Report](ctx, q.tables.db, query, string(code), string(status))
-}

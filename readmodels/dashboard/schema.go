@@ -117,7 +117,7 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 		fmt.Sprintf(linksSchema, t.links(), t.dialect.BytewiseText()),
 		fmt.Sprintf(entriesSchema, t.entries(), t.dialect.BytewiseText()),
 		createIndex("queue", t.entries(), "(kind, status, created_at, id)"),
-		createIndex("about", t.entries(), "(kind, code, created_at)"),
+		createIndex("about", t.entries(), "(code, status, created_at, id, kind)"),
 		createIndex("standing", t.links(), "(standing, created_at, code) WHERE standing <> 'active'"),
 		createIndex("owner_standing", t.links(), "(owner, standing, created_at, code) WHERE standing <> 'active'"),
 		createIndex("expires", t.links(), "(expires_at) WHERE expires_at > 0"),

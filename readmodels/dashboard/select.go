@@ -102,9 +102,14 @@ func (t *Tables) Due(ctx context.Context, keep domain.Retention, now time.Time, 
 	}
 	var due []domain.Link
 	for column, wait := range waits {
-		query := fmt.Sprintf(
-			"SELECT state FROM %s WHERE %s > 0 AND %[2]s <= $1 ORDER BY %[2]s LIMIT %d", t.links(), column, limit,
-		)
+		// A link with an open report is not purged, and must not take the place of one that is.
+		unreported := fmt.Sprintf(" AND NOT EXISTS (SELECT 1 FROM %s AS report WHERE %s)",
+			t.entries(), onLink("report", "links.code", "'open'"))
+		if column == "expiry_due" {
+			unreported = ""
+		}
+		query := fmt.Sprintf("SELECT state FROM %s AS links WHERE %s > 0 AND %[2]s <= $1%s ORDER BY %[2]s LIMIT %[4]d",
+			t.links(), column, unreported, limit)
 		links, err := readStates[domain.Link](ctx, t.db, query, now.Add(-wait).UnixMicro())
 		if err != nil {
 			return nil, err

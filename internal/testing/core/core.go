@@ -82,6 +82,7 @@ func New(t testing.TB) *Core {
 		Links:        lists,
 		Admins:       lists,
 		Sweeps:       lists,
+		Reports:      lists,
 		Contacts:     reporters,
 		Appended:     func([]eventstore.Record) { c.CatchUp() },
 	})

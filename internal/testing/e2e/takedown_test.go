@@ -11,11 +11,13 @@ import (
 )
 
 type (
-	report struct{ ID, Source, Reason, Contact, Status string }
+	report struct{ ID, Source, Reason, Contact, Status, URL, DecidedAt, DecidedByName, Note string }
 	// A reported link is an item of the queue.
 	reported struct {
-		ID, Code string
-		Reports  []report
+		ID, Code, LastReportID string
+		ReportCount            int
+		Link                   link
+		Reports                []report
 	}
 	appeal struct {
 		ID, Code, Status, Statement string

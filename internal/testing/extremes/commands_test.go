@@ -98,7 +98,7 @@ func (d driver) moderate(code domain.Code) {
 	report, err := s.FileReport(ctx, code, commands.FileReport{Reason: d.lines(4000), Contact: d.text(512)})
 	d.check(err)
 	decision := commands.DecideReport{Outcome: string(domain.ReportBlocked), Reason: d.reason(), BlockLink: d.block()}
-	d.accepted(s.DecideReport(ctx, admin, report.ID, nil, decision))
+	d.accepted(s.DecideReport(ctx, admin, report.ID, decision))
 	d.accepted(s.EraseContact(ctx, admin, report.ID, d.reason()))
 	appealed, err := s.FileAppeal(ctx, d.owner.Caller, code, "", d.lines(4000))
 	d.check(err)

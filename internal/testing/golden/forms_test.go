@@ -159,6 +159,16 @@ func factForm(event eventstore.Event) form {
 		return form{"unchanged": e.Unchanged}
 	case domain.ReuseClaimed:
 		return form{"code": e.Code}
+	case domain.CaseDecided:
+		return form{
+			"code": e.Code, "reportIds": e.ReportIDs, "outcome": e.Outcome, "by": e.By, "linkRevision": e.LinkRevision,
+			"blockId": e.BlockID, "lifts": e.Lifts, "evidence": e.Evidence, "ground": e.Ground, "reason": e.Reason,
+			"note": e.Note, "appeal": e.Appeal,
+		}
+	case domain.ReportFiled:
+		if e.DestinationRevision != nil {
+			return form{"destinationRevision": e.DestinationRevision}
+		}
 	case domain.LogStarted:
 		if e.RecoveryReason != "" {
 			return form{"epoch": e.Epoch, "recoveryReason": e.RecoveryReason}

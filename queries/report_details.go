@@ -1,0 +1,120 @@
+package queries
+
+import (
+	"context"
+	"errors"
+
+	"linkledger/audit"
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// Contacts gives a reporter's contact, which is empty if there is none.
+type Contacts interface {
+	Contact(ctx context.Context, id domain.ReportID) (domain.Contact, error)
+}
+
+// A Report is one with all that the caller may see of it.
+type Report struct {
+	domain.Report
+	Contact domain.Contact
+	// URL is where the link led when the report was filed, and LinkRevision a revision at which it did.
+	URL          domain.Destination
+	LinkRevision domain.Revision
+	// DeciderName is the present name of whoever decided it.
+	DeciderName domain.AccountName
+}
+
+// A reportReader adds to one link's reports what the dashboard does not hold. Many reports share a destination or
+// a decision, so it reads each of those once.
+type reportReader struct {
+	*Service
+	caller       domain.Caller
+	link         domain.Link
+	destinations map[domain.Revision]domain.Destination
+	names        map[domain.AccountID]domain.AccountName
+}
+
+func (s *Service) newReportReader(caller domain.Caller, link domain.Link) reportReader {
+	return reportReader{
+		Service:      s,
+		caller:       caller,
+		link:         link,
+		destinations: map[domain.Revision]domain.Destination{link.DestinationRevision: link.URL},
+		names:        map[domain.AccountID]domain.AccountName{},
+	}
+}
+
+func (r reportReader) complete(ctx context.Context, report domain.Report) (completed Report, err error) {
+	if report.Status != domain.ReportOpen {
+		// The note of a decision stays out of read models.
+		report, err = eventstore.Load[domain.Report](ctx, r.config.Log, eventstore.ReportStream(report.ID))
+		if err != nil {
+			return Report{}, err
+		}
+	}
+	completed.Report = report
+	completed.Contact, err = r.contactOf(ctx, report)
+	if err != nil {
+		return Report{}, err
+	}
+	completed.LinkRevision, err = r.revisionReported(ctx, report)
+	if err != nil {
+		return Report{}, err
+	}
+	completed.URL, err = r.destinationSetAt(ctx, completed.LinkRevision)
+	if err != nil {
+		return Report{}, err
+	}
+	completed.DeciderName, err = r.nameOf(ctx, report.Decision.By)
+	return completed, err
+}
+
+func (r reportReader) contactOf(ctx context.Context, report domain.Report) (domain.Contact, error) {
+	if !r.caller.SeesContacts() || report.Source != domain.SourceReport || report.Erased {
+		return "", nil
+	}
+	return r.config.Contacts.Contact(ctx, report.ID)
+}
+
+// revisionReported gives the revision of the event that set the reported destination.
+// A report in format version 1 names none, so its time has to tell.
+func (r reportReader) revisionReported(ctx context.Context, report domain.Report) (domain.Revision, error) {
+	if report.DestinationRevision != nil {
+		return *report.DestinationRevision, nil
+	}
+	if r.link.DestinationRevision == 0 || report.FiledAt.After(r.link.UpdatedAt) {
+		return r.link.DestinationRevision, nil
+	}
+	then, err := r.audit.LinkAt(ctx, report.Code, report.FiledAt)
+	if errors.Is(err, audit.ErrNotYetCreated) {
+		return 0, nil // The clocks of two processes differed.
+	}
+	return then.DestinationRevision, err
+}
+
+func (r reportReader) destinationSetAt(ctx context.Context, revision domain.Revision) (domain.Destination, error) {
+	if r.destinations[revision] == "" && r.caller.SeesDestinations(r.link) {
+		records, err := eventstore.ReadPage(ctx, r.config.Log, eventstore.LinkStream(r.link.Code), revision, 1)
+		if err != nil {
+			return "", err
+		}
+		then, err := eventstore.Fold(domain.Link{}, records...)
+		if err != nil {
+			return "", err
+		}
+		r.destinations[revision] = then.URL
+	}
+	return r.destinations[revision], nil
+}
+
+func (r reportReader) nameOf(ctx context.Context, id domain.AccountID) (domain.AccountName, error) {
+	if _, known := r.names[id]; !known && id != "" {
+		account, err := eventstore.LoadAccount(ctx, r.config.Log, id)
+		if err != nil {
+			return "", err
+		}
+		r.names[id] = account.Name
+	}
+	return r.names[id], nil
+}
