@@ -1,259 +1,169 @@
 package e2e
 
 import (
-	"fmt"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"linkledger/internal/testing/testlog"
 )
 
-// fileReports files reports on a link, a few at a time, and gives the ID of one.
-func (d *deployment) fileReports(code string, count int) (id string) {
-	d.t.Helper()
-	for left := count; left > 0; left -= 10 {
-		id = together(min(left, 10), func(i int) string {
-			return client{d: d}.make("/reports", object{"link": code, "reason": fmt.Sprint("Complaint ", left-i)})
-		})[0]
-	}
-	return id
-}
+const (
+	lunch  = "https://example.org/lunch"
+	dinner = "https://example.org/dinner"
+)
 
-func (c client) reportsOn(code, status string) []report {
-	c.d.t.Helper()
-	return as[page[report]](c.current("/links/" + code + "/reports?limit=1000&status=" + status)).Items
-}
-
-func (c client) awaitReports(code, status string, count int) {
-	c.d.t.Helper()
-	testlog.Eventually(c.d.t, fmt.Sprint(code, " has ", count, " reports that are ", status), func() bool {
-		return len(c.reportsOn(code, status)) == count
-	})
-}
-
-func TestOfReviewersWhoDecideACaseAtOnceOneWins(t *testing.T) {
+func TestDestinations(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *deployment) {
-		const reports = 20
-		rounds := 15
-		if testing.Short() {
-			rounds = 3
+		locations := map[string]string{"https://bücher.example/größe": "https://xn--bcher-kva.example/gr%C3%B6%C3%9Fe"}
+		for _, unchanged := range []string{
+			"https://example.org/find?q=red+kite", "https://example.org/doc?print#part2",
+			"https://example.org/annual%20plan.pdf",
+			"https://example.org/out?to=https%3A%2F%2Fexample.net%2F%3Fa%3D1%26b%3Dx%2520y%23top",
+			"https://example.org/note?text=eggs%0Amilk",
+			"https://example.org/#" + strings.Repeat("a", 6000),
+		} {
+			locations[unchanged] = unchanged
 		}
-		desks := []*deployment{d, d}
-		if d.stack != nil {
-			second := *d
-			second.api = d.serve("--roles=api")
-			desks[1] = &second
-		}
-		outcomes := []string{"blocked", "dismissed", "dismissed", "blocked"}
-		var reviewers []client
-		for i := range outcomes {
-			reviewer := d.account(fmt.Sprint("Reviewer ", i), "reviewer")
-			reviewer.d = desks[i%2]
-			reviewers = append(reviewers, reviewer)
-		}
-		for round := range rounds {
-			code := d.admin.create(object{"url": lunch}).Code
-			d.fileReports(code, reports)
-			open := d.admin.reportsOn(code, "open")
-			answers := together(len(outcomes), func(i int) answer {
-				decision := object{"outcome": outcomes[i], "reason": "Because", "all": true, "revision": 0}
-				return reviewers[i].call("POST /reports/"+open[i*round%reports].ID+"/decision", decision)
-			})
-			winner := expectOneWinner(t, answers, outcomes)
-			d.admin.awaitReports(code, outcomes[winner], reports)
-			blocks := d.admin.ok("GET /links/"+code, nil).Blocks
-			if wanted := strings.Count(outcomes[winner], "blocked"); len(blocks) != wanted {
-				t.Errorf("round %d ended as %s, with the blocks %v", round, outcomes[winner], blocks)
+		for url, location := range locations {
+			created := d.admin.create(object{"url": url})
+			got := d.visit("/"+created.Code, http.StatusFound, location)
+			if got.Header.Get("Referrer-Policy") != "no-referrer" || created.URL != location {
+				t.Errorf("%.80s is stored as %.80s, and sent with %v", url, created.URL, got.Header)
 			}
 		}
-	})
-}
-
-func expectOneWinner(t *testing.T, answers []answer, outcomes []string) (winner int) {
-	t.Helper()
-	for i, got := range answers {
-		if got.StatusCode == http.StatusOK {
-			winner = i
-		}
-	}
-	for i, got := range answers {
-		if i != winner {
-			contains(t, got.text, "report-decided", fmt.Sprint(outcomes[winner], " by Reviewer ", winner))
-		}
-	}
-	return winner
-}
-
-func TestACaseWithManyReportsIsCountedAndDecidedWhole(t *testing.T) {
-	t.Parallel()
-	reports := 1000
-	if testing.Short() {
-		reports = 130
-	}
-	d := embedded(t)
-	d.admin.create(object{"url": lunch, "alias": "menu"})
-	d.fileReports("menu", reports)
-	queued := as[page[reported]](d.admin.current("/reports")).Items[0]
-	if queued.ReportCount != reports || len(queued.Reports) != 100 {
-		t.Errorf("the queue counts %d reports, and lists %d", queued.ReportCount, len(queued.Reports))
-	}
-	v, _ := d.signIn("/console", adminKey)
-	lacks(t, v.get(http.StatusOK, "/reports").text, `name="case"`)
-	contains(t, v.get(http.StatusOK, "/reports/menu").text, "This page shows 100 of", "Show the next ones")
-
-	late := d.fileReports("menu", 1)
-	decision := object{"outcome": "blocked", "reason": "Spam", "all": true, "through": queued.LastReportID}
-	got := d.admin.expect(http.StatusOK, "POST /reports/"+queued.ID+"/decision", decision)
-	if counts := as[struct{ Decided, StillOpen int }](got); counts.Decided != reports || counts.StillOpen != 1 {
-		t.Errorf("the decision gave %+v", counts)
-	}
-	d.admin.awaitReports("menu", "blocked", reports)
-	d.admin.expect(http.StatusOK, "POST /reports/"+late+"/decision", object{"outcome": "blocked", "reason": "Spam"})
-	if blocks := d.admin.ok("GET /links/menu", nil).Blocks; len(blocks) != 1 {
-		t.Errorf("the link has the blocks %v", blocks)
-	}
-}
-
-func TestADecisionIsOnTheDestinationThatWasSeen(t *testing.T) {
-	onEachProfile(t, func(t *testing.T, d *deployment) {
-		owner, reviewer := d.account("Owner", "owner"), d.account("Ana", "reviewer")
-		owner.create(object{"url": lunch, "alias": "menu"})
-		id := d.fileReports("menu", 1)
-		owner.ok("PATCH /links/menu", object{"url": dinner})
-		owner.ok("PATCH /links/menu", object{"title": "Only a title"})
-		queued := as[page[reported]](reviewer.current("/reports")).Items[0]
-		if queued.Link.URL != dinner || queued.Reports[0].URL != lunch {
-			t.Errorf("the queue shows %+v", queued)
-		}
-		decide := "POST /reports/" + id + "/decision"
-		for route, body := range map[string]object{
-			decide:                   {"outcome": "dismissed", "revision": 0},
-			"POST /links/menu/block": {"reason": "Spam", "revision": 0},
+		head := d.head()
+		for url, reason := range map[string]string{
+			"https://example.org/#" + strings.Repeat("a", 9000): "the limit is 8192",
+			"example.org/menu":                    "missing its scheme",
+			"javascript:alert(1)":                 "http or https",
+			"https://s.example/x":                 "back to this shortener",
+			"http://127.1/":                       "loopback",
+			"https://bank.example@other.example/": "credentials",
 		} {
-			contains(t, reviewer.expect(http.StatusConflict, route, body).text, "destination-changed", dinner)
+			refused := d.admin.expect(http.StatusUnprocessableEntity, "POST /links", object{"url": url})
+			contains(t, refused.text, reason, `"field":"url"`)
 		}
-		reviewer.expect(http.StatusUnprocessableEntity, decide, object{"outcome": "dismissed", "revision": 9})
-
-		if link := owner.ok("POST /links/menu/purge", nil); link.Status != "deleted" || link.URL != dinner {
-			t.Errorf("a purge under an open report gave %+v", link)
+		if d.head() != head {
+			t.Error("a refused create stored something")
 		}
-		reviewer.expect(http.StatusOK, decide, object{"outcome": "dismissed", "revision": 1, "note": "A rival's"})
-		decided := as[report](d.admin.expect(http.StatusOK, "GET /reports/"+id, nil))
-		if decided.DecidedByName != "Ana" || decided.DecidedAt == "" || decided.Note != "A rival's" {
-			t.Errorf("the report is %+v", decided)
-		}
-		if types := typesOf(owner.history("menu")); types != "LinkCreated LinkRetargeted LinkDescribed LinkDeleted" {
-			t.Errorf("the owner sees %s", types)
-		}
-		if link := owner.ok("POST /links/menu/purge", nil); link.Status != "purged" {
-			t.Errorf("a purge with no open report gave %+v", link)
-		}
-
-		owner.create(object{"url": lunch, "alias": "direct"})
-		d.fileReports("direct", 3)
-		reviewer.ok("POST /links/direct/block", object{"reason": "Spam", "revision": 0})
-		reviewer.awaitReports("direct", "blocked", 3)
 	})
 }
 
-func TestRetentionWaitsForAnOpenReport(t *testing.T) {
-	t.Parallel()
-	d := embedded(t, "LINKLEDGER_PURGE_DELETED_AFTER=1s")
-	status := func(code string) string { return d.admin.ok("GET /links/"+code, nil).Status }
-	d.admin.create(object{"url": lunch, "alias": "reported"})
-	d.admin.create(object{"url": lunch, "alias": "other"})
-	id := d.fileReports("reported", 1)
-	d.admin.ok("DELETE /links/reported", nil)
-	d.admin.ok("DELETE /links/other", nil)
-	testlog.Eventually(t, "the link that was deleted later is purged", func() bool { return status("other") == "purged" })
-	if got := status("reported"); got != "deleted" {
-		t.Errorf("the reported link is %s", got)
-	}
-	d.admin.expect(http.StatusOK, "POST /reports/"+id+"/decision", object{"outcome": "dismissed"})
-	testlog.Eventually(t, "the reported link is purged", func() bool { return status("reported") == "purged" })
+func TestShortLinks(t *testing.T) {
+	onEachProfile(t, func(t *testing.T, d *deployment) {
+		if menu := d.admin.create(object{"url": lunch, "alias": "menu"}); menu.ShortURL != baseURL+"/menu" {
+			t.Errorf("the short URL is %s", menu.ShortURL)
+		}
+		for _, path := range []string{"/menu", "/menu/", "/menu.", "/menu)", "/menu%29.", "/menu?fbclid=1"} {
+			d.visit(path, http.StatusFound, lunch)
+		}
+		got := send(t, http.MethodHead, d.redirects[0].url+"/menu", nil, http.Header{"Host": {"other.example"}})
+		if got.Header.Get("Location") != lunch {
+			t.Errorf("a HEAD under another host answered %d", got.StatusCode)
+		}
+
+		head := d.head()
+		for _, alias := range []string{".", "..", "/", "api", "Admin"} {
+			body := object{"url": lunch, "alias": alias}
+			contains(t, d.admin.expect(http.StatusUnprocessableEntity, "POST /links", body).text, `"field":"alias"`)
+		}
+		if d.head() != head {
+			t.Error("a refused alias stored something")
+		}
+
+		d.visit("/SpringFair", http.StatusNotFound, "")
+		d.admin.create(object{"url": lunch, "alias": "SpringFair"})
+		d.visit("/SpringFair", http.StatusFound, lunch)
+		for _, path := range []string{"/springfair", "/menu-", "/menu/more", "//menu", "/favicon.ico"} {
+			contains(t, d.visit(path, http.StatusNotFound, "").text, "no such link")
+		}
+
+		d.admin.ok("PATCH /links/menu", object{"url": dinner})
+		d.visitChanged("/menu", http.StatusFound, dinner)
+		d.admin.ok("POST /links/menu/block", object{"reason": "phishing"})
+		d.visitChanged("/menu", http.StatusUnavailableForLegalReasons, "")
+	})
 }
 
-func TestTwoReviewersInBrowsersNeverGiveACaseTwoResults(t *testing.T) {
-	t.Parallel()
-	d := embedded(t)
-	owner := d.account("Owner", "owner")
-	ana, ben := newUser(t, d.api.url), newUser(t, d.api.url)
-	ana.signIn(d.account("Ana", "reviewer").key)
-	ben.signIn(d.account("Ben", "reviewer").key)
-	for _, code := range []string{"shared", "moved", "queued", "direct"} {
-		owner.create(object{"url": lunch, "alias": code})
-		d.fileReports(code, 3)
-	}
-	d.admin.current("/reports")
-
-	// A report arrives between their page loads.
-	ana.open("/reports/shared")
-	client{d: d}.make("/reports", object{"link": "shared", "reason": "A late one", "contact": "me@example.net"})
-	d.admin.current("/reports")
-	ben.open("/reports/shared")
-	ana.Fill("Private note", marked("note"))
-	ana.Press("Dismiss reports")
-	ana.reads("Your decision is recorded", "It leaves 1 later report open", "A late one")
-	ben.Fill("Reason", marked("typed"))
-	ben.Press("Block link")
-	ben.ExpectStatus(http.StatusConflict)
-	ben.reads("dismissed by Ana", "your reason was not recorded", "Decided by Ana", marked("note"))
-	d.visit("/shared", http.StatusFound, lunch)
-	ben.Press("Erase contact")
-	ben.reads("The contact is erased")
-	ben.Lacks("me@example.net")
-	if typed := ben.Value("Reason"); typed != marked("typed") {
-		t.Errorf("after erasing a contact, the reason is %q", typed)
-	}
-	ben.Press("Block link")
-	d.visit("/shared", statusBlocked, "")
-
-	retarget := func(code, url string) { owner.ok("PATCH /links/"+code, object{"url": url}) }
-	ana.open("/reports/moved")
-	retarget("moved", dinner)
-	ana.Press("Dismiss reports")
-	ana.ExpectStatus(http.StatusPreconditionFailed)
-	ana.reads("It is now “"+dinner, "When this was reported, the link led to "+lunch)
-	ana.Tick("Block even if the destination changes again")
-	retarget("moved", dinner+"2")
-	ana.Fill("Reason", "Phishing")
-	ana.Press("Block link")
-	d.visit("/moved", statusBlocked, "")
-
-	ana.open("/reports")
-	ana.reads("Complaint 1", "Complaint 2", "Complaint 3")
-	retarget("queued", dinner)
-	ana.Tick("Tick queued")
-	ana.Fill("Reason", "Phishing")
-	ana.Press("Block links")
-	ana.reads("Not decided: queued", "Reported as "+lunch)
-	d.visit("/queued", http.StatusFound, dinner)
-
-	ana.open("/links/direct")
-	ben.open("/reports/direct")
-	retarget("direct", dinner)
-	ana.Click("Block this link")
-	ana.Fill("Public reason", "Phishing")
-	ana.Press("Block link")
-	ana.ExpectStatus(http.StatusPreconditionFailed)
-	ana.Press("Block link")
-	d.admin.awaitReports("direct", "blocked", 3)
-	ben.Press("Dismiss reports")
-	ben.reads("blocked by Ana")
+// expireSoon sets an expiry two seconds ahead, and gives it. On a busy machine that can be past on arrival.
+func (c client) expireSoon(code string) time.Time {
+	c.d.t.Helper()
+	var expiry time.Time
+	testlog.Eventually(c.d.t, "the expiry is set", func() bool {
+		expiry = time.Now().Add(2 * time.Second)
+		return c.call("PATCH /links/"+code, object{"expiresAt": expiry}).StatusCode == http.StatusOK
+	})
+	return expiry
 }
 
-func TestNextCaseGoesThroughTheWholeQueue(t *testing.T) {
-	t.Parallel()
-	d := embedded(t)
-	const cases = 30
-	for i := range cases {
-		d.fileReports(d.admin.create(object{"url": lunch, "alias": fmt.Sprint("case", i)}).Code, 1)
+func TestExpiry(t *testing.T) {
+	onEachProfile(t, func(t *testing.T, d *deployment) {
+		shop := d.account("Shop", "owner")
+		tomorrow := time.Now().Add(24 * time.Hour).Truncate(time.Second)
+		shop.create(object{"url": lunch, "alias": "offer", "expiresAt": tomorrow})
+		if edited := shop.ok("PATCH /links/offer", object{"title": "Offer"}); !edited.ExpiresAt.Equal(tomorrow) {
+			t.Errorf("changing the title made the expiry %v", edited.ExpiresAt)
+		}
+		edited := shop.ok("PATCH /links/offer", object{"expiresAt": nil})
+		if !edited.ExpiresAt.IsZero() || edited.Title != "Offer" {
+			t.Errorf("clearing the expiry left %+v", edited)
+		}
+
+		d.visit("/offer", http.StatusFound, lunch)
+		time.Sleep(time.Until(shop.expireSoon("offer").Add(time.Second)))
+		contains(t, d.visit("/offer", http.StatusGone, "").text, "expired")
+		offer := shop.ok("GET /links/offer", nil)
+		if offer.Status != "expired" || offer.URL != lunch || len(shop.links("status=expired")) != 1 {
+			t.Errorf("its owner reads %+v", offer)
+		}
+		d.account("Rival", "owner").expect(http.StatusConflict, "POST /links", object{"url": dinner, "alias": "offer"})
+
+		shop.ok("PATCH /links/offer", object{"expiresAt": tomorrow})
+		d.visitChanged("/offer", http.StatusFound, lunch)
+		const want = "LinkCreated LinkDescribed LinkExpiryChanged LinkExpiryChanged LinkExpired LinkExpiryChanged"
+		if got := typesOf(shop.history("offer")); got != want {
+			t.Errorf("the history is %s", got)
+		}
+	})
+}
+
+func TestRaces(t *testing.T) {
+	onEachProfile(t, func(t *testing.T, d *deployment) {
+		statuses := map[int]int{}
+		claim := func(int) answer { return d.admin.call("POST /links", object{"url": lunch, "alias": "launch"}) }
+		for _, got := range together(20, claim) {
+			if statuses[got.StatusCode]++; got.StatusCode == http.StatusConflict {
+				contains(t, got.text, `"suggestions":["launch-2","launch-3","launch-4"]`)
+			}
+		}
+		if statuses[http.StatusCreated] != 1 || statuses[http.StatusConflict] != 19 ||
+			typesOf(d.admin.history("launch")) != "LinkCreated" {
+			t.Errorf("one alias: statuses %v, history %s", statuses, typesOf(d.admin.history("launch")))
+		}
+
+		twins := together(20, func(int) string {
+			body := object{"url": dinner}
+			return d.admin.expect(http.StatusCreated, "POST /links", body, "Idempotency-Key", "order-1").text
+		})
+		if made := d.admin.links("q=dinner"); len(made) != 1 || len(distinct(twins)) != 1 {
+			t.Errorf("one key: %d links, and the answers %v", len(made), distinct(twins))
+		}
+
+		codes := together(100, func(int) string {
+			return d.admin.create(object{"url": lunch, "tags": []string{"new"}}).Code
+		})
+		if listed := d.admin.links("tag=new&limit=30"); len(distinct(codes)) != 100 || len(listed) != 100 {
+			t.Errorf("no alias: %d distinct codes, %d listed", len(distinct(codes)), len(listed))
+		}
+	})
+}
+
+func distinct(texts []string) map[string]bool {
+	set := map[string]bool{}
+	for _, text := range texts {
+		set[text] = true
 	}
-	d.admin.current("/reports")
-	v, _ := d.signIn("/console", adminKey)
-	for i := range cases {
-		next := fmt.Sprintf(`/reports/case%d">Next case`, (i+1)%cases)
-		contains(t, v.get(http.StatusOK, fmt.Sprint("/reports/case", i)).text, next)
-	}
+	return set
 }
