@@ -3,9 +3,7 @@ package domain
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"path"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,34 +24,6 @@ func (d Destination) Host() string {
 		return ""
 	}
 	return hostOf(parsed)
-}
-
-// Canonical gives the destination as lists of bad URLs are matched against it: the host, any unusual port, and the path
-// and query as a server would read them. The scheme, the fragment, dot segments and percent-encoding make no
-// difference.
-func (d Destination) Canonical() string {
-	parsed, err := whatwg.Parse(string(d))
-	if err != nil {
-		return ""
-	}
-	address := hostOf(parsed)
-	if parsed.Port() != "" {
-		address += ":" + parsed.Port()
-	}
-	return address + repeatedSlashes.ReplaceAllString(unescape(parsed.Pathname()), "/") + unescape(parsed.Search())
-}
-
-var (
-	repeatedSlashes = regexp.MustCompile(`//+`)
-	escapes         = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
-)
-
-// unescape decodes each escape on its own, so that one bad escape cannot keep the others hidden.
-func unescape(text string) string {
-	return escapes.ReplaceAllStringFunc(text, func(escape string) string {
-		decoded, _ := url.PathUnescape(escape)
-		return decoded
-	})
 }
 
 const maxDestinationBytes = 8192

@@ -179,6 +179,30 @@ func (w *world) linkRows() []access {
 			shown:   map[string]string{"own URL": reviewers},
 		},
 		{
+			name: "Links of one account before a purge",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.Links(ctx, c, queries.LinkFilter{Owner: w.idOf("owner"), At: w.beforePurge}, firstPage)
+			},
+			allowed: auditors,
+			shown:   purged,
+		},
+		{
+			name: "Links of an auditor's own at a time",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.Links(ctx, c, queries.LinkFilter{Owner: w.idOf("insider"), At: w.end}, firstPage)
+			},
+			allowed: auditors,
+			shown:   map[string]string{"own URL": auditors, "note": "admin auditor", "appeal": auditors},
+		},
+		{
+			name: "Links that ever led to a domain",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.Links(ctx, c, queries.LinkFilter{EverLedTo: "example.org"}, firstPage)
+			},
+			allowed: auditors,
+			shown:   map[string]string{"plain URL": auditors, "own URL": auditors},
+		},
+		{
 			name: "ResolveShortURL",
 			read: func(context.Context, domain.Caller) (any, error) {
 				return w.ResolveShortURL("https://short.example/plain", "")

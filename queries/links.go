@@ -15,9 +15,13 @@ const maxFilterLength = 256
 type LinkFilter struct {
 	// Owner is an account's ID, or "me".
 	Owner, Status, Tag, Domain, Search string
+	// EverLedTo is a URL, or a domain with its subdomains, that the links have or once had. It is for auditors.
+	EverLedTo string
+	// At asks for the links of Owner, which may then be a name too, as they were at that time. It is for auditors.
+	At time.Time
 }
 
-// A LinkList is a page of links, newest first.
+// A LinkList is a page of links, newest first. A page of the past can be short and still have a next one.
 type LinkList struct {
 	Page[domain.Link]
 	// AsOf is the time by which expiry was judged. Show each link's status as of then, so that it fits the filter.
@@ -28,6 +32,14 @@ type LinkList struct {
 func (s *Service) Links(ctx context.Context, caller domain.Caller, input LinkFilter, paging Paging) (LinkList, error) {
 	if err := caller.MayReadLinks(); err != nil {
 		return LinkList{}, err
+	}
+	if input.EverLedTo != "" || !input.At.IsZero() {
+		if err := caller.MayAudit(); err != nil {
+			return LinkList{}, err
+		}
+	}
+	if !input.At.IsZero() {
+		return s.linksAt(ctx, caller, input, paging)
 	}
 	filter, err := input.parse(caller)
 	if err != nil {
@@ -53,10 +65,11 @@ func (f LinkFilter) parse(caller domain.Caller) (dashboard.Filter, error) {
 	tag, tagErr := domain.ParseLine("tag", f.Tag, maxFilterLength)
 	owner, ownerErr := parseOwner(f.Owner, caller)
 	name, domainErr := parseDomain(f.Domain)
-	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: owner, Domain: name}
+	ledTo, ledToErr := parseEverLedTo(f.EverLedTo)
+	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: owner, Domain: name, EverLedTo: ledTo}
 	var statusErr error
 	if f.Status != "" {
 		filter.Status, statusErr = domain.ParseStatus(f.Status)
 	}
-	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr, domainErr)
+	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr, domainErr, ledToErr)
 }

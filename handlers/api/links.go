@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"linkledger/domain"
 	"linkledger/handlers/internal/params"
@@ -23,23 +24,39 @@ func (s *server) getLink(ctx context.Context, r request) (response, error) {
 }
 
 func (s *server) getPastLink(ctx context.Context, r request, code domain.Code) (response, error) {
-	at, err := r.timeParameter("at")
+	at, err := r.pastTime()
 	if err != nil {
 		return response{}, err
-	}
-	if at.IsZero() {
-		return response{}, domain.InvalidValue("at", "must not be empty; leave it out for the present")
 	}
 	link, err := s.Queries.LinkAt(ctx, r.caller, code, at)
 	return okResponse(wire.NewLink(link, s.BaseURL, at)), err
 }
 
+// pastTime gives the time that is asked about, which is zero for the present.
+func (r request) pastTime() (time.Time, error) {
+	at, err := r.timeParameter("at")
+	if err == nil && at.IsZero() && r.URL.Query().Has("at") {
+		err = domain.InvalidValue("at", "must not be empty; leave it out for the present")
+	}
+	return at, err
+}
+
 func (s *server) listLinks(ctx context.Context, r request, paging queries.Paging) (response, error) {
-	page, err := s.Queries.Links(ctx, r.caller, params.LinkFilter(r.parameter), paging)
+	at, err := r.pastTime()
 	if err != nil {
 		return response{}, err
 	}
-	totals := s.Queries.ClickTotals(ctx, r.caller, page.Items)
+	filter := params.LinkFilter(r.parameter)
+	filter.At = at
+	page, err := s.Queries.Links(ctx, r.caller, filter, paging)
+	if err != nil {
+		return response{}, err
+	}
+	// Totals are today's, and would be taken for those of the time.
+	var totals queries.ClickTotals
+	if at.IsZero() {
+		totals = s.Queries.ClickTotals(ctx, r.caller, page.Items)
+	}
 	links := wire.Map(page.Items, func(link domain.Link) wire.Link {
 		shown := wire.NewLink(link, s.BaseURL, page.AsOf)
 		if total, known := totals.ByCode[link.Code]; known {

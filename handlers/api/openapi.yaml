@@ -42,6 +42,8 @@ paths:
         - {name: q, in: query, description: "Words that must all be in the code, destination, title or tags, in any case.", schema: {type: string, maxLength: 256}}
         - {name: owner, in: query, description: "An account ID, or me.", schema: {type: string}}
         - {$ref: "#/components/parameters/Domain"}
+        - {name: everLedTo, in: query, description: "Role: auditor. A URL, or a domain with its subdomains, that the links have or once had. Purged links are found too.", schema: {type: string, maxLength: 8192}}
+        - {name: at, in: query, description: "Role: auditor. An RFC 3339 time. Gives the links of owner as they were then, with no clicks, and takes no other filter. A page may be short and still have a nextCursor.", schema: {type: string}}
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:

@@ -46,7 +46,7 @@ func (s *server) routes() []route {
 
 		// links.go
 		{method: "GET", path: "/links", handler: withPaging(s.listLinks),
-			parameters: paged("status", "tag", "q", "owner", "domain")},
+			parameters: paged("status", "tag", "q", "owner", "domain", "everLedTo", "at")},
 		{method: "GET", path: "/links/{code}", handler: s.getLink, parameters: []string{"at"}},
 		// A client calls this before it blocks a link by its short URL, so it is part of a takedown.
 		{method: "GET", path: "/resolve", handler: s.resolveShortURL, parameters: []string{"link"}, lane: takedown},

@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"time"
 
 	"linkledger/domain"
 	"linkledger/handlers/internal/params"
@@ -12,21 +13,32 @@ type linksData struct {
 	Rows     []linkRow
 	Next     string
 	Filtered bool
+	// At is the time as of which the links are shown, or zero for the present.
+	At time.Time
 }
 
 type linkRow struct {
 	domain.Link
 	// Clicks is empty if they are not counted, cannot be read just now, or are not the caller's to see.
 	Clicks string
+	// At is the time as of which the link is shown, or zero for the present.
+	At time.Time
 }
 
 func (s *server) showLinks(ctx context.Context, r *request) (reply, error) {
 	filter := params.LinkFilter(r.parameter)
-	found, err := s.Queries.Links(ctx, r.caller, filter, r.paging(pageSize))
-	data := linksData{
-		Rows:     s.linkRows(ctx, r.caller, found.Items),
-		Next:     found.Next,
-		Filtered: filter != queries.LinkFilter{},
+	var found queries.LinkList
+	var err error
+	if filter.At, err = r.pastTime(); err == nil {
+		found, err = s.Queries.Links(ctx, r.caller, filter, r.paging(pageSize))
+	}
+	data := linksData{Next: found.Next, Filtered: err != nil || filter != queries.LinkFilter{}, At: filter.At}
+	if filter.At.IsZero() {
+		data.Rows = s.linkRows(ctx, r.caller, found.Items)
+	} else {
+		for _, link := range found.Items {
+			data.Rows = append(data.Rows, linkRow{Link: link, At: filter.At})
+		}
 	}
 	shown := page{view: "links", Title: "Links", Section: "/links", Stale: found.Stale, Data: data}
 	return shown, r.form.failFilter(err)

@@ -69,17 +69,23 @@ var linkTable = table[wire.Link]{
 }
 
 type listLinksCommand struct {
-	Status string `placeholder:"STATUS" help:"active, disabled, expired, deleted, blocked or purged."`
-	Tag    string `placeholder:"TAG" help:"Only links with this tag."`
-	Search string `short:"q" placeholder:"WORDS" help:"Words in the code, destination, title or tags."`
-	Owner  string `placeholder:"ID" help:"Only this account's links."`
-	Domain string `placeholder:"DOMAIN" help:"Only links to this domain and its subdomains."`
-	Limit  uint16 `default:"50" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
+	Status    string `placeholder:"STATUS" help:"active, disabled, expired, deleted, blocked or purged."`
+	Tag       string `placeholder:"TAG" help:"Only links with this tag."`
+	Search    string `short:"q" placeholder:"WORDS" help:"Words in the code, destination, title or tags."`
+	Owner     string `placeholder:"ID" help:"Only this account's links."`
+	Domain    string `placeholder:"DOMAIN" help:"Only links to this domain and its subdomains."`
+	EverLedTo string `placeholder:"URL" help:"Only links that have or once had this URL or domain. For auditors."`
+	At        string `placeholder:"TIME" help:"The links of --owner as they were at this RFC 3339 time. For auditors."`
+	Limit     uint16 `default:"50" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
 }
 
 func (c *listLinksCommand) Run(ctx context.Context, api client) error {
 	query := url.Values{
 		"status": {c.Status}, "tag": {c.Tag}, "q": {c.Search}, "owner": {c.Owner}, "domain": {c.Domain},
+		"everLedTo": {c.EverLedTo},
+	}
+	if c.At != "" {
+		query.Set("at", c.At)
 	}
 	return runList(ctx, api, get("/links", query), int(c.Limit), printLinks)
 }

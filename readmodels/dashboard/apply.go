@@ -74,6 +74,9 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 		if err := t.dialect.PutLinks(ctx, tx, t.links(), chunk.rows); err != nil {
 			return err
 		}
+		if err := t.putFormer(ctx, tx, chunk.former); err != nil {
+			return err
+		}
 		reworded = append(reworded, chunk.reworded...)
 		added += chunk.added
 	}
@@ -85,6 +88,7 @@ const chunkSize = 250
 // A linkChunk is the rows of up to chunkSize links, and those of the links that have appeals.
 type linkChunk struct {
 	rows     []Row
+	former   []formerDestination
 	appealed []domain.Link
 	// added counts the links that are new. reworded are those of the rest whose words or tags have changed.
 	added    int
@@ -95,13 +99,16 @@ type linkChunk struct {
 func chunkOf(changes []change[domain.Link]) linkChunk {
 	chunk := linkChunk{rows: make([]Row, len(changes))}
 	for i, changed := range changes {
-		link, err := changed.result()
+		evolved, err := evolveLink(changed)
+		link := evolved.link
 		if err == nil {
 			chunk.rows[i], err = rowOf(link)
 		}
 		if err != nil {
 			return linkChunk{err: err}
 		}
+		chunk.rows[i].IssuedAt = evolved.issuedAt
+		chunk.former = append(chunk.former, evolved.former...)
 		if before := changed.state; !before.Exists() {
 			chunk.added++
 		} else if searchText(before) != chunk.rows[i].Search || !slices.Equal(before.Tags, link.Tags) {

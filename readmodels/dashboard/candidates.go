@@ -31,10 +31,10 @@ func (q *Queries) LinksLike(ctx context.Context, wanted domain.NewLink) ([]domai
 	}
 	// No index covers a column with "+ 0" after it, so the planner keeps to the index of destinations.
 	query := fmt.Sprintf(`SELECT state FROM %s
-		WHERE domain = $3 AND target = $1 AND standing = 'active' AND expires_at + 0 = $2 AND %s
+		WHERE domain = $3 AND address = $4 AND target = $1 AND standing = 'active' AND expires_at + 0 = $2 AND %s
 		ORDER BY created_at + 0, code LIMIT %d`, q.tables.links(), permanence, reuseCandidates)
 	links, err := readStates[domain.Link](ctx, q.tables.db, query,
-		targetOf(wanted.Owner, wanted.URL), expiresAt, reversed(wanted.URL.Host()))
+		targetOf(wanted.Owner, wanted.URL), expiresAt, reversed(wanted.URL.Host()), addressOf(wanted.URL))
 	codes := make([]domain.Code, len(links))
 	for i, link := range links {
 		codes[i] = link.Code

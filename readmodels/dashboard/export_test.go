@@ -113,13 +113,41 @@ func (t *Tables) TransparencyPagesOnPostgres(ctx context.Context, start, end tim
 
 // TransparencyPagesOnSQLite gives the pages that the figures of a period touch.
 func (t *Tables) TransparencyPagesOnSQLite(ctx context.Context, start, end time.Time) (int, error) {
+	return t.pagesOnSQLite(ctx, func(db querier) error {
+		_, err := t.transparency(ctx, db, start, end)
+		return err
+	})
+}
+
+func (t *Tables) pagesOnSQLite(ctx context.Context, read func(querier) error) (int, error) {
 	conn, err := t.db.Conn(ctx)
 	if err != nil {
 		return 0, err
 	}
 	defer func() { _ = conn.Close() }()
 	_, resetErr := takePageCount(conn)
-	_, readErr := t.transparency(ctx, conn, start, end)
+	readErr := read(conn)
 	pages, err := takePageCount(conn)
 	return pages, errors.Join(resetErr, readErr, err)
+}
+
+// VacuumFormer lets PostgreSQL read former destinations from their index alone, as it can soon after they are written.
+func (t *Tables) VacuumFormer(ctx context.Context) error {
+	_, err := t.db.ExecContext(ctx, "VACUUM "+t.former())
+	return err
+}
+
+// OwnedPagesOnPostgres counts the pages touched for the first ten links that an account had at a time.
+func (t *Tables) OwnedPagesOnPostgres(ctx context.Context, owner domain.AccountID, at time.Time) (int, error) {
+	counter := &explainer{db: t.db}
+	_, err := t.readOwned(ctx, counter, owner, cursor{createdAt: at.UnixMicro()}, 10)
+	return counter.pages, err
+}
+
+// OwnedPagesOnSQLite is OwnedPagesOnPostgres for SQLite.
+func (t *Tables) OwnedPagesOnSQLite(ctx context.Context, owner domain.AccountID, at time.Time) (int, error) {
+	return t.pagesOnSQLite(ctx, func(db querier) error {
+		_, err := t.readOwned(ctx, db, owner, cursor{createdAt: at.UnixMicro()}, 10)
+		return err
+	})
 }

@@ -65,10 +65,14 @@ func (f finder) find(ctx context.Context, after cursor, limit int) ([]domain.Lin
 func (f finder) lookups() []Lookup {
 	table, dialect := f.tables.links(), f.tables.dialect
 	hasOwnIndexes := len(dialect.SearchIndexes(table).Tables) == 0
-	if hasOwnIndexes && (f.filter.Tag != "" || f.filter.Search != "") {
+	byPast := !f.filter.EverLedTo.isZero()
+	if hasOwnIndexes && !byPast && (f.filter.Tag != "" || f.filter.Search != "") {
 		return nil
 	}
 	lookups := dialect.Lookups(table, f.filter.Owner, f.filter.Tag, f.filter.words())
+	if byPast {
+		lookups = append(lookups, f.tables.everLedToLookup(f.filter.EverLedTo))
+	}
 	if f.filter.Domain == "" {
 		return lookups
 	}
@@ -97,6 +101,9 @@ func (f finder) leaveToPlanner(ctx context.Context, after cursor, limit int) ([]
 // fits reports whether a lookup gives no more rows than the budget.
 func (f finder) fits(ctx context.Context, lookup Lookup, budget int) (bool, error) {
 	query := fmt.Sprintf("SELECT count(*) FROM (%s LIMIT %d) AS found", lookup.Query, budget+1)
+	if lookup.costQuery != nil {
+		query = lookup.costQuery(budget)
+	}
 	count, err := readColumn[int](ctx, f.db, query, lookup.Args...)
 	return err == nil && count[0] <= budget, err
 }

@@ -52,6 +52,20 @@ func sample(i int) []domain.Event {
 	case 4:
 		return []domain.Event{created, testlog.Blocked()}
 	}
+	// A tenth of the links have moved, and one has had a great many destinations.
+	if i%10 == 7 {
+		moved := domain.LinkRetargeted{URL: created.URL}
+		created.URL = domain.Destination("https://moved.example/" + fmt.Sprint(i))
+		return []domain.Event{created, moved}
+	}
+	if i == 8 {
+		events := []domain.Event{created}
+		for n := range 10_000 {
+			url := domain.Destination(fmt.Sprintf("https://n%d.restless.example/", n))
+			events = append(events, domain.LinkRetargeted{URL: url})
+		}
+		return events
+	}
 	return []domain.Event{created}
 }
 
@@ -63,6 +77,10 @@ func TestListsAndSearchesStayIndexed(t *testing.T) {
 			t.Fatal(err)
 		}
 		expectIndexed(t, tables, tables.CostOnPostgres, 10)
+		if err := tables.VacuumFormer(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		expectPastIndexed(t, tables.CostOnPostgres, tables.OwnedPagesOnPostgres)
 	})
 	t.Run("SQLite", func(t *testing.T) {
 		if testing.Short() {
@@ -74,6 +92,7 @@ func TestListsAndSearchesStayIndexed(t *testing.T) {
 		}
 		// FTS5 looks for each trigram in each of its segments, and every look counts, even at the same page.
 		expectIndexed(t, tables, tables.CostOnSQLite, 2)
+		expectPastIndexed(t, tables.CostOnSQLite, tables.OwnedPagesOnSQLite)
 	})
 }
 
@@ -154,6 +173,37 @@ func expectIndexed(t *testing.T, tables *dashboard.Tables, costOf costOfPage, sa
 			if cost.Pages > limit || (!after.Exists() && isAbsent != (cost.Rows == 0)) {
 				t.Errorf("%+v, deep %v: %+v", filter, after.Exists(), cost)
 			}
+		}
+	}
+}
+
+type pagesOfOwned func(ctx context.Context, owner domain.AccountID, at time.Time) (int, error)
+
+// expectPastIndexed requires that a list by the links' past costs what follows from its length, whatever the table's.
+func expectPastIndexed(t *testing.T, costOf costOfPage, ownedPages pagesOfOwned) {
+	type ledTo = dashboard.DestinationFilter
+	for _, filter := range []dashboard.Filter{
+		{EverLedTo: ledTo{Domain: "common.example"}},
+		{EverLedTo: ledTo{Domain: "site1234.example"}},
+		{EverLedTo: ledTo{Domain: "moved.example"}},
+		{EverLedTo: ledTo{Domain: "restless.example"}},
+		{EverLedTo: ledTo{Domain: "zzqqzz.example"}},
+		{EverLedTo: ledTo{URL: "https://moved.example/17"}},
+		{EverLedTo: ledTo{URL: "https://n17.restless.example/"}},
+		{EverLedTo: ledTo{URL: "https://n1.common.example/zzqqzz"}},
+		{EverLedTo: ledTo{URL: "https://moved.example/zzqqzz"}, Search: "newsletter"},
+	} {
+		cost, err := costOf(t.Context(), filter, domain.Link{})
+		t.Logf("%+v: %+v", filter, cost)
+		isAbsent := strings.Contains(fmt.Sprint(filter), "zzqqzz")
+		if err != nil || cost.Pages > 600+80*cost.Rows || isAbsent != (cost.Rows == 0) {
+			t.Errorf("%+v: %+v, %v", filter, cost, err)
+		}
+	}
+	// Every link was issued just now, long after its time of creation, as an imported one is.
+	for _, at := range []time.Time{time.Now().Add(-time.Hour), time.Now()} {
+		if pages, err := ownedPages(t.Context(), "owner0", at); err != nil || pages > 100 {
+			t.Errorf("an account's links at %v touch %d pages: %v", at, pages, err)
 		}
 	}
 }

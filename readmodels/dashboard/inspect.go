@@ -23,7 +23,7 @@ type StoredRow struct {
 
 var filterColumns = [...]string{
 	"owner", "created_at", "standing", "expires_at", "expiry_due", "deleted_at",
-	"target", "tags", "search", "domain", "custom",
+	"target", "tags", "search", "domain", "custom", "address",
 }
 
 // WrongColumns names the filter columns that are not what they should be for the link.
@@ -32,7 +32,7 @@ func (s StoredRow) WrongColumns(link domain.Link) ([]string, error) {
 	var wrong []string
 	wanted := [len(filterColumns)]any{
 		row.Owner, row.CreatedAt, row.Standing, row.ExpiresAt, row.ExpiryDue, row.DeletedAt,
-		row.Target, row.Tags, row.Search, row.Domain, row.Custom,
+		row.Target, row.Tags, row.Search, row.Domain, row.Custom, row.Address,
 	}
 	for i, want := range wanted {
 		if s.filters[i] != fmt.Sprint(want) {

@@ -36,6 +36,8 @@ type Filter struct {
 	Domain domain.Domain
 	// Search is words that must all be in the code, destination, title or tags, in any case.
 	Search string
+	// EverLedTo picks links by any destination that they have had, purged links too.
+	EverLedTo DestinationFilter
 }
 
 // A Page is part of a list.

@@ -38,6 +38,10 @@ type Row struct {
 	Custom int64
 	// Lengthy is 1 if Search is longer than maxIndexedBytes.
 	Lengthy int64
+	// Address is a hash of the destination alone.
+	Address int64
+	// IssuedAt is the time of the link's first event. It is set only in a new row, and never replaced.
+	IssuedAt int64
 }
 
 // maxIndexedBytes is the longest text whose words are indexed. Indexing costs time for every byte, so a batch of the
@@ -49,14 +53,14 @@ const maxIndexedBytes = 1024
 const UpsertClause = ` ON CONFLICT (code) DO UPDATE SET standing = excluded.standing, expires_at = excluded.expires_at,
 	expiry_due = excluded.expiry_due, deleted_at = excluded.deleted_at, target = excluded.target,
 	tags = excluded.tags, search = excluded.search, state = excluded.state, domain = excluded.domain,
-	lengthy = excluded.lengthy`
+	lengthy = excluded.lengthy, address = excluded.address`
 
 func rowOf(link domain.Link) (Row, error) {
 	state, err := json.Marshal(link)
 	row := Row{
 		Code: link.Code, Owner: link.Owner, CreatedAt: link.CreatedAt.UnixMicro(), Standing: link.Standing(),
 		Target: targetOf(link.Owner, link.URL), Tags: tagText(link.Tags), State: string(state),
-		Domain: reversed(link.URL.Host()),
+		Domain: reversed(link.URL.Host()), Address: addressOf(link.URL),
 	}
 	if link.Custom {
 		row.Custom = 1
@@ -115,6 +119,10 @@ func reversed(host string) string {
 }
 
 func targetOf(owner domain.AccountID, destination domain.Destination) int64 {
-	sum := sha256.Sum256([]byte(string(owner) + " " + string(destination)))
+	return hashOf(string(owner) + " " + string(destination))
+}
+
+func hashOf(text string) int64 {
+	sum := sha256.Sum256([]byte(text))
 	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
 }

@@ -92,7 +92,8 @@ const (
 		code %s PRIMARY KEY, owner %[2]s NOT NULL, created_at BIGINT NOT NULL, standing TEXT NOT NULL,
 		expires_at BIGINT NOT NULL, expiry_due BIGINT NOT NULL, deleted_at BIGINT NOT NULL,
 		target BIGINT NOT NULL, tags TEXT NOT NULL, search TEXT NOT NULL, state TEXT NOT NULL,
-		domain %[2]s NOT NULL, custom INTEGER NOT NULL, lengthy INTEGER NOT NULL)`
+		domain %[2]s NOT NULL, custom INTEGER NOT NULL, lengthy INTEGER NOT NULL,
+		address BIGINT NOT NULL, issued_at BIGINT NOT NULL)`
 	entriesSchema = `CREATE TABLE %s (
 		kind TEXT NOT NULL, id %s NOT NULL, created_at BIGINT NOT NULL, status TEXT NOT NULL, code %[2]s NOT NULL,
 		owner TEXT NOT NULL, domain %[2]s NOT NULL, blocks TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (kind, id))`
@@ -116,6 +117,8 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 	return execAll(ctx, tx,
 		fmt.Sprintf(linksSchema, t.links(), t.dialect.BytewiseText()),
 		fmt.Sprintf(entriesSchema, t.entries(), t.dialect.BytewiseText()),
+		fmt.Sprintf(formerSchema, t.former(), t.dialect.BytewiseText()),
+		createIndex("former", t.former(), "(former_domain, former_address, link_code)"),
 		createIndex("queue", t.entries(), "(kind, status, created_at, id)"),
 		createIndex("about", t.entries(), "(code, status, created_at, id, kind)"),
 		createIndex("standing", t.links(), "(standing, created_at, code) WHERE standing <> 'active'"),
@@ -133,7 +136,8 @@ func (t *Tables) largeIndexes() []string {
 	return []string{
 		createIndex("newest", t.links(), "(created_at, code) WHERE "+everyOwner),
 		createIndex("owner", t.links(), "(owner, created_at, code)"),
-		createIndex("destination", t.links(), "(domain, target)"),
+		createIndex("destination", t.links(), "(domain, address, target)"),
+		createIndex("issued", t.links(), "(owner, issued_at, code)"),
 	}
 }
 

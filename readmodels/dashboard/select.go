@@ -54,6 +54,9 @@ func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string,
 	if filter.Domain != "" {
 		where(domainCondition(args, domainColumn, filter.Domain))
 	}
+	if !filter.EverLedTo.isZero() {
+		where(t.everLedToCondition(args, filter.EverLedTo))
+	}
 	if filter.Tag != "" {
 		where(t.dialect.TagCondition(args.add(string(filter.Tag))))
 	}

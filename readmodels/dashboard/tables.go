@@ -61,6 +61,8 @@ type Dialect interface {
 type Lookup struct {
 	Query string
 	Args  []any
+	// costQuery, if set, counts the lookup's cost in rows, and may stop once that is over the budget. It takes Args.
+	costQuery func(budget int) string
 }
 
 // SearchIndexes say how a database's own indexes for words and tags are built and used.
@@ -112,7 +114,7 @@ func (t *Tables) entries() string { return "dashboard_entries" + t.suffix }
 
 // names gives every table of the set, always in the same order.
 func (t *Tables) names() []string {
-	names := []string{t.links(), t.entries(), t.moderation()}
+	names := []string{t.links(), t.former(), t.entries(), t.moderation()}
 	for _, table := range t.dialect.SearchIndexes(t.links()).Tables {
 		names = append(names, table.Name)
 	}

@@ -37,13 +37,14 @@ func Sweep(r *http.Request) (domain.SweepID, error) {
 // Appeal gives the appeal named in the path. The command or query that is given it checks it.
 func Appeal(r *http.Request) domain.AppealID { return domain.AppealID(mux.Vars(r)["id"]) }
 
-// LinkFilter gives the filters of a list of links.
+// LinkFilter gives the filters of a list of links, but for its time, which the API and the console read differently.
 func LinkFilter(parameter func(name string) string) queries.LinkFilter {
 	return queries.LinkFilter{
-		Owner:  parameter("owner"),
-		Status: parameter("status"),
-		Tag:    parameter("tag"),
-		Domain: parameter("domain"),
-		Search: parameter("q"),
+		Owner:     parameter("owner"),
+		Status:    parameter("status"),
+		Tag:       parameter("tag"),
+		Domain:    parameter("domain"),
+		Search:    parameter("q"),
+		EverLedTo: parameter("everLedTo"),
 	}
 }

@@ -23,6 +23,8 @@ func Run(t *testing.T, newDatabase func(*testing.T) Opener) {
 		"every way of finding links gives the same":    findingAgrees,
 		"a purge removes the destination":              purge,
 		"transparency counts what the log holds":       transparency,
+		"links are found by their past":                pastDestinations,
+		"an account's links at a time are found":       ownedAtATime,
 		"due links are found":                          dueLinks,
 		"a list that is behind says so":                staleness,
 		"a batch is applied once, whole or not at all": atomicity,

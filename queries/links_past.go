@@ -1,0 +1,80 @@
+package queries
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/readmodels/dashboard"
+)
+
+const (
+	// replayPatience bounds the replays for one page. If it runs out, the page is short and its cursor carries on.
+	replayPatience = 3 * time.Second
+	// maxSoughtURLLength is that of the longest destination.
+	maxSoughtURLLength = 8192
+)
+
+// linksAt lists an account's links as they were at a time. The dashboard only says which links to read: each state is
+// replayed from the log.
+func (s *Service) linksAt(
+	ctx context.Context, caller domain.Caller, input LinkFilter, paging Paging,
+) (LinkList, error) {
+	owner, err := s.pastOwner(ctx, caller, input)
+	if err != nil {
+		return LinkList{}, err
+	}
+	owned, err := s.config.Dashboard.LinksOwnedAt(ctx, owner, input.At, paging.Cursor, paging.Limit)
+	if err != nil {
+		return LinkList{}, err
+	}
+	list := LinkList{Page: Page[domain.Link]{Next: owned.Next, Stale: owned.Stale}, AsOf: input.At}
+	began := time.Now()
+	for i, current := range owned.Items {
+		if i > 0 && time.Since(began) > replayPatience {
+			list.Next = owned.Items[i-1].Cursor
+			break
+		}
+		then, err := s.audit.LinkAt(ctx, current.Code, input.At)
+		if err != nil {
+			return LinkList{}, err
+		}
+		list.Items = append(list.Items, withhold(then, linkVisibility(caller, current.Link)))
+	}
+	return list, nil
+}
+
+// pastOwner gives the account of a filter that has a time. The other parts judge the present, so they are refused.
+func (s *Service) pastOwner(ctx context.Context, caller domain.Caller, input LinkFilter) (domain.AccountID, error) {
+	switch {
+	case input.Owner == "":
+		return "", domain.InvalidValue("at", "needs an owner, since it lists one account's links as they were")
+	case input != LinkFilter{Owner: input.Owner, At: input.At}:
+		return "", domain.InvalidValue("at", "goes with an owner and no other filter, since the others judge the present")
+	case input.Owner == "me":
+		return caller.Account, nil
+	}
+	return s.resolveAccount(ctx, "owner", input.Owner)
+}
+
+// parseEverLedTo reads a domain or a URL, whose scheme may be left out. It may be empty.
+func parseEverLedTo(text string) (dashboard.DestinationFilter, error) {
+	text, err := domain.ParseLine("everLedTo", domain.CleanPastedURL(text), maxSoughtURLLength)
+	if text == "" || err != nil {
+		return dashboard.DestinationFilter{}, err
+	}
+	if name, err := domain.ParseDomain("everLedTo", text); err == nil {
+		return dashboard.DestinationFilter{Domain: name}, nil
+	}
+	url := domain.Destination(text)
+	beforeSlash, _, _ := strings.Cut(text, "/")
+	if hasScheme := strings.HasSuffix(beforeSlash, ":"); !hasScheme {
+		url = "https://" + url
+	}
+	if _, err := domain.ParseDomain("everLedTo", url.Host()); err != nil {
+		const complaint = "must be a URL or a domain, such as https://example.org/offer or example.org"
+		return dashboard.DestinationFilter{}, domain.InvalidValue("everLedTo", complaint)
+	}
+	return dashboard.DestinationFilter{URL: url}, nil
+}

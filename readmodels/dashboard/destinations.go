@@ -1,0 +1,126 @@
+package dashboard
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+
+	"linkledger/domain"
+	"linkledger/eventstore"
+)
+
+// A link's row has its present destination. The table of former destinations has a row for each other one that it has
+// had, with the same two columns to find it by: the reversed host, and a hash of the URL. Most links have none, so
+// the table costs a rebuild little. No URL is kept, so a purged link leaves only its hosts behind.
+//
+// The columns are named unlike those of the links, so that a subquery can name a link's column without its table.
+const formerSchema = `CREATE TABLE %s (
+	link_code %s NOT NULL, former_domain %[2]s NOT NULL, former_address BIGINT NOT NULL,
+	PRIMARY KEY (link_code, former_domain, former_address))`
+
+func (t *Tables) former() string { return "dashboard_former" + t.suffix }
+
+// A formerDestination is a row of that table.
+type formerDestination struct {
+	code    domain.Code
+	domain  string
+	address int64
+}
+
+// addressOf hashes a destination, alike for every way of writing it.
+func addressOf(destination domain.Destination) int64 { return hashOf(destination.Canonical()) }
+
+// An evolvedLink is a link after some records, with what the tables need to know of the steps on the way.
+type evolvedLink struct {
+	link domain.Link
+	// issuedAt is the time of its first event in Unix microseconds, or 0 if that is not among the records.
+	issuedAt int64
+	former   []formerDestination
+}
+
+func evolveLink(changed change[domain.Link]) (evolvedLink, error) {
+	evolved := evolvedLink{link: changed.state}
+	for _, record := range changed.records {
+		event, err := eventstore.Decode(record)
+		if err != nil {
+			return evolvedLink{}, err
+		}
+		if event.Revision == 0 {
+			evolved.issuedAt = event.Time.UnixMicro()
+		}
+		before := evolved.link.URL
+		evolved.link = evolved.link.Evolve(event.Fact())
+		if before != "" && before != evolved.link.URL {
+			left := formerDestination{code: evolved.link.Code, domain: reversed(before.Host()), address: addressOf(before)}
+			evolved.former = append(evolved.former, left)
+		}
+	}
+	return evolved, nil
+}
+
+func (t *Tables) putFormer(ctx context.Context, tx *sql.Tx, rows []formerDestination) error {
+	const rowsAtOnce = 50
+	for part := range slices.Chunk(rows, rowsAtOnce) {
+		var args arguments
+		tuples := make([]string, len(part))
+		for i, row := range part {
+			tuples[i] = fmt.Sprintf("(%s, %s, %s)", args.add(string(row.code)), args.add(row.domain), args.add(row.address))
+		}
+		insert := "INSERT INTO " + t.former() + " VALUES " + strings.Join(tuples, ", ") + " ON CONFLICT DO NOTHING"
+		if _, err := tx.ExecContext(ctx, insert, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A DestinationFilter picks one URL, however it is written, or else a domain with its subdomains.
+type DestinationFilter struct {
+	URL    domain.Destination
+	Domain domain.Domain
+}
+
+func (f DestinationFilter) isZero() bool { return f == DestinationFilter{} }
+
+func (f DestinationFilter) condition(args *arguments, domainColumn, addressColumn string) string {
+	if f.URL == "" {
+		return domainCondition(args, domainColumn, f.Domain)
+	}
+	return fmt.Sprintf("%s = %s AND %s = %s",
+		domainColumn, args.add(reversed(f.URL.Host())), addressColumn, args.add(addressOf(f.URL)))
+}
+
+// everLedToCondition matches a link by its present destination or a former one.
+func (t *Tables) everLedToCondition(args *arguments, filter DestinationFilter) string {
+	// With the OFFSET, PostgreSQL asks about each link that it meets, and does not first gather every match.
+	return fmt.Sprintf("(%s OR EXISTS (SELECT 1 FROM %s WHERE link_code = code AND %s LIMIT 1 OFFSET 0))",
+		filter.condition(args, unindexedDomain, "address"),
+		t.former(), filter.condition(args, "former_domain", "former_address"))
+}
+
+// entriesPerRow is about how many entries of an index are read, in order, for the cost of one link's row.
+const entriesPerRow = 32
+
+// everLedToLookup finds the links that have a destination, and those that had it.
+//
+// One link can have thousands of former destinations on a domain. They are neighbours in an index, so they are counted
+// as the little that they cost, and the link's row is read once.
+func (t *Tables) everLedToLookup(filter DestinationFilter) Lookup {
+	var args arguments
+	key := t.dialect.RowKey()
+	present := fmt.Sprintf("SELECT %s AS link FROM %s WHERE %s ORDER BY domain",
+		key, t.links(), filter.condition(&args, indexedDomain, "address"))
+	former := fmt.Sprintf("SELECT link_code FROM %s WHERE %s ORDER BY former_domain",
+		t.former(), filter.condition(&args, "former_domain", "former_address"))
+	query := fmt.Sprintf(`SELECT link FROM (%s) AS present UNION
+		SELECT (SELECT %s FROM %s WHERE code = link_code) FROM (SELECT DISTINCT link_code FROM (%s) AS former) AS once`,
+		present, key, t.links(), former)
+	costQuery := func(budget int) string {
+		return fmt.Sprintf(`SELECT (SELECT count(*) FROM (%s LIMIT %d) AS present) +
+			(SELECT count(DISTINCT link_code) + count(*) / %d FROM (%s LIMIT %d) AS former)`,
+			present, budget+1, entriesPerRow, former, entriesPerRow*(budget+1))
+	}
+	return Lookup{Query: query, Args: args, costQuery: costQuery}
+}
