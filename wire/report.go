@@ -42,6 +42,10 @@ type Report struct {
 	DecidedByName  domain.AccountName `json:"decidedByName,omitempty"`
 	DecisionReason domain.Reason      `json:"decisionReason,omitempty"`
 	Note           domain.Note        `json:"note,omitempty"`
+
+	// The answer to a decision counts the reports that it ended, and those of the link that are known to be left.
+	Decided   *int `json:"decided,omitempty"`
+	StillOpen *int `json:"stillOpen,omitempty"`
 }
 
 // NewReport shows what a report's own events say.
@@ -60,14 +64,6 @@ func NewReport(report domain.Report) Report {
 		Note:           report.Decision.Note,
 		DecisionReason: report.Decision.Reason,
 	}
-}
-
-// A Decision is the report that was decided, and what became of its link's others.
-type Decision struct {
-	Report
-	// Decided counts the reports that it ended, and StillOpen those that are known to be left.
-	Decided   int `json:"decided"`
-	StillOpen int `json:"stillOpen"`
 }
 
 // A ReportCase is a link with its oldest reports. It has the ID of the oldest, which is the one to decide.

@@ -528,7 +528,7 @@ paths:
                 through: {type: string, description: "With all: the newest report that you saw, such as a case's lastReportId. Later ones stay open."}
                 revision: {$ref: "#/components/schemas/SeenRevision"}
       responses:
-        "200": {description: "The report, and how many were decided and left.", content: {application/json: {schema: {$ref: "#/components/schemas/Decision"}}}}
+        "200": {description: "The report, and how many were decided and left.", content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -1264,6 +1264,8 @@ components:
         decidedByName: {type: string}
         decisionReason: {type: string}
         note: {type: string, description: That of the decision.}
+        decided: {type: integer, description: "In the answer to a decision: how many reports it ended."}
+        stillOpen: {type: integer, description: "In the same answer: how many of the link's are known to be left."}
         createdAt: {$ref: "#/components/schemas/Time"}
 
     ReportList:
@@ -1272,15 +1274,6 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Report"}}
         nextCursor: {$ref: "#/components/schemas/NextCursor"}
-
-    Decision:
-      allOf:
-        - {$ref: "#/components/schemas/Report"}
-        - type: object
-          required: [decided, stillOpen]
-          properties:
-            decided: {type: integer, description: How many reports the decision ended.}
-            stillOpen: {type: integer, description: How many of the link's reports are known to be still open.}
 
     SeenRevision:
       type: integer

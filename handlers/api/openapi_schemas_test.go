@@ -54,7 +54,7 @@ var shapes = map[string]struct{ request, answer any }{
 	"POST /audit/change-key":             {wire.ChangeSigningKey{}, wire.PublicKey{}},
 	"POST /reports":                      {wire.FileReport{}, wire.Receipt{}},
 	"GET /reports":                       {nil, wire.List[wire.ReportCase]{}},
-	"POST /reports/{id}/decision":        {wire.DecideReport{}, wire.Decision{}},
+	"POST /reports/{id}/decision":        {wire.DecideReport{}, wire.Report{}},
 	"GET /links/{code}/reports":          {nil, wire.List[wire.Report]{}},
 	"GET /reports/{id}":                  {nil, wire.Report{}},
 	"DELETE /reports/{id}/contact":       {nil, wire.Report{}},

@@ -50,9 +50,9 @@ func (s *server) decideReport(ctx context.Context, r request, input wire.DecideR
 		All:       input.All,
 		Through:   input.Through,
 	})
-	shown := wire.Decision{
-		Report: wire.NewReport(decision.Report), Decided: decision.Decided, StillOpen: decision.StillOpen,
-	}
+	shown := wire.NewReport(decision.Report)
+	shown.Decided = &decision.Decided
+	shown.StillOpen = &decision.StillOpen
 	return okResponse(shown), err
 }
 

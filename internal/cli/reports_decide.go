@@ -58,15 +58,16 @@ func (d reportDecision) decide(ctx context.Context, api client, decision wire.De
 	if err != nil {
 		return err
 	}
-	decided, err := decode[wire.Decision](answer)
+	decided, err := decode[wire.Report](answer)
 	if err != nil {
 		return err
 	}
 	if err := show(api.term, api.JSON, answer, reportTable.printItem); err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("Reports on %s: %d decided, %d still open", decided.Code, decided.Decided, decided.StillOpen)
-	if decision.All && decided.StillOpen > 0 {
+	stillOpen := orZero(decided.StillOpen)
+	summary := fmt.Sprintf("Reports on %s: %d decided, %d still open", decided.Code, orZero(decided.Decided), stillOpen)
+	if decision.All && stillOpen > 0 {
 		return fmt.Errorf("%s. The decision stands; see the rest with `reports --link=%s`", summary, decided.Code)
 	}
 	fmt.Fprintln(api.term.log, summary+".")
