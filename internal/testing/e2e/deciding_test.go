@@ -227,6 +227,7 @@ func TestTwoReviewersInBrowsersNeverGiveACaseTwoResults(t *testing.T) {
 	ana.Tick("Tick queued")
 	ana.Fill("Reason", "Phishing")
 	ana.Press("Block links")
+	ana.ExpectStatus(http.StatusConflict)
 	ana.reads("Not decided: queued", "Reported as "+lunch)
 	d.visit("/queued", http.StatusFound, dinner)
 
@@ -240,6 +241,7 @@ func TestTwoReviewersInBrowsersNeverGiveACaseTwoResults(t *testing.T) {
 	ana.Press("Block link")
 	d.admin.awaitReports("direct", "blocked", 3)
 	ben.Press("Dismiss reports")
+	ben.ExpectStatus(http.StatusConflict)
 	ben.reads("blocked by Ana")
 }
 
