@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"errors"
 
 	"linkledger/domain"
 	"linkledger/wire"
@@ -14,6 +15,7 @@ func (s *Service) CreateAccount(
 	id := domain.AccountID(newID(ctx, "account", 8))
 	keyID := newKeyID(ctx)
 	key := newSecret(id, keyID)
+	emailKept := false
 	create := func(_ domain.Account, reason domain.Reason) ([]domain.Event, error) {
 		var faults fieldErrors
 		created := domain.AccountCreated{AccountID: id, Reason: reason, Profile: domain.Profile{
@@ -21,18 +23,30 @@ func (s *Service) CreateAccount(
 			Roles: parse(&faults, domain.ParseRoles, input.Roles),
 			Tier:  parse(&faults, domain.ParseTier, input.Tier),
 		}}
-		return []domain.Event{created, domain.KeyAdded{KeyID: keyID, Hash: key.Hash()}}, faults.err
+		email := parse(&faults, domain.ParseEmailAddress, input.Email)
+		events := []domain.Event{created, domain.KeyAdded{KeyID: keyID, Hash: key.Hash()}}
+		if faults.err != nil || email == "" {
+			return events, faults.err
+		}
+		// The address is stored first, since a failure after the append would lose the key.
+		emailKept = true
+		return events, s.config.Emails.KeepEmail(ctx, id, email)
 	}
 	account, err := s.changeAccountAsAdmin(ctx, adminKey, id, input.Reason, create)
+	if err != nil && emailKept {
+		err = errors.Join(err, s.dropEmailIfNoAccount(ctx, id))
+	}
 	return account, ifRecorded(account, key), err
 }
 
-// EditAccount changes an account's name, roles or tier.
+// EditAccount changes an account's name, roles, tier or e-mail address. Only an admin sets an address: nobody
+// verifies it, so an owner could otherwise have their notices sent to a stranger.
 func (s *Service) EditAccount(
 	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, input wire.EditAccount,
 ) (domain.Account, error) {
+	email, emailErr := domain.ParseEmailAddress(input.Email.Value)
 	edit := func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
-		var faults fieldErrors
+		faults := fieldErrors{emailErr}
 		profile := account.Profile
 		if input.Name.Given {
 			profile.Name = parse(&faults, domain.ParseAccountName, input.Name.Value)
@@ -46,7 +60,17 @@ func (s *Service) EditAccount(
 		if faults.err != nil {
 			return nil, faults.err
 		}
-		return account.Change(profile, reason)
+		events, err := account.Change(profile, reason)
+		if err != nil || !input.Email.Given {
+			return events, err
+		}
+		noted, err := s.emailChange(ctx, account, email, reason)
+		return append(events, noted...), err
 	}
-	return s.changeAccountAsAdmin(ctx, adminKey, id, input.Reason, edit)
+	account, err := s.changeAccountAsAdmin(ctx, adminKey, id, input.Reason, edit)
+	if err != nil || !input.Email.Given || Finished(ctx) {
+		return account, err
+	}
+	// The address is stored last, so that a refused edit changes nothing, and the log misses no change.
+	return account, s.config.Emails.KeepEmail(ctx, id, email)
 }

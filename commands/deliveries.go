@@ -7,7 +7,7 @@ import (
 	"linkledger/eventstore"
 )
 
-// ResumeDeliveries lets webhooks go on after a restore.
+// ResumeDeliveries lets webhooks and mail go on after a restore.
 func (s *Service) ResumeDeliveries(ctx context.Context, caller domain.Caller, reasonText string) error {
 	op, reason, err := permit(caller, domain.Caller.MayAdminister, reasonText)
 	if err != nil {

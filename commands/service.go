@@ -27,6 +27,7 @@ type Config struct {
 	Sweeps       SweepCounter
 	Retention    domain.Retention
 	Contacts     Contacts
+	Emails       Emails
 	// Reports, Screen, Quota, ChangeLimits and ReportCeiling may be nil.
 	Reports       ReportFinder
 	Screen        Screen

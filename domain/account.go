@@ -9,6 +9,8 @@ import (
 type Account struct {
 	ID AccountID `json:"id"`
 	Profile
+	// Email is not in the log. It is nil unless it was looked up, and empty if the account has none.
+	Email *EmailAddress `json:"-"`
 	// Suspension is the reason for it, while the account is suspended.
 	Suspension Reason    `json:"suspension,omitempty"`
 	Keys       []Key     `json:"keys,omitempty"`

@@ -116,6 +116,7 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 			`{"accountId":"shop","name":"Shop","roles":["owner"],"tier":"standard"}`,
 			"",
 		},
+		{"AccountEmailChanged", domain.AccountEmailChanged{Removed: true}, `{"removed":true}`, ""},
 		{
 			"AccountChanged",
 			domain.AccountChanged{Profile: profile},

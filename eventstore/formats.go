@@ -76,6 +76,7 @@ var formats = newFormatTable(
 	stored[domain.ReuseClaimed](1),
 	stored[domain.AccountCreated](1),
 	stored[domain.AccountChanged](1),
+	stored[domain.AccountEmailChanged](1),
 	stored(1, private(PrivateKeyHash, func(e *domain.KeyAdded) *domain.KeyHash { return &e.Hash })),
 	stored[domain.KeyRevoked](1),
 	stored[domain.AccountSuspended](1),

@@ -95,7 +95,7 @@ func checkRefusal(t *testing.T, row access, name string, err error) {
 }
 
 func (w *world) accessTable() []access {
-	return slices.Concat(w.linkRows(), w.statsRows(), w.accountRows(), w.reviewRows(), w.auditRows())
+	return slices.Concat(w.linkRows(), w.statsRows(), w.accountRows(), w.noticeRows(), w.reviewRows(), w.auditRows())
 }
 
 func (w *world) linkRows() []access {

@@ -13,10 +13,13 @@ func (s *Service) Account(ctx context.Context, caller domain.Caller, id domain.A
 		return domain.Account{}, err
 	}
 	account, err := eventstore.LoadAccount(ctx, s.config.Log, id)
-	if err == nil && !account.Exists() {
-		err = domain.ErrAccountNotFound
+	if err != nil {
+		return domain.Account{}, err
 	}
-	return VisibleAccount(caller, account), err
+	if !account.Exists() {
+		return domain.Account{}, domain.ErrAccountNotFound
+	}
+	return s.WithEmail(ctx, caller, VisibleAccount(caller, account)), nil
 }
 
 // Accounts lists every account, oldest first. The dashboard holds no key's hash.
@@ -25,6 +28,7 @@ func (s *Service) Accounts(ctx context.Context, caller domain.Caller, paging Pag
 		return Page[domain.Account]{}, err
 	}
 	page, err := s.config.Dashboard.Accounts(ctx, paging.Cursor, paging.Limit)
+	s.addEmails(ctx, caller, page.Items)
 	return Page[domain.Account](page), err
 }
 

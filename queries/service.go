@@ -18,6 +18,8 @@ type Config struct {
 	Dashboard *dashboard.Queries
 	Prover    audit.Prover
 	Contacts  Contacts
+	Emails    Emails
+	Receipts  domain.Receipts
 	ShortURLs domain.ShortURLReader
 	// Clicks is nil when clicks are not counted.
 	Clicks *clicks.Reader

@@ -67,6 +67,7 @@ func newWorld(t *testing.T) *world {
 	click.ReferrerHost = "referrer.example"
 	must(c.Clicks.Add(ctx, []clicks.Click{click}))
 	key := must(c.Commands.AddKey(ctx, c.Admin.APIKey, owner.Account, "the key's label", ""))
+	must(c.Commands.EditAccount(ctx, c.Admin.APIKey, owner.Account, wire.EditAccount{Email: wire.Set(ownersEmail)}))
 	w.ownersAccount = must(eventstore.LoadAccount(ctx, c.Log, owner.Account))
 	hook := must(c.Commands.AddWebhook(ctx, admin, "https://hooks.example/webhook-token", nil, ""))
 	target := domain.SweepTarget{Domain: "swept.example"}
@@ -83,6 +84,7 @@ func newWorld(t *testing.T) *world {
 		"report":         "the reporter's statement",
 		"report ID":      string(w.reportOnOwn),
 		"contact":        "reporter@example.net",
+		"email":          ownersEmail,
 		"appeal":         "the owner's statement",
 		"referrer":       "referrer.example",
 		"click total":    "map[plain:1]",

@@ -11,6 +11,7 @@ type CreateAccount struct {
 	Name   string   `json:"name"`
 	Roles  []string `json:"roles"`
 	Tier   string   `json:"tier"`
+	Email  string   `json:"email,omitempty"`
 	Reason string   `json:"reason"`
 }
 
@@ -19,6 +20,7 @@ type EditAccount struct {
 	Name   Optional[string]   `json:"name,omitzero"`
 	Roles  Optional[[]string] `json:"roles,omitzero"`
 	Tier   Optional[string]   `json:"tier,omitzero"`
+	Email  Optional[string]   `json:"email,omitzero"`
 	Reason string             `json:"reason"`
 }
 
@@ -38,6 +40,8 @@ type Account struct {
 	Suspended        bool               `json:"suspended"`
 	SuspensionReason domain.Reason      `json:"suspensionReason,omitempty"`
 	Keys             []Key              `json:"keys"`
+	// Email is empty if there is none, and nil if it is withheld or cannot be read just now.
+	Email *domain.EmailAddress `json:"email,omitempty"`
 	// Key is given once, when the account is made.
 	Key domain.APIKey `json:"key,omitempty"`
 	// Notice takes the key's place in the answer to a repeat.
@@ -51,6 +55,7 @@ func NewAccount(account domain.Account) Account {
 		Name:             account.Name,
 		Roles:            account.Roles,
 		Tier:             account.Tier,
+		Email:            account.Email,
 		CreatedAt:        account.CreatedAt,
 		Suspended:        account.Suspension != "",
 		SuspensionReason: account.Suspension,

@@ -14,4 +14,6 @@ type FileReport struct {
 // A Receipt is all that a reporter is told.
 type Receipt struct {
 	ID domain.ReportID `json:"id"`
+	// URL is that of the page with the outcome.
+	URL string `json:"receiptUrl"`
 }

@@ -15,7 +15,7 @@ func (s *server) createAccount(ctx context.Context, r request, input wire.Create
 	if err != nil {
 		return response{}, err
 	}
-	shown := wire.NewAccount(account)
+	shown := wire.NewAccount(s.Queries.WithEmail(ctx, r.caller, account))
 	shown.Key = key
 	if key == "" {
 		shown.Notice = keyNotice(account.ID, account.Keys[0].ID)
@@ -43,7 +43,10 @@ func (s *server) editAccount(ctx context.Context, r request, input wire.EditAcco
 		return response{}, err
 	}
 	account, err := s.Commands.EditAccount(ctx, r.key, id, input)
-	return okResponse(wire.NewAccount(account)), err
+	if err != nil {
+		return response{}, err
+	}
+	return okResponse(wire.NewAccount(s.Queries.WithEmail(ctx, r.caller, account))), nil
 }
 
 func (s *server) addKey(ctx context.Context, r request, input wire.AddKey) (response, error) {

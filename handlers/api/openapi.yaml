@@ -354,7 +354,7 @@ paths:
     patch:
       operationId: editAccount
       tags: [Accounts]
-      summary: Change an account's name, roles or tier
+      summary: Change an account's name, roles, tier or e-mail address
       description: "Role: admin."
       requestBody:
         content: {application/json: {schema: {$ref: "#/components/schemas/Profile"}}}
@@ -460,7 +460,7 @@ paths:
                 category: {$ref: "#/components/schemas/ReportCategory"}
                 contact: {type: string, maxLength: 512, description: Seen only by reviewers. It is kept out of the log and can be erased.}
       responses:
-        "201": {description: Its ID., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
+        "201": {description: Its receipt., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
     get:
@@ -565,6 +565,21 @@ paths:
                 blockId: {type: string, description: "Without it, every block not yet appealed against."}
       responses:
         "201": {description: The appeal., content: {application/json: {schema: {$ref: "#/components/schemas/Appeal"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/notices:
+    get:
+      operationId: listNotices
+      tags: [Takedowns]
+      summary: "List the blocks on your links and the outcomes of your appeals, newest first"
+      description: "Role: owner, even while suspended."
+      parameters: *paging
+      responses:
+        "200":
+          description: A page of notices.
+          headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/NoticeList"}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -1202,6 +1217,7 @@ components:
         name: {type: string, maxLength: 100}
         roles: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Role"}}
         tier: {type: string, pattern: "^[a-z0-9-]{1,32}$"}
+        email: {type: string, nullable: true, maxLength: 254, description: "Where notices are mailed. It is kept out of the log. Null or empty removes it."}
         reason: {$ref: "#/components/schemas/Reason"}
 
     Account:
@@ -1213,6 +1229,7 @@ components:
         roles: {type: array, items: {$ref: "#/components/schemas/Role"}}
         tier: {type: string}
         createdAt: {$ref: "#/components/schemas/Time"}
+        email: {type: string, description: "Only for the account itself and admins, and left out while the side table is down. Empty if there is none."}
         suspended: {type: boolean}
         suspensionReason: {type: string}
         keys: {type: array, items: {$ref: "#/components/schemas/Key"}}
@@ -1237,11 +1254,32 @@ components:
 
     AppealStatus: {type: string, enum: [open, upheld, rejected, closed]}
 
-    Receipt:
+    Notice:
       type: object
-      required: [id]
+      required: [id, kind, code, createdAt, heading, explanation]
       properties:
         id: {type: string}
+        kind: {type: string, enum: [blocked, appeal-upheld, appeal-rejected, appeal-closed]}
+        code: {type: string}
+        createdAt: {$ref: "#/components/schemas/Time"}
+        heading: {type: string}
+        reason: {type: string}
+        explanation: {type: string, description: "What it means, and what the owner can do."}
+        advisory: {type: string, description: What the source of a warning asks to be shown with it.}
+
+    NoticeList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Notice"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    Receipt:
+      type: object
+      required: [id, receiptUrl]
+      properties:
+        id: {type: string}
+        receiptUrl: {type: string, description: "A page with the outcome. It cannot be guessed, and needs no key."}
 
     ReportCategory: {type: string, enum: [phishing, malware, spam, illegal, other], description: "A report that names none counts as other."}
 

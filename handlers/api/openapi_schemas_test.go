@@ -59,6 +59,7 @@ var shapes = map[string]struct{ request, answer any }{
 	"GET /reports/{id}":                  {nil, wire.Report{}},
 	"DELETE /reports/{id}/contact":       {nil, wire.Report{}},
 	"POST /links/{code}/appeals":         {wire.FileAppeal{}, wire.Appeal{}},
+	"GET /notices":                       {nil, wire.List[wire.Notice]{}},
 	"GET /appeals":                       {nil, wire.List[wire.Appeal]{}},
 	"GET /appeals/{id}":                  {nil, wire.Appeal{}},
 	"POST /appeals/{id}/decision":        {wire.DecideAppeal{}, wire.Appeal{}},

@@ -23,5 +23,5 @@ func (s *server) fileReport(ctx context.Context, r request) (response, error) {
 	report, err := s.Commands.FileReport(ctx, code, commands.FileReport{
 		Reason: input.Reason, Category: input.Category, Contact: input.Contact,
 	})
-	return createdResponse(wire.Receipt{ID: report.ID}), err
+	return createdResponse(wire.Receipt{ID: report.ID, URL: s.Queries.ReceiptOf(report).URL}), err
 }

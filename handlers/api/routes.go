@@ -107,6 +107,9 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/reports/{id}/decision", handler: withBody(s.decideReport), lane: takedown},
 		{method: "DELETE", path: "/reports/{id}/contact", handler: withReason(s.eraseContact), parameters: reason},
 
+		// notices.go
+		{method: "GET", path: "/notices", handler: withPaging(s.listNotices), parameters: paged()},
+
 		// appeals.go
 		{method: "POST", path: "/links/{code}/appeals", handler: withBody(s.fileAppeal)},
 		{method: "GET", path: "/appeals", handler: withPaging(s.listAppeals),

@@ -20,7 +20,9 @@ func (s *server) showAccounts(ctx context.Context, r *request) (reply, error) {
 func accountPath(id domain.AccountID) string { return "/accounts/" + string(id) }
 
 func (s *server) createAccount(ctx context.Context, r *request) (reply, error) {
-	input := wire.CreateAccount{Name: r.form.get("name"), Roles: r.form.list("roles"), Tier: r.form.get("tier")}
+	input := wire.CreateAccount{
+		Name: r.form.get("name"), Roles: r.form.list("roles"), Tier: r.form.get("tier"), Email: r.form.get("email"),
+	}
 	account, key, err := s.Commands.CreateAccount(ctx, r.Key, input)
 	opened := notice{Text: "The account is open.", Key: key}
 	return redirect{path: accountPath(account.ID), notice: opened, onRepeat: keyShownOnce}, err
@@ -33,6 +35,9 @@ func accountFields(account domain.Account) url.Values {
 	fields := url.Values{"name": {string(account.Name)}, "tier": {string(account.Tier)}}
 	for _, role := range account.Roles {
 		fields.Add("roles", string(role))
+	}
+	if account.Email != nil {
+		fields.Set("email", string(*account.Email))
 	}
 	return fields
 }
@@ -56,6 +61,7 @@ func (s *server) changeAccount(ctx context.Context, r *request, id domain.Accoun
 			Name:  ifChanged(r.form, "name", r.form.get("name")),
 			Roles: ifChanged(r.form, "roles", r.form.list("roles")),
 			Tier:  ifChanged(r.form, "tier", r.form.get("tier")),
+			Email: ifChanged(r.form, "email", r.form.get("email")),
 		})
 		text = "Your changes are saved."
 	case "add-key":

@@ -19,6 +19,7 @@ type section struct {
 func sectionsOf(caller domain.Caller) []section {
 	sections := []section{
 		{"", "Links", "/links", caller.MayReadLinks()},
+		{"", "Notices", "/notices", caller.MayReadNotices()},
 		{"", "Statistics", "/stats", caller.MayReadStats()},
 		{"", "Import", "/import", caller.MayCreate()},
 		{"Review", "Reports", "/reports", caller.MayReview()},

@@ -36,5 +36,6 @@ func (s *server) fileReport(ctx context.Context, r *request) (reply, error) {
 		return showReportForm(ctx, r)
 	}
 	thanks := "Thank you. A person will look at your report. Its reference is " + string(report.ID) + "."
-	return redirect{path: "/report", notice: notice{Text: thanks}, onRepeat: thanks}, nil
+	receipt := s.Queries.ReceiptOf(report)
+	return redirect{path: receiptPath(receipt.Token), notice: notice{Text: thanks}, onRepeat: thanks}, nil
 }

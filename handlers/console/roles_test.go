@@ -22,6 +22,7 @@ func TestTheConsoleKeepsToTheRoles(t *testing.T) {
 		"/links/menu/qr.svg":         readers,
 		"/links/menu/past":           readers,
 		"/links/menu/evidence":       readers,
+		"/notices":                   "owner stranger",
 		"/stats":                     "owner stranger auditor analyst",
 		"/reports":                   reviewers,
 		"/reports/menu":              reviewers,

@@ -51,6 +51,7 @@ func (s *server) routes() []route {
 		{method: "GET", path: suspensionPath, serve: s.showSuspension},
 		{method: "GET", path: "/report", serve: showReportForm, public: true},
 		{method: "POST", path: "/report", serve: s.fileReport, public: true},
+		{method: "GET", path: "/receipts/{token}", serve: s.showReceipt, public: true},
 
 		{method: "GET", path: "/links", serve: s.showLinks},
 		{method: "POST", path: "/links", serve: submit(s.showLinks, s.createLink)},
@@ -63,6 +64,7 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/links/{code}/qr.png", serve: withCode(s.qrCode(qrPNG))},
 		{method: "GET", path: "/links/{code}/past", serve: withCode(s.showPast)},
 		{method: "GET", path: "/links/{code}/evidence", serve: withCode(s.downloadEvidence), lane: admission.Large},
+		{method: "GET", path: "/notices", serve: s.showNotices},
 		{method: "GET", path: "/stats", serve: s.showStats},
 		{method: "GET", path: "/import", serve: showImport},
 		{method: "POST", path: "/import", serve: s.importFile, lane: admission.Uploads, timeout: importTimeout},

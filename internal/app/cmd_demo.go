@@ -5,15 +5,15 @@ import (
 	"log/slog"
 
 	"linkledger/clicks"
-	"linkledger/commands"
 	"linkledger/eventstore"
+	"linkledger/internal/sidetable"
 )
 
 // Stores hold all that cannot be rebuilt.
 type Stores struct {
-	Log      eventstore.Store
-	Contacts commands.Contacts
-	Clicks   clicks.Store
+	Log    eventstore.Store
+	Side   *sidetable.Table
+	Clicks clicks.Store
 }
 
 // WithEmbeddedStores opens the SQLite stores in a data folder, so that they can be filled before it is served.
@@ -24,7 +24,7 @@ func WithEmbeddedStores(ctx context.Context, dataDir string, logger *slog.Logger
 	if stores.Log, err = in.OpenLog(ctx); err != nil {
 		return err
 	}
-	if stores.Contacts, err = in.OpenSideTable(ctx); err != nil {
+	if stores.Side, err = in.OpenSideTable(ctx); err != nil {
 		return err
 	}
 	if stores.Clicks, err = in.openClickFile(ctx); err != nil {

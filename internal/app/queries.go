@@ -29,6 +29,8 @@ func (b *builder) newQueries(log servedLog, pipeline clickPipeline, svc services
 		Dashboard: svc.lists,
 		Prover:    svc.prover,
 		Contacts:  svc.side,
+		Emails:    svc.side,
+		Receipts:  b.receipts(log),
 		ShortURLs: shortURLs,
 		Quota:     svc.quota,
 		Gauges:    status,
@@ -72,7 +74,7 @@ func (b *builder) newGauges(log servedLog, pipeline clickPipeline, svc services)
 	if pipeline.stream != nil {
 		rows = append(rows, gauges.ClickStream(pipeline.stream))
 	}
-	rows = append(rows, gauges.Webhooks(log.guard))
+	rows = append(rows, gauges.Webhooks(log.guard), b.mailGauge(log, svc))
 	if pipeline.store != nil {
 		rows = append(rows, gauges.EarlierClicks(pipeline.spool, svc.clickUpkeep.register, svc.clickUpkeep.move))
 	}

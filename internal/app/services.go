@@ -64,6 +64,7 @@ func (b *builder) newServices(
 		AdminKey:           s.AdminKey,
 		CacheMaxAge:        time.Duration(s.TakedownBudget),
 		Contacts:           stores.side,
+		Emails:             stores.side,
 		Screen:             screen,
 		IndependentAppeals: s.IndependentAppeals,
 	}

@@ -55,6 +55,7 @@ type Settings struct {
 	PublicAudit   bool   `env:"LINKLEDGER_PUBLIC_AUDIT" help:"Give the public key, checkpoints and consistency proofs to anyone, with no API key."`
 
 	AbuseSettings `embed:"" group:"Defences against abuse"`
+	MailSettings  `embed:"" group:"Mail"`
 
 	MetricsListen string     `env:"LINKLEDGER_METRICS_LISTEN" placeholder:"ADDR" help:"Address to serve Prometheus /metrics on (default: none)."`
 	LogLevel      slog.Level `default:"info" env:"LINKLEDGER_LOG_LEVEL" placeholder:"LEVEL" help:"debug, info, warn or error (default ${default})."`

@@ -16,6 +16,9 @@ const (
 
 // check refuses settings that cannot work, before anything is opened.
 func (s Settings) check() error {
+	if err := s.checkMail(); err != nil {
+		return err
+	}
 	switch {
 	case s.AdminKey != "" && len(s.AdminKey) < minAdminKeyLength:
 		return fmt.Errorf(

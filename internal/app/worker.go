@@ -63,7 +63,7 @@ func (b *builder) newWorker(log servedLog, shared *redismodel.Model, svc service
 	return worker{dashboard: runner}, b.addReactions(log, svc)
 }
 
-// addReactions adds the jobs that follow the log and act outside it: scans, edge purges and webhooks.
+// addReactions adds the jobs that follow the log and act outside it: scans, edge purges, webhooks and mail.
 func (b *builder) addReactions(log servedLog, svc services) error {
 	epoch := log.ledger.Epoch
 	// A reaction with no cursor yet begins at start.
@@ -98,5 +98,5 @@ func (b *builder) addReactions(log servedLog, svc services) error {
 	b.addJobs(func(ctx context.Context) {
 		webhooks.Run(ctx, log.guard, svc.side, epoch, b.settings.poll(), b.logger)
 	})
-	return nil
+	return b.addMail(log, svc)
 }

@@ -18,7 +18,7 @@ type accountsCommand struct {
 	List      listAccountsCommand  `cmd:"" default:"1" help:"List accounts."`
 	Show      showAccountCommand   `cmd:"" help:"Show an account and its keys."`
 	Create    createAccountCommand `cmd:"" help:"Open an account, and print its first key."`
-	Edit      editAccountCommand   `cmd:"" help:"Change an account's name, roles or tier."`
+	Edit      editAccountCommand   `cmd:"" help:"Change an account's name, roles, tier or e-mail address."`
 	AddKey    addKeyCommand        `cmd:"" help:"Give an account another key."`
 	RevokeKey revokeKeyCommand     `cmd:"" help:"End a key."`
 	Suspend   suspensionCommand    `cmd:"" help:"Let an account only read and appeal. Needs --reason."`
@@ -40,6 +40,9 @@ func printAccount(term terminal, account wire.Account) {
 		{"Roles", join(account.Roles, ", ")},
 		{"Tier", string(account.Tier)},
 		{"Created", timeText(account.CreatedAt)},
+	}
+	if email := orZero(account.Email); email != "" {
+		rows = append(rows, []string{"E-mail", string(email)})
 	}
 	if account.SuspensionReason != "" {
 		rows = append(rows, []string{"Suspended", string(account.SuspensionReason)})
@@ -98,11 +101,12 @@ type createAccountCommand struct {
 	Name   string   `arg:"" help:"What people call the account."`
 	Roles  []string `name:"role" aliases:"roles" default:"owner" placeholder:"ROLE" help:"owner, reviewer, auditor, analyst or admin; repeat it, or use commas (default ${default})."`
 	Tier   string   `placeholder:"TIER" help:"The account's tier (default standard)."`
+	Email  string   `placeholder:"ADDRESS" help:"Where its notices are mailed."`
 	Reason string   `placeholder:"TEXT" help:"Why, for the log."`
 }
 
 func (c *createAccountCommand) Run(ctx context.Context, api client) error {
-	create := wire.CreateAccount{Name: c.Name, Roles: c.Roles, Tier: c.Tier, Reason: c.Reason}
+	create := wire.CreateAccount{Name: c.Name, Roles: c.Roles, Tier: c.Tier, Email: c.Email, Reason: c.Reason}
 	return run(ctx, api, post("/accounts", create), printAccount)
 }
 
@@ -112,14 +116,19 @@ type editAccountCommand struct {
 	Name  *string  `placeholder:"NAME" help:"A new name."`
 	Roles []string `name:"role" aliases:"roles" placeholder:"ROLE" help:"The new roles, in place of the old."`
 	Tier  *string  `placeholder:"TIER" help:"A new tier."`
+	Email *string  `placeholder:"ADDRESS" help:"A new e-mail address; an empty one removes it."`
 }
 
 func (c *editAccountCommand) Run(ctx context.Context, api client) error {
-	if c.Name == nil && c.Roles == nil && c.Tier == nil {
-		return errors.New("nothing to change: pass --name, --role or --tier")
+	if c.Name == nil && c.Roles == nil && c.Tier == nil && c.Email == nil {
+		return errors.New("nothing to change: pass --name, --role, --tier or --email")
 	}
 	edit := wire.EditAccount{
-		Name: optional(c.Name), Roles: optionalList(c.Roles), Tier: optional(c.Tier), Reason: c.Reason,
+		Name:   optional(c.Name),
+		Roles:  optionalList(c.Roles),
+		Tier:   optional(c.Tier),
+		Email:  optional(c.Email),
+		Reason: c.Reason,
 	}
 	return run(ctx, api, patch(accountPath(c.ID), edit), printAccount)
 }

@@ -33,6 +33,7 @@ type commandLine struct {
 	Import  importCommand  `cmd:"" help:"Bring in links from another shortener, or a spreadsheet."`
 	Export  exportCommand  `cmd:"" help:"Write all links as CSV or JSON Lines."`
 	Reports reportsCommand `cmd:"" help:"Report a link, or work through the reports."`
+	Notices noticesCommand `cmd:"" help:"List the blocks on your links and the outcomes of your appeals."`
 	Appeals appealsCommand `cmd:"" help:"Appeal against a block, or work through the appeals."`
 	Sweeps  sweepsCommand  `cmd:"" help:"Block every link to a domain or of an account, and undo that."`
 	Rules   rulesCommand   `cmd:"" help:"Manage the blocklist."`

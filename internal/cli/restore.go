@@ -76,7 +76,7 @@ func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *ba
 		fmt.Fprintf(term.out, "Before you serve, put back %s. A drill goes without it, so that it signs nothing.\n",
 			c.NotInBackup()[0])
 		fmt.Fprintln(term.out,
-			"Webhooks are paused. Unless this is a drill, run `linkledger webhooks resume` once it serves.")
+			"Webhooks and mail are paused. Unless this is a drill, run `linkledger webhooks resume` once it serves.")
 	}
 	if err != nil || !c.TakeOver {
 		return err

@@ -62,6 +62,6 @@ type resumeWebhooksCommand struct {
 func (c *resumeWebhooksCommand) Run(ctx context.Context, api client) error {
 	resume := post("/webhooks/resume", wire.Reason{Reason: c.Reason})
 	return run(ctx, api, resume, func(term terminal, _ wire.Deliveries) {
-		fmt.Fprintln(term.out, "Webhooks are being delivered, beginning with what waited.")
+		fmt.Fprintln(term.out, "Webhooks and mail are being delivered, beginning with what waited.")
 	})
 }

@@ -51,6 +51,9 @@ func (s *seeder) openAccounts(ctx context.Context) error {
 		create := wire.CreateAccount{
 			Name: string(account.name), Roles: []string{string(account.role)}, Reason: reason,
 		}
+		if account.name == owner {
+			create.Email = "sample-owner@example.org"
+		}
 		_, key, err := s.commands.CreateAccount(ctx, adminKey, create)
 		if err != nil {
 			return err

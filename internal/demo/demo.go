@@ -50,7 +50,8 @@ func Seed(ctx context.Context, stores app.Stores, now time.Time) ([]Key, error) 
 	s.commands, err = commands.New(commands.Config{
 		Store:    stores.Log,
 		Log:      ledger,
-		Contacts: stores.Contacts,
+		Contacts: stores.Side,
+		Emails:   stores.Side,
 		Now:      func() time.Time { return s.clock },
 	})
 	if err != nil {

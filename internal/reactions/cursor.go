@@ -44,16 +44,21 @@ func loadCursor(ctx context.Context, table *sidetable.Table, key string) (*curso
 	return c, nil
 }
 
-// move fails with ErrBookmarkMoved if another worker has changed the cursor.
+// move stores any rows in the same commit. It fails with ErrBookmarkMoved if another worker has changed the cursor.
 // It ignores a cancelled context, so that work finished at shutdown is not done again.
-func (c *cursor) move(ctx context.Context, to sidetable.Cursor) error {
+func (c *cursor) move(ctx context.Context, to sidetable.Cursor, rows ...sidetable.Row) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
 	defer cancel()
 	text, err := json.Marshal(to)
 	if err != nil {
 		return err
 	}
-	swapped, err := c.table.Swap(ctx, c.key, c.stored, string(text))
+	var swapped bool
+	if len(rows) == 0 {
+		swapped, err = c.table.Swap(ctx, c.key, c.stored, string(text))
+	} else {
+		swapped, err = c.table.SwapWithRows(ctx, c.key, c.stored, string(text), rows)
+	}
 	if err != nil {
 		return err
 	}

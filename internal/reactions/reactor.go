@@ -105,3 +105,16 @@ func (*Reactor) Halt(context.Context, string) error { return nil }
 
 // MarkCurrent does nothing, since this model keeps no watermark.
 func (*Reactor) MarkCurrent(context.Context, eventstore.Bookmark, time.Time) error { return nil }
+
+// Commit takes the place of Apply for a reaction whose only effect is rows of the side table. It stores them and moves
+// the cursor together, so that they are stored exactly once.
+func (r *Reactor) Commit(ctx context.Context, from, to eventstore.Bookmark, rows []sidetable.Row) error {
+	c, err := loadCursor(ctx, r.table, r.key)
+	if err != nil {
+		return err
+	}
+	if c.stored == "" || c.Bookmark != from {
+		return eventstore.ErrBookmarkMoved
+	}
+	return c.move(ctx, sidetable.Cursor{Bookmark: to}, rows...)
+}

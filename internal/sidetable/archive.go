@@ -76,19 +76,6 @@ func (t *Table) EachRow(ctx context.Context, visit func(Row) error) error {
 	}
 }
 
-// PutRows sets many keys in one commit.
-func (t *Table) PutRows(ctx context.Context, rows []Row) error {
-	err := sqldb.InTransaction(ctx, t.db, func(tx *sql.Tx) error {
-		for _, row := range rows {
-			if _, err := tx.ExecContext(ctx, putStatement, row.Key, row.Value); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return unavailable(err)
-}
-
 func (t *Table) rows(ctx context.Context, clauses string, args ...any) ([]Row, error) {
 	found, err := t.db.QueryContext(ctx, "SELECT name, value FROM side_values "+clauses, args...)
 	if err != nil {

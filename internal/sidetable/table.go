@@ -13,7 +13,11 @@ import (
 // ErrUnavailable means that the table gave no answer. A write may or may not have been made.
 var ErrUnavailable = errors.New("the side table is unavailable")
 
-const putStatement = "INSERT INTO side_values VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+const (
+	putStatement    = "INSERT INTO side_values VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+	swapStatement   = "UPDATE side_values SET value = $1 WHERE name = $2 AND value = $3"
+	deleteStatement = "DELETE FROM side_values WHERE name = $1"
+)
 
 // A Table maps keys to text. The empty text stands for an absent key. It is safe for any number of processes.
 type Table struct {
@@ -41,7 +45,7 @@ func (t *Table) Put(ctx context.Context, key, value string) error {
 
 // Delete erases a key, if it is there.
 func (t *Table) Delete(ctx context.Context, key string) error {
-	_, err := t.change(ctx, "DELETE FROM side_values WHERE name = $1", key)
+	_, err := t.change(ctx, deleteStatement, key)
 	return err
 }
 
@@ -56,7 +60,7 @@ func (t *Table) Swap(ctx context.Context, key, old, value string) (bool, error) 
 	case value == "":
 		return t.change(ctx, "DELETE FROM side_values WHERE name = $1 AND value = $2", key, old)
 	default:
-		return t.change(ctx, "UPDATE side_values SET value = $1 WHERE name = $2 AND value = $3", value, key, old)
+		return t.change(ctx, swapStatement, value, key, old)
 	}
 }
 

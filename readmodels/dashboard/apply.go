@@ -40,6 +40,9 @@ func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark
 	if err := t.applyToModeration(ctx, tx, records); err != nil {
 		return err
 	}
+	if err := t.applyToNotices(ctx, tx, records); err != nil {
+		return err
+	}
 	return t.applyToEntries(ctx, tx, records)
 }
 

@@ -11,7 +11,7 @@ import (
 	"linkledger/eventstore"
 )
 
-// A kind says what an entry is. Accounts, appeals, reports and sweeps are far fewer than links, and share one table.
+// A kind says what an entry is. All kinds are usually far fewer than links, and share one table.
 type kind string
 
 const (

@@ -121,6 +121,7 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 		createIndex("former", t.former(), "(former_domain, former_address, link_code)"),
 		createIndex("queue", t.entries(), "(kind, status, created_at, id)"),
 		createIndex("about", t.entries(), "(code, status, created_at, id, kind)"),
+		createIndex("notices", t.entries(), "(kind, owner, created_at, id) WHERE "+isNotice),
 		createIndex("standing", t.links(), "(standing, created_at, code) WHERE standing <> 'active'"),
 		createIndex("owner_standing", t.links(), "(owner, standing, created_at, code) WHERE standing <> 'active'"),
 		createIndex("expires", t.links(), "(expires_at) WHERE expires_at > 0"),

@@ -17,6 +17,7 @@ import (
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/jobs/signing"
+	"linkledger/internal/sidetable"
 	"linkledger/internal/testing/testlog"
 	"linkledger/projections"
 	"linkledger/queries"
@@ -38,6 +39,7 @@ type Core struct {
 	Admin  Account
 	Log    testlog.Log
 	Clicks clicks.Store
+	Side   *sidetable.Table
 	Signer *signing.Notary
 
 	t          testing.TB
@@ -71,7 +73,9 @@ func New(t testing.TB) *Core {
 	c.models = []projections.Model{tables, tree}
 	c.Clicks = clickStore
 	lists := dashboard.NewQueries(tables, c.Log)
-	reporters := &contacts{}
+	c.Side, err = sidetable.OpenSQLite(ctx, filepath.Join(dir, "side.db"))
+	c.check(err)
+	t.Cleanup(func() { _ = c.Side.Close() })
 
 	destinations, err := domain.NewDestinationPolicy(BaseURL, false)
 	c.check(err)
@@ -83,7 +87,8 @@ func New(t testing.TB) *Core {
 		Admins:       lists,
 		Sweeps:       lists,
 		Reports:      lists,
-		Contacts:     reporters,
+		Contacts:     c.Side,
+		Emails:       c.Side,
 		Appended:     func([]eventstore.Record) { c.CatchUp() },
 	})
 	c.check(err)
@@ -101,7 +106,9 @@ func New(t testing.TB) *Core {
 		Log:           c.Log,
 		Dashboard:     lists,
 		Prover:        audit.Prover{Reader: audit.NewReader(c.Log), Tree: tree, Notary: c.Signer},
-		Contacts:      reporters,
+		Contacts:      c.Side,
+		Emails:        c.Side,
+		Receipts:      domain.Receipts{Secret: started.PermutationKey, ConsoleURL: BaseURL + "/console"},
 		ShortURLs:     shortURLs,
 		Clicks:        &clicks.Reader{Store: clickStore},
 		WebhookStatus: func(context.Context, domain.Webhook) (int, string, error) { return 0, "", nil },
@@ -163,20 +170,4 @@ func (c *Core) check(err error) {
 	if err != nil {
 		c.t.Fatal(err)
 	}
-}
-
-// contacts keeps reporters' contacts in memory.
-type contacts struct {
-	byReport sync.Map
-}
-
-func (c *contacts) KeepContact(_ context.Context, id domain.ReportID, contact domain.Contact) error {
-	c.byReport.Store(id, contact)
-	return nil
-}
-
-func (c *contacts) Contact(_ context.Context, id domain.ReportID) (domain.Contact, error) {
-	kept, _ := c.byReport.Load(id)
-	contact, _ := kept.(domain.Contact)
-	return contact, nil
 }

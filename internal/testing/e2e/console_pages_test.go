@@ -47,6 +47,7 @@ func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
 		{"", "link-blocked", "/links/giveaway", ""},
 		{"", "link-deleted", "/links/old-brochure", ""},
 		{"", "no-match", "/links?q=nothing+like+it", ""},
+		{"", "notices", "/notices", ""},
 		{"", "import", "/import", ""},
 		{"", "settings", "/settings", ""},
 		{"analyst", "stats", "/stats", ""},
@@ -80,6 +81,10 @@ func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
 	u.Fill("Destination", "ftp://example.org/")
 	u.Press("Shorten")
 	look("refused", http.StatusUnprocessableEntity)
+	u.open("/report?link=launch")
+	u.Fill("Reason", "It asks for my PIN")
+	u.Press("Send report")
+	look("receipt", http.StatusOK)
 	u.open("/nothing")
 	look("error", http.StatusNotFound)
 	u.Press("API reference")

@@ -1,0 +1,13 @@
+package api
+
+import (
+	"context"
+
+	"linkledger/queries"
+	"linkledger/wire"
+)
+
+func (s *server) listNotices(ctx context.Context, r request, paging queries.Paging) (response, error) {
+	page, err := s.Queries.Notices(ctx, r.caller, paging)
+	return listResponse(page, wire.NewNotice), err
+}
