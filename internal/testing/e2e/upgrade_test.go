@@ -79,6 +79,7 @@ func TestTheLastReleasesStoresOpenWhole(t *testing.T) {
 			}
 			u.start()
 			u.expectTheReleasesAnswers()
+			u.expectTheReleasesFigures()
 			u.expectTheReleasesClicks()
 			u.expectTheSameSigningKey()
 			for query, want := range u.want.Views {
