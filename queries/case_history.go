@@ -24,7 +24,8 @@ func (s *Service) caseHistory(
 		if revision >= latest[0].Revision {
 			break
 		}
-		block, err := s.audit.FirstEntries(ctx, audit.Span{Code: link.Code, Start: revision, End: revision + 1}, visible)
+		only := audit.Span{Code: link.Code, Start: revision, End: revision + 1}
+		block, err := s.audit.FirstEntries(ctx, only, visible)
 		if err != nil {
 			return nil, err
 		}

@@ -46,7 +46,7 @@ func TestAnActionWhoseReasonWouldBeLostNamesWhoWasFirst(t *testing.T) {
 		sam.expect(action.status, action.route, because("The first"))
 		again := rita.expect(action.status, action.route, because("The first"), "Idempotency-Key", action.route)
 		if again.text != first.text || s.events() != before {
-			t.Errorf("%s: the repeats added %d events, and the key gave %s", action.route, s.events()-before, again.text)
+			t.Errorf("%s: repeats added %d events; the key gave %s", action.route, s.events()-before, again.text)
 		}
 	}
 
