@@ -29,7 +29,11 @@ func (s *Service) closeReports(ctx context.Context, op operation, code domain.Co
 		if judges, err := s.judgesReportsOn(ctx, by, link); err != nil || !judges {
 			return nil, err
 		}
-		open, err := s.openReports(ctx, code)
+		found, err := s.findOpenNow(ctx, code)
+		if err != nil {
+			return nil, err
+		}
+		open, err := s.loadOpen(ctx, found.list())
 		answered := slices.DeleteFunc(open, func(report domain.Report) bool { return !report.AnsweredBy(answer) })
 		return link.CloseReports(answered[:min(len(answered), domain.MaxReportsDecided)], by, answer.Event), err
 	}
@@ -51,4 +55,14 @@ func (s *Service) judgesReportsOn(ctx context.Context, reviewer domain.AccountID
 	}
 	account, err := eventstore.LoadAccount(ctx, s.store, reviewer)
 	return domain.Caller{Account: reviewer, Roles: account.Roles}.SeesNotes(link), err
+}
+
+// closeIfBlocked closes a report, and its link's others, if a block has answered it and nothing has said so yet.
+func (s *Service) closeIfBlocked(ctx context.Context, report domain.Report) error {
+	link, err := eventstore.LoadLink(ctx, s.store, report.Code)
+	block, answered := link.BlockAnswering(report)
+	if err != nil || !answered {
+		return err
+	}
+	return s.closeReports(ctx, newOperation(block.Fact().Actor), link.Code, block.Fact())
 }

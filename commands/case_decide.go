@@ -9,6 +9,9 @@ import (
 	"linkledger/eventstore"
 )
 
+// findReportsWait is how long a decision waits for the dashboard, each time that it asks for a link's reports.
+const findReportsWait = 2 * time.Second
+
 // DecideReport is a reviewer's decision on a report and, with All, on the link's other open ones.
 type DecideReport struct {
 	Outcome, Reason string
@@ -25,8 +28,10 @@ type DecideReport struct {
 // A Decision is what deciding a report did.
 type Decision struct {
 	Report domain.Report
-	// Decided counts the reports that it ended, and StillOpen those of the link that are known to be left.
-	Decided, StillOpen int
+	// Decided counts the reports that it ended.
+	Decided int
+	// StillOpen counts those of the link that are left. It is nil if the dashboard could not tell.
+	StillOpen *int
 }
 
 // DecideReport blocks a reported link, or dismisses the report. Of two decisions on one report, the second is refused.
@@ -52,12 +57,14 @@ func (s *Service) DecideReport(
 	if err := verdict.Check(); err != nil {
 		return Decision{}, err
 	}
-	decide := func(state domain.Case, link domain.Link) ([]domain.Event, error) {
-		reports, err := s.reportsToDecide(ctx, named, input)
-		if err != nil {
-			return nil, err
+	if verdict.Outcome == domain.ReportDismissed && named.Status == domain.ReportOpen {
+		if err := s.closeIfBlocked(ctx, named); err != nil {
+			return Decision{}, err
 		}
-		if err := state.CheckShown(len(reports), input.Shown); err != nil {
+	}
+	decide := func(state domain.Case, link domain.Link) ([]domain.Event, error) {
+		reports, err := s.reportsToDecide(ctx, state, named, input)
+		if err != nil {
 			return nil, err
 		}
 		if err := link.CheckSeen(input.Revision); err != nil {
@@ -65,6 +72,11 @@ func (s *Service) DecideReport(
 		}
 		if err := shownOf(ctx).CheckLink(link); err != nil {
 			return nil, err
+		}
+		if verdict.Outcome == domain.ReportDismissed {
+			if err := link.CheckLiftsSeen(reports[1:], input.Revision); err != nil {
+				return nil, err
+			}
 		}
 		return link.DecideReports(reports, verdict)
 	}
@@ -100,12 +112,30 @@ func (s *Service) visibleReport(ctx context.Context, caller domain.Caller, id do
 
 // reportsToDecide gives the open reports that a decision covers, with the named one first.
 func (s *Service) reportsToDecide(
-	ctx context.Context, named domain.Report, input DecideReport,
+	ctx context.Context, state domain.Case, named domain.Report, input DecideReport,
 ) ([]domain.Report, error) {
-	others, err := s.othersToDecide(ctx, named, input)
+	newest, err := s.newestShown(ctx, named, input)
 	if err != nil {
 		return nil, err
 	}
+	var found likelyOpen
+	if input.All {
+		finding, cancel := context.WithTimeout(ctx, findReportsWait)
+		defer cancel()
+		found, err = s.findOpenNow(finding, named.Code)
+	}
+	if err != nil && domain.ReportStatus(input.Outcome) == domain.ReportBlocked {
+		input.Shown = 0 // A takedown goes ahead without the dashboard, on the named report alone.
+	} else if err != nil {
+		return nil, err
+	}
+	others, err := s.loadOpen(ctx, found.list())
+	if err != nil {
+		return nil, err
+	}
+	others = slices.DeleteFunc(others, func(report domain.Report) bool {
+		return report.ID == named.ID || (newest.Exists() && report.Compare(newest) > 0)
+	})
 	named, err = s.loadReport(ctx, named.ID)
 	if err != nil {
 		return nil, err
@@ -113,49 +143,39 @@ func (s *Service) reportsToDecide(
 	if named.Status != domain.ReportOpen {
 		return nil, named.Ended()
 	}
-	return slices.Concat([]domain.Report{named}, others[:min(len(others), domain.MaxReportsDecided-1)]), nil
+	reports := slices.Concat([]domain.Report{named}, others[:min(len(others), domain.MaxReportsDecided-1)])
+	return reports, state.CheckShown(len(reports), input.Shown)
 }
 
 var errThroughUnknown = domain.InvalidValue("through", "must be a report on the same link, and needs all")
 
-func (s *Service) othersToDecide(
-	ctx context.Context, named domain.Report, input DecideReport,
-) ([]domain.Report, error) {
-	var newest domain.Report
-	if input.Through != "" {
-		id, valid := domain.ParseReportID(string(input.Through))
-		if !valid || !input.All {
-			return nil, errThroughUnknown
-		}
-		var err error
-		newest, err = s.loadReport(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-		if newest.Code != named.Code {
-			return nil, errThroughUnknown
-		}
+// newestShown gives the report that Through names, or the zero Report if it names none.
+func (s *Service) newestShown(ctx context.Context, named domain.Report, input DecideReport) (domain.Report, error) {
+	if input.Through == "" {
+		return domain.Report{}, nil
 	}
-	if !input.All {
-		return nil, nil
+	id, valid := domain.ParseReportID(string(input.Through))
+	if !valid || !input.All {
+		return domain.Report{}, errThroughUnknown
 	}
-	open, err := s.openReports(ctx, named.Code)
-	return slices.DeleteFunc(open, func(report domain.Report) bool {
-		return report.ID == named.ID || (newest.Exists() && report.Compare(newest) > 0)
-	}), err
+	newest, err := s.loadReport(ctx, id)
+	if err == nil && newest.Code != named.Code {
+		err = errThroughUnknown
+	}
+	return newest, err
 }
 
 // countLeftOpen counts the link's open reports that a decision did not cover. The decision stands even if they cannot
-// be counted, so it then gives 0.
-func (s *Service) countLeftOpen(ctx context.Context, decided domain.CaseDecided) int {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
+// be counted, so it then gives nil.
+func (s *Service) countLeftOpen(ctx context.Context, decided domain.CaseDecided) *int {
+	ctx, cancel := context.WithTimeout(ctx, findReportsWait)
 	defer cancel()
-	open, err := s.openReportIDs(ctx, decided.Code, 2*domain.MaxReportsDecided)
+	open, err := s.findAllOpen(ctx, decided.Code)
 	if err != nil {
-		return 0
+		return nil
 	}
 	for _, id := range decided.ReportIDs {
-		delete(open, id)
+		delete(open.ids, id)
 	}
-	return len(open)
+	return new(len(open.ids))
 }

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -11,10 +12,12 @@ import (
 	"linkledger/eventstore"
 )
 
-// A ReportFinder finds a link's reports. It may lag behind the log, and does not wait for it.
+// A ReportFinder finds a link's reports. It may lag behind the log.
 type ReportFinder interface {
 	// OpenReportsOn gives a link's oldest open reports, and a position of the log up to which it has seen everything.
 	OpenReportsOn(ctx context.Context, code domain.Code, limit int) ([]domain.ReportID, eventstore.Position, error)
+	// AwaitPosition waits briefly for it to have seen the events up to a position, and reports whether it has.
+	AwaitPosition(ctx context.Context, position eventstore.Position) (bool, error)
 }
 
 // noReportsSeen is the finder of a service that has no read model.
@@ -24,15 +27,29 @@ func (noReportsSeen) OpenReportsOn(context.Context, domain.Code, int) ([]domain.
 	return nil, eventstore.Position{}, nil
 }
 
-// recentForReports is how much of the log is searched for what the finder has not seen. A takedown must not wait for a
-// finder that is further behind, and no reviewer can have been shown the reports that are then missed.
-const recentForReports = 500
+func (noReportsSeen) AwaitPosition(context.Context, eventstore.Position) (bool, error) {
+	return false, nil
+}
 
-// openReportIDs names reports on a link that are likely to be open.
-func (s *Service) openReportIDs(ctx context.Context, code domain.Code, limit int) (map[domain.ReportID]bool, error) {
-	found, seen, err := s.config.Reports.OpenReportsOn(ctx, code, limit)
+const (
+	// recentForReports is how much of the log is searched for what the finder has not seen.
+	recentForReports = 500
+	// maxOpenReports leaves room for those of the decision before, which the finder may still list.
+	maxOpenReports = 2 * domain.MaxReportsDecided
+)
+
+// likelyOpen names reports on a link that are likely to be open.
+type likelyOpen struct {
+	ids map[domain.ReportID]bool
+	// mayLackNewest means that the finder was too far behind for the log to make up for it.
+	mayLackNewest bool
+}
+
+// findOpenNow does not wait for the finder, since a takedown must not.
+func (s *Service) findOpenNow(ctx context.Context, code domain.Code) (likelyOpen, error) {
+	found, seen, err := s.config.Reports.OpenReportsOn(ctx, code, maxOpenReports)
 	if err != nil {
-		return nil, err
+		return likelyOpen{}, err
 	}
 	open := map[domain.ReportID]bool{}
 	for _, id := range found {
@@ -40,7 +57,7 @@ func (s *Service) openReportIDs(ctx context.Context, code domain.Code, limit int
 	}
 	recent, err := s.store.ReadAll(ctx, seen, recentForReports)
 	if err != nil {
-		return nil, err
+		return likelyOpen{}, err
 	}
 	for _, record := range recent {
 		id, isReport := record.Stream.Report()
@@ -49,7 +66,7 @@ func (s *Service) openReportIDs(ctx context.Context, code domain.Code, limit int
 		}
 		event, err := eventstore.Decode(record)
 		if err != nil {
-			return nil, err
+			return likelyOpen{}, err
 		}
 		switch body := event.Body.(type) {
 		case domain.ReportFiled:
@@ -60,24 +77,26 @@ func (s *Service) openReportIDs(ctx context.Context, code domain.Code, limit int
 			delete(open, id)
 		}
 	}
-	return open, nil
+	return likelyOpen{ids: open, mayLackNewest: len(recent) == recentForReports}, nil
 }
 
-// openReports gives a link's open reports, oldest first, and at least as many as one decision can cover.
-func (s *Service) openReports(ctx context.Context, code domain.Code) ([]domain.Report, error) {
-	// The finder may still list all those of the decision before.
-	ids, err := s.openReportIDs(ctx, code, 2*domain.MaxReportsDecided)
-	if err != nil {
-		return nil, err
+// findAllOpen misses no report that was filed before the call. It gives ErrFinderBehind if it cannot be sure of that.
+func (s *Service) findAllOpen(ctx context.Context, code domain.Code) (likelyOpen, error) {
+	open, err := s.findOpenNow(ctx, code)
+	if err != nil || !open.mayLackNewest {
+		return open, err
 	}
-	return s.loadOpen(ctx, slices.Collect(maps.Keys(ids)))
+	head, err := s.store.Head(ctx)
+	if err != nil {
+		return likelyOpen{}, err
+	}
+	if current, err := s.config.Reports.AwaitPosition(ctx, head); err != nil || !current {
+		return likelyOpen{}, cmp.Or(err, ErrFinderBehind)
+	}
+	return s.findOpenNow(ctx, code)
 }
 
-// hasOpenReport is best effort: a report that is filed at the same moment is in another stream, and may be missed.
-func (s *Service) hasOpenReport(ctx context.Context, code domain.Code) (bool, error) {
-	ids, err := s.openReportIDs(ctx, code, recentForReports+1)
-	return len(ids) > 0, err
-}
+func (o likelyOpen) list() []domain.ReportID { return slices.Collect(maps.Keys(o.ids)) }
 
 // loadOpen gives those of the reports that the log says are open, oldest first.
 func (s *Service) loadOpen(ctx context.Context, ids []domain.ReportID) ([]domain.Report, error) {

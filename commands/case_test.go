@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -185,7 +186,7 @@ func TestADecisionCoversOnlyTheReportsThatWereShown(t *testing.T) {
 	shown := all("blocked")
 	shown.Through, shown.Shown = d.reports[2], 3
 	decision := must(d.DecideReport(t.Context(), ana, d.reports[0], shown))
-	if decision.Decided != 3 || decision.StillOpen != 1 {
+	if decision.Decided != 3 || *decision.StillOpen != 1 {
 		t.Errorf("the decision was %+v", decision)
 	}
 	d.expect(1, domain.ReportBlocked, domain.ReportOpen)
@@ -206,4 +207,58 @@ func TestAReviewerWhoBlocksTheirOwnLinkDoesNotCloseItsReports(t *testing.T) {
 	must(d.Block(t.Context(), insider, Change{Code: "menu", Reason: "why"}, BlockLink{}))
 	d.runWorker()
 	d.expect(1, domain.ReportOpen)
+}
+
+func TestReportsThatABlockHasAnsweredCannotBeDismissedBeforeTheyAreClosed(t *testing.T) {
+	d := newDesk(t, 2)
+	must(d.crashingAfter(1).Block(t.Context(), ana, Change{Code: "menu", Reason: "why"}, BlockLink{}))
+	if _, err := d.DecideReport(t.Context(), ben, d.reports[0], all("dismissed")); !errors.Is(err, domain.ErrReportEnded) {
+		t.Errorf("dismissing gave %v", err)
+	}
+	d.expect(1, domain.ReportBlocked)
+}
+
+func TestDismissingAllLiftsNoBlockMadeAfterTheRevisionSeen(t *testing.T) {
+	d := newDesk(t, 1)
+	d.flagAndAppeal()
+	dismissal := all("dismissed")
+	dismissal.Revision = new(domain.Revision(0))
+	if _, err := d.DecideReport(t.Context(), ben, d.reports[0], dismissal); !errors.Is(err, domain.ErrBlockUnseen) {
+		t.Errorf("dismissing gave %v", err)
+	}
+	dismissal.Revision = new(d.link().Revision)
+	must(d.DecideReport(t.Context(), ben, d.reports[0], dismissal))
+	d.expect(0, domain.ReportDismissed)
+}
+
+func TestAFinderThatIsFarBehindIsNotTakenToSayThatNoReportIsOpen(t *testing.T) {
+	d := newDesk(t, 0)
+	d.log.WriteEdits("busy", recentForReports)
+	d.report()
+	d.report()
+	if _, err := d.Purge(t.Context(), owner, Change{Code: "menu"}); !errors.Is(err, ErrFinderBehind) {
+		t.Errorf("purging gave %v", err)
+	}
+	if decision := must(d.DecideReport(t.Context(), ana, d.reports[0], all("blocked"))); decision.StillOpen != nil {
+		t.Errorf("the decision counted %d as still open", *decision.StillOpen)
+	}
+	d.expect(1, domain.ReportBlocked, domain.ReportOpen)
+}
+
+type finderDown struct{ noReportsSeen }
+
+func (finderDown) OpenReportsOn(context.Context, domain.Code, int) ([]domain.ReportID, eventstore.Position, error) {
+	return nil, eventstore.Position{}, errors.New("the dashboard is down")
+}
+
+func TestACaseIsBlockedButNotDismissedWhileTheDashboardIsDown(t *testing.T) {
+	d := newDesk(t, 2)
+	blind := newService(t, d.log, func(config *Config) { config.Reports = finderDown{} })
+	if _, err := blind.DecideReport(t.Context(), ana, d.reports[0], all("dismissed")); err == nil {
+		t.Error("some of the reports were dismissed")
+	}
+	block := all("blocked")
+	block.Through, block.Shown = d.reports[1], 2
+	must(blind.DecideReport(t.Context(), ana, d.reports[0], block))
+	d.expect(1, domain.ReportBlocked, domain.ReportOpen)
 }

@@ -36,16 +36,17 @@ func (s *Service) Restore(ctx context.Context, caller domain.Caller, change Chan
 
 // Purge ends a link for good. While a report on it is open, its owner's purge only deletes it.
 func (s *Service) Purge(ctx context.Context, caller domain.Caller, change Change) (domain.Link, error) {
+	// This may wait for the dashboard, and so must not hold the link's turn.
+	open, findErr := s.findAllOpen(ctx, change.Code)
 	purge := func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
 		events, err := link.Purge(caller, reason)
-		if len(events) == 0 || caller.PurgesReportedLinks() {
+		switch {
+		case len(events) == 0 || caller.PurgesReportedLinks():
 			return events, err
-		}
-		reported, err := s.hasOpenReport(ctx, link.Code)
-		if reported {
+		case len(open.ids) > 0:
 			return link.Delete(reason)
 		}
-		return events, err
+		return events, findErr
 	}
 	return s.changeAsOwner(ctx, caller, change, purge)
 }

@@ -15,7 +15,7 @@ func (s *Service) ExpireOrPurge(ctx context.Context, code domain.Code) (domain.L
 		if len(purge) == 0 {
 			return expiry, nil
 		}
-		if reported, err := s.hasOpenReport(ctx, code); err != nil || reported {
+		if open, err := s.findOpenNow(ctx, code); err != nil || len(open.ids) > 0 || open.mayLackNewest {
 			return expiry, err
 		}
 		return append(expiry, purge...), nil

@@ -93,6 +93,8 @@ var (
 		Message: "dismissing would lift a block that a reviewer kept when its owner appealed; " +
 			"if you mean to, unblock the link",
 	}
+	// ErrBlockUnseen means that a dismissal would lift a block that its reviewer may not know of.
+	ErrBlockUnseen = &Refusal{Kind: Conflict, Cause: "block-unseen", Field: "revision", Message: "the link has a new block"}
 	// ErrDestinationChanged means that the link leads elsewhere than at the revision that a decision names.
 	ErrDestinationChanged = &Refusal{
 		Kind:    Conflict,
@@ -119,6 +121,22 @@ func (l Link) CheckSeen(seen *Revision) error {
 	return &refusal
 }
 
+// CheckLiftsSeen refuses to dismiss findings whose blocks were made after the revision that the reviewer saw.
+// A nil revision passes.
+func (l Link) CheckLiftsSeen(findings []Report, seen *Revision) error {
+	for _, finding := range findings {
+		made := l.BlockTrail.Revisions([]BlockID{finding.AutoBlock})
+		if seen == nil || len(made) == 0 || made[0] <= *seen {
+			continue
+		}
+		refusal := *ErrBlockUnseen
+		refusal.Message = fmt.Sprintf("a scanner blocked the link after revision %d (report %s), and dismissing would "+
+			"lift that block for good, so nothing was done. The link is at revision %d", *seen, finding.ID, l.Revision)
+		return &refusal
+	}
+	return nil
+}
+
 // DecideReports gives a checked verdict to some open reports of the link, of which there must be one.
 // Dismissing a scanner's report overrules the scanner, and lifts its block.
 func (l Link) DecideReports(reports []Report, verdict Verdict) ([]Event, error) {
@@ -130,6 +148,10 @@ func (l Link) DecideReports(reports []Report, verdict Verdict) ([]Event, error) 
 		return []Event{decided}, nil
 	}
 	for _, report := range reports {
+		if block, answered := l.BlockAnswering(report); answered {
+			first := Act{By: Actor{Kind: ActorAccount, ID: string(block.By)}, At: block.At, Reason: block.Reason}
+			return nil, &RepeatError{First: first, done: "the link was already blocked", refusal: ErrReportEnded}
+		}
 		if l.keptOnAppeal(report.AutoBlock) {
 			return nil, ErrKeptOnAppeal
 		}

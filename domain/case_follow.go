@@ -27,6 +27,19 @@ func (r Report) AnsweredBy(fact Fact) bool {
 	return false
 }
 
+// BlockAnswering gives a reviewer's standing block that has settled a report, whether or not the report says so yet.
+func (l Link) BlockAnswering(report Report) (Block, bool) {
+	return find(l.Blocks, func(b Block) bool {
+		return b.Source == SourceReviewer && b.By != l.Owner && report.AnsweredBy(b.Fact())
+	})
+}
+
+// Fact gives what the event that made the block says in public.
+func (b Block) Fact() Fact {
+	made := LinkBlocked{BlockID: b.ID, Source: b.Source, By: b.By, Ground: b.Ground, Reason: b.Reason}
+	return Fact{Event: made, At: b.At, Actor: Actor{Kind: ActorAccount, ID: string(b.By)}}
+}
+
 // CloseReports gives the decision on the open reports that a reviewer's block or unblock has answered.
 func (l Link) CloseReports(reports []Report, by AccountID, answer Event) []Event {
 	if len(reports) == 0 {

@@ -38,7 +38,7 @@ type ReportFiled struct {
 	DestinationRevision *Revision `json:"destinationRevision,omitempty"`
 }
 
-// ReportDecided ends a report. It follows from a CaseDecided, except in format version 1.
+// ReportDecided ends a report.
 type ReportDecided struct {
 	Code    Code         `json:"code"`
 	Outcome ReportStatus `json:"outcome"`
@@ -48,6 +48,8 @@ type ReportDecided struct {
 	Ground  Ground  `json:"ground,omitempty"`
 	Reason  Reason  `json:"reason,omitempty"`
 	Note    Note    `json:"-"`
+	// InCase means that it follows from a CaseDecided, so the link has been changed already.
+	InCase bool `json:"inCase,omitempty"`
 }
 
 // ReportContactErased notes that the reporter's contact was erased.
@@ -139,7 +141,8 @@ func (r Report) Evolve(fact Fact) Report {
 // Ended refuses a decision on a report that is no longer open, and says who decided what.
 func (r Report) Ended() error {
 	first := Act{By: Actor{Kind: ActorAccount, ID: string(r.Decision.By)}, At: r.DecidedAt, Reason: r.Decision.Reason}
-	return &RepeatError{First: first, done: "the report was already decided as " + string(r.Status), refusal: ErrReportEnded}
+	done := "the report was already decided as " + string(r.Status)
+	return &RepeatError{First: first, done: done, refusal: ErrReportEnded}
 }
 
 // Follow ends the report as its case was decided, if it is still open.
@@ -154,6 +157,7 @@ func (r Report) Follow(decided CaseDecided) []Event {
 		Ground:  decided.Ground,
 		Reason:  decided.Reason,
 		Note:    decided.Note,
+		InCase:  true,
 	}
 	if decided.Outcome == ReportBlocked {
 		ended.BlockID = cmp.Or(decided.BlockID, r.AutoBlock)

@@ -59,6 +59,7 @@ func (s *Service) Case(ctx context.Context, caller domain.Caller, code domain.Co
 	}
 	others := slices.DeleteFunc(blocked.Items, func(other domain.Link) bool { return other.Code == code })
 	pages := firstPages(reportStatuses...)
+	pages[slices.Index(reportStatuses, domain.ReportOpen)].withFindings = true
 	if i := slices.Index(reportStatuses, later.Status); i >= 0 {
 		pages[i].Cursor = later.Cursor
 	}

@@ -2,9 +2,8 @@ package queries
 
 import (
 	"context"
-	"errors"
+	"slices"
 
-	"linkledger/audit"
 	"linkledger/domain"
 	"linkledger/eventstore"
 )
@@ -33,10 +32,12 @@ type reportReader struct {
 	link         domain.Link
 	destinations map[domain.Revision]domain.Destination
 	names        map[domain.AccountID]domain.AccountName
+	// retargets are the link's changes of destination, oldest first, once they have been needed.
+	retargets []eventstore.Envelope
 }
 
-func (s *Service) newReportReader(caller domain.Caller, link domain.Link) reportReader {
-	return reportReader{
+func (s *Service) newReportReader(caller domain.Caller, link domain.Link) *reportReader {
+	return &reportReader{
 		Service:      s,
 		caller:       caller,
 		link:         link,
@@ -45,7 +46,7 @@ func (s *Service) newReportReader(caller domain.Caller, link domain.Link) report
 	}
 }
 
-func (r reportReader) complete(ctx context.Context, report domain.Report) (completed Report, err error) {
+func (r *reportReader) complete(ctx context.Context, report domain.Report) (completed Report, err error) {
 	if report.Status != domain.ReportOpen {
 		// The note of a decision stays out of read models.
 		report, err = eventstore.Load[domain.Report](ctx, r.config.Log, eventstore.ReportStream(report.ID))
@@ -70,7 +71,7 @@ func (r reportReader) complete(ctx context.Context, report domain.Report) (compl
 	return completed, err
 }
 
-func (r reportReader) contactOf(ctx context.Context, report domain.Report) (domain.Contact, error) {
+func (r *reportReader) contactOf(ctx context.Context, report domain.Report) (domain.Contact, error) {
 	if !r.caller.SeesContacts() || report.Source != domain.SourceReport || report.Erased {
 		return "", nil
 	}
@@ -79,21 +80,45 @@ func (r reportReader) contactOf(ctx context.Context, report domain.Report) (doma
 
 // revisionReported gives the revision of the event that set the reported destination.
 // A report in format version 1 names none, so its time has to tell.
-func (r reportReader) revisionReported(ctx context.Context, report domain.Report) (domain.Revision, error) {
+func (r *reportReader) revisionReported(ctx context.Context, report domain.Report) (domain.Revision, error) {
 	if report.DestinationRevision != nil {
 		return *report.DestinationRevision, nil
 	}
 	if r.link.DestinationRevision == 0 || report.FiledAt.After(r.link.UpdatedAt) {
 		return r.link.DestinationRevision, nil
 	}
-	then, err := r.audit.LinkAt(ctx, report.Code, report.FiledAt)
-	if errors.Is(err, audit.ErrNotYetCreated) {
-		return 0, nil // The clocks of two processes differed.
+	if r.retargets == nil {
+		if err := r.readRetargets(ctx); err != nil {
+			return 0, err
+		}
 	}
-	return then.DestinationRevision, err
+	for _, retarget := range slices.Backward(r.retargets) {
+		if !retarget.Time.After(report.FiledAt) {
+			return retarget.Revision, nil
+		}
+	}
+	return 0, nil
 }
 
-func (r reportReader) destinationSetAt(ctx context.Context, revision domain.Revision) (domain.Destination, error) {
+func (r *reportReader) readRetargets(ctx context.Context) error {
+	stream := eventstore.LinkStream(r.link.Code)
+	for record, err := range eventstore.Scan(ctx, r.config.Log, stream, 0, r.link.DestinationRevision+1) {
+		if err != nil {
+			return err
+		}
+		if record.Type != (domain.LinkRetargeted{}).Type() {
+			continue
+		}
+		retarget, err := eventstore.DecodeEnvelope(record)
+		if err != nil {
+			return err
+		}
+		r.retargets = append(r.retargets, retarget)
+	}
+	return nil
+}
+
+func (r *reportReader) destinationSetAt(ctx context.Context, revision domain.Revision) (domain.Destination, error) {
 	if r.destinations[revision] == "" && r.caller.SeesDestinations(r.link) {
 		records, err := eventstore.ReadPage(ctx, r.config.Log, eventstore.LinkStream(r.link.Code), revision, 1)
 		if err != nil {
@@ -108,7 +133,7 @@ func (r reportReader) destinationSetAt(ctx context.Context, revision domain.Revi
 	return r.destinations[revision], nil
 }
 
-func (r reportReader) nameOf(ctx context.Context, id domain.AccountID) (domain.AccountName, error) {
+func (r *reportReader) nameOf(ctx context.Context, id domain.AccountID) (domain.AccountName, error) {
 	if _, known := r.names[id]; !known && id != "" {
 		account, err := eventstore.LoadAccount(ctx, r.config.Log, id)
 		if err != nil {

@@ -46,6 +46,8 @@ func (c ReportCase) List(status domain.ReportStatus) ReportList {
 type ReportPage struct {
 	Status domain.ReportStatus
 	Paging
+	// withFindings adds the open findings that belong to other pages.
+	withFindings bool
 }
 
 func parseReportStatus(status domain.ReportStatus) (domain.ReportStatus, error) {
@@ -77,18 +79,28 @@ func (s *Service) Reports(
 	if err != nil {
 		return Page[ReportCase]{}, err
 	}
-	oldest, err := s.config.Dashboard.ReportedLinks(ctx, status, paging.Cursor, paging.Limit)
-	page := Page[ReportCase]{Next: oldest.Next, Stale: oldest.Stale}
-	for _, report := range oldest.Items {
-		found, err := s.reportCase(ctx, caller, report.Code, firstPages(status))
+	// A page goes on past the links that it hides, since a cursor that ended on one would tell of its report.
+	var page Page[ReportCase]
+	for cursor := paging.Cursor; ; cursor = page.Next {
+		oldest, err := s.config.Dashboard.ReportedLinks(ctx, status, cursor, paging.Limit-len(page.Items))
 		if err != nil {
 			return page, err
 		}
-		if len(found.Reports) > 0 {
-			page.Items = append(page.Items, found)
+		page.Next = oldest.Next
+		page.Stale = page.Stale || oldest.Stale
+		for _, report := range oldest.Items {
+			found, err := s.reportCase(ctx, caller, report.Code, firstPages(status))
+			if err != nil {
+				return page, err
+			}
+			if len(found.Reports) > 0 {
+				page.Items = append(page.Items, found)
+			}
+		}
+		if page.Next == "" || len(page.Items) == paging.Limit {
+			return page, nil
 		}
 	}
-	return page, err
 }
 
 // ReportsOn pages through one link's reports with a status, oldest first.
@@ -144,6 +156,12 @@ func (s *Service) reportCase(
 		if err != nil {
 			return found, err
 		}
+		if page.withFindings && reports.Total > len(reports.Items) {
+			reports.Items, err = s.addOpenFindings(ctx, code, reports.Items)
+			if err != nil {
+				return found, err
+			}
+		}
 		found.Lists = append(found.Lists, ReportList{
 			Status: page.Status,
 			Total:  reports.Total,
@@ -161,4 +179,12 @@ func (s *Service) reportCase(
 		}
 	}
 	return found, nil
+}
+
+// addOpenFindings keeps a flood of reports from hiding a finding, whose block a dismissal would lift.
+func (s *Service) addOpenFindings(ctx context.Context, code domain.Code, page []domain.Report) ([]domain.Report, error) {
+	findings, err := s.config.Dashboard.OpenFindingsOn(ctx, code, maxReports)
+	all := slices.Concat(page, findings)
+	slices.SortFunc(all, domain.Report.Compare)
+	return slices.CompactFunc(all, func(a, b domain.Report) bool { return a.ID == b.ID }), err
 }

@@ -43,7 +43,7 @@ type Report struct {
 	DecisionReason domain.Reason      `json:"decisionReason,omitempty"`
 	Note           domain.Note        `json:"note,omitempty"`
 
-	// The answer to a decision counts the reports that it ended, and those of the link that are known to be left.
+	// The answer to a decision counts the reports that it ended, and those of the link that are left, if known.
 	Decided   *int `json:"decided,omitempty"`
 	StillOpen *int `json:"stillOpen,omitempty"`
 }

@@ -1303,7 +1303,7 @@ components:
         decisionReason: {type: string}
         note: {type: string, description: That of the decision.}
         decided: {type: integer, description: "In the answer to a decision: how many reports it ended."}
-        stillOpen: {type: integer, description: "In the same answer: how many of the link's are known to be left."}
+        stillOpen: {type: integer, description: "In the same answer: how many of the link's are left. It is absent if that could not be told."}
         createdAt: {$ref: "#/components/schemas/Time"}
 
     ReportList:
@@ -1315,7 +1315,7 @@ components:
 
     SeenRevision:
       type: integer
-      description: "The link's revision when you looked at it. If its destination has changed since, the answer is 409 (destination-changed)."
+      description: "The link's revision when you looked at it. If its destination has changed since, the answer is 409 (destination-changed). So it is if dismissing with all would lift a later block (block-unseen)."
 
     ReportCase:
       type: object

@@ -52,7 +52,7 @@ func (s *server) decideReport(ctx context.Context, r request, input wire.DecideR
 	})
 	shown := wire.NewReport(decision.Report)
 	shown.Decided = &decision.Decided
-	shown.StillOpen = &decision.StillOpen
+	shown.StillOpen = decision.StillOpen
 	return okResponse(shown), err
 }
 

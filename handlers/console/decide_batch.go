@@ -57,7 +57,7 @@ func (s *server) decideBatch(decide decider) handler {
 			summary += fmt.Sprintf(". Of those links, these are blocked: %.1000s", join(blocked))
 		}
 		if len(reportedAgain) > 0 {
-			summary += fmt.Sprintf(". These have later reports, which are still open: %.1000s", join(reportedAgain))
+			summary += fmt.Sprintf(". These have other reports, which are still open: %.1000s", join(reportedAgain))
 		}
 		if len(failures) > 0 {
 			return nil, errors.Join(append(failures, conflict("%s", summary))...)

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -41,7 +42,10 @@ func (s *server) decideReports(ctx context.Context, r *request, reports string) 
 		Through:   shown.Newest,
 		Shown:     shown.Total,
 	})
-	return decision.StillOpen, err
+	if err == nil && decision.StillOpen == nil {
+		return shown.Total - decision.Decided, nil // The dashboard could not tell of later ones.
+	}
+	return *cmp.Or(decision.StillOpen, new(0)), err
 }
 
 func (s *server) decideAppeal(ctx context.Context, r *request, id string) (stillOpen int, err error) {
@@ -59,7 +63,7 @@ func (s *server) decideReportCase(ctx context.Context, r *request, code domain.C
 		return nil, err
 	}
 	if stillOpen > 0 {
-		text := s.decisionText(ctx, r, code) + " It leaves " + count(stillOpen, "later report") + " open, shown here."
+		text := s.decisionText(ctx, r, code) + " It leaves " + count(stillOpen, "other report") + " open, shown here."
 		return done("/reports/"+string(code), text), nil
 	}
 	next, _ := s.nextReportCase(ctx, r, code, r.queuePlace()) // The decision stands, even if the queue cannot be read.

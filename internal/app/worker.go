@@ -81,7 +81,13 @@ func (b *builder) addReactions(log servedLog, svc services) error {
 		Interval:  time.Duration(b.settings.ScanInterval),
 		Logger:    b.logger,
 	}
-	react("moderation", polledLog{log.guard}, eventstore.Bookmark{}, largeChunk, scanner.React)
+	moderate := func(ctx context.Context, records []eventstore.Record) error {
+		if err := reports.FinishDecisions(ctx, svc.commands, records); err != nil {
+			return err
+		}
+		return scanner.React(ctx, records)
+	}
+	react("moderation", polledLog{log.guard}, eventstore.Bookmark{}, largeChunk, moderate)
 	react("reports", polledLog{log.guard}, log.head, smallChunk, reports.Closer(svc.commands, svc.jobLists))
 	b.addJobs(scanner.RescanLists)
 	if svc.screen.SafeBrowsing != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"linkledger/domain"
 	"linkledger/wire"
@@ -15,6 +16,7 @@ import (
 type reportDecision struct {
 	Target   string           `arg:"" name:"report" help:"A report's ID; or a link's code or short URL, for all its open reports."`
 	All      bool             `help:"Decide the link's other open reports too."`
+	Through  domain.ReportID  `placeholder:"REPORT" help:"The newest report that you saw. Later ones stay open."`
 	Revision *domain.Revision `placeholder:"N" help:"The link's revision that you saw. Needed if its destination has changed since the report."`
 }
 
@@ -47,16 +49,12 @@ func (d reportDecision) decide(ctx context.Context, api client, decision wire.De
 		return err
 	}
 	decision.All = d.All || isWholeCase
+	decision.Through = d.Through
 	// Unless its user says what they saw, the command relies on the link still being as it was reported.
 	decision.Revision = cmp.Or(d.Revision, report.LinkRevision)
 	answer, err := api.sendOnce(ctx, post("/reports/"+string(report.ID)+"/decision", decision))
-	refusal, refused := errors.AsType[*wire.Problem](err)
-	if refused && refusal.Type == wire.ProblemTypePrefix+string(domain.ErrDestinationChanged.Cause) {
-		return fmt.Errorf("%w\nIt was reported as %s\nTo decide on the new destination, give its revision in --revision",
-			err, report.URL)
-	}
 	if err != nil {
-		return err
+		return withRevisionAdvice(err, report)
 	}
 	decided, err := decode[wire.Report](answer)
 	if err != nil {
@@ -65,13 +63,26 @@ func (d reportDecision) decide(ctx context.Context, api client, decision wire.De
 	if err := show(api.term, api.JSON, answer, reportTable.printItem); err != nil {
 		return err
 	}
-	stillOpen := orZero(decided.StillOpen)
-	summary := fmt.Sprintf("Reports on %s: %d decided, %d still open", decided.Code, orZero(decided.Decided), stillOpen)
-	if decision.All && stillOpen > 0 {
+	stillOpen := "the server could not tell how many are"
+	if decided.StillOpen != nil {
+		stillOpen = strconv.Itoa(*decided.StillOpen)
+	}
+	summary := fmt.Sprintf("Reports on %s: %d decided, %s still open", decided.Code, orZero(decided.Decided), stillOpen)
+	if decision.All && (decided.StillOpen == nil || *decided.StillOpen > 0) {
 		return fmt.Errorf("%s. The decision stands; see the rest with `reports --link=%s`", summary, decided.Code)
 	}
 	fmt.Fprintln(api.term.log, summary+".")
 	return nil
+}
+
+// withRevisionAdvice says how to go on after a decision was refused because its link had changed.
+func withRevisionAdvice(err error, report wire.Report) error {
+	refusal, refused := errors.AsType[*wire.Problem](err)
+	if !refused || refusal.Status != http.StatusConflict || refusal.Field != "revision" {
+		return err
+	}
+	return fmt.Errorf("%w\nIt was reported as %s\nTo decide on the link as it is now, give its revision in --revision. "+
+		"To block it wherever it leads, use `links block`", err, report.URL)
 }
 
 // findReport gives the report with an ID, or else the oldest open one on the link that the text names.
@@ -91,7 +102,7 @@ func findReport(ctx context.Context, api client, target string) (report wire.Rep
 	case isNotFound(err):
 		return report, false, fmt.Errorf("there is no such report or link: %s", target)
 	case err != nil:
-		return report, false, err
+		return report, false, fmt.Errorf("%w\nTo block a link without finding its reports, use `links block`", err)
 	case len(open.Items) == 0:
 		return report, false, fmt.Errorf("no report on %s is open. To see who decided them, "+
 			"use `reports --link=%[1]s --status blocked` or `dismissed`; to block it anyway, `links block`", target)

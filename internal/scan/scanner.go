@@ -29,34 +29,13 @@ type Scanner struct {
 }
 
 // React checks each new destination against the rules and feeds, which may have changed since its command
-// looked. It also carries out the decisions on reports, in case their commands stopped halfway.
+// looked.
 func (s *Scanner) React(ctx context.Context, records []eventstore.Record) error {
-	for _, record := range records {
-		if err := s.finishDecision(ctx, record); err != nil {
-			return err
-		}
-	}
 	rules, err := eventstore.Load[domain.Rules](ctx, s.Log, eventstore.RuleStream)
 	if err != nil || !s.anyListed(rules) {
 		return err
 	}
 	return s.checkLists(ctx, rules, newDestinations(records))
-}
-
-// finishDecision does nothing unless the record is the decision on a case or on a report.
-func (s *Scanner) finishDecision(ctx context.Context, record eventstore.Record) error {
-	if record.Type != (domain.CaseDecided{}).Type() && record.Type != (domain.ReportDecided{}).Type() {
-		return nil
-	}
-	event, err := eventstore.Decode(record)
-	if err != nil {
-		return err
-	}
-	if decided, isCase := event.Body.(domain.CaseDecided); isCase {
-		return s.Commands.FinishDecision(ctx, decided, event.Envelope)
-	}
-	id, _ := record.Stream.Report()
-	return s.Commands.FinishReport(ctx, id, event.Envelope)
 }
 
 func newDestinations(records []eventstore.Record) []domain.Link {

@@ -85,3 +85,11 @@ func (q *Queries) OpenReportsOn(
 	ids, err := readColumn[domain.ReportID](ctx, q.tables.db, query, string(code))
 	return ids, progress.Bookmark.Position, err
 }
+
+// OpenFindingsOn gives a link's oldest open reports from scanners. Like ReportsOn, it does not wait.
+func (q *Queries) OpenFindingsOn(ctx context.Context, code domain.Code, limit int) ([]domain.Report, error) {
+	// Only a finding has evidence. Text in the state has its quotes escaped, so only the field itself can match.
+	query := fmt.Sprintf(`SELECT state FROM %s AS report WHERE %s AND state LIKE '%%"evidence":"%%'
+		ORDER BY created_at, id LIMIT %d`, q.tables.entries(), onLink("report", "$1", "'open'"), limit)
+	return readStates[domain.Report](ctx, q.tables.db, query, string(code))
+}

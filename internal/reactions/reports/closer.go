@@ -1,4 +1,4 @@
-// Package reports closes the reports that a reviewer's block or unblock has answered, in case its command did not.
+// Package reports does what follows from a reviewer's decision, in case its command stopped halfway.
 package reports
 
 import (
@@ -14,7 +14,8 @@ import (
 
 var errDashboardBehind = errors.New("the dashboard is behind the log")
 
-// Closer gives the reaction. It waits for the dashboard, which finds each link's reports.
+// Closer gives the reaction that closes the reports which a block or an unblock has answered.
+// It waits for the dashboard, which finds each link's reports.
 func Closer(service *commands.Service, lists *dashboard.Queries) reactions.Reaction {
 	return func(ctx context.Context, records []eventstore.Record) error {
 		for _, record := range records {

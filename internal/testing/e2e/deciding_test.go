@@ -194,7 +194,7 @@ func TestTwoReviewersInBrowsersNeverGiveACaseTwoResults(t *testing.T) {
 	ben.open("/reports/shared")
 	ana.Fill("Private note", marked("note"))
 	ana.Press("Dismiss reports")
-	ana.reads("Your decision is recorded", "It leaves 1 later report open", "A late one")
+	ana.reads("Your decision is recorded", "It leaves 1 other report open", "A late one")
 	ben.Fill("Reason", marked("typed"))
 	ben.Press("Block link")
 	ben.ExpectStatus(http.StatusConflict)
