@@ -20,8 +20,8 @@ type verifyCommand struct {
 	Evidence    string   `placeholder:"FILE" help:"A link's evidence file."`
 	At          string   `placeholder:"TIME" help:"With --evidence: show the link as it was at this RFC 3339 time."`
 	Log         string   `placeholder:"FILE" help:"An export of the log."`
-	Checkpoint  []string `sep:"none" placeholder:"FILE" help:"A checkpoint that you kept. Repeat it; each is checked against the log, the evidence or the others."`
-	Consistency []string `sep:"none" placeholder:"FILE" help:"Without --log: a proof from 'audit consistency' that joins two of the checkpoints. It can be repeated."`
+	Checkpoint  []string `placeholder:"FILE" sep:"none" help:"A checkpoint that you kept. Repeat it; each is checked against the log, the evidence or the others."`
+	Consistency []string `placeholder:"FILE" sep:"none" help:"Without --log: a proof from 'audit consistency' that joins two of the checkpoints. It can be repeated."`
 	JSON        bool     `name:"json" help:"Print JSON."`
 }
 
