@@ -52,6 +52,7 @@ var fieldLabels = map[string]string{
 	"expiresAt": "Expiry",
 	"note":      "Private note",
 	"blockIds":  "Blocks",
+	"reportIds": "Reports",
 	"urlPrefix": "URL prefix",
 }
 
@@ -112,6 +113,7 @@ func valueText(name string, value json.RawMessage, timeText func(time.Time) stri
 	var at time.Time
 	var text string
 	var texts []string
+	var fields map[string]json.RawMessage
 	isTime := strings.HasSuffix(name, "At") || name == "restoredFrom"
 	switch {
 	case name == "expiresAt" && string(value) == "null":
@@ -122,6 +124,12 @@ func valueText(name string, value json.RawMessage, timeText func(time.Time) stri
 		return text
 	case json.Unmarshal(value, &texts) == nil:
 		return strings.Join(texts, ", ")
+	case json.Unmarshal(value, &fields) == nil:
+		var parts []string
+		for _, field := range slices.Sorted(maps.Keys(fields)) {
+			parts = append(parts, field+" "+valueText(field, fields[field], timeText))
+		}
+		return strings.Join(parts, ", ")
 	case string(value) == "true":
 		return "yes"
 	}

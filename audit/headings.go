@@ -20,6 +20,7 @@ var headings = map[domain.EventType]string{
 	"AppealDecided":     "Appeal decided",
 
 	"ReportFiled":         "Report filed",
+	"CaseDecided":         "Case decided",
 	"ReportDecided":       "Report decided",
 	"ReportContactErased": "Reporter's contact erased",
 

@@ -95,6 +95,7 @@ func (h *randomHistory) fileReport() {
 
 func (h *randomHistory) decideReport() {
 	report := pick(h.random, h.reports)
+	h.write(eventstore.CaseStream(report.Code), domain.CaseDecided{Code: report.Code})
 	h.write(eventstore.ReportStream(report.ReportID), domain.ReportDecided{Code: report.Code})
 }
 
@@ -126,7 +127,8 @@ func (h *randomHistory) undoSweep() {
 }
 
 func (h *randomHistory) changeAccount() {
-	events := []domain.Event{domain.AccountSuspended{}, domain.KeyRevoked{}, domain.AdminConfirmed{Leaving: h.account()}}
+	confirmed := domain.AdminConfirmed{Leaving: h.account()}
+	events := []domain.Event{domain.AccountSuspended{}, domain.KeyRevoked{}, confirmed}
 	h.write(eventstore.AccountStream(h.account()), pick(h.random, events))
 }
 

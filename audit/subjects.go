@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"strings"
-
 	"linkledger/domain"
 	"linkledger/eventstore"
 )
@@ -20,13 +18,8 @@ func sweepSubject(id domain.SweepID) subject     { return subject("sweep:" + id)
 // hasSubjects tells from a stream's name alone whether its events can have subjects.
 func hasSubjects(stream eventstore.Stream) bool {
 	_, isAccount := stream.Account()
-	_, isCase := caseOf(stream)
+	_, isCase := stream.Case()
 	return isAccount || isCase || sharesSubject(stream)
-}
-
-func caseOf(stream eventstore.Stream) (domain.Code, bool) {
-	code, ok := strings.CutPrefix(string(stream), "case-")
-	return domain.Code(code), ok
 }
 
 // sharesSubject reports whether every event of a stream is about what its first event names.
@@ -100,7 +93,7 @@ func LinkOf(event eventstore.Event) (domain.Code, bool) {
 	case domain.ReportDecided:
 		return body.Code, true
 	}
-	if code, isCase := caseOf(event.Stream); isCase {
+	if code, isCase := event.Stream.Case(); isCase {
 		return code, true
 	}
 	return event.Stream.Link()

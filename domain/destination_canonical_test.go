@@ -10,7 +10,8 @@ import (
 
 // Only the full parser reads a scheme in capitals.
 func TestAPlainURLHasTheCanonicalFormThatTheFullParserGives(t *testing.T) {
-	pieces := strings.Fields(`/ / / // . .. %2e %2E %2F %2 % %41 %zz %FF ? ? # a B 2 e & = + \ " ' < { ^ | ` + "` é : @ ;")
+	pieces := strings.Fields(`/ / / // . .. %2e %2E %2F %2 % %41 %zz %FF ? ? # a B 2 e & = + \ " ' < { ^ | ` +
+		"` é : @ ;")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20_000 {
 		rest := "://example.org" + []string{"/", "/", "?", "#"}[random.IntN(4)]

@@ -51,7 +51,7 @@ func (s *Service) pastOwner(ctx context.Context, caller domain.Caller, input Lin
 	case input.Owner == "":
 		return "", domain.InvalidValue("at", "needs an owner, since it lists one account's links as they were")
 	case input != LinkFilter{Owner: input.Owner, At: input.At}:
-		return "", domain.InvalidValue("at", "goes with an owner and no other filter, since the others judge the present")
+		return "", domain.InvalidValue("at", "goes with an owner and no other filter, since those judge the present")
 	case input.Owner == "me":
 		return caller.Account, nil
 	}

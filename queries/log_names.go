@@ -88,5 +88,6 @@ func onlyCandidate(field string, candidates []candidate, complaintIfNone string)
 	if more := len(candidates) - len(choices); more > 0 {
 		choices = append(choices, fmt.Sprintf("or the ID of one of %d more", more))
 	}
-	return "", domain.InvalidValue(field, "is a name that several share; give one of these: "+strings.Join(choices, "; "))
+	complaint := "is a name that several share; give one of these: " + strings.Join(choices, "; ")
+	return "", domain.InvalidValue(field, complaint)
 }

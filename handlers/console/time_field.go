@@ -54,7 +54,7 @@ func (r *request) time(name string) (time.Time, error) {
 // viewer's zone, since that is what the form is labelled with and will be sent in.
 func (r *request) queryTime(name string) (time.Time, error) {
 	if _, err := parseZone(r.form.get("zone")); err != nil && r.form.get(name) != "" {
-		return time.Time{}, domain.InvalidValue(name, "came with a zone that is not an IANA name, such as Europe/Berlin")
+		return time.Time{}, domain.InvalidValue(name, "came with a zone that is not an IANA name, such as UTC")
 	}
 	t, err := r.time(name)
 	if err == nil && !t.IsZero() {

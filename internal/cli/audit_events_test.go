@@ -21,7 +21,8 @@ func TestAuditEventsSaysWhatEachEventWas(t *testing.T) {
 	s.CatchUp()
 
 	byLink := s.admin.run("audit", "events", "--link", "menu")
-	contains(t, byLink, "Report filed: statement It steals passwords", "Report decided: outcome blocked", "contact erased")
+	contains(t, byLink,
+		"Report filed: statement It steals passwords", "Report decided: outcome blocked", "contact erased")
 	if strings.Contains(byLink, "appeal") {
 		t.Errorf("a report is called an appeal:\n%s", byLink)
 	}

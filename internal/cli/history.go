@@ -62,7 +62,7 @@ func auditEntry(entry wire.Entry) audit.Entry {
 }
 
 // clippedFields can be too long for a row. --json gives them whole.
-var clippedFields = []string{"statement", "codes"}
+var clippedFields = []string{"statement", "codes", "reportIds"}
 
 func eventRow(entry wire.Entry, description audit.Description) []string {
 	var facts []string

@@ -53,8 +53,9 @@ func evolveLink(changed change[domain.Link]) (evolvedLink, error) {
 		before := evolved.link.URL
 		evolved.link = evolved.link.Evolve(event.Fact())
 		if before != "" && before != evolved.link.URL {
-			left := formerDestination{code: evolved.link.Code, domain: reversed(before.Host()), address: addressOf(before)}
-			evolved.former = append(evolved.former, left)
+			evolved.former = append(evolved.former, formerDestination{
+				code: evolved.link.Code, domain: reversed(before.Host()), address: addressOf(before),
+			})
 		}
 	}
 	return evolved, nil
@@ -66,7 +67,8 @@ func (t *Tables) putFormer(ctx context.Context, tx *sql.Tx, rows []formerDestina
 		var args arguments
 		tuples := make([]string, len(part))
 		for i, row := range part {
-			tuples[i] = fmt.Sprintf("(%s, %s, %s)", args.add(string(row.code)), args.add(row.domain), args.add(row.address))
+			tuples[i] = fmt.Sprintf("(%s, %s, %s)",
+				args.add(string(row.code)), args.add(row.domain), args.add(row.address))
 		}
 		insert := "INSERT INTO " + t.former() + " VALUES " + strings.Join(tuples, ", ") + " ON CONFLICT DO NOTHING"
 		if _, err := tx.ExecContext(ctx, insert, args...); err != nil {

@@ -67,7 +67,9 @@ func TestAnAuditorAndAnOwnerVerifyWithNoServer(t *testing.T) {
 		export := d.audit("export", "--key", auditor.key)
 		contains(t, export, "a private note", dinner, `"keyHash":{"digest"`, `"permutationKey":{"digest"`)
 		lacks(t, export+auditor.call("GET /audit/events", nil).text, secret, "/token")
-		lacks(t, evidence+d.audit("export", "--key", d.account("Both", "owner", "auditor").key), "a private note")
+		contains(t, d.audit("export", "--key", d.account("Both", "owner", "auditor").key), "a private note")
+		d.admin.expect(http.StatusOK, "PATCH /accounts/"+shop.id, object{"roles": []string{"owner", "auditor"}})
+		lacks(t, evidence+d.audit("export", "--key", shop.key), "a private note")
 
 		offline := newMachine(t)
 		verify := func(args ...string) outcome {

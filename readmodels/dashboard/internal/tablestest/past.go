@@ -60,7 +60,8 @@ func pastDestinations(t *testing.T, f *fixture) {
 		} {
 			history := func(code domain.Code) string { return strings.Join(ledTo[code], "$") + "$" }
 			want := slices.DeleteFunc(slices.Clone(newestFirst), func(code domain.Code) bool {
-				return !slices.ContainsFunc(part, func(text string) bool { return strings.Contains(history(code), text) })
+				isInHistory := func(text string) bool { return strings.Contains(history(code), text) }
+				return !slices.ContainsFunc(part, isInHistory)
 			})
 			var got []domain.Code
 			for cursor, more := "", true; more; more = cursor != "" {
