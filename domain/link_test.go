@@ -265,7 +265,7 @@ func TestBlocking(t *testing.T) {
 			when:    unblock(reviewer, "b1"),
 			refused: ErrNothingToDo,
 		},
-		"nothing to lift": {given: []Event{created}, when: unblock(reviewer), refused: ErrNothingToDo},
+		"nothing to lift": {given: []Event{created}, when: unblock(reviewer)},
 		"a reviewer on their own link": {
 			given:   []Event{created, phishing},
 			when:    unblock(owningReviewer),

@@ -45,7 +45,7 @@ func (l Link) Unblock(by Caller, choice BlockChoice, reason Reason) ([]Event, er
 	if first, found := l.BlockTrail.lastLift(choice.IDs); found {
 		return nil, first.repeat("the block was already lifted", reason)
 	}
-	return nil, neverDone("the link has never been blocked", reason)
+	return nil, nil
 }
 
 // chosenBlocks gives those of the chosen blocks that still stand.

@@ -26,16 +26,6 @@ func (a Act) repeat(done string, reason Reason) error {
 	return &RepeatError{First: a, done: done, refusal: ErrNothingToDo}
 }
 
-// neverDone is repeat for a request to undo something that nobody did.
-func neverDone(state string, reason Reason) error {
-	if reason == "" {
-		return nil
-	}
-	refusal := *ErrNothingToDo
-	refusal.Message = state + ", so nothing was changed and your reason was not recorded"
-	return &refusal
-}
-
 // A RepeatError refuses an action because it has been done already. It wraps a Refusal that gives the first actor's ID.
 // A caller that can look up the account's name should use Naming.
 type RepeatError struct {

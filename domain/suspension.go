@@ -55,7 +55,7 @@ func (a Account) Reinstate(by Caller, reason Reason) ([]Event, error) {
 	}
 	switch {
 	case a.SuspensionChange == Act{}:
-		return nil, neverDone("the account has never been suspended", reason)
+		return nil, nil
 	case a.Suspension == "":
 		return nil, a.SuspensionChange.repeat("the account was already reinstated", reason)
 	}

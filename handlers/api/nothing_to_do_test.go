@@ -16,9 +16,8 @@ func TestAnActionWhoseReasonWouldBeLostNamesWhoWasFirst(t *testing.T) {
 	shop := s.account("Shop", domain.RoleOwner)
 	shop.create(object{"url": lunch, "alias": "menu"})
 	account, why := "POST /accounts/"+shop.id, object{"reason": "Why not"}
-	sam.expect(http.StatusConflict, "POST /links/menu/unblock", why).contains("nothing-to-do", "never been blocked")
-	sam.expect(http.StatusConflict, account+"/reinstate", why).contains("nothing-to-do", "never been suspended")
-	sam.expect(http.StatusOK, account+"/reinstate", nil)
+	sam.expect(http.StatusOK, "POST /links/menu/unblock", why)
+	sam.expect(http.StatusOK, account+"/reinstate", why)
 
 	rita.expect(http.StatusOK, "POST /links/menu/block", why)
 	sweep := as[wire.Sweep](rita.expect(http.StatusCreated, "POST /sweeps", object{"account": shop.id, "reason": "x"}))

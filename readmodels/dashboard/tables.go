@@ -17,7 +17,7 @@ import (
 
 // layout is raised when the tables change.
 // They hold nothing that the log lacks, so a new layout is rebuilt and not migrated.
-const layout = 4
+const layout = 5
 
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")

@@ -117,7 +117,9 @@ func (v verdict) judgeCommand(c sentCommand, events []event, versions []version)
 	case c.acknowledged():
 		revision := c.result.Revision
 		recorded := slices.ContainsFunc(events, func(e event) bool { return markOf(e) == c.mark })
-		if revision >= len(versions) || !recorded || c.kind == unblocking && versions[revision].blocked {
+		// To unblock a link that was never blocked records nothing.
+		if revision >= len(versions) || !recorded && c.kind != unblocking ||
+			c.kind == unblocking && versions[revision].blocked {
 			v.add("an acknowledged command was lost",
 				"%s %q was revision %d of %s, which has: %s", c.kind, c.mark, revision, c.result.Code, typesOf(events))
 		} else if want := versions[revision]; c.result.URL != want.url ||
