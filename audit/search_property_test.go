@@ -55,7 +55,7 @@ func filterExport(lines []exportLine, filter audit.Filter) []string {
 }
 
 func linesAboutLink(lines []exportLine, code string) func(exportLine) bool {
-	streams := map[string]bool{"link-" + code: true, "case-" + code: true}
+	streams := map[string]bool{"link-" + code: true, "ledger-case-" + code: true}
 	for _, line := range lines {
 		if strings.HasPrefix(line.Envelope.Stream, "report-") && line.Data.Code == code {
 			streams[line.Envelope.Stream] = true
@@ -95,7 +95,7 @@ func TestASearchGivesWhatFilteringTheExportDoes(t *testing.T) {
 	t.Run("PostgreSQL", func(t *testing.T) {
 		url := services.Postgres(t)
 		log := must(postgreslog.Open(t.Context(), url))
-		defer log.Close()
+		defer func() { _ = log.Close() }()
 		compareSearchesWithExport(t, 2, 700, log, must(postgres.Open(t.Context(), url, "epoch")))
 	})
 	t.Run("EventStoreDB", func(t *testing.T) {
@@ -103,7 +103,7 @@ func TestASearchGivesWhatFilteringTheExportDoes(t *testing.T) {
 			t.Skip("each of its many reads is a call over gRPC")
 		}
 		log := must(esdb.Open(t.Context(), fakeesdb.Start(t).URL(), slog.New(slog.DiscardHandler)))
-		defer log.Close()
+		defer func() { _ = log.Close() }()
 		compareSearchesWithExport(t, 3, 200, log, sqliteTree(t))
 	})
 }

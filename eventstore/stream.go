@@ -27,14 +27,15 @@ const (
 	accountPrefix = "account-"
 	requestPrefix = "request-"
 	reportPrefix  = "report-"
-	casePrefix    = "case-"
 	sweepPrefix   = "sweep-"
-	ledgerPrefix  = "ledger-"
+	// New kinds of stream go under ledgerPrefix, since any other name may be another program's in a shared store.
+	ledgerPrefix = "ledger-"
+	casePrefix   = ledgerPrefix + "case-"
 )
 
 // StreamPrefixes gives the beginnings of all our stream names, for a store that holds others too.
 func StreamPrefixes() []string {
-	return []string{linkPrefix, accountPrefix, requestPrefix, reportPrefix, casePrefix, sweepPrefix, ledgerPrefix}
+	return []string{linkPrefix, accountPrefix, requestPrefix, reportPrefix, sweepPrefix, ledgerPrefix}
 }
 
 // LinkStream names a link's stream.

@@ -157,6 +157,8 @@ func factForm(event eventstore.Event) form {
 	switch e := event.Body.(type) {
 	case domain.RequestFinished:
 		return form{"unchanged": e.Unchanged}
+	case domain.AccountEmailChanged:
+		return form{"removed": e.Removed, "reason": e.Reason}
 	case domain.ReuseClaimed:
 		return form{"code": e.Code}
 	case domain.CaseDecided:
