@@ -32,10 +32,14 @@ func ParseEmailAddress(text string) (EmailAddress, error) {
 	return address, err
 }
 
-// EmailAddress gives the contact's address, if it is a single one. A name beside the address is dropped.
+// contactPattern is stricter, since anyone can type a contact. It leaves out what a relay could take for a local user,
+// a program or an option, and what a mail client could decode into words.
+var contactPattern = regexp.MustCompile(`^\w[\w.'+-]{0,63}@.+\..+$`)
+
+// EmailAddress gives the contact's address, if it is a single, ordinary one. A name beside the address is dropped.
 func (c Contact) EmailAddress() (EmailAddress, bool) {
 	named, err := mail.ParseAddress(string(c))
-	if err != nil {
+	if err != nil || !contactPattern.MatchString(named.Address) {
 		return "", false
 	}
 	address, err := ParseEmailAddress(named.Address)
@@ -43,10 +47,11 @@ func (c Contact) EmailAddress() (EmailAddress, bool) {
 }
 
 // Mailbox is the same for the spellings of an address that commonly reach one person: in any case, with any dots, and
-// with any +tag. It is for counting mail, and is not an address to send to.
+// with any +tag or -tag. It is for counting mail, and is not an address to send to.
 func (a EmailAddress) Mailbox() string {
 	name, host, _ := strings.Cut(strings.ToLower(string(a)), "@")
 	name, _, _ = strings.Cut(name, "+")
+	name, _, _ = strings.Cut(name, "-")
 	if host == "googlemail.com" {
 		host = "gmail.com"
 	}

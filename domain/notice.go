@@ -77,11 +77,11 @@ func (n Notice) Heading() string {
 func (n Notice) Explanation() string {
 	switch n.Kind {
 	case NoticeAppealUpheld:
-		return "The blocks that you appealed against were lifted."
+		return "The blocks that you appealed against were lifted. Any later block stays."
 	case NoticeAppealRejected:
 		return "The block stays. Each block can be appealed against once."
 	case NoticeAppealClosed:
-		return "The blocks that you appealed against were lifted before the appeal was decided."
+		return "The blocks that you appealed against were lifted before the appeal was decided. Any later block stays."
 	default:
 		return n.basis() + " If it is a mistake, you can appeal on the link's page, and a person will decide."
 	}

@@ -3,6 +3,7 @@ package mail
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"linkledger/domain"
 )
@@ -12,6 +13,8 @@ type message struct {
 	// id is the same each time that the same mail is tried.
 	id            string
 	subject, body string
+	// hidesRecipient keeps the address out of the headers. A reporter could have written words into its tag.
+	hidesRecipient bool
 }
 
 func (c Config) compose(l *letter) message {
@@ -26,6 +29,8 @@ func (c Config) compose(l *letter) message {
 		id:      fmt.Sprintf("%s.%d", l.ID, l.count()),
 		subject: subject,
 		body:    strings.Join(paragraphs, "\n\n") + "\n",
+
+		hidesRecipient: l.Owner == "",
 	}
 }
 
@@ -55,13 +60,21 @@ func (c Config) describe(notice domain.Notice) string {
 		"Short link: " + c.BaseURL + "/" + string(notice.Code),
 	}
 	if notice.Reason != "" {
-		lines = append(lines, "Reason: "+string(notice.Reason))
+		lines = append(lines, "Reason: "+strings.Map(blankLayoutControl, string(notice.Reason)))
 	}
 	if advisory := notice.Evidence.Advisory(); advisory != nil {
 		lines = append(lines, advisory.Text())
 	}
 	lines = append(lines, notice.Explanation(), "The link's page: "+c.ConsoleURL+"/links/"+string(notice.Code))
 	return strings.Join(lines, "\n")
+}
+
+// blankLayoutControl replaces the characters that reverse text or break a line.
+func blankLayoutControl(r rune) rune {
+	if unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		return ' '
+	}
+	return r
 }
 
 // toReporter uses only our own words, because the address may be a stranger's. It does not even name the link, whose

@@ -37,17 +37,23 @@ func (s *Sender) deliver(ctx context.Context, session *session, l *letter) error
 		l.Refusal = ""
 		return s.hold(ctx, l, next)
 	}
-	err = session.send(ctx, to, s.compose(l))
-	if refused, ok := errors.AsType[refusal](err); ok {
-		l.Refusal = refused.Error()
-		s.Logger.WarnContext(ctx, "the SMTP server refused a mail", "owner", l.Owner, "error", refused)
-		return s.hold(ctx, l, s.retryTime(l, refused))
-	}
+	history, err := allowed.spent(s.Now())
 	if err != nil {
 		return err
 	}
-	history, err := allowed.spent(s.Now())
-	if err != nil {
+	err = session.send(ctx, to, s.compose(l))
+	refused, isRefused := errors.AsType[refusal](err)
+	if isRefused {
+		l.Refusal = refused.Error()
+		s.Logger.WarnContext(ctx, "the SMTP server refused a mail", "owner", l.Owner, "error", refused)
+	}
+	switch {
+	case isRefused && refused.permanent() && l.Owner == "":
+		// It counts, or reporters could have one mailbox tried without end, and so spoil the sender's name.
+		return s.hold(ctx, l, s.retryTime(l, refused), history)
+	case isRefused:
+		return s.hold(ctx, l, s.retryTime(l, refused))
+	case err != nil:
 		return err
 	}
 	return s.replace(ctx, l, history)
@@ -86,22 +92,22 @@ func (s *Sender) retryTime(l *letter, refused refusal) time.Time {
 	return now.Add(wait)
 }
 
-// hold puts a letter off until a time, or drops it if that is too late.
-func (s *Sender) hold(ctx context.Context, l *letter, until time.Time) error {
+// hold puts a letter off until a time, or drops it if that is too late. It stores some rows in the same commit.
+func (s *Sender) hold(ctx context.Context, l *letter, until time.Time, rows ...sidetable.Row) error {
 	if l.HeldSince.IsZero() {
 		l.HeldSince = s.Now()
 	}
 	if until.Sub(l.HeldSince) > maxHoldTime {
 		s.Logger.WarnContext(ctx, "a mail is dropped, since it is refused or its recipient has had too many",
 			"owner", l.Owner, "notices", l.count())
-		return s.replace(ctx, l)
+		return s.replace(ctx, l, rows...)
 	}
 	l.DueAt = until
 	row, err := l.row()
 	if err != nil {
 		return err
 	}
-	return s.replace(ctx, l, row)
+	return s.replace(ctx, l, append(rows, row)...)
 }
 
 // replace takes a letter out of the outbox, and stores some rows in the same commit.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -42,12 +43,17 @@ func TestAnOwnerHearsOfABlockAndOfTheAppeal(t *testing.T) {
 func TestAReporterIsSentOnlyOurOwnWords(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, mailbox.Options{})
-	id := f.dismiss(`"Cheap pills" <sam@example.net>`)
-	for _, contact := range []domain.Contact{"", "call me", "a@example.net, b@example.net", `"x y"@example.net`} {
+	id := f.dismiss(`"Cheap pills" <sam+call.us@example.net>`)
+	for _, contact := range []domain.Contact{
+		"", "call me", "a@example.net, b@example.net", `"x y"@example.net`, "root@localhost", "|cmd@example.net",
+		"-oQ@example.net", "a+=?utf-8?q?Call?=@example.net", domain.Contact(strings.Repeat("a", 65) + "@example.net"),
+	} {
 		f.dismiss(contact)
 	}
 	f.sendAfter(soon)
-	got := f.expect("sam@example.net", 1)[0]
+	got := f.expect("sam+call.us@example.net", 1)[0]
+	lacks(t, fmt.Sprint(got.Header), "call.us")
+	contains(t, got.Header.Get("To"), "undisclosed")
 	contains(t, got.Body, "dismissed", f.Receipts.Of(id).URL)
 	lacks(t, fmt.Sprint(got), "pills", "words")
 	if all := f.smtp.All(); len(all) != 1 {
@@ -77,7 +83,7 @@ func TestAnErasedAddressGetsNothingAndLeavesNoCopy(t *testing.T) {
 func TestAThousandReportsCannotFloodAStranger(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, mailbox.Options{})
-	spellings := []string{"victim+%d@example.net", "VICTIM+%d@Example.NET", "vic.tim+%d@example.net"}
+	spellings := []string{"victim+%d@example.net", "VICTIM+%d@Example.NET", "vic.tim-%d@example.net"}
 	began := f.now
 	// The log's events have the real time, so the clock goes back to it for the collector.
 	for today := range 20 {
@@ -98,6 +104,20 @@ func TestAThousandReportsCannotFloodAStranger(t *testing.T) {
 	histories := must(f.Side.Between(t.Context(), "mailed/", "mailed/z", 10))
 	if sent, left := len(f.smtp.All()), f.status().Waiting; sent != 10 || left != 0 || len(histories) != 0 {
 		t.Errorf("in the end %d were sent, %d wait, and %d histories are kept", sent, left, len(histories))
+	}
+}
+
+func TestMailThatAStrangersServerRefusesCountsToo(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, mailbox.Options{})
+	for i := range 10 {
+		address := fmt.Sprintf("gone+%d@example.net", i)
+		f.smtp.Refuse(address, 550)
+		f.dismiss(domain.Contact(address))
+	}
+	f.sendAfter(soon)
+	if tried := strings.Count(f.logged.String(), "refused a mail"); tried != 3 {
+		t.Errorf("the mailbox was tried %d times, want 3", tried)
 	}
 }
 

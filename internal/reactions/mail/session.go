@@ -58,7 +58,12 @@ type session struct {
 func (s *session) send(ctx context.Context, to domain.EmailAddress, m message) error {
 	mail := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
 	mail.FromMailAddress(s.server.from)
-	if mail.To(string(to)) != nil {
+	setRecipient := mail.To
+	if m.hidesRecipient {
+		setRecipient = mail.Bcc
+		mail.SetGenHeaderPreformatted("To", "undisclosed-recipients:;")
+	}
+	if setRecipient(string(to)) != nil {
 		return refusal{code: 501} // What a server answers to a malformed address.
 	}
 	mail.Subject(m.subject)
