@@ -109,7 +109,7 @@ func entriesOf(events []storedEvent, names actorNames, visible Visibility) ([]En
 		if err != nil {
 			return nil, err
 		}
-		if entries[i], err = entryOf(event.Event, values, names, visible); err != nil {
+		if entries[i], err = entryOf(event.Event, values, names, visible.Of(event.Event)); err != nil {
 			return nil, err
 		}
 	}

@@ -4,12 +4,15 @@ import (
 	"context"
 	"slices"
 
+	"linkledger/domain"
 	"linkledger/eventstore"
 )
 
 // A Visibility says which private values a reader may see. No reader may see a secret.
 type Visibility struct {
 	Destinations, Notes, Statements bool
+	// HiddenNotes are blocks whose notes are withheld, whatever Notes says.
+	HiddenNotes []domain.BlockID
 	// NamesWithheld makes each Entry list the values that its reader may not see.
 	NamesWithheld bool
 }
@@ -19,9 +22,22 @@ type VisibilityOf func(context.Context, eventstore.Event, eventstore.PrivateValu
 
 // Always gives every event the same Visibility.
 func Always(visible Visibility) VisibilityOf {
-	return func(context.Context, eventstore.Event, eventstore.PrivateValues) (Visibility, error) {
-		return visible, nil
+	return func(_ context.Context, event eventstore.Event, _ eventstore.PrivateValues) (Visibility, error) {
+		return visible.Of(event), nil
 	}
+}
+
+// ShowsNoteOf reports whether the reader may see a block's note.
+func (v Visibility) ShowsNoteOf(block domain.BlockID) bool {
+	return v.Notes && !slices.Contains(v.HiddenNotes, block)
+}
+
+// Of narrows a link's Visibility to one of its events.
+func (v Visibility) Of(event eventstore.Event) Visibility {
+	if block, isBlock := event.Body.(domain.LinkBlocked); isBlock {
+		v.Notes = v.ShowsNoteOf(block.BlockID)
+	}
+	return v
 }
 
 func (v Visibility) shows(name eventstore.PrivateName) bool {

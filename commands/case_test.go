@@ -173,7 +173,8 @@ func TestAFindingLeftOpenBesideARejectedAppealCannotLiftItsBlock(t *testing.T) {
 	d := newDesk(t, 0)
 	d.flagAndAppeal()
 	d.log.Write("menu", domain.AppealDecided{AppealID: "menu.1", Outcome: domain.AppealRejected, Reason: "no"})
-	if _, err := d.DecideReport(t.Context(), ben, d.reports[0], all("dismissed")); !errors.Is(err, domain.ErrKeptOnAppeal) {
+	_, err := d.DecideReport(t.Context(), ben, d.reports[0], all("dismissed"))
+	if !errors.Is(err, domain.ErrKeptOnAppeal) {
 		t.Errorf("dismissing gave %v", err)
 	}
 	must(d.Unblock(t.Context(), ben, Change{Code: "menu", Reason: "on reflection"}, domain.BlockChoice{}))
@@ -212,7 +213,8 @@ func TestAReviewerWhoBlocksTheirOwnLinkDoesNotCloseItsReports(t *testing.T) {
 func TestReportsThatABlockHasAnsweredCannotBeDismissedBeforeTheyAreClosed(t *testing.T) {
 	d := newDesk(t, 2)
 	must(d.crashingAfter(1).Block(t.Context(), ana, Change{Code: "menu", Reason: "why"}, BlockLink{}))
-	if _, err := d.DecideReport(t.Context(), ben, d.reports[0], all("dismissed")); !errors.Is(err, domain.ErrReportEnded) {
+	_, err := d.DecideReport(t.Context(), ben, d.reports[0], all("dismissed"))
+	if !errors.Is(err, domain.ErrReportEnded) {
 		t.Errorf("dismissing gave %v", err)
 	}
 	d.expect(1, domain.ReportBlocked)

@@ -186,7 +186,8 @@ func (l Link) endAppeal(decision AppealDecided) []Event {
 	if decision.Outcome != AppealUpheld {
 		return []Event{decision}
 	}
-	lifted := LinkUnblocked{BlockIDs: l.blockIDs(appeal.names), Reason: cmp.Or(decision.Reason, "the appeal was upheld")}
+	reason := cmp.Or(decision.Reason, "the appeal was upheld")
+	lifted := LinkUnblocked{BlockIDs: l.blockIDs(appeal.names), Reason: reason}
 	return []Event{decision, lifted}
 }
 

@@ -94,7 +94,12 @@ var (
 			"if you mean to, unblock the link",
 	}
 	// ErrBlockUnseen means that a dismissal would lift a block that its reviewer may not know of.
-	ErrBlockUnseen = &Refusal{Kind: Conflict, Cause: "block-unseen", Field: "revision", Message: "the link has a new block"}
+	ErrBlockUnseen = &Refusal{
+		Kind:    Conflict,
+		Cause:   "block-unseen",
+		Field:   "revision",
+		Message: "the link has a new block",
+	}
 	// ErrDestinationChanged means that the link leads elsewhere than at the revision that a decision names.
 	ErrDestinationChanged = &Refusal{
 		Kind:    Conflict,

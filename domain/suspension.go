@@ -20,7 +20,7 @@ var (
 	ErrSuspended = &Refusal{
 		Kind:    Forbidden,
 		Cause:   "account-suspended",
-		Message: "the account is suspended; it can only read the links that it owns, and appeal against their blocks",
+		Message: "the account is suspended; until it is reinstated, it can at most read its own links and appeal",
 	}
 	ErrSuspendAdmin = &Refusal{
 		Kind:    Conflict,

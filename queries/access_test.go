@@ -415,13 +415,13 @@ func (w *world) reviewRows() []access {
 }
 
 func (w *world) auditRows() []access {
-	// An auditor who owns links is shown no note or report on those, nor the note of a sweep that may cover them.
+	// An auditor who owns links is shown no note or report on those. The sweep covers none of them.
 	// That a report was filed is public to every auditor, since no export could be verified without it.
 	const impartial = "admin auditor"
 	wholeLog := map[string]string{
 		"plain URL": auditors, "own URL": auditors, "purged URL": auditors, "key label": auditors,
 		"report ID": auditors, "key change": auditors,
-		"note": auditors, "report": auditors, "appeal": auditors, "sweep note": impartial,
+		"note": auditors, "report": auditors, "appeal": auditors, "sweep note": auditors,
 	}
 	return []access{
 		{

@@ -12,7 +12,7 @@ import (
 func (s *Service) caseHistory(
 	ctx context.Context, caller domain.Caller, link domain.Link, maxBytes int,
 ) ([]audit.Entry, error) {
-	visible := linkVisibility(caller, link)
+	visible := s.viewer(caller).linkVisibility(ctx, link)
 	end := link.Revision + 1
 	span := audit.Span{Code: link.Code, Start: max(0, end-maxHistory), End: end, MaxBytes: maxBytes}
 	latest, err := s.audit.LastEntries(ctx, span, visible)

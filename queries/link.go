@@ -2,7 +2,6 @@ package queries
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"linkledger/audit"
@@ -40,30 +39,5 @@ func (s *Service) readLink(
 	if err != nil {
 		return domain.Link{}, audit.Visibility{}, err
 	}
-	return link, linkVisibility(caller, link), nil
-}
-
-// linkVisibility judges by the link as it is now, so that a purge also hides where the link led before.
-func linkVisibility(caller domain.Caller, current domain.Link) audit.Visibility {
-	return audit.Visibility{
-		Destinations: caller.SeesDestinations(current),
-		Notes:        caller.SeesNotes(current),
-		Statements:   true, // The statements in a link's stream are its owner's own appeals.
-		// An auditor takes a history to be whole, unless told otherwise.
-		NamesWithheld: caller.Has(domain.RoleAuditor),
-	}
-}
-
-// withhold blanks the private values of a link that are not visible.
-func withhold(link domain.Link, visible audit.Visibility) domain.Link {
-	if !visible.Destinations {
-		link.URL = ""
-	}
-	if !visible.Notes {
-		link.Blocks = slices.Clone(link.Blocks)
-		for i := range link.Blocks {
-			link.Blocks[i].Note = ""
-		}
-	}
-	return link
+	return link, s.viewer(caller).linkVisibility(ctx, link), nil
 }

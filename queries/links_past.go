@@ -30,6 +30,7 @@ func (s *Service) linksAt(
 		return LinkList{}, err
 	}
 	list := LinkList{Page: Page[domain.Link]{Next: owned.Next, Stale: owned.Stale}, AsOf: input.At}
+	viewer := s.viewer(caller)
 	began := time.Now()
 	for i, current := range owned.Items {
 		if i > 0 && time.Since(began) > replayPatience {
@@ -40,7 +41,7 @@ func (s *Service) linksAt(
 		if err != nil {
 			return LinkList{}, err
 		}
-		list.Items = append(list.Items, withhold(then, linkVisibility(caller, current.Link)))
+		list.Items = append(list.Items, withhold(then, viewer.linkVisibility(ctx, current.Link)))
 	}
 	return list, nil
 }
@@ -58,23 +59,29 @@ func (s *Service) pastOwner(ctx context.Context, caller domain.Caller, input Lin
 	return s.resolveAccount(ctx, "owner", input.Owner)
 }
 
-// parseEverLedTo reads a domain or a URL, whose scheme may be left out. It may be empty.
-func parseEverLedTo(text string) (dashboard.DestinationFilter, error) {
-	text, err := domain.ParseLine("everLedTo", domain.CleanPastedURL(text), maxSoughtURLLength)
-	if text == "" || err != nil {
+// parseEverLedTo reads a domain or a URL, whose scheme may be left out. It may be empty. What has no path means a whole
+// domain, since an audit had better find too much than too little.
+func parseEverLedTo(given string) (dashboard.DestinationFilter, error) {
+	text, err := domain.ParseLine("everLedTo", domain.CleanPastedURL(given), maxSoughtURLLength)
+	if given == "" || err != nil {
 		return dashboard.DestinationFilter{}, err
 	}
 	if name, err := domain.ParseDomain("everLedTo", text); err == nil {
 		return dashboard.DestinationFilter{Domain: name}, nil
 	}
 	url := domain.Destination(text)
-	beforeSlash, _, _ := strings.Cut(text, "/")
-	if hasScheme := strings.HasSuffix(beforeSlash, ":"); !hasScheme {
+	scheme, afterScheme, _ := strings.Cut(text, "//")
+	if hasScheme := strings.HasSuffix(scheme, ":") && !strings.Contains(scheme, "/"); !hasScheme {
 		url = "https://" + url
+		afterScheme = strings.TrimSuffix(text, "/")
 	}
-	if _, err := domain.ParseDomain("everLedTo", url.Host()); err != nil {
+	host, err := domain.ParseDomain("everLedTo", url.Host())
+	if err != nil {
 		const complaint = "must be a URL or a domain, such as https://example.org/offer or example.org"
 		return dashboard.DestinationFilter{}, domain.InvalidValue("everLedTo", complaint)
+	}
+	if !strings.ContainsAny(afterScheme, "/?") {
+		return dashboard.DestinationFilter{Domain: host}, nil
 	}
 	return dashboard.DestinationFilter{URL: url}, nil
 }

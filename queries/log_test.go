@@ -32,8 +32,8 @@ func TestASearchTakesEveryNameThatTheLogShows(t *testing.T) {
 
 	for text, want := range map[string]domain.AccountID{
 		string(olive.Account): olive.Account, "Olive Ö": olive.Account, " olive ö ": olive.Account,
-		samInFull: sam.Account, "sam": smallSam.Account,
-		"setup": "setup", "setup job": "setup", "the setup job": "setup", "codes (job)": "codes",
+		samInFull: sam.Account,
+		"setup":   "setup", "setup job": "setup", "the setup job": "setup", "codes (job)": "codes",
 	} {
 		found, err := search(queries.LogFilter{Actor: text})
 		byAnother := func(entry audit.Entry) bool { return entry.Actor.ID != string(want) }
@@ -48,7 +48,7 @@ func TestASearchTakesEveryNameThatTheLogShows(t *testing.T) {
 		says   []string
 	}{
 		{queries.LogFilter{Actor: "Sam"}, "actor", []string{samInFull, string(otherSam.Account)}},
-		{queries.LogFilter{Account: "SAM"}, "account", []string{samInFull, string(smallSam.Account)}},
+		{queries.LogFilter{Account: "sam"}, "account", []string{samInFull, string(smallSam.Account)}},
 		{queries.LogFilter{Actor: "codes"}, "actor", []string{"codes (job)", string(namesake.Account)}},
 		{queries.LogFilter{Actor: "nobody"}, "actor", []string{"any account", "sweep"}},
 		{queries.LogFilter{Actor: "Sam (0123)"}, "actor", []string{"any account"}},
@@ -108,6 +108,33 @@ func TestAnAuditorIsToldWhatIsWithheldOnTheirOwnLinksAndShownTheRest(t *testing.
 	}
 }
 
+func TestASweepsNoteIsWithheldOnEveryLinkFromThoseWhoseLinkItCovers(t *testing.T) {
+	c, ctx := core.New(t), t.Context()
+	swept := c.NewAccount("Ines", domain.RoleOwner, domain.RoleAuditor).Caller
+	bystander := c.NewAccount("Bo", domain.RoleOwner, domain.RoleAuditor).Caller
+	owner := c.NewAccount("Olive", domain.RoleOwner).Caller
+	must(c.Commands.Create(ctx, swept, wire.CreateLink{URL: "https://www.example.org/"}))
+	must(c.Commands.Create(ctx, bystander, wire.CreateLink{URL: "https://example.net/"}))
+	link := must(c.Commands.Create(ctx, owner, wire.CreateLink{URL: "https://example.org/"})).Link
+	target := domain.SweepTarget{Domain: "example.org"}
+	sweep := must(c.Commands.StartSweep(ctx, c.Admin.Caller, target, "Spam", commands.BlockLink{Note: "the note"}))
+	c.Log.Write(link.Code, sweep.Block(link)...)
+	c.CatchUp()
+
+	for want, caller := range map[bool]domain.Caller{false: swept, true: bystander} {
+		for read, shown := range map[string]string{
+			"link":    string(must(c.Queries.Link(ctx, caller, link.Code)).Blocks[0].Note),
+			"history": spellOut(t, must(c.Queries.History(ctx, caller, link.Code, firstPage)).Items),
+			"search":  spellOut(t, must(c.Queries.SearchLog(ctx, caller, queries.LogFilter{}, firstPage)).Items),
+			"export":  spellOut(t, must(c.Queries.ExportLog(ctx, caller, firstPage)).Items),
+		} {
+			if got := strings.Contains(shown, "the note"); got != want {
+				t.Errorf("the %s shows the note: %t, want %t", read, got, want)
+			}
+		}
+	}
+}
+
 // expectWithheld checks that what is marked is left out, and that the marks include those wanted. If none is wanted,
 // there must be none.
 func expectWithheld(t *testing.T, entries []audit.Entry, want ...string) {
@@ -124,5 +151,24 @@ func expectWithheld(t *testing.T, entries []audit.Entry, want ...string) {
 	isMissing := func(mark string) bool { return !slices.Contains(got, mark) }
 	if len(entries) == 0 || slices.ContainsFunc(want, isMissing) || (len(want) == 0 && len(got) > 0) {
 		t.Errorf("%d events withhold %q, want %q", len(entries), got, want)
+	}
+}
+
+func TestEverLedToTakesAHostHoweverItIsWritten(t *testing.T) {
+	c := core.New(t)
+	must(c.Commands.Create(t.Context(), c.Admin.Caller, wire.CreateLink{URL: "https://example.org/offer"}))
+	search := func(text string) (queries.LinkList, error) {
+		return c.Queries.Links(t.Context(), c.Admin.Caller, queries.LinkFilter{EverLedTo: text}, firstPage)
+	}
+	for text, want := range map[string]int{
+		"example.org": 1, "example.org/": 1, "example.org:443": 1, "https://example.org": 1, "example.org/offer": 1,
+		"https://example.org/": 0, "example.org/other": 0, "example.org?offer": 0,
+	} {
+		if found, err := search(text); err != nil || len(found.Items) != want {
+			t.Errorf("%q finds %d links, %v; want %d", text, len(found.Items), err, want)
+		}
+	}
+	if _, err := search(" "); err == nil {
+		t.Error("a blank was accepted")
 	}
 }

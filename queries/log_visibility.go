@@ -12,15 +12,13 @@ import (
 // A logViewer says what an auditor may see of each event in one page of the log.
 // The rule is that of a link's own page: no note or report on a link of their own.
 type logViewer struct {
-	caller domain.Caller
-	log    eventstore.StreamReader
-	// seesNotes has the answer for each link that has been met.
-	seesNotes map[domain.Code]bool
+	viewer
+	// links has the answer for each link that has been met.
+	links map[domain.Code]audit.Visibility
 }
 
 func (s *Service) logVisibility(caller domain.Caller) audit.VisibilityOf {
-	viewer := logViewer{caller: caller, log: s.config.Log, seesNotes: map[domain.Code]bool{}}
-	return viewer.visibilityOf
+	return logViewer{viewer: s.viewer(caller), links: map[domain.Code]audit.Visibility{}}.visibilityOf
 }
 
 func (v logViewer) visibilityOf(
@@ -41,23 +39,25 @@ func (v logViewer) visibilityOf(
 }
 
 func (v logViewer) seesNotesOf(ctx context.Context, event eventstore.Event) (bool, error) {
-	if sweep, isSweep := event.Body.(domain.SweepStarted); isSweep && sweep.Account != "" {
-		return sweep.Account != v.caller.Account, nil
+	if sweep, isSweep := event.Stream.Sweep(); isSweep {
+		return v.seesSweepNote(ctx, sweep), nil
 	}
 	code, named := audit.LinkOf(event)
 	if !named {
-		// It may be about any link, as the sweep of a domain is.
-		return v.caller.SeesAllNotes(), nil
+		return v.caller.SeesAllNotes(), nil // It may be about any link.
 	}
-	if sees, known := v.seesNotes[code]; known {
-		return sees, nil
+	if _, known := v.links[code]; !known {
+		link, err := eventstore.LoadLink(ctx, v.config.Log, code)
+		_, isDamaged := errors.AsType[*eventstore.RecordError](err)
+		switch {
+		case isDamaged:
+			// An export must go on, since it is how the damage is shown. Whose link this is cannot be known.
+			v.links[code] = audit.Visibility{Notes: v.caller.SeesAllNotes()}
+		case err != nil:
+			return false, err
+		default:
+			v.links[code] = v.linkVisibility(ctx, link)
+		}
 	}
-	link, err := eventstore.LoadLink(ctx, v.log, code)
-	if _, isDamaged := errors.AsType[*eventstore.RecordError](err); isDamaged {
-		// An export must go on, since it is how the damage is shown. Whose link this is cannot be known.
-		v.seesNotes[code] = v.caller.SeesAllNotes()
-		return v.seesNotes[code], nil
-	}
-	v.seesNotes[code] = err == nil && v.caller.SeesNotes(link)
-	return v.seesNotes[code], err
+	return v.links[code].Of(event).Notes, nil
 }

@@ -51,6 +51,6 @@ func (s *Service) Evidence(ctx context.Context, caller domain.Caller, code domai
 	if _, err := s.Link(ctx, caller, code); err != nil {
 		return nil, err
 	}
-	visibilityOf := func(link domain.Link) audit.Visibility { return linkVisibility(caller, link) }
+	visibilityOf := func(link domain.Link) audit.Visibility { return s.viewer(caller).linkVisibility(ctx, link) }
 	return s.config.Prover.Evidence(ctx, code, visibilityOf)
 }

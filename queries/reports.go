@@ -182,7 +182,9 @@ func (s *Service) reportCase(
 }
 
 // addOpenFindings keeps a flood of reports from hiding a finding, whose block a dismissal would lift.
-func (s *Service) addOpenFindings(ctx context.Context, code domain.Code, page []domain.Report) ([]domain.Report, error) {
+func (s *Service) addOpenFindings(
+	ctx context.Context, code domain.Code, page []domain.Report,
+) ([]domain.Report, error) {
 	findings, err := s.config.Dashboard.OpenFindingsOn(ctx, code, maxReports)
 	all := slices.Concat(page, findings)
 	slices.SortFunc(all, domain.Report.Compare)

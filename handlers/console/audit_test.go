@@ -63,7 +63,8 @@ func TestEitherOfARepeatedTimeCanBeAskedFor(t *testing.T) {
 	s := newSite(t, "")
 	s.writeAutumnNight()
 	v := s.signInAt("Europe/London")
-	const first, second = `<option value="&#43;01:00" selected>The first`, `<option value="&#43;00:00" selected>The second`
+	const first = `<option value="&#43;01:00" selected>The first`
+	const second = `<option value="&#43;00:00" selected>The second`
 
 	page := v.get(http.StatusOK, "/links/menu/past?at=2025-10-26T01:30")
 	contains(t, page.text, first, "01:30:00 BST", lunch)

@@ -16,7 +16,8 @@ import (
 // openReports are those of a link that a page showed.
 type openReports queries.ReportList
 
-// Text is how a form names them: the oldest, the newest and their number. So none that is filed later is decided unread.
+// Text is how a form names them: the oldest, the newest and their number. So none that is filed later is decided
+// unread.
 func (o openReports) Text() string { return fmt.Sprintf("%s %s %d", o.Oldest, o.Newest, o.Total) }
 
 func parseOpenReports(text string) (openReports, error) {

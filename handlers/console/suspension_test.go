@@ -29,7 +29,7 @@ func TestSuspendedStaffAreToldWhatHappened(t *testing.T) {
 		if start != "/console/" {
 			t.Errorf("once reinstated, the %s is led to %s", role, start)
 		}
-		lacks(t, v.follow(v.get(http.StatusSeeOther, "/")).text, "suspended")
+		lacks(t, v.follow(v.get(http.StatusSeeOther, "/")).text, "account is suspended", ">Suspension</a>")
 	}
 }
 

@@ -15,6 +15,8 @@ type transparencyData struct {
 	Figures *queries.Transparency
 	// Periods are the usual ones, to pick with one click.
 	Periods []namedPeriod
+	// HasTimes means that the period was given as instants, which a date field would show as empty.
+	HasTimes bool
 }
 
 // A namedPeriod has its first and last day, either of which may be empty.
@@ -52,6 +54,7 @@ func (s *server) showTransparency(ctx context.Context, r *request) (reply, error
 	r.form = newForm("", url.Values{"from": {period.From}, "to": {period.To}, "tz": {period.Zone}})
 	found, err := s.Queries.Transparency(ctx, r.caller, period)
 	data := transparencyData{Periods: usualPeriods(time.Now().In(r.zone))}
+	data.HasTimes = max(len(period.From), len(period.To)) > len(time.DateOnly)
 	if err == nil {
 		data.Figures = &found
 	}

@@ -74,8 +74,8 @@ type listLinksCommand struct {
 	Search    string `short:"q" placeholder:"WORDS" help:"Words in the code, destination, title or tags."`
 	Owner     string `placeholder:"ID" help:"Only this account's links."`
 	Domain    string `placeholder:"DOMAIN" help:"Only links to this domain and its subdomains."`
-	EverLedTo string `placeholder:"URL" help:"Only links that have or once had this URL or domain. For auditors."`
-	At        string `placeholder:"TIME" help:"The links of --owner as they were at this RFC 3339 time. For auditors."`
+	EverLedTo string `placeholder:"URL" notempty:"" help:"Only links that have or once had this URL or domain. For auditors."`
+	At        string `placeholder:"TIME" notempty:"" help:"The links of --owner as they were at this RFC 3339 time. For auditors."`
 	Limit     uint16 `default:"50" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
 }
 

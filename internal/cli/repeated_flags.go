@@ -8,7 +8,8 @@ import (
 )
 
 // BeforeResolve is a hook that kong calls once it has read the command line. It refuses a repeated flag that takes one
-// value, since kong would keep the last and drop the others without a word.
+// value, since kong would keep the last and drop the others without a word. It also refuses an empty value, such as an
+// unset variable gives, for a flag tagged notempty: the command would otherwise check or search for something else.
 func (*commandLine) BeforeResolve(parsed *kong.Context) error {
 	given := map[*kong.Flag]bool{}
 	for _, step := range parsed.Path {
@@ -18,6 +19,9 @@ func (*commandLine) BeforeResolve(parsed *kong.Context) error {
 		}
 		if given[flag] && !takesList(flag) {
 			return fmt.Errorf("--%s is given more than once, but takes one value", flag.Name)
+		}
+		if flag.Tag.Has("notempty") && parsed.Value(step).IsZero() {
+			return fmt.Errorf("--%s is empty", flag.Name)
 		}
 		given[flag] = true
 	}

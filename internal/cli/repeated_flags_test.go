@@ -112,3 +112,19 @@ func TestARepeatedFlagIsStatus2(t *testing.T) {
 		t.Errorf("status %d: %s", status, log.String())
 	}
 }
+
+func TestAnEmptyFileOrTimeIsNotTakenForNone(t *testing.T) {
+	t.Parallel()
+	for _, args := range [][]string{
+		{"audit", "verify", "--public-key=k", "--log"},
+		{"audit", "verify", "--public-key=k", "--evidence"},
+		{"links", "--at"},
+	} {
+		if _, err := parse(append(args, "")...); err == nil || !strings.Contains(err.Error(), "is empty") {
+			t.Errorf("%v with an empty value gives %v", args, err)
+		}
+		if _, err := parse(append(args, "x")...); err != nil {
+			t.Errorf("%v with a value gives %v", args, err)
+		}
+	}
+}

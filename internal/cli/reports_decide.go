@@ -81,8 +81,8 @@ func withRevisionAdvice(err error, report wire.Report) error {
 	if !refused || refusal.Status != http.StatusConflict || refusal.Field != "revision" {
 		return err
 	}
-	return fmt.Errorf("%w\nIt was reported as %s\nTo decide on the link as it is now, give its revision in --revision. "+
-		"To block it wherever it leads, use `links block`", err, report.URL)
+	return fmt.Errorf("%w\nIt was reported as %s\nTo decide on the link as it is now, give its revision in "+
+		"--revision. To block it wherever it leads, use `links block`", err, report.URL)
 }
 
 // findReport gives the report with an ID, or else the oldest open one on the link that the text names.

@@ -22,7 +22,8 @@ func TestReportsAreDecidedByTheirLinkAndOnlyOnTheDestinationThatWasSeen(t *testi
 		t.Errorf("dismissing ended with status %d", refused.status)
 	}
 	contains(t, refused.log, lunch, changed, "--revision")
-	decided := admin.try("reports", "block", core.BaseURL+"/cafe", "--reason=Spam", "--note=Seen before", "--revision=1")
+	decided := admin.try("reports", "block", core.BaseURL+"/cafe",
+		"--reason=Spam", "--note=Seen before", "--revision=1")
 	contains(t, decided.log, "3 decided, 0 still open")
 	contains(t, admin.run("reports", "--link=cafe", "--status=blocked"), "by admin", "Seen before", lunch)
 	contains(t, admin.try("reports", "block", "cafe", "--reason=Spam").log, "no report on cafe is open")

@@ -17,7 +17,7 @@ type startSweepCommand struct {
 	Domain    string `placeholder:"DOMAIN" help:"Every link to this domain and its subdomains."`
 	Account   string `placeholder:"ID" help:"Every link of this account."`
 	Yes       bool   `help:"Block them. Without it, nothing is changed."`
-	MaxLinks  *int   `xor:"size" placeholder:"N" help:"Block nothing if more links match (default: as many as you were last shown, if that was in the past day)."`
+	MaxLinks  *int   `placeholder:"N" xor:"size" help:"Block nothing if more links match (default: as many as you were last shown, if that was in the past day)."`
 	AnyNumber bool   `xor:"size" help:"Block them even if there are more than you were shown."`
 }
 

@@ -17,9 +17,9 @@ type publicKeys struct {
 type verifyCommand struct {
 	publicKeys `embed:""`
 
-	Evidence    string   `placeholder:"FILE" help:"A link's evidence file."`
-	At          string   `placeholder:"TIME" help:"With --evidence: show the link as it was at this RFC 3339 time."`
-	Log         string   `placeholder:"FILE" help:"An export of the log."`
+	Evidence    string   `placeholder:"FILE" notempty:"" help:"A link's evidence file."`
+	At          string   `placeholder:"TIME" notempty:"" help:"With --evidence: show the link as it was at this RFC 3339 time."`
+	Log         string   `placeholder:"FILE" notempty:"" help:"An export of the log."`
 	Checkpoint  []string `placeholder:"FILE" sep:"none" help:"A checkpoint that you kept. Repeat it; each is checked against the log, the evidence or the others."`
 	Consistency []string `placeholder:"FILE" sep:"none" help:"Without --log: a proof from 'audit consistency' that joins two of the checkpoints. It can be repeated."`
 	JSON        bool     `name:"json" help:"Print JSON."`

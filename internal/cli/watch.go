@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"strconv"
 	"time"
@@ -124,6 +125,10 @@ func (w *watch) failed(cause error) error {
 	}
 	var err error
 	w.evidence, err = w.state.keepEvidence(broken.kind, w.kept.Tree, evidence)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%w. An earlier run kept its evidence in %s\nThe server's checkpoint is now this, "+
+			"which no file holds:\n%s", failure, w.evidence, w.shown.note)
+	}
 	if err != nil {
 		return fmt.Errorf("%w. The server's checkpoint could not be kept (%w), so save it from here:\n%s",
 			failure, err, w.shown.note)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -40,6 +41,8 @@ func lockWatchState(ctx context.Context, path string) (watchState, error) {
 	// Saving replaces the file, which would cut a symbolic link.
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
+	} else if _, err := os.Readlink(path); err == nil {
+		return watchState{}, fmt.Errorf("nothing was checked, since %s is a symbolic link to no file", path)
 	}
 	state := watchState{path: path, lock: flock.New(path + ".lock")}
 	ctx, cancel := context.WithTimeout(ctx, stateLockWait)
@@ -90,11 +93,11 @@ type breakEvidence struct {
 }
 
 // keepEvidence writes a file beside the state, and gives its path. There is one file for each checkpoint and kind of
-// break, and the first stays: later runs neither replace it nor fill the disk.
+// break, and the first stays: later runs neither replace it nor fill the disk, and get fs.ErrExist.
 func (s watchState) keepEvidence(kind breakKind, kept tlog.Tree, evidence breakEvidence) (string, error) {
 	path := fmt.Sprintf("%s.%s-%d-%x.json", s.path, kind, kept.N, kept.Hash[:4])
 	if isFile(path) {
-		return path, nil
+		return path, fs.ErrExist
 	}
 	text, err := json.Marshal(evidence)
 	if err == nil {

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -240,6 +241,23 @@ func TestWatchNeverTakesADamagedStateForAFirstRun(t *testing.T) {
 		save(t, w.state, content)
 		contains(t, w.expect(1, w.later("abcdef")).log, "nothing was checked", cause)
 	}
+}
+
+func TestWatchDoesNotTakeADanglingLinkForAFirstRun(t *testing.T) {
+	t.Parallel()
+	w := newWatcher(t)
+	if err := errors.Join(os.Remove(w.state), os.Symlink("unmounted/state", w.state)); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, w.expect(1, w.later("abXdef")).log, "symbolic link to no file")
+}
+
+func TestWatchPrintsASecondFork(t *testing.T) {
+	t.Parallel()
+	w := newWatcher(t)
+	w.expect(1, w.later("abXde"))
+	second := w.later("abYde")
+	contains(t, w.expect(1, second).log, "An earlier run", strings.TrimSpace(second.checkpoint()))
 }
 
 func TestWatchSavesNothingWithoutAnAnswer(t *testing.T) {

@@ -166,7 +166,9 @@ func TestRetentionWaitsForAnOpenReport(t *testing.T) {
 	id := d.fileReports("reported", 1)
 	d.admin.ok("DELETE /links/reported", nil)
 	d.admin.ok("DELETE /links/other", nil)
-	testlog.Eventually(t, "the link that was deleted later is purged", func() bool { return status("other") == "purged" })
+	testlog.Eventually(t, "the link that was deleted later is purged", func() bool {
+		return status("other") == "purged"
+	})
 	if got := status("reported"); got != "deleted" {
 		t.Errorf("the reported link is %s", got)
 	}

@@ -16,7 +16,7 @@ import (
 
 // pastDestinations compares the tables with a record of where each link has led, as they follow and once rebuilt.
 func pastDestinations(t *testing.T, f *fixture) {
-	random := rand.New(rand.NewPCG(1, 7))
+	random := rand.New(rand.NewPCG(1, 7)) //nolint:gosec // A test must be repeatable.
 	hosts := []string{"a.example", "www.a.example", "nota.example", "b.example"}
 	ledTo := map[domain.Code][]string{}
 	lead := func(code domain.Code, host string, page int) domain.Destination {
