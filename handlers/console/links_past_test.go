@@ -29,7 +29,8 @@ func TestAnAuditorListsLinksByTheirPast(t *testing.T) {
 
 	for sought, want := range map[string]string{
 		lunch: "menu", "HTTP://Example.org/lunch#top": "menu", "example.org/lunch": "menu",
-		"example.org": "later menu", "elsewhere.example": "menu", lunch + "?more": "", "example.org:8080": "",
+		"example.org": "later menu", "elsewhere.example": "menu", lunch + "?more": "",
+		"example.org:8080": "later menu", "example.org:8080/lunch": "",
 	} {
 		var codes []string
 		found := auditor.current("/links?everLedTo=" + url.QueryEscape(sought))

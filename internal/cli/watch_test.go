@@ -249,7 +249,11 @@ func TestWatchDoesNotTakeADanglingLinkForAFirstRun(t *testing.T) {
 	if err := errors.Join(os.Remove(w.state), os.Symlink("unmounted/state", w.state)); err != nil {
 		t.Fatal(err)
 	}
-	contains(t, w.expect(1, w.later("abXdef")).log, "symbolic link to no file")
+	got := stub(t, w.later("abXdef").ServeHTTP).withKey("").try(w.args()...)
+	if _, err := os.Readlink(w.state); got.status != 1 || err != nil {
+		t.Errorf("got %+v, and the link is %v", got, err)
+	}
+	contains(t, got.log, "symbolic link to no file")
 }
 
 func TestWatchPrintsASecondFork(t *testing.T) {

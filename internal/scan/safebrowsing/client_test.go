@@ -61,6 +61,7 @@ func TestCheckAnswersInOrderAndInBatches(t *testing.T) {
 		Evidence: domain.HashedEvidence("safebrowsing", fmt.Sprintf("%x:2", sha256.Sum256([]byte("bad.example/")))),
 		Reason:   "Google Safe Browsing suspects it of phishing",
 		Source:   domain.SourceScanner,
+		Category: domain.CategoryPhishing,
 	}
 	findings := check(t, client, destinations...)
 	if !slices.Equal(findings[700], []domain.Finding{phishing}) || len(slices.Concat(findings...)) != 1 {
