@@ -30,8 +30,8 @@ type Link struct {
 	Appeals        []Appeal   `json:"appeals,omitempty"`
 	BlockTrail     BlockTrail `json:"-"`
 
-	// DestinationRevision is that of the event which set URL.
-	DestinationRevision Revision `json:"destinationRevision,omitempty"`
+	// DestinationRevision is that of the event which set URL. It stays out of read models.
+	DestinationRevision Revision `json:"-"`
 
 	Revision  Revision  `json:"revision"`
 	UpdatedAt time.Time `json:"updatedAt"`

@@ -62,6 +62,9 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"POST /audit/acknowledge", reason, [...]int{401, 403, 403, 403, 403, 403, 409}},
 		{"POST /reports", object{"link": "reported", "reason": "why"}, [...]int{201, 201, 201, 201, 201, 201, 201}},
 		{"GET /reports", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
+		{"GET /reports/{id}", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
+		{"GET /links/{code}/reports", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
+		{"GET /notices", nil, [...]int{401, 200, 200, 403, 403, 403, 200}},
 		{
 			"POST /reports/{id}/decision",
 			object{"outcome": "blocked", "reason": "why"},

@@ -87,7 +87,7 @@ func TestWebhooksAreSignedOrderedRetriedAndNotSentAgainByARebuild(t *testing.T) 
 			lacks(t, got.body, "example.org", "tipster", "my note", "my statement")
 			types = append(types, decode[struct{ Type string }](t, got.body).Type)
 		}
-		const want = "link.created link.created report.filed report.decided link.blocked " +
+		const want = "link.created link.created report.filed link.blocked report.decided " +
 			"appeal.filed appeal.decided link.unblocked link.deleted"
 		if got := strings.Join(types, " "); got != want {
 			t.Errorf("the deliveries were %s", got)
