@@ -11,29 +11,31 @@ type Account struct {
 	Profile
 	// Email is not in the log. It is nil unless it was looked up, and empty if the account has none.
 	Email *EmailAddress `json:"-"`
-	// Suspension is the reason for it, while the account is suspended.
-	Suspension Reason    `json:"suspension,omitempty"`
-	Keys       []Key     `json:"keys,omitempty"`
+	// Suspension is the reason for it, while the account is suspended. Deactivation is likewise.
+	Suspension   Reason      `json:"suspension,omitempty"`
+	Deactivation Reason      `json:"deactivation,omitempty"`
+	Keys         []Key       `json:"keys,omitempty"`
+	Teams        Memberships `json:"teams,omitempty"`
+	// Transfer is the latest of all the account's links.
+	Transfer AccountTransfer `json:"transfer,omitzero"`
+	// SignedInAt is the time of the latest single sign-on. It is zero for an account that an admin made.
+	SignedInAt time.Time `json:"signedInAt,omitzero"`
 	CreatedAt  time.Time `json:"createdAt"`
 	Revision   Revision  `json:"revision"`
 	UpdatedAt  time.Time `json:"updatedAt"`
-	// SuspensionChange is the latest suspension or reinstatement. It stays out of read models.
-	SuspensionChange Act `json:"-"`
-}
 
-// A Key is what an account remembers of an APIKey.
-type Key struct {
-	ID        KeyID     `json:"id"`
-	Label     KeyLabel  `json:"label,omitempty"`
-	Hash      KeyHash   `json:"-"` // stays out of read models
-	CreatedAt time.Time `json:"createdAt"`
-	RevokedAt time.Time `json:"revokedAt,omitzero"`
+	// The rest stay out of read models.
+
+	// SessionKeys are those of the latest single sign-ons.
+	SessionKeys []Key `json:"-"`
+	// SuspensionChange is the latest suspension or reinstatement. DeactivationChange is likewise.
+	SuspensionChange   Act `json:"-"`
+	DeactivationChange Act `json:"-"`
 }
 
 // Refusals that follow from an account's state.
 var (
 	ErrAccountNotFound = &Refusal{Kind: NotFound, Cause: "account-not-found", Message: "there is no such account"}
-	ErrKeyNotFound     = &Refusal{Kind: NotFound, Cause: "key-not-found", Message: "the account has no such key"}
 	ErrAdminRole       = &Refusal{
 		Kind:    Conflict,
 		Cause:   "admin-role-required",
@@ -58,28 +60,34 @@ func (a Account) Evolve(fact Fact) Account {
 	case AccountReinstated:
 		a.Suspension = ""
 		a.SuspensionChange = actOf(fact, e.Reason)
+	case AccountDeactivated:
+		a.Deactivation = e.Reason
+		a.DeactivationChange = actOf(fact, e.Reason)
+		a.Keys = a.keysRevoked(fact.At, func(Key) bool { return true })
+		a.SessionKeys = nil
+	case AccountReactivated:
+		a.Deactivation = ""
+		a.DeactivationChange = actOf(fact, e.Reason)
 	case KeyAdded:
-		a.Keys = append(slices.Clip(a.Keys), Key{ID: e.KeyID, Label: e.Label, Hash: e.Hash, CreatedAt: fact.At})
+		a.Keys = a.keysWith(LimitedKeyAdded{KeyAdded: e}, fact)
+	case LimitedKeyAdded:
+		a.Keys = a.keysWith(e, fact)
 	case KeyRevoked:
-		if i := a.keyIndex(e.KeyID); i >= 0 {
-			a.Keys = slices.Clone(a.Keys)
-			a.Keys[i].RevokedAt = fact.At
-		}
+		a.Keys = a.keysRevoked(fact.At, func(key Key) bool { return key.ID == e.KeyID })
+	case SignedIn:
+		a.SignedInAt = fact.At
+		a.SessionKeys = a.sessionKeysWith(e)
+	case TeamRoleSet:
+		a.Teams = a.Teams.with(e.TeamID, e.Role)
+	case TeamLeft:
+		a.Teams = a.Teams.with(e.TeamID, "")
+	case AccountTransferStarted:
+		a.Transfer = AccountTransfer{AccountTransferStarted: e, By: fact.Actor, StartedAt: fact.At}
+	case AccountTransferFinished:
+		a.Transfer.FinishedAt = fact.At
 	}
 	a.Revision, a.UpdatedAt = fact.Revision, fact.At
 	return a
-}
-
-// Key gives one of the account's keys, unless it was revoked.
-func (a Account) Key(id KeyID) (Key, bool) {
-	if i := a.keyIndex(id); i >= 0 && a.Keys[i].RevokedAt.IsZero() {
-		return a.Keys[i], true
-	}
-	return Key{}, false
-}
-
-func (a Account) keyIndex(id KeyID) int {
-	return slices.IndexFunc(a.Keys, func(k Key) bool { return k.ID == id })
 }
 
 // Change replaces the profile. The admin account keeps its role, so that there is always a way in.
@@ -93,29 +101,4 @@ func (a Account) Change(to Profile, reason Reason) ([]Event, error) {
 		return nil, nil
 	}
 	return []Event{AccountChanged{Profile: to, Reason: reason}}, nil
-}
-
-// AddKey adds a key. An ID that the account already has, even a revoked one, records nothing.
-func (a Account) AddKey(key KeyAdded) ([]Event, error) {
-	switch {
-	case !a.Exists():
-		return nil, ErrAccountNotFound
-	case a.keyIndex(key.KeyID) >= 0:
-		return nil, nil
-	}
-	return []Event{key}, nil
-}
-
-// RevokeKey ends a key.
-func (a Account) RevokeKey(id KeyID, reason Reason) ([]Event, error) {
-	i := a.keyIndex(id)
-	switch {
-	case !a.Exists():
-		return nil, ErrAccountNotFound
-	case i < 0:
-		return nil, ErrKeyNotFound
-	case !a.Keys[i].RevokedAt.IsZero():
-		return nil, nil
-	}
-	return []Event{KeyRevoked{KeyID: id, Reason: reason}}, nil
 }

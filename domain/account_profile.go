@@ -1,6 +1,9 @@
 package domain
 
-import "regexp"
+import (
+	"regexp"
+	"slices"
+)
 
 type (
 	// An AccountID names an account for good.
@@ -9,7 +12,7 @@ type (
 	AccountName string
 	// A Tier is a class of account.
 	Tier string
-	// A KeyLabel reminds an admin what a key is for.
+	// A KeyLabel says what a key is for.
 	KeyLabel string
 )
 
@@ -57,6 +60,15 @@ func ParseTier(text string) (Tier, error) {
 		return "", InvalidValue("tier", "must be 1 to 32 lower-case letters, digits or hyphens")
 	}
 	return Tier(text), nil
+}
+
+// CheckListed refuses a tier that has no quotas of its own, since it would quietly get those of DefaultTier.
+func (t Tier) CheckListed(listed []Tier) error {
+	known := slices.Compact(slices.Sorted(slices.Values(append([]Tier{DefaultTier}, listed...))))
+	if !slices.Contains(known, t) {
+		return InvalidValue("tier", "must be one of those that --tiers sets: "+joined(known, ", "))
+	}
+	return nil
 }
 
 // ParseKeyLabel checks a key's label. It may be empty.

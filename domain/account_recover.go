@@ -19,12 +19,16 @@ func (a Account) Recover(known Account) Repair {
 
 	reinstated := a.Suspension != "" && known.Suspension == ""
 	promoted := !a.hasRoleBeyond(known) && known.hasRoleBeyond(a)
-	edited := a.Name != known.Name || a.Tier != known.Tier
-	repair.note(reinstated || promoted || edited, RemedyChangesLost)
+	reactivated := a.Deactivated() && !known.Deactivated()
+	joined := slices.ContainsFunc(known.Teams.Teams(), func(team TeamID) bool {
+		return !a.Teams[team].Includes(known.Teams[team])
+	})
+	edited := a.Name != known.Name || a.Tier != known.Tier || !a.Transfer.StartedAt.Equal(known.Transfer.StartedAt)
+	repair.note(reinstated || reactivated || promoted || joined || edited, RemedyChangesLost)
 	return repair
 }
 
-// restrictAs gives the events that apply the known state's restrictions: lost roles, a suspension, revoked keys.
+// restrictAs gives the events that take away whatever the known state has lost.
 func (a Account) restrictAs(known Account) []Event {
 	var events []Event
 	if a.hasRoleBeyond(known) {
@@ -34,6 +38,16 @@ func (a Account) restrictAs(known Account) []Event {
 	}
 	if known.Suspension != "" && a.Suspension == "" {
 		events = append(events, AccountSuspended{Reason: known.Suspension})
+	}
+	if known.Deactivated() && !a.Deactivated() {
+		events = append(events, AccountDeactivated{Reason: known.Deactivation})
+	}
+	for _, team := range a.Teams.Teams() {
+		if role := known.Teams[team]; role == "" {
+			events = append(events, TeamLeft{TeamID: team, Reason: reasonLost})
+		} else if !role.Includes(a.Teams[team]) {
+			events = append(events, TeamRoleSet{TeamID: team, Role: role, Reason: reasonLost})
+		}
 	}
 	for _, key := range known.Keys {
 		if _, works := a.Key(key.ID); works && !key.RevokedAt.IsZero() {

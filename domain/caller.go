@@ -1,17 +1,22 @@
 package domain
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 )
 
-// A Caller is an account that has shown one of its keys.
+// A Caller is an account that has shown one of its keys. It may do what its roles and the key's scopes both allow.
 type Caller struct {
 	Account   AccountID
+	Name      AccountName
 	Key       KeyID
 	Roles     []Role
 	Tier      Tier
 	Suspended bool
+	Teams     Memberships
+	Limits    KeyLimits
+	// OnlyLink is set for the holder of an anonymous link's manage key, who has no account.
+	OnlyLink Code
 }
 
 // Actor names the caller in the log.
@@ -24,132 +29,72 @@ func (c Caller) Has(roles ...Role) bool {
 	})
 }
 
-// Require refuses a caller who holds none of the roles.
-func (c Caller) Require(roles ...Role) error {
-	if c.Has(roles...) {
+// requireRole refuses a caller who holds none of the roles.
+func (c Caller) requireRole(roles ...Role) error {
+	switch {
+	case c.Has(roles...):
 		return nil
-	}
-	if c.Suspended {
+	case c.Suspended:
 		return ErrSuspended
+	case c.OnlyLink != "":
+		return ErrManageKeyOnly
 	}
-	names := make([]string, len(roles))
-	for i, role := range roles {
-		names[i] = string(role)
-	}
-	return &Refusal{
-		Kind:    Forbidden,
-		Cause:   "role-missing",
-		Message: "this needs the role " + strings.Join(names, " or "),
-	}
+	return &Refusal{Kind: Forbidden, Cause: "role-missing", Message: "this needs the role " + joined(roles, " or ")}
 }
 
-// MayReadLinks refuses a caller who can read no link at all.
-func (c Caller) MayReadLinks() error { return c.Require(RoleOwner, RoleReviewer, RoleAuditor) }
-
-// SeesEveryLink reports whether the caller may read other accounts' links.
-func (c Caller) SeesEveryLink() bool { return c.Has(RoleReviewer, RoleAuditor) }
-
-// MayRead refuses a link that the caller cannot see, in the same words as one that does not exist.
-func (c Caller) MayRead(link Link) error {
-	if err := c.MayReadLinks(); err != nil {
-		return err
-	}
-	if !link.Exists() || (link.Owner != c.Account && !c.SeesEveryLink()) {
-		return ErrLinkNotFound
-	}
-	return nil
-}
-
-// ErrNotOwner refuses a change to a link that the caller can see but does not own.
-var ErrNotOwner = &Refusal{
-	Kind:    Forbidden,
-	Cause:   "not-owner",
-	Message: "only the link's owner or an admin can do this",
-}
-
-// MayManage refuses an owner's command on a link that is not the caller's to change.
-func (c Caller) MayManage(link Link) error {
-	if err := c.MayCreate(); err != nil {
-		return err
-	}
-	return c.MayAppeal(link)
-}
-
-// MayAppeal is MayManage, except that it allows a suspended owner.
-func (c Caller) MayAppeal(link Link) error {
-	if err := c.Require(RoleOwner); err != nil {
-		return err
-	}
-	if err := c.MayRead(link); err != nil {
-		return err
-	}
-	if link.Owner != c.Account && !c.Has(RoleAdmin) {
-		return ErrNotOwner
-	}
-	return nil
+// require refuses a caller who holds none of the roles, or whose key lacks the scope.
+func (c Caller) require(scope Scope, roles ...Role) error {
+	return cmp.Or(c.requireRole(roles...), c.requireScope(scope))
 }
 
 // MayReview refuses a caller who cannot read the reviewers' queues.
-func (c Caller) MayReview() error { return c.Require(RoleReviewer, RoleAuditor) }
+func (c Caller) MayReview() error {
+	if c.Has(RoleAuditor) && c.Limits.allows(ScopeAudit) {
+		return nil
+	}
+	return c.require(ScopeReview, RoleReviewer, RoleAuditor)
+}
 
 // MayModerate refuses a caller who cannot block links, decide cases, sweep, suspend accounts or change the blocklist.
-func (c Caller) MayModerate() error { return c.Require(RoleReviewer) }
+func (c Caller) MayModerate() error { return c.require(ScopeReview, RoleReviewer) }
 
-// JudgesAppealsOn reports whether a caller who may moderate may also decide the appeals on a link.
-// Nobody decides one on their own link, not even an admin.
-func (c Caller) JudgesAppealsOn(link Link) bool { return link.Owner != c.Account }
+// MayAdminister refuses a caller who cannot change accounts, others' keys, webhooks or the log's signing.
+func (c Caller) MayAdminister() error { return c.require(ScopeAdmin, RoleAdmin) }
 
-// PurgesReportedLinks reports whether the caller may purge a link while a report on it is open. An owner may not, since
-// its reviewer must still see where it led.
-func (c Caller) PurgesReportedLinks() bool { return c.Has(RoleAdmin) }
+// Administers reports whether MayAdminister allows the caller.
+func (c Caller) Administers() bool { return c.Has(RoleAdmin) && c.Limits.allows(ScopeAdmin) }
 
-// MayAdminister refuses a caller who cannot change accounts, keys, webhooks or the log's signing.
-func (c Caller) MayAdminister() error { return c.Require(RoleAdmin) }
+// MayAudit refuses a caller who cannot read the whole log, the past and the state of the service.
+func (c Caller) MayAudit() error { return c.require(ScopeAudit, RoleAuditor) }
 
-// MayAudit refuses a caller who cannot read the whole log, every account and the state of the service.
-func (c Caller) MayAudit() error { return c.Require(RoleAuditor) }
-
-// MayReadAccount refuses an account, with its keys, that is not the caller's own, unless the caller is an auditor.
-func (c Caller) MayReadAccount(id AccountID) error {
-	if id == c.Account {
+// MayReadAccounts refuses a caller who cannot read every account.
+func (c Caller) MayReadAccounts() error {
+	if c.Administers() {
 		return nil
 	}
 	return c.MayAudit()
 }
 
+// MayReadAccount refuses an account, with its keys, that is not the caller's own, unless they may read every one.
+func (c Caller) MayReadAccount(id AccountID) error {
+	if id == c.Account && c.OnlyLink == "" {
+		return nil
+	}
+	return c.MayReadAccounts()
+}
+
 // MayReadStats refuses a caller who can read no statistics at all.
-func (c Caller) MayReadStats() error { return c.Require(RoleOwner, RoleAnalyst, RoleAuditor) }
+func (c Caller) MayReadStats() error {
+	return c.require(ScopeStatsRead, RoleOwner, RoleAnalyst, RoleAuditor)
+}
 
 // MayReadAllStats refuses a caller who cannot read the statistics of other accounts' links.
-func (c Caller) MayReadAllStats() error { return c.Require(RoleAnalyst, RoleAuditor) }
+func (c Caller) MayReadAllStats() error { return c.require(ScopeStatsRead, RoleAnalyst, RoleAuditor) }
 
-// SeesStatsOf reports whether the caller may read the statistics of an account's links.
-func (c Caller) SeesStatsOf(owner AccountID) bool {
-	return (c.Has(RoleOwner) && owner == c.Account) || c.MayReadAllStats() == nil
-}
-
-// SeesNotes reports whether the caller may read the notes and reports on a link. Holding
-// another role does not show an owner the notes on their own link; being an admin does.
-func (c Caller) SeesNotes(link Link) bool {
-	return c.Has(RoleAdmin) || (c.SeesEveryLink() && link.Owner != c.Account)
-}
-
-// SeesAllNotes reports whether the caller may read a note in the log that could be about any link.
-// An auditor who is also an owner may not, since it could be about one of theirs.
-func (c Caller) SeesAllNotes() bool {
-	return c.Has(RoleAdmin) || (c.Has(RoleAuditor) && !c.Has(RoleOwner))
+// SeesStatsOf reports whether the caller may read the statistics of an owner's links.
+func (c Caller) SeesStatsOf(owner OwnerID) bool {
+	return c.MayReadStats() == nil && (c.ActsFor(owner, TeamViewer) || c.Has(RoleAnalyst, RoleAuditor))
 }
 
 // SeesContacts reports whether the caller may read the contacts in the reports that they can see.
-func (c Caller) SeesContacts() bool { return c.Has(RoleReviewer) }
-
-// SeesDestinations reports whether the caller may read where a link, as it is now, has ever led.
-func (c Caller) SeesDestinations(link Link) bool { return !link.Purged || c.Has(RoleAuditor) }
-
-// MayCreate refuses a caller who cannot make or change links.
-func (c Caller) MayCreate() error {
-	if c.Suspended {
-		return ErrSuspended
-	}
-	return c.Require(RoleOwner)
-}
+func (c Caller) SeesContacts() bool { return c.MayModerate() == nil }

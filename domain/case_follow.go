@@ -30,7 +30,7 @@ func (r Report) AnsweredBy(fact Fact) bool {
 // BlockAnswering gives a reviewer's standing block that has settled a report, whether or not the report says so yet.
 func (l Link) BlockAnswering(report Report) (Block, bool) {
 	return find(l.Blocks, func(b Block) bool {
-		return b.Source == SourceReviewer && b.By != l.Owner && report.AnsweredBy(b.Fact())
+		return b.Source == SourceReviewer && !l.IsOwnLinkOf(b.By) && report.AnsweredBy(b.Fact())
 	})
 }
 

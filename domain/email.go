@@ -59,4 +59,4 @@ func (a EmailAddress) Mailbox() string {
 }
 
 // SeesEmailOf reports whether the caller may read an account's e-mail address. Reviewers and auditors need none.
-func (c Caller) SeesEmailOf(id AccountID) bool { return id == c.Account || c.Has(RoleAdmin) }
+func (c Caller) SeesEmailOf(id AccountID) bool { return id == c.Account || c.Administers() }

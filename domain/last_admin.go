@@ -14,13 +14,15 @@ func (AdminConfirmed) Type() EventType { return "AdminConfirmed" }
 // ErrLastAdmin refuses a change after which nobody could administer the service.
 var ErrLastAdmin = &Refusal{
 	Kind: Conflict, Cause: "last-admin",
-	Message: "this would leave no working admin; first add another key, or give another account the admin role",
+	Message: "this would leave no working admin; " +
+		"first add another key with no scopes and no expiry, or give another account the admin role",
 }
 
 // IsWorkingAdmin reports whether someone can act as an admin through one of the account's stored keys.
+// A key that has limits, or that lapses without a single sign-on, cannot be counted on for that.
 func (a Account) IsWorkingAdmin() bool {
-	hasKey := slices.ContainsFunc(a.Keys, func(key Key) bool { return key.RevokedAt.IsZero() })
-	return hasKey && a.Caller("").Has(RoleAdmin)
+	hasKey := slices.ContainsFunc(a.Keys, func(key Key) bool { return key.RevokedAt.IsZero() && key.unlimited() })
+	return hasKey && !a.HasSingleSignOn() && a.Caller("").Has(RoleAdmin)
 }
 
 // StopsBeingAdmin reports whether the account is a working admin, and would not be one after the events.

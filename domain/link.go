@@ -9,7 +9,7 @@ import (
 // issued. Read models keep it whole, as JSON, and evolve it with the same code.
 type Link struct {
 	Code      Code        `json:"code"`
-	Owner     AccountID   `json:"owner"`
+	Owner     OwnerID     `json:"owner"`
 	URL       Destination `json:"url,omitempty"` // empty once purged
 	Custom    bool        `json:"custom,omitempty"`
 	Permanent bool        `json:"permanent,omitempty"`
@@ -18,6 +18,10 @@ type Link struct {
 	CreatedAt time.Time   `json:"createdAt"`
 	// ImportedClicks is the total that another shortener had counted.
 	ImportedClicks int64 `json:"importedClicks,omitempty"`
+
+	Ties
+	// ManageKey is set for an anonymous link. It stays out of read models.
+	ManageKey KeyHash `json:"-"`
 
 	ExpiresAt      time.Time  `json:"expiresAt,omitzero"`
 	ExpiryRecorded bool       `json:"expiryRecorded,omitempty"`
@@ -77,7 +81,10 @@ func (l Link) Evolve(fact Fact) Link {
 			CreatedAt:      e.CreatedAt,
 			ExpiresAt:      e.ExpiresAt,
 			ImportedClicks: e.ImportedClicks,
+			Ties:           Ties{Author: e.Author},
 		}
+	case ManageKeyAdded:
+		l.ManageKey = e.Hash
 	case LinkRetargeted:
 		l.URL = e.URL
 		l.DestinationRevision = fact.Revision
@@ -116,6 +123,7 @@ func (l Link) Evolve(fact Fact) Link {
 		l.Purged = true
 		l.URL = ""
 	}
+	l = l.evolveOwnership(fact)
 	l.BlockTrail = l.BlockTrail.evolve(fact)
 	l.Revision, l.UpdatedAt = fact.Revision, fact.At
 	return l

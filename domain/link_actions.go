@@ -4,8 +4,8 @@ import "slices"
 
 // LinkActions are the changes to a link that are worth offering to a caller. Each command still checks for itself.
 type LinkActions struct {
-	// Manage is switching the link off and on, deleting it and restoring it.
-	Manage, Edit bool
+	// Manage is switching the link off and on, and restoring it.
+	Manage, Edit, Delete, Transfer bool
 	// Purge cannot be undone, so it is offered only once the link has stopped redirecting.
 	Purge                  bool
 	Appeal, Block, Unblock bool
@@ -15,13 +15,16 @@ type LinkActions struct {
 func (c Caller) ActionsOn(link Link) LinkActions {
 	manages := c.MayManage(link) == nil && link.changeable() == nil
 	moderates := c.MayModerate() == nil && link.changeable() == nil
+	stopped := link.Status(link.UpdatedAt) != StatusActive
 	return LinkActions{
-		Manage:  manages,
-		Edit:    manages && link.editable() == nil,
-		Purge:   manages && link.Status(link.UpdatedAt) != StatusActive && changes(link.Purge(c, "")),
-		Appeal:  c.MayAppeal(link) == nil && changes(link.FileAppeal("", "")),
-		Block:   moderates,
-		Unblock: moderates && changes(link.Unblock(c, BlockChoice{All: true}, "any reason")),
+		Manage:   manages,
+		Edit:     manages && link.editable() == nil,
+		Delete:   c.MayDelete(link) == nil && changes(link.Delete("")),
+		Transfer: c.MayTransfer(link) == nil && link.changeable() == nil && (c.Administers() || !link.blocked()),
+		Purge:    c.MayDispose(link) == nil && stopped && changes(link.Purge(c, "")),
+		Appeal:   c.MayAppeal(link) == nil && changes(link.FileAppeal("", "")),
+		Block:    moderates,
+		Unblock:  moderates && changes(link.Unblock(c, BlockChoice{All: true}, "any reason")),
 	}
 }
 

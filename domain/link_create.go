@@ -4,7 +4,9 @@ import "time"
 
 // A NewLink is what an owner asks for, with each value already parsed.
 type NewLink struct {
-	Owner     AccountID
+	Owner OwnerID
+	// By is the account that asks.
+	By        AccountID
 	URL       Destination
 	Alias     Code // empty for a generated code
 	Permanent bool
@@ -27,10 +29,14 @@ func (n NewLink) Check(now time.Time) error {
 
 // Create gives the event that issues the link under a code. Whether the code is free is for the append to decide.
 func (n NewLink) Create(code Code, now time.Time) LinkCreated {
-	return LinkCreated{
+	created := LinkCreated{
 		Code: code, Owner: n.Owner, URL: n.URL, Custom: n.Alias != "", Permanent: n.Permanent,
 		Title: n.Title, Tags: n.Tags, CreatedAt: now, ExpiresAt: n.ExpiresAt, Reason: n.Reason,
 	}
+	if n.Owner.IsTeam() {
+		created.Author = n.By
+	}
+	return created
 }
 
 // SatisfiedBy reports whether an existing link treats visitors exactly as the new one would.

@@ -5,7 +5,7 @@ import "time"
 // LinkCreated issues a name. CreatedAt is a field because a link brought from elsewhere is older than its event.
 type LinkCreated struct {
 	Code      Code        `json:"code"`
-	Owner     AccountID   `json:"owner"`
+	Owner     OwnerID     `json:"owner"`
 	URL       Destination `json:"-"`
 	Custom    bool        `json:"custom,omitempty"` // the owner chose the name
 	Permanent bool        `json:"permanent,omitempty"`
@@ -14,6 +14,8 @@ type LinkCreated struct {
 	CreatedAt time.Time   `json:"createdAt"`
 	ExpiresAt time.Time   `json:"expiresAt,omitzero"`
 	Reason    Reason      `json:"reason,omitempty"`
+	// Author is the account that made the link, if its owner is a team.
+	Author AccountID `json:"author,omitempty"`
 
 	Imported       bool  `json:"imported,omitempty"`
 	ImportedClicks int64 `json:"importedClicks,omitempty"`

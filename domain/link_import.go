@@ -146,7 +146,7 @@ func (i ImportedLink) MatchedBy(by Caller, first, current Link, now time.Time) e
 	}
 	restricted := i.restrictedReason() != "" || i.WasBanned()
 	switch {
-	case current.Owner != by.Account && !by.Has(RoleAdmin):
+	case !by.ActsFor(current.Owner, TeamViewer) && !by.Has(RoleAdmin):
 		return taken("by another account's link")
 	case i.Purged && current.Purged:
 		return nil

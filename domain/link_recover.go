@@ -23,11 +23,12 @@ func (l Link) Recover(known Link) Repair {
 	repair.add(RemedyBlockedAgain, blocks)
 
 	// Someone else may have taken the name after the log lost it. What was done to our link was not done to theirs.
-	same := l.Owner == known.Owner && l.CreatedAt.Equal(known.CreatedAt)
+	same := l.Creator() == known.Creator() && l.CreatedAt.Equal(known.CreatedAt)
 	if l.URL != known.URL && (!known.Purged || !same) {
 		l = l.disableAsDifferent(&repair)
 	}
 	if same {
+		repair.add(RemedyOwnerRestored, l.recoverOwnership(known))
 		repair.add(RemedyClosedAgain, l.closeAs(known))
 		repair.note(!known.Purged && l.lacksOtherChanges(known), RemedyChangesLost)
 	}
@@ -38,7 +39,8 @@ func (l Link) Recover(known Link) Repair {
 func (l Link) recreate() []Event {
 	created := LinkCreated{
 		Code:           l.Code,
-		Owner:          l.Owner,
+		Owner:          l.FirstOwner(),
+		Author:         l.Author,
 		URL:            l.URL,
 		Custom:         l.Custom,
 		Permanent:      l.Permanent,
@@ -49,7 +51,8 @@ func (l Link) recreate() []Event {
 		ImportedClicks: l.ImportedClicks,
 		Reason:         reasonLost,
 	}
-	events := []Event{created}
+	fresh := Link{}.Evolve(Fact{Event: created})
+	events := append([]Event{created}, fresh.recoverOwnership(l)...)
 	if len(l.LiftedBlocks) > 0 {
 		// This keeps a scanner from making a block again that a reviewer had lifted.
 		events = append(events, LinkUnblocked{BlockIDs: l.LiftedBlocks, Reason: reasonLost})
@@ -57,7 +60,7 @@ func (l Link) recreate() []Event {
 	for _, block := range l.Blocks {
 		events = append(events, block.event())
 	}
-	return append(events, Link{}.Evolve(Fact{Event: created}).closeAs(l)...)
+	return append(events, fresh.closeAs(l)...)
 }
 
 // event gives the block as it was made, but for its note, which no read model holds.
@@ -113,7 +116,7 @@ func (l Link) lacksOtherChanges(known Link) bool {
 // A LinkOutline is what the analysts' views know of a link: no destination but its host, and no block's details.
 type LinkOutline struct {
 	Code      Code
-	Owner     AccountID
+	Owner     OwnerID
 	Status    Status
 	Host      string
 	CreatedAt time.Time

@@ -29,7 +29,7 @@ func (l Link) Unblock(by Caller, choice BlockChoice, reason Reason) ([]Event, er
 	if err := l.changeable(); err != nil {
 		return nil, err
 	}
-	if by.Account == l.Owner && !by.Has(RoleAdmin) {
+	if l.IsOwnLinkOf(by.Account) && !by.Has(RoleAdmin) {
 		return nil, ErrOwnLink
 	}
 	if reason == "" {

@@ -99,4 +99,4 @@ func (n Notice) basis() string {
 }
 
 // MayReadNotices refuses a caller who cannot own links.
-func (c Caller) MayReadNotices() error { return c.Require(RoleOwner) }
+func (c Caller) MayReadNotices() error { return c.require(ScopeLinksRead, RoleOwner) }

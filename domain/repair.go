@@ -6,7 +6,7 @@ type Remedy string
 // The remedies. A recovery brings back what is missing and closes what was closed. It opens nothing that the log has
 // closed, and changes no destination, since it cannot tell which of two is wanted now.
 const (
-	// RemedyBroughtBack is for a link or an account that the log had lost whole.
+	// RemedyBroughtBack is for a link, an account or a team that the log had lost whole.
 	RemedyBroughtBack Remedy = "brought-back"
 	// RemedyNameRetired is for a lost link whose destination no store knows. It is purged, to keep its name taken.
 	RemedyNameRetired Remedy = "name-retired"
@@ -16,7 +16,9 @@ const (
 	RemedyDestinationDiffers Remedy = "destination-differs"
 	// RemedyClosedAgain is for a link that had been disabled, deleted or purged, or given an earlier expiry.
 	RemedyClosedAgain Remedy = "closed-again"
-	// RemedyRestrictedAgain is for an account that had been suspended, or had lost a key or a role.
+	// RemedyOwnerRestored is for a link that had been transferred, or changed by another member of its team.
+	RemedyOwnerRestored Remedy = "owner-restored"
+	// RemedyRestrictedAgain is for an account that had been suspended or deactivated, or lost a key, a role or a team.
 	RemedyRestrictedAgain Remedy = "restricted-again"
 	// RemedyKeysLost is for an account with keys that no longer work, since no read model holds their hashes.
 	RemedyKeysLost Remedy = "keys-lost"

@@ -64,21 +64,24 @@ func (a Account) Reinstate(by Caller, reason Reason) ([]Event, error) {
 
 // checkSuspender lets a reviewer act on plain owners, and only an admin on staff.
 func (a Account) checkSuspender(by Caller) error {
-	if err := by.Require(RoleReviewer); err != nil {
+	if err := by.MayModerate(); err != nil {
 		return err
 	}
 	switch {
 	case !a.Exists():
 		return ErrAccountNotFound
 	case slices.ContainsFunc(a.Roles, func(role Role) bool { return role != RoleOwner }):
-		return by.Require(RoleAdmin)
+		return by.requireRole(RoleAdmin)
 	}
 	return nil
 }
 
 // Caller gives the account as it acts through a key. While it is suspended, it is at most an owner.
 func (a Account) Caller(key KeyID) Caller {
-	caller := Caller{Account: a.ID, Key: key, Roles: a.Roles, Tier: a.Tier, Suspended: a.Suspension != ""}
+	caller := Caller{
+		Account: a.ID, Name: a.Name, Key: key, Roles: a.Roles, Tier: a.Tier, Suspended: a.Suspension != "",
+		Teams: a.Teams,
+	}
 	if caller.Suspended && caller.Has(RoleOwner) {
 		caller.Roles = []Role{RoleOwner}
 	} else if caller.Suspended {

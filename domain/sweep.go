@@ -23,12 +23,6 @@ const (
 	SweepPartlyUndone SweepStatus = "partly-undone"
 )
 
-// A SweepTarget is a domain with its subdomains, or an account.
-type SweepTarget struct {
-	Domain  Domain    `json:"domain,omitempty"`
-	Account AccountID `json:"account,omitempty"`
-}
-
 // SweepStarted begins to block every link of a target.
 type SweepStarted struct {
 	SweepID SweepID `json:"sweepId"`
@@ -87,21 +81,6 @@ var ErrSweepNotFound = &Refusal{Kind: NotFound, Cause: "sweep-not-found", Messag
 // ParseSweepID reads the ID of a sweep that may exist.
 func ParseSweepID(text string) (SweepID, bool) {
 	return SweepID(text), randomIDPattern.MatchString(text)
-}
-
-// ParseSweepTarget checks a target, which has a domain or an account.
-func ParseSweepTarget(domain, account string) (SweepTarget, error) {
-	id, valid := ParseAccountID(account)
-	switch {
-	case (domain == "") == (account == ""):
-		return SweepTarget{}, InvalidValue("domain", "or account is required, and not both")
-	case domain != "":
-		parsed, err := ParseDomain("domain", domain)
-		return SweepTarget{Domain: parsed}, err
-	case !valid:
-		return SweepTarget{}, InvalidValue("account", "must be an account's ID")
-	}
-	return SweepTarget{Account: id}, nil
 }
 
 // BlockID is the same on every link that the sweep blocks.
@@ -189,7 +168,7 @@ func (s Sweep) StartUndo(by Caller, reason Reason) ([]Event, error) {
 	switch {
 	case !s.Exists():
 		return nil, ErrSweepNotFound
-	case undo.Spares != "" && s.Account == undo.Spares:
+	case undo.Spares != "" && s.Account == undo.Spares.Owner():
 		return nil, ErrOwnLink
 	case reason == "":
 		return nil, required("reason")
@@ -221,8 +200,7 @@ func CheckSweepSize(links, maxLinks int) error {
 
 // Block gives what the sweep does to a link that it has claimed: nothing, if it does not match or was dealt with.
 func (s Sweep) Block(link Link) []Event {
-	isTarget := s.Account == link.Owner || (s.Domain != "" && s.Domain.Covers(link.URL.Host()))
-	if !isTarget {
+	if !s.Covers(link) {
 		return nil
 	}
 	return link.Impose(LinkBlocked{
@@ -238,7 +216,7 @@ func (s Sweep) Block(link Link) []Event {
 
 // Unblock gives what the undo does to a link that the sweep claimed.
 func (s Sweep) Unblock(link Link) []Event {
-	if link.Owner == s.Undo.Spares {
+	if link.IsOwnLinkOf(s.Undo.Spares) {
 		return nil
 	}
 	return link.Overrule(s.Undo.Reason, s.SweepID.BlockID())

@@ -68,4 +68,9 @@ func zeroCounts[K comparable](keys ...K) map[K]int {
 }
 
 // MayReadTransparency refuses a caller who cannot read the figures of moderation. They name no link and no person.
-func (c Caller) MayReadTransparency() error { return c.Require(RoleReviewer, RoleAuditor, RoleAnalyst) }
+func (c Caller) MayReadTransparency() error {
+	if err := c.requireRole(RoleReviewer, RoleAuditor, RoleAnalyst); err != nil {
+		return err
+	}
+	return c.requireScope(ScopeReview, ScopeAudit, ScopeStatsRead)
+}

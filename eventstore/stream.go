@@ -31,6 +31,7 @@ const (
 	// New kinds of stream go under ledgerPrefix, since any other name may be another program's in a shared store.
 	ledgerPrefix = "ledger-"
 	casePrefix   = ledgerPrefix + "case-"
+	teamPrefix   = ledgerPrefix + "team-"
 )
 
 // StreamPrefixes gives the beginnings of all our stream names, for a store that holds others too.
@@ -43,6 +44,17 @@ func LinkStream(code domain.Code) Stream { return Stream(linkPrefix + code) }
 
 // AccountStream names an account's stream.
 func AccountStream(id domain.AccountID) Stream { return Stream(accountPrefix + id) }
+
+// TeamStream names a team's stream.
+func TeamStream(id domain.TeamID) Stream { return Stream(teamPrefix + id) }
+
+// OwnerStream names the stream of an account or a team.
+func OwnerStream(id domain.OwnerID) Stream {
+	if team, isTeam := id.Team(); isTeam {
+		return TeamStream(team)
+	}
+	return AccountStream(domain.AccountID(id))
+}
 
 // ReportStream names a report's stream.
 func ReportStream(id domain.ReportID) Stream { return Stream(reportPrefix + id) }
@@ -82,6 +94,12 @@ func (s Stream) Link() (domain.Code, bool) {
 func (s Stream) Account() (domain.AccountID, bool) {
 	id, ok := strings.CutPrefix(string(s), accountPrefix)
 	return domain.AccountID(id), ok
+}
+
+// Team gives the team whose stream this is.
+func (s Stream) Team() (domain.TeamID, bool) {
+	id, ok := strings.CutPrefix(string(s), teamPrefix)
+	return domain.TeamID(id), ok
 }
 
 // Report gives the report whose stream this is.

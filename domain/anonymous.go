@@ -1,0 +1,53 @@
+package domain
+
+// AnonymousOwner owns the links that were made with no account. No account has this ID.
+const AnonymousOwner OwnerID = "anonymous"
+
+// AnonymousActor names in the log whoever made such a link, or holds its manage key.
+func AnonymousActor() Actor { return Actor{Kind: ActorAccount, ID: string(AnonymousOwner)} }
+
+// ManageKeyAdded gives an anonymous link the one key that can read it, delete it and appeal for it.
+type ManageKeyAdded struct {
+	Hash KeyHash `json:"-"`
+}
+
+func (ManageKeyAdded) Type() EventType { return "ManageKeyAdded" }
+
+// Refusals to do with anonymous links.
+var (
+	ErrAnonymousOff = &Refusal{
+		Kind:    NotFound,
+		Cause:   "anonymous-off",
+		Message: "this service makes links only for accounts",
+	}
+	ErrManageKeyOnly = &Refusal{
+		Kind:    Forbidden,
+		Cause:   "manage-key",
+		Message: "a manage key can only read its own link, delete it, and appeal for it",
+	}
+	ErrChallengeUnsolved = invalid("challenge-invalid", "challenge",
+		"is not the solution of a challenge from GET /challenge, or that has expired; solve a new one")
+	ErrChallengeUsed = invalid("challenge-used", "challenge", "has been used already; solve a new one")
+)
+
+// NewManageKey makes the key of an anonymous link, whose code is generated and so holds no underscore.
+func NewManageKey(code Code, random string) APIKey {
+	return NewAPIKey(AccountID(AnonymousOwner), KeyID(code), random)
+}
+
+// ManagedLink gives the link whose manage key this says it is.
+func (k APIKey) ManagedLink() (Code, bool) {
+	account, id, _ := k.Claims()
+	if account.Owner() != AnonymousOwner {
+		return "", false
+	}
+	return ParseCode(string(id))
+}
+
+// Authenticate gives the holder of the link's manage key. The key ends if an admin gives the link to someone.
+func (l Link) Authenticate(secret APIKey) (Caller, error) {
+	if l.Owner != AnonymousOwner || !l.ManageKey.Equal(secret.Hash()) {
+		return Caller{}, ErrBadKey
+	}
+	return Caller{Account: AccountID(AnonymousOwner), Name: "Anonymous", Key: KeyID(l.Code), OnlyLink: l.Code}, nil
+}
