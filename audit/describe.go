@@ -76,7 +76,7 @@ func (e Entry) Describe(timeText func(time.Time) string) Description {
 func (e Entry) DescribeInHistory(timeText func(time.Time) string) Description {
 	description := e.Describe(timeText)
 	description.Facts = slices.DeleteFunc(description.Facts, func(fact Fact) bool {
-		return slices.Contains([]string{"code", "owner", "custom", "by"}, fact.Name)
+		return slices.Contains([]string{"code", "owner", "custom", "by", "author"}, fact.Name)
 	})
 	return description
 }

@@ -16,8 +16,8 @@ type Filter struct {
 	Type  domain.EventType
 	// Link picks a link's own events, and those of its reports, its case and the sweeps that blocked it.
 	Link domain.Code
-	// Account picks what was done to an account: its own events, and those of the sweeps of it.
-	Account  domain.AccountID
+	// Account picks what was done to an account or a team: its own events, its memberships, and the sweeps of it.
+	Account  domain.OwnerID
 	From, To time.Time
 }
 

@@ -19,6 +19,10 @@ var headings = map[domain.EventType]string{
 	"AppealFiled":       "Appeal filed",
 	"AppealDecided":     "Appeal decided",
 
+	"LinkTransferred":        "Transferred",
+	"LinkOwnershipRecovered": "Owner restored",
+	"ManageKeyAdded":         "Manage key made",
+
 	"ReportFiled":         "Report filed",
 	"CaseDecided":         "Case decided",
 	"ReportDecided":       "Report decided",
@@ -40,6 +44,18 @@ var headings = map[domain.EventType]string{
 	"KeyAdded":            "API key added",
 	"KeyRevoked":          "API key revoked",
 	"SessionEnded":        "Signed out",
+
+	"SignedIn":                "Signed in through the identity provider",
+	"LimitedKeyAdded":         "API key with limits added",
+	"AccountDeactivated":      "Account deactivated",
+	"AccountReactivated":      "Account reactivated",
+	"AccountTransferStarted":  "Transfer of all its links started",
+	"AccountTransferFinished": "Transfer of all its links finished",
+
+	"TeamCreated": "Team created",
+	"TeamRenamed": "Team renamed",
+	"TeamRoleSet": "Role in a team set",
+	"TeamLeft":    "Left a team",
 
 	"CreateRequested":    "Idempotency key bound to a link",
 	"CreateCodeReplaced": "Taken code replaced",

@@ -5,21 +5,22 @@ import (
 	"linkledger/eventstore"
 )
 
-// A subject is a link, an account or a sweep that an event is about. It is also a term of the index.
+// A subject is a link, an account, a team or a sweep that an event is about. It is also a term of the index.
 //
 // A link's own events have no subject: a search reads them from the link's stream, which spares the index a row for
 // each. Nor have the events that track idempotency keys, since they change nothing.
 type subject string
 
-func linkSubject(code domain.Code) subject       { return subject("link:" + code) }
-func accountSubject(id domain.AccountID) subject { return subject("account:" + id) }
-func sweepSubject(id domain.SweepID) subject     { return subject("sweep:" + id) }
+func linkSubject(code domain.Code) subject     { return subject("link:" + code) }
+func accountSubject(id domain.OwnerID) subject { return subject("account:" + id) }
+func sweepSubject(id domain.SweepID) subject   { return subject("sweep:" + id) }
 
 // hasSubjects tells from a stream's name alone whether its events can have subjects.
 func hasSubjects(stream eventstore.Stream) bool {
 	_, isAccount := stream.Account()
 	_, isCase := stream.Case()
-	return isAccount || isCase || sharesSubject(stream)
+	_, isTeam := stream.Team()
+	return isAccount || isTeam || isCase || sharesSubject(stream)
 }
 
 // sharesSubject reports whether every event of a stream is about what its first event names.
@@ -74,10 +75,19 @@ func namedSubjects(event eventstore.Event) []subject {
 		}
 		return subjects
 	case domain.AdminConfirmed:
-		subjects = append(subjects, accountSubject(body.Leaving))
+		subjects = append(subjects, accountSubject(body.Leaving.Owner()))
+	case domain.TeamRoleSet:
+		subjects = append(subjects, accountSubject(body.TeamID.Owner()))
+	case domain.TeamLeft:
+		subjects = append(subjects, accountSubject(body.TeamID.Owner()))
+	case domain.AccountTransferStarted:
+		subjects = append(subjects, accountSubject(body.To))
 	}
 	if id, isAccount := event.Stream.Account(); isAccount {
-		subjects = append(subjects, accountSubject(id))
+		subjects = append(subjects, accountSubject(id.Owner()))
+	}
+	if id, isTeam := event.Stream.Team(); isTeam {
+		subjects = append(subjects, accountSubject(id.Owner()))
 	}
 	if id, isSweep := event.Stream.Sweep(); isSweep {
 		subjects = append(subjects, sweepSubject(id))

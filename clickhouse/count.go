@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/ClickHouse/clickhouse-go/v2"
+	"github.com/ClickHouse/clickhouse-go/v2/ext"
 
 	"linkledger/clicks"
 	"linkledger/domain"
@@ -52,6 +56,15 @@ func (d *Database) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Coun
 	} else if scope.Owner != "" {
 		picked = "owner = $5"
 	}
+	if len(scope.Gained)+len(scope.Lost) > 0 {
+		moved, err := movedTable(scope)
+		if err != nil {
+			return nil, err
+		}
+		ctx = clickhouse.Context(ctx, clickhouse.WithExternalTable(moved))
+		picked = `(owner = $5 AND code NOT IN (SELECT moved_code FROM moved)
+			OR code IN (SELECT moved_code FROM moved WHERE gained))`
+	}
 	// eachDimension fills in a pattern with the name of each dimension, and gives the results as an SQL list.
 	eachDimension := func(pattern string) string {
 		items := column(scope.Dimensions(), func(name *clicks.Dimension) string { return fmt.Sprintf(pattern, *name) })
@@ -70,6 +83,20 @@ func (d *Database) Count(ctx context.Context, scope clicks.Scope) ([]clicks.Coun
 		scope.StartDay.Format(time.DateOnly), scope.EndDay.Format(time.DateOnly),
 		cmp.Or(string(scope.Code), string(scope.Owner)),
 	)
+}
+
+// movedTable is sent beside a query, whose text could not hold so many codes.
+func movedTable(scope clicks.Scope) (*ext.Table, error) {
+	table, err := ext.NewTable("moved", ext.Column("moved_code", "String"), ext.Column("gained", "Bool"))
+	if err != nil {
+		return nil, err
+	}
+	for i, code := range slices.Concat(scope.Gained, scope.Lost) {
+		if err := table.Append(string(code), i < len(scope.Gained)); err != nil {
+			return nil, err
+		}
+	}
+	return table, nil
 }
 
 // Totals implements clicks.Store.

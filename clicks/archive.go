@@ -9,10 +9,10 @@ import (
 
 // A Total is how many clicks of one kind a link had on one UTC day before the boundary.
 type Total struct {
-	Code     domain.Code      `json:"code"`
-	Day      time.Time        `json:"day"`
-	Owner    domain.AccountID `json:"owner"`
-	Revision domain.Revision  `json:"revision"`
+	Code     domain.Code     `json:"code"`
+	Day      time.Time       `json:"day"`
+	Owner    domain.OwnerID  `json:"owner"`
+	Revision domain.Revision `json:"revision"`
 	Audience
 	Count int64 `json:"count"`
 }

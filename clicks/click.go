@@ -16,7 +16,7 @@ import (
 // A Visit is a redirect as the handler saw it. It holds personal data, and never leaves the process.
 type Visit struct {
 	Code     domain.Code
-	Owner    domain.AccountID
+	Owner    domain.OwnerID
 	Revision domain.Revision
 	Time     time.Time
 
@@ -29,11 +29,11 @@ type Visit struct {
 
 // A Click is what is kept of a Visit.
 type Click struct {
-	ID       uuid.UUID        `json:"id"`
-	Code     domain.Code      `json:"code"`
-	Owner    domain.AccountID `json:"owner"`
-	Revision domain.Revision  `json:"revision"`
-	Time     time.Time        `json:"time"`
+	ID       uuid.UUID       `json:"id"`
+	Code     domain.Code     `json:"code"`
+	Owner    domain.OwnerID  `json:"owner"`
+	Revision domain.Revision `json:"revision"`
+	Time     time.Time       `json:"time"`
 	Audience
 }
 

@@ -27,7 +27,7 @@ func Decode(list []Click, payload []byte) ([]Click, error) {
 		return nil, errors.New("it is cut short")
 	}
 	list = slices.Grow(list, int(count))
-	var owners []domain.AccountID
+	var owners []domain.OwnerID
 	var audiences []Audience
 	var c Click
 	var millis int64
@@ -40,7 +40,7 @@ func Decode(list []Click, payload []byte) ([]Click, error) {
 		}
 		c.Time = time.UnixMilli(millis).UTC()
 		c.Revision = domain.Revision(in.signed())
-		c.Owner = numbered(&in, &owners, func() domain.AccountID { return domain.AccountID(in.dimension()) })
+		c.Owner = numbered(&in, &owners, func() domain.OwnerID { return domain.OwnerID(in.dimension()) })
 		c.Audience = numbered(&in, &audiences, in.audience)
 		if in.damaged || !hasCode || !c.isPossible() {
 			return nil, fmt.Errorf(

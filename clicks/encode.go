@@ -31,7 +31,7 @@ const (
 func Encode(clicks []Click) []byte {
 	out := append(make([]byte, 0, 128+usualClickBytes*len(clicks)), batchVersion)
 	out = binary.AppendUvarint(out, uint64(len(clicks)))
-	owners := map[domain.AccountID]uint64{}
+	owners := map[domain.OwnerID]uint64{}
 	audiences := map[Audience]uint64{}
 	previous := &Click{Time: time.UnixMilli(0)}
 	for i := range clicks {

@@ -13,7 +13,7 @@ var ErrOtherLog = errors.New("its clicks belong to another log")
 // A ClickedLink is a link as a stored click names it.
 type ClickedLink struct {
 	Code     domain.Code
-	Owner    domain.AccountID
+	Owner    domain.OwnerID
 	Revision domain.Revision
 }
 

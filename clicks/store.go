@@ -30,7 +30,10 @@ type Store interface {
 // A Scope picks clicks: those of one link, or of one owner, or with neither set all of them.
 type Scope struct {
 	Code  domain.Code
-	Owner domain.AccountID
+	Owner domain.OwnerID
+	// A click names its link's owner at the time. Gained and Lost go with Owner, and make clicks follow a link that was
+	// transferred: all of a gained link's clicks count, and none of a lost one's.
+	Gained, Lost []domain.Code
 	Period
 }
 

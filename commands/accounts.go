@@ -16,15 +16,18 @@ func (s *Service) CreateAccount(
 	keyID := newKeyID(ctx)
 	key := newSecret(id, keyID)
 	emailKept := false
-	create := func(_ domain.Account, reason domain.Reason) ([]domain.Event, error) {
+	create := func(_ domain.Account, admin domain.Caller, reason domain.Reason) ([]domain.Event, error) {
 		var faults fieldErrors
 		created := domain.AccountCreated{AccountID: id, Reason: reason, Profile: domain.Profile{
 			Name:  parse(&faults, domain.ParseAccountName, input.Name),
 			Roles: parse(&faults, domain.ParseRoles, input.Roles),
-			Tier:  parse(&faults, domain.ParseTier, input.Tier),
+			Tier:  parse(&faults, s.parseTier, input.Tier),
 		}}
 		email := parse(&faults, domain.ParseEmailAddress, input.Email)
-		events := []domain.Event{created, domain.KeyAdded{KeyID: keyID, Hash: key.Hash()}}
+		// A key never makes a wider or longer-lived one.
+		first := domain.LimitedKeyAdded{KeyLimits: admin.Limits}
+		first.KeyAdded = domain.KeyAdded{KeyID: keyID, Hash: key.Hash()}
+		events := []domain.Event{created, first.Event()}
 		if faults.err != nil || email == "" {
 			return events, faults.err
 		}
@@ -32,7 +35,7 @@ func (s *Service) CreateAccount(
 		emailKept = true
 		return events, s.config.Emails.KeepEmail(ctx, id, email)
 	}
-	account, err := s.changeAccountAsAdmin(ctx, adminKey, id, input.Reason, create)
+	account, err := s.changeAccountAs(ctx, adminKey, domain.Caller.MayAdminister, id, input.Reason, create)
 	if err != nil && emailKept {
 		err = errors.Join(err, s.dropEmailIfNoAccount(ctx, id))
 	}
@@ -54,8 +57,8 @@ func (s *Service) EditAccount(
 		if input.Roles.Given {
 			profile.Roles = parse(&faults, domain.ParseRoles, input.Roles.Value)
 		}
-		if input.Tier.Given {
-			profile.Tier = parse(&faults, domain.ParseTier, input.Tier.Value)
+		if input.Tier.Given && input.Tier.Value != string(account.Tier) {
+			profile.Tier = parse(&faults, s.parseTier, input.Tier.Value)
 		}
 		if faults.err != nil {
 			return nil, faults.err
@@ -73,4 +76,12 @@ func (s *Service) EditAccount(
 	}
 	// The address is stored last, so that a refused edit changes nothing, and the log misses no change.
 	return account, s.config.Emails.KeepEmail(ctx, id, email)
+}
+
+func (s *Service) parseTier(text string) (domain.Tier, error) {
+	tier, err := domain.ParseTier(text)
+	if err != nil || s.config.Tiers == nil {
+		return tier, err
+	}
+	return tier, tier.CheckListed(s.config.Tiers)
 }

@@ -26,7 +26,7 @@ func (s *Service) AuthenticateFromCache(key domain.APIKey) (domain.Caller, bool)
 	}
 	id, _, _ := key.Claims()
 	account, _ := s.accounts.get(eventstore.AccountStream(id))
-	caller, err := callerOf(account, key)
+	caller, err := s.callerOf(account, key)
 	return caller, err == nil
 }
 
@@ -36,6 +36,7 @@ func (s *Service) configuredAdmin(key domain.APIKey) (domain.Caller, bool) {
 	}
 	return domain.Caller{
 		Account: domain.AdminAccount,
+		Name:    domain.AccountName(domain.AdminAccount),
 		Key:     configuredKeyID,
 		Roles:   []domain.Role{domain.RoleAdmin},
 	}, true
@@ -45,6 +46,13 @@ func (s *Service) authenticateFromLog(ctx context.Context, key domain.APIKey) (d
 	if caller, configured := s.configuredAdmin(key); configured {
 		return caller, nil
 	}
+	if code, isManageKey := key.ManagedLink(); isManageKey {
+		link, err := eventstore.LoadLink(ctx, s.store, code)
+		if err != nil {
+			return domain.Caller{}, err
+		}
+		return link.Authenticate(key)
+	}
 	id, _, ok := key.Claims()
 	if !ok {
 		return domain.Caller{}, domain.ErrBadKey
@@ -53,13 +61,13 @@ func (s *Service) authenticateFromLog(ctx context.Context, key domain.APIKey) (d
 	if err != nil {
 		return domain.Caller{}, err
 	}
-	return callerOf(account, key)
+	return s.callerOf(account, key)
 }
 
-func callerOf(account domain.Account, key domain.APIKey) (domain.Caller, error) {
-	_, keyID, _ := key.Claims()
-	if known, ok := account.Key(keyID); !ok || !known.Hash.Equal(key.Hash()) {
-		return domain.Caller{}, domain.ErrBadKey
+func (s *Service) callerOf(account domain.Account, key domain.APIKey) (domain.Caller, error) {
+	caller, err := account.Authenticate(key, s.config.Now(), s.config.KeyLapse)
+	if _, listed := account.Key(caller.Key); listed && s.config.KeyUsed != nil {
+		s.config.KeyUsed(caller.Account, caller.Key)
 	}
-	return account.Caller(keyID), nil
+	return caller, err
 }

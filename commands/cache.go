@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"hash/maphash"
 	"sync"
 	"time"
 
@@ -27,8 +28,10 @@ type streamCache[S eventstore.State[S]] struct {
 
 	mu      sync.RWMutex
 	entries map[eventstore.Stream]cached[S]
-	// changes counts the calls of forget.
-	changes uint64
+	// changes counts the calls of forget. Streams share a fixed number of counters, so that one which changes often
+	// keeps few others out of the cache.
+	changes [1024]uint64
+	seed    maphash.Seed
 }
 
 type cached[S any] struct {
@@ -37,7 +40,16 @@ type cached[S any] struct {
 }
 
 func newStreamCache[S eventstore.State[S]](maxAge time.Duration, worthKeeping func(S) bool) *streamCache[S] {
-	return &streamCache[S]{maxAge: maxAge, worthKeeping: worthKeeping, entries: map[eventstore.Stream]cached[S]{}}
+	return &streamCache[S]{
+		maxAge:       maxAge,
+		worthKeeping: worthKeeping,
+		entries:      map[eventstore.Stream]cached[S]{},
+		seed:         maphash.MakeSeed(),
+	}
+}
+
+func (c *streamCache[S]) changesOf(stream eventstore.Stream) *uint64 {
+	return &c.changes[maphash.String(c.seed, string(stream))%uint64(len(c.changes))]
 }
 
 func (c *streamCache[S]) get(stream eventstore.Stream) (state S, fresh bool) {
@@ -49,17 +61,17 @@ func (c *streamCache[S]) get(stream eventstore.Stream) (state S, fresh bool) {
 	return state, false
 }
 
-// fill loads a stream and keeps its state. If any stream changed during the read, the state may already be out of
+// fill loads a stream and keeps its state. If it changed during the read, the state may already be out of
 // date, so it is returned but not kept.
 func (c *streamCache[S]) fill(ctx context.Context, log eventstore.StreamReader, stream eventstore.Stream) (S, error) {
 	c.mu.RLock()
-	changes := c.changes
+	changes := *c.changesOf(stream)
 	began := time.Now()
 	c.mu.RUnlock()
 	state, err := eventstore.Load[S](ctx, log, stream)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if err == nil && c.worthKeeping(state) && changes == c.changes {
+	if err == nil && c.worthKeeping(state) && changes == *c.changesOf(stream) {
 		c.entries[stream] = cached[S]{state: state, asOf: began}
 	}
 	return state, err
@@ -69,7 +81,7 @@ func (c *streamCache[S]) forget(stream eventstore.Stream) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.entries, stream)
-	c.changes++
+	*c.changesOf(stream)++
 }
 
 // Invalidate does nothing: unlike a block, a change to a key or a rule can wait for Observe.

@@ -50,7 +50,7 @@ func (s *Service) closeReports(ctx context.Context, op operation, code domain.Co
 
 // judgesReportsOn is false for a reviewer who blocks their own link: its reports stay for the others.
 func (s *Service) judgesReportsOn(ctx context.Context, reviewer domain.AccountID, link domain.Link) (bool, error) {
-	if reviewer != link.Owner {
+	if !link.IsOwnLinkOf(reviewer) {
 		return true, nil
 	}
 	account, err := eventstore.LoadAccount(ctx, s.store, reviewer)

@@ -19,25 +19,43 @@ func (s *Service) changeAccountAsAdmin(
 		})
 }
 
+// An accountDecision asks the domain what a command does to an account. It runs again after each conflict.
+type accountDecision func(domain.Account, domain.Caller, domain.Reason) ([]domain.Event, error)
+
 // changeAccountAs runs a command on an account, for a key that has the permission.
 func (s *Service) changeAccountAs(
 	ctx context.Context, key domain.APIKey, may permission, id domain.AccountID, reasonText string,
-	decide func(domain.Account, domain.Caller, domain.Reason) ([]domain.Event, error),
+	decide accountDecision,
 ) (domain.Account, error) {
 	caller, reason, err := s.permitKey(ctx, key, may, reasonText)
 	if err != nil {
 		return domain.Account{}, err
 	}
-	return s.changeAccount(ctx, caller.Actor(), id, func(account domain.Account) ([]domain.Event, error) {
-		return decide(account, caller, reason)
-	})
+	rechecked := func(account domain.Account) ([]domain.Event, error) {
+		if id != caller.Account || caller.Key == configuredKeyID {
+			return decide(account, caller, reason)
+		}
+		// The key is checked against the very state that is changed. So nobody can answer a revocation or a removal
+		// with a new key or membership that was already on its way.
+		current, err := s.callerOf(account, key)
+		if err == nil {
+			err = may(current)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return decide(account, current, reason)
+	}
+	// Staff go ahead of an account that keeps changing its own keys, or that a manager keeps adding to teams.
+	urgent := caller.Has(domain.RoleReviewer)
+	return s.changeAccount(ctx, newOperation(caller.Actor()), urgent, id, rechecked)
 }
 
 // changeAccount changes an account, and gives it as it is now. It refuses whatever would leave no working admin.
 func (s *Service) changeAccount(
-	ctx context.Context, actor domain.Actor, id domain.AccountID, decide func(domain.Account) ([]domain.Event, error),
+	ctx context.Context, op operation, urgent bool, id domain.AccountID,
+	decide func(domain.Account) ([]domain.Event, error),
 ) (domain.Account, error) {
-	op := newOperation(actor)
 	checked := func(account domain.Account, _ time.Time) ([]domain.Event, error) {
 		events, err := decide(account)
 		if err != nil || len(events) == 0 {
@@ -51,7 +69,7 @@ func (s *Service) changeAccount(
 		}
 		return events, nil
 	}
-	change := streamChange[domain.Account]{stream: eventstore.AccountStream(id), decide: checked}
+	change := streamChange[domain.Account]{stream: eventstore.AccountStream(id), decide: checked, urgent: urgent}
 	changed, err := runChange(ctx, s, op, change)
 	return changed.current, err
 }

@@ -25,7 +25,7 @@ type Created struct {
 	Reused bool
 }
 
-// Create issues a link for the caller.
+// Create issues a link for the caller, or for a team of theirs.
 func (s *Service) Create(ctx context.Context, caller domain.Caller, input wire.CreateLink) (Created, error) {
 	if err := caller.MayCreate(); err != nil {
 		return Created{}, err
@@ -36,7 +36,7 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input wire.C
 	if input.IdempotencyKey != "" {
 		return s.createOnce(ctx, op, caller, input)
 	}
-	wanted, err := s.parseNewLink(ctx, caller.Account, input)
+	wanted, err := s.parseNewLink(ctx, caller, input)
 	if err != nil {
 		return Created{}, err
 	}
@@ -55,11 +55,16 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input wire.C
 }
 
 func (s *Service) parseNewLink(
-	ctx context.Context, owner domain.AccountID, input wire.CreateLink,
+	ctx context.Context, caller domain.Caller, input wire.CreateLink,
 ) (domain.NewLink, error) {
+	owner, err := s.ownerOfNew(ctx, caller, input.Owner)
+	if err != nil {
+		return domain.NewLink{}, err
+	}
 	var faults fieldErrors
 	wanted := domain.NewLink{
 		Owner:     owner,
+		By:        caller.Account,
 		URL:       parse(&faults, s.config.Destinations.Parse, input.URL),
 		Title:     parse(&faults, domain.ParseTitle, input.Title),
 		Tags:      parse(&faults, domain.ParseTags, input.Tags),
@@ -74,7 +79,7 @@ func (s *Service) parseNewLink(
 	if faults.err != nil {
 		return wanted, faults.err
 	}
-	return wanted, s.screen(ctx, owner, wanted.URL)
+	return wanted, s.screen(ctx, caller.Account, wanted.URL)
 }
 
 // place finds the link to reuse, or the code to try. It calls admit only if there is a link to make.
@@ -94,14 +99,15 @@ func (s *Service) place(
 	return placement{code: code}, err
 }
 
-// issue appends LinkCreated. A conflict means that the code is taken.
+// issue appends LinkCreated, and any events that must come with it. A conflict means that the code is taken.
 func (s *Service) issue(
 	ctx context.Context, op operation, wanted domain.NewLink, code domain.Code, eventID uuid.UUID,
+	with ...domain.Event,
 ) (domain.Link, error) {
 	now := s.now(time.Time{})
 	return record(ctx, s, op, domain.Link{}, write{
 		stream: eventstore.LinkStream(code), after: eventstore.NoStream, at: now, firstID: eventID,
-		events: []domain.Event{wanted.Create(code, now)},
+		events: append([]domain.Event{wanted.Create(code, now)}, with...),
 	})
 }
 

@@ -25,6 +25,8 @@ type keyedCreate struct {
 	stream eventstore.Stream
 	// admit charges the quota, once however often the create is planned.
 	admit func() error
+	// manageSecret is set for an anonymous link. It is the random part of its manage key.
+	manageSecret string
 }
 
 func (s *Service) createOnce(
@@ -33,31 +35,49 @@ func (s *Service) createOnce(
 	if err := domain.CheckIdempotencyKey(input.IdempotencyKey); err != nil {
 		return Created{}, err
 	}
-	payload, err := json.Marshal(input)
+	hash, err := payloadHash("", input)
 	if err != nil {
 		return Created{}, err
 	}
-	sum := sha256.Sum256(payload)
 	create := keyedCreate{
 		Service: s,
 		op:      op,
 		caller:  caller,
 		input:   input,
-		hash:    domain.PayloadHash(hex.EncodeToString(sum[:])),
+		hash:    hash,
 		stream:  eventstore.RequestStream(caller.Account, input.IdempotencyKey),
 	}
 	create.admit = sync.OnceValue(func() error {
-		return s.admit(ctx, caller, domain.NewLink{Owner: caller.Account, Alias: domain.Code(input.Alias)})
+		return s.admit(ctx, caller, domain.NewLink{Alias: domain.Code(input.Alias)})
 	})
+	created, err := create.run(ctx)
+	if err == nil {
+		// A repeat shows the link as it is now, and it may have gone to another owner since.
+		err = caller.MayKnowOf(created.Link)
+	}
+	if err != nil {
+		return Created{}, err
+	}
+	return created, nil
+}
+
+// payloadHash is stored for good, so its form must never change.
+func payloadHash(prefix string, input wire.CreateLink) (domain.PayloadHash, error) {
+	payload, err := json.Marshal(input)
+	sum := sha256.Sum256(append([]byte(prefix), payload...))
+	return domain.PayloadHash(hex.EncodeToString(sum[:])), err
+}
+
+func (c keyedCreate) run(ctx context.Context) (Created, error) {
 	return retryConflicts(ctx, func() (Created, error) {
-		request, err := s.loadRequest(ctx, create.stream, create.hash)
-		if err == nil && request.PayloadHash != create.hash {
-			request, err = create.begin(ctx, request)
+		request, err := c.loadRequest(ctx, c.stream, c.hash)
+		if err == nil && request.PayloadHash != c.hash {
+			request, err = c.begin(ctx, request)
 		}
 		if err != nil {
 			return Created{}, err
 		}
-		return create.finish(ctx, request)
+		return c.finish(ctx, request)
 	})
 }
 
@@ -91,7 +111,7 @@ func (c keyedCreate) begin(ctx context.Context, before domain.Request) (domain.R
 
 // plan checks the input, and picks the link to reuse or the code to issue.
 func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
-	wanted, err := c.parseNewLink(ctx, c.caller.Account, c.input)
+	wanted, err := c.parseNewLink(ctx, c.caller, c.input)
 	if err != nil {
 		return domain.CreateRequested{}, err
 	}
@@ -135,11 +155,16 @@ func (c keyedCreate) finish(ctx context.Context, request domain.Request) (Create
 
 // writeLink tries to issue the planned code. A conflict is no error: finish reads the stream to see who has the code.
 func (c keyedCreate) writeLink(ctx context.Context, request domain.Request) error {
-	wanted, err := c.parseNewLink(ctx, c.caller.Account, c.input)
+	wanted, err := c.parseNewLink(ctx, c.caller, c.input)
 	if err != nil {
 		return err
 	}
-	if _, err := c.issue(ctx, c.op, wanted, request.Code, request.EventID); !errors.Is(err, eventstore.ErrConflict) {
+	var with []domain.Event
+	if c.manageSecret != "" {
+		with = append(with, domain.ManageKeyAdded{Hash: domain.NewManageKey(request.Code, c.manageSecret).Hash()})
+	}
+	_, err = c.issue(ctx, c.op, wanted, request.Code, request.EventID, with...)
+	if !errors.Is(err, eventstore.ErrConflict) {
 		return err
 	}
 	return nil

@@ -32,7 +32,7 @@ func (s *Service) Import(
 	if err != nil {
 		return nil, err
 	}
-	owner := cmp.Or(options.Owner, caller.Account)
+	owner := cmp.Or(options.Owner, caller.Account.Owner())
 	if err := s.checkImportOwner(ctx, caller, owner); err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ func (r importRun) parse(input wire.ImportLink) (domain.ImportedLink, error) {
 	wanted := domain.ImportedLink{
 		NewLink: domain.NewLink{
 			Owner:     r.ownerOf(input),
+			By:        r.caller.Account,
 			Reason:    r.reason,
 			Permanent: input.Permanent,
 			ExpiresAt: domain.Instant(input.ExpiresAt),

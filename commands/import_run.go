@@ -28,14 +28,14 @@ type importRun struct {
 	*Service
 	op     operation
 	caller domain.Caller
-	owner  domain.AccountID
+	owner  domain.OwnerID
 	reason domain.Reason
 	dryRun bool
 	// ownerFaults says why the caller cannot give links to an owner that a link names.
-	ownerFaults map[domain.AccountID]error
+	ownerFaults map[domain.OwnerID]error
 }
 
-func (r importRun) ownerOf(input wire.ImportLink) domain.AccountID {
+func (r importRun) ownerOf(input wire.ImportLink) domain.OwnerID {
 	return cmp.Or(input.Owner, r.owner)
 }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 // An AddedKey is a new key of an account.
@@ -16,29 +17,37 @@ type AddedKey struct {
 
 // AddKey gives an account another key. This is the only time that the key itself is known.
 func (s *Service) AddKey(
-	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, labelText, reason string,
+	ctx context.Context, by domain.APIKey, id domain.AccountID, input wire.AddKey,
 ) (AddedKey, error) {
 	keyID := newKeyID(ctx)
 	key := newSecret(id, keyID)
-	add := func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
-		label, err := domain.ParseKeyLabel(labelText)
-		if err != nil {
-			return nil, err
+	add := func(account domain.Account, caller domain.Caller, reason domain.Reason) ([]domain.Event, error) {
+		var faults fieldErrors
+		added := domain.LimitedKeyAdded{KeyAdded: domain.KeyAdded{KeyID: keyID, Hash: key.Hash(), Reason: reason}}
+		added.Label = parse(&faults, domain.ParseKeyLabel, input.Label)
+		added.Scopes = parse(&faults, domain.ParseScopes, input.Scopes)
+		added.ExpiresAt = domain.Instant(input.ExpiresAt)
+		if faults.err != nil {
+			return nil, faults.err
 		}
-		return account.AddKey(domain.KeyAdded{KeyID: keyID, Label: label, Hash: key.Hash(), Reason: reason})
+		return account.AddKey(caller, added, s.config.Now())
 	}
-	account, err := s.changeAccountAsAdmin(ctx, adminKey, id, reason, add)
+	account, err := s.changeAccountAs(ctx, by, mayChangeKeysOf(id), id, input.Reason, s.limitedOnAccount(ctx, add))
 	return AddedKey{ID: keyID, Key: ifRecorded(account, key)}, err
 }
 
 // RevokeKey ends one of an account's keys.
 func (s *Service) RevokeKey(
-	ctx context.Context, adminKey domain.APIKey, id domain.AccountID, keyID domain.KeyID, reason string,
+	ctx context.Context, by domain.APIKey, id domain.AccountID, keyID domain.KeyID, reason string,
 ) (domain.Account, error) {
-	revoke := func(account domain.Account, reason domain.Reason) ([]domain.Event, error) {
-		return account.RevokeKey(keyID, reason)
+	revoke := func(account domain.Account, caller domain.Caller, reason domain.Reason) ([]domain.Event, error) {
+		return account.RevokeKey(caller, keyID, reason)
 	}
-	return s.changeAccountAsAdmin(ctx, adminKey, id, reason, revoke)
+	return s.changeAccountAs(ctx, by, mayChangeKeysOf(id), id, reason, s.limitedOnAccount(ctx, revoke))
+}
+
+func mayChangeKeysOf(id domain.AccountID) permission {
+	return func(caller domain.Caller) error { return caller.MayChangeKeysOf(id) }
 }
 
 const keyIDBytes = 6
@@ -59,7 +68,8 @@ func newKey(account domain.AccountID, label domain.KeyLabel, reason domain.Reaso
 // ifRecorded gives the key if the account has it, or else "". A repeated request makes a new secret, which is never
 // recorded and so must not be shown.
 func ifRecorded(account domain.Account, key domain.APIKey) domain.APIKey {
-	if _, err := callerOf(account, key); err != nil {
+	_, id, _ := key.Claims()
+	if recorded, found := account.Key(id); !found || !recorded.Hash.Equal(key.Hash()) {
 		return ""
 	}
 	return key

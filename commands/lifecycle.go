@@ -26,7 +26,8 @@ func (s *Service) Enable(ctx context.Context, caller domain.Caller, change Chang
 
 // Delete takes a link out of service until it is restored or purged.
 func (s *Service) Delete(ctx context.Context, caller domain.Caller, change Change) (domain.Link, error) {
-	return s.changeAsOwner(ctx, caller, change, withoutClock(domain.Link.Delete))
+	changed, err := s.changeOwnLink(ctx, caller, change, caller.MayDelete, withoutClock(domain.Link.Delete))
+	return changed.current, err
 }
 
 // Restore brings back a deleted link.
@@ -48,7 +49,8 @@ func (s *Service) Purge(ctx context.Context, caller domain.Caller, change Change
 		}
 		return events, findErr
 	}
-	return s.changeAsOwner(ctx, caller, change, purge)
+	changed, err := s.changeOwnLink(ctx, caller, change, caller.MayDispose, purge)
+	return changed.current, err
 }
 
 // withoutClock adapts a decision that does not depend on the time.

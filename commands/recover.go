@@ -44,6 +44,13 @@ func (r Recovery) MendAccount(ctx context.Context, known domain.Account) ([]doma
 	})
 }
 
+// MendTeam repairs a team from a state that the log has lost.
+func (r Recovery) MendTeam(ctx context.Context, known domain.Team) ([]domain.Remedy, error) {
+	return repairAndList(ctx, r, eventstore.TeamStream(known.ID), known.UpdatedAt, func(team domain.Team) domain.Repair {
+		return team.Recover(known)
+	})
+}
+
 // repairAndList repairs a stream from a state that dates from knownAt. An interrupted recovery may have applied
 // remedies and never listed them, so the remedies are worked out from the stream as it was before any such recovery.
 func repairAndList[S eventstore.State[S]](

@@ -25,6 +25,8 @@ type Config struct {
 	Links        LinkFinder
 	Admins       AdminFinder
 	Sweeps       SweepCounter
+	Members      MemberFinder
+	Holdings     HoldingFinder
 	Retention    domain.Retention
 	Contacts     Contacts
 	Emails       Emails
@@ -36,6 +38,15 @@ type Config struct {
 	ReportCeiling ReportCeiling
 	// IndependentAppeals bars whoever made a block from deciding the appeal against it.
 	IndependentAppeals bool
+	// Tiers are those that have quotas of their own. If it is nil, an account may be given any tier.
+	Tiers []domain.Tier
+	// GroupRoles gives the roles of people who use single sign-on, and KeyLapse how long their keys work without one.
+	GroupRoles domain.GroupRoles
+	KeyLapse   time.Duration
+	// Anonymous lets anyone make a link, for a proof of work.
+	Anonymous bool
+	// KeyUsed, if set, is told each time that one of an account's listed keys is accepted. It must not wait.
+	KeyUsed func(domain.AccountID, domain.KeyID)
 	// AdminKey, if set, acts for the admin account without being stored.
 	AdminKey domain.APIKey
 	// CacheMaxAge bounds how long a revoked key can still work, or a new rule go unheeded, when Observe hears nothing.

@@ -52,6 +52,6 @@ func (s *Service) SetUpAdmin(ctx context.Context, save func(domain.APIKey) error
 		made, added = newKey(domain.AdminAccount, "first start", "")
 		return append(events, added), save(made)
 	}
-	_, err := s.changeAccount(ctx, domain.JobSetup.Actor(), domain.AdminAccount, setUp)
+	_, err := s.changeAccount(ctx, newOperation(domain.JobSetup.Actor()), false, domain.AdminAccount, setUp)
 	return made, err
 }

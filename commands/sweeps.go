@@ -47,18 +47,23 @@ func (s *Service) StartSweepUpTo(
 	if faults.err != nil {
 		return domain.Sweep{}, faults.err
 	}
-	if target.Account != "" {
-		account, err := eventstore.LoadAccount(ctx, s.store, target.Account)
-		if err != nil {
-			return domain.Sweep{}, err
-		}
-		if !account.Exists() {
-			return domain.Sweep{}, domain.ErrAccountNotFound
-		}
+	if err := s.checkSweptOwner(ctx, target.Account); err != nil {
+		return domain.Sweep{}, err
 	}
 	op := sweepOperation(started.SweepID, caller.Actor())
 	start := func(domain.Sweep) ([]domain.Event, error) { return events, s.checkSweepSize(ctx, target, maxLinks) }
 	return changeStream(ctx, s, op, eventstore.SweepStream(started.SweepID), start)
+}
+
+func (s *Service) checkSweptOwner(ctx context.Context, owner domain.OwnerID) error {
+	if owner == "" || owner == domain.AnonymousOwner {
+		return nil
+	}
+	_, exists, err := s.store.ReadLast(ctx, eventstore.OwnerStream(owner))
+	if err == nil && !exists {
+		return domain.ErrAccountNotFound
+	}
+	return err
 }
 
 func (s *Service) checkSweepSize(ctx context.Context, target domain.SweepTarget, maxLinks *int) error {

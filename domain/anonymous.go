@@ -3,8 +3,8 @@ package domain
 // AnonymousOwner owns the links that were made with no account. No account has this ID.
 const AnonymousOwner OwnerID = "anonymous"
 
-// AnonymousActor names in the log whoever made such a link, or holds its manage key.
-func AnonymousActor() Actor { return Actor{Kind: ActorAccount, ID: string(AnonymousOwner)} }
+// AnonymousCaller stands for whoever makes such a link. It has no role.
+func AnonymousCaller() Caller { return Caller{Account: AccountID(AnonymousOwner), Name: "Anonymous"} }
 
 // ManageKeyAdded gives an anonymous link the one key that can read it, delete it and appeal for it.
 type ManageKeyAdded struct {
@@ -44,10 +44,36 @@ func (k APIKey) ManagedLink() (Code, bool) {
 	return ParseCode(string(id))
 }
 
+// Sender names whose limits a caller's requests count against. Each manage key has its own.
+func (c Caller) Sender() AccountID {
+	if c.OnlyLink != "" {
+		return c.Account + "/" + AccountID(c.OnlyLink)
+	}
+	return c.Account
+}
+
 // Authenticate gives the holder of the link's manage key. The key ends if an admin gives the link to someone.
 func (l Link) Authenticate(secret APIKey) (Caller, error) {
 	if l.Owner != AnonymousOwner || !l.ManageKey.Equal(secret.Hash()) {
 		return Caller{}, ErrBadKey
 	}
-	return Caller{Account: AccountID(AnonymousOwner), Name: "Anonymous", Key: KeyID(l.Code), OnlyLink: l.Code}, nil
+	holder := AnonymousCaller()
+	holder.Key = KeyID(l.Code)
+	holder.OnlyLink = l.Code
+	return holder, nil
 }
+
+// CheckAnonymous refuses what a link with no account behind it cannot have. Browsers keep a permanent redirect, so
+// that could outlast a takedown.
+func (n NewLink) CheckAnonymous() error {
+	switch {
+	case n.Alias != "":
+		return NeedsAccount("alias")
+	case n.Permanent:
+		return NeedsAccount("permanent")
+	}
+	return nil
+}
+
+// NeedsAccount refuses a field in a request for an anonymous link.
+func NeedsAccount(field string) error { return InvalidValue(field, "needs an account's API key") }

@@ -172,3 +172,17 @@ func (l Link) recoverOwnership(known Link) []Event {
 	}
 	return []Event{recovered}
 }
+
+// CheckHeir refuses to give links to an account whose access has ended, since nobody could then manage them.
+func (a Account) CheckHeir(field string) error {
+	switch {
+	case !a.Exists():
+		return NoSuchOwner(field)
+	case a.Deactivated():
+		return InvalidValue(field, "names an account that is deactivated")
+	}
+	return nil
+}
+
+// NoSuchOwner refuses a field that should name an account or a team.
+func NoSuchOwner(field string) error { return InvalidValue(field, "names no account or team") }

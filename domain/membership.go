@@ -79,6 +79,9 @@ func (a Account) MemberOf(team TeamID) Member {
 	return Member{Account: a.ID, Name: a.Name, Role: a.Teams[team], Deactivated: a.Deactivated()}
 }
 
+// Manages reports whether the member is a manager who can still act.
+func (m Member) Manages() bool { return m.Role == TeamManager && !m.Deactivated }
+
 // maxTeams bounds an account's state, which any manager can add to. An admin can go past it.
 const maxTeams = 1000
 
@@ -96,9 +99,9 @@ var (
 	}
 )
 
-// MayJoinAnotherTeam refuses an account that is in as many teams as the caller may put it in.
-func (a Account) MayJoinAnotherTeam(by Caller) error {
-	if len(a.Teams) >= maxTeams && !by.Administers() {
+// CheckRoom refuses another team for an account that is in as many as the caller may put it in.
+func (m Memberships) CheckRoom(by Caller) error {
+	if len(m) >= maxTeams && !by.Administers() {
 		return ErrTooManyTeams
 	}
 	return nil
@@ -117,7 +120,7 @@ func (a Account) SetTeamRole(by Caller, set TeamRoleSet) ([]Event, error) {
 	case a.Deactivated():
 		return nil, ErrAccountDeactivated
 	}
-	return []Event{set}, a.MayJoinAnotherTeam(by)
+	return []Event{set}, a.Teams.CheckRoom(by)
 }
 
 // LeaveTeam ends a membership, if there is one.

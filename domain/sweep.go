@@ -91,7 +91,7 @@ func (s SweepStarted) Start() ([]Event, error) {
 	if s.Reason == "" {
 		return nil, required("reason")
 	}
-	return []Event{s}, nil
+	return []Event{s}, s.Check()
 }
 
 // Exists reports whether the sweep was ever started.

@@ -11,6 +11,18 @@ type SweepTarget struct {
 	To   time.Time `json:"to,omitzero"`
 }
 
+// ParseSweepTarget reads the domain or the owner's ID of a target, and checks it with its period.
+func ParseSweepTarget(domainText, ownerText string, from, to time.Time) (SweepTarget, error) {
+	target := SweepTarget{Domain: Domain(domainText), Account: OwnerID(ownerText), From: Instant(from), To: Instant(to)}
+	err := target.Check()
+	if err == nil && domainText != "" {
+		target.Domain, err = ParseDomain("domain", domainText)
+	} else if _, valid := ParseOwnerID(ownerText); err == nil && !valid {
+		err = InvalidValue("account", "must be the ID of an account or a team")
+	}
+	return target, err
+}
+
 // Check refuses a target that does not name one domain or one owner, or whose period makes no sense.
 func (t SweepTarget) Check() error {
 	hasPeriod := !t.From.IsZero() || !t.To.IsZero()

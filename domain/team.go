@@ -15,6 +15,9 @@ const teamIDPrefix = "team"
 // NewTeamID makes a team's ID from 16 random hexadecimal digits.
 func NewTeamID(random string) TeamID { return TeamID(teamIDPrefix + random) }
 
+// ParseTeamID reads the ID of a team that may exist.
+func ParseTeamID(text string) (TeamID, bool) { return OwnerID(text).Team() }
+
 // ParseTeamName checks a team's name.
 func ParseTeamName(text string) (TeamName, error) {
 	name, err := ParseAccountName(text)

@@ -2,6 +2,7 @@ package queries
 
 import (
 	"context"
+	"slices"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -19,29 +20,39 @@ func (s *Service) Account(ctx context.Context, caller domain.Caller, id domain.A
 	if !account.Exists() {
 		return domain.Account{}, domain.ErrAccountNotFound
 	}
-	return s.WithEmail(ctx, caller, VisibleAccount(caller, account)), nil
+	return s.ShowAccount(ctx, caller, account), nil
 }
 
-// Accounts lists every account, oldest first. The dashboard holds no key's hash.
-func (s *Service) Accounts(ctx context.Context, caller domain.Caller, paging Paging) (Page[domain.Account], error) {
-	if err := caller.MayAudit(); err != nil {
+// Accounts lists the accounts whose names hold some text, oldest first. The dashboard holds no key's hash.
+func (s *Service) Accounts(
+	ctx context.Context, caller domain.Caller, search string, paging Paging,
+) (Page[domain.Account], error) {
+	if err := caller.MayReadAccounts(); err != nil {
 		return Page[domain.Account]{}, err
 	}
-	page, err := s.config.Dashboard.Accounts(ctx, paging.Cursor, paging.Limit)
-	s.addEmails(ctx, caller, page.Items)
+	text, err := domain.ParseLine("q", search, maxFilterLength)
+	if err != nil {
+		return Page[domain.Account]{}, err
+	}
+	page, err := s.config.Dashboard.Accounts(ctx, text, paging.Cursor, paging.Limit)
+	s.addFromSideTable(ctx, caller, page.Items)
 	return Page[domain.Account](page), err
 }
 
-// VisibleAccount gives an account as the caller may see it, such as in the answer to a command. A reviewer may
-// suspend an account without being allowed to read it, and is not shown its keys. Nobody is shown a key's hash.
-func VisibleAccount(caller domain.Caller, account domain.Account) domain.Account {
-	keys := account.Keys
-	account.Keys = nil
-	if caller.MayReadAccount(account.ID) == nil {
-		for _, key := range keys {
-			key.Hash = ""
-			account.Keys = append(account.Keys, key)
-		}
+// ShowAccount gives an account as the caller may see it, such as in the answer to a command. A reviewer may suspend an
+// account without being allowed to read it, and is not shown its keys or teams. Nobody is shown a key's hash.
+func (s *Service) ShowAccount(ctx context.Context, caller domain.Caller, account domain.Account) domain.Account {
+	account.SessionKeys = nil
+	if caller.MayReadAccount(account.ID) != nil {
+		account.Keys = nil
+		account.Teams = nil
+		return account
 	}
-	return account
+	account.Keys = slices.Clone(account.Keys)
+	for i := range account.Keys {
+		account.Keys[i].Hash = ""
+	}
+	accounts := []domain.Account{account}
+	s.addFromSideTable(ctx, caller, accounts)
+	return accounts[0]
 }

@@ -20,7 +20,7 @@ var appealStatuses = []domain.AppealStatus{
 // An AppealFilter picks appeals. Its empty parts match all.
 type AppealFilter struct {
 	Status domain.AppealStatus
-	// Owner is an account's ID, or "me".
+	// Owner is as for FindOwner.
 	Owner, Domain, Sweep string
 }
 
@@ -39,7 +39,7 @@ func (s *Service) Appeals(
 	if err := caller.MayReadLinks(); err != nil {
 		return Page[AppealCase]{}, err
 	}
-	filter, err := input.parse(caller)
+	filter, err := s.parseAppealFilter(ctx, caller, input)
 	if err != nil {
 		return Page[AppealCase]{}, err
 	}
@@ -52,6 +52,9 @@ func (s *Service) Appeals(
 	page := Page[AppealCase]{Next: appeals.Next, Stale: appeals.Stale}
 	for _, appeal := range appeals.Items {
 		found, err := s.appealCase(ctx, caller, appeal.ID, min(maxHistoryBytes, maxAppealsBytes/len(appeals.Items)))
+		if errors.Is(err, domain.ErrAppealNotFound) {
+			continue // Its link has just gone to another owner.
+		}
 		if err != nil {
 			return page, err
 		}
@@ -62,7 +65,7 @@ func (s *Service) Appeals(
 
 // Appeal gives one appeal.
 func (s *Service) Appeal(ctx context.Context, caller domain.Caller, id domain.AppealID) (AppealCase, error) {
-	if err := caller.MayReadLinks(); err != nil {
+	if err := caller.MayReadLinks(); err != nil && caller.OnlyLink == "" {
 		return AppealCase{}, err
 	}
 	if _, err := s.config.Dashboard.Await(ctx); err != nil {
@@ -87,9 +90,11 @@ func (s *Service) appealCase(
 	return AppealCase{Appeal: appeal, ReportCase: found, History: history}, err
 }
 
-// parse names every part that is wrong.
-func (f AppealFilter) parse(caller domain.Caller) (dashboard.AppealFilter, error) {
-	owner, ownerErr := parseOwner(f.Owner, caller)
+// parseAppealFilter names every part that is wrong.
+func (s *Service) parseAppealFilter(
+	ctx context.Context, caller domain.Caller, f AppealFilter,
+) (dashboard.AppealFilter, error) {
+	owner, ownerErr := s.parseOwner(ctx, caller, "owner", f.Owner)
 	name, domainErr := parseDomain(f.Domain)
 	err := errors.Join(ownerErr, domainErr)
 	if f.Status != "" && !slices.Contains(appealStatuses, f.Status) {

@@ -1,17 +1,23 @@
 package queries
 
-import "linkledger/domain"
+import (
+	"cmp"
+	"context"
 
-// parseOwner reads a filter by owner: an account's ID, "me" for the caller's, or empty for any.
-func parseOwner(text string, caller domain.Caller) (domain.AccountID, error) {
-	if text == "me" {
-		return caller.Account, nil
+	"linkledger/domain"
+)
+
+// parseOwner reads a filter by owner: what FindOwner takes, or empty for any. What could be an ID need not exist.
+func (s *Service) parseOwner(ctx context.Context, caller domain.Caller, field, text string) (domain.OwnerID, error) {
+	if text == "" || domain.IsPlainlyID(text) {
+		return domain.OwnerID(text), nil
 	}
-	id, valid := domain.ParseAccountID(text)
-	if !valid && text != "" {
-		return "", domain.InvalidValue("owner", "must be an account's ID, or me")
+	if id, valid := domain.ParseOwnerID(text); valid {
+		if found, err := s.ownersMeantBy(ctx, caller, text); err != nil || len(found) == 0 {
+			return id, err
+		}
 	}
-	return id, nil
+	return s.FindOwner(ctx, caller, field, text)
 }
 
 // parseDomain reads a filter by domain, which may be empty.
@@ -23,10 +29,11 @@ func parseDomain(text string) (domain.Domain, error) {
 }
 
 // visibleOwner narrows a filter by owner to the links that the caller may see.
-// It reports false if the filter names an account whose links the caller cannot see.
-func visibleOwner(caller domain.Caller, wanted domain.AccountID) (domain.AccountID, bool) {
+// It reports false if the filter names an owner whose links the caller cannot see.
+func visibleOwner(caller domain.Caller, wanted domain.OwnerID) (domain.OwnerID, bool) {
 	if caller.SeesEveryLink() {
 		return wanted, true
 	}
-	return caller.Account, wanted == "" || wanted == caller.Account
+	owner := cmp.Or(wanted, caller.Account.Owner())
+	return owner, caller.ActsFor(owner, domain.TeamViewer)
 }

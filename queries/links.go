@@ -13,11 +13,13 @@ const maxFilterLength = 256
 
 // A LinkFilter picks links. Its empty parts match all.
 type LinkFilter struct {
-	// Owner is an account's ID, or "me".
+	// Owner is as for FindOwner.
 	Owner, Status, Tag, Domain, Search string
+	// EverOwnedBy is an owner who has, once had or made the links, as a sweep of it would find them.
+	EverOwnedBy string
 	// EverLedTo is a URL, or a domain with its subdomains, that the links have or once had. It is for auditors.
 	EverLedTo string
-	// At asks for the links of Owner, which may then be a name too, as they were at that time. It is for auditors.
+	// At asks for the links of Owner as they were at that time. It is for auditors.
 	At time.Time
 }
 
@@ -41,7 +43,7 @@ func (s *Service) Links(ctx context.Context, caller domain.Caller, input LinkFil
 	if !input.At.IsZero() {
 		return s.linksAt(ctx, caller, input, paging)
 	}
-	filter, err := input.parse(caller)
+	filter, err := s.parseLinkFilter(ctx, caller, input)
 	if err != nil {
 		return LinkList{}, err
 	}
@@ -59,17 +61,18 @@ func (s *Service) listLinks(ctx context.Context, filter dashboard.Filter, paging
 	return LinkList{Page: Page[domain.Link](page), AsOf: now}, err
 }
 
-// parse names every part that is wrong.
-func (f LinkFilter) parse(caller domain.Caller) (dashboard.Filter, error) {
+// parseLinkFilter names every part that is wrong.
+func (s *Service) parseLinkFilter(ctx context.Context, caller domain.Caller, f LinkFilter) (dashboard.Filter, error) {
 	search, searchErr := domain.ParseLine("q", f.Search, maxFilterLength)
 	tag, tagErr := domain.ParseLine("tag", f.Tag, maxFilterLength)
-	owner, ownerErr := parseOwner(f.Owner, caller)
+	owner, ownerErr := s.parseOwner(ctx, caller, "owner", f.Owner)
 	name, domainErr := parseDomain(f.Domain)
 	ledTo, ledToErr := parseEverLedTo(f.EverLedTo)
 	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: owner, Domain: name, EverLedTo: ledTo}
-	var statusErr error
+	var statusErr, everErr error
+	filter.EverOwnedBy, everErr = s.parseOwner(ctx, caller, "everOwnedBy", f.EverOwnedBy)
 	if f.Status != "" {
 		filter.Status, statusErr = domain.ParseStatus(f.Status)
 	}
-	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr, domainErr, ledToErr)
+	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr, domainErr, ledToErr, everErr)
 }

@@ -41,22 +41,22 @@ func (s *Service) linksAt(
 		if err != nil {
 			return LinkList{}, err
 		}
-		list.Items = append(list.Items, withhold(then, viewer.linkVisibility(ctx, current.Link)))
+		if then.Owner == owner {
+			list.Items = append(list.Items, withhold(then, viewer.linkVisibility(ctx, current.Link)))
+		}
 	}
 	return list, nil
 }
 
 // pastOwner gives the account of a filter that has a time. The other parts judge the present, so they are refused.
-func (s *Service) pastOwner(ctx context.Context, caller domain.Caller, input LinkFilter) (domain.AccountID, error) {
+func (s *Service) pastOwner(ctx context.Context, caller domain.Caller, input LinkFilter) (domain.OwnerID, error) {
 	switch {
 	case input.Owner == "":
 		return "", domain.InvalidValue("at", "needs an owner, since it lists one account's links as they were")
 	case input != LinkFilter{Owner: input.Owner, At: input.At}:
 		return "", domain.InvalidValue("at", "goes with an owner and no other filter, since those judge the present")
-	case input.Owner == "me":
-		return caller.Account, nil
 	}
-	return s.resolveAccount(ctx, "owner", input.Owner)
+	return s.FindOwner(ctx, caller, "owner", input.Owner)
 }
 
 // parseEverLedTo reads a domain or a URL, whose scheme may be left out. It may be empty. What has no path means a whole

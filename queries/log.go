@@ -17,7 +17,7 @@ import (
 type LogFilter struct {
 	// Actor is an account's ID or name, or a job's name.
 	Actor string
-	// Account is the ID or name of the account to which things were done.
+	// Account is the ID or name of the account or team to which things were done.
 	Account string
 	// Type is one of EventTypes.
 	Type domain.EventType
@@ -41,7 +41,7 @@ func (s *Service) SearchLog(
 	if err != nil {
 		return Page[audit.Entry]{}, err
 	}
-	filter, err := s.parseLogFilter(ctx, input)
+	filter, err := s.parseLogFilter(ctx, caller, input)
 	if err != nil {
 		return Page[audit.Entry]{}, err
 	}
@@ -71,7 +71,7 @@ func permitLog(caller domain.Caller, paging Paging) (eventstore.Position, error)
 
 // parseLogFilter names every part that is wrong. A part that names nothing is wrong too, since an empty answer would
 // read as "nothing happened".
-func (s *Service) parseLogFilter(ctx context.Context, input LogFilter) (audit.Filter, error) {
+func (s *Service) parseLogFilter(ctx context.Context, caller domain.Caller, input LogFilter) (audit.Filter, error) {
 	filter := audit.Filter{Type: input.Type, From: input.From, To: input.To}
 	var linkErr, typeErr, actorErr, accountErr, periodErr error
 	if input.Link != "" {
@@ -84,7 +84,7 @@ func (s *Service) parseLogFilter(ctx context.Context, input LogFilter) (audit.Fi
 		filter.Actor, actorErr = s.resolveActor(ctx, strings.TrimSpace(input.Actor))
 	}
 	if input.Account != "" {
-		filter.Account, accountErr = s.resolveAccount(ctx, "account", strings.TrimSpace(input.Account))
+		filter.Account, accountErr = s.FindOwner(ctx, caller, "account", input.Account)
 	}
 	if !input.To.IsZero() && !input.From.Before(input.To) {
 		periodErr = domain.InvalidValue("to", "must be after the start")

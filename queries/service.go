@@ -19,6 +19,8 @@ type Config struct {
 	Prover    audit.Prover
 	Contacts  Contacts
 	Emails    Emails
+	// KeyUses may be nil.
+	KeyUses   KeyUses
 	Receipts  domain.Receipts
 	ShortURLs domain.ShortURLReader
 	// Clicks is nil when clicks are not counted.

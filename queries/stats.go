@@ -7,6 +7,7 @@ import (
 	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/readmodels/dashboard"
 )
 
 var errClicksOff = &domain.Refusal{
@@ -46,7 +47,7 @@ func (s *Service) LinkStats(ctx context.Context, caller domain.Caller, code doma
 	return Stats{Stats: stats, Zone: period.Zone, ImportedClicks: link.ImportedClicks}, err
 }
 
-// AccountStats gives the statistics of all of an account's links. With no account named,
+// AccountStats gives the statistics of all of an owner's links. With no owner named,
 // it covers all that the caller may see: their own, or for an analyst everyone's.
 func (s *Service) AccountStats(
 	ctx context.Context, caller domain.Caller, ownerText string, input Period,
@@ -55,18 +56,33 @@ func (s *Service) AccountStats(
 	if err != nil {
 		return Stats{}, err
 	}
-	owner, err := parseOwner(ownerText, caller)
+	owner, err := s.parseOwner(ctx, caller, "owner", ownerText)
 	if err != nil {
 		return Stats{}, err
 	}
 	if owner == "" && caller.MayReadAllStats() != nil {
-		owner = caller.Account
+		owner = caller.Account.Owner()
 	}
 	if !caller.SeesStatsOf(owner) {
 		return Stats{}, caller.MayReadAllStats()
 	}
-	stats, err := s.config.Clicks.Stats(ctx, clicks.Scope{Owner: owner, Period: period})
+	moved := s.movedLinks(ctx, owner)
+	scope := clicks.Scope{Owner: owner, Gained: moved.Gained, Lost: moved.Lost, Period: period}
+	stats, err := s.config.Clicks.Stats(ctx, scope)
+	stats.Stale = stats.Stale || moved.Stale
 	return Stats{Stats: stats, Zone: period.Zone}, err
+}
+
+// movedLinks does not fail. Without the dashboard, clicks count for whoever owned their link then, marked as stale.
+func (s *Service) movedLinks(ctx context.Context, owner domain.OwnerID) dashboard.MovedLinks {
+	if owner == "" {
+		return dashboard.MovedLinks{}
+	}
+	moved, err := s.config.Dashboard.MovedLinks(ctx, owner)
+	if err != nil {
+		return dashboard.MovedLinks{Stale: true}
+	}
+	return moved
 }
 
 // permitStats checks that there are statistics which the caller may read, and parses the period.

@@ -54,8 +54,7 @@ func (s *Service) PreviewSweep(
 	if err := caller.MayReview(); err != nil {
 		return SweepPreview{}, err
 	}
-	filter := dashboard.Filter{Domain: target.Domain, Owner: target.Account}
-	links, err := s.listLinks(ctx, filter, Paging{Limit: limit})
+	links, err := s.listLinks(ctx, dashboard.FilterOf(target), Paging{Limit: limit})
 	if err != nil {
 		return SweepPreview{}, err
 	}

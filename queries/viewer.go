@@ -63,10 +63,14 @@ func (v viewer) mayCoverOwnLink(ctx context.Context, id domain.SweepID) (bool, e
 		return false, err
 	}
 	sweep, _ := event.Body.(domain.SweepStarted)
-	if sweep.Account != "" {
-		return sweep.Account == v.caller.Account, nil
+	if sweep.Account == v.caller.Account.Owner() {
+		return true, nil
 	}
-	own := dashboard.Filter{Owner: v.caller.Account, EverLedTo: dashboard.DestinationFilter{Domain: sweep.Domain}}
+	own := dashboard.Filter{
+		OwnLinksOf:  v.caller.Account,
+		EverOwnedBy: sweep.Account,
+		EverLedTo:   dashboard.DestinationFilter{Domain: sweep.Domain},
+	}
 	found, err := v.config.Dashboard.Links(ctx, own, "", 1, time.Now())
 	return len(found.Items) > 0 || found.Stale, err
 }

@@ -24,22 +24,30 @@ type EditAccount struct {
 	Reason string             `json:"reason"`
 }
 
-// AddKey is the body of POST /accounts/{id}/keys. The answer is an AddedKey.
-type AddKey struct {
-	Label  string `json:"label"`
+// Deactivate is the body of POST /accounts/{id}/deactivate.
+type Deactivate struct {
 	Reason string `json:"reason"`
+	// To, unless empty, is the ID of the account or team that gets every link.
+	To string `json:"to,omitempty"`
 }
 
 // An Account is an account as the API shows it.
 type Account struct {
-	ID               domain.AccountID   `json:"id"`
-	Name             domain.AccountName `json:"name"`
-	Roles            []domain.Role      `json:"roles"`
-	Tier             domain.Tier        `json:"tier"`
-	CreatedAt        time.Time          `json:"createdAt"`
-	Suspended        bool               `json:"suspended"`
-	SuspensionReason domain.Reason      `json:"suspensionReason,omitempty"`
-	Keys             []Key              `json:"keys"`
+	ID                 domain.AccountID   `json:"id"`
+	Name               domain.AccountName `json:"name"`
+	Roles              []domain.Role      `json:"roles"`
+	Tier               domain.Tier        `json:"tier"`
+	CreatedAt          time.Time          `json:"createdAt"`
+	Suspended          bool               `json:"suspended"`
+	SuspensionReason   domain.Reason      `json:"suspensionReason,omitempty"`
+	Deactivated        bool               `json:"deactivated"`
+	DeactivationReason domain.Reason      `json:"deactivationReason,omitempty"`
+	Keys               []Key              `json:"keys"`
+	Teams              domain.Memberships `json:"teams,omitempty"`
+	// SignedInAt is the latest single sign-on. An account that an admin made has none.
+	SignedInAt *time.Time `json:"signedInAt,omitempty"`
+	// Transfer is the latest of all the account's links.
+	Transfer *AccountTransfer `json:"transfer,omitempty"`
 	// Email is empty if there is none, and nil if it is withheld or cannot be read just now.
 	Email *domain.EmailAddress `json:"email,omitempty"`
 	// Key is given once, when the account is made.
@@ -53,32 +61,33 @@ func NewAccount(account domain.Account) Account {
 	return Account{
 		ID:               account.ID,
 		Name:             account.Name,
-		Roles:            account.Roles,
+		Roles:            orEmpty(account.Roles),
 		Tier:             account.Tier,
 		Email:            account.Email,
 		CreatedAt:        account.CreatedAt,
 		Suspended:        account.Suspension != "",
 		SuspensionReason: account.Suspension,
 		Keys:             Map(account.Keys, newKey),
+		Teams:            account.Teams,
+		SignedInAt:       orNull(account.SignedInAt),
+		Transfer:         newAccountTransfer(account.Transfer),
+
+		Deactivated:        account.Deactivated(),
+		DeactivationReason: account.Deactivation,
 	}
 }
 
-// A Key describes an API key, without the key itself.
-type Key struct {
-	ID        domain.KeyID    `json:"id"`
-	Label     domain.KeyLabel `json:"label"`
-	CreatedAt time.Time       `json:"createdAt"`
-	RevokedAt *time.Time      `json:"revokedAt"`
+// An AccountTransfer gives all of an account's links to another owner.
+type AccountTransfer struct {
+	To        domain.OwnerID `json:"to"`
+	StartedAt time.Time      `json:"startedAt"`
+	// FinishedAt is null while links may be left to give.
+	FinishedAt *time.Time `json:"finishedAt"`
 }
 
-func newKey(key domain.Key) Key {
-	return Key{ID: key.ID, Label: key.Label, CreatedAt: key.CreatedAt, RevokedAt: orNull(key.RevokedAt)}
-}
-
-// An AddedKey is a new API key.
-type AddedKey struct {
-	ID  domain.KeyID  `json:"id"`
-	Key domain.APIKey `json:"key,omitempty"`
-	// Notice takes the key's place in the answer to a repeat.
-	Notice string `json:"notice,omitempty"`
+func newAccountTransfer(transfer domain.AccountTransfer) *AccountTransfer {
+	if transfer.To == "" {
+		return nil
+	}
+	return &AccountTransfer{To: transfer.To, StartedAt: transfer.StartedAt, FinishedAt: orNull(transfer.FinishedAt)}
 }

@@ -18,8 +18,8 @@ type ImportOptions struct {
 	Reason string `json:"reason"`
 	// DryRun judges each link as if it were the only one and there were no quota, and records nothing.
 	DryRun bool `json:"dryRun"`
-	// Owner is the account that gets the links, if that is not the caller. Only an admin may name another.
-	Owner domain.AccountID `json:"owner,omitempty"`
+	// Owner gets the links, if that is not the caller: a team of the caller's or, for an admin, anyone.
+	Owner domain.OwnerID `json:"owner,omitempty"`
 }
 
 // An ImportLink is a link as it stood in another shortener.
@@ -40,8 +40,8 @@ type ImportLink struct {
 	Protected bool `json:"protected,omitempty"`
 	Deleted   bool `json:"deleted,omitempty"`
 	Purged    bool `json:"purged,omitempty"`
-	// Owner, unless empty, gets this link in place of the import's owner. Only an admin may name another account.
-	Owner domain.AccountID `json:"owner,omitempty"`
+	// Owner, unless empty, gets this link in place of the import's owner.
+	Owner domain.OwnerID `json:"owner,omitempty"`
 	// Restrictions are names of domain.Restriction. With any, it arrives disabled too.
 	Restrictions []string `json:"restrictions,omitempty"`
 	// Blocks are kept only if the caller may moderate. For anyone else, a link that has any arrives disabled.

@@ -7,7 +7,7 @@ import (
 	"linkledger/domain"
 )
 
-// CreateLink is the body of POST /links.
+// CreateLink asks for one link.
 //
 // The hash stored for its idempotency key is of this struct's JSON. So never reorder or retag these fields, and
 // omit a new one when it is zero.
@@ -20,9 +20,33 @@ type CreateLink struct {
 	Tags          []string  `json:"tags,omitempty"`
 	ReuseExisting bool      `json:"reuseExisting,omitempty"`
 	Reason        string    `json:"reason,omitempty"`
+	// Owner is the ID of a team of the caller's, or empty for the caller.
+	Owner string `json:"owner,omitempty"`
 
 	// IdempotencyKey is sent as a header, or as the Key of a BulkLink.
 	IdempotencyKey string `json:"-"`
+}
+
+// Shorten is the body of POST /links.
+type Shorten struct {
+	CreateLink
+	// Challenge is a solved Challenge, in a request that has no API key.
+	Challenge string `json:"challenge,omitempty"`
+}
+
+// A Challenge is a proof of work to do, in ALTCHA's format. It answers GET /challenge.
+type Challenge struct {
+	Algorithm string `json:"algorithm"`
+	Challenge string `json:"challenge"`
+	MaxNumber int64  `json:"maxNumber"`
+	Salt      string `json:"salt"`
+	Signature string `json:"signature"`
+}
+
+// Transfer is the body of POST /links/{code}/transfer, and of POST /accounts/{id}/transfer.
+type Transfer struct {
+	To     string `json:"to"`
+	Reason string `json:"reason"`
 }
 
 // A BulkLink is one of the "links" in the body of POST /bulk/links. The answer is Results of BulkResult.
@@ -62,7 +86,7 @@ type Link struct {
 	// URL is null once the link is purged.
 	URL       *domain.Destination `json:"url"`
 	Status    domain.Status       `json:"status"`
-	Owner     domain.AccountID    `json:"owner"`
+	Owner     domain.OwnerID      `json:"owner"`
 	Title     domain.Title        `json:"title"`
 	Tags      []domain.Tag        `json:"tags"`
 	Permanent bool                `json:"permanent"`
@@ -76,6 +100,10 @@ type Link struct {
 	ImportedClicks int64      `json:"importedClicks"`
 	// Clicks is given only in lists.
 	Clicks *int64 `json:"clicks,omitempty"`
+	// ManageKey is given once, when an anonymous link is made.
+	ManageKey domain.APIKey `json:"manageKey,omitempty"`
+	// Notice takes its place in the answer to a repeat.
+	Notice string `json:"notice,omitempty"`
 }
 
 // NewLink shows a link with the status that it has at a time.

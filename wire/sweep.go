@@ -16,6 +16,9 @@ type StartSweep struct {
 	DryRun  bool   `json:"dryRun"`
 	// MaxLinks is the count of a dry run. The sweep is refused if it would now block more. Nil is any number.
 	MaxLinks *int `json:"maxLinks,omitempty"`
+	// From and To bound when the links of the account "anonymous" were made.
+	From time.Time `json:"from,omitzero"`
+	To   time.Time `json:"to,omitzero"`
 }
 
 // A Sweep blocks every link of a domain or an account.

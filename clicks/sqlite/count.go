@@ -60,7 +60,10 @@ func countScope(ctx context.Context, tx *sql.Tx, scope clicks.Scope) ([]clicks.C
 		days.add(t.Day.Unix(), t.Bot, t.Count)
 		return rankings.add(ctx, t.Code, &t.Audience, t.Count)
 	}
-	inScope, subject := scopeCondition(scope)
+	inScope, subject, err := scopeCondition(scope)
+	if err != nil {
+		return nil, err
+	}
 	// A block ends on the day that it begins, which lets the index of ends bound both sides.
 	args := []any{subject, start, end, end + dayMillis}
 	if err := eachClick(ctx, tx, inScope+" AND last >= $2 AND first < $3 AND last < $4", args, countClick); err != nil {
@@ -75,14 +78,24 @@ func countScope(ctx context.Context, tx *sql.Tx, scope clicks.Scope) ([]clicks.C
 }
 
 // scopeCondition gives the SQL that picks a scope's link or owner, and the value of its $1.
-func scopeCondition(scope clicks.Scope) (condition, subject string) {
+func scopeCondition(scope clicks.Scope) (condition, subject string, err error) {
 	switch {
 	case scope.Code != "":
-		return "code = $1", string(scope.Code)
-	case scope.Owner != "":
-		return "code IN (SELECT code FROM click_links WHERE owner = $1) AND owner = $1", string(scope.Owner)
+		return "code = $1", string(scope.Code), nil
+	case scope.Owner == "":
+		return "$1 = ''", "", nil
+	case len(scope.Gained)+len(scope.Lost) == 0:
+		return "code IN (SELECT code FROM click_links WHERE owner = $1) AND owner = $1", string(scope.Owner), nil
 	}
-	return "$1 = ''", ""
+	text, err := json.Marshal(struct {
+		Owner        domain.OwnerID
+		Gained, Lost []domain.Code
+	}{scope.Owner, scope.Gained, scope.Lost})
+	const withMoved = `code IN (
+		SELECT code FROM click_links WHERE owner = (SELECT json_extract($1, '$.Owner'))
+		UNION SELECT value FROM json_each($1, '$.Gained')
+		EXCEPT SELECT value FROM json_each($1, '$.Lost'))`
+	return withMoved, string(text), err
 }
 
 // Totals implements clicks.Store.

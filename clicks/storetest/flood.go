@@ -45,7 +45,7 @@ func floods(_ *testing.T, f fixture) {
 		batch = append(batch, again, bot)
 	}
 	f.add(batch...)
-	for _, owner := range []domain.AccountID{"", "shop"} {
+	for _, owner := range []domain.OwnerID{"", "shop"} {
 		stats := f.stats(owner, "", "", "")
 		shares := stats.By[clicks.ByReferrer]
 		totals, err := f.Totals(f.t.Context(), []domain.Code{"menu"})

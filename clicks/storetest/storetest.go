@@ -67,7 +67,7 @@ func (f fixture) rollUp(day string) {
 }
 
 // stats asks about the link menu, or with an owner about that account.
-func (f fixture) stats(owner domain.AccountID, from, to, zone string) clicks.Stats {
+func (f fixture) stats(owner domain.OwnerID, from, to, zone string) clicks.Stats {
 	f.t.Helper()
 	period, err := clicks.ParsePeriod(from, to, zone)
 	f.check(err)
@@ -183,7 +183,7 @@ func accounts(_ *testing.T, f fixture) {
 			"referrer_host:[{news.example 2} { 1}]]",
 		f.stats("", "", "", "").By,
 	)
-	for owner, want := range map[domain.AccountID]string{
+	for owner, want := range map[domain.OwnerID]string{
 		"shop": "4 1 [{menu 3} {Menu 1}]", "everyone": "5 1 [{menu 3} {Menu 1} {zoo 1}]", "nobody": "0 0 []",
 	} {
 		stats := f.stats(owner, "", "", "")

@@ -57,18 +57,19 @@ func (g *Gate) Identify(ctx context.Context, r *http.Request, key domain.APIKey)
 }
 
 // Enter waits for a turn in the lane that a route asks for, or refuses the request. The caller is zero for a stranger.
+// Anyone can get a manage key, so its holder counts as one too.
 // Call leave once the answer is written, since an answer holds memory for as long as its client is slow to take it.
 func (g *Gate) Enter(
 	ctx context.Context, r *http.Request, caller domain.Caller, wanted Lane,
 ) (leave func(), err error) {
 	from := sender{account: caller.Account}
 	switch {
-	case caller.Account == "":
+	case caller.Account == "" || caller.OnlyLink != "":
 		from = g.senderAt(r)
-		if wanted != PublicAudit {
+		if wanted != PublicAudit && wanted != SignOns {
 			wanted = strangers
 		}
-	case wanted == PublicAudit, wanted == Takedowns && caller.MayModerate() != nil:
+	case wanted == PublicAudit, wanted == Takedowns && caller.MayModerate() != nil && !caller.Administers():
 		wanted = Ordinary
 	}
 	leave, err = g.lanes[wanted].enter(ctx, from)

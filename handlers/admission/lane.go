@@ -21,7 +21,7 @@ type Lane int
 const (
 	// Ordinary requests change or read one thing.
 	Ordinary Lane = iota
-	// Takedowns are for callers who may moderate. Anyone else who asks for this lane gets the ordinary one.
+	// Takedowns are for callers who may moderate or administer. Anyone else who asks for this lane gets the ordinary one.
 	Takedowns
 	// Lists are searches, statistics and the console's pages.
 	Lists
@@ -32,6 +32,8 @@ const (
 	// PublicAudit is for strangers who ask for proofs, so that they never hold up a report or a sign-in.
 	// An account that asks for this lane gets the ordinary one.
 	PublicAudit
+	// SignOns wait for the identity provider, so that its outage never holds up a sign-in with a key.
+	SignOns
 
 	strangers
 	keyChecks
@@ -47,6 +49,7 @@ func newLanes() map[Lane]*lane {
 		PublicAudit: newLane(
 			laneSize{name: "public audit requests", total: 64, share: 4, queue: 28, wait: 2 * time.Second},
 		),
+		SignOns:   newLane(laneSize{name: "single sign-ons", total: 64, share: 16, queue: 112, wait: 5 * time.Second}),
 		strangers: newLane(laneSize{name: "public requests", total: 128, share: 16, queue: 112, wait: 2 * time.Second}),
 		keyChecks: newLane(laneSize{name: "key checks", total: 64, share: 8, queue: 1016, wait: 2 * time.Second}),
 	}

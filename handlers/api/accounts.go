@@ -15,7 +15,7 @@ func (s *server) createAccount(ctx context.Context, r request, input wire.Create
 	if err != nil {
 		return response{}, err
 	}
-	shown := wire.NewAccount(s.Queries.WithEmail(ctx, r.caller, account))
+	shown := wire.NewAccount(s.Queries.ShowAccount(ctx, r.caller, account))
 	shown.Key = key
 	if key == "" {
 		shown.Notice = keyNotice(account.ID, account.Keys[0].ID)
@@ -24,7 +24,7 @@ func (s *server) createAccount(ctx context.Context, r request, input wire.Create
 }
 
 func (s *server) listAccounts(ctx context.Context, r request, paging queries.Paging) (response, error) {
-	page, err := s.Queries.Accounts(ctx, r.caller, paging)
+	page, err := s.Queries.Accounts(ctx, r.caller, r.parameter("q"), paging)
 	return listResponse(page, wire.NewAccount), err
 }
 
@@ -37,16 +37,22 @@ func (s *server) getAccount(ctx context.Context, r request) (response, error) {
 	return okResponse(wire.NewAccount(account)), err
 }
 
-func (s *server) editAccount(ctx context.Context, r request, input wire.EditAccount) (response, error) {
-	id, err := r.account()
-	if err != nil {
-		return response{}, err
-	}
-	account, err := s.Commands.EditAccount(ctx, r.key, id, input)
-	if err != nil {
-		return response{}, err
-	}
-	return okResponse(wire.NewAccount(s.Queries.WithEmail(ctx, r.caller, account))), nil
+// An accountCommand changes the account with an ID, as the holder of a key.
+type accountCommand[Input any] func(context.Context, domain.APIKey, domain.AccountID, Input) (domain.Account, error)
+
+// changeAccount makes the handler of a command on the account in the path, whose body is one of wire's requests.
+func changeAccount[Input any](s *server, command accountCommand[Input]) handler {
+	return withBody(func(ctx context.Context, r request, input Input) (response, error) {
+		id, err := r.account()
+		if err != nil {
+			return response{}, err
+		}
+		account, err := command(ctx, r.key, id, input)
+		if err != nil {
+			return response{}, err
+		}
+		return okResponse(wire.NewAccount(s.Queries.ShowAccount(ctx, r.caller, account))), nil
+	})
 }
 
 func (s *server) addKey(ctx context.Context, r request, input wire.AddKey) (response, error) {
@@ -54,7 +60,7 @@ func (s *server) addKey(ctx context.Context, r request, input wire.AddKey) (resp
 	if err != nil {
 		return response{}, err
 	}
-	added, err := s.Commands.AddKey(ctx, r.key, id, input.Label, input.Reason)
+	added, err := s.Commands.AddKey(ctx, r.key, id, input)
 	shown := wire.AddedKey{ID: added.ID, Key: added.Key}
 	if added.Key == "" {
 		shown.Notice = keyNotice(id, added.ID)
@@ -69,21 +75,33 @@ func (s *server) revokeKey(ctx context.Context, r request, reason string) (respo
 	}
 	keyID := domain.KeyID(mux.Vars(r.Request)["keyId"])
 	account, err := s.Commands.RevokeKey(ctx, r.key, id, keyID, reason)
-	return okResponse(wire.NewAccount(account)), err
+	return okResponse(wire.NewAccount(s.Queries.ShowAccount(ctx, r.caller, account))), err
 }
 
-// moderateAccount makes the handler of a reviewer's command on an account.
-func moderateAccount(
-	command func(ctx context.Context, key domain.APIKey, id domain.AccountID, reason string) (domain.Account, error),
-) handler {
-	return withReason(func(ctx context.Context, r request, reason string) (response, error) {
-		id, err := r.account()
-		if err != nil {
-			return response{}, err
-		}
-		account, err := command(ctx, r.key, id, reason)
-		return okResponse(wire.NewAccount(queries.VisibleAccount(r.caller, account))), err
+// changeStanding is changeAccount for a command that takes only a reason.
+func (s *server) changeStanding(command accountCommand[string]) handler {
+	return changeAccount(s, func(
+		ctx context.Context, key domain.APIKey, id domain.AccountID, input wire.Reason,
+	) (domain.Account, error) {
+		return command(ctx, key, id, input.Reason)
 	})
+}
+
+// findOwner lets a client turn a name into the ID that paths and bodies take.
+func (s *server) findOwner(ctx context.Context, r request) (response, error) {
+	name := r.parameter("name")
+	switch r.parameter("kind") {
+	case "":
+		id, err := s.Queries.FindOwner(ctx, r.caller, "name", name)
+		return okResponse(wire.FoundOwner{ID: id}), err
+	case "account":
+		id, err := s.Queries.FindAccount(ctx, r.caller, "name", name)
+		return okResponse(wire.FoundOwner{ID: id.Owner()}), err
+	case "team":
+		id, err := s.Queries.FindTeam(ctx, r.caller, "name", name)
+		return okResponse(wire.FoundOwner{ID: id.Owner()}), err
+	}
+	return response{}, domain.InvalidValue("kind", "must be account or team, or be left out")
 }
 
 func (s *server) getQuota(ctx context.Context, r request) (response, error) {

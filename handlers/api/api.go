@@ -39,10 +39,12 @@ type Config struct {
 	) (domain.PublicKey, error)
 	Gate *admission.Gate
 	// Reports limits how many reports one address may file.
-	Reports  visitor.Limit
-	BaseURL  string
-	Observer Observer
-	Logger   *slog.Logger
+	Reports visitor.Limit
+	// Anonymous limits how many links one address may make with no key.
+	Anonymous visitor.Limit
+	BaseURL   string
+	Observer  Observer
+	Logger    *slog.Logger
 }
 
 type server struct {
@@ -68,7 +70,7 @@ var errNoRoute = problem.New(http.StatusNotFound, "route-not-found", "",
 // unmatched answers 405 if another method would have matched the path, and otherwise 404.
 func unmatched(router *mux.Router) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		allowed := slices.DeleteFunc([]string{"GET", "POST", "PATCH", "DELETE"}, func(method string) bool {
+		allowed := slices.DeleteFunc([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, func(method string) bool {
 			var match mux.RouteMatch
 			return !router.Match(&http.Request{Method: method, URL: r.URL}, &match) || match.MatchErr != nil
 		})

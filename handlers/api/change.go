@@ -38,6 +38,15 @@ func (s *server) editLink(ctx context.Context, r request, input wire.EditLink) (
 	return s.linkResponse(http.StatusOK, link), err
 }
 
+func (s *server) transferLink(ctx context.Context, r request, input wire.Transfer) (response, error) {
+	change, err := r.change(input.Reason)
+	if err != nil {
+		return response{}, err
+	}
+	link, err := s.Commands.Transfer(ctx, r.caller, change, input.To)
+	return s.linkResponse(http.StatusOK, link), err
+}
+
 func (s *server) blockLink(ctx context.Context, r request, input wire.BlockLink) (response, error) {
 	change, err := r.change(input.Reason)
 	if err != nil {

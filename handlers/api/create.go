@@ -6,16 +6,29 @@ import (
 	"strconv"
 
 	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/handlers/problem"
 	"linkledger/wire"
 )
 
-func (s *server) createLink(ctx context.Context, r request, input wire.CreateLink) (response, error) {
+var errKeyOrChallengeMissing = problem.New(http.StatusUnauthorized, "key-missing", "Authorization",
+	"send an API key as Authorization: Bearer KEY, or else the solution of GET /challenge in the field challenge")
+
+func (s *server) createLink(ctx context.Context, r request, input wire.Shorten) (response, error) {
 	key, err := r.idempotencyKey()
 	if err != nil {
 		return response{}, err
 	}
 	input.IdempotencyKey = key
-	created, err := s.Commands.Create(ctx, r.caller, input)
+	switch {
+	case r.key == "" && input.Challenge == "":
+		return response{}, errKeyOrChallengeMissing
+	case r.key == "":
+		return s.createAnonymous(ctx, r, input)
+	case input.Challenge != "":
+		return response{}, domain.InvalidValue("challenge", "is only for a request that has no API key")
+	}
+	created, err := s.Commands.Create(ctx, r.caller, input.CreateLink)
 	return s.linkResponse(createdStatus(created), created.Link), err
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"linkledger/commands"
-	"linkledger/domain"
 	"linkledger/wire"
 )
 
@@ -15,9 +14,6 @@ type importBody struct {
 }
 
 func (s *server) importLinks(ctx context.Context, r request, body importBody) (response, error) {
-	if _, valid := domain.ParseAccountID(string(body.Owner)); body.Owner != "" && !valid {
-		return response{}, domain.InvalidValue("owner", "must be an account's ID")
-	}
 	inputs, faults := decodeEach[wire.ImportLink](body.Links)
 	outcomes, err := s.Commands.Import(ctx, r.caller, body.ImportOptions, inputs)
 	if err != nil {

@@ -8,6 +8,6 @@ import (
 )
 
 func (s *server) listNotices(ctx context.Context, r request, paging queries.Paging) (response, error) {
-	page, err := s.Queries.Notices(ctx, r.caller, paging)
+	page, err := s.Queries.Notices(ctx, r.caller, r.parameter("owner"), paging)
 	return listResponse(page, wire.NewNotice), err
 }

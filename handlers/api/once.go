@@ -52,11 +52,14 @@ func (s *server) handleOnce(ctx context.Context, r request) (response, error) {
 // keyOwner gives the account whose idempotency key this is, or none. On a public
 // route, an API key is looked at only if the idempotency key will not do without one.
 func (s *server) keyOwner(ctx context.Context, r request, key string) (domain.AccountID, error) {
+	if r.caller.OnlyLink != "" {
+		return "", nil
+	}
 	if !r.route.public || domain.IsRandomUUID(key) || r.Header.Get("Authorization") == "" {
 		return r.caller.Account, nil
 	}
 	err := s.authenticate(ctx, &r)
-	if errors.Is(err, domain.ErrBadKey) {
+	if errors.Is(err, domain.ErrBadKey) || r.caller.OnlyLink != "" {
 		return "", nil
 	}
 	return r.caller.Account, err

@@ -11,9 +11,10 @@ info:
     with no key, one address may have 16. More wait briefly for a turn, and then get 503 overloaded.
     Unless the operator sets otherwise, an account may create 3,000 links and make 3,000 changes a minute, and change one link 600 times an hour (429),
     and may have 100,000 links and 10,000 aliases (403). An address may send 30 bad keys a minute and 30 reports an hour, and a link may get 60 reports an hour (429).
+    A key with scopes can do only what both they and its account's roles allow (403, scope-missing).
   license: {name: MIT}
 security: [{key: []}]
-tags: [{name: Links}, {name: Statistics}, {name: Takedowns}, {name: Audit}, {name: Accounts}, {name: Webhooks}]
+tags: [{name: Links}, {name: Statistics}, {name: Takedowns}, {name: Audit}, {name: Accounts}, {name: Teams}, {name: Webhooks}]
 
 paths:
   /api/v1/links:
@@ -21,11 +22,19 @@ paths:
       operationId: createLink
       tags: [Links]
       summary: Shorten a URL
-      description: "Role: owner."
+      description: >-
+        Role: owner. Where the operator allows anonymous links, a request with no key needs a solved challenge,
+        cannot have alias, permanent, reuseExisting or owner, and is answered with a manageKey.
+      security: [{key: []}, {}]
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/NewLink"}}}
+        content:
+          application/json:
+            schema:
+              allOf:
+                - {$ref: "#/components/schemas/NewLink"}
+                - {type: object, properties: {challenge: {type: string, description: "Only with no key: the solution of GET /challenge, good once."}}}
       responses:
         "201": {$ref: "#/components/responses/Link"}
         "200": {$ref: "#/components/responses/Link"}
@@ -35,14 +44,15 @@ paths:
       operationId: listLinks
       tags: [Links]
       summary: List links, newest first
-      description: Owners see their own; reviewers and auditors see all.
+      description: Owners see their own, or with owner a team's; reviewers and auditors see all.
       parameters:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
         - {name: tag, in: query, description: An exact tag., schema: {type: string, maxLength: 256}}
         - {name: q, in: query, description: "Words that must all be in the code, destination, title or tags, in any case.", schema: {type: string, maxLength: 256}}
-        - {name: owner, in: query, description: "An account ID, or me.", schema: {type: string}}
+        - {$ref: "#/components/parameters/Owner"}
         - {$ref: "#/components/parameters/Domain"}
         - {name: everLedTo, in: query, description: "Role: auditor. A URL, or a domain with its subdomains, that the links have or once had. Purged links are found too.", schema: {type: string, maxLength: 8192}}
+        - {name: everOwnedBy, in: query, description: "An account or a team that has, once had or made the links, as a sweep of it finds them.", schema: {type: string}}
         - {name: at, in: query, description: "Role: auditor. An RFC 3339 time. Gives the links of owner as they were then, with no clicks, and takes no other filter. A page may be short and still have a nextCursor.", schema: {type: string}}
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
@@ -51,6 +61,32 @@ paths:
           description: A page of links.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/LinkList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/challenge:
+    get:
+      operationId: getChallenge
+      tags: [Links]
+      summary: Get a proof of work to do for an anonymous link
+      description: >-
+        No key. It is 404 unless the operator allows anonymous links. Find the number, up to maxNumber, for which the hash of salt followed by that number is challenge.
+        The solution is the Base64 of a JSON object with algorithm, challenge, number, salt and signature, as ALTCHA's clients make it. It lasts 30 minutes.
+      security: []
+      responses:
+        "200":
+          description: A new challenge.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [algorithm, challenge, maxNumber, salt, signature]
+                properties:
+                  algorithm: {type: string, enum: [SHA-256]}
+                  challenge: {type: string, description: "A hash, in hexadecimal."}
+                  maxNumber: {type: integer}
+                  salt: {type: string}
+                  signature: {type: string}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -102,7 +138,7 @@ paths:
               required: [links]
               properties:
                 links: {type: array, minItems: 1, maxItems: 1000, items: {$ref: "#/components/schemas/ImportedLink"}}
-                owner: {type: string, description: "The account that gets the links, if an admin imports for another."}
+                owner: {type: string, description: "The ID of a team of yours that gets the links. An admin can name anyone."}
                 dryRun: {type: boolean, description: "Judges each link as if it were the only one, and changes nothing. `GET /quota` says how many would fit."}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
@@ -239,7 +275,7 @@ paths:
       summary: Count an account's clicks, with its top links
       description: Owners get their own; analysts and auditors get everyone's, or one account's.
       parameters:
-        - {name: owner, in: query, description: "An account ID, or me.", schema: {type: string}}
+        - {$ref: "#/components/parameters/Owner"}
         - {$ref: "#/components/parameters/From"}
         - {$ref: "#/components/parameters/To"}
         - {$ref: "#/components/parameters/Zone"}
@@ -266,6 +302,19 @@ paths:
   /api/v1/links/{code}/purge:
     parameters: [{$ref: "#/components/parameters/Code"}]
     post: {<<: *simpleChange, operationId: purgeLink, summary: "End a link for good; a blocked one needs an admin, and one under review is only deleted"}
+
+  /api/v1/links/{code}/transfer:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post:
+      operationId: transferLink
+      tags: [Links]
+      summary: Give a link to another owner
+      description: "Role: its owner, or a manager of its team, to a team in which they are at least an editor. An admin can give any link, even a blocked one, to anyone."
+      parameters: *keyedChange
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Transfer"}}}
+      responses: *linkResponses
 
   /api/v1/links/{code}/block:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -331,7 +380,10 @@ paths:
       tags: [Accounts]
       summary: List accounts, oldest first
       description: "Role: auditor."
-      parameters: *paging
+      parameters:
+        - {name: q, in: query, description: "Part of a name, in any case.", schema: {type: string, maxLength: 256}}
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
       responses:
         "200":
           description: A page of accounts.
@@ -366,12 +418,18 @@ paths:
       operationId: addKey
       tags: [Accounts]
       summary: Add a key
-      description: "Role: admin. The key is never shown again."
+      description: "Anyone may add their own, and an admin anyone's. It cannot be wider or longer-lived than the key that asks. It is never shown again."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
-            schema: {type: object, properties: {label: {type: string, maxLength: 100}, reason: {$ref: "#/components/schemas/Reason"}}}
+            schema:
+              type: object
+              properties:
+                label: {type: string, maxLength: 100}
+                scopes: {$ref: "#/components/schemas/Scopes"}
+                expiresAt: {$ref: "#/components/schemas/Time"}
+                reason: {$ref: "#/components/schemas/Reason"}
       responses:
         "201":
           description: The new key.
@@ -395,7 +453,7 @@ paths:
       operationId: revokeKey
       tags: [Accounts]
       summary: Revoke a key
-      description: "Role: admin."
+      description: "Anyone may revoke their own, unless it has scopes that the asking key lacks. An admin may revoke anyone's."
       parameters: [{$ref: "#/components/parameters/Reason"}]
       responses: *accountResponses
 
@@ -439,6 +497,172 @@ paths:
         "200": {description: The account., content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/accounts/{id}/deactivate:
+    parameters: [{$ref: "#/components/parameters/Account"}]
+    post:
+      operationId: deactivateAccount
+      tags: [Accounts]
+      summary: End all of an account's access
+      description: "Role: admin. Its keys and sessions end for good, and it cannot sign in. Its links go on redirecting."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                reason: {$ref: "#/components/schemas/Reason"}
+                to: {type: string, description: "The ID of the account or team that gets its links, as in a transfer."}
+      responses: *accountResponses
+
+  /api/v1/accounts/{id}/reactivate:
+    parameters: [{$ref: "#/components/parameters/Account"}]
+    post:
+      operationId: reactivateAccount
+      tags: [Accounts]
+      summary: Let a deactivated account sign in and be given keys again
+      description: "Role: admin."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}
+      responses: *accountResponses
+
+  /api/v1/accounts/{id}/transfer:
+    parameters: [{$ref: "#/components/parameters/Account"}]
+    post:
+      operationId: transferAccount
+      tags: [Accounts]
+      summary: Give all of an account's links to another owner
+      description: "Role: admin. It needs a reason. What takes over three seconds is left to a worker; the account's transfer says when it has finished."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Transfer"}
+      responses: *accountResponses
+
+  /api/v1/owners:
+    get:
+      operationId: findOwner
+      tags: [Accounts]
+      summary: Turn the name of an account or a team into its ID
+      description: >-
+        Staff find any. An owner finds their own teams and, with kind=account, any account. A name that is unknown, or that several share, is 422.
+      parameters:
+        - {name: name, in: query, required: true, description: "A whole name in any case, an ID, or me.", schema: {type: string}}
+        - {name: kind, in: query, schema: {type: string, enum: [account, team]}}
+      responses:
+        "200":
+          description: The one that it means.
+          content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/teams:
+    post:
+      operationId: createTeam
+      tags: [Teams]
+      summary: Make a team
+      description: "Role: owner, who becomes its manager."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/TeamName"}}}
+      responses:
+        "201":
+          description: The team.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Team"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: listTeams
+      tags: [Teams]
+      summary: List teams
+      description: Anyone sees their own; admins and auditors see all.
+      parameters: *paging
+      responses:
+        "200":
+          description: A page of teams.
+          headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/TeamList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/teams/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getTeam
+      tags: [Teams]
+      summary: Read a team
+      description: For its members, admins and auditors.
+      responses: &teamResponses
+        "200":
+          description: The team.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Team"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: renameTeam
+      tags: [Teams]
+      summary: Rename a team
+      description: For its managers and admins.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/TeamName"}}}
+      responses: *teamResponses
+
+  /api/v1/teams/{id}/members:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: listMembers
+      tags: [Teams]
+      summary: List a team's members
+      description: For its members, admins and auditors.
+      parameters: *paging
+      responses:
+        "200":
+          description: A page of members.
+          headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/MemberList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/teams/{id}/members/{accountId}:
+    parameters:
+      - {$ref: "#/components/parameters/ID"}
+      - {name: accountId, in: path, required: true, description: "An account ID, or me.", schema: {type: string}}
+    put:
+      operationId: setMember
+      tags: [Teams]
+      summary: Add a member, or change their role
+      description: For the team's managers and admins. Its last manager cannot step down while it has links or other members (409).
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [role]
+              properties:
+                role: {type: string, enum: [viewer, editor, manager]}
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses: &memberResponses
+        "200":
+          description: The member.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Member"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: removeMember
+      tags: [Teams]
+      summary: Remove a member
+      description: For the team's managers and admins. Any member can leave.
+      parameters: [{$ref: "#/components/parameters/Reason"}]
+      responses: *memberResponses
 
   /api/v1/reports:
     post:
@@ -574,7 +798,10 @@ paths:
       tags: [Takedowns]
       summary: "List the blocks on your links and the outcomes of your appeals, newest first"
       description: "Role: owner, even while suspended."
-      parameters: *paging
+      parameters:
+        - {$ref: "#/components/parameters/Owner"}
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
       responses:
         "200":
           description: A page of notices.
@@ -591,7 +818,7 @@ paths:
       description: "Owners see their own, with no reports; reviewers and auditors see all."
       parameters:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/AppealStatus"}}
-        - {name: owner, in: query, schema: {type: string}}
+        - {$ref: "#/components/parameters/Owner"}
         - {$ref: "#/components/parameters/Domain"}
         - {name: sweep, in: query, schema: {type: string}}
         - {$ref: "#/components/parameters/Limit"}
@@ -651,7 +878,9 @@ paths:
               type: object
               properties:
                 domain: {type: string, description: Its subdomains are included.}
-                account: {type: string}
+                account: {type: string, description: "The ID of an account or a team: every link that it has, once had or made. Or anonymous, which needs from."}
+                from: {type: string, format: date-time, description: "Only for anonymous: links made from this time."}
+                to: {type: string, format: date-time, description: "Only for anonymous: links made before this time."}
                 reason: {$ref: "#/components/schemas/Reason"}
                 note: {type: string, maxLength: 4000, description: Never shown to the owner.}
                 ground: {$ref: "#/components/schemas/Ground"}
@@ -866,7 +1095,7 @@ paths:
         - {name: actor, in: query, description: "An account's ID or present name, or a job's name. One that is unknown or ambiguous is refused.", schema: {type: string}}
         - {name: type, in: query, description: "An event's name.", schema: {type: string}}
         - {name: link, in: query, description: "A short URL, or a code. Picks the link's events, and those of its reports, its case and its sweeps.", schema: {type: string, maxLength: 8192}}
-        - {name: account, in: query, description: "An account's ID or present name. Picks what was done to it: its own events, and the sweeps of it.", schema: {type: string}}
+        - {name: account, in: query, description: "The ID or present name of an account or a team. Picks what was done to it: its own events, its memberships, and the sweeps of it.", schema: {type: string}}
         - {name: from, in: query, description: "An RFC 3339 time, included.", schema: {type: string}}
         - {name: to, in: query, description: "An RFC 3339 time, left out.", schema: {type: string}}
         - {$ref: "#/components/parameters/Limit"}
@@ -997,6 +1226,7 @@ components:
   parameters:
     Code: {name: code, in: path, required: true, schema: {type: string}}
     Account: {name: id, in: path, required: true, description: "An account ID, or me.", schema: {type: string}}
+    Owner: {name: owner, in: query, description: "The ID or present name of an account or a team, or me.", schema: {type: string}}
     ID: {name: id, in: path, required: true, schema: {type: string}}
     Domain: {name: domain, in: query, description: "The destination's domain, with its subdomains.", schema: {type: string}}
     Limit: {name: limit, in: query, description: A page may be shorter. Only a null nextCursor is the end., schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
@@ -1054,6 +1284,14 @@ components:
         tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}
         reuseExisting: {type: boolean, description: "Answers with an active link of yours that has the same url, expiresAt and permanent, if there is one."}
         reason: {$ref: "#/components/schemas/Reason"}
+        owner: {type: string, description: "The ID of a team in which you are at least an editor. An admin can name anyone."}
+
+    Transfer:
+      type: object
+      required: [to]
+      properties:
+        to: {type: string, description: The ID of a team or an account.}
+        reason: {$ref: "#/components/schemas/Reason"}
 
     Link:
       type: object
@@ -1063,7 +1301,7 @@ components:
         shortUrl: {type: string}
         url: {type: string, nullable: true, description: Null once the link is purged.}
         status: {$ref: "#/components/schemas/Status"}
-        owner: {type: string, description: An account ID.}
+        owner: {type: string, description: "The ID of an account or a team, or anonymous."}
         title: {type: string}
         tags: {type: array, items: {type: string}}
         permanent: {type: boolean}
@@ -1075,6 +1313,8 @@ components:
         deletedAt: {type: string, format: date-time, nullable: true}
         importedClicks: {type: integer, description: "The total that it was imported with, which is never part of clicks."}
         clicks: {type: integer, description: "Clicks of all time, without bots. Only in lists, and absent if they cannot be read."}
+        manageKey: {type: string, description: "Only in the answer that makes an anonymous link. As an API key, it can read that link, delete it and appeal for it."}
+        notice: {type: string, description: "In the answer to a repeat, which lacks the manageKey."}
 
     Stats:
       type: object
@@ -1144,7 +1384,7 @@ components:
           type: array
           description: "What else limited its visits. None can be enforced here, so with any it arrives disabled, and its history says why."
           items: {type: string, enum: [visit-limit, future-start, access-rule]}
-        owner: {type: string, description: "The account that gets this link, in place of the request's owner. Only an admin can name another."}
+        owner: {type: string, description: "Who gets this link, in place of the request's owner."}
         deleted: {type: boolean}
         purged: {type: boolean, description: "It takes its code, and needs no url."}
         blocks: {type: array, maxItems: 32, description: "Kept only for a reviewer or an admin. For anyone else the link arrives disabled.", items: {$ref: "#/components/schemas/ImportedBlock"}}
@@ -1222,7 +1462,7 @@ components:
 
     Account:
       type: object
-      required: [id, name, roles, tier, createdAt, suspended, keys]
+      required: [id, name, roles, tier, createdAt, suspended, deactivated, keys]
       properties:
         id: {type: string}
         name: {type: string}
@@ -1232,18 +1472,77 @@ components:
         email: {type: string, description: "Only for the account itself and admins, and left out while the side table is down. Empty if there is none."}
         suspended: {type: boolean}
         suspensionReason: {type: string}
+        deactivated: {type: boolean}
+        deactivationReason: {type: string}
+        teams: {type: object, description: "Its role in each team, by the team's ID.", additionalProperties: {type: string}}
+        signedInAt: {type: string, format: date-time, description: The latest single sign-on. An account that an admin made has none.}
+        transfer:
+          type: object
+          description: The latest transfer of all its links.
+          required: [to, startedAt, finishedAt]
+          properties:
+            to: {type: string}
+            startedAt: {$ref: "#/components/schemas/Time"}
+            finishedAt: {type: string, format: date-time, nullable: true, description: Null while links may be left to give.}
         keys: {type: array, items: {$ref: "#/components/schemas/Key"}}
         key: {type: string, description: Only in the answer that opens the account.}
         notice: {type: string, description: "In the answer to a repeat, which lacks the key: how to replace it."}
 
     Key:
       type: object
-      required: [id, label, createdAt, revokedAt]
+      required: [id, label, createdAt, revokedAt, scopes, expiresAt, lastUsedAt]
       properties:
         id: {type: string}
         label: {type: string}
         createdAt: {$ref: "#/components/schemas/Time"}
         revokedAt: {type: string, format: date-time, nullable: true}
+        scopes: {$ref: "#/components/schemas/Scopes"}
+        expiresAt: {type: string, format: date-time, nullable: true}
+        lastUsedAt: {type: string, format: date-time, nullable: true, description: To the minute.}
+        madeBy: {$ref: "#/components/schemas/Actor"}
+
+    Scopes:
+      type: array
+      description: With none, the key can do all that its account's roles allow.
+      items: {type: string, enum: ["links:read", "links:write", "stats:read", review, audit, admin]}
+
+    TeamName:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string, maxLength: 100}
+        reason: {$ref: "#/components/schemas/Reason"}
+
+    Team:
+      type: object
+      required: [id, name, role]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        role: {type: string, nullable: true, description: "Yours: viewer, editor or manager."}
+
+    TeamList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Team"}}
+        nextCursor: {type: string, nullable: true}
+
+    Member:
+      type: object
+      required: [id, name, role, deactivated]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        role: {type: string, nullable: true, description: "viewer, editor or manager; null once removed."}
+        deactivated: {type: boolean}
+
+    MemberList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Member"}}
+        nextCursor: {type: string, nullable: true}
 
     AccountList:
       type: object
@@ -1366,6 +1665,8 @@ components:
         id: {type: string}
         domain: {type: string}
         account: {type: string}
+        from: {$ref: "#/components/schemas/Time"}
+        to: {$ref: "#/components/schemas/Time"}
         reason: {type: string}
         by: {type: string}
         status: {type: string, enum: [running, finished, undoing, partly-undone, undone]}

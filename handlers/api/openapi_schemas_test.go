@@ -16,7 +16,9 @@ import (
 // shapes has a value of each route's request type, and of its answer's. An answer that differs with the status has
 // that after the route's name.
 var shapes = map[string]struct{ request, answer any }{
-	"POST /links":                        {wire.CreateLink{}, wire.Link{}},
+	"POST /links":                        {wire.Shorten{}, wire.Link{}},
+	"GET /challenge":                     {nil, wire.Challenge{}},
+	"POST /links/{code}/transfer":        {wire.Transfer{}, wire.Link{}},
 	"POST /bulk/links":                   {bulkLinks{}, wire.Results[wire.BulkResult]{}},
 	"POST /bulk/imports":                 {wire.Import{}, wire.Results[wire.ImportResult]{}},
 	"GET /links":                         {nil, wire.LinkList{}},
@@ -42,6 +44,10 @@ var shapes = map[string]struct{ request, answer any }{
 	"DELETE /accounts/{id}/keys/{keyId}": {nil, wire.Account{}},
 	"POST /accounts/{id}/suspend":        {wire.Reason{}, wire.Account{}},
 	"POST /accounts/{id}/reinstate":      {wire.Reason{}, wire.Account{}},
+	"POST /accounts/{id}/deactivate":     {wire.Deactivate{}, wire.Account{}},
+	"POST /accounts/{id}/reactivate":     {wire.Reason{}, wire.Account{}},
+	"POST /accounts/{id}/transfer":       {wire.Transfer{}, wire.Account{}},
+	"GET /owners":                        {nil, wire.FoundOwner{}},
 	"GET /quota":                         {nil, domain.Allowance{}},
 	"GET /links/{code}/evidence":         {nil, audit.Evidence{}},
 	"GET /audit/log":                     {nil, wire.List[audit.Disclosure]{}},
@@ -76,6 +82,14 @@ var shapes = map[string]struct{ request, answer any }{
 	"GET /webhooks":                      {nil, wire.List[wire.Webhook]{}},
 	"POST /webhooks/resume":              {wire.Reason{}, wire.Deliveries{}},
 	"DELETE /webhooks/{id}":              {nil, wire.Webhook{}},
+
+	"POST /teams":                            {wire.NameTeam{}, wire.Team{}},
+	"GET /teams":                             {nil, wire.List[wire.Team]{}},
+	"GET /teams/{id}":                        {nil, wire.Team{}},
+	"PATCH /teams/{id}":                      {wire.NameTeam{}, wire.Team{}},
+	"GET /teams/{id}/members":                {nil, wire.List[wire.Member]{}},
+	"PUT /teams/{id}/members/{accountId}":    {wire.SetMember{}, wire.Member{}},
+	"DELETE /teams/{id}/members/{accountId}": {nil, wire.Member{}},
 }
 
 // bulkLinks is a bulkBody with its items decoded.

@@ -18,6 +18,8 @@ type route struct {
 	parameters []string
 	// public means that it takes no key.
 	public bool
+	// anonymous means that its key is optional where anonymous links are allowed.
+	anonymous bool
 	// bulk means that it may take a large body.
 	bulk bool
 	// lane is where it waits for its turn. A bulk route is always in the large lane, and a list in that of lists.
@@ -39,14 +41,15 @@ func (s *server) routes() []route {
 	const takedown = admission.Takedowns
 	reason := []string{"reason"}
 	return []route{
-		// create.go and import.go
-		{method: "POST", path: "/links", handler: withBody(s.createLink), createsLinks: true},
+		// create.go, anonymous.go and import.go
+		{method: "POST", path: "/links", handler: withBody(s.createLink), createsLinks: true, anonymous: true},
+		{method: "GET", path: "/challenge", handler: s.getChallenge, public: true},
 		{method: "POST", path: "/bulk/links", handler: withBody(s.createLinks), bulk: true, createsLinks: true},
 		{method: "POST", path: "/bulk/imports", handler: withBody(s.importLinks), bulk: true},
 
 		// links.go
 		{method: "GET", path: "/links", handler: withPaging(s.listLinks),
-			parameters: paged("status", "tag", "q", "owner", "domain", "everLedTo", "at")},
+			parameters: paged("status", "tag", "q", "owner", "domain", "everLedTo", "everOwnedBy", "at")},
 		{method: "GET", path: "/links/{code}", handler: s.getLink, parameters: []string{"at"}},
 		// A client calls this before it blocks a link by its short URL, so it is part of a takedown.
 		{method: "GET", path: "/resolve", handler: s.resolveShortURL, parameters: []string{"link"}, lane: takedown},
@@ -58,6 +61,7 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/links/{code}/enable", handler: s.changeLink(s.Commands.Enable)},
 		{method: "POST", path: "/links/{code}/restore", handler: s.changeLink(s.Commands.Restore)},
 		{method: "POST", path: "/links/{code}/purge", handler: s.changeLink(s.Commands.Purge)},
+		{method: "POST", path: "/links/{code}/transfer", handler: withBody(s.transferLink)},
 		{method: "POST", path: "/links/{code}/block", handler: withBody(s.blockLink), lane: takedown},
 		{method: "POST", path: "/links/{code}/unblock", handler: withBody(s.unblockLink)},
 
@@ -74,15 +78,31 @@ func (s *server) routes() []route {
 
 		// accounts.go
 		{method: "POST", path: "/accounts", handler: withBody(s.createAccount)},
-		{method: "GET", path: "/accounts", handler: withPaging(s.listAccounts), parameters: paged()},
+		{method: "GET", path: "/accounts", handler: withPaging(s.listAccounts), parameters: paged("q")},
 		{method: "GET", path: "/accounts/{id}", handler: s.getAccount},
-		{method: "PATCH", path: "/accounts/{id}", handler: withBody(s.editAccount)},
+		{method: "PATCH", path: "/accounts/{id}", handler: changeAccount(s, s.Commands.EditAccount)},
 		{method: "POST", path: "/accounts/{id}/keys", handler: withBody(s.addKey)},
 		{method: "DELETE", path: "/accounts/{id}/keys/{keyId}", handler: withReason(s.revokeKey), parameters: reason,
 			lane: takedown},
-		{method: "POST", path: "/accounts/{id}/suspend", handler: moderateAccount(s.Commands.Suspend), lane: takedown},
-		{method: "POST", path: "/accounts/{id}/reinstate", handler: moderateAccount(s.Commands.Reinstate)},
+		{method: "POST", path: "/accounts/{id}/suspend", handler: s.changeStanding(s.Commands.Suspend), lane: takedown},
+		{method: "POST", path: "/accounts/{id}/reinstate", handler: s.changeStanding(s.Commands.Reinstate)},
+		{method: "POST", path: "/accounts/{id}/deactivate", handler: changeAccount(s, s.Commands.Deactivate),
+			lane: takedown},
+		{method: "POST", path: "/accounts/{id}/reactivate", handler: s.changeStanding(s.Commands.Reactivate)},
+		{method: "POST", path: "/accounts/{id}/transfer", handler: changeAccount(s, s.Commands.TransferAccount)},
 		{method: "GET", path: "/quota", handler: s.getQuota},
+		// A client calls this before it suspends or sweeps an account by its name.
+		{method: "GET", path: "/owners", handler: s.findOwner, parameters: []string{"name", "kind"}, lane: takedown},
+
+		// teams.go
+		{method: "POST", path: "/teams", handler: withBody(s.createTeam)},
+		{method: "GET", path: "/teams", handler: withPaging(s.listTeams), parameters: paged()},
+		{method: "GET", path: "/teams/{id}", handler: s.getTeam},
+		{method: "PATCH", path: "/teams/{id}", handler: withBody(s.renameTeam)},
+		{method: "GET", path: "/teams/{id}/members", handler: withPaging(s.listMembers), parameters: paged()},
+		{method: "PUT", path: "/teams/{id}/members/{accountId}", handler: withBody(s.setMember)},
+		{method: "DELETE", path: "/teams/{id}/members/{accountId}", handler: withReason(s.removeMember),
+			parameters: reason, lane: takedown},
 
 		// audit.go
 		{method: "GET", path: "/links/{code}/evidence", handler: s.getEvidence, lane: admission.Large},
@@ -108,7 +128,7 @@ func (s *server) routes() []route {
 		{method: "DELETE", path: "/reports/{id}/contact", handler: withReason(s.eraseContact), parameters: reason},
 
 		// notices.go
-		{method: "GET", path: "/notices", handler: withPaging(s.listNotices), parameters: paged()},
+		{method: "GET", path: "/notices", handler: withPaging(s.listNotices), parameters: paged("owner")},
 
 		// appeals.go
 		{method: "POST", path: "/links/{code}/appeals", handler: withBody(s.fileAppeal)},

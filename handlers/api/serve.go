@@ -69,10 +69,11 @@ func (s *server) admit(ctx context.Context, r *request) (leave func(), err error
 	return s.Gate.Enter(ctx, r.Request, r.caller, r.lane())
 }
 
-// needsKey reports whether the request's key must be checked. Where the audit is public a key is optional, but one that
-// is sent must be good: an auditor with a revoked key must not be shown less without knowing it.
+// needsKey reports whether the request's key must be checked. Where a key is optional, one that is sent must be good:
+// with a revoked key, an auditor must not be shown less, nor an owner make an anonymous link, without knowing it.
 func (s *server) needsKey(r request) bool {
-	if r.route.lane == admission.PublicAudit && s.Queries.AuditIsPublic() {
+	isPublicAudit := r.route.lane == admission.PublicAudit && s.Queries.AuditIsPublic()
+	if isPublicAudit || (r.route.anonymous && s.Commands.AllowsAnonymous()) {
 		return r.Header.Get("Authorization") != ""
 	}
 	return !r.route.public

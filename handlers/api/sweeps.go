@@ -12,7 +12,7 @@ import (
 )
 
 func (s *server) startSweep(ctx context.Context, r request, input wire.StartSweep) (response, error) {
-	target, err := domain.ParseSweepTarget(input.Domain, input.Account)
+	target, err := domain.ParseSweepTarget(input.Domain, input.Account, input.From, input.To)
 	if err != nil {
 		return response{}, err
 	}

@@ -39,7 +39,12 @@ type Config struct {
 	Queries  *queries.Service
 	Gate     *admission.Gate
 	Reports  visitor.Limit
-	Import   Importer
+	// Anonymous limits how many links one address may make with no account.
+	Anonymous visitor.Limit
+	Import    Importer
+	// Provider is nil without single sign-on. URL is the console's whole address, to which it sends browsers back.
+	Provider IdentityProvider
+	URL      string
 	// Reference serves the API reference.
 	Reference http.Handler
 	// Secret seals cookies. Processes behind one address must share it.

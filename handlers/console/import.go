@@ -28,7 +28,7 @@ type Upload struct {
 	File                          io.ReadSeeker
 	Map                           []string
 	Dates, Zone, Domain, Encoding string
-	Owner                         domain.AccountID
+	Owner                         domain.OwnerID
 	OwnerMap                      []string
 	DryRun, Verify                bool
 }
@@ -147,14 +147,13 @@ func (s *server) runImport(ctx context.Context, r *request) (data importData, er
 		Zone:     r.form.get("zone"),
 		Domain:   r.form.get("domain"),
 		Encoding: r.form.get("encoding"),
-		Owner:    domain.AccountID(r.form.get("owner")),
 		DryRun:   r.form.action() != "import",
 		Verify:   r.form.action() == "verify",
 		Map:      filledLines(r.form.get("map")),
 		OwnerMap: filledLines(r.form.get("ownerMap")),
 	}
-	if _, valid := domain.ParseAccountID(string(upload.Owner)); upload.Owner != "" && !valid {
-		return data, domain.InvalidValue("owner", "must be an account's ID")
+	if upload.Owner, err = s.typedOwner(ctx, r, "owner"); err != nil {
+		return data, err
 	}
 	data.FileName = header.Filename
 	data.ImportReport, err = s.Import(ctx, r.caller, upload, func(row ImportedRow) { data.add(row, !upload.DryRun) })

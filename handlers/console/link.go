@@ -14,6 +14,8 @@ type linkData struct {
 	// Can says which forms and buttons the page has.
 	Can   domain.LinkActions
 	Stats *statsData
+	// Teams are those to which the caller can give it.
+	Teams []option
 	historyPart
 }
 
@@ -29,6 +31,10 @@ func (s *server) showLink(ctx context.Context, r *request, code domain.Code) (re
 	data := linkData{Link: link, Can: r.caller.ActionsOn(link), historyPart: history}
 	data.Appeals = slices.Clone(link.Appeals)
 	slices.Reverse(data.Appeals)
+	if data.Can.Transfer {
+		isOwner := func(team option) bool { return team.Value == string(link.Owner) }
+		data.Teams = slices.DeleteFunc(s.teamChoices(ctx, r, domain.TeamEditor), isOwner)
+	}
 	if r.caller.SeesStatsOf(link.Owner) {
 		data.Stats = s.linkStats(ctx, r, code)
 	}

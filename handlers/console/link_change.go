@@ -26,7 +26,10 @@ func (s *server) changeLink(ctx context.Context, r *request, code domain.Code) (
 		text = "The link is switched on." + whyStillDown(link)
 	case "delete":
 		_, err = s.Commands.Delete(ctx, r.caller, change)
-		text = "The link is deleted. You can restore it until it is purged."
+		text = "The link is deleted."
+		if r.caller.OnlyLink == "" {
+			text += " You can restore it until it is purged."
+		}
 	case "restore":
 		link, err = s.Commands.Restore(ctx, r.caller, change)
 		text = "The link is no longer deleted." + whyStillDown(link)
@@ -39,6 +42,8 @@ func (s *server) changeLink(ctx context.Context, r *request, code domain.Code) (
 		if !link.Purged {
 			text = "The link is deleted, but cannot be purged yet. Try again later."
 		}
+	case "transfer":
+		return s.transferLink(ctx, r, change)
 	case "appeal":
 		_, err = s.Commands.FileAppeal(ctx, r.caller, code, "", r.form.get("statement"))
 		text = "Your appeal is filed. A reviewer's decision will appear here."
@@ -52,6 +57,15 @@ func (s *server) changeLink(ctx context.Context, r *request, code domain.Code) (
 		err = errUnknownAction
 	}
 	return done(linkPath(code), text), err
+}
+
+func (s *server) transferLink(ctx context.Context, r *request, change commands.Change) (reply, error) {
+	heir, err := s.typedOwner(ctx, r, "to")
+	if err != nil {
+		return nil, err
+	}
+	_, err = s.Commands.Transfer(ctx, r.caller, change, string(heir))
+	return done(linkPath(change.Code), "The link now belongs to "+s.ownerName(ctx, heir)+"."), err
 }
 
 func (f *form) block() commands.BlockLink {

@@ -5,9 +5,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 const schemeAdded = " We put https:// in front of the destination."
@@ -34,6 +33,7 @@ func (s *server) createLink(ctx context.Context, r *request) (reply, error) {
 		Title:     r.form.get("title"),
 		Tags:      r.form.split("tags", ","),
 		ExpiresAt: expiry,
+		Owner:     r.form.get("owner"),
 		Permanent: r.form.get("permanent") != "",
 	}
 	// One showing of the form makes one link, however often it is sent. The key covers what was typed, so a form that

@@ -41,6 +41,8 @@ func (s *server) showLinks(ctx context.Context, r *request) (reply, error) {
 		}
 	}
 	shown := page{view: "links", Title: "Links", Section: "/links", Stale: found.Stale, Data: data}
+	// Someone who is looking at a team's links most likely makes the next one for it.
+	shown.forms = formValues{"create": {"owner": {filter.Owner}}}
 	return shown, r.form.failFilter(err)
 }
 

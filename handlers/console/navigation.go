@@ -17,18 +17,23 @@ type section struct {
 
 // sectionsOf gives those that a caller has any use for. Each page still checks its own caller.
 func sectionsOf(caller domain.Caller) []section {
+	if caller.OnlyLink != "" {
+		return []section{{Label: "Your link", Path: linkPath(caller.OnlyLink)}}
+	}
 	sections := []section{
 		{"", "Links", "/links", caller.MayReadLinks()},
 		{"", "Notices", "/notices", caller.MayReadNotices()},
 		{"", "Statistics", "/stats", caller.MayReadStats()},
 		{"", "Import", "/import", caller.MayCreate()},
+		{"", "Teams", "/teams", mayUseTeams(caller)},
+		{"", "Your keys", accountPath(caller.Account), caller.MayChangeKeysOf(caller.Account)},
 		{"Review", "Reports", "/reports", caller.MayReview()},
 		{"", "Appeals", "/appeals", caller.MayReview()},
 		{"", "Sweeps", "/sweeps", caller.MayReview()},
 		{"", "Blocklist", "/rules", caller.MayReview()},
 		{"", "Transparency", "/transparency", caller.MayReadTransparency()},
 		{"Oversee", "Audit log", "/audit", caller.MayAudit()},
-		{"", "Accounts", "/accounts", caller.MayAudit()},
+		{"", "Accounts", "/accounts", caller.MayReadAccounts()},
 		{"", "Status", "/status", caller.MayAudit()},
 	}
 	if caller.Suspended {
@@ -37,17 +42,27 @@ func sectionsOf(caller domain.Caller) []section {
 	return slices.DeleteFunc(sections, func(s section) bool { return s.refusal != nil })
 }
 
-// home leads each role to its own work.
+// mayUseTeams refuses staff who are in no team, and can neither make one nor see any.
+func mayUseTeams(caller domain.Caller) error {
+	if len(caller.Teams) > 0 || caller.SeesEveryTeam() {
+		return caller.MayListTeams()
+	}
+	return caller.MayCreateTeam()
+}
+
+// home leads each role to its own work, and a key with few scopes to what it can do.
 func home(_ context.Context, r *request) (reply, error) {
-	switch {
-	case r.caller.Has(domain.RoleOwner):
+	switch caller := r.caller; {
+	case caller.OnlyLink != "":
+		return redirect{path: linkPath(caller.OnlyLink)}, nil
+	case caller.Has(domain.RoleOwner) && caller.MayReadLinks() == nil:
 		return redirect{path: "/links"}, nil
-	case r.caller.Suspended:
+	case caller.Suspended:
 		return redirect{path: suspensionPath}, nil
-	case r.caller.Has(domain.RoleReviewer):
+	case caller.MayModerate() == nil:
 		return redirect{path: "/reports"}, nil
-	case r.caller.Has(domain.RoleAuditor):
+	case caller.MayAudit() == nil:
 		return redirect{path: "/audit"}, nil
 	}
-	return redirect{path: "/stats"}, nil
+	return redirect{path: sectionsOf(r.caller)[0].Path}, nil
 }

@@ -2,6 +2,7 @@ package console
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 	"time"
 
@@ -34,12 +35,26 @@ type screen struct {
 	page
 	clock
 	request    *request
+	server     *server
 	Caller     domain.Caller
-	Name       domain.AccountName
 	Sections   []section
 	Notice     notice
 	Contact    string
 	SampleData bool
+}
+
+// OwnerName gives the name of an owner that the page is about.
+func (s screen) OwnerName(id domain.OwnerID) string {
+	ctx, cancel := context.WithTimeout(s.request.Context(), time.Second)
+	defer cancel()
+	return s.server.ownerName(ctx, id)
+}
+
+// Teams gives the choice among the teams in which the caller has at least a role.
+func (s screen) Teams(least domain.TeamRole) []option {
+	ctx, cancel := context.WithTimeout(s.request.Context(), time.Second)
+	defer cancel()
+	return s.server.teamChoices(ctx, s.request, least)
 }
 
 // Sent gives what was posted, or the query.
@@ -89,7 +104,7 @@ func (p page) send(s *server, r *request) int {
 		failure.SetLimitHeaders(r.writer.Header())
 	}
 	shown := screen{
-		page: p, clock: clock{Zone: r.zone, Now: time.Now()}, request: r, Caller: r.caller, Name: r.Name,
+		page: p, clock: clock{Zone: r.zone, Now: time.Now()}, request: r, server: s, Caller: r.caller,
 		Sections: sectionsOf(r.caller), Contact: s.Contact, SampleData: s.SampleData, Notice: p.notice,
 	}
 	shown.Alone = p.Alone || r.caller.Account == ""

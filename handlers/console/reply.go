@@ -29,6 +29,8 @@ type notice struct {
 	Text string
 	// Key is a new one, which can never be shown again.
 	Key domain.APIKey `json:",omitempty"`
+	// ShortURL is that of a new anonymous link.
+	ShortURL string `json:",omitempty"`
 }
 
 // A redirect leads to a path under the console's root.

@@ -31,6 +31,8 @@ type request struct {
 	zone *time.Location
 	// form is what was posted or, for a GET, the query.
 	form *form
+	// overTLS means that the browser is known to use TLS, whatever its headers say.
+	overTLS bool
 }
 
 // readForm reads the body of a posted form.

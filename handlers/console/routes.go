@@ -43,14 +43,18 @@ func (s *server) routes() []route {
 	return []route{
 		{method: "GET", path: "", serve: home},
 		{method: "GET", path: "/", serve: home},
-		{method: "GET", path: "/sign-in", serve: showSignIn, public: true},
+		{method: "GET", path: "/sign-in", serve: s.showSignIn, public: true},
 		{method: "POST", path: "/sign-in", serve: s.signIn, public: true, takesKey: true},
+		{method: "GET", path: "/sign-on", serve: s.beginSignOn, public: true, lane: admission.SignOns},
+		{method: "GET", path: SignOnReturnPath, serve: s.finishSignOn, public: true, lane: admission.SignOns},
 		{method: "POST", path: "/sign-out", serve: s.signOut, public: true},
 		{method: "GET", path: "/settings", serve: showSettings},
 		{method: "POST", path: "/settings", serve: s.changeSettings},
 		{method: "GET", path: suspensionPath, serve: s.showSuspension},
 		{method: "GET", path: "/report", serve: showReportForm, public: true},
 		{method: "POST", path: "/report", serve: s.fileReport, public: true},
+		{method: "GET", path: shortenPath, serve: s.showShorten, public: true},
+		{method: "POST", path: shortenPath, serve: submit(s.showShorten, s.shorten), public: true},
 		{method: "GET", path: "/receipts/{token}", serve: s.showReceipt, public: true},
 
 		{method: "GET", path: "/links", serve: s.showLinks},
@@ -68,6 +72,14 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/stats", serve: s.showStats},
 		{method: "GET", path: "/import", serve: showImport},
 		{method: "POST", path: "/import", serve: s.importFile, lane: admission.Uploads, timeout: importTimeout},
+
+		{method: "GET", path: "/teams", serve: s.showTeams},
+		{method: "POST", path: "/teams", serve: submit(s.showTeams, s.createTeam)},
+		{method: "GET", path: "/teams/{id}", serve: withTeam(s.showTeam)},
+		{
+			method: "POST", path: "/teams/{id}", lane: takedown,
+			serve: submit(withTeam(s.showTeam), withTeam(s.changeTeam)),
+		},
 
 		{method: "GET", path: "/reports", serve: s.showReports},
 		{
@@ -119,7 +131,7 @@ func submit(show, act handler) handler {
 	}
 }
 
-// An idHandler serves a route whose path names a link, a sweep or an account.
+// An idHandler serves a route whose path names a link, a sweep, a team or an account.
 type idHandler[ID ~string] func(context.Context, *request, ID) (reply, error)
 
 // withID reads the ID in a route's path, and passes it on.
@@ -138,3 +150,5 @@ func withCode(serve idHandler[domain.Code]) handler { return withID(params.Code,
 func withSweep(serve idHandler[domain.SweepID]) handler { return withID(params.Sweep, serve) }
 
 func withAccount(serve idHandler[domain.AccountID]) handler { return withID(params.Account, serve) }
+
+func withTeam(serve idHandler[domain.TeamID]) handler { return withID(params.Team, serve) }

@@ -69,7 +69,7 @@ func (s *server) call(ctx context.Context, route route, r *request, senderErr er
 	// A public page shows who is signed in, but does not depend on it.
 	switch {
 	case errors.Is(senderErr, errSignedOut) && !route.public:
-		return signInFirst(r), nil
+		return s.signInFirst(r), nil
 	case senderErr != nil && !route.public:
 		return nil, senderErr
 	}

@@ -17,7 +17,6 @@ const sessionLength = 7 * 24 * time.Hour
 type session struct {
 	ID    domain.SessionID
 	Key   domain.APIKey
-	Name  domain.AccountName
 	Zone  string
 	Until time.Time
 }
@@ -62,7 +61,7 @@ func (s *server) dropIfEnded(r *request, err error) error {
 }
 
 // signInFirst leads back to the page that was asked for, or keeps the form that was sent.
-func signInFirst(r *request) reply {
+func (s *server) signInFirst(r *request) reply {
 	if r.form.name != "" {
 		return page{
 			view: "error", Title: "You are signed out", problem: problem.From(domain.ErrBadKey),
@@ -70,17 +69,32 @@ func signInFirst(r *request) reply {
 		}
 	}
 	next := r.pathAndQuery()
-	if next == "" || next == "/" {
+	isFront := next == "" || next == "/"
+	if isFront && s.Commands.AllowsAnonymous() {
+		return redirect{path: shortenPath}
+	}
+	if isFront {
 		return redirect{path: "/sign-in"}
 	}
 	return redirect{path: "/sign-in?" + url.Values{"next": {next}}.Encode()}
 }
 
-func showSignIn(_ context.Context, r *request) (reply, error) {
+func (s *server) showSignIn(_ context.Context, r *request) (reply, error) {
 	if r.caller.Account != "" && r.form.name == "" {
 		return redirect{path: nextPath(r)}, nil
 	}
-	return page{view: "sign-in", Title: "Sign in", Alone: true}, nil
+	return s.signInPage(nextPath(r)), nil
+}
+
+type signInData struct {
+	SingleSignOn, Anonymous bool
+	// Next is where to go afterwards.
+	Next string
+}
+
+func (s *server) signInPage(next string) page {
+	data := signInData{SingleSignOn: s.Provider != nil, Anonymous: s.Commands.AllowsAnonymous(), Next: next}
+	return page{view: "sign-in", Title: "Sign in", Alone: true, Data: data}
 }
 
 // nextPath gives where to go after signing in. It is always under the console's root.
@@ -100,26 +114,35 @@ func (s *server) signIn(ctx context.Context, r *request) (reply, error) {
 	key := domain.APIKey(r.form.get("key"))
 	r.form.values.Set("key", "") // A secret is the one thing that a form does not give back.
 	caller, err := s.Gate.CheckKey(ctx, r.Request, key)
-	var account domain.Account
 	if err == nil {
-		account, err = s.Queries.Account(ctx, caller, caller.Account)
-	}
-	// A browser that is still signed in keeps its session's ID, so that one sign-out ends its earlier cookies too.
-	id := r.ID
-	if err == nil && id == "" {
-		id, err = s.Commands.BeginSession(ctx, caller)
+		err = s.startSession(ctx, r, caller, session{Key: key, Zone: r.form.get("zone")}, sessionLength)
 	}
 	if errors.Is(err, domain.ErrBadKey) {
-		err = domain.InvalidValue("key", "is not known, or was revoked")
+		err = domain.InvalidValue("key", strings.TrimPrefix(err.Error(), "the API key "))
 	}
 	if err != nil {
 		r.form.fail(err)
-		return page{view: "sign-in", Title: "Sign in", Alone: true}, nil
+		return s.signInPage(nextPath(r)), nil
 	}
-	zone, _ := parseZone(r.form.get("zone"))
-	started := session{ID: id, Key: key, Name: account.Name, Zone: zone.String(), Until: time.Now().Add(sessionLength)}
-	putCookie(s.cookies, r, sessionCookie, started, started.Until)
 	return redirect{path: nextPath(r)}, nil
+}
+
+// startSession gives the browser a cookie for a session's key and zone.
+func (s *server) startSession(
+	ctx context.Context, r *request, caller domain.Caller, started session, length time.Duration,
+) (err error) {
+	// A browser that is still signed in keeps its session's ID, so that one sign-out ends its earlier cookies too.
+	started.ID = r.ID
+	if started.ID == "" {
+		if started.ID, err = s.Commands.BeginSession(ctx, caller); err != nil {
+			return err
+		}
+	}
+	zone, _ := parseZone(started.Zone)
+	started.Zone = zone.String()
+	started.Until = time.Now().Add(length)
+	putCookie(s.cookies, r, sessionCookie, started, started.Until)
+	return nil
 }
 
 // signOut leaves the cookie in the browser if the session cannot be ended, since trying again needs it.

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"linkledger/wire"
-
 	"linkledger/domain"
+	"linkledger/handlers/internal/params"
+	"linkledger/wire"
 )
 
 // A form carries what its page showed, in two kinds of hidden field. A field that can be
@@ -33,19 +33,25 @@ const (
 	linkBlocks        aspect = "blocks"
 	accountRoles      aspect = "roles"
 	accountSuspension aspect = "suspension"
+	linkOwner         aspect = "owner"
+	accountAccess     aspect = "access"
+	memberRole        aspect = "role"
 	ruleReason        aspect = "reason"
 )
 
 // reliesOn gives the aspects that must still hold for a form to act. A form that is not here relies on them all.
 var reliesOn = map[formName][]aspect{
 	"lifecycle":  {linkDestination, linkSwitches},
-	"purge":      {linkDestination, linkSwitches, linkStatus},
+	"purge":      {linkDestination, linkSwitches, linkStatus, linkOwner},
 	"appeal":     {linkBlocks},
 	"unblock":    {linkDestination, linkBlocks},
 	"decide":     {linkDestination},
 	"block":      {linkDestination},
 	"key":        {accountRoles},
 	"suspension": {accountSuspension},
+	"access":     {accountAccess},
+	"hand-over":  {accountAccess},
+	"transfer":   {linkOwner, linkDestination},
 	// These are judged field by field.
 	"edit": nil, "account": nil,
 	// This protects someone, so nothing may hold it up.
@@ -72,6 +78,7 @@ func linkSubject(link domain.Link) subject {
 		linkSwitches:    fmt.Sprint(link.Disabled, link.DeletedAt.UnixMicro()),
 		linkStatus:      string(link.Status(time.Now())),
 		linkBlocks:      join(blocks),
+		linkOwner:       string(link.Owner),
 	}}
 }
 
@@ -79,6 +86,7 @@ func accountSubject(account domain.Account) subject {
 	return subject{name: "account " + string(account.ID), aspects: map[aspect]string{
 		accountRoles:      join(account.Roles),
 		accountSuspension: string(account.Suspension),
+		accountAccess:     string(account.Deactivation),
 	}}
 }
 
@@ -133,6 +141,9 @@ func (s shownTo) CheckLink(link domain.Link) error {
 func (s shownTo) CheckAccount(account domain.Account) error {
 	if !account.Exists() {
 		return nil
+	}
+	if team, err := params.Team(s.r.Request); err == nil {
+		return s.r.form.stillHolds(membershipSubject(team, account.MemberOf(team)), nil)
 	}
 	return s.r.form.stillHolds(accountSubject(account), accountFields(account))
 }

@@ -47,7 +47,7 @@ func (s *server) showStats(ctx context.Context, r *request) (reply, error) {
 		r.form.fail(err)
 	} else {
 		data.Stats = s.stats(ctx, r, func(ctx context.Context, period queries.Period) (queries.Stats, error) {
-			return s.Queries.AccountStats(ctx, r.caller, "", period)
+			return s.Queries.AccountStats(ctx, r.caller, r.parameter("owner"), period)
 		})
 	}
 	return page{view: "stats", Title: "Statistics", Section: "/stats", Data: data}, nil

@@ -30,15 +30,29 @@ type dryRun struct {
 }
 
 // sweepTarget reads the target of a dry run. A sweep's form is posted with that query, so it is what is then swept.
-func (r *request) sweepTarget() (domain.SweepTarget, error) {
-	target, err := domain.ParseSweepTarget(r.parameter("target"), "")
-	if r.parameter("kind") == "account" {
-		target, err = domain.ParseSweepTarget("", r.parameter("target"))
+func (s *server) sweepTarget(ctx context.Context, r *request) (domain.SweepTarget, error) {
+	query := *r
+	query.form = newForm("", r.URL.Query())
+	from, fromErr := query.time("from")
+	to, toErr := query.time("to")
+	if err := errors.Join(fromErr, toErr); err != nil {
+		return domain.SweepTarget{}, err
 	}
-	if r.parameter("target") == "" {
-		err = domain.InvalidValue("target", "is required")
+	text := r.parameter("target")
+	switch {
+	case r.parameter("kind") == string(domain.AnonymousOwner):
+		return domain.ParseSweepTarget("", string(domain.AnonymousOwner), from, to)
+	case text == "":
+		return domain.SweepTarget{}, domain.InvalidValue("target", "is required")
+	case r.parameter("kind") == "account":
+		owner, err := s.Queries.FindOwner(ctx, r.caller, "target", text)
+		if err != nil {
+			return domain.SweepTarget{}, err
+		}
+		return domain.ParseSweepTarget("", string(owner), from, to)
 	}
-	return target, renamed(err, "target", "domain", "account")
+	target, err := domain.ParseSweepTarget(text, "", from, to)
+	return target, renamed(err, "target", "domain")
 }
 
 func (s *server) showSweeps(ctx context.Context, r *request) (reply, error) {
@@ -48,7 +62,7 @@ func (s *server) showSweeps(ctx context.Context, r *request) (reply, error) {
 	if err != nil || !r.URL.Query().Has("target") {
 		return shown, err
 	}
-	target, err := r.sweepTarget()
+	target, err := s.sweepTarget(ctx, r)
 	if err != nil {
 		r.form.fail(err)
 		return shown, nil
@@ -61,9 +75,13 @@ func (s *server) showSweeps(ctx context.Context, r *request) (reply, error) {
 }
 
 func (s *server) startSweep(ctx context.Context, r *request) (reply, error) {
-	target, err := r.sweepTarget()
+	target, err := s.sweepTarget(ctx, r)
 	if err != nil {
 		return nil, err
+	}
+	// A name may have passed to another owner since the dry run.
+	if shown := r.form.get("account"); shown != "" && shown != string(target.Account) {
+		return nil, outdated("", "that name now means another owner, so nothing was done; look again first")
 	}
 	maxLinks, err := r.form.maxLinks()
 	if err != nil {
@@ -89,7 +107,7 @@ func (s *server) showSweep(ctx context.Context, r *request, id domain.SweepID) (
 	sweep, err := s.Queries.Sweep(ctx, r.caller, id)
 	return page{
 		view:    "sweep",
-		Title:   "Sweep of " + string(sweep.Domain) + string(sweep.Account),
+		Title:   "Sweep of " + string(sweep.Domain) + s.ownerName(ctx, sweep.Account),
 		Section: "/sweeps",
 		Stale:   sweep.Stale,
 		Data:    sweep,

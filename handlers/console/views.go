@@ -40,6 +40,8 @@ func (s *server) templateFunctions(files assets) template.FuncMap {
 		"wait":      waitText,
 		"tone":      tone,
 		"roles":     domain.Roles,
+		"teamRoles": domain.TeamRoles,
+		"scopes":    domain.Scopes,
 		// A template asks the domain's rule before it shows a button, as in: if allowed .Caller.MayAudit.
 		"allowed": func(refusal error) bool { return refusal == nil },
 
@@ -69,7 +71,7 @@ func tone(status string) string {
 		return "good"
 	case "open", "expired", "running", "undoing", "partly-undone", "behind":
 		return "warn"
-	case "blocked", "rejected", "suspended", "halted", "unavailable":
+	case "blocked", "rejected", "suspended", "deactivated", "halted", "unavailable":
 		return "bad"
 	}
 	return ""

@@ -46,11 +46,13 @@ func (b *builder) newAPI(
 	failedKeys := b.limitByAddress(limiter, "failures", b.settings.FailedKeyLimit)
 	gate := admission.NewGate(svc.commands, b.settings.proxies(), failedKeys)
 	reports := b.limitByAddress(limiter, "reports", b.settings.ReportLimit)
+	anonymous := b.limitByAddress(limiter, "anonymous", b.settings.AnonymousLimit)
 	role.api = api.New(api.Config{
 		Commands:         svc.commands,
 		Queries:          reads,
 		Gate:             gate,
 		Reports:          reports,
+		Anonymous:        anonymous,
 		BaseURL:          b.baseURL,
 		Observer:         b.metrics,
 		Logger:           b.logger,
@@ -70,6 +72,9 @@ func (b *builder) newAPI(
 		Queries:    reads,
 		Gate:       gate,
 		Reports:    reports,
+		Anonymous:  anonymous,
+		Provider:   b.identityProvider(),
+		URL:        b.consoleURL(),
 		BaseURL:    b.baseURL,
 		Observer:   b.metrics,
 		Logger:     b.logger,

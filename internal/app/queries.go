@@ -30,6 +30,7 @@ func (b *builder) newQueries(log servedLog, pipeline clickPipeline, svc services
 		Prover:    svc.prover,
 		Contacts:  svc.side,
 		Emails:    svc.side,
+		KeyUses:   svc.keyUses,
 		Receipts:  b.receipts(log),
 		ShortURLs: shortURLs,
 		Quota:     svc.quota,

@@ -11,6 +11,7 @@ import (
 	"linkledger/internal/jobs/signing"
 	"linkledger/internal/limits"
 	"linkledger/internal/scan"
+	"linkledger/internal/sidetable"
 	"linkledger/queries"
 	"linkledger/readmodels/dashboard"
 	"linkledger/readmodels/resolution"
@@ -24,6 +25,7 @@ type services struct {
 	jobLists *dashboard.Queries
 	screen   scan.Screen
 	commands *commands.Service
+	keyUses  *sidetable.KeyUses
 	// quota is nil unless one applies.
 	quota       queries.Quota
 	clickUpkeep clickUpkeep
@@ -52,6 +54,7 @@ func (b *builder) newServices(
 		return services{}, err
 	}
 	lists := dashboard.NewQueries(stores.requestTables, log.guard)
+	keyUses := b.newKeyUses(stores.side)
 	config := commands.Config{
 		Store:              log.forCommands(),
 		Log:                log.ledger.LogStarted,
@@ -61,6 +64,13 @@ func (b *builder) newServices(
 		Admins:             lists,
 		Sweeps:             lists,
 		Reports:            lists,
+		Members:            lists,
+		Holdings:           lists,
+		Tiers:              s.Tiers.Names(),
+		GroupRoles:         s.OIDCRoles,
+		KeyLapse:           time.Duration(s.OIDCKeyLapse),
+		Anonymous:          s.Anonymous,
+		KeyUsed:            keyUses.Note,
 		AdminKey:           s.AdminKey,
 		CacheMaxAge:        time.Duration(s.TakedownBudget),
 		Contacts:           stores.side,
@@ -93,6 +103,7 @@ func (b *builder) newServices(
 		jobLists:    dashboard.NewQueries(stores.tables, log.guard),
 		screen:      screen,
 		commands:    changes,
+		keyUses:     keyUses,
 		quota:       appliedQuota,
 		clickUpkeep: upkeep,
 		notary:      notary,

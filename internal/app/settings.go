@@ -54,8 +54,9 @@ type Settings struct {
 	CheckpointDir string `env:"LINKLEDGER_CHECKPOINT_DIR" placeholder:"DIR" help:"Folder that gets a signed checkpoint each hour, to be kept elsewhere (default: none)."`
 	PublicAudit   bool   `env:"LINKLEDGER_PUBLIC_AUDIT" help:"Give the public key, checkpoints and consistency proofs to anyone, with no API key."`
 
-	AbuseSettings `embed:"" group:"Defences against abuse"`
-	MailSettings  `embed:"" group:"Mail"`
+	AbuseSettings  `embed:"" group:"Defences against abuse"`
+	PeopleSettings `embed:"" group:"People"`
+	MailSettings   `embed:"" group:"Mail"`
 
 	MetricsListen string     `env:"LINKLEDGER_METRICS_LISTEN" placeholder:"ADDR" help:"Address to serve Prometheus /metrics on (default: none)."`
 	LogLevel      slog.Level `default:"info" env:"LINKLEDGER_LOG_LEVEL" placeholder:"LEVEL" help:"debug, info, warn or error (default ${default})."`

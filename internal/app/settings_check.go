@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -16,7 +17,7 @@ const (
 
 // check refuses settings that cannot work, before anything is opened.
 func (s Settings) check() error {
-	if err := s.checkMail(); err != nil {
+	if err := cmp.Or(s.checkMail(), s.checkSignOn()); err != nil {
 		return err
 	}
 	switch {

@@ -59,7 +59,8 @@ func (b *builder) newWorker(log servedLog, shared *redismodel.Model, svc service
 	sweeper := jobs.Sweeper{
 		Log: log.guard, Tables: svc.tables, Dashboard: svc.jobLists, Commands: svc.commands, Logger: b.logger,
 	}
-	b.addJobs(signingJob.Run, upkeep.Run, sweeper.Run)
+	transfers := jobs.Transfers{Dashboard: svc.tables, Commands: svc.commands, Logger: b.logger}
+	b.addJobs(signingJob.Run, upkeep.Run, sweeper.Run, transfers.Run)
 	return worker{dashboard: runner}, b.addReactions(log, svc)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"strconv"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -15,20 +16,28 @@ import (
 type accountsCommand struct {
 	connection `embed:""`
 
-	List      listAccountsCommand  `cmd:"" default:"1" help:"List accounts."`
+	List      listAccountsCommand  `cmd:"" default:"withargs" help:"List accounts."`
 	Show      showAccountCommand   `cmd:"" help:"Show an account and its keys."`
 	Create    createAccountCommand `cmd:"" help:"Open an account, and print its first key."`
 	Edit      editAccountCommand   `cmd:"" help:"Change an account's name, roles, tier or e-mail address."`
-	AddKey    addKeyCommand        `cmd:"" help:"Give an account another key."`
+	AddKey    addKeyCommand        `cmd:"" help:"Give yourself, or as an admin anyone, another key."`
 	RevokeKey revokeKeyCommand     `cmd:"" help:"End a key."`
-	Suspend   suspensionCommand    `cmd:"" help:"Let an account only read and appeal. Needs --reason."`
-	Reinstate suspensionCommand    `cmd:"" help:"End a suspension."`
+	Suspend   standingCommand      `cmd:"" help:"Let an account only read and appeal. Needs --reason."`
+	Reinstate standingCommand      `cmd:"" help:"End a suspension."`
+
+	Deactivate deactivateCommand      `cmd:"" help:"End all of an account's access, and with --to give its links away. Needs --reason."`
+	Reactivate standingCommand        `cmd:"" help:"Let a deactivated account sign in, and be given keys, again."`
+	Transfer   transferAccountCommand `cmd:"" help:"Give all of an account's links to another owner. Needs --reason."`
 }
 
 // accountChange names the account that a command changes, and why.
 type accountChange struct {
-	ID     string `arg:"" name:"account" help:"The account's ID, or me."`
-	Reason string `placeholder:"TEXT" help:"Why, for the log."`
+	Account string `arg:"" help:"The account's name or ID, or me."`
+	Reason  string `placeholder:"TEXT" help:"Why, for the log."`
+}
+
+func (c accountChange) send(ctx context.Context, api client, change call) error {
+	return runOnOwner(ctx, api, accountOnly, c.Account, change, printAccount)
 }
 
 func accountPath(id string) string { return "/accounts/" + url.PathEscape(id) }
@@ -47,6 +56,20 @@ func printAccount(term terminal, account wire.Account) {
 	if account.SuspensionReason != "" {
 		rows = append(rows, []string{"Suspended", string(account.SuspensionReason)})
 	}
+	if account.Deactivated {
+		rows = append(rows, []string{"Deactivated", string(account.DeactivationReason)})
+	}
+	if account.SignedInAt != nil {
+		rows = append(rows, []string{"Last single sign-on", timeText(*account.SignedInAt)})
+	}
+	for _, team := range account.Teams.Teams() {
+		rows = append(rows, []string{"Team", fmt.Sprintf("%s (%s)", team, account.Teams[team])})
+	}
+	if transfer := account.Transfer; transfer != nil && transfer.FinishedAt == nil {
+		rows = append(rows, []string{"Links", "still being given to " + string(transfer.To)})
+	} else if transfer != nil {
+		rows = append(rows, []string{"Links", fmt.Sprintf("given to %s, %s", transfer.To, timeText(*transfer.FinishedAt))})
+	}
 	if account.Key != "" {
 		printTable(term.out, append(rows, []string{"Key", string(account.Key)}))
 		fmt.Fprintln(term.log, "The key is shown only this once.")
@@ -59,42 +82,38 @@ func printAccount(term terminal, account wire.Account) {
 	}
 }
 
-var keyTable = table[wire.Key]{
-	heading: []string{"KEY ID", "CREATED", "REVOKED", "LABEL"},
-	row: func(key wire.Key) []string {
-		return []string{string(key.ID), timeText(key.CreatedAt), timeText(orZero(key.RevokedAt)), string(key.Label)}
-	},
-}
-
 var accountTable = table[wire.Account]{
 	plural:  "accounts",
-	heading: []string{"ID", "NAME", "ROLES", "TIER", "KEYS", "CREATED", "SUSPENDED"},
+	heading: []string{"ID", "NAME", "ROLES", "TIER", "KEYS", "CREATED", "SUSPENDED", "DEACTIVATED"},
 	row: func(account wire.Account) []string {
 		usableKeys := 0
 		for _, key := range account.Keys {
-			if key.RevokedAt == nil {
+			if key.RevokedAt == nil && (key.ExpiresAt == nil || key.ExpiresAt.After(time.Now())) {
 				usableKeys++
 			}
 		}
 		return []string{
 			string(account.ID), string(account.Name), join(account.Roles, ", "), string(account.Tier),
 			strconv.Itoa(usableKeys), timeText(account.CreatedAt), clip(account.SuspensionReason, 30),
+			clip(account.DeactivationReason, 30),
 		}
 	},
 }
 
-type listAccountsCommand struct{}
+type listAccountsCommand struct {
+	Search string `short:"q" placeholder:"TEXT" help:"Only those with this in their names."`
+}
 
-func (*listAccountsCommand) Run(ctx context.Context, api client) error {
-	return runList(ctx, api, get("/accounts", nil), noLimit, accountTable.printList)
+func (c *listAccountsCommand) Run(ctx context.Context, api client) error {
+	return runList(ctx, api, get("/accounts", url.Values{"q": {c.Search}}), noLimit, accountTable.printList)
 }
 
 type showAccountCommand struct {
-	ID string `arg:"" name:"account" default:"me" help:"The account's ID (default: your own)."`
+	Account string `arg:"" default:"me" help:"The account's name or ID (default: your own)."`
 }
 
 func (c *showAccountCommand) Run(ctx context.Context, api client) error {
-	return run(ctx, api, get(accountPath(c.ID), nil), printAccount)
+	return runOnOwner(ctx, api, accountOnly, c.Account, get("", nil), printAccount)
 }
 
 type createAccountCommand struct {
@@ -130,39 +149,42 @@ func (c *editAccountCommand) Run(ctx context.Context, api client) error {
 		Email:  optional(c.Email),
 		Reason: c.Reason,
 	}
-	return run(ctx, api, patch(accountPath(c.ID), edit), printAccount)
+	return c.send(ctx, api, patch("", edit))
 }
 
-type addKeyCommand struct {
-	accountChange `embed:""`
-
-	Label string `placeholder:"TEXT" help:"What the key is for."`
-}
-
-func (c *addKeyCommand) Run(ctx context.Context, api client) error {
-	add := post(accountPath(c.ID)+"/keys", wire.AddKey{Label: c.Label, Reason: c.Reason})
-	return run(ctx, api, add, func(term terminal, added wire.AddedKey) {
-		fmt.Fprintln(term.out, string(added.Key))
-		fmt.Fprintf(term.log, "The key is shown only this once. Its ID is %s.\n", added.ID)
-	})
-}
-
-type revokeKeyCommand struct {
-	accountChange `embed:""`
-
-	KeyID string `arg:"" name:"key-id" help:"The key's ID, from accounts show."`
-}
-
-func (c *revokeKeyCommand) Run(ctx context.Context, api client) error {
-	return run(ctx, api, remove(accountPath(c.ID)+"/keys/"+url.PathEscape(c.KeyID), c.Reason), printAccount)
-}
-
-// A suspensionCommand suspends or reinstates; its name says which.
-type suspensionCommand struct {
+// A standingCommand takes only a reason. Its name says which change it is.
+type standingCommand struct {
 	accountChange `embed:""`
 }
 
-func (c *suspensionCommand) Run(ctx context.Context, api client, parsed *kong.Context) error {
-	path := accountPath(c.ID) + "/" + parsed.Selected().Name
-	return run(ctx, api, post(path, wire.Reason{Reason: c.Reason}), printAccount)
+func (c *standingCommand) Run(ctx context.Context, api client, parsed *kong.Context) error {
+	return c.send(ctx, api, post("/"+parsed.Selected().Name, wire.Reason{Reason: c.Reason}))
+}
+
+type deactivateCommand struct {
+	accountChange `embed:""`
+
+	To string `placeholder:"OWNER" notempty:"" help:"The account or team that gets its links (default: it keeps them)."`
+}
+
+func (c *deactivateCommand) Run(ctx context.Context, api client) error {
+	heir, err := api.ownerID(ctx, anyOwner, c.To)
+	if err != nil {
+		return err
+	}
+	return c.send(ctx, api, post("/deactivate", wire.Deactivate{Reason: c.Reason, To: heir}))
+}
+
+type transferAccountCommand struct {
+	accountChange `embed:""`
+
+	To string `required:"" placeholder:"OWNER" help:"The account or team that gets them."`
+}
+
+func (c *transferAccountCommand) Run(ctx context.Context, api client) error {
+	heir, err := api.ownerID(ctx, anyOwner, c.To)
+	if err != nil {
+		return err
+	}
+	return c.send(ctx, api, post("/transfer", wire.Transfer{To: heir, Reason: c.Reason}))
 }

@@ -48,7 +48,7 @@ func appealedBlocks(appeal wire.Appeal) string {
 
 type listAppealsCommand struct {
 	Status string `default:"open" placeholder:"STATUS" help:"open, upheld, rejected or closed; --status= lists all (default ${default})."`
-	Owner  string `placeholder:"ID" help:"Only this account's."`
+	Owner  string `placeholder:"OWNER" help:"Only those of this account or team."`
 	Domain string `placeholder:"DOMAIN" help:"Only those on links to this domain."`
 	Sweep  string `placeholder:"ID" help:"Only those against this sweep."`
 }

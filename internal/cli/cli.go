@@ -43,6 +43,7 @@ type commandLine struct {
 	Webhooks    webhooksCommand    `cmd:"" help:"Manage webhooks."`
 	Audit       auditCommand       `cmd:"" help:"Search, export and verify the log."`
 	Accounts    accountsCommand    `cmd:"" help:"Manage accounts and their keys."`
+	Teams       teamsCommand       `cmd:"" help:"Share links with others."`
 	Projections projectionsCommand `cmd:"" help:"Inspect and rebuild read models. Takes the same settings as serve."`
 	Backup      backupCommand      `cmd:"" help:"Write a backup, even while serving. Takes the same settings as serve."`
 	Restore     restoreCommand     `cmd:"" help:"Fill an empty store from a backup. Takes the same settings as serve."`

@@ -25,7 +25,7 @@ type exportCommand struct {
 	connection `embed:""`
 
 	Format export.Format `default:"csv" enum:"csv,jsonl" placeholder:"csv|jsonl" help:"CSV, or JSON Lines, which --json also gives (default ${default})."`
-	Owner  string        `placeholder:"ID" help:"Only this account's links (default: all that the key may see)."`
+	Owner  string        `placeholder:"OWNER" help:"Only the links of this account or team (default: yours, or everyone's for staff)."`
 
 	WithoutClicks bool `help:"Leave the clicks empty, and do not wait for the click store."`
 }
@@ -49,8 +49,13 @@ func (c *exportCommand) Run(ctx context.Context, term terminal, api client) erro
 
 // writeAll writes every page. It counts the links, and those whose clicks were wanted but not given.
 func (c *exportCommand) writeAll(ctx context.Context, api client) (written, uncounted int, err error) {
+	// A mistyped name must not give an empty file, nor a rename half of one.
+	owner, err := api.ownerID(ctx, anyOwner, c.Owner)
+	if err != nil {
+		return 0, 0, err
+	}
 	writer := export.NewWriter(api.term.file, c.Format)
-	query := url.Values{"owner": {c.Owner}, "limit": {strconv.Itoa(pageSize)}}
+	query := url.Values{"owner": {owner}, "limit": {strconv.Itoa(pageSize)}}
 	for {
 		page, err := c.completePage(ctx, api, query)
 		if err != nil {

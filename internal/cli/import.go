@@ -28,8 +28,8 @@ type importCommand struct {
 	Zone        string   `placeholder:"ZONE" help:"The zone of times that state none, such as Europe/Berlin (default UTC)."`
 	Domain      string   `placeholder:"DOMAIN" help:"Only the links of this old domain."`
 	Encoding    string   `placeholder:"NAME" help:"The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."`
-	Owner       string   `placeholder:"ID" help:"The account that gets every link that --owner-map does not place (default: its owner in the file, or you)."`
-	OwnerMap    []string `placeholder:"OLD=NEW" sep:"none" help:"Give the links of an owner in the file to an account here; repeat it for each. Needs an admin."`
+	Owner       string   `placeholder:"OWNER" help:"The account or team that gets every link that --owner-map does not place (default: its owner in the file, or you)."`
+	OwnerMap    []string `placeholder:"OLD=NEW" sep:"none" help:"Give the links of an owner in the file to an account or a team here; repeat it for each."`
 	Results     string   `placeholder:"FILE" help:"Write every row's line, outcome and short link to this CSV file, which must be new or hold earlier results. Only an import replaces those of an import." type:"path"`
 	VisitServer string   `placeholder:"URL" help:"Where --verify sends its visits, if not to --server."`
 }
@@ -41,7 +41,15 @@ type importReport struct {
 }
 
 func (c *importCommand) Run(ctx context.Context, term terminal, api client) error {
-	owners, err := importer.ParseOwnerMap(c.OwnerMap)
+	find := func(name string) (domain.OwnerID, error) {
+		id, err := api.ownerID(ctx, anyOwner, name)
+		return domain.OwnerID(id), err
+	}
+	owner, err := find(c.Owner)
+	if err != nil {
+		return err
+	}
+	owners, err := importer.ParseOwnerMap(c.OwnerMap, find)
 	if err != nil {
 		return err
 	}
@@ -71,7 +79,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 		File:     file,
 		Server:   newRemote(api, c.VisitServer),
 		Mode:     mode,
-		Owner:    domain.AccountID(c.Owner),
+		Owner:    owner,
 		OwnerMap: owners,
 		Waiting: func(cause error, pause time.Duration) {
 			progress.say(term.log, fmt.Sprintf("Waiting %s: %v", pause, cause))

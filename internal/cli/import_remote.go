@@ -47,11 +47,15 @@ func (r *remote) Allowance(ctx context.Context) (domain.Allowance, error) {
 
 func (r *remote) Caller(ctx context.Context) (domain.Caller, error) {
 	found, err := ask[wire.Account](ctx, r, get(accountPath("me"), nil))
-	return domain.Caller{Account: found.ID, Roles: found.Roles}, err
+	return domain.Caller{Account: found.ID, Roles: found.Roles, Teams: found.Teams}, err
 }
 
-func (r *remote) HasAccount(ctx context.Context, id domain.AccountID) (bool, error) {
-	found, err := ask[wire.Account](ctx, r, get(accountPath(string(id)), nil))
+func (r *remote) HasOwner(ctx context.Context, id domain.OwnerID) (bool, error) {
+	path := accountPath(string(id))
+	if id.IsTeam() {
+		path = "/teams/" + string(id)
+	}
+	found, err := ask[wire.FoundOwner](ctx, r, get(path, nil))
 	if refused, ok := errors.AsType[*wire.Problem](err); ok && refused.Status == http.StatusNotFound {
 		return false, nil
 	}

@@ -13,16 +13,17 @@ import (
 type linksCommand struct {
 	connection `embed:""`
 
-	List    listLinksCommand   `cmd:"" default:"withargs" help:"List links, newest first."`
-	Show    showLinkCommand    `cmd:"" help:"Show a link."`
-	Edit    editLinkCommand    `cmd:"" help:"Change a link's destination, expiry, title or tags."`
-	Disable changeLinkCommand  `cmd:"" help:"Switch a link off."`
-	Enable  changeLinkCommand  `cmd:"" help:"Switch a link on again."`
-	Delete  changeLinkCommand  `cmd:"" help:"Delete a link. It can be restored until it is purged."`
-	Restore changeLinkCommand  `cmd:"" help:"Bring back a deleted link."`
-	Purge   purgeLinkCommand   `cmd:"" help:"End a link for good."`
-	Block   blockLinkCommand   `cmd:"" help:"Block a link, as a reviewer."`
-	Unblock unblockLinkCommand `cmd:"" help:"Lift a block, as a reviewer."`
+	List     listLinksCommand    `cmd:"" default:"withargs" help:"List links, newest first."`
+	Show     showLinkCommand     `cmd:"" help:"Show a link."`
+	Edit     editLinkCommand     `cmd:"" help:"Change a link's destination, expiry, title or tags."`
+	Disable  changeLinkCommand   `cmd:"" help:"Switch a link off."`
+	Enable   changeLinkCommand   `cmd:"" help:"Switch a link on again."`
+	Delete   changeLinkCommand   `cmd:"" help:"Delete a link. It can be restored until it is purged."`
+	Restore  changeLinkCommand   `cmd:"" help:"Bring back a deleted link."`
+	Purge    purgeLinkCommand    `cmd:"" help:"End a link for good."`
+	Transfer transferLinkCommand `cmd:"" help:"Give a link to a team of yours or, as an admin, to anyone."`
+	Block    blockLinkCommand    `cmd:"" help:"Block a link, as a reviewer."`
+	Unblock  unblockLinkCommand  `cmd:"" help:"Lift a block, as a reviewer."`
 }
 
 func printLink(term terminal, link wire.Link) { printTable(term.out, linkDetails(link)) }
@@ -69,20 +70,21 @@ var linkTable = table[wire.Link]{
 }
 
 type listLinksCommand struct {
-	Status    string `placeholder:"STATUS" help:"active, disabled, expired, deleted, blocked or purged."`
-	Tag       string `placeholder:"TAG" help:"Only links with this tag."`
-	Search    string `short:"q" placeholder:"WORDS" help:"Words in the code, destination, title or tags."`
-	Owner     string `placeholder:"ID" help:"Only this account's links."`
-	Domain    string `placeholder:"DOMAIN" help:"Only links to this domain and its subdomains."`
-	EverLedTo string `placeholder:"URL" notempty:"" help:"Only links that have or once had this URL or domain. For auditors."`
-	At        string `placeholder:"TIME" notempty:"" help:"The links of --owner as they were at this RFC 3339 time. For auditors."`
-	Limit     uint16 `default:"50" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
+	Status      string `placeholder:"STATUS" help:"active, disabled, expired, deleted, blocked or purged."`
+	Tag         string `placeholder:"TAG" help:"Only links with this tag."`
+	Search      string `short:"q" placeholder:"WORDS" help:"Words in the code, destination, title or tags."`
+	Owner       string `placeholder:"OWNER" help:"Only the links of this account or team."`
+	EverOwnedBy string `placeholder:"OWNER" notempty:"" help:"Only links that it has, once had or made, as a sweep finds them. For reviewers."`
+	Domain      string `placeholder:"DOMAIN" help:"Only links to this domain and its subdomains."`
+	EverLedTo   string `placeholder:"URL" notempty:"" help:"Only links that have or once had this URL or domain. For auditors."`
+	At          string `placeholder:"TIME" notempty:"" help:"The links of --owner as they were at this RFC 3339 time. For auditors."`
+	Limit       uint16 `default:"50" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
 }
 
 func (c *listLinksCommand) Run(ctx context.Context, api client) error {
 	query := url.Values{
 		"status": {c.Status}, "tag": {c.Tag}, "q": {c.Search}, "owner": {c.Owner}, "domain": {c.Domain},
-		"everLedTo": {c.EverLedTo},
+		"everLedTo": {c.EverLedTo}, "everOwnedBy": {c.EverOwnedBy},
 	}
 	if c.At != "" {
 		query.Set("at", c.At)

@@ -70,6 +70,20 @@ func (c *editLinkCommand) Run(ctx context.Context, api client) error {
 	return runOnLink(ctx, api, c.Code, patch("", wire.EditLink{LinkChanges: changes, Reason: c.Reason}), printLink)
 }
 
+type transferLinkCommand struct {
+	changeLinkCommand `embed:""`
+
+	To string `required:"" placeholder:"OWNER" help:"The team or account that gets it."`
+}
+
+func (c *transferLinkCommand) Run(ctx context.Context, api client) error {
+	heir, err := api.ownerID(ctx, anyOwner, c.To)
+	if err != nil {
+		return err
+	}
+	return runOnLink(ctx, api, c.Code, post("/transfer", wire.Transfer{To: heir, Reason: c.Reason}), printLink)
+}
+
 type blockLinkCommand struct {
 	linkArgument `embed:""`
 	blockFlags   `embed:""`

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"net/url"
 
 	"linkledger/wire"
 )
@@ -9,7 +10,8 @@ import (
 type noticesCommand struct {
 	connection `embed:""`
 
-	Limit int `default:"50" placeholder:"N" help:"The most to show; 0 is all (default ${default})."`
+	Owner string `placeholder:"TEAM" help:"Those of a team of yours."`
+	Limit int    `default:"50" placeholder:"N" help:"The most to show; 0 is all (default ${default})."`
 }
 
 var noticeTable = table[wire.Notice]{
@@ -21,5 +23,5 @@ var noticeTable = table[wire.Notice]{
 }
 
 func (c *noticesCommand) Run(ctx context.Context, api client) error {
-	return runList(ctx, api, get("/notices", nil), c.Limit, noticeTable.printList)
+	return runList(ctx, api, get("/notices", url.Values{"owner": {c.Owner}}), c.Limit, noticeTable.printList)
 }

@@ -104,6 +104,9 @@ func printRepairs(out io.Writer, repairs []recovery.Repair) {
 		if item.Account != "" {
 			name = "account " + string(item.Account)
 		}
+		if item.Team != "" {
+			name = "team " + string(item.Team)
+		}
 		remedies = append(remedies, item.Remedies...)
 		rows = append(rows, []string{name, join(item.Remedies, ", "), string(item.LostURL)})
 	}
@@ -128,7 +131,9 @@ func explainRemedy(remedy domain.Remedy) string {
 	case domain.RemedyClosedAgain:
 		return "it is disabled, deleted, purged or given its earlier expiry again."
 	case domain.RemedyRestrictedAgain:
-		return "its keys are revoked, its roles removed or it is suspended again."
+		return "its keys are revoked, its roles or teams removed, or it is suspended or deactivated again."
+	case domain.RemedyOwnerRestored:
+		return "it has its last owner again, and remembers who else owned or changed it."
 	case domain.RemedyKeysLost:
 		return "some of its keys no longer work; add new ones. If no admin has one, serve with LINKLEDGER_ADMIN_KEY."
 	default:

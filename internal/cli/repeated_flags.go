@@ -20,7 +20,7 @@ func (*commandLine) BeforeResolve(parsed *kong.Context) error {
 		if given[flag] && !takesList(flag) {
 			return fmt.Errorf("--%s is given more than once, but takes one value", flag.Name)
 		}
-		if flag.Tag.Has("notempty") && parsed.Value(step).IsZero() {
+		if flag.Tag.Has("notempty") && parsed.Value(step).Len() == 0 {
 			return fmt.Errorf("--%s is empty", flag.Name)
 		}
 		given[flag] = true

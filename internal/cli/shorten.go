@@ -19,11 +19,17 @@ type shortenCommand struct {
 	Title     string   `placeholder:"TEXT" help:"A title."`
 	Tags      []string `name:"tag" placeholder:"TAG" help:"A tag; repeat it, or use commas."`
 	Reuse     bool     `help:"Give an existing link of yours to this URL, if there is one."`
+	Owner     string   `placeholder:"TEAM" notempty:"" help:"A team of yours that will own it (default: you)."`
 	Reason    string   `placeholder:"TEXT" help:"Why, for the history."`
 }
 
 func (c *shortenCommand) Run(ctx context.Context, api client) error {
+	owner, err := api.ownerID(ctx, anyOwner, c.Owner)
+	if err != nil {
+		return err
+	}
 	create := wire.CreateLink{
+		Owner:         owner,
 		URL:           c.URL,
 		Alias:         c.Alias,
 		Permanent:     c.Permanent,

@@ -38,7 +38,7 @@ type statsCommand struct {
 	From  string `placeholder:"DATE" help:"The first day, or an RFC 3339 time."`
 	To    string `placeholder:"DATE" help:"The last day, or an RFC 3339 time."`
 	TZ    string `name:"tz" placeholder:"ZONE" help:"The zone in which days are cut, such as Europe/Berlin (default UTC)."`
-	Owner string `placeholder:"ID" help:"With no code: only this account's links."`
+	Owner string `placeholder:"OWNER" help:"With no code: only the links of this account or team."`
 }
 
 func (c *statsCommand) Run(ctx context.Context, api client) error {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/wire"
 )
 
 // sweepNoteLife is how long a dry run counts as what a later `sweeps start --yes` confirms.
@@ -22,13 +23,13 @@ type sweepNote struct {
 	path string
 }
 
-func sweepNoteFor(server, domainName, account string) sweepNote {
+func sweepNoteFor(server string, start wire.StartSweep) sweepNote {
 	folder, folderErr := os.UserConfigDir()
-	target, targetErr := domain.ParseSweepTarget(domainName, account)
+	target, targetErr := domain.ParseSweepTarget(start.Domain, start.Account, start.From, start.To)
 	if folderErr != nil || targetErr != nil {
 		return sweepNote{}
 	}
-	name := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", strings.TrimRight(server, "/"), target.Domain, target.Account))
+	name := sha256.Sum256(fmt.Appendf(nil, "%q %q", strings.TrimRight(server, "/"), target))
 	return sweepNote{path: filepath.Join(folder, "linkledger", "sweeps", fmt.Sprintf("%x", name[:16]))}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"linkledger/domain"
 	"linkledger/wire"
@@ -14,15 +15,21 @@ const anyNumberHint = "add --any-number to block the links however many there ar
 type startSweepCommand struct {
 	blockFlags `embed:""`
 
-	Domain    string `placeholder:"DOMAIN" help:"Every link to this domain and its subdomains."`
-	Account   string `placeholder:"ID" help:"Every link of this account."`
-	Yes       bool   `help:"Block them. Without it, nothing is changed."`
-	MaxLinks  *int   `placeholder:"N" xor:"size" help:"Block nothing if more links match (default: as many as you were last shown, if that was in the past day)."`
-	AnyNumber bool   `xor:"size" help:"Block them even if there are more than you were shown."`
+	Domain    string    `placeholder:"DOMAIN" help:"Every link to this domain and its subdomains."`
+	Account   string    `placeholder:"OWNER" help:"Every link that this account or team has, once had or made; or anonymous, with --from."`
+	From      time.Time `placeholder:"TIME" help:"With --account anonymous: the links made from this RFC 3339 time."`
+	To        time.Time `placeholder:"TIME" help:"With --account anonymous: and before this time (default: no end)."`
+	Yes       bool      `help:"Block them. Without it, nothing is changed."`
+	MaxLinks  *int      `placeholder:"N" xor:"size" help:"Block nothing if more links match (default: as many as you were last shown, if that was in the past day)."`
+	AnyNumber bool      `xor:"size" help:"Block them even if there are more than you were shown."`
 }
 
 func (c *startSweepCommand) Run(ctx context.Context, api client) error {
-	shown := sweepNoteFor(api.Server, c.Domain, c.Account)
+	var err error
+	if c.Account, err = api.ownerID(ctx, anyOwner, c.Account); err != nil {
+		return err
+	}
+	shown := sweepNoteFor(api.Server, c.request())
 	if !c.Yes {
 		return c.preview(ctx, api, shown)
 	}
@@ -30,7 +37,7 @@ func (c *startSweepCommand) Run(ctx context.Context, api client) error {
 	if start.MaxLinks == nil && !c.AnyNumber {
 		start.MaxLinks = shown.count()
 	}
-	err := run(ctx, api, post("/sweeps", start), sweepTable.printItem)
+	err = run(ctx, api, post("/sweeps", start), sweepTable.printItem)
 	switch {
 	case isProblem(err, domain.ErrSweepGrown.Cause):
 		return c.askAgain(ctx, api, shown, err)
@@ -46,7 +53,7 @@ func (c *startSweepCommand) Run(ctx context.Context, api client) error {
 func (c *startSweepCommand) request() wire.StartSweep {
 	return wire.StartSweep{
 		Domain: c.Domain, Account: c.Account, Reason: c.Reason, Ground: c.Ground, Note: c.Note,
-		DryRun: !c.Yes, MaxLinks: c.MaxLinks,
+		DryRun: !c.Yes, MaxLinks: c.MaxLinks, From: c.From, To: c.To,
 	}
 }
 
@@ -73,7 +80,7 @@ func (c *startSweepCommand) preview(ctx context.Context, api client, shown sweep
 		linkTable.print(api.term.out, preview.Items...)
 	}
 	if preview.Count > len(preview.Items) {
-		fmt.Fprintln(api.term.log, "These are the newest; `links --limit 0` with --domain or --owner lists all.")
+		fmt.Fprintln(api.term.log, "These are the newest; `links --limit 0` with --domain or --ever-owned-by lists all.")
 	}
 	fmt.Fprintf(api.term.log, "Links that would be blocked: %d. Nothing was changed; run this with %s to block them.\n",
 		preview.Count, confirm)

@@ -36,7 +36,7 @@ type (
 		Code      domain.Code        `json:"code"`
 		CreatedAt time.Time          `json:"createdAt"`
 		ExpiresAt time.Time          `json:"expiresAt,omitzero"`
-		Owner     domain.AccountID   `json:"owner"`
+		Owner     domain.OwnerID     `json:"owner"`
 		Permanent bool               `json:"permanent"`
 		Revision  domain.Revision    `json:"revision"`
 		Status    domain.Status      `json:"status"`

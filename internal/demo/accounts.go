@@ -61,6 +61,7 @@ func (s *seeder) openAccounts(ctx context.Context) error {
 		if s.callers[account.name], err = s.commands.Authenticate(ctx, key); err != nil {
 			return err
 		}
+		s.secrets[account.name] = key
 		if account.name != secondOwner {
 			s.keys = append(s.keys, Key{account.role, key})
 		}

@@ -36,6 +36,7 @@ type seeder struct {
 	now, clock time.Time
 
 	callers map[accountName]domain.Caller
+	secrets map[accountName]domain.APIKey
 	keys    []Key
 	codes   map[linkName]domain.Code
 }
@@ -47,6 +48,7 @@ func Seed(ctx context.Context, stores app.Stores, now time.Time) ([]Key, error) 
 		return nil, err
 	}
 	s := &seeder{log: stores.Log, now: now, callers: map[accountName]domain.Caller{}, codes: map[linkName]domain.Code{}}
+	s.secrets = map[accountName]domain.APIKey{}
 	s.commands, err = commands.New(commands.Config{
 		Store:    stores.Log,
 		Log:      ledger,
@@ -58,7 +60,7 @@ func Seed(ctx context.Context, stores app.Stores, now time.Time) ([]Key, error) 
 		return nil, err
 	}
 	// In order of time, so that the log reads as one that grew by itself.
-	steps := slices.Concat([]step{{36, s.openAccounts}}, s.creations(), s.changes(), s.moderation())
+	steps := slices.Concat([]step{{36, s.openAccounts}}, s.creations(), s.changes(), s.teamwork(), s.moderation())
 	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(b.when, a.when) })
 	for _, step := range steps {
 		s.clock = s.at(step.when)

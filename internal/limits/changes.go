@@ -37,13 +37,19 @@ func (c *Changes) TakeLinkChange(ctx context.Context, caller domain.Caller, code
 		return nil
 	}
 	// A script that keeps trying while one limit refuses it must not use up the other.
-	if wait := c.accounts.wait(caller.Account); wait > 0 {
+	if wait := c.accounts.wait(caller.Sender()); wait > 0 {
 		return c.accounts.refusal(c.rates.Account, wait)
 	}
 	if wait := c.links.take(ctx, code, c.rates.Link); wait > 0 {
 		return c.links.refusal(c.rates.Link, wait)
 	}
 	return c.TakeChange(ctx, caller)
+}
+
+// TakeChangeTo counts one change to an account or a team. One caller's changes to one of them have a link's rate.
+func (c *Changes) TakeChangeTo(ctx context.Context, caller domain.Caller, subject domain.OwnerID) error {
+	// No code holds a slash, so this is no link's count.
+	return c.TakeLinkChange(ctx, caller, domain.Code(caller.Account)+"/"+domain.Code(subject))
 }
 
 // TakeChange counts one change, and refuses it if it is past the account's rate.
@@ -60,5 +66,5 @@ func takeUnlessAdmin(ctx context.Context, counts counter[domain.AccountID], call
 	if caller.Has(domain.RoleAdmin) {
 		return nil
 	}
-	return counts.refusal(rate, counts.take(ctx, caller.Account, rate))
+	return counts.refusal(rate, counts.take(ctx, caller.Sender(), rate))
 }

@@ -3,6 +3,8 @@ package limits
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,6 +40,11 @@ func (t Tiers) of(name domain.Tier) Tier {
 		return tier
 	}
 	return t[domain.DefaultTier]
+}
+
+// Names gives the tiers that an account may have.
+func (t Tiers) Names() []domain.Tier {
+	return slices.AppendSeq([]domain.Tier{domain.DefaultTier}, maps.Keys(t))
 }
 
 // UnmarshalText reads tiers such as "standard:rate=600/m,links=1000,aliases=100;pro:rate=6000/m".

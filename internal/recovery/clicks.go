@@ -84,7 +84,7 @@ func hasClickedLinks(ctx context.Context, log eventstore.StreamReader, sample []
 		switch {
 		case err != nil:
 			return false, err
-		case !link.Exists() || link.Owner != clicked.Owner || link.Revision < clicked.Revision:
+		case !link.Exists() || !link.EverOwnedBy(clicked.Owner) || link.Revision < clicked.Revision:
 			unknown++
 		case !link.Custom:
 			return true, nil

@@ -59,6 +59,7 @@ type lostStates struct {
 	links    map[domain.Code]domain.Link
 	outlines map[domain.Code]domain.LinkOutline
 	accounts map[domain.AccountID]domain.Account
+	teams    map[domain.TeamID]domain.Team
 }
 
 func findLostStates(ctx context.Context, log eventstore.Reader, models readModels) (*lostStates, error) {
@@ -67,6 +68,7 @@ func findLostStates(ctx context.Context, log eventstore.Reader, models readModel
 		links:    map[domain.Code]domain.Link{},
 		outlines: map[domain.Code]domain.LinkOutline{},
 		accounts: map[domain.AccountID]domain.Account{},
+		teams:    map[domain.TeamID]domain.Team{},
 	}
 	comparing, ctx := errgroup.WithContext(ctx)
 	comparing.SetLimit(parallelism)
@@ -95,6 +97,9 @@ func (l *lostStates) compareModels(ctx context.Context, comparing *errgroup.Grou
 			return err
 		}
 		if err := l.compareAccounts(ctx, models.dashboard); err != nil {
+			return err
+		}
+		if err := l.compareTeams(ctx, models.dashboard); err != nil {
 			return err
 		}
 	}
@@ -168,6 +173,25 @@ func (l *lostStates) compareAccounts(ctx context.Context, tables *dashboard.Tabl
 			}
 			if lost {
 				l.accounts[known.ID] = known
+			}
+			after = known.ID
+		}
+	}
+}
+
+func (l *lostStates) compareTeams(ctx context.Context, tables *dashboard.Tables) error {
+	for after := domain.TeamID(""); ; {
+		teams, err := tables.StoredTeams(ctx, after, pageSize)
+		if err != nil || len(teams) == 0 {
+			return err
+		}
+		for _, known := range teams {
+			lost, err := l.isLost(ctx, eventstore.TeamStream(known.ID), known.Revision, known.UpdatedAt)
+			if err != nil {
+				return err
+			}
+			if lost {
+				l.teams[known.ID] = known
 			}
 			after = known.ID
 		}

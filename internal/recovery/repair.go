@@ -13,10 +13,11 @@ import (
 	"linkledger/eventstore"
 )
 
-// A Repair is what was done for one link or account of which the log had lost something.
+// A Repair is what was done for one link, account or team of which the log had lost something.
 type Repair struct {
 	Code     domain.Code      `json:"code,omitempty"`
 	Account  domain.AccountID `json:"account,omitempty"`
+	Team     domain.TeamID    `json:"team,omitempty"`
 	Remedies []domain.Remedy  `json:"remedies"`
 	// LostURL is the destination that the log lacks, if the link's differs. Once the read models
 	// are rebuilt, no store has it.
@@ -24,7 +25,7 @@ type Repair struct {
 }
 
 // RepairLog appends what the inspected read models know and the log has lost. It gives list the repairs: accounts
-// first, then links by code. It changes no read model, so it can be run again if it is interrupted.
+// first, then teams, then links by code. It changes no read model, so it can be run again if it is interrupted.
 func (in Inspection) RepairLog(
 	ctx context.Context, stores Installation, log eventstore.Reader, writer commands.Recovery,
 	list func([]Repair) error,
@@ -41,6 +42,13 @@ func (in Inspection) RepairLog(
 	accounts, err := repairAll(ctx, lost.accounts, func(ctx context.Context, known domain.Account) (Repair, error) {
 		remedies, err := writer.MendAccount(ctx, known)
 		return Repair{Account: known.ID, Remedies: remedies}, err
+	})
+	if err != nil {
+		return err
+	}
+	teams, err := repairAll(ctx, lost.teams, func(ctx context.Context, known domain.Team) (Repair, error) {
+		remedies, err := writer.MendTeam(ctx, known)
+		return Repair{Team: known.ID, Remedies: remedies}, err
 	})
 	if err != nil {
 		return err
@@ -63,9 +71,9 @@ func (in Inspection) RepairLog(
 	if err != nil {
 		return err
 	}
-	all := slices.Concat(accounts, links, outlines)
+	all := slices.Concat(accounts, teams, links, outlines)
 	slices.SortStableFunc(all, func(a, b Repair) int {
-		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Account, b.Account))
+		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Team, b.Team), cmp.Compare(a.Account, b.Account))
 	})
 	return list(all)
 }

@@ -2,8 +2,6 @@ package sidetable
 
 import (
 	"context"
-	"slices"
-	"strconv"
 	"strings"
 
 	"linkledger/domain"
@@ -24,21 +22,14 @@ func (t *Table) Email(ctx context.Context, id domain.AccountID) (domain.EmailAdd
 
 // Emails gives the e-mail addresses of those accounts that have one.
 func (t *Table) Emails(ctx context.Context, ids []domain.AccountID) (map[domain.AccountID]domain.EmailAddress, error) {
-	addresses := map[domain.AccountID]domain.EmailAddress{}
-	for chunk := range slices.Chunk(ids, pageSize) {
-		placeholders := make([]string, len(chunk))
-		keys := make([]any, len(chunk))
-		for i, id := range chunk {
-			placeholders[i] = "$" + strconv.Itoa(i+1)
-			keys[i] = emailPrefix + string(id)
-		}
-		rows, err := t.rows(ctx, "WHERE name IN ("+strings.Join(placeholders, ", ")+")", keys...)
-		if err != nil {
-			return nil, asDashboardOutage(err)
-		}
-		for _, row := range rows {
-			addresses[domain.AccountID(strings.TrimPrefix(row.Key, emailPrefix))] = domain.EmailAddress(row.Value)
-		}
+	keys := make([]string, len(ids))
+	for i, id := range ids {
+		keys[i] = emailPrefix + string(id)
 	}
-	return addresses, nil
+	values, err := t.getAll(ctx, keys)
+	addresses := map[domain.AccountID]domain.EmailAddress{}
+	for key, value := range values {
+		addresses[domain.AccountID(strings.TrimPrefix(key, emailPrefix))] = domain.EmailAddress(value)
+	}
+	return addresses, asDashboardOutage(err)
 }

@@ -6,6 +6,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
+	"strconv"
+	"strings"
 
 	"linkledger/internal/sqldb"
 )
@@ -32,6 +35,27 @@ func (t *Table) Get(ctx context.Context, key string) (string, error) {
 		return "", nil
 	}
 	return value, unavailable(err)
+}
+
+// getAll gives the values of those keys that have one.
+func (t *Table) getAll(ctx context.Context, keys []string) (map[string]string, error) {
+	values := map[string]string{}
+	for chunk := range slices.Chunk(keys, pageSize) {
+		placeholders := make([]string, len(chunk))
+		args := make([]any, len(chunk))
+		for i, key := range chunk {
+			placeholders[i] = "$" + strconv.Itoa(i+1)
+			args[i] = key
+		}
+		rows, err := t.rows(ctx, "WHERE name IN ("+strings.Join(placeholders, ", ")+")", args...)
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			values[row.Key] = row.Value
+		}
+	}
+	return values, nil
 }
 
 // Put sets a key's value.

@@ -80,6 +80,12 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 		if err := t.putFormer(ctx, tx, chunk.former); err != nil {
 			return err
 		}
+		if err := t.putTies(ctx, tx, chunk.ties); err != nil {
+			return err
+		}
+		if err := t.moveNotices(ctx, tx, chunk.transferred); err != nil {
+			return err
+		}
 		reworded = append(reworded, chunk.reworded...)
 		added += chunk.added
 	}
@@ -93,6 +99,9 @@ type linkChunk struct {
 	rows     []Row
 	former   []formerDestination
 	appealed []domain.Link
+	// ties are those that are new. transferred are the links that have another owner than before.
+	ties        []tie
+	transferred []domain.Code
 	// added counts the links that are new. reworded are those of the rest whose words or tags have changed.
 	added    int
 	reworded []domain.Code
@@ -112,6 +121,10 @@ func chunkOf(changes []change[domain.Link]) linkChunk {
 		}
 		chunk.rows[i].IssuedAt = evolved.issuedAt
 		chunk.former = append(chunk.former, evolved.former...)
+		chunk.ties = append(chunk.ties, newTies(changed.state, link)...)
+		if changed.state.Exists() && changed.state.Owner != link.Owner {
+			chunk.transferred = append(chunk.transferred, link.Code)
+		}
 		if before := changed.state; !before.Exists() {
 			chunk.added++
 		} else if searchText(before) != chunk.rows[i].Search || !slices.Equal(before.Tags, link.Tags) {

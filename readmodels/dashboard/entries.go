@@ -19,12 +19,13 @@ const (
 	appealKind  kind = "appeal"
 	reportKind  kind = "report"
 	sweepKind   kind = "sweep"
+	teamKind    kind = "team"
 )
 
-// unsettled is the status of a sweep's entry while a worker has something to do.
+// unsettled is the status of a sweep's entry, or of an account's, while a worker has something to do.
 const unsettled = "unsettled"
 
-// An entry is the columns that an account, appeal, report or sweep is found by.
+// An entry is the columns that an account, team, appeal, report or sweep is found by.
 // Those that do not apply are empty.
 type entry struct {
 	kind      kind
@@ -32,9 +33,10 @@ type entry struct {
 	createdAt time.Time
 	status    string
 	code      domain.Code
-	owner     domain.AccountID
+	owner     domain.OwnerID
 	domain    string
 	blocks    []domain.BlockID
+	name      string
 }
 
 func putEntry[S any](ctx context.Context, tx *sql.Tx, table string, e entry, state S) error {
@@ -46,11 +48,12 @@ func putEntry[S any](ctx context.Context, tx *sql.Tx, table string, e entry, sta
 	for _, id := range e.blocks {
 		blocks.WriteString(" " + string(id) + " ")
 	}
-	upsert := "INSERT INTO " + table + ` VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+	upsert := "INSERT INTO " + table + ` VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 		ON CONFLICT (kind, id) DO UPDATE
-		SET status = excluded.status, domain = excluded.domain, state = excluded.state`
+		SET status = excluded.status, domain = excluded.domain, state = excluded.state,
+			owner = excluded.owner, name = excluded.name`
 	_, err = tx.ExecContext(ctx, upsert, string(e.kind), e.id, e.createdAt.UnixMicro(), e.status,
-		string(e.code), string(e.owner), e.domain, blocks.String(), string(text))
+		string(e.code), string(e.owner), e.domain, blocks.String(), string(text), foldCase(e.name))
 	return err
 }
 
@@ -70,7 +73,15 @@ func (t *Tables) putAppeals(ctx context.Context, tx *sql.Tx, links []domain.Link
 }
 
 func accountEntry(a domain.Account) (entry, domain.Revision) {
-	return entry{id: string(a.ID), createdAt: a.CreatedAt}, a.Revision
+	e := entry{id: string(a.ID), createdAt: a.CreatedAt, name: string(a.Name)}
+	if a.Transfer.Running() {
+		e.status = unsettled
+	}
+	return e, a.Revision
+}
+
+func teamEntry(team domain.Team) (entry, domain.Revision) {
+	return entry{id: string(team.ID), createdAt: team.CreatedAt, name: string(team.Name)}, team.Revision
 }
 
 func reportEntry(r domain.Report) (entry, domain.Revision) {
@@ -90,6 +101,9 @@ func sweepEntry(s domain.Sweep) (entry, domain.Revision) {
 func (t *Tables) applyToEntries(ctx context.Context, tx *sql.Tx, records []eventstore.Record) error {
 	table := t.entries()
 	if err := applyKind(ctx, tx, table, accountKind, records, eventstore.Stream.Account, accountEntry); err != nil {
+		return err
+	}
+	if err := applyKind(ctx, tx, table, teamKind, records, eventstore.Stream.Team, teamEntry); err != nil {
 		return err
 	}
 	if err := applyKind(ctx, tx, table, reportKind, records, eventstore.Stream.Report, reportEntry); err != nil {

@@ -35,3 +35,9 @@ func (t *Tables) StoredAccounts(ctx context.Context, after domain.AccountID, lim
 	query := "SELECT state FROM " + t.entries() + " WHERE kind = $1 AND id > $2 ORDER BY id LIMIT $3"
 	return readStates[domain.Account](ctx, t.db, query, string(accountKind), string(after), limit)
 }
+
+// StoredTeams is StoredAccounts for teams.
+func (t *Tables) StoredTeams(ctx context.Context, after domain.TeamID, limit int) ([]domain.Team, error) {
+	query := "SELECT state FROM " + t.entries() + " WHERE kind = $1 AND id > $2 ORDER BY id LIMIT $3"
+	return readStates[domain.Team](ctx, t.db, query, string(teamKind), string(after), limit)
+}

@@ -49,8 +49,8 @@ func (t *Tables) insertNotices(ctx context.Context, tx *sql.Tx, notices []domain
 		if err != nil {
 			return err
 		}
-		rows[i] = fmt.Sprintf("('%s', %s, %s, '', '', (SELECT owner FROM %s WHERE code = %s), '', '', %s)",
-			noticeKind, args.add(notice.ID()), args.add(notice.At.UnixMicro()),
+		rows[i] = fmt.Sprintf("('%s', %s, %s, '', %s, (SELECT owner FROM %s WHERE code = %s), '', '', %s)",
+			noticeKind, args.add(notice.ID()), args.add(notice.At.UnixMicro()), args.add(string(notice.Code)),
 			t.links(), args.add(string(notice.Code)), args.add(string(state)))
 	}
 	const columns = " (kind, id, created_at, status, code, owner, domain, blocks, state)"
@@ -58,9 +58,22 @@ func (t *Tables) insertNotices(ctx context.Context, tx *sql.Tx, notices []domain
 	return err
 }
 
+// moveNotices gives the notices of some links to those links' present owners.
+func (t *Tables) moveNotices(ctx context.Context, tx *sql.Tx, codes []domain.Code) error {
+	if len(codes) == 0 {
+		return nil
+	}
+	var args arguments
+	// No index covers an expression, so the planner keeps to the index of codes.
+	update := fmt.Sprintf(`UPDATE %[1]s SET owner = (SELECT owner FROM %[2]s AS links WHERE links.code = %[1]s.code)
+		WHERE code IN (%[3]s) AND kind || '' = '%[4]s'`, t.entries(), t.links(), addAll(&args, codes), noticeKind)
+	_, err := tx.ExecContext(ctx, update, args...)
+	return err
+}
+
 // Notices lists an owner's notices, newest first.
 func (q *Queries) Notices(
-	ctx context.Context, owner domain.AccountID, cursorText string, limit int,
+	ctx context.Context, owner domain.OwnerID, cursorText string, limit int,
 ) (Page[domain.Notice], error) {
 	before, err := parseCursor(cursorText)
 	if err != nil {
@@ -80,11 +93,11 @@ func (q *Queries) Notices(
 }
 
 // Owners gives the owners of those links that the tables hold so far. It does not wait for them to catch up.
-func (q *Queries) Owners(ctx context.Context, codes []domain.Code) (map[domain.Code]domain.AccountID, error) {
+func (q *Queries) Owners(ctx context.Context, codes []domain.Code) (map[domain.Code]domain.OwnerID, error) {
 	if _, err := q.tables.Progress(ctx); err != nil {
 		return nil, err
 	}
-	owners := map[domain.Code]domain.AccountID{}
+	owners := map[domain.Code]domain.OwnerID{}
 	for chunk := range slices.Chunk(codes, chunkSize) {
 		var args arguments
 		query := "SELECT code, owner FROM " + q.tables.links() + " WHERE code IN (" + addAll(&args, chunk) + ")"
@@ -92,14 +105,12 @@ func (q *Queries) Owners(ctx context.Context, codes []domain.Code) (map[domain.C
 		if err != nil {
 			return nil, unavailable(err)
 		}
-		links, err := sqldb.Collect(rows, func(rows *sql.Rows, link *domain.Link) error {
-			return rows.Scan(&link.Code, &link.Owner)
-		})
+		links, err := sqldb.Collect(rows, scanHolding)
 		if err != nil {
 			return nil, unavailable(err)
 		}
 		for _, link := range links {
-			owners[link.Code] = link.Owner
+			owners[link.code] = link.owner
 		}
 	}
 	return owners, nil

@@ -11,17 +11,17 @@ import (
 	"linkledger/internal/sqldb"
 )
 
-// An OwnedLink is a link as it is now, in a list of those that an account had at some time.
+// An OwnedLink is a link as it is now, in a list of those that an owner has had.
 type OwnedLink struct {
 	domain.Link
 	// Cursor continues the list after this link.
 	Cursor string
 }
 
-// LinksOwnedAt lists the links that an account had at a time, counting events of that very instant. The last to be
-// issued comes first. An imported link counts from its import, whatever its time of creation.
+// LinksOwnedAt lists the links that were issued by a time, counting that very instant, and that an owner has ever had.
+// The last to be issued comes first. An imported link counts from its import, whatever its time of creation.
 func (q *Queries) LinksOwnedAt(
-	ctx context.Context, owner domain.AccountID, at time.Time, cursorText string, limit int,
+	ctx context.Context, owner domain.OwnerID, at time.Time, cursorText string, limit int,
 ) (Page[OwnedLink], error) {
 	after, err := parseCursor(cursorText)
 	if err != nil {
@@ -37,10 +37,16 @@ func (q *Queries) LinksOwnedAt(
 }
 
 func (t *Tables) readOwned(
-	ctx context.Context, db querier, owner domain.AccountID, after cursor, limit int,
+	ctx context.Context, db querier, owner domain.OwnerID, after cursor, limit int,
 ) ([]OwnedLink, error) {
-	query := fmt.Sprintf(`SELECT issued_at, state FROM %s WHERE owner = $1 AND (issued_at, code) < ($2, $3)
-		ORDER BY issued_at DESC, code DESC LIMIT %d`, t.links(), limit)
+	query := fmt.Sprintf(`SELECT issued_at, state FROM %[1]s WHERE code IN (
+		SELECT code FROM (SELECT code FROM %[1]s WHERE owner = $1 AND (issued_at, code) < ($2, $3)
+			ORDER BY issued_at DESC, code DESC LIMIT %[4]d) AS present
+		UNION ALL
+		SELECT link_code FROM (SELECT link_code FROM %[2]s
+			WHERE party = $1 AND tie = '%[3]s' AND (link_issued_at, link_code) < ($2, $3)
+			ORDER BY link_issued_at DESC, link_code DESC LIMIT %[4]d) AS former
+	) ORDER BY issued_at DESC, code DESC LIMIT %[4]d`, t.links(), t.ties(), tieOwned, limit)
 	rows, err := db.QueryContext(ctx, query, string(owner), after.createdAt, after.key)
 	if err != nil {
 		return nil, unavailable(err)

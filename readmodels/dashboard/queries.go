@@ -29,7 +29,7 @@ func NewQueries(tables *Tables, log Log) *Queries { return &Queries{tables: tabl
 
 // A Filter picks links. Its zero parts match all.
 type Filter struct {
-	Owner  domain.AccountID
+	Owner  domain.OwnerID
 	Status domain.Status
 	Tag    domain.Tag
 	// Domain picks the links to it and its subdomains.
@@ -38,6 +38,12 @@ type Filter struct {
 	Search string
 	// EverLedTo picks links by any destination that they have had, purged links too.
 	EverLedTo DestinationFilter
+	// EverOwnedBy picks the links that an account or a team owns, once owned or made.
+	EverOwnedBy domain.OwnerID
+	// OwnLinksOf is EverOwnedBy, and also picks the links that an account changed for a team.
+	OwnLinksOf domain.AccountID
+	// CreatedFrom is included and CreatedTo is not.
+	CreatedFrom, CreatedTo time.Time
 }
 
 // A Page is part of a list.
@@ -95,11 +101,6 @@ func (t *Tables) count(ctx context.Context, filter Filter) (links, aliases int, 
 		t.links(), t.conditions(&args, filter, indexedDomain, time.Now()))
 	err = t.db.QueryRowContext(ctx, query, args...).Scan(&links, &aliases)
 	return links, aliases, unavailable(err)
-}
-
-// Usage is Count, for an account's quota.
-func (q *Queries) Usage(ctx context.Context, owner domain.AccountID) (links, aliases int, err error) {
-	return q.Count(ctx, Filter{Owner: owner})
 }
 
 // readPage makes a page of what read gives: up to one item more than limit, which shows that another page follows.

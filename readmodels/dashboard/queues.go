@@ -24,12 +24,6 @@ func listEntries[T any](
 	return readPage(ctx, q, limit, cursorOf, read)
 }
 
-// Accounts lists every account, oldest first.
-func (q *Queries) Accounts(ctx context.Context, cursorText string, limit int) (Page[domain.Account], error) {
-	cursorOf := func(a domain.Account) string { return cursorAt(a.CreatedAt, string(a.ID)) }
-	return listEntries(ctx, q, accountKind, "", nil, cursorText, limit, cursorOf)
-}
-
 // Sweeps lists every sweep, oldest first.
 func (q *Queries) Sweeps(ctx context.Context, cursorText string, limit int) (Page[domain.Sweep], error) {
 	cursorOf := func(s domain.Sweep) string { return cursorAt(s.StartedAt, string(s.SweepID)) }
@@ -43,7 +37,7 @@ func (q *Queries) Sweeps(ctx context.Context, cursorText string, limit int) (Pag
 // An AppealFilter picks appeals. Its zero parts match all.
 type AppealFilter struct {
 	Status domain.AppealStatus
-	Owner  domain.AccountID
+	Owner  domain.OwnerID
 	Domain domain.Domain
 	Sweep  domain.SweepID
 }

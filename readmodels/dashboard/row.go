@@ -15,7 +15,7 @@ import (
 // Times are Unix microseconds, with 0 for none.
 type Row struct {
 	Code      domain.Code
-	Owner     domain.AccountID
+	Owner     domain.OwnerID
 	CreatedAt int64
 	// Standing is the status with expiry left out, since that depends on when one asks.
 	Standing domain.Status
@@ -53,7 +53,7 @@ const maxIndexedBytes = 1024
 const UpsertClause = ` ON CONFLICT (code) DO UPDATE SET standing = excluded.standing, expires_at = excluded.expires_at,
 	expiry_due = excluded.expiry_due, deleted_at = excluded.deleted_at, target = excluded.target,
 	tags = excluded.tags, search = excluded.search, state = excluded.state, domain = excluded.domain,
-	lengthy = excluded.lengthy, address = excluded.address`
+	lengthy = excluded.lengthy, address = excluded.address, owner = excluded.owner`
 
 func rowOf(link domain.Link) (Row, error) {
 	state, err := json.Marshal(link)
@@ -118,7 +118,7 @@ func reversed(host string) string {
 	return text[:min(len(text), domain.MaxHostBytes+len("."))]
 }
 
-func targetOf(owner domain.AccountID, destination domain.Destination) int64 {
+func targetOf(owner domain.OwnerID, destination domain.Destination) int64 {
 	return hashOf(string(owner) + " " + string(destination))
 }
 

@@ -96,7 +96,8 @@ const (
 		address BIGINT NOT NULL, issued_at BIGINT NOT NULL)`
 	entriesSchema = `CREATE TABLE %s (
 		kind TEXT NOT NULL, id %s NOT NULL, created_at BIGINT NOT NULL, status TEXT NOT NULL, code %[2]s NOT NULL,
-		owner TEXT NOT NULL, domain %[2]s NOT NULL, blocks TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (kind, id))`
+		owner TEXT NOT NULL, domain %[2]s NOT NULL, blocks TEXT NOT NULL, state TEXT NOT NULL,
+		name %[2]s NOT NULL DEFAULT '', PRIMARY KEY (kind, id))`
 )
 
 // create makes the tables, with only the indexes that few rows are in.
@@ -118,6 +119,8 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 		fmt.Sprintf(linksSchema, t.links(), t.dialect.BytewiseText()),
 		fmt.Sprintf(entriesSchema, t.entries(), t.dialect.BytewiseText()),
 		fmt.Sprintf(formerSchema, t.former(), t.dialect.BytewiseText()),
+		fmt.Sprintf(tiesSchema, t.ties(), t.dialect.BytewiseText()),
+		createIndex("name", t.entries(), "(name) WHERE "+isNamed),
 		createIndex("former", t.former(), "(former_domain, former_address, link_code)"),
 		createIndex("queue", t.entries(), "(kind, status, created_at, id)"),
 		createIndex("about", t.entries(), "(code, status, created_at, id, kind)"),

@@ -48,8 +48,20 @@ func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string,
 	where := func(condition string) { conditions = append(conditions, condition) }
 	if filter.Owner != "" {
 		where("owner = " + args.add(string(filter.Owner)))
-	} else {
+	} else if filter.EverOwnedBy == "" && filter.OwnLinksOf == "" {
 		where(everyOwner)
+	}
+	if filter.EverOwnedBy != "" {
+		where(t.tiedCondition(args, filter.EverOwnedBy, tieOwned, tieMade))
+	}
+	if filter.OwnLinksOf != "" {
+		where(t.tiedCondition(args, filter.OwnLinksOf.Owner(), tieOwned, tieMade, tieChanged))
+	}
+	if !filter.CreatedFrom.IsZero() {
+		where("created_at >= " + args.add(filter.CreatedFrom.UnixMicro()))
+	}
+	if !filter.CreatedTo.IsZero() {
+		where("created_at < " + args.add(filter.CreatedTo.UnixMicro()))
 	}
 	if filter.Domain != "" {
 		where(domainCondition(args, domainColumn, filter.Domain))

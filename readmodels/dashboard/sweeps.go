@@ -8,6 +8,11 @@ import (
 	"linkledger/domain"
 )
 
+// FilterOf picks the links that a sweep's target covers.
+func FilterOf(target domain.SweepTarget) Filter {
+	return Filter{Domain: target.Domain, EverOwnedBy: target.Account, CreatedFrom: target.From, CreatedTo: target.To}
+}
+
 // UnsettledSweeps gives the sweeps that a worker has something to do for, oldest first.
 func (t *Tables) UnsettledSweeps(ctx context.Context) ([]domain.Sweep, error) {
 	query := "SELECT state FROM " + t.entries() + " WHERE kind = $1 AND status = $2 ORDER BY created_at"
@@ -21,7 +26,7 @@ func (q *Queries) Unswept(ctx context.Context, sweep domain.Sweep) ([]domain.Cod
 		return nil, err
 	}
 	var args arguments
-	target := q.tables.conditions(&args, Filter{Domain: sweep.Domain, Owner: sweep.Account}, indexedDomain, time.Now())
+	target := q.tables.conditions(&args, FilterOf(sweep.SweepTarget), indexedDomain, time.Now())
 	block := args.add(blockPattern(sweep))
 	query := fmt.Sprintf("SELECT code FROM %s WHERE %s AND (standing = 'active' OR state NOT LIKE %s) ORDER BY %s",
 		q.tables.links(), target, block, unindexedOrder)
@@ -40,7 +45,7 @@ func (q *Queries) CountTarget(ctx context.Context, target domain.SweepTarget) (l
 	if err != nil {
 		return 0, false, err
 	}
-	links, _, err = q.tables.count(ctx, Filter{Domain: target.Domain, Owner: target.Account})
+	links, _, err = q.tables.count(ctx, FilterOf(target))
 	return links, current, err
 }
 
@@ -55,12 +60,13 @@ func (q *Queries) CountSpared(ctx context.Context, sweep domain.Sweep) (links in
 	return links, current, err
 }
 
-// countSpared reads only the blocked links of one reviewer, however large the sweep was.
+// countSpared reads only the own links of one reviewer, however large the sweep was.
 func (t *Tables) countSpared(ctx context.Context, sweep domain.Sweep) (links int, err error) {
-	// The planner uses the partial index only if its condition is stated.
-	query := "SELECT count(*) FROM " + t.links() +
-		" WHERE owner = $1 AND standing = 'blocked' AND standing <> 'active' AND state LIKE $2"
-	err = t.db.QueryRowContext(ctx, query, string(sweep.Undo.Spares), blockPattern(sweep)).Scan(&links)
+	var args arguments
+	own := t.conditions(&args, Filter{OwnLinksOf: sweep.Undo.Spares}, indexedDomain, time.Now())
+	query := "SELECT count(*) FROM " + t.links() + " WHERE " + own +
+		" AND standing = 'blocked' AND state LIKE " + args.add(blockPattern(sweep))
+	err = t.db.QueryRowContext(ctx, query, args...).Scan(&links)
 	return links, unavailable(err)
 }
 

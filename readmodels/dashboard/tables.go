@@ -17,7 +17,7 @@ import (
 
 // layout is raised when the tables change.
 // They hold nothing that the log lacks, so a new layout is rebuilt and not migrated.
-const layout = 5
+const layout = 6
 
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")
@@ -54,7 +54,7 @@ type Dialect interface {
 	RowKey() string
 	// Lookups gives the ways to find a tag, or all of some words, in the tables of SearchIndexes. The tag may be empty.
 	// If the owner is not, they may leave out the links of other owners.
-	Lookups(table string, owner domain.AccountID, tag domain.Tag, words []string) []Lookup
+	Lookups(table string, owner domain.OwnerID, tag domain.Tag, words []string) []Lookup
 }
 
 // A Lookup is a query of an index. Its one column, link, has the RowKey of every row that may match part of a filter.
@@ -114,7 +114,7 @@ func (t *Tables) entries() string { return "dashboard_entries" + t.suffix }
 
 // names gives every table of the set, always in the same order.
 func (t *Tables) names() []string {
-	names := []string{t.links(), t.former(), t.entries(), t.moderation()}
+	names := []string{t.links(), t.former(), t.ties(), t.entries(), t.moderation()}
 	for _, table := range t.dialect.SearchIndexes(t.links()).Tables {
 		names = append(names, table.Name)
 	}

@@ -66,7 +66,7 @@ func fieldsOf(link *domain.Link) [fieldCount]string {
 func (e entry) route() Route {
 	route := Route{
 		Code:       e.code(),
-		Owner:      domain.AccountID(e.field(ownerField)),
+		Owner:      domain.OwnerID(e.field(ownerField)),
 		URL:        domain.Destination(e.field(urlField)),
 		Revision:   e.revision(),
 		Permanent:  e[atPermanent] == 1,

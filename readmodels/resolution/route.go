@@ -10,7 +10,7 @@ import (
 // A Route is what a visit needs to know of a link.
 type Route struct {
 	Code      domain.Code
-	Owner     domain.AccountID
+	Owner     domain.OwnerID
 	URL       domain.Destination
 	Revision  domain.Revision
 	Permanent bool

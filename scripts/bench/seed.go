@@ -79,7 +79,7 @@ func creationOf(link int) (eventstore.Record, error) {
 		Actor: domain.Actor{Kind: domain.ActorAccount, ID: string(domain.AdminAccount)},
 	}, domain.LinkCreated{
 		Code:      code,
-		Owner:     domain.AdminAccount,
+		Owner:     domain.AdminAccount.Owner(),
 		URL:       destinationOf(link),
 		Title:     domain.Title(fmt.Sprint("Article ", link)),
 		CreatedAt: now,

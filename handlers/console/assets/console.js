@@ -1,10 +1,37 @@
-// Conveniences only: every page works without this file.
+// Conveniences only: every page works without this file, but for the one that makes anonymous links.
 "use strict";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-for (const input of all("input[data-local-zone]")) {
-  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "";
+const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "";
+for (const input of all("input[data-local-zone]")) input.value = localZone;
+for (const link of all("a[data-local-zone]")) link.href += "&zone=" + encodeURIComponent(localZone);
+
+// An ALTCHA challenge is the hash of a salt and a number. Its solution names that number.
+async function solve({ algorithm, challenge, maxNumber, salt, signature }) {
+  const wanted = challenge.match(/../g).map((pair) => parseInt(pair, 16));
+  const encoder = new TextEncoder();
+  const batch = 1000;
+  for (let first = 0; first <= maxNumber; first += batch) {
+    const hash = (_, i) => crypto.subtle.digest(algorithm, encoder.encode(salt + (first + i)));
+    const hashes = await Promise.all(Array.from({ length: batch }, hash));
+    const found = hashes.findIndex((bytes) => new Uint8Array(bytes).every((byte, i) => byte === wanted[i]));
+    if (found >= 0) return btoa(JSON.stringify({ algorithm, challenge, number: first + found, salt, signature }));
+  }
+}
+
+for (const form of all("form[data-challenge]")) {
+  const progress = form.querySelector("[data-progress]");
+  if (!crypto.subtle) {
+    progress.textContent = "This page works only over HTTPS.";
+    continue;
+  }
+  progress.textContent = "Your browser is doing a little work that keeps spam out.";
+  solve(JSON.parse(form.dataset.challenge)).then((solution) => {
+    form.elements.solution.value = solution;
+    form.querySelector("button").disabled = false;
+    progress.textContent = "Ready.";
+  });
 }
 
 for (const list of all("datalist[data-zones]")) {

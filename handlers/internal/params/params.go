@@ -26,6 +26,14 @@ func Account(r *http.Request) (domain.AccountID, error) {
 	return "", domain.ErrAccountNotFound
 }
 
+// Team gives the team named in the path.
+func Team(r *http.Request) (domain.TeamID, error) {
+	if id, ok := domain.ParseTeamID(mux.Vars(r)["id"]); ok {
+		return id, nil
+	}
+	return "", domain.ErrTeamNotFound
+}
+
 // Sweep gives the sweep named in the path.
 func Sweep(r *http.Request) (domain.SweepID, error) {
 	if id, ok := domain.ParseSweepID(mux.Vars(r)["id"]); ok {
@@ -40,11 +48,12 @@ func Appeal(r *http.Request) domain.AppealID { return domain.AppealID(mux.Vars(r
 // LinkFilter gives the filters of a list of links, but for its time, which the API and the console read differently.
 func LinkFilter(parameter func(name string) string) queries.LinkFilter {
 	return queries.LinkFilter{
-		Owner:     parameter("owner"),
-		Status:    parameter("status"),
-		Tag:       parameter("tag"),
-		Domain:    parameter("domain"),
-		Search:    parameter("q"),
-		EverLedTo: parameter("everLedTo"),
+		Owner:       parameter("owner"),
+		Status:      parameter("status"),
+		Tag:         parameter("tag"),
+		Domain:      parameter("domain"),
+		Search:      parameter("q"),
+		EverLedTo:   parameter("everLedTo"),
+		EverOwnedBy: parameter("everOwnedBy"),
 	}
 }

@@ -64,7 +64,7 @@ type row struct {
 	ShortURL  string             `json:"shortUrl"`
 	URL       domain.Destination `json:"url"`
 	Status    domain.Status      `json:"status"`
-	Owner     domain.AccountID   `json:"owner"`
+	Owner     domain.OwnerID     `json:"owner"`
 	Title     domain.Title       `json:"title"`
 	Tags      []string           `json:"tags"`
 	Permanent bool               `json:"permanent"`

@@ -70,7 +70,7 @@ type Job struct {
 	Mode   Mode
 	// OwnerMap places the links of owners that the file names. Owner, unless empty, gets all the rest.
 	OwnerMap OwnerMap
-	Owner    domain.AccountID
+	Owner    domain.OwnerID
 	// Report is given each row's result, in the file's order.
 	Report func(Result)
 	// Waiting, unless nil, is told of each pause before a request is repeated.

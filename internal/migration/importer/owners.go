@@ -13,24 +13,31 @@ import (
 // maxListedOwners is how many owners a refusal lists.
 const maxListedOwners = 20
 
-// An OwnerMap gives the account here for each owner that a file names.
-type OwnerMap map[string]domain.AccountID
+// An OwnerMap gives the account or team here for each owner that a file names.
+type OwnerMap map[string]domain.OwnerID
 
-// ParseOwnerMap reads entries of the form OLD=NEW.
-func ParseOwnerMap(entries []string) (OwnerMap, error) {
+// ParseOwnerMap reads entries of the form OLD=NEW. find gives the owner whose name NEW is.
+func ParseOwnerMap(entries []string, find func(name string) (domain.OwnerID, error)) (OwnerMap, error) {
 	owners := OwnerMap{}
 	for _, entry := range entries {
-		// An account's ID has no equals sign, but what another product calls an owner may.
+		// An ID has no equals sign, but what another product calls an owner may.
 		cut := strings.LastIndex(entry, "=")
-		account, valid := domain.ParseAccountID(strings.TrimSpace(entry[cut+1:]))
-		if cut <= 0 || !valid {
-			return nil, ownersRefusal("--owner-map %.100q must be OLD=NEW, where NEW is an account's ID", entry)
+		name := strings.TrimSpace(entry[cut+1:])
+		if cut <= 0 || name == "" {
+			return nil, ownersRefusal("--owner-map %.100q must be OLD=NEW, where NEW is an account or a team", entry)
+		}
+		owner := domain.OwnerID(name)
+		if !domain.IsPlainlyID(name) {
+			var err error
+			if owner, err = find(name); err != nil {
+				return nil, err
+			}
 		}
 		old := strings.TrimSpace(entry[:cut])
 		if _, twice := owners[old]; twice {
 			return nil, ownersRefusal("--owner-map names %.100q twice", old)
 		}
-		owners[old] = account
+		owners[old] = owner
 	}
 	return owners, nil
 }
@@ -41,8 +48,8 @@ func ownersRefusal(format string, values ...any) error {
 	}
 }
 
-// resolveOwners decides who gets the links of each owner in the file, before anything is imported. A link is never
-// given to another later, so an owner with no account here stops the import and does not fall to whoever runs it.
+// resolveOwners decides who gets the links of each owner in the file, before anything is imported. An owner with
+// no account here stops the import, so that their links do not fall to whoever runs it.
 func (j Job) resolveOwners(ctx context.Context) (OwnerMap, error) {
 	for _, old := range slices.Sorted(maps.Keys(j.OwnerMap)) {
 		if j.File.Owners[old] == 0 {
@@ -54,7 +61,7 @@ func (j Job) resolveOwners(ctx context.Context) (OwnerMap, error) {
 		if account, mapped := j.OwnerMap[old]; mapped {
 			wanted[old] = account
 		} else if j.Owner == "" {
-			wanted[old] = domain.AccountID(old)
+			wanted[old] = domain.OwnerID(old)
 		}
 	}
 	if len(wanted) == 0 || j.Mode == Verify {
@@ -65,31 +72,32 @@ func (j Job) resolveOwners(ctx context.Context) (OwnerMap, error) {
 		return nil, err
 	}
 	if !caller.Has(domain.RoleAdmin) {
-		return nil, j.checkAllGoTo(caller.Account, wanted)
+		return j.ownersWithin(caller, wanted)
 	}
 	return wanted, j.checkAccountsExist(ctx, wanted)
 }
 
-// checkAllGoTo lets someone who is no admin import for themselves alone. A file with
-// a single owner is taken to be their own export, made where they had another ID.
-func (j Job) checkAllGoTo(caller domain.AccountID, wanted OwnerMap) error {
-	if len(j.File.Owners) == 1 && len(j.OwnerMap) == 0 {
-		return nil
-	}
-	for _, account := range wanted {
-		if account != caller {
-			return ownersRefusal("nothing was imported, since only an admin can give links to other accounts. "+
-				"To take all of the file's links yourself, pass --owner %s", caller)
+// ownersWithin lets someone who is no admin import for themselves and their teams alone. A file with a single other
+// owner is taken to be their own export, made where they had another ID.
+func (j Job) ownersWithin(caller domain.Caller, wanted OwnerMap) (OwnerMap, error) {
+	for _, owner := range wanted {
+		switch {
+		case owner == caller.Account.Owner() || caller.Teams[domain.TeamID(owner)] != "":
+		case len(j.File.Owners) == 1 && len(j.OwnerMap) == 0:
+			return OwnerMap{}, nil
+		default:
+			return nil, ownersRefusal("nothing was imported, since only an admin can give links to other accounts. "+
+				"To take all of the file's links yourself, pass --owner %s", caller.Account)
 		}
 	}
-	return nil
+	return wanted, nil
 }
 
 // checkAccountsExist refuses the import if any link would go to an account that is not here.
 func (j Job) checkAccountsExist(ctx context.Context, wanted OwnerMap) error {
 	var missing []string
 	for _, old := range slices.Sorted(maps.Keys(wanted)) {
-		exists, err := j.hasAccount(ctx, wanted[old])
+		exists, err := j.hasOwner(ctx, wanted[old])
 		if err != nil {
 			return err
 		}
@@ -113,10 +121,13 @@ func (j Job) checkAccountsExist(ctx context.Context, wanted OwnerMap) error {
 	return nil
 }
 
-func (j Job) hasAccount(ctx context.Context, id domain.AccountID) (bool, error) {
-	if _, valid := domain.ParseAccountID(string(id)); !valid {
+func (j Job) hasOwner(ctx context.Context, id domain.OwnerID) (bool, error) {
+	if _, valid := domain.ParseOwnerID(string(id)); !valid {
 		return false, nil
 	}
-	ask := func(ctx context.Context) (bool, error) { return j.Server.HasAccount(ctx, id) }
+	if id == domain.AnonymousOwner {
+		return true, nil
+	}
+	ask := func(ctx context.Context) (bool, error) { return j.Server.HasOwner(ctx, id) }
 	return retry(ctx, j.newRetryPolicy(), ask)
 }

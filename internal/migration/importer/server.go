@@ -17,7 +17,7 @@ type Server interface {
 	Allowance(ctx context.Context) (domain.Allowance, error)
 	// Caller gives the account that is importing, and its roles.
 	Caller(ctx context.Context) (domain.Caller, error)
-	HasAccount(ctx context.Context, id domain.AccountID) (bool, error)
+	HasOwner(ctx context.Context, id domain.OwnerID) (bool, error)
 	// Visit counts no click.
 	Visit(ctx context.Context, code domain.Code) (Visit, error)
 }

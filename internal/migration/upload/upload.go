@@ -63,7 +63,8 @@ func (i Importer) Import(
 	case err != nil:
 		return console.ImportReport{}, domain.InvalidValue("file", "cannot be imported: "+err.Error())
 	}
-	owners, err := importer.ParseOwnerMap(upload.OwnerMap)
+	find := func(name string) (domain.OwnerID, error) { return i.Queries.FindOwner(ctx, caller, "ownerMap", name) }
+	owners, err := importer.ParseOwnerMap(upload.OwnerMap, find)
 	if err != nil {
 		return console.ImportReport{}, err
 	}
@@ -116,9 +117,13 @@ func (s localServer) Allowance(ctx context.Context) (domain.Allowance, error) {
 
 func (s localServer) Caller(context.Context) (domain.Caller, error) { return s.caller, nil }
 
-func (s localServer) HasAccount(ctx context.Context, id domain.AccountID) (bool, error) {
-	_, err := s.Queries.Account(ctx, s.caller, id)
-	if errors.Is(err, domain.ErrAccountNotFound) {
+func (s localServer) HasOwner(ctx context.Context, id domain.OwnerID) (found bool, err error) {
+	if team, isTeam := id.Team(); isTeam {
+		_, err = s.Queries.Team(ctx, s.caller, team)
+	} else {
+		_, err = s.Queries.Account(ctx, s.caller, domain.AccountID(id))
+	}
+	if errors.Is(err, domain.ErrAccountNotFound) || errors.Is(err, domain.ErrTeamNotFound) {
 		return false, nil
 	}
 	return err == nil, err

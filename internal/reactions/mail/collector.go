@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/reactions"
@@ -75,18 +77,40 @@ func (c *Collector) ownersLetters(ctx context.Context, records []eventstore.Reco
 	if err != nil {
 		return nil, err
 	}
+	var addressed []letter
+	recipients := map[domain.OwnerID][]domain.AccountID{}
 	for i, code := range codes {
-		letters[i].Owner = owners[code]
+		owner := owners[code]
+		if _, known := recipients[owner]; !known {
+			if recipients[owner], err = c.recipientsFor(ctx, owner); err != nil {
+				return nil, err
+			}
+		}
+		for _, account := range recipients[owner] {
+			id := uuid.NewSHA1(letters[i].ID, []byte(account))
+			addressed = append(addressed, letter{ID: id, Owner: account, Notices: letters[i].Notices})
+		}
 	}
-	return c.withAddresses(ctx, byRecipient(letters))
+	return c.withAddresses(ctx, byRecipient(addressed))
+}
+
+// recipientsFor gives an account itself, a team's managers, and nobody for an anonymous link.
+func (c *Collector) recipientsFor(ctx context.Context, owner domain.OwnerID) ([]domain.AccountID, error) {
+	if team, isTeam := owner.Team(); isTeam {
+		return c.config.Owners.Managers(ctx, team)
+	}
+	if account, isAccount := owner.Account(); isAccount {
+		return []domain.AccountID{account}, nil
+	}
+	return nil, nil
 }
 
 // ownersOf asks the dashboard, since reading the log for each link of a sweep would delay the notices behind it.
 // It reads the log for whatever the dashboard cannot say.
-func (c *Collector) ownersOf(ctx context.Context, codes []domain.Code) (map[domain.Code]domain.AccountID, error) {
+func (c *Collector) ownersOf(ctx context.Context, codes []domain.Code) (map[domain.Code]domain.OwnerID, error) {
 	owners, err := c.config.Owners.Owners(ctx, codes)
 	if err != nil {
-		owners = map[domain.Code]domain.AccountID{}
+		owners = map[domain.Code]domain.OwnerID{}
 	}
 	for _, code := range codes {
 		if owners[code] != "" {

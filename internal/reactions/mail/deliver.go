@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/eventstore"
 	"linkledger/internal/sidetable"
 )
 
@@ -62,6 +63,10 @@ func (s *Sender) deliver(ctx context.Context, session *session, l *letter) error
 // address gives where the letter goes now, or "". It takes out the outcomes of reports whose contacts were erased.
 func (s *Sender) address(ctx context.Context, l *letter) (domain.EmailAddress, error) {
 	if l.Owner != "" {
+		account, err := eventstore.LoadAccount(ctx, s.Log, l.Owner)
+		if err != nil || account.Deactivated() {
+			return "", err
+		}
 		return s.Side.Email(ctx, l.Owner)
 	}
 	var to domain.EmailAddress

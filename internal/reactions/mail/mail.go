@@ -22,7 +22,9 @@ const storeTimeout = 10 * time.Second
 
 // Owners finds the owners of many links at once. It may lack the newest links.
 type Owners interface {
-	Owners(ctx context.Context, codes []domain.Code) (map[domain.Code]domain.AccountID, error)
+	Owners(ctx context.Context, codes []domain.Code) (map[domain.Code]domain.OwnerID, error)
+	// Managers are those who hear of a team's links.
+	Managers(ctx context.Context, team domain.TeamID) ([]domain.AccountID, error)
 }
 
 // Config is what both halves need.

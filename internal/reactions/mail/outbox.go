@@ -24,7 +24,7 @@ const (
 
 // A letter is what waits for one recipient. It holds no address: that is looked up when it is sent.
 type letter struct {
-	// ID is that of the first event that it tells of.
+	// ID follows from the first event that it tells of.
 	ID uuid.UUID `json:"id"`
 	// Owner is set for an owner's letter, which has Notices.
 	Owner   domain.AccountID `json:"owner,omitempty"`

@@ -53,8 +53,8 @@ type Account struct {
 	APIKey domain.APIKey
 }
 
-// New makes a Core.
-func New(t testing.TB) *Core {
+// New makes a Core, with any changes to the settings of its commands.
+func New(t testing.TB, changes ...func(*commands.Config)) *Core {
 	t.Helper()
 	ctx, dir := t.Context(), t.TempDir()
 	c := &Core{t: t, Log: testlog.New(t)}
@@ -79,7 +79,7 @@ func New(t testing.TB) *Core {
 
 	destinations, err := domain.NewDestinationPolicy(BaseURL, false)
 	c.check(err)
-	c.Commands, err = commands.New(commands.Config{
+	config := commands.Config{
 		Store:        c.Log,
 		Log:          started,
 		Destinations: destinations,
@@ -87,10 +87,16 @@ func New(t testing.TB) *Core {
 		Admins:       lists,
 		Sweeps:       lists,
 		Reports:      lists,
+		Members:      lists,
+		Holdings:     lists,
 		Contacts:     c.Side,
 		Emails:       c.Side,
 		Appended:     func([]eventstore.Record) { c.CatchUp() },
-	})
+	}
+	for _, change := range changes {
+		change(&config)
+	}
+	c.Commands, err = commands.New(config)
 	c.check(err)
 
 	c.Signer = signing.New(signing.Config{

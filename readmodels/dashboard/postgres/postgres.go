@@ -127,7 +127,7 @@ func (dialect) Index(context.Context, *sql.Tx, string, []domain.Code, int) error
 func (dialect) RowKey() string { return "code" }
 
 // Lookups gives none, since the planner finds the indexes of words and tags.
-func (dialect) Lookups(string, domain.AccountID, domain.Tag, []string) []dashboard.Lookup { return nil }
+func (dialect) Lookups(string, domain.OwnerID, domain.Tag, []string) []dashboard.Lookup { return nil }
 
 func column[T any](rows []dashboard.Row, value func(dashboard.Row) T) []T {
 	values := make([]T, len(rows))

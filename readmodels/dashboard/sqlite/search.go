@@ -77,7 +77,7 @@ func execForRows(ctx context.Context, tx *sql.Tx, statements, table, condition s
 	return err
 }
 
-func (dialect) Lookups(table string, owner domain.AccountID, tag domain.Tag, words []string) []dashboard.Lookup {
+func (dialect) Lookups(table string, owner domain.OwnerID, tag domain.Tag, words []string) []dashboard.Lookup {
 	var lookups []dashboard.Lookup
 	if tag != "" {
 		query := "SELECT link FROM " + tagsOf(table) + " WHERE tag = $1"

@@ -61,7 +61,7 @@ func findingAgrees(t *testing.T, f *fixture) {
 	for i := range links {
 		described := describe(random)
 		write(i, domain.LinkCreated{
-			Code: domain.Code(fmt.Sprintf("c%04d", i)), Owner: pick(random, []domain.AccountID{"shop", "shop", "zoo"}),
+			Code: domain.Code(fmt.Sprintf("c%04d", i)), Owner: pick(random, []domain.OwnerID{"shop", "shop", "zoo"}),
 			URL: destination(random), Title: described.Title, Tags: described.Tags,
 			CreatedAt: time.Unix(int64(i/3), 0).UTC(),
 		})

@@ -13,15 +13,24 @@ type Emails interface {
 	Emails(ctx context.Context, ids []domain.AccountID) (map[domain.AccountID]domain.EmailAddress, error)
 }
 
-// WithEmail adds an account's e-mail address, if the caller may see it.
-func (s *Service) WithEmail(ctx context.Context, caller domain.Caller, account domain.Account) domain.Account {
-	accounts := []domain.Account{account}
-	s.addEmails(ctx, caller, accounts)
-	return accounts[0]
+// KeyUses knows when keys were last used.
+type KeyUses interface {
+	// AddLastUses fills in LastUsedAt, as far as it can.
+	AddLastUses(ctx context.Context, accounts []domain.Account)
 }
 
-// addEmails fills in the addresses that the caller may see. If their store does not answer they stay unknown, because
-// an account must still be readable then: signing in depends on it.
+// addFromSideTable fills in what the log does not hold. If the table does not answer, that stays unknown, because an
+// account must still be readable then.
+func (s *Service) addFromSideTable(ctx context.Context, caller domain.Caller, accounts []domain.Account) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	s.addEmails(ctx, caller, accounts)
+	if s.config.KeyUses != nil {
+		s.config.KeyUses.AddLastUses(ctx, accounts)
+	}
+}
+
+// addEmails fills in the addresses that the caller may see.
 func (s *Service) addEmails(ctx context.Context, caller domain.Caller, accounts []domain.Account) {
 	var visible []domain.AccountID
 	for _, account := range accounts {
@@ -29,8 +38,6 @@ func (s *Service) addEmails(ctx context.Context, caller domain.Caller, accounts 
 			visible = append(visible, account.ID)
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
 	addresses, err := s.config.Emails.Emails(ctx, visible)
 	if err != nil {
 		return
