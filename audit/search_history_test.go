@@ -72,7 +72,7 @@ func (h *randomHistory) write(stream eventstore.Stream, event domain.Event) {
 func (h *randomHistory) createLink() {
 	code := domain.Code(fmt.Sprint(len(h.links)))
 	h.links = append(h.links, code)
-	created := domain.LinkCreated{Code: code, Owner: h.account(), URL: "https://example.org/", CreatedAt: time.Now()}
+	created := domain.LinkCreated{Code: code, Owner: h.account().Owner(), URL: "https://example.org/", CreatedAt: time.Now()}
 	h.write(eventstore.LinkStream(code), created)
 }
 
@@ -105,7 +105,7 @@ func (h *randomHistory) eraseContact() {
 
 func (h *randomHistory) startSweep() {
 	started := domain.SweepStarted{SweepID: domain.SweepID(fmt.Sprint(len(h.sweeps)))}
-	started.SweepTarget = pick(h.random, []domain.SweepTarget{{Domain: "example.org"}, {Account: h.account()}})
+	started.SweepTarget = pick(h.random, []domain.SweepTarget{{Domain: "example.org"}, {Account: h.account().Owner()}})
 	h.sweeps = append(h.sweeps, started.SweepID)
 	h.write(eventstore.SweepStream(started.SweepID), started)
 }
@@ -144,7 +144,7 @@ func (h *randomHistory) filter() audit.Filter {
 	parts := []func(){
 		func() { filter.Link = pick(h.random, h.links) },
 		func() { filter.Link = pick(h.random, h.links[:min(5, len(h.links))]) },
-		func() { filter.Account = h.account() },
+		func() { filter.Account = h.account().Owner() },
 		func() { filter.Actor = h.actor().ID },
 		func() { filter.Type = pick(h.random, h.records).Type },
 		func() { filter.From = second(h.random.IntN(len(h.records))) },

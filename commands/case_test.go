@@ -32,7 +32,7 @@ type desk struct {
 func newDesk(t *testing.T, reports int) *desk {
 	d := &desk{t: t, log: testlog.New(t)}
 	created := testlog.Created("menu")
-	created.Owner = owner.Account
+	created.Owner = owner.Account.Owner()
 	d.log.Write("menu", created)
 	d.Service = newService(t, d.log)
 	for range reports {

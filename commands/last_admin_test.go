@@ -70,7 +70,7 @@ func TestTheFirstAdminKeyCanBeRevokedOnlyOnceThereIsAnother(t *testing.T) {
 	if err := removals["revoke"](t, service, first, first); !errors.Is(err, domain.ErrLastAdmin) {
 		t.Errorf("the only key: %v", err)
 	}
-	must(service.AddKey(t.Context(), first, domain.AdminAccount, "", ""))
+	must(service.AddKey(t.Context(), first, domain.AdminAccount, wire.AddKey{}))
 	if err := removals["revoke"](t, service, first, first); err != nil {
 		t.Errorf("one of two: %v", err)
 	}

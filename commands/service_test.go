@@ -166,7 +166,7 @@ func TestRevocationReachesAnInstanceThatHearsNothing(t *testing.T) {
 	for _, service := range []*Service{issuer, deaf, patient} {
 		must(service.Authenticate(t.Context(), key))
 	}
-	_, err = patient.Authenticate(t.Context(), must(issuer.AddKey(t.Context(), adminKey, account.ID, "", "")).Key)
+	_, err = patient.Authenticate(t.Context(), must(issuer.AddKey(t.Context(), adminKey, account.ID, wire.AddKey{})).Key)
 	if err != nil {
 		t.Errorf("a new key, where its account is cached: %v", err)
 	}
@@ -175,7 +175,7 @@ func TestRevocationReachesAnInstanceThatHearsNothing(t *testing.T) {
 	if _, err := issuer.Authenticate(t.Context(), key); !errors.Is(err, domain.ErrBadKey) {
 		t.Errorf("where it was revoked: %v", err)
 	}
-	if _, err := patient.AddKey(t.Context(), key, account.ID, "", ""); !errors.Is(err, domain.ErrBadKey) {
+	if _, err := patient.AddKey(t.Context(), key, account.ID, wire.AddKey{}); !errors.Is(err, domain.ErrBadKey) {
 		t.Errorf("making a key, where the revoked one is cached: %v", err)
 	}
 	time.Sleep(maxAge)

@@ -13,8 +13,8 @@ func TestAccountRules(t *testing.T) {
 	change := func(to Profile) func(Account) ([]Event, error) {
 		return func(a Account) ([]Event, error) { return a.Change(to, "") }
 	}
-	add := func(a Account) ([]Event, error) { return a.AddKey(key) }
-	revoke := func(a Account) ([]Event, error) { return a.RevokeKey("k1", "") }
+	add := func(a Account) ([]Event, error) { return a.AddKey(admin, LimitedKeyAdded{KeyAdded: key}, noon) }
+	revoke := func(a Account) ([]Event, error) { return a.RevokeKey(admin, "k1", "") }
 	runSpecs(t, map[string]spec[Account]{
 		"change roles": {
 			given: []Event{opened},
@@ -68,7 +68,7 @@ func TestParseRoles(t *testing.T) {
 
 func TestAReviewerWhoOwnsLinksHasNoMorePowerOverEither(t *testing.T) {
 	both := Caller{Account: "both", Roles: []Role{RoleOwner, RoleReviewer}}
-	others, own := given[Link](created), Link{Code: "own", Owner: both.Account}
+	others, own := given[Link](created), Link{Code: "own", Owner: both.Account.Owner()}
 	if err := both.MayManage(others); !errors.Is(err, ErrNotOwner) {
 		t.Errorf("managing another's link: %v", err)
 	}

@@ -327,7 +327,7 @@ func TestNoSequenceOfAnOwnersCommandsLiftsABlock(t *testing.T) {
 }
 
 func TestNewLink(t *testing.T) {
-	wanted := NewLink{Owner: owner.Account, URL: created.URL}
+	wanted := NewLink{Owner: owner.Account.Owner(), URL: created.URL}
 	if err := (NewLink{ExpiresAt: noon}).Check(noon); !errors.Is(err, ErrExpiryPast) {
 		t.Errorf("an expiry of now: %v", err)
 	}
@@ -338,7 +338,7 @@ func TestNewLink(t *testing.T) {
 		"disabled": LinkDisabled{}, "blocked": phishing, "expiring": LinkExpiryChanged{ExpiresAt: &later},
 		"retargeted":     LinkRetargeted{URL: "https://example.net/"},
 		"someone else's": LinkCreated{Code: "menu", Owner: "other", URL: created.URL},
-		"permanent":      LinkCreated{Code: "menu", Owner: owner.Account, URL: created.URL, Permanent: true},
+		"permanent":      LinkCreated{Code: "menu", Owner: owner.Account.Owner(), URL: created.URL, Permanent: true},
 	} {
 		if wanted.SatisfiedBy(given[Link](created, change), noon) {
 			t.Errorf("a link that is %s is reused", name)

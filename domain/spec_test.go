@@ -15,7 +15,7 @@ var (
 	reviewer = Caller{Account: "reviewer", Roles: []Role{RoleReviewer}}
 	admin    = Caller{Account: AdminAccount, Roles: []Role{RoleAdmin}}
 
-	created  = LinkCreated{Code: "menu", Owner: owner.Account, URL: "https://example.org/lunch", Title: "Lunch"}
+	created  = LinkCreated{Code: "menu", Owner: owner.Account.Owner(), URL: "https://example.org/lunch", Title: "Lunch"}
 	phishing = LinkBlocked{
 		BlockID: "b1",
 		Source:  SourceReviewer,

@@ -183,6 +183,52 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 			"note",
 		},
 		{
+			"LinkTransferred",
+			domain.LinkTransferred{From: "ada", To: "ben", ByAdmin: true, Reason: "left"},
+			`{"from":"ada","to":"ben","byAdmin":true,"reason":"left"}`,
+			"",
+		},
+		{
+			"LinkOwnershipRecovered",
+			domain.LinkOwnershipRecovered{Owner: "ben", FormerOwners: []domain.OwnerID{"ada"}, Reason: "lost"},
+			`{"owner":"ben","formerOwners":["ada"],"reason":"lost"}`,
+			"",
+		},
+		{"ManageKeyAdded", domain.ManageKeyAdded{Hash: "secret"}, `{}`, "keyHash"},
+		{
+			"LimitedKeyAdded",
+			domain.LimitedKeyAdded{
+				KeyAdded:  domain.KeyAdded{KeyID: "k", Hash: "secret"},
+				KeyLimits: domain.KeyLimits{Scopes: []domain.Scope{domain.ScopeAudit}},
+			},
+			`{"keyId":"k","scopes":["audit"]}`,
+			"keyHash",
+		},
+		{
+			"SignedIn",
+			domain.SignedIn{KeyID: "k", Hash: "secret", ExpiresAt: time.Unix(0, 0).UTC()},
+			`{"keyId":"k","expiresAt":"1970-01-01T00:00:00Z"}`,
+			"keyHash",
+		},
+		{"AccountDeactivated", domain.AccountDeactivated{Reason: "left"}, `{"reason":"left"}`, ""},
+		{"AccountReactivated", domain.AccountReactivated{}, `{}`, ""},
+		{
+			"AccountTransferStarted",
+			domain.AccountTransferStarted{To: "ben", Reason: "left"},
+			`{"to":"ben","reason":"left"}`,
+			"",
+		},
+		{"AccountTransferFinished", domain.AccountTransferFinished{}, `{}`, ""},
+		{"TeamCreated", domain.TeamCreated{TeamID: "t", Name: "Sales"}, `{"teamId":"t","name":"Sales"}`, ""},
+		{"TeamRenamed", domain.TeamRenamed{Name: "Growth"}, `{"name":"Growth"}`, ""},
+		{
+			"TeamRoleSet",
+			domain.TeamRoleSet{TeamID: "t", Role: domain.TeamEditor},
+			`{"teamId":"t","role":"editor"}`,
+			"",
+		},
+		{"TeamLeft", domain.TeamLeft{TeamID: "t"}, `{"teamId":"t"}`, ""},
+		{
 			"CaseDecided",
 			domain.CaseDecided{
 				Code:         "menu",

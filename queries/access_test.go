@@ -95,7 +95,9 @@ func checkRefusal(t *testing.T, row access, name string, err error) {
 }
 
 func (w *world) accessTable() []access {
-	return slices.Concat(w.linkRows(), w.statsRows(), w.accountRows(), w.noticeRows(), w.reviewRows(), w.auditRows())
+	return slices.Concat(
+		w.linkRows(), w.statsRows(), w.accountRows(), w.teamRows(), w.noticeRows(), w.reviewRows(), w.auditRows(),
+	)
 }
 
 func (w *world) linkRows() []access {
@@ -248,7 +250,7 @@ func (w *world) statsRows() []access {
 		{
 			name: "ClickTotals",
 			read: func(ctx context.Context, c domain.Caller) (any, error) {
-				link := domain.Link{Code: "plain", Owner: w.callers["owner"].Account}
+				link := domain.Link{Code: "plain", Owner: w.callers["owner"].Account.Owner()}
 				return w.ClickTotals(ctx, c, []domain.Link{link}), nil
 			},
 			allowed: everyone,
@@ -269,14 +271,14 @@ func (w *world) accountRows() []access {
 		},
 		{
 			name:    "Accounts",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Accounts(ctx, c, firstPage) },
+			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Accounts(ctx, c, "", firstPage) },
 			allowed: auditors,
 			shown:   map[string]string{"key label": auditors},
 		},
 		{
-			name: "VisibleAccount",
-			read: func(_ context.Context, c domain.Caller) (any, error) {
-				return queries.VisibleAccount(c, w.ownersAccount), nil
+			name: "ShowAccount",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.ShowAccount(ctx, c, w.ownersAccount), nil
 			},
 			allowed: everyone,
 			shown:   map[string]string{"key label": auditors + " owner"},
@@ -422,6 +424,7 @@ func (w *world) auditRows() []access {
 		"plain URL": auditors, "own URL": auditors, "purged URL": auditors, "key label": auditors,
 		"report ID": auditors, "key change": auditors,
 		"note": auditors, "report": auditors, "appeal": auditors, "sweep note": auditors,
+		"team's name": auditors,
 	}
 	return []access{
 		{

@@ -81,7 +81,7 @@ func TestAnAuditorIsToldWhatIsWithheldOnTheirOwnLinksAndShownTheRest(t *testing.
 				c.Log.WriteStream(eventstore.ReportStream(report), decided)
 			}
 			for _, swept := range []domain.Caller{auditor, owner} {
-				target := domain.SweepTarget{Account: swept.Account}
+				target := domain.SweepTarget{Account: swept.Account.Owner()}
 				must(c.Commands.StartSweep(ctx, c.Admin.Caller, target, "Spam", commands.BlockLink{Note: "a note"}))
 			}
 			auditor.Roles = roles

@@ -15,13 +15,13 @@ func (w *world) noticeRows() []access {
 	return []access{
 		{
 			name:    "Notices",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Notices(ctx, c, firstPage) },
+			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Notices(ctx, c, "", firstPage) },
 			allowed: "admin insider owner stranger",
 		},
 		{
-			name: "WithEmail",
+			name: "ShowAccount with its address",
 			read: func(ctx context.Context, c domain.Caller) (any, error) {
-				return w.WithEmail(ctx, c, w.ownersAccount).Email, nil
+				return w.ShowAccount(ctx, c, w.ownersAccount).Email, nil
 			},
 			allowed: everyone,
 			shown:   email,
@@ -38,7 +38,7 @@ func (w *world) noticeRows() []access {
 		{
 			name: "Accounts with their addresses",
 			read: func(ctx context.Context, c domain.Caller) (any, error) {
-				page, err := w.Accounts(ctx, c, firstPage)
+				page, err := w.Accounts(ctx, c, "", firstPage)
 				return wire.Map(page.Items, func(a domain.Account) *domain.EmailAddress { return a.Email }), err
 			},
 			allowed: auditors,

@@ -30,6 +30,7 @@ type world struct {
 	ownersAccount    domain.Account
 	reportOnOwn      domain.ReportID
 	sweep            domain.SweepID
+	team             domain.TeamID
 	beforePurge, end time.Time
 }
 
@@ -44,9 +45,11 @@ func newWorld(t *testing.T) *world {
 	t.Helper()
 	c, ctx := core.New(t), t.Context()
 	admin := c.Admin.Caller
-	owner := c.NewAccount("Olive", domain.RoleOwner).Caller
+	olive := c.NewAccount("Olive", domain.RoleOwner)
+	team := c.NewTeam("Growers", &olive)
+	owner := olive.Caller
 	insider := c.NewAccount("Ines", domain.RoleOwner, domain.RoleReviewer, domain.RoleAuditor).Caller
-	w := &world{Service: c.Queries, callers: map[string]domain.Caller{
+	w := &world{Service: c.Queries, team: team, callers: map[string]domain.Caller{
 		"admin":    admin,
 		"owner":    owner,
 		"insider":  insider,
@@ -63,10 +66,10 @@ func newWorld(t *testing.T) *world {
 	disputeLink(t, c, owner, "plain")
 	w.reportOnOwn = disputeLink(t, c, insider, "own")
 
-	click := clicks.Click{ID: uuid.Must(uuid.NewV7()), Code: "plain", Owner: owner.Account, Time: time.Now()}
+	click := clicks.Click{ID: uuid.Must(uuid.NewV7()), Code: "plain", Owner: owner.Account.Owner(), Time: time.Now()}
 	click.ReferrerHost = "referrer.example"
 	must(c.Clicks.Add(ctx, []clicks.Click{click}))
-	key := must(c.Commands.AddKey(ctx, c.Admin.APIKey, owner.Account, "the key's label", ""))
+	key := must(c.Commands.AddKey(ctx, c.Admin.APIKey, owner.Account, wire.AddKey{Label: "the key's label"}))
 	must(c.Commands.EditAccount(ctx, c.Admin.APIKey, owner.Account, wire.EditAccount{Email: wire.Set(ownersEmail)}))
 	w.ownersAccount = must(eventstore.LoadAccount(ctx, c.Log, owner.Account))
 	hook := must(c.Commands.AddWebhook(ctx, admin, "https://hooks.example/webhook-token", nil, ""))
@@ -92,6 +95,7 @@ func newWorld(t *testing.T) *world {
 		"key hash":       string(key.Key.Hash()),
 		"webhook URL":    "webhook-token",
 		"webhook secret": string(hook.Secret),
+		"team's name":    "Growers",
 		"sweep note":     "of the sweep",
 		"key change":     "why the key changed",
 	}

@@ -58,14 +58,23 @@ func TestCountingAndFilingHoldABoundedNumberOfReferrers(t *testing.T) {
 
 func TestAnOwnersCountReadsOnlyTheirLinks(t *testing.T) {
 	store := openAt(t, filepath.Join(t.TempDir(), "clicks.db"))
-	condition, owner := scopeCondition(clicks.Scope{Owner: "shop"})
+	expectNoScan(t, store, clicks.Scope{Owner: "shop"})
+	expectNoScan(t, store, clicks.Scope{Owner: "shop", Gained: []domain.Code{"menu"}})
+}
+
+func expectNoScan(t *testing.T, store *Store, scope clicks.Scope) {
+	t.Helper()
+	condition, owner, err := scopeCondition(scope)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, table := range []string{"click_blocks", "click_rollups"} {
 		var unused int
 		var step string
 		query := "EXPLAIN QUERY PLAN SELECT * FROM " + table + " WHERE " + condition
 		err := store.snapshot(t.Context(), func(tx *sql.Tx) error {
 			return eachRow(t.Context(), tx, query, []any{owner}, []any{&unused, &unused, &unused, &step}, func() error {
-				if strings.HasPrefix(step, "SCAN") {
+				if strings.HasPrefix(step, "SCAN") && !strings.HasPrefix(step, "SCAN json_each") {
 					t.Errorf("%s: %s", table, step)
 				}
 				return nil

@@ -23,6 +23,7 @@ func Run(t *testing.T, open func(*testing.T) clicks.Store) {
 		"days follow the zone":                     zones,
 		"periods pick clicks":                      periods,
 		"accounts have totals and top links":       accounts,
+		"clicks follow a link to its new owner":    transfers,
 		"long lists are cut, and still add up":     longLists,
 		"a flood of referrers is counted exactly":  floods,
 		"rolling up keeps every total":             rollingUp,
@@ -240,4 +241,33 @@ func lateClicks(_ *testing.T, f fixture) {
 	f.rollUp("2026-03-02")
 	late := f.add(old, click("menu", "2026-03-02T00:00:00Z", clicks.Audience{}))
 	f.expect("late, and counted", "1 2", late, f.stats("", "", "", "").Clicks)
+}
+
+func transfers(_ *testing.T, f fixture) {
+	by := func(owner domain.OwnerID, code domain.Code, day string) clicks.Click {
+		made := click(code, day+"T12:00:00Z", clicks.Audience{})
+		made.Owner = owner
+		return made
+	}
+	for _, day := range []string{"2026-03-01", "2026-03-05"} {
+		f.add(by("shop", "menu", day), by("zoo", "menu", day), by("shop", "kept", day), by("zoo", "lions", day))
+	}
+	f.rollUp("2026-03-03")
+	period, err := clicks.ParsePeriod("", "", "")
+	f.check(err)
+	// More codes than the text of a query could hold.
+	many := []domain.Code{"menu"}
+	for i := range 40_000 {
+		many = append(many, domain.Code(fmt.Sprint("unvisited", i)))
+	}
+	for want, scope := range map[string]clicks.Scope{
+		"2 [{kept 2}]":           {Owner: "shop", Lost: []domain.Code{"menu"}},
+		"6 [{menu 4} {lions 2}]": {Owner: "zoo", Gained: many},
+		"4 [{menu 4}]":           {Owner: "zoo", Gained: []domain.Code{"menu"}, Lost: []domain.Code{"lions"}},
+	} {
+		scope.Period = period
+		stats, err := clicks.Reader{Store: f.Store}.Stats(f.t.Context(), scope)
+		f.check(err)
+		f.expect(string(scope.Owner), want, stats.Clicks, stats.By[clicks.ByLink])
+	}
 }

@@ -75,3 +75,26 @@ func (c client) links() []wire.Link {
 		cursor = *page.NextCursor
 	}
 }
+
+// idOf makes something, and gives its ID.
+func (c client) idOf(route string, body object) string {
+	c.t.Helper()
+	return as[struct{ ID string }](c.expect(http.StatusCreated, route, body)).ID
+}
+
+func (c client) newTeam(name string) string {
+	c.t.Helper()
+	return c.idOf("POST /teams", object{"name": name})
+}
+
+func (c client) setMember(team string, member client, role string) {
+	c.t.Helper()
+	c.expect(http.StatusOK, "PUT /teams/"+team+"/members/"+member.id, object{"role": role})
+}
+
+// newKey gives the same account with another key.
+func (c client) newKey(body object) client {
+	c.t.Helper()
+	c.key = string(as[wire.AddedKey](c.expect(http.StatusCreated, "POST /accounts/me/keys", body)).Key)
+	return c
+}

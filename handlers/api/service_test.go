@@ -51,11 +51,12 @@ func newServiceOn(t *testing.T, c *core.Core) *service {
 		AcknowledgeBreak: func(ctx context.Context, key domain.APIKey, reason string) error {
 			return c.Signer.Acknowledge(ctx, c.QueriesConfig.Prover, key, reason)
 		},
-		Gate:     admission.NewGate(c.Commands, visitor.Proxies{}, noLimit),
-		Reports:  noLimit,
-		BaseURL:  core.BaseURL,
-		Observer: unobserved{},
-		Logger:   logger,
+		Gate:      admission.NewGate(c.Commands, visitor.Proxies{}, noLimit),
+		Reports:   noLimit,
+		Anonymous: noLimit,
+		BaseURL:   core.BaseURL,
+		Observer:  unobserved{},
+		Logger:    logger,
 	}))
 	t.Cleanup(server.Close)
 	s := &service{t: t, core: c, server: server}
@@ -127,6 +128,15 @@ func (a answer) contains(wanted ...string) {
 	for _, want := range wanted {
 		if !strings.Contains(a.text, want) {
 			a.t.Errorf("%q is missing from %.3000s", want, a.text)
+		}
+	}
+}
+
+func (a answer) lacks(unwanted ...string) {
+	a.t.Helper()
+	for _, text := range unwanted {
+		if strings.Contains(a.text, text) {
+			a.t.Errorf("%q is in %.3000s", text, a.text)
 		}
 	}
 }

@@ -101,7 +101,7 @@ func gauge(name string, reading queries.Reading, err error) queries.Gauge {
 func (s *site) click(code domain.Code, owner domain.AccountID) {
 	s.t.Helper()
 	audience := clicks.Audience{Country: "DE", Device: clicks.TV}
-	click := clicks.Click{ID: uuid.New(), Code: code, Owner: owner, Time: time.Now(), Audience: audience}
+	click := clicks.Click{ID: uuid.New(), Code: code, Owner: owner.Owner(), Time: time.Now(), Audience: audience}
 	if _, err := s.core.Clicks.Add(s.t.Context(), []clicks.Click{click}); err != nil {
 		s.t.Fatal(err)
 	}

@@ -16,7 +16,7 @@ func reviewerNamed(id domain.AccountID) domain.Caller {
 // own makes a link to example.org for a reviewer.
 func (f sweepFixture) own(code domain.Code, owner domain.Caller) {
 	created := testlog.Created(code)
-	created.Owner = owner.Account
+	created.Owner = owner.Account.Owner()
 	f.log.Write(code, created)
 }
 

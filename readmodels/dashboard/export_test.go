@@ -138,14 +138,14 @@ func (t *Tables) VacuumFormer(ctx context.Context) error {
 }
 
 // OwnedPagesOnPostgres counts the pages touched for the first ten links that an account had at a time.
-func (t *Tables) OwnedPagesOnPostgres(ctx context.Context, owner domain.AccountID, at time.Time) (int, error) {
+func (t *Tables) OwnedPagesOnPostgres(ctx context.Context, owner domain.OwnerID, at time.Time) (int, error) {
 	counter := &explainer{db: t.db}
 	_, err := t.readOwned(ctx, counter, owner, cursor{createdAt: at.UnixMicro()}, 10)
 	return counter.pages, err
 }
 
 // OwnedPagesOnSQLite is OwnedPagesOnPostgres for SQLite.
-func (t *Tables) OwnedPagesOnSQLite(ctx context.Context, owner domain.AccountID, at time.Time) (int, error) {
+func (t *Tables) OwnedPagesOnSQLite(ctx context.Context, owner domain.OwnerID, at time.Time) (int, error) {
 	return t.pagesOnSQLite(ctx, func(db querier) error {
 		_, err := t.readOwned(ctx, db, owner, cursor{createdAt: at.UnixMicro()}, 10)
 		return err

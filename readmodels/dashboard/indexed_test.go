@@ -28,7 +28,7 @@ func sample(i int) []domain.Event {
 		Code: domain.Code(
 			word[:12],
 		),
-		Owner:     domain.AccountID(fmt.Sprint("owner", i%2*(i%1000))),
+		Owner:     domain.OwnerID(fmt.Sprint("owner", i%2*(i%1000))),
 		CreatedAt: time.Unix(int64(1e9+i), 0).UTC(),
 		URL: domain.Destination(
 			fmt.Sprintf("https://site%d.example/articles/%s?utm_source=newsletter", i%5000, word[12:28]),
@@ -138,6 +138,7 @@ func expectIndexed(t *testing.T, tables *dashboard.Tables, costOf costOfPage, sa
 		{},
 		{Owner: "owner0"},
 		{Owner: "owner7"},
+		{EverOwnedBy: "owner7"},
 		{Tag: "tag3"},
 		{Tag: "rare"},
 		{Owner: "owner0", Tag: "rare"},
@@ -177,7 +178,7 @@ func expectIndexed(t *testing.T, tables *dashboard.Tables, costOf costOfPage, sa
 	}
 }
 
-type pagesOfOwned func(ctx context.Context, owner domain.AccountID, at time.Time) (int, error)
+type pagesOfOwned func(ctx context.Context, owner domain.OwnerID, at time.Time) (int, error)
 
 // expectPastIndexed requires that a list by the links' past costs what follows from its length, whatever the table's.
 func expectPastIndexed(t *testing.T, costOf costOfPage, ownedPages pagesOfOwned) {

@@ -39,6 +39,7 @@ func scenarios() []scenario {
 		{"block", "from a block's answer to 451 on two redirect processes that share a core", blockScenario},
 		{"rebuild", "projections rebuild, into empty stores, nothing pinned", rebuildScenario},
 		{"search", "lists and log searches at two sizes, nothing pinned; ratios are by median time", searchScenario},
+		{"teams", "first pages among many links, for a member of 50 teams, nothing pinned", teamsScenario},
 		{"sweep", "a sweep of every link at two sizes, nothing pinned; ratios are by time per link", sweepScenario},
 	}
 }

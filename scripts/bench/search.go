@@ -59,22 +59,30 @@ func timeSearches(ctx context.Context, p *product, _ int) ([]time.Duration, erro
 	}
 	var medians []time.Duration
 	for _, s := range searches() {
-		times := make([]time.Duration, searchRepeats)
-		for i := range times {
-			var page struct {
-				Items      []struct{}
-				NextCursor string
-			}
-			began := time.Now()
-			if err := p.call(ctx, http.MethodGet, s.path, "", http.StatusOK, &page); err != nil {
-				return nil, err
-			}
-			times[i] = time.Since(began)
-			if len(page.Items) != s.finds || (s.finds == 0 && page.NextCursor != "") {
-				return nil, fmt.Errorf("%s found %d items, not %d, or gave up early", s.path, len(page.Items), s.finds)
-			}
+		median, err := timeSearch(ctx, p, s)
+		if err != nil {
+			return nil, err
 		}
-		medians = append(medians, percentile(times, 50))
+		medians = append(medians, median)
 	}
 	return medians, nil
+}
+
+func timeSearch(ctx context.Context, p *product, s search) (median time.Duration, err error) {
+	times := make([]time.Duration, searchRepeats)
+	for i := range times {
+		var page struct {
+			Items      []struct{}
+			NextCursor string
+		}
+		began := time.Now()
+		if err := p.call(ctx, http.MethodGet, s.path, "", http.StatusOK, &page); err != nil {
+			return 0, err
+		}
+		times[i] = time.Since(began)
+		if len(page.Items) != s.finds || (s.finds == 0 && page.NextCursor != "") {
+			return 0, fmt.Errorf("%s found %d items, not %d, or gave up early", s.path, len(page.Items), s.finds)
+		}
+	}
+	return percentile(times, 50), nil
 }

@@ -39,7 +39,7 @@ func clickOn(code domain.Code, dayNumber int) clicks.Click {
 
 // setUp makes a file with no record of its log. menu has a click on each of the days 1 to 6, of which the first two
 // are rolled up, and sale has one. The log "ours" has both links, and they are owner's.
-func setUp(t *testing.T, into Target, owner domain.AccountID) Config {
+func setUp(t *testing.T, into Target, owner domain.OwnerID) Config {
 	t.Helper()
 	dir := t.TempDir()
 	path := filepath.Join(dir, "clicks.db")

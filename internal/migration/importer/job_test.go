@@ -101,7 +101,7 @@ func TestASampleOfEachFormatImportsOnceAndVerifies(t *testing.T) {
 			file := string(content)
 			c := core.New(t)
 			check, job := jobOf(c, c.Admin), jobOf(c, c.Admin)
-			job.Owner = c.Admin.Account
+			job.Owner = c.Admin.Account.Owner()
 
 			before := countEvents(c)
 			dry := run(t, job, importer.DryRun, file)

@@ -16,7 +16,8 @@ func ownedBy(code string, owner domain.AccountID) string {
 
 func expectOwner(t *testing.T, c *core.Core, code domain.Code, owner core.Account) {
 	t.Helper()
-	if link, err := c.Queries.Link(t.Context(), c.Admin.Caller, code); err != nil || link.Owner != owner.Account {
+	link, err := c.Queries.Link(t.Context(), c.Admin.Caller, code)
+	if err != nil || link.Owner != owner.Account.Owner() {
 		t.Errorf("%s belongs to %q, want %q: %v", code, link.Owner, owner.Account, err)
 	}
 }
@@ -25,22 +26,22 @@ func TestAnImportStopsUntilEveryOwnerHasAnAccount(t *testing.T) {
 	c := core.New(t)
 	shop, cafe := c.NewAccount("Shop", domain.RoleOwner), c.NewAccount("Cafe", domain.RoleOwner)
 	file := ownersHeader + ownedBy("shop", "old-shop") + ownedBy("cafe", "old-cafe") + ownedBy("house", c.Admin.Account)
-	both := importer.OwnerMap{"old-shop": shop.Account, "old-cafe": cafe.Account}
+	both := importer.OwnerMap{"old-shop": shop.Account.Owner(), "old-cafe": cafe.Account.Owner()}
 
 	before := countEvents(c)
 	for _, stop := range []struct {
 		by     core.Account
-		owner  domain.AccountID
+		owner  domain.OwnerID
 		owners importer.OwnerMap
 		want   []string
 	}{
 		{by: c.Admin, want: []string{"old-shop", "old-cafe", "--owner-map"}},
-		{by: c.Admin, owners: importer.OwnerMap{"old-shop": shop.Account}, want: []string{"old-cafe"}},
+		{by: c.Admin, owners: importer.OwnerMap{"old-shop": shop.Account.Owner()}, want: []string{"old-cafe"}},
 		{
-			by: c.Admin, owners: importer.OwnerMap{"old-shop": shop.Account, "old-cafe": "nobody"},
+			by: c.Admin, owners: importer.OwnerMap{"old-shop": shop.Account.Owner(), "old-cafe": "nobody"},
 			want: []string{"nobody"},
 		},
-		{by: c.Admin, owner: "admin", owners: importer.OwnerMap{"typo": shop.Account}, want: []string{`"typo"`}},
+		{by: c.Admin, owner: "admin", owners: importer.OwnerMap{"typo": shop.Account.Owner()}, want: []string{`"typo"`}},
 		{by: shop, owners: both, want: []string{"only an admin"}},
 		{by: shop, want: []string{"only an admin"}},
 	} {
@@ -80,4 +81,16 @@ func TestAFileWithOneOwnerIsTheCallersOwnExport(t *testing.T) {
 	shop := c.NewAccount("Shop", domain.RoleOwner)
 	run(t, jobOf(c, shop), importer.Import, ownersHeader+ownedBy("mine", "old-shop"))
 	expectOwner(t, c, "mine", shop)
+}
+
+func TestAMemberImportsTheirOwnAndTheirTeamsLinks(t *testing.T) {
+	c := core.New(t)
+	shop := c.NewAccount("Shop", domain.RoleOwner)
+	team := c.NewTeam("Sales", &shop)
+	run(t, jobOf(c, shop), importer.Import, ownersHeader+ownedBy("mine", shop.Account)+ownedBy("ours", domain.AccountID(team)))
+	expectOwner(t, c, "mine", shop)
+	link, err := c.Queries.Link(t.Context(), shop.Caller, "ours")
+	if err != nil || link.Owner != team.Owner() || link.Creator() != shop.Account.Owner() {
+		t.Errorf("the team's link is %+v, %v", link, err)
+	}
 }

@@ -90,7 +90,7 @@ func (f *fixture) owner(id domain.AccountID) string {
 // block makes a blocked link.
 func (f *fixture) block(owner domain.AccountID, code domain.Code, reason domain.Reason) {
 	created := testlog.Created(code)
-	created.Owner = owner
+	created.Owner = owner.Owner()
 	f.log.Write(code, created, domain.LinkBlocked{BlockID: "b", Reason: reason, Note: "a private note"})
 }
 

@@ -161,6 +161,25 @@ func TestASweepIsOneMailAndDelaysNobodyElse(t *testing.T) {
 	}
 }
 
+func TestATeamsManagersHearOfItsLinksUntilTheyAreDeactivated(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, mailbox.Options{})
+	const team domain.TeamID = "team0123456789abcdef"
+	for id, role := range map[domain.AccountID]domain.TeamRole{"ada": "manager", "ben": "manager", "cy": "editor"} {
+		f.owner(id)
+		joined := domain.TeamRoleSet{TeamID: team, Role: role}
+		f.log.WriteStream(eventstore.AccountStream(id), domain.AccountCreated{AccountID: id}, joined)
+	}
+	f.block(domain.AccountID(team), "menu", "Spam")
+	f.catchUp(f.tables)
+	f.collect()
+	f.log.WriteStream(eventstore.AccountStream("ben"), domain.AccountDeactivated{Reason: "Left"})
+	f.sendAfter(soon)
+	contains(t, f.expect("ada@example.net", 1)[0].Body, "menu", "Spam")
+	f.expect("ben@example.net", 0)
+	f.expect("cy@example.net", 0)
+}
+
 func TestAnOwnerPastTheLimitHearsLater(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, mailbox.Options{})

@@ -139,6 +139,15 @@ func (c *Core) NewAccount(name string, roles ...domain.Role) Account {
 	return c.accountOf(key)
 }
 
+// NewTeam makes a team, and updates the caller of its manager.
+func (c *Core) NewTeam(name string, manager *Account) domain.TeamID {
+	c.t.Helper()
+	team, err := c.Commands.CreateTeam(c.t.Context(), manager.APIKey, wire.NameTeam{Name: name})
+	c.check(err)
+	*manager = c.accountOf(manager.APIKey)
+	return team.ID
+}
+
 // CatchUp brings the read models up to date. A test needs it only after writing to Log itself.
 func (c *Core) CatchUp() {
 	c.catchingUp.Lock()

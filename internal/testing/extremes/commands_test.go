@@ -73,7 +73,7 @@ func (d driver) create() domain.Code {
 // storeLongHost writes a link that an earlier release accepted.
 func (d driver) storeLongHost() domain.Code {
 	created := testlog.Created(domain.Code(d.from(alphanumerics, 20)))
-	created.Owner = d.owner.Account
+	created.Owner = d.owner.Account.Owner()
 	created.URL = domain.Destination(d.url(d.host(inTurn(d.values, 3000, 8000))))
 	d.Log.Write(created.Code, created)
 	return created.Code
@@ -142,7 +142,7 @@ func (d driver) administer() {
 		})
 		return err
 	}))
-	added, err := s.AddKey(ctx, key, id, d.text(100), d.reason())
+	added, err := s.AddKey(ctx, key, id, wire.AddKey{Label: d.text(100), Reason: d.reason()})
 	d.check(err)
 	d.accepted(s.RevokeKey(ctx, key, id, added.ID, d.reason()))
 	d.accepted(s.Suspend(ctx, key, id, d.reason()))

@@ -159,6 +159,36 @@ func factForm(event eventstore.Event) form {
 		return form{"unchanged": e.Unchanged}
 	case domain.AccountEmailChanged:
 		return form{"removed": e.Removed, "reason": e.Reason}
+	case domain.LinkCreated:
+		if e.Author != "" {
+			return form{"author": e.Author}
+		}
+	case domain.LinkTransferred:
+		return form{"from": e.From, "to": e.To, "byAdmin": e.ByAdmin, "reason": e.Reason}
+	case domain.LinkOwnershipRecovered:
+		return form{"owner": e.Owner, "formerOwners": e.FormerOwners, "editors": e.Editors}
+	case domain.ManageKeyAdded:
+		return form{"hash": e.Hash}
+	case domain.LimitedKeyAdded:
+		return form{"keyId": e.KeyID, "scopes": e.Scopes, "expiresAt": e.ExpiresAt}
+	case domain.SignedIn:
+		return form{"keyId": e.KeyID, "hash": e.Hash, "expiresAt": e.ExpiresAt}
+	case domain.AccountDeactivated:
+		return form{"reason": e.Reason}
+	case domain.AccountTransferStarted:
+		return form{"to": e.To, "reason": e.Reason}
+	case domain.TeamCreated:
+		return form{"teamId": e.TeamID, "name": e.Name}
+	case domain.TeamRenamed:
+		return form{"name": e.Name}
+	case domain.TeamRoleSet:
+		return form{"teamId": e.TeamID, "role": e.Role}
+	case domain.TeamLeft:
+		return form{"teamId": e.TeamID}
+	case domain.SweepStarted:
+		if !e.From.IsZero() {
+			return form{"from": e.From, "to": e.To}
+		}
 	case domain.ReuseClaimed:
 		return form{"code": e.Code}
 	case domain.CaseDecided:

@@ -25,6 +25,8 @@ func Run(t *testing.T, newDatabase func(*testing.T) Opener) {
 		"transparency counts what the log holds":       transparency,
 		"links are found by their past":                pastDestinations,
 		"an account's links at a time are found":       ownedAtATime,
+		"links are found by whoever had or made them":  tiesAgree,
+		"teams and their members are found":            teams,
 		"due links are found":                          dueLinks,
 		"a list that is behind says so":                staleness,
 		"a batch is applied once, whole or not at all": atomicity,
