@@ -63,3 +63,10 @@ func TestAnIdentityKeepsItsAccountID(t *testing.T) {
 		t.Errorf("the ID is %s", id)
 	}
 }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -92,7 +92,7 @@ func scopeCondition(scope clicks.Scope) (condition, subject string, err error) {
 		Gained, Lost []domain.Code
 	}{scope.Owner, scope.Gained, scope.Lost})
 	const withMoved = `code IN (
-		SELECT code FROM click_links WHERE owner = (SELECT json_extract($1, '$.Owner'))
+		SELECT code FROM click_links WHERE owner = json_extract($1, '$.Owner')
 		UNION SELECT value FROM json_each($1, '$.Gained')
 		EXCEPT SELECT value FROM json_each($1, '$.Lost'))`
 	return withMoved, string(text), err

@@ -63,15 +63,17 @@ func permissions() map[string]permission {
 	const outcome = `{"outcome": "dismissed", "reason": "No"}`
 	const link = `{"url": "https://example.org/", "owner": "TEAM"}`
 	edit := scoped(editors, "links:write")
+	// For another owner, an admin needs two scopes.
+	forTeam := permission{allowed: editors, ownerScopes: "links:write"}
 	review := scoped(staff, "review audit")
 	moderate := scoped(moderators, "review").with(why)
 	audit := scoped(auditors, "audit")
 	administer := scoped("admin", "admin").with(why)
 	manage := scoped(managers, "admin")
 	return map[string]permission{
-		"POST /links":        edit.with(link),
+		"POST /links":        forTeam.with(link),
 		"POST /bulk/links":   scoped(owners, "links:write").with(`{"links": [` + link + `]}`),
-		"POST /bulk/imports": edit.with(`{"links": [{"url": "https://example.org/"}], "owner": "TEAM"}`),
+		"POST /bulk/imports": forTeam.with(`{"links": [{"url": "https://example.org/"}], "owner": "TEAM"}`),
 		"GET /challenge":     scoped(anyone, anyScope),
 		"GET /quota":         scoped(owners, "links:write"),
 		"GET /resolve":       scoped(anyKey, anyScope).asking("link=menu"),

@@ -49,7 +49,7 @@ func TestBadInputNamesItsFieldAndStoresNothing(t *testing.T) {
 		{"POST /bulk/links", `{}`, 422, "links", "1 to 1000"},
 		{"POST /bulk/links", `{"links":null}`, 400, "links", "array"},
 		{"POST /bulk/imports", `{"links":[{}],"dryRun":1}`, 400, "dryRun", "true or false"},
-		{"POST /bulk/imports", `{"links":[{}],"owner":"a b"}`, 422, "owner", "account's ID"},
+		{"POST /bulk/imports", `{"links":[{}],"owner":"a b"}`, 422, "owner", "ID of an account"},
 		{"POST /bulk/links", `{"links":[]}`, 422, "links", "1 to 1000"},
 		{"POST /bulk/links", `{"links":[` + raw(strings.Repeat(`{},`, 1000)) + `{}]}`, 422, "links", "1 to 1000"},
 		{"POST /bulk/links", `{"links":{}}`, 400, "links", "array"},

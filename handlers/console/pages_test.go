@@ -140,7 +140,7 @@ func TestAPageOffersOnlyTheFormsThatItsReaderCanUse(t *testing.T) {
 			"/links/purged":  "",
 			"/links/flagged": "appeal lifecycle",
 			"/links/blocked": "lifecycle",
-			account:          "",
+			account:          "revoke key",
 		},
 		"reviewer": {
 			"/links":             "",
@@ -160,10 +160,10 @@ func TestAPageOffersOnlyTheFormsThatItsReaderCanUse(t *testing.T) {
 			"/rules": "", "/accounts": "", dryRun: "", sweep: "", account: "",
 		},
 		"admin": {
-			"/links/flagged":  "appeal lifecycle purge unblock block",
+			"/links/flagged":  "appeal lifecycle purge transfer unblock block",
 			"/accounts":       "account",
-			account:           "revoke key account suspension",
-			"/accounts/admin": "revoke key account",
+			account:           "revoke key account access suspension hand-over",
+			"/accounts/admin": "revoke key account hand-over",
 		},
 	} {
 		v := s.signInAs(role)

@@ -39,7 +39,7 @@ func trace(t *testing.T, parser *kong.Kong, args ...string) *kong.Context {
 func validUses(t *testing.T, parser *kong.Kong, words []string, flag *kong.Flag) []string {
 	t.Helper()
 	var uses []string
-	for _, value := range []string{"10.0.0.1", "10.0.0.2", "1", "1s", "1/s", "true", flag.Default} {
+	for _, value := range []string{"10.0.0.1", "10.0.0.2", "1", "1s", "1/s", "true", "a=owner", flag.Default} {
 		use := "--" + flag.Name + "=" + value
 		if trace(t, parser, append(slices.Clone(words), use)...).Error == nil {
 			uses = append(uses, use)

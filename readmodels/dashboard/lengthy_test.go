@@ -153,7 +153,7 @@ func benchmarkSearches(b *testing.B, tables *dashboard.Tables, vacuum func(conte
 		if err := vacuum(b.Context()); err != nil {
 			b.Fatal(err)
 		}
-		for _, owner := range []domain.AccountID{"owner0", ""} {
+		for _, owner := range []domain.OwnerID{"owner0", ""} {
 			b.Run(fmt.Sprintf("lengthy=%d/owner=%s", count, owner), func(b *testing.B) {
 				filter := dashboard.Filter{Owner: owner, Search: "absent-word"}
 				for b.Loop() {

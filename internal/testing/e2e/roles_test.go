@@ -12,7 +12,8 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 	reason, profile := object{"reason": "why"}, object{"name": "New", "roles": []string{"owner"}}
 	statement, sweep := object{"statement": "why"}, object{"domain": "swept.example", "reason": "why"}
 	hook := object{"url": newReceiver(t).URL, "topics": []string{"appeal"}}
-	// The link and the account in a path are the owner's. The stranger is another owner.
+	team, heir := object{"name": "Sales"}, object{"to": "admin", "reason": "why"}
+	// The link, the team and the account in a path are the owner's. The stranger is another owner.
 	callers := []string{"nobody", "owner", "stranger", "reviewer", "auditor", "analyst", "admin"}
 	table := []struct {
 		route    string
@@ -48,8 +49,8 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"GET /accounts", nil, [...]int{401, 403, 403, 403, 200, 403, 200}},
 		{"GET /accounts/{id}", nil, [...]int{401, 200, 403, 403, 200, 403, 200}},
 		{"PATCH /accounts/{id}", profile, [...]int{401, 403, 403, 403, 403, 403, 200}},
-		{"POST /accounts/{id}/keys", nil, [...]int{401, 403, 403, 403, 403, 403, 201}},
-		{"DELETE /accounts/{id}/keys/{keyId}", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"POST /accounts/{id}/keys", nil, [...]int{401, 201, 403, 403, 403, 403, 201}},
+		{"DELETE /accounts/{id}/keys/{keyId}", nil, [...]int{401, 200, 403, 403, 403, 403, 200}},
 		{"GET /links/{code}/evidence", nil, [...]int{401, 200, 404, 200, 200, 403, 200}},
 		{"GET /audit/events", nil, [...]int{401, 403, 403, 403, 200, 403, 200}},
 		{"GET /audit/log", nil, [...]int{401, 403, 403, 403, 200, 403, 200}},
@@ -92,6 +93,19 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"POST /webhooks/resume", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"GET /webhooks", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"DELETE /webhooks/{id}", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"GET /challenge", nil, [...]int{404, 404, 404, 404, 404, 404, 404}},
+		{"GET /owners?name=owner", nil, [...]int{401, 200, 422, 200, 200, 200, 200}},
+		{"POST /links/{code}/transfer", object{"to": "nobody"}, [...]int{401, 403, 404, 403, 403, 403, 422}},
+		{"POST /teams", team, [...]int{401, 201, 201, 403, 403, 403, 201}},
+		{"GET /teams", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
+		{"GET /teams/{id}", nil, [...]int{401, 200, 404, 404, 200, 404, 200}},
+		{"GET /teams/{id}/members", nil, [...]int{401, 200, 404, 404, 200, 404, 200}},
+		{"PATCH /teams/{id}", team, [...]int{401, 200, 404, 403, 403, 403, 200}},
+		{"PUT /teams/{id}/members/{accountId}", object{"role": "viewer"}, [...]int{401, 200, 404, 403, 403, 403, 200}},
+		{"DELETE /teams/{id}/members/{accountId}", nil, [...]int{401, 200, 404, 403, 403, 403, 200}},
+		{"POST /accounts/{id}/deactivate", reason, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"POST /accounts/{id}/reactivate", reason, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"POST /accounts/{id}/transfer", heir, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"POST /accounts/{id}/reinstate", nil, [...]int{401, 403, 403, 200, 403, 403, 200}},
 		{"POST /accounts/{id}/suspend", reason, [...]int{401, 403, 403, 200, 403, 403, 200}},
 	}
@@ -109,6 +123,10 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 				d.block(code)
 			}
 			switch kind, _, _ := strings.Cut(strings.Fields(route)[1], "/{id}"); {
+			case strings.HasSuffix(route, "activate") || strings.HasSuffix(route, "{id}/transfer"):
+				return d.account("leaver", "owner").id
+			case kind == "/teams" && strings.Contains(route, "/{id}"):
+				return owner.make(kind, team)
 			case !strings.Contains(route, "/{id}") || kind == "/accounts":
 				return owner.id
 			case kind == "/appeals":
@@ -129,8 +147,9 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 			tried = append(tried, withoutQuery)
 			for i, caller := range clients {
 				code := owner.create(object{"url": lunch}).Code
-				route := strings.NewReplacer("{code}", code, "{id}", subject(row.route, code), "{keyId}", spare.ID).
-					Replace(row.route)
+				route := strings.NewReplacer(
+					"{code}", code, "{id}", subject(row.route, code), "{keyId}", spare.ID, "{accountId}", "admin",
+				).Replace(row.route)
 				before := d.admin.ok("GET /links/"+code, nil).Revision
 				got := caller.call(route, row.body)
 				if strings.HasSuffix(route, "/suspend") {

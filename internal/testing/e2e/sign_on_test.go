@@ -63,7 +63,7 @@ func (s signOnSite) visitProvider(user claimedUser, next string) homecoming {
 	contains(s.t, departure, s.provider.AuthorizationEndpoint(), "code_challenge_method=S256", "nonce=", "state=")
 	v.cookie = left.Cookies()[0].Name + "=" + left.Cookies()[0].Value
 	s.provider.QueueUser(user)
-	return homecoming{v, strings.TrimPrefix(get(s.t, departure).Header.Get("Location"), v.root)}
+	return homecoming{v, strings.TrimPrefix(get(s.t, departure).Header.Get("Location"), "https://s.example/console")}
 }
 
 func (s signOnSite) signOn(user claimedUser) visitor {

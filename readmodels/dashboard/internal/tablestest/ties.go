@@ -19,23 +19,24 @@ const sales domain.TeamID = "team0123456789abcdef"
 func tiesAgree(t *testing.T, f *fixture) {
 	random := rand.New(rand.NewPCG(1, 18)) //nolint:gosec // A test must be repeatable.
 	owners := []domain.OwnerID{"ada", "ben", "cy", sales.Owner()}
+	anyOf := func(owners []domain.OwnerID) domain.OwnerID { return owners[random.IntN(len(owners))] }
 	var codes []domain.Code
 	for i := range 60 {
 		created := testlog.Created(domain.Code(fmt.Sprint("link", i)))
-		created.Owner = pick(random, owners)
+		created.Owner = anyOf(owners)
 		created.Custom = i%3 == 0
 		if created.Owner.IsTeam() {
-			created.Author = domain.AccountID(pick(random, owners[:3]))
+			created.Author = domain.AccountID(anyOf(owners[:3]))
 		}
 		f.log.Write(created.Code, created, testlog.Blocked())
 		codes = append(codes, created.Code)
 	}
 	for i := range 80 {
-		code := pick(random, codes)
+		code := codes[random.IntN(len(codes))]
 		owner := f.load(code).Owner
 		f.log.Write(code, pick(random, []domain.Event{
-			domain.LinkTransferred{From: owner, To: pick(random, owners), ByAdmin: true},
-			domain.LinkTransferred{From: owner, To: pick(random, owners), ByAdmin: true},
+			domain.LinkTransferred{From: owner, To: anyOf(owners), ByAdmin: true},
+			domain.LinkTransferred{From: owner, To: anyOf(owners), ByAdmin: true},
 			domain.LinkOwnershipRecovered{Owner: owner, Editors: []domain.AccountID{"cy"}},
 			domain.LinkPurged{},
 		}))
