@@ -54,7 +54,7 @@ func TestPostsKeepTheFieldsThatTheirHashesCover(t *testing.T) {
 
 		"reports block 1d --reason=r": `{"outcome":"blocked","all":false,"reason":"r","note":"","ground":"policy",` +
 			`"revision":3}`,
-		"sweeps start --account=a --reason=r --yes": `{"domain":"","account":"a","reason":"r","note":"",` +
+		"sweeps start --account=admin --reason=r --yes": `{"domain":"","account":"admin","reason":"r","note":"",` +
 			`"ground":"policy","dryRun":false}`,
 	} {
 		u.run(strings.Fields(command)...)

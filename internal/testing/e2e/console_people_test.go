@@ -45,7 +45,7 @@ func TestJoiningSharingAndLeavingInABrowser(t *testing.T) {
 		"LINKLEDGER_OIDC_CLIENT_ID=links", "LINKLEDGER_OIDC_CLIENT_SECRET=secret",
 		"LINKLEDGER_OIDC_GROUPS_CLAIM=family_name", "LINKLEDGER_OIDC_ROLES=User=owner,User2=owner",
 	})
-	d.api = d.serve("--listen=" + address)
+	d.api = d.serve("--listen="+address, "--base-url=http://"+address)
 	d.redirects = []*process{d.api}
 	leaver, colleague := newUser(t, d.api.url), newUser(t, d.api.url)
 
@@ -112,7 +112,7 @@ func TestJoiningSharingAndLeavingInABrowser(t *testing.T) {
 
 func TestAStrangerShortensAndDeletesALinkInABrowser(t *testing.T) {
 	t.Parallel()
-	d := embedded(t, "LINKLEDGER_ANONYMOUS=true", "LINKLEDGER_ANONYMOUS_LIMIT=2/h")
+	d := embedded(t, "LINKLEDGER_ANONYMOUS=true", "LINKLEDGER_RATE_LIMITS=on", "LINKLEDGER_ANONYMOUS_LIMIT=2/h")
 	u := newUser(t, d.api.url)
 	shorten := func(url string) {
 		u.Fill("Destination", url)
@@ -123,7 +123,7 @@ func TestAStrangerShortensAndDeletesALinkInABrowser(t *testing.T) {
 	shorten("ftp://example.org/")
 	u.refused(u.Browser, http.StatusUnprocessableEntity, "Destination", "ftp://example.org/", "http")
 	shorten(lunch)
-	key, path := u.Within("#new-key").Text(), strings.TrimPrefix(u.Within("#new-link").Text(), d.api.url)
+	key, path := u.Within("#new-key").Text(), strings.TrimPrefix(u.Within("#new-link").Text(), "https://s.example")
 	d.visit(path, http.StatusFound, lunch)
 	shorten(dinner)
 	u.ExpectStatus(http.StatusTooManyRequests)

@@ -94,7 +94,7 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"GET /webhooks", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"DELETE /webhooks/{id}", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"GET /challenge", nil, [...]int{404, 404, 404, 404, 404, 404, 404}},
-		{"GET /owners?name=owner", nil, [...]int{401, 200, 422, 200, 200, 200, 200}},
+		{"GET /owners?name=analyst", nil, [...]int{401, 422, 422, 200, 200, 200, 200}},
 		{"POST /links/{code}/transfer", object{"to": "nobody"}, [...]int{401, 403, 404, 403, 403, 403, 422}},
 		{"POST /teams", team, [...]int{401, 201, 201, 403, 403, 403, 201}},
 		{"GET /teams", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},

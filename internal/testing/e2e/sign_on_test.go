@@ -81,7 +81,10 @@ func TestSingleSignOnRefusesWhatIsNotThisSignInsOwn(t *testing.T) {
 			{"exp": time.Now().Add(-time.Minute).Unix()},
 		},
 		"none of the groups": {{"groups": []string{"alumni"}}, {"groups": []string{}}},
-		"more groups than":   {{"groups": nil, "_claim_names": object{"groups": "src1"}}},
+		"more groups than":   {{
+"_claim_names": object{"groups": "src1"},
+"_claim_sources": object{"src1": object{"endpoint": "https://graph.example/groups"}},
+}},
 	} {
 		for _, user := range users {
 			back := s.visitProvider(user, "/")
