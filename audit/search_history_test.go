@@ -72,7 +72,9 @@ func (h *randomHistory) write(stream eventstore.Stream, event domain.Event) {
 func (h *randomHistory) createLink() {
 	code := domain.Code(fmt.Sprint(len(h.links)))
 	h.links = append(h.links, code)
-	created := domain.LinkCreated{Code: code, Owner: h.account().Owner(), URL: "https://example.org/", CreatedAt: time.Now()}
+	created := domain.LinkCreated{
+		Code: code, Owner: h.account().Owner(), URL: "https://example.org/", CreatedAt: time.Now(),
+	}
 	h.write(eventstore.LinkStream(code), created)
 }
 

@@ -46,7 +46,8 @@ func (r Recovery) MendAccount(ctx context.Context, known domain.Account) ([]doma
 
 // MendTeam repairs a team from a state that the log has lost.
 func (r Recovery) MendTeam(ctx context.Context, known domain.Team) ([]domain.Remedy, error) {
-	return repairAndList(ctx, r, eventstore.TeamStream(known.ID), known.UpdatedAt, func(team domain.Team) domain.Repair {
+	stream := eventstore.TeamStream(known.ID)
+	return repairAndList(ctx, r, stream, known.UpdatedAt, func(team domain.Team) domain.Repair {
 		return team.Recover(known)
 	})
 }

@@ -166,7 +166,8 @@ func TestRevocationReachesAnInstanceThatHearsNothing(t *testing.T) {
 	for _, service := range []*Service{issuer, deaf, patient} {
 		must(service.Authenticate(t.Context(), key))
 	}
-	_, err = patient.Authenticate(t.Context(), must(issuer.AddKey(t.Context(), adminKey, account.ID, wire.AddKey{})).Key)
+	added := must(issuer.AddKey(t.Context(), adminKey, account.ID, wire.AddKey{}))
+	_, err = patient.Authenticate(t.Context(), added.Key)
 	if err != nil {
 		t.Errorf("a new key, where its account is cached: %v", err)
 	}

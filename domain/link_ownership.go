@@ -167,7 +167,8 @@ func (l Link) recoverOwnership(known Link) []Event {
 		recovered.Owner = l.Owner
 	}
 	after := l.evolveOwnership(Fact{Event: recovered})
-	if after.Owner == l.Owner && len(after.FormerOwners) == len(l.FormerOwners) && len(after.Editors) == len(l.Editors) {
+	sameTies := len(after.FormerOwners) == len(l.FormerOwners) && len(after.Editors) == len(l.Editors)
+	if after.Owner == l.Owner && sameTies {
 		return nil
 	}
 	return []Event{recovered}

@@ -270,8 +270,10 @@ func (w *world) accountRows() []access {
 			shown:   map[string]string{"key label": auditors + " owner"},
 		},
 		{
-			name:    "Accounts",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Accounts(ctx, c, "", firstPage) },
+			name: "Accounts",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.Accounts(ctx, c, "", firstPage)
+			},
 			allowed: auditors,
 			shown:   map[string]string{"key label": auditors},
 		},

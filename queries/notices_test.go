@@ -14,8 +14,10 @@ func (w *world) noticeRows() []access {
 	email := map[string]string{"email": "admin owner"}
 	return []access{
 		{
-			name:    "Notices",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Notices(ctx, c, "", firstPage) },
+			name: "Notices",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.Notices(ctx, c, "", firstPage)
+			},
 			allowed: "admin insider owner stranger",
 		},
 		{

@@ -51,7 +51,8 @@ func (s *Service) FindAccount(ctx context.Context, caller domain.Caller, field, 
 	if err != nil {
 		return "", err
 	}
-	id, err := onlyCandidate(field, candidatesOf(accountsAmong(found)), "is not the ID or the present name of any account")
+	accounts := candidatesOf(accountsAmong(found))
+	id, err := onlyCandidate(field, accounts, "is not the ID or the present name of any account")
 	return domain.AccountID(id), err
 }
 

@@ -32,23 +32,31 @@ func (w *world) teamRows() []access {
 			allowed: insiders, hidden: outsiders, shown: name,
 		},
 		{
-			name:    "Members",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Members(ctx, c, w.team, firstPage) },
+			name: "Members",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.Members(ctx, c, w.team, firstPage)
+			},
 			allowed: insiders, hidden: outsiders,
 		},
 		{
-			name:    "OwnTeams",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.OwnTeams(ctx, c, domain.TeamViewer) },
+			name: "OwnTeams",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.OwnTeams(ctx, c, domain.TeamViewer)
+			},
 			allowed: everyone, shown: map[string]string{"team's name": "owner"},
 		},
 		{
-			name:    "TeamsOf",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.TeamsOf(ctx, c, w.ownersAccount) },
+			name: "TeamsOf",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.TeamsOf(ctx, c, w.ownersAccount)
+			},
 			allowed: insiders, shown: name,
 		},
 		{
-			name:    "OwnerName",
-			read:    func(ctx context.Context, _ domain.Caller) (any, error) { return w.OwnerName(ctx, w.team.Owner()) },
+			name: "OwnerName",
+			read: func(ctx context.Context, _ domain.Caller) (any, error) {
+				return w.OwnerName(ctx, w.team.Owner())
+			},
 			allowed: everyone, shown: map[string]string{"team's name": everyone},
 		},
 		{

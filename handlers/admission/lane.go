@@ -21,7 +21,7 @@ type Lane int
 const (
 	// Ordinary requests change or read one thing.
 	Ordinary Lane = iota
-	// Takedowns are for callers who may moderate or administer. Anyone else who asks for this lane gets the ordinary one.
+	// Takedowns are for callers who may moderate or administer. Anyone else gets the ordinary one.
 	Takedowns
 	// Lists are searches, statistics and the console's pages.
 	Lists

@@ -198,8 +198,9 @@ func newCompany(t *testing.T) company {
 	bystander := s.account("Bystander", domain.RoleOwner).id
 	return company{callers: callers, ids: strings.NewReplacer(
 		"{code}", "menu", "TEAM", team, "SECOND", second, "/teams/{id}", "/teams/"+team, "{accountId}", bystander,
-		"/accounts/{id}", "/accounts/"+bystander, "/appeals/{id}", "/appeals/"+appeal, "/reports/{id}", "/reports/"+report,
-		"/sweeps/{id}", "/sweeps/"+sweep, "{id}", "0123456789abcdef", "{keyId}", "0123456789ab",
+		"/accounts/{id}", "/accounts/"+bystander, "/appeals/{id}", "/appeals/"+appeal,
+		"/reports/{id}", "/reports/"+report, "/sweeps/{id}", "/sweeps/"+sweep,
+		"{id}", "0123456789abcdef", "{keyId}", "0123456789ab",
 	)}
 }
 
@@ -226,7 +227,8 @@ func TestEveryRouteAdmitsExactlyItsRolesTeamRolesAndScopes(t *testing.T) {
 						continue
 					}
 					got := c.callers[name].call(c.ids.Replace(route+row.query), raw(c.ids.Replace(row.body)))
-					if isTurnedAway(got) == allowed || got.StatusCode == http.StatusBadRequest || got.StatusCode >= 500 {
+					isFault := got.StatusCode == http.StatusBadRequest || got.StatusCode >= 500
+					if isTurnedAway(got) == allowed || isFault {
 						t.Errorf("%s got %d, but allowed is %t: %.200s", name, got.StatusCode, allowed, got.text)
 					}
 				}

@@ -76,17 +76,21 @@ func TestAChallengeMustBeOursSolvedAndFresh(t *testing.T) {
 	late.Store(false)
 	foreign := client{service: newOpenService(t)}.solve()
 	before := s.events()
-	for _, bad := range []string{"?", "e30=", solution(wrong), solution(prolonged), solution(expired), solution(foreign)} {
-		refused := stranger.expect(http.StatusUnprocessableEntity, "POST /links", object{"url": lunch, "challenge": bad})
-		refused.contains("challenge-invalid")
+	for _, bad := range []string{
+		"?", "e30=", solution(wrong), solution(prolonged), solution(expired), solution(foreign),
+	} {
+		body := object{"url": lunch, "challenge": bad}
+		stranger.expect(http.StatusUnprocessableEntity, "POST /links", body).contains("challenge-invalid")
 	}
-	for field, value := range (object{"alias": "menu", "permanent": true, "reuseExisting": true, "owner": "admin", "url": "x"}) {
+	refused := object{"alias": "menu", "permanent": true, "reuseExisting": true, "owner": "admin", "url": "x"}
+	for field, value := range refused {
 		body := object{"url": lunch, "challenge": solution(good)}
 		body[field] = value
 		stranger.expect(http.StatusUnprocessableEntity, "POST /links", body).contains(field)
 	}
 	stranger.expect(http.StatusUnauthorized, "POST /links", object{"url": lunch})
-	client{service: s, key: "revoked"}.expect(http.StatusUnauthorized, "POST /links", object{"challenge": solution(good)})
+	revoked := client{service: s, key: "revoked"}
+	revoked.expect(http.StatusUnauthorized, "POST /links", object{"challenge": solution(good)})
 	if s.events() != before {
 		t.Error("a refusal changed the log")
 	}

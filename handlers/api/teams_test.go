@@ -59,12 +59,16 @@ func TestNobodyJudgesALinkThatTheyOwnedMadeOrChanged(t *testing.T) {
 		s.admin.expect(http.StatusOK, "POST"+path+"/block", object{"reason": "Spam", "note": "Seen before"})
 		report := s.admin.idOf("POST /reports", object{"link": code, "reason": "A reporter's words"})
 		appeal := boss.idOf("POST"+path+"/appeals", object{"statement": "It is a menu"})
-		for _, read := range []string{path, path + "/history", path + "/reports", " /appeals/" + appeal, " /reports/" + report} {
+		for _, read := range []string{
+			path, path + "/history", path + "/reports", " /appeals/" + appeal, " /reports/" + report,
+		} {
 			barred.call("GET"+read, nil).lacks("Seen before", "A reporter's words")
 		}
 		barred.expect(http.StatusForbidden, "POST"+path+"/unblock", object{"reason": "Fine"})
-		for route, outcome := range map[string]string{"/appeals/" + appeal: "upheld", "/reports/" + report: "dismissed"} {
-			if got := barred.call("POST "+route+"/decision", object{"outcome": outcome, "reason": "Fine"}); !isTurnedAway(got) {
+		outcomes := map[string]string{"/appeals/" + appeal: "upheld", "/reports/" + report: "dismissed"}
+		for route, outcome := range outcomes {
+			got := barred.call("POST "+route+"/decision", object{"outcome": outcome, "reason": "Fine"})
+			if !isTurnedAway(got) {
 				t.Errorf("%s answered %d to someone who had a hand in %s", route, got.StatusCode, code)
 			}
 		}

@@ -68,7 +68,8 @@ func printAccount(term terminal, account wire.Account) {
 	if transfer := account.Transfer; transfer != nil && transfer.FinishedAt == nil {
 		rows = append(rows, []string{"Links", "still being given to " + string(transfer.To)})
 	} else if transfer != nil {
-		rows = append(rows, []string{"Links", fmt.Sprintf("given to %s, %s", transfer.To, timeText(*transfer.FinishedAt))})
+		given := fmt.Sprintf("given to %s, %s", transfer.To, timeText(*transfer.FinishedAt))
+		rows = append(rows, []string{"Links", given})
 	}
 	if account.Key != "" {
 		printTable(term.out, append(rows, []string{"Key", string(account.Key)}))

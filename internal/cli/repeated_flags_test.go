@@ -39,7 +39,9 @@ func trace(t *testing.T, parser *kong.Kong, args ...string) *kong.Context {
 func validUses(t *testing.T, parser *kong.Kong, words []string, flag *kong.Flag) []string {
 	t.Helper()
 	var uses []string
-	values := []string{"10.0.0.1", "10.0.0.2", "1", "1s", "1/s", "true", "a=owner", "2030-01-01T00:00:00Z", flag.Default}
+	values := []string{
+		"10.0.0.1", "10.0.0.2", "1", "1s", "1/s", "true", "a=owner", "2030-01-01T00:00:00Z", flag.Default,
+	}
 	for _, value := range values {
 		use := "--" + flag.Name + "=" + value
 		if trace(t, parser, append(slices.Clone(words), use)...).Error == nil {

@@ -80,7 +80,8 @@ func (c *startSweepCommand) preview(ctx context.Context, api client, shown sweep
 		linkTable.print(api.term.out, preview.Items...)
 	}
 	if preview.Count > len(preview.Items) {
-		fmt.Fprintln(api.term.log, "These are the newest; `links --limit 0` with --domain or --ever-owned-by lists all.")
+		fmt.Fprintln(api.term.log,
+			"These are the newest; `links --limit 0` with --domain or --ever-owned-by lists all.")
 	}
 	fmt.Fprintf(api.term.log, "Links that would be blocked: %d. Nothing was changed; run this with %s to block them.\n",
 		preview.Count, confirm)

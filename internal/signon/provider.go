@@ -52,7 +52,7 @@ var (
 		"the identity provider did not answer as it should. Try again, or sign in with an API key; "+
 			"the server's log has the cause")
 	errCodeRefused = refused("the identity provider did not accept this sign-in, which may have been used already")
-	errBadToken    = refused("the identity provider's token is not valid for this service; the server's log has the cause")
+	errBadToken    = refused("the identity provider's token is not valid for this service; the server's log says why")
 )
 
 func refused(message string) error {
@@ -120,7 +120,9 @@ func (p *Provider) oauth(provider *oidc.Provider) *oauth2.Config {
 // scopes asks for groups only where that is offered, since most providers refuse a scope that they do not know.
 func (p *Provider) scopes(provider *oidc.Provider) []string {
 	if len(p.config.Scopes) > 0 {
-		return slices.DeleteFunc(slices.Clone(p.config.Scopes), func(scope string) bool { return scope == oidc.ScopeOpenID })
+		return slices.DeleteFunc(slices.Clone(p.config.Scopes), func(scope string) bool {
+			return scope == oidc.ScopeOpenID
+		})
 	}
 	var offered struct {
 		Scopes []string `json:"scopes_supported"`

@@ -30,8 +30,8 @@ func (q *Queries) Teams(ctx context.Context, cursorText string, limit int) (Page
 	return listEntries(ctx, q, teamKind, "", nil, cursorText, limit, cursorOf)
 }
 
-// OwnersNamed gives the accounts and teams that have a name in any case, oldest first. It fails if the tables are behind
-// the log, since one could then be missing.
+// OwnersNamed gives the accounts and teams that have a name in any case, oldest first. It fails if the tables are
+// behind the log, since one could then be missing.
 func (q *Queries) OwnersNamed(ctx context.Context, name string) ([]domain.NamedOwner, error) {
 	if err := q.requireCurrent(ctx); err != nil {
 		return nil, err

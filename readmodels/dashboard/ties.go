@@ -70,8 +70,8 @@ func (t *Tables) putTies(ctx context.Context, tx *sql.Tx, ties []tie) error {
 		var args arguments
 		rows := make([]string, len(part))
 		for i, row := range part {
-			rows[i] = fmt.Sprintf("(%s, '%s', (SELECT issued_at FROM %s WHERE code = %s), %s)", args.add(string(row.party)),
-				row.kind, t.links(), args.add(string(row.code)), args.add(string(row.code)))
+			rows[i] = fmt.Sprintf("(%s, '%s', (SELECT issued_at FROM %s WHERE code = %s), %s)",
+				args.add(string(row.party)), row.kind, t.links(), args.add(string(row.code)), args.add(string(row.code)))
 		}
 		insert := "INSERT INTO " + t.ties() + " VALUES " + strings.Join(rows, ", ") + " ON CONFLICT DO NOTHING"
 		if _, err := tx.ExecContext(ctx, insert, args...); err != nil {
@@ -91,7 +91,8 @@ func (t *Tables) tiedCondition(args *arguments, party domain.OwnerID, kinds ...t
 // tiedLinks is the FROM and the start of the WHERE for the links to which the party $1 has a kind of tie.
 // SQLite never reorders a CROSS JOIN, so it starts from the ties.
 func (t *Tables) tiedLinks(kind tieKind) string {
-	return fmt.Sprintf("%s CROSS JOIN %s WHERE party = $1 AND tie = '%s' AND code = link_code", t.ties(), t.links(), kind)
+	return fmt.Sprintf("%s CROSS JOIN %s WHERE party = $1 AND tie = '%s' AND code = link_code",
+		t.ties(), t.links(), kind)
 }
 
 // Usage counts the links that an account made, wherever they have gone since, and how many of them are aliases.

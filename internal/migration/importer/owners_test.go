@@ -41,7 +41,10 @@ func TestAnImportStopsUntilEveryOwnerHasAnAccount(t *testing.T) {
 			by: c.Admin, owners: importer.OwnerMap{"old-shop": shop.Account.Owner(), "old-cafe": "nobody"},
 			want: []string{"nobody"},
 		},
-		{by: c.Admin, owner: "admin", owners: importer.OwnerMap{"typo": shop.Account.Owner()}, want: []string{`"typo"`}},
+		{
+			by: c.Admin, owner: "admin", owners: importer.OwnerMap{"typo": shop.Account.Owner()},
+			want: []string{`"typo"`},
+		},
 		{by: shop, owners: both, want: []string{"only an admin"}},
 		{by: shop, want: []string{"only an admin"}},
 	} {
@@ -87,7 +90,8 @@ func TestAMemberImportsTheirOwnAndTheirTeamsLinks(t *testing.T) {
 	c := core.New(t)
 	shop := c.NewAccount("Shop", domain.RoleOwner)
 	team := c.NewTeam("Sales", &shop)
-	run(t, jobOf(c, shop), importer.Import, ownersHeader+ownedBy("mine", shop.Account)+ownedBy("ours", domain.AccountID(team)))
+	file := ownersHeader + ownedBy("mine", shop.Account) + ownedBy("ours", domain.AccountID(team))
+	run(t, jobOf(c, shop), importer.Import, file)
 	expectOwner(t, c, "mine", shop)
 	link, err := c.Queries.Link(t.Context(), shop.Caller, "ours")
 	if err != nil || link.Owner != team.Owner() || link.Creator() != shop.Account.Owner() {

@@ -22,7 +22,9 @@ func startProvider(t *testing.T, returnURL string) (issuer string) {
 	clients := map[string]*storage.Client{"links": storage.WebClient("links", "secret", returnURL)}
 	people := storage.NewStorageWithClients(storage.NewUserStore(server.URL), clients)
 	routes.Handle("/", exampleop.SetupServer(server.URL, people, nil, false))
-	routes.HandleFunc("/favicon.ico", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+	routes.HandleFunc("/favicon.ico", func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusNoContent)
+	})
 	return server.URL
 }
 
@@ -116,7 +118,9 @@ func TestAStrangerShortensAndDeletesALinkInABrowser(t *testing.T) {
 	u := newUser(t, d.api.url)
 	shorten := func(url string) {
 		u.Fill("Destination", url)
-		testlog.Eventually(t, "the browser has done its work", func() bool { return strings.Contains(u.Text(), "Ready.") })
+		testlog.Eventually(t, "the browser has done its work", func() bool {
+			return strings.Contains(u.Text(), "Ready.")
+		})
 		u.Press("Shorten")
 	}
 	u.Open(d.api.url + "/")

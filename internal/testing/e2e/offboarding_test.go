@@ -31,7 +31,8 @@ func TestEndedAccessHoldsInASecondProcessWithinTheBudgetUnderFaults(t *testing.T
 			probes := map[string]string{removed.key: "/links/menu", deactivated.key: "/resolve?link=menu"}
 			works := func(key string) bool {
 				header := http.Header{"Authorization": {"Bearer " + key}}
-				return send(t, http.MethodGet, second.url+"/api/v1"+probes[key], nil, header).StatusCode == http.StatusOK
+				got := send(t, http.MethodGet, second.url+"/api/v1"+probes[key], nil, header)
+				return got.StatusCode == http.StatusOK
 			}
 			membership := " /teams/" + team + "/members/" + removed.id
 			d.admin.expect(http.StatusOK, "PUT"+membership, object{"role": "viewer"})

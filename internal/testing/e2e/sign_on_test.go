@@ -21,7 +21,9 @@ func (u claimedUser) ID() string { return "subject" }
 func (u claimedUser) Userinfo([]string) ([]byte, error) { return []byte(`{"sub": "subject"}`), nil }
 
 func (u claimedUser) Claims(_ []string, usual *mockoidc.IDTokenClaims) (jwt.Claims, error) {
-	claims := jwt.MapClaims{"name": "Ada", "groups": []string{"staff"}, "email": "ada@example.org", "email_verified": true}
+	claims := jwt.MapClaims{
+		"name": "Ada", "groups": []string{"staff"}, "email": "ada@example.org", "email_verified": true,
+	}
 	text, err := json.Marshal(usual)
 	if err == nil {
 		err = json.Unmarshal(text, &claims)
@@ -81,10 +83,10 @@ func TestSingleSignOnRefusesWhatIsNotThisSignInsOwn(t *testing.T) {
 			{"exp": time.Now().Add(-time.Minute).Unix()},
 		},
 		"none of the groups": {{"groups": []string{"alumni"}}, {"groups": []string{}}},
-		"more groups than":   {{
-"_claim_names": object{"groups": "src1"},
-"_claim_sources": object{"src1": object{"endpoint": "https://graph.example/groups"}},
-}},
+		"more groups than": {{
+			"_claim_names":   object{"groups": "src1"},
+			"_claim_sources": object{"src1": object{"endpoint": "https://graph.example/groups"}},
+		}},
 	} {
 		for _, user := range users {
 			back := s.visitProvider(user, "/")

@@ -102,7 +102,8 @@ func (f *fixture) compareTies(t *testing.T, owner domain.OwnerID, links []domain
 	aliases := matching(func(link domain.Link) bool { return charged(link) && link.Custom })
 	gotLinks, gotAliases, err := queries.Usage(t.Context(), account)
 	if err != nil || gotLinks != len(matching(charged)) || gotAliases != len(aliases) {
-		t.Errorf("%s uses %d and %d, %v; want %d and %d", owner, gotLinks, gotAliases, err, len(matching(charged)), len(aliases))
+		t.Errorf("%s uses %d and %d, %v; want %d and %d",
+			owner, gotLinks, gotAliases, err, len(matching(charged)), len(aliases))
 	}
 }
 
@@ -147,7 +148,8 @@ func teams(t *testing.T, f *fixture) {
 	f.check(err)
 	needed, err := queries.NeedsManager(t.Context(), sales, "ada")
 	f.check(err)
-	if got := fmt.Sprint(len(members.Items), managers, len(named), len(found.Items), needed); got != "2 [ada] 2 1 true" {
+	got := fmt.Sprint(len(members.Items), managers, len(named), len(found.Items), needed)
+	if got != "2 [ada] 2 1 true" {
 		t.Errorf("the members, managers, namesakes, matches and need of a manager are %s", got)
 	}
 }
