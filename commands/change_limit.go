@@ -70,6 +70,9 @@ func (s *Service) count(ctx context.Context, caller domain.Caller, events []doma
 		return nil
 	case len(events) > 0:
 		return take()
+	case requestOf(ctx) != nil && caller.OnlyLink != "":
+		// Manage keys cost little, so no limit on each would bound what they could add to the log.
+		return domain.ErrAlreadyDone
 	case requestOf(ctx) != nil:
 		return s.config.ChangeLimits.TakeChange(ctx, caller)
 	}

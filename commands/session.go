@@ -3,6 +3,7 @@ package commands
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -11,10 +12,11 @@ import (
 // BeginSession names a new session. It records nothing, but the sign-out will, and that must never be refused.
 // So it is sign-ins that are limited.
 func (s *Service) BeginSession(ctx context.Context, caller domain.Caller) (domain.SessionID, error) {
-	if err := s.config.ChangeLimits.TakeSignIn(ctx, caller); err != nil {
-		return "", err
+	id := domain.SessionID(randomHex(16))
+	if strings.HasPrefix(string(caller.Key), domain.SessionKeyPrefix) {
+		return id, nil // SignOn has counted it.
 	}
-	return domain.SessionID(randomHex(16)), nil
+	return id, s.config.ChangeLimits.TakeSignIn(ctx, caller)
 }
 
 // ResumeSession finds whose session this is, unless it was signed out or its key no longer works.

@@ -98,6 +98,9 @@ func (a Account) keyIndex(id KeyID) int {
 // work after their last sign-in; zero is for ever.
 func (a Account) Authenticate(secret APIKey, now time.Time, lapse time.Duration) (Caller, error) {
 	_, id, _ := secret.Claims()
+	if a.HasSingleSignOn() && len(a.Roles) == 0 {
+		return Caller{}, ErrBadKey // The provider has said that the person is in no mapped group.
+	}
 	if session, found := find(a.SessionKeys, func(key Key) bool { return key.ID == id }); found {
 		if !session.Hash.Equal(secret.Hash()) || session.Expired(now) {
 			return Caller{}, ErrBadKey

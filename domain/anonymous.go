@@ -25,6 +25,7 @@ var (
 		Cause:   "manage-key",
 		Message: "a manage key can only read its own link, delete it, and appeal for it",
 	}
+	ErrAlreadyDone       = &Refusal{Kind: Conflict, Cause: "nothing-to-do", Message: "that has been done already"}
 	ErrChallengeUnsolved = invalid("challenge-invalid", "challenge",
 		"is not the solution of a challenge from GET /challenge, or that has expired; solve a new one")
 	ErrChallengeUsed = invalid("challenge-used", "challenge", "has been used already; solve a new one")
@@ -52,9 +53,9 @@ func (c Caller) Sender() AccountID {
 	return c.Account
 }
 
-// Authenticate gives the holder of the link's manage key. The key ends if an admin gives the link to someone.
+// Authenticate gives the holder of the link's manage key. The key ends if the link is purged, or given to someone.
 func (l Link) Authenticate(secret APIKey) (Caller, error) {
-	if l.Owner != AnonymousOwner || !l.ManageKey.Equal(secret.Hash()) {
+	if l.Owner != AnonymousOwner || l.Purged || !l.ManageKey.Equal(secret.Hash()) {
 		return Caller{}, ErrBadKey
 	}
 	holder := AnonymousCaller()

@@ -83,6 +83,9 @@ func (s *Service) ownersMeantBy(ctx context.Context, caller domain.Caller, text 
 
 // idIn gives the ID that text is or ends with, if it is an ID at all.
 func idIn(text string) domain.OwnerID {
+	if strings.EqualFold(text, string(domain.AnonymousOwner)) {
+		return domain.AnonymousOwner // Pages show it with a capital.
+	}
 	return domain.OwnerID(nameWithID.ReplaceAllString(strings.TrimSpace(text), "$1"))
 }
 

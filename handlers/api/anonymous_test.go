@@ -1,8 +1,10 @@
 package api_test
 
 import (
+	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -141,6 +143,19 @@ func TestAManageKeyReadsDeletesAndAppealsForItsLinkAlone(t *testing.T) {
 	holder.expect(http.StatusOK, "GET /appeals/"+appeal, nil).lacks("Seen before")
 	holder.expect(http.StatusOK, "DELETE"+path, nil)
 	holder.expect(http.StatusForbidden, "POST"+path+"/restore", nil)
+	// This is how the console would send it again, with a new form.
+	caller, err := s.core.Commands.Authenticate(t.Context(), mine.ManageKey)
+	before := s.events()
+	if err == nil {
+		form := commands.Request{Key: uuid.NewString()}
+		_, err = s.core.Commands.Once(t.Context(), form, func(ctx context.Context) error {
+			_, err := s.core.Commands.Delete(ctx, caller, commands.Change{Code: mine.Code})
+			return err
+		})
+	}
+	if !errors.Is(err, domain.ErrAlreadyDone) || s.events() != before {
+		t.Errorf("deleting again gives %v, and %d events", err, s.events()-before)
+	}
 	s.admin.expect(http.StatusOK, "POST"+path+"/transfer", object{"to": "admin"})
 	holder.expect(http.StatusUnauthorized, "GET"+path, nil)
 }

@@ -45,6 +45,8 @@ type Config struct {
 	// Provider is nil without single sign-on. URL is the console's whole address, to which it sends browsers back.
 	Provider IdentityProvider
 	URL      string
+	// FailedSignOns limits how often one address may have the provider asked in vain.
+	FailedSignOns visitor.Limit
 	// Reference serves the API reference.
 	Reference http.Handler
 	// Secret seals cookies. Processes behind one address must share it.

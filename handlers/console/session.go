@@ -114,6 +114,10 @@ func (s *server) signIn(ctx context.Context, r *request) (reply, error) {
 	key := domain.APIKey(r.form.get("key"))
 	r.form.values.Set("key", "") // A secret is the one thing that a form does not give back.
 	caller, err := s.Gate.CheckKey(ctx, r.Request, key)
+	if err == nil && caller.OnlyLink != "" {
+		// Its sign-out will be recorded, and one address can have many such keys.
+		err = s.Anonymous.Take(ctx, s.Gate.Address(r.Request))
+	}
 	if err == nil {
 		err = s.startSession(ctx, r, caller, session{Key: key, Zone: r.form.get("zone")}, sessionLength)
 	}

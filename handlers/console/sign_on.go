@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
+	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
@@ -100,11 +102,20 @@ func (s *server) admitPerson(ctx context.Context, r *request, pending pendingSig
 		cause := cmp.Or(errorCode.FindString(r.parameter("error")), "no cause given")
 		return signOnRefusal("the identity provider did not sign you in (" + cause + ")")
 	}
-	person, err := s.Provider.Finish(ctx, pending.SignOnAttempt, r.parameter("code"))
-	if err != nil {
+	address := s.Gate.Address(r.Request)
+	if err := s.FailedSignOns.Check(address); err != nil {
 		return err
 	}
+	person, err := s.Provider.Finish(ctx, pending.SignOnAttempt, r.parameter("code"))
+	if err != nil {
+		return cmp.Or(s.FailedSignOns.Take(ctx, address), err)
+	}
 	key, err := s.Commands.SignOn(ctx, person)
+	if errors.Is(err, domain.ErrNoMappedGroup) {
+		s.Logger.WarnContext(ctx, "someone is in none of the groups of --oidc-roles; "+
+			"if they have none at all, check --oidc-groups-claim",
+			"groups", fmt.Sprintf("%.500s", strings.Join(person.Groups, ", ")))
+	}
 	if err != nil {
 		return err
 	}

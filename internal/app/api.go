@@ -46,7 +46,7 @@ func (b *builder) newAPI(
 	failedKeys := b.limitByAddress(limiter, "failures", b.settings.FailedKeyLimit)
 	gate := admission.NewGate(svc.commands, b.settings.proxies(), failedKeys)
 	reports := b.limitByAddress(limiter, "reports", b.settings.ReportLimit)
-	anonymous := b.limitByAddress(limiter, "anonymous", b.settings.AnonymousLimit)
+	anonymous := b.limitByAddress(limiter, "anonymous requests", b.settings.AnonymousLimit)
 	role.api = api.New(api.Config{
 		Commands:         svc.commands,
 		Queries:          reads,
@@ -68,21 +68,22 @@ func (b *builder) newAPI(
 		return block.End(), err
 	})
 	role.console, err = console.New(console.Config{
-		Commands:   svc.commands,
-		Queries:    reads,
-		Gate:       gate,
-		Reports:    reports,
-		Anonymous:  anonymous,
-		Provider:   b.identityProvider(),
-		URL:        b.consoleURL(),
-		BaseURL:    b.baseURL,
-		Observer:   b.metrics,
-		Logger:     b.logger,
-		Contact:    b.settings.Contact,
-		SampleData: b.settings.SampleData,
-		Import:     upload.Importer{Commands: svc.commands, Queries: reads}.Import,
-		Reference:  reference.New(api.Document(), b.baseURL, basePath),
-		Epoch:      log.ledger.Epoch,
+		Commands:      svc.commands,
+		Queries:       reads,
+		Gate:          gate,
+		Reports:       reports,
+		Anonymous:     anonymous,
+		Provider:      b.identityProvider(),
+		FailedSignOns: b.limitByAddress(limiter, "failed sign-ins", b.settings.FailedKeyLimit),
+		URL:           b.consoleURL(),
+		BaseURL:       b.baseURL,
+		Observer:      b.metrics,
+		Logger:        b.logger,
+		Contact:       b.settings.Contact,
+		SampleData:    b.settings.SampleData,
+		Import:        upload.Importer{Commands: svc.commands, Queries: reads}.Import,
+		Reference:     reference.New(api.Document(), b.baseURL, basePath),
+		Epoch:         log.ledger.Epoch,
 		// Every process on a log knows the permutation key, and no answer ever shows it.
 		Secret: []byte(log.ledger.PermutationKey),
 	})

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"net/url"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
@@ -30,6 +31,7 @@ func (p *Provider) personOf(
 	if said.pointsElsewhereFor(p.config.GroupsClaim) {
 		return domain.Person{}, errTooManyGroups
 	}
+	email := said.verifiedEmail()
 	lacksGroups := said[p.config.GroupsClaim] == nil
 	if (lacksGroups || said.name() == "") && provider.UserInfoEndpoint() != "" {
 		more, err := userInfo(ctx, provider, token.Subject, tokens)
@@ -37,27 +39,29 @@ func (p *Provider) personOf(
 		if err != nil && lacksGroups {
 			return domain.Person{}, p.fail(ctx, errUnreachable, err)
 		}
+		email = cmp.Or(email, more.verifiedEmail())
 		maps.Copy(more, said)
 		said = more
 	}
-	person := domain.Person{
+	return domain.Person{
 		// Google's tokens write its issuer in two ways, so the token's own text would not name one person.
 		Issuer:  p.config.Issuer,
 		Subject: token.Subject,
 		Name:    said.name(),
 		Groups:  said.texts(p.config.GroupsClaim),
-	}
-	if string(said["email_verified"]) == "true" || said.text("email_verified") == "true" {
-		person.Email = said.text("email")
-	}
-	return person, nil
+		Email:   email,
+	}, nil
 }
 
 // userInfo gives no claims if it fails.
 func userInfo(ctx context.Context, provider *oidc.Provider, subject string, tokens *oauth2.Token) (claims, error) {
 	info, err := provider.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
-	if err != nil {
+	if _, isNetwork := errors.AsType[*url.Error](err); isNetwork {
 		return claims{}, err
+	}
+	if err != nil {
+		// The library's error holds the answer's body, which may name the person.
+		return claims{}, errors.New("the user info endpoint refused, or its answer cannot be read")
 	}
 	if info.Subject != subject {
 		return claims{}, errors.New("the user info is of another subject than the token")
@@ -71,6 +75,17 @@ func userInfo(ctx context.Context, provider *oidc.Provider, subject string, toke
 func (c claims) pointsElsewhereFor(name string) bool {
 	var elsewhere claims
 	return json.Unmarshal(c["_claim_names"], &elsewhere) == nil && elsewhere[name] != nil
+}
+
+// verifiedEmail is empty unless the provider vouches for the address. Entra ID has its own claim for that, and some
+// providers write true as a string.
+func (c claims) verifiedEmail() string {
+	for _, name := range []string{"email_verified", "xms_edov"} {
+		if string(c[name]) == "true" || c.text(name) == "true" {
+			return c.text("email")
+		}
+	}
+	return ""
 }
 
 func (c claims) name() string {

@@ -38,7 +38,14 @@ type Config struct {
 type Provider struct {
 	config     Config
 	client     *http.Client
-	discovered atomic.Pointer[oidc.Provider]
+	discovered atomic.Pointer[discovery]
+}
+
+// A discovery is what the provider says of itself, and our client there.
+type discovery struct {
+	*oidc.Provider
+	// oauth is kept because it learns how the provider wants the client's secret.
+	oauth *oauth2.Config
 }
 
 // New makes a Provider.
@@ -52,6 +59,7 @@ var (
 		"the identity provider did not answer as it should. Try again, or sign in with an API key; "+
 			"the server's log has the cause")
 	errCodeRefused = refused("the identity provider did not accept this sign-in, which may have been used already")
+	errBadClient   = refused("the identity provider does not accept this service's client ID or secret; tell an admin")
 	errBadToken    = refused("the identity provider's token is not valid for this service; the server's log says why")
 )
 
@@ -66,7 +74,7 @@ func (p *Provider) Begin(ctx context.Context, attempt console.SignOnAttempt) (st
 		return "", err
 	}
 	options := []oauth2.AuthCodeOption{oidc.Nonce(attempt.Nonce), oauth2.S256ChallengeOption(attempt.Verifier)}
-	return p.oauth(provider).AuthCodeURL(attempt.State, options...), nil
+	return provider.oauth.AuthCodeURL(attempt.State, options...), nil
 }
 
 // Finish trades the code that a browser came back with for the person.
@@ -76,26 +84,56 @@ func (p *Provider) Finish(ctx context.Context, attempt console.SignOnAttempt, co
 		return domain.Person{}, err
 	}
 	ctx = oidc.ClientContext(ctx, p.client)
-	tokens, err := p.oauth(provider).Exchange(ctx, code, oauth2.VerifierOption(attempt.Verifier))
-	if answer, ok := errors.AsType[*oauth2.RetrieveError](err); ok && answer.Response.StatusCode < 500 {
-		cause := fmt.Errorf("the token endpoint answered %d %.100q", answer.Response.StatusCode, answer.ErrorCode)
-		return domain.Person{}, p.fail(ctx, errCodeRefused, cause)
-	}
+	tokens, err := provider.oauth.Exchange(ctx, code, oauth2.VerifierOption(attempt.Verifier))
 	if err != nil {
-		return domain.Person{}, p.fail(ctx, errUnreachable, err)
+		return domain.Person{}, p.failExchange(ctx, err)
 	}
 	signed, _ := tokens.Extra("id_token").(string)
 	token, err := provider.Verifier(&oidc.Config{ClientID: p.config.ClientID}).Verify(ctx, signed)
-	if err == nil && (token.Nonce != attempt.Nonce || token.Subject == "") {
-		err = errors.New("the token has another sign-in's nonce, or no subject")
+	if err == nil {
+		err = p.checkIsOurs(token, attempt)
 	}
 	if err != nil {
 		return domain.Person{}, p.fail(ctx, errBadToken, err)
 	}
-	return p.personOf(ctx, provider, token, tokens)
+	return p.personOf(ctx, provider.Provider, token, tokens)
 }
 
-func (p *Provider) discover(ctx context.Context) (*oidc.Provider, error) {
+// failExchange logs no answer's body, which may repeat the client's secret.
+func (p *Provider) failExchange(ctx context.Context, err error) error {
+	answer, answered := errors.AsType[*oauth2.RetrieveError](err)
+	if !answered {
+		return p.fail(ctx, errUnreachable, err)
+	}
+	cause := fmt.Errorf("the token endpoint answered %d %.40q", answer.Response.StatusCode, answer.ErrorCode)
+	switch {
+	case answer.Response.StatusCode >= http.StatusInternalServerError:
+		return p.fail(ctx, errUnreachable, cause)
+	case answer.ErrorCode == "invalid_client":
+		return p.fail(ctx, errBadClient, cause)
+	}
+	return p.fail(ctx, errCodeRefused, cause)
+}
+
+// checkIsOurs makes the checks that the library leaves to its caller.
+func (p *Provider) checkIsOurs(token *oidc.IDToken, attempt console.SignOnAttempt) error {
+	var issued struct {
+		To string `json:"azp"`
+	}
+	switch err := token.Claims(&issued); {
+	case err != nil:
+		return err
+	case issued.To != "" && issued.To != p.config.ClientID:
+		return errors.New("the token was issued to another client")
+	case token.Nonce != attempt.Nonce:
+		return errors.New("the token has another sign-in's nonce")
+	case token.Subject == "":
+		return errors.New("the token has no subject")
+	}
+	return nil
+}
+
+func (p *Provider) discover(ctx context.Context) (*discovery, error) {
 	if known := p.discovered.Load(); known != nil {
 		return known, nil
 	}
@@ -103,8 +141,9 @@ func (p *Provider) discover(ctx context.Context) (*oidc.Provider, error) {
 	if err != nil {
 		return nil, p.fail(ctx, errUnreachable, err)
 	}
-	p.discovered.Store(provider)
-	return provider, nil
+	found := &discovery{Provider: provider, oauth: p.oauth(provider)}
+	p.discovered.Store(found)
+	return found, nil
 }
 
 func (p *Provider) oauth(provider *oidc.Provider) *oauth2.Config {

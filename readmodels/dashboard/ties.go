@@ -71,7 +71,8 @@ func (t *Tables) putTies(ctx context.Context, tx *sql.Tx, ties []tie) error {
 		rows := make([]string, len(part))
 		for i, row := range part {
 			rows[i] = fmt.Sprintf("(%s, '%s', (SELECT issued_at FROM %s WHERE code = %s), %s)",
-				args.add(string(row.party)), row.kind, t.links(), args.add(string(row.code)), args.add(string(row.code)))
+				args.add(string(row.party)), row.kind, t.links(),
+				args.add(string(row.code)), args.add(string(row.code)))
 		}
 		insert := "INSERT INTO " + t.ties() + " VALUES " + strings.Join(rows, ", ") + " ON CONFLICT DO NOTHING"
 		if _, err := tx.ExecContext(ctx, insert, args...); err != nil {

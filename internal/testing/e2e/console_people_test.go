@@ -114,7 +114,7 @@ func TestJoiningSharingAndLeavingInABrowser(t *testing.T) {
 
 func TestAStrangerShortensAndDeletesALinkInABrowser(t *testing.T) {
 	t.Parallel()
-	d := embedded(t, "LINKLEDGER_ANONYMOUS=true", "LINKLEDGER_RATE_LIMITS=on", "LINKLEDGER_ANONYMOUS_LIMIT=2/h")
+	d := embedded(t, "LINKLEDGER_ANONYMOUS=true", "LINKLEDGER_RATE_LIMITS=on", "LINKLEDGER_ANONYMOUS_LIMIT=3/h")
 	u := newUser(t, d.api.url)
 	shorten := func(url string) {
 		u.Fill("Destination", url)
@@ -129,9 +129,6 @@ func TestAStrangerShortensAndDeletesALinkInABrowser(t *testing.T) {
 	shorten(lunch)
 	key, path := u.Within("#new-key").Text(), strings.TrimPrefix(u.Within("#new-link").Text(), "https://s.example")
 	d.visit(path, http.StatusFound, lunch)
-	shorten(dinner)
-	u.ExpectStatus(http.StatusTooManyRequests)
-	u.Lacks(key)
 
 	u.Press("Sign in, or manage a link")
 	u.Fill("API key", key)
@@ -139,4 +136,11 @@ func TestAStrangerShortensAndDeletesALinkInABrowser(t *testing.T) {
 	u.isAt("/links" + path)
 	u.Press("Delete link")
 	d.visitChanged(path, http.StatusGone, "")
+
+	// Those were the three requests that the address may make.
+	v, _ := d.signIn("/console", adminKey)
+	v.post(http.StatusTooManyRequests, "/sign-in", "form=sign-in&key="+key)
+	u.open("/shorten")
+	shorten(dinner)
+	u.ExpectStatus(http.StatusTooManyRequests)
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/oauth2-proxy/mockoidc"
+
+	"linkledger/internal/testing/testlog"
 )
 
 // A claimedUser is someone at mockoidc, whose token has these claims in place of the usual ones.
@@ -38,15 +40,17 @@ type signOnSite struct {
 	provider *mockoidc.MockOIDC
 }
 
-func newSignOnSite(t *testing.T) signOnSite {
+func newSignOnSite(t *testing.T, env ...string) signOnSite {
 	t.Parallel()
 	provider, err := mockoidc.Run()
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = provider.Shutdown() })
-	d := embedded(t, "LINKLEDGER_OIDC_ISSUER="+provider.Issuer(), "LINKLEDGER_OIDC_CLIENT_ID="+provider.ClientID,
-		"LINKLEDGER_OIDC_CLIENT_SECRET="+provider.ClientSecret, "LINKLEDGER_OIDC_ROLES=staff=owner,trust=reviewer")
+	d := embedded(t, append(env,
+		"LINKLEDGER_OIDC_ISSUER="+provider.Issuer(), "LINKLEDGER_OIDC_CLIENT_ID="+provider.ClientID,
+		"LINKLEDGER_OIDC_CLIENT_SECRET="+provider.ClientSecret, "LINKLEDGER_OIDC_ROLES=staff=owner,trust=reviewer",
+	)...)
 	return signOnSite{d, provider}
 }
 
@@ -80,6 +84,7 @@ func TestSingleSignOnRefusesWhatIsNotThisSignInsOwn(t *testing.T) {
 	for complaint, users := range map[string][]claimedUser{
 		badToken: {
 			{"iss": "https://elsewhere.example"}, {"aud": "another-client"}, {"nonce": "another"}, {"sub": ""},
+			{"azp": "another-client"},
 			{"exp": time.Now().Add(-time.Minute).Unix()},
 		},
 		"none of the groups": {{"groups": []string{"alumni"}}, {"groups": []string{}}},
@@ -101,6 +106,7 @@ func TestSingleSignOnRefusesWhatIsNotThisSignInsOwn(t *testing.T) {
 	swapped := strings.Replace(mine.path, own.Query().Get("code"), stolen.Query().Get("code"), 1)
 	contains(t, mine.get(http.StatusForbidden, swapped).text, "did not accept")
 	lacks(t, s.admin.current("/accounts").text, "Ada")
+	testlog.Eventually(t, "the groups are logged", func() bool { return strings.Contains(s.api.text(), "alumni") })
 
 	mine.get(http.StatusSeeOther, mine.path)
 	contains(t, mine.get(http.StatusForbidden, mine.path).text, "may have been used already")
@@ -144,4 +150,21 @@ func TestAPersonIsTheirSubjectAndTheirRolesFollowTheirGroups(t *testing.T) {
 	admin, _ := s.signIn("/console", adminKey)
 	admin.get(http.StatusOK, "/accounts")
 	contains(t, admin.get(http.StatusServiceUnavailable, "/sign-on").text, "sign in with an API key")
+}
+
+func TestOneAddressCannotHaveTheProviderAskedWithoutEnd(t *testing.T) {
+	s := newSignOnSite(t, "LINKLEDGER_RATE_LIMITS=on", "LINKLEDGER_FAILED_KEY_LIMIT=3/h")
+	back := s.visitProvider(nil, "/")
+	junk := strings.Replace(back.path, "code=", "code=junk", 1)
+	for range 3 {
+		back.get(http.StatusForbidden, junk)
+	}
+	for range 10 {
+		back.get(http.StatusTooManyRequests, junk)
+	}
+	if asked := strings.Count(s.api.text(), "a single sign-on failed"); asked > 4 {
+		t.Errorf("the provider was asked %d times", asked)
+	}
+	admin, _ := s.signIn("/console", adminKey)
+	admin.get(http.StatusOK, "/accounts")
 }
