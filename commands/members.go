@@ -12,7 +12,7 @@ import (
 type MemberFinder interface {
 	// Managers gives those who can still act.
 	Managers(ctx context.Context, team domain.TeamID) ([]domain.AccountID, error)
-	// NeedsManager reports whether the team has a link, or a member besides the one who is leaving.
+	// NeedsManager reports whether the team has a member besides the one who is leaving.
 	NeedsManager(ctx context.Context, team domain.TeamID, leaving domain.AccountID) (bool, error)
 }
 
@@ -58,8 +58,9 @@ func (s *Service) RemoveMember(
 	return account.MemberOf(team), err
 }
 
-// checkManagerRemains keeps the last manager from stepping down while the team has other members or any link. One who
-// changes another member remains a manager, and an admin can always name one. Two who step down at once can both pass.
+// checkManagerRemains keeps the last manager from stepping down while there is a member to take over. So nobody
+// can be trapped in a team that they were added to. One who changes another member remains a manager, and an admin can
+// always name one. Two who step down at once can both pass.
 func (s *Service) checkManagerRemains(
 	ctx context.Context, caller domain.Caller, member domain.Account, team domain.TeamID,
 ) error {

@@ -36,7 +36,7 @@ var (
 	ErrRevokeWider = &Refusal{
 		Kind:    Forbidden,
 		Cause:   "key-too-wide",
-		Message: "that key has scopes which the key that you are using lacks, so this one cannot revoke it",
+		Message: "that key is wider or longer-lived than the one that you are using, which so cannot revoke it",
 	}
 )
 
@@ -168,7 +168,7 @@ func (a Account) RevokeKey(by Caller, id KeyID, reason Reason) ([]Event, error) 
 		return nil, ErrKeyNotFound
 	case !a.Keys[i].RevokedAt.IsZero():
 		return nil, nil
-	case by.Limits.narrowerThan(a.Keys[i].KeyLimits) && !by.Administers():
+	case by.Limits.MayMake(a.Keys[i].KeyLimits) != nil && !by.Administers():
 		return nil, ErrRevokeWider
 	}
 	return []Event{KeyRevoked{KeyID: id, Reason: reason}}, nil

@@ -50,7 +50,8 @@ func (a Account) Deactivate(heir OwnerID, reason Reason) ([]Event, error) {
 	if heir == "" {
 		return events, nil
 	}
-	transfer, err := a.StartTransfer(heir, reason)
+	// Each link's history shows this to its new owners, and why someone left is not for them to read.
+	transfer, err := a.StartTransfer(heir, "its owner's account was deactivated")
 	return append(events, transfer...), err
 }
 

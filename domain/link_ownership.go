@@ -20,6 +20,7 @@ type LinkOwnershipRecovered struct {
 	Owner        OwnerID     `json:"owner"`
 	FormerOwners []OwnerID   `json:"formerOwners,omitempty"`
 	Editors      []AccountID `json:"editors,omitempty"`
+	Retargeters  []AccountID `json:"retargeters,omitempty"`
 	Reason       Reason      `json:"reason"`
 }
 
@@ -33,9 +34,12 @@ type Ties struct {
 	TransferredAt time.Time `json:"transferredAt,omitzero"`
 	// Author is the account that made the link for a team.
 	Author AccountID `json:"author,omitempty"`
-	// Editors are the accounts that changed it for a team.
-	Editors []AccountID `json:"editors,omitempty"`
+	// Editors are the accounts that changed it for a team. Retargeters are those of them that changed its destination.
+	Editors     []AccountID `json:"editors,omitempty"`
+	Retargeters []AccountID `json:"retargeters,omitempty"`
 }
+
+func (t Ties) countTies() int { return len(t.FormerOwners) + len(t.Editors) + len(t.Retargeters) }
 
 // maxFormerOwners bounds a link's state. An admin can go past it.
 const maxFormerOwners = 100
@@ -118,6 +122,9 @@ func (l Link) Transfer(by Caller, to OwnerID, reason Reason) ([]Event, error) {
 func (l Link) evolveOwnership(fact Fact) Link {
 	if l.Owner.IsTeam() && fact.Actor.Kind == ActorAccount && isOwnersChange(fact.Event) {
 		l.Editors = withNew(l.Editors, AccountID(fact.Actor.ID))
+		if _, retargets := fact.Event.(LinkRetargeted); retargets {
+			l.Retargeters = withNew(l.Retargeters, AccountID(fact.Actor.ID))
+		}
 	}
 	switch e := fact.Event.(type) {
 	case LinkTransferred:
@@ -132,6 +139,7 @@ func (l Link) evolveOwnership(fact Fact) Link {
 		l.Owner = e.Owner
 		l.FormerOwners = withNew(l.FormerOwners, e.FormerOwners...)
 		l.Editors = withNew(l.Editors, e.Editors...)
+		l.Retargeters = withNew(l.Retargeters, e.Retargeters...)
 	}
 	return l
 }
@@ -161,14 +169,17 @@ func withNew[T comparable](list []T, values ...T) []T {
 // that the log has, and that is the later, stands.
 func (l Link) recoverOwnership(known Link) []Event {
 	recovered := LinkOwnershipRecovered{
-		Owner: known.Owner, FormerOwners: known.FormerOwners, Editors: known.Editors, Reason: reasonLost,
+		Owner:        known.Owner,
+		FormerOwners: known.FormerOwners,
+		Editors:      known.Editors,
+		Retargeters:  known.Retargeters,
+		Reason:       reasonLost,
 	}
 	if l.TransferredAt.After(known.TransferredAt) {
 		recovered.Owner = l.Owner
 	}
 	after := l.evolveOwnership(Fact{Event: recovered})
-	sameTies := len(after.FormerOwners) == len(l.FormerOwners) && len(after.Editors) == len(l.Editors)
-	if after.Owner == l.Owner && sameTies {
+	if after.Owner == l.Owner && after.countTies() == l.countTies() {
 		return nil
 	}
 	return []Event{recovered}

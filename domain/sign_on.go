@@ -34,10 +34,7 @@ func (p Person) AccountID(key PermutationKey) AccountID {
 // the log.
 func (p Person) accountName() AccountName {
 	name, _, _ := strings.Cut(strings.ToValidUTF8(p.Name, ""), "@")
-	isGap := func(r rune) bool {
-		const zeroWidthSpace = '\u200b'
-		return r == zeroWidthSpace || unicode.In(r, unicode.White_Space, unicode.Cc, unicode.Bidi_Control)
-	}
+	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || hidesInName(r) }
 	characters := []rune(strings.Join(strings.FieldsFunc(name, isGap), " "))
 	if len(characters) == 0 {
 		return "Unnamed"

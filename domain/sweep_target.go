@@ -1,8 +1,11 @@
 package domain
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
-// A SweepTarget is a domain with its subdomains, or all that an account or a team ever owned or made.
+// A SweepTarget is a domain with its subdomains, or all that an account or a team ever owned, made or retargeted.
 type SweepTarget struct {
 	Domain  Domain  `json:"domain,omitempty"`
 	Account OwnerID `json:"account,omitempty"`
@@ -46,5 +49,6 @@ func (t SweepTarget) Covers(link Link) bool {
 	}
 	inPeriod := t.From.IsZero() || !link.CreatedAt.Before(t.From)
 	inPeriod = inPeriod && (t.To.IsZero() || link.CreatedAt.Before(t.To))
-	return inPeriod && (link.EverOwnedBy(t.Account) || link.Creator() == t.Account)
+	choseDestination := link.Creator() == t.Account || slices.Contains(link.Retargeters, AccountID(t.Account))
+	return inPeriod && (link.EverOwnedBy(t.Account) || choseDestination)
 }

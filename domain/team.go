@@ -1,6 +1,11 @@
 package domain
 
-import "time"
+import (
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+)
 
 type (
 	// A TeamID names a team for good.
@@ -18,10 +23,21 @@ func NewTeamID(random string) TeamID { return TeamID(teamIDPrefix + random) }
 // ParseTeamID reads the ID of a team that may exist.
 func ParseTeamID(text string) (TeamID, bool) { return OwnerID(text).Team() }
 
-// ParseTeamName checks a team's name.
+// endsLikeTeamID matches a name that could pass for the way in which another team is told from its namesakes.
+var endsLikeTeamID = regexp.MustCompile(`(?i)\(team[0-9a-f]{8,}\)$`)
+
+// ParseTeamName checks a team's name. Any owner can choose one, so it must not hide how it differs from another.
 func ParseTeamName(text string) (TeamName, error) {
 	name, err := ParseAccountName(text)
+	if strings.ContainsFunc(string(name), hidesInName) || endsLikeTeamID.MatchString(string(name)) {
+		return "", InvalidValue("name", "must not hold invisible characters, or end in a team's ID")
+	}
 	return TeamName(name), err
+}
+
+// hidesInName reports whether a character is invisible and is none of those that some scripts and emoji need.
+func hidesInName(r rune) bool {
+	return isInvisible(r) && !unicode.In(r, unicode.Join_Control, unicode.Variation_Selector)
 }
 
 // TeamCreated makes a team. Who belongs to it is in each member's own stream.

@@ -89,23 +89,25 @@ func idIn(text string) domain.OwnerID {
 	return domain.OwnerID(nameWithID.ReplaceAllString(strings.TrimSpace(text), "$1"))
 }
 
-// anyOwnersMeantBy gives the owner whose ID the text is or ends with, or else those that have it as their name.
+// anyOwnersMeantBy gives the owner whose ID the text is, or else those whose name it is or whose ID it ends with.
 func (s *Service) anyOwnersMeantBy(ctx context.Context, text string) ([]domain.NamedOwner, error) {
+	var found []domain.NamedOwner
 	if id, valid := domain.ParseOwnerID(string(idIn(text))); valid {
-		_, exists, err := eventstore.ReadFirst(ctx, s.config.Log, eventstore.OwnerStream(id))
+		name, err := s.OwnerName(ctx, id)
 		if err != nil {
 			return nil, err
 		}
-		if exists || id == domain.AnonymousOwner {
-			return []domain.NamedOwner{{ID: id}}, nil
+		if name != "" {
+			found = append(found, domain.NamedOwner{ID: id, Name: name})
 		}
 	}
 	// What cannot be a name is nobody's.
 	name, _ := domain.ParseAccountName(text)
-	if name == "" {
-		return nil, nil
+	if name == "" || (len(found) > 0 && !nameWithID.MatchString(string(name))) {
+		return found, nil
 	}
-	return s.config.Dashboard.OwnersNamed(ctx, string(name))
+	named, err := s.config.Dashboard.OwnersNamed(ctx, string(name))
+	return append(found, named...), err
 }
 
 func candidatesOf(owners []domain.NamedOwner) []candidate {

@@ -3,10 +3,12 @@ package queries_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"linkledger/domain"
 	"linkledger/internal/testing/core"
+	"linkledger/wire"
 )
 
 // teamRows are about the team Growers, of which "owner" is the only member.
@@ -67,6 +69,14 @@ func (w *world) teamRows() []access {
 			allowed: reviewers + " analyst owner", hidden: "stranger",
 		},
 		{
+			name: "FindHeir",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				heir, err := w.FindHeir(ctx, c, "to", string(w.team))
+				return found(heir.ID, err)
+			},
+			allowed: reviewers + " analyst owner", hidden: "stranger",
+		},
+		{
 			name: "FindTeam",
 			read: func(ctx context.Context, c domain.Caller) (any, error) {
 				id, err := w.FindTeam(ctx, c, "team", string(w.team))
@@ -97,5 +107,30 @@ func TestATeamNamedLikeAnAccountIsNeverTakenForIt(t *testing.T) {
 		if id := must(c.Queries.FindOwner(t.Context(), c.Admin.Caller, "to", text)); id != olive.Account.Owner() {
 			t.Errorf("%s gave %s", text, id)
 		}
+	}
+}
+
+func TestNoNameCapturesWhatIsMeantForAnother(t *testing.T) {
+	c, ctx := core.New(t), t.Context()
+	admin := c.Admin.Caller
+	squatter := c.NewAccount("Squatter", domain.RoleOwner)
+	team := c.NewTeam("Finance", &squatter)
+	must(c.Commands.SetMember(ctx, squatter.APIKey, team, admin.Account, wire.SetMember{Role: "editor"}))
+	heir, err := c.Queries.FindHeir(ctx, must(c.Commands.Authenticate(ctx, c.Admin.APIKey)), "to", "finance")
+	if err == nil || !strings.Contains(err.Error(), "managed by Squatter") {
+		t.Errorf("the bare name gives %v", err)
+	}
+	if confirmed := must(c.Queries.FindHeir(ctx, admin, "to", heir.String())); confirmed.ID != team.Owner() {
+		t.Errorf("%s gives %s", heir, confirmed.ID)
+	}
+
+	for _, name := range []string{heir.String(), "Finance\u200b", "\u202eecnaniF"} {
+		if _, err := c.Commands.CreateTeam(ctx, squatter.APIKey, wire.NameTeam{Name: name}); err == nil {
+			t.Errorf("a team was named %q", name)
+		}
+	}
+	c.NewAccount("Sam (admin)", domain.RoleOwner)
+	if id, err := c.Queries.FindAccount(ctx, admin, "account", "Sam (admin)"); err == nil {
+		t.Errorf("a name that ends in another's ID gave %s", id)
 	}
 }

@@ -97,11 +97,14 @@ func (s *server) findOwner(ctx context.Context, r request) (response, error) {
 	case "account":
 		id, err := s.Queries.FindAccount(ctx, r.caller, "name", name)
 		return okResponse(wire.FoundOwner{ID: id.Owner()}), err
+	case "heir":
+		heir, err := s.Queries.FindHeir(ctx, r.caller, "name", name)
+		return okResponse(wire.FoundOwner{ID: heir.ID}), err
 	case "team":
 		id, err := s.Queries.FindTeam(ctx, r.caller, "name", name)
 		return okResponse(wire.FoundOwner{ID: id.Owner()}), err
 	}
-	return response{}, domain.InvalidValue("kind", "must be account or team, or be left out")
+	return response{}, domain.InvalidValue("kind", "must be account, team or heir, or be left out")
 }
 
 func (s *server) getQuota(ctx context.Context, r request) (response, error) {

@@ -453,7 +453,7 @@ paths:
       operationId: revokeKey
       tags: [Accounts]
       summary: Revoke a key
-      description: "Anyone may revoke their own, unless it has scopes that the asking key lacks. An admin may revoke anyone's."
+      description: "Anyone may revoke their own, unless it is wider or longer-lived than the asking key. An admin may revoke anyone's."
       parameters: [{$ref: "#/components/parameters/Reason"}]
       responses: *accountResponses
 
@@ -554,7 +554,7 @@ paths:
         Staff find any. An owner finds their own teams and, with kind=account, any account. A name that is unknown, or that several share, is 422.
       parameters:
         - {name: name, in: query, required: true, description: "A whole name in any case, an ID, or me.", schema: {type: string}}
-        - {name: kind, in: query, schema: {type: string, enum: [account, team]}}
+        - {name: kind, in: query, description: "heir is for whoever is to get links. It refuses an admin the bare name of a team that another made, and says who manages it.", schema: {type: string, enum: [account, team, heir]}}
       responses:
         "200":
           description: The one that it means.
@@ -639,7 +639,7 @@ paths:
       operationId: setMember
       tags: [Teams]
       summary: Add a member, or change their role
-      description: For the team's managers and admins. Its last manager cannot step down while it has links or other members (409).
+      description: For the team's managers and admins. Its last manager cannot step down while it has other members (409).
       requestBody:
         required: true
         content:

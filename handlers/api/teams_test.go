@@ -30,6 +30,7 @@ func TestATeamsLinkOutlastsItsMakerAndNamesWhoChangedIt(t *testing.T) {
 	ben.expect(http.StatusNotFound, "GET /links/menu", nil)
 	ben.expect(http.StatusNotFound, "POST /links", body, "Idempotency-Key", "once")
 	ben.expect(http.StatusOK, "GET /links?owner="+team, nil).lacks("menu")
+	ada.setMember(team, ben, "viewer")
 	ada.expect(http.StatusConflict, "DELETE /teams/"+team+"/members/me", nil).contains("last-manager")
 	ada.expect(http.StatusConflict, "PUT /teams/"+team+"/members/me", object{"role": "viewer"})
 	ada.expect(http.StatusOK, "DELETE /teams/"+ada.newTeam("A mistake")+"/members/me", nil)
@@ -88,6 +89,9 @@ func TestATeamIsNoWayOutOfASweepOrASuspension(t *testing.T) {
 	}
 	spammer.expect(http.StatusOK, "POST /links/given/transfer", object{"to": team})
 	friend.create(object{"url": lunch, "alias": "other", "owner": team})
+	friend.create(object{"url": lunch, "alias": "turned", "owner": team})
+	spammer.expect(http.StatusOK, "PATCH /links/turned", object{"url": dinner})
+	spammer.expect(http.StatusOK, "PATCH /links/other", object{"title": "Only a title"})
 	spammer.expect(http.StatusForbidden, "POST /links/kept/transfer", object{"to": friend.id})
 	spammer.expect(http.StatusForbidden, "POST /links/kept/transfer", object{"to": friend.newTeam("Not theirs")})
 
@@ -102,9 +106,9 @@ func TestATeamIsNoWayOutOfASweepOrASuspension(t *testing.T) {
 		spammer.expect(http.StatusForbidden, route, body).contains("account-suspended")
 	}
 	sweep := s.admin.idOf("POST /sweeps", object{"account": spammer.id, "reason": "Spam"})
-	s.core.SettleSweep(domain.SweepID(sweep), "given", "kept", "made", "other")
+	s.core.SettleSweep(domain.SweepID(sweep), "given", "kept", "made", "other", "turned")
 	blocked := s.admin.expect(http.StatusOK, "GET /links?status=blocked", nil)
-	blocked.contains("/given", "/kept", "/made")
+	blocked.contains("/given", "/kept", "/made", "/turned")
 	blocked.lacks("/other")
 	friend.expect(http.StatusOK, "GET /notices?owner=shell", nil).contains("given", "made")
 }
@@ -129,6 +133,7 @@ func TestDeactivatingEndsAccessAndHandsOverLinksWithTheirClicks(t *testing.T) {
 		t.Errorf("the account is %+v, and the heir has %d links", left, len(heir.links()))
 	}
 	leaver.expect(http.StatusUnauthorized, "GET /links", nil)
+	heir.expect(http.StatusOK, "GET /links/menu/history", nil).lacks("Left")
 	heir.expect(http.StatusOK, "GET /stats", nil).contains(`"clicks":1,"botClicks"`)
 	s.admin.expect(http.StatusOK, "GET /stats?owner=Leaver", nil).contains(`"clicks":0,"botClicks"`)
 	s.admin.expect(http.StatusOK, "GET /links?owner=Leaver&at="+before, nil).contains("/menu")
@@ -160,6 +165,8 @@ func TestAKeyNeverMakesOrEndsAWiderOne(t *testing.T) {
 		t.Fatalf("the keys are %+v", keys)
 	}
 	reader.expect(http.StatusForbidden, "DELETE /accounts/me/keys/"+string(keys[0].ID), nil)
+	lent := ada.newKey(object{"expiresAt": soon})
+	lent.expect(http.StatusForbidden, "DELETE /accounts/me/keys/"+string(keys[0].ID), nil)
 	ada.expect(http.StatusOK, "DELETE /accounts/me/keys/"+string(keys[1].ID), nil)
 	reader.expect(http.StatusUnauthorized, "GET /links", nil)
 

@@ -114,7 +114,7 @@ func (s *server) addKey(ctx context.Context, r *request, id domain.AccountID) (r
 
 // offboard ends an account's access, gives its links away, or does both.
 func (s *server) offboard(ctx context.Context, r *request, id domain.AccountID) (reply, error) {
-	heir, err := s.typedOwner(ctx, r, "to")
+	heir, err := s.typedHeir(ctx, r, "to")
 	if err != nil {
 		return nil, err
 	}

@@ -152,7 +152,7 @@ func (s *server) runImport(ctx context.Context, r *request) (data importData, er
 		Map:      filledLines(r.form.get("map")),
 		OwnerMap: filledLines(r.form.get("ownerMap")),
 	}
-	if upload.Owner, err = s.typedOwner(ctx, r, "owner"); err != nil {
+	if upload.Owner, err = s.typedHeir(ctx, r, "owner"); err != nil {
 		return data, err
 	}
 	data.FileName = header.Filename

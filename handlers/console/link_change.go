@@ -60,7 +60,7 @@ func (s *server) changeLink(ctx context.Context, r *request, code domain.Code) (
 }
 
 func (s *server) transferLink(ctx context.Context, r *request, change commands.Change) (reply, error) {
-	heir, err := s.typedOwner(ctx, r, "to")
+	heir, err := s.typedHeir(ctx, r, "to")
 	if err != nil {
 		return nil, err
 	}

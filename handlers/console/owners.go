@@ -40,10 +40,15 @@ func (s *server) ownerName(ctx context.Context, id domain.OwnerID) string {
 	return cmp.Or(name, string(id))
 }
 
-// typedOwner gives the ID of the account or team that a field of the form names. It is empty if the field is.
-func (s *server) typedOwner(ctx context.Context, r *request, field string) (domain.OwnerID, error) {
+// typedHeir gives the ID of the account or team to which a field of the form gives links. It is empty if the field is.
+// If the choice must be confirmed, the field is filled in so that sending the form again does that.
+func (s *server) typedHeir(ctx context.Context, r *request, field string) (domain.OwnerID, error) {
 	if r.form.get(field) == "" {
 		return "", nil
 	}
-	return s.Queries.FindOwner(ctx, r.caller, field, r.form.get(field))
+	heir, err := s.Queries.FindHeir(ctx, r.caller, field, r.form.get(field))
+	if err != nil && heir.Name != "" {
+		r.form.values.Set(field, heir.String())
+	}
+	return heir.ID, err
 }

@@ -169,7 +169,7 @@ type deactivateCommand struct {
 }
 
 func (c *deactivateCommand) Run(ctx context.Context, api client) error {
-	heir, err := api.ownerID(ctx, anyOwner, c.To)
+	heir, err := api.ownerID(ctx, heirOnly, c.To)
 	if err != nil {
 		return err
 	}
@@ -183,7 +183,7 @@ type transferAccountCommand struct {
 }
 
 func (c *transferAccountCommand) Run(ctx context.Context, api client) error {
-	heir, err := api.ownerID(ctx, anyOwner, c.To)
+	heir, err := api.ownerID(ctx, heirOnly, c.To)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ type importReport struct {
 
 func (c *importCommand) Run(ctx context.Context, term terminal, api client) error {
 	find := func(name string) (domain.OwnerID, error) {
-		id, err := api.ownerID(ctx, anyOwner, name)
+		id, err := api.ownerID(ctx, heirOnly, name)
 		return domain.OwnerID(id), err
 	}
 	owner, err := find(c.Owner)

@@ -77,7 +77,7 @@ type transferLinkCommand struct {
 }
 
 func (c *transferLinkCommand) Run(ctx context.Context, api client) error {
-	heir, err := api.ownerID(ctx, anyOwner, c.To)
+	heir, err := api.ownerID(ctx, heirOnly, c.To)
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,8 @@ const (
 	anyOwner    ownerKind = ""
 	accountOnly ownerKind = "account"
 	teamOnly    ownerKind = "team"
+	// heirOnly is any owner, as the one that is given links.
+	heirOnly ownerKind = "heir"
 )
 
 // ownerID gives the ID of the account or team that a person typed. It asks the server unless the text is plainly an ID,

@@ -24,7 +24,7 @@ type shortenCommand struct {
 }
 
 func (c *shortenCommand) Run(ctx context.Context, api client) error {
-	owner, err := api.ownerID(ctx, anyOwner, c.Owner)
+	owner, err := api.ownerID(ctx, heirOnly, c.Owner)
 	if err != nil {
 		return err
 	}

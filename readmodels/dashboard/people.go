@@ -73,14 +73,11 @@ func (q *Queries) Managers(ctx context.Context, team domain.TeamID) ([]domain.Ac
 	return ids, err
 }
 
-// NeedsManager reports whether a team has a link that is not purged, or a member besides one who is leaving.
+// NeedsManager reports whether a team has a member besides one who is leaving.
 func (q *Queries) NeedsManager(ctx context.Context, team domain.TeamID, leaving domain.AccountID) (bool, error) {
-	query := "SELECT EXISTS (SELECT 1 FROM " + q.tables.links() + " WHERE owner = $1 AND standing <> 'purged')" +
-		" OR EXISTS (SELECT 1 FROM " + q.tables.entries() + " WHERE kind = $2 AND id <> $3 AND state LIKE $4)"
+	query := "SELECT EXISTS (SELECT 1 FROM " + q.tables.entries() + " WHERE kind = $1 AND id <> $2 AND state LIKE $3)"
 	var needs bool
-	row := q.tables.db.QueryRowContext(
-		ctx, query, string(team), string(accountKind), string(leaving), memberPattern(team, ""),
-	)
+	row := q.tables.db.QueryRowContext(ctx, query, string(accountKind), string(leaving), memberPattern(team, ""))
 	err := row.Scan(&needs)
 	return needs, unavailable(err)
 }

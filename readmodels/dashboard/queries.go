@@ -38,7 +38,7 @@ type Filter struct {
 	Search string
 	// EverLedTo picks links by any destination that they have had, purged links too.
 	EverLedTo DestinationFilter
-	// EverOwnedBy picks the links that an account or a team owns, once owned or made.
+	// EverOwnedBy picks the links that an account or a team owns, once owned, made or retargeted.
 	EverOwnedBy domain.OwnerID
 	// OwnLinksOf is EverOwnedBy, and also picks the links that an account changed for a team.
 	OwnLinksOf domain.AccountID

@@ -52,7 +52,7 @@ func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string,
 		where(everyOwner)
 	}
 	if filter.EverOwnedBy != "" {
-		where(t.tiedCondition(args, filter.EverOwnedBy, tieOwned, tieMade))
+		where(t.tiedCondition(args, filter.EverOwnedBy, tieOwned, tieMade, tieRetargeted))
 	}
 	if filter.OwnLinksOf != "" {
 		where(t.tiedCondition(args, filter.OwnLinksOf.Owner(), tieOwned, tieMade, tieChanged))

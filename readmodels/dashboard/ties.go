@@ -31,6 +31,8 @@ const (
 	tieMade tieKind = "made"
 	// tieChanged is for each account that changed it for a team.
 	tieChanged tieKind = "changed"
+	// tieRetargeted is for each of those that changed its destination.
+	tieRetargeted tieKind = "retargeted"
 )
 
 // A tie is a row of that table.
@@ -55,6 +57,9 @@ func tiesOf(link domain.Link) []tie {
 	}
 	for _, editor := range link.Editors {
 		add(editor.Owner(), tieChanged)
+	}
+	for _, editor := range link.Retargeters {
+		add(editor.Owner(), tieRetargeted)
 	}
 	return ties
 }

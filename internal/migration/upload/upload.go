@@ -63,7 +63,10 @@ func (i Importer) Import(
 	case err != nil:
 		return console.ImportReport{}, domain.InvalidValue("file", "cannot be imported: "+err.Error())
 	}
-	find := func(name string) (domain.OwnerID, error) { return i.Queries.FindOwner(ctx, caller, "ownerMap", name) }
+	find := func(name string) (domain.OwnerID, error) {
+		heir, err := i.Queries.FindHeir(ctx, caller, "ownerMap", name)
+		return heir.ID, err
+	}
 	owners, err := importer.ParseOwnerMap(upload.OwnerMap, find)
 	if err != nil {
 		return console.ImportReport{}, err

@@ -31,6 +31,7 @@ func tiesAgree(t *testing.T, f *fixture) {
 		f.log.Write(created.Code, created, testlog.Blocked())
 		codes = append(codes, created.Code)
 	}
+	ben := []domain.AccountID{"ben"}
 	for i := range 80 {
 		code := codes[random.IntN(len(codes))]
 		owner := f.load(code).Owner
@@ -38,6 +39,7 @@ func tiesAgree(t *testing.T, f *fixture) {
 			domain.LinkTransferred{From: owner, To: anyOf(owners), ByAdmin: true},
 			domain.LinkTransferred{From: owner, To: anyOf(owners), ByAdmin: true},
 			domain.LinkOwnershipRecovered{Owner: owner, Editors: []domain.AccountID{"cy"}},
+			domain.LinkOwnershipRecovered{Owner: owner, Editors: ben, Retargeters: ben},
 			domain.LinkPurged{},
 		}))
 		if i%20 == 0 {
