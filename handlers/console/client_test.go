@@ -29,9 +29,16 @@ func (s *site) send(method, path, body string, header http.Header) answer {
 	request := httptest.NewRequestWithContext(s.t.Context(), method, requestHost+path, strings.NewReader(body))
 	request.Header = header
 	recorder := httptest.NewRecorder()
-	s.handler.ServeHTTP(recorder, request)
+	s.handler.ServeHTTP(withDeadlines{recorder}, request)
 	return answer{Response: recorder.Result(), t: s.t, text: recorder.Body.String()} //nolint:bodyclose // It is memory.
 }
+
+// withDeadlines accepts the longer deadlines that an upload asks of its connection.
+type withDeadlines struct{ *httptest.ResponseRecorder }
+
+func (withDeadlines) SetReadDeadline(time.Time) error { return nil }
+
+func (withDeadlines) SetWriteDeadline(time.Time) error { return nil }
 
 func as[T any](a answer) T {
 	a.t.Helper()
