@@ -30,6 +30,17 @@ func TestASweepThatHasGrownAsksAgainAndNoOwnerCanHoldItUp(t *testing.T) {
 	contains(t, v.follow(form.send(http.StatusSeeOther)).text, "The sweep has started")
 }
 
+func TestALongDryRunLeadsToAllOfItsLinks(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	for range 11 {
+		s.admin.create(object{"url": lunch})
+	}
+	s.admin.current("/links")
+	dryRun := s.signIn(s.admin.key).get(http.StatusOK, "/sweeps?kind=domain&target=example.org")
+	contains(t, dryRun.text, "it would block 11 links", "/links?domain=example.org", "See them all")
+}
+
 func TestASweepsPageOffersTheRestOfAnUndoToAnotherReviewer(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")
