@@ -1,9 +1,11 @@
 package clickhouse
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"log"
+	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
@@ -30,7 +32,7 @@ func behindTLS(t *testing.T) string {
 	server := services.StartClickHouse(t)
 	plain, err := url.Parse(server.HTTP)
 	check(t, err)
-	proxy := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(plain))
+	proxy := httptest.NewUnstartedServer(withWholeRequests(httputil.NewSingleHostReverseProxy(plain)))
 	proxy.Config.ErrorLog = log.New(io.Discard, "", 0)
 	proxy.StartTLS()
 	t.Cleanup(proxy.Close)
@@ -39,6 +41,21 @@ func behindTLS(t *testing.T) string {
 	address.Scheme = "https"
 	address.Host = proxy.Listener.Addr().String()
 	return address.String()
+}
+
+// withWholeRequests reads each body before a proxy sends it on. Otherwise net/http closes the body when the answer
+// begins, and a proxy that has not quite finished reading it drops the connection in the middle of that answer.
+func withWholeRequests(proxy http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		forwarded := r.Clone(r.Context())
+		forwarded.Body = io.NopCloser(bytes.NewReader(body))
+		proxy.ServeHTTP(w, forwarded)
+	})
 }
 
 func TestContractOverHTTPS(t *testing.T) {
