@@ -15,7 +15,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DIST_DIR := dist
 DIST_FLAGS := -trimpath
 
-.PHONY: build dist run stack test lint bench chaos
+.PHONY: build dist run stack test test-packages test-e2e lint bench chaos
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X linkledger/internal/cli.version=$(VERSION)' -o linkledger .
@@ -30,8 +30,19 @@ stack: build
 	scripts/stack $(STACK_PORT)
 
 # lint runs all of go vet, so the tests need not run part of it again.
-test:
-	scripts/with-services go test $(RACE) -vet=off -count=1 -timeout 30m ./...
+TEST := scripts/with-services go test -vet=off -count=1 -timeout 30m
+E2E := ./internal/testing/e2e
+
+test: test-packages test-e2e
+
+test-packages:
+	$(TEST) $(RACE) $$(go list ./... | grep -v '/e2e$$')
+
+# These start hundreds of servers, which the race detector slows many times over. So it watches the whole program only
+# under chaos, where the most goes on at once.
+test-e2e:
+	CGO_ENABLED=0 $(TEST) -parallel 4 $(E2E)
+	$(if $(RACE),$(TEST) $(RACE) -run '^TestChaos$$' $(E2E))
 
 # BENCH and CHAOS take further flags; see docs/performance.md and docs/development.md.
 bench: build
