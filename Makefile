@@ -31,18 +31,21 @@ stack: build
 
 # lint runs all of go vet, so the tests need not run part of it again.
 TEST := scripts/with-services go test -vet=off -count=1 -timeout 30m
-E2E := ./internal/testing/e2e
+E2E := linkledger/internal/testing/e2e
+# These tests work through large tables and lists, one step at a time, and take the race detector many minutes.
+UNWATCHED := $(addprefix linkledger/,readmodels/dashboard internal/cli clicks/enrich internal/testing/extremes)
 
 test: test-packages test-e2e
 
 test-packages:
-	$(TEST) $(RACE) $$(go list ./... | grep -v '/e2e$$')
+	$(TEST) $(RACE) $(filter-out $(E2E) $(UNWATCHED),$(shell go list ./...))
+	CGO_ENABLED=0 $(TEST) $(UNWATCHED)
 
 # These start hundreds of servers, which the race detector slows many times over. So it watches the whole program only
-# under chaos, where the most goes on at once.
+# in the tests that set requests against each other.
 test-e2e:
 	CGO_ENABLED=0 $(TEST) -parallel 4 $(E2E)
-	$(if $(RACE),$(TEST) $(RACE) -run '^TestChaos$$' $(E2E))
+	$(if $(RACE),$(TEST) $(RACE) -run '^TestRaces$$|OneWins$$|OneRemains$$' $(E2E))
 
 # BENCH and CHAOS take further flags; see docs/performance.md and docs/development.md.
 bench: build

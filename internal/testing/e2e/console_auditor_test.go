@@ -117,7 +117,7 @@ func TestTheAdminsJourneyInABrowser(t *testing.T) {
 	u.Press("Links")
 	u.Fill("Owner", markup)
 	u.Press("Filter")
-	u.refused(u.Browser, http.StatusUnprocessableEntity, "Owner", markup, "account's ID")
+	u.refused(u.Browser, http.StatusUnprocessableEntity, "Owner", markup, "any account or team")
 
 	u.Press("Import")
 	u.Click("How to read it")

@@ -103,6 +103,7 @@ func TestACaseWithManyReportsIsCountedAndDecidedWhole(t *testing.T) {
 	contains(t, v.get(http.StatusOK, "/reports/menu").text, "This page shows 100 of", "Show the next ones")
 
 	late := d.fileReports("menu", 1)
+	d.admin.current("/reports")
 	decision := object{"outcome": "blocked", "reason": "Spam", "all": true, "through": queued.LastReportID}
 	got := d.admin.expect(http.StatusOK, "POST /reports/"+queued.ID+"/decision", decision)
 	if counts := as[struct{ Decided, StillOpen int }](got); counts.Decided != reports || counts.StillOpen != 1 {

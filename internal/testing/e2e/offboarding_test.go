@@ -68,6 +68,7 @@ func TestAnAccountsTransferIsFinishedAfterACrash(t *testing.T) {
 		}
 		leaver.expect(http.StatusOK, "POST /bulk/links", object{"links": items})
 	}
+	leaver.current("/links?limit=1") // Names are looked up in the dashboard.
 	crashing := d.api
 	transfer := d.command(t.Context(), []string{
 		"accounts", "transfer", "Leaver", "--to=heir", "--reason=Left", "--server", crashing.url,
