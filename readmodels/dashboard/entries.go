@@ -48,12 +48,13 @@ func putEntry[S any](ctx context.Context, tx *sql.Tx, table string, e entry, sta
 	for _, id := range e.blocks {
 		blocks.WriteString(" " + string(id) + " ")
 	}
-	upsert := "INSERT INTO " + table + ` VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+	upsert := "INSERT INTO " + table + ` VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
 		ON CONFLICT (kind, id) DO UPDATE
 		SET status = excluded.status, domain = excluded.domain, state = excluded.state,
-			owner = excluded.owner, name = excluded.name`
+			owner = excluded.owner, name = excluded.name, search = excluded.search`
 	_, err = tx.ExecContext(ctx, upsert, string(e.kind), e.id, e.createdAt.UnixMicro(), e.status,
-		string(e.code), string(e.owner), e.domain, blocks.String(), string(text), foldCase(e.name))
+		string(e.code), string(e.owner), e.domain, blocks.String(), string(text),
+		foldCase(e.name), foldForSearch(e.name))
 	return err
 }
 

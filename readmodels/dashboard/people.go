@@ -11,12 +11,17 @@ import (
 const isNamed = "name <> ''"
 
 // foldCase gives a name as its column holds it. The databases fold case differently, so it is done here.
+// Accents are kept, unlike in a search: a whole name picks who gets links or a role, and Åsa is not Asa.
 func foldCase(name string) string { return strings.ToLower(strings.ToUpper(name)) }
 
-// Accounts lists the accounts whose names hold some text, in any case, oldest first. The text may be empty.
+// Accounts lists the accounts whose names hold some text, whatever its case and accents, oldest first.
+// The text may be empty.
 func (q *Queries) Accounts(ctx context.Context, text, cursorText string, limit int) (Page[domain.Account], error) {
 	var args arguments
-	condition := " AND name LIKE " + args.add("%"+likeEscaper.Replace(foldCase(text))+"%") + ` ESCAPE '\'`
+	condition := " AND " + searchCondition(&args, foldForSearch(text))
+	if foldsToNothing(text) {
+		condition += " AND FALSE"
+	}
 	return listEntries(ctx, q, accountKind, condition, args, cursorText, limit, accountCursor)
 }
 

@@ -34,7 +34,7 @@ type Filter struct {
 	Tag    domain.Tag
 	// Domain picks the links to it and its subdomains.
 	Domain domain.Domain
-	// Search is words that must all be in the code, destination, title or tags, in any case.
+	// Search is words that must all be in the code, destination, title or tags, whatever their case and accents.
 	Search string
 	// EverLedTo picks links by any destination that they have had, purged links too.
 	EverLedTo DestinationFilter

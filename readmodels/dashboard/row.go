@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ type Row struct {
 	Target int64
 	// Tags has a line break before, between and after the tags.
 	Tags string
-	// Search is the lower-case text that searches look in.
+	// Search is the text that searches look in, as foldForSearch gives it.
 	Search string
 	State  string
 	// Domain is the destination's host with its labels reversed, so that a domain and its subdomains are one range.
@@ -92,21 +91,6 @@ func tagText(tags []domain.Tag) string {
 		text.WriteString(string(tag) + "\n")
 	}
 	return text.String()
-}
-
-func searchText(link domain.Link) string {
-	searched := []string{string(link.Code), string(link.Title), searchable(link.URL), tagText(link.Tags)}
-	return strings.ToLower(strings.Join(searched, "\n"))
-}
-
-// searchable gives a destination both as stored and as people read it, so that "größe" finds gr%C3%B6%C3%9Fe.
-func searchable(destination domain.Destination) string {
-	stored := string(destination)
-	decoded, err := url.PathUnescape(stored)
-	if err != nil || decoded == stored {
-		return stored
-	}
-	return stored + "\n" + strings.ReplaceAll(strings.ToValidUTF8(decoded, ""), "\x00", "")
 }
 
 // reversed turns a.example.org into "org.example.a.". PostgreSQL cannot index a text of any length, so a host that is

@@ -87,6 +87,7 @@ func (t *Tables) drop(ctx context.Context, tx *sql.Tx) error {
 
 // These take a table's name, and the type of text that sorts by its bytes.
 // The columns of linksSchema are the fields of Row, and those of entriesSchema the fields of entry, in their order.
+// An entry's last column, search, is its name folded for searches.
 const (
 	linksSchema = `CREATE TABLE %s (
 		code %s PRIMARY KEY, owner %[2]s NOT NULL, created_at BIGINT NOT NULL, standing TEXT NOT NULL,
@@ -97,7 +98,7 @@ const (
 	entriesSchema = `CREATE TABLE %s (
 		kind TEXT NOT NULL, id %s NOT NULL, created_at BIGINT NOT NULL, status TEXT NOT NULL, code %[2]s NOT NULL,
 		owner TEXT NOT NULL, domain %[2]s NOT NULL, blocks TEXT NOT NULL, state TEXT NOT NULL,
-		name %[2]s NOT NULL DEFAULT '', PRIMARY KEY (kind, id))`
+		name %[2]s NOT NULL DEFAULT '', search TEXT NOT NULL DEFAULT '', PRIMARY KEY (kind, id))`
 )
 
 // create makes the tables, with only the indexes that few rows are in.

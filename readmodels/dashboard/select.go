@@ -27,16 +27,12 @@ func addAll[K ~string](args *arguments, keys []K) string {
 	return strings.Join(placeholders, ", ")
 }
 
-var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
-
 // domainCondition matches a domain and its subdomains in a column. Reversed, they all begin with the same text, which
 // ends in a dot. A slash is the next byte after a dot, so it ends the range.
 func domainCondition(args *arguments, column string, name domain.Domain) string {
 	start := reversed(string(name))
 	return column + " >= " + args.add(start) + " AND " + column + " < " + args.add(strings.TrimSuffix(start, ".")+"/")
 }
-
-func (f Filter) words() []string { return strings.Fields(strings.ToLower(f.Search)) }
 
 // everyOwner is true of every row. Only a query that states it can use the index of all links from the newest.
 // PostgreSQL would otherwise use that index for a large owner too, and pass over every newer link of the others.
@@ -76,7 +72,10 @@ func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string,
 		where(condition)
 	}
 	for _, word := range filter.words() {
-		where("search LIKE " + args.add("%"+likeEscaper.Replace(word)+"%") + ` ESCAPE '\'`)
+		where(searchCondition(args, word))
+	}
+	if foldsToNothing(filter.Search) {
+		where("FALSE")
 	}
 	if filter.Status == domain.StatusExpired {
 		where("expires_at > 0 AND expires_at <= " + args.add(now.UnixMicro()))

@@ -15,9 +15,9 @@ import (
 	"linkledger/internal/sqldb"
 )
 
-// layout is raised when the tables change.
+// layout is raised when the tables change, or the way in which their columns are worked out.
 // They hold nothing that the log lacks, so a new layout is rebuilt and not migrated.
-const layout = 6
+const layout = 7
 
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")

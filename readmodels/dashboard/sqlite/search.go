@@ -20,10 +20,14 @@ func tagsOf(table string) string { return table + "_tags" }
 
 const trigramLength = 3
 
+// maxTrigrams bounds the cost of a lookup, since folding can lengthen a search. Leaving trigrams out loses no link:
+// the lookup gives more rows, and each is still compared with the whole words.
+const maxTrigrams = 256
+
 func (dialect) RowKey() string { return "rowid" }
 
 func (dialect) SearchIndexes(table string) dashboard.SearchIndexes {
-	// The text is already in lower case. The index keeps no copy of it, nor where in it each trigram is.
+	// The text is already folded. The index keeps no copy of it, nor where in it each trigram is.
 	// Trigrams collide often in the hash table that gathers them, so it is kept small, and its segments merge later.
 	const words = `CREATE VIRTUAL TABLE %s USING fts5(
 		search, tokenize = 'trigram case_sensitive 1', content = '', detail = none, columnsize = 0);
@@ -83,7 +87,7 @@ func (dialect) Lookups(table string, owner domain.OwnerID, tag domain.Tag, words
 		query := "SELECT link FROM " + tagsOf(table) + " WHERE tag = $1"
 		lookups = append(lookups, dashboard.Lookup{Query: query, Args: []any{string(tag)}})
 	}
-	if match := matchAllTrigrams(words); match != "" {
+	if match := matchTrigrams(words); match != "" {
 		query := fmt.Sprintf(`SELECT rowid AS link FROM %s WHERE %[1]s MATCH $1
 			UNION ALL SELECT rowid FROM %s WHERE lengthy = 1`, wordsOf(table), table)
 		args := []any{match}
@@ -96,8 +100,8 @@ func (dialect) Lookups(table string, owner domain.OwnerID, tag domain.Tag, words
 	return lookups
 }
 
-// matchAllTrigrams gives the FTS5 query for texts that have every trigram of the words. It is empty if they have none.
-func matchAllTrigrams(words []string) string {
+// matchTrigrams gives the FTS5 query for texts that have the trigrams of the words. It is empty if they have none.
+func matchTrigrams(words []string) string {
 	var quoted []string
 	for _, word := range words {
 		characters := []rune(word)
@@ -107,5 +111,6 @@ func matchAllTrigrams(words []string) string {
 		}
 	}
 	slices.Sort(quoted)
-	return strings.Join(slices.Compact(quoted), " AND ")
+	quoted = slices.Compact(quoted)
+	return strings.Join(quoted[:min(len(quoted), maxTrigrams)], " AND ")
 }

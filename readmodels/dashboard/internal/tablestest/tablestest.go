@@ -19,6 +19,10 @@ func Run(t *testing.T, newDatabase func(*testing.T) Opener) {
 	for name, check := range map[string]func(*testing.T, *fixture){
 		"the status filter agrees with the domain":     statusFilter,
 		"tags, owners and words filter":                otherFilters,
+		"a search ignores case and accents":            searchFolds,
+		"a search finds a destination as it is read":   searchReadsDestinations,
+		"text that folding lengthens is found":         searchLengthened,
+		"only a search of names ignores accents":       searchNames,
 		"pages are stable while links are added":       paging,
 		"every way of finding links gives the same":    findingAgrees,
 		"a purge removes the destination":              purge,
