@@ -127,7 +127,7 @@ linters:
         queries:
           list-mode: lax
           files: ["${base-path}/queries/**", "!$test"]
-          allow: [linkledger/audit$, linkledger/clicks$, linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$]
+          allow: [linkledger/audit$, linkledger/clicks$, linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$, linkledger/readmodels/shortdomains$]
           deny: *ours
         handlers:
           list-mode: lax
@@ -145,7 +145,7 @@ linters:
         visits:
           list-mode: lax
           files: ["${base-path}/handlers/redirect/**", "!$test"]
-          allow: [linkledger/clicks$, linkledger/domain$, linkledger/handlers, linkledger/readmodels/resolution$]
+          allow: [linkledger/clicks$, linkledger/domain$, linkledger/handlers, linkledger/readmodels/resolution$, linkledger/readmodels/shortdomains$]
           deny: *ours
         problem:
           list-mode: lax

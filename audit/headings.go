@@ -19,6 +19,18 @@ var headings = map[domain.EventType]string{
 	"AppealFiled":       "Appeal filed",
 	"AppealDecided":     "Appeal decided",
 
+	"LinkStartChanged":      "Start changed",
+	"LinkVisitLimitChanged": "Visit limit changed",
+	"LinkExhausted":         "Visits used up",
+	"LinkPasswordChanged":   "Password changed",
+	"LinkFallbackChanged":   "Fallback changed",
+	"LinkTargetsChanged":    "Targets changed",
+	"LinkForwardingChanged": "Query forwarding changed",
+	"VisitsTaken":           "Visits taken",
+
+	"ShortDomainAdded":   "Short domain added",
+	"ShortDomainChanged": "Short domain changed",
+
 	"LinkTransferred":        "Transferred",
 	"LinkOwnershipRecovered": "Owner restored",
 	"ManageKeyAdded":         "Manage key made",

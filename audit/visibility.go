@@ -41,7 +41,7 @@ func (v Visibility) Of(event eventstore.Event) Visibility {
 }
 
 func (v Visibility) shows(name eventstore.PrivateName) bool {
-	return (name == eventstore.PrivateURL && v.Destinations) ||
+	return (name.IsDestination() && v.Destinations) ||
 		(name == eventstore.PrivateNote && v.Notes) ||
 		(name == eventstore.PrivateStatement && v.Statements)
 }

@@ -51,9 +51,9 @@ type (
 	// A Host is a domain name, in lower case and punycode.
 	Host string
 	// A Country is an ISO 3166-1 code of two capitals.
-	Country string
+	Country = domain.Country
 	// A Device is a class of device.
-	Device string
+	Device = domain.Device
 	// A Browser is a browser's name, with no version.
 	Browser string
 	// An OS is an operating system's name, with no version.
@@ -62,10 +62,10 @@ type (
 
 // The classes of device.
 const (
-	Desktop Device = "desktop"
-	Mobile  Device = "mobile"
-	Tablet  Device = "tablet"
-	TV      Device = "tv"
+	Desktop = domain.Desktop
+	Mobile  = domain.Mobile
+	Tablet  = domain.Tablet
+	TV      = domain.TV
 )
 
 // An Enricher works out a visit's audience. The Recorder calls it from one goroutine, off the request path.

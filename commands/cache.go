@@ -12,10 +12,13 @@ import (
 // Observe tells the service of new records, so that a revoked key or a new rule takes effect sooner than CacheMaxAge.
 func (s *Service) Observe(records []eventstore.Record) {
 	for _, record := range records {
-		if _, ok := record.Stream.Account(); ok {
+		switch _, isAccount := record.Stream.Account(); {
+		case isAccount:
 			s.accounts.forget(record.Stream)
-		} else if record.Stream == eventstore.RuleStream {
+		case record.Stream == eventstore.RuleStream:
 			s.rules.forget(record.Stream)
+		case record.Stream == eventstore.ShortDomainStream:
+			s.domains.forget(record.Stream)
 		}
 	}
 }
@@ -59,6 +62,14 @@ func (c *streamCache[S]) get(stream eventstore.Stream) (state S, fresh bool) {
 		return entry.state, true
 	}
 	return state, false
+}
+
+// load gives the cached state, or else reads the stream.
+func (c *streamCache[S]) load(ctx context.Context, log eventstore.StreamReader, stream eventstore.Stream) (S, error) {
+	if state, fresh := c.get(stream); fresh {
+		return state, nil
+	}
+	return c.fill(ctx, log, stream)
 }
 
 // fill loads a stream and keeps its state. If it changed during the read, the state may already be out of

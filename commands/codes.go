@@ -24,7 +24,8 @@ func newCodeSource(
 	return c
 }
 
-func (c *codeSource) next(ctx context.Context) (domain.Code, error) {
+// next gives a code on a short domain. All of them draw on the same IDs.
+func (c *codeSource) next(ctx context.Context, on domain.ShortDomainName) (domain.Code, error) {
 	var block domain.IDBlockReserved
 	select {
 	case block = <-c.unused:
@@ -43,8 +44,8 @@ func (c *codeSource) next(ctx context.Context) (domain.Code, error) {
 		code := c.permutation.Code(block.First)
 		block.First++
 		block.Count--
-		if !code.Reserved() {
-			return code, nil
+		if !code.Path().Reserved() {
+			return code.On(on), nil
 		}
 	}
 }

@@ -32,6 +32,7 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input wire.C
 	}
 	ctx = withoutRequest(ctx)
 	input.ExpiresAt = domain.Instant(input.ExpiresAt)
+	input.StartsAt = domain.Instant(input.StartsAt)
 	op := newOperation(caller.Actor())
 	if input.IdempotencyKey != "" {
 		return s.createOnce(ctx, op, caller, input)
@@ -40,9 +41,9 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input wire.C
 	if err != nil {
 		return Created{}, err
 	}
-	admit := sync.OnceValue(func() error { return s.admit(ctx, caller, wanted) })
+	admit := sync.OnceValue(func() error { return s.admit(ctx, caller, wanted.NewLink) })
 	for range codeAttempts {
-		place, err := s.place(ctx, op, wanted, input.ReuseExisting, admit)
+		place, err := s.place(ctx, op, wanted.NewLink, input.ReuseExisting, admit)
 		if err != nil || place.existing.Exists() {
 			return Created{Link: place.existing, Reused: true}, err
 		}
@@ -54,34 +55,6 @@ func (s *Service) Create(ctx context.Context, caller domain.Caller, input wire.C
 	return Created{}, ErrNoFreeCode
 }
 
-func (s *Service) parseNewLink(
-	ctx context.Context, caller domain.Caller, input wire.CreateLink,
-) (domain.NewLink, error) {
-	owner, err := s.ownerOfNew(ctx, caller, input.Owner)
-	if err != nil {
-		return domain.NewLink{}, err
-	}
-	var faults fieldErrors
-	wanted := domain.NewLink{
-		Owner:     owner,
-		By:        caller.Account,
-		URL:       parse(&faults, s.config.Destinations.Parse, input.URL),
-		Title:     parse(&faults, domain.ParseTitle, input.Title),
-		Tags:      parse(&faults, domain.ParseTags, input.Tags),
-		Reason:    parse(&faults, domain.ParseReason, input.Reason),
-		Permanent: input.Permanent,
-		ExpiresAt: input.ExpiresAt,
-	}
-	if input.Alias != "" {
-		wanted.Alias = parse(&faults, domain.ParseAlias, input.Alias)
-	}
-	faults.keep(wanted.Check(s.config.Now()))
-	if faults.err != nil {
-		return wanted, faults.err
-	}
-	return wanted, s.screen(ctx, caller.Account, wanted.URL)
-}
-
 // place finds the link to reuse, or the code to try. It calls admit only if there is a link to make.
 func (s *Service) place(
 	ctx context.Context, op operation, wanted domain.NewLink, reuse bool, admit func() error,
@@ -89,26 +62,41 @@ func (s *Service) place(
 	if wanted.Alias != "" {
 		return s.placeAlias(ctx, wanted, reuse, admit)
 	}
-	if reuse {
+	if reuse && wanted.IsPlain() {
 		return s.placeShared(ctx, op, wanted, admit)
 	}
 	if err := admit(); err != nil {
 		return placement{}, err
 	}
-	code, err := s.codes.next(ctx)
+	code, err := s.codes.next(ctx, wanted.ShortDomain)
 	return placement{code: code}, err
 }
 
 // issue appends LinkCreated, and any events that must come with it. A conflict means that the code is taken.
 func (s *Service) issue(
-	ctx context.Context, op operation, wanted domain.NewLink, code domain.Code, eventID uuid.UUID,
-	with ...domain.Event,
-) (domain.Link, error) {
+	ctx context.Context, op operation, wanted draft, code domain.Code, eventID uuid.UUID, with ...domain.Event,
+) (link domain.Link, err error) {
+	if wanted.HasPassword {
+		wanted.Password, err = s.passwords.hash(ctx, wanted.By, wanted.password)
+		if err != nil {
+			return link, err
+		}
+	}
 	now := s.now(time.Time{})
 	return record(ctx, s, op, domain.Link{}, write{
 		stream: eventstore.LinkStream(code), after: eventstore.NoStream, at: now, firstID: eventID,
-		events: append([]domain.Event{wanted.Create(code, now)}, with...),
+		events: append(wanted.Create(code, now), with...),
 	})
+}
+
+// linkAsCreated gives the result of a link's first append, whose events share one time.
+func linkAsCreated(ctx context.Context, log eventstore.StreamReader, first eventstore.Record) (domain.Link, error) {
+	created, err := eventstore.DecodeEnvelope(first)
+	if err != nil {
+		return domain.Link{}, err
+	}
+	inFirstAppend := func(event eventstore.Envelope) bool { return event.Time.Equal(created.Time) }
+	return eventstore.LoadWhile[domain.Link](ctx, log, first.Stream, inFirstAppend)
 }
 
 // isIssued reports whether a code names a link, or once did.

@@ -26,16 +26,17 @@ func (s *Service) placeAlias(
 }
 
 // aliasTaken refuses an alias, and suggests up to three that are free at this moment.
-func (s *Service) aliasTaken(ctx context.Context, alias domain.Code) error {
+func (s *Service) aliasTaken(ctx context.Context, code domain.Code) error {
+	alias := code.Path()
 	// The first few tries are alias-2, alias-3 and so on. The rest have random numbers.
 	const wanted, inOrder, tries = 3, 5, 10
-	var free []domain.Code
+	var free []domain.Path
 	for n := 2; n < 2+tries && len(free) < wanted; n++ {
 		variant := alias.Variant(n)
 		if n >= 2+inOrder {
 			variant = alias.Variant(100 + rand.N(9900)) //nolint:gosec // A suggestion needs no secrecy.
 		}
-		taken, err := s.isIssued(ctx, variant)
+		taken, err := s.isIssued(ctx, domain.NewCode(code.ShortDomain(), variant))
 		if err != nil {
 			break
 		}

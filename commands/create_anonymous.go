@@ -61,5 +61,21 @@ func (s *Service) checkAnonymous(input wire.Shorten) error {
 	case input.ReuseExisting:
 		return domain.NeedsAccount("reuseExisting")
 	}
-	return domain.NewLink{Alias: domain.Code(input.Alias), Permanent: input.Permanent}.CheckAnonymous()
+	// Only whether each field is given matters here.
+	asked := domain.NewLink{
+		Alias:       domain.Code(input.Alias),
+		Permanent:   input.Permanent,
+		ShortDomain: cmp.Or(domain.ShortDomainName(input.ShortDomain), domain.DefaultShortDomain),
+		Behaviour: domain.Behaviour{
+			StartsAt:     input.StartsAt,
+			HasPassword:  input.Password != "",
+			FallbackURL:  domain.Destination(input.FallbackURL),
+			Targets:      make([]domain.Target, len(input.Targets)),
+			ForwardQuery: input.ForwardQuery,
+		},
+	}
+	if input.MaxVisits != nil {
+		return domain.NeedsAccount("maxVisits")
+	}
+	return asked.CheckAnonymous()
 }

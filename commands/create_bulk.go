@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -27,6 +28,9 @@ func (s *Service) CreateMany(
 	if err := caller.MayCreate(); err != nil {
 		return nil, err
 	}
+	if err := checkBulkPasswords(inputs); err != nil {
+		return nil, err
+	}
 	ctx = s.withLookUp(ctx, caller.Account, s.validDestinations(inputs))
 	results := make([]BulkResult, len(inputs))
 	done := make([]chan struct{}, len(inputs))
@@ -48,17 +52,36 @@ func (s *Service) CreateMany(
 	return results, workers.Wait()
 }
 
-func (s *Service) validDestinations(inputs []wire.CreateLink) (destinations []domain.Destination) {
+// checkBulkPasswords refuses a request whose passwords could not all be hashed before it timed out.
+func checkBulkPasswords(inputs []wire.CreateLink) error {
+	const limit = 25
+	withPassword := 0
 	for _, input := range inputs {
-		if destination, err := s.config.Destinations.Parse(input.URL); err == nil {
-			destinations = append(destinations, destination)
+		if input.Password != "" {
+			withPassword++
+		}
+	}
+	if withPassword > limit {
+		return domain.InvalidValue("links", fmt.Sprintf("may hold %d with a password, not %d", limit, withPassword))
+	}
+	return nil
+}
+
+func (s *Service) validDestinations(inputs []wire.CreateLink) (destinations []domain.Destination) {
+	check := destinationParser(s.config.Destinations.Parse)
+	for _, input := range inputs {
+		url, urlErr := check(input.URL)
+		behaviour, behaviourErr := check.parseBehaviour(input.Behaviour)
+		if urlErr == nil && behaviourErr == nil {
+			leads := domain.NewLink{URL: url, Behaviour: behaviour}.Leads()
+			destinations = append(destinations, domain.URLsOf(leads)...)
 		}
 	}
 	return destinations
 }
 
 func dependsOn(later, earlier wire.CreateLink) bool {
-	sameAlias := later.Alias != "" && later.Alias == earlier.Alias
+	sameAlias := later.Alias != "" && strings.EqualFold(later.Alias, earlier.Alias)
 	sameKey := later.IdempotencyKey != "" && later.IdempotencyKey == earlier.IdempotencyKey
 	mayReuse := later.ReuseExisting && strings.TrimSpace(later.URL) == strings.TrimSpace(earlier.URL)
 	return sameAlias || sameKey || mayReuse

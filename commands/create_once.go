@@ -61,8 +61,25 @@ func (s *Service) createOnce(
 	return created, nil
 }
 
-// payloadHash is stored for good, so its form must never change.
+// checkSamePassword refuses a repeat with another password than the link was made with. The payload's hash cannot tell.
+func (c keyedCreate) checkSamePassword(ctx context.Context, first eventstore.Record) error {
+	created, err := linkAsCreated(ctx, c.store, first)
+	if err != nil {
+		return err
+	}
+	same, err := c.passwords.matches(ctx, c.caller.Account, created.Password, c.input.Password)
+	if err == nil && !same {
+		return domain.ErrKeyReused
+	}
+	return err
+}
+
+// payloadHash is stored for good, so its form must never change. It is a fast hash, and so covers only whether there is
+// a password.
 func payloadHash(prefix string, input wire.CreateLink) (domain.PayloadHash, error) {
+	if input.Password != "" {
+		input.Password = "given"
+	}
 	payload, err := json.Marshal(input)
 	sum := sha256.Sum256(append([]byte(prefix), payload...))
 	return domain.PayloadHash(hex.EncodeToString(sum[:])), err
@@ -115,7 +132,7 @@ func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
 	if err != nil {
 		return domain.CreateRequested{}, err
 	}
-	place, err := c.place(ctx, c.op, wanted, c.input.ReuseExisting, c.admit)
+	place, err := c.place(ctx, c.op, wanted.NewLink, c.input.ReuseExisting, c.admit)
 	if err != nil {
 		return domain.CreateRequested{}, err
 	}
@@ -130,15 +147,19 @@ func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
 // finish answers from the link as the log has it, writing it first if need be. An append
 // cannot say whether it wrote or only repeated another sending's, so the answer is always read back.
 func (c keyedCreate) finish(ctx context.Context, request domain.Request) (Created, error) {
+	wrote := false
 	for range 2 * codeAttempts {
 		first, issued, err := eventstore.ReadFirst(ctx, c.store, eventstore.LinkStream(request.Code))
 		switch {
 		case err != nil:
 			return Created{}, err
 		case !issued:
-			err = c.writeLink(ctx, request)
+			wrote, err = c.writeLink(ctx, request)
 		case request.Reused() || first.ID == request.EventID:
 			link, err := eventstore.LoadLink(ctx, c.store, request.Code)
+			if err == nil && c.input.Password != "" && !wrote {
+				err = c.checkSamePassword(ctx, first)
+			}
 			return Created{Link: link, Reused: request.Reused()}, err
 		case c.input.Alias != "" || c.input.ReuseExisting:
 			// Another link has the code. Planning again either reuses that link or refuses the alias.
@@ -154,25 +175,25 @@ func (c keyedCreate) finish(ctx context.Context, request domain.Request) (Create
 }
 
 // writeLink tries to issue the planned code. A conflict is no error: finish reads the stream to see who has the code.
-func (c keyedCreate) writeLink(ctx context.Context, request domain.Request) error {
+func (c keyedCreate) writeLink(ctx context.Context, request domain.Request) (wrote bool, err error) {
 	wanted, err := c.parseNewLink(ctx, c.caller, c.input)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var with []domain.Event
 	if c.manageSecret != "" {
 		with = append(with, domain.ManageKeyAdded{Hash: domain.NewManageKey(request.Code, c.manageSecret).Hash()})
 	}
 	_, err = c.issue(ctx, c.op, wanted, request.Code, request.EventID, with...)
-	if !errors.Is(err, eventstore.ErrConflict) {
-		return err
+	if errors.Is(err, eventstore.ErrConflict) {
+		return false, nil
 	}
-	return nil
+	return err == nil, err
 }
 
 // replaceCode records the next code before it is tried, so that all sendings of the request agree on it.
 func (c keyedCreate) replaceCode(ctx context.Context, request domain.Request) (domain.Request, error) {
-	code, err := c.codes.next(ctx)
+	code, err := c.codes.next(ctx, request.Code.ShortDomain())
 	if err != nil {
 		return request, err
 	}

@@ -46,7 +46,7 @@ func TestInstancesNeverShareIDs(t *testing.T) {
 	codes := make([]domain.Code, 6)
 	var instances sync.WaitGroup
 	for i := range codes {
-		instances.Go(func() { codes[i] = must(newService(t, log).codes.next(t.Context())) })
+		instances.Go(func() { codes[i] = must(newService(t, log).codes.next(t.Context(), domain.DefaultShortDomain)) })
 	}
 	instances.Wait()
 	slices.Sort(codes)
@@ -146,7 +146,7 @@ func TestARefusedCreateLeavesItsKeyFree(t *testing.T) {
 		t.Context(), owner, wire.CreateLink{URL: "https://example.org/", Alias: "menu", IdempotencyKey: "k"},
 	)
 	refusal, ok := errors.AsType[*domain.Refusal](err)
-	if !ok || !slices.Equal(refusal.Suggestions, []domain.Code{"menu-3", "menu-4", "menu-5"}) {
+	if !ok || !slices.Equal(refusal.Suggestions, []domain.Path{"menu-3", "menu-4", "menu-5"}) {
 		t.Fatalf("a taken alias gave %#v", err)
 	}
 	must(

@@ -9,12 +9,13 @@ import (
 )
 
 // Flag queues a scanner's finding for a person and, if the finding is enough, blocks the link. It does nothing if the
-// link has been retargeted since it was scanned, and is safe to repeat: the same finding is queued, and blocks, once.
+// link no longer has the destination that was scanned, and is safe to repeat: the same finding is queued, and
+// blocks, once.
 func (s *Service) Flag(
 	ctx context.Context, code domain.Code, scanned domain.Destination, finding domain.Finding,
 ) error {
 	link, err := eventstore.LoadLink(ctx, s.store, code)
-	if err != nil || link.URL != scanned {
+	if err != nil || !link.LeadsTo(scanned) {
 		return err
 	}
 	if finding.Blocks {
@@ -35,7 +36,7 @@ func (s *Service) Flag(
 		return err
 	}
 	_, err = s.changeAsJob(ctx, op, code, func(link domain.Link, _ time.Time) []domain.Event {
-		if link.URL != scanned {
+		if !link.LeadsTo(scanned) {
 			return nil
 		}
 		return link.Impose(finding.Block(code))

@@ -36,7 +36,12 @@ func (s *Service) Import(
 	if err := s.checkImportOwner(ctx, caller, owner); err != nil {
 		return nil, err
 	}
+	ours, err := s.latestAddresses(ctx)
+	if err != nil {
+		return nil, err
+	}
 	run := importRun{
+		ours:        ours,
 		Service:     s,
 		op:          newOperation(caller.Actor()),
 		caller:      caller,

@@ -27,6 +27,7 @@ const importWriters = 500
 type importRun struct {
 	*Service
 	op     operation
+	ours   addresses
 	caller domain.Caller
 	owner  domain.OwnerID
 	reason domain.Reason
@@ -91,7 +92,7 @@ func runOnRows(ctx context.Context, rows []*importRow, workers int, work func(co
 
 // lookUp parses a row, finds its code, and finds whether its link is already there.
 func (r importRun) lookUp(ctx context.Context, row *importRow) (err error) {
-	if row.wanted, err = r.parse(row.input); err != nil {
+	if row.wanted, err = r.parse(ctx, row.input); err != nil {
 		return err
 	}
 	row.Code = row.wanted.Alias
@@ -100,14 +101,14 @@ func (r importRun) lookUp(ctx context.Context, row *importRow) (err error) {
 	generated := row.wanted.Alias == ""
 	for attempt := range codeAttempts {
 		if generated {
-			row.Code, row.eventID = r.derive(row.input, attempt)
+			row.Code, row.eventID = r.derive(row.input, row.wanted.ShortDomain, attempt)
 		}
 		first, issued, err := eventstore.ReadFirst(ctx, r.store, eventstore.LinkStream(row.Code))
 		takenByAnother := issued && first.ID != row.eventID
 		switch {
 		case err != nil:
 			return err
-		case generated && (row.Code.Reserved() || takenByAnother):
+		case generated && (row.Code.Path().Reserved() || takenByAnother):
 			continue
 		case issued:
 			row.Existed = true
@@ -121,29 +122,26 @@ func (r importRun) lookUp(ctx context.Context, row *importRow) (err error) {
 
 // derive gives a row with no code the same code and event ID on every run, so it needs no record of its own to be
 // found again. It is keyed, so the code does not give the destination away. Like the permutation, it must never change.
-func (r importRun) derive(input wire.ImportLink, attempt int) (domain.Code, uuid.UUID) {
+func (r importRun) derive(input wire.ImportLink, on domain.ShortDomainName, attempt int) (domain.Code, uuid.UUID) {
 	mac := hmac.New(sha256.New, []byte(r.config.Log.PermutationKey))
 	fmt.Fprintf(mac, "import %s %d %d %s", r.ownerOf(input), input.Occurrence, attempt, strings.TrimSpace(input.URL))
+	if on != domain.DefaultShortDomain {
+		fmt.Fprintf(mac, "\n%s", on)
+	}
 	sum := mac.Sum(nil)
 	id := domain.ID(binary.BigEndian.Uint64(sum)) % domain.IDSpace
-	return r.codes.permutation.Code(id), uuid.NewSHA1(uuid.Nil, sum[8:])
+	return r.codes.permutation.Code(id).On(on), uuid.NewSHA1(uuid.Nil, sum[8:])
 }
 
 // checkExisting refuses a row unless the link that already has its code is that row's link.
 func (r importRun) checkExisting(ctx context.Context, wanted domain.ImportedLink, created eventstore.Record) error {
-	envelope, err := eventstore.DecodeEnvelope(created)
+	current, err := eventstore.Load[domain.Link](ctx, r.store, created.Stream)
 	if err != nil {
 		return err
 	}
-	loaded, err := eventstore.Replay[domain.Link](ctx, r.store, created.Stream)
-	if err != nil {
-		return err
-	}
-	// The link as it was created is the result of its first append, whose events share one time.
-	inFirstAppend := func(event eventstore.Envelope) bool { return event.Time.Equal(envelope.Time) }
-	first, current := loaded.State, loaded.State
-	if !inFirstAppend(loaded.Last) {
-		first, err = eventstore.LoadWhile[domain.Link](ctx, r.store, created.Stream, inFirstAppend)
+	first := current
+	if current.Revision > 0 {
+		first, err = linkAsCreated(ctx, r.store, created)
 		if err != nil {
 			return err
 		}
@@ -157,14 +155,20 @@ func (r importRun) screenRows(ctx context.Context, rows []*importRow) {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row *importRow) bool {
 		return row.isDone() || row.wanted.Purged || row.wanted.WasBanned()
 	})
-	destinations := wire.Map(rows, func(row *importRow) domain.Destination { return row.URL })
+	var destinations []domain.Destination
+	for _, row := range rows {
+		destinations = append(destinations, domain.URLsOf(row.wanted.Leads())...)
+	}
 	ctx = r.withLookUp(ctx, r.caller.Account, destinations)
 	runOnRows(ctx, rows, bulkConcurrency, func(ctx context.Context, row *importRow) error {
-		err := r.screen(ctx, r.caller.Account, row.URL)
-		if errors.Is(err, domain.ErrShortener) && r.caller.Has(domain.RoleAdmin) {
-			return nil
+		for _, lead := range row.wanted.Leads() {
+			err := r.screen(ctx, r.caller.Account, lead.URL)
+			isExcused := errors.Is(err, domain.ErrShortener) && r.caller.Has(domain.RoleAdmin)
+			if err != nil && !isExcused {
+				return domain.InField(lead.Field, err)
+			}
 		}
-		return err
+		return nil
 	})
 }
 

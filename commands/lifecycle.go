@@ -19,7 +19,7 @@ func (s *Service) Enable(ctx context.Context, caller domain.Caller, change Chang
 		if err != nil || !link.Unscreened {
 			return events, err
 		}
-		return events, s.screen(ctx, caller.Account, link.URL)
+		return events, s.screenLeads(ctx, caller.Account, link.Leads())
 	}
 	return s.changeAsOwner(ctx, caller, change, enable)
 }

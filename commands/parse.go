@@ -26,3 +26,11 @@ func parseGiven[In, Out any](faults *fieldErrors, parser func(In) (Out, error), 
 	}
 	return new(parse(faults, parser, input.Value))
 }
+
+// ifGiven gives the value of a field that needs no parsing, or nil if it is absent.
+func ifGiven[T any](input wire.Optional[T]) *T {
+	if !input.Given {
+		return nil
+	}
+	return &input.Value
+}

@@ -46,7 +46,7 @@ func (s *Service) placeShared(
 		if claim.Code != "" && !claimed.Exists() {
 			return placement{code: claim.Code}, nil
 		}
-		code, err := s.codes.next(ctx)
+		code, err := s.codes.next(ctx, wanted.ShortDomain)
 		if err != nil {
 			return placement{}, err
 		}
@@ -63,6 +63,9 @@ func (s *Service) placeShared(
 func (s *Service) reuseStream(wanted domain.NewLink) eventstore.Stream {
 	mac := hmac.New(sha256.New, []byte(s.config.Log.PermutationKey))
 	fmt.Fprintf(mac, "reuse %s %t %d %s", wanted.Owner, wanted.Permanent, wanted.ExpiresAt.UnixMicro(), wanted.URL)
+	if wanted.ShortDomain != domain.DefaultShortDomain {
+		fmt.Fprintf(mac, " %s", wanted.ShortDomain)
+	}
 	return eventstore.RequestStream("", fmt.Sprintf("reuse %x", mac.Sum(nil)))
 }
 

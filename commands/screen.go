@@ -29,15 +29,24 @@ func (s *Service) withLookUp(
 	return context.WithValue(ctx, lookUpKey{}, s.config.Screen.LookUp(ctx, account, destinations))
 }
 
+// screenLeads screens each of a link's new destinations. A refusal names the field that holds the one at fault.
+func (s *Service) screenLeads(ctx context.Context, account domain.AccountID, leads []domain.Lead) error {
+	if len(leads) > 1 && ctx.Value(lookUpKey{}) == nil {
+		ctx = s.withLookUp(ctx, account, domain.URLsOf(leads))
+	}
+	for _, lead := range leads {
+		if err := s.screen(ctx, account, lead.URL); err != nil {
+			return domain.InField(lead.Field, err)
+		}
+	}
+	return nil
+}
+
 // screen refuses an account's new destination if a rule lists it, or the configured Screen knows it to be bad.
 func (s *Service) screen(ctx context.Context, account domain.AccountID, destination domain.Destination) error {
-	rules, fresh := s.rules.get(eventstore.RuleStream)
-	if !fresh {
-		var err error
-		rules, err = s.rules.fill(ctx, s.store, eventstore.RuleStream)
-		if err != nil {
-			return err
-		}
+	rules, err := s.rules.load(ctx, s.store, eventstore.RuleStream)
+	if err != nil {
+		return err
 	}
 	if findings := rules.Match(destination); len(findings) > 0 {
 		return findings[0].Refusal()

@@ -19,9 +19,11 @@ type Contacts interface {
 
 // Config is what a Service needs.
 type Config struct {
-	Store        eventstore.Store
-	Log          domain.LogStarted
+	Store eventstore.Store
+	Log   domain.LogStarted
+	// Destinations and ShortURLs know the base URL. The service gives them the short domains.
 	Destinations domain.DestinationPolicy
+	ShortURLs    domain.ShortURLs
 	Links        LinkFinder
 	Admins       AdminFinder
 	Sweeps       SweepCounter
@@ -59,12 +61,14 @@ type Config struct {
 
 // A Service runs commands. It is safe for concurrent use, and any number may share a log.
 type Service struct {
-	config   Config
-	store    eventstore.Store
-	codes    *codeSource
-	accounts *streamCache[domain.Account]
-	rules    *streamCache[domain.Rules]
-	turns    linkTurns
+	config    Config
+	store     eventstore.Store
+	codes     *codeSource
+	accounts  *streamCache[domain.Account]
+	rules     *streamCache[domain.Rules]
+	domains   *streamCache[domain.ShortDomains]
+	turns     linkTurns
+	passwords *passwordMaker
 }
 
 // New makes a Service.
@@ -84,8 +88,10 @@ func New(config Config) (*Service, error) {
 	}
 	s := &Service{
 		config: config, store: config.Store,
-		accounts: newStreamCache(config.CacheMaxAge, domain.Account.Exists),
-		rules:    newStreamCache(config.CacheMaxAge, func(domain.Rules) bool { return true }),
+		accounts:  newStreamCache(config.CacheMaxAge, domain.Account.Exists),
+		rules:     newStreamCache(config.CacheMaxAge, func(domain.Rules) bool { return true }),
+		domains:   newStreamCache(config.CacheMaxAge, func(domain.ShortDomains) bool { return true }),
+		passwords: newPasswordMaker(),
 	}
 	s.codes = newCodeSource(permutation, s.reserveIDs)
 	return s, nil

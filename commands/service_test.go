@@ -31,6 +31,7 @@ func newService(t *testing.T, store eventstore.Store, adjust ...func(*Config)) *
 	config := Config{
 		Store: store, Log: must(StartLog(t.Context(), store)), AdminKey: adminKey, CacheMaxAge: time.Hour,
 		Links: staleFinder{}, Admins: staleFinder{},
+		ShortURLs:    must(domain.NewShortURLs("https://s.example")),
 		Destinations: must(domain.NewDestinationPolicy("https://s.example", false)),
 	}
 	for _, change := range adjust {

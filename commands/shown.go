@@ -13,6 +13,7 @@ type Shown interface {
 	CheckLink(link domain.Link) error
 	CheckAccount(account domain.Account) error
 	CheckRule(rule domain.Rule) error
+	CheckShortDomain(shortDomain domain.ShortDomain) error
 }
 
 // IfShown makes every command that is given the context depend on what its caller was shown.
@@ -34,3 +35,5 @@ type nothingShown struct{}
 func (nothingShown) CheckLink(domain.Link) error       { return nil }
 func (nothingShown) CheckAccount(domain.Account) error { return nil }
 func (nothingShown) CheckRule(domain.Rule) error       { return nil }
+
+func (nothingShown) CheckShortDomain(domain.ShortDomain) error { return nil }

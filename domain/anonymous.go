@@ -72,6 +72,10 @@ func (n NewLink) CheckAnonymous() error {
 		return NeedsAccount("alias")
 	case n.Permanent:
 		return NeedsAccount("permanent")
+	case n.ShortDomain != DefaultShortDomain:
+		return NeedsAccount("shortDomain")
+	case !n.IsPlain():
+		return NeedsAccount(n.firstField())
 	}
 	return nil
 }

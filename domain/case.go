@@ -122,7 +122,7 @@ func (l Link) CheckSeen(seen *Revision) error {
 	}
 	refusal := *ErrDestinationChanged
 	refusal.Message = fmt.Sprintf("the destination changed after revision %d, so nothing was done. "+
-		"At revision %d the link leads to %s", *seen, l.Revision, l.URL)
+		"At revision %d the link leads to %s", *seen, l.Revision, joined(l.Destinations(), " and "))
 	return &refusal
 }
 

@@ -1,89 +1,89 @@
 package domain
 
 import (
-	"slices"
-	"strconv"
+	"encoding/hex"
+	"fmt"
 	"strings"
 )
 
-// A Code names a link. Generated codes and aliases share one case-sensitive namespace.
+// A Code is a link's one key, in streams, routes, webhooks and clicks. On the default short domain, a plain path is its
+// own code. Any other code is NAME~PATH, where NAME is empty for the default domain, and each byte of the path that is
+// not plain is ~ and two upper-case hexadecimal digits: bolt~sale, ~docs~2Fsetup.
 type Code string
 
 const (
-	minAliasLength = 3
-	maxAliasLength = 64
-	maxCodeLength  = 100
+	codeMark = "~"
+	// maxCodeBytes is the length of a code with the longest name, and the longest path with every byte escaped.
+	maxCodeBytes = maxShortDomainNameLength + 1 + 3*maxPathBytes
 )
 
-// ParseCode reads the name of a link that may exist. It is wider than
-// ParseAlias, since names brought from elsewhere may be shorter or longer.
-func ParseCode(text string) (Code, bool) {
-	if text == "" || len(text) > maxCodeLength || !inCodeAlphabet(text) {
-		return "", false
-	}
-	return Code(text), true
-}
-
-// ParseAlias checks a name that an owner chose. It never alters it.
-func ParseAlias(text string) (Code, error) {
+// NewCode gives the code of the link at a path of a short domain.
+func NewCode(name ShortDomainName, path Path) Code {
+	isPlain := path.IsPlain()
 	switch {
-	case !inCodeAlphabet(text):
-		return "", invalid("alias-invalid", "alias", "may hold only the letters A-Z and a-z, digits, - and _")
-	case len(text) < minAliasLength || len(text) > maxAliasLength:
-		return "", invalid("alias-invalid", "alias",
-			"must have %d to %d characters, not %d", minAliasLength, maxAliasLength, len(text))
-	case Code(text).Reserved():
-		return "", invalid("alias-reserved", "alias", "%q is a reserved word, or looks like one", text)
+	case name == DefaultShortDomain && isPlain:
+		return Code(path)
+	case isPlain:
+		return Code(string(name) + codeMark + string(path))
 	}
-	return Code(text), nil
-}
-
-func inCodeAlphabet(text string) bool {
-	for _, c := range []byte(text) {
-		if !isAlphanumeric(c) && c != '-' && c != '_' {
-			return false
+	var code strings.Builder
+	if name != DefaultShortDomain {
+		code.WriteString(string(name))
+	}
+	code.WriteString(codeMark)
+	for _, c := range []byte(path) {
+		if isPlainByte(c) {
+			code.WriteByte(c)
+		} else {
+			fmt.Fprintf(&code, "%s%02X", codeMark, c)
 		}
 	}
-	return true
+	return Code(code.String())
 }
 
-func isAlphanumeric(c byte) bool {
-	return c >= '0' && c <= '9' || c >= 'A' && c <= 'Z' || c >= 'a' && c <= 'z'
-}
-
-// reservedWords are our routes, and names that a visitor would take for the service's own pages.
-var reservedWords = skeletons(
-	"api", "console", "healthz", "readyz", "metrics", "openapi", "robots", "favicon",
-	"admin", "login", "logout", "signin", "signup", "linkledger",
-)
-
-var lookalikes = strings.NewReplacer(
-	"-", "", "_", "", "0", "o", "1", "i", "l", "i", "3", "e", "4", "a", "5", "s", "7", "t", "rn", "m",
-)
-
-// skeleton gives the same text for words that look alike, such as "login" and "L0g-in".
-func skeleton(word string) string { return lookalikes.Replace(strings.ToLower(word)) }
-
-func skeletons(words ...string) []string {
-	for i, word := range words {
-		words[i] = skeleton(word)
+// ParseCode reads the key of a link that may exist. Each link has one spelling: ~menu and default~menu are not codes.
+func ParseCode(text string) (Code, bool) {
+	if len(text) > maxCodeBytes {
+		return "", false
 	}
-	return words
-}
-
-// Reserved reports whether the name is, or could be misread as, a reserved word.
-func (c Code) Reserved() bool { return slices.Contains(reservedWords, skeleton(string(c))) }
-
-// Variant gives a valid alias close to this one, different for each n from 2 up.
-func (c Code) Variant(n int) Code {
-	suffix := "-" + strconv.Itoa(n)
-	return c[:min(len(c), maxAliasLength-len(suffix))] + Code(suffix)
-}
-
-// AliasTaken refuses an alias that names a link, or once did.
-func AliasTaken(alias Code, suggestions []Code) *Refusal {
-	return &Refusal{
-		Kind: Conflict, Cause: "alias-taken", Field: "alias", Suggestions: suggestions,
-		Message: "alias " + strconv.Quote(string(alias)) + " is taken; a name is never issued twice",
+	code := Code(text)
+	name, path := code.ShortDomain(), code.Path()
+	if !name.isValid() || path.fault() != "" || NewCode(name, path) != code {
+		return "", false
 	}
+	return code, true
 }
+
+// ShortDomain gives the name of the link's short domain.
+func (c Code) ShortDomain() ShortDomainName {
+	name, _, isEncoded := strings.Cut(string(c), codeMark)
+	if !isEncoded || name == "" {
+		return DefaultShortDomain
+	}
+	return ShortDomainName(name)
+}
+
+// Path gives what follows the host in the link's short URL. It is empty for a code that is malformed.
+func (c Code) Path() Path {
+	_, rest, isEncoded := strings.Cut(string(c), codeMark)
+	if !isEncoded {
+		return Path(c)
+	}
+	path, rest, isEscape := strings.Cut(rest, codeMark)
+	if !isEscape {
+		return Path(path)
+	}
+	decoded := []byte(path)
+	for part := range strings.SplitSeq(rest, codeMark) {
+		escaped, err := hex.DecodeString(part[:min(2, len(part))])
+		if err != nil || len(escaped) == 0 {
+			return ""
+		}
+		decoded = append(decoded, escaped[0])
+		decoded = append(decoded, part[2:]...)
+	}
+	return Path(decoded)
+}
+
+// On gives a generated code's counterpart on a short domain.
+func (c Code) On(name ShortDomainName) Code { return NewCode(name, c.Path()) }

@@ -12,7 +12,7 @@ import (
 func TestParseAlias(t *testing.T) {
 	for alias, want := range map[string]Cause{
 		"menu": "", "SpringFair": "", "a-_": "", "apis": "", "administration": "", strings.Repeat("a", 64): "",
-		"": "alias-invalid", ".": "alias-invalid", "..": "alias-invalid", "/": "alias-invalid", "ab": "alias-invalid",
+		"": "alias-invalid", ".": "alias-invalid", "..": "alias-invalid", "/": "alias-invalid", "a": "",
 		"a b": "alias-invalid", " menu": "alias-invalid", "menü": "alias-invalid", "menu+": "alias-invalid",
 		strings.Repeat("a", 65): "alias-invalid",
 		"api":                   "alias-reserved", "Admin": "alias-reserved", "adm1n": "alias-reserved",
@@ -20,15 +20,15 @@ func TestParseAlias(t *testing.T) {
 		"c0ns0le": "alias-reserved", "log-in": "alias-reserved", "Iogin": "alias-reserved",
 		"_healthz_": "alias-reserved",
 	} {
-		code, err := ParseAlias(alias)
-		if causeOf(err) != want || err == nil && code != Code(alias) {
+		code, err := ShortDomain{}.ParseAlias(alias)
+		if causeOf(err) != want || err == nil && code != Path(alias) {
 			t.Errorf("ParseAlias(%q) = %q, %v; want cause %q", alias, code, err, want)
 		}
 	}
 }
 
 func TestAVariantOfTheLongestAliasIsStillAnAlias(t *testing.T) {
-	if _, err := ParseAlias(string(Code(strings.Repeat("a", 64)).Variant(1234))); err != nil {
+	if _, err := (ShortDomain{}).ParseAlias(string(Path(strings.Repeat("a", 64)).Variant(1234))); err != nil {
 		t.Error(err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,7 +12,7 @@ import (
 	whatwg "github.com/nlnwa/whatwg-url/url"
 )
 
-// A Destination is an absolute http(s) URL in printable ASCII, sent to visitors byte for byte.
+// A Destination is an absolute URL in printable ASCII, sent to visitors byte for byte.
 type Destination string
 
 // Host gives the host that a browser would go to, in lower case and without a final dot.
@@ -28,14 +29,21 @@ func (d Destination) Host() string {
 
 const maxDestinationBytes = 8192
 
+// isWeb reports whether the destination is an http or https URL.
+func (d Destination) isWeb() bool { return isWebScheme(schemeOf(string(d))) }
+
 // A DestinationPolicy says where links may lead.
 type DestinationPolicy struct {
 	ownHost, ownPort, ownPath string
-	allowPrivate              bool
+	// registered are the short domains, all of whose hosts are our own address too.
+	registered   ShortDomains
+	allowPrivate bool
+	// schemes are those that are admitted besides http and https.
+	schemes []Scheme
 }
 
 // NewDestinationPolicy refuses everything under baseURL and, unless allowPrivate, addresses that are not public.
-func NewDestinationPolicy(baseURL string, allowPrivate bool) (DestinationPolicy, error) {
+func NewDestinationPolicy(baseURL string, allowPrivate bool, schemes ...Scheme) (DestinationPolicy, error) {
 	base, ok := parseWebURL(baseURL)
 	if !ok {
 		return DestinationPolicy{}, errors.New("not an absolute http or https URL")
@@ -45,7 +53,27 @@ func NewDestinationPolicy(baseURL string, allowPrivate bool) (DestinationPolicy,
 		ownPort:      base.Port(),
 		ownPath:      folderOf(base),
 		allowPrivate: allowPrivate,
+		schemes:      schemes,
 	}, nil
+}
+
+// With gives the policy that also refuses the hosts of these short domains.
+func (p DestinationPolicy) With(domains ShortDomains) DestinationPolicy {
+	p.registered = domains
+	return p
+}
+
+func (p DestinationPolicy) isRegistered(host string) bool {
+	_, found := p.registered.WithHost(Domain(host))
+	return found
+}
+
+// ErrOwnAddress refuses a destination at this service.
+var ErrOwnAddress = badURL("url-own-address", "leads back to this shortener")
+
+// ParseOwnLink checks a destination that is one of our short URLs, which only an admin's import may have.
+func ParseOwnLink(text string) (Destination, error) {
+	return DestinationPolicy{allowPrivate: true}.Parse(text)
 }
 
 // Parse checks a destination, judging the host that a browser would go to. It
@@ -56,14 +84,18 @@ func (p DestinationPolicy) Parse(text string) (Destination, error) {
 	if err := checkCharacters(text); err != nil {
 		return "", err
 	}
-	scheme, authority, rest, err := splitDestination(text)
+	if slices.Contains(p.schemes, schemeOf(text)) {
+		return p.parseWithOtherScheme(text)
+	}
+	scheme, authority, rest, err := p.split(text)
 	if err != nil {
 		return "", err
 	}
 	rest = escapeSpacesAndNonASCII(rest)
 	// Most URLs have a plain public host, and do not need the slow parser.
 	host, plain := plainHost(text)
-	isOrdinary := plain && host != p.ownHost && !isLocalName(host) && len(host) <= MaxHostBytes
+	mayBeOurs := host == p.ownHost || p.isRegistered(host)
+	isOrdinary := plain && !mayBeOurs && !isLocalName(host) && len(host) <= MaxHostBytes
 	if isOrdinary && len(scheme+authority+rest) <= maxDestinationBytes {
 		return Destination(scheme + authority + rest), nil
 	}
@@ -106,9 +138,12 @@ func checkCharacters(text string) error {
 	return nil
 }
 
-// splitDestination cuts a URL around its authority. It refuses the spellings
+var errCredentials = badURL("url-credentials",
+	"must not hold credentials: what stands before the @ hides the real host")
+
+// split cuts a URL around its authority. It refuses the spellings
 // that browsers repair but other clients send to a different host.
-func splitDestination(text string) (scheme, authority, rest string, err error) {
+func (p DestinationPolicy) split(text string) (scheme, authority, rest string, err error) {
 	name := schemePattern.FindString(text)
 	if missingColonPattern.MatchString(text) {
 		return "", "", "", badURL("url-scheme-missing", "is missing the colon after its scheme: begin it with https://")
@@ -116,8 +151,8 @@ func splitDestination(text string) (scheme, authority, rest string, err error) {
 	if lacksScheme(text) {
 		return "", "", "", badURL("url-scheme-missing", "is missing its scheme: begin it with https:// or http://")
 	}
-	if lower := strings.ToLower(name); lower != "http:" && lower != "https:" {
-		return "", "", "", badURL("url-scheme-unsupported", "must use the http or https scheme")
+	if !isWebScheme(schemeOf(text)) {
+		return "", "", "", p.unsupportedScheme()
 	}
 	scheme = name + "//"
 	authority, hasSlashes := strings.CutPrefix(text, scheme)
@@ -131,7 +166,7 @@ func splitDestination(text string) (scheme, authority, rest string, err error) {
 	case secondSchemePattern.MatchString(authority + rest):
 		err = badURL("url-scheme-doubled", "has its scheme doubled: it must begin with https:// or http:// only once")
 	case strings.Contains(authority, "@"):
-		err = badURL("url-credentials", "must not hold credentials: what stands before the @ hides the real host")
+		err = errCredentials
 	case strings.ContainsAny(authority, `\% `):
 		err = badURL("url-host-invalid", "must not have a backslash, a space or percent-encoding in its host")
 	}
@@ -141,8 +176,9 @@ func splitDestination(text string) (scheme, authority, rest string, err error) {
 func (p DestinationPolicy) checkTarget(target *whatwg.Url) error {
 	host := hostOf(target)
 	// Port is empty for a scheme's default, so our http and https addresses count as one.
-	if host == p.ownHost && target.Port() == p.ownPort && strings.HasPrefix(folderOf(target), p.ownPath) {
-		return badURL("url-own-address", "leads back to this shortener")
+	isUnderBase := host == p.ownHost && target.Port() == p.ownPort && strings.HasPrefix(folderOf(target), p.ownPath)
+	if isUnderBase || p.isRegistered(host) {
+		return ErrOwnAddress
 	}
 	address, isAddress := parseAddress(host)
 	if !isAddress && !isDomainName(host) {
@@ -158,7 +194,7 @@ func (p DestinationPolicy) checkTarget(target *whatwg.Url) error {
 	return nil
 }
 
-func hostOf(u *whatwg.Url) string { return strings.TrimSuffix(u.Hostname(), ".") }
+func hostOf(u *whatwg.Url) string { return strings.ToLower(strings.TrimSuffix(u.Hostname(), ".")) }
 
 // folderOf gives the path as a server would route it, ending in a slash.
 func folderOf(u *whatwg.Url) string {

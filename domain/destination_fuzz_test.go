@@ -26,7 +26,7 @@ func FuzzDestination(f *testing.F) {
 		if err != nil {
 			return
 		}
-		scheme, authority, rest, _ := splitDestination(CleanPastedURL(text))
+		scheme, authority, rest, _ := policy.split(CleanPastedURL(text))
 		if want, err := policy.parseInFull(scheme, authority, escapeSpacesAndNonASCII(rest)); got != want {
 			t.Fatalf("%q gave %q, but in full %q, %v", text, got, want, err)
 		}

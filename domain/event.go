@@ -62,13 +62,17 @@ const (
 	JobPurge  Job = "purge"
 	JobScan   Job = "scan"
 	JobSweep  Job = "sweep"
+	// JobVisits takes the visits of links that have a limit.
+	JobVisits Job = "visits"
 	// JobReports files the reports of people who have no account.
 	JobReports Job = "reports"
 )
 
 // Jobs gives every job that records events, in order of name.
 func Jobs() []Job {
-	return []Job{JobCodes, JobExpiry, JobPurge, JobRecover, JobReports, JobRestore, JobScan, JobSetup, JobSweep}
+	return []Job{
+		JobCodes, JobExpiry, JobPurge, JobRecover, JobReports, JobRestore, JobScan, JobSetup, JobSweep, JobVisits,
+	}
 }
 
 // QualifiedName is how to name the job where an account could have the same name.

@@ -62,7 +62,7 @@ func parseAddress(host string) (netip.Addr, bool) {
 
 func isDomainName(host string) bool {
 	for label := range strings.SplitSeq(host, ".") {
-		if label == "" || !inCodeAlphabet(label) {
+		if label == "" || !isPlainText(label) {
 			return false
 		}
 	}

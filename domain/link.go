@@ -20,6 +20,13 @@ type Link struct {
 	ImportedClicks int64 `json:"importedClicks,omitempty"`
 
 	Ties
+	Behaviour
+	// Password is the hash of the password. It stays out of read models, which know only when it last changed.
+	Password          PasswordHash `json:"-"`
+	PasswordChangedAt time.Time    `json:"passwordChangedAt,omitzero"`
+	// ImportedVisits are those that had been taken under the link's limit before its import.
+	ImportedVisits int  `json:"importedVisits,omitempty"`
+	Exhausted      bool `json:"exhausted,omitempty"`
 	// ManageKey is set for an anonymous link. It stays out of read models.
 	ManageKey KeyHash `json:"-"`
 
@@ -34,7 +41,7 @@ type Link struct {
 	Appeals        []Appeal   `json:"appeals,omitempty"`
 	BlockTrail     BlockTrail `json:"-"`
 
-	// DestinationRevision is that of the event which set URL. It stays out of read models.
+	// DestinationRevision is that of the last event which set a destination. It stays out of read models.
 	DestinationRevision Revision `json:"-"`
 
 	Revision  Revision  `json:"revision"`
@@ -81,6 +88,7 @@ func (l Link) Evolve(fact Fact) Link {
 			CreatedAt:      e.CreatedAt,
 			ExpiresAt:      e.ExpiresAt,
 			ImportedClicks: e.ImportedClicks,
+			ImportedVisits: e.ImportedVisits,
 			Ties:           Ties{Author: e.Author},
 		}
 	case ManageKeyAdded:
@@ -120,9 +128,10 @@ func (l Link) Evolve(fact Fact) Link {
 	case LinkRestored:
 		l.DeletedAt = time.Time{}
 	case LinkPurged:
+		l = l.WithoutDestinations()
 		l.Purged = true
-		l.URL = ""
 	}
+	l = l.evolveBehaviour(fact)
 	l = l.evolveOwnership(fact)
 	l.BlockTrail = l.BlockTrail.evolve(fact)
 	l.Revision, l.UpdatedAt = fact.Revision, fact.At

@@ -15,7 +15,9 @@ type LinkActions struct {
 func (c Caller) ActionsOn(link Link) LinkActions {
 	manages := c.MayManage(link) == nil && link.changeable() == nil
 	moderates := c.MayModerate() == nil && link.changeable() == nil
-	stopped := link.Status(link.UpdatedAt) != StatusActive
+	route := link.Route()
+	visit := route.Visit(link.UpdatedAt, Visitor{})
+	stopped := visit.Status != StatusActive && visit.Status != StatusScheduled && !visit.IsFallback
 	return LinkActions{
 		Manage:   manages,
 		Edit:     manages && link.editable() == nil,

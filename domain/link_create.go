@@ -6,29 +6,49 @@ import "time"
 type NewLink struct {
 	Owner OwnerID
 	// By is the account that asks.
-	By        AccountID
-	URL       Destination
-	Alias     Code // empty for a generated code
-	Permanent bool
-	Title     Title
-	Tags      []Tag
-	ExpiresAt time.Time // zero for never
-	Reason    Reason
+	By          AccountID
+	URL         Destination
+	ShortDomain ShortDomainName
+	Alias       Code // empty for a generated code
+	Permanent   bool
+	Title       Title
+	Tags        []Tag
+	ExpiresAt   time.Time // zero for never
+	Reason      Reason
+	Behaviour
+	// Password is the hash, for a link that HasPassword.
+	Password PasswordHash
 }
 
 // ErrExpiryPast refuses an expiry that is not in the future.
 var ErrExpiryPast = invalid("expiry-past", "expiresAt", "is in the past; it must be a future time")
 
-// Check refuses a link that would have expired already.
+// Check refuses a link that would have expired already, or whose fields do not go together.
 func (n NewLink) Check(now time.Time) error {
 	if !n.ExpiresAt.IsZero() && !n.ExpiresAt.After(now) {
 		return ErrExpiryPast
 	}
-	return nil
+	return n.checkBehaviour()
 }
 
-// Create gives the event that issues the link under a code. Whether the code is free is for the append to decide.
-func (n NewLink) Create(code Code, now time.Time) LinkCreated {
+func (n NewLink) checkBehaviour() error {
+	if n.Permanent && !n.IsPlain() {
+		return invalid("invalid-value", "permanent",
+			"cannot go with %s, since browsers would keep the first answer", n.firstField())
+	}
+	return checkPeriod("startsAt", n.StartsAt, n.ExpiresAt)
+}
+
+// Leads gives every destination that the link would have.
+func (n NewLink) Leads() []Lead { return Route{URL: n.URL, Behaviour: n.Behaviour}.Leads() }
+
+// Create gives the events that issue the link under a code. They are one append, so it is never open in between.
+// Whether the code is free is for the append to decide.
+func (n NewLink) Create(code Code, now time.Time) []Event {
+	return append([]Event{n.created(code, now)}, n.behaviourEvents()...)
+}
+
+func (n NewLink) created(code Code, now time.Time) LinkCreated {
 	created := LinkCreated{
 		Code: code, Owner: n.Owner, URL: n.URL, Custom: n.Alias != "", Permanent: n.Permanent,
 		Title: n.Title, Tags: n.Tags, CreatedAt: now, ExpiresAt: n.ExpiresAt, Reason: n.Reason,
@@ -39,8 +59,17 @@ func (n NewLink) Create(code Code, now time.Time) LinkCreated {
 	return created
 }
 
-// SatisfiedBy reports whether an existing link treats visitors exactly as the new one would.
+func (n NewLink) behaviourEvents() []Event {
+	events := Behaviour{}.changesTo(n.Behaviour, "")
+	if n.HasPassword {
+		events = append(events, LinkPasswordChanged{HasPassword: true, Hash: n.Password})
+	}
+	return events
+}
+
+// SatisfiedBy reports whether an existing link treats visitors exactly as the new one would. Only plain links do.
 func (n NewLink) SatisfiedBy(l Link, now time.Time) bool {
-	return l.Status(now) == StatusActive && l.Owner == n.Owner && l.URL == n.URL &&
-		l.Permanent == n.Permanent && l.ExpiresAt.Equal(n.ExpiresAt) && (n.Alias == "" || n.Alias == l.Code)
+	samePlace := l.Code.ShortDomain() == n.ShortDomain && (n.Alias == "" || n.Alias == l.Code)
+	return samePlace && n.IsPlain() && l.IsPlain() && l.Status(now) == StatusActive &&
+		l.Owner == n.Owner && l.URL == n.URL && l.Permanent == n.Permanent && l.ExpiresAt.Equal(n.ExpiresAt)
 }

@@ -12,6 +12,16 @@ type Edit struct {
 	Title     *Title
 	Tags      *[]Tag
 	Reason    Reason
+
+	// A zero value clears each of these.
+	StartsAt     *time.Time
+	MaxVisits    *int
+	Password     *PasswordHash
+	FallbackURL  *Destination
+	Targets      *[]Target
+	ForwardQuery *bool
+	// LastVisits is the last event of the link's visits. Only an edit of MaxVisits needs it.
+	LastVisits VisitsTaken
 }
 
 // Edit records the parts of the edit that differ from the link, or refuses all of it.
@@ -48,7 +58,60 @@ func (l Link) Edit(edit Edit, now time.Time) ([]Event, error) {
 		described.Tags = append([]Tag{}, described.Tags...) // No tags are stored as [], not as null.
 		events = append(events, described)
 	}
+	behaviour, err := l.editBehaviour(edit)
+	if err != nil {
+		return nil, err
+	}
+	return append(events, behaviour...), nil
+}
+
+func (l Link) editBehaviour(edit Edit) ([]Event, error) {
+	edited := l.edited(edit)
+	if l.Permanent && !edited.IsPlain() {
+		refusal := *ErrLinkPermanent
+		refusal.Field = edited.firstField()
+		refusal.Message = refusal.Field + " cannot be given to a permanent link, since browsers keep its first answer"
+		return nil, &refusal
+	}
+	timeField := "expiresAt"
+	if edit.StartsAt != nil {
+		timeField = "startsAt"
+	}
+	// A recovery may have left a start after the expiry, and that must not stand in the way of other edits.
+	isPeriodEdited := edit.StartsAt != nil || edit.ExpiresAt != nil
+	if err := checkPeriod(timeField, edited.StartsAt, edited.ExpiresAt); err != nil && isPeriodEdited {
+		return nil, err
+	}
+	events := l.changesTo(edited.Behaviour, edit.Reason)
+	if edit.Password != nil && (l.HasPassword || edited.HasPassword) {
+		changed := LinkPasswordChanged{HasPassword: edited.HasPassword, Hash: *edit.Password, Reason: edit.Reason}
+		events = append(events, changed)
+	}
+	if edited.MaxVisits != l.MaxVisits {
+		edited.Exhausted = false
+		events = append(events, edited.RecordExhaustion(edit.LastVisits)...)
+	}
 	return events, nil
+}
+
+// edited gives the link with the destinations, times and behaviour that an edit asks for.
+func (l Link) edited(edit Edit) Link {
+	setIfGiven(&l.URL, edit.URL)
+	setIfGiven(&l.ExpiresAt, edit.ExpiresAt)
+	setIfGiven(&l.StartsAt, edit.StartsAt)
+	setIfGiven(&l.MaxVisits, edit.MaxVisits)
+	setIfGiven(&l.FallbackURL, edit.FallbackURL)
+	setIfGiven(&l.Targets, edit.Targets)
+	setIfGiven(&l.ForwardQuery, edit.ForwardQuery)
+	if edit.Password != nil {
+		l.HasPassword = *edit.Password != ""
+	}
+	return l
+}
+
+// NewLeads gives the destinations that an edit would add to the link.
+func (l Link) NewLeads(edit Edit) []Lead {
+	return slices.DeleteFunc(l.edited(edit).Leads(), func(lead Lead) bool { return l.LeadsTo(lead.URL) })
 }
 
 // editable refuses an edit of a link that is purged, blocked or deleted, or does not exist.

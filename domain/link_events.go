@@ -19,6 +19,7 @@ type LinkCreated struct {
 
 	Imported       bool  `json:"imported,omitempty"`
 	ImportedClicks int64 `json:"importedClicks,omitempty"`
+	ImportedVisits int   `json:"importedVisits,omitempty"`
 }
 
 // LinkRetargeted points a link at another destination.

@@ -1,7 +1,6 @@
 package domain
 
 import (
-	"slices"
 	"strconv"
 	"time"
 )
@@ -12,34 +11,14 @@ const (
 	maxBlocks      = 32
 )
 
-// routes are the names that a visit could not reach.
-var routes = []Code{"api", "console", "healthz", "readyz"}
-
-// ParseImportedCode checks a name that is already in use elsewhere. It never alters it.
-// An admin may bring any that a visit can reach; anyone else, only what could be an alias.
-func ParseImportedCode(by Caller, text string) (Code, error) {
-	code, valid := ParseCode(text)
-	_, aliasErr := ParseAlias(text)
-	switch {
-	case !valid && len(text) > maxCodeLength:
-		return "", invalid("code-invalid", "code", "has %d characters; the limit is %d", len(text), maxCodeLength)
-	case !valid:
-		return "", invalid("code-invalid", "code", "%q may hold only the letters A-Z and a-z, digits, - and _", text)
-	case slices.Contains(routes, code):
-		return "", invalid("code-reserved", "code", "%q is one of this service's own addresses", text)
-	case aliasErr != nil && !by.Has(RoleAdmin):
-		return "", invalid("code-needs-admin", "code",
-			"%q is too short, too long or too like a reserved word for an alias; an admin can import it", text)
-	}
-	return code, nil
-}
-
 // An ImportedLink is a link as it stood elsewhere, with each value already parsed. Its expiry may be in the past.
 type ImportedLink struct {
 	NewLink
 	// CreatedAt is zero if it is not known.
-	CreatedAt                            time.Time
-	Clicks                               int64
+	CreatedAt time.Time
+	Clicks    int64
+	// Visits are those that have been taken under its limit.
+	Visits                               int
 	Disabled, Protected, Deleted, Purged bool
 	Restrictions                         []Restriction
 	// Blocks are only for an importer who may moderate. Anyone else's blocked link is BannedElsewhere, and has none.
@@ -77,23 +56,30 @@ func (i ImportedLink) Check(now time.Time) error {
 		return InvalidValue("createdAt", "is in the future: "+i.CreatedAt.Format(time.RFC3339))
 	case i.Clicks < 0:
 		return InvalidValue("importedClicks", "must not be negative")
+	case i.Visits < 0 || i.Visits > MaxVisitLimit:
+		return invalid("invalid-value", "visitsTaken", "must be from 0 to %d", MaxVisitLimit)
 	case len(i.Blocks) > maxBlocks:
 		return invalid("too-long", "blocks", "has %d entries; the limit is %d", len(i.Blocks), maxBlocks)
 	case i.Purged && i.Alias == "":
 		return required("code")
 	}
-	return nil
+	return i.checkBehaviour()
 }
 
 // Import gives the events that issue the link in its old state. They are one append, so it is never open in between.
 func (i ImportedLink) Import(code Code, now time.Time) []Event {
-	created := i.Create(code, now)
+	created := i.created(code, now)
 	created.Imported = true
 	created.ImportedClicks = i.Clicks
 	if !i.CreatedAt.IsZero() {
 		created.CreatedAt = i.CreatedAt
 	}
-	events := []Event{created}
+	if i.MaxVisits > 0 {
+		created.ImportedVisits = i.Visits
+	}
+	events := append([]Event{created}, i.behaviourEvents()...)
+	limited := Link{Behaviour: i.Behaviour, ImportedVisits: i.Visits}
+	events = append(events, limited.RecordExhaustion(VisitsTaken{})...)
 	if reason := i.closedReason(); reason != "" {
 		events = append(events, LinkDisabled{Reason: reason, Unscreened: i.BannedElsewhere})
 	} else if i.Disabled {
@@ -144,7 +130,7 @@ func (i ImportedLink) MatchedBy(by Caller, first, current Link, now time.Time) e
 			Message: "code " + strconv.Quote(string(current.Code)) + " is taken " + why + ", which was left as it is",
 		}
 	}
-	restricted := i.restrictedReason() != "" || i.WasBanned()
+	restricted := i.restrictedReason() != "" || i.WasBanned() || i.MaxVisits > 0 || now.Before(i.StartsAt)
 	switch {
 	case !by.ActsFor(current.Owner, TeamViewer) && !by.Has(RoleAdmin):
 		return taken("by another account's link")
@@ -152,8 +138,12 @@ func (i ImportedLink) MatchedBy(by Caller, first, current Link, now time.Time) e
 		return nil
 	case i.Purged || (i.URL != first.URL && i.URL != current.URL):
 		return taken("by a link to another destination")
-	case restricted && current.Status(now) == StatusActive && first.Status(first.CreatedAt) == StatusActive:
+	case restricted && current.isOpenToAll(now) && first.isOpenToAll(first.CreatedAt):
 		return taken("by an open link, though this one is banned, has a password or is restricted")
 	}
 	return nil
+}
+
+func (l Link) isOpenToAll(now time.Time) bool {
+	return l.Status(now) == StatusActive && !l.HasPassword && l.MaxVisits == 0
 }

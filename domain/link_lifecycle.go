@@ -66,15 +66,15 @@ type Retention struct {
 	Expired time.Duration
 }
 
-// PurgeIfDue purges a link that has outlived its retention. A blocked link is
-// never due, and a deleted one keeps its whole wait even if it has also expired.
+// PurgeIfDue purges a link that has outlived its retention. A blocked link is never due, nor is an
+// expired one that has a fallback. A deleted one keeps its whole wait even if it has also expired.
 func (l Link) PurgeIfDue(keep Retention, now time.Time) []Event {
 	over := func(since time.Time, wait time.Duration) bool { return wait > 0 && !now.Before(since.Add(wait)) }
 	status := l.Status(now)
 	switch {
 	case status == StatusDeleted && over(l.DeletedAt, keep.Deleted):
 		return []Event{LinkPurged{Reason: "deleted, and not restored in time"}}
-	case status == StatusExpired && over(l.ExpiresAt, keep.Expired):
+	case status == StatusExpired && l.FallbackURL == "" && over(l.ExpiresAt, keep.Expired):
 		return []Event{LinkPurged{Reason: "expired, and not renewed in time"}}
 	}
 	return nil

@@ -122,7 +122,7 @@ func (l Link) Transfer(by Caller, to OwnerID, reason Reason) ([]Event, error) {
 func (l Link) evolveOwnership(fact Fact) Link {
 	if l.Owner.IsTeam() && fact.Actor.Kind == ActorAccount && isOwnersChange(fact.Event) {
 		l.Editors = withNew(l.Editors, AccountID(fact.Actor.ID))
-		if _, retargets := fact.Event.(LinkRetargeted); retargets {
+		if SetsDestination(fact.Event) {
 			l.Retargeters = withNew(l.Retargeters, AccountID(fact.Actor.ID))
 		}
 	}
@@ -147,7 +147,9 @@ func (l Link) evolveOwnership(fact Fact) Link {
 func isOwnersChange(event Event) bool {
 	switch e := event.(type) {
 	case LinkRetargeted, LinkExpiryChanged, LinkDescribed, LinkDisabled, LinkEnabled,
-		LinkDeleted, LinkRestored, LinkPurged, AppealFiled:
+		LinkDeleted, LinkRestored, LinkPurged, AppealFiled,
+		LinkStartChanged, LinkVisitLimitChanged, LinkPasswordChanged, LinkFallbackChanged, LinkTargetsChanged,
+		LinkForwardingChanged:
 		return true
 	case LinkTransferred:
 		return !e.ByAdmin

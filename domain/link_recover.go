@@ -11,6 +11,7 @@ func (l Link) Recover(known Link) Repair {
 	var repair Repair
 	if !l.Exists() {
 		repair.add(RemedyBroughtBack, known.recreate())
+		repair.note(known.HasPassword && !known.Purged, RemedyPasswordLost)
 		return repair
 	}
 	if l.Purged {
@@ -24,11 +25,12 @@ func (l Link) Recover(known Link) Repair {
 
 	// Someone else may have taken the name after the log lost it. What was done to our link was not done to theirs.
 	same := l.Creator() == known.Creator() && l.CreatedAt.Equal(known.CreatedAt)
-	if l.URL != known.URL && (!known.Purged || !same) {
+	if !l.leadsAs(known) && (!known.Purged || !same) {
 		l = l.disableAsDifferent(&repair)
 	}
 	if same {
 		repair.add(RemedyOwnerRestored, l.recoverOwnership(known))
+		repair.add(RemedyPasswordLost, l.lockAs(known))
 		repair.add(RemedyClosedAgain, l.closeAs(known))
 		repair.note(!known.Purged && l.lacksOtherChanges(known), RemedyChangesLost)
 	}
@@ -49,10 +51,14 @@ func (l Link) recreate() []Event {
 		CreatedAt:      l.CreatedAt,
 		ExpiresAt:      l.ExpiresAt,
 		ImportedClicks: l.ImportedClicks,
+		ImportedVisits: l.ImportedVisits,
 		Reason:         reasonLost,
 	}
 	fresh := Link{}.Evolve(Fact{Event: created})
 	events := append([]Event{created}, fresh.recoverOwnership(l)...)
+	events = append(events, fresh.changesTo(l.Behaviour, reasonLost)...)
+	events = append(events, fresh.lockAs(l)...)
+	fresh.Behaviour = l.Behaviour
 	if len(l.LiftedBlocks) > 0 {
 		// This keeps a scanner from making a block again that a reviewer had lifted.
 		events = append(events, LinkUnblocked{BlockIDs: l.LiftedBlocks, Reason: reasonLost})
@@ -81,9 +87,35 @@ func (l Link) disableAsDifferent(repair *Repair) Link {
 	return l
 }
 
-// closeAs gives the events that expire, disable, delete or purge the link wherever the known state has done so.
+// leadsAs reports whether the link sends each visitor where another does.
+func (l Link) leadsAs(other Link) bool { return slices.Equal(l.Leads(), other.Leads()) }
+
+// lockAs gives the link a password that nobody can give, if the known state has one that the log lacks.
+// No read model holds the hash, so its owner must set it again.
+func (l Link) lockAs(known Link) []Event {
+	isLater := known.PasswordChangedAt.After(l.PasswordChangedAt)
+	isLocked := l.HasPassword && l.Password == ""
+	if !known.HasPassword || known.Purged || isLocked || (l.HasPassword && !isLater) {
+		return nil
+	}
+	return []Event{LinkPasswordChanged{HasPassword: true, Reason: reasonPasswordLost}}
+}
+
+// closeAs gives the events that delay, limit, expire, disable, delete or purge the link wherever the known state has
+// done so.
 func (l Link) closeAs(known Link) []Event {
-	var events []Event
+	stricter := l.Behaviour
+	if known.StartsAt.After(l.StartsAt) {
+		stricter.StartsAt = known.StartsAt
+	}
+	if known.MaxVisits > 0 && (l.MaxVisits == 0 || known.MaxVisits < l.MaxVisits) {
+		stricter.MaxVisits = known.MaxVisits
+	}
+	events := l.changesTo(stricter, reasonLost)
+	staysExhausted := l.Exhausted && stricter.MaxVisits == l.MaxVisits
+	if (known.Exhausted || l.Exhausted) && !staysExhausted {
+		events = append(events, LinkExhausted{MaxVisits: stricter.MaxVisits})
+	}
 	if known.expiresBefore(l) {
 		events = append(events, LinkExpiryChanged{ExpiresAt: &known.ExpiresAt, Reason: reasonLost})
 	}
@@ -106,11 +138,14 @@ func (l Link) expiresBefore(other Link) bool {
 // lacksOtherChanges reports whether the known state differs in a way that a recovery leaves alone.
 func (l Link) lacksOtherChanges(known Link) bool {
 	lifted := slices.ContainsFunc(l.Blocks, func(b Block) bool { return slices.Contains(known.LiftedBlocks, b.ID) })
-	enabled := l.Disabled && !known.Disabled && l.URL == known.URL
+	enabled := l.Disabled && !known.Disabled && l.leadsAs(known)
 	restored := l.deleted() && !known.deleted()
 	described := l.Title != known.Title || !slices.Equal(l.Tags, known.Tags)
 	appealed := len(known.Appeals) > len(l.Appeals)
-	return lifted || enabled || restored || l.expiresBefore(known) || described || appealed
+	opened := l.StartsAt.After(known.StartsAt) || (l.HasPassword && !known.HasPassword) ||
+		(l.MaxVisits > 0 && (known.MaxVisits == 0 || known.MaxVisits > l.MaxVisits))
+	forwarding := l.ForwardQuery != known.ForwardQuery
+	return lifted || enabled || restored || l.expiresBefore(known) || described || appealed || opened || forwarding
 }
 
 // A LinkOutline is what the analysts' views know of a link: no destination but its host, and no block's details.

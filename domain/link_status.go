@@ -11,16 +11,21 @@ type Status string
 
 // The statuses.
 const (
-	StatusPurged   Status = "purged"
-	StatusBlocked  Status = "blocked"
-	StatusDeleted  Status = "deleted"
-	StatusExpired  Status = "expired"
-	StatusDisabled Status = "disabled"
-	StatusActive   Status = "active"
+	StatusPurged    Status = "purged"
+	StatusBlocked   Status = "blocked"
+	StatusDeleted   Status = "deleted"
+	StatusExpired   Status = "expired"
+	StatusDisabled  Status = "disabled"
+	StatusExhausted Status = "exhausted"
+	StatusScheduled Status = "scheduled"
+	StatusActive    Status = "active"
 )
 
 // statusOrder is the one statement of which status wins. Where SQL must restate it, a test holds the SQL to it.
-var statusOrder = []Status{StatusPurged, StatusBlocked, StatusDeleted, StatusExpired, StatusDisabled, StatusActive}
+var statusOrder = []Status{
+	StatusPurged, StatusBlocked, StatusDeleted, StatusExpired, StatusDisabled, StatusExhausted, StatusScheduled,
+	StatusActive,
+}
 
 // Statuses gives every status, in order of precedence.
 func Statuses() []Status { return slices.Clone(statusOrder) }
@@ -43,7 +48,9 @@ func ParseStatus(text string) (Status, error) {
 }
 
 // Status gives the link's status at a time. Expiry is judged by that time alone, recorded or not.
-func (l Link) Status(now time.Time) Status { return StatusAt(now, l.Standing(), l.ExpiresAt) }
+func (l Link) Status(now time.Time) Status {
+	return StatusAt(now, l.Standing(), l.StartsAt, l.ExpiresAt)
+}
 
 // Standing gives the link's status with the clock left out. Only an event can change it, so a read model can store it.
 func (l Link) Standing() Status {
@@ -61,15 +68,20 @@ func (l Link) appliesAtAnyTime(status Status) bool {
 		return l.deleted()
 	case StatusDisabled:
 		return l.Disabled
+	case StatusExhausted:
+		return l.Exhausted
 	default:
 		return status == StatusActive
 	}
 }
 
-// StatusAt gives the status, at a time, of a link with this standing and expiry. A zero expiry means none.
-func StatusAt(now time.Time, standing Status, expiresAt time.Time) Status {
-	if hasPassed(expiresAt, now) && StatusExpired.Outranks(standing) {
+// StatusAt gives the status, at a time, of a link with this standing, start and expiry. A zero time means none.
+func StatusAt(now time.Time, standing Status, startsAt, expiresAt time.Time) Status {
+	switch {
+	case hasPassed(expiresAt, now) && StatusExpired.Outranks(standing):
 		return StatusExpired
+	case now.Before(startsAt) && StatusScheduled.Outranks(standing):
+		return StatusScheduled
 	}
 	return standing
 }

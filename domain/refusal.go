@@ -1,7 +1,9 @@
 package domain
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -29,7 +31,7 @@ type Refusal struct {
 	Field   string // the input at fault, if there is one
 	Message string
 	// Suggestions are free names, offered in place of a taken alias.
-	Suggestions []Code
+	Suggestions []Path
 	// Limit is set for a refusal of the kind Limited.
 	Limit Limit
 }
@@ -64,6 +66,19 @@ func (r *Refusal) Is(target error) bool {
 // InvalidValue refuses the value of a field. The message is the field's name followed by the complaint.
 func InvalidValue(field, complaint string) *Refusal {
 	return invalid("invalid-value", field, "%s", complaint)
+}
+
+// InField gives a refusal of one field as that of another, such as the refusal of a url as that of a fallbackUrl.
+// Any other error is given as it is.
+func InField(field string, err error) error {
+	refusal, isRefusal := errors.AsType[*Refusal](err)
+	if !isRefusal || refusal.Field == "" {
+		return err
+	}
+	moved := *refusal
+	moved.Field = field
+	moved.Message = field + strings.TrimPrefix(refusal.Message, refusal.Field)
+	return &moved
 }
 
 func invalid(cause Cause, field, format string, args ...any) *Refusal {

@@ -14,8 +14,10 @@ const (
 	RemedyBlockedAgain Remedy = "blocked-again"
 	// RemedyDestinationDiffers is for a link that led elsewhere than the log says. It is disabled.
 	RemedyDestinationDiffers Remedy = "destination-differs"
-	// RemedyClosedAgain is for a link that had been disabled, deleted or purged, or given an earlier expiry.
+	// RemedyClosedAgain is for a link that had been disabled, deleted or purged, or given a stricter time or limit.
 	RemedyClosedAgain Remedy = "closed-again"
+	// RemedyPasswordLost is for a link whose password the log had lost. Nobody gets through until its owner sets one.
+	RemedyPasswordLost Remedy = "password-lost"
 	// RemedyOwnerRestored is for a link that had been transferred, or changed by another member of its team.
 	RemedyOwnerRestored Remedy = "owner-restored"
 	// RemedyRestrictedAgain is for an account that had been suspended or deactivated, or lost a key, a role or a team.
@@ -50,4 +52,6 @@ const (
 	reasonLost    Reason = "the log had lost this, and a recovery put it back"
 	reasonDiffers Reason = "the log had lost a change of its destination; check the destination before switching it on"
 	reasonRetired Reason = "the log had lost this link, and no store knew its destination"
+
+	reasonPasswordLost Reason = "the log had lost its password, so nobody gets through until one is set again"
 )

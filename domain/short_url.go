@@ -2,19 +2,22 @@ package domain
 
 import (
 	"errors"
+	"fmt"
 	"net/netip"
-	"regexp"
+	"slices"
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 )
 
-// A ShortURLReader finds the link that a person means, whether they give its code or paste its short URL.
-// Everything that takes a link from a person uses it, so that another site's link is never taken for one of ours.
-type ShortURLReader struct {
-	base site
-	// basePath is the path of the base URL, with no final slash.
-	basePath string
+// ShortURLs knows the service's addresses: the base URL, and the short domains. It writes short URLs, and reads them.
+type ShortURLs struct {
+	// baseURL and basePath have no final slash.
+	baseURL, basePath string
+	scheme            string
+	base              site
+	baseHost          ShortHost
+	domains           ShortDomains
 }
 
 // A site is a host and any unusual port, written in one way. The scheme is no part of it, since visits ignore that.
@@ -22,90 +25,134 @@ type site struct {
 	host, port string
 }
 
-// NewShortURLReader reads the short URLs that begin with baseURL.
-func NewShortURLReader(baseURL string) (ShortURLReader, error) {
+// NewShortURLs knows only the base URL, until it is given the short domains.
+func NewShortURLs(baseURL string) (ShortURLs, error) {
 	base, ok := parseWebURL(baseURL)
 	if !ok {
-		return ShortURLReader{}, errors.New("not an absolute http or https URL")
+		return ShortURLs{}, errors.New("not an absolute http or https URL")
 	}
-	return ShortURLReader{base: siteOf(base), basePath: strings.TrimSuffix(base.Pathname(), "/")}, nil
+	return ShortURLs{
+		baseURL:  strings.TrimSuffix(baseURL, "/"),
+		basePath: strings.TrimSuffix(base.Pathname(), "/"),
+		scheme:   base.Scheme(),
+		base:     siteOf(base),
+		baseHost: ShortHost(base.Host()),
+	}, nil
 }
 
-var (
-	errNotAShortURL = InvalidValue("link", "must be a short link of this service, or its code")
-	// urlStart matches the start of a URL that has its scheme, or at least the two slashes after it.
-	urlStart = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+-]*:[/\\]|//)`)
-)
-
-// Read gives the code that a visit to the text would reach. It does not say whether that link exists.
-// requestHost is the Host by which the person reached us. It is ours too, as an old domain that leads here is.
-func (r ShortURLReader) Read(text, requestHost string) (Code, error) {
-	if len(text) > maxDestinationBytes {
-		return "", errNotAShortURL
-	}
-	text = strings.TrimLeftFunc(withoutInvisible(text), isOpening)
-	if end := strings.IndexAny(text, "?#"); end >= 0 {
-		text = text[:end]
-	}
-	switch {
-	case strings.HasPrefix(text, "//"):
-		return r.readURL("https:"+text, requestHost)
-	case urlStart.MatchString(text):
-		return r.readURL(text, requestHost)
-	}
-	if code, err := codeAt(r.trimBasePath(unescape(text))); err == nil {
-		return code, nil
-	}
-	if strings.HasPrefix(text, "/") || !strings.Contains(text, "/") {
-		return "", errNotAShortURL
-	}
-	return r.readURL("https://"+text, requestHost)
+// With gives the addresses as they are with these short domains.
+func (u ShortURLs) With(domains ShortDomains) ShortURLs {
+	u.domains = domains
+	return u
 }
 
-func (r ShortURLReader) readURL(text, requestHost string) (Code, error) {
-	address, ok := parseWebURL(text)
-	if !ok {
-		return "", errNotAShortURL
+// BaseHost is the host of the base URL.
+func (u ShortURLs) BaseHost() Domain { return u.baseHost.Name() }
+
+// CheckBase refuses a base URL whose host is registered for another short domain than the default one. Each short URL
+// of the default domain would then lead to that domain's link.
+func (u ShortURLs) CheckBase() error {
+	if holder, isRegistered := u.domains.WithHost(u.BaseHost()); isRegistered && holder.Name != DefaultShortDomain {
+		return fmt.Errorf("its host %s belongs to the short domain %s", u.BaseHost(), holder.Name)
 	}
-	named, path := siteOf(address), unescape(address.Pathname())
-	reached, ok := parseWebURL("http://" + requestHost)
-	isOurs := named == r.base || (ok && named == siteOf(reached))
-	// On a public host, what is outside the base path belongs to another application. A process's own address has no
-	// other application, and serves visits with or without the base path.
-	_, isAddress := parseAddress(named.host)
-	inBasePath := strings.HasPrefix(path+"/", r.basePath+"/") || (isAddress && named != r.base)
-	if !isOurs || !inBasePath {
-		return "", invalid("link-not-ours", "link",
-			"is not at %s. If it is another site's, deal with it there. "+
-				"If it is an older address of this service, give only its code", r.prefix())
-	}
-	if path == r.basePath {
-		return "", errNotAShortURL
-	}
-	return codeAt(r.trimBasePath(path))
+	return nil
 }
 
-// prefix gives what our short URLs begin with, after their scheme.
-func (r ShortURLReader) prefix() string {
-	if r.base.port == "" {
-		return r.base.host + r.basePath
+// ShortDomains lists them all: the default one, and then the others from the oldest.
+func (u ShortURLs) ShortDomains() []ShortDomain {
+	list := []ShortDomain{u.Default()}
+	for _, recorded := range u.domains.List {
+		if recorded.Name != DefaultShortDomain {
+			list = append(list, u.completed(recorded))
+		}
 	}
-	return r.base.host + ":" + r.base.port + r.basePath
+	return list
 }
 
-func (r ShortURLReader) trimBasePath(path string) string {
-	if rest, found := strings.CutPrefix(path, r.basePath+"/"); found {
-		return "/" + rest
-	}
-	return path
+// Default gives the default short domain. Its first host is that of the base URL.
+func (u ShortURLs) Default() ShortDomain {
+	found, _ := u.Named(DefaultShortDomain)
+	return found
 }
 
-func codeAt(path string) (Code, error) {
-	code, _, ok := ParseVisitPath(path)
-	if !ok {
-		return "", errNotAShortURL
+// Named gives a short domain, if there is one of that name.
+func (u ShortURLs) Named(name ShortDomainName) (ShortDomain, bool) {
+	recorded, exists := u.domains.Named(name)
+	return u.completed(recorded), exists
+}
+
+// completed adds to a short domain's recorded settings what follows from the base URL.
+func (u ShortURLs) completed(d ShortDomain) ShortDomain {
+	d.basePath = u.basePath
+	if d.Name == DefaultShortDomain {
+		others := slices.DeleteFunc(slices.Clone(d.Hosts), func(h ShortHost) bool { return h.Name() == u.BaseHost() })
+		d.Hosts = append([]ShortHost{u.baseHost}, others...)
 	}
-	return code, nil
+	return d
+}
+
+// withHost gives the short domain that a host is known to belong to.
+func (u ShortURLs) withHost(host Domain) (ShortDomain, bool) {
+	if recorded, isRegistered := u.domains.WithHost(host); isRegistered {
+		return u.completed(recorded), true
+	}
+	return u.Default(), host == u.BaseHost()
+}
+
+// AtHost gives the short domain that a visit to a host reaches. The host may be as a person wrote it, and have a port.
+func (u ShortURLs) AtHost(text string) ShortDomain {
+	found, _ := u.withHost(typedHost(text))
+	return found
+}
+
+func typedHost(text string) Domain {
+	return Domain(Destination("http://" + strings.TrimSpace(text) + "/").Host())
+}
+
+// Find gives the short domain that the field shortDomain means, by its name or by a host. Empty means the default one.
+func (u ShortURLs) Find(text string) (ShortDomain, error) {
+	if text == "" {
+		return u.Default(), nil
+	}
+	if named, exists := u.Named(ShortDomainName(text)); exists {
+		return named, nil
+	}
+	if found, isOurs := u.withHost(typedHost(text)); isOurs && !strings.ContainsAny(text, `/\@?#`) {
+		return found, nil
+	}
+	return ShortDomain{}, invalid("short-domain-unknown", "shortDomain",
+		"must be the name or a host of a short domain, and %.100q is neither", text)
+}
+
+// Of gives a link's short URL, in ASCII. It is empty if the link's short domain is not known.
+func (u ShortURLs) Of(code Code) string {
+	prefix := u.Prefix(code.ShortDomain())
+	if prefix == "" {
+		return ""
+	}
+	return prefix + code.Path().Escaped()
+}
+
+// Label gives a link's short URL as people write it: with no scheme, and its path unescaped.
+// It is the link's code if its short domain is not known.
+func (u ShortURLs) Label(code Code) string {
+	_, prefix, isKnown := strings.Cut(u.Prefix(code.ShortDomain()), "://")
+	if !isKnown {
+		return string(code)
+	}
+	return prefix + string(code.Path())
+}
+
+// Prefix gives what a short domain's URLs begin with, up to their slash. It is empty if there is no such domain.
+func (u ShortURLs) Prefix(name ShortDomainName) string {
+	if name == DefaultShortDomain {
+		return u.baseURL + "/"
+	}
+	recorded, _ := u.domains.Named(name)
+	if len(recorded.Hosts) == 0 {
+		return ""
+	}
+	return u.scheme + "://" + string(recorded.Hosts[0]) + "/"
 }
 
 func parseWebURL(text string) (*whatwg.Url, bool) {

@@ -8,14 +8,14 @@ import (
 // checkShortURLs takes texts by the code that they name, or by the cause of their refusal.
 func checkShortURLs(t *testing.T, baseURL, requestHost string, cases map[string][]string) {
 	t.Helper()
-	reader, err := NewShortURLReader(baseURL)
+	reader, err := NewShortURLs(baseURL)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for want, texts := range cases {
 		for _, text := range texts {
 			code, err := reader.Read(text, requestHost)
-			if got := string(code) + string(causeOf(err)); got != want {
+			if got := string(code.Exact) + string(causeOf(err)); got != want {
 				t.Errorf("Read(%.80q) = %q, %v; want %s", text, code, err, want)
 			}
 		}
@@ -30,6 +30,9 @@ func TestAShortURLIsReadAsAVisitWouldBe(t *testing.T) {
 			"<https://s.example/sale>", "(“https://s.example/sale”).", "\u200bhttps://s.example/sale%E2%80%8B",
 			"https://s.example/%73ale", "https://s.example/x/../sale", "https://s.example/sale&utm_source=a/b",
 		},
+		"~summer~2Fsale": {
+			"https://s.example/summer/sale", "/summer/sale", "https://s.example/summer%2Fsale", "~summer~2Fsale",
+		},
 		"link-not-ours": {
 			"https://other.example/sale", "other.example/sale", "//other.example/sale", "intranet/sale",
 			"https://s.example.other.example/sale", "https://www.s.example/sale", "https://s.example:8443/sale",
@@ -38,7 +41,7 @@ func TestAShortURLIsReadAsAVisitWouldBe(t *testing.T) {
 		},
 		"invalid-value": {
 			"", "/", "https://", "s.example", "https://s.example", "https://s.example/", "ftp://s.example/sale",
-			"https://s.example/summer/sale", "/summer/sale", "https://s.example//sale", "https://s.example/a%2Fsale",
+			"https://s.example//sale",
 			"https://s.example/console/links/sale", "sale.html", "sale?" + strings.Repeat("a", 9000),
 		},
 	})
@@ -49,7 +52,8 @@ func TestAShortURLMustBeUnderTheBasePath(t *testing.T) {
 		"sale":          {"sale", "/sale", "/go/sale", "example.org/go/sale", "https://example.org/go/sale/"},
 		"go":            {"go", "https://example.org/go/go"},
 		"link-not-ours": {"https://example.org/sale", "https://example.org/golf/sale", "example.org/go/../sale"},
-		"invalid-value": {"https://example.org/go", "https://example.org/go/", "https://example.org/go/go/sale"},
+		"invalid-value": {"https://example.org/go", "https://example.org/go/"},
+		"~go~2Fsale":    {"https://example.org/go/go/sale"},
 	})
 }
 

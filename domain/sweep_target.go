@@ -45,7 +45,7 @@ func (t SweepTarget) Check() error {
 // Covers reports whether a link is one of the target's.
 func (t SweepTarget) Covers(link Link) bool {
 	if t.Domain != "" {
-		return t.Domain.Covers(link.URL.Host())
+		return slices.ContainsFunc(link.Destinations(), func(d Destination) bool { return t.Domain.Covers(d.Host()) })
 	}
 	inPeriod := t.From.IsZero() || !link.CreatedAt.Before(t.From)
 	inPeriod = inPeriod && (t.To.IsZero() || link.CreatedAt.Before(t.To))

@@ -10,20 +10,23 @@ import (
 // as in /menu&utm_source=mail. It needs the equals sign, so that /q&a is never taken for /q.
 var strayQuery = regexp.MustCompile(`[&?](?:amp;)?[\w.\[\]-]+=`)
 
-// ParseVisitPath finds the code in the decoded path of a visit, and whether a + asks for its preview.
+// ParseVisitPath finds a link's path in the decoded path of a visit, and whether a + asks for its preview.
 // It drops what sticks to a link on its way: closing punctuation, invisible characters and stray parameters.
-func ParseVisitPath(path string) (code Code, preview, ok bool) {
-	name := strings.TrimPrefix(path, "/")
-	if code, ok := ParseCode(name); ok {
-		return code, false, true
+func ParseVisitPath(visited string) (path Path, preview, ok bool) {
+	name := strings.TrimPrefix(visited, "/")
+	if path := Path(name); path.IsPlain() {
+		return path, false, path != "" && len(path) <= maxPathBytes
 	}
 	name = withoutInvisible(name)
 	if found := strayQuery.FindStringIndex(name); found != nil {
 		name = name[:found[0]]
 	}
 	name, preview = strings.CutSuffix(strings.TrimRightFunc(name, isClosing), "+")
-	code, ok = ParseCode(name)
-	return code, preview, ok
+	path = normalPath(name)
+	if path.fault() != "" {
+		return "", preview, false
+	}
+	return path, preview, true
 }
 
 // isClosing reports whether a character may follow a link in a sentence.

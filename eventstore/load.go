@@ -49,6 +49,24 @@ func LoadAccount(ctx context.Context, reader StreamReader, id domain.AccountID) 
 	return Load[domain.Account](ctx, reader, AccountStream(id))
 }
 
+// LoadLastVisits reads the last visits that a link's limit let through. They are zero if there were none.
+func LoadLastVisits(ctx context.Context, reader Reader, code domain.Code) (domain.VisitsTaken, error) {
+	last, _, err := LoadLast[domain.VisitsTaken](ctx, reader, VisitStream(code))
+	return last, err
+}
+
+// FindSought gives the code of the link that a visit reaches: the exact one if that was issued, or else any other.
+func FindSought(ctx context.Context, reader Reader, sought domain.Sought) (domain.Code, error) {
+	if sought.Lower == "" {
+		return sought.Exact, nil
+	}
+	_, issued, err := reader.ReadLast(ctx, LinkStream(sought.Exact))
+	if issued {
+		return sought.Exact, err
+	}
+	return sought.Lower, err
+}
+
 // LoadLedger reads a log's identity and epochs. A log that was never started gives the zero Ledger.
 func LoadLedger(ctx context.Context, reader StreamReader) (domain.Ledger, error) {
 	return Load[domain.Ledger](ctx, reader, EpochStream)

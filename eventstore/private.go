@@ -17,6 +17,9 @@ type PrivateName string
 // The private values.
 const (
 	PrivateURL            PrivateName = "url"
+	PrivateTargetURLs     PrivateName = "targetUrls"
+	PrivateFallbackURL    PrivateName = "fallbackUrl"
+	PrivatePasswordHash   PrivateName = "passwordHash"
 	PrivateNote           PrivateName = "note"
 	PrivateStatement      PrivateName = "statement"
 	PrivateWebhookURL     PrivateName = "webhookUrl"
@@ -25,6 +28,11 @@ const (
 	PrivatePayloadHash    PrivateName = "payloadHash"
 	PrivatePermutationKey PrivateName = "permutationKey"
 )
+
+// IsDestination reports whether the value says where a link leads.
+func (n PrivateName) IsDestination() bool {
+	return n == PrivateURL || n == PrivateTargetURLs || n == PrivateFallbackURL
+}
 
 // A PrivateValue is a part of an event that can be withheld from a reader.
 // Its salt keeps a reader who has only the digest from guessing it.

@@ -13,13 +13,14 @@ type Stream string
 
 // The streams of the log itself.
 const (
-	EpochStream      Stream = "ledger-epoch"
-	RuleStream       Stream = "ledger-rules"
-	WebhookStream    Stream = "ledger-webhooks"
-	DeliveryStream   Stream = "ledger-deliveries"
-	AuditStream      Stream = "ledger-audit"
-	SigningKeyStream Stream = "ledger-keys"
-	IDStream         Stream = "ledger-ids"
+	EpochStream       Stream = "ledger-epoch"
+	RuleStream        Stream = "ledger-rules"
+	ShortDomainStream Stream = "ledger-domains"
+	WebhookStream     Stream = "ledger-webhooks"
+	DeliveryStream    Stream = "ledger-deliveries"
+	AuditStream       Stream = "ledger-audit"
+	SigningKeyStream  Stream = "ledger-keys"
+	IDStream          Stream = "ledger-ids"
 )
 
 const (
@@ -31,6 +32,7 @@ const (
 	// New kinds of stream go under ledgerPrefix, since any other name may be another program's in a shared store.
 	ledgerPrefix = "ledger-"
 	casePrefix   = ledgerPrefix + "case-"
+	visitPrefix  = ledgerPrefix + "visits-"
 	teamPrefix   = ledgerPrefix + "team-"
 )
 
@@ -61,6 +63,9 @@ func ReportStream(id domain.ReportID) Stream { return Stream(reportPrefix + id) 
 
 // CaseStream names the stream of the decisions on a link's reports.
 func CaseStream(code domain.Code) Stream { return Stream(casePrefix + code) }
+
+// VisitStream names the stream of the visits that a link's limit has let through.
+func VisitStream(code domain.Code) Stream { return Stream(visitPrefix + code) }
 
 // SweepStream names a sweep's stream.
 func SweepStream(id domain.SweepID) Stream { return Stream(sweepPrefix + id) }

@@ -1,16 +1,6 @@
 package handlers
 
-import (
-	"net/http"
-
-	"linkledger/handlers/problem"
-)
-
-func (rt *Router) serveRoot(w http.ResponseWriter) {
-	problem.SetHeaders(w.Header(), http.StatusFound)
-	w.Header().Set("Location", rt.Root)
-	w.WriteHeader(http.StatusFound)
-}
+import "net/http"
 
 // serveBasePath serves the base path with no final slash. Behind a proxy that strips /s, that
 // is also how the link /s/s arrives, so it is the root only once no link is known to have that name.
@@ -19,7 +9,7 @@ func (rt *Router) serveBasePath(w http.ResponseWriter, r *http.Request) {
 	rt.Visits.ServeHTTP(visit, r)
 	if visit.notFound {
 		clear(w.Header())
-		rt.serveRoot(w)
+		rt.serveRoot(w, r)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"linkledger/domain"
 	"linkledger/handlers/pages"
 	"linkledger/handlers/problem"
 )
@@ -20,9 +21,16 @@ type Router struct {
 	Ready func(context.Context) error
 	// BasePath is the path of the base URL, with no final slash. A proxy may strip it or leave it on.
 	BasePath string
-	// Root is where a visit to / is sent.
+	// ShortDomains is nil while the log is not served.
+	ShortDomains ShortDomains
+	// Root is where a visit to / on the default short domain is sent, unless that has a root redirect of its own.
 	Root  string
 	Pages *pages.Pages
+}
+
+// ShortDomains gives the short domain that a request's Host reaches.
+type ShortDomains interface {
+	Current(ctx context.Context, host string) (*domain.ShortDomain, error)
 }
 
 const robots = "User-agent: *\nDisallow: /api/\nDisallow: /console/\n"
@@ -39,12 +47,12 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		rt.Console.ServeHTTP(w, r)
 	case isConsole(path):
 		rt.Pages.Write(w, http.StatusMisdirectedRequest, pages.NoConsole, pages.View{})
-	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+	case r.Method != http.MethodGet && r.Method != http.MethodHead && !sendsPassword(w, r):
 		w.Header().Set("Allow", "GET, HEAD")
 		problem.New(http.StatusMethodNotAllowed, "method-not-allowed", "",
-			"only GET and HEAD are served here; the API is under /api/v1").Write(w)
+			"only GET, HEAD and a link's password form are served here; the API is under /api/v1").Write(w)
 	case path == "/":
-		rt.serveRoot(w)
+		rt.serveRoot(w, r)
 	case path == "/robots.txt":
 		writeText(w, robots)
 	case path == "/healthz":
@@ -70,6 +78,17 @@ func (rt *Router) withoutBasePath(r *http.Request) *http.Request {
 		r.URL.Path, r.URL.RawPath = rest, ""
 	}
 	return r
+}
+
+// sendsPassword reports whether a request is the form on a link's page. It parses the form.
+func sendsPassword(w http.ResponseWriter, r *http.Request) bool {
+	const maxFormBytes = 16 << 10
+	if r.Method != http.MethodPost {
+		return false
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+	_ = r.ParseMultipartForm(maxFormBytes) // A form that cannot be read has no password.
+	return r.PostForm.Has("password")
 }
 
 func isConsole(path string) bool { return path == "/console" || strings.HasPrefix(path, "/console/") }

@@ -206,8 +206,8 @@ func (w *world) linkRows() []access {
 		},
 		{
 			name: "ResolveShortURL",
-			read: func(context.Context, domain.Caller) (any, error) {
-				return w.ResolveShortURL("https://short.example/plain", "")
+			read: func(ctx context.Context, _ domain.Caller) (any, error) {
+				return w.ResolveShortURL(ctx, "https://short.example/plain", "")
 			},
 			allowed: everyone,
 		},

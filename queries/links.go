@@ -15,6 +15,8 @@ const maxFilterLength = 256
 type LinkFilter struct {
 	// Owner is as for FindOwner.
 	Owner, Status, Tag, Domain, Search string
+	// ShortDomain is the name or a host of one.
+	ShortDomain string
 	// EverOwnedBy is an owner who has, once had or made the links, as a sweep of it would find them.
 	EverOwnedBy string
 	// EverLedTo is a URL, or a domain with its subdomains, that the links have or once had. It is for auditors.

@@ -93,7 +93,7 @@ func (s *Service) parseLogFilter(ctx context.Context, caller domain.Caller, inpu
 }
 
 func (s *Service) resolveIssuedLink(ctx context.Context, text, requestHost string) (domain.Code, error) {
-	code, err := s.ResolveShortURL(text, requestHost)
+	code, err := s.ResolveShortURL(ctx, text, requestHost)
 	if err != nil {
 		return "", err
 	}

@@ -20,6 +20,8 @@ type Report struct {
 	// URL is where the link led when the report was filed, and LinkRevision a revision at which it did.
 	URL          domain.Destination
 	LinkRevision domain.Revision
+	// Leads are all the destinations that it had then.
+	Leads []domain.Lead
 	// DeciderName is the present name of whoever decided it.
 	DeciderName domain.AccountName
 }
@@ -28,21 +30,21 @@ type Report struct {
 // a decision, so it reads each of those once.
 type reportReader struct {
 	*Service
-	caller       domain.Caller
-	link         domain.Link
-	destinations map[domain.Revision]domain.Destination
-	names        map[domain.AccountID]domain.AccountName
+	caller domain.Caller
+	link   domain.Link
+	routes map[domain.Revision]domain.Route
+	names  map[domain.AccountID]domain.AccountName
 	// retargets are the link's changes of destination, oldest first, once they have been needed.
 	retargets []eventstore.Envelope
 }
 
 func (s *Service) newReportReader(caller domain.Caller, link domain.Link) *reportReader {
 	return &reportReader{
-		Service:      s,
-		caller:       caller,
-		link:         link,
-		destinations: map[domain.Revision]domain.Destination{link.DestinationRevision: link.URL},
-		names:        map[domain.AccountID]domain.AccountName{},
+		Service: s,
+		caller:  caller,
+		link:    link,
+		routes:  map[domain.Revision]domain.Route{link.DestinationRevision: link.Route()},
+		names:   map[domain.AccountID]domain.AccountName{},
 	}
 }
 
@@ -63,10 +65,12 @@ func (r *reportReader) complete(ctx context.Context, report domain.Report) (comp
 	if err != nil {
 		return Report{}, err
 	}
-	completed.URL, err = r.destinationSetAt(ctx, completed.LinkRevision)
+	route, err := r.routeAt(ctx, completed.LinkRevision)
 	if err != nil {
 		return Report{}, err
 	}
+	completed.URL = route.URL
+	completed.Leads = route.Leads()
 	completed.DeciderName, err = r.nameOf(ctx, report.Decision.By)
 	return completed, err
 }
@@ -118,19 +122,17 @@ func (r *reportReader) readRetargets(ctx context.Context) error {
 	return nil
 }
 
-func (r *reportReader) destinationSetAt(ctx context.Context, revision domain.Revision) (domain.Destination, error) {
-	if r.destinations[revision] == "" && r.caller.SeesDestinations(r.link) {
-		records, err := eventstore.ReadPage(ctx, r.config.Log, eventstore.LinkStream(r.link.Code), revision, 1)
+// routeAt gives where the link led at a revision. It is zero if the caller may not see that.
+func (r *reportReader) routeAt(ctx context.Context, revision domain.Revision) (domain.Route, error) {
+	if r.routes[revision].URL == "" && r.caller.SeesDestinations(r.link) {
+		stream := eventstore.LinkStream(r.link.Code)
+		then, err := eventstore.LoadThrough[domain.Link](ctx, r.config.Log, stream, revision)
 		if err != nil {
-			return "", err
+			return domain.Route{}, err
 		}
-		then, err := eventstore.Fold(domain.Link{}, records...)
-		if err != nil {
-			return "", err
-		}
-		r.destinations[revision] = then.URL
+		r.routes[revision] = then.Route()
 	}
-	return r.destinations[revision], nil
+	return r.routes[revision], nil
 }
 
 func (r *reportReader) nameOf(ctx context.Context, id domain.AccountID) (domain.AccountName, error) {

@@ -10,6 +10,7 @@ import (
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/readmodels/dashboard"
+	"linkledger/readmodels/shortdomains"
 )
 
 // Config is what a Service needs.
@@ -20,9 +21,9 @@ type Config struct {
 	Contacts  Contacts
 	Emails    Emails
 	// KeyUses may be nil.
-	KeyUses   KeyUses
-	Receipts  domain.Receipts
-	ShortURLs domain.ShortURLReader
+	KeyUses      KeyUses
+	Receipts     domain.Receipts
+	ShortDomains *shortdomains.Table
 	// Clicks is nil when clicks are not counted.
 	Clicks *clicks.Reader
 	// Quota is nil when no quota applies.

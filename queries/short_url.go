@@ -2,39 +2,31 @@ package queries
 
 import (
 	"context"
-	"time"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
 )
 
 // ResolveShortURL gives the code that a person means by a code or by one of our short URLs. requestHost is the Host
-// by which they reached us. It does not say whether the link exists, so anyone may ask.
-func (s *Service) ResolveShortURL(text, requestHost string) (domain.Code, error) {
-	return s.config.ShortURLs.Read(text, requestHost)
-}
-
-// A Visit is what any visitor learns of a link.
-type Visit struct {
-	Status    domain.Status
-	Permanent bool
-	// URL is empty unless the link is active.
-	URL domain.Destination
-}
-
-// Visit says how a visit would be answered, for checking an import. It reads the log, since this process may not be
-// one that redirects, and counts no click.
-func (s *Service) Visit(ctx context.Context, code domain.Code) (Visit, error) {
-	link, err := eventstore.LoadLink(ctx, s.config.Log, code)
+// by which they reached us. It tells no more than a visit would, so anyone may ask.
+func (s *Service) ResolveShortURL(ctx context.Context, text, requestHost string) (domain.Code, error) {
+	ours, err := s.config.ShortDomains.Latest(ctx)
 	if err != nil {
-		return Visit{}, err
+		return "", err
 	}
-	if !link.Exists() {
-		return Visit{}, domain.ErrLinkNotFound
+	sought, err := ours.Read(text, requestHost)
+	if err != nil {
+		return "", err
 	}
-	visit := Visit{Status: link.Status(time.Now()), Permanent: link.Permanent}
-	if visit.Status == domain.StatusActive {
-		visit.URL = link.URL
-	}
-	return visit, nil
+	return eventstore.FindSought(ctx, s.config.Log, sought)
+}
+
+// ShortURL gives a link's short URL. It is empty if the link's short domain cannot be found.
+func (s *Service) ShortURL(code domain.Code) string {
+	return s.config.ShortDomains.Knowing(code.ShortDomain()).Of(code)
+}
+
+// ShortLabel gives a link's short URL as people write it, with no scheme and no escapes.
+func (s *Service) ShortLabel(code domain.Code) string {
+	return s.config.ShortDomains.Knowing(code.ShortDomain()).Label(code)
 }

@@ -78,8 +78,9 @@ func (v viewer) mayCoverOwnLink(ctx context.Context, id domain.SweepID) (bool, e
 // withhold blanks the private values of a link that are not visible.
 func withhold(link domain.Link, visible audit.Visibility) domain.Link {
 	if !visible.Destinations {
-		link.URL = ""
+		link = link.WithoutDestinations()
 	}
+	link.Password = ""
 	link.Blocks = slices.Clone(link.Blocks)
 	for i, block := range link.Blocks {
 		if !visible.ShowsNoteOf(block.ID) {

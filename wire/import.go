@@ -36,7 +36,7 @@ type ImportLink struct {
 	Clicks     int64     `json:"importedClicks,omitempty"`
 	Permanent  bool      `json:"permanent,omitempty"`
 	Disabled   bool      `json:"disabled,omitempty"`
-	// Protected means that it had a password. There are none here, so it arrives disabled.
+	// Protected means that it had a password. No file holds one that can be used, so it arrives disabled.
 	Protected bool `json:"protected,omitempty"`
 	Deleted   bool `json:"deleted,omitempty"`
 	Purged    bool `json:"purged,omitempty"`
@@ -46,6 +46,16 @@ type ImportLink struct {
 	Restrictions []string `json:"restrictions,omitempty"`
 	// Blocks are kept only if the caller may moderate. For anyone else, a link that has any arrives disabled.
 	Blocks []ImportBlock `json:"blocks,omitempty"`
+
+	// Path is given in place of Code for a path that must be taken as it stands, even if it looks like NAME~PATH.
+	Path string `json:"path,omitempty"`
+	// ShortDomain is the name or a host of one that must exist. Host is that of the old short URL, which picks the
+	// short domain if it is registered, and otherwise means the default one.
+	ShortDomain string `json:"shortDomain,omitempty"`
+	Host        string `json:"host,omitempty"`
+	Behaviour
+	// VisitsTaken are those of MaxVisits that have been used.
+	VisitsTaken int `json:"visitsTaken,omitempty"`
 }
 
 // An ImportBlock is one reason for which a link was banned.
@@ -68,8 +78,8 @@ type ImportResult struct {
 }
 
 // NewImportResult gives the outcome of a link that was not refused.
-func NewImportResult(code domain.Code, url domain.Destination, existed bool, baseURL string) ImportResult {
-	result := ImportResult{Status: http.StatusCreated, Code: code, ShortURL: baseURL + "/" + string(code), URL: url}
+func NewImportResult(code domain.Code, url domain.Destination, existed bool, shortURL string) ImportResult {
+	result := ImportResult{Status: http.StatusCreated, Code: code, ShortURL: shortURL, URL: url}
 	if existed {
 		result.Status = http.StatusOK
 	}

@@ -23,6 +23,11 @@ type CreateLink struct {
 	// Owner is the ID of a team of the caller's, or empty for the caller.
 	Owner string `json:"owner,omitempty"`
 
+	// ShortDomain is the name or a host of one, or empty for the default.
+	ShortDomain string `json:"shortDomain,omitempty"`
+	// Password is kept out of that hash.
+	Password string `json:"password,omitempty"`
+	Behaviour
 	// IdempotencyKey is sent as a header, or as the Key of a BulkLink.
 	IdempotencyKey string `json:"-"`
 }
@@ -74,6 +79,14 @@ type LinkChanges struct {
 	ExpiresAt Optional[time.Time] `json:"expiresAt,omitzero"`
 	Title     Optional[string]    `json:"title,omitzero"`
 	Tags      Optional[[]string]  `json:"tags,omitzero"`
+
+	StartsAt Optional[time.Time] `json:"startsAt,omitzero"`
+	// Only null clears these two. A zero or an empty string is more likely a mistake, and would open the link.
+	MaxVisits    Optional[*int]     `json:"maxVisits,omitzero"`
+	Password     Optional[*string]  `json:"password,omitzero"`
+	FallbackURL  Optional[string]   `json:"fallbackUrl,omitzero"`
+	Targets      Optional[[]Target] `json:"targets,omitzero"`
+	ForwardQuery Optional[bool]     `json:"forwardQuery,omitzero"`
 }
 
 // IsEmpty reports whether no part is given.
@@ -81,8 +94,10 @@ func (c LinkChanges) IsEmpty() bool { return reflect.ValueOf(c).IsZero() }
 
 // A Link is a link as the API shows it.
 type Link struct {
-	Code     domain.Code `json:"code"`
-	ShortURL string      `json:"shortUrl"`
+	Code        domain.Code            `json:"code"`
+	ShortURL    string                 `json:"shortUrl"`
+	ShortDomain domain.ShortDomainName `json:"shortDomain"`
+	Path        domain.Path            `json:"path"`
 	// URL is null once the link is purged.
 	URL       *domain.Destination `json:"url"`
 	Status    domain.Status       `json:"status"`
@@ -98,6 +113,18 @@ type Link struct {
 	Disabled       bool       `json:"disabled"`
 	DeletedAt      *time.Time `json:"deletedAt"`
 	ImportedClicks int64      `json:"importedClicks"`
+
+	StartsAt     *time.Time          `json:"startsAt"`
+	MaxVisits    *int                `json:"maxVisits"`
+	HasPassword  bool                `json:"hasPassword"`
+	FallbackURL  *domain.Destination `json:"fallbackUrl"`
+	Targets      []domain.Target     `json:"targets"`
+	ForwardQuery bool                `json:"forwardQuery"`
+	// VisitsTaken is given when a link that has a limit is read or listed as it is now.
+	VisitsTaken *int `json:"visitsTaken,omitempty"`
+	// Visit is given when a link is read for a time or for a visitor.
+	Visit *Visit `json:"visit,omitempty"`
+
 	// Clicks is given only in lists.
 	Clicks *int64 `json:"clicks,omitempty"`
 	// ManageKey is given once, when an anonymous link is made.
@@ -107,10 +134,12 @@ type Link struct {
 }
 
 // NewLink shows a link with the status that it has at a time.
-func NewLink(link domain.Link, baseURL string, at time.Time) Link {
+func NewLink(link domain.Link, shortURL string, at time.Time) Link {
 	return Link{
 		Code:           link.Code,
-		ShortURL:       baseURL + "/" + string(link.Code),
+		ShortURL:       shortURL,
+		ShortDomain:    link.Code.ShortDomain(),
+		Path:           link.Code.Path(),
 		URL:            orNull(link.URL),
 		Status:         link.Status(at),
 		Owner:          link.Owner,
@@ -124,6 +153,12 @@ func NewLink(link domain.Link, baseURL string, at time.Time) Link {
 		Disabled:       link.Disabled,
 		DeletedAt:      orNull(link.DeletedAt),
 		ImportedClicks: link.ImportedClicks,
+		StartsAt:       orNull(link.StartsAt),
+		MaxVisits:      orNull(link.MaxVisits),
+		HasPassword:    link.HasPassword,
+		FallbackURL:    orNull(link.FallbackURL),
+		Targets:        orEmpty(link.Targets),
+		ForwardQuery:   link.ForwardQuery,
 	}
 }
 

@@ -12,7 +12,7 @@ type Problem struct {
 	Status      int           `json:"status"`
 	Detail      string        `json:"detail"`
 	Field       string        `json:"field,omitempty"`
-	Suggestions []domain.Code `json:"suggestions,omitempty"`
+	Suggestions []domain.Path `json:"suggestions,omitempty"`
 	// RetryAfter repeats the header of a 429, for an item of a bulk request, which has no headers.
 	RetryAfter int `json:"retryAfter,omitempty"`
 }

@@ -36,6 +36,8 @@ type Report struct {
 	// URL is where the link led when it was reported, and LinkRevision a revision at which it did.
 	URL          domain.Destination `json:"url,omitempty"`
 	LinkRevision *domain.Revision   `json:"linkRevision,omitempty"`
+	// Destinations are all that it had then: URL, and those of its targets and its fallback.
+	Destinations []domain.Destination `json:"destinations,omitempty"`
 
 	DecidedAt      *time.Time         `json:"decidedAt,omitempty"`
 	DecidedBy      domain.AccountID   `json:"decidedBy,omitempty"`

@@ -6,11 +6,13 @@ package enrich
 import (
 	"fmt"
 	"hash/maphash"
+	"net/netip"
 
 	"linkledger/clicks"
+	"linkledger/domain"
 )
 
-// An Enricher is a clicks.Enricher. It is not safe for concurrent use.
+// An Enricher is a clicks.Enricher. Only one goroutine may call Enrich; any number may call its other methods.
 type Enricher struct {
 	agents    *agents
 	referrers referrers
@@ -39,9 +41,28 @@ func New(geoIPFile string) (*Enricher, error) {
 func (e *Enricher) Enrich(visit clicks.Visit) clicks.Audience {
 	audience := e.agents.describe(visit.UserAgent)
 	audience.ReferrerHost = e.referrers.host(visit.Referrer)
-	audience.Country = parseCountry(visit.StatedCountry)
-	if audience.Country == "" && e.geoIP != nil {
-		audience.Country = e.geoIP.country(visit.Address)
-	}
+	audience.Country = e.Country(visit.StatedCountry, visit.Address)
 	return audience
+}
+
+// Country gives the country that a trusted proxy stated or, failing that, that of the address. It may be empty.
+func (e *Enricher) Country(stated string, address netip.Addr) domain.Country {
+	country := parseCountry(stated)
+	if country == "" && e.geoIP != nil {
+		return e.geoIP.country(address)
+	}
+	return country
+}
+
+// IsBot reports whether a user agent is a program's, and not a person's browser.
+func (e *Enricher) IsBot(agent string) bool { return e.agents.describe(agent).Bot }
+
+// Platform gives the system and device that a user agent names, for choosing a target. A bot gets those that it claims,
+// so that a scanner which poses as a phone sees what a phone would.
+func (e *Enricher) Platform(agent string) (domain.OS, domain.Device) {
+	audience := e.agents.describe(agent)
+	if audience.Bot {
+		audience = platform(e.agents.parser, agent)
+	}
+	return targetOS(audience.OS), audience.Device
 }

@@ -7,6 +7,7 @@ import (
 	names "github.com/medama-io/go-useragent/agents"
 
 	"linkledger/clicks"
+	"linkledger/domain"
 )
 
 // platform names a person's device, browser and OS. The parser answers only with its own constants.
@@ -17,6 +18,16 @@ func platform(parser *useragent.Parser, agent string) clicks.Audience {
 		os = "macOS"
 	}
 	return clicks.Audience{Device: device(parsed, agent), Browser: clicks.Browser(parsed.Browser()), OS: os}
+}
+
+// targetOS gives a system as targets name it. It is empty for one that no target can name.
+func targetOS(os clicks.OS) domain.OS {
+	for _, named := range domain.OperatingSystems() {
+		if strings.EqualFold(string(named), string(os)) {
+			return named
+		}
+	}
+	return ""
 }
 
 // device goes by the OS where it can, because the parser takes Android tablets and televisions

@@ -3,6 +3,7 @@ package api
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -102,6 +103,15 @@ func (f field) decode() (err error) {
 		*value, err = f.bulkItems()
 	case *[]wire.ImportBlock:
 		*value, err = decodeArray[wire.ImportBlock](f)
+	case *[]wire.Target:
+		*value, err = f.targets()
+	case *wire.Optional[[]wire.Target]:
+		value.Given = f.text != nil
+		value.Value, err = f.targets()
+	case *domain.TraitsText:
+		if f.isGiven() {
+			err = inside(f.name, decodeObject(f.text, value))
+		}
 	default:
 		if f.text == nil {
 			return nil
@@ -112,6 +122,35 @@ func (f field) decode() (err error) {
 		}
 	}
 	return err
+}
+
+// isGiven reports whether the field is there, and not null.
+func (f field) isGiven() bool { return f.text != nil && string(f.text) != "null" }
+
+// targets refuses a misspelt condition as strictly as any other field. Ignoring it would send the wrong visitors there.
+func (f field) targets() ([]wire.Target, error) {
+	if !f.isGiven() {
+		return nil, nil
+	}
+	items, err := f.splitArray()
+	targets, faults := decodeEach[wire.Target](items)
+	for i, fault := range faults {
+		if fault != nil {
+			return nil, inside(fmt.Sprintf("%s[%d]", f.name, i), fault)
+		}
+	}
+	return targets, err
+}
+
+// inside makes the fault of an object name the field that the object is in.
+func inside(outer string, err error) error {
+	fault, isProblem := errors.AsType[*problem.Problem](err)
+	if !isProblem {
+		return err
+	}
+	fault.Field = strings.TrimSuffix(outer+"."+fault.Field, ".")
+	fault.Detail = "in " + outer + ", " + fault.Detail
+	return fault
 }
 
 // optionalString gives nil for a field that is absent or null.

@@ -25,7 +25,7 @@ func (s *server) importLinks(ctx context.Context, r request, body importBody) (r
 			failure := s.problemOf(ctx, r, outcome.Err)
 			return wire.ImportResult{Status: failure.Status, Problem: &failure.Problem}
 		}
-		result := wire.NewImportResult(outcome.Code, outcome.URL, outcome.Existed, s.BaseURL)
+		result := wire.NewImportResult(outcome.Code, outcome.URL, outcome.Existed, s.Queries.ShortURL(outcome.Code))
 		result.Notice = outcome.Notice
 		return result
 	})

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -16,20 +17,41 @@ func (s *server) getLink(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	if r.URL.Query().Has("at") {
-		return s.getPastLink(ctx, r, code)
+	at, atErr := r.pastTime()
+	visitor, isAsked, visitorErr := params.Visitor(r.parameter)
+	if err := cmp.Or(atErr, visitorErr); err != nil {
+		return response{}, err
+	}
+	if !at.IsZero() {
+		link, err := s.Queries.LinkAt(ctx, r.caller, code, at)
+		shown := s.showLinkAt(link, at)
+		shown.Visit = wire.NewVisit(link, visitor, at)
+		return okResponse(shown), err
 	}
 	link, err := s.Queries.Link(ctx, r.caller, code)
-	return s.linkResponse(http.StatusOK, link), err
-}
-
-func (s *server) getPastLink(ctx context.Context, r request, code domain.Code) (response, error) {
-	at, err := r.pastTime()
 	if err != nil {
 		return response{}, err
 	}
-	link, err := s.Queries.LinkAt(ctx, r.caller, code, at)
-	return okResponse(wire.NewLink(link, s.BaseURL, at)), err
+	now := time.Now()
+	shown, err := s.showWithVisits(ctx, r.caller, now, link)
+	if isAsked {
+		shown[0].Visit = wire.NewVisit(link, visitor, now)
+	}
+	return response{status: http.StatusOK, body: shown[0], etag: etagOf(link.Revision)}, err
+}
+
+// showWithVisits shows links as they are at present, with the visits that have been taken under their limits.
+func (s *server) showWithVisits(
+	ctx context.Context, caller domain.Caller, now time.Time, links ...domain.Link,
+) ([]wire.Link, error) {
+	taken, err := s.Queries.VisitsTaken(ctx, caller, links...)
+	return wire.Map(links, func(link domain.Link) wire.Link {
+		shown := s.showLinkAt(link, now)
+		if visits, known := taken[link.Code]; known {
+			shown.VisitsTaken = &visits
+		}
+		return shown
+	}), err
 }
 
 // pastTime gives the time that is asked about, which is zero for the present.
@@ -52,20 +74,20 @@ func (s *server) listLinks(ctx context.Context, r request, paging queries.Paging
 	if err != nil {
 		return response{}, err
 	}
-	// Totals are today's, and would be taken for those of the time.
-	var totals queries.ClickTotals
-	if at.IsZero() {
-		totals = s.Queries.ClickTotals(ctx, r.caller, page.Items)
+	if !at.IsZero() {
+		// Totals and visits are today's, and would be taken for those of the time.
+		showThen := func(link domain.Link) wire.Link { return s.showLinkAt(link, page.AsOf) }
+		return listResponse(page.Page, showThen), nil
 	}
-	links := wire.Map(page.Items, func(link domain.Link) wire.Link {
-		shown := wire.NewLink(link, s.BaseURL, page.AsOf)
+	links, err := s.showWithVisits(ctx, r.caller, page.AsOf, page.Items...)
+	totals := s.Queries.ClickTotals(ctx, r.caller, page.Items)
+	for i, link := range links {
 		if total, known := totals.ByCode[link.Code]; known {
-			shown.Clicks = &total
+			links[i].Clicks = &total
 		}
-		return shown
-	})
+	}
 	list := wire.LinkList{List: wire.NewList(links, page.Next), ClickTotals: faultOf(totals)}
-	return response{status: http.StatusOK, body: list, stale: page.Stale}, nil
+	return response{status: http.StatusOK, body: list, stale: page.Stale}, err
 }
 
 func faultOf(totals queries.ClickTotals) wire.TotalsFault {
@@ -79,7 +101,7 @@ func faultOf(totals queries.ClickTotals) wire.TotalsFault {
 }
 
 // resolveShortURL lets a client, which cannot know which addresses are ours, turn a short URL into a code.
-func (s *server) resolveShortURL(_ context.Context, r request) (response, error) {
-	code, err := s.Queries.ResolveShortURL(r.parameter("link"), r.Host)
+func (s *server) resolveShortURL(ctx context.Context, r request) (response, error) {
+	code, err := s.Queries.ResolveShortURL(ctx, r.parameter("link"), r.Host)
 	return okResponse(wire.Resolved{Code: code}), err
 }

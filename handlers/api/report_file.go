@@ -16,7 +16,7 @@ func (s *server) fileReport(ctx context.Context, r request) (response, error) {
 	if err := decodeBody(r, &input); err != nil {
 		return response{}, err
 	}
-	code, err := s.Queries.ResolveShortURL(input.Link, r.Host)
+	code, err := s.Queries.ResolveShortURL(ctx, input.Link, r.Host)
 	if err != nil {
 		return response{}, err
 	}

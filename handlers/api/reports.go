@@ -80,6 +80,7 @@ func showReport(report queries.Report) wire.Report {
 	shown := wire.NewReport(report.Report)
 	shown.Contact = report.Contact
 	shown.URL = report.URL
+	shown.Destinations = domain.URLsOf(report.Leads)
 	shown.LinkRevision = &report.LinkRevision
 	shown.DecidedByName = report.DeciderName
 	return shown

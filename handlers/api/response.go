@@ -69,6 +69,9 @@ func (s *server) linkResponse(status int, link domain.Link) response {
 }
 
 // showLink shows a link with its present status.
-func (s *server) showLink(link domain.Link) wire.Link {
-	return wire.NewLink(link, s.BaseURL, time.Now())
+func (s *server) showLink(link domain.Link) wire.Link { return s.showLinkAt(link, time.Now()) }
+
+// showLinkAt shows a link with the status that it has at a time.
+func (s *server) showLinkAt(link domain.Link, at time.Time) wire.Link {
+	return wire.NewLink(link, s.Queries.ShortURL(link.Code), at)
 }

@@ -49,8 +49,10 @@ func (s *server) routes() []route {
 
 		// links.go
 		{method: "GET", path: "/links", handler: withPaging(s.listLinks),
-			parameters: paged("status", "tag", "q", "owner", "domain", "everLedTo", "everOwnedBy", "at")},
-		{method: "GET", path: "/links/{code}", handler: s.getLink, parameters: []string{"at"}},
+			parameters: paged("status", "tag", "q", "owner", "domain", "shortDomain",
+				"everLedTo", "everOwnedBy", "at")},
+		{method: "GET", path: "/links/{code}", handler: s.getLink,
+			parameters: []string{"at", "os", "device", "country", "language"}},
 		// A client calls this before it blocks a link by its short URL, so it is part of a takedown.
 		{method: "GET", path: "/resolve", handler: s.resolveShortURL, parameters: []string{"link"}, lane: takedown},
 
@@ -64,6 +66,12 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/links/{code}/transfer", handler: withBody(s.transferLink)},
 		{method: "POST", path: "/links/{code}/block", handler: withBody(s.blockLink), lane: takedown},
 		{method: "POST", path: "/links/{code}/unblock", handler: withBody(s.unblockLink)},
+
+		// short_domains.go
+		{method: "POST", path: "/short-domains", handler: withBody(s.addShortDomain)},
+		{method: "GET", path: "/short-domains", handler: withPaging(s.listShortDomains), parameters: paged()},
+		{method: "GET", path: "/short-domains/{name}", handler: s.getShortDomain},
+		{method: "PATCH", path: "/short-domains/{name}", handler: withBody(s.editShortDomain)},
 
 		// stats.go
 		{method: "GET", path: "/links/{code}/stats", handler: s.getLinkStats, lane: admission.Lists,

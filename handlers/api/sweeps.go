@@ -27,7 +27,7 @@ func (s *server) startSweep(ctx context.Context, r request, input wire.StartSwee
 func (s *server) previewSweep(ctx context.Context, r request, target domain.SweepTarget) (response, error) {
 	preview, err := s.Queries.PreviewSweep(ctx, r.caller, target, maxLimit)
 	links := wire.Map(preview.Items, func(link domain.Link) wire.Link {
-		return wire.NewLink(link, s.BaseURL, preview.AsOf)
+		return s.showLinkAt(link, preview.AsOf)
 	})
 	shown := wire.SweepPreview{List: wire.NewList(links, preview.Next), Count: preview.Count}
 	return response{status: http.StatusOK, body: shown, stale: preview.Stale}, err

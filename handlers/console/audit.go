@@ -85,7 +85,7 @@ func (s *server) findPast(ctx context.Context, r *request) (reply, error) {
 
 // issuedCode reads a code or a short URL that a person typed, and checks that there is such a link.
 func (s *server) issuedCode(ctx context.Context, r *request, text string) (domain.Code, error) {
-	code, err := s.Queries.ResolveShortURL(text, r.Host)
+	code, err := s.Queries.ResolveShortURL(r.Context(), text, r.Host)
 	if err == nil {
 		_, err = s.Queries.Link(ctx, r.caller, code)
 		if errors.Is(err, domain.ErrLinkNotFound) {

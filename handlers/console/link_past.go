@@ -41,7 +41,8 @@ func (s *server) showPast(ctx context.Context, r *request, code domain.Code) (re
 	if err != nil {
 		return nil, err
 	}
-	status := problem.VisitStatus(data.Link.Status(at), data.Link.Permanent)
+	route := data.Link.Route()
+	status := problem.VisitStatus(route.Visit(at, domain.Visitor{}), data.Link.Permanent)
 	data.Visit = strconv.Itoa(status) + " " + http.StatusText(status)
 	data.historyPart, err = s.readHistory(ctx, r, data.Link)
 	return shown, err

@@ -18,7 +18,7 @@ func showReportForm(_ context.Context, r *request) (reply, error) {
 }
 
 func (s *server) fileReport(ctx context.Context, r *request) (reply, error) {
-	code, err := s.Queries.ResolveShortURL(r.form.get("link"), r.Host)
+	code, err := s.Queries.ResolveShortURL(r.Context(), r.form.get("link"), r.Host)
 	if err == nil {
 		err = s.Reports.Take(ctx, s.Gate.Address(r.Request))
 	}

@@ -249,3 +249,6 @@ func comparableText(values []string) string {
 	slices.Sort(kept)
 	return join(slices.Compact(kept))
 }
+
+// CheckShortDomain passes, since no form changes a short domain.
+func (shownTo) CheckShortDomain(domain.ShortDomain) error { return nil }

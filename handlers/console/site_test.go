@@ -32,15 +32,10 @@ type site struct {
 // newSite makes a site whose base URL is https://s.example and then basePath.
 func newSite(t *testing.T, basePath string, gauges ...queries.Gauge) *site {
 	t.Helper()
-	s := &site{t: t, core: core.New(t)}
-	s.admin = client{site: s, id: string(s.core.Admin.Account), key: string(s.core.Admin.APIKey)}
 	baseURL := "https://s.example" + basePath
-	shortURLs, err := domain.NewShortURLReader(baseURL)
-	if err != nil {
-		t.Fatal(err)
-	}
+	s := &site{t: t, core: core.NewAt(t, baseURL)}
+	s.admin = client{site: s, id: string(s.core.Admin.Account), key: string(s.core.Admin.APIKey)}
 	config := s.core.QueriesConfig
-	config.ShortURLs = shortURLs
 	config.Gauges = gauges
 	reads := queries.New(config)
 	logger := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))

@@ -58,7 +58,7 @@ var errNoSuchStats = domain.InvalidValue("link",
 
 // typedLinkStats gives the statistics of the link whose code or short URL a person typed.
 func (s *server) typedLinkStats(ctx context.Context, r *request, text string) (statsPage, error) {
-	code, err := s.Queries.ResolveShortURL(text, r.Host)
+	code, err := s.Queries.ResolveShortURL(r.Context(), text, r.Host)
 	if err != nil {
 		return statsPage{}, err
 	}

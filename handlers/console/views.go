@@ -62,7 +62,7 @@ func (s *server) shortHost() string {
 	return rest
 }
 
-func (s *server) shortURL(code domain.Code) string { return s.BaseURL + "/" + string(code) }
+func (s *server) shortURL(code domain.Code) string { return s.Queries.ShortURL(code) }
 
 // tone gives the colour of a badge.
 func tone(status string) string {

@@ -9,6 +9,8 @@ import (
 	"html/template"
 	"net/http"
 	"strconv"
+	"strings"
+	"time"
 
 	"linkledger/domain"
 	"linkledger/handlers/problem"
@@ -30,13 +32,17 @@ type Name string
 
 // The pages.
 const (
-	Preview     Name = "preview"
-	NotFound    Name = "not-found"
-	Gone        Name = "gone"
-	Blocked     Name = "blocked"
-	SlowDown    Name = "slow-down"
-	Unavailable Name = "unavailable"
-	NoConsole   Name = "no-console"
+	Preview      Name = "preview"
+	NotFound     Name = "not-found"
+	Gone         Name = "gone"
+	Blocked      Name = "blocked"
+	Scheduled    Name = "scheduled"
+	Password     Name = "password"
+	Limited      Name = "limited"
+	TooManyTries Name = "too-many-tries"
+	SlowDown     Name = "slow-down"
+	Unavailable  Name = "unavailable"
+	NoConsole    Name = "no-console"
 )
 
 // A View is what a page may show. Only the preview is given a destination.
@@ -44,17 +50,39 @@ type View struct {
 	Code        domain.Code
 	Status      domain.Status
 	Destination domain.Destination
-	Blocks      []domain.Block
+	// Leads are all of the link's destinations, if it has more than one.
+	Leads  []domain.Lead
+	Blocks []domain.Block
+
+	StartsAt      time.Time
+	WrongPassword bool
+	WaitMinutes   int
 }
 
 // A Site is what every page knows of the service.
 type Site struct {
-	// BasePath is the path of the base URL, with no final slash.
-	BasePath string
+	// BaseURL, and BasePath which is its path, have no final slash.
+	BaseURL, BasePath string
 	// Console is the console's address, with no final slash. It is only a path unless the console is on another host.
 	Console    string
 	Contact    string
 	SampleData bool
+}
+
+// ConsoleFrom gives the console's address as a link's pages refer to it. Another short domain's host may not serve it.
+func (s Site) ConsoleFrom(code domain.Code) string {
+	if code.ShortDomain() != domain.DefaultShortDomain && strings.HasPrefix(s.Console, "/") {
+		return s.BaseURL + "/console"
+	}
+	return s.Console
+}
+
+// PathOf gives a link's address on its own host.
+func (s Site) PathOf(code domain.Code) string {
+	if code.ShortDomain() != domain.DefaultShortDomain {
+		return "/" + code.Path().Escaped()
+	}
+	return s.BasePath + "/" + code.Path().Escaped()
 }
 
 // Pages renders pages. Their style is inline, since a process that only redirects serves no assets.
@@ -76,7 +104,7 @@ func New(site Site) *Pages {
 		fixed:     map[Name][]byte{},
 		templates: template.Must(template.New("pages").Funcs(functions).Parse(source)),
 		policy: "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) +
-			"'; img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'",
+			"'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
 	}
 	for _, name := range []Name{NotFound, SlowDown, Unavailable} {
 		var page bytes.Buffer
@@ -91,7 +119,12 @@ func New(site Site) *Pages {
 func (p *Pages) Write(w http.ResponseWriter, status int, name Name, view View) {
 	problem.SetHeaders(w.Header(), status)
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", p.policy)
+	policy := p.policy
+	// Browsers hold the redirect after a form to form-action too, so a page with a form can have none.
+	if name != Password && name != Limited {
+		policy += "; form-action 'none'"
+	}
+	w.Header().Set("Content-Security-Policy", policy)
 	w.Header().Set("Referrer-Policy", "no-referrer")
 	if page, fixed := p.fixed[name]; fixed {
 		w.Header().Set("Content-Length", strconv.Itoa(len(page)))

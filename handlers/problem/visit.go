@@ -6,13 +6,19 @@ import (
 	"linkledger/domain"
 )
 
-// VisitStatus gives the status that answers a visit to a link.
-func VisitStatus(status domain.Status, permanent bool) int {
+// VisitStatus gives the status that answers a browser's GET of a link.
+func VisitStatus(visit domain.Visit, permanent bool) int {
 	switch {
-	case status == domain.StatusBlocked:
+	case visit.IsFallback:
+		return http.StatusFound
+	case visit.Status == domain.StatusBlocked:
 		return http.StatusUnavailableForLegalReasons
-	case status != domain.StatusActive:
+	case visit.Status == domain.StatusScheduled:
+		return http.StatusNotFound
+	case visit.Status != domain.StatusActive:
 		return http.StatusGone
+	case visit.NeedsPassword:
+		return http.StatusOK
 	case permanent:
 		return http.StatusMovedPermanently
 	}

@@ -13,6 +13,11 @@ const edgeCaching = "public, max-age=%d, s-maxage=%d, must-revalidate, stale-whi
 // setCaching lets a browser keep a permanent redirect, and a CDN any if it is allowed
 // to, but neither past the link's expiry or what is left of the takedown budget.
 func (h *handler) setCaching(header http.Header, answer *resolution.Answer, now time.Time) {
+	if !answer.Link.IsPlain() {
+		// The answer depends on the visitor or the time, which no cache would heed.
+		header["Cache-Control"] = h.noStore
+		return
+	}
 	keep := answer.FreshFor
 	if expiry := answer.Link.ExpiresAt; !expiry.IsZero() {
 		keep = min(keep, expiry.Sub(now))

@@ -3,10 +3,9 @@ package redirect
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net/http"
-	"strings"
+	"net/netip"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -25,6 +24,27 @@ type Resolver interface {
 	Cached(ctx context.Context, code domain.Code, now time.Time) (resolution.Answer, bool)
 }
 
+// ShortDomains says which short domain a request's Host reaches.
+type ShortDomains interface {
+	// Reached also gives for how long that is sure to hold. The domain's settings may be old.
+	Reached(ctx context.Context, host string, now time.Time) (*domain.ShortDomain, time.Duration, error)
+	// Current has the settings as they were within the takedown budget.
+	Current(ctx context.Context, host string) (*domain.ShortDomain, error)
+}
+
+// A Guard lets visitors past a link's password and its limit. Each method gives the link as the log has it.
+type Guard interface {
+	Unlock(ctx context.Context, code domain.Code, address netip.Addr, password string) (domain.Link, error)
+	Take(ctx context.Context, code domain.Code, owner domain.OwnerID) (link domain.Link, taken bool, err error)
+}
+
+// A Describer says who a visitor is, for the links that ask.
+type Describer interface {
+	IsBot(userAgent string) bool
+	Platform(userAgent string) (domain.OS, domain.Device)
+	Country(stated string, address netip.Addr) domain.Country
+}
+
 // An Observer is told of every visit. The source is empty when nothing was looked up or found out.
 type Observer interface {
 	Visit(source resolution.Source, status int, took time.Duration)
@@ -37,8 +57,11 @@ type Recorder interface {
 
 // Config is what the handler needs.
 type Config struct {
-	Resolver Resolver
-	Observer Observer
+	Resolver     Resolver
+	ShortDomains ShortDomains
+	Guard        Guard
+	Describer    Describer
+	Observer     Observer
 	// Recorder is nil when clicks are not counted.
 	Recorder Recorder
 	Proxies  visitor.Proxies
@@ -59,7 +82,7 @@ type handler struct {
 	noStore, noReferrer []string
 }
 
-// New makes the handler of /{code} and /{code}+.
+// New makes the handler of /{path} and /{path}+. It takes GET, HEAD, and the POST of a form that has been parsed.
 func New(config Config) http.Handler {
 	return &handler{
 		Config:     config,
@@ -76,59 +99,55 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) (resolution.Source, int) {
-	code, preview, ok := domain.ParseVisitPath(r.URL.Path)
+	path, preview, ok := domain.ParseVisitPath(r.URL.Path)
 	if !ok {
 		return "", h.fail(w, r, domain.ErrLinkNotFound)
 	}
-	answer, cached := h.Resolver.Cached(r.Context(), code, now)
-	if !cached {
-		var err error
-		answer, err = h.resolve(r, code)
-		if err != nil {
-			return answer.Source, h.fail(w, r, err)
-		}
-		now = time.Now()
+	answer, now, err := h.find(r, path, now)
+	if err != nil {
+		return answer.Source, h.fail(w, r, err)
 	}
-	link := &answer.Link
-	state := link.Status(now)
-	status := problem.VisitStatus(state, link.Permanent)
+	// The form on a preview is sent to the preview's address, and asks to go on.
+	preview = preview && r.Method != http.MethodPost
+	visitor := h.visitorOf(r, &answer.Link)
+	if preview {
+		visitor.Query = "" // The preview's button forwards none.
+	}
+	visit := answer.Link.Visit(now, visitor)
 	switch {
-	case state == domain.StatusBlocked:
-		w.Header().Set("Link", "<"+h.BaseURL+`/>; rel="blocked-by"`)
-		h.Pages.Write(w, status, pages.Blocked, pages.View{Code: link.Code, Blocks: link.Blocks()})
-	case state != domain.StatusActive:
-		h.Pages.Write(w, status, pages.Gone, pages.View{Code: link.Code, Status: state})
-	case preview:
-		status = http.StatusOK
-		h.Pages.Write(w, status, pages.Preview, pages.View{Code: link.Code, Destination: link.URL})
-	default:
-		// Set by hand: http.Redirect may rewrite a URL, and sends a body.
-		header := w.Header()
-		header["Location"] = []string{string(link.URL)}
-		header["Referrer-Policy"] = h.noReferrer
-		h.setCaching(header, &answer, now)
-		w.WriteHeader(status)
-		if r.Method == http.MethodGet && h.Recorder != nil {
-			h.record(r, link, now)
-		}
+	case visit.IsGuarded():
+		return answer.Source, h.answerGuarded(w, r, &answer, visit, preview)
+	case visit.URL != "" && preview:
+		return answer.Source, h.preview(w, &answer.Link, visit)
 	}
-	return answer.Source, status
+	return answer.Source, h.send(w, r, &answer, visit, now)
 }
 
-// resolve looks up a link that is not cached. An address with too many misses is refused here, and not earlier: it
-// then costs the stores nothing more, while others who share it can still follow the links that are cached.
-func (h *handler) resolve(r *http.Request, code domain.Code) (resolution.Answer, error) {
-	address := h.Proxies.Address(r)
-	if err := h.Misses.Check(address); err != nil {
-		return resolution.Answer{}, err
+// send redirects a visitor who has passed any guard, or says why the link leads nowhere.
+func (h *handler) send(
+	w http.ResponseWriter, r *http.Request, answer *resolution.Answer, visit domain.Visit, now time.Time,
+) int {
+	link := &answer.Link
+	if visit.URL == "" {
+		return h.refuse(w, link, visit)
 	}
-	answer, err := h.Resolver.Resolve(r.Context(), code)
-	if errors.Is(err, domain.ErrLinkNotFound) {
-		if limited := h.Misses.Take(r.Context(), address); limited != nil {
-			return answer, limited
-		}
+	status := problem.VisitStatus(visit, link.Permanent)
+	// Set by hand: http.Redirect may rewrite a URL, and sends a body.
+	header := w.Header()
+	header["Location"] = []string{string(visit.URL)}
+	header["Referrer-Policy"] = h.noReferrer
+	if r.Method == http.MethodPost {
+		// With any other status, a client might send the password on to the destination.
+		status = http.StatusSeeOther
+		header["Cache-Control"] = h.noStore
+	} else {
+		h.setCaching(header, answer, now)
 	}
-	return answer, err
+	w.WriteHeader(status)
+	if r.Method != http.MethodHead && !visit.IsFallback && h.Recorder != nil {
+		h.record(r, link, now)
+	}
+	return status
 }
 
 func (h *handler) record(r *http.Request, link *resolution.Route, now time.Time) {
@@ -139,39 +158,7 @@ func (h *handler) record(r *http.Request, link *resolution.Route, now time.Time)
 		Time:          now,
 		Address:       h.Proxies.Address(r),
 		StatedCountry: clip(h.Proxies.Country(r)),
-		UserAgent:     clip(first(r.Header["User-Agent"])),
+		UserAgent:     userAgent(r),
 		Referrer:      clip(first(r.Header["Referer"])),
 	})
-}
-
-func first(values []string) string {
-	if len(values) == 0 {
-		return ""
-	}
-	return values[0]
-}
-
-// clip bounds what a header can occupy in the buffer. It copies, since a slice would keep the whole alive.
-func clip(header string) string {
-	const limit = 512
-	if len(header) > limit {
-		return strings.Clone(header[:limit])
-	}
-	return header
-}
-
-func (h *handler) fail(w http.ResponseWriter, r *http.Request, err error) int {
-	failure := problem.From(err)
-	page := pages.Unavailable
-	switch {
-	case failure.Status == http.StatusNotFound:
-		page = pages.NotFound
-	case failure.Status == http.StatusTooManyRequests:
-		page = pages.SlowDown
-		failure.SetLimitHeaders(w.Header())
-	case r.Context().Err() == nil:
-		h.failureLog.Do(func() { h.Logger.WarnContext(r.Context(), "answering visits with 503", "error", err) })
-	}
-	h.Pages.Write(w, failure.Status, page, pages.View{})
-	return failure.Status
 }

@@ -29,6 +29,10 @@ func (b *builder) assemble(ctx context.Context, router handlers.Router, earlier 
 	if err != nil {
 		return nil, err
 	}
+	ours, err := b.loadAddresses(ctx, log)
+	if err != nil {
+		return nil, err
+	}
 	shared, err := b.openSharedModel(ctx, log)
 	if err != nil {
 		return nil, err
@@ -41,8 +45,11 @@ func (b *builder) assemble(ctx context.Context, router handlers.Router, earlier 
 	if err != nil {
 		return nil, err
 	}
-	visits := b.newVisits(log, shared, limiter, pipeline.recorder, router.Pages)
-	services, err := b.newServices(ctx, log, limiter, pipeline, visits.resolver)
+	visits, err := b.newVisits(log, ours, shared, limiter, pipeline, router.Pages)
+	if err != nil {
+		return nil, err
+	}
+	services, err := b.newServices(ctx, log, ours, limiter, pipeline, visits.resolver)
 	if err != nil {
 		return nil, err
 	}
@@ -54,8 +61,9 @@ func (b *builder) assemble(ctx context.Context, router handlers.Router, earlier 
 	if err != nil {
 		return nil, err
 	}
-	tail := b.newTail(log, services.commands, visits.resolver)
+	tail := b.newTail(log, ours.domains, services.commands, visits.resolver)
 
+	router.ShortDomains = ours.domains
 	router.Visits = visits.handler
 	router.API = api.api
 	router.Console = api.console

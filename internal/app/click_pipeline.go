@@ -22,9 +22,11 @@ const (
 	spoolInterval = time.Second
 )
 
-// A clickPipeline is this process's share of the way from a visit to the click store. It is zero with --clicks=off.
+// A clickPipeline is this process's share of the way from a visit to the click store. With --clicks=off it has only
+// the enricher, which targets and visit limits need too.
 type clickPipeline struct {
-	// recorder is nil without the redirect role.
+	// enricher and recorder are nil without the redirect role.
+	enricher *enrich.Enricher
 	recorder *clicks.Recorder
 	spool    clickspool.Spool
 	// stream is nil if clicks stay in the process.
@@ -37,6 +39,11 @@ type clickPipeline struct {
 
 func (b *builder) newClickPipeline(ctx context.Context, log servedLog) (pipeline clickPipeline, err error) {
 	s := b.settings
+	if s.Roles.Redirect {
+		if pipeline.enricher, err = enrich.New(s.GeoIP); err != nil {
+			return pipeline, flagError("--geoip", err)
+		}
+	}
 	if !s.countsClicks() {
 		return pipeline, nil
 	}
@@ -65,11 +72,7 @@ func (b *builder) newClickPipeline(ctx context.Context, log servedLog) (pipeline
 	if !s.Roles.Redirect {
 		return pipeline, nil
 	}
-	enricher, err := enrich.New(s.GeoIP)
-	if err != nil {
-		return pipeline, flagError("--geoip", err)
-	}
-	pipeline.recorder = clicks.NewRecorder(clickBuffer, enricher, publisher, b.logger)
+	pipeline.recorder = clicks.NewRecorder(clickBuffer, pipeline.enricher, publisher, b.logger)
 	b.metrics.WatchRecorder(pipeline.recorder)
 	return pipeline, nil
 }

@@ -7,19 +7,23 @@ import (
 	"linkledger/eventstore"
 	"linkledger/projections"
 	"linkledger/readmodels/resolution"
+	"linkledger/readmodels/shortdomains"
 )
 
 // tailRest is the tail's longest pause between batches. It is short, because until the tail has seen a block, the
 // process's cache may go on redirecting.
 const tailRest = 10 * time.Millisecond
 
-// newTail follows the log for the process's own caches of keys and links. Either may be nil.
+// newTail follows the log for the process's own caches of short domains, keys and links. The last two may be nil.
 // A process with only the worker role has no tail, and gets nil.
-func (b *builder) newTail(log servedLog, keys *commands.Service, links *resolution.Resolver) *projections.Runner {
+func (b *builder) newTail(
+	log servedLog, domains *shortdomains.Table, keys *commands.Service, links *resolution.Resolver,
+) *projections.Runner {
 	if !b.settings.Roles.takeRequests() {
 		return nil
 	}
-	var caches []projections.Cache
+	// The short domains come first, so that whoever has waited for the links to reach a position finds them there too.
+	caches := []projections.Cache{domains}
 	if keys != nil {
 		caches = append(caches, keys)
 	}

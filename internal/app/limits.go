@@ -22,8 +22,13 @@ func (b *builder) newLimiter(log servedLog) (limiter *limits.Limiter, err error)
 }
 
 func (b *builder) limitByAddress(limiter *limits.Limiter, name string, rate limits.Rate) *limits.AddressLimit {
+	return limiter.ByAddress(name, b.inForce(rate))
+}
+
+// inForce gives a rate, or no limit if they are all switched off.
+func (b *builder) inForce(rate limits.Rate) limits.Rate {
 	if b.settings.RateLimits == "off" {
-		rate = limits.Rate{}
+		return limits.Rate{}
 	}
-	return limiter.ByAddress(name, rate)
+	return rate
 }

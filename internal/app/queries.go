@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"fmt"
 
 	"linkledger/clicks"
 	"linkledger/domain"
@@ -16,25 +15,21 @@ import (
 
 // newQueries makes the reads of the API and the console.
 func (b *builder) newQueries(log servedLog, pipeline clickPipeline, svc services) (*queries.Service, error) {
-	shortURLs, err := domain.NewShortURLReader(b.baseURL)
-	if err != nil {
-		return nil, fmt.Errorf("--base-url is %w", err)
-	}
 	status, err := b.newGauges(log, pipeline, svc)
 	if err != nil {
 		return nil, err
 	}
 	config := queries.Config{
-		Log:       log.guard,
-		Dashboard: svc.lists,
-		Prover:    svc.prover,
-		Contacts:  svc.side,
-		Emails:    svc.side,
-		KeyUses:   svc.keyUses,
-		Receipts:  b.receipts(log),
-		ShortURLs: shortURLs,
-		Quota:     svc.quota,
-		Gauges:    status,
+		Log:          log.guard,
+		Dashboard:    svc.lists,
+		Prover:       svc.prover,
+		Contacts:     svc.side,
+		Emails:       svc.side,
+		KeyUses:      svc.keyUses,
+		Receipts:     b.receipts(log),
+		ShortDomains: svc.domains,
+		Quota:        svc.quota,
+		Gauges:       status,
 
 		PublicAudit: b.settings.PublicAudit,
 		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {

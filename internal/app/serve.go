@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/url"
 	"strings"
 	"time"
 
@@ -93,7 +94,7 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 		return err
 	}
 	s.started.BaseURL = base.String()
-	s.router = newRouter(settings, base.Path)
+	s.router = newRouter(settings, base)
 
 	if err := s.startProcess(ctx); err != nil {
 		if !recovery.IsRepairable(err) {
@@ -115,8 +116,10 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	return err
 }
 
-func newRouter(settings Settings, basePath string) handlers.Router {
+func newRouter(settings Settings, base *url.URL) handlers.Router {
+	basePath := base.Path
 	site := pages.Site{
+		BaseURL:    base.String(),
 		BasePath:   basePath,
 		Console:    cmp.Or(strings.TrimRight(settings.ConsoleURL, "/"), basePath+"/console"),
 		Contact:    settings.Contact,

@@ -8,6 +8,7 @@ import (
 	"linkledger/audit"
 	"linkledger/commands"
 	"linkledger/domain"
+	"linkledger/eventstore"
 	"linkledger/internal/jobs/signing"
 	"linkledger/internal/limits"
 	"linkledger/internal/scan"
@@ -15,6 +16,7 @@ import (
 	"linkledger/queries"
 	"linkledger/readmodels/dashboard"
 	"linkledger/readmodels/resolution"
+	"linkledger/readmodels/shortdomains"
 )
 
 // services are what the api and worker roles share. They are zero in a process with neither.
@@ -23,6 +25,7 @@ type services struct {
 	// lists is for requests, and jobLists for the worker.
 	lists    *dashboard.Queries
 	jobLists *dashboard.Queries
+	domains  *shortdomains.Table
 	screen   scan.Screen
 	commands *commands.Service
 	keyUses  *sidetable.KeyUses
@@ -35,7 +38,8 @@ type services struct {
 
 // newServices opens the SQL stores, and makes what needs them. The resolver is nil without the redirect role.
 func (b *builder) newServices(
-	ctx context.Context, log servedLog, limiter *limits.Limiter, pipeline clickPipeline, resolver *resolution.Resolver,
+	ctx context.Context, log servedLog, ours addresses, limiter *limits.Limiter, pipeline clickPipeline,
+	resolver *resolution.Resolver,
 ) (services, error) {
 	s := b.settings
 	if !s.Roles.needDashboard() {
@@ -45,7 +49,11 @@ func (b *builder) newServices(
 	if err != nil {
 		return services{}, err
 	}
-	destinations, err := domain.NewDestinationPolicy(b.baseURL, s.AllowPrivateDestinations)
+	schemes, err := domain.ParseSchemes(s.DestinationSchemes)
+	if err != nil {
+		return services{}, flagError("--destination-schemes", err)
+	}
+	destinations, err := domain.NewDestinationPolicy(b.baseURL, s.AllowPrivateDestinations, schemes...)
 	if err != nil {
 		return services{}, fmt.Errorf("--base-url is %w", err)
 	}
@@ -59,6 +67,7 @@ func (b *builder) newServices(
 		Store:              log.forCommands(),
 		Log:                log.ledger.LogStarted,
 		Destinations:       destinations,
+		ShortURLs:          ours.base,
 		Retention:          s.retention(),
 		Links:              lists,
 		Admins:             lists,
@@ -88,8 +97,11 @@ func (b *builder) newServices(
 		)
 		config.ReportCeiling = limiter.ReportCeiling(s.LinkReportLimit)
 	}
-	if resolver != nil {
-		config.Appended = resolver.Invalidate
+	config.Appended = func(records []eventstore.Record) {
+		ours.domains.Invalidate(records)
+		if resolver != nil {
+			resolver.Invalidate(records)
+		}
 	}
 	changes, err := commands.New(config)
 	if err != nil {
@@ -101,6 +113,7 @@ func (b *builder) newServices(
 		sqlStores:   stores,
 		lists:       lists,
 		jobLists:    dashboard.NewQueries(stores.tables, log.guard),
+		domains:     ours.domains,
 		screen:      screen,
 		commands:    changes,
 		keyUses:     keyUses,

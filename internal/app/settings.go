@@ -47,6 +47,7 @@ type Settings struct {
 	PurgeDeletedAfter        Duration `default:"30d" env:"LINKLEDGER_PURGE_DELETED_AFTER" placeholder:"TIME" help:"How long a deleted link can be restored; 0 is for ever (default ${default})."`
 	PurgeExpiredAfter        Duration `default:"0" env:"LINKLEDGER_PURGE_EXPIRED_AFTER" placeholder:"TIME" help:"How long an expired link can be renewed (default: for ever)."`
 	AllowPrivateDestinations bool     `env:"LINKLEDGER_ALLOW_PRIVATE_DESTINATIONS" help:"Accept links to loopback, private and link-local addresses."`
+	DestinationSchemes       []string `env:"LINKLEDGER_DESTINATION_SCHEMES" placeholder:"SCHEME" help:"Schemes that links may lead to besides http and https, such as tel,mailto,market."`
 	CacheMB                  uint32   `name:"cache-mb" default:"256" env:"LINKLEDGER_CACHE_MB" placeholder:"N" help:"Size of the process's link cache, in MiB (default ${default})."`
 	MaxConnections           int      `default:"8192" env:"LINKLEDGER_MAX_CONNECTIONS" placeholder:"N" help:"How many clients' connections are kept, if the limit on open files allows; past it, idle ones are closed (default ${default})."`
 
@@ -79,15 +80,17 @@ type AbuseSettings struct {
 	DNSCheck          bool     `name:"dns-check" env:"LINKLEDGER_DNS_CHECK" help:"Refuse hosts that resolve to private addresses."`
 	DNSServer         string   `name:"dns-server" env:"LINKLEDGER_DNS_SERVER" placeholder:"ADDR" help:"The DNS server for --dns-check (default: the system's)."`
 
-	RateLimits      string       `default:"on" enum:"on,off" env:"LINKLEDGER_RATE_LIMITS" placeholder:"on|off" help:"Whether the quotas and limits below apply (default ${default})."`
-	Tiers           limits.Tiers `default:"standard:rate=3000/m,links=100000,aliases=10000" env:"LINKLEDGER_TIERS" placeholder:"TIER:..." help:"Quotas by tier, joined by semicolons (default ${default})."`
-	ChangeLimit     limits.Rate  `default:"3000/m" env:"LINKLEDGER_CHANGE_LIMIT" placeholder:"RATE" help:"One account's changes to its links (default ${default})."`
-	LinkChangeLimit limits.Rate  `default:"600/h" env:"LINKLEDGER_LINK_CHANGE_LIMIT" placeholder:"RATE" help:"Changes to one link by its owner (default ${default})."`
-	SignInLimit     limits.Rate  `default:"60/m" env:"LINKLEDGER_SIGN_IN_LIMIT" placeholder:"RATE" help:"One account's sign-ins to the console (default ${default})."`
-	MissLimit       limits.Rate  `default:"300/m" env:"LINKLEDGER_MISS_LIMIT" placeholder:"RATE" help:"404s for one address (default ${default})."`
-	FailedKeyLimit  limits.Rate  `default:"30/m" env:"LINKLEDGER_FAILED_KEY_LIMIT" placeholder:"RATE" help:"Bad keys from one address (default ${default})."`
-	ReportLimit     limits.Rate  `default:"30/h" env:"LINKLEDGER_REPORT_LIMIT" placeholder:"RATE" help:"Reports from one address (default ${default})."`
-	LinkReportLimit limits.Rate  `default:"60/h" env:"LINKLEDGER_LINK_REPORT_LIMIT" placeholder:"RATE" help:"Reports of one link, from all addresses (default ${default})."`
+	RateLimits        string       `default:"on" enum:"on,off" env:"LINKLEDGER_RATE_LIMITS" placeholder:"on|off" help:"Whether the quotas and limits below apply (default ${default})."`
+	Tiers             limits.Tiers `default:"standard:rate=3000/m,links=100000,aliases=10000" env:"LINKLEDGER_TIERS" placeholder:"TIER:..." help:"Quotas by tier, joined by semicolons (default ${default})."`
+	ChangeLimit       limits.Rate  `default:"3000/m" env:"LINKLEDGER_CHANGE_LIMIT" placeholder:"RATE" help:"One account's changes to its links (default ${default})."`
+	LinkChangeLimit   limits.Rate  `default:"600/h" env:"LINKLEDGER_LINK_CHANGE_LIMIT" placeholder:"RATE" help:"Changes to one link by its owner (default ${default})."`
+	SignInLimit       limits.Rate  `default:"60/m" env:"LINKLEDGER_SIGN_IN_LIMIT" placeholder:"RATE" help:"One account's sign-ins to the console (default ${default})."`
+	MissLimit         limits.Rate  `default:"300/m" env:"LINKLEDGER_MISS_LIMIT" placeholder:"RATE" help:"404s for one address (default ${default})."`
+	FailedKeyLimit    limits.Rate  `default:"30/m" env:"LINKLEDGER_FAILED_KEY_LIMIT" placeholder:"RATE" help:"Bad keys from one address (default ${default})."`
+	PasswordLimit     limits.Rate  `default:"30/h" env:"LINKLEDGER_PASSWORD_LIMIT" placeholder:"RATE" help:"Wrong passwords of links from one address (default ${default})."`
+	LinkPasswordLimit limits.Rate  `default:"300/h" env:"LINKLEDGER_LINK_PASSWORD_LIMIT" placeholder:"RATE" help:"Wrong passwords for one link, from all addresses (default ${default})."`
+	ReportLimit       limits.Rate  `default:"30/h" env:"LINKLEDGER_REPORT_LIMIT" placeholder:"RATE" help:"Reports from one address (default ${default})."`
+	LinkReportLimit   limits.Rate  `default:"60/h" env:"LINKLEDGER_LINK_REPORT_LIMIT" placeholder:"RATE" help:"Reports of one link, from all addresses (default ${default})."`
 
 	EdgeMaxAge   Duration `default:"0" env:"LINKLEDGER_EDGE_MAX_AGE" placeholder:"TIME" help:"How long a CDN may cache a redirect (default: not at all)."`
 	EdgePurgeURL string   `name:"edge-purge-url" env:"LINKLEDGER_EDGE_PURGE_URL" placeholder:"URL" help:"Where a PURGE is sent for each link that changes."`

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"linkledger/domain"
 )
 
 const (
@@ -19,6 +21,9 @@ const (
 func (s Settings) check() error {
 	if err := cmp.Or(s.checkMail(), s.checkSignOn()); err != nil {
 		return err
+	}
+	if _, err := domain.ParseSchemes(s.DestinationSchemes); err != nil {
+		return flagError("--destination-schemes", err)
 	}
 	switch {
 	case s.AdminKey != "" && len(s.AdminKey) < minAdminKeyLength:

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"linkledger/clicks"
+	"linkledger/commands"
 	"linkledger/handlers/pages"
 	"linkledger/handlers/redirect"
 	"linkledger/internal/limits"
@@ -38,12 +38,13 @@ func (b *builder) openSharedModel(ctx context.Context, log servedLog) (model *re
 	return model, nil
 }
 
-// newVisits makes the redirect role. The shared model and the recorder may be nil.
+// newVisits makes the redirect role. The shared model may be nil.
 func (b *builder) newVisits(
-	log servedLog, shared *redismodel.Model, limiter *limits.Limiter, recorder *clicks.Recorder, site *pages.Pages,
-) visits {
+	log servedLog, ours addresses, shared *redismodel.Model, limiter *limits.Limiter, pipeline clickPipeline,
+	site *pages.Pages,
+) (visits, error) {
 	if !b.settings.Roles.Redirect {
-		return visits{}
+		return visits{}, nil
 	}
 	resolving := resolution.Config{
 		Log:        log.guard,
@@ -57,18 +58,30 @@ func (b *builder) newVisits(
 	resolver := resolution.New(resolving)
 	b.metrics.WatchResolver(resolver)
 	b.addJobs(func(ctx context.Context) { resolver.Learn(ctx, log.guard) })
+	guard, err := commands.NewVisits(commands.VisitsConfig{
+		Store:    log.forCommands(),
+		Log:      log.ledger.LogStarted,
+		Tries:    limiter.PasswordTries(b.inForce(b.settings.PasswordLimit), b.inForce(b.settings.LinkPasswordLimit)),
+		Appended: resolver.Invalidate,
+	})
+	if err != nil {
+		return visits{}, err
+	}
 	config := redirect.Config{
-		Resolver:   resolver,
-		Observer:   b.metrics,
-		Pages:      site,
-		Logger:     b.logger,
-		BaseURL:    b.baseURL,
-		Proxies:    b.settings.proxies(),
-		Misses:     b.limitByAddress(limiter, "misses", b.settings.MissLimit),
-		EdgeMaxAge: time.Duration(b.settings.EdgeMaxAge),
+		ShortDomains: ours.domains,
+		Guard:        guard,
+		Describer:    pipeline.enricher,
+		Resolver:     resolver,
+		Observer:     b.metrics,
+		Pages:        site,
+		Logger:       b.logger,
+		BaseURL:      b.baseURL,
+		Proxies:      b.settings.proxies(),
+		Misses:       b.limitByAddress(limiter, "misses", b.settings.MissLimit),
+		EdgeMaxAge:   time.Duration(b.settings.EdgeMaxAge),
 	}
-	if recorder != nil {
-		config.Recorder = recorder
+	if pipeline.recorder != nil {
+		config.Recorder = pipeline.recorder
 	}
-	return visits{resolver: resolver, handler: redirect.New(config)}
+	return visits{resolver: resolver, handler: redirect.New(config)}, nil
 }

@@ -35,7 +35,7 @@ func (c *historyCommand) Run(ctx context.Context, api client) error {
 }
 
 func printPastLink(term terminal, link wire.Link) {
-	status := problem.VisitStatus(link.Status, link.Permanent)
+	status := problem.VisitStatus(domain.Visit{Status: link.Status}, link.Permanent)
 	visit := strconv.Itoa(status) + " " + http.StatusText(status)
 	if link.Status == domain.StatusActive {
 		visit += ", to " + cmp.Or(string(orZero(link.URL)), "a destination that has since been purged")

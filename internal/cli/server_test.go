@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"linkledger/domain"
 	"linkledger/handlers"
 	"linkledger/handlers/admission"
 	"linkledger/handlers/api"
@@ -37,25 +36,21 @@ func (noMetrics) Visit(resolution.Source, int, time.Duration) {}
 // newServer starts a server whose short URLs begin with core.BaseURL and then basePath.
 func newServer(t *testing.T, basePath string) server {
 	t.Helper()
-	c := core.New(t)
 	baseURL := core.BaseURL + basePath
-	shortURLs, err := domain.NewShortURLReader(baseURL)
-	if err != nil {
-		t.Fatal(err)
-	}
-	c.QueriesConfig.ShortURLs = shortURLs
+	c := core.NewAt(t, baseURL)
 	logger := slog.New(slog.DiscardHandler)
 	limit := limits.New(nil, "", logger).ByAddress("all", limits.Rate{Count: 1000, Window: time.Hour})
 	site := pages.New(pages.Site{})
 	// Nothing follows the log here, so each visit gets a resolver with an empty cache.
 	visits := func(w http.ResponseWriter, r *http.Request) {
 		redirect.New(redirect.Config{
-			Resolver: resolution.New(resolution.Config{Log: c.Log, Budget: time.Hour, CacheBytes: 1 << 20}),
-			Observer: noMetrics{},
-			Misses:   limit,
-			Pages:    site,
-			Logger:   logger,
-			BaseURL:  baseURL,
+			Resolver:     resolution.New(resolution.Config{Log: c.Log, Budget: time.Hour, CacheBytes: 1 << 20}),
+			ShortDomains: c.QueriesConfig.ShortDomains,
+			Observer:     noMetrics{},
+			Misses:       limit,
+			Pages:        site,
+			Logger:       logger,
+			BaseURL:      baseURL,
 		}).ServeHTTP(w, r)
 	}
 	router := &handlers.Router{

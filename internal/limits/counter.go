@@ -47,6 +47,19 @@ func (c counter[Subject]) take(ctx context.Context, subject Subject, rate Rate) 
 	return local.merge(rate, count, left)
 }
 
+// giveBack undoes a take that succeeded.
+func (c counter[Subject]) giveBack(ctx context.Context, subject Subject, rate Rate) {
+	if rate.off() {
+		return
+	}
+	if local, found := c.windows.GetIfPresent(subject); found {
+		local.giveBack()
+	}
+	if c.shared.usable() {
+		c.shared.uncount(ctx, c.name, rate.Window, fmt.Sprint(subject))
+	}
+}
+
 // wait gives what is left of the wait of a subject that this process has refused.
 func (c counter[Subject]) wait(subject Subject) time.Duration {
 	if local, found := c.windows.GetIfPresent(subject); found {

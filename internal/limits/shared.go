@@ -30,6 +30,13 @@ if left < 0 then
 end
 return {count, left}`
 
+// uncountScript takes one off a count, unless its window has ended.
+const uncountScript = `
+if tonumber(redis.call('GET', KEYS[1]) or 0) > 0 then
+	redis.call('DECR', KEYS[1])
+end
+return 0`
+
 // shared counts in Redis, if there is one, in such a way that its faults cost little.
 type shared struct {
 	client   *redis.Client
@@ -59,6 +66,13 @@ func (s *shared) count(
 	}
 	// Redis keeps a key through its last millisecond.
 	return int(reply[0]), min(time.Duration(reply[1]+1)*time.Millisecond, length), nil
+}
+
+// uncount undoes count. If Redis fails, the subject only has one fewer until its window ends.
+func (s *shared) uncount(ctx context.Context, name string, length time.Duration, subject string) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeout)
+	defer cancel()
+	s.noteOutcome(ctx, s.client.Eval(ctx, uncountScript, []string{s.key(name, length, subject)}).Err())
 }
 
 // key holds the window's length, so that a changed setting does not inherit a longer wait.

@@ -31,6 +31,12 @@ func (w *window) take(rate Rate) time.Duration {
 	return 0
 }
 
+func (w *window) giveBack() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.count = max(w.count-1, 0)
+}
+
 // merge takes in the count of all processes. It never lowers the count, since Redis may have lost some.
 func (w *window) merge(rate Rate, count int, left time.Duration) time.Duration {
 	w.mu.Lock()

@@ -41,6 +41,7 @@ const (
 	urlField
 	expiryField
 	blocksField
+	behaviourField
 	fieldCount
 )
 
@@ -53,28 +54,32 @@ func fieldsOf(link *domain.Link) [fieldCount]string {
 		ownerField: string(link.Owner),
 		urlField:   string(link.URL),
 	}
-	if !link.ExpiresAt.IsZero() {
-		fields[expiryField] = string(binary.LittleEndian.AppendUint64(nil, uint64(link.ExpiresAt.UnixMicro())))
-	}
+	fields[expiryField] = packTime(link.ExpiresAt)
 	if len(link.Blocks) > 0 {
 		blocks, _ := json.Marshal(link.Blocks) // They hold only text and our own times, so this cannot fail.
 		fields[blocksField] = string(blocks)
+	}
+	if !link.IsPlain() {
+		fields[behaviourField] = packBehaviour(link.Behaviour)
 	}
 	return fields
 }
 
 func (e entry) route() Route {
 	route := Route{
+		Route: domain.Route{
+			URL:       domain.Destination(e.field(urlField)),
+			Standing:  statuses[e[atStanding]],
+			ExpiresAt: unpackTime(e.field(expiryField)),
+		},
 		Code:       e.code(),
 		Owner:      domain.OwnerID(e.field(ownerField)),
-		URL:        domain.Destination(e.field(urlField)),
 		Revision:   e.revision(),
 		Permanent:  e[atPermanent] == 1,
-		standing:   statuses[e[atStanding]],
 		blocksJSON: e.field(blocksField),
 	}
-	if expiry := e.field(expiryField); expiry != "" {
-		route.ExpiresAt = time.UnixMicro(readInt64(expiry))
+	if behaviour := e.field(behaviourField); behaviour != "" {
+		route.Behaviour = unpackBehaviour(behaviour)
 	}
 	return route
 }
@@ -133,3 +138,18 @@ func (e entry) end(f field) uint32 {
 }
 
 func readInt64(packed string) int64 { return int64(binary.LittleEndian.Uint64([]byte(packed[:8]))) }
+
+// packTime gives nothing for the zero time.
+func packTime(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return string(binary.LittleEndian.AppendUint64(nil, uint64(t.UnixMicro())))
+}
+
+func unpackTime(packed string) time.Time {
+	if packed == "" {
+		return time.Time{}
+	}
+	return time.UnixMicro(readInt64(packed)).UTC()
+}

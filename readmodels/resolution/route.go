@@ -2,28 +2,23 @@ package resolution
 
 import (
 	"encoding/json"
-	"time"
 
 	"linkledger/domain"
 )
 
 // A Route is what a visit needs to know of a link.
 type Route struct {
+	domain.Route
 	Code      domain.Code
 	Owner     domain.OwnerID
-	URL       domain.Destination
 	Revision  domain.Revision
 	Permanent bool
-	ExpiresAt time.Time
 
-	standing   domain.Status
 	blocksJSON string
 }
 
-// Status gives what domain.Link.Status would.
-func (r *Route) Status(now time.Time) domain.Status {
-	return domain.StatusAt(now, r.standing, r.ExpiresAt)
-}
+// RouteOf gives the Route of a link that was read from the log.
+func RouteOf(link domain.Link) Route { return pack(&link, 0, false).route() }
 
 // Blocks gives the blocks in force, without their notes.
 func (r *Route) Blocks() (blocks []domain.Block) {

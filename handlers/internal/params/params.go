@@ -45,6 +45,11 @@ func Sweep(r *http.Request) (domain.SweepID, error) {
 // Appeal gives the appeal named in the path. The command or query that is given it checks it.
 func Appeal(r *http.Request) domain.AppealID { return domain.AppealID(mux.Vars(r)["id"]) }
 
+// ShortDomain gives the short domain named in the path. The command or query that is given it checks it.
+func ShortDomain(r *http.Request) domain.ShortDomainName {
+	return domain.ShortDomainName(mux.Vars(r)["name"])
+}
+
 // LinkFilter gives the filters of a list of links, but for its time, which the API and the console read differently.
 func LinkFilter(parameter func(name string) string) queries.LinkFilter {
 	return queries.LinkFilter{
@@ -52,8 +57,21 @@ func LinkFilter(parameter func(name string) string) queries.LinkFilter {
 		Status:      parameter("status"),
 		Tag:         parameter("tag"),
 		Domain:      parameter("domain"),
+		ShortDomain: parameter("shortDomain"),
 		Search:      parameter("q"),
 		EverLedTo:   parameter("everLedTo"),
 		EverOwnedBy: parameter("everOwnedBy"),
 	}
+}
+
+// Visitor gives the visitor whom a question about a link describes, and reports whether it describes one.
+func Visitor(parameter func(name string) string) (visitor domain.Visitor, isAsked bool, err error) {
+	text := domain.TraitsText{
+		OS:       parameter("os"),
+		Device:   parameter("device"),
+		Country:  parameter("country"),
+		Language: parameter("language"),
+	}
+	visitor.Traits, err = text.Parse("")
+	return visitor, text != domain.TraitsText{}, err
 }

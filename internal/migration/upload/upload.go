@@ -138,5 +138,5 @@ func (s localServer) Visit(ctx context.Context, code domain.Code) (importer.Visi
 	if errors.Is(err, domain.ErrLinkNotFound) {
 		return importer.Visit{Status: http.StatusNotFound}, nil
 	}
-	return importer.Visit{Status: problem.VisitStatus(visit.Status, visit.Permanent), Location: string(visit.URL)}, err
+	return importer.Visit{Status: problem.VisitStatus(visit.Visit, visit.Permanent), Location: string(visit.URL)}, err
 }

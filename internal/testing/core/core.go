@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"time"
 
 	"linkledger/wire"
 
@@ -23,6 +24,7 @@ import (
 	"linkledger/queries"
 	"linkledger/readmodels/dashboard"
 	dashboardsqlite "linkledger/readmodels/dashboard/sqlite"
+	"linkledger/readmodels/shortdomains"
 )
 
 // BaseURL is what a Core's short URLs begin with.
@@ -56,6 +58,12 @@ type Account struct {
 // New makes a Core, with any changes to the settings of its commands.
 func New(t testing.TB, changes ...func(*commands.Config)) *Core {
 	t.Helper()
+	return NewAt(t, BaseURL, changes...)
+}
+
+// NewAt is New with another base URL.
+func NewAt(t testing.TB, baseURL string, changes ...func(*commands.Config)) *Core {
+	t.Helper()
 	ctx, dir := t.Context(), t.TempDir()
 	c := &Core{t: t, Log: testlog.New(t)}
 	started, err := commands.StartLog(ctx, c.Log)
@@ -77,9 +85,14 @@ func New(t testing.TB, changes ...func(*commands.Config)) *Core {
 	c.check(err)
 	t.Cleanup(func() { _ = c.Side.Close() })
 
-	destinations, err := domain.NewDestinationPolicy(BaseURL, false)
+	destinations, err := domain.NewDestinationPolicy(baseURL, false)
+	c.check(err)
+	shortURLs, err := domain.NewShortURLs(baseURL)
+	c.check(err)
+	shortDomains, err := shortdomains.Load(ctx, c.Log, shortURLs, time.Minute)
 	c.check(err)
 	config := commands.Config{
+		ShortURLs:    shortURLs,
 		Store:        c.Log,
 		Log:          started,
 		Destinations: destinations,
@@ -91,7 +104,10 @@ func New(t testing.TB, changes ...func(*commands.Config)) *Core {
 		Holdings:     lists,
 		Contacts:     c.Side,
 		Emails:       c.Side,
-		Appended:     func([]eventstore.Record) { c.CatchUp() },
+		Appended: func(records []eventstore.Record) {
+			shortDomains.Invalidate(records)
+			c.CatchUp()
+		},
 	}
 	for _, change := range changes {
 		change(&config)
@@ -106,16 +122,14 @@ func New(t testing.TB, changes ...func(*commands.Config)) *Core {
 		InheritedKey: func(context.Context) (domain.PublicKey, error) { return "", nil },
 	})
 	c.check(c.Signer.Start(ctx))
-	shortURLs, err := domain.NewShortURLReader(BaseURL)
-	c.check(err)
 	c.QueriesConfig = queries.Config{
 		Log:           c.Log,
 		Dashboard:     lists,
 		Prover:        audit.Prover{Reader: audit.NewReader(c.Log), Tree: tree, Notary: c.Signer},
 		Contacts:      c.Side,
 		Emails:        c.Side,
-		Receipts:      domain.Receipts{Secret: started.PermutationKey, ConsoleURL: BaseURL + "/console"},
-		ShortURLs:     shortURLs,
+		Receipts:      domain.Receipts{Secret: started.PermutationKey, ConsoleURL: baseURL + "/console"},
+		ShortDomains:  shortDomains,
 		Clicks:        &clicks.Reader{Store: clickStore},
 		WebhookStatus: func(context.Context, domain.Webhook) (int, string, error) { return 0, "", nil },
 	}

@@ -130,7 +130,7 @@ func observe(t *testing.T, log eventstore.Store, ask given) map[string]form {
 
 func visit(link domain.Link, at time.Time) form {
 	status := link.Status(at)
-	answer := form{"status": status, "http": problem.VisitStatus(status, link.Permanent)}
+	answer := form{"status": status, "http": problem.VisitStatus(domain.Visit{Status: status}, link.Permanent)}
 	if status == domain.StatusActive {
 		answer["location"] = link.URL
 	}

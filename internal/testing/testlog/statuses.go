@@ -16,17 +16,22 @@ type History struct {
 }
 
 // StatusHistories gives a link for every combination of the facts that decide a status, for holding a read model to
-// the domain. Their expiries are an hour before now, now, and a day after it.
+// the domain. Their expiries are an hour before now, now, and a day after it. Their starts are now, and in an hour.
 // It fails the test if the domain has a status that none of them reaches, so a new status must add its facts here.
 func StatusHistories(t testing.TB, now time.Time) []History {
 	t.Helper()
 	expiresIn := func(wait time.Duration) domain.Event {
 		return domain.LinkExpiryChanged{ExpiresAt: new(domain.Instant(now.Add(wait)))}
 	}
+	startsIn := func(wait time.Duration) domain.Event {
+		return domain.LinkStartChanged{StartsAt: new(domain.Instant(now.Add(wait)))}
+	}
 	// A link has one event of each row, or none.
 	facts := [][]domain.Event{
 		{domain.LinkDisabled{}},
 		{expiresIn(-time.Hour), expiresIn(0), expiresIn(24 * time.Hour)},
+		{startsIn(0), startsIn(time.Hour)},
+		{domain.LinkExhausted{}},
 		{domain.LinkDeleted{}},
 		{Blocked()},
 		{domain.LinkPurged{}},

@@ -7,7 +7,6 @@ package redis
 import (
 	"context"
 	_ "embed" // for the script
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -100,7 +99,7 @@ func (m *Model) Lookup(ctx context.Context, code domain.Code) (resolution.Copy, 
 
 // Offer implements resolution.Shared.
 func (m *Model) Offer(ctx context.Context, offered resolution.Copy) error {
-	state, err := json.Marshal(offered.Link)
+	state, err := stateText(*offered.Link)
 	if err != nil {
 		return err
 	}
@@ -109,7 +108,7 @@ func (m *Model) Offer(ctx context.Context, offered resolution.Copy) error {
 		return err
 	}
 	_, err = m.run(ctx, "offer", string(offered.Link.Code), revisionText(*offered.Link), positionText(offered.Through),
-		asOf, string(state), lifetime())
+		asOf, state, lifetime())
 	return err
 }
 

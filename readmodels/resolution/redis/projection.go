@@ -3,7 +3,6 @@ package redis
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -50,11 +49,11 @@ func (m *Model) Apply(ctx context.Context, from eventstore.Bookmark, records []e
 	to := records[len(records)-1].Bookmark()
 	args := []string{from.Text(), to.Text(), positionText(to.Position)}
 	for _, link := range links {
-		state, err := json.Marshal(link)
+		state, err := stateText(link)
 		if err != nil {
 			return err
 		}
-		args = append(args, string(link.Code), revisionText(link), string(state), lifetime())
+		args = append(args, string(link.Code), revisionText(link), state, lifetime())
 	}
 	_, err = m.run(ctx, "apply", args...)
 	return err

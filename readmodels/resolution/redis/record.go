@@ -28,7 +28,7 @@ func (s snapshot) record(index int, code domain.Code) (record, bool) {
 	if len(parts) != 5 {
 		return record{}, false
 	}
-	revision, followed, state := parts[0], parts[1], parts[4]
+	revision, followed, state := parts[0], parts[1], strings.TrimPrefix(parts[4], behaviourMark)
 	r := record{through: parts[2], asOf: parts[3]}
 	if json.Unmarshal([]byte(state), &r.link) != nil || r.link.Code != code || revisionText(r.link) != revision {
 		return record{}, false
@@ -39,6 +39,19 @@ func (s snapshot) record(index int, code domain.Code) (record, bool) {
 		r.asOf = max(r.asOf, s.watermark)
 	}
 	return r, true
+}
+
+// behaviourMark comes before the JSON of a link that is not plain. A release that knows no passwords or limits then
+// cannot read the record, where it would otherwise ignore those fields and serve the link open.
+const behaviourMark = "behaviour"
+
+// stateText gives a link as its record holds it.
+func stateText(link domain.Link) (string, error) {
+	state, err := json.Marshal(link)
+	if link.IsPlain() {
+		return string(state), err
+	}
+	return behaviourMark + string(state), err
 }
 
 func revisionText(link domain.Link) string { return strconv.FormatInt(int64(link.Revision), 10) }

@@ -1,0 +1,67 @@
+package redirect
+
+import (
+	"errors"
+	"net/http"
+	"time"
+
+	"linkledger/domain"
+	"linkledger/handlers/pages"
+	"linkledger/handlers/problem"
+	"linkledger/readmodels/resolution"
+)
+
+// answerGuarded answers a visit to an active link that has a password, a limit or both. It is the only way to send
+// such a link's destination, and does so only after the Guard has let the visitor through.
+func (h *handler) answerGuarded(
+	w http.ResponseWriter, r *http.Request, answer *resolution.Answer, visit domain.Visit, preview bool,
+) int {
+	link := &answer.Link
+	if visit.NeedsPassword {
+		if r.Method != http.MethodPost {
+			return h.show(w, http.StatusOK, pages.Password, pages.View{Code: link.Code})
+		}
+		unlocked, err := h.Guard.Unlock(r.Context(), link.Code, h.Proxies.Address(r), r.PostForm.Get("password"))
+		if err != nil {
+			return h.refusePassword(w, r, link.Code, err)
+		}
+		visit = h.visitAgain(r, link, unlocked)
+	}
+	if visit.TakesVisit {
+		if preview || !h.isPersonsVisit(r) {
+			return h.show(w, http.StatusOK, pages.Limited, pages.View{Code: link.Code})
+		}
+		latest, taken, err := h.Guard.Take(r.Context(), link.Code, link.Owner)
+		if err != nil {
+			return h.fail(w, r, err)
+		}
+		if !taken {
+			visit = h.visitAgain(r, link, latest)
+		}
+		if !taken && visit.Status == domain.StatusActive {
+			return h.fail(w, r, errOpenedMeanwhile)
+		}
+	}
+	return h.send(w, r, answer, visit, time.Now())
+}
+
+var errOpenedMeanwhile = errors.Join(resolution.ErrUnknown, errors.New("the link opened while a visit was refused"))
+
+// visitAgain replaces a cached link with the log's, and gives what the visitor gets from that.
+func (h *handler) visitAgain(r *http.Request, link *resolution.Route, latest domain.Link) domain.Visit {
+	*link = resolution.RouteOf(latest)
+	return link.Visit(time.Now(), h.visitorOf(r, link))
+}
+
+func (h *handler) refusePassword(w http.ResponseWriter, r *http.Request, code domain.Code, err error) int {
+	failure := problem.From(err)
+	switch {
+	case errors.Is(err, domain.ErrWrongPassword):
+		return h.show(w, failure.Status, pages.Password, pages.View{Code: code, WrongPassword: true})
+	case failure.Status == http.StatusTooManyRequests:
+		failure.SetLimitHeaders(w.Header())
+		minutes := (failure.RetryAfter + 59) / 60
+		return h.show(w, failure.Status, pages.TooManyTries, pages.View{Code: code, WaitMinutes: minutes})
+	}
+	return h.fail(w, r, err)
+}
