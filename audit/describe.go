@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -32,6 +33,9 @@ type Fact struct {
 // leadingFields come first, in this order. Any other follows, so that a new field is shown with no change here.
 var leadingFields = []string{
 	"url",
+	"fallbackUrl",
+	"conditions",
+	"targetUrls",
 	"outcome",
 	"status",
 	"name",
@@ -45,15 +49,20 @@ var leadingFields = []string{
 
 // fieldLabels has the labels that differ from their fields' names.
 var fieldLabels = map[string]string{
-	"url":       "Destination",
-	"code":      "Link",
-	"codes":     "Links",
-	"createdAt": "First created",
-	"expiresAt": "Expiry",
-	"note":      "Private note",
-	"blockIds":  "Blocks",
-	"reportIds": "Reports",
-	"urlPrefix": "URL prefix",
+	"url":         "Destination",
+	"fallbackUrl": "Fallback",
+	"conditions":  "For visitors",
+	"targetUrls":  "Destinations",
+	"startsAt":    "Start",
+	"maxVisits":   "Visit limit",
+	"code":        "Link",
+	"codes":       "Links",
+	"createdAt":   "First created",
+	"expiresAt":   "Expiry",
+	"note":        "Private note",
+	"blockIds":    "Blocks",
+	"reportIds":   "Reports",
+	"urlPrefix":   "URL prefix",
 }
 
 // Describe puts the entry into words, with timeText for its times.
@@ -105,7 +114,7 @@ func (e Entry) fact(name string, timeText func(time.Time) string) Fact {
 		return fact
 	}
 	fact.Value = cmp.Or(valueText(name, e.Data[name], timeText), "none")
-	fact.Verbatim = strings.HasPrefix(name, "url") || strings.Contains(name, "Id") || name == "evidence"
+	fact.Verbatim = strings.Contains(strings.ToLower(name), "url") || strings.Contains(name, "Id") || name == "evidence"
 	return fact
 }
 
@@ -113,6 +122,7 @@ func valueText(name string, value json.RawMessage, timeText func(time.Time) stri
 	var at time.Time
 	var text string
 	var texts []string
+	var conditions []domain.Condition
 	var fields map[string]json.RawMessage
 	isTime := strings.HasSuffix(name, "At") || name == "restoredFrom"
 	switch {
@@ -122,6 +132,10 @@ func valueText(name string, value json.RawMessage, timeText func(time.Time) stri
 		return timeText(at)
 	case json.Unmarshal(value, &text) == nil:
 		return text
+	case name == "conditions" && json.Unmarshal(value, &conditions) == nil:
+		return numbered(conditions)
+	case name == "targetUrls" && json.Unmarshal(value, &texts) == nil:
+		return numbered(texts)
 	case json.Unmarshal(value, &texts) == nil:
 		return strings.Join(texts, ", ")
 	case json.Unmarshal(value, &fields) == nil:
@@ -132,8 +146,19 @@ func valueText(name string, value json.RawMessage, timeText func(time.Time) stri
 		return strings.Join(parts, ", ")
 	case string(value) == "true":
 		return "yes"
+	case string(value) == "false":
+		return "no"
 	}
 	return string(value)
+}
+
+// numbered lists the conditions or the URLs of targets, so that a reader can pair them.
+func numbered[T domain.Condition | string](items []T) string {
+	parts := make([]string, len(items))
+	for i, item := range items {
+		parts[i] = fmt.Sprintf("(%d) %v", i+1, item)
+	}
+	return strings.Join(parts, " ")
 }
 
 var innerCapital = regexp.MustCompile(`\B[A-Z]`)

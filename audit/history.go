@@ -133,12 +133,20 @@ func entryOf(
 	}
 	for name, private := range values {
 		if visible.shows(name) && private.Value != "" {
-			if entry.Data[string(name)], err = json.Marshal(private.Value); err != nil {
+			if entry.Data[string(name)], err = valueJSON(name, private.Value); err != nil {
 				return Entry{}, err
 			}
 		}
 	}
 	return entry, nil
+}
+
+// valueJSON gives a private value as a field of an entry: a string, or a list for the URLs of targets.
+func valueJSON(name eventstore.PrivateName, value string) (json.RawMessage, error) {
+	if name == eventstore.PrivateTargetURLs {
+		return json.Marshal(domain.TargetURLs(value).List())
+	}
+	return json.Marshal(value)
 }
 
 // actorNames has the present name of each account that acted.

@@ -20,7 +20,8 @@ func hasSubjects(stream eventstore.Stream) bool {
 	_, isAccount := stream.Account()
 	_, isCase := stream.Case()
 	_, isTeam := stream.Team()
-	return isAccount || isTeam || isCase || sharesSubject(stream)
+	_, isVisits := stream.Visits()
+	return isAccount || isTeam || isCase || isVisits || sharesSubject(stream)
 }
 
 // sharesSubject reports whether every event of a stream is about what its first event names.
@@ -95,12 +96,15 @@ func namedSubjects(event eventstore.Event) []subject {
 	return subjects
 }
 
-// LinkOf gives the one link that an event names: as its stream, as its case, or as the link that was reported.
+// LinkOf gives the one link that an event names: as its stream, as its case, or as the link that was reported or
+// visited.
 func LinkOf(event eventstore.Event) (domain.Code, bool) {
 	switch body := event.Body.(type) {
 	case domain.ReportFiled:
 		return body.Code, true
 	case domain.ReportDecided:
+		return body.Code, true
+	case domain.VisitsTaken:
 		return body.Code, true
 	}
 	if code, isCase := event.Stream.Case(); isCase {

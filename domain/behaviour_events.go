@@ -71,14 +71,25 @@ func targetsChanged(targets []Target, reason Reason) LinkTargetsChanged {
 	return changed
 }
 
+// List gives the URLs in the order of their targets.
+func (u TargetURLs) List() []Destination {
+	var urls []Destination
+	for url := range strings.SplitSeq(string(u), "\n") {
+		urls = append(urls, Destination(url))
+	}
+	return urls
+}
+
 // Targets pairs each condition with its URL. If the URLs were withheld, each is empty.
 func (e LinkTargetsChanged) Targets() []Target {
 	var targets []Target
-	rest := string(e.URLs)
-	for _, condition := range e.Conditions {
-		var url string
-		url, rest, _ = strings.Cut(rest, "\n")
-		targets = append(targets, Target{When: condition, URL: Destination(url)})
+	urls := e.URLs.List()
+	for i, condition := range e.Conditions {
+		target := Target{When: condition}
+		if i < len(urls) {
+			target.URL = urls[i]
+		}
+		targets = append(targets, target)
 	}
 	return targets
 }

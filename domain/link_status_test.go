@@ -11,7 +11,7 @@ func TestEveryStatusParsesAndAnyOtherNameIsRefused(t *testing.T) {
 			t.Errorf("ParseStatus(%q) = %q, %v", status, got, err)
 		}
 	}
-	const want = "must be active, disabled, expired, deleted, blocked or purged"
+	const want = "must be active, scheduled, exhausted, disabled, expired, deleted, blocked or purged"
 	if _, err := ParseStatus("Active"); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("an unknown status gave %v, want %q", err, want)
 	}

@@ -327,7 +327,7 @@ func TestNoSequenceOfAnOwnersCommandsLiftsABlock(t *testing.T) {
 }
 
 func TestNewLink(t *testing.T) {
-	wanted := NewLink{Owner: owner.Account.Owner(), URL: created.URL}
+	wanted := NewLink{Owner: owner.Account.Owner(), ShortDomain: DefaultShortDomain, URL: created.URL}
 	if err := (NewLink{ExpiresAt: noon}).Check(noon); !errors.Is(err, ErrExpiryPast) {
 		t.Errorf("an expiry of now: %v", err)
 	}
@@ -336,6 +336,9 @@ func TestNewLink(t *testing.T) {
 	}
 	for name, change := range map[string]Event{
 		"disabled": LinkDisabled{}, "blocked": phishing, "expiring": LinkExpiryChanged{ExpiresAt: &later},
+		"protected":      LinkPasswordChanged{HasPassword: true},
+		"forwarding":     LinkForwardingChanged{ForwardQuery: true},
+		"on bolt":        LinkCreated{Code: "bolt~menu", Owner: created.Owner, URL: created.URL},
 		"retargeted":     LinkRetargeted{URL: "https://example.net/"},
 		"someone else's": LinkCreated{Code: "menu", Owner: "other", URL: created.URL},
 		"permanent":      LinkCreated{Code: "menu", Owner: owner.Account.Owner(), URL: created.URL, Permanent: true},

@@ -1,7 +1,6 @@
 package domain
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 	"unicode"
@@ -19,9 +18,13 @@ func TestParseVisitPath(t *testing.T) {
 		"Menu":  {"/Menu"},
 		"menu+": {"/menu+", "/menu+).", "/menu+\u200b", "/menu+&utm_source=mail"},
 		"": {
-			"/", "/.", "/+", "/menu++", "/menu/more", "//menu", "/menu.html", "/(menu)", "/me nu",
-			"/q&a", "/&a=1", "/\u200b", "/menu/more&a=1",
+			"/", "/.", "/+", "/menu++", "//menu", "/me nu", "/q&a", "/&a=1", "/\u200b", "/a//b", "/a/../b", "/100%",
+			"/.well-known/x", "/favicon.ico", "/menu\xff", "/" + strings.Repeat("a", 201),
 		},
+		"docs/setup": {"/docs/setup", "/docs/setup/", "/docs/setup.", "/docs/setup&a=1"},
+		"guide.pdf+": {"/guide.pdf+", "/guide.pdf+."},
+		"메뉴":         {"/메뉴", "/메뉴/", "/\u1106\u1166\u1102\u1172。"},
+		"bolt~sale":  {"/bolt~sale"},
 	} {
 		for _, path := range paths {
 			code, preview, ok := ParseVisitPath(path)
@@ -36,38 +39,41 @@ func TestParseVisitPath(t *testing.T) {
 	}
 }
 
-var leadingCode = regexp.MustCompile(`^([A-Za-z0-9_-]*)(\+?)`)
-
-// A path names exactly the code that a reader sees at its start, or none: it never leads to another link.
-func FuzzAPathNamesOnlyTheCodeThatItBeginsWith(f *testing.F) {
+// A visit names exactly the path that a reader sees at its start, or none: it never leads to another link.
+func FuzzAVisitNamesOnlyThePathThatItBeginsWith(f *testing.F) {
 	for _, path := range []string{
 		"/menu", "/menu+", "/menu+).", "/menu.+", "/menu”。", "/menu\u00a0", "/menu-_", "/menu/more", "/menu.html",
 		"//menu", "/../menu", "", "/", "/+", "/menu\x00", "/menu\xff", "/mеnu", "/me\u200bnu", "/menu&a=b", "/q&a",
-		"/" + strings.Repeat("a", 100), "/" + strings.Repeat("a", 101),
+		"/" + strings.Repeat("a", 200), "/" + strings.Repeat("a", 201), "/cafe\u0301", "/a~2Fb",
 	} {
 		f.Add(path)
 	}
-	f.Fuzz(func(t *testing.T, path string) {
-		code, preview, ok := ParseVisitPath(path)
-		seen := withoutInvisible(strings.TrimPrefix(path, "/"))
-		found := leadingCode.FindStringSubmatch(seen)
-		name, plus, rest := found[1], found[2], seen[len(found[0]):]
+	f.Fuzz(func(t *testing.T, visited string) {
+		path, preview, ok := ParseVisitPath(visited)
+		seen := string(normalPath(withoutInvisible(strings.TrimPrefix(visited, "/"))))
 		if !ok {
-			if name != "" && len(name) <= 100 && strings.Trim(rest, "/.,;:!?)") == "" {
-				t.Fatalf("%q is refused", path)
+			if Path(seen).fault() == "" && isASCII(visited) {
+				t.Fatalf("%q is refused", visited)
 			}
 			return
 		}
-		if string(code) != name || name == "" || preview != (plus != "") {
-			t.Fatalf("%q gives %q, preview %t", path, code, preview)
+		rest, isStart := strings.CutPrefix(seen, string(path))
+		if !isStart || preview != strings.HasPrefix(rest, "+") {
+			t.Fatalf("%q gives %q, preview %t", visited, path, preview)
 		}
 		if strings.ContainsFunc(strayQuery.Split(rest, 2)[0], func(r rune) bool {
 			return r == unicode.ReplacementChar || unicode.In(r, unicode.L, unicode.N, unicode.C) && !unicode.IsSpace(r)
 		}) {
-			t.Fatalf("%q gives %q, by dropping more than punctuation and parameters", path, code)
+			t.Fatalf("%q gives %q, by dropping more than punctuation and parameters", visited, path)
 		}
-		if again, previewAgain, _ := ParseVisitPath(path + ")."); again != code || previewAgain != preview {
-			t.Fatalf("%q gives %q, but %q at the end of a sentence", path, code, again)
+		if again, previewAgain, _ := ParseVisitPath(visited + ")."); again != path || previewAgain != preview {
+			t.Fatalf("%q gives %q, but %q at the end of a sentence", visited, path, again)
+		}
+		for _, name := range []ShortDomainName{DefaultShortDomain, "bolt"} {
+			code, valid := ParseCode(string(NewCode(name, path)))
+			if !valid || code.ShortDomain() != name || code.Path() != path {
+				t.Fatalf("%q on %s does not come back from its code %q", path, name, NewCode(name, path))
+			}
 		}
 	})
 }

@@ -285,6 +285,47 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 			`{"checkpoint":"c","reason":"r"}`,
 			"",
 		},
+		{"LinkStartChanged", domain.LinkStartChanged{StartsAt: &noon}, `{"startsAt":` + at + `}`, ""},
+		{"LinkVisitLimitChanged", domain.LinkVisitLimitChanged{Reason: "r"}, `{"maxVisits":null,"reason":"r"}`, ""},
+		{"LinkExhausted", domain.LinkExhausted{MaxVisits: 3}, `{"maxVisits":3}`, ""},
+		{
+			"LinkPasswordChanged",
+			domain.LinkPasswordChanged{HasPassword: true, Hash: "secret"},
+			`{"hasPassword":true}`,
+			"passwordHash",
+		},
+		{"LinkFallbackChanged", domain.LinkFallbackChanged{URL: "secret"}, `{}`, "fallbackUrl"},
+		{
+			"LinkTargetsChanged",
+			domain.LinkTargetsChanged{
+				Conditions: []domain.Condition{{OS: "ios", Device: "tv", Country: "DE", Language: "de"}},
+				URLs:       "secret",
+			},
+			`{"conditions":[{"os":"ios","device":"tv","country":"DE","language":"de"}]}`,
+			"targetUrls",
+		},
+		{"LinkForwardingChanged", domain.LinkForwardingChanged{}, `{"forwardQuery":false}`, ""},
+		{"VisitsTaken", domain.VisitsTaken{Code: "c", Visits: 1, Total: 2}, `{"code":"c","visits":1,"total":2}`, ""},
+		{
+			"ShortDomainAdded",
+			domain.ShortDomainAdded{ShortDomain: domain.ShortDomain{Name: "n", Hosts: []domain.ShortHost{"h"}}},
+			`{"name":"n","hosts":["h"]}`,
+			"",
+		},
+		{
+			"ShortDomainChanged",
+			domain.ShortDomainChanged{Reason: "r", ShortDomain: domain.ShortDomain{
+				Name:         "n",
+				Hosts:        []domain.ShortHost{"h"},
+				IgnoreCase:   true,
+				WideAliases:  true,
+				RootRedirect: "u",
+				Accounts:     []domain.OwnerID{"a"},
+			}},
+			`{"name":"n","hosts":["h"],"ignoreCase":true,"wideAliases":true,"rootRedirect":"u","accounts":["a"],` +
+				`"reason":"r"}`,
+			"",
+		},
 		{"SessionEnded", domain.SessionEnded{}, `{}`, ""},
 		{"KeyRevoked", domain.KeyRevoked{KeyID: "k1"}, `{"keyId":"k1"}`, ""},
 	}

@@ -119,6 +119,12 @@ func (s Stream) Case() (domain.Code, bool) {
 	return domain.Code(code), ok
 }
 
+// Visits gives the link whose stream of visits this is.
+func (s Stream) Visits() (domain.Code, bool) {
+	code, ok := strings.CutPrefix(string(s), visitPrefix)
+	return domain.Code(code), ok
+}
+
 // Sweep gives the sweep whose stream this is.
 func (s Stream) Sweep() (domain.SweepID, bool) {
 	id, ok := strings.CutPrefix(string(s), sweepPrefix)

@@ -43,7 +43,7 @@ func TestEachRequestReachesItsPart(t *testing.T) {
 		{&whole, "GET /consoles", http.StatusOK, "visit /consoles"},
 		{&whole, "POST /go/api/v1/links", http.StatusOK, "api /api/v1/links"},
 		{&whole, "GET /go/console", http.StatusOK, "console /console"},
-		{&whole, "POST /menu", http.StatusMethodNotAllowed, "only GET and HEAD"},
+		{&whole, "POST /menu", http.StatusMethodNotAllowed, "only GET, HEAD and"},
 		{&whole, "GET /readyz", http.StatusOK, "ready"},
 		{&whole, "GET /go/", http.StatusFound, ""},
 		// The base path alone is a link if there is one of that name, and otherwise the root.

@@ -212,6 +212,40 @@ func (w *world) linkRows() []access {
 			allowed: everyone,
 		},
 		{
+			name:    "ShortURL",
+			read:    func(context.Context, domain.Caller) (any, error) { return w.ShortURL("bolt~sale"), nil },
+			allowed: everyone,
+		},
+		{
+			name:    "ShortLabel",
+			read:    func(context.Context, domain.Caller) (any, error) { return w.ShortLabel("bolt~sale"), nil },
+			allowed: everyone,
+		},
+		{
+			name: "ShortDomains",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.ShortDomains(ctx, c, firstPage)
+			},
+			allowed: everyone,
+			shown:   map[string]string{"listed team": auditors},
+		},
+		{
+			name:    "ShortDomain",
+			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.ShortDomain(ctx, c, "bolt") },
+			allowed: everyone,
+			shown:   map[string]string{"listed team": auditors},
+		},
+		{
+			name: "VisitsTaken",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				limited := domain.Link{Code: "plain", Owner: w.ownersAccount.ID.Owner(), ImportedVisits: 7}
+				limited.MaxVisits = 10
+				return w.VisitsTaken(ctx, c, limited)
+			},
+			allowed: everyone,
+			shown:   map[string]string{"visit count": readers},
+		},
+		{
 			name:    "Visit to a blocked link",
 			read:    func(ctx context.Context, _ domain.Caller) (any, error) { return w.Visit(ctx, "plain") },
 			allowed: everyone,

@@ -59,7 +59,19 @@ func newWorld(t *testing.T) *world {
 		"analyst":  c.NewAccount("Anna", domain.RoleAnalyst).Caller,
 	}}
 
-	must(c.Commands.Create(ctx, owner, wire.CreateLink{Alias: "gone", URL: "https://example.org/purged-url"}))
+	must(c.Commands.Create(ctx, owner, wire.CreateLink{
+		Alias:    "gone",
+		URL:      "https://example.org/purged-url",
+		Password: "open sesame",
+		// Whoever may not see the URL must not see these either, so they hold its marker.
+		Behaviour: wire.Behaviour{
+			FallbackURL: "https://example.org/purged-url/fallback",
+			Targets:     []wire.Target{{When: domain.TraitsText{OS: "ios"}, URL: "https://example.org/purged-url/ios"}},
+		},
+	}))
+	listed := wire.EditShortDomain{Hosts: wire.Set([]string{"bolt.example"})}
+	listed.Accounts = wire.Set([]string{string(team)})
+	must(c.Commands.AddShortDomain(ctx, admin, wire.AddShortDomain{Name: "bolt", EditShortDomain: listed}))
 	w.beforePurge = must(eventstore.LoadLink(ctx, c.Log, "gone")).UpdatedAt
 	must(c.Commands.Delete(ctx, owner, commands.Change{Code: "gone"}))
 	must(c.Commands.Purge(ctx, owner, commands.Change{Code: "gone"}))
@@ -91,6 +103,9 @@ func newWorld(t *testing.T) *world {
 		"appeal":         "the owner's statement",
 		"referrer":       "referrer.example",
 		"click total":    "map[plain:1]",
+		"visit count":    "map[plain:7]",
+		"password hash":  "$2a$",
+		"listed team":    "Accounts:[" + string(team),
 		"key label":      "the key's label",
 		"key hash":       string(key.Key.Hash()),
 		"webhook URL":    "webhook-token",

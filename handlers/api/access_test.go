@@ -145,6 +145,11 @@ func permissions() map[string]permission {
 		"POST /audit/acknowledge": administer,
 		"POST /audit/change-key":  administer,
 
+		"POST /short-domains":         administer,
+		"GET /short-domains":          scoped(anyAccount, anyScope),
+		"GET /short-domains/{name}":   scoped(anyAccount, anyScope),
+		"PATCH /short-domains/{name}": administer,
+
 		"POST /webhooks":        administer,
 		"GET /webhooks":         scoped("admin", "admin"),
 		"POST /webhooks/resume": administer,
@@ -196,7 +201,8 @@ func newCompany(t *testing.T) company {
 	report := s.admin.idOf("POST /reports", object{"link": "menu", "reason": "Spam"})
 	sweep := s.admin.idOf("POST /sweeps", object{"domain": "swept.example", "reason": "Spam"})
 	bystander := s.account("Bystander", domain.RoleOwner).id
-	return company{callers: callers, ids: strings.NewReplacer(
+	return company{callers: callers, ids: strings.NewReplacer("{name}", "default",
+
 		"{code}", "menu", "TEAM", team, "SECOND", second, "/teams/{id}", "/teams/"+team, "{accountId}", bystander,
 		"/accounts/{id}", "/accounts/"+bystander, "/appeals/{id}", "/appeals/"+appeal,
 		"/reports/{id}", "/reports/"+report, "/sweeps/{id}", "/sweeps/"+sweep,

@@ -14,7 +14,7 @@ info:
     A key with scopes can do only what both they and its account's roles allow (403, scope-missing).
   license: {name: MIT}
 security: [{key: []}]
-tags: [{name: Links}, {name: Statistics}, {name: Takedowns}, {name: Audit}, {name: Accounts}, {name: Teams}, {name: Webhooks}]
+tags: [{name: Links}, {name: Domains}, {name: Statistics}, {name: Takedowns}, {name: Audit}, {name: Accounts}, {name: Teams}, {name: Webhooks}]
 
 paths:
   /api/v1/links:
@@ -24,7 +24,7 @@ paths:
       summary: Shorten a URL
       description: >-
         Role: owner. Where the operator allows anonymous links, a request with no key needs a solved challenge,
-        cannot have alias, permanent, reuseExisting or owner, and is answered with a manageKey.
+        can have only url, expiresAt, title, tags and reason, and is answered with a manageKey.
       security: [{key: []}, {}]
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
@@ -48,9 +48,10 @@ paths:
       parameters:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
         - {name: tag, in: query, description: An exact tag., schema: {type: string, maxLength: 256}}
-        - {name: q, in: query, description: "Words that must all be in the code, destination, title or tags, in any case.", schema: {type: string, maxLength: 256}}
+        - {name: q, in: query, description: "A short URL, or words that must all be in the path, destinations, title or tags, whatever their case and accents.", schema: {type: string, maxLength: 256}}
         - {$ref: "#/components/parameters/Owner"}
         - {$ref: "#/components/parameters/Domain"}
+        - {name: shortDomain, in: query, description: The name or a host of a short domain., schema: {type: string}}
         - {name: everLedTo, in: query, description: "Role: auditor. A URL, or a domain with its subdomains, that the links have or once had. Purged links are found too.", schema: {type: string, maxLength: 8192}}
         - {name: everOwnedBy, in: query, description: "An account or a team that has, once had or made the links, as a sweep of it finds them.", schema: {type: string}}
         - {name: at, in: query, description: "Role: auditor. An RFC 3339 time. Gives the links of owner as they were then, with no clicks, and takes no other filter. A page may be short and still have a nextCursor.", schema: {type: string}}
@@ -204,9 +205,13 @@ paths:
       operationId: getLink
       tags: [Links]
       summary: Read a link, now or as it was
-      description: "Roles: its owner, reviewer, auditor."
+      description: "Roles: its owner, reviewer, auditor. With any parameter, the answer's visit says what that visitor gets, or would have got."
       parameters:
         - {name: at, in: query, description: Replays the link up to this time., schema: {type: string, format: date-time}}
+        - {name: os, in: query, schema: {$ref: "#/components/schemas/OS"}}
+        - {name: device, in: query, schema: {$ref: "#/components/schemas/Device"}}
+        - {name: country, in: query, schema: {$ref: "#/components/schemas/Country"}}
+        - {name: language, in: query, schema: {$ref: "#/components/schemas/Language"}}
       responses: &linkResponses
         "200": {$ref: "#/components/responses/Link"}
         4XX: {$ref: "#/components/responses/Problem"}
@@ -214,7 +219,7 @@ paths:
     patch:
       operationId: editLink
       tags: [Links]
-      summary: Change a link's destination, expiry, title or tags
+      summary: Change where a link leads, what it does, or its title or tags
       description: "Role: its owner. An absent field is left alone, and null clears it. A blocked or deleted link answers 409."
       parameters: &ifMatch [{$ref: "#/components/parameters/IfMatch"}]
       requestBody:
@@ -227,6 +232,12 @@ paths:
                 expiresAt: {type: string, format: date-time, nullable: true}
                 title: {type: string, maxLength: 512, nullable: true}
                 tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}, nullable: true}
+                startsAt: {type: string, format: date-time, nullable: true}
+                maxVisits: {type: integer, minimum: 1, maximum: 1000000, nullable: true, description: Visits that were taken under an earlier limit count against it.}
+                password: {type: string, minLength: 1, maxLength: 72, nullable: true, writeOnly: true}
+                fallbackUrl: {type: string, maxLength: 8192, nullable: true}
+                targets: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Target"}, nullable: true, description: Replaces them all.}
+                forwardQuery: {type: boolean, nullable: true}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses: *linkResponses
     delete:
@@ -251,6 +262,66 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/EventList"}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/short-domains:
+    post:
+      operationId: addShortDomain
+      tags: [Domains]
+      summary: Register a short domain
+      description: >-
+        Role: admin. From then on its hosts reach only its own links, and a host is never removed or moved.
+        So a host that already serves the default domain's links belongs among the hosts of default.
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - {type: object, required: [name], properties: {name: {type: string, pattern: "^[a-z0-9-]{1,32}$", description: It is permanent, example: bolt}}}
+                - {$ref: "#/components/schemas/ShortDomainSettings"}
+            example: {name: bolt, hosts: [bolt.example]}
+      responses:
+        "201":
+          description: The short domain.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ShortDomain"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: listShortDomains
+      tags: [Domains]
+      summary: List short domains, default first
+      description: Any account may.
+      parameters: [{$ref: "#/components/parameters/Limit"}, {$ref: "#/components/parameters/Cursor"}]
+      responses:
+        "200":
+          description: A page of short domains.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ShortDomainList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/short-domains/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: getShortDomain
+      tags: [Domains]
+      summary: Read a short domain
+      description: Any account may.
+      responses: &shortDomainResponses
+        "200":
+          description: The short domain.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ShortDomain"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: editShortDomain
+      tags: [Domains]
+      summary: Change a short domain
+      description: "Role: admin. An absent field is left alone, and null clears it."
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ShortDomainSettings"}}}
+      responses: *shortDomainResponses
 
   /api/v1/links/{code}/stats:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -1224,11 +1295,11 @@ components:
     key: {type: http, scheme: bearer}
 
   parameters:
-    Code: {name: code, in: path, required: true, schema: {type: string}}
+    Code: {name: code, in: path, required: true, description: "A link's code, such as menu, bolt~sale or ~docs~2Fsetup. GET /resolve gives that of a short URL.", schema: {type: string}}
     Account: {name: id, in: path, required: true, description: "An account ID, or me.", schema: {type: string}}
     Owner: {name: owner, in: query, description: "The ID or present name of an account or a team, or me.", schema: {type: string}}
     ID: {name: id, in: path, required: true, schema: {type: string}}
-    Domain: {name: domain, in: query, description: "The destination's domain, with its subdomains.", schema: {type: string}}
+    Domain: {name: domain, in: query, description: "The domain of any of a link's destinations, with its subdomains.", schema: {type: string}}
     Limit: {name: limit, in: query, description: A page may be shorter. Only a null nextCursor is the end., schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     Cursor: {name: cursor, in: query, description: The nextCursor of the page before., schema: {type: string}}
     Reason: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
@@ -1264,27 +1335,97 @@ components:
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
 
   schemas:
-    Status: {type: string, enum: [active, disabled, expired, deleted, blocked, purged]}
+    Status: {type: string, enum: [active, scheduled, exhausted, disabled, expired, deleted, blocked, purged]}
     Ground: {type: string, enum: [policy, law], default: policy}
     Role: {type: string, enum: [owner, reviewer, auditor, analyst, admin]}
     Reason: {type: string, maxLength: 1000, description: "Why, for the history."}
-    Destination: {type: string, maxLength: 8192, description: An absolute http or https URL whose host has at most 253 bytes., example: "https://example.org/menu"}
+    Destination: {type: string, maxLength: 8192, description: "An absolute http or https URL whose host has at most 253 bytes, or one with another scheme that the operator admits.", example: "https://example.org/menu"}
     Time: {type: string, format: date-time}
     NextCursor: {type: string, nullable: true, description: Null on the last page.}
+
+    OS: {type: string, enum: [ios, android, windows, macos, linux]}
+    Device: {type: string, enum: [mobile, tablet, desktop, tv]}
+    Country: {type: string, description: An ISO 3166-1 code of two letters., example: DE}
+    Language: {type: string, description: "A BCP 47 tag. In a target, de also covers de-AT.", example: de}
+
+    Traits:
+      type: object
+      properties:
+        os: {$ref: "#/components/schemas/OS"}
+        device: {$ref: "#/components/schemas/Device"}
+        country: {$ref: "#/components/schemas/Country"}
+        language: {$ref: "#/components/schemas/Language"}
+
+    Target:
+      type: object
+      description: "Where visitors go who have every trait in when, which needs at least one. The language is the visitor's first choice."
+      required: [when, url]
+      properties:
+        when: {$ref: "#/components/schemas/Traits"}
+        url: {$ref: "#/components/schemas/Destination"}
+
+    Visit:
+      type: object
+      description: What one visitor gets. The link's status says why one is refused.
+      required: [visitor, url, target, fallback, needsPassword, takesVisit]
+      properties:
+        visitor: {$ref: "#/components/schemas/Traits"}
+        url: {type: string, nullable: true, description: "Null if the visitor is refused, or if you may not see where a purged link led."}
+        target: {type: integer, minimum: 1, nullable: true, description: "Which target gave the url, counted from 1."}
+        fallback: {type: boolean}
+        needsPassword: {type: boolean}
+        takesVisit: {type: boolean}
+
+    ShortDomainSettings:
+      type: object
+      properties:
+        hosts: {type: array, maxItems: 20, items: {type: string, example: bolt.example}, description: "Required at first, and none can be removed. Short URLs have the first, except that those of default have the base URL."}
+        ignoreCase: {type: boolean, description: "A visit that finds no link tries its path with A-Z in lower case, and new aliases are stored so. It cannot be switched off again."}
+        wideAliases: {type: boolean, description: "Aliases may be any Unicode text of up to 200 bytes, with inner slashes and full stops."}
+        rootRedirect: {type: string, nullable: true, description: Where a visit with no path is sent.}
+        accounts: {type: array, maxItems: 1000, items: {type: string}, nullable: true, description: "IDs of the accounts and teams that may make links on it. With none, everyone may."}
+        reason: {$ref: "#/components/schemas/Reason"}
+
+    ShortDomain:
+      type: object
+      required: [name, hosts, prefix, ignoreCase, wideAliases, rootRedirect, mayCreate]
+      properties:
+        name: {type: string}
+        hosts: {type: array, items: {type: string}}
+        prefix: {type: string, description: What its short URLs begin with.}
+        ignoreCase: {type: boolean}
+        wideAliases: {type: boolean}
+        rootRedirect: {type: string, nullable: true}
+        accounts: {type: array, items: {type: string}, description: Only for admins and auditors.}
+        mayCreate: {type: boolean, description: "Whether you can make links on it, for yourself or for a team of yours."}
+
+    ShortDomainList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/ShortDomain"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
 
     NewLink:
       type: object
       required: [url]
       properties:
         url: {$ref: "#/components/schemas/Destination"}
-        alias: {type: string, pattern: "^[A-Za-z0-9_-]{3,64}$"}
+        alias: {type: string, maxLength: 200, description: "1 to 64 of A-Z, a-z, 0-9, - and _, or a wide path where the short domain has wideAliases."}
         expiresAt: {$ref: "#/components/schemas/Time"}
-        permanent: {type: boolean, description: Answers 301 and can never be retargeted.}
+        permanent: {type: boolean, description: "Answers 301, can never be retargeted, and cannot have a start, a limit, a password, a fallback, targets or forwarding."}
         title: {type: string, maxLength: 512}
         tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}
-        reuseExisting: {type: boolean, description: "Answers with an active link of yours that has the same url, expiresAt and permanent, if there is one."}
+        reuseExisting: {type: boolean, description: "Answers with an active link of yours that has the same url, expiresAt, permanent and short domain, if there is one and neither does more than redirect."}
         reason: {$ref: "#/components/schemas/Reason"}
         owner: {type: string, description: "The ID of a team in which you are at least an editor. An admin can name anyone."}
+        shortDomain: {type: string, default: default, description: The name or a host of a short domain.}
+        password: {type: string, maxLength: 72, writeOnly: true, description: Up to 72 bytes. A bulk request may have 25.}
+        startsAt: {type: string, format: date-time, description: "Until then it is scheduled, and a visit gets 404."}
+        maxVisits: {type: integer, minimum: 1, maximum: 1000000, description: "That many get through. Then it is exhausted, and a visit gets 410."}
+        fallbackUrl: {type: string, maxLength: 8192, description: "The destination while it is scheduled, expired or exhausted."}
+        targets: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Target"}, description: The first that fits a visitor wins over url.}
+        forwardQuery: {type: boolean, description: "Adds the visitor's parameters, but for those that the destination has."}
 
     Transfer:
       type: object
@@ -1295,10 +1436,12 @@ components:
 
     Link:
       type: object
-      required: [code, shortUrl, url, status, owner, title, tags, permanent, createdAt, expiresAt, revision, blocks, disabled, deletedAt, importedClicks]
+      required: [code, shortUrl, shortDomain, path, url, status, owner, title, tags, permanent, createdAt, expiresAt, revision, blocks, disabled, deletedAt, importedClicks, startsAt, maxVisits, hasPassword, fallbackUrl, targets, forwardQuery]
       properties:
         code: {type: string}
         shortUrl: {type: string}
+        shortDomain: {type: string, description: The name of its short domain.}
+        path: {type: string, description: "What follows the host in its short URL, decoded."}
         url: {type: string, nullable: true, description: Null once the link is purged.}
         status: {$ref: "#/components/schemas/Status"}
         owner: {type: string, description: "The ID of an account or a team, or anonymous."}
@@ -1312,6 +1455,14 @@ components:
         disabled: {type: boolean, description: "Whether it is switched off, even if its status is another."}
         deletedAt: {type: string, format: date-time, nullable: true}
         importedClicks: {type: integer, description: "The total that it was imported with, which is never part of clicks."}
+        startsAt: {type: string, format: date-time, nullable: true}
+        maxVisits: {type: integer, nullable: true}
+        hasPassword: {type: boolean}
+        fallbackUrl: {type: string, nullable: true}
+        targets: {type: array, items: {$ref: "#/components/schemas/Target"}}
+        forwardQuery: {type: boolean}
+        visitsTaken: {type: integer, description: Only when a link that has a limit is read or listed as it is now.}
+        visit: {$ref: "#/components/schemas/Visit"}
         clicks: {type: integer, description: "Clicks of all time, without bots. Only in lists, and absent if they cannot be read."}
         manageKey: {type: string, description: "Only in the answer that makes an anonymous link. As an API key, it can read that link, delete it and appeal for it."}
         notice: {type: string, description: "In the answer to a repeat, which lacks the manageKey."}
@@ -1370,7 +1521,16 @@ components:
       type: object
       properties:
         url: {$ref: "#/components/schemas/Destination"}
-        code: {type: string, pattern: "^[A-Za-z0-9_-]{1,100}$", description: "Left out, one is made. Only an admin can bring one that could not be an alias."}
+        code: {type: string, description: "A path, or a code such as bolt~sale. With neither this nor path, one is made. Only an admin can bring one that could not be an alias."}
+        path: {type: string, description: "In place of code: a path that is taken as it stands, even if it holds a ~."}
+        shortDomain: {type: string, description: The name or a host of a short domain that exists.}
+        host: {type: string, description: "That of the old short URL. It picks the short domain if it is registered, and otherwise means default."}
+        startsAt: {type: string, format: date-time, description: "Until then it is scheduled, and a visit gets 404."}
+        maxVisits: {type: integer, minimum: 1, maximum: 1000000, description: "That many get through. Then it is exhausted, and a visit gets 410."}
+        fallbackUrl: {type: string, maxLength: 8192, description: "The destination while it is scheduled, expired or exhausted."}
+        targets: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Target"}, description: The first that fits a visitor wins over url.}
+        forwardQuery: {type: boolean, description: "Adds the visitor's parameters, but for those that the destination has."}
+        visitsTaken: {type: integer, minimum: 0, maximum: 1000000, description: How many of maxVisits have been used.}
         occurrence: {type: integer, description: "For a link with no code: how many before it have the same url. The two together name it in any later import."}
         title: {type: string, maxLength: 512}
         tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}
@@ -1382,7 +1542,7 @@ components:
         protected: {type: boolean, description: "It had a password, so it arrives disabled."}
         restrictions:
           type: array
-          description: "What else limited its visits. None can be enforced here, so with any it arrives disabled, and its history says why."
+          description: "What limited its visits that the other fields do not say. With any it arrives disabled, and its history says why."
           items: {type: string, enum: [visit-limit, future-start, access-rule]}
         owner: {type: string, description: "Who gets this link, in place of the request's owner."}
         deleted: {type: boolean}
@@ -1597,6 +1757,7 @@ components:
         decidedBy: {type: string}
         url: {type: string, description: Where the link led when it was reported.}
         linkRevision: {type: integer, description: A revision at which the link led there.}
+        destinations: {type: array, items: {type: string}, description: "All that it had then: url, and those of its targets and its fallback."}
         decidedAt: {$ref: "#/components/schemas/Time"}
         decidedByName: {type: string}
         decisionReason: {type: string}

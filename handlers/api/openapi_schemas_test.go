@@ -83,6 +83,11 @@ var shapes = map[string]struct{ request, answer any }{
 	"POST /webhooks/resume":              {wire.Reason{}, wire.Deliveries{}},
 	"DELETE /webhooks/{id}":              {nil, wire.Webhook{}},
 
+	"POST /short-domains":         {wire.AddShortDomain{}, wire.ShortDomain{}},
+	"GET /short-domains":          {nil, wire.List[wire.ShortDomain]{}},
+	"GET /short-domains/{name}":   {nil, wire.ShortDomain{}},
+	"PATCH /short-domains/{name}": {wire.EditShortDomain{}, wire.ShortDomain{}},
+
 	"POST /teams":                            {wire.NameTeam{}, wire.Team{}},
 	"GET /teams":                             {nil, wire.List[wire.Team]{}},
 	"GET /teams/{id}":                        {nil, wire.Team{}},

@@ -6,27 +6,43 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"linkledger/clicks"
+	"linkledger/clicks/enrich"
+	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/handlers/pages"
 	"linkledger/handlers/redirect"
 	"linkledger/internal/limits"
 	"linkledger/internal/testing/testlog"
 	"linkledger/readmodels/resolution"
+	"linkledger/readmodels/shortdomains"
 )
 
 const (
-	budget    = time.Hour
-	maxMisses = 3
+	budget            = time.Hour
+	maxMisses         = 3
+	maxWrongPasswords = 2
 )
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// enricher is shared, since making one is slow.
+var enricher = sync.OnceValue(func() *enrich.Enricher { return must(enrich.New("")) })
 
 // A site is the handler over a real log and resolver. It keeps what the handler tells its recorder and observer.
 type site struct {
 	t        *testing.T
 	log      testlog.Log
+	domains  *shortdomains.Table
 	handler  http.Handler
 	clicks   []clicks.Visit
 	statuses []int
@@ -42,13 +58,24 @@ func newSite(t *testing.T, edgeMaxAge time.Duration) *site {
 	t.Helper()
 	s := &site{t: t, log: testlog.New(t)}
 	logger := slog.New(slog.DiscardHandler)
+	resolver := resolution.New(resolution.Config{Log: s.log, Budget: budget, CacheBytes: 1 << 20})
+	limiter := limits.New(nil, "", logger)
+	s.domains = must(shortdomains.Load(t.Context(), s.log, must(domain.NewShortURLs("https://s.example")), budget))
 	s.handler = redirect.New(redirect.Config{
-		Resolver:   resolution.New(resolution.Config{Log: s.log, Budget: budget, CacheBytes: 1 << 20}),
+		Resolver:     resolver,
+		ShortDomains: s.domains,
+		Describer:    enricher(),
+		Guard: must(commands.NewVisits(commands.VisitsConfig{
+			Store:    s.log,
+			Log:      must(commands.StartLog(t.Context(), s.log)),
+			Tries:    limiter.PasswordTries(limits.Rate{Count: maxWrongPasswords, Window: time.Hour}, limits.Rate{}),
+			Appended: resolver.Invalidate,
+		})),
 		Observer:   s,
 		Recorder:   s,
-		Misses:     limits.New(nil, "", logger).ByAddress("misses", limits.Rate{Count: maxMisses, Window: time.Hour}),
+		Misses:     limiter.ByAddress("misses", limits.Rate{Count: maxMisses, Window: time.Hour}),
 		EdgeMaxAge: edgeMaxAge,
-		Pages:      pages.New(pages.Site{Console: "/console"}),
+		Pages:      pages.New(pages.Site{BaseURL: "https://s.example", Console: "/console"}),
 		Logger:     logger,
 		BaseURL:    "https://s.example",
 	})
@@ -60,6 +87,12 @@ func (s *site) expect(status int, method, path string, header http.Header) *http
 	s.t.Helper()
 	request := httptest.NewRequestWithContext(s.t.Context(), method, path, nil)
 	request.Header = header
+	return s.send(status, request)
+}
+
+func (s *site) send(status int, request *http.Request) *httptest.ResponseRecorder {
+	s.t.Helper()
+	method, path := request.Method, request.URL
 	got := httptest.NewRecorder()
 	s.handler.ServeHTTP(got, request)
 	if observed := s.statuses[len(s.statuses)-1]; got.Code != status || observed != status {

@@ -92,7 +92,7 @@ func TestFieldsAreSpeltOutInTheFilesOrder(t *testing.T) {
 		"roles array of string required at least 1 item. Values: owner reviewer",
 	)
 	shows(
-		t, page, "schema-Link", "code string required shortUrl string required url string or null",
+		t, page, "schema-Link", "code string required shortUrl string required shortDomain string",
 		"blocks array of Block",
 	)
 	shows(t, page, "resolveShortUrl", "curl 'https://sho.example/s/api/v1/resolve?link=LINK'")

@@ -95,6 +95,11 @@ func observe(t *testing.T, log eventstore.Store, ask given) map[string]form {
 		case strings.HasPrefix(name, "link-"):
 			link := load[domain.Link](t, log, stream)
 			got[name], got["visit to "+string(link.Code)] = linkForm(link), visit(link, ask.At)
+			if !link.IsPlain() {
+				got["behaviour of "+string(link.Code)] = behaviourForm(t, log, link, ask.At)
+			}
+		case stream == eventstore.ShortDomainStream:
+			got[name] = shortDomainsForm(load[domain.ShortDomains](t, log, stream))
 		case strings.HasPrefix(name, "account-"):
 			got[name] = accountForm(load[domain.Account](t, log, stream))
 		case strings.HasPrefix(name, "report-"):
