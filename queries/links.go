@@ -3,13 +3,18 @@ package queries
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"linkledger/domain"
 	"linkledger/readmodels/dashboard"
 )
 
-const maxFilterLength = 256
+const (
+	maxFilterLength = 256
+	// maxShortURLLength has room for a host, and the longest path with every byte escaped.
+	maxShortURLLength = 1024
+)
 
 // A LinkFilter picks links. Its empty parts match all.
 type LinkFilter struct {
@@ -65,16 +70,56 @@ func (s *Service) listLinks(ctx context.Context, filter dashboard.Filter, paging
 
 // parseLinkFilter names every part that is wrong.
 func (s *Service) parseLinkFilter(ctx context.Context, caller domain.Caller, f LinkFilter) (dashboard.Filter, error) {
-	search, searchErr := domain.ParseLine("q", f.Search, maxFilterLength)
+	search, shortURL, searchErr := s.parseSearch(f.Search)
 	tag, tagErr := domain.ParseLine("tag", f.Tag, maxFilterLength)
 	owner, ownerErr := s.parseOwner(ctx, caller, "owner", f.Owner)
 	name, domainErr := parseDomain(f.Domain)
 	ledTo, ledToErr := parseEverLedTo(f.EverLedTo)
 	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: owner, Domain: name, EverLedTo: ledTo}
-	var statusErr, everErr error
+	filter.ShortURL = shortURL
+	var statusErr, everErr, shortErr error
+	filter.ShortDomain, shortErr = s.parseShortDomainFilter(ctx, f.ShortDomain)
 	filter.EverOwnedBy, everErr = s.parseOwner(ctx, caller, "everOwnedBy", f.EverOwnedBy)
 	if f.Status != "" {
 		filter.Status, statusErr = domain.ParseStatus(f.Status)
 	}
-	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr, domainErr, ledToErr, everErr)
+	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr, domainErr, ledToErr, everErr, shortErr)
+}
+
+// parseSearch checks a search, and finds the first of its words that is one of our short URLs.
+// It reads nothing from the log, so that a search works while that is down.
+func (s *Service) parseSearch(text string) (string, dashboard.ShortURLWord, error) {
+	ours := s.config.ShortDomains.Knowing(domain.DefaultShortDomain)
+	limit := maxFilterLength
+	if _, err := ours.Read(text, ""); err == nil && strings.Contains(text, "/") && len(strings.Fields(text)) == 1 {
+		limit = maxShortURLLength
+	}
+	search, err := domain.ParseLine("q", text, limit)
+	if err != nil {
+		return "", dashboard.ShortURLWord{}, err
+	}
+	for word := range strings.FieldsSeq(search) {
+		// A word with no slash could only be a code or a path, and those are searched as text.
+		if sought, err := ours.Read(word, ""); err == nil && strings.Contains(word, "/") {
+			return search, dashboard.ShortURLWord{Word: word, Sought: sought}, nil
+		}
+	}
+	return search, dashboard.ShortURLWord{}, nil
+}
+
+// parseShortDomainFilter reads the name or a host of a short domain. It may be empty.
+func (s *Service) parseShortDomainFilter(ctx context.Context, text string) (domain.ShortDomainName, error) {
+	if text == "" {
+		return "", nil
+	}
+	// Names and hosts never move, so only one that this process has not met needs the log.
+	if found, err := s.config.ShortDomains.Knowing(domain.DefaultShortDomain).Find(text); err == nil {
+		return found.Name, nil
+	}
+	ours, err := s.config.ShortDomains.Latest(ctx)
+	if err != nil {
+		return "", err
+	}
+	found, err := ours.Find(text)
+	return found.Name, err
 }

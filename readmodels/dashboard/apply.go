@@ -80,6 +80,9 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 		if err := t.putFormer(ctx, tx, chunk.former); err != nil {
 			return err
 		}
+		if err := t.putOtherHosts(ctx, tx, chunk.hosts); err != nil {
+			return err
+		}
 		if err := t.putTies(ctx, tx, chunk.ties); err != nil {
 			return err
 		}
@@ -98,6 +101,7 @@ const chunkSize = 250
 type linkChunk struct {
 	rows     []Row
 	former   []formerDestination
+	hosts    hostChanges
 	appealed []domain.Link
 	// ties are those that are new. transferred are the links that have another owner than before.
 	ties        []tie
@@ -121,6 +125,7 @@ func chunkOf(changes []change[domain.Link]) linkChunk {
 		}
 		chunk.rows[i].IssuedAt = evolved.issuedAt
 		chunk.former = append(chunk.former, evolved.former...)
+		chunk.hosts.add(changed.state, link)
 		chunk.ties = append(chunk.ties, newTies(changed.state, link)...)
 		if changed.state.Exists() && changed.state.Owner != link.Owner {
 			chunk.transferred = append(chunk.transferred, link.Code)

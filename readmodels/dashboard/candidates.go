@@ -15,6 +15,7 @@ import (
 const reuseCandidates = 100
 
 // LinksLike gives an owner's active links that may treat visitors as a new one would, oldest first.
+// They are plain, and on its short domain.
 func (q *Queries) LinksLike(ctx context.Context, wanted domain.NewLink) ([]domain.Code, eventstore.Position, error) {
 	seen, err := q.seen(ctx)
 	if err != nil {
@@ -33,8 +34,9 @@ func (q *Queries) LinksLike(ctx context.Context, wanted domain.NewLink) ([]domai
 	query := fmt.Sprintf(`SELECT state FROM %s
 		WHERE domain = $3 AND address = $4 AND target = $1 AND standing = 'active' AND expires_at + 0 = $2 AND %s
 		ORDER BY created_at + 0, code LIMIT %d`, q.tables.links(), permanence, reuseCandidates)
+	target := targetOf(wanted.Owner, wanted.ShortDomain, true, wanted.URL)
 	links, err := readStates[domain.Link](ctx, q.tables.db, query,
-		targetOf(wanted.Owner, wanted.URL), expiresAt, reversed(wanted.URL.Host()), addressOf(wanted.URL))
+		target, expiresAt, reversed(wanted.URL.Host()), addressOf(wanted.URL))
 	codes := make([]domain.Code, len(links))
 	for i, link := range links {
 		codes[i] = link.Code

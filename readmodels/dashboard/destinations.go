@@ -11,9 +11,10 @@ import (
 	"linkledger/eventstore"
 )
 
-// A link's row has its present destination. The table of former destinations has a row for each other one that it has
-// had, with the same two columns to find it by: the reversed host, and a hash of the URL. Most links have none, so
-// the table costs a rebuild little. No URL is kept, so a purged link leaves only its hosts behind.
+// A link's row has its present URL. The table of former destinations has a row for each other one that it has had, and
+// for each target and fallback from the moment when it is set. It has the same two columns to find them by: the
+// reversed host, and a hash of the URL. Most links have none, so the table costs a rebuild little. No URL is kept, so a
+// purged link leaves only its hosts behind.
 //
 // The columns are named unlike those of the links, so that a subquery can name a link's column without its table.
 const formerSchema = `CREATE TABLE %s (
@@ -50,15 +51,27 @@ func evolveLink(changed change[domain.Link]) (evolvedLink, error) {
 		if event.Revision == 0 {
 			evolved.issuedAt = event.Time.UnixMicro()
 		}
-		before := evolved.link.URL
+		before := evolved.link
 		evolved.link = evolved.link.Evolve(event.Fact())
-		if before != "" && before != evolved.link.URL {
+		for _, destination := range newlyFormer(before, evolved.link) {
 			evolved.former = append(evolved.former, formerDestination{
-				code: evolved.link.Code, domain: reversed(before.Host()), address: addressOf(before),
+				code: evolved.link.Code, domain: reversed(destination.Host()), address: addressOf(destination),
 			})
 		}
 	}
 	return evolved, nil
+}
+
+// newlyFormer gives the destinations that one step of a link adds to the table.
+func newlyFormer(before, after domain.Link) []domain.Destination {
+	known := otherDestinations(before)
+	added := slices.DeleteFunc(otherDestinations(after), func(d domain.Destination) bool {
+		return slices.Contains(known, d)
+	})
+	if before.URL != "" && before.URL != after.URL {
+		added = append(added, before.URL)
+	}
+	return added
 }
 
 func (t *Tables) putFormer(ctx context.Context, tx *sql.Tx, rows []formerDestination) error {
@@ -106,23 +119,27 @@ func (t *Tables) everLedToCondition(args *arguments, filter DestinationFilter) s
 const entriesPerRow = 32
 
 // everLedToLookup finds the links that have a destination, and those that had it.
-//
-// One link can have thousands of former destinations on a domain. They are neighbours in an index, so they are counted
-// as the little that they cost, and the link's row is read once.
 func (t *Tables) everLedToLookup(filter DestinationFilter) Lookup {
 	var args arguments
-	key := t.dialect.RowKey()
 	present := fmt.Sprintf("SELECT %s AS link FROM %s WHERE %s ORDER BY domain",
-		key, t.links(), filter.condition(&args, indexedDomain, "address"))
+		t.dialect.RowKey(), t.links(), filter.condition(&args, indexedDomain, "address"))
 	former := fmt.Sprintf("SELECT link_code FROM %s WHERE %s ORDER BY former_domain",
 		t.former(), filter.condition(&args, "former_domain", "former_address"))
+	return t.unionLookup(present, former, args)
+}
+
+// unionLookup joins a query of the links table, which gives link, with one of another table, which gives link_code.
+//
+// One link can have thousands of rows in the other table. They are neighbours in an index, so they are counted as the
+// little that they cost, and the link's row is read once.
+func (t *Tables) unionLookup(ofLinks, ofOther string, args arguments) Lookup {
 	query := fmt.Sprintf(`SELECT link FROM (%s) AS present UNION
-		SELECT (SELECT %s FROM %s WHERE code = link_code) FROM (SELECT DISTINCT link_code FROM (%s) AS former) AS once`,
-		present, key, t.links(), former)
+		SELECT (SELECT %s FROM %s WHERE code = link_code) FROM (SELECT DISTINCT link_code FROM (%s) AS other) AS once`,
+		ofLinks, t.dialect.RowKey(), t.links(), ofOther)
 	costQuery := func(budget int) string {
 		return fmt.Sprintf(`SELECT (SELECT count(*) FROM (%s LIMIT %d) AS present) +
-			(SELECT count(DISTINCT link_code) + count(*) / %d FROM (%s LIMIT %d) AS former)`,
-			present, budget+1, entriesPerRow, former, entriesPerRow*(budget+1))
+			(SELECT count(DISTINCT link_code) + count(*) / %d FROM (%s LIMIT %d) AS other)`,
+			ofLinks, budget+1, entriesPerRow, ofOther, entriesPerRow*(budget+1))
 	}
 	return Lookup{Query: query, Args: args, costQuery: costQuery}
 }

@@ -20,6 +20,8 @@ const (
 	reportKind  kind = "report"
 	sweepKind   kind = "sweep"
 	teamKind    kind = "team"
+
+	shortDomainsKind kind = "short-domains"
 )
 
 // unsettled is the status of a sweep's entry, or of an account's, while a worker has something to do.
@@ -108,6 +110,9 @@ func (t *Tables) applyToEntries(ctx context.Context, tx *sql.Tx, records []event
 		return err
 	}
 	if err := applyKind(ctx, tx, table, reportKind, records, eventstore.Stream.Report, reportEntry); err != nil {
+		return err
+	}
+	if err := applyKind(ctx, tx, table, shortDomainsKind, records, shortDomainsKey, shortDomainsEntry); err != nil {
 		return err
 	}
 	return applyKind(ctx, tx, table, sweepKind, records, eventstore.Stream.Sweep, sweepEntry)

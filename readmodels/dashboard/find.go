@@ -32,6 +32,16 @@ func (t *Tables) finder(filter Filter, now time.Time) finder {
 
 // find gives up to limit links that follow a cursor.
 func (f finder) find(ctx context.Context, after cursor, limit int) ([]domain.Link, error) {
+	found, err := f.findByColumns(ctx, after, limit)
+	if err != nil || f.filter.ShortURL.Word == "" {
+		return found, err
+	}
+	named, err := f.findByShortURL(ctx, after, limit)
+	return mergeNewest(found, named, limit), err
+}
+
+// findByColumns is find, with each word of the search taken only as text.
+func (f finder) findByColumns(ctx context.Context, after cursor, limit int) ([]domain.Link, error) {
 	lookups := f.lookups()
 	if len(lookups) == 0 {
 		return f.leaveToPlanner(ctx, after, limit)
@@ -73,13 +83,13 @@ func (f finder) lookups() []Lookup {
 	if byPast {
 		lookups = append(lookups, f.tables.everLedToLookup(f.filter.EverLedTo))
 	}
-	if f.filter.Domain == "" {
-		return lookups
+	if f.filter.Domain != "" {
+		lookups = append(lookups, f.tables.leadsToLookup(f.filter.Domain))
 	}
-	var args arguments
-	query := fmt.Sprintf("SELECT %s AS link FROM %s WHERE %s ORDER BY domain",
-		dialect.RowKey(), table, domainCondition(&args, indexedDomain, f.filter.Domain))
-	return append(lookups, Lookup{Query: query, Args: args})
+	if f.filter.ShortDomain != "" && f.filter.Owner != "" {
+		lookups = append(lookups, f.tables.shortDomainLookup(f.filter.ShortDomain))
+	}
+	return lookups
 }
 
 func (f finder) leaveToPlanner(ctx context.Context, after cursor, limit int) ([]domain.Link, error) {
@@ -122,6 +132,9 @@ func (f finder) lookUp(ctx context.Context, lookup Lookup, after cursor, limit i
 func (f finder) endOfScan(ctx context.Context, after cursor, budget int) (cursor, error) {
 	// These parts of the filter have indexes in the order of the list, so a scan passes over no other links.
 	ordered := Filter{Owner: f.filter.Owner, Status: f.filter.Status}
+	if f.filter.isListedByShortDomain() {
+		ordered.ShortDomain = f.filter.ShortDomain
+	}
 	var args arguments
 	where := f.tables.conditions(&args, ordered, unindexedDomain, f.now) + after.condition(&args, "<")
 	query := fmt.Sprintf("SELECT created_at, code FROM %s WHERE %s ORDER BY %s LIMIT 1 OFFSET %d",

@@ -45,6 +45,12 @@ func sample(i int) []domain.Event {
 	switch i % 10_000 {
 	case 0:
 		created.Tags = []domain.Tag{"rare"}
+	case 3:
+		created.Code = created.Code.On("bolt")
+	case 5:
+		return []domain.Event{created, domain.LinkFallbackChanged{URL: "https://fallback.example/"}}
+	case 9:
+		return []domain.Event{created, domain.LinkStartChanged{StartsAt: new(time.Now().Add(time.Hour))}}
 	case 2:
 		created.ExpiresAt = created.CreatedAt.Add(time.Hour)
 	case 6:
@@ -147,6 +153,13 @@ func expectIndexed(t *testing.T, tables *dashboard.Tables, costOf costOfPage, sa
 		{Status: domain.StatusBlocked},
 		{Status: domain.StatusExpired},
 		{Owner: "owner0", Status: domain.StatusBlocked},
+		{Status: domain.StatusScheduled},
+		{ShortDomain: "bolt"},
+		{ShortDomain: "zzqqzz", Owner: "owner0"},
+		{ShortDomain: domain.DefaultShortDomain},
+		{ShortDomain: domain.DefaultShortDomain, Owner: "owner7"},
+		{ShortDomain: domain.DefaultShortDomain, Status: domain.StatusBlocked},
+		{Domain: "fallback.example"},
 		{Search: "newsletter"},
 		{Search: "site1234.example"},
 		{Search: string(middle.Code)},
@@ -167,7 +180,7 @@ func expectIndexed(t *testing.T, tables *dashboard.Tables, costOf costOfPage, sa
 			t.Logf("%+v, deep %v: %+v", filter, after.Exists(), cost)
 			isAbsent := strings.Contains(fmt.Sprint(filter), "zzqqzz")
 			limit := cost.TablePages / saving
-			if filter.Domain != "" {
+			if filter.Domain != "" || filter.ShortDomain != "" && filter.Owner != "" {
 				// A list by domain may spend a budget of rows, each on its own page, however small the table is.
 				limit = cost.TablePages / 2
 			}

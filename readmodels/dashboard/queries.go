@@ -32,10 +32,15 @@ type Filter struct {
 	Owner  domain.OwnerID
 	Status domain.Status
 	Tag    domain.Tag
-	// Domain picks the links to it and its subdomains.
+	// ShortDomain picks the links whose short URLs are on it.
+	ShortDomain domain.ShortDomainName
+	// Domain picks the links with any destination on it or its subdomains.
 	Domain domain.Domain
-	// Search is words that must all be in the code, destination, title or tags, whatever their case and accents.
+	// Search is words that must all be in the code, path, destinations, title or tags, whatever their case and
+	// accents.
 	Search string
+	// ShortURL makes one of those words match the link that it names, too. Only lists heed it.
+	ShortURL ShortURLWord
 	// EverLedTo picks links by any destination that they have had, purged links too.
 	EverLedTo DestinationFilter
 	// EverOwnedBy picks the links that an account or a team owns, once owned, made or retargeted.

@@ -55,7 +55,8 @@ func (q *Queries) Appeals(
 		condition += " AND owner = " + args.add(string(filter.Owner))
 	}
 	if filter.Domain != "" {
-		condition += " AND " + domainCondition(&args, indexedDomain, filter.Domain)
+		condition += fmt.Sprintf(" AND (%s OR %s)",
+			domainCondition(&args, indexedDomain, filter.Domain), q.tables.otherHostCondition(&args, filter.Domain))
 	}
 	if filter.Sweep != "" {
 		condition += " AND blocks LIKE " + args.add("% "+string(filter.Sweep.BlockID())+" %")

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
 	"linkledger/domain"
@@ -24,7 +25,7 @@ type Row struct {
 	ExpiryDue int64
 	// DeletedAt is set only when the status is deleted.
 	DeletedAt int64
-	// Target is a hash of the owner and the destination.
+	// Target is a hash of what makes links interchangeable: see targetOf.
 	Target int64
 	// Tags has a line break before, between and after the tags.
 	Tags string
@@ -41,6 +42,13 @@ type Row struct {
 	Address int64
 	// IssuedAt is the time of the link's first event. It is set only in a new row, and never replaced.
 	IssuedAt int64
+	// StartsAt is set only when the start can decide the status.
+	StartsAt int64
+	// RetainedFrom is ExpiresAt, unless a fallback keeps the link from being purged for its age.
+	RetainedFrom int64
+	ShortDomain  domain.ShortDomainName
+	// Branches is 1 if the link has other destinations than its URL.
+	Branches int64
 }
 
 // maxIndexedBytes is the longest text whose words are indexed. Indexing costs time for every byte, so a batch of the
@@ -52,17 +60,25 @@ const maxIndexedBytes = 1024
 const UpsertClause = ` ON CONFLICT (code) DO UPDATE SET standing = excluded.standing, expires_at = excluded.expires_at,
 	expiry_due = excluded.expiry_due, deleted_at = excluded.deleted_at, target = excluded.target,
 	tags = excluded.tags, search = excluded.search, state = excluded.state, domain = excluded.domain,
-	lengthy = excluded.lengthy, address = excluded.address, owner = excluded.owner`
+	lengthy = excluded.lengthy, address = excluded.address, owner = excluded.owner,
+	starts_at = excluded.starts_at, retained_from = excluded.retained_from, branches = excluded.branches`
 
 func rowOf(link domain.Link) (Row, error) {
 	state, err := json.Marshal(link)
 	row := Row{
 		Code: link.Code, Owner: link.Owner, CreatedAt: link.CreatedAt.UnixMicro(), Standing: link.Standing(),
-		Target: targetOf(link.Owner, link.URL), Tags: tagText(link.Tags), State: string(state),
+		Target:      targetOf(link.Owner, link.Code.ShortDomain(), link.IsPlain(), link.URL),
+		ShortDomain: link.Code.ShortDomain(), Tags: tagText(link.Tags), State: string(state),
 		Domain: reversed(link.URL.Host()), Address: addressOf(link.URL),
 	}
 	if link.Custom {
 		row.Custom = 1
+	}
+	if len(otherDestinations(link)) > 0 {
+		row.Branches = 1
+	}
+	if !link.StartsAt.IsZero() && domain.StatusScheduled.Outranks(row.Standing) {
+		row.StartsAt = max(1, link.StartsAt.UnixMicro())
 	}
 	row.Search = searchText(link)
 	if len(row.Search) > maxIndexedBytes {
@@ -80,6 +96,9 @@ func rowOf(link domain.Link) (Row, error) {
 		if !link.ExpiryRecorded {
 			row.ExpiryDue = expiry
 		}
+	}
+	if link.FallbackURL == "" {
+		row.RetainedFrom = row.ExpiresAt
 	}
 	return row, err
 }
@@ -102,8 +121,9 @@ func reversed(host string) string {
 	return text[:min(len(text), domain.MaxHostBytes+len("."))]
 }
 
-func targetOf(owner domain.OwnerID, destination domain.Destination) int64 {
-	return hashOf(string(owner) + " " + string(destination))
+// targetOf hashes what a link must share with a new one to be reused in its place.
+func targetOf(owner domain.OwnerID, on domain.ShortDomainName, isPlain bool, url domain.Destination) int64 {
+	return hashOf(string(owner) + " " + string(on) + " " + strconv.FormatBool(isPlain) + " " + string(url))
 }
 
 func hashOf(text string) int64 {

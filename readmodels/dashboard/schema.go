@@ -94,7 +94,8 @@ const (
 		expires_at BIGINT NOT NULL, expiry_due BIGINT NOT NULL, deleted_at BIGINT NOT NULL,
 		target BIGINT NOT NULL, tags TEXT NOT NULL, search TEXT NOT NULL, state TEXT NOT NULL,
 		domain %[2]s NOT NULL, custom INTEGER NOT NULL, lengthy INTEGER NOT NULL,
-		address BIGINT NOT NULL, issued_at BIGINT NOT NULL)`
+		address BIGINT NOT NULL, issued_at BIGINT NOT NULL, starts_at BIGINT NOT NULL,
+		retained_from BIGINT NOT NULL, short_domain %[2]s NOT NULL, branches INTEGER NOT NULL)`
 	entriesSchema = `CREATE TABLE %s (
 		kind TEXT NOT NULL, id %s NOT NULL, created_at BIGINT NOT NULL, status TEXT NOT NULL, code %[2]s NOT NULL,
 		owner TEXT NOT NULL, domain %[2]s NOT NULL, blocks TEXT NOT NULL, state TEXT NOT NULL,
@@ -120,15 +121,19 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 		fmt.Sprintf(linksSchema, t.links(), t.dialect.BytewiseText()),
 		fmt.Sprintf(entriesSchema, t.entries(), t.dialect.BytewiseText()),
 		fmt.Sprintf(formerSchema, t.former(), t.dialect.BytewiseText()),
+		fmt.Sprintf(otherHostsSchema, t.otherHosts(), t.dialect.BytewiseText()),
 		fmt.Sprintf(tiesSchema, t.ties(), t.dialect.BytewiseText()),
 		createIndex("name", t.entries(), "(name) WHERE "+isNamed),
 		createIndex("former", t.former(), "(former_domain, former_address, link_code)"),
+		createIndex("hosts", t.otherHosts(), "(other_domain, link_code)"),
 		createIndex("queue", t.entries(), "(kind, status, created_at, id)"),
 		createIndex("about", t.entries(), "(code, status, created_at, id, kind)"),
 		createIndex("notices", t.entries(), "(kind, owner, created_at, id) WHERE "+isNotice),
 		createIndex("standing", t.links(), "(standing, created_at, code) WHERE standing <> 'active'"),
 		createIndex("owner_standing", t.links(), "(owner, standing, created_at, code) WHERE standing <> 'active'"),
 		createIndex("expires", t.links(), "(expires_at) WHERE expires_at > 0"),
+		createIndex("starts", t.links(), "(starts_at) WHERE starts_at > 0"),
+		createIndex("retained", t.links(), "(retained_from) WHERE retained_from > 0"),
 		createIndex("expiry_due", t.links(), "(expiry_due) WHERE expiry_due > 0"),
 		createIndex("deleted", t.links(), "(deleted_at) WHERE deleted_at > 0"),
 		// With lengthy as a column too, SQLite can count the matches without reading their rows.
@@ -141,6 +146,7 @@ func (t *Tables) largeIndexes() []string {
 	return []string{
 		createIndex("newest", t.links(), "(created_at, code) WHERE "+everyOwner),
 		createIndex("owner", t.links(), "(owner, created_at, code)"),
+		createIndex("short_domain", t.links(), "(short_domain, created_at, code) WHERE "+everyOwner),
 		createIndex("destination", t.links(), "(domain, address, target)"),
 		createIndex("issued", t.links(), "(owner, issued_at, code)"),
 	}

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/idna"
@@ -11,8 +12,31 @@ import (
 
 // searchText gives the text that searches look in for a link.
 func searchText(link domain.Link) string {
-	text := string(link.Code) + "\n" + string(link.Title) + "\n" + searchable(link.URL) + "\n" + tagText(link.Tags)
-	return foldForSearch(text)
+	lines := []string{string(link.Code)}
+	if path := link.Code.Path(); !path.IsPlain() {
+		lines = append(lines, string(path))
+	}
+	lines = append(lines, string(link.Title), searchable(link.URL))
+	for _, destination := range cutToFit(otherDestinations(link), maxOtherBytes) {
+		lines = append(lines, searchable(destination))
+	}
+	return foldForSearch(strings.Join(append(lines, tagText(link.Tags)), "\n"))
+}
+
+// maxOtherBytes is how much of a link's targets and fallback is searched, all together. The text is folded and written
+// again at each change of the link, so 21 of the longest URLs would let one account hold up the projection.
+const maxOtherBytes = 16 << 10
+
+// cutToFit cuts the ends off the longest destinations, until all of them fit in a number of bytes. It reorders them.
+func cutToFit(destinations []domain.Destination, room int) []domain.Destination {
+	slices.SortStableFunc(destinations, func(a, b domain.Destination) int { return len(a) - len(b) })
+	for i, destination := range destinations {
+		if share := room / (len(destinations) - i); len(destination) > share {
+			destinations[i] = domain.Destination(strings.ToValidUTF8(string(destination[:share]), ""))
+		}
+		room -= len(destinations[i])
+	}
+	return destinations
 }
 
 // searchable gives a destination as stored and as people read it, so that "bücher" finds xn--bcher-kva and "größe"

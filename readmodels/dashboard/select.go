@@ -59,8 +59,13 @@ func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string,
 	if !filter.CreatedTo.IsZero() {
 		where("created_at < " + args.add(filter.CreatedTo.UnixMicro()))
 	}
+	if filter.isListedByShortDomain() {
+		where("short_domain = " + args.add(string(filter.ShortDomain)))
+	} else if filter.ShortDomain != "" {
+		where("short_domain || '' = " + args.add(string(filter.ShortDomain)))
+	}
 	if filter.Domain != "" {
-		where(domainCondition(args, domainColumn, filter.Domain))
+		where(t.leadsToCondition(args, domainColumn, filter.Domain))
 	}
 	if !filter.EverLedTo.isZero() {
 		where(t.everLedToCondition(args, filter.EverLedTo))
@@ -77,17 +82,33 @@ func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string,
 	if foldsToNothing(filter.Search) {
 		where("FALSE")
 	}
-	if filter.Status == domain.StatusExpired {
-		where("expires_at > 0 AND expires_at <= " + args.add(now.UnixMicro()))
-	} else if filter.Status != "" {
-		where("standing = " + args.add(string(filter.Status)))
-		where("(expires_at = 0 OR expires_at > " + args.add(now.UnixMicro()) + ")")
-		if filter.Status != domain.StatusActive {
-			// This follows from the standing, but the planner uses the partial index only if it is stated.
-			where("standing <> 'active'")
-		}
+	if filter.Status != "" {
+		where(statusCondition(args, filter.Status, now))
 	}
 	return strings.Join(conditions, " AND ")
+}
+
+// statusCondition restates domain.StatusAt.
+func statusCondition(args *arguments, status domain.Status, now time.Time) string {
+	instant := args.add(now.UnixMicro())
+	unexpired := "(expires_at = 0 OR expires_at > " + instant + ")"
+	switch status {
+	case domain.StatusExpired:
+		return "expires_at > 0 AND expires_at <= " + instant
+	case domain.StatusScheduled:
+		return "starts_at > 0 AND starts_at > " + instant + " AND " + unexpired
+	case domain.StatusActive:
+		return "standing = 'active' AND starts_at <= " + instant + " AND " + unexpired
+	default:
+		// The second part follows from the first, but the planner uses the partial index only if it is stated.
+		return "standing = " + args.add(string(status)) + " AND standing <> 'active' AND " + unexpired
+	}
+}
+
+// isListedByShortDomain reports whether the index of short domains is the one to list by. An owner's links, and those
+// that are not active, have indexes of their own, which are usually shorter.
+func (f Filter) isListedByShortDomain() bool {
+	return f.ShortDomain != "" && f.Owner == "" && (f.Status == "" || f.Status == domain.StatusActive)
 }
 
 // No index covers an expression, so the second of each pair keeps the planner off the index that the first would use.
@@ -112,7 +133,7 @@ func (t *Tables) Due(ctx context.Context, keep domain.Retention, now time.Time, 
 		waits["deleted_at"] = keep.Deleted
 	}
 	if keep.Expired > 0 {
-		waits["expires_at"] = keep.Expired
+		waits["retained_from"] = keep.Expired
 	}
 	var due []domain.Link
 	for column, wait := range waits {

@@ -128,7 +128,7 @@ func purge(t *testing.T, f *fixture) {
 	created := testlog.Created("menu")
 	found := func() int {
 		f.catchUp()
-		wanted := domain.NewLink{Owner: created.Owner, URL: created.URL}
+		wanted := domain.NewLink{Owner: created.Owner, URL: created.URL, ShortDomain: domain.DefaultShortDomain}
 		reusable, _, err := dashboard.NewQueries(f.tables, f.log).LinksLike(t.Context(), wanted)
 		f.check(err)
 		return len(reusable) + len(f.page(dashboard.Filter{Search: "example.org"}, "", 10).Items)
@@ -150,6 +150,7 @@ func dueLinks(t *testing.T, f *fixture) {
 		"plain":      nil,
 		"unrecorded": {lapsed, testlog.Blocked()},
 		"recorded":   {lapsed, domain.LinkExpired{ExpiresAt: past}},
+		"fallback":   {lapsed, domain.LinkExpired{ExpiresAt: past}, domain.LinkFallbackChanged{URL: "tel:1"}},
 		"deleted":    {domain.LinkDeleted{}},
 		"held":       {domain.LinkDeleted{}, testlog.Blocked()},
 		"gone":       {lapsed, domain.LinkDeleted{}, domain.LinkPurged{}},

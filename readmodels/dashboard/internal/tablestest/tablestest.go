@@ -18,6 +18,9 @@ func Run(t *testing.T, newDatabase func(*testing.T) Opener) {
 	t.Helper()
 	for name, check := range map[string]func(*testing.T, *fixture){
 		"the status filter agrees with the domain":     statusFilter,
+		"every status can be asked for":                everyStatus,
+		"every destination of a link counts":           everyDestination,
+		"short domains are kept apart":                 shortDomains,
 		"tags, owners and words filter":                otherFilters,
 		"a search ignores case and accents":            searchFolds,
 		"a search finds a destination as it is read":   searchReadsDestinations,
