@@ -113,6 +113,12 @@ func permissions() map[string]permission {
 		"GET /accounts":               readAccounts,
 		"GET /accounts/{id}":          readAccounts,
 
+		"GET /short-domains":        administer,
+		"GET /short-domains/{name}": administer,
+
+		"POST /short-domains?name=bolt&hosts=bolt.example": administer,
+		"POST /short-domains/{name}?wideAliases=yes":       administer,
+
 		"POST /accounts?name=New&roles=owner":                       administer,
 		"POST /accounts/{id}?action=add-key&scopes=admin":           administer,
 		"POST /accounts/{id}?action=deactivate&reason=Left&to=TEAM": administer,
@@ -162,7 +168,8 @@ func newCompany(t *testing.T) company {
 	sweep := s.admin.make("/sweeps", object{"domain": "swept.example", "reason": "Spam"})
 	bystander := s.account("Bystander", "owner").id
 	return company{site: s, people: people, ids: strings.NewReplacer(
-		"{code}", "menu", "TEAM", team, "SECOND", second, "BYSTANDER", bystander, "FOUNDER", founder.id,
+		"{code}", "menu", "{name}", "default",
+		"TEAM", team, "SECOND", second, "BYSTANDER", bystander, "FOUNDER", founder.id,
 		"REPORT", report, "/teams/{id}", "/teams/"+team, "/accounts/{id}", "/accounts/"+bystander,
 		"/appeals/{id}", "/appeals/"+appeal, "/sweeps/{id}", "/sweeps/"+sweep,
 	)}

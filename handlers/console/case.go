@@ -79,7 +79,7 @@ func (s *server) showReportCase(ctx context.Context, r *request, code domain.Cod
 		data.WhyBarred = "This link is your own, so its reports are for other reviewers."
 	}
 	data.Next, err = s.nextReportCase(ctx, r, code, data.Place)
-	return casePage(r, "Reports on "+string(code), "/reports", data), err
+	return casePage(r, "Reports on "+s.linkName(code), "/reports", data), err
 }
 
 func (s *server) showAppealCase(ctx context.Context, r *request) (reply, error) {
@@ -101,7 +101,7 @@ func (s *server) showAppealCase(ctx context.Context, r *request) (reply, error) 
 	}
 	data.Place = queries.QueuePlace{FiledAt: appeal.FiledAt, ID: string(id)}
 	data.Next, err = s.nextAppealCase(ctx, r, data.Place)
-	return casePage(r, "Appeal for "+string(code), "/appeals", data), err
+	return casePage(r, "Appeal for "+s.linkName(code), "/appeals", data), err
 }
 
 func (s *server) nextReportCase(

@@ -35,21 +35,22 @@ func (s *server) decideBatch(decide decider) handler {
 			return nil, errBatchSize
 		}
 		var failures []error
-		var blocked, reportedAgain []domain.Code
+		var blocked, reportedAgain []string
 		for _, value := range ticked {
 			code, ids, _ := strings.Cut(value, ":")
+			name := s.linkName(domain.Code(code))
 			stillOpen, err := decide(ctx, r, ids)
 			if stillOpen > 0 {
-				reportedAgain = append(reportedAgain, domain.Code(code))
+				reportedAgain = append(reportedAgain, name)
 			}
 			if err != nil {
 				failure := problem.From(err)
 				if r.form.values.Has(failure.Field) {
 					return nil, err // A field of the form is wrong, and so it is for every case.
 				}
-				failures = append(failures, conflict("not decided: %.100s, since %s", code, failure.Detail))
+				failures = append(failures, conflict("not decided: %.100s, since %s", name, failure.Detail))
 			} else if s.isBlocked(ctx, r, domain.Code(code)) {
-				blocked = append(blocked, domain.Code(code))
+				blocked = append(blocked, name)
 			}
 		}
 		summary := count(len(ticked)-len(failures), "case") + " decided"

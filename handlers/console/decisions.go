@@ -109,7 +109,7 @@ func (s *server) afterDecision(ctx context.Context, r *request, code domain.Code
 func (s *server) decisionText(ctx context.Context, r *request, code domain.Code) string {
 	text := "Your decision is recorded."
 	if link, err := s.Queries.Link(ctx, r.caller, code); err == nil {
-		text += " The link " + string(code) + " is " + string(link.Status(time.Now())) + "."
+		text += " The link " + s.linkName(code) + " is " + string(link.Status(time.Now())) + "."
 	}
 	return text
 }

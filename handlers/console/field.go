@@ -5,8 +5,10 @@ type field struct {
 	ID, Name, Label, Value string
 	Type, Hint, Example    string
 	Error                  string
-	Options                []option
-	Required, ReadOnly     bool
+	// Suggestions is the ID of a datalist.
+	Suggestions        string
+	Options            []option
+	Required, ReadOnly bool
 }
 
 type option struct {
@@ -34,6 +36,11 @@ func withExample(text string, f field) field {
 
 func withType(inputType string, f field) field {
 	f.Type = inputType
+	return f
+}
+
+func withSuggestions(listID string, f field) field {
+	f.Suggestions = listID
 	return f
 }
 

@@ -24,6 +24,8 @@ type (
 type form struct {
 	name   formName
 	values url.Values
+	// password is a link's, as it was typed. It is never among the values.
+	password string
 	// fieldErrors are by field name. Each is worded to follow that field's label.
 	fieldErrors map[string]string
 	// Problems are the errors that belong to no field.
@@ -43,6 +45,19 @@ func newForm(name formName, values url.Values) *form {
 func (f *form) get(name string) string {
 	return strings.TrimSpace(strings.ReplaceAll(f.values.Get(name), "\r\n", "\n"))
 }
+
+// ticked is what a tick box sends.
+const ticked = "yes"
+
+// tickValue gives what a tick box holds.
+func tickValue(isOn bool) string {
+	if isOn {
+		return ticked
+	}
+	return ""
+}
+
+func (f *form) isTicked(name string) bool { return f.get(name) != "" }
 
 // list gives a field with many values, such as a group of tick boxes.
 func (f *form) list(name string) []string {

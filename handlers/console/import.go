@@ -39,6 +39,9 @@ type ImportedRow struct {
 	Code, URL, Problem string
 }
 
+// Link gives the row's code, which is not a valid one if that is its problem.
+func (r ImportedRow) Link() domain.Code { return domain.Code(r.Code) }
+
 // An ImportReport says how a file was read, and how far its import came.
 type ImportReport struct {
 	Format         string

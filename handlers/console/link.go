@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"linkledger/domain"
 )
@@ -16,6 +17,9 @@ type linkData struct {
 	Stats *statsData
 	// Teams are those to which the caller can give it.
 	Teams []option
+	// VisitsUsed counts those taken under its limit.
+	VisitsUsed int
+	Trial      *trial
 	historyPart
 }
 
@@ -29,6 +33,12 @@ func (s *server) showLink(ctx context.Context, r *request, code domain.Code) (re
 		return nil, err
 	}
 	data := linkData{Link: link, Can: r.caller.ActionsOn(link), historyPart: history}
+	taken, err := s.Queries.VisitsTaken(ctx, r.caller, link)
+	if err != nil {
+		return nil, err
+	}
+	data.VisitsUsed = taken[code]
+	data.Trial = r.tryVisit(link, time.Now())
 	data.Appeals = slices.Clone(link.Appeals)
 	slices.Reverse(data.Appeals)
 	if data.Can.Transfer {
@@ -39,8 +49,8 @@ func (s *server) showLink(ctx context.Context, r *request, code domain.Code) (re
 		data.Stats = s.linkStats(ctx, r, code)
 	}
 	return page{
-		view: "link", Title: string(code), Section: "/links", Data: data,
-		forms: formValues{"edit": withShown(linkFields(link, r.zone))}, subjects: []subject{linkSubject(link)},
+		view: "link", Title: s.linkName(code), Section: "/links", Data: data,
+		forms: formValues{"edit": editForm(link, r.zone)}, subjects: []subject{linkSubject(link)},
 	}, nil
 }
 

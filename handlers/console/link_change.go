@@ -34,9 +34,9 @@ func (s *server) changeLink(ctx context.Context, r *request, code domain.Code) (
 		link, err = s.Commands.Restore(ctx, r.caller, change)
 		text = "The link is no longer deleted." + whyStillDown(link)
 	case "purge":
-		typed, err := s.Queries.ResolveShortURL(r.Context(), r.form.get("confirm"), r.Host)
-		if err != nil || typed != code {
-			return nil, domain.InvalidValue("confirm", "must be "+string(code))
+		typed, typedErr := s.Queries.ResolveShortURL(r.Context(), r.form.get("confirm"), r.Host)
+		if typedErr != nil || typed != code {
+			return nil, domain.InvalidValue("confirm", "must be "+s.linkName(code))
 		}
 		link, err = s.Commands.Purge(ctx, r.caller, change)
 		text = "The link is purged."

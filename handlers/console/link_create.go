@@ -3,6 +3,7 @@ package console
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 
 	"linkledger/domain"
@@ -11,30 +12,39 @@ import (
 
 const schemeAdded = " We put https:// in front of the destination."
 
-// destination gives the url field, and a remark if it had to be given a scheme. The form keeps the addition too.
-func (f *form) destination() (url, remark string) {
-	url, added := domain.CompleteURL(f.get("url"))
+// destination gives a field that holds a URL, and a remark if it had to be given a scheme. The form keeps the addition
+// too.
+func (f *form) destination(name string) (url, remark string) {
+	if !f.changed(name) {
+		return f.get(name), ""
+	}
+	url, added := domain.CompleteURL(f.get(name))
 	if !added {
 		return url, ""
 	}
-	f.values.Set("url", url)
+	f.values.Set(name, url)
 	return url, schemeAdded
 }
 
 func (s *server) createLink(ctx context.Context, r *request) (reply, error) {
-	url, remark := r.form.destination()
-	expiry, err := r.time("expiresAt")
-	if err != nil {
+	url, remark := r.form.destination("url")
+	expiry, expiryErr := r.time("expiresAt")
+	behaviour, behaviourErr := r.behaviour()
+	password, passwordErr := r.form.newPassword()
+	if err := errors.Join(expiryErr, behaviourErr, passwordErr); err != nil {
 		return nil, err
 	}
 	input := wire.CreateLink{
-		URL:       url,
-		Alias:     r.form.get("alias"),
-		Title:     r.form.get("title"),
-		Tags:      r.form.split("tags", ","),
-		ExpiresAt: expiry,
-		Owner:     r.form.get("owner"),
-		Permanent: r.form.get("permanent") != "",
+		URL:         url,
+		Alias:       r.form.get("alias"),
+		Title:       r.form.get("title"),
+		Tags:        r.form.split("tags", ","),
+		ExpiresAt:   expiry,
+		Owner:       r.form.get("owner"),
+		Permanent:   r.form.get("permanent") != "",
+		ShortDomain: r.form.get("shortDomain"),
+		Password:    password,
+		Behaviour:   behaviour,
 	}
 	// One showing of the form makes one link, however often it is sent. The key covers what was typed, so a form that
 	// is changed and sent again, as after Back, makes another.

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
 	"linkledger/audit"
 	"linkledger/domain"
-	"linkledger/handlers/problem"
 )
 
 type pastData struct {
@@ -19,7 +16,7 @@ type pastData struct {
 	At   time.Time
 	// Link does not exist if At is before its first event.
 	Link  domain.Link
-	Visit string
+	Trial *trial
 	historyPart
 }
 
@@ -30,7 +27,7 @@ func (s *server) showPast(ctx context.Context, r *request, code domain.Code) (re
 		at = time.Now()
 	}
 	data := pastData{Code: code, At: at}
-	shown := page{view: "past", Title: string(code) + " in the past", Section: "/links", Data: &data}
+	shown := page{view: "past", Title: s.linkName(code) + " in the past", Section: "/links", Data: &data}
 	if !r.form.Failed() {
 		r.showTime("at", at)
 	}
@@ -41,9 +38,7 @@ func (s *server) showPast(ctx context.Context, r *request, code domain.Code) (re
 	if err != nil {
 		return nil, err
 	}
-	route := data.Link.Route()
-	status := problem.VisitStatus(route.Visit(at, domain.Visitor{}), data.Link.Permanent)
-	data.Visit = strconv.Itoa(status) + " " + http.StatusText(status)
+	data.Trial = r.tryVisit(data.Link, at)
 	data.historyPart, err = s.readHistory(ctx, r, data.Link)
 	return shown, err
 }
@@ -65,5 +60,5 @@ func (s *server) downloadEvidence(ctx context.Context, r *request, code domain.C
 		return nil, err
 	}
 	write := func(w io.Writer) error { return evidence.Write(ctx, w, true) }
-	return file{name: string(code) + "-evidence.json", contentType: "application/json", stream: write}, nil
+	return file{name: s.fileName(code) + "-evidence.json", contentType: "application/json", stream: write}, nil
 }

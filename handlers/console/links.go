@@ -13,6 +13,8 @@ type linksData struct {
 	Rows     []linkRow
 	Next     string
 	Filtered bool
+	// ShortDomains are all of them, and OpenShortDomains those on which the caller can make links.
+	ShortDomains, OpenShortDomains []option
 	// At is the time as of which the links are shown, or zero for the present.
 	At time.Time
 }
@@ -33,6 +35,7 @@ func (s *server) showLinks(ctx context.Context, r *request) (reply, error) {
 		found, err = s.Queries.Links(ctx, r.caller, filter, r.paging(pageSize))
 	}
 	data := linksData{Next: found.Next, Filtered: err != nil || filter != queries.LinkFilter{}, At: filter.At}
+	data.ShortDomains, data.OpenShortDomains = s.shortDomainChoices(ctx, r.caller)
 	if filter.At.IsZero() {
 		data.Rows = s.linkRows(ctx, r.caller, found.Items)
 	} else {
@@ -41,8 +44,8 @@ func (s *server) showLinks(ctx context.Context, r *request) (reply, error) {
 		}
 	}
 	shown := page{view: "links", Title: "Links", Section: "/links", Stale: found.Stale, Data: data}
-	// Someone who is looking at a team's links most likely makes the next one for it.
-	shown.forms = formValues{"create": {"owner": {filter.Owner}}}
+	// Someone who is looking at a team's links, or a short domain's, most likely makes the next one there.
+	shown.forms = formValues{"create": {"owner": {filter.Owner}, "shortDomain": {filter.ShortDomain}}}
 	return shown, r.form.failFilter(err)
 }
 

@@ -34,6 +34,7 @@ func sectionsOf(caller domain.Caller) []section {
 		{"", "Transparency", "/transparency", caller.MayReadTransparency()},
 		{"Oversee", "Audit log", "/audit", caller.MayAudit()},
 		{"", "Accounts", "/accounts", caller.MayReadAccounts()},
+		{"", "Short domains", shortDomainsPath, caller.MayAdminister()},
 		{"", "Status", "/status", caller.MayAudit()},
 	}
 	if caller.Suspended {

@@ -31,11 +31,12 @@ func (s *server) serveForm(ctx context.Context, route route, r *request) (reply,
 	if r.Method != http.MethodPost || route.takesKey {
 		return route.serve(ctx, r)
 	}
-	ctx = commands.IfShown(ctx, shownTo{r})
+	ctx = commands.IfShown(ctx, shownTo{r: r, linkName: s.linkName})
 	token := r.form.get(tokenField)
 	if token == "" {
 		return route.serve(ctx, r)
 	}
+	// The values hold no password: see setPasswordAside.
 	keyed := commands.Request{
 		Account: r.caller.Account,
 		Payload: fmt.Appendf(nil, "%q %q", r.URL.RequestURI(), r.form.values.Encode()),

@@ -53,7 +53,7 @@ func (s *server) qrCode(render func(symbol) (file, error)) idHandler[domain.Code
 			return nil, err
 		}
 		picture, err := render(made)
-		picture.name = string(code) + picture.name
+		picture.name = s.fileName(code) + picture.name
 		return picture, err
 	}
 }

@@ -83,5 +83,8 @@ func (s *server) showAppeals(ctx context.Context, r *request) (reply, error) {
 	}
 	queue.Cases, queue.Next = found.Items, found.Next
 	shown := page{view: "appeals", Title: "Appeals", Section: "/appeals", Stale: found.Stale, Data: queue}
+	for _, item := range found.Items {
+		shown.subjects = append(shown.subjects, linkSubject(item.Link))
+	}
 	return shown, r.form.failFilter(err)
 }

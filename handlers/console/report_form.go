@@ -8,12 +8,13 @@ import (
 	"linkledger/domain"
 )
 
-func showReportForm(_ context.Context, r *request) (reply, error) {
+func (s *server) showReportForm(_ context.Context, r *request) (reply, error) {
+	link := s.linkName(domain.Code(r.parameter("link")))
 	return page{
 		view:  "report-form",
 		Title: "Report a link",
 		Alone: true,
-		forms: formValues{"report": {"link": {r.parameter("link")}}},
+		forms: formValues{"report": {"link": {link}}},
 	}, nil
 }
 
@@ -33,7 +34,7 @@ func (s *server) fileReport(ctx context.Context, r *request) (reply, error) {
 	}
 	if err != nil {
 		r.form.fail(err)
-		return showReportForm(ctx, r)
+		return s.showReportForm(ctx, r)
 	}
 	thanks := "Thank you. A person will look at your report. Its reference is " + string(report.ID) + "."
 	receipt := s.Queries.ReceiptOf(report)

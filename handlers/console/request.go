@@ -49,6 +49,7 @@ func (r *request) readForm() error {
 		return errFormMalformed
 	}
 	r.form = newForm(formName(r.PostForm.Get("form")), r.PostForm)
+	r.form.setPasswordAside()
 	return nil
 }
 

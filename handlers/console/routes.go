@@ -51,7 +51,7 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/settings", serve: showSettings},
 		{method: "POST", path: "/settings", serve: s.changeSettings},
 		{method: "GET", path: suspensionPath, serve: s.showSuspension},
-		{method: "GET", path: "/report", serve: showReportForm, public: true},
+		{method: "GET", path: "/report", serve: s.showReportForm, public: true},
 		{method: "POST", path: "/report", serve: s.fileReport, public: true},
 		{method: "GET", path: shortenPath, serve: s.showShorten, public: true},
 		{method: "POST", path: shortenPath, serve: submit(s.showShorten, s.shorten), public: true},
@@ -114,6 +114,13 @@ func (s *server) routes() []route {
 			method: "POST", path: "/accounts/{id}", lane: takedown,
 			serve: submit(withAccount(s.showAccount), withAccount(s.changeAccount)),
 		},
+		{method: "GET", path: shortDomainsPath, serve: s.showShortDomains},
+		{method: "POST", path: shortDomainsPath, serve: submit(s.showShortDomains, s.addShortDomain)},
+		{method: "GET", path: "/short-domains/{name}", serve: withShortDomain(s.showShortDomain)},
+		{
+			method: "POST", path: "/short-domains/{name}",
+			serve: submit(withShortDomain(s.showShortDomain), withShortDomain(s.editShortDomain)),
+		},
 		{method: "GET", path: "/status", serve: s.showStatus},
 	}
 }
@@ -131,7 +138,7 @@ func submit(show, act handler) handler {
 	}
 }
 
-// An idHandler serves a route whose path names a link, a sweep, a team or an account.
+// An idHandler serves a route whose path names a link, a sweep, a team, an account or a short domain.
 type idHandler[ID ~string] func(context.Context, *request, ID) (reply, error)
 
 // withID reads the ID in a route's path, and passes it on.
@@ -150,5 +157,11 @@ func withCode(serve idHandler[domain.Code]) handler { return withID(params.Code,
 func withSweep(serve idHandler[domain.SweepID]) handler { return withID(params.Sweep, serve) }
 
 func withAccount(serve idHandler[domain.AccountID]) handler { return withID(params.Account, serve) }
+
+func withShortDomain(serve idHandler[domain.ShortDomainName]) handler {
+	return func(ctx context.Context, r *request) (reply, error) {
+		return serve(ctx, r, params.ShortDomain(r.Request))
+	}
+}
 
 func withTeam(serve idHandler[domain.TeamID]) handler { return withID(params.Team, serve) }

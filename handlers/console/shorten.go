@@ -24,7 +24,7 @@ func (s *server) shorten(ctx context.Context, r *request) (reply, error) {
 	if err := s.Anonymous.Take(ctx, s.Gate.Address(r.Request)); err != nil {
 		return nil, err
 	}
-	url, remark := r.form.destination()
+	url, remark := r.form.destination("url")
 	input := wire.Shorten{
 		CreateLink: wire.CreateLink{URL: url, IdempotencyKey: r.form.get(tokenField)},
 		Challenge:  r.form.get("solution"),

@@ -31,12 +31,16 @@ const (
 	linkSwitches      aspect = "state"
 	linkStatus        aspect = "status"
 	linkBlocks        aspect = "blocks"
+	linkPassword      aspect = "password"
 	accountRoles      aspect = "roles"
 	accountSuspension aspect = "suspension"
 	linkOwner         aspect = "owner"
 	accountAccess     aspect = "access"
 	memberRole        aspect = "role"
 	ruleReason        aspect = "reason"
+	shortHosts        aspect = "hosts"
+	shortRoot         aspect = "root redirect"
+	shortAccounts     aspect = "accounts and teams"
 )
 
 // reliesOn gives the aspects that must still hold for a form to act. A form that is not here relies on them all.
@@ -52,16 +56,18 @@ var reliesOn = map[formName][]aspect{
 	"access":     {accountAccess},
 	"hand-over":  {accountAccess},
 	"transfer":   {linkOwner, linkDestination},
-	// These are judged field by field.
-	"edit": nil, "account": nil,
+	// These are judged field by field. No field shows the password, so it is an aspect.
+	"edit": {linkPassword}, "account": nil,
 	// This protects someone, so nothing may hold it up.
 	"revoke": nil,
 }
 
-// A subject is a link, an account or a rule, as a page shows it.
+// A subject is a link, an account, a rule or a short domain, as a page shows it.
 type subject struct {
 	// name tells it from the others on a page, and has no colon.
-	name    string
+	name string
+	// label is what a refusal calls it, if not by its name.
+	label   string
 	aspects map[aspect]string
 }
 
@@ -71,14 +77,40 @@ func linkSubject(link domain.Link) subject {
 		blocks[i] = block.ID
 	}
 	if link.Purged {
-		link.URL = "" // Most readers are not shown it.
+		link = link.WithoutDestinations() // Most readers are not shown them.
 	}
 	return subject{name: "link " + string(link.Code), aspects: map[aspect]string{
-		linkDestination: string(link.URL),
+		linkDestination: leadsText(link.Leads()),
+		linkPassword:    fmt.Sprint(link.HasPassword, link.PasswordChangedAt.UnixMicro()),
 		linkSwitches:    fmt.Sprint(link.Disabled, link.DeletedAt.UnixMicro()),
 		linkStatus:      string(link.Status(time.Now())),
 		linkBlocks:      join(blocks),
 		linkOwner:       string(link.Owner),
+	}}
+}
+
+// leadsText has a line for each destination, with whom it is for. That of a plain link is its URL.
+func leadsText(leads []domain.Lead) string {
+	lines := make([]string, len(leads))
+	for i, lead := range leads {
+		lines[i] = strings.TrimSpace(string(lead.URL) + " " + lead.When.String())
+	}
+	return strings.Join(lines, "\n")
+}
+
+// shortDomainAspects gives the aspect that each field of a short domain's form changes.
+var shortDomainAspects = map[string]aspect{
+	"hosts":        shortHosts,
+	"rootRedirect": shortRoot,
+	"accounts":     shortAccounts,
+}
+
+// shortDomainSubject leaves out the two switches: whoever else changed one can only have made the same change.
+func shortDomainSubject(shown domain.ShortDomain) subject {
+	return subject{name: "short domain " + string(shown.Name), aspects: map[aspect]string{
+		shortHosts:    join(shown.Hosts),
+		shortRoot:     string(shown.RootRedirect),
+		shortAccounts: join(shown.Accounts),
 	}}
 }
 
@@ -129,13 +161,28 @@ func withShown(fields url.Values) url.Values {
 // shownTo compares a posted form with the state that a command is about to change.
 type shownTo struct {
 	r *request
+	// linkName gives what people call a link.
+	linkName func(domain.Code) string
 }
 
 func (s shownTo) CheckLink(link domain.Link) error {
 	if s.r.form.blocksAnywhere() {
 		return nil
 	}
-	return s.r.form.stillHolds(linkSubject(link), linkFields(link, s.r.formZone()))
+	sent := s.r.form
+	now := linkSubject(link)
+	now.label = "link " + s.linkName(link.Code)
+	if !sent.changesPassword() {
+		delete(now.aspects, linkPassword)
+	}
+	keepsTargets := !sent.changed(targetsField)
+	err := sent.stillHolds(now, linkFields(link, s.r.formZone()))
+	if err != nil && sent.action() == "edit" && keepsTargets {
+		// The form is shown again, and its rows must not bring back targets that another has changed.
+		putTargets(sent.values, wire.TargetsOf(link.Targets))
+		sent.values.Set(shownPrefix+targetsField, sent.get(targetsField))
+	}
+	return err
 }
 
 func (s shownTo) CheckAccount(account domain.Account) error {
@@ -150,6 +197,16 @@ func (s shownTo) CheckAccount(account domain.Account) error {
 
 func (s shownTo) CheckRule(rule domain.Rule) error {
 	return s.r.form.stillHolds(ruleSubject(rule), nil)
+}
+
+func (s shownTo) CheckShortDomain(current domain.ShortDomain) error {
+	now := shortDomainSubject(current)
+	for name, of := range shortDomainAspects {
+		if !s.r.form.changed(name) {
+			delete(now.aspects, of)
+		}
+	}
+	return s.r.form.stillHolds(now, nil)
 }
 
 // stillHolds refuses the form if something that it relies on, or a field that its user changed, is not as it was shown.
@@ -181,10 +238,15 @@ func (f *form) stillHolds(now subject, fields url.Values) error {
 
 func (f *form) changedSinceShown(now subject, of aspect) error {
 	message := fmt.Sprintf(
-		"the %s of %s changed after you opened this page, so nothing was done; look again first", of, now.name)
+		"the %s of %s changed after you opened this page, so nothing was done; look again first",
+		of, cmp.Or(now.label, now.name))
 	if of == linkDestination && now.aspects[of] != "" {
 		f.Retargeted = true
-		message += ". It is now “" + now.aspects[of] + "”"
+		if strings.Contains(now.aspects[of], "\n") {
+			message += ". It has several, which this page now shows"
+		} else {
+			message += ". It is now “" + now.aspects[of] + "”"
+		}
 	}
 	return outdated("", message)
 }
@@ -196,8 +258,12 @@ func (f *form) blocksAnywhere() bool {
 }
 
 func fieldConflict(name, current string) error {
+	if name == targetsField {
+		return outdated(name, "targets were changed since you opened this page, to those at its top; "+
+			"save again to replace them")
+	}
 	verb := "was"
-	if strings.HasSuffix(name, "s") {
+	if strings.HasSuffix(name, "s") && name != "maxVisits" {
 		verb = "were"
 	}
 	return outdated(name, fmt.Sprintf(
@@ -219,8 +285,8 @@ func (f *form) rebase(current url.Values) {
 			f.values[name] = now
 		case len(f.values[name]) > 1: // A group always sends an empty value too.
 			kept := without(now, without(shown, typed))
-			ticked := without(typed, shown)
-			f.values[name] = slices.Concat([]string{""}, kept, ticked)
+			added := without(typed, shown)
+			f.values[name] = slices.Concat([]string{""}, kept, added)
 		}
 		f.values[shownPrefix+name] = now
 	}
@@ -249,6 +315,3 @@ func comparableText(values []string) string {
 	slices.Sort(kept)
 	return join(slices.Compact(kept))
 }
-
-// CheckShortDomain passes, since no form changes a short domain.
-func (shownTo) CheckShortDomain(domain.ShortDomain) error { return nil }

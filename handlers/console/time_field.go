@@ -50,6 +50,16 @@ func (r *request) time(name string) (time.Time, error) {
 	return domain.ParseTime(name, picked.UTC().Format(time.RFC3339Nano))
 }
 
+// editedTime is time, for a field that is compared with what its page showed. It rewrites the field as a page would
+// have it, since browsers leave out seconds that are zero.
+func (r *request) editedTime(name string) (time.Time, error) {
+	t, err := r.time(name)
+	if err == nil {
+		r.form.values.Set(name, inputTime(t, r.formZone()))
+	}
+	return t, err
+}
+
 // queryTime is time, for a page's address, which may come from someone in another zone. It rewrites the field in the
 // viewer's zone, since that is what the form is labelled with and will be sent in.
 func (r *request) queryTime(name string) (time.Time, error) {

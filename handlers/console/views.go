@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"linkledger/domain"
@@ -30,36 +31,39 @@ func parseViews(functions template.FuncMap) views {
 
 func (s *server) templateFunctions(files assets) template.FuncMap {
 	return template.FuncMap{
-		"root":      func() string { return s.root },
-		"asset":     func(name string) string { return s.root + "/assets/" + name + "?v=" + files[name].version },
-		"shortURL":  s.shortURL,
-		"shortHost": s.shortHost,
-		"number":    number[int64],
-		"count":     count[int],
-		"total":     number[int],
-		"wait":      waitText,
-		"tone":      tone,
-		"roles":     domain.Roles,
-		"teamRoles": domain.TeamRoles,
-		"scopes":    domain.Scopes,
+		"root":          func() string { return s.root },
+		"asset":         func(name string) string { return s.root + "/assets/" + name + "?v=" + files[name].version },
+		"shortURL":      s.shortURL,
+		"shortPrefix":   s.shortPrefix,
+		"linkName":      s.linkName,
+		"noticeHeading": s.noticeHeading,
+		"otherLeads":    otherLeads,
+		"sameLeads":     slices.Equal[[]domain.Lead],
+		"hostsOf":       hostsOf,
+		"systems":       systemChoices,
+		"devices":       deviceChoices,
+		"countries":     countryChoices,
+		"number":        number[int64],
+		"count":         count[int],
+		"total":         number[int],
+		"wait":          waitText,
+		"tone":          tone,
+		"roles":         domain.Roles,
+		"teamRoles":     domain.TeamRoles,
+		"scopes":        domain.Scopes,
 		// A template asks the domain's rule before it shows a button, as in: if allowed .Caller.MayAudit.
 		"allowed": func(refusal error) bool { return refusal == nil },
 
 		// A template adds to a field through a pipeline, which passes the field as the last argument.
 		"hint":     withHint,
 		"example":  withExample,
+		"suggest":  withSuggestions,
 		"type":     withType,
 		"required": asRequired,
 		"readOnly": withReadOnly,
 		"option":   withOption,
 		"options":  withOptions,
 	}
-}
-
-// shortHost gives the base URL without its scheme.
-func (s *server) shortHost() string {
-	_, rest, _ := strings.Cut(s.BaseURL, "://")
-	return rest
 }
 
 func (s *server) shortURL(code domain.Code) string { return s.Queries.ShortURL(code) }
@@ -69,7 +73,7 @@ func tone(status string) string {
 	switch status {
 	case "active", "upheld", "current":
 		return "good"
-	case "open", "expired", "running", "undoing", "partly-undone", "behind":
+	case "open", "expired", "scheduled", "exhausted", "running", "undoing", "partly-undone", "behind":
 		return "warn"
 	case "blocked", "rejected", "suspended", "deactivated", "halted", "unavailable":
 		return "bad"
