@@ -32,6 +32,12 @@ func (b *Browser) Zone(name string) {
 	send(b, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: name})
 }
 
+// DisableScripts switches JavaScript off for the pages that are opened from now on.
+func (b *Browser) DisableScripts() {
+	b.t.Helper()
+	send(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+}
+
 // ClearCookies forgets every cookie.
 func (b *Browser) ClearCookies() {
 	b.t.Helper()

@@ -3,7 +3,8 @@ async (scope, [name], args) => {
   const refuse = (refusal) => { throw { refusal }; };
   const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
   const visible = (element) => element.checkVisibility({ visibilityProperty: true });
-  const frame = () => new Promise(requestAnimationFrame);
+  // With scripts off, no animation frame ever calls back.
+  const frame = () => matchMedia("(scripting: none)").matches || new Promise(requestAnimationFrame);
 
   const root = () => (scope ?? []).reduce(
     (outer, selector) => outer.querySelector(selector) ?? refuse(`nothing matches ${scope.join(" ")}`),

@@ -84,9 +84,9 @@ func TestTheOwnersJourneyInABrowser(t *testing.T) {
 	u.reads("Switched off", marked("off"))
 	d.visit("/menu", http.StatusGone, "")
 	u.Click("Purge it for good")
-	u.Fill("Code", markup)
+	u.Fill("Short link", markup)
 	u.Press("Purge link")
-	u.refused(u.Browser, http.StatusUnprocessableEntity, "Code", markup, "must be menu")
+	u.refused(u.Browser, http.StatusUnprocessableEntity, "Short link", markup, "must be menu")
 	u.Press("Switch on")
 
 	u.Press("Links")
