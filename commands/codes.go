@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -24,8 +25,20 @@ func newCodeSource(
 	return c
 }
 
-// next gives a code on a short domain. All of them draw on the same IDs.
-func (c *codeSource) next(ctx context.Context, on domain.ShortDomainName) (domain.Code, error) {
+// nextCode gives a generated code on a short domain. All of them draw on the same IDs. Where case is ignored it is in
+// lower case, or it would work in only one spelling, and someone could take the others with an alias.
+func (s *Service) nextCode(ctx context.Context, on domain.ShortDomainName) (domain.Code, error) {
+	ours, err := s.recentAddresses(ctx)
+	if err != nil {
+		return "", err
+	}
+	generated, err := s.codes.next(ctx)
+	place, _ := ours.short.Named(on)
+	sought := place.Seek(generated.Path())
+	return cmp.Or(sought.Lower, sought.Exact), err
+}
+
+func (c *codeSource) next(ctx context.Context) (domain.Code, error) {
 	var block domain.IDBlockReserved
 	select {
 	case block = <-c.unused:
@@ -45,7 +58,7 @@ func (c *codeSource) next(ctx context.Context, on domain.ShortDomainName) (domai
 		block.First++
 		block.Count--
 		if !code.Path().Reserved() {
-			return code.On(on), nil
+			return code, nil
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (s *Service) place(
 	if err := admit(); err != nil {
 		return placement{}, err
 	}
-	code, err := s.codes.next(ctx, wanted.ShortDomain)
+	code, err := s.nextCode(ctx, wanted.ShortDomain)
 	return placement{code: code}, err
 }
 

@@ -193,7 +193,7 @@ func (c keyedCreate) writeLink(ctx context.Context, request domain.Request) (wro
 
 // replaceCode records the next code before it is tried, so that all sendings of the request agree on it.
 func (c keyedCreate) replaceCode(ctx context.Context, request domain.Request) (domain.Request, error) {
-	code, err := c.codes.next(ctx, request.Code.ShortDomain())
+	code, err := c.nextCode(ctx, request.Code.ShortDomain())
 	if err != nil {
 		return request, err
 	}

@@ -46,7 +46,7 @@ func TestInstancesNeverShareIDs(t *testing.T) {
 	codes := make([]domain.Code, 6)
 	var instances sync.WaitGroup
 	for i := range codes {
-		instances.Go(func() { codes[i] = must(newService(t, log).codes.next(t.Context(), domain.DefaultShortDomain)) })
+		instances.Go(func() { codes[i] = must(newService(t, log).codes.next(t.Context())) })
 	}
 	instances.Wait()
 	slices.Sort(codes)

@@ -46,7 +46,7 @@ func (s *Service) placeShared(
 		if claim.Code != "" && !claimed.Exists() {
 			return placement{code: claim.Code}, nil
 		}
-		code, err := s.codes.next(ctx, wanted.ShortDomain)
+		code, err := s.nextCode(ctx, wanted.ShortDomain)
 		if err != nil {
 			return placement{}, err
 		}

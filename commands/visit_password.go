@@ -12,17 +12,19 @@ import (
 // PasswordTries limits the wrong passwords of each address, and those for each link from all addresses.
 type PasswordTries interface {
 	// Check refuses a try that is known to be past a limit. It counts nothing and never waits.
-	Check(address netip.Addr, code domain.Code) error
+	Check(address netip.Addr, link domain.LinkSeen) error
 	// Take counts a try before it is judged, and refuses it if it is past a limit.
-	Take(ctx context.Context, address netip.Addr, code domain.Code) error
+	Take(ctx context.Context, address netip.Addr, link domain.LinkSeen) error
 	// GiveBack undoes Take, for a try that was not wrong.
-	GiveBack(ctx context.Context, address netip.Addr, code domain.Code)
+	GiveBack(ctx context.Context, address netip.Addr, link domain.LinkSeen)
 }
 
 // Unlock judges a visitor's password, and refuses a wrong one with domain.ErrWrongPassword. It gives the link as the
 // log had it with that password, so that an old destination is never shown for a new password, or the reverse.
-func (v *Visits) Unlock(ctx context.Context, code domain.Code, address netip.Addr, guess string) (domain.Link, error) {
-	if err := v.tries.Check(address, code); err != nil {
+func (v *Visits) Unlock(
+	ctx context.Context, seen domain.LinkSeen, address netip.Addr, guess string,
+) (domain.Link, error) {
+	if err := v.tries.Check(address, seen); err != nil {
 		return domain.Link{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, visitPatience)
@@ -32,18 +34,23 @@ func (v *Visits) Unlock(ctx context.Context, code domain.Code, address netip.Add
 		return domain.Link{}, err
 	}
 	defer endAddressTurn()
-	endLinkTurn, _, err := v.guessed.Lock(ctx, code)
+	endLinkTurn, _, err := v.guessed.Lock(ctx, seen.Code)
 	if err != nil {
 		return domain.Link{}, err
 	}
 	defer endLinkTurn()
-
-	if err := v.tries.Take(ctx, address, code); err != nil {
+	endOwnerTurn, _, err := v.guessedOwners.Lock(ctx, seen.Owner)
+	if err != nil {
 		return domain.Link{}, err
 	}
-	link, err := v.judge(ctx, code, guess)
+	defer endOwnerTurn()
+
+	if err := v.tries.Take(ctx, address, seen); err != nil {
+		return domain.Link{}, err
+	}
+	link, err := v.judge(ctx, seen.Code, guess)
 	if !errors.Is(err, domain.ErrWrongPassword) {
-		v.tries.GiveBack(ctx, address, code)
+		v.tries.GiveBack(ctx, address, seen)
 	}
 	return link, err
 }

@@ -15,9 +15,11 @@ import (
 const (
 	// batchInterval is the shortest time between two appends of one link's visits.
 	batchInterval = 25 * time.Millisecond
-	// ownerBatchRate is how many appends a second all the links of one owner may cause.
-	ownerBatchRate = 200
-	batchesAtOnce  = 16
+	// ownerBatchRate is how many appends a second all the links of one owner may cause, once they have used
+	// ownerBatchBurst. It is as many as the owner may cause by changing links.
+	ownerBatchRate  = 50
+	ownerBatchBurst = 3000
+	batchesAtOnce   = 16
 	// batchTimeout bounds a batch's reads and appends, once it has its turn.
 	batchTimeout = 2 * time.Second
 )
@@ -26,10 +28,10 @@ const (
 // before this returns. It also gives the link as the log had it, whose status says why a visit was not taken.
 //
 // The visits that wait for one link share an append, whose expected revision keeps all processes to the limit.
-func (v *Visits) Take(ctx context.Context, code domain.Code, owner domain.OwnerID) (domain.Link, bool, error) {
-	visit, isFirst := v.queues.join(code)
+func (v *Visits) Take(ctx context.Context, seen domain.LinkSeen) (domain.Link, bool, error) {
+	visit, isFirst := v.queues.join(seen.Code)
 	if isFirst {
-		go v.serve(context.WithoutCancel(ctx), code, owner)
+		go v.serve(context.WithoutCancel(ctx), seen.Code, seen.Owner)
 	}
 	ctx, cancel := context.WithTimeout(ctx, visitPatience)
 	defer cancel()
@@ -81,7 +83,7 @@ func (v *Visits) awaitTurn(ctx context.Context, owner domain.OwnerID) error {
 	ctx, cancel := context.WithTimeout(ctx, visitPatience)
 	defer cancel()
 	limiter, _ := v.ownerRates.ComputeIfAbsent(owner, func() (*rate.Limiter, bool) {
-		return rate.NewLimiter(ownerBatchRate, ownerBatchRate), false
+		return rate.NewLimiter(ownerBatchRate, ownerBatchBurst), false
 	})
 	if err := limiter.Wait(ctx); err != nil {
 		return fmt.Errorf("%w: too many of one owner's limited links are being visited", context.DeadlineExceeded)

@@ -31,10 +31,11 @@ type Visits struct {
 
 	tries PasswordTries
 	cpu   cpuShare
-	// An address, and a link, each have one password at a time waiting for the CPU. So guesses at one link, or from
-	// one address, leave the others their turns.
-	guessers eventstore.Locks[netip.Prefix]
-	guessed  eventstore.Locks[domain.Code]
+	// An address, a link and an owner each have one password at a time waiting for the CPU. So tries from one address,
+	// at one link, or at all of one owner's links, leave the others their turns.
+	guessers      eventstore.Locks[netip.Prefix]
+	guessed       eventstore.Locks[domain.Code]
+	guessedOwners eventstore.Locks[domain.OwnerID]
 
 	queues     visitQueues
 	ownerRates *otter.Cache[domain.OwnerID, *rate.Limiter]

@@ -1,7 +1,7 @@
 package domain
 
 import (
-	"net/url"
+	"encoding/hex"
 	"regexp"
 	"strings"
 
@@ -56,18 +56,22 @@ func splitPlain(text string) (host, path, query string, plain bool) {
 	return host, path, query, !mayHaveDotSegment
 }
 
-var (
-	repeatedSlashes = regexp.MustCompile(`//+`)
-	escapes         = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
-)
+var repeatedSlashes = regexp.MustCompile(`//+`)
 
 // unescape decodes each escape on its own, so that one bad escape cannot keep the others hidden.
 func unescape(text string) string {
-	if decoded, err := url.PathUnescape(text); err == nil {
-		return decoded
+	before, rest, isEscaped := strings.Cut(text, "%")
+	if !isEscaped {
+		return text
 	}
-	return escapes.ReplaceAllStringFunc(text, func(escape string) string {
-		decoded, _ := url.PathUnescape(escape)
-		return decoded
-	})
+	decoded := []byte(before)
+	for part := range strings.SplitSeq(rest, "%") {
+		withByte, err := hex.AppendDecode(decoded, []byte(part[:min(2, len(part))]))
+		if err == nil && part != "" {
+			decoded = append(withByte, part[2:]...)
+		} else {
+			decoded = append(append(decoded, '%'), part...)
+		}
+	}
+	return string(decoded)
 }

@@ -5,6 +5,18 @@ import (
 	"strings"
 )
 
+// These bound a query that is to be forwarded, since every visit pays for reading it.
+const (
+	maxForwardedBytes      = 8192
+	maxForwardedParameters = 100
+)
+
+// CanForward reports whether a visitor's query is short enough to be forwarded.
+func CanForward(query string) bool {
+	separators := strings.Count(query, "&") + strings.Count(query, ";")
+	return len(query) <= maxForwardedBytes && separators < maxForwardedParameters
+}
+
 // withQuery adds a visitor's parameters to a web address, as they were sent, before its fragment. It leaves out those
 // that the destination has itself, or a visitor could steer a link to a page that no scanner has seen.
 func (d Destination) withQuery(query string) Destination {
@@ -13,10 +25,14 @@ func (d Destination) withQuery(query string) Destination {
 	}
 	address, fragment, hasFragment := strings.Cut(string(d), "#")
 	_, stored, hasQuery := strings.Cut(address, "?")
-	isStored := storedNames(stored).has
+	storedNames := map[string]bool{}
+	for _, name := range namesIn(stored) {
+		storedNames[name] = true
+	}
+	isStored := func(name string) bool { return storedNames[name] }
 	var added []string
 	for parameter := range strings.SplitSeq(query, "&") {
-		if parameter != "" && !slices.ContainsFunc(parameterNames(parameter), isStored) {
+		if parameter != "" && !slices.ContainsFunc(namesIn(parameter), isStored) {
 			added = append(added, parameter)
 		}
 	}
@@ -36,38 +52,21 @@ func (d Destination) withQuery(query string) Destination {
 	return Destination(address)
 }
 
-// parameterNames gives the names in a query, so that two which some server takes for one are the same. Some split at
-// semicolons and some ignore case. PHP drops leading spaces, and reads a full stop or a space as an underscore.
-func parameterNames(query string) []string {
+// namesIn gives every name by which some server might know a query's parameters. Some split at semicolons, and some
+// ignore case. Most read id[], id[a] and even [id] as parts of id. PHP ends a name at a zero byte, and reads a full
+// stop, a space or an unmatched bracket as an underscore.
+func namesIn(query string) []string {
 	var names []string
 	for parameter := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == ';' }) {
 		name, _, _ := strings.Cut(parameter, "=")
-		name = strings.TrimSpace(unescape(strings.ReplaceAll(name, "+", " ")))
-		name, _, _ = strings.Cut(name, "\x00")
-		names = append(names, separators.Replace(strings.ToLower(name)))
-	}
-	return names
-}
-
-var separators = strings.NewReplacer(".", "_", " ", "_")
-
-// A nameSet has the names of a destination's own parameters. A name such as id[] is also there as id, marked false.
-type nameSet map[string]bool
-
-func storedNames(query string) nameSet {
-	names := nameSet{}
-	for _, name := range parameterNames(query) {
-		if array, _, isElement := strings.Cut(name, "["); isElement && !names[array] {
-			names[array] = false
+		name, _, _ = strings.Cut(unescape(strings.ReplaceAll(name, "+", " ")), "\x00")
+		name = strings.TrimLeft(strings.ToLower(name), " []")
+		if bracket := strings.IndexAny(name, "[]"); bracket >= 0 {
+			names = append(names, asUnderscores.Replace(name[:bracket]))
 		}
-		names[name] = true
+		names = append(names, asUnderscores.Replace(name))
 	}
 	return names
 }
 
-// has reports whether a visitor's parameter could replace a stored one: id and id[] can, but id[a] and id[b] cannot.
-func (s nameSet) has(name string) bool {
-	_, isStored := s[name]
-	array, _, _ := strings.Cut(name, "[")
-	return isStored || s[array]
-}
+var asUnderscores = strings.NewReplacer(".", "_", " ", "_", "[", "_")

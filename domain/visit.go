@@ -23,6 +23,13 @@ func (r *Route) Status(now time.Time) Status {
 	return StatusAt(now, r.Standing, r.StartsAt, r.ExpiresAt)
 }
 
+// A LinkSeen names a link as a visit found it, perhaps in a cache. It says whose turns and limits the visit uses.
+type LinkSeen struct {
+	Code     Code
+	Owner    OwnerID
+	Revision Revision
+}
+
 // A Visitor is someone who follows a link.
 type Visitor struct {
 	Traits

@@ -99,10 +99,11 @@ func TestForwardingAQuery(t *testing.T) {
 		{stored, "", stored},
 		{stored, "src=mail", added("src=mail")},
 		{stored, "Store%20Name=North&x.y=1&flag&q=a+b%2B&q=2", added("Store%20Name=North&x.y=1&flag&q=a+b%2B&q=2")},
-		{stored, "f[b]=2&id=5&idea=1", added("f[b]=2&idea=1")},
+		{stored, "g[a]=2&id=5&idea=1&%=1", added("g[a]=2&idea=1&%=1")},
 		{stored, "x=é#y", added("x=%C3%A9%23y")},
 		// Each of these is a stored name to some server.
 		{stored, "id=5&ID=5&%69d=5&id[]=5&+id=5&id%00x=5&x=1;id=5&id&f=2&f%5Ba%5D=2&a.b=2&a+b=2", stored},
+		{stored, "a[b=2&a%5Bb=2&[id]=5&id]=5&f[0]=9&f[a]x=9&f[a][]=9&%69d[%=5", stored},
 		{"https://example.org", "a=1", "https://example.org?a=1"},
 		{"https://example.org/?", "a=1", "https://example.org/?a=1"},
 		{"https://example.org/#x?a=0", "a=1", "https://example.org/?a=1#x?a=0"},

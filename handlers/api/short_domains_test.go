@@ -3,6 +3,7 @@ package api_test
 import (
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 
 	"linkledger/domain"
@@ -130,7 +131,8 @@ func TestWhereCaseIsIgnoredNoNewLinkTakesAnothersVisits(t *testing.T) {
 	if link := owner.create(object{"url": lunch, "alias": "Menu"}); link.Code != "menu" {
 		t.Errorf("the alias Menu was stored as %s", link.Code)
 	}
-	for _, alias := range []string{"MENU", "Old"} {
+	generated := string(owner.create(object{"url": lunch}).Code)
+	for _, alias := range []string{"MENU", "Old", strings.ToUpper(generated)} {
 		owner.expect(http.StatusConflict, "POST /links", object{"url": dinner, "alias": alias})
 		rows := object{"links": []object{{"url": dinner, "code": alias}}}
 		owner.expect(http.StatusOK, "POST /bulk/imports", rows).contains("code-taken")

@@ -40,6 +40,7 @@ const (
 	Password     Name = "password"
 	Limited      Name = "limited"
 	TooManyTries Name = "too-many-tries"
+	QueryTooLong Name = "query-too-long"
 	SlowDown     Name = "slow-down"
 	Unavailable  Name = "unavailable"
 	NoConsole    Name = "no-console"

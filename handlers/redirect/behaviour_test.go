@@ -112,11 +112,10 @@ func TestOnlyAPersonsVisitUsesALimit(t *testing.T) {
 	s.hides(s.expect(http.StatusOK, http.MethodHead, "/once", as(iPhone)))
 	s.hides(s.expect(http.StatusOK, http.MethodGet, "/once+", as(iPhone)))
 	s.hides(s.expect(http.StatusOK, http.MethodGet, "/once", prefetch))
-	s.hides(s.post(http.StatusOK, "/once", slack, ""))
 
 	first := s.expect(http.StatusFound, http.MethodGet, "/once", as(iPhone))
 	s.leadsTo(hidden, first)
-	s.leadsTo(hidden, s.post(http.StatusSeeOther, "/once+", iPhone, ""))
+	s.leadsTo(hidden, s.post(http.StatusSeeOther, "/once+", "Lynx/2.9.0", ""))
 	s.hides(s.expect(http.StatusGone, http.MethodGet, "/once", as(iPhone)))
 	if caching := first.Header().Get("Cache-Control"); caching != "no-store" || len(s.clicks) != 2 {
 		t.Errorf("it is cached as %q, with %d clicks", caching, len(s.clicks))
@@ -136,6 +135,7 @@ func TestOnlyThePasswordRevealsADestination(t *testing.T) {
 			t.Error("the form's policy would stop its redirect")
 		}
 	}
+	s.hides(s.post(http.StatusRequestURITooLong, "/safe?"+strings.Repeat("a&", 100), iPhone, "sesame"))
 	s.hides(s.post(http.StatusForbidden, "/safe", iPhone, "Sesame"))
 	s.leadsTo(hidden+"?a=1", s.post(http.StatusSeeOther, "/safe?a=1", iPhone, "sesame"))
 	s.hides(s.post(http.StatusGone, "/safe", iPhone, "sesame"))

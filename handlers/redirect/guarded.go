@@ -21,7 +21,7 @@ func (h *handler) answerGuarded(
 		if r.Method != http.MethodPost {
 			return h.show(w, http.StatusOK, pages.Password, pages.View{Code: link.Code})
 		}
-		unlocked, err := h.Guard.Unlock(r.Context(), link.Code, h.Proxies.Address(r), r.PostForm.Get("password"))
+		unlocked, err := h.Guard.Unlock(r.Context(), link.LinkSeen, h.Proxies.Address(r), r.PostForm.Get("password"))
 		if err != nil {
 			return h.refusePassword(w, r, link.Code, err)
 		}
@@ -31,7 +31,7 @@ func (h *handler) answerGuarded(
 		if preview || !h.isPersonsVisit(r) {
 			return h.show(w, http.StatusOK, pages.Limited, pages.View{Code: link.Code})
 		}
-		latest, taken, err := h.Guard.Take(r.Context(), link.Code, link.Owner)
+		latest, taken, err := h.Guard.Take(r.Context(), link.LinkSeen)
 		if err != nil {
 			return h.fail(w, r, err)
 		}

@@ -34,8 +34,8 @@ type ShortDomains interface {
 
 // A Guard lets visitors past a link's password and its limit. Each method gives the link as the log has it.
 type Guard interface {
-	Unlock(ctx context.Context, code domain.Code, address netip.Addr, password string) (domain.Link, error)
-	Take(ctx context.Context, code domain.Code, owner domain.OwnerID) (link domain.Link, taken bool, err error)
+	Unlock(ctx context.Context, link domain.LinkSeen, address netip.Addr, password string) (domain.Link, error)
+	Take(ctx context.Context, link domain.LinkSeen) (latest domain.Link, taken bool, err error)
 }
 
 // A Describer says who a visitor is, for the links that ask.
@@ -110,11 +110,14 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) 
 	// The form on a preview is sent to the preview's address, and asks to go on.
 	preview = preview && r.Method != http.MethodPost
 	visitor := h.visitorOf(r, &answer.Link)
-	if preview {
+	isQueryTooLong := answer.Link.ForwardQuery && !domain.CanForward(visitor.Query)
+	if preview || isQueryTooLong {
 		visitor.Query = "" // The preview's button forwards none.
 	}
 	visit := answer.Link.Visit(now, visitor)
 	switch {
+	case visit.URL != "" && isQueryTooLong:
+		return answer.Source, h.show(w, http.StatusRequestURITooLong, pages.QueryTooLong, pages.View{})
 	case visit.IsGuarded():
 		return answer.Source, h.answerGuarded(w, r, &answer, visit, preview)
 	case visit.URL != "" && preview:

@@ -33,8 +33,12 @@ func (h *handler) visitorOf(r *http.Request, link *resolution.Route) domain.Visi
 // speculativeHeaders are sent by browsers that load a page before anyone has asked for it, or only to show a preview.
 var speculativeHeaders = []string{"Sec-Purpose", "Purpose", "X-Purpose", "X-Moz"}
 
-// isPersonsVisit reports whether a request may use up one of a link's limited visits.
+// isPersonsVisit reports whether a request may use up one of a link's limited visits. Sending the page's form
+// always may, since previews do not do that, and a person whose browser is taken for a bot has no other way in.
 func (h *handler) isPersonsVisit(r *http.Request) bool {
+	if r.Method == http.MethodPost {
+		return true
+	}
 	for _, name := range speculativeHeaders {
 		if r.Header[name] != nil {
 			return false

@@ -9,11 +9,11 @@ import (
 
 // PasswordTries limits wrong passwords: those of each address, and those for each link from whatever addresses.
 // A try is counted before it is judged, so that no number of processes lets more through, and is given back if it was
-// right.
+// right. A link's count is for one of its revisions, so that its owner can end a lock-out by setting a new password.
 type PasswordTries struct {
 	addressRate, linkRate Rate
 	addresses             counter[netip.Prefix]
-	links                 counter[domain.Code]
+	links                 counter[domain.LinkSeen]
 }
 
 // PasswordTries makes the limits. Processes share their counts.
@@ -22,25 +22,25 @@ func (l *Limiter) PasswordTries(byAddress, byLink Rate) *PasswordTries {
 		addressRate: byAddress,
 		linkRate:    byLink,
 		addresses:   newCounter[netip.Prefix]("passwords", l.shared),
-		links:       newCounter[domain.Code]("link-passwords", l.shared),
+		links:       newCounter[domain.LinkSeen]("link-passwords", l.shared),
 	}
 }
 
 // Check refuses an address or a link that Take has refused in this process, until its wait is over.
-func (p *PasswordTries) Check(address netip.Addr, code domain.Code) error {
+func (p *PasswordTries) Check(address netip.Addr, link domain.LinkSeen) error {
 	if wait := p.addresses.wait(domain.NetworkOf(address)); wait > 0 {
 		return p.addresses.refusal(p.addressRate, wait)
 	}
-	return p.links.refusal(p.linkRate, p.links.wait(code))
+	return p.links.refusal(p.linkRate, p.links.wait(link))
 }
 
 // Take counts a try. One that its address may not make uses none of the link's, so one address cannot close a link.
-func (p *PasswordTries) Take(ctx context.Context, address netip.Addr, code domain.Code) error {
+func (p *PasswordTries) Take(ctx context.Context, address netip.Addr, link domain.LinkSeen) error {
 	network := domain.NetworkOf(address)
 	if wait := p.addresses.take(ctx, network, p.addressRate); wait > 0 {
 		return p.addresses.refusal(p.addressRate, wait)
 	}
-	wait := p.links.take(ctx, code, p.linkRate)
+	wait := p.links.take(ctx, link, p.linkRate)
 	if wait > 0 {
 		p.addresses.giveBack(ctx, network, p.addressRate)
 	}
@@ -48,7 +48,7 @@ func (p *PasswordTries) Take(ctx context.Context, address netip.Addr, code domai
 }
 
 // GiveBack undoes a Take that succeeded.
-func (p *PasswordTries) GiveBack(ctx context.Context, address netip.Addr, code domain.Code) {
+func (p *PasswordTries) GiveBack(ctx context.Context, address netip.Addr, link domain.LinkSeen) {
 	p.addresses.giveBack(ctx, domain.NetworkOf(address), p.addressRate)
-	p.links.giveBack(ctx, code, p.linkRate)
+	p.links.giveBack(ctx, link, p.linkRate)
 }

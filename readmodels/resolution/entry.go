@@ -72,9 +72,7 @@ func (e entry) route() Route {
 			Standing:  statuses[e[atStanding]],
 			ExpiresAt: unpackTime(e.field(expiryField)),
 		},
-		Code:       e.code(),
-		Owner:      domain.OwnerID(e.field(ownerField)),
-		Revision:   e.revision(),
+		LinkSeen:   domain.LinkSeen{Code: e.code(), Owner: domain.OwnerID(e.field(ownerField)), Revision: e.revision()},
 		Permanent:  e[atPermanent] == 1,
 		blocksJSON: e.field(blocksField),
 	}

@@ -9,9 +9,7 @@ import (
 // A Route is what a visit needs to know of a link.
 type Route struct {
 	domain.Route
-	Code      domain.Code
-	Owner     domain.OwnerID
-	Revision  domain.Revision
+	domain.LinkSeen
 	Permanent bool
 
 	blocksJSON string
