@@ -24,7 +24,7 @@ sub vcl_recv {
         if (client.ip !~ workers) {
             return (synth(403));
         }
-        if (req.http.Surrogate-Key !~ "^link-[A-Za-z0-9_-]+$") {
+        if (req.http.Surrogate-Key !~ "^link-[A-Za-z0-9_~-]+$") {
             return (synth(400));
         }
         # By key, not by URL, so that /menu?x=1 and /menu. go with /menu.

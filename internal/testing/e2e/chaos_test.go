@@ -52,6 +52,9 @@ func TestChaos(t *testing.T) {
 
 func (r *rig) runChaos(seed uint64) {
 	front, back := r.chosenFaults()
+	guarded := startGuardedLoad(r, seed)
+	defer guarded.judge.report(r.t) // Also if the run ends early.
+	defer guarded.stop()
 	r.load = startLoad(r, seed)
 	defer r.load.stop()
 	r.load.awaitProgress()
@@ -68,11 +71,14 @@ func (r *rig) runChaos(seed uint64) {
 		}
 	}
 	r.load.awaitEnoughWork()
+	guarded.awaitEnoughWork()
 	r.load.stop()
+	guarded.stop()
+	r.t.Logf("on two short domains, the clients saw %s", guarded.judge.seen)
 
 	r.expectQuietClicksToBeExact()
 	r.reconcile(0, nil)
-	links := r.linksWithClicks()
+	links := slices.DeleteFunc(r.linksWithClicks(), func(l link) bool { return l.Title == guardedTitle })
 	histories := r.histories(links)
 	judge(r.t, r.load.journal, histories, links)
 	r.expectRebuildsToChangeNothing()
@@ -85,6 +91,7 @@ func (r *rig) runChaos(seed uint64) {
 		r.t.Error("the clients never noticed the faults")
 	}
 	r.expectARewindToMisleadNobody(putBack, histories, seed)
+	guarded.expectARecoveryToExposeNothing()
 }
 
 func (r *rig) chosenFaults() (front, back []fault) {

@@ -12,7 +12,7 @@ import (
 // throughEdge gives the deployment as visitors see it through a cache, whose answers may be cacheable.
 func (d *deployment) throughEdge(edge *services.Varnish) *deployment {
 	edge.Start(d.api.url)
-	return &deployment{machine: d.machine, redirects: []*process{{url: edge.URL}}}
+	return &deployment{machine: d.machine, redirects: []*process{{t: d.t, url: edge.URL}}}
 }
 
 func TestAnEdgeCacheAnswersRepeatsAndIsPurgedOfEverySpelling(t *testing.T) {
@@ -54,4 +54,22 @@ func TestWithNoPurgeAnEdgeCacheStillStopsWithinTheBudget(t *testing.T) {
 	edge.awaitVisit("/menu", http.StatusFound, lunch)
 	time.Sleep(time.Until(d.block("menu").Add(edgeBudget)))
 	edge.visit("/menu", http.StatusUnavailableForLegalReasons, "")
+}
+
+func TestAnEdgeCacheKeepsShortDomainsApartAndIsPurgedOfEach(t *testing.T) {
+	t.Parallel()
+	varnish := services.NewVarnish(t)
+	d := embedded(t, endlessBudget, "LINKLEDGER_EDGE_MAX_AGE=1h", "LINKLEDGER_EDGE_PURGE_URL="+varnish.URL)
+	edge := d.throughEdge(varnish)
+	d.addBolt()
+	d.admin.create(object{"url": lunch, "alias": "sale"})
+	d.admin.create(object{"url": dinner, "alias": "sale", "shortDomain": "bolt"})
+	atDefault, atBolt := visitRequest{path: "/sale"}, visitRequest{host: boltHost, path: "/sale"}
+	for range 2 {
+		edge.awaitAnswer(atDefault, http.StatusFound, lunch)
+		edge.expectVisit(atBolt, http.StatusFound, dinner)
+	}
+	d.block("bolt~sale")
+	edge.awaitAnswer(atBolt, http.StatusUnavailableForLegalReasons, "")
+	edge.expectVisit(atDefault, http.StatusFound, lunch)
 }

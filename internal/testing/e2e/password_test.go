@@ -1,0 +1,111 @@
+package e2e
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const (
+	// rightPassword and wrongPassword need no escaping, so they are the same bytes in a form, in JSON and in a URL.
+	rightPassword = "walrus-in-the-pantry"
+	wrongPassword = "heron-on-the-stairs"
+)
+
+func TestPasswords(t *testing.T) {
+	onEachProfile(t, func(_ *testing.T, d *deployment) {
+		body := object{"url": lunch, "alias": "vault", "password": rightPassword}
+		d.admin.expect(http.StatusCreated, "POST /links", body, "Idempotency-Key", "vault")
+		d.admin.create(object{"url": dinner, "alias": "safe"})
+		d.admin.ok("PATCH /links/safe", object{"password": rightPassword})
+		d.expectOnlyWrongPasswordsToBeCounted()
+		d.expectNoPasswordToBeKept()
+	}, "LINKLEDGER_RATE_LIMITS=on", "LINKLEDGER_PASSWORD_LIMIT=2/h", "LINKLEDGER_LINK_PASSWORD_LIMIT=3/h")
+}
+
+// expectOnlyWrongPasswordsToBeCounted sends each try to another process than the last.
+func (d *deployment) expectOnlyWrongPasswordsToBeCounted() {
+	const first, second, third = "198.51.100.1", "198.51.100.2", "198.51.100.3"
+	for i, try := range []struct {
+		address, path, password string
+		status                  int
+		location                string
+	}{
+		{first, "/vault", rightPassword, http.StatusSeeOther, lunch},
+		{first, "/vault", wrongPassword, http.StatusForbidden, ""},
+		{first, "/vault", rightPassword, http.StatusSeeOther, lunch},
+		{first, "/vault", wrongPassword, http.StatusForbidden, ""},
+		// This address has used up its tries, for every link.
+		{first, "/vault", rightPassword, http.StatusTooManyRequests, ""},
+		{first, "/safe", rightPassword, http.StatusTooManyRequests, ""},
+		{second, "/vault", wrongPassword, http.StatusForbidden, ""},
+		// This link has used up its tries, for every address.
+		{third, "/vault", wrongPassword, http.StatusTooManyRequests, ""},
+		{third, "/vault", rightPassword, http.StatusTooManyRequests, ""},
+		{third, "/safe", rightPassword, http.StatusSeeOther, dinner},
+	} {
+		v := visitRequest{address: try.address, path: try.path, password: try.password}
+		got := d.redirectInTurn(i).expectVisit(v, try.status, try.location)
+		if try.location == "" {
+			lacks(d.t, got.whole(), "example.org", try.password)
+		}
+	}
+}
+
+func (d *deployment) expectNoPasswordToBeKept() {
+	places := map[string]string{"the history": d.admin.expect(http.StatusOK, "GET /links/vault/history", nil).text}
+	if d.stack != nil {
+		d.awaitProjections()
+		places["Redis"] = d.redisSnapshot()
+	}
+	// A backup holds the whole log, with its private values and secrets, whatever the event store is.
+	backup := filepath.Join(d.dir, "backup")
+	d.run("backup", backup)
+	places["the backup"] = bytesUnder(d.t, backup)
+	contains(d.t, places["the backup"], lunch, "$2a$")
+	places["the data folder"] = bytesUnder(d.t, d.dataDir())
+	for i, p := range d.processes() {
+		places[fmt.Sprint("the output of process ", i)] = p.text()
+	}
+
+	for place, text := range places {
+		for _, password := range [][]byte{[]byte(rightPassword), []byte(wrongPassword)} {
+			for _, spelling := range []string{
+				string(password), hex.EncodeToString(password), base64.RawStdEncoding.EncodeToString(password),
+			} {
+				if strings.Contains(text, spelling) {
+					d.t.Errorf("%s holds %s", place, spelling)
+				}
+			}
+		}
+	}
+}
+
+// redisSnapshot gives every key and value, uncompressed.
+func (d *deployment) redisSnapshot() string {
+	d.redis.Do("CONFIG", "SET", "rdbcompression", "no")
+	var all strings.Builder
+	for _, key := range d.redis.Keys("*") {
+		all.WriteString(key + d.redis.Client.Dump(d.t.Context(), key).Val())
+	}
+	contains(d.t, all.String(), lunch)
+	return all.String()
+}
+
+// bytesUnder joins the contents of all the files under a folder.
+func bytesUnder(t testing.TB, dir string) string {
+	t.Helper()
+	var all strings.Builder
+	noError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			all.WriteString(readFile(t, path))
+		}
+		return err
+	}))
+	return all.String()
+}
