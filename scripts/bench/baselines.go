@@ -67,6 +67,6 @@ func (r *run) startBaseline(
 		func() bool { return answers(ctx, url+"/"+string(codeOf(0)), http.StatusFound) },
 	)
 	return &contender{name: name, round: func(ctx context.Context, seconds int) (sample, error) {
-		return r.observe(ctx, p, url, load{zipf, few}, seconds, func() error { return nil })
+		return r.observe(ctx, p, url, load{kind: zipf, links: few}, seconds, func() error { return nil })
 	}}, err
 }

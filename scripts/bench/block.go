@@ -90,7 +90,7 @@ func (r *run) timeBlocks(ctx context.Context, s stack, processes []*product, loa
 
 // keepLoaded returns once wrk's requests are arriving. They go on until stop is called, or the scenario ends.
 func (r *run) keepLoaded(ctx context.Context, p *product) (stop func() (result, error), err error) {
-	l := load{zipf, few}
+	l := load{kind: zipf, links: few}
 	before, scrapeErr := p.scrape(ctx)
 	wrk, err := r.wrk(ctx, p.url, l, blockLoadSeconds)
 	if err := errors.Join(scrapeErr, err); err != nil {

@@ -36,6 +36,10 @@ const (
 type load struct {
 	kind  loadKind
 	links int
+	// first is the number of the first link, as codeOf counts them.
+	first int
+	// headers are lines that each visit has besides the usual ones. A Host among them replaces the server's address.
+	headers []string
 }
 
 func (l load) creates() bool { return l.kind == create || l.kind == createKeyed }
@@ -60,19 +64,22 @@ type result struct {
 func (r *run) wrk(ctx context.Context, url string, l load, seconds int) (*exec.Cmd, error) {
 	r.loads++
 	script := filepath.Join(r.dir, fmt.Sprint(r.loads, ".lua"))
-	on, connections, first := r.cores.rest, visitors, 0
+	on, connections, first := r.cores.rest, visitors, l.first
 	if l.creates() {
 		on, connections = r.cores.all, creators
 	} else if l.kind == missing {
 		first = r.loads * missingStride
 	}
 	env := []string{"BENCH_KEY=" + r.adminKey, fmt.Sprint("BENCH_SEED=", r.loads)}
-	wrk := command(
-		ctx, on, env,
-		"wrk", "-t1", fmt.Sprint("-c", connections), fmt.Sprint("-d", seconds), "--timeout", "10s", "-s", script, url,
+	args := []string{"wrk", "-t1", fmt.Sprint("-c", connections), fmt.Sprint("-d", seconds), "--timeout", "10s"}
+	for _, header := range l.headers {
+		args = append(args, "-H", header)
+	}
+	args = append(args,
+		"-s", script, url,
 		"--", string(l.kind), fmt.Sprint(l.links), fmt.Sprint(codeNumber(first)), fmt.Sprint(uint64(codeStep)), browser,
 	)
-	return wrk, os.WriteFile(script, []byte(loadScript), 0o600)
+	return command(ctx, on, env, args...), os.WriteFile(script, []byte(loadScript), 0o600)
 }
 
 func (r *run) apply(ctx context.Context, url string, l load, seconds int) (result, error) {

@@ -54,9 +54,10 @@ local draw
 
 function init(args)
   math.randomseed(tonumber(os.getenv("BENCH_SEED")))
-  local endings = {}
+  local endings, headers = {}, ""
+  for name, value in pairs(wrk.headers) do headers = headers .. name .. ": " .. value .. "\r\n" end
   for i, referrer in ipairs(referrers) do
-    endings[i] = " HTTP/1.1\r\nHost: " .. wrk.headers.Host .. "\r\nUser-Agent: " .. args[5] .. "\r\nAccept: text/html\r\n" ..
+    endings[i] = " HTTP/1.1\r\n" .. headers .. "User-Agent: " .. args[5] .. "\r\nAccept: text/html\r\n" ..
       (referrer == "" and "" or "Referer: " .. referrer .. "\r\n") .. "\r\n"
   end
   draw = kinds[args[1]](tonumber(args[2]), tonumber(args[3]), tonumber(args[4]), endings)

@@ -20,8 +20,8 @@ import (
 const few = 10_000
 
 type options struct {
-	binary, only, profiles, keep, bare string
-	rounds, seconds, many, large       int
+	binary, earlier, only, profiles, keep, bare string
+	rounds, seconds, many, large                int
 }
 
 type scenario struct {
@@ -32,6 +32,9 @@ type scenario struct {
 func scenarios() []scenario {
 	return []scenario{
 		{"redirect", "--roles redirect on the full stack; ratios are by CPU per request", redirectScenario},
+		{"behaviour", "targets and a second short domain; ratios are by CPU per request", behaviourScenario},
+		{"guessing", "plain links while passwords are guessed; the ratio is by rate", guessingScenario},
+		{"earlier", "plain links on -binary and on -earlier; the ratio is by CPU per request", earlierScenario},
 		{"embedded", "every role on one core; CPU spent on clicks after the load counts as time", embeddedScenario},
 		{"million", "a warm redirect process with many links; the ratio is by rate", millionScenario},
 		{"missing", "codes that do not exist, while links are created elsewhere", missingScenario},
@@ -47,11 +50,12 @@ func scenarios() []scenario {
 func main() {
 	var o options
 	flag.StringVar(&o.binary, "binary", "./linkledger", "the program to measure")
+	flag.StringVar(&o.earlier, "earlier", "", "an earlier build of the program, for the scenario of that name")
 	flag.StringVar(&o.only, "only", "", "scenarios, joined by commas: "+strings.Join(scenarioNames(), ", "))
 	flag.IntVar(&o.rounds, "rounds", 10, "rounds to take the median of")
 	flag.IntVar(&o.seconds, "seconds", 3, "length of a round")
 	flag.IntVar(&o.many, "many", 1_000_000, "links in the large scenarios")
-	flag.IntVar(&o.large, "large", 200_000, "links in the larger stores of search and sweep")
+	flag.IntVar(&o.large, "large", 200_000, "links in the scenario earlier, and at most in search and sweep")
 	flag.StringVar(&o.profiles, "profiles", "", "folder for CPU profiles, taken in an extra round")
 	flag.StringVar(&o.keep, "keep", "", "folder that keeps the large seeded data between runs")
 	flag.StringVar(&o.bare, "bare", "", "only be the bare baseline, on this address")

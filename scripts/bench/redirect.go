@@ -68,7 +68,7 @@ func redirectScenario(ctx context.Context, r *run) error {
 func (r *run) contendAlone(name string, p, worker *product) *contender {
 	resume := func() error { return syscall.Kill(worker.pid, syscall.SIGCONT) }
 	c := r.contend(
-		name, p, load{zipf, few},
+		name, p, load{kind: zipf, links: few},
 		func(ctx context.Context) error { return errors.Join(resume(), p.drain(ctx, worker)) },
 	)
 	play := c.round

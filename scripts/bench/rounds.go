@@ -90,7 +90,8 @@ func (r *run) contend(name string, p *product, l load, settle func(context.Conte
 
 // contendForVisits makes a row whose rounds end when the worker has stored their clicks.
 func (r *run) contendForVisits(name string, p, worker *product, links int) *contender {
-	return r.contend(name, p, load{zipf, links}, func(ctx context.Context) error { return p.drain(ctx, worker) })
+	drain := func(ctx context.Context) error { return p.drain(ctx, worker) }
+	return r.contend(name, p, load{kind: zipf, links: links}, drain)
 }
 
 func (c *contender) play(ctx context.Context, seconds int) error {

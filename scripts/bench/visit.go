@@ -46,6 +46,10 @@ func send(ctx context.Context, client *http.Client, method, url, key string, bod
 		request.Header.Set("Authorization", "Bearer "+key)
 		request.Header.Set("Content-Type", "application/json")
 	}
+	return exchange(client, request)
+}
+
+func exchange(client *http.Client, request *http.Request) (answer, error) {
 	response, err := client.Do(request)
 	if err != nil {
 		return answer{}, err
