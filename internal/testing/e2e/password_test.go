@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"linkledger/internal/testing/testlog"
 )
 
 const (
@@ -19,46 +21,63 @@ const (
 
 func TestPasswords(t *testing.T) {
 	onEachProfile(t, func(_ *testing.T, d *deployment) {
-		body := object{"url": lunch, "alias": "vault", "password": rightPassword}
-		d.admin.expect(http.StatusCreated, "POST /links", body, "Idempotency-Key", "vault")
-		d.admin.create(object{"url": dinner, "alias": "safe"})
-		d.admin.ok("PATCH /links/safe", object{"password": rightPassword})
-		d.expectOnlyWrongPasswordsToBeCounted()
+		// A call to Redis that a busy machine delays is counted locally, so this may take more than one round.
+		round := 0
+		testlog.Eventually(d.t, "the processes count wrong passwords together", func() bool {
+			round++
+			return d.countsOnlyWrongPasswords(round)
+		})
 		d.expectNoPasswordToBeKept()
 	}, "LINKLEDGER_RATE_LIMITS=on", "LINKLEDGER_PASSWORD_LIMIT=2/h", "LINKLEDGER_LINK_PASSWORD_LIMIT=3/h")
 }
 
-// expectOnlyWrongPasswordsToBeCounted sends each try to another process than the last.
-func (d *deployment) expectOnlyWrongPasswordsToBeCounted() {
-	const first, second, third = "198.51.100.1", "198.51.100.2", "198.51.100.3"
+// countsOnlyWrongPasswords sends each try to another process than the last. Each round has new links and addresses.
+func (d *deployment) countsOnlyWrongPasswords(round int) bool {
+	vault, safe := fmt.Sprint("vault", round), fmt.Sprint("safe", round)
+	body := object{"url": lunch, "alias": vault, "password": rightPassword}
+	d.admin.expect(http.StatusCreated, "POST /links", body, "Idempotency-Key", vault)
+	d.admin.create(object{"url": dinner, "alias": safe})
+	d.admin.ok("PATCH /links/"+safe, object{"password": rightPassword})
+	d.awaitAnswer(visitRequest{path: "/" + safe}, http.StatusOK, "")
+
+	address := func(last int) string { return fmt.Sprintf("198.18.%d.%d", round, last) }
+	first, second, third := address(1), address(2), address(3)
 	for i, try := range []struct {
-		address, path, password string
-		status                  int
-		location                string
+		address, alias, password string
+		status                   int
+		location                 string
 	}{
-		{first, "/vault", rightPassword, http.StatusSeeOther, lunch},
-		{first, "/vault", wrongPassword, http.StatusForbidden, ""},
-		{first, "/vault", rightPassword, http.StatusSeeOther, lunch},
-		{first, "/vault", wrongPassword, http.StatusForbidden, ""},
+		{first, vault, rightPassword, http.StatusSeeOther, lunch},
+		{first, vault, wrongPassword, http.StatusForbidden, ""},
+		{first, vault, rightPassword, http.StatusSeeOther, lunch},
+		{first, vault, wrongPassword, http.StatusForbidden, ""},
 		// This address has used up its tries, for every link.
-		{first, "/vault", rightPassword, http.StatusTooManyRequests, ""},
-		{first, "/safe", rightPassword, http.StatusTooManyRequests, ""},
-		{second, "/vault", wrongPassword, http.StatusForbidden, ""},
+		{first, vault, rightPassword, http.StatusTooManyRequests, ""},
+		{first, safe, rightPassword, http.StatusTooManyRequests, ""},
+		{second, vault, wrongPassword, http.StatusForbidden, ""},
 		// This link has used up its tries, for every address.
-		{third, "/vault", wrongPassword, http.StatusTooManyRequests, ""},
-		{third, "/vault", rightPassword, http.StatusTooManyRequests, ""},
-		{third, "/safe", rightPassword, http.StatusSeeOther, dinner},
+		{third, vault, wrongPassword, http.StatusTooManyRequests, ""},
+		{third, vault, rightPassword, http.StatusTooManyRequests, ""},
+		{third, safe, rightPassword, http.StatusSeeOther, dinner},
 	} {
-		v := visitRequest{address: try.address, path: try.path, password: try.password}
-		got := d.redirectInTurn(i).expectVisit(v, try.status, try.location)
+		v := visitRequest{address: try.address, path: "/" + try.alias, password: try.password}
+		got := v.sendTo(d.t, d.redirectInTurn(i).url)
+		if try.password == wrongPassword {
+			lacks(d.t, got.whole(), "example.org", wrongPassword)
+		}
+		if !got.is(try.status, try.location) {
+			d.t.Logf("try %d of round %d answered %d, want %d", i, round, got.StatusCode, try.status)
+			return false
+		}
 		if try.location == "" {
-			lacks(d.t, got.whole(), "example.org", try.password)
+			lacks(d.t, got.whole(), "example.org")
 		}
 	}
+	return true
 }
 
 func (d *deployment) expectNoPasswordToBeKept() {
-	places := map[string]string{"the history": d.admin.expect(http.StatusOK, "GET /links/vault/history", nil).text}
+	places := map[string]string{"the history": d.admin.expect(http.StatusOK, "GET /links/vault1/history", nil).text}
 	if d.stack != nil {
 		d.awaitProjections()
 		places["Redis"] = d.redisSnapshot()

@@ -21,6 +21,7 @@ func TestShortDomains(t *testing.T) {
 		loop := object{"url": "https://bolt.example/loop"}
 		contains(d.t, d.admin.expect(http.StatusUnprocessableEntity, "POST /links", loop).text, `"field":"url"`)
 
+		d.api.stop() // It may hold the data folder.
 		refused := d.try(serveOnFreePorts("--base-url=https://bolt.example")...)
 		if refused.status != 1 {
 			d.t.Errorf("with another domain's host as its base URL, serve exited with %d", refused.status)
