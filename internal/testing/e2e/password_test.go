@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"compress/gzip"
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"path/filepath"
@@ -116,15 +118,27 @@ func (d *deployment) redisSnapshot() string {
 	return all.String()
 }
 
-// bytesUnder joins the contents of all the files under a folder.
+// bytesUnder joins the contents of all the files under a folder, uncompressed.
 func bytesUnder(t testing.TB, dir string) string {
 	t.Helper()
 	var all strings.Builder
 	noError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
-			all.WriteString(readFile(t, path))
+			all.WriteString(decompressed(t, readFile(t, path)))
 		}
 		return err
 	}))
 	return all.String()
+}
+
+// decompressed leaves alone what is not in the gzip format.
+func decompressed(t testing.TB, contents string) string {
+	t.Helper()
+	reader, err := gzip.NewReader(strings.NewReader(contents))
+	if err != nil {
+		return contents
+	}
+	plain, err := io.ReadAll(reader)
+	noError(t, err)
+	return string(plain)
 }
