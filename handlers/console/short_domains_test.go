@@ -79,3 +79,19 @@ func TestPeopleSeeAndTypeShortURLsAndNotCodes(t *testing.T) {
 	contains(t, purge("old").send(http.StatusUnprocessableEntity).text, "must be bolt.example/old")
 	purge("bolt.example/old").send(http.StatusSeeOther)
 }
+
+func TestLinksAreFilteredByShortDomainAndByTheStatusScheduled(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	v := s.signIn(s.admin.key)
+	s.admin.make("/short-domains", object{"name": "bolt", "hosts": []string{"bolt.example"}})
+	s.admin.create(object{"url": lunch, "shortDomain": "bolt"})
+	s.admin.create(object{"url": dinner, "startsAt": "2099-01-01T00:00:00Z"})
+	s.admin.current("/links")
+	onBolt := v.get(http.StatusOK, "/links?shortDomain=bolt").text
+	contains(t, onBolt, lunch)
+	lacks(t, onBolt, dinner)
+	scheduled := v.get(http.StatusOK, "/links?status=scheduled").text
+	contains(t, scheduled, dinner, `<span class="badge warn">scheduled</span>`)
+	lacks(t, scheduled, lunch)
+}

@@ -38,6 +38,12 @@ func (b *Browser) DisableScripts() {
 	send(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 }
 
+// UserAgent sets what the browser calls itself.
+func (b *Browser) UserAgent(name string) {
+	b.t.Helper()
+	send(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: name})
+}
+
 // ClearCookies forgets every cookie.
 func (b *Browser) ClearCookies() {
 	b.t.Helper()
