@@ -25,12 +25,12 @@ type appealsCommand struct {
 
 var appealTable = table[wire.Appeal]{
 	plural:  "appeals",
-	heading: []string{"APPEAL", "STATUS", "FILED", "OWNER", "LINK IS", "AGAINST", "DESTINATION", "STATEMENT"},
+	heading: []string{"APPEAL", "LINK", "STATUS", "FILED", "OWNER", "LINK IS", "AGAINST", "DESTINATION", "STATEMENT"},
 	row: func(appeal wire.Appeal) []string {
 		link := appeal.Link
 		return []string{
-			string(appeal.ID), string(appeal.Status), timeText(appeal.CreatedAt), string(link.Owner),
-			string(link.Status), appealedBlocks(appeal), clip(orZero(link.URL), 50), clip(appeal.Statement, 50),
+			string(appeal.ID), link.ShortURL, string(appeal.Status), timeText(appeal.CreatedAt), string(link.Owner),
+			string(link.Status), appealedBlocks(appeal), destinationsCell(link, 50), clip(appeal.Statement, 50),
 		}
 	},
 }
@@ -80,7 +80,7 @@ func printAppeal(term terminal, appeal wire.Appeal) {
 	historyTable.print(term.out, appeal.History...)
 	if missing := int(appeal.Link.Revision) + 1 - len(appeal.History); missing > 0 {
 		fmt.Fprintf(term.log, "These are the blocks and the latest events; `history %s` has the other %d too.\n",
-			plain(string(appeal.Code)), missing)
+			plain(appeal.Link.ShortURL), missing)
 	}
 	if len(appeal.Reports) > 0 {
 		fmt.Fprintln(term.out)

@@ -38,6 +38,7 @@ type commandLine struct {
 	Sweeps  sweepsCommand  `cmd:"" help:"Block every link to a domain or of an account, and undo that."`
 	Rules   rulesCommand   `cmd:"" help:"Manage the blocklist."`
 
+	ShortDomains shortDomainsCommand `cmd:"" help:"Keep the links of several domains apart."`
 	Transparency transparencyCommand `cmd:"" help:"Count a period's reports, blocks and appeals."`
 
 	Webhooks    webhooksCommand    `cmd:"" help:"Manage webhooks."`

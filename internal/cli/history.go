@@ -1,46 +1,39 @@
 package cli
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"linkledger/audit"
 	"linkledger/domain"
-	"linkledger/handlers/problem"
 	"linkledger/wire"
 )
 
 type historyCommand struct {
 	connection   `embed:""`
 	linkArgument `embed:""`
+	visitorFlags `embed:""`
 
 	At string `placeholder:"TIME" help:"Show the link as it was at this RFC 3339 time."`
 }
 
 func (c *historyCommand) Run(ctx context.Context, api client) error {
+	if c.At == "" && c.isGiven() {
+		return errors.New("a visitor needs --at; `links show` says what one gets now")
+	}
 	path, err := linkPath(ctx, api, c.Code)
 	if err != nil {
 		return err
 	}
 	if c.At != "" {
-		return run(ctx, api, get(path, url.Values{"at": {c.At}}), printPastLink)
+		query := c.query()
+		query.Set("at", c.At)
+		return run(ctx, api, get(path, query), printPastLink)
 	}
 	return runList(ctx, api, get(path+"/history", nil), noLimit, historyTable.printList)
-}
-
-func printPastLink(term terminal, link wire.Link) {
-	status := problem.VisitStatus(domain.Visit{Status: link.Status}, link.Permanent)
-	visit := strconv.Itoa(status) + " " + http.StatusText(status)
-	if link.Status == domain.StatusActive {
-		visit += ", to " + cmp.Or(string(orZero(link.URL)), "a destination that has since been purged")
-	}
-	printTable(term.out, append(linkDetails(link), []string{"A visitor got", visit}))
 }
 
 // exactTime is an event's time in full, so that it can be pasted into --at and include that event.

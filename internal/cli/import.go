@@ -22,7 +22,7 @@ type importCommand struct {
 
 	File        string   `arg:"" type:"path" help:"An export of Shlink, YOURLS, Kutt, Dub or Linkledger, any CSV or JSON Lines, or a list of URLs; - is standard input."`
 	DryRun      bool     `xor:"mode" help:"Report the same, and change nothing."`
-	Verify      bool     `help:"Import nothing: check that each row's code answers with its destination. It counts no click." xor:"mode"`
+	Verify      bool     `help:"Import nothing: check that each row's link answers as the file says. It counts no click, and uses up no visit." xor:"mode"`
 	Map         []string `placeholder:"FIELD=COLUMN" sep:"none" help:"Say which column holds a field, as in --map url=Target --map code=Slug."`
 	Dates       string   `placeholder:"dmy|mdy" help:"The order of day and month in dates such as 03/04/2026."`
 	Zone        string   `placeholder:"ZONE" help:"The zone of times that state none, such as Europe/Berlin (default UTC)."`
@@ -58,8 +58,13 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 		return err
 	}
 	defer release()
-	options := linkfile.Options{Map: c.Map, Dates: c.Dates, Zone: c.Zone, Domain: c.Domain, Encoding: c.Encoding}
-	file, err := linkfile.Open(source, options)
+	server := newRemote(api, c.VisitServer)
+	if server.domains, err = server.shortDomains(ctx); err != nil {
+		return err
+	}
+	file, err := linkfile.Open(source, linkfile.Options{
+		Map: c.Map, Dates: c.Dates, Zone: c.Zone, Domain: c.Domain, Encoding: c.Encoding, ShortDomains: server.domains,
+	})
 	if err != nil {
 		return fmt.Errorf("%s: %s", c.File, plain(err.Error()))
 	}
@@ -77,7 +82,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 	progress := newRowProgress(term.bars, file.Total)
 	job := importer.Job{
 		File:     file,
-		Server:   newRemote(api, c.VisitServer),
+		Server:   server,
 		Mode:     mode,
 		Owner:    owner,
 		OwnerMap: owners,

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -22,6 +23,7 @@ type remote struct {
 	// visitServer is where visits go, with no final slash.
 	visitServer string
 	transport   http.RoundTripper
+	domains     []wire.ShortDomain
 	// answered means that the address is right, so that silence from now on is an outage to wait out.
 	answered atomic.Bool
 }
@@ -73,15 +75,35 @@ func ask[T any](ctx context.Context, r *remote, c call) (T, error) {
 	return found, err
 }
 
-// Visit asks with HEAD, which is never a click. It does not go to the short URL, whose name may still lead to the old
-// shortener.
+// hostFor gives the Host that reaches a short domain. It is empty if the server's own name does.
+func (r *remote) hostFor(name domain.ShortDomainName, serverName string) string {
+	isServer := func(host domain.ShortHost) bool { return strings.EqualFold(string(host.Name()), serverName) }
+	reached := domain.DefaultShortDomain
+	var host string
+	for _, short := range r.domains {
+		if slices.ContainsFunc(short.Hosts, isServer) {
+			reached = short.Name
+		}
+		if short.Name == name && len(short.Hosts) > 0 {
+			host = string(short.Hosts[0])
+		}
+	}
+	if reached == name {
+		return ""
+	}
+	return host
+}
+
+// Visit asks with HEAD, which is never a click and takes no visit. It does not go to the short URL, whose name may
+// still lead to the old shortener.
 func (r *remote) Visit(ctx context.Context, code domain.Code) (importer.Visit, error) {
 	ctx, cancel := context.WithTimeout(ctx, clientTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodHead, r.visitServer+"/"+string(code), nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodHead, r.visitServer+"/"+code.Path().Escaped(), nil)
 	if err != nil {
 		return importer.Visit{}, fmt.Errorf("--visit-server: %w", err)
 	}
+	request.Host = cmp.Or(r.hostFor(code.ShortDomain(), request.URL.Hostname()), request.Host)
 	response, err := r.transport.RoundTrip(request)
 	if err != nil {
 		return importer.Visit{}, fmt.Errorf("%w at %s: %w", importer.ErrUnreachable, r.visitServer, err)

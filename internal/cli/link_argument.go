@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"net/url"
+	"strings"
 
 	"linkledger/domain"
 	"linkledger/wire"
@@ -14,9 +15,10 @@ type linkArgument struct {
 }
 
 // linkPath gives the path in the API of a link that is named by its code or its short URL. Only the server knows which
-// addresses are its own, since --server need not be where short links point. So it reads anything but a plain code.
+// addresses are its own, since --server need not be where short links point. So it reads anything but a code,
+// and a code with capitals too, which may mean another where case is ignored.
 func linkPath(ctx context.Context, api client, link string) (string, error) {
-	if code, ok := domain.ParseCode(link); ok {
+	if code, ok := domain.ParseCode(link); ok && link == strings.ToLower(link) {
 		return "/links/" + string(code), nil
 	}
 	resolved, err := fetch[wire.Resolved](ctx, api, get("/resolve", url.Values{"link": {link}}))

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 
+	"linkledger/domain"
 	"linkledger/wire"
 )
 
@@ -14,8 +15,8 @@ type linksCommand struct {
 	connection `embed:""`
 
 	List     listLinksCommand    `cmd:"" default:"withargs" help:"List links, newest first."`
-	Show     showLinkCommand     `cmd:"" help:"Show a link."`
-	Edit     editLinkCommand     `cmd:"" help:"Change a link's destination, expiry, title or tags."`
+	Show     showLinkCommand     `cmd:"" help:"Show a link, and what a given visitor gets."`
+	Edit     editLinkCommand     `cmd:"" help:"Change a link's destinations, limits, password, title or tags."`
 	Disable  changeLinkCommand   `cmd:"" help:"Switch a link off."`
 	Enable   changeLinkCommand   `cmd:"" help:"Switch a link on again."`
 	Delete   changeLinkCommand   `cmd:"" help:"Delete a link. It can be restored until it is purged."`
@@ -26,15 +27,22 @@ type linksCommand struct {
 	Unblock  unblockLinkCommand  `cmd:"" help:"Lift a block, as a reviewer."`
 }
 
-func printLink(term terminal, link wire.Link) { printTable(term.out, linkDetails(link)) }
+func printLink(term terminal, link wire.Link) {
+	printTable(term.out, append(linkDetails(link), visitRows(link, "A visitor gets")...))
+}
 
 // linkDetails gives a row for each thing that there is to say about a link.
 func linkDetails(link wire.Link) [][]string {
+	missing := withheld
+	if link.Status == domain.StatusPurged {
+		missing = "(purged)"
+	}
 	rows := [][]string{
 		{"Link", cmp.Or(link.ShortURL, string(link.Code))},
-		{"Destination", cmp.Or(string(orZero(link.URL)), "(purged)")},
-		{"Status", string(link.Status)},
+		{"Destination", cmp.Or(string(orZero(link.URL)), missing)},
 	}
+	rows = append(rows, behaviourRows(link)...)
+	rows = append(rows, []string{"Status", string(link.Status)})
 	for _, block := range link.Blocks {
 		rows = append(rows, []string{"Block", fmt.Sprintf("%s (%s): %s", block.ID, block.Ground, block.Reason)})
 		rows = append(rows, []string{"", block.Advisory})
@@ -60,22 +68,23 @@ func linkDetails(link wire.Link) [][]string {
 }
 
 var linkTable = table[wire.Link]{
-	heading: []string{"CODE", "STATUS", "CLICKS", "CREATED", "DESTINATION", "TITLE", "TAGS"},
+	heading: []string{"LINK", "STATUS", "CLICKS", "CREATED", "DESTINATION", "TITLE", "TAGS"},
 	row: func(link wire.Link) []string {
 		return []string{
-			string(link.Code), string(link.Status), countText(link.Clicks), timeText(link.CreatedAt),
-			clip(orZero(link.URL), 60), clip(link.Title, 30), join(link.Tags, ", "),
+			link.ShortURL, string(link.Status), countText(link.Clicks), timeText(link.CreatedAt),
+			destinationsCell(link, 60), clip(link.Title, 30), join(link.Tags, ", "),
 		}
 	},
 }
 
 type listLinksCommand struct {
-	Status      string `placeholder:"STATUS" help:"active, disabled, expired, deleted, blocked or purged."`
+	Status      string `placeholder:"STATUS" help:"active, scheduled, exhausted, disabled, expired, deleted, blocked or purged."`
 	Tag         string `placeholder:"TAG" help:"Only links with this tag."`
-	Search      string `short:"q" placeholder:"WORDS" help:"Words in the code, destination, title or tags."`
+	Search      string `short:"q" placeholder:"WORDS" help:"Words in the short URL, destinations, title or tags."`
 	Owner       string `placeholder:"OWNER" help:"Only the links of this account or team."`
 	EverOwnedBy string `placeholder:"OWNER" notempty:"" help:"Only links that it has, once had or made, as a sweep finds them. For reviewers."`
 	Domain      string `placeholder:"DOMAIN" help:"Only links to this domain and its subdomains."`
+	ShortDomain string `placeholder:"NAME" notempty:"" help:"Only links on this short domain, by its name or a host."`
 	EverLedTo   string `placeholder:"URL" notempty:"" help:"Only links that have or once had this URL or domain. For auditors."`
 	At          string `placeholder:"TIME" notempty:"" help:"The links of --owner as they were at this RFC 3339 time. For auditors."`
 	Limit       uint16 `default:"50" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
@@ -85,6 +94,9 @@ func (c *listLinksCommand) Run(ctx context.Context, api client) error {
 	query := url.Values{
 		"status": {c.Status}, "tag": {c.Tag}, "q": {c.Search}, "owner": {c.Owner}, "domain": {c.Domain},
 		"everLedTo": {c.EverLedTo}, "everOwnedBy": {c.EverOwnedBy},
+	}
+	if c.ShortDomain != "" {
+		query.Set("shortDomain", c.ShortDomain)
 	}
 	if c.At != "" {
 		query.Set("at", c.At)
@@ -108,8 +120,9 @@ func printLinks(term terminal, found wire.LinkList) {
 
 type showLinkCommand struct {
 	linkArgument `embed:""`
+	visitorFlags `embed:""`
 }
 
 func (c *showLinkCommand) Run(ctx context.Context, api client) error {
-	return runOnLink(ctx, api, c.Code, get("", nil), printLink)
+	return runOnLink(ctx, api, c.Code, get("", c.query()), printLink)
 }

@@ -53,19 +53,28 @@ type editLinkCommand struct {
 	Expires *string  `placeholder:"WHEN" help:"An RFC 3339 time, a length of time such as 30d, or never."`
 	Title   *string  `placeholder:"TEXT" help:"A new title; an empty one clears it."`
 	Tags    []string `name:"tag" placeholder:"TAG" help:"The new tags; --tag= clears them."`
+
+	behaviourFlags `embed:""`
+	Clear          []string `enum:"starts,max-visits,password,fallback,targets,forward-query" placeholder:"PART" help:"Remove any of ${enum}."`
 }
 
 func (c *editLinkCommand) Run(ctx context.Context, api client) error {
-	if c.URL == nil && c.Expires == nil && c.Title == nil && c.Tags == nil {
-		return errors.New("nothing to change: pass --url, --expires, --title or --tag")
+	changes, err := c.changes(api.term, c.Clear)
+	if err != nil {
+		return err
 	}
-	changes := wire.LinkChanges{URL: optional(c.URL), Title: optional(c.Title), Tags: optionalList(c.Tags)}
+	changes.URL = optional(c.URL)
+	changes.Title = optional(c.Title)
+	changes.Tags = optionalList(c.Tags)
 	if c.Expires != nil {
 		expiry, err := parseExpiry(*c.Expires)
 		if err != nil {
 			return err
 		}
 		changes.ExpiresAt = wire.Set(expiry)
+	}
+	if changes.IsEmpty() {
+		return errors.New("nothing to change: pass --url, --expires, --title, --tag or another flag that --help lists")
 	}
 	return runOnLink(ctx, api, c.Code, patch("", wire.EditLink{LinkChanges: changes, Reason: c.Reason}), printLink)
 }

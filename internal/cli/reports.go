@@ -59,32 +59,36 @@ func decisionText(report wire.Report) string {
 func printLinkReports(term terminal, reports wire.List[wire.Report]) {
 	rows := [][]string{append(slices.Clone(reportTable.heading), "REPORTED AS")}
 	for _, report := range reports.Items {
-		rows = append(rows, append(reportTable.row(report), string(report.URL)))
+		rows = append(rows, append(reportTable.row(report), reportedDestinations(report)))
 	}
 	printReportRows(term, rows)
 }
 
-// printReportCases gives a row to each report, and shows a link's destination beside its first. It never shortens a
+// printReportCases gives a row to each report, and shows a link's destinations beside its first. It never shortens a
 // destination, since the part that was changed may be its end.
 func printReportCases(term terminal, cases wire.List[wire.ReportCase]) {
 	rows := [][]string{append(slices.Clone(reportTable.heading), "DESTINATION")}
+	linkColumn := slices.Index(reportTable.heading, "CODE")
+	rows[0][linkColumn] = "LINK"
 	for _, reported := range cases.Items {
-		current := orZero(reported.Link.URL)
+		current := join(destinationsOf(reported.Link), " ")
 		for i, report := range reported.Reports {
 			var destination string
-			switch {
-			case i > 0 && report.URL == reported.Reports[i-1].URL:
-			case report.URL == current:
-				destination = string(current)
+			switch then := reportedDestinations(report); {
+			case i > 0 && then == reportedDestinations(reported.Reports[i-1]):
+			case then == current:
+				destination = current
 			default:
 				destination = fmt.Sprintf("reported as %s but at revision %d it is %s",
-					report.URL, reported.Link.Revision, cmp.Or(current, "purged"))
+					then, reported.Link.Revision, cmp.Or(current, "purged"))
 			}
-			rows = append(rows, append(reportTable.row(report), destination))
+			row := append(reportTable.row(report), destination)
+			row[linkColumn] = reported.Link.ShortURL
+			rows = append(rows, row)
 		}
 		if reported.ReportCount > len(reported.Reports) {
 			fmt.Fprintf(term.log, "%s has %d reports, of which %d are listed. Add --link=%[1]s to list them all.\n",
-				reported.Code, reported.ReportCount, len(reported.Reports))
+				reported.Link.ShortURL, reported.ReportCount, len(reported.Reports))
 		}
 	}
 	printReportRows(term, rows)

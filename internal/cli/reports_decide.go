@@ -82,7 +82,7 @@ func withRevisionAdvice(err error, report wire.Report) error {
 		return err
 	}
 	return fmt.Errorf("%w\nIt was reported as %s\nTo decide on the link as it is now, give its revision in "+
-		"--revision. To block it wherever it leads, use `links block`", err, report.URL)
+		"--revision. To block it wherever it leads, use `links block`", err, reportedDestinations(report))
 }
 
 // findReport gives the report with an ID, or else the oldest open one on the link that the text names.

@@ -21,6 +21,9 @@ type shortenCommand struct {
 	Reuse     bool     `help:"Give an existing link of yours to this URL, if there is one."`
 	Owner     string   `placeholder:"TEAM" notempty:"" help:"A team of yours that will own it (default: you)."`
 	Reason    string   `placeholder:"TEXT" help:"Why, for the history."`
+
+	ShortDomain    string `placeholder:"NAME" notempty:"" help:"The short domain, by its name or a host (default: that of the base URL)."`
+	behaviourFlags `embed:""`
 }
 
 func (c *shortenCommand) Run(ctx context.Context, api client) error {
@@ -37,6 +40,7 @@ func (c *shortenCommand) Run(ctx context.Context, api client) error {
 		Tags:          c.Tags,
 		ReuseExisting: c.Reuse,
 		Reason:        c.Reason,
+		ShortDomain:   c.ShortDomain,
 	}
 	if c.Expires != "" {
 		expiry, err := parseExpiry(c.Expires)
@@ -45,9 +49,23 @@ func (c *shortenCommand) Run(ctx context.Context, api client) error {
 		}
 		create.ExpiresAt = expiry
 	}
+	if create.Behaviour, create.Password, err = c.parse(api.term); err != nil {
+		return err
+	}
 	return run(ctx, api, post("/links", create), func(term terminal, created wire.Link) {
 		fmt.Fprintln(term.out, created.ShortURL)
 	})
+}
+
+// parseWhen reads an RFC 3339 time, or a length of time from now.
+func parseWhen(text string) (at time.Time, isTime bool) {
+	// The zero time is refused when it is spelt out, since it would pass for no time at all.
+	if at, err := time.Parse(time.RFC3339, text); err == nil && !at.IsZero() {
+		return at, true
+	}
+	var wait app.Duration
+	err := wait.UnmarshalText([]byte(text))
+	return time.Now().Add(time.Duration(wait)), err == nil
 }
 
 // parseExpiry gives the time that --expires names, or the zero time for "never".
@@ -55,13 +73,8 @@ func parseExpiry(text string) (time.Time, error) {
 	if text == "never" {
 		return time.Time{}, nil
 	}
-	// The zero time is refused when it is spelt out, since it would pass for "never".
-	if at, err := time.Parse(time.RFC3339, text); err == nil && !at.IsZero() {
+	if at, isTime := parseWhen(text); isTime {
 		return at, nil
-	}
-	var wait app.Duration
-	if wait.UnmarshalText([]byte(text)) == nil {
-		return time.Now().Add(time.Duration(wait)), nil
 	}
 	return time.Time{}, fmt.Errorf("--expires %q must be an RFC 3339 time such as 2030-01-31T09:00:00Z, "+
 		"a length of time such as 12h or 30d, or never", text)

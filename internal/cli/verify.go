@@ -15,7 +15,8 @@ type publicKeys struct {
 }
 
 type verifyCommand struct {
-	publicKeys `embed:""`
+	publicKeys   `embed:""`
+	visitorFlags `embed:""`
 
 	Evidence    string   `placeholder:"FILE" notempty:"" help:"A link's evidence file."`
 	At          string   `placeholder:"TIME" notempty:"" help:"With --evidence: show the link as it was at this RFC 3339 time."`
@@ -32,6 +33,8 @@ func (c *verifyCommand) Run(term terminal) error {
 		return err
 	case c.At != "" && c.Evidence == "":
 		return errors.New("--at needs --evidence")
+	case c.At == "" && c.isGiven():
+		return errors.New("a visitor needs --evidence and --at")
 	case c.Log != "" && (c.Evidence != "" || len(c.Consistency) > 0):
 		return errors.New("--log is checked against --checkpoint alone, and takes no --evidence or --consistency")
 	case c.Evidence != "":

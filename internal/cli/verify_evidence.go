@@ -43,6 +43,8 @@ type (
 		Tags      []domain.Tag       `json:"tags"`
 		Title     domain.Title       `json:"title"`
 		URL       domain.Destination `json:"url"`
+		domain.Behaviour
+		Visit *wire.Visit `json:"visit"`
 	}
 )
 
@@ -78,11 +80,43 @@ func (c *verifyCommand) verifyEvidence(term terminal, keys []note.Verifier) erro
 	if at.After(verified.Checkpoint.Time.Add(time.Second)) {
 		fmt.Fprintln(term.log, "Warning: that time is after the checkpoint, so the link may have changed since.")
 	}
+	visitor, err := c.parse()
+	if err != nil {
+		return err
+	}
 	link, err := verified.At(at)
 	if err != nil {
 		return err
 	}
-	return showVerified(term, c.JSON, newVerifiedLink(link, at), printPastLink)
+	shown := newVerifiedLink(link, visitor, at)
+	if changes := fallbackChanges(verified, at); link.URL == "" && changes > 0 {
+		shown.Visit = visitWithWithheldFallback(link, visitor, at)
+		// The first change can only have set one. A later one may have removed it, which is withheld too.
+		if shown.Visit.Fallback && changes > 1 {
+			fmt.Fprintln(term.log, "Warning: the fallback was changed and is withheld, so it may have been removed. "+
+				"If so, the visitor was refused.")
+		}
+	}
+	return showVerified(term, c.JSON, shown, printPastLink)
+}
+
+// fallbackChanges counts the times that a link's fallback had been set or removed by a time.
+func fallbackChanges(verified audit.Verified, at time.Time) int {
+	count := 0
+	for _, entry := range verified.History {
+		if entry.Type == (domain.LinkFallbackChanged{}).Type() && !entry.Time.After(at) {
+			count++
+		}
+	}
+	return count
+}
+
+// visitWithWithheldFallback gives the visit to a link that has a fallback, though the evidence does not say which.
+func visitWithWithheldFallback(link domain.Link, visitor domain.Visitor, at time.Time) *wire.Visit {
+	link.FallbackURL = withheld
+	visit := wire.NewVisit(link, visitor, at)
+	visit.URL = nil
+	return visit
 }
 
 func readEvidence(path string, keys []note.Verifier) (audit.Verified, error) {
@@ -114,7 +148,7 @@ func newVerifiedEntry(entry audit.Entry) verifiedEntry {
 	}
 }
 
-func newVerifiedLink(link domain.Link, at time.Time) verifiedLink {
+func newVerifiedLink(link domain.Link, visitor domain.Visitor, at time.Time) verifiedLink {
 	return verifiedLink{
 		Blocks:    link.Blocks,
 		Code:      link.Code,
@@ -127,6 +161,8 @@ func newVerifiedLink(link domain.Link, at time.Time) verifiedLink {
 		Tags:      link.Tags,
 		Title:     link.Title,
 		URL:       link.URL,
+		Behaviour: link.Behaviour,
+		Visit:     wire.NewVisit(link, visitor, at),
 	}
 }
 

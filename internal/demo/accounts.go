@@ -47,6 +47,10 @@ func (s *seeder) openAccounts(ctx context.Context) error {
 	if _, err := s.commands.EditAccount(ctx, adminKey, domain.AdminAccount, rename); err != nil {
 		return err
 	}
+	s.callers[admin], err = s.commands.Authenticate(ctx, adminKey)
+	if err != nil {
+		return err
+	}
 	for _, account := range sampleAccounts {
 		create := wire.CreateAccount{
 			Name: string(account.name), Roles: []string{string(account.role)}, Reason: reason,

@@ -60,7 +60,8 @@ func Seed(ctx context.Context, stores app.Stores, now time.Time) ([]Key, error) 
 		return nil, err
 	}
 	// In order of time, so that the log reads as one that grew by itself.
-	steps := slices.Concat([]step{{36, s.openAccounts}}, s.creations(), s.changes(), s.teamwork(), s.moderation())
+	setUp := []step{{36, s.openAccounts}, {35.8, s.addShortDomain}}
+	steps := slices.Concat(setUp, s.creations(), s.changes(), s.teamwork(), s.moderation())
 	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(b.when, a.when) })
 	for _, step := range steps {
 		s.clock = s.at(step.when)

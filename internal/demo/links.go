@@ -1,13 +1,14 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"linkledger/wire"
 )
 
-// A linkName is a link's alias or, if its code is generated, only how the steps refer to it.
+// A linkName is a link's alias or, if it has another or a generated code, only how the steps refer to it.
 type linkName string
 
 type sampleLink struct {
@@ -24,10 +25,15 @@ type sampleLink struct {
 	// visits is how many it has on an ordinary weekday, and spike is when it was suddenly popular, if ever.
 	visits float64
 	spike  daysAgo
+
+	alias, shortDomain, password string
+	// starts is 0 for at once.
+	starts    daysAgo
+	behaviour wire.Behaviour
 }
 
 func sampleLinks() []sampleLink {
-	return []sampleLink{
+	plain := []sampleLink{
 		{name: "handbook", owner: owner, made: 35.2, visits: 70, permanent: true,
 			title: "Product handbook", url: "https://docs.example.org/handbook/", tags: "docs"},
 		{name: "launch", owner: owner, made: 34.1, visits: 150, spike: 11.6,
@@ -77,6 +83,7 @@ func sampleLinks() []sampleLink {
 		{name: "discounts", owner: secondOwner, made: 2.7, visits: 24,
 			title: "Discount codes", url: "https://deals.example/codes", tags: "offers"},
 	}
+	return append(plain, featureLinks()...)
 }
 
 func (s *seeder) creations() []step {
@@ -89,13 +96,19 @@ func (s *seeder) creations() []step {
 
 func (s *seeder) create(ctx context.Context, link sampleLink) error {
 	input := wire.CreateLink{
-		URL:       link.url,
-		Title:     marked(link.title),
-		Tags:      strings.Fields("sample " + link.tags),
-		Permanent: link.permanent,
+		URL:         link.url,
+		Title:       marked(link.title),
+		Tags:        strings.Fields("sample " + link.tags),
+		Permanent:   link.permanent,
+		ShortDomain: link.shortDomain,
+		Password:    link.password,
+		Behaviour:   link.behaviour,
 	}
 	if !link.generated {
-		input.Alias = string(link.name)
+		input.Alias = cmp.Or(link.alias, string(link.name))
+	}
+	if link.starts != 0 {
+		input.StartsAt = s.at(link.starts)
 	}
 	if link.expires != 0 {
 		input.ExpiresAt = s.at(link.expires)

@@ -56,7 +56,8 @@ func (w Writer) Flush() error { return w.out.Flush() }
 
 // csvHeader ends with a column that is never empty, since some editors drop empty cells at the end of a row.
 const csvHeader = "code,shortUrl,url,status,owner,title,tags,permanent,createdAt,expiresAt," +
-	"disabled,deleted,purged,protected,blocks,clicks,importedClicks\n"
+	"disabled,deleted,purged,protected,blocks,clicks,importedClicks," +
+	"shortDomain,path,startsAt,maxVisits,visitsTaken,fallbackUrl,targets,forwardQuery\n"
 
 // A row is one line of an export. Its fields are in the order of csvHeader.
 type row struct {
@@ -73,12 +74,21 @@ type row struct {
 	Disabled  bool               `json:"disabled"`
 	Deleted   bool               `json:"deleted"`
 	Purged    bool               `json:"purged"`
-	// Protected is always false, since no link here has a password.
+	// Protected means that the link has a password, which is never exported.
 	Protected bool    `json:"protected"`
 	Blocks    []block `json:"blocks"`
 	// Clicks is nil if they are not known, since 0 would pass for a count.
 	Clicks         *int64 `json:"clicks"`
 	ImportedClicks int64  `json:"importedClicks"`
+
+	ShortDomain  domain.ShortDomainName `json:"shortDomain"`
+	Path         domain.Path            `json:"path"`
+	StartsAt     string                 `json:"startsAt,omitempty"`
+	MaxVisits    *int                   `json:"maxVisits"`
+	VisitsTaken  *int                   `json:"visitsTaken"`
+	FallbackURL  domain.Destination     `json:"fallbackUrl"`
+	Targets      []wire.Target          `json:"targets"`
+	ForwardQuery bool                   `json:"forwardQuery"`
 }
 
 type block struct {
@@ -106,6 +116,17 @@ func newRow(link wire.Link) row {
 		Blocks:         wire.Map(link.Blocks, newBlock),
 		Clicks:         link.Clicks,
 		ImportedClicks: link.ImportedClicks,
+		Protected:      link.HasPassword,
+		ShortDomain:    link.Code.ShortDomain(),
+		Path:           link.Code.Path(),
+		StartsAt:       timeText(link.StartsAt),
+		MaxVisits:      link.MaxVisits,
+		VisitsTaken:    link.VisitsTaken,
+		Targets:        wire.TargetsOf(link.Targets),
+		ForwardQuery:   link.ForwardQuery,
+	}
+	if link.FallbackURL != nil {
+		r.FallbackURL = *link.FallbackURL
 	}
 	if link.URL != nil {
 		r.URL = *link.URL
@@ -114,19 +135,21 @@ func newRow(link wire.Link) row {
 }
 
 func (r row) csv() string {
-	var blocks, clicks string
+	var blocks, targets string
 	if len(r.Blocks) > 0 {
 		blocks = jsonText(r.Blocks)
 	}
-	if r.Clicks != nil {
-		clicks = strconv.FormatInt(*r.Clicks, 10)
+	if len(r.Targets) > 0 {
+		targets = jsonText(r.Targets)
 	}
 	flag := strconv.FormatBool
 	cells := []string{
 		string(r.Code), r.ShortURL, string(r.URL), string(r.Status), string(r.Owner), string(r.Title),
 		tagsCell(r.Tags), flag(r.Permanent), r.CreatedAt, r.ExpiresAt,
 		flag(r.Disabled), flag(r.Deleted), flag(r.Purged), flag(r.Protected),
-		blocks, clicks, strconv.FormatInt(r.ImportedClicks, 10),
+		blocks, countCell(r.Clicks), strconv.FormatInt(r.ImportedClicks, 10),
+		string(r.ShortDomain), string(r.Path), r.StartsAt, countCell(r.MaxVisits), countCell(r.VisitsTaken),
+		string(r.FallbackURL), targets, flag(r.ForwardQuery),
 	}
 	return strings.Join(wire.Map(cells, escapeCell), ",")
 }
@@ -147,6 +170,13 @@ func tagsCell(tags []string) string {
 		return jsonText(tags)
 	}
 	return strings.Join(tags, "|")
+}
+
+func countCell[T int | int64](count *T) string {
+	if count == nil {
+		return ""
+	}
+	return strconv.FormatInt(int64(*count), 10)
 }
 
 func timeText(t *time.Time) string {

@@ -65,19 +65,26 @@ func TestTheBytesOfEachFormat(t *testing.T) {
 		},
 	}
 	const table = "code,shortUrl,url,status,owner,title,tags,permanent,createdAt,expiresAt," +
-		"disabled,deleted,purged,protected,blocks,clicks,importedClicks\n" +
+		"disabled,deleted,purged,protected,blocks,clicks,importedClicks," +
+		"shortDomain,path,startsAt,maxVisits,visitsTaken,fallbackUrl,targets,forwardQuery\n" +
 		`menu,https://s.example/menu,https://example.org/?a&b,active,ada,"Tea; ""green""",food|print,true,` +
-		"2026-02-03T14:15:00.123456Z,2096-02-03T14:15:00.123456Z,false,false,false,false,,0,12\n" +
+		"2026-02-03T14:15:00.123456Z,2096-02-03T14:15:00.123456Z,false,false,false,false,,0,12," +
+		"default,menu,,,,,,false\n" +
 		`'-gone,https://s.example/-gone,,purged,ada,'=1+1,"[""a,b""]",false,2026-02-03T14:15:00.123456Z,,` +
-		`true,true,true,false,"[{""reason"":""<b>"",""ground"":""law""},{""reason"":""spam""}]",,0` + "\n"
+		`true,true,true,false,"[{""reason"":""<b>"",""ground"":""law""},{""reason"":""spam""}]",,0,` +
+		"default,'-gone,,,,,,false\n"
 	const lines = `{"code":"menu","shortUrl":"https://s.example/menu","url":"https://example.org/?a&b",` +
 		`"status":"active","owner":"ada","title":"Tea; \"green\"","tags":["food","print"],"permanent":true,` +
 		`"createdAt":"2026-02-03T14:15:00.123456Z","expiresAt":"2096-02-03T14:15:00.123456Z","disabled":false,` +
-		`"deleted":false,"purged":false,"protected":false,"blocks":[],"clicks":0,"importedClicks":12}` + "\n" +
+		`"deleted":false,"purged":false,"protected":false,"blocks":[],"clicks":0,"importedClicks":12,` +
+		`"shortDomain":"default","path":"menu","maxVisits":null,"visitsTaken":null,` +
+		`"fallbackUrl":"","targets":[],"forwardQuery":false}` + "\n" +
 		`{"code":"-gone","shortUrl":"https://s.example/-gone","url":"","status":"purged","owner":"ada",` +
 		`"title":"=1+1","tags":["a,b"],"permanent":false,"createdAt":"2026-02-03T14:15:00.123456Z",` +
 		`"disabled":true,"deleted":true,"purged":true,"protected":false,` +
-		`"blocks":[{"reason":"<b>","ground":"law"},{"reason":"spam"}],"clicks":null,"importedClicks":0}` + "\n"
+		`"blocks":[{"reason":"<b>","ground":"law"},{"reason":"spam"}],"clicks":null,"importedClicks":0,` +
+		`"shortDomain":"default","path":"-gone","maxVisits":null,"visitsTaken":null,` +
+		`"fallbackUrl":"","targets":[],"forwardQuery":false}` + "\n"
 	for format, want := range map[export.Format]string{export.CSV: table, export.JSONLines: lines} {
 		if got := write(t, format, links...); got != want {
 			t.Errorf("got\n%swant\n%s", got, want)
@@ -184,6 +191,30 @@ func TestRoundTrip(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestShortDomainsAndBehaviourSurviveARoundTrip(t *testing.T) {
+	start := time.Date(2990, 1, 2, 3, 4, 5, 0, time.UTC)
+	targets := []domain.Target{{When: domain.Condition{OS: domain.IOS, Country: "DE"}, URL: "https://example.org/a,b"}}
+	link := wire.Link{
+		Code: domain.NewCode("bolt", "docs/메뉴"), ShortURL: "https://bolt.example/docs/%EB%A9%94%EB%89%B4",
+		URL: new(domain.Destination("https://example.org/")), Status: domain.StatusScheduled,
+		StartsAt: &start, MaxVisits: new(5), VisitsTaken: new(2), HasPassword: true, Targets: targets,
+		FallbackURL: new(domain.Destination("https://example.org/soon")), ForwardQuery: true,
+	}
+	want := wire.ImportLink{
+		ShortDomain: "bolt", Code: "docs/메뉴", URL: "https://example.org/", Protected: true, VisitsTaken: 2,
+		Behaviour: wire.Behaviour{
+			StartsAt: start, MaxVisits: new(5), FallbackURL: "https://example.org/soon",
+			Targets: wire.TargetsOf(targets), ForwardQuery: true,
+		},
+	}
+	for _, format := range []export.Format{export.CSV, export.JSONLines} {
+		_, rows := read(t, write(t, format, link))
+		if rows[0].Refusal != "" || !reflect.DeepEqual(rows[0].ImportLink, want) {
+			t.Errorf("%s gave %+v\nwant %+v", format, rows[0], want)
+		}
+	}
 }
 
 func TestExportOfNoLinks(t *testing.T) {

@@ -10,9 +10,12 @@ import (
 // were the first.
 type dryRun struct {
 	allowance domain.Allowance
-	// refused counts, by code, the rows that the server would have refused.
-	refused map[string]int
+	// refused counts, by place, the rows that the server would have refused.
+	refused map[place]int
 }
+
+// A place is where a row's link would be.
+type place struct{ shortDomain, path string }
 
 // correct changes a batch's results to what they would be after the rows before them.
 func (d *dryRun) correct(batch []*item) {
@@ -33,7 +36,7 @@ func (d *dryRun) correctItem(i *item) {
 	switch {
 	case i.result.Outcome != Created:
 	// An earlier row with this code would have been let in.
-	case hasCode && i.Earlier > d.refused[i.Code]:
+	case hasCode && i.Earlier > d.refused[place{i.ShortDomain, i.Code}]:
 		i.result.Outcome = Existing
 	default:
 		i.result.Outcome = WouldCreate
@@ -42,6 +45,7 @@ func (d *dryRun) correctItem(i *item) {
 		}
 	}
 	if i.result.Outcome == Refused && hasCode && i.Refusal == "" {
-		d.refused[strings.Clone(i.Code)]++ // The code may be a slice of its whole line.
+		// Each may be a slice of its whole line.
+		d.refused[place{strings.Clone(i.ShortDomain), strings.Clone(i.Code)}]++
 	}
 }

@@ -99,7 +99,7 @@ func (j Job) Run(ctx context.Context) (summary Summary, err error) {
 		if err != nil {
 			return summary, err
 		}
-		j.dryRun = &dryRun{allowance: allowance, refused: map[string]int{}}
+		j.dryRun = &dryRun{allowance: allowance, refused: map[place]int{}}
 	}
 	var batch []*item
 	size := 0
@@ -121,10 +121,13 @@ func (j Job) Run(ctx context.Context) (summary Summary, err error) {
 	return summary, err
 }
 
-// sizeOf estimates the bytes that a row adds to a request. Tags and blocks count for more than their size, since the
-// API also limits how many values a request holds.
+// sizeOf estimates the bytes that a row adds to a request. Tags, targets and blocks count for more than their size,
+// since the API also limits how many values a request holds.
 func sizeOf(row linkfile.Row) int {
-	size := len(row.Code) + len(row.URL) + len(row.Title)
+	size := len(row.ShortDomain) + len(row.Code) + len(row.URL) + len(row.FallbackURL) + len(row.Title)
+	for _, target := range row.Targets {
+		size += len(target.URL) + 320
+	}
 	for _, tag := range row.Tags {
 		size += len(tag) + 32
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"linkledger/wire"
 )
@@ -57,6 +58,10 @@ func (j Job) linkOf(i *item) wire.ImportLink {
 	// A check needs the owner only to find a row with no code again.
 	if j.Mode != Verify || link.Code == "" {
 		link.Owner = j.owners[i.OldOwner]
+	}
+	// As a code, it could be taken for the key of a link on another short domain.
+	if strings.Contains(link.Code, "~") {
+		link.Code, link.Path = "", link.Code
 	}
 	return link
 }

@@ -18,7 +18,7 @@ type Server interface {
 	// Caller gives the account that is importing, and its roles.
 	Caller(ctx context.Context) (domain.Caller, error)
 	HasOwner(ctx context.Context, id domain.OwnerID) (bool, error)
-	// Visit counts no click.
+	// Visit counts no click, and takes none of a limited link's visits.
 	Visit(ctx context.Context, code domain.Code) (Visit, error)
 }
 

@@ -23,6 +23,12 @@ const (
 	fieldImportedClicks
 	fieldCustomLinks
 	fieldOwner
+	fieldShortDomain
+	fieldPath
+	fieldVisitsTaken
+	fieldFallbackURL
+	fieldTargets
+	fieldForwardQuery
 	fieldPermanent
 	fieldStatus
 	fieldEnabled
@@ -43,8 +49,9 @@ const firstStateField = fieldStatus
 // fieldNames are as --map takes them.
 var fieldNames = [fieldCount]string{
 	"url", "code", "shortUrl", "domain", "title", "tags", "createdAt", "expiresAt", "startsAt", "maxClicks", "clicks",
-	"importedClicks", "customBitlinks", "owner", "permanent", "status", "enabled", "disabled", "expired", "deleted",
-	"purged", "restricted", "banned", "password", "blocks",
+	"importedClicks", "customBitlinks", "owner", "shortDomain", "path", "visitsTaken", "fallbackUrl", "targets",
+	"forwardQuery", "permanent", "status", "enabled", "disabled", "expired", "deleted", "purged",
+	"restricted", "banned", "password", "blocks",
 }
 
 // fieldHeaders gives each field's folded headers, in groups from the surest to the least sure.

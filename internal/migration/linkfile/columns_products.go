@@ -26,9 +26,12 @@ const ourProduct = "Linkledger"
 func (d dialect) isOurs() bool { return d.product == ourProduct }
 
 var (
-	ourJSON = dialect{product: ourProduct, headers: map[field]string{fieldOwner: "owner"}}
-	ourCSV  = dialect{product: ourProduct, headers: ourJSON.headers, escaped: escapedByUs}
-	dubCSV  = dialect{
+	ourJSON = dialect{product: ourProduct, headers: map[field]string{
+		fieldOwner: "owner", fieldShortDomain: "shortDomain", fieldPath: "path", fieldVisitsTaken: "visitsTaken",
+		fieldFallbackURL: "fallbackUrl", fieldTargets: "targets", fieldForwardQuery: "forwardQuery",
+	}}
+	ourCSV = dialect{product: ourProduct, headers: ourJSON.headers, escaped: escapedByUs}
+	dubCSV = dialect{
 		product: "Dub", escaped: formulaStarts, tagSeparator: ",",
 		omitted: "Dub's CSV does not say which links have a password or an expiry, so those arrive open; " +
 			"add a password or expiresAt column, or remove their rows.",

@@ -59,7 +59,11 @@ func Open(file io.ReadSeeker, options Options) (*File, error) {
 		return nil, err
 	}
 	f := &File{
-		mapper:  mapper{times: timeParser{zone: zone, order: order}, domain: domainOf(trim(options.Domain))},
+		mapper: mapper{
+			times:  timeParser{zone: zone, order: order},
+			domain: domainOf(trim(options.Domain)),
+			hosts:  newRegisteredHosts(options.ShortDomains),
+		},
 		maxRows: cmp.Or(options.MaxRows, math.MaxInt),
 	}
 	if f.source, err = newSource(file, trim(options.Encoding)); err != nil {

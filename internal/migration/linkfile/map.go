@@ -8,7 +8,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"linkledger/domain"
 	"linkledger/wire"
 )
 
@@ -18,6 +17,7 @@ type mapper struct {
 	counts countParser
 	// domain, unless empty, is the only old domain whose links are wanted.
 	domain string
+	hosts  registeredHosts
 	// joinedTitles is set once a title has lost a line break.
 	joinedTitles bool
 	// dateOnlyExpiry is the first expiry with no time of day.
@@ -32,6 +32,8 @@ type mappedRow struct {
 	// domain is the old one, if the row shows it. It may be shown even for a row that is on the default.
 	domain          string
 	onDefaultDomain bool
+	// foreignHost is the old domain if no short domain here has it, so that its links join the default one.
+	foreignHost string
 	// unreadable means that nothing is known but the line.
 	unreadable   bool
 	unknownState bool
@@ -74,6 +76,7 @@ func (m *mapper) mapRecord(r record) []mappedRow {
 	clicksTaken := m.isWanted(first)
 	for _, shortURL := range customLinks {
 		row := first.withShortURL(shortURL)
+		m.hosts.place(&row)
 		if row.Code != "" && row.Code == first.Code && row.domain == first.domain {
 			continue
 		}
@@ -101,6 +104,7 @@ func (m *mapper) mapLink(r record) mappedRow {
 		}
 	}
 	row.readCode(r)
+	m.hosts.place(&row)
 	var ok bool
 	if row.Tags, ok = splitList(r.value(fieldTags), r.columns.dialect.tagSeparator); !ok {
 		row.refuse("its tags are not a list of words")
@@ -108,8 +112,9 @@ func (m *mapper) mapLink(r record) mappedRow {
 	row.CreatedAt = m.time(&row, r, fieldCreatedAt)
 	row.ExpiresAt = m.time(&row, r, fieldExpiresAt)
 	row.Clicks = m.count(&row, r, fieldClicks) + m.count(&row, r, fieldImportedClicks)
-	row.readState(r)
 	m.readLimits(&row, r)
+	row.readRouting(r)
+	row.readState(r)
 	// A heading such as "Banned links" is not applied to the row, since which state it means would be a guess.
 	if r.closedBy.exists() && row.Redirects() {
 		row.unknownState = true
@@ -130,17 +135,6 @@ func (m *mapper) title(r record) string {
 	}
 	m.joinedTitles = true
 	return strings.Join(strings.Fields(title), " ")
-}
-
-// readLimits finds a start date that is yet to come, and a visit limit.
-func (m *mapper) readLimits(row *mappedRow, r record) {
-	if m.time(row, r, fieldStartsAt).After(time.Now()) {
-		row.restrict(domain.RestrictionStart)
-	}
-	unlimited := oneOf(strings.ToLower(r.text(fieldMaxClicks)), "unlimited -1")
-	if !unlimited && m.count(row, r, fieldMaxClicks) > 0 {
-		row.restrict(domain.RestrictionVisitLimit)
-	}
 }
 
 // time reads a field, or refuses the row.

@@ -2,6 +2,7 @@ package linkfile
 
 import (
 	"cmp"
+	"net/url"
 	"strings"
 	"unicode"
 
@@ -30,12 +31,15 @@ func looksLikeURL(text string) bool {
 	return hasScheme(text) || endsLikeHost && !strings.ContainsAny(host, " \t,;|\"")
 }
 
-// splitShortURL takes https://s.example/menu, s.example/menu, /menu or menu.
+// splitShortURL takes https://s.example/menu, s.example/menu, /menu or menu. It decodes the path, as a visit does.
 func splitShortURL(text string) (host, path string) {
 	rest, isURL := cutScheme(text)
 	host, path, _ = strings.Cut(rest, "/")
 	if !isURL && host != "" && !strings.ContainsAny(host, ".:") {
-		return "", text
+		host, path = "", text
+	}
+	if decoded, err := url.PathUnescape(path); err == nil {
+		path = decoded
 	}
 	return host, path
 }
@@ -53,8 +57,14 @@ func domainOf(text string) string {
 // readCode sets the code and the old domain, from the columns of codes, of short URLs and of domains.
 func (row *mappedRow) readCode(r record) {
 	code, shortURL := r.text(fieldCode), r.value(fieldShortURL)
+	row.ShortDomain = r.text(fieldShortDomain)
 	switch {
 	case code == "":
+		code = r.text(fieldPath)
+	// Only in our own export is NAME~PATH a link's key. In any other file it is a path like the rest.
+	case r.columns.dialect.isOurs() && isEncodedCode(code):
+		row.ShortDomain = cmp.Or(row.ShortDomain, string(domain.Code(code).ShortDomain()))
+		code = string(domain.Code(code).Path())
 	// Of the ways to print a missing value, only this could not be a code.
 	case code == `\N`:
 		code = ""
@@ -84,10 +94,16 @@ func (row *mappedRow) readCode(r record) {
 	row.onDefaultDomain = named == "" && (host == "" || r.columns.has(fieldDomain))
 }
 
+func isEncodedCode(text string) bool {
+	code, isCode := domain.ParseCode(text)
+	return isCode && string(code.Path()) != text
+}
+
 // withShortURL gives the same link under another name.
 func (row mappedRow) withShortURL(shortURL string) mappedRow {
 	host, path := splitShortURL(trim(shortURL))
 	row.Code = row.refuseIfRoot(path, shortURL)
+	row.ShortDomain = ""
 	row.domain = domainOf(host)
 	row.onDefaultDomain = host == ""
 	return row
@@ -102,7 +118,8 @@ func (row *mappedRow) refuseIfRoot(path, cell string) string {
 	return path
 }
 
-// hasOnlyCodeCharacters reports whether the server would accept a code, and so not notice that it is the wrong one.
+// hasOnlyCodeCharacters reports whether a code is plain. Products encode any other in ways of their own, so it cannot
+// be compared with its short URL.
 func hasOnlyCodeCharacters(code string) bool {
 	return !strings.ContainsFunc(code, func(r rune) bool {
 		return r > unicode.MaxASCII || r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)

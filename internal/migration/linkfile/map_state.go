@@ -19,7 +19,8 @@ func parseFlag(text string) (yes, understood bool) {
 	return yes, yes || isBlank(text) || oneOf(word, "false no n f 0 0.0 off falsch faux falso nein non")
 }
 
-// readState reads every column that can close a link, and whether it is permanent. The expiry must have been read.
+// readState reads every column that can close a link, and whether it is permanent. The expiry and the limits must
+// have been read.
 func (row *mappedRow) readState(r record) {
 	// Blocks come first, so that a status or a flag adds one only if there is none.
 	for f := fieldBlocks; f >= fieldPermanent; f-- {
@@ -128,7 +129,7 @@ var statusWords = [fieldCount]string{
 
 func (row *mappedRow) applyStatus(text string, d dialect) (understood bool) {
 	word := fold(text)
-	if isBlank(text) || oneOf(word, openStatuses) {
+	if isBlank(text) || oneOf(word, openStatuses) || d.isOurs() && row.applyOurStatus(domain.Status(word)) {
 		return true
 	}
 	for f := fieldPermanent; f < fieldCount; f++ {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"linkledger/wire"
 )
 
 // Options settle what a file leaves open. They are as the user typed them.
@@ -19,6 +21,8 @@ type Options struct {
 	Domain string
 	// Encoding overrides the guess, but not a byte-order mark.
 	Encoding string
+	// ShortDomains are the server's. A row whose host is one of theirs is filed under that domain.
+	ShortDomains []wire.ShortDomain
 	// MaxRows, unless zero, makes Open give up with ErrTooManyRows as soon as it has read more.
 	MaxRows int
 }

@@ -25,7 +25,9 @@ type survey struct {
 	found [fieldCount]bool
 
 	// The rest is for notes.
-	domains      []string
+	domains []string
+	// merged are those of the domains whose links go to the default short domain.
+	merged       []string
 	skippedLines []string
 	restricted   map[string]rowCount
 	// claimed is the size that the pages of an API's listing give for it, and held is how much of it the file has.
@@ -89,6 +91,9 @@ func (s *survey) addRow(row mappedRow) {
 	// A row with no code is on no old domain, unless --domain makes that matter.
 	if row.domain != "" || !row.unreadable && (row.Code != "" || s.domain != "") {
 		s.domains = remember(s.domains, cmp.Or(row.domain, defaultDomain))
+		if row.ShortDomain == "" {
+			s.merged = remember(s.merged, cmp.Or(row.foreignHost, defaultDomain))
+		}
 	}
 	if !s.isWanted(row) {
 		s.skipped++

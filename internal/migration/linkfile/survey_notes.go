@@ -40,12 +40,13 @@ func (s *survey) notes(mapped mapping) notes {
 	n.addIf(lacksLinks, incomplete, s.claimed.links, "links", s.held.links)
 	n.addIf(!lacksLinks && s.claimed.pages > s.held.pages, incomplete, s.claimed.pages, "pages", s.held.pages)
 
-	n.addIf(len(s.domains) > 1 && s.domain == "",
-		"Links of several domains were merged (%s); --domain picks one.", quoteList(s.domains))
+	n.addIf(len(s.merged) > 1 && s.domain == "",
+		"Links of several domains were merged (%s); --domain picks one, and `short-domains add` keeps one apart.",
+		quoteList(s.merged))
 	n.addIf(example.dialect.omitted != "", "%s", example.dialect.omitted)
 	for _, name := range slices.Sorted(maps.Keys(s.restricted)) {
 		n = append(n, fmt.Sprintf(
-			"Links with %s arrive disabled, since that cannot be enforced here: %d, the first on line %d.",
+			"Links with %s arrive disabled, since that is not taken from this file: %d, the first on line %d.",
 			domain.Restriction(name).Description(), s.restricted[name].rows, s.restricted[name].firstLine))
 	}
 	return n

@@ -2,11 +2,14 @@ package linkfile
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"hash/maphash"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"linkledger/wire"
 )
@@ -14,7 +17,8 @@ import (
 // maxConflictLines is how many lines of one conflict are kept for its messages.
 const maxConflictLines = 6
 
-// A repeatFinder finds the rows that share a code and, among rows with no code, those that share a URL.
+// A repeatFinder finds the rows that share a code on one short domain and, among rows with no code, those that
+// share a URL.
 type repeatFinder struct {
 	seeds        [2]maphash.Seed
 	fingerprints []fingerprint
@@ -47,33 +51,36 @@ func newRepeatFinder() repeatFinder {
 	return repeatFinder{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}
 }
 
-type rowKey struct{ code, url string }
+type rowKey struct{ shortDomain, code, url string }
 
 type rowMeaning struct {
 	url, owner string
 	expires    int64
 	states     [8]bool
+	behaviour  string
+	visits     int
 }
 
 // add takes refused rows too. If a row's state cannot be read, an open row with the same code must not be let in.
 func (f *repeatFinder) add(row mappedRow, index int) {
-	key := rowKey{code: row.Code}
+	key := rowKey{shortDomain: row.ShortDomain, code: norm.NFC.String(row.Code)}
 	if row.Code == "" && !row.isRoot {
 		key.url = row.URL
 	}
-	if key == (rowKey{}) {
+	if key.code == "" && key.url == "" {
 		return
 	}
+	behaviour, _ := json.Marshal(row.Behaviour) // Only a time past the year 9999 fails, and the server refuses that.
 	meaning := rowMeaning{row.URL, row.OldOwner, row.ExpiresAt.UnixMicro(), [8]bool{
 		row.Permanent, row.Disabled, row.Deleted, row.Purged, row.Protected,
 		len(row.Restrictions) > 0, len(row.Blocks) > 0, row.unknownState,
-	}}
+	}, string(behaviour), row.VisitsTaken}
 	f.fingerprints = append(f.fingerprints, fingerprint{
 		key:     [2]uint64{maphash.Comparable(f.seeds[0], key), maphash.Comparable(f.seeds[1], key)},
 		meaning: maphash.Comparable(f.seeds[0], meaning),
 		index:   uint32(index),
 		line:    uint32(row.Line),
-		domain:  uint32(maphash.String(f.seeds[0], row.domain)),
+		domain:  uint32(maphash.String(f.seeds[0], row.foreignHost)),
 		hasCode: row.Code != "",
 		refused: row.Refusal != "",
 	})
@@ -139,7 +146,8 @@ func (row *mappedRow) applyRepeat(repeats []repeat, index int) {
 	if c := repeats[i].conflict; c != nil {
 		remedy := "keep only one"
 		if c.severalDomains {
-			remedy = "they are under different domains, so pick one with --domain"
+			remedy = "they are under different domains, so pick one with --domain, " +
+				"or keep them apart with `short-domains add`"
 		}
 		row.refuse("the code %s is also on %s, with another destination or state; %s",
 			quote(row.Code), c.linesOtherThan(row.Line), remedy)

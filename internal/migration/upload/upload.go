@@ -47,6 +47,10 @@ type Importer struct {
 func (i Importer) Import(
 	ctx context.Context, caller domain.Caller, upload console.Upload, report func(console.ImportedRow),
 ) (console.ImportReport, error) {
+	registered, err := i.Queries.ShortDomains(ctx, caller, queries.Paging{})
+	if err != nil {
+		return console.ImportReport{}, err
+	}
 	file, err := linkfile.Open(cancellable{upload.File, ctx.Err}, linkfile.Options{
 		MaxRows:  maxRows,
 		Map:      upload.Map,
@@ -54,6 +58,9 @@ func (i Importer) Import(
 		Zone:     upload.Zone,
 		Domain:   upload.Domain,
 		Encoding: upload.Encoding,
+		ShortDomains: wire.Map(registered.Items, func(found queries.ShortDomain) wire.ShortDomain {
+			return wire.NewShortDomain(found.ShortDomain, found.Prefix)
+		}),
 	})
 	switch {
 	case ctx.Err() != nil:
@@ -137,6 +144,9 @@ func (s localServer) Visit(ctx context.Context, code domain.Code) (importer.Visi
 	visit, err := s.Queries.Visit(ctx, code)
 	if errors.Is(err, domain.ErrLinkNotFound) {
 		return importer.Visit{Status: http.StatusNotFound}, nil
+	}
+	if visit.IsGuarded() {
+		return importer.Visit{Status: http.StatusOK}, err
 	}
 	return importer.Visit{Status: problem.VisitStatus(visit.Visit, visit.Permanent), Location: string(visit.URL)}, err
 }

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"linkledger/domain"
+	"linkledger/wire"
+)
+
+// destinationsOf gives everywhere that a link can lead.
+func destinationsOf(link wire.Link) []domain.Destination {
+	route := domain.Route{URL: orZero(link.URL)}
+	route.Targets = link.Targets
+	route.FallbackURL = orZero(link.FallbackURL)
+	return domain.URLsOf(route.Leads())
+}
+
+// destinationsCell lists them all for a row of a table, each cut to a length.
+func destinationsCell(link wire.Link, length int) string {
+	clipped := wire.Map(destinationsOf(link), func(url domain.Destination) string { return clip(url, length) })
+	return strings.Join(clipped, " ")
+}
+
+// reportedDestinations gives everywhere that a link could lead when it was reported.
+func reportedDestinations(report wire.Report) string {
+	return cmp.Or(join(report.Destinations, " "), string(report.URL))
+}
+
+// behaviourRows say what a link does besides sending everyone to its URL. A row with nothing to say has no value.
+func behaviourRows(link wire.Link) [][]string {
+	var rows [][]string
+	for i, target := range link.Targets {
+		text := fmt.Sprintf("%s for visitors %s", cmp.Or(string(target.URL), withheld), target.When)
+		rows = append(rows, []string{fmt.Sprintf("Target %d", i+1), text})
+	}
+	rows = append(rows, []string{"Fallback", string(orZero(link.FallbackURL))})
+	rows = append(rows, []string{"Starts", timeText(orZero(link.StartsAt))})
+	if link.MaxVisits != nil {
+		limit := fmt.Sprint(*link.MaxVisits)
+		if link.VisitsTaken != nil {
+			limit += fmt.Sprintf(" (%d taken)", *link.VisitsTaken)
+		}
+		rows = append(rows, []string{"Visit limit", limit})
+	}
+	if link.HasPassword {
+		rows = append(rows, []string{"Password", "yes"})
+	}
+	if link.ForwardQuery {
+		rows = append(rows, []string{"Forwards query", "yes"})
+	}
+	return rows
+}
