@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"linkledger/wire"
 )
@@ -99,6 +100,20 @@ func TestEvidenceSaysWhatAVisitorGot(t *testing.T) {
 	contains(t, a.verify(0, evidence, open, "--language=de-AT").out, "password leads to "+iPhone+" (target 1)")
 	contains(t, a.verify(0, evidence, open, "--language=fr").out, "password leads to "+lunch)
 	contains(t, a.verify(0, evidence, expired).out, "302 Found, to "+closed+" (the fallback)")
+}
+
+func TestEvidenceSaysThatADestinationIsWithheld(t *testing.T) {
+	t.Parallel()
+	a := auditor{t: t, admin: newServer(t, "").admin}
+	a.key = a.fetch("audit", "key")
+	account := decode[wire.Account](t, a.admin.run("accounts", "create", "Shop", "--json"))
+	owner := a.admin.withKey(string(account.Key))
+	at := "--at=" + decode[wire.Link](t, owner.run("shorten", lunch, "--alias=menu", "--json", "--starts=1h",
+		"--fallback", closed, "--target=os:ios="+iPhone)).CreatedAt.Format(time.RFC3339Nano)
+	owner.run("links", "purge", "menu", "--yes")
+	got := a.verify(0, "--evidence", a.write(owner.run("audit", "evidence", "menu")), at).out
+	contains(t, got, "302 Found, to a destination that is withheld (the fallback)", "withheld for visitors on iOS")
+	lacks(t, got, "example.org")
 }
 
 func TestOurOwnColumnsImportAndVerify(t *testing.T) {

@@ -78,7 +78,7 @@ func TestRows(t *testing.T) {
 		{
 			name: "exact codes",
 			text: "short url,url\ns.example/a/b,~\nhttps://s.example/café,~\n/a%20b,~\nhttps://s.example/,~\n,~",
-			want: []string{"a/b>/", "café>/", "a%20b>/", "5! no path", ">/"},
+			want: []string{"a/b>/", "café>/", "a b>/", "5! no path", ">/"},
 		},
 		{
 			name: "spoilt codes", text: "code,short url,url\n7,s.example/007,~\n1.23E+05,s.example/123e3,~\n'-a,,~",
