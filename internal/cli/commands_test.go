@@ -58,7 +58,7 @@ func TestTheLifeOfALink(t *testing.T) {
 	if again := admin.run("shorten", lunch, "--idempotency-key=k"); again != first {
 		t.Errorf("one key gave %s and %s", first, again)
 	}
-	contains(t, admin.run("links"), "CODE", "menu", lunch)
+	contains(t, admin.run("links"), "LINK", "short.example/menu", lunch)
 	active := decode[wire.LinkList](t, admin.run("links", "list", "--status=active", "--json"))
 	if len(active.Items) != 1 {
 		t.Errorf("the active links are %+v", active)

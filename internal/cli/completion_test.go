@@ -34,7 +34,7 @@ func TestBashCompletesCommandsFlagsValuesAndFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	for typed, want := range map[string]string{
-		"sho":                      "shorten",
+		"shorte":                   "shorten",
 		"_":                        "",
 		"links unb":                "unblock",
 		"links --sea":              "--search",

@@ -5,9 +5,11 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"sync"
 	"testing"
 	"time"
 
+	"linkledger/clicks/enrich"
 	"linkledger/handlers"
 	"linkledger/handlers/admission"
 	"linkledger/handlers/api"
@@ -28,6 +30,8 @@ type server struct {
 	admin   user
 }
 
+var enricher = sync.OnceValue(func() *enrich.Enricher { return must(enrich.New("")) })
+
 type noMetrics struct{}
 
 func (noMetrics) Request(string, int, time.Duration)          {}
@@ -46,6 +50,7 @@ func newServer(t *testing.T, basePath string) server {
 		redirect.New(redirect.Config{
 			Resolver:     resolution.New(resolution.Config{Log: c.Log, Budget: time.Hour, CacheBytes: 1 << 20}),
 			ShortDomains: c.QueriesConfig.ShortDomains,
+			Describer:    enricher(),
 			Observer:     noMetrics{},
 			Misses:       limit,
 			Pages:        site,
