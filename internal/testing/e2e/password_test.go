@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -87,7 +88,7 @@ func (d *deployment) expectNoPasswordToBeKept() {
 	// A backup holds the whole log, with its private values and secrets, whatever the event store is.
 	backup := filepath.Join(d.dir, "backup")
 	d.run("backup", backup)
-	places["the backup"] = bytesUnder(d.t, backup)
+	places["the backup"] = withBase64Decoded(bytesUnder(d.t, backup))
 	contains(d.t, places["the backup"], lunch, "$2a$")
 	places["the data folder"] = bytesUnder(d.t, d.dataDir())
 	for i, p := range d.processes() {
@@ -141,4 +142,14 @@ func decompressed(t testing.TB, contents string) string {
 	plain, err := io.ReadAll(reader)
 	noError(t, err)
 	return string(plain)
+}
+
+var quotedBase64 = regexp.MustCompile(`"[A-Za-z0-9+/]+=*"`)
+
+// withBase64Decoded adds the bytes of each JSON string that is in base64, as a backup's events are.
+func withBase64Decoded(text string) string {
+	return quotedBase64.ReplaceAllStringFunc(text, func(quoted string) string {
+		decoded, _ := base64.StdEncoding.DecodeString(strings.Trim(quoted, `"`)) // Other strings add nothing of note.
+		return quoted + string(decoded)
+	})
 }
