@@ -23,7 +23,7 @@ var schema string
 
 const (
 	// schemaVersion is raised with each migration.
-	schemaVersion = 1
+	schemaVersion = 2
 	dialTimeout   = 3 * time.Second
 	// dropDelay is for a query that read the boundary or the generation just before it changed. It gives that query
 	// time to open the old parts before they are dropped.
@@ -114,7 +114,12 @@ func (d *Database) prepare(ctx context.Context) error {
 	if stored > schemaVersion {
 		return errors.New("a newer release has changed its tables")
 	}
-	for statement := range strings.SplitSeq(strings.TrimSuffix(schema, ";\n"), ";\n") {
+	statements := schema
+	if stored > 0 && stored < schemaVersion {
+		// The link views are an earlier release's. Replacing a view keeps the grants on it.
+		statements = strings.ReplaceAll(schema, "CREATE VIEW IF NOT EXISTS link", "CREATE OR REPLACE VIEW link")
+	}
+	for statement := range strings.SplitSeq(strings.TrimSuffix(statements, ";\n"), ";\n") {
 		if err := d.conn.Exec(ctx, statement); err != nil {
 			return err
 		}

@@ -124,17 +124,18 @@ func (d *Database) insertRevisions(ctx context.Context, generation string, rows 
 		column(rows, func(r *revision) string { return string(r.Standing()) }),
 		column(rows, func(r *revision) bool { return r.Permanent }),
 		column(rows, func(r *revision) time.Time { return storable(r.CreatedAt) }),
-		column(rows, (*revision).expiry),
+		column(rows, func(r *revision) *time.Time { return nullable(r.ExpiresAt) }),
 		column(rows, func(r *revision) string { return r.URL.Host() }),
 		utm("source"), utm("medium"), utm("campaign"), utm("term"), utm("content"),
+		column(rows, func(r *revision) *time.Time { return nullable(r.StartsAt) }),
 	)
 }
 
-func (r *revision) expiry() *time.Time {
-	if r.ExpiresAt.IsZero() {
+func nullable(t time.Time) *time.Time {
+	if t.IsZero() {
 		return nil
 	}
-	return new(storable(r.ExpiresAt))
+	return new(storable(t))
 }
 
 func storable(t time.Time) time.Time {

@@ -83,6 +83,9 @@ CREATE TABLE IF NOT EXISTS link_revisions (
 ) ENGINE = ReplacingMergeTree(known_revision) PARTITION BY generation ORDER BY (generation, code, revision)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
+-- Since version 2 of the schema.
+ALTER TABLE link_revisions ADD COLUMN IF NOT EXISTS starts_at Nullable(DateTime64(6, 'UTC'));
+
 -- Each generation's bookmark is in the column named checkpoint.
 CREATE TABLE IF NOT EXISTS link_progress (
     generation String, checkpoint String, halted String, at DateTime64(9) DEFAULT now64(9)
@@ -92,19 +95,27 @@ CREATE TABLE IF NOT EXISTS link_progress (
 CREATE TABLE IF NOT EXISTS link_generations (generation String, epoch String, at DateTime64(9) DEFAULT now64(9))
 ENGINE = MergeTree ORDER BY at SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
--- The standing is the status with the clock left out. Both views list the statuses that an expiry outranks, and
--- status_test.go holds them to the order in the domain.
+-- The standing is the status with the clock left out. Both views list the statuses that an expiry or a start
+-- outranks, and status_test.go holds them to the order in the domain.
 CREATE VIEW IF NOT EXISTS link_versions SQL SECURITY DEFINER AS
 SELECT code, revision, changed_at, owner, title, tags,
-    if(standing IN ('active', 'disabled') AND ifNull(expires_at <= changed_at, 0), 'expired', standing) AS status,
-    permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content
+    multiIf(
+        standing IN ('active', 'exhausted', 'disabled') AND ifNull(expires_at <= changed_at, 0), 'expired',
+        standing = 'active' AND ifNull(starts_at > changed_at, 0), 'scheduled',
+        standing) AS status,
+    permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content,
+    starts_at
 FROM link_revisions FINAL
 WHERE generation = (SELECT argMax(generation, at) FROM link_generations);
 
 CREATE VIEW IF NOT EXISTS links SQL SECURITY DEFINER AS
 SELECT code, revision, changed_at, owner, title, tags,
-    if(standing IN ('active', 'disabled') AND ifNull(expires_at <= now64(6), 0), 'expired', standing) AS status,
-    permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content
+    multiIf(
+        standing IN ('active', 'exhausted', 'disabled') AND ifNull(expires_at <= now64(6), 0), 'expired',
+        standing = 'active' AND ifNull(starts_at > now64(6), 0), 'scheduled',
+        standing) AS status,
+    permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content,
+    starts_at
 FROM link_revisions FINAL
 WHERE generation = (SELECT argMax(generation, at) FROM link_generations)
     AND (code, revision) IN (

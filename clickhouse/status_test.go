@@ -50,3 +50,24 @@ func TestBothViewsGiveTheDomainsStatus(t *testing.T) {
 		t.Errorf("the outlines are %q, want %q", got, links)
 	}
 }
+
+func TestTheViewsOfTheFirstSchemaAreReplaced(t *testing.T) {
+	t.Parallel()
+	db, server := start(t)
+	check(t, db.prepare(t.Context()))
+	for _, statement := range []string{
+		"CREATE OR REPLACE VIEW links AS SELECT code, standing AS status FROM link_revisions",
+		"CREATE OR REPLACE VIEW link_versions AS SELECT code, standing AS status FROM link_revisions",
+		"ALTER TABLE link_revisions DROP COLUMN starts_at",
+		"TRUNCATE TABLE linkledger_schema",
+		"INSERT INTO linkledger_schema SELECT 1",
+	} {
+		check(t, db.conn.Exec(t.Context(), statement))
+	}
+	db.prepared.Store(false)
+	log := testlog.New(t)
+	log.Write("bolt~sale", testlog.Created("bolt~sale"), domain.LinkStartChanged{StartsAt: new(time.Now().Add(time.Hour))})
+	project(t, log, db.Links("epoch", log, true))
+	expect(t, server, "SELECT code, status, starts_at > now() FROM links", "bolt~sale\tscheduled\t1")
+	expect(t, server, "SELECT status FROM link_versions ORDER BY revision", "active\nscheduled")
+}

@@ -35,7 +35,7 @@ func Decode(list []Click, payload []byte) ([]Click, error) {
 		copy(c.ID[:], in.take(len(c.ID)))
 		millis += in.signed()
 		hasCode := c.Code != ""
-		if text := in.dimension(); text != "" {
+		if text := in.code(); text != "" {
 			c.Code, hasCode = domain.ParseCode(text)
 		}
 		c.Time = time.UnixMilli(millis).UTC()
@@ -109,6 +109,9 @@ func (u *unpacker) skipVarint(length int) {
 	u.at += max(length, 0)
 	u.damaged = u.damaged || length <= 0
 }
+
+// code reads a text that may be longer than a dimension. domain.ParseCode bounds it.
+func (u *unpacker) code() string { return u.take(int(min(u.unsigned(), uint64(len(u.text))))) }
 
 func (u *unpacker) dimension() string {
 	text := u.take(int(min(u.unsigned(), maxDimension+1)))

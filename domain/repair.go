@@ -6,7 +6,7 @@ type Remedy string
 // The remedies. A recovery brings back what is missing and closes what was closed. It opens nothing that the log has
 // closed, and changes no destination, since it cannot tell which of two is wanted now.
 const (
-	// RemedyBroughtBack is for a link, an account or a team that the log had lost whole.
+	// RemedyBroughtBack is for a link, an account, a team or a short domain that the log had lost whole.
 	RemedyBroughtBack Remedy = "brought-back"
 	// RemedyNameRetired is for a lost link whose destination no store knows. It is purged, to keep its name taken.
 	RemedyNameRetired Remedy = "name-retired"
@@ -21,7 +21,14 @@ const (
 	// RemedyOwnerRestored is for a link that had been transferred, or changed by another member of its team.
 	RemedyOwnerRestored Remedy = "owner-restored"
 	// RemedyRestrictedAgain is for an account that had been suspended or deactivated, or lost a key, a role or a team.
+	// It is also for a short domain that had been closed to some accounts.
 	RemedyRestrictedAgain Remedy = "restricted-again"
+	// RemedyHostsRestored is for a short domain with hosts that the log had lost.
+	RemedyHostsRestored Remedy = "hosts-restored"
+	// RemedyHostTaken is for a short domain with a lost host that has since been registered for another. It stays there.
+	RemedyHostTaken Remedy = "host-taken"
+	// RemedyIgnoreCaseRestored is for a short domain that had been set to ignore case.
+	RemedyIgnoreCaseRestored Remedy = "ignore-case-restored"
 	// RemedyKeysLost is for an account with keys that no longer work, since no read model holds their hashes.
 	RemedyKeysLost Remedy = "keys-lost"
 	// RemedyChangesLost is for other changes, such as a new title or a lifted block, which must be made again.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -21,6 +22,7 @@ func Run(t *testing.T, open func(*testing.T) clicks.Store) {
 	for name, check := range map[string]func(*testing.T, fixture){
 		"repeats in any batches count once":        repeats,
 		"days follow the zone":                     zones,
+		"the longest code is kept whole":           longestCode,
 		"periods pick clicks":                      periods,
 		"accounts have totals and top links":       accounts,
 		"clicks follow a link to its new owner":    transfers,
@@ -269,5 +271,22 @@ func transfers(_ *testing.T, f fixture) {
 		stats, err := clicks.Reader{Store: f.Store}.Stats(f.t.Context(), scope)
 		f.check(err)
 		f.expect(string(scope.Owner), want, stats.Clicks, stats.By[clicks.ByLink])
+	}
+}
+
+func longestCode(t *testing.T, f fixture) {
+	code := domain.NewCode(domain.ShortDomainName(strings.Repeat("n", 32)), domain.Path(strings.Repeat("ü", 100)))
+	sent := []clicks.Click{
+		click(code, "2030-01-01T12:00:00Z", clicks.Audience{}),
+		click("bolt~sale", "2030-01-01T12:00:01Z", clicks.Audience{}),
+		click(code, "2030-01-03T12:00:00Z", clicks.Audience{}),
+	}
+	received, err := clicks.Decode(nil, clicks.Encode(sent))
+	f.check(err)
+	f.add(received...)
+	f.check(f.RollUp(t.Context(), time.Date(2030, 1, 2, 0, 0, 0, 0, time.UTC)))
+	totals, err := f.Totals(t.Context(), []domain.Code{code, "bolt~sale", "sale"})
+	if err != nil || totals[code] != 2 || totals["bolt~sale"] != 1 || totals["sale"] != 0 {
+		t.Errorf("the totals are %v, %v", totals, err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"linkledger/domain"
 	"linkledger/internal/metrics/gauges"
 	"linkledger/internal/reactions/mail"
 	"linkledger/queries"
@@ -36,6 +37,7 @@ func (b *builder) mailConfig(log servedLog, svc services) mail.Config {
 		Start:      log.head,
 		Receipts:   b.receipts(log),
 		BaseURL:    b.baseURL,
+		ShortURL:   func(code domain.Code) string { return svc.domains.Knowing(code.ShortDomain()).Of(code) },
 		ConsoleURL: b.consoleURL(),
 		Contact:    b.settings.Contact,
 		Logger:     b.logger,

@@ -96,7 +96,7 @@ func (b *builder) addReactions(log servedLog, svc services) error {
 		b.addJobs(scanner.CheckBacklog, scanner.RescanSafeBrowsing)
 	}
 	if b.settings.EdgePurgeURL != "" {
-		purge, err := edge.Purger(b.settings.EdgePurgeURL)
+		purge, err := edge.Purger(b.settings.EdgePurgeURL, svc.domains.Latest)
 		if err != nil {
 			return flagError("--edge-purge-url", err)
 		}

@@ -107,8 +107,17 @@ func printRepairs(out io.Writer, repairs []recovery.Repair) {
 		if item.Team != "" {
 			name = "team " + string(item.Team)
 		}
+		if item.ShortDomain != "" {
+			name = "short domain " + string(item.ShortDomain)
+		}
 		remedies = append(remedies, item.Remedies...)
 		rows = append(rows, []string{name, join(item.Remedies, ", "), string(item.LostURL)})
+		for _, target := range item.LostTargets {
+			rows = append(rows, []string{"", "  target: " + target.When.String(), string(target.URL)})
+		}
+		if item.LostFallbackURL != "" {
+			rows = append(rows, []string{"", "  fallback", string(item.LostFallbackURL)})
+		}
 	}
 	printTable(out, rows)
 	fmt.Fprintln(out)
@@ -129,9 +138,18 @@ func explainRemedy(remedy domain.Remedy) string {
 	case domain.RemedyDestinationDiffers:
 		return "it is disabled. Set the right destination with `links edit`, and then enable it."
 	case domain.RemedyClosedAgain:
-		return "it is disabled, deleted, purged or given its earlier expiry again."
+		return "it is disabled, deleted, purged or given its stricter start, expiry or limit again."
 	case domain.RemedyRestrictedAgain:
-		return "its keys are revoked, its roles or teams removed, or it is suspended or deactivated again."
+		return "its keys are revoked, its roles or teams removed, or it is suspended or deactivated again. " +
+			"A short domain is closed again to those that it had been closed to."
+	case domain.RemedyPasswordLost:
+		return "no read model holds its password, so nobody gets through until its owner sets one again."
+	case domain.RemedyHostsRestored:
+		return "the log had lost some of its hosts, which serve its links again."
+	case domain.RemedyHostTaken:
+		return "a host that it had has since been registered for another short domain, and serves that one's links."
+	case domain.RemedyIgnoreCaseRestored:
+		return "it ignores case again."
 	case domain.RemedyOwnerRestored:
 		return "it has its last owner again, and remembers who else owned or changed it."
 	case domain.RemedyKeysLost:

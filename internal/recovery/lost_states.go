@@ -60,6 +60,8 @@ type lostStates struct {
 	outlines map[domain.Code]domain.LinkOutline
 	accounts map[domain.AccountID]domain.Account
 	teams    map[domain.TeamID]domain.Team
+	// shortDomains is empty unless the log has lost a change to them.
+	shortDomains domain.ShortDomains
 }
 
 func findLostStates(ctx context.Context, log eventstore.Reader, models readModels) (*lostStates, error) {
@@ -100,6 +102,9 @@ func (l *lostStates) compareModels(ctx context.Context, comparing *errgroup.Grou
 			return err
 		}
 		if err := l.compareTeams(ctx, models.dashboard); err != nil {
+			return err
+		}
+		if err := l.compareShortDomains(ctx, models.dashboard); err != nil {
 			return err
 		}
 	}
@@ -196,6 +201,19 @@ func (l *lostStates) compareTeams(ctx context.Context, tables *dashboard.Tables)
 			after = known.ID
 		}
 	}
+}
+
+func (l *lostStates) compareShortDomains(ctx context.Context, tables *dashboard.Tables) error {
+	known, err := tables.StoredShortDomains(ctx)
+	if err != nil || len(known.List) == 0 {
+		return err
+	}
+	revision, at := known.End()
+	lost, err := l.isLost(ctx, eventstore.ShortDomainStream, revision, at)
+	if lost {
+		l.shortDomains = known
+	}
+	return err
 }
 
 // isLost reports whether a stream lacks the event that gave a state. The revision alone would not tell,

@@ -33,11 +33,19 @@ func (q queue) pageKey(page int) string { return fmt.Sprintf("%s/%s/%d", backlog
 
 // add puts up to safebrowsing.MaxDestinations links at the end of an account's queue.
 func (b backlog) add(ctx context.Context, account domain.AccountID, links []domain.Link) error {
-	codes := make([]string, len(links))
+	codes := make([]domain.Code, len(links))
 	for i, link := range links {
-		codes[i] = string(link.Code)
+		codes[i] = link.Code
 	}
-	page := strings.Join(codes, " ")
+	return b.addPage(ctx, account, codes)
+}
+
+func (b backlog) addPage(ctx context.Context, account domain.AccountID, codes []domain.Code) error {
+	words := make([]string, len(codes))
+	for i, code := range codes {
+		words[i] = string(code)
+	}
+	page := strings.Join(words, " ")
 	return b.update(ctx, func(queues []queue) ([]queue, error) {
 		queues, i := findOrAddQueue(queues, account)
 		for {
@@ -51,9 +59,12 @@ func (b backlog) add(ctx context.Context, account domain.AccountID, links []doma
 	})
 }
 
-// takeTurn gives check the oldest codes of the account whose turn it is, and removes them if it succeeds. That account
-// goes last even after a failure, so that a link that cannot be checked holds up no other account.
-func (b backlog) takeTurn(ctx context.Context, check func([]domain.Code) error) (found bool, err error) {
+// takeTurn gives check the oldest codes of the account whose turn it is, and removes them if it succeeds. Those that
+// it had no room for go to the end of the queue. That account goes last even after a failure, so that a link that
+// cannot be checked holds up no other account.
+func (b backlog) takeTurn(
+	ctx context.Context, check func([]domain.Code) (unchecked []domain.Code, err error),
+) (found bool, err error) {
 	var turn queue
 	err = b.update(ctx, func(queues []queue) ([]queue, error) {
 		i := slices.IndexFunc(queues, func(q queue) bool { return q.First < q.End })
@@ -71,8 +82,14 @@ func (b backlog) takeTurn(ctx context.Context, check func([]domain.Code) error) 
 	if err != nil {
 		return true, err
 	}
-	if err := check(codes); err != nil {
+	unchecked, err := check(codes)
+	if err != nil {
 		return true, err
+	}
+	if len(unchecked) > 0 {
+		if err := b.addPage(ctx, turn.Account, unchecked); err != nil {
+			return true, err
+		}
 	}
 	return true, b.removePages(ctx, turn, end)
 }

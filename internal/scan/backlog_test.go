@@ -25,13 +25,14 @@ func TestBacklogsTakeTurnsInBatchesAndAFailureLosesNothing(t *testing.T) {
 	deferCodes(t, b, "zoo", 2)
 	deferCodes(t, b, "shop", 201)
 	errDown := errors.New("down")
-	if _, err := b.takeTurn(t.Context(), func([]domain.Code) error { return errDown }); !errors.Is(err, errDown) {
+	fail := func([]domain.Code) ([]domain.Code, error) { return nil, errDown }
+	if _, err := b.takeTurn(t.Context(), fail); !errors.Is(err, errDown) {
 		t.Fatalf("a failed turn gave %v", err)
 	}
 	var turns []string
-	note := func(codes []domain.Code) error {
+	note := func(codes []domain.Code) ([]domain.Code, error) {
 		turns = append(turns, fmt.Sprintf("%d from %s", len(codes), codes[0]))
-		return nil
+		return nil, nil
 	}
 	for range 4 {
 		must(b.takeTurn(t.Context(), note))
@@ -48,11 +49,11 @@ func TestWorkersThatShareABacklogLoseNoLink(t *testing.T) {
 	b := backlog{table: newWorld(t).side}
 	const workers, each = 3, 20
 	var seen sync.Map
-	note := func(codes []domain.Code) error {
+	note := func(codes []domain.Code) ([]domain.Code, error) {
 		for _, code := range codes {
 			seen.Store(code, true)
 		}
-		return nil
+		return nil, nil
 	}
 	codeOf := func(n int) domain.Code { return domain.Code(fmt.Sprint("link", n)) }
 	var working sync.WaitGroup

@@ -17,27 +17,34 @@ const backlogPause = 10 * time.Second
 // AskSafeBrowsing checks each new destination. Those of an account that has used its allowance go to the backlog, so
 // that they hold up nobody else's. While the service cannot be asked it fails, and so is given the same records again.
 func (s *Scanner) AskSafeBrowsing(ctx context.Context, records []eventstore.Record) error {
-	for chunk := range slices.Chunk(records, safebrowsing.MaxDestinations) {
-		if err := s.checkOrDefer(ctx, newDestinationsByActor(chunk)); err != nil {
+	for _, sent := range batchesByActor(records) {
+		if err := s.checkOrDefer(ctx, sent); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// newDestinationsByActor groups new destinations by who sent them. A job, such as a recovery, counts as an account.
-func newDestinationsByActor(records []eventstore.Record) map[domain.AccountID][]domain.Link {
-	sent := map[domain.AccountID][]domain.Link{}
+// batchesByActor divides new destinations into batches, and groups each by who sent them. A job, such as a recovery,
+// counts as an account.
+func batchesByActor(records []eventstore.Record) []map[domain.AccountID][]domain.Link {
+	var batches []map[domain.AccountID][]domain.Link
+	var room batchRoom
 	for _, record := range records {
 		link, found := newDestination(record)
 		if !found {
 			continue
 		}
+		if len(batches) == 0 || !room.take(link) {
+			batches = append(batches, map[domain.AccountID][]domain.Link{})
+			room = batchRoom{used: len(link.Destinations())}
+		}
 		envelope, _ := eventstore.DecodeEnvelope(record) // newDestination has read it.
 		account := domain.AccountID(envelope.Actor.ID)
+		sent := batches[len(batches)-1]
 		sent[account] = append(sent[account], link)
 	}
-	return sent
+	return batches
 }
 
 func (s *Scanner) checkOrDefer(ctx context.Context, sent map[domain.AccountID][]domain.Link) error {
@@ -79,7 +86,7 @@ func (s *Scanner) drainBacklog(ctx context.Context) error {
 		if !hasQuota {
 			return nil
 		}
-		check := func(codes []domain.Code) error { return s.checkCodes(ctx, job, codes) }
+		check := func(codes []domain.Code) ([]domain.Code, error) { return s.checkCodes(ctx, job, codes) }
 		found, err := s.backlog().takeTurn(ctx, check)
 		if err != nil || !found {
 			return err
@@ -87,20 +94,24 @@ func (s *Scanner) drainBacklog(ctx context.Context) error {
 	}
 }
 
-// checkCodes checks the destinations that some links have now.
-func (s *Scanner) checkCodes(ctx context.Context, job safebrowsing.Job, codes []domain.Code) error {
+// checkCodes checks the destinations that some links have now. It gives the links that did not fit in the batch.
+func (s *Scanner) checkCodes(ctx context.Context, job safebrowsing.Job, codes []domain.Code) ([]domain.Code, error) {
 	slices.Sort(codes)
+	codes = slices.Compact(codes)
 	var links []domain.Link
-	for _, code := range slices.Compact(codes) {
+	var room batchRoom
+	for _, code := range codes {
+		// If the log was restored to a time before the link, this has no destinations.
 		link, err := eventstore.LoadLink(ctx, s.Log, code)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if link.Exists() { // The log may have been restored to a time before the link.
-			links = append(links, link)
+		if !room.take(link) {
+			break
 		}
+		links = append(links, link)
 	}
-	return s.checkSafeBrowsing(ctx, job, links)
+	return codes[len(links):], s.checkSafeBrowsing(ctx, job, links)
 }
 
 func (s *Scanner) backlog() backlog { return backlog{table: s.Side} }

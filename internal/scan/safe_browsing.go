@@ -3,7 +3,6 @@ package scan
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -57,31 +56,36 @@ func (s *Scanner) rescanSafeBrowsingIfDue(ctx context.Context) error {
 	}
 }
 
-// rescanPage checks the links at a cursor, and gives the cursor of the next page, if there is one.
+// rescanPage checks one batch of links at a cursor, and gives the cursor of the next page, if there is one.
 func (s *Scanner) rescanPage(ctx context.Context, cursor string) (next string, err error) {
-	page, err := s.Dashboard.Links(ctx, dashboard.Filter{}, cursor, safebrowsing.MaxDestinations, time.Now())
-	if err != nil {
-		return "", err
+	for limit := safebrowsing.MaxDestinations; ; {
+		page, err := s.Dashboard.Links(ctx, dashboard.Filter{}, cursor, limit, time.Now())
+		if err != nil {
+			return "", err
+		}
+		if page.Stale {
+			return "", errDashboardBehind // The scan would miss the links that it has yet to apply.
+		}
+		limit = countFitting(page.Items)
+		if limit == len(page.Items) {
+			return page.Next, s.checkSafeBrowsing(ctx, safebrowsing.Rescan, page.Items)
+		}
 	}
-	if page.Stale {
-		return "", errDashboardBehind // The scan would miss the links that it has yet to apply.
-	}
-	return page.Next, s.checkSafeBrowsing(ctx, safebrowsing.Rescan, page.Items)
 }
 
+// checkSafeBrowsing checks every destination of some links, which must fit in one batch.
 func (s *Scanner) checkSafeBrowsing(ctx context.Context, job safebrowsing.Job, links []domain.Link) error {
-	links = slices.DeleteFunc(links, func(link domain.Link) bool { return link.Purged })
 	findings, err := s.Screen.SafeBrowsing.Check(ctx, job, destinationsOf(links))
-	for i := 0; err == nil && i < len(findings); i++ {
-		err = s.flag(ctx, links[i], findings[i])
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func destinationsOf(links []domain.Link) []domain.Destination {
-	destinations := make([]domain.Destination, len(links))
-	for i, link := range links {
-		destinations[i] = link.URL
+	for _, link := range links {
+		for _, destination := range link.Destinations() {
+			if err := s.flag(ctx, link, destination, findings[0]); err != nil {
+				return err
+			}
+			findings = findings[1:]
+		}
 	}
-	return destinations
+	return nil
 }

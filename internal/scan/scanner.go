@@ -48,15 +48,15 @@ func newDestinations(records []eventstore.Record) []domain.Link {
 	return links
 }
 
-// newDestination gives a link with only its code and destination, if the record sets one. It skips an event that cannot
-// be read, since the projections report those.
+// newDestination gives a link with only its code and the destinations that the record sets, if it sets any. It skips an
+// event that cannot be read, since the projections report those.
 func newDestination(record eventstore.Record) (link domain.Link, found bool) {
 	code, isLink := record.Stream.Link()
 	if !isLink {
 		return domain.Link{}, false
 	}
 	link, _ = eventstore.Fold(domain.Link{Code: code}, record)
-	return link, link.URL != ""
+	return link, len(link.Destinations()) > 0
 }
 
 func (s *Scanner) anyListed(rules domain.Rules) bool {
@@ -65,14 +65,19 @@ func (s *Scanner) anyListed(rules domain.Rules) bool {
 
 func (s *Scanner) checkLists(ctx context.Context, rules domain.Rules, links []domain.Link) error {
 	for _, link := range links {
-		if err := s.flag(ctx, link, slices.Concat(rules.Match(link.URL), s.Screen.Feeds.Match(link.URL))); err != nil {
-			return err
+		for _, destination := range link.Destinations() {
+			findings := slices.Concat(rules.Match(destination), s.Screen.Feeds.Match(destination))
+			if err := s.flag(ctx, link, destination, findings); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (s *Scanner) flag(ctx context.Context, link domain.Link, findings []domain.Finding) error {
+func (s *Scanner) flag(
+	ctx context.Context, link domain.Link, scanned domain.Destination, findings []domain.Finding,
+) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	for _, finding := range findings {
@@ -81,7 +86,7 @@ func (s *Scanner) flag(ctx context.Context, link domain.Link, findings []domain.
 		if link.Purged || alreadyBlocked {
 			continue
 		}
-		if err := s.Commands.Flag(ctx, link.Code, link.URL, finding); err != nil {
+		if err := s.Commands.Flag(ctx, link.Code, scanned, finding); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -20,7 +19,6 @@ import (
 )
 
 const (
-	placeholder = "{code}"
 	// settleTime lets redirect processes hear of a change first. Otherwise the CDN could fetch the old answer again.
 	settleTime       = 250 * time.Millisecond
 	purgeTimeout     = 5 * time.Second
@@ -29,14 +27,15 @@ const (
 )
 
 type purger struct {
-	template string
-	client   *http.Client
+	template  template
+	shortURLs func(context.Context) (domain.ShortURLs, error)
+	client    *http.Client
 }
 
-// Purger gives a Reaction that sends PURGE for each changed link: to the address with {code}
-// replaced, or else with /CODE added to its path. The address may hold a password, so no error repeats it.
-func Purger(address string) (reactions.Reaction, error) {
-	p := purger{template: address, client: &http.Client{
+// Purger gives a Reaction that sends PURGE for each changed link: to the address with {code} replaced, or else with
+// the link's path added, for each of its hosts. The address may hold a password, so no error repeats it.
+func Purger(address string, shortURLs func(context.Context) (domain.ShortURLs, error)) (reactions.Reaction, error) {
+	p := purger{template: template(address), shortURLs: shortURLs, client: &http.Client{
 		Transport: &http.Transport{
 			Proxy:               http.ProxyFromEnvironment,
 			MaxIdleConnsPerHost: purgesAtOnce,
@@ -45,25 +44,10 @@ func Purger(address string) (reactions.Reaction, error) {
 		Timeout:       purgeTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	if _, err := p.addressOf("code"); err != nil {
+	if _, err := p.template.filled("code"); err != nil {
 		return nil, err
 	}
 	return p.react, nil
-}
-
-func (p purger) addressOf(code domain.Code) (string, error) {
-	address, err := url.Parse(strings.ReplaceAll(p.template, placeholder, string(code)))
-	if err != nil || !isWebAddress(address) {
-		return "", errors.New("must be an absolute http or https URL")
-	}
-	if !strings.Contains(p.template, placeholder) {
-		address = address.JoinPath(string(code))
-	}
-	return address.String(), nil
-}
-
-func isWebAddress(address *url.URL) bool {
-	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
 }
 
 func (p purger) react(ctx context.Context, records []eventstore.Record) error {
@@ -85,11 +69,15 @@ func (p purger) react(ctx context.Context, records []eventstore.Record) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	ours, err := p.shortURLs(ctx)
+	if err != nil {
+		return err
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(purgesAtOnce)
 	for code := range changed {
 		group.Go(func() error {
-			if err := p.purge(ctx, code); err != nil {
+			if err := p.purge(ctx, ours, code); err != nil {
 				return fmt.Errorf("purge %s from the edge: %w", code, err)
 			}
 			return nil
@@ -107,14 +95,25 @@ func timeToSettle(record eventstore.Record) time.Duration {
 	return min(settleTime, time.Until(envelope.Time.Add(settleTime)))
 }
 
-func (p purger) purge(ctx context.Context, code domain.Code) error {
-	address, err := p.addressOf(code)
+func (p purger) purge(ctx context.Context, ours domain.ShortURLs, code domain.Code) error {
+	places, err := p.template.placesOf(ours, code)
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(ctx, "PURGE", address, nil)
+	var failures []error
+	for _, place := range places {
+		failures = append(failures, p.send(ctx, place, code))
+	}
+	return errors.Join(failures...)
+}
+
+func (p purger) send(ctx context.Context, to place, code domain.Code) error {
+	request, err := http.NewRequestWithContext(ctx, "PURGE", to.address, nil)
 	if err != nil {
 		return withoutAddress(err)
+	}
+	if to.host != "" {
+		request.Host = string(to.host)
 	}
 	request.Header.Set("Surrogate-Key", "link-"+string(code))
 	response, err := p.client.Do(request)
@@ -123,6 +122,9 @@ func (p purger) purge(ctx context.Context, code domain.Code) error {
 	}
 	defer response.Body.Close()
 	_, _ = io.CopyN(io.Discard, response.Body, maxResponseBytes) // Only so that the connection can be used again.
+	if to.host != "" && response.StatusCode == http.StatusMisdirectedRequest {
+		return nil // This cache does not serve that host, so it holds nothing for it.
+	}
 	// Some caches answer 404 when they held nothing.
 	if response.StatusCode/100 != 2 && response.StatusCode != http.StatusNotFound {
 		return fmt.Errorf("it answered %d", response.StatusCode)

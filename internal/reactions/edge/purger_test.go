@@ -1,6 +1,7 @@
 package edge_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -21,7 +22,7 @@ func change(t *testing.T, code domain.Code, events ...domain.Event) []eventstore
 
 func purge(t *testing.T, address string, records ...[]eventstore.Record) error {
 	t.Helper()
-	react, err := edge.Purger(address)
+	react, err := edge.Purger(address, shortURLs)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +83,7 @@ func TestNoErrorRepeatsTheAddress(t *testing.T) {
 		"", "hidden", "ftp://127.0.0.1/hidden", "http:///hidden",
 		"http://u:hidden@127.0.0.1:port/", "http://127.0.0.1/%hidden",
 	} {
-		if _, err := edge.Purger(address); err == nil || strings.Contains(err.Error(), "hidden") {
+		if _, err := edge.Purger(address, shortURLs); err == nil || strings.Contains(err.Error(), "hidden") {
 			t.Errorf("%q gave %v", address, err)
 		}
 	}
@@ -95,5 +96,43 @@ func TestNoErrorRepeatsTheAddress(t *testing.T) {
 	)
 	if err == nil || strings.Contains(err.Error(), "hidden") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func shortURLs(context.Context) (domain.ShortURLs, error) {
+	ours, err := domain.NewShortURLs("https://s.example/go")
+	bolt := domain.ShortDomain{Name: "bolt", Hosts: []domain.ShortHost{"bolt.example", "www.bolt.example"}}
+	return ours.With(domain.ShortDomains{List: []domain.ShortDomain{bolt}}), err
+}
+
+func TestAPurgeNamesTheLinksHostsAndPath(t *testing.T) {
+	for path, want := range map[string][]string{
+		"/go": {
+			"CACHE /go/docs/%C3%BC link-~docs~2F~C3~BC",
+			"bolt.example /sale link-bolt~sale",
+			"www.bolt.example /sale link-bolt~sale",
+		},
+		"/k/{code}": {"CACHE /k/bolt~sale link-bolt~sale", "CACHE /k/~docs~2F~C3~BC link-~docs~2F~C3~BC"},
+	} {
+		var mu sync.Mutex
+		var got []string
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			mu.Lock()
+			defer mu.Unlock()
+			host := r.Host
+			if strings.HasPrefix(host, "127.0.0.1:") {
+				host = "CACHE"
+			} else if host == "www.bolt.example" {
+				w.WriteHeader(http.StatusMisdirectedRequest)
+			}
+			got = append(got, host+" "+r.RequestURI+" "+r.Header.Get("Surrogate-Key"))
+		}))
+		err := purge(t, server.URL+path,
+			change(t, "bolt~sale", testlog.Blocked()), change(t, "~docs~2F~C3~BC", testlog.Blocked()))
+		server.Close()
+		slices.Sort(got)
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%q gave %q, %v", path, got, err)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package mail
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -57,7 +58,7 @@ func (c Config) toOwner(l *letter) (subject string, paragraphs []string) {
 func (c Config) describe(notice domain.Notice) string {
 	lines := []string{
 		notice.Heading() + " on " + notice.At.UTC().Format("2 January 2006 at 15:04 MST") + ".",
-		"Short link: " + c.BaseURL + "/" + string(notice.Code),
+		"Short link: " + cmp.Or(c.ShortURL(notice.Code), string(notice.Code)),
 	}
 	if notice.Reason != "" {
 		lines = append(lines, "Reason: "+strings.Map(blankLayoutControl, string(notice.Reason)))

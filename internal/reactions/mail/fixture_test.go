@@ -58,6 +58,7 @@ func newFixture(t *testing.T, options mailbox.Options) *fixture {
 		Ledger:     domain.LogStarted{Epoch: "epoch", PermutationKey: "secret"},
 		Start:      first.Bookmark(),
 		Receipts:   domain.Receipts{Secret: "secret", ConsoleURL: "https://s.example/console"},
+		ShortURL:   must(domain.NewShortURLs("https://s.example")).Of,
 		BaseURL:    "https://s.example",
 		ConsoleURL: "https://s.example/console",
 		Logger:     slog.New(slog.NewTextHandler(&f.logged, nil)),

@@ -39,6 +39,8 @@ type Config struct {
 	Receipts domain.Receipts
 	// BaseURL and ConsoleURL have no final slash.
 	BaseURL, ConsoleURL string
+	// ShortURL gives a link's short URL, or nothing if its short domain cannot be found.
+	ShortURL func(domain.Code) string
 	// Contact is how to reach the operator. It may be empty.
 	Contact string
 	Logger  *slog.Logger

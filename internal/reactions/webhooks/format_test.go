@@ -1,12 +1,16 @@
 package webhooks
 
 import (
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/uuid"
 
+	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/testing/testlog"
 )
 
 func TestTheStandardsExampleSignature(t *testing.T) {
@@ -44,5 +48,32 @@ func TestBackOffDoublesUpToALimit(t *testing.T) {
 			f.backingOff(at.Add(-time.Hour)) {
 			t.Errorf("failure %d does not wait %s", count, wait)
 		}
+	}
+}
+
+func TestChangesOfBehaviourAreSentWithNoSecretAndVisitsAreNot(t *testing.T) {
+	every := subscription{hook: domain.Webhook{}}
+	every.hook.Topics = []domain.WebhookTopic{domain.TopicLink, domain.TopicReport, domain.TopicAppeal}
+	for name, event := range map[string]domain.Event{
+		"link.start_changed":       domain.LinkStartChanged{},
+		"link.visit_limit_changed": domain.LinkVisitLimitChanged{},
+		"link.exhausted":           domain.LinkExhausted{MaxVisits: 1},
+		"link.password_changed":    domain.LinkPasswordChanged{HasPassword: true, Hash: "hidden"},
+		"link.fallback_changed":    domain.LinkFallbackChanged{URL: "https://hidden.example/"},
+		"link.forwarding_changed":  domain.LinkForwardingChanged{},
+		"link.targets_changed": domain.LinkTargetsChanged{
+			Conditions: []domain.Condition{{Country: "DE"}}, URLs: "https://hidden.example/",
+		},
+	} {
+		record := testlog.Encode(t, eventstore.LinkStream("bolt~sale"), 0, event)[0]
+		sent, err := bodyOf(record)
+		has := func(text string) bool { return strings.Contains(string(sent), text) }
+		if err != nil || !every.wants(record) || has("hidden") || !has(`"`+name+`"`) || !has(`"code":"bolt~sale"`) {
+			t.Errorf("%s is sent as %s, %v", name, sent, err)
+		}
+	}
+	visits := testlog.Encode(t, eventstore.VisitStream("bolt~sale"), 0, domain.VisitsTaken{Code: "bolt~sale"})
+	if slices.ContainsFunc(visits, every.wants) {
+		t.Error("visits are sent")
 	}
 }

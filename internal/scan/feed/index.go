@@ -45,6 +45,9 @@ func (x *index) find(d domain.Destination) (entry, bool) {
 
 // entriesCovering gives every entry that would match, narrowest first.
 func entriesCovering(d domain.Destination) []entry {
+	if d.Host() == "" {
+		return nil // Feeds list only hosts, and pages on them.
+	}
 	entries := []entry{entry(d.Canonical())}
 	// Cut before decoding: an escaped question mark is part of the path.
 	if bare, _, hasQuery := strings.Cut(string(d), "?"); hasQuery {

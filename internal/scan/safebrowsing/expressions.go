@@ -18,9 +18,10 @@ import (
 const maxHostSuffixes, maxPathPrefixes = 4, 4
 
 // expressions gives the at most 30 pairs of a host suffix and a path prefix under which Google may list a destination.
+// One with no host, such as a telephone number, has none.
 func expressions(d domain.Destination) []string {
 	parsed, err := whatwg.Parse(string(d))
-	if err != nil {
+	if err != nil || parsed.Hostname() == "" {
 		return nil
 	}
 	target := parsed.Pathname() + parsed.Search()
