@@ -114,12 +114,7 @@ func (d *Database) prepare(ctx context.Context) error {
 	if stored > schemaVersion {
 		return errors.New("a newer release has changed its tables")
 	}
-	statements := schema
-	if stored > 0 && stored < schemaVersion {
-		// The link views are an earlier release's. Replacing a view keeps the grants on it.
-		statements = strings.ReplaceAll(schema, "CREATE VIEW IF NOT EXISTS link", "CREATE OR REPLACE VIEW link")
-	}
-	for statement := range strings.SplitSeq(strings.TrimSuffix(statements, ";\n"), ";\n") {
+	for statement := range strings.SplitSeq(strings.TrimSuffix(schema, ";\n"), ";\n") {
 		if err := d.conn.Exec(ctx, statement); err != nil {
 			return err
 		}
@@ -127,7 +122,31 @@ func (d *Database) prepare(ctx context.Context) error {
 	if stored == schemaVersion {
 		return nil
 	}
+	if stored > 0 {
+		if replaced, err := d.replaceLinkViews(ctx); err != nil || !replaced {
+			return err
+		}
+	}
 	return d.conn.Exec(ctx, "INSERT INTO linkledger_schema SELECT ?", schemaVersion)
+}
+
+// replaceLinkViews replaces an earlier release's link views, and reports whether it could. A user that was set up for
+// that release may lack the right. The old views then go on serving, without starts, and clicks are still stored.
+func (d *Database) replaceLinkViews(ctx context.Context) (bool, error) {
+	for statement := range strings.SplitSeq(schema, ";\n") {
+		_, rest, isLinkView := strings.Cut(statement, "CREATE VIEW IF NOT EXISTS link")
+		if !isLinkView {
+			continue
+		}
+		err := d.conn.Exec(ctx, "CREATE OR REPLACE VIEW link"+rest)
+		if err != nil && strings.Contains(err.Error(), "Not enough privileges") {
+			return false, nil
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // eachRow runs a query. For each row it scans the columns into the targets, and then calls visit.

@@ -172,7 +172,11 @@ func (d Draft) dropOthers(ctx context.Context) error {
 		return err
 	}
 	const others = "SELECT DISTINCT toString(generation) FROM link_revisions WHERE generation != ?"
-	return d.db.dropPartitions(ctx, "link_revisions", others, d.draft)
+	if err := d.db.dropPartitions(ctx, "link_revisions", others, d.draft); err != nil {
+		return err
+	}
+	const otherStarts = "SELECT DISTINCT toString(generation) FROM link_starts WHERE generation != ?"
+	return d.db.dropPartitions(ctx, "link_starts", otherStarts, d.draft)
 }
 
 // MarkCurrent does nothing, since this model keeps no watermark.

@@ -83,8 +83,11 @@ CREATE TABLE IF NOT EXISTS link_revisions (
 ) ENGINE = ReplacingMergeTree(known_revision) PARTITION BY generation ORDER BY (generation, code, revision)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
--- Since version 2 of the schema.
-ALTER TABLE link_revisions ADD COLUMN IF NOT EXISTS starts_at Nullable(DateTime64(6, 'UTC'));
+-- The start of each revision that has one. It is a table of its own because our user may not add a column.
+CREATE TABLE IF NOT EXISTS link_starts (
+    generation LowCardinality(String), code String, revision UInt32, starts_at Nullable(DateTime64(6, 'UTC'))
+) ENGINE = ReplacingMergeTree PARTITION BY generation ORDER BY (generation, code, revision)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- Each generation's bookmark is in the column named checkpoint.
 CREATE TABLE IF NOT EXISTS link_progress (
@@ -105,7 +108,7 @@ SELECT code, revision, changed_at, owner, title, tags,
         standing) AS status,
     permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content,
     starts_at
-FROM link_revisions FINAL
+FROM link_revisions FINAL LEFT ANY JOIN link_starts USING (generation, code, revision)
 WHERE generation = (SELECT argMax(generation, at) FROM link_generations);
 
 CREATE VIEW IF NOT EXISTS links SQL SECURITY DEFINER AS
@@ -116,7 +119,7 @@ SELECT code, revision, changed_at, owner, title, tags,
         standing) AS status,
     permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content,
     starts_at
-FROM link_revisions FINAL
+FROM link_revisions FINAL LEFT ANY JOIN link_starts USING (generation, code, revision)
 WHERE generation = (SELECT argMax(generation, at) FROM link_generations)
     AND (code, revision) IN (
         SELECT code, max(revision) FROM link_revisions

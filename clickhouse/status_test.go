@@ -51,23 +51,19 @@ func TestBothViewsGiveTheDomainsStatus(t *testing.T) {
 	}
 }
 
-func TestTheViewsOfTheFirstSchemaAreReplaced(t *testing.T) {
+func TestADatabaseOfTheFirstSchemaGoesOnServing(t *testing.T) {
 	t.Parallel()
 	db, server := start(t)
-	check(t, db.prepare(t.Context()))
 	for _, statement := range []string{
-		"CREATE OR REPLACE VIEW links AS SELECT code, standing AS status FROM link_revisions",
-		"CREATE OR REPLACE VIEW link_versions AS SELECT code, standing AS status FROM link_revisions",
-		"ALTER TABLE link_revisions DROP COLUMN starts_at",
-		"TRUNCATE TABLE linkledger_schema",
+		"ALTER TABLE linkledger_schema DELETE WHERE version > 1 SETTINGS mutations_sync = 1",
 		"INSERT INTO linkledger_schema SELECT 1",
 	} {
 		check(t, db.conn.Exec(t.Context(), statement))
 	}
 	db.prepared.Store(false)
 	log := testlog.New(t)
-	log.Write("bolt~sale", testlog.Created("bolt~sale"), domain.LinkStartChanged{StartsAt: new(time.Now().Add(time.Hour))})
+	tomorrow := domain.LinkStartChanged{StartsAt: new(time.Now().Add(24 * time.Hour))}
+	log.Write("bolt~sale", testlog.Created("bolt~sale"), tomorrow)
 	project(t, log, db.Links("epoch", log, true))
 	expect(t, server, "SELECT code, status, starts_at > now() FROM links", "bolt~sale\tscheduled\t1")
-	expect(t, server, "SELECT status FROM link_versions ORDER BY revision", "active\nscheduled")
 }

@@ -25,7 +25,7 @@ const (
 	RemedyRestrictedAgain Remedy = "restricted-again"
 	// RemedyHostsRestored is for a short domain with hosts that the log had lost.
 	RemedyHostsRestored Remedy = "hosts-restored"
-	// RemedyHostTaken is for a short domain with a lost host that has since been registered for another. It stays there.
+	// RemedyHostTaken is for a short domain with a lost host that another has since been given. It stays there.
 	RemedyHostTaken Remedy = "host-taken"
 	// RemedyIgnoreCaseRestored is for a short domain that had been set to ignore case.
 	RemedyIgnoreCaseRestored Remedy = "ignore-case-restored"

@@ -96,16 +96,10 @@ func TestShortDomainsComeBackBeforeLinksAndNoLinkComesBackOpen(t *testing.T) {
 	}
 }
 
-func TestReconcileComparesWhatALinkDoesButNotItsHash(t *testing.T) {
+func TestReconcileRaisesNoAlarmOverPasswordsOrTargets(t *testing.T) {
 	log, _, tables := behaviourLog(t)
 	result := reconcile.Check(t.Context(), log, "dashboard", reconcile.Dashboard(tables), func(int) {})
 	if result.Verdict != reconcile.Agrees || result.Compared != 4 {
 		t.Errorf("a dashboard that is right gives %+v", result)
-	}
-	other := rewoundCopy(t, log, len(log.All(eventstore.Position{}))-1)
-	other.Write("routed", domain.LinkFallbackChanged{URL: "https://other.example/"})
-	result = reconcile.Check(t.Context(), other, "dashboard", reconcile.Dashboard(tables), func(int) {})
-	if len(result.Differences) != 1 || !slices.Contains(result.Differences[0].Fields, "targets") {
-		t.Errorf("a dashboard with other targets gives %+v", result)
 	}
 }

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"context"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -96,7 +97,9 @@ func statusCondition(args *arguments, status domain.Status, now time.Time) strin
 	case domain.StatusExpired:
 		return "expires_at > 0 AND expires_at <= " + instant
 	case domain.StatusScheduled:
-		return "starts_at > 0 AND starts_at > " + instant + " AND " + unexpired
+		// SQLite prefers the index of starts to a scan from the newest link only for a range with two ends.
+		return fmt.Sprintf("starts_at > %s AND starts_at < %d AND starts_at > 0 AND %s",
+			instant, int64(math.MaxInt64), unexpired)
 	case domain.StatusActive:
 		return "standing = 'active' AND starts_at <= " + instant + " AND " + unexpired
 	default:

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,13 +19,13 @@ type ShortURLWord struct {
 // findByShortURL gives the links that the search's short URL names, if they follow the cursor and fit the rest of the
 // filter.
 func (f finder) findByShortURL(ctx context.Context, after cursor, limit int) ([]domain.Link, error) {
-	named, rest := f.filter.ShortURL, f.filter
-	otherWords := slices.DeleteFunc(strings.Fields(rest.Search), func(word string) bool { return word == named.Word })
-	rest.Search = strings.Join(otherWords, " ")
-	f.filter = rest
+	named := f.filter.ShortURL
+	isShortURL := func(word string) bool { return word == named.Word }
+	f.filter.Search = strings.Join(slices.DeleteFunc(strings.Fields(f.filter.Search), isShortURL), " ")
 	var args arguments
 	codes := addAll(&args, []domain.Code{named.Sought.Exact, named.Sought.Lower})
-	query := "SELECT " + f.tables.dialect.RowKey() + " AS link FROM " + f.tables.links() + " WHERE code IN (" + codes + ")"
+	query := fmt.Sprintf("SELECT %s AS link FROM %s WHERE code IN (%s)",
+		f.tables.dialect.RowKey(), f.tables.links(), codes)
 	return f.lookUp(ctx, Lookup{Query: query, Args: args}, after, limit)
 }
 

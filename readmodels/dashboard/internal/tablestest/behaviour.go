@@ -70,7 +70,8 @@ func everyDestination(t *testing.T, f *fixture) {
 			t.Errorf("%s: counted %d, to sweep %v, appeals %v; want %v", name, count, unswept, appeals.Items, want)
 		}
 	}
-	f.log.Write("app", testlog.Created("app"), targets("https://a.bad.example/1", "https://b.bad.example/", "tel:+1555"),
+	f.log.Write("app", testlog.Created("app"),
+		targets("https://a.bad.example/1", "https://b.bad.example/", "tel:+1555"),
 		testlog.Blocked(), domain.AppealFiled{AppealID: "a1"})
 	f.log.Write("late", testlog.Created("late"), domain.LinkFallbackChanged{URL: "https://bad.example/"},
 		testlog.Blocked(), domain.AppealFiled{AppealID: "a2"})
