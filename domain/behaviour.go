@@ -17,6 +17,8 @@ type Behaviour struct {
 	HasPassword bool `json:"hasPassword,omitempty"`
 	// FallbackURL is the destination while the link is scheduled, expired or exhausted.
 	FallbackURL Destination `json:"fallbackUrl,omitempty"`
+	// FallbackWithheld means that it has one, whose URL the reader may not see.
+	FallbackWithheld bool `json:"-"`
 	// Targets send some visitors elsewhere. The first that fits a visitor wins.
 	Targets []Target `json:"targets,omitempty"`
 	// ForwardQuery adds the visitor's parameters to the destination.
@@ -85,7 +87,8 @@ func (b Behaviour) changesTo(wanted Behaviour, reason Reason) []Event {
 		events = append(events, changed)
 	}
 	if b.FallbackURL != wanted.FallbackURL {
-		events = append(events, LinkFallbackChanged{URL: wanted.FallbackURL, Reason: reason})
+		changed := LinkFallbackChanged{Removed: wanted.FallbackURL == "", URL: wanted.FallbackURL, Reason: reason}
+		events = append(events, changed)
 	}
 	if !slices.Equal(b.Targets, wanted.Targets) {
 		events = append(events, targetsChanged(wanted.Targets, reason))
@@ -114,6 +117,7 @@ func (l Link) evolveBehaviour(fact Fact) Link {
 		l.PasswordChangedAt = fact.At
 	case LinkFallbackChanged:
 		l.FallbackURL = e.URL
+		l.FallbackWithheld = !e.Removed && e.URL == ""
 		l.DestinationRevision = fact.Revision
 	case LinkTargetsChanged:
 		l.Targets = e.Targets()

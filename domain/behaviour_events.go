@@ -30,10 +30,11 @@ type LinkPasswordChanged struct {
 	Reason      Reason       `json:"reason,omitempty"`
 }
 
-// LinkFallbackChanged sets the fallback, or clears it when URL is empty.
+// LinkFallbackChanged sets the fallback, or removes it. Removed says which to a reader from whom the URL is withheld.
 type LinkFallbackChanged struct {
-	URL    Destination `json:"-"`
-	Reason Reason      `json:"reason,omitempty"`
+	Removed bool        `json:"removed,omitempty"`
+	URL     Destination `json:"-"`
+	Reason  Reason      `json:"reason,omitempty"`
 }
 
 // LinkTargetsChanged replaces all the targets. Each has one of the conditions, and one of the URLs.

@@ -128,8 +128,11 @@ func (l Link) Evolve(fact Fact) Link {
 	case LinkRestored:
 		l.DeletedAt = time.Time{}
 	case LinkPurged:
-		l = l.WithoutDestinations()
 		l.Purged = true
+		l.URL = ""
+		l.Targets = nil
+		l.FallbackURL = ""
+		l.FallbackWithheld = false
 	}
 	l = l.evolveBehaviour(fact)
 	l = l.evolveOwnership(fact)

@@ -43,11 +43,16 @@ func URLsOf(leads []Lead) []Destination {
 // LeadsTo reports whether a URL is one of the link's destinations.
 func (l Link) LeadsTo(url Destination) bool { return slices.Contains(l.Destinations(), url) }
 
-// WithoutDestinations gives the link as someone sees it who may not know where it leads.
+// WithoutDestinations gives the link as someone sees it who may not know where it leads. They can still tell which of
+// its destinations a visitor gets.
 func (l Link) WithoutDestinations() Link {
 	l.URL = ""
+	l.FallbackWithheld = l.FallbackWithheld || l.FallbackURL != ""
 	l.FallbackURL = ""
-	l.Targets = nil
+	l.Targets = slices.Clone(l.Targets)
+	for i := range l.Targets {
+		l.Targets[i].URL = ""
+	}
 	return l
 }
 

@@ -40,7 +40,7 @@ type Visitor struct {
 // A Visit is what a visitor gets.
 type Visit struct {
 	Status Status
-	// URL is where they are sent. It is empty if they are refused.
+	// URL is where they are sent. It is empty if they are refused, or if the link's destinations are withheld.
 	URL Destination
 	// Target counts from 1, and is 0 unless a target gave the URL.
 	Target int
@@ -61,7 +61,7 @@ func (r *Route) Visit(now time.Time, visitor Visitor) Visit {
 		return visit
 	case visit.Status != StatusActive:
 		visit.URL = r.FallbackURL
-		visit.IsFallback = r.FallbackURL != ""
+		visit.IsFallback = r.FallbackURL != "" || r.FallbackWithheld
 	default:
 		visit.URL = r.URL
 		visit.NeedsPassword = r.HasPassword

@@ -139,6 +139,22 @@ func TestEveryDestinationIsListedSweptAndPurged(t *testing.T) {
 	}
 }
 
+func TestWithheldDestinationsStillSayWhatAVisitorGot(t *testing.T) {
+	german := Visitor{Traits: Traits{Language: "de"}}
+	for want, events := range map[Visit][]Event{
+		{Status: StatusActive, Target: 2}:         {created, withTargets},
+		{Status: StatusExpired, IsFallback: true}: {created, lapsed, withFallback},
+		{Status: StatusExpired}:                   {created, lapsed, withFallback, LinkFallbackChanged{Removed: true}},
+		// This is how the event reads in evidence that has only the digest of its URL.
+		{Status: StatusScheduled, IsFallback: true}: {created, notYetOpen, LinkFallbackChanged{}},
+	} {
+		route := given[Link](events...).WithoutDestinations().Route()
+		if got := route.Visit(noon, german); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
 func TestAnExpiredLinkWithAFallbackIsNotPurgedForItsAge(t *testing.T) {
 	keep := Retention{Expired: 1, Deleted: 1}
 	if events := given[Link](created, lapsed, withFallback).PurgeIfDue(keep, noon); events != nil {

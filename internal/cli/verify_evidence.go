@@ -88,35 +88,7 @@ func (c *verifyCommand) verifyEvidence(term terminal, keys []note.Verifier) erro
 	if err != nil {
 		return err
 	}
-	shown := newVerifiedLink(link, visitor, at)
-	if changes := fallbackChanges(verified, at); link.URL == "" && changes > 0 {
-		shown.Visit = visitWithWithheldFallback(link, visitor, at)
-		// The first change can only have set one. A later one may have removed it, which is withheld too.
-		if shown.Visit.Fallback && changes > 1 {
-			fmt.Fprintln(term.log, "Warning: the fallback was changed and is withheld, so it may have been removed. "+
-				"If so, the visitor was refused.")
-		}
-	}
-	return showVerified(term, c.JSON, shown, printPastLink)
-}
-
-// fallbackChanges counts the times that a link's fallback had been set or removed by a time.
-func fallbackChanges(verified audit.Verified, at time.Time) int {
-	count := 0
-	for _, entry := range verified.History {
-		if entry.Type == (domain.LinkFallbackChanged{}).Type() && !entry.Time.After(at) {
-			count++
-		}
-	}
-	return count
-}
-
-// visitWithWithheldFallback gives the visit to a link that has a fallback, though the evidence does not say which.
-func visitWithWithheldFallback(link domain.Link, visitor domain.Visitor, at time.Time) *wire.Visit {
-	link.FallbackURL = withheld
-	visit := wire.NewVisit(link, visitor, at)
-	visit.URL = nil
-	return visit
+	return showVerified(term, c.JSON, newVerifiedLink(link, visitor, at), printPastLink)
 }
 
 func readEvidence(path string, keys []note.Verifier) (audit.Verified, error) {
