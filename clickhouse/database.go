@@ -114,7 +114,11 @@ func (d *Database) prepare(ctx context.Context) error {
 	if stored > schemaVersion {
 		return errors.New("a newer release has changed its tables")
 	}
-	for statement := range strings.SplitSeq(strings.TrimSuffix(schema, ";\n"), ";\n") {
+	statements := strings.Split(strings.TrimSuffix(schema, ";\n"), ";\n")
+	if stored == 1 {
+		statements = slices.Concat(fromVersion1, statements)
+	}
+	for _, statement := range statements {
 		if err := d.conn.Exec(ctx, statement); err != nil {
 			return err
 		}
@@ -122,31 +126,14 @@ func (d *Database) prepare(ctx context.Context) error {
 	if stored == schemaVersion {
 		return nil
 	}
-	if stored > 0 {
-		if replaced, err := d.replaceLinkViews(ctx); err != nil || !replaced {
-			return err
-		}
-	}
 	return d.conn.Exec(ctx, "INSERT INTO linkledger_schema SELECT ?", schemaVersion)
 }
 
-// replaceLinkViews replaces an earlier release's link views, and reports whether it could. A user that was set up for
-// that release may lack the right. The old views then go on serving, without starts, and clicks are still stored.
-func (d *Database) replaceLinkViews(ctx context.Context) (bool, error) {
-	for statement := range strings.SplitSeq(schema, ";\n") {
-		_, rest, isLinkView := strings.Cut(statement, "CREATE VIEW IF NOT EXISTS link")
-		if !isLinkView {
-			continue
-		}
-		err := d.conn.Exec(ctx, "CREATE OR REPLACE VIEW link"+rest)
-		if err != nil && strings.Contains(err.Error(), "Not enough privileges") {
-			return false, nil
-		}
-		if err != nil {
-			return false, err
-		}
-	}
-	return true, nil
+// fromVersion1 runs before the schema, which then makes the views again. Each statement is safe to repeat.
+var fromVersion1 = []string{
+	"ALTER TABLE link_revisions ADD COLUMN IF NOT EXISTS starts_at Nullable(DateTime64(6, 'UTC'))",
+	"DROP VIEW IF EXISTS links",
+	"DROP VIEW IF EXISTS link_versions",
 }
 
 // eachRow runs a query. For each row it scans the columns into the targets, and then calls visit.

@@ -172,11 +172,7 @@ func (d Draft) dropOthers(ctx context.Context) error {
 		return err
 	}
 	const others = "SELECT DISTINCT toString(generation) FROM link_revisions WHERE generation != ?"
-	if err := d.db.dropPartitions(ctx, "link_revisions", others, d.draft); err != nil {
-		return err
-	}
-	const otherStarts = "SELECT DISTINCT toString(generation) FROM link_starts WHERE generation != ?"
-	return d.db.dropPartitions(ctx, "link_starts", otherStarts, d.draft)
+	return d.db.dropPartitions(ctx, "link_revisions", others, d.draft)
 }
 
 // MarkCurrent does nothing, since this model keeps no watermark.

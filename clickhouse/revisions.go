@@ -107,10 +107,6 @@ func (d *Database) insertRevisions(ctx context.Context, generation string, rows 
 	if len(rows) == 0 {
 		return nil
 	}
-	// These come first, so that no revision is seen without its start.
-	if err := d.insertStarts(ctx, generation, rows); err != nil {
-		return err
-	}
 	utm := func(name string) []string {
 		return column(rows, func(r *revision) string { return r.utm.Get("utm_" + name) })
 	}
@@ -131,24 +127,7 @@ func (d *Database) insertRevisions(ctx context.Context, generation string, rows 
 		column(rows, func(r *revision) *time.Time { return nullable(r.ExpiresAt) }),
 		column(rows, func(r *revision) string { return r.URL.Host() }),
 		utm("source"), utm("medium"), utm("campaign"), utm("term"), utm("content"),
-	)
-}
-
-func (d *Database) insertStarts(ctx context.Context, generation string, rows []revision) error {
-	var starting []revision
-	for _, row := range rows {
-		if !row.StartsAt.IsZero() {
-			starting = append(starting, row)
-		}
-	}
-	if len(starting) == 0 {
-		return nil
-	}
-	return d.insert(ctx, "link_starts",
-		column(starting, func(*revision) string { return generation }),
-		column(starting, func(r *revision) string { return string(r.Code) }),
-		column(starting, func(r *revision) uint32 { return uint32(r.Revision) }),
-		column(starting, func(r *revision) *time.Time { return nullable(r.StartsAt) }),
+		column(rows, func(r *revision) *time.Time { return nullable(r.StartsAt) }),
 	)
 }
 

@@ -79,14 +79,9 @@ CREATE TABLE IF NOT EXISTS link_revisions (
     utm_medium String,
     utm_campaign String,
     utm_term String,
-    utm_content String
+    utm_content String,
+    starts_at Nullable(DateTime64(6, 'UTC'))
 ) ENGINE = ReplacingMergeTree(known_revision) PARTITION BY generation ORDER BY (generation, code, revision)
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
-
--- The start of each revision that has one. It is a table of its own because our user may not add a column.
-CREATE TABLE IF NOT EXISTS link_starts (
-    generation LowCardinality(String), code String, revision UInt32, starts_at Nullable(DateTime64(6, 'UTC'))
-) ENGINE = ReplacingMergeTree PARTITION BY generation ORDER BY (generation, code, revision)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- Each generation's bookmark is in the column named checkpoint.
@@ -108,7 +103,7 @@ SELECT code, revision, changed_at, owner, title, tags,
         standing) AS status,
     permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content,
     starts_at
-FROM link_revisions FINAL LEFT ANY JOIN link_starts USING (generation, code, revision)
+FROM link_revisions FINAL
 WHERE generation = (SELECT argMax(generation, at) FROM link_generations);
 
 CREATE VIEW IF NOT EXISTS links SQL SECURITY DEFINER AS
@@ -119,7 +114,7 @@ SELECT code, revision, changed_at, owner, title, tags,
         standing) AS status,
     permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content,
     starts_at
-FROM link_revisions FINAL LEFT ANY JOIN link_starts USING (generation, code, revision)
+FROM link_revisions FINAL
 WHERE generation = (SELECT argMax(generation, at) FROM link_generations)
     AND (code, revision) IN (
         SELECT code, max(revision) FROM link_revisions

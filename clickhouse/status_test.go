@@ -2,6 +2,7 @@ package clickhouse
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -51,16 +52,16 @@ func TestBothViewsGiveTheDomainsStatus(t *testing.T) {
 	}
 }
 
-func TestADatabaseOfTheFirstSchemaGoesOnServing(t *testing.T) {
+func TestADatabaseOfTheFirstSchemaIsMigrated(t *testing.T) {
 	t.Parallel()
 	db, server := start(t)
-	for _, statement := range []string{
-		"ALTER TABLE linkledger_schema DELETE WHERE version > 1 SETTINGS mutations_sync = 1",
-		"INSERT INTO linkledger_schema SELECT 1",
-	} {
+	first, err := os.ReadFile("testdata/schema_1.sql")
+	check(t, err)
+	const version = "CREATE TABLE linkledger_schema (version UInt32) ENGINE = ReplacingMergeTree ORDER BY version;\n" +
+		"INSERT INTO linkledger_schema SELECT 1"
+	for statement := range strings.SplitSeq(string(first)+version, ";\n") {
 		check(t, db.conn.Exec(t.Context(), statement))
 	}
-	db.prepared.Store(false)
 	log := testlog.New(t)
 	tomorrow := domain.LinkStartChanged{StartsAt: new(time.Now().Add(24 * time.Hour))}
 	log.Write("bolt~sale", testlog.Created("bolt~sale"), tomorrow)

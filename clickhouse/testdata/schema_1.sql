@@ -1,0 +1,106 @@
+-- Every statement can be repeated, by several processes at once. Analysts are promised the views, not the tables,
+-- so each view reads with the rights of the user who made it.
+
+-- A repeat has the same key, so reading with FINAL counts it once, whether or not parts have merged.
+CREATE TABLE IF NOT EXISTS click_events (
+    event_id UUID,
+    code LowCardinality(String),
+    time DateTime64(3, 'UTC') CODEC(Delta, LZ4),
+    owner LowCardinality(String),
+    revision UInt32,
+    referrer_host LowCardinality(String),
+    country LowCardinality(String),
+    device LowCardinality(String),
+    browser LowCardinality(String),
+    os LowCardinality(String),
+    bot Bool
+) ENGINE = ReplacingMergeTree PARTITION BY toDate(time) ORDER BY (code, time, event_id)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- A day's totals are absolute and the largest wins, so rolling a day up twice changes nothing.
+-- Summing inserts through a materialized view would count every redelivery.
+CREATE TABLE IF NOT EXISTS click_rollups (
+    code LowCardinality(String),
+    day Date,
+    owner LowCardinality(String),
+    revision UInt32,
+    referrer_host LowCardinality(String),
+    country LowCardinality(String),
+    device LowCardinality(String),
+    browser LowCardinality(String),
+    os LowCardinality(String),
+    bot Bool,
+    total UInt64
+) ENGINE = ReplacingMergeTree(total) PARTITION BY toYYYYMM(day)
+ORDER BY (code, day, owner, revision, referrer_host, country, device, browser, os, bot)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- Days before the latest boundary are read from the rollups, and the rest from the events. No day is in both.
+CREATE TABLE IF NOT EXISTS click_boundaries (boundary Date) ENGINE = ReplacingMergeTree ORDER BY boundary
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+CREATE VIEW IF NOT EXISTS clicks SQL SECURITY DEFINER AS
+SELECT event_id, code, time, owner, revision, referrer_host, country, device, browser, os, bot
+FROM click_events FINAL
+WHERE toDate(time) >= (SELECT max(boundary) FROM click_boundaries)
+SETTINGS do_not_merge_across_partitions_select_final = 1;
+
+CREATE VIEW IF NOT EXISTS clicks_daily SQL SECURITY DEFINER AS
+WITH (SELECT max(boundary) FROM click_boundaries) AS first_raw_day
+SELECT code, day, owner, revision, referrer_host, country, device, browser, os, sumIf(total, NOT bot) AS clicks, sumIf(total, bot) AS bot_clicks
+FROM (
+    SELECT code, day, owner, revision, referrer_host, country, device, browser, os, bot, total
+    FROM click_rollups FINAL WHERE day < first_raw_day
+    UNION ALL
+    SELECT code, toDate(time) AS day, owner, revision, referrer_host, country, device, browser, os, bot, toUInt64(1) AS total
+    FROM click_events FINAL WHERE toDate(time) >= first_raw_day
+)
+GROUP BY code, day, owner, revision, referrer_host, country, device, browser, os
+SETTINGS do_not_merge_across_partitions_select_final = 1;
+
+-- A purge writes all of a link's rows again with no destination, and known_revision makes those win.
+CREATE TABLE IF NOT EXISTS link_revisions (
+    generation LowCardinality(String),
+    code String,
+    revision UInt32,
+    known_revision UInt32,
+    changed_at DateTime64(6, 'UTC'),
+    owner LowCardinality(String),
+    title String,
+    tags Array(String),
+    standing LowCardinality(String),
+    permanent Bool,
+    created_at DateTime64(6, 'UTC'),
+    expires_at Nullable(DateTime64(6, 'UTC')),
+    destination_host String,
+    utm_source String,
+    utm_medium String,
+    utm_campaign String,
+    utm_term String,
+    utm_content String
+) ENGINE = ReplacingMergeTree(known_revision) PARTITION BY generation ORDER BY (generation, code, revision)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+CREATE TABLE IF NOT EXISTS link_progress (generation String, checkpoint String, halted String, at DateTime64(9) DEFAULT now64(9))
+ENGINE = ReplacingMergeTree(at) ORDER BY generation;
+
+-- The newest row names the generation that the views show, and the log that it came from.
+CREATE TABLE IF NOT EXISTS link_generations (generation String, epoch String, at DateTime64(9) DEFAULT now64(9))
+ENGINE = MergeTree ORDER BY at SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+CREATE VIEW IF NOT EXISTS link_versions SQL SECURITY DEFINER AS
+SELECT code, revision, changed_at, owner, title, tags,
+    if(standing IN ('active', 'disabled') AND ifNull(expires_at <= changed_at, 0), 'expired', standing) AS status,
+    permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content
+FROM link_revisions FINAL
+WHERE generation = (SELECT argMax(generation, at) FROM link_generations);
+
+CREATE VIEW IF NOT EXISTS links SQL SECURITY DEFINER AS
+SELECT code, revision, changed_at, owner, title, tags,
+    if(standing IN ('active', 'disabled') AND ifNull(expires_at <= now64(6), 0), 'expired', standing) AS status,
+    permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content
+FROM link_revisions FINAL
+WHERE generation = (SELECT argMax(generation, at) FROM link_generations)
+    AND (code, revision) IN (
+        SELECT code, max(revision) FROM link_revisions WHERE generation = (SELECT argMax(generation, at) FROM link_generations) GROUP BY code
+    );
