@@ -10,6 +10,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/testing/services"
 	"linkledger/internal/testing/testlog"
 )
 
@@ -54,7 +55,8 @@ func TestBothViewsGiveTheDomainsStatus(t *testing.T) {
 
 func TestADatabaseOfTheFirstSchemaIsMigrated(t *testing.T) {
 	t.Parallel()
-	db, server := start(t)
+	server := services.StartClickHouse(t)
+	db := open(t, server.URL)
 	first, err := os.ReadFile("testdata/schema_1.sql")
 	check(t, err)
 	const version = "CREATE TABLE linkledger_schema (version UInt32) ENGINE = ReplacingMergeTree ORDER BY version;\n" +
