@@ -49,5 +49,5 @@ func (check destinationParser) parseTargets(inputs []wire.Target) ([]domain.Targ
 		faults = errors.Join(faults, whenErr, domain.InField(domain.TargetField(i, "url"), urlErr))
 		targets = append(targets, domain.Target{When: when, URL: url})
 	}
-	return targets, faults
+	return targets, errors.Join(faults, domain.CheckTargetBytes(targets))
 }

@@ -23,10 +23,23 @@ func NewRecovery(store eventstore.Store, ledger domain.Ledger) (Recovery, error)
 
 // MendLink repairs a link from a state that the log has lost.
 func (r Recovery) MendLink(ctx context.Context, known domain.Link) ([]domain.Remedy, error) {
+	if err := r.useUpVisits(ctx, known); err != nil {
+		return nil, err
+	}
 	stream := eventstore.LinkStream(known.Code)
 	return repairAndList(ctx, r, stream, known.UpdatedAt, func(link domain.Link) domain.Repair {
 		return link.Recover(known)
 	})
+}
+
+// useUpVisits takes again the visits of a link that is known to have used them all. Otherwise a higher limit would
+// hand out the lost ones a second time.
+func (r Recovery) useUpVisits(ctx context.Context, known domain.Link) error {
+	if !known.Exhausted {
+		return nil
+	}
+	_, err := r.service.appendVisits(ctx, r.op, known, known.MaxVisits)
+	return err
 }
 
 // MendOutline repairs a link from the outline of a state that the log has lost.

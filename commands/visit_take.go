@@ -106,7 +106,7 @@ func (v *Visits) takeBatch(ctx context.Context, code domain.Code, wanted int) (l
 		case link.MaxVisits == 0:
 			return domain.VisitsTaken{Visits: wanted}, nil
 		}
-		return v.appendVisits(ctx, op, link, wanted)
+		return v.service.appendVisits(ctx, op, link, wanted)
 	})
 	if err != nil {
 		return link, 0, err
@@ -120,16 +120,17 @@ func (v *Visits) takeBatch(ctx context.Context, code domain.Code, wanted int) (l
 	return link, visits.Visits, nil
 }
 
-func (v *Visits) appendVisits(
+// appendVisits records as many of the wanted visits as the link allows, if any.
+func (s *Service) appendVisits(
 	ctx context.Context, op operation, link domain.Link, wanted int,
 ) (domain.VisitsTaken, error) {
 	stream := eventstore.VisitStream(link.Code)
-	previous, last, err := eventstore.LoadLast[domain.VisitsTaken](ctx, v.service.store, stream)
+	previous, last, err := eventstore.LoadLast[domain.VisitsTaken](ctx, s.store, stream)
 	visits := link.TakeVisits(previous, wanted)
 	if err != nil || visits.Visits == 0 {
 		return visits, err
 	}
-	next := write{stream: stream, after: last.Revision, at: v.service.now(last.Time), events: []domain.Event{visits}}
-	_, err = commit(ctx, v.service.store, op, next)
+	next := write{stream: stream, after: last.Revision, at: s.now(last.Time), events: []domain.Event{visits}}
+	_, err = commit(ctx, s.store, op, next)
 	return visits, err
 }

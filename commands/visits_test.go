@@ -121,6 +121,21 @@ func TestABlockedLinkGivesNoVisit(t *testing.T) {
 	}
 }
 
+func TestARecoveryUsesUpAnExhaustedLinksVisitsAgain(t *testing.T) {
+	log := testlog.New(t)
+	must(StartLog(t.Context(), log))
+	writeLimited(log, 2)
+	known := must(eventstore.LoadLink(t.Context(), log, "menu"))
+	known.Exhausted = true
+	recovery := must(NewRecovery(log, must(eventstore.LoadLedger(t.Context(), log))))
+	for range 2 {
+		must(recovery.MendLink(t.Context(), known))
+		if last := must(eventstore.LoadLastVisits(t.Context(), log, "menu")); last.Total != 2 {
+			t.Errorf("%d visits are taken, want 2", last.Total)
+		}
+	}
+}
+
 func TestOnlyThePasswordUnlocksALink(t *testing.T) {
 	log := testlog.New(t)
 	service := newService(t, log)

@@ -23,7 +23,7 @@ func ParsePassword(text string) (Password, error) {
 	text = norm.NFC.String(text)
 	switch {
 	case strings.TrimSpace(text) == "":
-		return "", InvalidValue("password", "must not be empty; null removes it")
+		return "", InvalidValue("password", "must hold more than spaces")
 	case len(text) > maxPasswordBytes:
 		return "", invalid("too-long", "password", "has %d bytes; the limit is %d", len(text), maxPasswordBytes)
 	case !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl):

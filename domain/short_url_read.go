@@ -85,7 +85,7 @@ func (u ShortURLs) notOurs() error {
 		where += ", or at another of this service's short domains"
 	}
 	return invalid("link-not-ours", "link", "is not at %s. If it is another site's, deal with it there. "+
-		"If it is an older address of this service, give only its code", where)
+		"If it is an older address of this service, give only its code. A path with a slash needs its host", where)
 }
 
 // seekAt gives what a visit to a decoded path looks for. Like a visit, it takes the base path off.

@@ -6,8 +6,25 @@ import (
 	"strings"
 )
 
-// MaxTargets is how many targets a link may have.
-const MaxTargets = 20
+const (
+	// MaxTargets is how many targets a link may have.
+	MaxTargets = 20
+	// maxTargetBytes bounds their URLs together. Read models rewrite a link whole at each change, so one owner with
+	// twenty of the longest URLs could hold up everyone's lists and sweeps.
+	maxTargetBytes = 16 << 10
+)
+
+// CheckTargetBytes refuses targets whose URLs are too long together.
+func CheckTargetBytes(targets []Target) error {
+	total := 0
+	for _, target := range targets {
+		total += len(target.URL)
+	}
+	if total > maxTargetBytes {
+		return invalid("too-long", "targets", "has URLs of %d bytes together; the limit is %d", total, maxTargetBytes)
+	}
+	return nil
+}
 
 // A Target is the destination of the visitors who meet a condition.
 type Target struct {

@@ -34,6 +34,7 @@ func TestBadBehaviourIsRefusedByItsField(t *testing.T) {
 		{"fallbackUrl", object{"fallbackUrl": "javascript:alert(1)"}},
 		{"fallbackUrl", object{"fallbackUrl": "https://bad.example/"}},
 		{"targets", object{"targets": slices.Repeat(target(dinner, ios), 21)}},
+		{"targets", object{"targets": slices.Repeat(target(dinner+strings.Repeat("x", 6000), ios), 3)}},
 		{"targets[0].when", object{"targets": target(dinner, object{})}},
 		{"targets[0].when", object{"targets": []object{{"url": dinner}}}},
 		{"targets[0].when.country", object{"targets": target(dinner, object{"country": "XX"})}},

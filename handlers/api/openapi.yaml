@@ -1424,7 +1424,7 @@ components:
         startsAt: {type: string, format: date-time, description: "Until then it is scheduled, and a visit gets 404."}
         maxVisits: {type: integer, minimum: 1, maximum: 1000000, description: "That many get through. Then it is exhausted, and a visit gets 410."}
         fallbackUrl: {type: string, maxLength: 8192, description: "The destination while it is scheduled, expired or exhausted."}
-        targets: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Target"}, description: The first that fits a visitor wins over url.}
+        targets: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Target"}, description: The first that fits a visitor wins over url. Their URLs may have 16 KiB together.}
         forwardQuery: {type: boolean, description: "Adds the visitor's parameters, but for those that the destination has."}
 
     Transfer:

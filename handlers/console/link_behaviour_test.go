@@ -99,6 +99,22 @@ func TestAPasswordIsKeptReplacedAndRemoved(t *testing.T) {
 	lacks(t, kept.text, password)
 }
 
+func TestAStalePageLeavesNoDestinationLessGuardedThanItShowed(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	v := s.signIn(s.admin.key)
+	s.admin.create(object{"url": lunch, "alias": "menu", "maxVisits": 1})
+	edit := func(typed string) openForm { return v.fill("/links/menu", "edit", "action=edit&"+typed) }
+
+	retarget := edit("url=" + appStore)
+	edit("maxVisits=500").send(http.StatusSeeOther)
+	contains(t, retarget.send(http.StatusPreconditionFailed).text, "visit limit")
+
+	open := edit("maxVisits=")
+	edit("url=" + appStore).send(http.StatusSeeOther)
+	contains(t, open.send(http.StatusPreconditionFailed).text, "The destination of link menu changed")
+}
+
 func TestTargetsAreReorderedRemovedAndNeverOverwrittenUnseen(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")

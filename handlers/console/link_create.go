@@ -12,6 +12,10 @@ import (
 
 const schemeAdded = " We put https:// in front of the destination."
 
+// errOtherPassword explains a key that was used before. The key covers all that was typed but the password.
+var errOtherPassword = domain.InvalidValue(passwordField,
+	"is not the one with which this form has already made its link; change it on that link's page")
+
 // destination gives a field that holds a URL, and a remark if it had to be given a scheme. The form keeps the addition
 // too.
 func (f *form) destination(name string) (url, remark string) {
@@ -53,5 +57,8 @@ func (s *server) createLink(ctx context.Context, r *request) (reply, error) {
 		input.IdempotencyKey = fmt.Sprintf("console:%x", sum)
 	}
 	created, err := s.Commands.Create(ctx, r.caller, input)
+	if errors.Is(err, domain.ErrKeyReused) {
+		err = errOtherPassword
+	}
 	return done(linkPath(created.Link.Code), "Your link is ready."+remark), err
 }

@@ -32,6 +32,7 @@ const (
 	linkStatus        aspect = "status"
 	linkBlocks        aspect = "blocks"
 	linkPassword      aspect = "password"
+	linkGuards        aspect = "password, visit limit or start"
 	accountRoles      aspect = "roles"
 	accountSuspension aspect = "suspension"
 	linkOwner         aspect = "owner"
@@ -56,8 +57,8 @@ var reliesOn = map[formName][]aspect{
 	"access":     {accountAccess},
 	"hand-over":  {accountAccess},
 	"transfer":   {linkOwner, linkDestination},
-	// These are judged field by field. No field shows the password, so it is an aspect.
-	"edit": {linkPassword}, "account": nil,
+	// These are judged field by field. CheckLink says when an edit relies on each of its aspects too.
+	"edit": {linkPassword, linkGuards, linkDestination}, "account": nil,
 	// This protects someone, so nothing may hold it up.
 	"revoke": nil,
 }
@@ -82,6 +83,7 @@ func linkSubject(link domain.Link) subject {
 	return subject{name: "link " + string(link.Code), aspects: map[aspect]string{
 		linkDestination: leadsText(link.Leads()),
 		linkPassword:    fmt.Sprint(link.HasPassword, link.PasswordChangedAt.UnixMicro()),
+		linkGuards:      fmt.Sprint(link.HasPassword, link.MaxVisits, link.StartsAt.UnixMicro()),
 		linkSwitches:    fmt.Sprint(link.Disabled, link.DeletedAt.UnixMicro()),
 		linkStatus:      string(link.Status(time.Now())),
 		linkBlocks:      join(blocks),
@@ -176,6 +178,14 @@ func (s shownTo) CheckLink(link domain.Link) error {
 		delete(now.aspects, linkPassword)
 	}
 	keepsTargets := !sent.changed(targetsField)
+	// A new destination must not go out less guarded than its page showed, nor a guard come off an unseen destination.
+	if !sent.changed("url") && keepsTargets {
+		delete(now.aspects, linkGuards)
+	}
+	changesGuards := sent.changesPassword() || sent.changed("maxVisits") || sent.changed("startsAt")
+	if sent.action() == "edit" && !changesGuards {
+		delete(now.aspects, linkDestination)
+	}
 	err := sent.stillHolds(now, linkFields(link, s.r.formZone()))
 	if err != nil && sent.action() == "edit" && keepsTargets {
 		// The form is shown again, and its rows must not bring back targets that another has changed.

@@ -80,7 +80,7 @@ func printAppeal(term terminal, appeal wire.Appeal) {
 	historyTable.print(term.out, appeal.History...)
 	if missing := int(appeal.Link.Revision) + 1 - len(appeal.History); missing > 0 {
 		fmt.Fprintf(term.log, "These are the blocks and the latest events; `history %s` has the other %d too.\n",
-			plain(appeal.Link.ShortURL), missing)
+			appeal.Link.Code, missing)
 	}
 	if len(appeal.Reports) > 0 {
 		fmt.Fprintln(term.out)

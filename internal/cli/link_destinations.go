@@ -17,9 +17,12 @@ func destinationsOf(link wire.Link) []domain.Destination {
 	return domain.URLsOf(route.Leads())
 }
 
-// destinationsCell lists them all for a row of a table, each cut to a length.
+// destinationsCell lists them all for a row of a table, each cut to a length. None is cut inside its host, since the
+// end of a host is what says whose it is.
 func destinationsCell(link wire.Link, length int) string {
-	clipped := wire.Map(destinationsOf(link), func(url domain.Destination) string { return clip(url, length) })
+	clipped := wire.Map(destinationsOf(link), func(url domain.Destination) string {
+		return clip(url, max(length, len("https://"+url.Host()+"./.")))
+	})
 	return strings.Join(clipped, " ")
 }
 

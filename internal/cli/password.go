@@ -19,6 +19,8 @@ func askPassword(term terminal) (string, error) {
 	}
 	password, err := read()
 	switch {
+	case errors.Is(err, io.EOF):
+		return "", errors.New("no password was entered, so nothing was done")
 	case err != nil:
 		return "", fmt.Errorf("read the password: %w", err)
 	case password == "":

@@ -100,7 +100,10 @@ func printRepairs(out io.Writer, repairs []recovery.Repair) {
 	rows := [][]string{{"LINK OR ACCOUNT", "OUTCOME", "LOST DESTINATION"}}
 	var remedies []domain.Remedy
 	for _, item := range repairs {
-		name := string(item.Code)
+		name := string(item.Code.Path())
+		if on := item.Code.ShortDomain(); on != domain.DefaultShortDomain {
+			name += " on " + string(on)
+		}
 		if item.Account != "" {
 			name = "account " + string(item.Account)
 		}

@@ -87,8 +87,9 @@ func printReportCases(term terminal, cases wire.List[wire.ReportCase]) {
 			rows = append(rows, row)
 		}
 		if reported.ReportCount > len(reported.Reports) {
-			fmt.Fprintf(term.log, "%s has %d reports, of which %d are listed. Add --link=%[1]s to list them all.\n",
-				reported.Link.ShortURL, reported.ReportCount, len(reported.Reports))
+			// A code is safe to paste into a shell. A wide path, which its owner chose, may not be.
+			fmt.Fprintf(term.log, "%s has %d reports, of which %d are listed. Add --link=%s to list them all.\n",
+				reported.Link.ShortURL, reported.ReportCount, len(reported.Reports), reported.Code)
 		}
 	}
 	printReportRows(term, rows)

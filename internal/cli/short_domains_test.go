@@ -138,6 +138,27 @@ unknown,` + lunch + `,0,active,,5,,,,false
 	contains(t, newServer(t, "").admin.try("import", path).out, `"bolt" is neither`, "5 created")
 }
 
+func TestARowKeepsThePlaceWhereItsShortURLIsInPrint(t *testing.T) {
+	t.Parallel()
+	admin := newServerWithBolt(t)
+	for link, file := range map[string]string{
+		"bolt.example/docs/t": "code,shortUrl,url\nbolt~docs~2Ft,https://bolt.example/docs/t,",
+		"bolt.example/hand":   "shortDomain,path,url\nbolt,hand,",
+		"bolt.example/k":      "shortDomain,shortUrl,url\nrenamed,https://bolt.example/k,",
+	} {
+		admin.run("import", saveTemporary(t, file+dinner+"\n"))
+		contains(t, admin.run("links", "show", link), dinner)
+	}
+}
+
+func TestATableNeverCutsADestinationInsideItsHost(t *testing.T) {
+	t.Parallel()
+	admin := newServer(t, "").admin
+	const host = "www.example.org.account-help-centre.customer-services.pages.evil.example"
+	admin.run("shorten", lunch, "--target=os:ios=https://"+host+"/a/long/path")
+	contains(t, admin.run("links"), host+"/")
+}
+
 func TestRowsAreFiledUnderTheShortDomainOfTheirHost(t *testing.T) {
 	t.Parallel()
 	admin := newServerWithBolt(t)

@@ -132,7 +132,7 @@ func chunkOf(changes []change[domain.Link]) linkChunk {
 		}
 		if before := changed.state; !before.Exists() {
 			chunk.added++
-		} else if searchText(before) != chunk.rows[i].Search || !slices.Equal(before.Tags, link.Tags) {
+		} else if !hasSameWords(before, link) {
 			chunk.reworded = append(chunk.reworded, link.Code)
 		}
 		if len(link.Appeals) > 0 {

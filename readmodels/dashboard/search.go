@@ -17,26 +17,15 @@ func searchText(link domain.Link) string {
 		lines = append(lines, string(path))
 	}
 	lines = append(lines, string(link.Title), searchable(link.URL))
-	for _, destination := range cutToFit(otherDestinations(link), maxOtherBytes) {
+	for _, destination := range otherDestinations(link) {
 		lines = append(lines, searchable(destination))
 	}
 	return foldForSearch(strings.Join(append(lines, tagText(link.Tags)), "\n"))
 }
 
-// maxOtherBytes is how much of a link's targets and fallback is searched, all together. The text is folded and written
-// again at each change of the link, so 21 of the longest URLs would let one account hold up the projection.
-const maxOtherBytes = 16 << 10
-
-// cutToFit cuts the ends off the longest destinations, until all of them fit in a number of bytes. It reorders them.
-func cutToFit(destinations []domain.Destination, room int) []domain.Destination {
-	slices.SortStableFunc(destinations, func(a, b domain.Destination) int { return len(a) - len(b) })
-	for i, destination := range destinations {
-		if share := room / (len(destinations) - i); len(destination) > share {
-			destinations[i] = domain.Destination(strings.ToValidUTF8(string(destination[:share]), ""))
-		}
-		room -= len(destinations[i])
-	}
-	return destinations
+// hasSameWords reports whether two states of a link have the same search text, without the cost of folding it.
+func hasSameWords(a, b domain.Link) bool {
+	return a.Title == b.Title && slices.Equal(a.Tags, b.Tags) && slices.Equal(a.Destinations(), b.Destinations())
 }
 
 // searchable gives a destination as stored and as people read it, so that "bücher" finds xn--bcher-kva and "größe"

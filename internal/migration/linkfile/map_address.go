@@ -58,11 +58,13 @@ func domainOf(text string) string {
 func (row *mappedRow) readCode(r record) {
 	code, shortURL := r.text(fieldCode), r.value(fieldShortURL)
 	row.ShortDomain = r.text(fieldShortDomain)
+	_, shownPath := splitShortURL(shortURL)
+	urlAgrees := endsWithCode(shownPath, string(domain.Code(code).Path()))
 	switch {
 	case code == "":
 		code = r.text(fieldPath)
-	// Only in our own export is NAME~PATH a link's key. In any other file it is a path like the rest.
-	case r.columns.dialect.isOurs() && isEncodedCode(code):
+	// NAME~PATH is a link's key in our own export, and where the short URL agrees. Elsewhere it is just a path.
+	case isEncodedCode(code) && (r.columns.dialect.isOurs() || urlAgrees):
 		row.ShortDomain = cmp.Or(row.ShortDomain, string(domain.Code(code).ShortDomain()))
 		code = string(domain.Code(code).Path())
 	// Of the ways to print a missing value, only this could not be a code.

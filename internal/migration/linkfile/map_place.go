@@ -8,20 +8,26 @@ import (
 	"linkledger/wire"
 )
 
-// registeredHosts gives the short domain of each host that the server knows.
-type registeredHosts map[string]domain.ShortDomainName
+// registeredHosts are the short domains that the server knows.
+type registeredHosts struct {
+	byHost map[string]domain.ShortDomainName
+	// names has all but the default one.
+	names map[domain.ShortDomainName]bool
+}
 
 func newRegisteredHosts(domains []wire.ShortDomain) registeredHosts {
-	hosts := registeredHosts{}
+	hosts := registeredHosts{byHost: map[string]domain.ShortDomainName{}, names: map[domain.ShortDomainName]bool{}}
 	for _, short := range domains {
+		hosts.names[short.Name] = short.Name != domain.DefaultShortDomain
 		for _, host := range short.Hosts {
-			hosts[string(host.Name())] = short.Name
+			hosts.byHost[string(host.Name())] = short.Name
 		}
 	}
 	return hosts
 }
 
-// place files a row under the short domain that it names, or else under that of its host.
+// place files a row under the short domain of its host, where its short URL is in print, or else under the one that
+// it names.
 // It leaves ShortDomain empty for the default one, which also gets the hosts that are not registered.
 func (hosts registeredHosts) place(row *mappedRow) {
 	host := row.domain
@@ -32,13 +38,17 @@ func (hosts registeredHosts) place(row *mappedRow) {
 		row.ShortDomain = ""
 	}
 	row.foreignHost = ""
-	switch name, isRegistered := hosts[host]; {
-	case row.ShortDomain != "":
-	case !isRegistered:
-		row.foreignHost = row.domain
-	case name == domain.DefaultShortDomain:
-		row.onDefaultDomain = true
-	default:
+	switch name, isRegistered := hosts.byHost[host]; {
+	case isRegistered && name != domain.DefaultShortDomain:
 		row.ShortDomain = string(name)
+	case isRegistered:
+		row.ShortDomain = ""
+		row.onDefaultDomain = true
+	case row.ShortDomain != "":
+	case hosts.names[domain.ShortDomainName(host)]:
+		// A column of domains may have their names.
+		row.ShortDomain = host
+	default:
+		row.foreignHost = row.domain
 	}
 }
