@@ -80,7 +80,7 @@ func payloadHash(prefix string, input wire.CreateLink) (domain.PayloadHash, erro
 	if input.Password != "" {
 		input.Password = "given"
 	}
-	payload, err := json.Marshal(input)
+	payload, err := json.Marshal(input) //nolint:gosec // The password has just been replaced.
 	sum := sha256.Sum256(append([]byte(prefix), payload...))
 	return domain.PayloadHash(hex.EncodeToString(sum[:])), err
 }

@@ -68,7 +68,8 @@ func unescape(text string) string {
 	for part := range strings.SplitSeq(rest, "%") {
 		withByte, err := hex.AppendDecode(decoded, []byte(part[:min(2, len(part))]))
 		if err == nil && part != "" {
-			decoded = append(withByte, part[2:]...)
+			decoded = withByte
+			decoded = append(decoded, part[2:]...)
 		} else {
 			decoded = append(append(decoded, '%'), part...)
 		}

@@ -9,8 +9,9 @@ import (
 
 const (
 	maxShortDomains = 1000
-	// maxShortHosts and MaxShortDomainAccounts are for one short domain.
-	maxShortHosts          = 20
+	// maxShortHosts is for one short domain.
+	maxShortHosts = 20
+	// MaxShortDomainAccounts is how many accounts a short domain can be kept for.
 	MaxShortDomainAccounts = 1000
 )
 

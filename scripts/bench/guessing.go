@@ -71,13 +71,12 @@ func (g *guesses) accompany(c *contender) {
 		var group errgroup.Group
 		for range guessers {
 			group.Go(func() error {
-				for {
-					if err := g.guess(guessing); guessing.Err() != nil {
-						return nil
-					} else if err != nil {
+				for guessing.Err() == nil {
+					if err := g.guess(guessing); err != nil && guessing.Err() == nil {
 						return err
 					}
 				}
+				return nil
 			})
 		}
 		s, err := alone(ctx, seconds)

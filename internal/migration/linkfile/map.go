@@ -34,6 +34,8 @@ type mappedRow struct {
 	onDefaultDomain bool
 	// foreignHost is the old domain if no short domain here has it, so that its links join the default one.
 	foreignHost string
+	// printedHost is that of the short URL, which a column of domains may contradict.
+	printedHost string
 	// unreadable means that nothing is known but the line.
 	unreadable   bool
 	unknownState bool

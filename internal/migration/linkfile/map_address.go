@@ -92,7 +92,8 @@ func (row *mappedRow) readCode(r record) {
 	}
 	row.Code = code
 	named := domainOf(r.value(fieldDomain))
-	row.domain = cmp.Or(named, domainOf(host))
+	row.printedHost = domainOf(host)
+	row.domain = cmp.Or(named, row.printedHost)
 	row.onDefaultDomain = named == "" && (host == "" || r.columns.has(fieldDomain))
 }
 
@@ -106,7 +107,8 @@ func (row mappedRow) withShortURL(shortURL string) mappedRow {
 	host, path := splitShortURL(trim(shortURL))
 	row.Code = row.refuseIfRoot(path, shortURL)
 	row.ShortDomain = ""
-	row.domain = domainOf(host)
+	row.printedHost = domainOf(host)
+	row.domain = row.printedHost
 	row.onDefaultDomain = host == ""
 	return row
 }

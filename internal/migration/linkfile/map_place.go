@@ -30,9 +30,9 @@ func newRegisteredHosts(domains []wire.ShortDomain) registeredHosts {
 // it names.
 // It leaves ShortDomain empty for the default one, which also gets the hosts that are not registered.
 func (hosts registeredHosts) place(row *mappedRow) {
-	host := row.domain
-	if strings.ContainsFunc(host, func(r rune) bool { return r > unicode.MaxASCII }) {
-		host = string(domain.Destination("http://" + host + "/").Host())
+	host := inPunycode(row.domain)
+	if printed := inPunycode(row.printedHost); hosts.byHost[host] == "" && !hosts.isDefaultOrUnknown(printed) {
+		host = printed
 	}
 	if row.ShortDomain == string(domain.DefaultShortDomain) {
 		row.ShortDomain = ""
@@ -51,4 +51,15 @@ func (hosts registeredHosts) place(row *mappedRow) {
 	default:
 		row.foreignHost = row.domain
 	}
+}
+
+func (hosts registeredHosts) isDefaultOrUnknown(host string) bool {
+	return !hosts.names[hosts.byHost[host]]
+}
+
+func inPunycode(host string) string {
+	if strings.ContainsFunc(host, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return domain.Destination("http://" + host + "/").Host()
+	}
+	return host
 }

@@ -192,7 +192,7 @@ func TestAnExportNeverWritesZeroForClicksThatItCouldNotRead(t *testing.T) {
 	}
 	contains(t, failed.log, "click store did not answer", "--without-clicks")
 
-	for format, want := range map[string]string{"csv": ",,0\n", "jsonl": `"clicks":null`} {
+	for format, want := range map[string]string{"csv": ",,0,default,menu,", "jsonl": `"clicks":null`} {
 		text := d.run("export", "--without-clicks", "--format", format, "--server", d.api.url)
 		contains(t, text, want)
 		other := embedded(t)

@@ -103,7 +103,7 @@ func TestOnlyAnImportThatListsLinksReplacesAnImportsResults(t *testing.T) {
 
 	contains(t, d.admin.importFails(links, results, "--dry-run"), "name another")
 	contains(t, d.admin.importFails(links, results, "--verify"), "name another")
-	contains(t, client{d: d, key: "a-key-that-is-wrong"}.importFails(links, results), "were kept")
+	contains(t, client{d: d, key: "a-key-that-is-wrong"}.importFails(links, results), "401 Unauthorized")
 	contains(t, d.account("Another", "owner").importFails(links, results), "were kept")
 	if drafts, _ := filepath.Glob(filepath.Join(d.dir, "results.csv.*")); text() != earlier || len(drafts) > 0 {
 		t.Errorf("the results are now %q, beside %v", text(), drafts)

@@ -120,19 +120,21 @@ func TestAnImportKeepsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 		"twice," + lunch + ",,,",
 		"," + dinner + ",,,",
 		"," + dinner + ",,,",
+		"a%b," + lunch + ",,,",
 	}, "\n"))
 
-	contains(t, owner.imports(file, "--dry-run").problems(), `{2 code "a"`, `{3 code "Admin"`, "an admin can import it",
-		"{5 url leads to another link shortener", "another account's")
+	contains(t, owner.imports(file, "--dry-run").problems(), `{3 code "Admin"`, "an admin can import it",
+		`{7 code "a/b"`, "{5 url leads to another link shortener", "another account's")
 	dry := d.admin.imports(file, "--dry-run", "--owner", owner.id)
 	began := time.Now()
 	got := d.admin.imports(file, "--owner", owner.id, "--results", "results.csv")
-	if got.Created != 7 || got.Existing != 1 || got.Refused != 5 || !reflect.DeepEqual(got, dry) {
+	if got.Created != 8 || got.Existing != 1 || got.Refused != 5 || !reflect.DeepEqual(got, dry) {
 		t.Errorf("the import gave %+v, and its dry run %+v", got, dry)
 	}
-	contains(t, got.problems(), "{6 ", "own addresses", `{7 code "a/b"`, "{8 ", "another destination",
+	contains(t, got.problems(), "{6 ", "own addresses", `{15 code "a%b"`, "{8 ", "another destination",
 		"{9 url must use", "{10 ", "an open link")
 	d.visit("/a", http.StatusFound, lunch)
+	d.visit("/a/b", http.StatusFound, lunch)
 	d.visit("/"+long, http.StatusFound, lunch)
 	d.visit("/taken", http.StatusFound, dinner)
 	results, _ := os.ReadFile(filepath.Join(d.dir, "results.csv"))
@@ -149,7 +151,7 @@ func TestAnImportKeepsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 	contains(t, owner.expect(http.StatusOK, "GET /links/a/stats", nil).text, `"importedClicks":1234`)
 
 	owner.ok("PATCH /links/a", object{"url": dinner})
-	if again := d.admin.imports(file, "--owner", owner.id); again.Created != 0 || again.Existing != 8 {
+	if again := d.admin.imports(file, "--owner", owner.id); again.Created != 0 || again.Existing != 9 {
 		t.Errorf("a second import gave %+v", again)
 	}
 	d.visit("/a", http.StatusFound, dinner)

@@ -93,6 +93,14 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"POST /webhooks/resume", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"GET /webhooks", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"DELETE /webhooks/{id}", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{
+			"POST /short-domains",
+			object{"name": "bolt", "hosts": []string{"bolt.example"}},
+			[...]int{401, 403, 403, 403, 403, 403, 201},
+		},
+		{"GET /short-domains", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
+		{"GET /short-domains/{name}", nil, [...]int{401, 200, 200, 200, 200, 200, 200}},
+		{"PATCH /short-domains/{name}", object{"wideAliases": true}, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"GET /challenge", nil, [...]int{404, 404, 404, 404, 404, 404, 404}},
 		{"GET /owners?name=analyst", nil, [...]int{401, 422, 422, 200, 200, 200, 200}},
 		{"POST /links/{code}/transfer", object{"to": "nobody"}, [...]int{401, 403, 404, 403, 403, 403, 422}},
@@ -149,6 +157,7 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 				code := owner.create(object{"url": lunch}).Code
 				route := strings.NewReplacer(
 					"{code}", code, "{id}", subject(row.route, code), "{keyId}", spare.ID, "{accountId}", "admin",
+					"{name}", "bolt",
 				).Replace(row.route)
 				before := d.admin.ok("GET /links/"+code, nil).Revision
 				got := caller.call(route, row.body)
