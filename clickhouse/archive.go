@@ -8,7 +8,7 @@ import (
 	"linkledger/clicks"
 )
 
-// Boundary implements clicks.Importer.
+// Boundary implements clicks.Store.
 func (d *Database) Boundary(ctx context.Context) (boundary time.Time, err error) {
 	err = d.use(ctx, func() error {
 		boundary, err = d.boundary(ctx)
@@ -32,6 +32,14 @@ func (d *Database) AddTotals(ctx context.Context, totals []clicks.Total) error {
 			column(totals, func(t *clicks.Total) string { return string(t.OS) }),
 			column(totals, func(t *clicks.Total) bool { return t.Bot }),
 			column(totals, func(t *clicks.Total) uint64 { return uint64(t.Count) }),
+			column(totals, func(t *clicks.Total) string { return string(t.City) }),
+			column(totals, func(t *clicks.Total) uint8 { return t.Target }),
+			column(totals, func(t *clicks.Total) string { return string(t.Refused) }),
+			column(totals, func(t *clicks.Total) []uint64 {
+				return column(t.Hours[:], func(count *int64) uint64 { return uint64(*count) })
+			}),
+			column(totals, func(t *clicks.Total) uint64 { return uint64(t.Identified) }),
+			column(totals, func(t *clicks.Total) uint64 { return uint64(t.Visitors) }),
 		)
 	})
 }
@@ -39,48 +47,47 @@ func (d *Database) AddTotals(ctx context.Context, totals []clicks.Total) error {
 // lookUpBatch is how many totals one query asks about. Their codes must fit in the text of a query.
 const lookUpBatch = 1000
 
-// StoredCounts gives, for each total, the count that is stored for the same link, day and audience, or else 0.
-func (d *Database) StoredCounts(ctx context.Context, totals []clicks.Total) ([]int64, error) {
-	counts := make([]int64, 0, len(totals))
+// StoredTallies gives, for each total, the figures that are stored under its key, or else zero.
+func (d *Database) StoredTallies(ctx context.Context, totals []clicks.Total) ([]clicks.Tally, error) {
+	tallies := make([]clicks.Tally, 0, len(totals))
 	for batch := range slices.Chunk(totals, lookUpBatch) {
-		stored, err := d.countsByKey(ctx, batch)
+		stored, err := d.talliesByKey(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
 		for _, total := range batch {
-			counts = append(counts, stored[keyOf(total)])
+			total.Day = total.Day.UTC()
+			tallies = append(tallies, stored[total.TotalKey])
 		}
 	}
-	return counts, nil
+	return tallies, nil
 }
 
-// keyOf gives a value that is equal for two totals of the same link, day and audience.
-func keyOf(total clicks.Total) clicks.Total {
-	total.Day = total.Day.UTC()
-	total.Count = 0
-	return total
-}
-
-// countsByKey reads the stored totals that have the links and the days of those given.
-func (d *Database) countsByKey(ctx context.Context, like []clicks.Total) (map[clicks.Total]int64, error) {
+// talliesByKey reads the stored totals that have the links and the days of those given.
+func (d *Database) talliesByKey(ctx context.Context, like []clicks.Total) (map[clicks.TotalKey]clicks.Tally, error) {
 	const query = `
 		SELECT toString(code), toInt64(day) * 86400, toString(owner), toInt64(revision), toString(referrer_host),
-			toString(country), toString(device), toString(browser), toString(os), bot, toInt64(total)
+			toString(country), toString(device), toString(browser), toString(os), bot, toString(city), target,
+			toString(refused), toInt64(total), CAST(arrayResize(hours, 24), 'Array(Int64)'), toInt64(identified),
+			toInt64(visitors)
 		FROM click_rollups FINAL WHERE code IN $1 AND toString(day) IN $2`
 	codes := column(like, func(t *clicks.Total) string { return string(t.Code) })
 	days := column(like, func(t *clicks.Total) string { return date(t.Day) })
-	counts := map[clicks.Total]int64{}
+	tallies := map[clicks.TotalKey]clicks.Tally{}
 	var t clicks.Total
 	var seconds int64
+	var hours []int64
 	targets := []any{
 		(*string)(&t.Code), &seconds, (*string)(&t.Owner), (*int64)(&t.Revision), (*string)(&t.ReferrerHost),
-		(*string)(&t.Country), (*string)(&t.Device), (*string)(&t.Browser), (*string)(&t.OS), &t.Bot, &t.Count,
+		(*string)(&t.Country), (*string)(&t.Device), (*string)(&t.Browser), (*string)(&t.OS), &t.Bot,
+		(*string)(&t.City), &t.Target, (*string)(&t.Refused), &t.Count, &hours, &t.Identified, &t.Visitors,
 	}
 	keep := func() error {
-		t.Day = time.Unix(seconds, 0)
-		counts[keyOf(t)] = t.Count
+		t.Day = time.Unix(seconds, 0).UTC()
+		copy(t.Hours[:], hours)
+		tallies[t.TotalKey] = t.Tally
 		return nil
 	}
 	err := d.use(ctx, func() error { return d.eachRow(ctx, query, []any{codes, days}, targets, keep) })
-	return counts, err
+	return tallies, err
 }

@@ -15,6 +15,7 @@ import (
 
 	"linkledger/clicks"
 	"linkledger/clicks/redisstream"
+	"linkledger/clicks/storetest"
 	"linkledger/domain"
 	"linkledger/internal/testing/services"
 )
@@ -25,14 +26,8 @@ func sampleClick(random *rand.Rand, i, total int) clicks.Click {
 	const month = 30 * 24 * time.Hour
 	click := clicks.Click{
 		ID: uuid.New(), Code: domain.Code(fmt.Sprint("link", random.IntN(10_000))), Owner: "shop",
-		Time: time.Now().Add(-month + month/time.Duration(total)*time.Duration(i)).UTC().Truncate(time.Millisecond),
-		Audience: clicks.Audience{
-			ReferrerHost: clicks.Host(fmt.Sprintf("site%d.example", random.IntN(1+random.IntN(2000)))),
-			Country:      clicks.Country([]byte{byte('A' + random.IntN(10)), byte('A' + random.IntN(10))}),
-			Device:       []clicks.Device{clicks.Desktop, clicks.Mobile, clicks.Tablet}[random.IntN(3)],
-			Browser:      []clicks.Browser{"Chrome", "Safari", "Firefox", "Edge"}[random.IntN(4)],
-			OS:           []clicks.OS{"Windows", "Android", "iOS", "macOS"}[random.IntN(4)],
-		},
+		Time:    time.Now().Add(-month + month/time.Duration(total)*time.Duration(i)).UTC().Truncate(time.Millisecond),
+		Visitor: clicks.VisitorID(random.Uint64()), Audience: storetest.SampleAudience(random),
 	}
 	if i%5 == 0 {
 		click.Code = "viral"
@@ -76,16 +71,21 @@ func BenchmarkTenMillionClicks(b *testing.B) {
 		b.Fatalf("%s clicks were stored", got)
 	}
 
+	check(b, db.Summarise(ctx, time.Now()))
 	period, err := clicks.ParsePeriod("", "", "Asia/Tokyo")
 	check(b, err)
 	var took []time.Duration
 	for b.Loop() {
 		began := time.Now()
-		stats, err := clicks.Reader{Store: db}.Stats(ctx, clicks.Scope{Code: "viral", Period: period})
+		stats, err := clicks.Reader{Store: db}.Stats(ctx, clicks.Scope{Code: "viral", Period: period}, storetest.IgnoreVersions)
 		if took = append(took, time.Since(began)); err != nil || stats.Clicks != total/5 {
 			b.Fatalf("got %d clicks, %v", stats.Clicks, err)
 		}
 	}
+	began = time.Now()
+	_, err = clicks.Reader{Store: db}.Stats(ctx, clicks.Scope{Owner: "shop", Period: period}, storetest.IgnoreVersions)
+	check(b, err)
+	b.ReportMetric(time.Since(began).Seconds()*1000, "owner-ms")
 	began = time.Now()
 	server.Query("SELECT toDate(time), count() FROM clicks WHERE code = 'viral' GROUP BY 1")
 	b.ReportMetric(time.Since(began).Seconds()*1000, "plain-count-ms")

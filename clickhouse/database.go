@@ -4,7 +4,6 @@ package clickhouse
 import (
 	"cmp"
 	"context"
-	_ "embed" // for the schema
 	"errors"
 	"fmt"
 	neturl "net/url"
@@ -18,13 +17,8 @@ import (
 	"linkledger/clicks"
 )
 
-//go:embed schema.sql
-var schema string
-
 const (
-	// schemaVersion is raised with each migration.
-	schemaVersion = 2
-	dialTimeout   = 3 * time.Second
+	dialTimeout = 3 * time.Second
 	// dropDelay is for a query that read the boundary or the generation just before it changed. It gives that query
 	// time to open the old parts before they are dropped.
 	dropDelay = 2 * time.Second
@@ -102,38 +96,7 @@ func (d *Database) prepare(ctx context.Context) error {
 	if err := d.CheckVersion(ctx); err != nil {
 		return err
 	}
-	const createVersions = `CREATE TABLE IF NOT EXISTS linkledger_schema (version UInt32)
-		ENGINE = ReplacingMergeTree ORDER BY version`
-	if err := d.conn.Exec(ctx, createVersions); err != nil {
-		return err
-	}
-	var stored uint32
-	if err := d.conn.QueryRow(ctx, "SELECT max(version) FROM linkledger_schema").Scan(&stored); err != nil {
-		return err
-	}
-	if stored > schemaVersion {
-		return errors.New("a newer release has changed its tables")
-	}
-	statements := strings.Split(strings.TrimSuffix(schema, ";\n"), ";\n")
-	if stored == 1 {
-		statements = slices.Concat(fromVersion1, statements)
-	}
-	for _, statement := range statements {
-		if err := d.conn.Exec(ctx, statement); err != nil {
-			return err
-		}
-	}
-	if stored == schemaVersion {
-		return nil
-	}
-	return d.conn.Exec(ctx, "INSERT INTO linkledger_schema SELECT ?", schemaVersion)
-}
-
-// fromVersion1 runs before the schema, which then makes the views again. Each statement is safe to repeat.
-var fromVersion1 = []string{
-	"ALTER TABLE link_revisions ADD COLUMN IF NOT EXISTS starts_at Nullable(DateTime64(6, 'UTC'))",
-	"DROP VIEW IF EXISTS links",
-	"DROP VIEW IF EXISTS link_versions",
+	return d.migrate(ctx)
 }
 
 // eachRow runs a query. For each row it scans the columns into the targets, and then calls visit.

@@ -11,7 +11,7 @@ import (
 // ReadMark gives the mark of the link views, whichever log they show, and since when they have shown its epoch.
 // Views that were never filled give the zero Mark. It creates and changes nothing, and needs no check before use.
 func (d *Database) ReadMark(ctx context.Context) (mark eventstore.Mark, since time.Time, err error) {
-	// schema.sql makes link_progress first, so if this table exists then both do.
+	// The schema makes link_progress first, so if this table exists then both do.
 	exists, err := d.hasTable(ctx, "link_generations")
 	if err != nil || !exists {
 		return mark, since, unavailable(err)

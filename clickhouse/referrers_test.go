@@ -22,7 +22,8 @@ func TestAFloodOfReferrersIsGroupedOnDiskAndCountedExactly(t *testing.T) {
 	// Each referrer has one click, except that the first two have another at the far end.
 	check(t, db.conn.Exec(t.Context(), `INSERT INTO click_events
 		SELECT generateUUIDv4(), 'menu', fromUnixTimestamp64Milli(toInt64(1772323200000 + number)), 'shop', 0,
-			rightPad(toString(1000000 + number % 150000), 253, 'x'), '', '', '', '', false FROM numbers(150002)`))
+			rightPad(toString(1000000 + number % 150000), 253, 'x'), '', '', '', '', false, '', 0, '', 0
+		FROM numbers(150002)`))
 	var spills atomic.Int64
 	ctx := driver.Context(t.Context(), driver.WithProfileEvents(func(events []driver.ProfileEvent) {
 		for _, event := range events {
@@ -34,7 +35,7 @@ func TestAFloodOfReferrersIsGroupedOnDiskAndCountedExactly(t *testing.T) {
 	period, err := clicks.ParsePeriod("", "", "")
 	check(t, err)
 	for range 2 {
-		stats, err := clicks.Reader{Store: db}.Stats(ctx, clicks.Scope{Code: "menu", Period: period})
+		stats, err := clicks.Reader{Store: db}.Stats(ctx, clicks.Scope{Code: "menu", Period: period}, storetest.IgnoreVersions)
 		check(t, err)
 		shares := stats.By[clicks.ByReferrer]
 		got := strings.ReplaceAll(fmt.Sprint(stats.Clicks, shares[:3], shares[99:]), "x", "")

@@ -2,8 +2,6 @@ package clickhouse
 
 import (
 	"context"
-	"net/url"
-	"strings"
 	"time"
 
 	"linkledger/domain"
@@ -21,7 +19,6 @@ type revision struct {
 	domain.Link
 	// known is the newest revision that had been read when this row was made.
 	known domain.Revision
-	utm   url.Values
 }
 
 // revisionsOf gives the rows that the records add or change.
@@ -76,9 +73,6 @@ func replay(ctx context.Context, log eventstore.StreamReader, records []eventsto
 		if link.Purged {
 			rows[i].URL = ""
 		}
-		address, _, _ := strings.Cut(string(rows[i].URL), "#")
-		_, query, _ := strings.Cut(address, "?")
-		rows[i].utm, _ = url.ParseQuery(query) // It keeps the pairs that it can read.
 	}
 	return rows, nil
 }
@@ -108,7 +102,7 @@ func (d *Database) insertRevisions(ctx context.Context, generation string, rows 
 		return nil
 	}
 	utm := func(name string) []string {
-		return column(rows, func(r *revision) string { return r.utm.Get("utm_" + name) })
+		return column(rows, func(r *revision) string { return r.URL.UTM(name) })
 	}
 	return d.insert(ctx, "link_revisions",
 		column(rows, func(*revision) string { return generation }),

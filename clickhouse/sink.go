@@ -28,7 +28,7 @@ func (d *Database) Add(ctx context.Context, batch []clicks.Click) (late int, err
 		if len(rows) == 0 {
 			return nil
 		}
-		return d.insert(ctx, "click_events",
+		err = d.insert(ctx, "click_events",
 			column(rows, func(c *clicks.Click) uuid.UUID { return c.ID }),
 			column(rows, func(c *clicks.Click) string { return string(c.Code) }),
 			column(rows, func(c *clicks.Click) time.Time { return c.Time }),
@@ -40,48 +40,15 @@ func (d *Database) Add(ctx context.Context, batch []clicks.Click) (late int, err
 			column(rows, func(c *clicks.Click) string { return string(c.Browser) }),
 			column(rows, func(c *clicks.Click) string { return string(c.OS) }),
 			column(rows, func(c *clicks.Click) bool { return c.Bot }),
+			column(rows, func(c *clicks.Click) string { return string(c.City) }),
+			column(rows, func(c *clicks.Click) uint8 { return c.Target }),
+			column(rows, func(c *clicks.Click) string { return string(c.Refused) }),
+			column(rows, func(c *clicks.Click) uint64 { return uint64(c.Visitor) }),
 		)
-	})
-	return late, err
-}
-
-// storedDays lists the days that have single clicks, among those that a condition on day picks. Each is a partition.
-// It does not ask system.parts, which a user who is limited to one database may not read.
-func storedDays(condition string) string {
-	return "SELECT toString(toDate(time) AS day) FROM click_events WHERE " + condition + " GROUP BY day ORDER BY day"
-}
-
-// RollUp implements clicks.Store. It writes totals, then moves the boundary, then drops the days behind
-// it. Counts are right after every step, and each can be repeated, so it can crash or run twice at once.
-// No TTL does the dropping, because a TTL would not wait for the totals.
-func (d *Database) RollUp(ctx context.Context, boundary time.Time) error {
-	return d.use(ctx, func() error {
-		if err := d.moveBoundary(ctx, boundary); err != nil {
-			return err
-		}
-		return d.dropPartitions(ctx, "click_events", storedDays("day < ?"), date(boundary))
-	})
-}
-
-// moveBoundary writes the totals of the days that the boundary passes, and then the boundary. It never moves it back.
-func (d *Database) moveBoundary(ctx context.Context, to time.Time) error {
-	from, err := d.boundary(ctx)
-	if err != nil || !from.Before(to) {
-		return err
-	}
-	days, err := d.texts(ctx, storedDays("day >= ? AND day < ?"), date(from), date(to))
-	if err != nil {
-		return err
-	}
-	for _, day := range days {
-		err := d.conn.Exec(ctx, `INSERT INTO click_rollups
-			SELECT code, toDate(time), owner, revision, referrer_host, country, device, browser, os, bot, count()
-			FROM click_events FINAL WHERE toDate(time) = ? GROUP BY ALL SETTINGS `+spillToDisk, day)
 		if err != nil {
 			return err
 		}
-	}
-	return d.conn.Exec(ctx, "INSERT INTO click_boundaries SELECT ?", date(to))
+		return d.countArrival(ctx, rows)
+	})
+	return late, err
 }
-
-func date(t time.Time) string { return t.UTC().Format(time.DateOnly) }

@@ -19,7 +19,9 @@ func sampleClicks() []Click {
 		OS:           "iOS",
 	}
 	return []Click{
-		{ID: uuid.UUID{1}, Code: "menu", Owner: "shop", Time: noon, Audience: phone},
+		{ID: uuid.UUID{1}, Code: "menu", Owner: "shop", Time: noon, Audience: phone, Visitor: 1<<63 + 5},
+		{ID: uuid.UUID{4}, Code: "menu", Time: noon, Audience: Audience{City: "Lund, SE"}, Outcome: Outcome{Target: 20}},
+		{ID: uuid.UUID{5}, Code: "menu", Time: noon, Outcome: Outcome{Refused: "blocked"}},
 		{
 			ID:       uuid.UUID{2},
 			Code:     "menu",
@@ -55,6 +57,19 @@ func TestABatchComesBackWholeOrNotAtAll(t *testing.T) {
 		if _, err := Decode(nil, Encode(batch)); err == nil {
 			t.Errorf("a click with %s was read", name)
 		}
+	}
+}
+
+func TestABatchOfTheFirstVersionIsRead(t *testing.T) {
+	id := uuid.UUID{1}
+	payload := "\x01\x01" + string(id[:]) + "\x80\x80\x80\x80\x80\x40" + "\x04menu\x06" + "\x00\x04shop" +
+		"\x00\x00\x02SE\x00\x00\x00\x01"
+	want := Click{
+		ID: id, Code: "menu", Owner: "shop", Revision: 3, Time: time.UnixMilli(1 << 40).UTC(),
+		Audience: Audience{Country: "SE", Bot: true},
+	}
+	if got, err := Decode(nil, []byte(payload)); err != nil || !slices.Equal(got, []Click{want}) {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 

@@ -5,7 +5,6 @@
 package clicks
 
 import (
-	"net/netip"
 	"time"
 
 	"github.com/google/uuid"
@@ -13,34 +12,34 @@ import (
 	"linkledger/domain"
 )
 
-// A Visit is a redirect as the handler saw it. It holds personal data, and never leaves the process.
-type Visit struct {
-	Code     domain.Code
-	Owner    domain.OwnerID
-	Revision domain.Revision
-	Time     time.Time
-
-	Address netip.Addr
-	// StatedCountry is what a trusted proxy said of the visitor, if anything. It is unchecked.
-	StatedCountry string
-	// UserAgent and Referrer are as sent, but cut short if they were long.
-	UserAgent, Referrer string
-}
-
-// A Click is what is kept of a Visit.
+// A Click is what is kept of a Visit. A refused visit travels and is stored as one too, and is counted apart.
 type Click struct {
 	ID       uuid.UUID       `json:"id"`
 	Code     domain.Code     `json:"code"`
 	Owner    domain.OwnerID  `json:"owner"`
 	Revision domain.Revision `json:"revision"`
 	Time     time.Time       `json:"time"`
+	Visitor  VisitorID       `json:"visitor,omitzero,string"`
 	Audience
+	Outcome
 }
+
+// An Outcome is what a visitor got.
+type Outcome struct {
+	// Target counts from 1, and is 0 unless one of the link's targets gave the destination.
+	Target uint8 `json:"target,omitzero"`
+	// Refused is the status that kept the visitor from the link's destination. It is empty if they were sent there.
+	Refused domain.Status `json:"refused,omitempty"`
+}
+
+// IsPersonsClick reports whether it is neither a bot's nor refused.
+func (c *Click) IsPersonsClick() bool { return !c.Bot && c.Refused == "" }
 
 // An Audience is what a click says of its visitor. Each part is empty when it is not known.
 type Audience struct {
 	ReferrerHost Host    `json:"referrerHost,omitempty"`
 	Country      Country `json:"country,omitempty"`
+	City         City    `json:"city,omitempty"`
 	Device       Device  `json:"device,omitempty"`
 	Browser      Browser `json:"browser,omitempty"`
 	OS           OS      `json:"os,omitempty"`
@@ -52,6 +51,8 @@ type (
 	Host string
 	// A Country is an ISO 3166-1 code of two capitals.
 	Country = domain.Country
+	// A City is an English name with its country's code, as in "Paris, FR", since countries share names of cities.
+	City string
 	// A Device is a class of device.
 	Device = domain.Device
 	// A Browser is a browser's name, with no version.
@@ -67,8 +68,3 @@ const (
 	Tablet  = domain.Tablet
 	TV      = domain.TV
 )
-
-// An Enricher works out a visit's audience. The Recorder calls it from one goroutine, off the request path.
-type Enricher interface {
-	Enrich(visit Visit) Audience
-}

@@ -18,6 +18,8 @@ const (
 // ConsumerCounts counts deliveries. A click that is delivered twice is in Stored twice, and in the store once.
 type ConsumerCounts struct {
 	Stored, TooLate, PoisonMessages atomic.Uint64
+	// Refused counts refused visits, which are in none of the others.
+	Refused atomic.Uint64
 }
 
 // A Consumer moves published clicks into a store.
@@ -66,7 +68,11 @@ func (c *Consumer) poison(ctx context.Context, msg *message.Message, reason erro
 func (c *Consumer) store(ctx context.Context, clicks []Click) error {
 	return keepTrying(ctx, c.Logger, "storing clicks", storeTimeout, func(ctx context.Context) error {
 		late, err := c.Store.Add(ctx, clicks)
-		if err == nil {
+		switch {
+		case err != nil:
+		case len(clicks) > 0 && clicks[0].Refused != "": // A batch is all of one kind.
+			c.Counts.Refused.Add(uint64(len(clicks) - late))
+		default:
 			c.Counts.Stored.Add(uint64(len(clicks) - late))
 			c.Counts.TooLate.Add(uint64(late))
 		}

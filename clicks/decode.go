@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -16,12 +17,12 @@ import (
 // Decode appends a batch's clicks to a list. It refuses every click that a store would refuse,
 // so that an error from a store always means an outage.
 func Decode(list []Click, payload []byte) ([]Click, error) {
-	if len(payload) == 0 || payload[0] != batchVersion {
+	if len(payload) == 0 || payload[0] < firstVersion || payload[0] > batchVersion {
 		return nil, fmt.Errorf(
-			"it is not a batch of clicks of version %d, the one that this release reads", batchVersion,
+			"it is not a batch of clicks of version %d or earlier, which this release reads", batchVersion,
 		)
 	}
-	in := unpacker{bytes: payload, text: string(payload), at: 1}
+	in := unpacker{bytes: payload, text: string(payload), at: 1, version: payload[0]}
 	count := in.unsigned()
 	if in.damaged || count > uint64(len(payload)/minClickBytes) {
 		return nil, errors.New("it is cut short")
@@ -42,6 +43,10 @@ func Decode(list []Click, payload []byte) ([]Click, error) {
 		c.Revision = domain.Revision(in.signed())
 		c.Owner = numbered(&in, &owners, func() domain.OwnerID { return domain.OwnerID(in.dimension()) })
 		c.Audience = numbered(&in, &audiences, in.audience)
+		if in.version > firstVersion {
+			c.Outcome = in.outcome()
+			c.Visitor = in.visitor()
+		}
 		if in.damaged || !hasCode || !c.isPossible() {
 			return nil, fmt.Errorf(
 				"its click %d is cut short, lacks an ID, or has an impossible code, time or dimension", i,
@@ -57,13 +62,17 @@ func Decode(list []Click, payload []byte) ([]Click, error) {
 
 // Valid reports whether Decode would accept the click.
 func (c *Click) Valid() bool {
-	for _, text := range c.texts() {
+	texts := [...]string{
+		string(c.Owner), string(c.ReferrerHost), string(c.Country), string(c.City), string(c.Device),
+		string(c.Browser), string(c.OS), string(c.Refused),
+	}
+	for _, text := range texts {
 		if !isDimension(text) {
 			return false
 		}
 	}
 	_, hasCode := domain.ParseCode(string(c.Code))
-	return hasCode && isDimension(string(c.Owner)) && c.isPossible()
+	return hasCode && c.isPossible()
 }
 
 func (c *Click) isPossible() bool {
@@ -80,6 +89,7 @@ type unpacker struct {
 	// text is the payload as a string. Each decoded text is a part of it, which saves an allocation for each.
 	text    string
 	at      int
+	version byte
 	damaged bool
 }
 
@@ -120,10 +130,32 @@ func (u *unpacker) dimension() string {
 }
 
 func (u *unpacker) audience() Audience {
-	return Audience{
+	audience := Audience{
 		ReferrerHost: Host(u.dimension()), Country: Country(u.dimension()), Device: Device(u.dimension()),
 		Browser: Browser(u.dimension()), OS: OS(u.dimension()), Bot: u.unsigned() == 1,
 	}
+	if u.version > firstVersion {
+		audience.City = City(u.dimension())
+	}
+	return audience
+}
+
+func (u *unpacker) outcome() Outcome {
+	target := u.unsigned()
+	u.damaged = u.damaged || target > math.MaxUint8
+	return Outcome{Target: uint8(target), Refused: domain.Status(u.dimension())}
+}
+
+func (u *unpacker) visitor() VisitorID {
+	length := u.unsigned()
+	if length == 0 {
+		return 0
+	}
+	if length != visitorBytes || u.take(visitorBytes) == "" {
+		u.damaged = true
+		return 0
+	}
+	return VisitorID(binary.BigEndian.Uint64(u.bytes[u.at-visitorBytes:]))
 }
 
 // numbered reads what appendNumbered wrote: the number of a known value, or the next number and then the new value.

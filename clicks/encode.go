@@ -8,11 +8,13 @@ import (
 )
 
 const (
-	batchVersion = 1
+	batchVersion = 2
+	// firstVersion has no visitor, city or outcome. Stores still hold blocks of it.
+	firstVersion = 1
 	maxDimension = 255
 	// minClickBytes and usualClickBytes are what one click takes in a batch.
 	minClickBytes   = 21
-	usualClickBytes = 32
+	usualClickBytes = 42
 
 	// A click's time, in Unix milliseconds, lies between these.
 	year2000 = 946_684_800_000
@@ -25,6 +27,8 @@ const (
 //	its time, in milliseconds after the click before
 //	its code, which is empty if it is that of the click before
 //	its revision, its owner and its audience
+//	its target, and the status that refused it
+//	its visitor, as a text of 8 bytes or of none
 //
 // Numbers are varints, and texts have their length in front. An owner or an audience is
 // its number in order of first use, and the first use spells it out. JSON cost more than the redirect itself.
@@ -46,6 +50,9 @@ func Encode(clicks []Click) []byte {
 		out = binary.AppendVarint(out, int64(c.Revision))
 		out = appendNumbered(out, owners, c.Owner, appendText)
 		out = appendNumbered(out, audiences, c.Audience, appendAudience)
+		out = binary.AppendUvarint(out, uint64(c.Target))
+		out = appendText(out, c.Refused)
+		out = appendVisitor(out, c.Visitor)
 		previous = c
 	}
 	return out
@@ -65,17 +72,23 @@ func appendNumbered[T comparable](out []byte, numbers map[T]uint64, value T, spe
 	return spellOut(binary.AppendUvarint(out, next), value)
 }
 
-// texts gives the parts of an audience that are text, in the order in which they are encoded.
-func (a Audience) texts() [5]string {
-	return [...]string{string(a.ReferrerHost), string(a.Country), string(a.Device), string(a.Browser), string(a.OS)}
+func appendVisitor(out []byte, visitor VisitorID) []byte {
+	if visitor == 0 {
+		return appendText(out, "")
+	}
+	return binary.BigEndian.AppendUint64(append(out, visitorBytes), uint64(visitor))
 }
 
 func appendAudience(out []byte, a Audience) []byte {
-	for _, text := range a.texts() {
-		out = appendText(out, text)
-	}
+	out = appendText(out, a.ReferrerHost)
+	out = appendText(out, a.Country)
+	out = appendText(out, a.Device)
+	out = appendText(out, a.Browser)
+	out = appendText(out, a.OS)
 	if a.Bot {
-		return append(out, 1)
+		out = append(out, 1)
+	} else {
+		out = append(out, 0)
 	}
-	return append(out, 0)
+	return appendText(out, a.City)
 }

@@ -19,14 +19,16 @@ type Filler struct {
 	// boundary is the store's. It may be later than the exporter's, and clicks between the two
 	// are added up here, or the store would leave them out as late.
 	boundary time.Time
-	// sums counts those clicks, for one link and day at a time. last is the key that was counted most recently.
-	sums map[Total]int64
-	last Total
+	// sums counts those clicks, for one link and day at a time, and seen has their visitors.
+	// last is the key that was counted most recently.
+	sums map[TotalKey]Tally
+	seen map[VisitorID]bool
+	last TotalKey
 }
 
 // NewFiller makes a Filler, whose Finish must be called at the end.
 func NewFiller(store Importer) *Filler {
-	return &Filler{store: store, sums: map[Total]int64{}}
+	return &Filler{store: store, sums: map[TotalKey]Tally{}, seen: map[VisitorID]bool{}}
 }
 
 // SetBoundary takes the exporter's boundary.
@@ -89,19 +91,20 @@ func (f *Filler) sum(ctx context.Context, click Click) error {
 		}
 	}
 	f.last = key
-	f.sums[key]++
+	f.sums[key] = f.sums[key].With(&click, !f.seen[click.Visitor])
+	f.seen[click.Visitor] = true
 	return nil
 }
 
 // endDay turns the sums into totals.
 func (f *Filler) endDay(ctx context.Context) error {
-	for total, count := range f.sums {
-		total.Count = count
-		if err := f.AddTotal(ctx, total); err != nil {
+	for key, tally := range f.sums {
+		if err := f.AddTotal(ctx, Total{key, tally}); err != nil {
 			return err
 		}
 	}
 	clear(f.sums)
+	clear(f.seen)
 	return nil
 }
 

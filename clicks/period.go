@@ -18,6 +18,9 @@ type Period struct {
 	StartDay, EndDay time.Time
 }
 
+// Holds reports whether a single click's time is in the period.
+func (p *Period) Holds(at time.Time) bool { return !at.Before(p.Start) && at.Before(p.End) }
+
 // ParsePeriod reads from, to and tz, any of which may be empty. A date means that whole day
 // in the zone. A time is exact; of the days that are only totals, it takes those that begin in the span.
 func ParsePeriod(from, to, tz string) (Period, error) {

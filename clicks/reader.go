@@ -25,17 +25,20 @@ type Reader struct {
 	Backlogs []Backlog
 }
 
-// Stats gives the statistics of the clicks in a scope.
-func (r Reader) Stats(ctx context.Context, scope Scope) (Stats, error) {
-	stale := r.stale(ctx, UsualLag)
-	counts, err := r.Store.Count(ctx, scope)
+// Stats gives the statistics of the clicks in a scope. The counts by version go to the function, as in Store.Count.
+func (r Reader) Stats(ctx context.Context, scope Scope, versions func([]VersionCount) error) (Stats, error) {
+	stale := r.Stale(ctx)
+	counts, err := r.Store.Count(ctx, scope, versions)
 	if err != nil {
 		return Stats{}, err
 	}
-	stats := summarise(counts, scope.Zone)
+	stats := statsOf(counts, scope)
 	stats.Stale = stale
 	return stats, nil
 }
+
+// Stale reports whether some clicks have not reached the store.
+func (r Reader) Stale(ctx context.Context) bool { return r.stale(ctx, UsualLag) }
 
 // Totals gives the clicks of each link, with an entry for those that have none. stale means what it does in Stats.
 func (r Reader) Totals(ctx context.Context, codes []domain.Code) (totals map[domain.Code]int64, stale bool, err error) {

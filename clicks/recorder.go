@@ -19,6 +19,8 @@ const (
 	Topic = "clicks"
 	// PoisonTopic carries the messages that could not be read.
 	PoisonTopic = "poison"
+	// refusedMark is the metadata key that marks a message of refused visits.
+	refusedMark = "refused"
 
 	// flushInterval leaves time to publish, so that a killed process loses under a second of clicks.
 	flushInterval  = 400 * time.Millisecond
@@ -34,14 +36,26 @@ type RecorderCounts struct {
 	Served, Published, BufferFull, StreamFull atomic.Uint64
 }
 
+// IsRefusedVisits reports whether a message that is being published holds refused visits, which must give way to clicks.
+func IsRefusedVisits(msg *message.Message) bool { return msg.Metadata.Get(refusedMark) != "" }
+
+// RecorderConfig is what a Recorder needs.
+type RecorderConfig struct {
+	// Capacity is how many visits it holds, besides those that it is publishing.
+	Capacity  int
+	Enricher  Enricher
+	Publisher message.Publisher
+	Logger    *slog.Logger
+}
+
 // A Recorder takes visits from requests without ever making them wait, and publishes them as batches of clicks.
+// Refused visits have one to themselves, so that a flood of them takes no click's place.
 type Recorder struct {
 	Counts RecorderCounts
 
-	enricher  Enricher
-	publisher message.Publisher
-	logger    *slog.Logger
-	capacity  int
+	config RecorderConfig
+	// visitors is nil in a Recorder of refused visits.
+	visitors *visitorHasher
 	// due is signalled when a whole batch is waiting.
 	due    chan struct{}
 	oldest atomic.Pointer[time.Time]
@@ -54,23 +68,25 @@ type Recorder struct {
 	buffer []Visit
 }
 
-// NewRecorder makes a Recorder that holds up to capacity visits, besides those that it is publishing.
-func NewRecorder(capacity int, enricher Enricher, publisher message.Publisher, logger *slog.Logger) *Recorder {
-	return &Recorder{
-		enricher:  enricher,
-		publisher: publisher,
-		logger:    logger,
-		capacity:  capacity,
-		due:       make(chan struct{}, 1),
-	}
+// NewRecorder makes a Recorder of clicks.
+func NewRecorder(config RecorderConfig, keys KeyStore) *Recorder {
+	visitors := &visitorHasher{store: keys, logger: config.Logger, keys: map[int64]*dayKey{}}
+	return &Recorder{config: config, visitors: visitors, due: make(chan struct{}, 1)}
 }
+
+// NewRefusalRecorder makes a Recorder of refused visits.
+func NewRefusalRecorder(config RecorderConfig) *Recorder {
+	return &Recorder{config: config, due: make(chan struct{}, 1)}
+}
+
+func (r *Recorder) isForRefusals() bool { return r.visitors == nil }
 
 // Record keeps a visit, or drops it and counts the drop if the buffer is full.
 func (r *Recorder) Record(visit Visit) {
 	r.Counts.Served.Add(1)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.buffer) >= r.capacity {
+	if len(r.buffer) >= r.config.Capacity {
 		r.Counts.BufferFull.Add(1)
 		return
 	}
@@ -107,6 +123,12 @@ func (r *Recorder) Run(ctx context.Context, stop <-chan struct{}) (unpublished [
 
 // flush empties the buffer. It gives the batches that the end of the context kept it from publishing.
 func (r *Recorder) flush(ctx context.Context) (unpublished []Batch) {
+	if !r.isForRefusals() {
+		now := time.Now()
+		r.visitors.shareIfDue(ctx, now)
+		// Not sooner, since visits that an outage has held up still need their day's key.
+		defer r.visitors.forgetExpired(now)
+	}
 	r.mu.Lock()
 	visits := r.buffer
 	r.buffer = r.spare
@@ -132,14 +154,19 @@ func (r *Recorder) batchOf(visits []Visit) Batch {
 	for i := range visits {
 		v := &visits[i]
 		binary.BigEndian.PutUint16(id[14:], uint16(i))
-		r.clicks = append(r.clicks, Click{
+		click := Click{
 			ID:       id,
 			Code:     v.Code,
 			Owner:    v.Owner,
 			Revision: v.Revision,
 			Time:     v.Time,
-			Audience: r.enricher.Enrich(*v),
-		})
+			Audience: r.config.Enricher.Enrich(*v),
+			Outcome:  v.Outcome,
+		}
+		if !r.isForRefusals() && !click.Bot {
+			click.Visitor = r.visitors.idOf(v)
+		}
+		r.clicks = append(r.clicks, click)
 	}
 	return Encode(r.clicks)
 }
@@ -149,7 +176,11 @@ func (r *Recorder) publish(ctx context.Context, batch Batch, clicks uint64) erro
 	id := uuid.NewString()
 	uncertain := false
 	try := func(ctx context.Context) error {
-		err := r.publisher.Publish(Topic, message.NewMessageWithContext(ctx, id, message.Payload(batch)))
+		msg := message.NewMessageWithContext(ctx, id, message.Payload(batch))
+		if r.isForRefusals() {
+			msg.Metadata.Set(refusedMark, "true")
+		}
+		err := r.config.Publisher.Publish(Topic, msg)
 		switch {
 		case err == nil:
 			r.Counts.Published.Add(clicks)
@@ -162,7 +193,7 @@ func (r *Recorder) publish(ctx context.Context, batch Batch, clicks uint64) erro
 		return err
 	}
 	done := make(chan error, 1)
-	go func() { done <- keepTrying(ctx, r.logger, "publishing clicks", publishTimeout, try) }()
+	go func() { done <- keepTrying(ctx, r.config.Logger, "publishing clicks", publishTimeout, try) }()
 	select {
 	case err := <-done:
 		return err
@@ -173,9 +204,12 @@ func (r *Recorder) publish(ctx context.Context, batch Batch, clicks uint64) erro
 
 // Waiting counts the clicks that are neither published nor dropped.
 func (r *Recorder) Waiting() uint64 {
-	settled := r.Counts.Published.Load() + r.Counts.BufferFull.Load() + r.Counts.StreamFull.Load()
+	settled := r.Counts.Published.Load() + r.Dropped()
 	return r.Counts.Served.Load() - settled
 }
+
+// Dropped counts the clicks for which there was no room.
+func (r *Recorder) Dropped() uint64 { return r.Counts.BufferFull.Load() + r.Counts.StreamFull.Load() }
 
 // HoldsClicks is a Backlog: it reports whether publishing is further behind than usual.
 func (r *Recorder) HoldsClicks(context.Context) bool { return r.Lag() > UsualLag }

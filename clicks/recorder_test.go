@@ -39,6 +39,10 @@ type fixedAudience struct{}
 
 func (fixedAudience) Enrich(Visit) Audience { return Audience{Country: "SE"} }
 
+func configOf(p *transport) RecorderConfig {
+	return RecorderConfig{Capacity: 10, Enricher: fixedAudience{}, Publisher: p, Logger: slog.New(slog.DiscardHandler)}
+}
+
 var errDown = errors.New("down")
 
 // recording runs a test with a Recorder that holds ten visits. The test's stop flushes it.
@@ -46,7 +50,7 @@ func recording(t *testing.T, script []error, test func(t *testing.T, r *Recorder
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		p := &transport{script: script}
-		r := NewRecorder(10, fixedAudience{}, p, slog.New(slog.DiscardHandler))
+		r := NewRecorder(configOf(p), &keyStore{})
 		stop := make(chan struct{})
 		var running sync.WaitGroup
 		running.Go(func() { r.Run(context.Background(), stop) })
@@ -62,8 +66,8 @@ func visit(r *Recorder, times int) {
 			Address: netip.MustParseAddr(
 				"198.51.100.7",
 			),
-			UserAgent: "Secret/1.0",
-			Referrer:  "https://news.example/secret",
+			Agent:    Agent{UserAgent: "Secret/1.0"},
+			Referrer: "https://news.example/secret",
 		})
 	}
 }
@@ -129,7 +133,7 @@ func TestAFullStreamDropsABatchUnlessItMayAlreadyHaveArrived(t *testing.T) {
 func TestAnAbandonedRecorderGivesBackEveryClickThatItHeld(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := &transport{script: slices.Repeat([]error{errDown}, 100)}
-		r := NewRecorder(10, fixedAudience{}, p, slog.New(slog.DiscardHandler))
+		r := NewRecorder(configOf(p), &keyStore{})
 		ctx, abandon := context.WithCancel(t.Context())
 		left := make(chan []Batch)
 		go func() { left <- r.Run(ctx, nil) }()

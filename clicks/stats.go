@@ -2,10 +2,7 @@ package clicks
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strconv"
-	"time"
 )
 
 // OtherKey stands for all the keys of a dimension beyond the Top, so that a list still adds up to the total.
@@ -14,10 +11,12 @@ const OtherKey = "(other)"
 // Stats describe the clicks in a scope. Bots are in BotClicks and nowhere else.
 type Stats struct {
 	Clicks, BotClicks int64
-	// ByDay is in order of date, and leaves out days with no clicks.
-	ByDay []Share
-	// UTCDays are the days of ByDay for which only UTC totals remain, whatever zone was asked for.
-	UTCDays []string
+	// Visitors counts distinct people for each link and UTC day, and adds those figures up.
+	Visitors int64
+	// VisitorsMayBeLow means that some clicks were stored with no visitor, or that the filter asks more of daily
+	// totals than they know.
+	VisitorsMayBeLow bool
+	Timeline
 	// By holds each other dimension, largest first. An empty key means unknown, or no referrer.
 	By map[Dimension][]Share
 	// Stale means that some clicks have not reached the store, so the figures may be low.
@@ -30,56 +29,60 @@ type Share struct {
 	Clicks int64
 }
 
-// summarise is done here rather than in SQL, so that every store cuts days and ranks ties alike.
-func summarise(counts []Count, zone *time.Location) Stats {
-	stats := Stats{By: map[Dimension][]Share{}}
-	days := map[string]int64{}
+// statsOf is done here rather than in SQL, so that every store cuts days and ranks ties alike.
+func statsOf(counts []Count, scope Scope) Stats {
+	stats := Stats{Timeline: timelineOf(counts, scope), By: map[Dimension][]Share{}}
+	var identified int64
 	for _, count := range counts {
-		if count.Dimension == Quarter || count.Dimension == Day {
+		switch count.Dimension {
+		case Quarter, Day:
 			stats.Clicks += count.Clicks
 			stats.BotClicks += count.Bots
-		}
-		if count.Clicks == 0 {
-			continue
-		}
-		switch count.Dimension {
-		case Quarter:
-			days[dateOf(count.Key, zone)] += count.Clicks
-		case Day:
-			date := dateOf(count.Key, time.UTC)
-			days[date] += count.Clicks
-			stats.UTCDays = append(stats.UTCDays, date)
+			identified += count.Identified
+		case Hour:
+		case Visitors:
+			stats.Visitors += count.Clicks
 		default:
-			stats.By[count.Dimension] = append(stats.By[count.Dimension], Share{count.Key, count.Clicks})
+			if count.Clicks > 0 {
+				stats.By[count.Dimension] = append(stats.By[count.Dimension], Share{count.Key, count.Clicks})
+			}
 		}
 	}
-	slices.Sort(stats.UTCDays)
-	for _, date := range slices.Sorted(maps.Keys(days)) {
-		stats.ByDay = append(stats.ByDay, Share{date, days[date]})
-	}
+	stats.VisitorsMayBeLow = identified < stats.Clicks || len(stats.UTCDays) > 0 && scope.splitsVisitors()
 	for dimension, shares := range stats.By {
-		stats.By[dimension] = rank(shares, stats.Clicks, dimension != ByLink)
+		total := stats.Clicks
+		if dimension == Refused {
+			total = sumOf(shares)
+		}
+		stats.By[dimension] = rank(shares, total)
 	}
 	return stats
 }
 
-// dateOf gives the date of a key of Quarter or Day, which is in Unix seconds.
-func dateOf(key string, zone *time.Location) string {
-	seconds, _ := strconv.ParseInt(key, 10, 64)
-	return time.Unix(seconds, 0).In(zone).Format(time.DateOnly)
+// Rank makes a list of counts by key: the Top largest, and then the rest under OtherKey.
+func Rank(counts map[string]int64) []Share {
+	var shares []Share
+	for key, clicks := range counts {
+		shares = append(shares, Share{key, clicks})
+	}
+	return rank(shares, sumOf(shares))
 }
 
-// rank gives the Top largest shares. If withOther, what they leave of the total follows under OtherKey.
-func rank(shares []Share, total int64, withOther bool) []Share {
+// rank gives the Top largest shares. What they leave of the total follows under OtherKey.
+func rank(shares []Share, total int64) []Share {
 	slices.SortFunc(shares, func(a, b Share) int {
 		return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(a.Key, b.Key))
 	})
 	shares = shares[:min(len(shares), Top)]
-	for _, share := range shares {
-		total -= share.Clicks
-	}
-	if withOther && total > 0 {
-		return append(shares, Share{OtherKey, total})
+	if rest := total - sumOf(shares); rest > 0 {
+		return append(shares, Share{OtherKey, rest})
 	}
 	return shares
+}
+
+func sumOf(shares []Share) (total int64) {
+	for _, share := range shares {
+		total += share.Clicks
+	}
+	return total
 }

@@ -260,7 +260,7 @@ func (w *world) statsRows() []access {
 		{
 			name: "LinkStats",
 			read: func(ctx context.Context, c domain.Caller) (any, error) {
-				return w.LinkStats(ctx, c, "plain", queries.Period{})
+				return w.LinkStats(ctx, c, "plain", queries.StatsInput{})
 			},
 			allowed: counters, hidden: "stranger",
 			shown: map[string]string{"referrer": counters},
@@ -268,7 +268,7 @@ func (w *world) statsRows() []access {
 		{
 			name: "AccountStats of all that the caller sees",
 			read: func(ctx context.Context, c domain.Caller) (any, error) {
-				return w.AccountStats(ctx, c, "", queries.Period{})
+				return w.AccountStats(ctx, c, "", queries.StatsInput{})
 			},
 			allowed: counters + " stranger",
 			shown:   map[string]string{"referrer": counters},
@@ -276,9 +276,27 @@ func (w *world) statsRows() []access {
 		{
 			name: "AccountStats of one account",
 			read: func(ctx context.Context, c domain.Caller) (any, error) {
-				return w.AccountStats(ctx, c, w.idOf("owner"), queries.Period{})
+				return w.AccountStats(ctx, c, w.idOf("owner"), queries.StatsInput{})
 			},
 			allowed: counters,
+			shown:   map[string]string{"referrer": counters},
+		},
+		{
+			name: "LinkClicks",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				found, err := w.LinkClicks(ctx, c, "plain", queries.StatsInput{})
+				return readSingles(ctx, found, err)
+			},
+			allowed: counters, hidden: "stranger",
+			shown: map[string]string{"referrer": counters},
+		},
+		{
+			name: "AccountClicks",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				found, err := w.AccountClicks(ctx, c, "", queries.StatsInput{})
+				return readSingles(ctx, found, err)
+			},
+			allowed: counters + " stranger",
 			shown:   map[string]string{"referrer": counters},
 		},
 		{

@@ -1,6 +1,7 @@
 package queries_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"testing"
@@ -142,4 +143,17 @@ func spellOut(t *testing.T, answer any) string {
 		t.Fatal(err)
 	}
 	return fmt.Sprintf("%+v %s", answer, encoded)
+}
+
+// readSingles reads all that a query of single clicks found.
+func readSingles(ctx context.Context, found queries.SingleClicks, err error) ([]clicks.Click, error) {
+	if err != nil {
+		return nil, err
+	}
+	var all []clicks.Click
+	err = found.Read(ctx, func(page []clicks.Click) error {
+		all = append(all, page...)
+		return nil
+	})
+	return all, err
 }

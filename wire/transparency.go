@@ -11,9 +11,6 @@ import (
 	"linkledger/domain"
 )
 
-// CSVType is the media type of a CSV answer.
-const CSVType = "text/csv; charset=utf-8"
-
 // Transparency is the answer to GET /transparency.
 type Transparency struct {
 	// From is included and To is not. Each is null if the period is open at that end.

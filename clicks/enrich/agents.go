@@ -32,7 +32,8 @@ func newAgents() *agents {
 }
 
 // describe returns the parts of an audience that a user agent decides.
-func (a *agents) describe(agent string) clicks.Audience {
+func (a *agents) describe(sent clicks.Agent) clicks.Audience {
+	agent := sent.UserAgent
 	key := maphash.String(a.seed, agent)
 	if verdict, cached := a.verdicts.GetIfPresent(key); cached {
 		return verdict

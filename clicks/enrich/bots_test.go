@@ -78,7 +78,7 @@ func TestPreviewersAndToolsAreBotsWithNoPlatform(t *testing.T) {
 	t.Parallel()
 	e := newEnricher(t, "")
 	for _, agent := range previewersAndTools() {
-		if got := e.Enrich(clicks.Visit{UserAgent: agent}); got != (clicks.Audience{Bot: true}) {
+		if got := e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: agent}}); got != (clicks.Audience{Bot: true}) {
 			t.Errorf("%q: %+v", agent, got)
 		}
 	}
@@ -98,7 +98,7 @@ func TestNearlyAllExampleBotsAndEveryPreviewerAmongThemAreBots(t *testing.T) {
 		if isPreviewer {
 			previewers++
 		}
-		if e.Enrich(clicks.Visit{UserAgent: agent}).Bot {
+		if e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: agent}}).Bot {
 			bots++
 		} else if isPreviewer {
 			t.Errorf("not a bot: %s", agent)
@@ -115,7 +115,7 @@ func TestOrdinaryBrowsersAreNotBotsAndHaveAPlatform(t *testing.T) {
 	agents, e := ordinaryBrowsers(), newEnricher(t, "")
 	t.Logf("%d agents", len(agents))
 	for _, agent := range agents {
-		got := e.Enrich(clicks.Visit{UserAgent: agent})
+		got := e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: agent}})
 		if got.Bot || got.Device == "" || got.Browser == "" || got.OS == "" {
 			t.Errorf("%s: %+v", agent, got)
 		}

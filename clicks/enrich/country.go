@@ -10,6 +10,7 @@ import (
 	"github.com/oschwald/maxminddb-golang/v2"
 
 	"linkledger/clicks"
+	"linkledger/domain"
 )
 
 // parseCountry accepts two letters in either case, but not the codes for "unknown":
@@ -27,14 +28,20 @@ func parseCountry(code string) clicks.Country {
 
 func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 
-// A geoIP finds the country of an address in a MaxMind DB file.
-type geoIP struct {
-	networks *maxminddb.Reader
-	// countries holds the country of each record, by the record's offset.
-	countries map[uintptr]clicks.Country
+// A place is where a visitor is, as far as that is known.
+type place struct {
+	country clicks.Country
+	city    clicks.City
 }
 
-// readGeoIP decodes every network's country now, so that damage is found at start-up and not click by click.
+// A geoIP finds the place of an address in a MaxMind DB file.
+type geoIP struct {
+	networks *maxminddb.Reader
+	// places holds the place of each record, by the record's offset.
+	places map[uintptr]place
+}
+
+// readGeoIP decodes every network's place now, so that damage is found at start-up and not click by click.
 func readGeoIP(file string) (*geoIP, error) {
 	// maxminddb.Open would map the file, and overwriting a mapped file crashes the process.
 	content, err := os.ReadFile(file) //nolint:gosec // The operator names the file.
@@ -45,37 +52,49 @@ func readGeoIP(file string) (*geoIP, error) {
 	if err != nil {
 		return nil, fmt.Errorf("damaged, or not an .mmdb file: %w", err)
 	}
-	countries := map[uintptr]clicks.Country{}
+	places := map[uintptr]place{}
 	found := false
 	for network := range networks.Networks() {
 		if err := network.Err(); err != nil {
 			return nil, fmt.Errorf("damaged: %w", err)
 		}
-		if _, seen := countries[network.Offset()]; seen {
+		if _, seen := places[network.Offset()]; seen {
 			continue
 		}
-		var code string
-		if err := network.DecodePath(&code, "country", "iso_code"); err != nil {
+		read, err := readPlace(network)
+		if err != nil {
 			return nil, fmt.Errorf("damaged, or not laid out as GeoLite2, GeoIP2 and DB-IP are: %w", err)
 		}
-		country := parseCountry(code)
-		countries[network.Offset()] = country
-		found = found || country != ""
+		places[network.Offset()] = read
+		found = found || read.country != ""
 	}
 	if !found {
 		return nil, errors.New("has no countries; use a Country or City database from GeoLite2, GeoIP2 or DB-IP")
 	}
-	return &geoIP{networks: networks, countries: countries}, nil
+	return &geoIP{networks: networks, places: places}, nil
 }
 
-func (g *geoIP) country(address netip.Addr) clicks.Country {
+func readPlace(network maxminddb.Result) (place, error) {
+	const maxCityLength = 60
+	var code, name string
+	err := errors.Join(network.DecodePath(&code, "country", "iso_code"), network.DecodePath(&name, "city", "names", "en"))
+	found := place{country: parseCountry(code)}
+	// A name that no store would take is as good as none.
+	name, _ = domain.ParseLine("city", name, maxCityLength)
+	if name != "" && found.country != "" {
+		found.city = clicks.City(name + ", " + string(found.country))
+	}
+	return found, err
+}
+
+func (g *geoIP) placeOf(address netip.Addr) place {
 	if !address.IsValid() {
-		return ""
+		return place{}
 	}
 	// Not every database lists IPv4 networks under their mapped addresses too.
 	network := g.networks.Lookup(address.Unmap())
 	if !network.Found() {
-		return ""
+		return place{}
 	}
-	return g.countries[network.Offset()]
+	return g.places[network.Offset()]
 }

@@ -14,14 +14,23 @@ import (
 )
 
 // smallDatabase returns an IPv4-only .mmdb file in which 0.0.0.0/1 has the record {field: {iso_code: code}}.
-func smallDatabase(field, code string) []byte {
+func smallDatabase(field, code string) []byte { return smallDatabaseWithCity(field, code, "") }
+
+// smallDatabaseWithCity also gives that record a city's English name.
+func smallDatabaseWithCity(field, code, city string) []byte {
 	text := func(s string) []byte { return append([]byte{0x40 | byte(len(s))}, s...) }
 	number := func(key string, n byte) []byte { return append(text(key), 0xa1, n) }
 	mapOf := func(entries byte) []byte { return []byte{0xe0 | entries} }
 	return slices.Concat(
 		[]byte{0, 0, 17, 0, 0, 1}, // one node: left to the first record, right to nothing
 		make([]byte, 16),
+		mapOf(2),
+		text("city"),
 		mapOf(1),
+		text("names"),
+		mapOf(1),
+		text("en"),
+		text(city),
 		text(field),
 		mapOf(1),
 		text("iso_code"),
@@ -44,6 +53,17 @@ func writeFile(t testing.TB, content []byte) string {
 		t.Fatal(err)
 	}
 	return file
+}
+
+func TestACityIsKeptOnlyIfItIsInTheVisitorsCountry(t *testing.T) {
+	t.Parallel()
+	e := newEnricher(t, writeFile(t, smallDatabaseWithCity("country", "NZ", "Ōtaki")))
+	for stated, want := range map[string]clicks.City{"": "Ōtaki, NZ", "nz": "Ōtaki, NZ", "GB": ""} {
+		visit := clicks.Visit{StatedCountry: stated, Address: netip.MustParseAddr("10.0.0.1")}
+		if got := e.Enrich(visit).City; got != want {
+			t.Errorf("with %q stated, the city is %q, want %q", stated, got, want)
+		}
+	}
 }
 
 func TestAStatedCountryWinsIfItLooksReal(t *testing.T) {

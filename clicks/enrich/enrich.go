@@ -12,19 +12,19 @@ import (
 	"linkledger/domain"
 )
 
-// An Enricher is a clicks.Enricher. Only one goroutine may call Enrich; any number may call its other methods.
+// An Enricher is a clicks.Enricher. It is safe for concurrent use.
 type Enricher struct {
 	agents    *agents
-	referrers referrers
+	referrers *referrers
 	geoIP     *geoIP // nil if there is no database
 }
 
-// New returns an Enricher that finds countries in the .mmdb file geoIPFile, if that is not empty.
+// New returns an Enricher that finds countries and cities in the .mmdb file geoIPFile, if that is not empty.
 // The file is read once, and may then be replaced or removed.
 func New(geoIPFile string) (*Enricher, error) {
 	e := &Enricher{
 		agents:    newAgents(),
-		referrers: referrers{hosts: map[uint64]clicks.Host{}, seed: maphash.MakeSeed()},
+		referrers: &referrers{hosts: map[uint64]clicks.Host{}, seed: maphash.MakeSeed()},
 	}
 	if geoIPFile == "" {
 		return e, nil
@@ -39,30 +39,43 @@ func New(geoIPFile string) (*Enricher, error) {
 
 // Enrich returns what may be kept of the visitor.
 func (e *Enricher) Enrich(visit clicks.Visit) clicks.Audience {
-	audience := e.agents.describe(visit.UserAgent)
+	audience := e.agents.describe(visit.Agent)
+	if visit.IsSpeculative {
+		audience = clicks.Audience{Bot: true}
+	}
 	audience.ReferrerHost = e.referrers.host(visit.Referrer)
-	audience.Country = e.Country(visit.StatedCountry, visit.Address)
+	found := e.placeOf(visit.StatedCountry, visit.Address)
+	audience.Country = found.country
+	audience.City = found.city
 	return audience
+}
+
+// placeOf believes a stated country before the database, and then gives a city only if it is in that country.
+func (e *Enricher) placeOf(stated string, address netip.Addr) place {
+	var found place
+	if e.geoIP != nil {
+		found = e.geoIP.placeOf(address)
+	}
+	if country := parseCountry(stated); country != "" && country != found.country {
+		return place{country: country}
+	}
+	return found
 }
 
 // Country gives the country that a trusted proxy stated or, failing that, that of the address. It may be empty.
 func (e *Enricher) Country(stated string, address netip.Addr) domain.Country {
-	country := parseCountry(stated)
-	if country == "" && e.geoIP != nil {
-		return e.geoIP.country(address)
-	}
-	return country
+	return e.placeOf(stated, address).country
 }
 
 // IsBot reports whether a user agent is a program's, and not a person's browser.
-func (e *Enricher) IsBot(agent string) bool { return e.agents.describe(agent).Bot }
+func (e *Enricher) IsBot(agent clicks.Agent) bool { return e.agents.describe(agent).Bot }
 
 // Platform gives the system and device that a user agent names, for choosing a target. A bot gets those that it claims,
 // so that a scanner which poses as a phone sees what a phone would.
-func (e *Enricher) Platform(agent string) (domain.OS, domain.Device) {
+func (e *Enricher) Platform(agent clicks.Agent) (domain.OS, domain.Device) {
 	audience := e.agents.describe(agent)
 	if audience.Bot {
-		audience = platform(e.agents.parser, agent)
+		audience = platform(e.agents.parser, agent.UserAgent)
 	}
 	return targetOS(audience.OS), audience.Device
 }

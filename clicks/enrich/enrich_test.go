@@ -25,9 +25,9 @@ func TestAVisitGetsEveryDimensionAndLeavesNoneToTheNext(t *testing.T) {
 	e := newEnricher(t, writeFile(t, smallDatabase("country", "NZ")))
 	got := e.Enrich(
 		clicks.Visit{
-			Address:   netip.MustParseAddr("10.0.0.1"),
-			UserAgent: windowsChrome,
-			Referrer:  "https://example.org/a?b",
+			Address:  netip.MustParseAddr("10.0.0.1"),
+			Agent:    clicks.Agent{UserAgent: windowsChrome},
+			Referrer: "https://example.org/a?b",
 		},
 	)
 	want := clicks.Audience{
@@ -41,7 +41,7 @@ func TestAVisitGetsEveryDimensionAndLeavesNoneToTheNext(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	want.ReferrerHost, want.Country = "", ""
-	if got := e.Enrich(clicks.Visit{UserAgent: windowsChrome}); got != want {
+	if got := e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: windowsChrome}}); got != want {
 		t.Errorf("the same agent again: got %+v, want %+v", got, want)
 	}
 }
@@ -50,7 +50,7 @@ func TestTheCacheOfVerdictsIsBounded(t *testing.T) {
 	t.Parallel()
 	e := newEnricher(t, "")
 	for i := range maxCached + 10 {
-		if !e.Enrich(clicks.Visit{UserAgent: fmt.Sprint("curl/", i)}).Bot {
+		if !e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: fmt.Sprint("curl/", i)}}).Bot {
 			t.Fatalf("agent %d is not a bot", i)
 		}
 	}
@@ -78,12 +78,12 @@ func TestAFloodOfNewAgentsChangesNoVerdict(t *testing.T) {
 	t.Parallel()
 	e := newEnricher(t, "")
 	for n := range 2000 {
-		if e.Enrich(clicks.Visit{UserAgent: hostileAgent(n)}).Bot {
+		if e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: hostileAgent(n)}}).Bot {
 			t.Fatalf("agent %d of the flood is a bot", n)
 		}
 		// Only the list of crawlers knows this one.
 		crawler := fmt.Sprintf("Mozilla/5.0 (X11; Linux x86_64) %sHeadlessChrome/%d.0.0.0 Safari/537.36", blink, n)
-		if !e.Enrich(clicks.Visit{UserAgent: crawler}).Bot {
+		if !e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: crawler}}).Bot {
 			t.Fatalf("after %d agents of the flood, a new crawler is not a bot", n)
 		}
 	}
@@ -105,11 +105,11 @@ func BenchmarkEnrich(b *testing.B) {
 			e := newEnricher(b, writeFile(b, smallDatabase("country", "NZ")))
 			visit := clicks.Visit{Address: netip.MustParseAddr("10.0.0.1"), Referrer: "https://www.example.org/news"}
 			for _, browser := range browsers {
-				e.Enrich(clicks.Visit{UserAgent: browser})
+				e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: browser}})
 			}
 			b.ReportAllocs()
 			for n := 0; b.Loop(); n++ {
-				visit.UserAgent = agent(n)
+				visit.Agent.UserAgent = agent(n)
 				e.Enrich(visit)
 			}
 		})

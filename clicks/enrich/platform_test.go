@@ -63,7 +63,7 @@ func TestPlatforms(t *testing.T) {
 		{"Unheard-of Browser/1.0 (Unheard-of OS)", "", "", ""},
 	} {
 		want := clicks.Audience{Device: c.device, Browser: c.browser, OS: c.os}
-		if got := e.Enrich(clicks.Visit{UserAgent: c.agent}); got != want {
+		if got := e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: c.agent}}); got != want {
 			t.Errorf("%s: got %+v, want %+v", c.agent, got, want)
 		}
 	}
@@ -75,7 +75,7 @@ func FuzzABotHasNoPlatformAndNoAgentPanics(f *testing.F) {
 		f.Add(agent)
 	}
 	f.Fuzz(func(t *testing.T, agent string) {
-		if got := e.Enrich(clicks.Visit{UserAgent: agent}); got.Bot && got != (clicks.Audience{Bot: true}) {
+		if got := e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: agent}}); got.Bot && got != (clicks.Audience{Bot: true}) {
 			t.Errorf("%q: %+v", agent, got)
 		}
 	})

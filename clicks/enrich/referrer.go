@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
@@ -22,11 +23,12 @@ const (
 
 // referrers caches the hosts of referrers. The key is a hash of the referrer without its path.
 type referrers struct {
+	mu    sync.Mutex
 	hosts map[uint64]clicks.Host
 	seed  maphash.Seed
 }
 
-func (r referrers) host(referrer string) clicks.Host {
+func (r *referrers) host(referrer string) clicks.Host {
 	if referrer == "" {
 		return ""
 	}
@@ -34,6 +36,8 @@ func (r referrers) host(referrer string) clicks.Host {
 	_, path, _ := strings.Cut(afterScheme, "/")
 	referrer = strings.TrimSuffix(referrer, path)
 	key := maphash.String(r.seed, referrer)
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	host, known := r.hosts[key]
 	if !known {
 		if len(r.hosts) == maxCached {

@@ -7,16 +7,22 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ThreeDotsLabs/watermill/message"
 	"github.com/redis/go-redis/v9"
 
 	"linkledger/clicks"
 )
 
-// measureInterval is how often a publisher asks Redis how large the stream is.
-const measureInterval = time.Second
+const (
+	// measureInterval is how often a publisher asks Redis how large the stream is.
+	measureInterval = time.Second
+	// Refused visits are taken only while less than one part in refusedParts of the stream is in use.
+	refusedParts = 16
+)
 
 // takeRoom counts a message against the room left in the stream, or refuses it if there is none.
-func (s *Stream) takeRoom(ctx context.Context, bytes int64) error {
+func (s *Stream) takeRoom(msg *message.Message) error {
+	ctx := msg.Context()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if time.Since(s.measured) >= measureInterval {
@@ -38,11 +44,12 @@ func (s *Stream) takeRoom(ctx context.Context, bytes int64) error {
 		}
 		s.measured = time.Now()
 		s.room = limit - size
+		s.keptForClicks = limit - limit/refusedParts
 	}
-	if s.room <= 0 {
+	if s.room <= 0 || clicks.IsRefusedVisits(msg) && s.room <= s.keptForClicks {
 		return clicks.ErrFull
 	}
-	s.room -= bytes
+	s.room -= int64(len(msg.Payload))
 	return nil
 }
 

@@ -34,7 +34,8 @@ type Stream struct {
 
 	mu       sync.Mutex
 	measured time.Time
-	room     int64
+	// room is the bytes that are left, of which the last keptForClicks are not for refused visits.
+	room, keptForClicks int64
 }
 
 // New makes a Stream that stops taking clicks at maxBytes, or at half of Redis's maxmemory if that is known and
@@ -65,7 +66,7 @@ func (s *Stream) key(topic string) string { return s.prefix + topic }
 func (s *Stream) Publish(topic string, messages ...*message.Message) error {
 	for _, msg := range messages {
 		if topic == clicks.Topic {
-			if err := s.takeRoom(msg.Context(), int64(len(msg.Payload))); err != nil {
+			if err := s.takeRoom(msg); err != nil {
 				return err
 			}
 		}

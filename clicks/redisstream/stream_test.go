@@ -137,7 +137,7 @@ func TestBadMessagesAreSetAsideAndHoldNothingUp(t *testing.T) {
 	poisoned, err := f.Poisoned(t.Context())
 	all := fmt.Sprint(poisoned)
 	for _, want := range []string{
-		"no:payload", "not a batch of clicks of version 1", "it is cut short", "lacks an ID",
+		"no:payload", "not a batch of clicks of version 2", "it is cut short", "lacks an ID",
 	} {
 		if err != nil || !strings.Contains(all, want) {
 			t.Errorf("%q is missing from %s, %v", want, all, err)

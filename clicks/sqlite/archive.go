@@ -38,7 +38,7 @@ func exportClicks(ctx context.Context, tx *sql.Tx, state storeState, visit func(
 	if err != nil {
 		return unavailable(err)
 	}
-	err = eachClick(ctx, tx, "TRUE ORDER BY code, last", nil, func(filed *clicks.Click) error {
+	err = eachClickInOrder(ctx, tx, "TRUE", nil, func(filed *clicks.Click) error {
 		for len(unfiled) > 0 && comesBefore(&unfiled[0], filed) {
 			if err := visit(unfiled[0]); err != nil {
 				return err
@@ -58,14 +58,7 @@ func exportClicks(ctx context.Context, tx *sql.Tx, state storeState, visit func(
 	return nil
 }
 
-func comesBefore(a, b *clicks.Click) bool {
-	if a.Code != b.Code {
-		return a.Code < b.Code
-	}
-	return a.Time.Before(b.Time)
-}
-
-// Boundary implements clicks.Importer.
+// Boundary implements clicks.Store.
 func (s *Store) Boundary(ctx context.Context) (time.Time, error) {
 	state, err := readState(ctx, s.db)
 	return time.UnixMilli(state.boundary), err
@@ -74,6 +67,13 @@ func (s *Store) Boundary(ctx context.Context) (time.Time, error) {
 // AddTotals implements clicks.Importer.
 func (s *Store) AddTotals(ctx context.Context, totals []clicks.Total) error {
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx, _ *storeState) error {
-		return putTotals(ctx, tx, totals, "max(total, excluded.total)")
+		return putTotals(ctx, tx, totals, larger)
 	})
+}
+
+func larger(stored, added clicks.Tally) clicks.Tally {
+	if added.Count > stored.Count {
+		return added
+	}
+	return stored
 }

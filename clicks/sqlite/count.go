@@ -4,78 +4,51 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"slices"
-	"strconv"
 
 	"linkledger/clicks"
 	"linkledger/domain"
 )
 
-// A sum is clicks, with bots apart.
-type sum struct{ people, bots int64 }
-
-// A timeline counts clicks by the start of their quarter or day, in Unix seconds.
-type timeline map[int64]sum
-
-func (t timeline) add(start int64, bot bool, count int64) {
-	found := t[start]
-	if bot {
-		found.bots += count
-	} else {
-		found.people += count
-	}
-	t[start] = found
-}
-
-func (t timeline) counts(dimension clicks.Dimension) (counts []clicks.Count) {
-	for start, found := range t {
-		key := strconv.FormatInt(start, 10)
-		counts = append(counts, clicks.Count{Dimension: dimension, Key: key, Clicks: found.people, Bots: found.bots})
-	}
-	return counts
-}
-
 // Count implements clicks.Store. It is one transaction, so every dimension counts the same clicks.
-func (s *Store) Count(ctx context.Context, scope clicks.Scope) (counts []clicks.Count, err error) {
+func (s *Store) Count(
+	ctx context.Context, scope clicks.Scope, versions func([]clicks.VersionCount) error,
+) (counts []clicks.Count, err error) {
 	err = s.read(ctx, func(tx *sql.Tx) error {
-		counts, err = countScope(ctx, tx, scope)
+		counts, err = countScope(ctx, tx, newCounter(tx, scope, versions))
 		return err
 	})
 	return counts, err
 }
 
-func countScope(ctx context.Context, tx *sql.Tx, scope clicks.Scope) ([]clicks.Count, error) {
-	quarters, days := timeline{}, timeline{}
-	rankings := newRankings(tx, scope.Dimensions())
-	start, end := scope.Start.UnixMilli(), scope.End.UnixMilli()
-	countClick := func(c *clicks.Click) error {
-		const quarterSeconds = 15 * 60
-		if at := c.Time.UnixMilli(); at < start || at >= end {
-			return nil
-		}
-		quarters.add(c.Time.Unix()/quarterSeconds*quarterSeconds, c.Bot, 1)
-		return rankings.add(ctx, c.Code, &c.Audience, 1)
-	}
-	countTotal := func(t clicks.Total) error {
-		days.add(t.Day.Unix(), t.Bot, t.Count)
-		return rankings.add(ctx, t.Code, &t.Audience, t.Count)
-	}
+func countScope(ctx context.Context, tx *sql.Tx, counter *counter) ([]clicks.Count, error) {
+	scope := counter.scope
 	inScope, subject, err := scopeCondition(scope)
 	if err != nil {
 		return nil, err
 	}
-	// A block ends on the day that it begins, which lets the index of ends bound both sides.
-	args := []any{subject, start, end, end + dayMillis}
-	if err := eachClick(ctx, tx, inScope+" AND last >= $2 AND first < $3 AND last < $4", args, countClick); err != nil {
+	blocks := inScope + inPeriod
+	if scope.Code != "" && scope.Filter.IsZero() {
+		blocks += notSummarised
+		if err := eachSummary(ctx, tx, scope, counter.addSummary); err != nil {
+			return nil, err
+		}
+	}
+	addClick := func(c *clicks.Click) error { return counter.addClick(ctx, c) }
+	args := []any{subject, scope.Start.UnixMilli(), scope.End.UnixMilli()}
+	if err := eachClick(ctx, tx, blocks+" ORDER BY code, last", args, addClick); err != nil {
 		return nil, err
 	}
+	addTotal := func(t clicks.Total) error { return counter.addTotal(ctx, t) }
 	args = []any{subject, scope.StartDay.UnixMilli(), scope.EndDay.UnixMilli()}
-	if err := eachTotal(ctx, tx, inScope+" AND day >= $2 AND day < $3", args, countTotal); err != nil {
+	if err := eachTotal(ctx, tx, inScope+" AND day >= $2 AND day < $3", args, addTotal); err != nil {
 		return nil, err
 	}
-	top, err := rankings.top(ctx)
-	return slices.Concat(quarters.counts(clicks.Quarter), days.counts(clicks.Day), top), err
+	return counter.finish(ctx)
 }
+
+// inPeriod picks the blocks that may have clicks from $2 until $3. A block ends on the day that it begins, which lets
+// the index of ends bound both sides.
+const inPeriod = " AND last >= $2 AND last < $3 + 86400000 AND first < $3"
 
 // scopeCondition gives the SQL that picks a scope's link or owner, and the value of its $1.
 func scopeCondition(scope clicks.Scope) (condition, subject string, err error) {
@@ -100,7 +73,7 @@ func scopeCondition(scope clicks.Scope) (condition, subject string, err error) {
 
 // Totals implements clicks.Store.
 func (s *Store) Totals(ctx context.Context, codes []domain.Code) (map[domain.Code]int64, error) {
-	list, err := json.Marshal(codes)
+	list, err := json.Marshal(append([]domain.Code{}, codes...))
 	if err != nil {
 		return nil, err
 	}

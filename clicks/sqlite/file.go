@@ -116,7 +116,7 @@ func writeBlocks(ctx context.Context, insert *sql.Stmt, ofLink []clicks.Click) e
 	return nil
 }
 
-// firstBlock gives the leading clicks that share a UTC day and an owner, up to maxBlock, and how many are not bots.
+// firstBlock gives the leading clicks that share a UTC day and an owner, up to maxBlock, and how many are people's.
 func firstBlock(ofLink []clicks.Click) (block []clicks.Click, people int) {
 	day := ofLink[0].Time.UnixMilli() / dayMillis
 	for i := range ofLink {
@@ -124,7 +124,7 @@ func firstBlock(ofLink []clicks.Click) (block []clicks.Click, people int) {
 		if i == maxBlock || c.Time.UnixMilli()/dayMillis != day || c.Owner != ofLink[0].Owner {
 			return ofLink[:i], people
 		}
-		if !c.Bot {
+		if c.IsPersonsClick() {
 			people++
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"linkledger/clicks"
-	"linkledger/domain"
 )
 
 // maxKeys is how many keys of one dimension are counted in memory.
@@ -31,38 +30,37 @@ func newRankings(tx *sql.Tx, dimensions []clicks.Dimension) (all rankings) {
 	return all
 }
 
-// add counts some clicks in every dimension, unless they are a bot's.
-func (all rankings) add(ctx context.Context, code domain.Code, audience *clicks.Audience, count int64) error {
-	if audience.Bot {
-		return nil
-	}
+// add counts some clicks of one kind in every dimension.
+func (all rankings) add(ctx context.Context, kind *clicks.TotalKey, count int64) error {
 	for _, r := range all {
-		r.counts[keyOf(r.dimension, code, audience)] += count
-		if len(r.counts) < maxKeys {
-			continue
-		}
-		if err := r.spill(ctx); err != nil {
-			return unavailable(err)
+		if err := r.add(ctx, kind.Key(r.dimension), count); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func keyOf(dimension clicks.Dimension, code domain.Code, audience *clicks.Audience) string {
-	switch dimension {
-	case clicks.ByReferrer:
-		return string(audience.ReferrerHost)
-	case clicks.ByCountry:
-		return string(audience.Country)
-	case clicks.ByDevice:
-		return string(audience.Device)
-	case clicks.ByBrowser:
-		return string(audience.Browser)
-	case clicks.ByOS:
-		return string(audience.OS)
-	default:
-		return string(code)
+// addCount counts some clicks in one dimension.
+func (all rankings) addCount(ctx context.Context, count clicks.Count) error {
+	for _, r := range all {
+		if r.dimension == count.Dimension {
+			return r.add(ctx, count.Key, count.Clicks)
+		}
 	}
+	return nil
+}
+
+func (r *ranking) add(ctx context.Context, key string, count int64) error {
+	r.counts[key] += count
+	if len(r.counts) < maxKeys {
+		return nil
+	}
+	return unavailable(r.spill(ctx))
+}
+
+// hasSpilled reports whether any dimension has had too many keys for memory.
+func (all rankings) hasSpilled() bool {
+	return slices.ContainsFunc(all, func(r *ranking) bool { return r.spilled })
 }
 
 // top gives at least the clicks.Top largest counts of each dimension.

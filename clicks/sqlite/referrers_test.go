@@ -51,7 +51,7 @@ func TestCountingAndFilingHoldABoundedNumberOfReferrers(t *testing.T) {
 		}
 	}
 	scope := clicks.Scope{Code: "menu", Period: must(clicks.ParsePeriod("", "", ""))}
-	if counts := must(store.Count(t.Context(), scope)); len(counts) > 2*clicks.Top {
+	if counts := must(store.Count(t.Context(), scope, storetest.IgnoreVersions)); len(counts) > 2*clicks.Top {
 		t.Errorf("it held %d counts", len(counts))
 	}
 }
@@ -110,7 +110,7 @@ func TestAFileWithNoTableOfLinksKeepsItsCounts(t *testing.T) {
 	expect := func(want string) {
 		t.Helper()
 		scope := clicks.Scope{Owner: "shop", Period: must(clicks.ParsePeriod("", "", ""))}
-		stats := must(clicks.Reader{Store: store}.Stats(t.Context(), scope))
+		stats := must(clicks.Reader{Store: store}.Stats(t.Context(), scope, storetest.IgnoreVersions))
 		totals := must(store.Totals(t.Context(), []domain.Code{"new", "old"}))
 		if got := fmt.Sprint(stats.Clicks, stats.BotClicks, totals); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -118,7 +118,8 @@ func TestAFileWithNoTableOfLinksKeepsItsCounts(t *testing.T) {
 	}
 	expect("6 7 map[new:1 old:5]")
 	for _, count := range []int64{8, 2} {
-		total := clicks.Total{Code: "old", Owner: "shop", Day: day, Count: count}
+		total := clicks.Total{TotalKey: clicks.TotalKey{Code: "old", Owner: "shop", Day: day}}
+		total.Count = count
 		if err := store.AddTotals(t.Context(), []clicks.Total{total}); err != nil {
 			t.Fatal(err)
 		}

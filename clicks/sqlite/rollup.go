@@ -21,29 +21,46 @@ func (s *Store) RollUp(ctx context.Context, boundary time.Time) error {
 			return err
 		}
 		state.boundary = boundary.UnixMilli()
-		sums := map[clicks.Total]int64{}
-		flush := func() error {
-			totals := make([]clicks.Total, 0, len(sums))
-			for total, count := range sums {
-				total.Count = count
-				totals = append(totals, total)
-			}
-			clear(sums)
-			return putTotals(ctx, tx, totals, "total + excluded.total")
+		if err := addUpBlocks(ctx, tx, state.boundary); err != nil {
+			return err
 		}
-		err := eachClick(ctx, tx, "last < ? ORDER BY code, last", []any{state.boundary}, func(c *clicks.Click) error {
-			sums[c.TotalKey()]++
-			if len(sums) < maxSums {
-				return nil
-			}
-			return flush()
-		})
-		if err == nil {
-			err = flush()
+		if _, err := tx.ExecContext(ctx, "DELETE FROM click_summaries WHERE day < ?", state.boundary); err != nil {
+			return err
 		}
-		if err == nil {
-			_, err = tx.ExecContext(ctx, "DELETE FROM click_blocks WHERE last < ?", state.boundary)
-		}
+		_, err := tx.ExecContext(ctx, "DELETE FROM click_blocks WHERE last < ?", state.boundary)
 		return err
 	})
+}
+
+// addUpBlocks writes the totals of the blocks before a time.
+func addUpBlocks(ctx context.Context, tx *sql.Tx, before int64) error {
+	sums := map[clicks.TotalKey]clicks.Tally{}
+	flush := func() error {
+		totals := make([]clicks.Total, 0, len(sums))
+		for key, tally := range sums {
+			totals = append(totals, clicks.Total{TotalKey: key, Tally: tally})
+		}
+		clear(sums)
+		return putTotals(ctx, tx, totals, clicks.Tally.Plus)
+	}
+	visitors := newVisitorSet(tx)
+	err := eachClickInOrder(ctx, tx, "last < ?", []any{before}, func(c *clicks.Click) error {
+		isFirst, err := visitors.add(ctx, c)
+		if err != nil {
+			return err
+		}
+		key := c.TotalKey()
+		sums[key] = sums[key].With(c, isFirst)
+		if len(sums) < maxSums {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil {
+		return err
+	}
+	if err := visitors.forget(ctx); err != nil {
+		return err
+	}
+	return flush()
 }

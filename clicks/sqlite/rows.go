@@ -3,7 +3,6 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	"time"
 
 	"linkledger/clicks"
 )
@@ -43,39 +42,4 @@ func eachClick(ctx context.Context, tx *sql.Tx, condition string, args []any, vi
 		}
 		return nil
 	})
-}
-
-// eachTotal visits the totals that a condition picks.
-func eachTotal(ctx context.Context, tx *sql.Tx, condition string, args []any, visit func(clicks.Total) error) error {
-	var t clicks.Total
-	var day int64
-	columns := []any{
-		&t.Code, &day, &t.Owner, &t.Revision, &t.ReferrerHost, &t.Country, &t.Device, &t.Browser, &t.OS, &t.Bot,
-		&t.Count,
-	}
-	return eachRow(ctx, tx, "SELECT * FROM click_rollups WHERE "+condition, args, columns, func() error {
-		t.Day = time.UnixMilli(day).UTC()
-		return visit(t)
-	})
-}
-
-// putTotals stores totals. merged is the SQL expression for the new count of a total that is already there.
-func putTotals(ctx context.Context, tx *sql.Tx, totals []clicks.Total, merged string) error {
-	insert, err := tx.PrepareContext(
-		ctx,
-		"INSERT INTO click_rollups VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET total = "+merged,
-	)
-	if err != nil {
-		return err
-	}
-	defer insert.Close()
-	for _, t := range totals {
-		_, err := insert.ExecContext(ctx, string(t.Code), t.Day.UnixMilli(), string(t.Owner), int64(t.Revision),
-			string(t.ReferrerHost), string(t.Country), string(t.Device), string(t.Browser), string(t.OS), t.Bot,
-			t.Count)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

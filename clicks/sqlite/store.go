@@ -10,6 +10,7 @@ import (
 	"embed"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"linkledger/clicks"
@@ -27,7 +28,7 @@ var settings = sqldb.SQLite{
 }
 
 const (
-	// inboxSize is how many clicks are filed together, if nobody reads them sooner. They take 170 bytes of memory each
+	// inboxSize is how many clicks are filed together, if nobody reads them sooner. They take 210 bytes of memory each
 	// meanwhile.
 	inboxSize = 300_000
 	// inboxBytes has the inbox filed sooner if visitors make their clicks large, with long referrers that all differ.
@@ -41,6 +42,10 @@ type Store struct {
 	CheckRoom func() error
 
 	db *sql.DB
+
+	// summarising is held by Summarise, and guards summarised.
+	summarising sync.Mutex
+	summarised  summaryMark
 }
 
 // Open opens the file, creating or migrating it as needed.

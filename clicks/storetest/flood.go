@@ -91,7 +91,7 @@ func measureFlood(b *testing.B, store clicks.Store, meter Meter, referrers int) 
 			if scope.Period, err = clicks.ParsePeriod("", "", ""); err != nil {
 				return err
 			}
-			got, err := clicks.Reader{Store: store}.Stats(ctx, scope)
+			got, err := clicks.Reader{Store: store}.Stats(ctx, scope, IgnoreVersions)
 			if err == nil && got.Clicks != int64(want) {
 				err = fmt.Errorf("got %d clicks, want %d", got.Clicks, want)
 			}

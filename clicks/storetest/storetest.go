@@ -30,10 +30,17 @@ func Run(t *testing.T, open func(*testing.T) clicks.Store) {
 		"a flood of referrers is counted exactly":  floods,
 		"rolling up keeps every total":             rollingUp,
 		"a click from before the boundary is late": lateClicks,
+		"a mix gives the figures of a plain count": mix,
+		"hours follow the zone":                    hours,
+		"old totals say what they lack":            oldTotals,
+		"single clicks come in pages":              pages,
 	} {
 		t.Run(name, func(t *testing.T) { check(t, fixture{t: t, Store: open(t)}) })
 	}
 }
+
+// IgnoreVersions is for a count whose figures by version are of no interest.
+func IgnoreVersions([]clicks.VersionCount) error { return nil }
 
 type fixture struct {
 	clicks.Store
@@ -80,7 +87,7 @@ func (f fixture) stats(owner domain.OwnerID, from, to, zone string) clicks.Stats
 	} else if owner != "everyone" {
 		scope.Owner = owner
 	}
-	stats, err := clicks.Reader{Store: f.Store}.Stats(f.t.Context(), scope)
+	stats, err := clicks.Reader{Store: f.Store}.Stats(f.t.Context(), scope, IgnoreVersions)
 	f.check(err)
 	return stats
 }
@@ -182,8 +189,8 @@ func accounts(_ *testing.T, f fixture) {
 	f.add(mixed()...)
 	f.expect(
 		"a link",
-		"map[browser:[{Safari 2} { 1}] country:[{SE 2} { 1}] device:[{mobile 2} { 1}] os:[{iOS 2} { 1}] "+
-			"referrer_host:[{news.example 2} { 1}]]",
+		"map[browser:[{Safari 2} { 1}] city:[{ 3}] country:[{SE 2} { 1}] device:[{mobile 2} { 1}] os:[{iOS 2} { 1}] "+
+			"referrer_host:[{news.example 2} { 1}] target:[{0 3}]]",
 		f.stats("", "", "", "").By,
 	)
 	for owner, want := range map[domain.OwnerID]string{
@@ -268,7 +275,7 @@ func transfers(_ *testing.T, f fixture) {
 		"4 [{menu 4}]":           {Owner: "zoo", Gained: []domain.Code{"menu"}, Lost: []domain.Code{"lions"}},
 	} {
 		scope.Period = period
-		stats, err := clicks.Reader{Store: f.Store}.Stats(f.t.Context(), scope)
+		stats, err := clicks.Reader{Store: f.Store}.Stats(f.t.Context(), scope, IgnoreVersions)
 		f.check(err)
 		f.expect(string(scope.Owner), want, stats.Clicks, stats.By[clicks.ByLink])
 	}

@@ -94,6 +94,7 @@ func permissions() map[string]permission {
 		"POST /links/{code}/unblock":  moderate,
 		"GET /links/{code}/reports":   review,
 		"GET /links/{code}/stats":     scoped("analyst "+auditors+members, "stats:read"),
+		"GET /clicks":                 scoped("analyst "+auditors+members, "stats:read").asking("owner=TEAM"),
 		"GET /stats":                  scoped("analyst "+auditors+members, "stats:read").asking("owner=TEAM"),
 		"GET /notices":                scoped(owners, "links:read"),
 

@@ -330,7 +330,21 @@ paths:
       tags: [Statistics]
       summary: Count a link's clicks
       description: "Roles: its owner, analyst, auditor."
-      parameters: [{$ref: "#/components/parameters/From"}, {$ref: "#/components/parameters/To"}, {$ref: "#/components/parameters/Zone"}]
+      parameters:
+        - {$ref: "#/components/parameters/From"}
+        - {$ref: "#/components/parameters/To"}
+        - {$ref: "#/components/parameters/Zone"}
+        - {$ref: "#/components/parameters/Interval"}
+        - {$ref: "#/components/parameters/ClickTag"}
+        - {$ref: "#/components/parameters/ClickCampaign"}
+        - {$ref: "#/components/parameters/ClickShortDomain"}
+        - {$ref: "#/components/parameters/ClickReferrer"}
+        - {$ref: "#/components/parameters/ClickCountry"}
+        - {$ref: "#/components/parameters/ClickCity"}
+        - {$ref: "#/components/parameters/ClickDevice"}
+        - {$ref: "#/components/parameters/ClickBrowser"}
+        - {$ref: "#/components/parameters/ClickOS"}
+        - {$ref: "#/components/parameters/ClickTarget"}
       responses: &statsResponses
         "200":
           description: The counts. They are stale while clicks are waiting to be stored, or are in a store that is no longer used.
@@ -350,7 +364,53 @@ paths:
         - {$ref: "#/components/parameters/From"}
         - {$ref: "#/components/parameters/To"}
         - {$ref: "#/components/parameters/Zone"}
+        - {$ref: "#/components/parameters/Interval"}
+        - {$ref: "#/components/parameters/ClickTag"}
+        - {$ref: "#/components/parameters/ClickCampaign"}
+        - {$ref: "#/components/parameters/ClickShortDomain"}
+        - {$ref: "#/components/parameters/ClickReferrer"}
+        - {$ref: "#/components/parameters/ClickCountry"}
+        - {$ref: "#/components/parameters/ClickCity"}
+        - {$ref: "#/components/parameters/ClickDevice"}
+        - {$ref: "#/components/parameters/ClickBrowser"}
+        - {$ref: "#/components/parameters/ClickOS"}
+        - {$ref: "#/components/parameters/ClickTarget"}
       responses: *statsResponses
+
+  /api/v1/clicks:
+    get:
+      operationId: getClicks
+      tags: [Statistics]
+      summary: Download single clicks
+      description: >-
+        Roles: as for the statistics of the same link or owner. Bots' clicks are included, and refused visits are not.
+        If the download fails or takes over 45 seconds, the connection is broken off, so a part never passes for the whole.
+      parameters:
+        - {name: link, in: query, description: "A code or a short URL. Without it, every link that the statistics of the owner cover.", schema: {type: string}}
+        - {$ref: "#/components/parameters/Owner"}
+        - {$ref: "#/components/parameters/From"}
+        - {$ref: "#/components/parameters/To"}
+        - {$ref: "#/components/parameters/Zone"}
+        - {$ref: "#/components/parameters/ClickTag"}
+        - {$ref: "#/components/parameters/ClickCampaign"}
+        - {$ref: "#/components/parameters/ClickShortDomain"}
+        - {$ref: "#/components/parameters/ClickReferrer"}
+        - {$ref: "#/components/parameters/ClickCountry"}
+        - {$ref: "#/components/parameters/ClickCity"}
+        - {$ref: "#/components/parameters/ClickDevice"}
+        - {$ref: "#/components/parameters/ClickBrowser"}
+        - {$ref: "#/components/parameters/ClickOS"}
+        - {$ref: "#/components/parameters/ClickTarget"}
+      responses:
+        "200":
+          description: A header, and a row for each click.
+          headers:
+            Linkledger-Stale: {$ref: "#/components/headers/Stale"}
+            Linkledger-Clicks-Since: {description: "If there is one, only daily totals remain of the clicks before this time.", schema: {type: string, format: date-time}}
+          content:
+            text/csv: {schema: {type: string, description: "event_id, code, time, owner, revision, referrer_host, country, device, browser, os, bot, short_domain, target, city, visitor."}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/links/{code}/disable:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -1306,6 +1366,17 @@ components:
     From: {name: from, in: query, description: "The first date, or an RFC 3339 time.", schema: {type: string}}
     To: {name: to, in: query, description: "The last date, or an RFC 3339 time, which is left out.", schema: {type: string}}
     Zone: {name: tz, in: query, description: The IANA time zone in which days are cut., schema: {type: string, default: UTC}}
+    Interval: {name: interval, in: query, description: "With hour, the answer has byHour too.", schema: {type: string, enum: [day, hour], default: day}}
+    ClickTag: {name: tag, in: query, description: Only clicks made while their link had this tag., schema: {type: string}}
+    ClickCampaign: {name: campaign, in: query, description: "Only clicks made while their link's url had this utm_campaign.", schema: {type: string}}
+    ClickShortDomain: {name: shortDomain, in: query, description: "The name or a host of a short domain.", schema: {type: string}}
+    ClickReferrer: {name: referrer, in: query, description: "A host, or (none).", schema: {type: string}}
+    ClickCountry: {name: country, in: query, description: "A code such as DE, or (none).", schema: {type: string}}
+    ClickCity: {name: city, in: query, description: "A key of byCity, or (none).", schema: {type: string}}
+    ClickDevice: {name: device, in: query, description: "desktop, mobile, tablet, tv or (none).", schema: {type: string}}
+    ClickBrowser: {name: browser, in: query, description: "A key of byBrowser, or (none).", schema: {type: string}}
+    ClickOS: {name: os, in: query, description: "A key of byOs, or (none).", schema: {type: string}}
+    ClickTarget: {name: target, in: query, description: "A target's number, or 0 for the link's own url.", schema: {type: integer, minimum: 0, maximum: 20}}
     IfMatch: {name: If-Match, in: header, description: "An ETag. If the link has changed since, the answer is 412.", schema: {type: string}}
     IdempotencyKey:
       name: Idempotency-Key
@@ -1469,19 +1540,28 @@ components:
 
     Stats:
       type: object
-      required: [clicks, botClicks, timeZone, utcDays, byDay, byReferrer, byCountry, byDevice, byBrowser, byOs]
+      required: [clicks, botClicks, visitors, visitorsMayBeLow, timeZone, utcDays, byDay, byReferrer, byCountry, byCity, byDevice, byBrowser, byOs, byTag, byCampaign, byTarget, refused]
       properties:
         clicks: {type: integer, description: "Bots are left out of this, and of every list."}
         botClicks: {type: integer}
+        visitors: {type: integer, description: "Distinct people for each link and UTC day, added up."}
+        visitorsMayBeLow: {type: boolean, description: "Some clicks were stored with no visitor, or daily totals were filtered by referrer, target, tag or campaign."}
         importedClicks: {type: integer, description: "For one link: the total that it was imported with, whatever the period."}
         timeZone: {type: string}
         utcDays: {type: array, items: {type: string, format: date}, description: "The days of byDay that are UTC days whatever the zone, because only their totals remain."}
         byDay: {$ref: "#/components/schemas/Shares"}
+        byHour: {type: array, items: {$ref: "#/components/schemas/Share"}, description: "With interval=hour. A key is the hour's start, as an RFC 3339 time in the zone."}
+        daysWithoutHours: {type: array, items: {type: string, format: date}, description: "With interval=hour: the days with clicks that byHour lacks, since their totals were kept without hours."}
         byReferrer: {$ref: "#/components/schemas/Shares"}
         byCountry: {$ref: "#/components/schemas/Shares"}
+        byCity: {type: array, items: {$ref: "#/components/schemas/Share"}, description: "A key has the city's country, as in Paris, FR."}
         byDevice: {$ref: "#/components/schemas/Shares"}
         byBrowser: {$ref: "#/components/schemas/Shares"}
         byOs: {$ref: "#/components/schemas/Shares"}
+        byTag: {type: array, items: {$ref: "#/components/schemas/Share"}, description: "By the tags that links had when they were clicked. A click counts once for each."}
+        byCampaign: {type: array, items: {$ref: "#/components/schemas/Share"}, description: "By the utm_campaign that their url had then. Clicks with none are left out."}
+        byTarget: {type: array, items: {$ref: "#/components/schemas/Share"}, description: "By the target's number, with 0 for the link's own url."}
+        refused: {type: array, items: {$ref: "#/components/schemas/Share"}, description: "People's visits to links that were not active, by status. They are not clicks."}
         topLinks: {$ref: "#/components/schemas/Shares"}
 
     Shares: {type: array, items: {$ref: "#/components/schemas/Share"}}

@@ -33,6 +33,7 @@ var shapes = map[string]struct{ request, answer any }{
 	"POST /links/{code}/block":           {wire.BlockLink{}, wire.Link{}},
 	"POST /links/{code}/unblock":         {wire.UnblockLink{}, wire.Link{}},
 	"GET /links/{code}/stats":            {nil, wire.Stats{}},
+	"GET /clicks":                        {nil, nil},
 	"GET /stats":                         {nil, wire.Stats{}},
 	"GET /links/{code}/history":          {nil, wire.List[wire.Entry]{}},
 	"GET /audit/events":                  {nil, wire.List[wire.LogEntry]{}},

@@ -15,7 +15,7 @@ import (
 // A response is the answer to a request that succeeded. A handler that gives an error too has its response ignored.
 type response struct {
 	status int
-	// body is written as JSON, unless it is a streamedBody or a csvBody.
+	// body is written as JSON, unless it is a streamedBody, a csvBody or a streamedCSV.
 	body any
 	etag string
 	// stale means that recent changes may be missing.
@@ -27,6 +27,9 @@ type streamedBody func(io.Writer) error
 
 // A csvBody is written as it is.
 type csvBody []byte
+
+// A streamedCSV writes a table that is too large to hold in memory.
+type streamedCSV func(io.Writer) error
 
 func (r response) write(w http.ResponseWriter) {
 	problem.SetHeaders(w.Header(), r.status)
@@ -41,6 +44,12 @@ func (r response) write(w http.ResponseWriter) {
 		w.Header().Set("Content-Type", wire.CSVType)
 		w.WriteHeader(r.status)
 		_, _ = w.Write(table) // It fails only if the client has gone.
+		return
+	}
+	if send, isCSV := r.body.(streamedCSV); isCSV {
+		w.Header().Set("Content-Type", wire.CSVType)
+		w.WriteHeader(r.status)
+		problem.StreamBody(w, send)
 		return
 	}
 	w.WriteHeader(r.status)

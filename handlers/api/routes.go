@@ -75,9 +75,11 @@ func (s *server) routes() []route {
 
 		// stats.go
 		{method: "GET", path: "/links/{code}/stats", handler: s.getLinkStats, lane: admission.Lists,
-			parameters: []string{"from", "to", "tz"}},
+			parameters: pickingClicks("interval")},
 		{method: "GET", path: "/stats", handler: s.getAccountStats, lane: admission.Lists,
-			parameters: []string{"from", "to", "tz", "owner"}},
+			parameters: pickingClicks("interval", "owner")},
+		{method: "GET", path: "/clicks", handler: s.getClicks, lane: admission.Large,
+			parameters: pickingClicks("link", "owner")},
 
 		// history.go
 		{method: "GET", path: "/links/{code}/history", handler: s.getHistory, parameters: paged()},

@@ -69,6 +69,8 @@ func permissions() map[string]permission {
 		"GET /links/{code}/past":     read,
 		"GET /links/{code}/evidence": read,
 		"GET /notices":               {owners, "links:read", "links:read"},
+		"GET /stats.csv":             {"analyst auditor " + owners, "stats:read", "stats:read"},
+		"GET /clicks.csv":            {"analyst auditor " + owners, "stats:read", "stats:read"},
 		"GET /stats":                 {"analyst auditor " + owners, "stats:read", "stats:read"},
 		"GET /import":                create,
 		"POST /import":               create,

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"linkledger/clicks"
+	"linkledger/queries"
 )
 
 const (
@@ -12,8 +13,8 @@ const (
 	maxChartDays = 92
 )
 
-// A chart is clicks by day or, over a long time, by month. Its lengths are percentages, so it fits any width with no
-// script.
+// A chart is clicks by hour, by day or, over a long time, by month. Its lengths are percentages, so it fits any width
+// with no script.
 type chart struct {
 	Unit string
 	Bars []bar
@@ -33,6 +34,8 @@ type bar struct {
 	Label               string
 	Clicks              int64
 	X, Y, Width, Height string
+	// From and To are its first and last date. They are empty for an hour.
+	From, To string
 }
 
 // dateOf gives a time's date as a UTC midnight, where no day is 23 or 25 hours long.
@@ -40,11 +43,20 @@ func dateOf(t time.Time) time.Time {
 	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
 }
 
-// newChart has a bar for each of some days up to today, and for any other day that has clicks.
-func newChart(byDay []clicks.Share, days int, today time.Time) chart {
-	first, last := today.AddDate(0, 0, 1-max(days, minChartDays)), today
+// newChart has a bar for all of the range, and for any other time that has clicks.
+func newChart(stats queries.Stats, days dateRange) chart {
+	if stats.Clicks == 0 {
+		return chart{}
+	}
+	if stats.Hourly && len(stats.DaysWithoutHours) == 0 {
+		return scaled(chart{Unit: "hour", Bars: hourBars(stats.ByHour, days, stats.Zone)})
+	}
+	first, last := days.first, days.last
+	if first.IsZero() {
+		first = last.AddDate(0, 0, 1-minChartDays)
+	}
 	counts := map[time.Time]int64{}
-	for _, day := range byDay {
+	for _, day := range stats.ByDay {
 		date, _ := time.Parse(time.DateOnly, day.Key)
 		counts[date] = day.Clicks
 		if date.Before(first) {
@@ -58,15 +70,46 @@ func newChart(byDay []clicks.Share, days int, today time.Time) chart {
 	if last.After(first.AddDate(0, 0, maxChartDays)) {
 		made.Unit, layout = "month", "Jan 2006"
 	}
-	var largest int64
 	for date := first; !date.After(last); date = date.AddDate(0, 0, 1) {
 		label := date.Format(layout)
 		if len(made.Bars) == 0 || made.Bars[len(made.Bars)-1].Label != label {
-			made.Bars = append(made.Bars, bar{Label: label})
+			made.Bars = append(made.Bars, bar{Label: label, From: date.Format(time.DateOnly)})
 		}
 		current := &made.Bars[len(made.Bars)-1]
 		current.Clicks += counts[date]
-		largest = max(largest, current.Clicks)
+		current.To = date.Format(time.DateOnly)
+	}
+	return scaled(made)
+}
+
+// hourBars needs some hours. Those of daily totals fill a UTC day, so they may reach past the range.
+func hourBars(byHour []clicks.Share, days dateRange, zone *time.Location) []bar {
+	startOf := func(hour clicks.Share) time.Time {
+		start, _ := time.Parse(time.RFC3339, hour.Key)
+		return start
+	}
+	at := time.Date(days.first.Year(), days.first.Month(), days.first.Day(), 0, 0, 0, 0, zone)
+	for startOf(byHour[0]).Before(at) {
+		at = at.Add(-time.Hour)
+	}
+	end := time.Date(days.last.Year(), days.last.Month(), days.last.Day()+1, 0, 0, 0, 0, zone)
+	var bars []bar
+	for ; at.Before(end) || len(byHour) > 0; at = at.Add(time.Hour) {
+		made := bar{Label: at.Format("2 Jan 15:04")}
+		for len(byHour) > 0 && startOf(byHour[0]).Before(at.Add(time.Hour)) {
+			made.Clicks += byHour[0].Clicks
+			byHour = byHour[1:]
+		}
+		bars = append(bars, made)
+	}
+	return bars
+}
+
+// scaled gives a chart its scale, and each bar its place.
+func scaled(made chart) chart {
+	var largest int64
+	for _, b := range made.Bars {
+		largest = max(largest, b.Clicks)
 	}
 	made.Top = roundUp(largest)
 	// Each bar takes eight tenths of its slot.

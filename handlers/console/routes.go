@@ -70,6 +70,8 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/links/{code}/evidence", serve: withCode(s.downloadEvidence), lane: admission.Large},
 		{method: "GET", path: "/notices", serve: s.showNotices},
 		{method: "GET", path: "/stats", serve: s.showStats},
+		{method: "GET", path: "/stats.csv", serve: s.downloadStats},
+		{method: "GET", path: "/clicks.csv", serve: s.downloadClicks, lane: admission.Large, timeout: downloadTimeout},
 		{method: "GET", path: "/import", serve: showImport},
 		{method: "POST", path: "/import", serve: s.importFile, lane: admission.Uploads, timeout: importTimeout},
 

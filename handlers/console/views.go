@@ -46,6 +46,7 @@ func (s *server) templateFunctions(files assets) template.FuncMap {
 		"number":        number[int64],
 		"count":         count[int],
 		"total":         number[int],
+		"change":        changeText,
 		"wait":          waitText,
 		"tone":          tone,
 		"roles":         domain.Roles,

@@ -40,8 +40,8 @@ type Guard interface {
 
 // A Describer says who a visitor is, for the links that ask.
 type Describer interface {
-	IsBot(userAgent string) bool
-	Platform(userAgent string) (domain.OS, domain.Device)
+	IsBot(agent clicks.Agent) bool
+	Platform(agent clicks.Agent) (domain.OS, domain.Device)
 	Country(stated string, address netip.Addr) domain.Country
 }
 
@@ -62,9 +62,9 @@ type Config struct {
 	Guard        Guard
 	Describer    Describer
 	Observer     Observer
-	// Recorder is nil when clicks are not counted.
-	Recorder Recorder
-	Proxies  visitor.Proxies
+	// Recorder takes clicks, and Refusals the visits to links that are not active. Both are nil when neither is counted.
+	Recorder, Refusals Recorder
+	Proxies            visitor.Proxies
 	// Misses limits the 404s of one address.
 	Misses visitor.Limit
 	// EdgeMaxAge is the longest that a CDN may keep a redirect.
@@ -122,6 +122,8 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) 
 		return answer.Source, h.answerGuarded(w, r, &answer, visit, preview)
 	case visit.URL != "" && preview:
 		return answer.Source, h.preview(w, &answer.Link, visit)
+	case preview:
+		return answer.Source, h.refuse(w, &answer.Link, visit)
 	}
 	return answer.Source, h.send(w, r, &answer, visit, now)
 }
@@ -131,6 +133,7 @@ func (h *handler) send(
 	w http.ResponseWriter, r *http.Request, answer *resolution.Answer, visit domain.Visit, now time.Time,
 ) int {
 	link := &answer.Link
+	h.record(r, link, visit, now)
 	if visit.URL == "" {
 		return h.refuse(w, link, visit)
 	}
@@ -147,21 +150,5 @@ func (h *handler) send(
 		h.setCaching(header, answer, now)
 	}
 	w.WriteHeader(status)
-	if r.Method != http.MethodHead && !visit.IsFallback && h.Recorder != nil {
-		h.record(r, link, now)
-	}
 	return status
-}
-
-func (h *handler) record(r *http.Request, link *resolution.Route, now time.Time) {
-	h.Recorder.Record(clicks.Visit{
-		Code:          link.Code,
-		Owner:         link.Owner,
-		Revision:      link.Revision,
-		Time:          now,
-		Address:       h.Proxies.Address(r),
-		StatedCountry: clip(h.Proxies.Country(r)),
-		UserAgent:     userAgent(r),
-		Referrer:      clip(first(r.Header["Referer"])),
-	})
 }

@@ -45,10 +45,16 @@ type site struct {
 	domains  *shortdomains.Table
 	handler  http.Handler
 	clicks   []clicks.Visit
+	refused  refusals
 	statuses []int
 }
 
 func (s *site) Record(visit clicks.Visit) { s.clicks = append(s.clicks, visit) }
+
+// refusals are the statuses of the refused visits that were recorded.
+type refusals []domain.Status
+
+func (r *refusals) Record(visit clicks.Visit) { *r = append(*r, visit.Refused) }
 
 func (s *site) Visit(_ resolution.Source, status int, _ time.Duration) {
 	s.statuses = append(s.statuses, status)
@@ -73,6 +79,7 @@ func newSite(t *testing.T, edgeMaxAge time.Duration) *site {
 		})),
 		Observer:   s,
 		Recorder:   s,
+		Refusals:   &s.refused,
 		Misses:     limiter.ByAddress("misses", limits.Rate{Count: maxMisses, Window: time.Hour}),
 		EdgeMaxAge: edgeMaxAge,
 		Pages:      pages.New(pages.Site{BaseURL: "https://s.example", Console: "/console"}),
@@ -172,7 +179,7 @@ func TestOnlyAGetThatRedirectsIsAClick(t *testing.T) {
 		t.Fatalf("%d clicks were counted, want 1", len(s.clicks))
 	}
 	click := s.clicks[0]
-	if click.Code != "menu" || click.Referrer != "https://news.example/" || len(click.UserAgent) != 512 {
+	if click.Code != "menu" || click.Referrer != "https://news.example/" || len(click.Agent.UserAgent) != 512 {
 		t.Errorf("the click is %+v", click)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 
+	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/readmodels/resolution"
 )
@@ -19,7 +20,7 @@ func (h *handler) visitorOf(r *http.Request, link *resolution.Route) domain.Visi
 		asksLanguage = asksLanguage || when.Language != ""
 	}
 	if asksPlatform {
-		visitor.OS, visitor.Device = h.Describer.Platform(userAgent(r))
+		visitor.OS, visitor.Device = h.Describer.Platform(agentOf(r))
 	}
 	if asksCountry {
 		visitor.Country = h.Describer.Country(h.Proxies.Country(r), h.Proxies.Address(r))
@@ -33,21 +34,33 @@ func (h *handler) visitorOf(r *http.Request, link *resolution.Route) domain.Visi
 // speculativeHeaders are sent by browsers that load a page before anyone has asked for it, or only to show a preview.
 var speculativeHeaders = []string{"Sec-Purpose", "Purpose", "X-Purpose", "X-Moz"}
 
+func isSpeculative(r *http.Request) bool {
+	for _, name := range speculativeHeaders {
+		if r.Header[name] != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // isPersonsVisit reports whether a request may use up one of a link's limited visits. Sending the page's form
 // always may, since previews do not do that, and a person whose browser is taken for a bot has no other way in.
 func (h *handler) isPersonsVisit(r *http.Request) bool {
 	if r.Method == http.MethodPost {
 		return true
 	}
-	for _, name := range speculativeHeaders {
-		if r.Header[name] != nil {
-			return false
-		}
-	}
-	return r.Method != http.MethodHead && !h.Describer.IsBot(userAgent(r))
+	return r.Method != http.MethodHead && !isSpeculative(r) && !h.Describer.IsBot(agentOf(r))
 }
 
-func userAgent(r *http.Request) string { return clip(first(r.Header["User-Agent"])) }
+func agentOf(r *http.Request) clicks.Agent {
+	return clicks.Agent{
+		UserAgent:   clip(first(r.Header["User-Agent"])),
+		Brands:      clipHint(first(r.Header["Sec-Ch-Ua"])),
+		Mobile:      clipHint(first(r.Header["Sec-Ch-Ua-Mobile"])),
+		Platform:    clipHint(first(r.Header["Sec-Ch-Ua-Platform"])),
+		FormFactors: clipHint(first(r.Header["Sec-Ch-Ua-Form-Factors"])),
+	}
+}
 
 func first(values []string) string {
 	if len(values) == 0 {
@@ -56,9 +69,12 @@ func first(values []string) string {
 	return values[0]
 }
 
-// clip bounds what a header can occupy in the buffer. It copies, since a slice would keep the whole alive.
-func clip(header string) string {
-	const limit = 512
+// clip and clipHint bound what a header can occupy in the buffer.
+func clip(header string) string     { return clipTo(header, 512) }
+func clipHint(header string) string { return clipTo(header, 160) }
+
+// clipTo copies, since a slice would keep the whole alive.
+func clipTo(header string, limit int) string {
 	if len(header) > limit {
 		return strings.Clone(header[:limit])
 	}

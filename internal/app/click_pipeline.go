@@ -11,13 +11,15 @@ import (
 	"linkledger/clicks/enrich"
 	"linkledger/clicks/redisstream"
 	"linkledger/internal/datadir/clickspool"
+	"linkledger/internal/datadir/visitorkeys"
 	"linkledger/internal/jobs"
 	"linkledger/internal/jobs/clickmove"
 	"linkledger/internal/recovery"
 )
 
 const (
-	clickBuffer = 100_000
+	clickBuffer   = 100_000
+	refusalBuffer = 20_000
 	// spoolInterval is how often a process looks for clicks that it, or another in the same folder, left at a stop.
 	spoolInterval = time.Second
 )
@@ -25,9 +27,10 @@ const (
 // A clickPipeline is this process's share of the way from a visit to the click store. With --clicks=off it has only
 // the enricher, which targets and visit limits need too.
 type clickPipeline struct {
-	// enricher and recorder are nil without the redirect role.
+	// enricher, recorder and refusals are nil without the redirect role.
 	enricher *enrich.Enricher
 	recorder *clicks.Recorder
+	refusals *clicks.Recorder
 	spool    clickspool.Spool
 	// stream is nil if clicks stay in the process.
 	stream *redisstream.Stream
@@ -72,9 +75,26 @@ func (b *builder) newClickPipeline(ctx context.Context, log servedLog) (pipeline
 	if !s.Roles.Redirect {
 		return pipeline, nil
 	}
-	pipeline.recorder = clicks.NewRecorder(clickBuffer, pipeline.enricher, publisher, b.logger)
+	recording := clicks.RecorderConfig{
+		Capacity: clickBuffer, Enricher: pipeline.enricher, Publisher: publisher, Logger: b.logger,
+	}
+	pipeline.recorder = clicks.NewRecorder(recording, b.visitorKeys(pipeline))
+	recording.Capacity = refusalBuffer
+	pipeline.refusals = clicks.NewRefusalRecorder(recording)
 	b.metrics.WatchRecorder(pipeline.recorder)
+	b.metrics.WatchRefusals(pipeline.refusals)
 	return pipeline, nil
+}
+
+// visitorKeys gives a place that is shared by every process whose clicks end in the same store.
+func (b *builder) visitorKeys(pipeline clickPipeline) clicks.KeyStore {
+	switch {
+	case pipeline.stream != nil:
+		return pipeline.stream
+	case pipeline.clickHouse != nil:
+		return pipeline.clickHouse
+	}
+	return visitorkeys.Folder(b.settings.dir().VisitorKeys())
 }
 
 // openClickStore gives the click store. If that is ClickHouse it also gives the database, and has a worker fill its

@@ -45,6 +45,7 @@ func (b *builder) newClickUpkeep(log servedLog, pipeline clickPipeline, side *si
 	if b.settings.Roles.Worker {
 		keep := time.Duration(b.settings.ClickRetention)
 		b.addJobs(jobs.RollUp{Store: pipeline.store, Keep: keep, Arriving: arriving, Logger: b.logger}.Run)
+		b.addJobs(jobs.Summarise{Store: pipeline.store, Logger: b.logger}.Run)
 	}
 	b.metrics.WatchClicksElsewhere(func() bool { //nolint:contextcheck // A scrape has none.
 		ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
@@ -67,7 +68,7 @@ func (s Settings) lockClickFile() (io.Closer, error) {
 func clickBacklogs(pipeline clickPipeline, upkeep clickUpkeep) []clicks.Backlog {
 	backlogs := []clicks.Backlog{pipeline.spool.HoldsClicks}
 	if pipeline.recorder != nil {
-		backlogs = append(backlogs, pipeline.recorder.HoldsClicks)
+		backlogs = append(backlogs, pipeline.recorder.HoldsClicks, pipeline.refusals.HoldsClicks)
 	}
 	if upkeep.move != nil {
 		backlogs = append(backlogs, upkeep.move.HoldsClicks)

@@ -39,7 +39,7 @@ func (p *process) start(ctx context.Context) {
 	}
 	flushClicks := func() error { return nil }
 	if p.clicks.recorder != nil {
-		flushClicks = p.clicks.spool.RunRecorder(jobCtx, p.clicks.recorder, p.stores.logger)
+		flushClicks = p.clicks.spool.RunRecorders(jobCtx, p.stores.logger, p.clicks.recorder, p.clicks.refusals)
 	}
 	p.stop = func(ctx context.Context) error {
 		flushErr := flushClicks()

@@ -65,7 +65,7 @@ func (b *builder) newGauges(log servedLog, pipeline clickPipeline, svc services)
 		rows = append(rows, gauges.Projection(analyticsName, "Links in ClickHouse", log.guard, views))
 	}
 	if pipeline.recorder != nil {
-		rows = append(rows, gauges.Recorder(pipeline.recorder))
+		rows = append(rows, gauges.Recorder(pipeline.recorder, pipeline.refusals))
 	}
 	if pipeline.stream != nil {
 		rows = append(rows, gauges.ClickStream(pipeline.stream))

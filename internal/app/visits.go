@@ -82,6 +82,7 @@ func (b *builder) newVisits(
 	}
 	if pipeline.recorder != nil {
 		config.Recorder = pipeline.recorder
+		config.Refusals = pipeline.refusals
 	}
 	return visits{resolver: resolver, handler: redirect.New(config)}, nil
 }

@@ -52,8 +52,8 @@ func decode[T any](answer json.RawMessage) (T, error) {
 	return value, nil
 }
 
-// send makes a call and gives the answer's JSON. With --json, a refusal is printed too.
-func (c client) send(ctx context.Context, call call) (json.RawMessage, error) {
+// do makes a call, and leaves its answer unread.
+func (c client) do(ctx context.Context, call call) (*http.Response, error) {
 	request, err := c.newRequest(ctx, call)
 	if err != nil {
 		return nil, err
@@ -68,6 +68,15 @@ func (c client) send(ctx context.Context, call call) (json.RawMessage, error) {
 		return nil, noAnswer{
 			fmt.Errorf("no answer from %s; is `linkledger serve` running there? (%w)", c.Server, errors.Unwrap(err)),
 		}
+	}
+	return response, nil
+}
+
+// send makes a call and gives the answer's JSON. With --json, a refusal is printed too.
+func (c client) send(ctx context.Context, call call) (json.RawMessage, error) {
+	response, err := c.do(ctx, call)
+	if err != nil {
+		return nil, err
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(io.LimitReader(response.Body, cmp.Or(call.maxAnswerBytes, math.MaxInt64)))
@@ -88,7 +97,7 @@ func (c client) send(ctx context.Context, call call) (json.RawMessage, error) {
 	if c.JSON {
 		_ = printJSON(c.term.out, json.RawMessage(answer)) // Main reports lost output.
 	}
-	if call.keyIsOptional && response.StatusCode == http.StatusUnauthorized && !hasKey(request) {
+	if call.keyIsOptional && response.StatusCode == http.StatusUnauthorized && !hasKey(response.Request) {
 		return nil, fmt.Errorf("%s runs without --public-audit, so it needs an API key: pass --key or set "+
 			"LINKLEDGER_KEY", c.Server)
 	}

@@ -45,6 +45,9 @@ func (d Dir) Feeds() string { return d.join("feeds") }
 // UnsentClicks gives the folder of the clicks that a process could not publish before it stopped.
 func (d Dir) UnsentClicks() string { return d.join("unsent-clicks") }
 
+// VisitorKeys gives the folder of the day's key for counting visitors.
+func (d Dir) VisitorKeys() string { return d.join("visitor-keys") }
+
 func (d Dir) lockFile() string { return d.join("serve.lock") }
 
 func (d Dir) join(name string) string { return filepath.Join(string(d), name) }

@@ -33,6 +33,14 @@ var countries = []share[clicks.Country]{
 	{4, "NL"}, {4, "JP"}, {3, "AU"}, {2, "SE"}, {2, "NG"}, {3, ""},
 }
 
+var cities = map[clicks.Country][]clicks.City{
+	"US": {"New York, US", "Chicago, US", "Austin, US", ""},
+	"GB": {"London, GB", "Leeds, GB"},
+	"DE": {"Berlin, DE", "Munich, DE"},
+	"IN": {"Mumbai, IN"},
+	"FR": {"Paris, FR", "Lyon, FR"},
+}
+
 var referrers = []share[clicks.Host]{
 	{32, ""}, {21, "social.example"}, {16, "search.example"}, {11, "news.example.org"}, {8, "mail.example.com"},
 	{6, "forum.example.net"}, {4, "blog.example.com"}, {2, "chat.example"},
@@ -60,6 +68,9 @@ func audience(random *rand.Rand) clicks.Audience {
 	}
 	visitor := pick(random, platforms)
 	visitor.Country = country
+	if known := cities[country]; known != nil {
+		visitor.City = known[random.IntN(len(known))]
+	}
 	visitor.ReferrerHost = pick(random, referrers)
 	return visitor
 }

@@ -2,9 +2,12 @@ package demo
 
 import (
 	"context"
+	"fmt"
+	"hash/fnv"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -26,19 +29,34 @@ func (s *seeder) addClicks(ctx context.Context, store clicks.Store) error {
 			return err
 		}
 		for _, at := range s.visitTimes(random, link) {
-			if state := states.at(at); state.Exists() && state.Status(at) == domain.StatusActive {
-				all = append(all, clicks.Click{
-					ID:       uuid.New(),
-					Code:     state.Code,
-					Owner:    state.Owner,
-					Revision: state.Revision,
-					Time:     at,
-					Audience: audience(random),
-				})
+			if state := states.at(at); state.Exists() {
+				all = append(all, clickOf(random, state, at))
 			}
 		}
 	}
 	return errorOf(store.Add(ctx, all))
+}
+
+// clickOf makes up a visit, which gets what the link would have given it.
+func clickOf(random *rand.Rand, link domain.Link, at time.Time) clicks.Click {
+	click := clicks.Click{
+		ID: uuid.New(), Code: link.Code, Owner: link.Owner, Revision: link.Revision, Time: at, Audience: audience(random),
+	}
+	route := link.Route()
+	traits := domain.Traits{OS: domain.OS(strings.ToLower(string(click.OS))), Device: click.Device, Country: click.Country}
+	visit := route.Visit(at, domain.Visitor{Traits: traits})
+	if visit.Status != domain.StatusActive {
+		click.Refused = visit.Status
+		return click
+	}
+	click.Target = uint8(visit.Target)
+	if !click.Bot {
+		// A few people of each kind come in a day, so some come twice.
+		person := fnv.New64a()
+		fmt.Fprint(person, link.Code, at.UTC().YearDay(), traits, click.City, click.Browser, random.IntN(5))
+		click.Visitor = clicks.VisitorID(person.Sum64())
+	}
+	return click
 }
 
 // visitTimes gives the times at which a link would have been visited, had it redirected all month.

@@ -17,10 +17,18 @@ func (m *Metrics) WatchRecorder(recorder *clicks.Recorder) {
 	m.WatchClickLag("publish", recorder.Lag)
 }
 
+// WatchRefusals reports what becomes of the visits that this process refuses.
+func (m *Metrics) WatchRefusals(recorder *clicks.Recorder) {
+	m.counter("refused_visits_total", "Visits to links that were not active.", nil, recorder.Counts.Served.Load)
+	m.counter("refused_visits_dropped_total", "Those of them that will never be counted.", nil, recorder.Dropped)
+}
+
 // WatchConsumer reports what becomes of the clicks that are delivered to this process.
 func (m *Metrics) WatchConsumer(consumer *clicks.Consumer) {
 	m.counter("clicks_stored_total", "Clicks given to the store. A redelivery counts again here, but not there.", nil,
 		consumer.Counts.Stored.Load)
+	m.counter("refused_visits_stored_total", "Refused visits given to the store, redeliveries included.", nil,
+		consumer.Counts.Refused.Load)
 	m.counter("click_poison_messages_total", "Messages set aside because they could not be read.", nil,
 		consumer.Counts.PoisonMessages.Load)
 	m.dropped("too_late", consumer.Counts.TooLate.Load)

@@ -83,6 +83,9 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 		if err := t.putOtherHosts(ctx, tx, chunk.hosts); err != nil {
 			return err
 		}
+		if err := t.putLabels(ctx, tx, chunk.labels); err != nil {
+			return err
+		}
 		if err := t.putTies(ctx, tx, chunk.ties); err != nil {
 			return err
 		}
@@ -102,6 +105,7 @@ type linkChunk struct {
 	rows     []Row
 	former   []formerDestination
 	hosts    hostChanges
+	labels   labelChanges
 	appealed []domain.Link
 	// ties are those that are new. transferred are the links that have another owner than before.
 	ties        []tie
@@ -125,6 +129,8 @@ func chunkOf(changes []change[domain.Link]) linkChunk {
 		}
 		chunk.rows[i].IssuedAt = evolved.issuedAt
 		chunk.former = append(chunk.former, evolved.former...)
+		chunk.labels.added = append(chunk.labels.added, evolved.labels.added...)
+		chunk.labels.purged = append(chunk.labels.purged, evolved.labels.purged...)
 		chunk.hosts.add(changed.state, link)
 		chunk.ties = append(chunk.ties, newTies(changed.state, link)...)
 		if changed.state.Exists() && changed.state.Owner != link.Owner {

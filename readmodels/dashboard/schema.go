@@ -123,6 +123,7 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 		fmt.Sprintf(formerSchema, t.former(), t.dialect.BytewiseText()),
 		fmt.Sprintf(otherHostsSchema, t.otherHosts(), t.dialect.BytewiseText()),
 		fmt.Sprintf(tiesSchema, t.ties(), t.dialect.BytewiseText()),
+		fmt.Sprintf(labelsSchema, t.labels(), t.dialect.BytewiseText()),
 		createIndex("name", t.entries(), "(name) WHERE "+isNamed),
 		createIndex("former", t.former(), "(former_domain, former_address, link_code)"),
 		createIndex("hosts", t.otherHosts(), "(other_domain, link_code)"),

@@ -17,7 +17,7 @@ import (
 
 // layout is raised when the tables change, or the way in which their columns are worked out.
 // They hold nothing that the log lacks, so a new layout is rebuilt and not migrated.
-const layout = 7
+const layout = 8
 
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")
@@ -114,7 +114,7 @@ func (t *Tables) entries() string { return "dashboard_entries" + t.suffix }
 
 // names gives every table of the set, always in the same order.
 func (t *Tables) names() []string {
-	names := []string{t.links(), t.former(), t.otherHosts(), t.ties(), t.entries(), t.moderation()}
+	names := []string{t.links(), t.former(), t.otherHosts(), t.ties(), t.labels(), t.entries(), t.moderation()}
 	for _, table := range t.dialect.SearchIndexes(t.links()).Tables {
 		names = append(names, table.Name)
 	}

@@ -28,8 +28,8 @@ const (
 // A Target is the store that clicks are moved to.
 type Target interface {
 	clicks.Importer
-	// StoredCounts gives, for each total, the count that the store has for the same link, day and audience.
-	StoredCounts(ctx context.Context, totals []clicks.Total) ([]int64, error)
+	// StoredTallies gives, for each total, the figures that the store has under its key.
+	StoredTallies(ctx context.Context, totals []clicks.Total) ([]clicks.Tally, error)
 }
 
 // Config is what a Move needs.
@@ -183,24 +183,24 @@ func (m *Move) checkAndCopy(ctx context.Context, from *sqliteclicks.Store) (over
 	return overlapping, m.config.Register.record(ctx, ClickHouse)
 }
 
-// copyClicks copies every click and daily total. It gives how many clicks each link had, without bots.
+// copyClicks copies every click and daily total. It gives how many people's clicks each link had.
 func copyClicks(ctx context.Context, from clicks.Exporter, into clicks.Importer) (map[domain.Code]int64, error) {
 	copied := map[domain.Code]int64{}
-	count := func(code domain.Code, audience clicks.Audience, number int64) {
-		if audience.Bot {
+	count := func(kind clicks.TotalKey, number int64) {
+		if kind.Bot || kind.Refused != "" {
 			number = 0
 		}
-		copied[code] += number
+		copied[kind.Code] += number
 	}
 	filler := clicks.NewFiller(into)
 	err := from.Export(ctx,
 		func(boundary time.Time) error { return filler.SetBoundary(ctx, boundary) },
 		func(total clicks.Total) error {
-			count(total.Code, total.Audience, total.Count)
+			count(total.TotalKey, total.Count)
 			return filler.AddTotal(ctx, total)
 		},
 		func(click clicks.Click) error {
-			count(click.Code, click.Audience, 1)
+			count(click.TotalKey(), 1)
 			return filler.AddClick(ctx, click)
 		})
 	if err != nil {

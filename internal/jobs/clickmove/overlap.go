@@ -59,7 +59,7 @@ type comparison struct {
 func (*comparison) Add(context.Context, []clicks.Click) (int, error) { return 0, nil }
 
 func (c *comparison) AddTotals(ctx context.Context, totals []clicks.Total) error {
-	stored, err := c.StoredCounts(ctx, totals)
+	stored, err := c.StoredTallies(ctx, totals)
 	if err != nil {
 		return err
 	}
@@ -67,8 +67,8 @@ func (c *comparison) AddTotals(ctx context.Context, totals []clicks.Total) error
 		if c.firstDay.IsZero() || total.Day.Before(c.firstDay) {
 			c.firstDay = total.Day
 		}
-		if stored[i] > 0 {
-			total.Count += stored[i]
+		if stored[i].Count > 0 {
+			total.Tally = total.Plus(stored[i])
 			c.sums = append(c.sums, total)
 		}
 	}

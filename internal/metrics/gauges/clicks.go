@@ -13,11 +13,13 @@ import (
 )
 
 // Recorder measures the clicks that this process has served and not yet published.
-func Recorder(recorder *clicks.Recorder) queries.Gauge {
+func Recorder(recorder, refusals *clicks.Recorder) queries.Gauge {
 	read := func(context.Context) (queries.Reading, error) {
 		reading := queries.Reading{Waiting: int64(recorder.Waiting()), Lag: recorder.Lag()}
-		if dropped := recorder.Counts.BufferFull.Load() + recorder.Counts.StreamFull.Load(); dropped > 0 {
+		if dropped := recorder.Dropped(); dropped > 0 {
 			reading.Warning = fmt.Sprintf("Clicks dropped since this process started: %d.", dropped)
+		} else if dropped := refusals.Dropped(); dropped > 0 {
+			reading.Warning = fmt.Sprintf("Refused visits left uncounted since this process started: %d.", dropped)
 		}
 		return reading, nil
 	}

@@ -157,7 +157,7 @@ func (r row) csv() string {
 // escapeCell also quotes a cell that has a semicolon or a tab. Otherwise a spreadsheet that splits on those
 // could find a formula in the middle of it.
 func escapeCell(cell string) string {
-	cell = linkfile.EscapeFormula(cell)
+	cell = wire.EscapeFormula(cell)
 	if strings.ContainsAny(cell, ",;\t\"\r\n") {
 		return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 	}

@@ -3,6 +3,8 @@ package linkfile
 import (
 	"slices"
 	"strings"
+
+	"linkledger/wire"
 )
 
 // A dialect is what is peculiar to one product's files.
@@ -30,9 +32,9 @@ var (
 		fieldOwner: "owner", fieldShortDomain: "shortDomain", fieldPath: "path", fieldVisitsTaken: "visitsTaken",
 		fieldFallbackURL: "fallbackUrl", fieldTargets: "targets", fieldForwardQuery: "forwardQuery",
 	}}
-	ourCSV = dialect{product: ourProduct, headers: ourJSON.headers, escaped: escapedByUs}
+	ourCSV = dialect{product: ourProduct, headers: ourJSON.headers, escaped: wire.EscapedStarts}
 	dubCSV = dialect{
-		product: "Dub", escaped: formulaStarts, tagSeparator: ",",
+		product: "Dub", escaped: wire.FormulaStarts, tagSeparator: ",",
 		omitted: "Dub's CSV does not say which links have a password or an expiry, so those arrive open; " +
 			"add a password or expiresAt column, or remove their rows.",
 	}

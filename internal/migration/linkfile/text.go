@@ -88,21 +88,6 @@ func quoteList(texts []string) string {
 	return strings.Join(parts, ", ")
 }
 
-const (
-	// formulaStarts are the characters with which a cell can begin a formula.
-	formulaStarts = "=+-@\t\r\n"
-	// escapedByUs has the apostrophe too, so that a cell which begins with one reads back exactly.
-	escapedByUs = formulaStarts + "'"
-)
-
-// EscapeFormula keeps a cell of our own CSV from being run by a spreadsheet: =1+1 becomes '=1+1.
-func EscapeFormula(text string) string {
-	if text != "" && isByteIn(text[0], escapedByUs) {
-		return "'" + text
-	}
-	return text
-}
-
 // unescapeFormula removes a first apostrophe, if it stands before one of the characters that the file's writer escapes.
 func unescapeFormula(text, escaped string) string {
 	if len(text) > 1 && text[0] == '\'' && isByteIn(text[1], escaped) {

@@ -35,6 +35,7 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"GET /links/{code}?at=2999-01-01T00:00:00Z", nil, [...]int{401, 200, 404, 200, 200, 403, 200}},
 		{"GET /links/{code}/history", nil, [...]int{401, 200, 404, 200, 200, 403, 200}},
 		{"GET /links/{code}/stats", nil, [...]int{401, 200, 404, 403, 200, 200, 200}},
+		{"GET /clicks?link={code}", nil, [...]int{401, 200, 404, 403, 200, 200, 200}},
 		{"GET /stats", nil, [...]int{401, 200, 200, 403, 200, 200, 200}},
 		{"GET /stats?owner={id}", nil, [...]int{401, 200, 403, 403, 200, 200, 200}},
 		{"PATCH /links/{code}", object{"url": dinner}, [...]int{401, 200, 404, 403, 403, 403, 200}},

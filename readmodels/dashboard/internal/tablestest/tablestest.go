@@ -34,6 +34,7 @@ func Run(t *testing.T, newDatabase func(*testing.T) Opener) {
 		"an account's links at a time are found":       ownedAtATime,
 		"links are found by whoever had or made them":  tiesAgree,
 		"teams and their members are found":            teams,
+		"each revision has its tags and campaign":      labels,
 		"due links are found":                          dueLinks,
 		"a list that is behind says so":                staleness,
 		"a batch is applied once, whole or not at all": atomicity,
