@@ -1,7 +1,9 @@
 package enrich
 
 import (
+	"cmp"
 	"hash/maphash"
+	"strings"
 
 	"github.com/maypok86/otter/v2"
 	"github.com/medama-io/go-useragent"
@@ -31,17 +33,45 @@ func newAgents() *agents {
 	}
 }
 
-// describe returns the parts of an audience that a user agent decides.
+// describe returns the parts of an audience that a user agent and its client hints decide. A bot has the device,
+// browser and OS that it claims.
 func (a *agents) describe(sent clicks.Agent) clicks.Audience {
-	agent := sent.UserAgent
-	key := maphash.String(a.seed, agent)
+	key := maphash.Comparable(a.seed, sent)
 	if verdict, cached := a.verdicts.GetIfPresent(key); cached {
 		return verdict
 	}
-	verdict := clicks.Audience{Bot: true}
-	if !isBot(a.crawlers, agent) {
-		verdict = platform(a.parser, agent)
-	}
+	verdict := a.judge(sent)
 	a.verdicts.Set(key, verdict)
 	return verdict
+}
+
+// judge answers only with constants, ours or the parser's, and never with a visitor's text.
+func (a *agents) judge(sent clicks.Agent) clicks.Audience {
+	parsed := a.parser.Parse(sent.UserAgent)
+	agent := plainAgent(sent.UserAgent)
+	hinted := readHints(sent)
+	return clicks.Audience{
+		Bot:     hinted.isHeadless || isBot(a.crawlers, agent),
+		Device:  device(agent, hinted),
+		Browser: cmp.Or(hinted.browser, clicks.Browser(parsed.Browser())),
+		OS:      system(parsed, agent, hinted),
+	}
+}
+
+// plainAgent gives an agent in lower case, without the name of the phone's carrier, which some apps add.
+// "Orange Botswana" is no bot, and "T-Mobile" does not make a tablet a phone.
+func plainAgent(agent string) string {
+	agent = strings.ToLower(agent)
+	for _, label := range []string{"fbcr/", "carrier/", "carrier=", "carrier:"} {
+		before, carrier, found := strings.Cut(agent, label)
+		if !found {
+			continue
+		}
+		agent = before
+		if end := strings.IndexAny(carrier, ";])"); end >= 0 {
+			agent += carrier[end:]
+		}
+	}
+	// Other apps give the carrier or the country with no label. Only this country has "bot" in its name.
+	return strings.ReplaceAll(agent, "botswana", "")
 }

@@ -121,3 +121,23 @@ func TestOrdinaryBrowsersAreNotBotsAndHaveAPlatform(t *testing.T) {
 		}
 	}
 }
+
+func TestACarriersNameDoesNotMakeABot(t *testing.T) {
+	t.Parallel()
+	e := newEnricher(t, "")
+	const iPhone = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_2 like Mac OS X) " + webKit + "Mobile/22C152 "
+	for suffix, want := range map[string]bool{
+		"[FBAN/FBIOS;FBDV/iPhone15,2;FBCR/OrangeBotswana;FBID/phone;FBLC/en_GB]": false,
+		"[FBAN/FBIOS;FBCR/Spider Robot Telecom;FBID/phone]":                      false,
+		"[FBAN/FBIOS;FBCR/Talkbot]":                                              false,
+		"[FBAN/FBIOS;FBCR/Talkbot":                                               false,
+		"Chat/2.1 (carrier=Talkbot)":                                             false,
+		"Chat/2.1 (Mascom Botswana)":                                             false,
+		"[FBAN/FBIOS;FBCR/OrangeBotswana;FBID/phone] Examplebot/1.0":             true,
+	} {
+		agent := clicks.Agent{UserAgent: iPhone + suffix}
+		if e.IsBot(agent) != want || e.Enrich(clicks.Visit{Agent: agent}).Bot != want {
+			t.Errorf("%s: want bot to be %t", suffix, want)
+		}
+	}
+}

@@ -40,7 +40,7 @@ func New(geoIPFile string) (*Enricher, error) {
 // Enrich returns what may be kept of the visitor.
 func (e *Enricher) Enrich(visit clicks.Visit) clicks.Audience {
 	audience := e.agents.describe(visit.Agent)
-	if visit.IsSpeculative {
+	if audience.Bot || visit.IsSpeculative {
 		audience = clicks.Audience{Bot: true}
 	}
 	audience.ReferrerHost = e.referrers.host(visit.Referrer)
@@ -70,12 +70,9 @@ func (e *Enricher) Country(stated string, address netip.Addr) domain.Country {
 // IsBot reports whether a user agent is a program's, and not a person's browser.
 func (e *Enricher) IsBot(agent clicks.Agent) bool { return e.agents.describe(agent).Bot }
 
-// Platform gives the system and device that a user agent names, for choosing a target. A bot gets those that it claims,
-// so that a scanner which poses as a phone sees what a phone would.
+// Platform gives the system and device that statistics would show, for choosing a target. A bot gets those that it
+// claims, so that a scanner which poses as a phone sees what a phone would.
 func (e *Enricher) Platform(agent clicks.Agent) (domain.OS, domain.Device) {
 	audience := e.agents.describe(agent)
-	if audience.Bot {
-		audience = platform(e.agents.parser, agent.UserAgent)
-	}
 	return targetOS(audience.OS), audience.Device
 }

@@ -91,7 +91,7 @@ func TestAFloodOfNewAgentsChangesNoVerdict(t *testing.T) {
 
 // hostileAgent is as long as the handler allows, different for each n, and passes the general rules.
 func hostileAgent(n int) string {
-	return fmt.Sprintf("Mozilla/5.0 Gecko %012d %s", n, strings.Repeat("java sc we op x11 ", 60))[:512]
+	return fmt.Sprintf("Mozilla/5.0 Gecko %012d Android; %s", n, strings.Repeat("java sc we op x11 ", 60))[:512]
 }
 
 func BenchmarkEnrich(b *testing.B) {

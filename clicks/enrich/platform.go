@@ -1,23 +1,58 @@
 package enrich
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/medama-io/go-useragent"
-	names "github.com/medama-io/go-useragent/agents"
 
 	"linkledger/clicks"
 	"linkledger/domain"
 )
 
-// platform names a person's device, browser and OS. The parser answers only with its own constants.
-func platform(parser *useragent.Parser, agent string) clicks.Audience {
-	parsed := parser.Parse(agent)
+// These names are stored with clicks, and statistics group by them, so they must not change.
+const (
+	android  clicks.OS = "Android"
+	chromeOS clicks.OS = "ChromeOS"
+	iOS      clicks.OS = "iOS"
+	linux    clicks.OS = "Linux"
+	macOS    clicks.OS = "macOS"
+	windows  clicks.OS = "Windows"
+)
+
+// system names the OS, from the parser's answer and the agent as plainAgent gives it.
+func system(parsed useragent.UserAgent, agent string, hinted hints) clicks.OS {
 	os := clicks.OS(parsed.OS())
 	if parsed.IsMacOS() {
-		os = "macOS"
+		os = macOS
 	}
-	return clicks.Audience{Device: device(parsed, agent), Browser: clicks.Browser(parsed.Browser()), OS: os}
+	switch {
+	case hinted.os == android && os != iOS:
+		// An Android browser that asks for desktop sites names another system in its agent.
+		return android
+	case os != "" && os != linux:
+		// No other hint overrules the agent, so that a scanner which poses as an iPhone is taken for one.
+		return os
+	}
+	return cmp.Or(missedSystem(agent), hinted.os, os)
+}
+
+// missedSystem finds the systems that the parser misses in an agent with an unusual beginning, as apps often have.
+func missedSystem(agent string) clicks.OS {
+	switch {
+	case strings.Contains(agent, "windows phone"):
+		// Its agents also name Android and the iPhone.
+		return ""
+	case containsAny(agent, "android", "; adr "):
+		return android
+	case containsAny(agent, "(iphone", "(ipad", "(ipod"):
+		return iOS
+	case strings.Contains(agent, "windows nt"):
+		return windows
+	case strings.Contains(agent, "macintosh"):
+		return macOS
+	}
+	return ""
 }
 
 // targetOS gives a system as targets name it. It is empty for one that no target can name.
@@ -28,43 +63,4 @@ func targetOS(os clicks.OS) domain.OS {
 		}
 	}
 	return ""
-}
-
-// device goes by the OS where it can, because the parser takes Android tablets and televisions
-// for phones, laptops with touch screens for tablets, and some in-app browsers for bots.
-func device(parsed useragent.UserAgent, agent string) clicks.Device {
-	if parsed.IsTV() {
-		return clicks.TV
-	}
-	switch parsed.OS() {
-	case names.OSAndroid:
-		return androidDevice(agent)
-	case names.OSIOS:
-		if strings.Contains(agent, "iPad") {
-			return clicks.Tablet
-		}
-		return clicks.Mobile
-	case names.OSWindows, names.OSMacOS, names.OSChromeOS:
-		return clicks.Desktop
-	}
-	switch parsed.Device() {
-	case names.DeviceDesktop:
-		return clicks.Desktop
-	case names.DeviceMobile:
-		return clicks.Mobile
-	case names.DeviceTablet:
-		return clicks.Tablet
-	}
-	return ""
-}
-
-// androidDevice follows Android's convention that only phones say "Mobile".
-func androidDevice(agent string) clicks.Device {
-	switch {
-	case containsAny(agent, " TV", "AndroidTV", "BRAVIA", "; AFT", "CrKey"):
-		return clicks.TV
-	case containsAny(agent, "Mobi", "Opera Mini"):
-		return clicks.Mobile
-	}
-	return clicks.Tablet
 }

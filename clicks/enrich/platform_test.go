@@ -75,7 +75,8 @@ func FuzzABotHasNoPlatformAndNoAgentPanics(f *testing.F) {
 		f.Add(agent)
 	}
 	f.Fuzz(func(t *testing.T, agent string) {
-		if got := e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: agent}}); got.Bot && got != (clicks.Audience{Bot: true}) {
+		got := e.Enrich(clicks.Visit{Agent: clicks.Agent{UserAgent: agent}})
+		if got.Bot && got != (clicks.Audience{Bot: true}) {
 			t.Errorf("%q: %+v", agent, got)
 		}
 	})
