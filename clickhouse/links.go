@@ -7,12 +7,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"linkledger/domain"
 	"linkledger/eventstore"
 )
 
-// Links is the projection behind the links and link_versions views. ClickHouse has no transactions, so two workers may
-// both apply a batch. That is harmless: writing a revision again changes nothing, and the bookmark follows the rows.
+// Links is the projection behind the views of links, of their moderation and of their owners. ClickHouse has no
+// transactions, so two workers may both apply a batch. That is harmless: writing a row again changes nothing, and the
+// bookmark follows the rows.
 type Links struct {
 	db    *Database
 	log   eventstore.StreamReader
@@ -108,9 +111,9 @@ func (l *Links) Halt(ctx context.Context, reason string) error {
 	})
 }
 
-// Apply writes the records' revisions, and then the bookmark.
+// Apply writes the records' rows, and then the bookmark.
 func (l *Links) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
-	rows, err := revisionsOf(ctx, l.log, records)
+	rows, err := changesOf(ctx, l.log, records)
 	if err != nil {
 		return err
 	}
@@ -121,7 +124,7 @@ func (l *Links) Apply(ctx context.Context, from eventstore.Bookmark, records []e
 		if moved {
 			return nil
 		}
-		if err := l.db.insertRevisions(ctx, generation, rows); err != nil {
+		if err := l.db.insertChanges(ctx, generation, rows); err != nil {
 			return err
 		}
 		return l.save(ctx, generation, eventstore.Progress{Bookmark: records[len(records)-1].Bookmark()})
@@ -171,8 +174,13 @@ func (d Draft) dropOthers(ctx context.Context) error {
 	if err := d.db.conn.Exec(ctx, emptyBookmarks, d.draft); err != nil {
 		return err
 	}
-	const others = "SELECT DISTINCT toString(generation) FROM link_revisions WHERE generation != ?"
-	return d.db.dropPartitions(ctx, "link_revisions", others, d.draft)
+	// Each drop waits for the queries under way, so they all wait together.
+	var drops errgroup.Group
+	for _, table := range projectedTables {
+		others := "SELECT DISTINCT toString(generation) FROM " + table + " WHERE generation != ?"
+		drops.Go(func() error { return d.db.dropPartitions(ctx, table, others, d.draft) })
+	}
+	return drops.Wait()
 }
 
 // MarkCurrent does nothing, since this model keeps no watermark.

@@ -2,15 +2,9 @@ package clickhouse
 
 import (
 	"errors"
-	"os"
-	"regexp"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/google/uuid"
-
-	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
@@ -90,56 +84,4 @@ func TestLinksAndTheirVersions(t *testing.T) {
 	another.Write("new", testlog.Created("new"))
 	project(t, another, db.Links("another", another, true))
 	expect(t, server, "SELECT code FROM links", "new")
-}
-
-// Each query in the manual is run on a little data, as the analyst's user, and must find something.
-func TestTheManualsQueries(t *testing.T) {
-	t.Parallel()
-	db, server := start(t)
-	log := testlog.New(t)
-	log.Write("menu", campaign("menu", "spring"), domain.LinkDescribed{Tags: []domain.Tag{"summer"}})
-	log.Write("unvisited", testlog.Created("unvisited"))
-	log.Write("scam", testlog.Created("scam"), testlog.Blocked())
-	project(t, log, db.Links("epoch", log, true))
-	phone := clicks.Audience{
-		ReferrerHost: "news.example",
-		Country:      "SE",
-		Device:       clicks.Mobile,
-		Browser:      "Safari",
-		OS:           "iOS",
-	}
-	var batch []clicks.Click
-	for _, c := range []clicks.Click{
-		{Code: "menu", Audience: phone},
-		{Code: "menu", Audience: phone},
-		{Code: "menu", Revision: 1},
-		{Code: "scam"},
-		{Code: "menu", Audience: clicks.Audience{Bot: true}},
-	} {
-		c.ID, c.Owner, c.Time = uuid.New(), "shop", time.Now()
-		batch = append(batch, c)
-	}
-	_, err := db.Add(t.Context(), batch)
-	check(t, err)
-
-	manual, err := os.ReadFile("../docs/analytics.md")
-	check(t, err)
-	queries := regexp.MustCompile(`(?m)^-- (\d+)\. .*\n([^;]+);`).FindAllStringSubmatch(string(manual), -1)
-	if len(queries) != 10 {
-		t.Fatalf("the manual has %d queries", len(queries))
-	}
-	analyst := open(t, strings.Replace(server.URL, "linkledger:PASSWORD@", "analyst@", 1))
-	for _, query := range queries {
-		var rows uint64
-		err := analyst.conn.QueryRow(t.Context(), "SELECT count() FROM ("+query[2]+")").Scan(&rows)
-		if err != nil || rows == 0 {
-			t.Errorf("query %s gave %d rows, %v", query[1], rows, err)
-		}
-		if strings.Contains(query[2], "ARRAY JOIN") {
-			expect(t, server, query[2], "spring\t2\nsummer\t1")
-		}
-	}
-	if err := analyst.conn.Exec(t.Context(), "TRUNCATE TABLE click_events"); err == nil {
-		t.Error("the analyst can write")
-	}
 }

@@ -30,7 +30,7 @@ func (d *Database) migrate(ctx context.Context) error {
 	if stored > schemaVersion {
 		return errors.New("a newer release has changed its tables")
 	}
-	files := []string{"clicks.sql", "links.sql"}
+	files := []string{"clicks.sql", "links.sql", "moderation.sql", "owners.sql"}
 	if stored == 1 {
 		files = append([]string{"from_version_1.sql"}, files...)
 	}

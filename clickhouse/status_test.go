@@ -14,7 +14,7 @@ import (
 	"linkledger/internal/testing/testlog"
 )
 
-// schema.sql restates which statuses an expiry outranks, once in each view.
+// schema/links.sql restates which statuses an expiry outranks, once in each view.
 func TestBothViewsGiveTheDomainsStatus(t *testing.T) {
 	t.Parallel()
 	db, server := start(t)
@@ -64,9 +64,36 @@ func TestADatabaseOfTheFirstSchemaIsMigrated(t *testing.T) {
 	for statement := range strings.SplitSeq(string(first)+version, ";\n") {
 		check(t, db.conn.Exec(t.Context(), statement))
 	}
+	// The first release has followed the whole log, and kept only links.
 	log := testlog.New(t)
+	writeOwners(t, log)
+	writeModeration(t, log)
+	records := log.All(eventstore.Position{})
+	head := records[len(records)-1].Bookmark().Text()
+	server.Query("INSERT INTO link_generations (generation, epoch) VALUES ('rebuilt', 'epoch')")
+	server.Query("INSERT INTO link_progress (generation, checkpoint) VALUES ('rebuilt', '" + head + "')")
+	server.Query(`INSERT INTO link_revisions (generation, code, revision, known_revision, standing)
+		VALUES ('rebuilt', 'gone', 0, 5, 'active'), ('rebuilt', 'gone', 5, 5, 'purged')`)
+
+	links := db.Links("epoch", log, true)
+	progress, err := links.Progress(t.Context())
+	check(t, err)
+	// Halfway through the log, the link was not yet purged. The views must not go back to then.
+	check(t, links.Apply(t.Context(), progress.Bookmark, records[:len(records)/2]))
+	expect(t, server, "SELECT status FROM links WHERE code = 'gone'", "purged")
+	expect(t, server, "SELECT count() FROM link_versions WHERE code = 'gone' AND destination_host != ''", "0")
+
 	tomorrow := domain.LinkStartChanged{StartsAt: new(time.Now().Add(24 * time.Hour))}
 	log.Write("bolt~sale", testlog.Created("bolt~sale"), tomorrow)
-	project(t, log, db.Links("epoch", log, true))
-	expect(t, server, "SELECT code, status, starts_at > now() FROM links", "bolt~sale\tscheduled\t1")
+	project(t, log, links)
+	expectModeration(t, server)
+	const scheduled = "SELECT code, short_domain, status FROM links WHERE starts_at > now()"
+	expect(t, server, scheduled, "bolt~sale\tbolt\tscheduled")
+
+	// Only the upgrade reads the log again.
+	progress, err = open(t, server.URL).Links("epoch", log, true).Progress(t.Context())
+	check(t, err)
+	if left := log.All(progress.Bookmark.Position); len(left) > 0 {
+		t.Errorf("after a restart, %d records are to be applied again", len(left))
+	}
 }

@@ -17,6 +17,10 @@ ALTER TABLE click_rollups
     ADD COLUMN IF NOT EXISTS visitors UInt64,
     MODIFY ORDER BY (code, day, owner, revision, referrer_host, country, device, browser, os, bot, city, target, refused);
 
+-- Version 1 passed over reports, blocks, appeals and accounts. With its bookmark emptied, the projection reads the
+-- whole log again. The link views keep their rows meanwhile, since writing a revision again changes nothing.
+INSERT INTO link_progress (generation) SELECT DISTINCT generation FROM link_progress;
+
 DROP VIEW IF EXISTS links;
 DROP VIEW IF EXISTS link_versions;
 DROP VIEW IF EXISTS clicks;

@@ -40,7 +40,7 @@ SELECT code, revision, changed_at, owner, title, tags,
         standing = 'active' AND ifNull(starts_at > changed_at, 0), 'scheduled',
         standing) AS status,
     permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content,
-    starts_at
+    starts_at, if(position(code, '~') > 1, substringIndex(code, '~', 1), 'default') AS short_domain
 FROM link_revisions FINAL
 WHERE generation = (SELECT argMax(generation, at) FROM link_generations);
 
@@ -51,7 +51,7 @@ SELECT code, revision, changed_at, owner, title, tags,
         standing = 'active' AND ifNull(starts_at > now64(6), 0), 'scheduled',
         standing) AS status,
     permanent, created_at, expires_at, destination_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content,
-    starts_at
+    starts_at, if(position(code, '~') > 1, substringIndex(code, '~', 1), 'default') AS short_domain
 FROM link_revisions FINAL
 WHERE generation = (SELECT argMax(generation, at) FROM link_generations)
     AND (code, revision) IN (

@@ -31,8 +31,15 @@
       <grants>
         <query>GRANT SELECT ON default.clicks</query>
         <query>GRANT SELECT ON default.clicks_daily</query>
+        <query>GRANT SELECT ON default.visitors_daily</query>
+        <query>GRANT SELECT ON default.refused_visits</query>
+        <query>GRANT SELECT ON default.refused_visits_daily</query>
         <query>GRANT SELECT ON default.links</query>
         <query>GRANT SELECT ON default.link_versions</query>
+        <query>GRANT SELECT ON default.reports</query>
+        <query>GRANT SELECT ON default.blocks</query>
+        <query>GRANT SELECT ON default.appeals</query>
+        <query>GRANT SELECT ON default.accounts</query>
       </grants>
     </analyst>
   </users>
