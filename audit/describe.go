@@ -53,6 +53,7 @@ var fieldLabels = map[string]string{
 	"fallbackUrl": "Fallback",
 	"conditions":  "For visitors",
 	"targetUrls":  "Destinations",
+	"externalId":  "External ID",
 	"startsAt":    "Start",
 	"maxVisits":   "Visit limit",
 	"code":        "Link",

@@ -26,6 +26,7 @@ var headings = map[domain.EventType]string{
 	"LinkFallbackChanged":   "Fallback changed",
 	"LinkTargetsChanged":    "Targets changed",
 	"LinkForwardingChanged": "Query forwarding changed",
+	"LinkExternalIdChanged": "External ID changed",
 	"VisitsTaken":           "Visits taken",
 
 	"ShortDomainAdded":   "Short domain added",

@@ -42,7 +42,7 @@ func (r *Reader) FirstEntries(ctx context.Context, span Span, visible Visibility
 		}
 		records = append(records, record)
 	}
-	return r.describe(ctx, records, visible)
+	return r.Entries(ctx, records, Always(visible))
 }
 
 // LastEntries describes a span's events, oldest first. If they are too large, it leaves out the earliest.
@@ -65,10 +65,11 @@ func (r *Reader) LastEntries(ctx context.Context, span Span, visible Visibility)
 		}
 	}
 	slices.Reverse(records)
-	return r.describe(ctx, records, visible)
+	return r.Entries(ctx, records, Always(visible))
 }
 
-func (r *Reader) describe(ctx context.Context, records []eventstore.Record, visible Visibility) ([]Entry, error) {
+// Entries describes records of any streams.
+func (r *Reader) Entries(ctx context.Context, records []eventstore.Record, visibilityOf VisibilityOf) ([]Entry, error) {
 	events := make([]storedEvent, len(records))
 	for i, record := range records {
 		event, err := eventstore.Decode(record)
@@ -77,7 +78,7 @@ func (r *Reader) describe(ctx context.Context, records []eventstore.Record, visi
 		}
 		events[i] = storedEvent{event, record}
 	}
-	return r.entries(ctx, events, Always(visible))
+	return r.entries(ctx, events, visibilityOf)
 }
 
 func (r *Reader) entries(ctx context.Context, events []storedEvent, visibilityOf VisibilityOf) ([]Entry, error) {

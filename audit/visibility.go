@@ -15,6 +15,11 @@ type Visibility struct {
 	HiddenNotes []domain.BlockID
 	// NamesWithheld makes each Entry list the values that its reader may not see.
 	NamesWithheld bool
+	// ExternalIDsFrom is the first revision whose external ID is shown. Earlier ones were another owner's.
+	ExternalIDsFrom domain.Revision
+
+	// hidesExternalID is set by Of.
+	hidesExternalID bool
 }
 
 // A VisibilityOf says what a reader may see of one event, which has these private values.
@@ -37,11 +42,13 @@ func (v Visibility) Of(event eventstore.Event) Visibility {
 	if block, isBlock := event.Body.(domain.LinkBlocked); isBlock {
 		v.Notes = v.ShowsNoteOf(block.BlockID)
 	}
+	v.hidesExternalID = event.Revision < v.ExternalIDsFrom
 	return v
 }
 
 func (v Visibility) shows(name eventstore.PrivateName) bool {
 	return (name.IsDestination() && v.Destinations) ||
+		(name == eventstore.PrivateExternalID && !v.hidesExternalID) ||
 		(name == eventstore.PrivateNote && v.Notes) ||
 		(name == eventstore.PrivateStatement && v.Statements)
 }

@@ -58,6 +58,8 @@ func (s *Service) checkAnonymous(input wire.Shorten) error {
 		return domain.ErrKeyNotRandom
 	case input.Owner != "":
 		return domain.NeedsAccount("owner")
+	case input.ExternalID != "":
+		return domain.NeedsAccount("externalId")
 	case input.ReuseExisting:
 		return domain.NeedsAccount("reuseExisting")
 	}

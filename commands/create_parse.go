@@ -32,6 +32,7 @@ func (s *Service) parseNewLink(ctx context.Context, caller domain.Caller, input 
 		URL:         parse(&faults, ours.destinations.Parse, input.URL),
 		Title:       parse(&faults, domain.ParseTitle, input.Title),
 		Tags:        parse(&faults, domain.ParseTags, input.Tags),
+		ExternalID:  parse(&faults, domain.ParseExternalID, input.ExternalID),
 		Reason:      parse(&faults, domain.ParseReason, input.Reason),
 		Behaviour:   parse(&faults, destinationParser(ours.destinations.Parse).parseBehaviour, input.Behaviour),
 		Permanent:   input.Permanent,

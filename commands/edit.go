@@ -46,6 +46,7 @@ func (s *Service) parseEdit(ctx context.Context, caller domain.Caller, input wir
 		URL:          parseGiven(&faults, check, input.URL),
 		Title:        parseGiven(&faults, domain.ParseTitle, input.Title),
 		Tags:         parseGiven(&faults, domain.ParseTags, input.Tags),
+		ExternalID:   parseGiven(&faults, domain.ParseExternalID, input.ExternalID),
 		MaxVisits:    parseGiven(&faults, domain.ParseVisitLimit, input.MaxVisits),
 		FallbackURL:  parseGiven(&faults, check.parseFallback, input.FallbackURL),
 		Targets:      parseGiven(&faults, check.parseTargets, input.Targets),

@@ -50,6 +50,7 @@ func (r importRun) parse(ctx context.Context, input wire.ImportLink) (domain.Imp
 	}
 	wanted.Title = parse(&faults, domain.ParseTitle, input.Title)
 	wanted.Tags = parse(&faults, domain.ParseTags, input.Tags)
+	wanted.ExternalID = parse(&faults, domain.ParseExternalID, input.ExternalID)
 	wanted.Restrictions = parse(&faults, domain.ParseRestrictions, input.Restrictions)
 	if r.caller.MayModerate() == nil {
 		wanted.Blocks = r.parseBlocks(&faults, input.Blocks)

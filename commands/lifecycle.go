@@ -12,16 +12,24 @@ func (s *Service) Disable(ctx context.Context, caller domain.Caller, change Chan
 	return s.changeAsOwner(ctx, caller, change, withoutClock(domain.Link.Disable))
 }
 
-// Enable switches a link on again. If its destination was imported unscreened, it must pass the screen now.
+// Enable switches a link on again.
 func (s *Service) Enable(ctx context.Context, caller domain.Caller, change Change) (domain.Link, error) {
 	enable := func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
 		events, err := link.Enable(reason)
-		if err != nil || !link.Unscreened {
-			return events, err
+		if err != nil {
+			return nil, err
 		}
-		return events, s.screenLeads(ctx, caller.Account, link.Leads())
+		return events, s.screenIfUnscreened(ctx, caller, link)
 	}
 	return s.changeAsOwner(ctx, caller, change, enable)
+}
+
+// screenIfUnscreened comes before a link is switched on. If it was imported unscreened, it must pass the screen now.
+func (s *Service) screenIfUnscreened(ctx context.Context, caller domain.Caller, link domain.Link) error {
+	if !link.Unscreened {
+		return nil
+	}
+	return s.screenLeads(ctx, caller.Account, link.Leads())
 }
 
 // Delete takes a link out of service until it is restored or purged.

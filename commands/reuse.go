@@ -66,6 +66,9 @@ func (s *Service) reuseStream(wanted domain.NewLink) eventstore.Stream {
 	if wanted.ShortDomain != domain.DefaultShortDomain {
 		fmt.Fprintf(mac, " %s", wanted.ShortDomain)
 	}
+	if wanted.ExternalID != "" {
+		fmt.Fprintf(mac, "\n%s", wanted.ExternalID)
+	}
 	return eventstore.RequestStream("", fmt.Sprintf("reuse %x", mac.Sum(nil)))
 }
 

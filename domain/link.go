@@ -16,6 +16,8 @@ type Link struct {
 	Title     Title       `json:"title,omitempty"`
 	Tags      []Tag       `json:"tags,omitempty"`
 	CreatedAt time.Time   `json:"createdAt"`
+	// ExternalID is the present owner's.
+	ExternalID ExternalID `json:"externalId,omitempty"`
 	// ImportedClicks is the total that another shortener had counted.
 	ImportedClicks int64 `json:"importedClicks,omitempty"`
 
@@ -104,6 +106,8 @@ func (l Link) Evolve(fact Fact) Link {
 		}
 	case LinkDescribed:
 		l.Title, l.Tags = e.Title, e.Tags
+	case LinkExternalIDChanged:
+		l.ExternalID = e.ExternalID
 	case LinkDisabled:
 		l.Disabled = true
 		l.Unscreened = e.Unscreened

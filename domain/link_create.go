@@ -13,6 +13,7 @@ type NewLink struct {
 	Permanent   bool
 	Title       Title
 	Tags        []Tag
+	ExternalID  ExternalID
 	ExpiresAt   time.Time // zero for never
 	Reason      Reason
 	Behaviour
@@ -45,7 +46,7 @@ func (n NewLink) Leads() []Lead { return Route{URL: n.URL, Behaviour: n.Behaviou
 // Create gives the events that issue the link under a code. They are one append, so it is never open in between.
 // Whether the code is free is for the append to decide.
 func (n NewLink) Create(code Code, now time.Time) []Event {
-	return append([]Event{n.created(code, now)}, n.behaviourEvents()...)
+	return append([]Event{n.created(code, now)}, n.laterEvents()...)
 }
 
 func (n NewLink) created(code Code, now time.Time) LinkCreated {
@@ -59,17 +60,20 @@ func (n NewLink) created(code Code, now time.Time) LinkCreated {
 	return created
 }
 
-func (n NewLink) behaviourEvents() []Event {
+// laterEvents give the link what LinkCreated does not hold.
+func (n NewLink) laterEvents() []Event {
 	events := Behaviour{}.changesTo(n.Behaviour, "")
 	if n.HasPassword {
 		events = append(events, LinkPasswordChanged{HasPassword: true, Hash: n.Password})
 	}
-	return events
+	return append(events, ExternalID("").changeTo(n.ExternalID, "")...)
 }
 
 // SatisfiedBy reports whether an existing link treats visitors exactly as the new one would. Only plain links do.
+// It must also have the external ID that was asked for, or the client could not find it again.
 func (n NewLink) SatisfiedBy(l Link, now time.Time) bool {
 	samePlace := l.Code.ShortDomain() == n.ShortDomain && (n.Alias == "" || n.Alias == l.Code)
-	return samePlace && n.IsPlain() && l.IsPlain() && l.Status(now) == StatusActive &&
+	sameName := n.ExternalID == "" || n.ExternalID == l.ExternalID
+	return samePlace && sameName && n.IsPlain() && l.IsPlain() && l.Status(now) == StatusActive &&
 		l.Owner == n.Owner && l.URL == n.URL && l.Permanent == n.Permanent && l.ExpiresAt.Equal(n.ExpiresAt)
 }

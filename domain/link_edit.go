@@ -14,6 +14,7 @@ type Edit struct {
 	Reason    Reason
 
 	// A zero value clears each of these.
+	ExternalID   *ExternalID
 	StartsAt     *time.Time
 	MaxVisits    *int
 	Password     *PasswordHash
@@ -57,6 +58,9 @@ func (l Link) Edit(edit Edit, now time.Time) ([]Event, error) {
 	if described.Title != l.Title || !slices.Equal(described.Tags, l.Tags) {
 		described.Tags = append([]Tag{}, described.Tags...) // No tags are stored as [], not as null.
 		events = append(events, described)
+	}
+	if edit.ExternalID != nil {
+		events = append(events, l.ExternalID.changeTo(*edit.ExternalID, edit.Reason)...)
 	}
 	behaviour, err := l.editBehaviour(edit)
 	if err != nil {

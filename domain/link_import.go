@@ -77,7 +77,7 @@ func (i ImportedLink) Import(code Code, now time.Time) []Event {
 	if i.MaxVisits > 0 {
 		created.ImportedVisits = i.Visits
 	}
-	events := append([]Event{created}, i.behaviourEvents()...)
+	events := append([]Event{created}, i.laterEvents()...)
 	limited := Link{Behaviour: i.Behaviour, ImportedVisits: i.Visits}
 	events = append(events, limited.RecordExhaustion(VisitsTaken{})...)
 	if reason := i.closedReason(); reason != "" {

@@ -32,6 +32,8 @@ type Ties struct {
 	// FormerOwners has each owner that gave the link away, once, from the first.
 	FormerOwners  []OwnerID `json:"formerOwners,omitempty"`
 	TransferredAt time.Time `json:"transferredAt,omitzero"`
+	// OwnedSince is the revision at which its present owner got it.
+	OwnedSince Revision `json:"ownedSince,omitempty"`
 	// Author is the account that made the link for a team.
 	Author AccountID `json:"author,omitempty"`
 	// Editors are the accounts that changed it for a team. Retargeters are those of them that changed its destination.
@@ -128,15 +130,11 @@ func (l Link) evolveOwnership(fact Fact) Link {
 	}
 	switch e := fact.Event.(type) {
 	case LinkTransferred:
-		l.FormerOwners = withNew(l.FormerOwners, l.Owner)
-		l.Owner = e.To
-		l.TransferredAt = fact.At
+		l = l.givenTo(e.To, fact)
 	case LinkOwnershipRecovered:
 		if e.Owner != l.Owner {
-			l.FormerOwners = withNew(l.FormerOwners, l.Owner)
-			l.TransferredAt = fact.At
+			l = l.givenTo(e.Owner, fact)
 		}
-		l.Owner = e.Owner
 		l.FormerOwners = withNew(l.FormerOwners, e.FormerOwners...)
 		l.Editors = withNew(l.Editors, e.Editors...)
 		l.Retargeters = withNew(l.Retargeters, e.Retargeters...)
@@ -144,12 +142,26 @@ func (l Link) evolveOwnership(fact Fact) Link {
 	return l
 }
 
+func (l Link) givenTo(owner OwnerID, fact Fact) Link {
+	l.FormerOwners = withNew(l.FormerOwners, l.Owner)
+	l.Owner = owner
+	l.TransferredAt = fact.At
+	l.OwnedSince = fact.Revision
+	l.ExternalID = ""
+	return l
+}
+
+// MayChangeOwner reports whether an event of this type can give a link another owner.
+func MayChangeOwner(eventType EventType) bool {
+	return eventType == LinkTransferred{}.Type() || eventType == LinkOwnershipRecovered{}.Type()
+}
+
 func isOwnersChange(event Event) bool {
 	switch e := event.(type) {
 	case LinkRetargeted, LinkExpiryChanged, LinkDescribed, LinkDisabled, LinkEnabled,
 		LinkDeleted, LinkRestored, LinkPurged, AppealFiled,
 		LinkStartChanged, LinkVisitLimitChanged, LinkPasswordChanged, LinkFallbackChanged, LinkTargetsChanged,
-		LinkForwardingChanged:
+		LinkForwardingChanged, LinkExternalIDChanged:
 		return true
 	case LinkTransferred:
 		return !e.ByAdmin

@@ -57,6 +57,7 @@ func (l Link) recreate() []Event {
 	fresh := Link{}.Evolve(Fact{Event: created})
 	events := append([]Event{created}, fresh.recoverOwnership(l)...)
 	events = append(events, fresh.changesTo(l.Behaviour, reasonLost)...)
+	events = append(events, fresh.ExternalID.changeTo(l.ExternalID, reasonLost)...)
 	events = append(events, fresh.lockAs(l)...)
 	fresh.Behaviour = l.Behaviour
 	if len(l.LiftedBlocks) > 0 {
@@ -140,7 +141,7 @@ func (l Link) lacksOtherChanges(known Link) bool {
 	lifted := slices.ContainsFunc(l.Blocks, func(b Block) bool { return slices.Contains(known.LiftedBlocks, b.ID) })
 	enabled := l.Disabled && !known.Disabled && l.leadsAs(known)
 	restored := l.deleted() && !known.deleted()
-	described := l.Title != known.Title || !slices.Equal(l.Tags, known.Tags)
+	described := l.Title != known.Title || !slices.Equal(l.Tags, known.Tags) || l.ExternalID != known.ExternalID
 	appealed := len(known.Appeals) > len(l.Appeals)
 	opened := l.StartsAt.After(known.StartsAt) || (l.HasPassword && !known.HasPassword) ||
 		(l.MaxVisits > 0 && (known.MaxVisits == 0 || known.MaxVisits > l.MaxVisits))

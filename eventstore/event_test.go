@@ -304,6 +304,7 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 			`{"conditions":[{"os":"ios","device":"tv","country":"DE","language":"de"}]}`,
 			"targetUrls",
 		},
+		{"LinkExternalIdChanged", domain.LinkExternalIDChanged{ExternalID: "secret"}, `{}`, "externalId"},
 		{"LinkForwardingChanged", domain.LinkForwardingChanged{}, `{"forwardQuery":false}`, ""},
 		{"VisitsTaken", domain.VisitsTaken{Code: "c", Visits: 1, Total: 2}, `{"code":"c","visits":1,"total":2}`, ""},
 		{

@@ -20,6 +20,7 @@ const (
 	PrivateTargetURLs     PrivateName = "targetUrls"
 	PrivateFallbackURL    PrivateName = "fallbackUrl"
 	PrivatePasswordHash   PrivateName = "passwordHash"
+	PrivateExternalID     PrivateName = "externalId"
 	PrivateNote           PrivateName = "note"
 	PrivateStatement      PrivateName = "statement"
 	PrivateWebhookURL     PrivateName = "webhookUrl"

@@ -17,6 +17,8 @@ import (
 type Router struct {
 	// API, Console and Visits are nil in a process without their role.
 	API, Console, Visits http.Handler
+	// CORS covers the API alone.
+	CORS CORS
 	// Ready fails when the process should be given no traffic.
 	Ready func(context.Context) error
 	// BasePath is the path of the base URL, with no final slash. A proxy may strip it or leave it on.
@@ -40,7 +42,7 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r = rt.withoutBasePath(r)
 	switch path := r.URL.Path; {
 	case strings.HasPrefix(path, "/api/") && rt.API != nil:
-		rt.API.ServeHTTP(w, r)
+		rt.CORS.serve(w, r, rt.API)
 	case strings.HasPrefix(path, "/api/"):
 		problem.New(http.StatusNotFound, "route-not-found", "", "this process does not have the api role").Write(w)
 	case isConsole(path) && rt.Console != nil:

@@ -97,6 +97,7 @@ func checkRefusal(t *testing.T, row access, name string, err error) {
 func (w *world) accessTable() []access {
 	return slices.Concat(
 		w.linkRows(), w.statsRows(), w.accountRows(), w.teamRows(), w.noticeRows(), w.reviewRows(), w.auditRows(),
+		w.clientRows(),
 	)
 }
 
@@ -303,7 +304,7 @@ func (w *world) statsRows() []access {
 			name: "ClickTotals",
 			read: func(ctx context.Context, c domain.Caller) (any, error) {
 				link := domain.Link{Code: "plain", Owner: w.callers["owner"].Account.Owner()}
-				return w.ClickTotals(ctx, c, []domain.Link{link}), nil
+				return w.ClickTotals(ctx, c, listOf(link)), nil
 			},
 			allowed: everyone,
 			shown:   map[string]string{"click total": counters},

@@ -18,9 +18,13 @@ type ClickTotals struct {
 
 // ClickTotals counts the clicks of those links whose statistics the caller may read.
 // It never fails, so that a list can go out without its totals while the click store is down.
-func (s *Service) ClickTotals(ctx context.Context, caller domain.Caller, links []domain.Link) ClickTotals {
+// A list that was sorted by clicks gets the totals that it was sorted by, so that they agree with its order.
+func (s *Service) ClickTotals(ctx context.Context, caller domain.Caller, list LinkList) ClickTotals {
+	if list.rankedBy != nil {
+		return *list.rankedBy
+	}
 	var codes []domain.Code
-	for _, link := range links {
+	for _, link := range list.Items {
 		if caller.SeesStatsOf(link.Owner) {
 			codes = append(codes, link.Code)
 		}

@@ -1,6 +1,7 @@
 package queries
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -28,13 +29,24 @@ type LinkFilter struct {
 	EverLedTo string
 	// At asks for the links of Owner as they were at that time. It is for auditors.
 	At time.Time
+	// ExternalID is looked for among the links of Owner, or else the caller's own: it means nothing among another's.
+	ExternalID string
+	// Sort is "newest", which is the default, or "clicks".
+	Sort string
 }
 
-// A LinkList is a page of links, newest first. A page of the past can be short and still have a next one.
+const (
+	sortNewest = "newest"
+	sortClicks = "clicks"
+)
+
+// A LinkList is a page of links. A page of the past can be short and still have a next one.
 type LinkList struct {
 	Page[domain.Link]
 	// AsOf is the time by which expiry was judged. Show each link's status as of then, so that it fits the filter.
 	AsOf time.Time
+	// rankedBy is set for a list that was sorted by clicks.
+	rankedBy *ClickTotals
 }
 
 // Links lists the links that a filter picks, among those that the caller may see.
@@ -46,6 +58,9 @@ func (s *Service) Links(ctx context.Context, caller domain.Caller, input LinkFil
 		if err := caller.MayAudit(); err != nil {
 			return LinkList{}, err
 		}
+	}
+	if input.Sort == sortNewest {
+		input.Sort = ""
 	}
 	if !input.At.IsZero() {
 		return s.linksAt(ctx, caller, input, paging)
@@ -59,6 +74,9 @@ func (s *Service) Links(ctx context.Context, caller domain.Caller, input LinkFil
 		return LinkList{}, dashboard.CheckCursor(paging.Cursor)
 	}
 	filter.Owner = owner
+	if input.Sort == sortClicks {
+		return s.linksByClicks(ctx, caller, filter, paging)
+	}
 	return s.listLinks(ctx, filter, paging)
 }
 
@@ -77,13 +95,32 @@ func (s *Service) parseLinkFilter(ctx context.Context, caller domain.Caller, f L
 	ledTo, ledToErr := parseEverLedTo(f.EverLedTo)
 	filter := dashboard.Filter{Search: search, Tag: domain.Tag(tag), Owner: owner, Domain: name, EverLedTo: ledTo}
 	filter.ShortURL = shortURL
-	var statusErr, everErr, shortErr error
+	var statusErr, everErr, shortErr, externalErr, sortErr error
 	filter.ShortDomain, shortErr = s.parseShortDomainFilter(ctx, f.ShortDomain)
 	filter.EverOwnedBy, everErr = s.parseOwner(ctx, caller, "everOwnedBy", f.EverOwnedBy)
 	if f.Status != "" {
 		filter.Status, statusErr = domain.ParseStatus(f.Status)
 	}
-	return filter, errors.Join(searchErr, tagErr, ownerErr, statusErr, domainErr, ledToErr, everErr, shortErr)
+	if f.ExternalID != "" {
+		filter.Owner = cmp.Or(filter.Owner, caller.Account.Owner())
+		filter.ExternalID, externalErr = parseExternalIDFilter(f.ExternalID)
+	}
+	if f.Sort != "" && f.Sort != sortClicks {
+		sortErr = domain.InvalidValue("sort", "must be newest or clicks")
+	}
+	return filter, errors.Join(
+		searchErr, tagErr, ownerErr, statusErr, domainErr, ledToErr, everErr, shortErr, externalErr, sortErr)
+}
+
+// ErrExternalIDEmpty refuses what is most likely an unset variable. Its sender would take any link for the one sought.
+var ErrExternalIDEmpty = domain.InvalidValue("externalId", "must not be empty; leave it out for every link")
+
+func parseExternalIDFilter(text string) (domain.ExternalID, error) {
+	id, err := domain.ParseExternalID(text)
+	if err == nil && id == "" {
+		return "", ErrExternalIDEmpty
+	}
+	return id, err
 }
 
 // parseSearch checks a search, and finds the first of its words that is one of our short URLs.

@@ -2,6 +2,7 @@ package queries
 
 import (
 	"context"
+	"fmt"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -24,6 +25,19 @@ func (s *Service) ResolveShortURL(ctx context.Context, text, requestHost string)
 // ShortURL gives a link's short URL. It is empty if the link's short domain cannot be found.
 func (s *Service) ShortURL(code domain.Code) string {
 	return s.config.ShortDomains.Knowing(code.ShortDomain()).Of(code)
+}
+
+// PrintableURL gives the short URL of a link that the caller may read, for a QR code. Unlike ShortURL it is never
+// empty, since nobody would see that before the code was printed.
+func (s *Service) PrintableURL(ctx context.Context, caller domain.Caller, code domain.Code) (string, error) {
+	if _, _, err := s.readLink(ctx, caller, code); err != nil {
+		return "", err
+	}
+	shortURL := s.ShortURL(code)
+	if shortURL == "" {
+		return "", fmt.Errorf("%w: the short domain of %s cannot be found", eventstore.ErrUnavailable, code)
+	}
+	return shortURL, nil
 }
 
 // ShortLabel gives a link's short URL as people write it, with no scheme and no escapes.

@@ -26,9 +26,10 @@ func (s *Service) viewer(caller domain.Caller) viewer {
 // linkVisibility judges by the link as it is now, so that a purge also hides where the link led before.
 func (v viewer) linkVisibility(ctx context.Context, current domain.Link) audit.Visibility {
 	visible := audit.Visibility{
-		Destinations: v.caller.SeesDestinations(current),
-		Notes:        v.caller.SeesNotes(current),
-		Statements:   true, // The statements in a link's stream are its owner's own appeals.
+		Destinations:    v.caller.SeesDestinations(current),
+		Notes:           v.caller.SeesNotes(current),
+		Statements:      true, // The statements in a link's stream are its owner's own appeals.
+		ExternalIDsFrom: v.caller.SeesExternalIDsFrom(current),
 		// An auditor takes a history to be whole, unless told otherwise.
 		NamesWithheld: v.caller.Has(domain.RoleAuditor),
 	}
@@ -79,6 +80,9 @@ func (v viewer) mayCoverOwnLink(ctx context.Context, id domain.SweepID) (bool, e
 func withhold(link domain.Link, visible audit.Visibility) domain.Link {
 	if !visible.Destinations {
 		link = link.WithoutDestinations()
+	}
+	if link.Revision < visible.ExternalIDsFrom {
+		link.ExternalID = ""
 	}
 	link.Password = ""
 	link.Blocks = slices.Clone(link.Blocks)

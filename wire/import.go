@@ -56,6 +56,8 @@ type ImportLink struct {
 	Behaviour
 	// VisitsTaken are those of MaxVisits that have been used.
 	VisitsTaken int `json:"visitsTaken,omitempty"`
+
+	ExternalID string `json:"externalId,omitempty"`
 }
 
 // An ImportBlock is one reason for which a link was banned.

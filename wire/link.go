@@ -28,6 +28,7 @@ type CreateLink struct {
 	// Password is kept out of that hash.
 	Password string `json:"password,omitempty"`
 	Behaviour
+	ExternalID string `json:"externalId,omitempty"`
 	// IdempotencyKey is sent as a header, or as the Key of a BulkLink.
 	IdempotencyKey string `json:"-"`
 }
@@ -60,7 +61,17 @@ type BulkLink struct {
 	Key string `json:"idempotencyKey,omitempty"`
 }
 
-// A BulkResult is the outcome of one BulkLink: a link or a problem.
+// EditLinks is the body of PATCH /bulk/links. The answer is Results of BulkResult.
+type EditLinks struct {
+	Codes      []string            `json:"codes"`
+	AddTags    []string            `json:"addTags,omitempty"`
+	RemoveTags []string            `json:"removeTags,omitempty"`
+	ExpiresAt  Optional[time.Time] `json:"expiresAt,omitzero"`
+	Disabled   *bool               `json:"disabled,omitempty"`
+	Reason     string              `json:"reason"`
+}
+
+// A BulkResult is the outcome of one BulkLink, or of one code of EditLinks: a link or a problem.
 type BulkResult struct {
 	Status  int      `json:"status"`
 	Link    *Link    `json:"link,omitempty"`
@@ -87,6 +98,7 @@ type LinkChanges struct {
 	FallbackURL  Optional[string]   `json:"fallbackUrl,omitzero"`
 	Targets      Optional[[]Target] `json:"targets,omitzero"`
 	ForwardQuery Optional[bool]     `json:"forwardQuery,omitzero"`
+	ExternalID   Optional[string]   `json:"externalId,omitzero"`
 }
 
 // IsEmpty reports whether no part is given.
@@ -114,6 +126,7 @@ type Link struct {
 	DeletedAt      *time.Time `json:"deletedAt"`
 	ImportedClicks int64      `json:"importedClicks"`
 
+	ExternalID   *domain.ExternalID  `json:"externalId"`
 	StartsAt     *time.Time          `json:"startsAt"`
 	MaxVisits    *int                `json:"maxVisits"`
 	HasPassword  bool                `json:"hasPassword"`
@@ -153,6 +166,7 @@ func NewLink(link domain.Link, shortURL string, at time.Time) Link {
 		Disabled:       link.Disabled,
 		DeletedAt:      orNull(link.DeletedAt),
 		ImportedClicks: link.ImportedClicks,
+		ExternalID:     orNull(link.ExternalID),
 		StartsAt:       orNull(link.StartsAt),
 		MaxVisits:      orNull(link.MaxVisits),
 		HasPassword:    link.HasPassword,
@@ -180,4 +194,10 @@ const (
 // Resolved answers GET /resolve.
 type Resolved struct {
 	Code domain.Code `json:"code"`
+}
+
+// A TagCount is an item of GET /tags.
+type TagCount struct {
+	Tag   domain.Tag `json:"tag"`
+	Count int        `json:"count"`
 }

@@ -79,6 +79,11 @@ func permissions() map[string]permission {
 		"GET /resolve":       scoped(anyKey, anyScope).asking("link=menu"),
 		"GET /links":         reading(staff + " owner" + members),
 
+		"GET /tags":         reading(staff + " owner" + members),
+		"GET /changes":      reading(staff + " owner" + members),
+		"PATCH /bulk/links": scoped(owners, "links:write").with(`{"codes": ["menu"], "addTags": ["a"]}`),
+
+		"GET /links/{code}/qr":        reading(staff + members),
 		"GET /links/{code}":           reading(staff + members),
 		"GET /links/{code}/history":   reading(staff + members),
 		"GET /links/{code}/evidence":  reading(staff + members),

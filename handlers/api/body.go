@@ -56,7 +56,10 @@ func decodeBody[T any](r request, into *T) error {
 	case !json.Valid(text):
 		return notJSON(text)
 	}
-	return decodeObject(text, into)
+	if r.route.creates {
+		return decodeObject(text, into, emptyIsUnset)
+	}
+	return decodeObject(text, into, emptyIsValue)
 }
 
 func isEmptyBody(text []byte) bool { return len(text) == 0 || string(text) == "null" }

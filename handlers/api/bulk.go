@@ -50,12 +50,12 @@ func decodeArray[T any](f field) ([]T, error) {
 	return decoded, cmp.Or(err, cmp.Or(faults...))
 }
 
-// decodeEach gives the items that can be decoded, and for every item its fault or nil.
+// decodeEach gives the items that can be decoded, and for every item its fault or nil. Items are always new things.
 func decodeEach[T any](items bulkItems) (decoded []T, faults []error) {
 	faults = make([]error, len(items))
 	for i, text := range items {
 		var item T
-		faults[i] = decodeObject(text, &item)
+		faults[i] = decodeObject(text, &item, emptyIsUnset)
 		if faults[i] == nil {
 			decoded = append(decoded, item)
 		}

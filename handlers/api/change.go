@@ -38,6 +38,14 @@ func (s *server) editLink(ctx context.Context, r request, input wire.EditLink) (
 	return s.linkResponse(http.StatusOK, link), err
 }
 
+func (s *server) editLinks(ctx context.Context, r request, input wire.EditLinks) (response, error) {
+	outcomes, err := s.Commands.EditMany(ctx, r.caller, input)
+	results := wire.Map(outcomes, func(outcome commands.EditResult) wire.BulkResult {
+		return s.bulkResult(ctx, r, http.StatusOK, outcome.Link, outcome.Err)
+	})
+	return okResponse(wire.Results[wire.BulkResult]{Results: results}), err
+}
+
 func (s *server) transferLink(ctx context.Context, r request, input wire.Transfer) (response, error) {
 	change, err := r.change(input.Reason)
 	if err != nil {

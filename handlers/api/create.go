@@ -44,13 +44,18 @@ func (s *server) createLinks(ctx context.Context, r request, body bulkBody) (res
 	}
 	failed := func(err error) commands.BulkResult { return commands.BulkResult{Err: err} }
 	results := wire.Map(withFaults(outcomes, faults, failed), func(outcome commands.BulkResult) wire.BulkResult {
-		if outcome.Err != nil {
-			failure := s.problemOf(ctx, r, outcome.Err)
-			return wire.BulkResult{Status: failure.Status, Problem: &failure.Problem}
-		}
-		return wire.BulkResult{Status: createdStatus(outcome.Created), Link: new(s.showLink(outcome.Link))}
+		return s.bulkResult(ctx, r, createdStatus(outcome.Created), outcome.Link, outcome.Err)
 	})
 	return okResponse(wire.Results[wire.BulkResult]{Results: results}), nil
+}
+
+// bulkResult shows the problem of one item of a bulk request if it has one, and otherwise its link.
+func (s *server) bulkResult(ctx context.Context, r request, status int, link domain.Link, err error) wire.BulkResult {
+	if err != nil {
+		failure := s.problemOf(ctx, r, err)
+		return wire.BulkResult{Status: failure.Status, Problem: &failure.Problem}
+	}
+	return wire.BulkResult{Status: status, Link: new(s.showLink(link))}
 }
 
 // withItemKeys gives each item its idempotency key: its own, or else the request's followed by the item's index.

@@ -19,14 +19,27 @@ import (
 	"linkledger/wire"
 )
 
+// emptyStrings says what a field means when its JSON is "".
+type emptyStrings int
+
+const (
+	// emptyIsValue is for a change, where an unset variable must not quietly clear a part or drop a guard.
+	emptyIsValue emptyStrings = iota
+	// emptyIsUnset is for a create, since many clients send every field that they have no value for in this way.
+	emptyIsUnset
+)
+
 // decodeObject reads valid JSON into a struct, by its json tags. Unlike json.Unmarshal, it refuses a field that is
 // unknown, repeated or in the wrong case, and its errors name the field and say what it takes.
-func decodeObject[T any](text []byte, into *T) error {
+func decodeObject[T any](text []byte, into *T, empty emptyStrings) error {
 	fields := fieldsOf(reflect.ValueOf(into).Elem())
 	if err := splitObject(text, fields); err != nil {
 		return err
 	}
 	for _, f := range fields {
+		if empty == emptyIsUnset && string(f.text) == `""` {
+			f.text = nil
+		}
 		if err := f.decode(); err != nil {
 			return err
 		}
@@ -110,7 +123,7 @@ func (f field) decode() (err error) {
 		value.Value, err = f.targets()
 	case *domain.TraitsText:
 		if f.isGiven() {
-			err = inside(f.name, decodeObject(f.text, value))
+			err = inside(f.name, decodeObject(f.text, value, emptyIsValue))
 		}
 	default:
 		if f.text == nil {

@@ -70,6 +70,9 @@ func (s *server) listLinks(ctx context.Context, r request, paging queries.Paging
 	}
 	filter := params.LinkFilter(r.parameter)
 	filter.At = at
+	if filter.ExternalID == "" && r.URL.Query().Has("externalId") {
+		return response{}, queries.ErrExternalIDEmpty
+	}
 	page, err := s.Queries.Links(ctx, r.caller, filter, paging)
 	if err != nil {
 		return response{}, err
@@ -80,7 +83,7 @@ func (s *server) listLinks(ctx context.Context, r request, paging queries.Paging
 		return listResponse(page.Page, showThen), nil
 	}
 	links, err := s.showWithVisits(ctx, r.caller, page.AsOf, page.Items...)
-	totals := s.Queries.ClickTotals(ctx, r.caller, page.Items)
+	totals := s.Queries.ClickTotals(ctx, r.caller, page)
 	for i, link := range links {
 		if total, known := totals.ByCode[link.Code]; known {
 			links[i].Clicks = &total
@@ -98,6 +101,12 @@ func faultOf(totals queries.ClickTotals) wire.TotalsFault {
 		return wire.TotalsStale
 	}
 	return ""
+}
+
+func (s *server) listTags(ctx context.Context, r request, paging queries.Paging) (response, error) {
+	page, err := s.Queries.Tags(ctx, r.caller, r.parameter("owner"), paging)
+	show := func(count queries.TagCount) wire.TagCount { return wire.TagCount{Tag: count.Tag, Count: count.Links} }
+	return listResponse(page, show), err
 }
 
 // resolveShortURL lets a client, which cannot know which addresses are ours, turn a short URL into a code.

@@ -4,6 +4,7 @@ info:
   version: "1"
   description: >-
     A link shortener whose every change is an event. Unknown fields and query parameters are refused.
+    In a request that creates something, a field that is an empty string is unset, whatever its type.
     A command that would change nothing succeeds and records nothing. But an unblock, a suspension, a reinstatement, an undo or a rule
     whose reason would be lost in that way is 409 (nothing-to-do), which says who was first.
     A body may have 128 KiB, and a bulk body 16 MiB, with up to 400,000 JSON names, values and brackets of up to 2 MiB each (413).
@@ -43,7 +44,7 @@ paths:
     get:
       operationId: listLinks
       tags: [Links]
-      summary: List links, newest first
+      summary: List links
       description: Owners see their own, or with owner a team's; reviewers and auditors see all.
       parameters:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
@@ -52,6 +53,8 @@ paths:
         - {$ref: "#/components/parameters/Owner"}
         - {$ref: "#/components/parameters/Domain"}
         - {name: shortDomain, in: query, description: The name or a host of a short domain., schema: {type: string}}
+        - {name: externalId, in: query, description: "An exact external ID, among the links of owner or else your own, whatever your roles. It must not be empty.", schema: {type: string, minLength: 1, maxLength: 255}}
+        - {name: sort, in: query, description: "clicks puts the most clicked first. It needs the right to the statistics of every link that could match (403), and the click store (503), and takes up to 100,000 matches (422, too-many-to-sort).", schema: {type: string, enum: [newest, clicks], default: newest}}
         - {name: everLedTo, in: query, description: "Role: auditor. A URL, or a domain with its subdomains, that the links have or once had. Purged links are found too.", schema: {type: string, maxLength: 8192}}
         - {name: everOwnedBy, in: query, description: "An account or a team that has, once had or made the links, as a sweep of it finds them.", schema: {type: string}}
         - {name: at, in: query, description: "Role: auditor. An RFC 3339 time. Gives the links of owner as they were then, with no clicks, and takes no other filter. A page may be short and still have a nextCursor.", schema: {type: string}}
@@ -62,6 +65,43 @@ paths:
           description: A page of links.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/LinkList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/tags:
+    get:
+      operationId: listTags
+      tags: [Links]
+      summary: List tags, with how many links have each
+      description: "Owners see those of their own links, or with owner a team's; reviewers and auditors see all. They are in the order of their bytes."
+      parameters: [{$ref: "#/components/parameters/Owner"}, {$ref: "#/components/parameters/Limit"}, {$ref: "#/components/parameters/Cursor"}]
+      responses:
+        "200":
+          description: A page of tags.
+          headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/TagList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/changes:
+    get:
+      operationId: listChanges
+      tags: [Links]
+      summary: Follow the events of your links
+      description: >-
+        Owners get those of their own links and their teams', and reviewers and auditors those of all, in the order of the log.
+        For an exact copy, keep each item's link under its code, and drop the code when link is null.
+        A cursor never expires, and outlasts a restore into any store. If the copy cannot be brought up to date from it, the answer is
+        409 (cursor-lost): drop the copy, and start again.
+      parameters:
+        - {name: after, in: query, description: "The cursor of the answer before. Leave it out to begin with the first event, or send now for a cursor and no events.", schema: {type: string}}
+        - {$ref: "#/components/parameters/Owner"}
+        - {name: limit, in: query, description: "A page may be shorter, even empty, and still have more behind it.", schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200":
+          description: A page of changes.
+          headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/ChangeList"}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -117,6 +157,32 @@ paths:
       responses:
         "200":
           description: One result for each item, in order.
+          content: {application/json: {schema: {$ref: "#/components/schemas/BulkResults"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: editLinks
+      tags: [Links]
+      summary: Change the tags or the expiry of up to 1,000 links, or switch them off or on
+      description: "Role: owner. Each link is changed whole or not at all, and succeeds or fails on its own. An absent field is left alone."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [codes]
+              properties:
+                codes: {type: array, minItems: 1, maxItems: 1000, items: {type: string}}
+                addTags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}
+                removeTags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}
+                expiresAt: {type: string, format: date-time, nullable: true, description: Null clears it.}
+                disabled: {type: boolean}
+                reason: {$ref: "#/components/schemas/Reason"}
+            example: {codes: [menu], addTags: [summer]}
+      responses:
+        "200":
+          description: One result for each code, in order.
           content: {application/json: {schema: {$ref: "#/components/schemas/BulkResults"}}}
         4XX: {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -238,6 +304,7 @@ paths:
                 fallbackUrl: {type: string, maxLength: 8192, nullable: true}
                 targets: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Target"}, nullable: true, description: Replaces them all.}
                 forwardQuery: {type: boolean, nullable: true}
+                externalId: {type: string, maxLength: 255, nullable: true}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses: *linkResponses
     delete:
@@ -247,6 +314,25 @@ paths:
       description: "Role: its owner. It can be restored until it is purged. The reason may also be sent as a JSON body."
       parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/Reason"}]
       responses: *linkResponses
+
+  /api/v1/links/{code}/qr:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    get:
+      operationId: getQrCode
+      tags: [Links]
+      summary: Draw a link's short URL as a QR code
+      description: "Roles: its owner, reviewer, auditor."
+      parameters:
+        - {name: format, in: query, schema: {type: string, enum: [png, svg], default: png}}
+        - {name: size, in: query, description: "Its width and height in pixels, with the white border. Without it, a PNG is large enough for print, and an SVG fills whatever holds it.", schema: {type: integer, minimum: 64, maximum: 2048}}
+      responses:
+        "200":
+          description: The image.
+          content:
+            image/png: {schema: {type: string, format: binary}}
+            image/svg+xml: {schema: {type: string, format: binary}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/links/{code}/history:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -1487,7 +1573,8 @@ components:
         permanent: {type: boolean, description: "Answers 301, can never be retargeted, and cannot have a start, a limit, a password, a fallback, targets or forwarding."}
         title: {type: string, maxLength: 512}
         tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}
-        reuseExisting: {type: boolean, description: "Answers with an active link of yours that has the same url, expiresAt, permanent and short domain, if there is one and neither does more than redirect."}
+        externalId: {type: string, maxLength: 255, description: "Your own name for the link. It need not be unique, and a transfer clears it."}
+        reuseExisting: {type: boolean, description: "Answers with an active link of yours that has the same url, expiresAt, permanent and short domain, and any externalId that is given, if there is one and neither does more than redirect."}
         reason: {$ref: "#/components/schemas/Reason"}
         owner: {type: string, description: "The ID of a team in which you are at least an editor. An admin can name anyone."}
         shortDomain: {type: string, default: default, description: The name or a host of a short domain.}
@@ -1507,7 +1594,7 @@ components:
 
     Link:
       type: object
-      required: [code, shortUrl, shortDomain, path, url, status, owner, title, tags, permanent, createdAt, expiresAt, revision, blocks, disabled, deletedAt, importedClicks, startsAt, maxVisits, hasPassword, fallbackUrl, targets, forwardQuery]
+      required: [code, shortUrl, shortDomain, path, url, status, owner, title, tags, permanent, createdAt, expiresAt, revision, blocks, disabled, deletedAt, importedClicks, startsAt, maxVisits, hasPassword, fallbackUrl, targets, forwardQuery, externalId]
       properties:
         code: {type: string}
         shortUrl: {type: string}
@@ -1532,6 +1619,7 @@ components:
         fallbackUrl: {type: string, nullable: true}
         targets: {type: array, items: {$ref: "#/components/schemas/Target"}}
         forwardQuery: {type: boolean}
+        externalId: {type: string, nullable: true, description: Its present owner's own name for it.}
         visitsTaken: {type: integer, description: Only when a link that has a limit is read or listed as it is now.}
         visit: {$ref: "#/components/schemas/Visit"}
         clicks: {type: integer, description: "Clicks of all time, without bots. Only in lists, and absent if they cannot be read."}
@@ -1597,6 +1685,46 @@ components:
           enum: [stale, unavailable]
           description: Present if the links' clicks may be low (stale), or are left out because the click store did not answer (unavailable).
 
+    TagList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/TagCount"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    TagCount:
+      type: object
+      required: [tag, count]
+      properties:
+        tag: {type: string}
+        count: {type: integer, minimum: 1, description: "The links that have it, purged ones aside."}
+
+    ChangeList:
+      type: object
+      required: [items, cursor, hasMore]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        cursor: {type: string, minLength: 1, description: "The next request's after."}
+        hasMore: {type: boolean, description: "Whether to ask again at once, and not after a wait."}
+
+    Change:
+      type: object
+      description: "An event as a history shows it, with its link. Of a link that you can no longer read, you get only the transfers, with empty data."
+      required: [id, revision, type, at, actor, data, code, link]
+      properties:
+        id: {type: string, format: uuid}
+        revision: {type: integer, minimum: 0}
+        type: {type: string, example: LinkCreated}
+        at: {$ref: "#/components/schemas/Time"}
+        actor: {$ref: "#/components/schemas/Actor"}
+        data: {type: object, additionalProperties: true}
+        withheld: {type: array, items: {type: string}, description: "For an auditor: the private values that were left out of data, whether or not they are empty."}
+        code: {type: string}
+        link:
+          description: "The link as it is now, which may be after later events. Null if it is no longer among those that you follow."
+          nullable: true
+          allOf: [{$ref: "#/components/schemas/Link"}]
+
     ImportedLink:
       type: object
       properties:
@@ -1611,6 +1739,7 @@ components:
         targets: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Target"}, description: The first that fits a visitor wins over url.}
         forwardQuery: {type: boolean, description: "Adds the visitor's parameters, but for those that the destination has."}
         visitsTaken: {type: integer, minimum: 0, maximum: 1000000, description: How many of maxVisits have been used.}
+        externalId: {type: string, maxLength: 255}
         occurrence: {type: integer, description: "For a link with no code: how many before it have the same url. The two together name it in any later import."}
         title: {type: string, maxLength: 512}
         tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -23,6 +24,10 @@ var shapes = map[string]struct{ request, answer any }{
 	"POST /bulk/imports":                 {wire.Import{}, wire.Results[wire.ImportResult]{}},
 	"GET /links":                         {nil, wire.LinkList{}},
 	"GET /links/{code}":                  {nil, wire.Link{}},
+	"GET /links/{code}/qr":               {},
+	"GET /tags":                          {nil, wire.List[wire.TagCount]{}},
+	"GET /changes":                       {nil, wire.Changes{}},
+	"PATCH /bulk/links":                  {wire.EditLinks{}, wire.Results[wire.BulkResult]{}},
 	"GET /resolve":                       {nil, wire.Resolved{}},
 	"PATCH /links/{code}":                {wire.EditLink{}, wire.Link{}},
 	"DELETE /links/{code}":               {nil, wire.Link{}},
@@ -123,7 +128,7 @@ func TestTheDocumentsSchemasHaveTheFieldsOfTheGoTypes(t *testing.T) {
 				answer = wire.Problem{}
 			}
 			for mediaType, content := range response.Value.Content {
-				if mediaType != "text/csv" {
+				if strings.HasSuffix(mediaType, "json") {
 					c.compare(name+" "+status, content.Schema.Value, reflect.TypeOf(answer))
 				}
 			}

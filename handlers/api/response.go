@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/handlers/internal/qrcode"
 	"linkledger/handlers/problem"
 	"linkledger/queries"
 	"linkledger/wire"
@@ -15,7 +16,7 @@ import (
 // A response is the answer to a request that succeeded. A handler that gives an error too has its response ignored.
 type response struct {
 	status int
-	// body is written as JSON, unless it is a streamedBody, a csvBody or a streamedCSV.
+	// body is written as JSON, unless it is a qrcode.Image, a streamedBody, a csvBody or a streamedCSV.
 	body any
 	etag string
 	// stale means that recent changes may be missing.
@@ -50,6 +51,12 @@ func (r response) write(w http.ResponseWriter) {
 		w.Header().Set("Content-Type", wire.CSVType)
 		w.WriteHeader(r.status)
 		problem.StreamBody(w, send)
+		return
+	}
+	if picture, isImage := r.body.(qrcode.Image); isImage {
+		w.Header().Set("Content-Type", picture.ContentType)
+		w.WriteHeader(r.status)
+		_, _ = w.Write(picture.Bytes) // It fails only if the client has gone.
 		return
 	}
 	w.WriteHeader(r.status)

@@ -63,6 +63,7 @@ func permissions() map[string]permission {
 		"GET /suspension": anyone,
 
 		"GET /links":                 {staff + " owner" + members, read.scopes, read.ownerScopes},
+		"GET /tags":                  {staff + " owner" + members, read.scopes, read.ownerScopes},
 		"GET /links/{code}":          read,
 		"GET /links/{code}/qr.svg":   read,
 		"GET /links/{code}/qr.png":   read,

@@ -43,6 +43,7 @@ func (s *server) createLink(ctx context.Context, r *request) (reply, error) {
 		Alias:       r.form.get("alias"),
 		Title:       r.form.get("title"),
 		Tags:        r.form.split("tags", ","),
+		ExternalID:  r.form.get("externalId"),
 		ExpiresAt:   expiry,
 		Owner:       r.form.get("owner"),
 		Permanent:   r.form.get("permanent") != "",

@@ -134,7 +134,7 @@ func TestAPageOffersOnlyTheFormsThatItsReaderCanUse(t *testing.T) {
 	const dryRun = "/sweeps?target=example.org"
 	for role, pages := range map[string]map[string]string{
 		"owner": {
-			"/links":         "create",
+			"/links":         "create bulk",
 			"/links/menu":    "edit lifecycle",
 			"/links/deleted": "lifecycle purge",
 			"/links/purged":  "",

@@ -58,14 +58,15 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/receipts/{token}", serve: s.showReceipt, public: true},
 
 		{method: "GET", path: "/links", serve: s.showLinks},
-		{method: "POST", path: "/links", serve: submit(s.showLinks, s.createLink)},
+		{method: "POST", path: "/links", serve: submit(s.showLinks, s.postLinks)},
+		{method: "GET", path: "/tags", serve: s.showTags},
 		{method: "GET", path: "/links/{code}", serve: withCode(s.showLink)},
 		{
 			method: "POST", path: "/links/{code}", lane: takedown,
 			serve: submit(withCode(s.showLink), withCode(s.changeLink)),
 		},
-		{method: "GET", path: "/links/{code}/qr.svg", serve: withCode(s.qrCode(qrSVG))},
-		{method: "GET", path: "/links/{code}/qr.png", serve: withCode(s.qrCode(qrPNG))},
+		{method: "GET", path: "/links/{code}/qr.svg", serve: withCode(s.showQRCodeSVG)},
+		{method: "GET", path: "/links/{code}/qr.png", serve: withCode(s.showQRCodePNG)},
 		{method: "GET", path: "/links/{code}/past", serve: withCode(s.showPast)},
 		{method: "GET", path: "/links/{code}/evidence", serve: withCode(s.downloadEvidence), lane: admission.Large},
 		{method: "GET", path: "/notices", serve: s.showNotices},

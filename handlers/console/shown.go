@@ -47,6 +47,7 @@ const (
 // reliesOn gives the aspects that must still hold for a form to act. A form that is not here relies on them all.
 var reliesOn = map[formName][]aspect{
 	"lifecycle":  {linkDestination, linkSwitches},
+	bulkForm:     {linkDestination, linkSwitches},
 	"purge":      {linkDestination, linkSwitches, linkStatus, linkOwner},
 	"appeal":     {linkBlocks},
 	"unblock":    {linkDestination, linkBlocks},
@@ -59,6 +60,8 @@ var reliesOn = map[formName][]aspect{
 	"transfer":   {linkOwner, linkDestination},
 	// These are judged field by field. CheckLink says when an edit relies on each of its aspects too.
 	"edit": {linkPassword, linkGuards, linkDestination}, "account": nil,
+	// A new link relies on none of those that are listed beside its form.
+	"create": nil,
 	// This protects someone, so nothing may hold it up.
 	"revoke": nil,
 }

@@ -70,7 +70,7 @@ func (s *server) showSweeps(ctx context.Context, r *request) (reply, error) {
 	preview, err := s.Queries.PreviewSweep(ctx, r.caller, target, dryRunRows)
 	asksAgain := errors.Is(r.form.failure, domain.ErrSweepGrown) || errors.Is(r.form.failure, commands.ErrFinderBehind)
 	data.DryRun = &dryRun{SweepTarget: target, Count: preview.Count, AsksAgain: asksAgain}
-	data.Rows = s.linkRows(ctx, r.caller, preview.Items)
+	data.Rows = s.linkRows(ctx, r.caller, preview.LinkList)
 	return shown, err
 }
 

@@ -95,6 +95,9 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	}
 	s.started.BaseURL = base.String()
 	s.router = newRouter(settings, base)
+	if s.router.CORS, err = settings.cors(); err != nil {
+		return err
+	}
 
 	if err := s.startProcess(ctx); err != nil {
 		if !recovery.IsRepairable(err) {

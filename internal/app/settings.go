@@ -38,8 +38,9 @@ type Settings struct {
 	AdminKey domain.APIKey `env:"LINKLEDGER_ADMIN_KEY" placeholder:"KEY" help:"An admin's key, of 24 characters or more. Without it, the first start makes one."`
 	Contact  string        `env:"LINKLEDGER_CONTACT" placeholder:"TEXT" help:"How to reach the operator, shown on public pages."`
 
-	RootRedirect string `env:"LINKLEDGER_ROOT_REDIRECT" placeholder:"URL" help:"Where a visit to / is sent (default: the console)."`
-	ConsoleURL   string `name:"console-url" env:"LINKLEDGER_CONSOLE_URL" placeholder:"URL" help:"Where public pages link to for the console (default: /console under --base-url)."`
+	RootRedirect string   `env:"LINKLEDGER_ROOT_REDIRECT" placeholder:"URL" help:"Where a visit to / is sent (default: the console)."`
+	ConsoleURL   string   `name:"console-url" env:"LINKLEDGER_CONSOLE_URL" placeholder:"URL" help:"Where public pages link to for the console (default: /console under --base-url)."`
+	CORSOrigins  []string `name:"cors-origins" env:"LINKLEDGER_CORS_ORIGINS" placeholder:"ORIGIN" help:"Origins whose pages may call the API with a key, such as https://app.example, or * (default: none)."`
 	// SampleData makes the console say that nothing in it is real.
 	SampleData bool `kong:"-"`
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/handlers"
 )
 
 const (
@@ -24,6 +25,9 @@ func (s Settings) check() error {
 	}
 	if _, err := domain.ParseSchemes(s.DestinationSchemes); err != nil {
 		return flagError("--destination-schemes", err)
+	}
+	if _, err := s.cors(); err != nil {
+		return err
 	}
 	switch {
 	case s.AdminKey != "" && len(s.AdminKey) < minAdminKeyLength:
@@ -65,6 +69,14 @@ func (s Settings) check() error {
 		return err
 	}
 	return nil
+}
+
+func (s Settings) cors() (handlers.CORS, error) {
+	policy, err := handlers.NewCORS(s.CORSOrigins)
+	if err != nil {
+		return policy, fmt.Errorf("--cors-origins: %w", err)
+	}
+	return policy, nil
 }
 
 func isHTTP(address *url.URL) bool {

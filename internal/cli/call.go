@@ -18,6 +18,8 @@ type call struct {
 	public bool
 	// keyIsOptional means that the server decides whether the call needs one. A key is sent if there is one.
 	keyIsOptional bool
+	// wantsImage means that the answer is an image, and not JSON, unless it is a refusal.
+	wantsImage bool
 	// maxAnswerBytes is 0 for no limit.
 	maxAnswerBytes int64
 	// mustBeCurrent makes a stale answer fail with errStale. Otherwise it only causes a warning.

@@ -29,6 +29,8 @@ type commandLine struct {
 	Shorten shortenCommand `cmd:"" help:"Shorten a URL."`
 	Links   linksCommand   `cmd:"" help:"List, change, block and unblock links."`
 	History historyCommand `cmd:"" help:"Show who changed a link, when and why, or the link as it was."`
+	Changes changesCommand `cmd:"" help:"List what has happened to your links since a cursor."`
+	Tags    tagsCommand    `cmd:"" help:"List tags, with how many links have each."`
 	Stats   statsCommand   `cmd:"" help:"Count the clicks of a link, or of an account."`
 	Import  importCommand  `cmd:"" help:"Bring in links from another shortener, or a spreadsheet."`
 	Export  exportCommand  `cmd:"" help:"Write all links as CSV or JSON Lines."`

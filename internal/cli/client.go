@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"linkledger/wire"
@@ -80,6 +81,10 @@ func (c client) send(ctx context.Context, call call) (json.RawMessage, error) {
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(io.LimitReader(response.Body, cmp.Or(call.maxAnswerBytes, math.MaxInt64)))
+	isImage := response.StatusCode == http.StatusOK && strings.HasPrefix(response.Header.Get("Content-Type"), "image/")
+	if err == nil && call.wantsImage && isImage {
+		return answer, nil
+	}
 	if err != nil || !json.Valid(answer) {
 		return nil, noAnswer{
 			fmt.Errorf("%s answered %s, and not as Linkledger's API does; check --server", c.Server, response.Status),

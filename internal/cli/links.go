@@ -14,9 +14,11 @@ import (
 type linksCommand struct {
 	connection `embed:""`
 
-	List     listLinksCommand    `cmd:"" default:"withargs" help:"List links, newest first."`
+	List     listLinksCommand    `cmd:"" default:"withargs" help:"List links."`
 	Show     showLinkCommand     `cmd:"" help:"Show a link, and what a given visitor gets."`
 	Edit     editLinkCommand     `cmd:"" help:"Change a link's destinations, limits, password, title or tags."`
+	BulkEdit bulkEditCommand     `cmd:"" help:"Change the tags or the expiry of many links, or switch them off or on."`
+	QR       qrCommand           `cmd:"" name:"qr" help:"Write a link's QR code."`
 	Disable  changeLinkCommand   `cmd:"" help:"Switch a link off."`
 	Enable   changeLinkCommand   `cmd:"" help:"Switch a link on again."`
 	Delete   changeLinkCommand   `cmd:"" help:"Delete a link. It can be restored until it is purged."`
@@ -59,6 +61,7 @@ func linkDetails(link wire.Link) [][]string {
 	rows = append(rows, [][]string{
 		{"Title", string(link.Title)},
 		{"Tags", join(link.Tags, ", ")},
+		{"External ID", string(orZero(link.ExternalID))},
 		{"Owner", string(link.Owner)},
 		{"Created", timeText(link.CreatedAt)},
 		{"Expires", timeText(orZero(link.ExpiresAt))},
@@ -87,6 +90,8 @@ type listLinksCommand struct {
 	ShortDomain string `placeholder:"NAME" notempty:"" help:"Only links on this short domain, by its name or a host."`
 	EverLedTo   string `placeholder:"URL" notempty:"" help:"Only links that have or once had this URL or domain. For auditors."`
 	At          string `placeholder:"TIME" notempty:"" help:"The links of --owner as they were at this RFC 3339 time. For auditors."`
+	ExternalID  string `name:"external-id" placeholder:"ID" notempty:"" help:"Only links with this external ID, among yours or those of --owner."`
+	Sort        string `placeholder:"ORDER" notempty:"" help:"newest or clicks (default newest)."`
 	Limit       uint16 `default:"50" placeholder:"N" help:"How many to list; 0 is all (default ${default})."`
 }
 
@@ -97,6 +102,12 @@ func (c *listLinksCommand) Run(ctx context.Context, api client) error {
 	}
 	if c.ShortDomain != "" {
 		query.Set("shortDomain", c.ShortDomain)
+	}
+	if c.ExternalID != "" {
+		query.Set("externalId", c.ExternalID)
+	}
+	if c.Sort != "" {
+		query.Set("sort", c.Sort)
 	}
 	if c.At != "" {
 		query.Set("at", c.At)

@@ -54,6 +54,8 @@ type editLinkCommand struct {
 	Title   *string  `placeholder:"TEXT" help:"A new title; an empty one clears it."`
 	Tags    []string `name:"tag" placeholder:"TAG" help:"The new tags; --tag= clears them."`
 
+	ExternalID *string `name:"external-id" placeholder:"ID" help:"Your own name for it; an empty one clears it."`
+
 	behaviourFlags `embed:""`
 	Clear          []string `enum:"starts,max-visits,password,fallback,targets,forward-query" placeholder:"PART" help:"Remove any of ${enum}."`
 }
@@ -65,6 +67,7 @@ func (c *editLinkCommand) Run(ctx context.Context, api client) error {
 	}
 	changes.URL = optional(c.URL)
 	changes.Title = optional(c.Title)
+	changes.ExternalID = optional(c.ExternalID)
 	changes.Tags = optionalList(c.Tags)
 	if c.Expires != nil {
 		expiry, err := parseExpiry(*c.Expires)

@@ -22,6 +22,7 @@ type shortenCommand struct {
 	Owner     string   `placeholder:"TEAM" notempty:"" help:"A team of yours that will own it (default: you)."`
 	Reason    string   `placeholder:"TEXT" help:"Why, for the history."`
 
+	ExternalID     string `name:"external-id" placeholder:"ID" help:"Your own name for it, such as its key in another system."`
 	ShortDomain    string `placeholder:"NAME" notempty:"" help:"The short domain, by its name or a host (default: that of the base URL)."`
 	behaviourFlags `embed:""`
 }
@@ -41,6 +42,7 @@ func (c *shortenCommand) Run(ctx context.Context, api client) error {
 		ReuseExisting: c.Reuse,
 		Reason:        c.Reason,
 		ShortDomain:   c.ShortDomain,
+		ExternalID:    c.ExternalID,
 	}
 	if c.Expires != "" {
 		expiry, err := parseExpiry(c.Expires)

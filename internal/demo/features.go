@@ -33,7 +33,7 @@ func featureLinks() []sampleLink {
 		{name: "shop pricing", alias: "pricing", shortDomain: shopDomain, owner: owner, made: 29.4, visits: 31,
 			title: "Shop prices", url: "https://store.example.com/prices", tags: "product"},
 		{name: "guides/sizes.pdf", shortDomain: shopDomain, owner: owner, made: 20.3, visits: 14,
-			title: "Size guide", url: "https://files.example.org/size-guide.pdf", tags: "docs"},
+			title: "Size guide", url: "https://files.example.org/size-guide.pdf", tags: "docs", externalID: "doc-1042"},
 		{name: "sale", shortDomain: shopDomain, owner: owner, made: 5.6, starts: -9,
 			title: "Seasonal sale", url: "https://store.example.com/sale", tags: "campaign",
 			behaviour: wire.Behaviour{FallbackURL: "https://store.example.com/sale-opens-soon"}},

@@ -26,7 +26,7 @@ type sampleLink struct {
 	visits float64
 	spike  daysAgo
 
-	alias, shortDomain, password string
+	alias, shortDomain, password, externalID string
 	// starts is 0 for at once.
 	starts    daysAgo
 	behaviour wire.Behaviour
@@ -102,6 +102,7 @@ func (s *seeder) create(ctx context.Context, link sampleLink) error {
 		Permanent:   link.permanent,
 		ShortDomain: link.shortDomain,
 		Password:    link.password,
+		ExternalID:  link.externalID,
 		Behaviour:   link.behaviour,
 	}
 	if !link.generated {

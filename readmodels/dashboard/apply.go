@@ -86,6 +86,12 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 		if err := t.putLabels(ctx, tx, chunk.labels); err != nil {
 			return err
 		}
+		if err := t.putFeed(ctx, tx, chunk.feed); err != nil {
+			return err
+		}
+		if err := t.putTags(ctx, tx, chunk.tags); err != nil {
+			return err
+		}
 		if err := t.putTies(ctx, tx, chunk.ties); err != nil {
 			return err
 		}
@@ -106,6 +112,8 @@ type linkChunk struct {
 	former   []formerDestination
 	hosts    hostChanges
 	labels   labelChanges
+	feed     []feedRow
+	tags     tagChanges
 	appealed []domain.Link
 	// ties are those that are new. transferred are the links that have another owner than before.
 	ties        []tie
@@ -117,7 +125,7 @@ type linkChunk struct {
 }
 
 func chunkOf(changes []change[domain.Link]) linkChunk {
-	chunk := linkChunk{rows: make([]Row, len(changes))}
+	chunk := linkChunk{rows: make([]Row, len(changes)), tags: tagChanges{}}
 	for i, changed := range changes {
 		evolved, err := evolveLink(changed)
 		link := evolved.link
@@ -131,6 +139,8 @@ func chunkOf(changes []change[domain.Link]) linkChunk {
 		chunk.former = append(chunk.former, evolved.former...)
 		chunk.labels.added = append(chunk.labels.added, evolved.labels.added...)
 		chunk.labels.purged = append(chunk.labels.purged, evolved.labels.purged...)
+		chunk.feed = append(chunk.feed, evolved.feed...)
+		chunk.tags.add(changed.state, link)
 		chunk.hosts.add(changed.state, link)
 		chunk.ties = append(chunk.ties, newTies(changed.state, link)...)
 		if changed.state.Exists() && changed.state.Owner != link.Owner {

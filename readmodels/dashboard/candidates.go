@@ -33,10 +33,11 @@ func (q *Queries) LinksLike(ctx context.Context, wanted domain.NewLink) ([]domai
 	// No index covers a column with "+ 0" after it, so the planner keeps to the index of destinations.
 	query := fmt.Sprintf(`SELECT state FROM %s
 		WHERE domain = $3 AND address = $4 AND target = $1 AND standing = 'active' AND expires_at + 0 = $2 AND %s
+			AND $5 IN ('', external_id)
 		ORDER BY created_at + 0, code LIMIT %d`, q.tables.links(), permanence, reuseCandidates)
 	target := targetOf(wanted.Owner, wanted.ShortDomain, true, wanted.URL)
 	links, err := readStates[domain.Link](ctx, q.tables.db, query,
-		target, expiresAt, reversed(wanted.URL.Host()), addressOf(wanted.URL))
+		target, expiresAt, reversed(wanted.URL.Host()), addressOf(wanted.URL), string(wanted.ExternalID))
 	codes := make([]domain.Code, len(links))
 	for i, link := range links {
 		codes[i] = link.Code

@@ -39,6 +39,7 @@ type evolvedLink struct {
 	// issuedAt is the time of its first event in Unix microseconds, or 0 if that is not among the records.
 	issuedAt int64
 	former   []formerDestination
+	feed     []feedRow
 	labels   labelChanges
 }
 
@@ -55,6 +56,7 @@ func evolveLink(changed change[domain.Link]) (evolvedLink, error) {
 		before := evolved.link
 		evolved.link = evolved.link.Evolve(event.Fact())
 		evolved.labels.add(before, evolved.link)
+		evolved.feed = append(evolved.feed, feedRowsOf(before, evolved.link, record.Position)...)
 		for _, destination := range newlyFormer(before, evolved.link) {
 			evolved.former = append(evolved.former, formerDestination{
 				code: evolved.link.Code, domain: reversed(destination.Host()), address: addressOf(destination),

@@ -131,7 +131,7 @@ func (f finder) lookUp(ctx context.Context, lookup Lookup, after cursor, limit i
 // endOfScan gives the link at which a scan has spent its budget, or the zero cursor if the list ends before that.
 func (f finder) endOfScan(ctx context.Context, after cursor, budget int) (cursor, error) {
 	// These parts of the filter have indexes in the order of the list, so a scan passes over no other links.
-	ordered := Filter{Owner: f.filter.Owner, Status: f.filter.Status}
+	ordered := Filter{Owner: f.filter.Owner, Status: f.filter.Status, ExternalID: f.filter.ExternalID}
 	if f.filter.isListedByShortDomain() {
 		ordered.ShortDomain = f.filter.ShortDomain
 	}

@@ -132,19 +132,20 @@ func expectIndexed(t *testing.T, tables *dashboard.Tables, costOf costOfPage, sa
 			batch = append(batch, records...)
 		}
 		if len(batch) >= 2000 || i == *links-1 && len(batch) > 0 {
-			check(draft.Apply(t.Context(), at, batch))
+			check(draft.Apply(t.Context(), at, testlog.Place(at, batch)))
 			at, batch = batch[len(batch)-1].Bookmark(), nil
 		}
 	}
 	check(draft.Finish(t.Context()))
 	check(draft.Switch(t.Context(), at, func(context.Context) ([]eventstore.Record, error) { return nil, nil }))
-	check(tables.Apply(t.Context(), at, late))
+	check(tables.Apply(t.Context(), at, testlog.Place(at, late)))
 
 	for _, filter := range []dashboard.Filter{
 		{},
 		{Owner: "owner0"},
 		{Owner: "owner7"},
 		{EverOwnedBy: "owner7"},
+		{Owner: "owner0", ExternalID: "zzqqzz"},
 		{Tag: "tag3"},
 		{Tag: "rare"},
 		{Owner: "owner0", Tag: "rare"},

@@ -24,7 +24,7 @@ type StoredRow struct {
 var filterColumns = [...]string{
 	"owner", "created_at", "standing", "expires_at", "expiry_due", "deleted_at",
 	"target", "tags", "search", "domain", "custom", "address",
-	"starts_at", "retained_from", "short_domain", "branches",
+	"starts_at", "retained_from", "short_domain", "branches", "external_id",
 }
 
 // WrongColumns names the filter columns that are not what they should be for the link.
@@ -34,7 +34,7 @@ func (s StoredRow) WrongColumns(link domain.Link) ([]string, error) {
 	wanted := [len(filterColumns)]any{
 		row.Owner, row.CreatedAt, row.Standing, row.ExpiresAt, row.ExpiryDue, row.DeletedAt,
 		row.Target, row.Tags, row.Search, row.Domain, row.Custom, row.Address,
-		row.StartsAt, row.RetainedFrom, row.ShortDomain, row.Branches,
+		row.StartsAt, row.RetainedFrom, row.ShortDomain, row.Branches, row.ExternalID,
 	}
 	for i, want := range wanted {
 		if s.filters[i] != fmt.Sprint(want) {

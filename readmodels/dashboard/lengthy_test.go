@@ -50,7 +50,7 @@ func addLinks(tb testing.TB, tables *dashboard.Tables, count int, eventsOf func(
 		if err != nil {
 			tb.Fatal(err)
 		}
-		if err := tables.Apply(tb.Context(), progress.Bookmark, batch); err != nil {
+		if err := tables.Apply(tb.Context(), progress.Bookmark, testlog.Place(progress.Bookmark, batch)); err != nil {
 			tb.Fatal(err)
 		}
 		batch = nil

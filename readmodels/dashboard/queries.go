@@ -32,6 +32,8 @@ type Filter struct {
 	Owner  domain.OwnerID
 	Status domain.Status
 	Tag    domain.Tag
+	// ExternalID goes with an Owner.
+	ExternalID domain.ExternalID
 	// ShortDomain picks the links whose short URLs are on it.
 	ShortDomain domain.ShortDomainName
 	// Domain picks the links with any destination on it or its subdomains.

@@ -48,7 +48,8 @@ type Row struct {
 	RetainedFrom int64
 	ShortDomain  domain.ShortDomainName
 	// Branches is 1 if the link has other destinations than its URL.
-	Branches int64
+	Branches   int64
+	ExternalID domain.ExternalID
 }
 
 // maxIndexedBytes is the longest text whose words are indexed. Indexing costs time for every byte, so a batch of the
@@ -61,7 +62,8 @@ const UpsertClause = ` ON CONFLICT (code) DO UPDATE SET standing = excluded.stan
 	expiry_due = excluded.expiry_due, deleted_at = excluded.deleted_at, target = excluded.target,
 	tags = excluded.tags, search = excluded.search, state = excluded.state, domain = excluded.domain,
 	lengthy = excluded.lengthy, address = excluded.address, owner = excluded.owner,
-	starts_at = excluded.starts_at, retained_from = excluded.retained_from, branches = excluded.branches`
+	starts_at = excluded.starts_at, retained_from = excluded.retained_from, branches = excluded.branches,
+	external_id = excluded.external_id`
 
 func rowOf(link domain.Link) (Row, error) {
 	state, err := json.Marshal(link)
@@ -69,7 +71,7 @@ func rowOf(link domain.Link) (Row, error) {
 		Code: link.Code, Owner: link.Owner, CreatedAt: link.CreatedAt.UnixMicro(), Standing: link.Standing(),
 		Target:      targetOf(link.Owner, link.Code.ShortDomain(), link.IsPlain(), link.URL),
 		ShortDomain: link.Code.ShortDomain(), Tags: tagText(link.Tags), State: string(state),
-		Domain: reversed(link.URL.Host()), Address: addressOf(link.URL),
+		Domain: reversed(link.URL.Host()), Address: addressOf(link.URL), ExternalID: link.ExternalID,
 	}
 	if link.Custom {
 		row.Custom = 1

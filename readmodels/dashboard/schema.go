@@ -95,7 +95,8 @@ const (
 		target BIGINT NOT NULL, tags TEXT NOT NULL, search TEXT NOT NULL, state TEXT NOT NULL,
 		domain %[2]s NOT NULL, custom INTEGER NOT NULL, lengthy INTEGER NOT NULL,
 		address BIGINT NOT NULL, issued_at BIGINT NOT NULL, starts_at BIGINT NOT NULL,
-		retained_from BIGINT NOT NULL, short_domain %[2]s NOT NULL, branches INTEGER NOT NULL)`
+		retained_from BIGINT NOT NULL, short_domain %[2]s NOT NULL, branches INTEGER NOT NULL,
+		external_id %[2]s NOT NULL)`
 	entriesSchema = `CREATE TABLE %s (
 		kind TEXT NOT NULL, id %s NOT NULL, created_at BIGINT NOT NULL, status TEXT NOT NULL, code %[2]s NOT NULL,
 		owner TEXT NOT NULL, domain %[2]s NOT NULL, blocks TEXT NOT NULL, state TEXT NOT NULL,
@@ -124,6 +125,8 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 		fmt.Sprintf(otherHostsSchema, t.otherHosts(), t.dialect.BytewiseText()),
 		fmt.Sprintf(tiesSchema, t.ties(), t.dialect.BytewiseText()),
 		fmt.Sprintf(labelsSchema, t.labels(), t.dialect.BytewiseText()),
+		fmt.Sprintf(feedSchema, t.feed(), t.dialect.BytewiseText()),
+		fmt.Sprintf(tagsSchema, t.tags(), t.dialect.BytewiseText()),
 		createIndex("name", t.entries(), "(name) WHERE "+isNamed),
 		createIndex("former", t.former(), "(former_domain, former_address, link_code)"),
 		createIndex("hosts", t.otherHosts(), "(other_domain, link_code)"),
@@ -132,6 +135,7 @@ func (t *Tables) create(ctx context.Context, tx *sql.Tx) error {
 		createIndex("notices", t.entries(), "(kind, owner, created_at, id) WHERE "+isNotice),
 		createIndex("standing", t.links(), "(standing, created_at, code) WHERE standing <> 'active'"),
 		createIndex("owner_standing", t.links(), "(owner, standing, created_at, code) WHERE standing <> 'active'"),
+		createIndex("external", t.links(), "(owner, external_id, created_at, code) WHERE "+hasExternalID),
 		createIndex("expires", t.links(), "(expires_at) WHERE expires_at > 0"),
 		createIndex("starts", t.links(), "(starts_at) WHERE starts_at > 0"),
 		createIndex("retained", t.links(), "(retained_from) WHERE retained_from > 0"),

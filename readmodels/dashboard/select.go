@@ -39,6 +39,9 @@ func domainCondition(args *arguments, column string, name domain.Domain) string 
 // PostgreSQL would otherwise use that index for a large owner too, and pass over every newer link of the others.
 const everyOwner = "code <> ''"
 
+// hasExternalID is written out, so that the planner can match it with the index of external IDs.
+const hasExternalID = "external_id <> ''"
+
 // conditions builds the WHERE of a filter. domainColumn is indexedDomain or unindexedDomain.
 func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string, now time.Time) string {
 	conditions := []string{"TRUE"}
@@ -47,6 +50,9 @@ func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string,
 		where("owner = " + args.add(string(filter.Owner)))
 	} else if filter.EverOwnedBy == "" && filter.OwnLinksOf == "" {
 		where(everyOwner)
+	}
+	if filter.ExternalID != "" {
+		where("external_id = " + args.add(string(filter.ExternalID)) + " AND " + hasExternalID)
 	}
 	if filter.EverOwnedBy != "" {
 		where(t.tiedCondition(args, filter.EverOwnedBy, tieOwned, tieMade, tieRetargeted))

@@ -114,7 +114,10 @@ func (t *Tables) entries() string { return "dashboard_entries" + t.suffix }
 
 // names gives every table of the set, always in the same order.
 func (t *Tables) names() []string {
-	names := []string{t.links(), t.former(), t.otherHosts(), t.ties(), t.labels(), t.entries(), t.moderation()}
+	names := []string{
+		t.links(), t.former(), t.otherHosts(), t.ties(), t.labels(), t.feed(), t.tags(),
+		t.entries(), t.moderation(),
+	}
 	for _, table := range t.dialect.SearchIndexes(t.links()).Tables {
 		names = append(names, table.Name)
 	}

@@ -46,7 +46,7 @@ func blockEachMinute(t *testing.T, tables *dashboard.Tables) {
 	}
 	var from eventstore.Bookmark
 	for batch := range slices.Chunk(records, 6000) {
-		if err := tables.Apply(t.Context(), from, batch); err != nil {
+		if err := tables.Apply(t.Context(), from, testlog.Place(from, batch)); err != nil {
 			t.Fatal(err)
 		}
 		from = batch[len(batch)-1].Bookmark()

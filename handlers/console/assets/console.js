@@ -83,7 +83,7 @@ for (const button of all("button[data-copy]")) {
 
 for (const box of all("input[data-tick-all]")) {
   box.closest("label").hidden = false;
-  box.addEventListener("change", () => all('input[name="case"]', box.form).forEach((one) => (one.checked = box.checked)));
+  box.addEventListener("change", () => all(".pick input", box.form).forEach((one) => (one.checked = box.checked)));
 }
 
 // Not until the page has loaded, when a #fragment in its address has taken the focus.

@@ -61,6 +61,8 @@ func LinkFilter(parameter func(name string) string) queries.LinkFilter {
 		Search:      parameter("q"),
 		EverLedTo:   parameter("everLedTo"),
 		EverOwnedBy: parameter("everOwnedBy"),
+		ExternalID:  parameter("externalId"),
+		Sort:        parameter("sort"),
 	}
 }
 

@@ -57,7 +57,7 @@ func (w Writer) Flush() error { return w.out.Flush() }
 // csvHeader ends with a column that is never empty, since some editors drop empty cells at the end of a row.
 const csvHeader = "code,shortUrl,url,status,owner,title,tags,permanent,createdAt,expiresAt," +
 	"disabled,deleted,purged,protected,blocks,clicks,importedClicks," +
-	"shortDomain,path,startsAt,maxVisits,visitsTaken,fallbackUrl,targets,forwardQuery\n"
+	"shortDomain,path,startsAt,maxVisits,visitsTaken,fallbackUrl,targets,externalId,forwardQuery\n"
 
 // A row is one line of an export. Its fields are in the order of csvHeader.
 type row struct {
@@ -88,6 +88,7 @@ type row struct {
 	VisitsTaken  *int                   `json:"visitsTaken"`
 	FallbackURL  domain.Destination     `json:"fallbackUrl"`
 	Targets      []wire.Target          `json:"targets"`
+	ExternalID   domain.ExternalID      `json:"externalId,omitempty"`
 	ForwardQuery bool                   `json:"forwardQuery"`
 }
 
@@ -128,6 +129,9 @@ func newRow(link wire.Link) row {
 	if link.FallbackURL != nil {
 		r.FallbackURL = *link.FallbackURL
 	}
+	if link.ExternalID != nil {
+		r.ExternalID = *link.ExternalID
+	}
 	if link.URL != nil {
 		r.URL = *link.URL
 	}
@@ -149,7 +153,7 @@ func (r row) csv() string {
 		flag(r.Disabled), flag(r.Deleted), flag(r.Purged), flag(r.Protected),
 		blocks, countCell(r.Clicks), strconv.FormatInt(r.ImportedClicks, 10),
 		string(r.ShortDomain), string(r.Path), r.StartsAt, countCell(r.MaxVisits), countCell(r.VisitsTaken),
-		string(r.FallbackURL), targets, flag(r.ForwardQuery),
+		string(r.FallbackURL), targets, string(r.ExternalID), flag(r.ForwardQuery),
 	}
 	return strings.Join(wire.Map(cells, escapeCell), ",")
 }

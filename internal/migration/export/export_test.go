@@ -66,13 +66,13 @@ func TestTheBytesOfEachFormat(t *testing.T) {
 	}
 	const table = "code,shortUrl,url,status,owner,title,tags,permanent,createdAt,expiresAt," +
 		"disabled,deleted,purged,protected,blocks,clicks,importedClicks," +
-		"shortDomain,path,startsAt,maxVisits,visitsTaken,fallbackUrl,targets,forwardQuery\n" +
+		"shortDomain,path,startsAt,maxVisits,visitsTaken,fallbackUrl,targets,externalId,forwardQuery\n" +
 		`menu,https://s.example/menu,https://example.org/?a&b,active,ada,"Tea; ""green""",food|print,true,` +
 		"2026-02-03T14:15:00.123456Z,2096-02-03T14:15:00.123456Z,false,false,false,false,,0,12," +
-		"default,menu,,,,,,false\n" +
+		"default,menu,,,,,,,false\n" +
 		`'-gone,https://s.example/-gone,,purged,ada,'=1+1,"[""a,b""]",false,2026-02-03T14:15:00.123456Z,,` +
 		`true,true,true,false,"[{""reason"":""<b>"",""ground"":""law""},{""reason"":""spam""}]",,0,` +
-		"default,'-gone,,,,,,false\n"
+		"default,'-gone,,,,,,,false\n"
 	const lines = `{"code":"menu","shortUrl":"https://s.example/menu","url":"https://example.org/?a&b",` +
 		`"status":"active","owner":"ada","title":"Tea; \"green\"","tags":["food","print"],"permanent":true,` +
 		`"createdAt":"2026-02-03T14:15:00.123456Z","expiresAt":"2096-02-03T14:15:00.123456Z","disabled":false,` +
@@ -201,9 +201,11 @@ func TestShortDomainsAndBehaviourSurviveARoundTrip(t *testing.T) {
 		URL: new(domain.Destination("https://example.org/")), Status: domain.StatusScheduled,
 		StartsAt: &start, MaxVisits: new(5), VisitsTaken: new(2), HasPassword: true, Targets: targets,
 		FallbackURL: new(domain.Destination("https://example.org/soon")), ForwardQuery: true,
+		ExternalID: new(domain.ExternalID("=order, 7")),
 	}
 	want := wire.ImportLink{
 		ShortDomain: "bolt", Code: "docs/메뉴", URL: "https://example.org/", Protected: true, VisitsTaken: 2,
+		ExternalID: "=order, 7",
 		Behaviour: wire.Behaviour{
 			StartsAt: start, MaxVisits: new(5), FallbackURL: "https://example.org/soon",
 			Targets: wire.TargetsOf(targets), ForwardQuery: true,

@@ -29,6 +29,7 @@ const (
 	fieldFallbackURL
 	fieldTargets
 	fieldForwardQuery
+	fieldExternalID
 	fieldPermanent
 	fieldStatus
 	fieldEnabled
@@ -50,7 +51,7 @@ const firstStateField = fieldStatus
 var fieldNames = [fieldCount]string{
 	"url", "code", "shortUrl", "domain", "title", "tags", "createdAt", "expiresAt", "startsAt", "maxClicks", "clicks",
 	"importedClicks", "customBitlinks", "owner", "shortDomain", "path", "visitsTaken", "fallbackUrl", "targets",
-	"forwardQuery", "permanent", "status", "enabled", "disabled", "expired", "deleted", "purged",
+	"forwardQuery", "externalId", "permanent", "status", "enabled", "disabled", "expired", "deleted", "purged",
 	"restricted", "banned", "password", "blocks",
 }
 
@@ -101,6 +102,7 @@ var fieldHeaders = [fieldCount][]string{
 		"views engagements totalengagements",
 	},
 	fieldImportedClicks: {"importedclicks"},
+	fieldExternalID:     {"externalid"},
 	fieldCustomLinks:    {"custombitlinks"},
 	// In a spreadsheet, "Owner" is more likely a person to ask than an account. Only our own dialect reads it.
 	fieldOwner:     nil,

@@ -94,7 +94,7 @@ func (m *mapper) mapRecord(r record) []mappedRow {
 // mapLink reads every field. Where several are wrong, the first is the reason for the refusal.
 func (m *mapper) mapLink(r record) mappedRow {
 	row := mappedRow{Row: Row{
-		ImportLink: wire.ImportLink{URL: r.value(fieldURL), Title: m.title(r)},
+		ImportLink: wire.ImportLink{URL: r.value(fieldURL), Title: m.title(r), ExternalID: r.value(fieldExternalID)},
 		OldOwner:   r.value(fieldOwner),
 		Line:       r.line,
 	}}

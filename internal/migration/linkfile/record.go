@@ -34,10 +34,11 @@ func (r record) text(f field) string {
 }
 
 // value is like text, but is empty where a database has printed a missing value as NULL.
-// JSON has its own null, and in our own export a title or tag "NULL" is just that.
+// JSON has its own null, and in our own export a title, tag or external ID "NULL" is just that.
 func (r record) value(f field) string {
 	text := r.text(f)
-	isLiteral := r.columns.isJSON || r.columns.dialect.isOurs() && (f == fieldTitle || f == fieldTags)
+	isOwnersText := f == fieldTitle || f == fieldTags || f == fieldExternalID
+	isLiteral := r.columns.isJSON || r.columns.dialect.isOurs() && isOwnersText
 	if isNull(text) && !isLiteral {
 		return ""
 	}

@@ -53,10 +53,14 @@ func (s *Spec) Check(t testing.TB, response *http.Response, body string) {
 				PathParams: parameters,
 				Route:      route,
 			},
-			Status:  response.StatusCode,
-			Header:  response.Header,
-			Body:    io.NopCloser(strings.NewReader(body)),
-			Options: &openapi3filter.Options{IncludeResponseStatus: true},
+			Status: response.StatusCode,
+			Header: response.Header,
+			Body:   io.NopCloser(strings.NewReader(body)),
+			Options: &openapi3filter.Options{
+				IncludeResponseStatus: true,
+				// The validator cannot decode an image, and the document says nothing of its bytes.
+				ExcludeResponseBody: strings.HasPrefix(response.Header.Get("Content-Type"), "image/"),
+			},
 		})
 	}
 	if err != nil {

@@ -57,6 +57,11 @@ func (r *rig) runChaos(seed uint64) {
 	defer guarded.stop()
 	r.load = startLoad(r, seed)
 	defer r.load.stop()
+	// The first reads the log itself, and the second finds its events through the dashboard.
+	followers := []*follower{startFollower(r, ""), startFollower(r, "me")}
+	for _, f := range followers {
+		defer f.stop()
+	}
 	r.load.awaitProgress()
 	r.noteLevels()
 	putBack := r.snapshotLog()
@@ -90,7 +95,13 @@ func (r *rig) runChaos(seed uint64) {
 	if *chaosFaults == "" && (r.load.journal.failed("command") == 0 || r.load.journal.failed("visit") == 0) {
 		r.t.Error("the clients never noticed the faults")
 	}
+	for _, f := range followers {
+		f.expectTheServersLinks(0)
+	}
 	r.expectARewindToMisleadNobody(putBack, histories, seed)
+	for _, f := range followers {
+		f.expectTheServersLinks(1)
+	}
 	guarded.expectARecoveryToExposeNothing()
 }
 

@@ -46,6 +46,7 @@ func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
 		{"", "link", "/links/launch", ""},
 		{"", "link-blocked", "/links/giveaway", ""},
 		{"", "link-deleted", "/links/old-brochure", ""},
+		{"", "tags", "/tags", ""},
 		{"", "no-match", "/links?q=nothing+like+it", ""},
 		{"", "notices", "/notices", ""},
 		{"", "import", "/import", ""},

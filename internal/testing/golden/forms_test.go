@@ -167,6 +167,8 @@ func factForm(event eventstore.Event) form {
 		return form{"from": e.From, "to": e.To, "byAdmin": e.ByAdmin, "reason": e.Reason}
 	case domain.LinkOwnershipRecovered:
 		return form{"owner": e.Owner, "formerOwners": e.FormerOwners, "editors": e.Editors}
+	case domain.LinkExternalIDChanged:
+		return form{"externalId": e.ExternalID, "reason": e.Reason}
 	case domain.ManageKeyAdded:
 		return form{"hash": e.Hash}
 	case domain.LimitedKeyAdded:

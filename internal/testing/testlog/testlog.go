@@ -52,6 +52,14 @@ func Encode(t testing.TB, stream eventstore.Stream, after domain.Revision, event
 	return records
 }
 
+// Place gives records that no log holds the positions that follow a bookmark, as a read would.
+func Place(after eventstore.Bookmark, records []eventstore.Record) []eventstore.Record {
+	for i := range records {
+		records[i].Position.Commit = after.Position.Commit + 1 + uint64(i)
+	}
+	return records
+}
+
 // Created is the event that issues a plain link to https://example.org/CODE.
 func Created(code domain.Code) domain.LinkCreated {
 	return domain.LinkCreated{

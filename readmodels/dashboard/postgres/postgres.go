@@ -96,7 +96,7 @@ func (dialect) IsRareTag(ctx context.Context, db *sql.DB, table string, tag doma
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
 	const columns = `$1::text[], $2::text[], $3::bigint[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[],
 		$8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::bigint[], $14::bigint[],
-		$15::bigint[], $16::bigint[], $17::bigint[], $18::bigint[], $19::text[], $20::bigint[]`
+		$15::bigint[], $16::bigint[], $17::bigint[], $18::bigint[], $19::text[], $20::bigint[], $21::text[]`
 	_, err := tx.ExecContext(ctx, "INSERT INTO "+table+" SELECT * FROM unnest("+columns+")"+dashboard.UpsertClause,
 		column(rows, func(r dashboard.Row) string { return string(r.Code) }),
 		column(rows, func(r dashboard.Row) string { return string(r.Owner) }),
@@ -118,6 +118,7 @@ func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []da
 		column(rows, func(r dashboard.Row) int64 { return r.RetainedFrom }),
 		column(rows, func(r dashboard.Row) string { return string(r.ShortDomain) }),
 		column(rows, func(r dashboard.Row) int64 { return r.Branches }),
+		column(rows, func(r dashboard.Row) string { return string(r.ExternalID) }),
 	)
 	return err
 }

@@ -63,7 +63,7 @@ func (dialect) IsRareTag(context.Context, *sql.DB, string, domain.Tag) (bool, er
 }
 
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
-	const values = " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+	const values = " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 	put, err := tx.PrepareContext(ctx, "INSERT INTO "+table+values+dashboard.UpsertClause)
 	if err != nil {
 		return err
@@ -74,7 +74,7 @@ func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []da
 	for _, r := range rows {
 		_, err := put.ExecContext(ctx, string(r.Code), string(r.Owner), r.CreatedAt, string(r.Standing),
 			r.ExpiresAt, r.ExpiryDue, r.DeletedAt, r.Target, r.Tags, r.Search, r.State, r.Domain, r.Custom, r.Lengthy,
-			r.Address, r.IssuedAt, r.StartsAt, r.RetainedFrom, string(r.ShortDomain), r.Branches)
+			r.Address, r.IssuedAt, r.StartsAt, r.RetainedFrom, string(r.ShortDomain), r.Branches, string(r.ExternalID))
 		if err != nil {
 			return err
 		}
