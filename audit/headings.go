@@ -77,10 +77,14 @@ var headings = map[domain.EventType]string{
 	"RequestReleased":    "Idempotency key freed",
 	"ReuseClaimed":       "Link chosen for reuse",
 
-	"WebhookAdded":      "Webhook added",
-	"WebhookRemoved":    "Webhook removed",
-	"DeliveriesPaused":  "Deliveries paused",
-	"DeliveriesResumed": "Deliveries resumed",
+	"WebhookAdded":         "Webhook added",
+	"WebhookRemoved":       "Webhook removed",
+	"WebhookSecretRotated": "Webhook's secret rotated",
+	"WebhookTested":        "Webhook tested",
+	"WebhookEventSkipped":  "Webhook's event skipped",
+	"WebhookReplayed":      "Webhook's events replayed",
+	"DeliveriesPaused":     "Deliveries paused",
+	"DeliveriesResumed":    "Deliveries resumed",
 
 	"LogStarted":        "Epoch of the log started",
 	"IDBlockReserved":   "Codes reserved",

@@ -21,7 +21,9 @@ func hasSubjects(stream eventstore.Stream) bool {
 	_, isCase := stream.Case()
 	_, isTeam := stream.Team()
 	_, isVisits := stream.Visits()
-	return isAccount || isTeam || isCase || isVisits || sharesSubject(stream)
+	owner, isOfWebhooks := stream.Webhooks()
+	isOwnersWebhooks := isOfWebhooks && owner != domain.WholeService
+	return isAccount || isTeam || isCase || isVisits || isOwnersWebhooks || sharesSubject(stream)
 }
 
 // sharesSubject reports whether every event of a stream is about what its first event names.
@@ -89,6 +91,9 @@ func namedSubjects(event eventstore.Event) []subject {
 	}
 	if id, isTeam := event.Stream.Team(); isTeam {
 		subjects = append(subjects, accountSubject(id.Owner()))
+	}
+	if owner, isOfWebhooks := event.Stream.Webhooks(); isOfWebhooks && owner != domain.WholeService {
+		subjects = append(subjects, accountSubject(owner))
 	}
 	if id, isSweep := event.Stream.Sweep(); isSweep {
 		subjects = append(subjects, sweepSubject(id))

@@ -84,7 +84,7 @@ func (s *Service) count(ctx context.Context, caller domain.Caller, events []doma
 func isNeverLimited(event domain.Event) bool {
 	switch event.(type) {
 	case domain.LinkDisabled, domain.LinkDeleted, domain.LinkPurged, domain.AppealFiled,
-		domain.KeyRevoked, domain.TeamLeft:
+		domain.KeyRevoked, domain.TeamLeft, domain.WebhookRemoved:
 		return true
 	}
 	return false

@@ -32,6 +32,9 @@ type Config struct {
 	Retention    domain.Retention
 	Contacts     Contacts
 	Emails       Emails
+	// WebhookPolicy says where owners' webhooks may lead.
+	WebhookPolicy domain.WebhookPolicy
+	Webhooks      WebhookDeliveries
 	// Reports, Screen, Quota, ChangeLimits and ReportCeiling may be nil.
 	Reports       ReportFinder
 	Screen        Screen

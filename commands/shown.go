@@ -14,6 +14,7 @@ type Shown interface {
 	CheckAccount(account domain.Account) error
 	CheckRule(rule domain.Rule) error
 	CheckShortDomain(shortDomain domain.ShortDomain) error
+	CheckWebhook(hook domain.Webhook) error
 }
 
 // IfShown makes every command that is given the context depend on what its caller was shown.
@@ -37,3 +38,4 @@ func (nothingShown) CheckAccount(domain.Account) error { return nil }
 func (nothingShown) CheckRule(domain.Rule) error       { return nil }
 
 func (nothingShown) CheckShortDomain(domain.ShortDomain) error { return nil }
+func (nothingShown) CheckWebhook(domain.Webhook) error         { return nil }

@@ -4,53 +4,144 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/base64"
+	"time"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/wire"
 )
 
 // AddWebhook starts deliveries of the events that follow, signed with a new secret.
 // A repeated request gets the webhook without its secret.
-func (s *Service) AddWebhook(
-	ctx context.Context, caller domain.Caller, url string, topics []string, reasonText string,
-) (domain.Webhook, error) {
-	op, reason, err := permit(caller, domain.Caller.MayAdminister, reasonText)
-	secret := make([]byte, 32)
-	rand.Read(secret)
-	faults := fieldErrors{err}
-	added := domain.WebhookAdded{
-		WebhookID: domain.WebhookID(newID(ctx, "webhook", 8)),
-		Secret:    domain.WebhookSecret("whsec_" + base64.StdEncoding.EncodeToString(secret)),
-		Reason:    reason,
-		URL:       parse(&faults, domain.ParseWebhookURL, url),
-		Topics:    parse(&faults, domain.ParseWebhookTopics, topics),
+func (s *Service) AddWebhook(ctx context.Context, caller domain.Caller, input wire.AddWebhook) (domain.Webhook, error) {
+	if err := caller.MayUseWebhooks(); err != nil {
+		return domain.Webhook{}, err
 	}
-	if faults.err != nil {
-		return domain.Webhook{}, faults.err
-	}
-	add := func(domain.Webhooks) ([]domain.Event, error) { return []domain.Event{added}, nil }
-	hooks, err := changeStream(ctx, s, op, eventstore.WebhookStream, add)
+	owner, err := caller.WebhookOwner(input.Owner)
 	if err != nil {
 		return domain.Webhook{}, err
 	}
-	hook := hooks.List[len(hooks.List)-1]
-	if hook.Secret != added.Secret {
-		hook.Secret = ""
+	op, reason, err := permit(caller, mayManageWebhooksOf(owner), input.Reason)
+	if err != nil {
+		return domain.Webhook{}, err
 	}
-	return hook, nil
+	added := domain.WebhookAdded{
+		WebhookID: domain.NewWebhookID(owner, newID(ctx, "webhook", 8)),
+		Secret:    newWebhookSecret(),
+		ExpiresAt: caller.WebhookExpiry(owner),
+		Reason:    reason,
+	}
+	take := s.takeChangeTo(ctx, caller, owner)
+	add := func(hooks domain.Webhooks) (events []domain.Event, err error) {
+		if added.URL, err = s.config.WebhookPolicy.ParseURL(owner, input.URL); err != nil {
+			return nil, err
+		}
+		if added.Topics, err = domain.ParseWebhookTopics(owner, input.Topics); err != nil {
+			return nil, err
+		}
+		if owner != domain.WholeService {
+			if err := s.checkHeir(ctx, "owner", owner); err != nil {
+				return nil, err
+			}
+		}
+		if events, err = hooks.Add(added); err != nil {
+			return nil, err
+		}
+		return events, take()
+	}
+	hooks, err := changeStream(ctx, s, op, eventstore.WebhookStreamOf(owner), add)
+	if err != nil {
+		return domain.Webhook{}, err
+	}
+	hook, _ := hooks.Webhook(added.WebhookID)
+	return withSecretIfNew(hook, added.Secret), nil
 }
 
 // RemoveWebhook ends a webhook's deliveries, and gives it as it was.
 func (s *Service) RemoveWebhook(
 	ctx context.Context, caller domain.Caller, id domain.WebhookID, reasonText string,
-) (removed domain.Webhook, err error) {
-	op, reason, err := permit(caller, domain.Caller.MayAdminister, reasonText)
+) (domain.Webhook, error) {
+	var removed domain.Webhook
+	remove := func(d webhookDecision) ([]domain.Event, error) {
+		removed = d.hook.WithoutSecrets()
+		return []domain.Event{domain.WebhookRemoved{WebhookID: id, Reason: d.reason}}, nil
+	}
+	_, err := s.changeWebhook(ctx, caller, id, reasonText, remove)
+	return removed, err
+}
+
+// RotateWebhookSecret gives a webhook a new secret. The old one signs beside it for a while.
+// A repeated request gets the webhook without its secret.
+func (s *Service) RotateWebhookSecret(
+	ctx context.Context, caller domain.Caller, id domain.WebhookID, reasonText string,
+) (domain.Webhook, error) {
+	secret := newWebhookSecret()
+	rotate := func(d webhookDecision) ([]domain.Event, error) {
+		rotated := domain.WebhookSecretRotated{
+			WebhookID:      id,
+			Secret:         secret,
+			OldSecretUntil: d.now.Add(domain.SecretOverlap),
+			ExpiresAt:      caller.WebhookExpiry(id.Owner()),
+			Reason:         d.reason,
+		}
+		return []domain.Event{rotated}, shownOf(ctx).CheckWebhook(d.hook)
+	}
+	hook, err := s.changeWebhook(ctx, caller, id, reasonText, rotate)
+	return withSecretIfNew(hook, secret), err
+}
+
+// A webhookDecision is what a change to one webhook is decided on.
+type webhookDecision struct {
+	hooks  domain.Webhooks
+	hook   domain.Webhook
+	reason domain.Reason
+	now    time.Time
+}
+
+// changeWebhook authorises, decides and counts a change to a webhook that is in force. It gives the webhook as it was
+// just after the change, with its secrets.
+func (s *Service) changeWebhook(
+	ctx context.Context, caller domain.Caller, id domain.WebhookID, reasonText string,
+	decide func(webhookDecision) ([]domain.Event, error),
+) (domain.Webhook, error) {
+	op, reason, err := permit(caller, mayManageWebhooksOf(id.Owner()), reasonText)
 	if err != nil {
 		return domain.Webhook{}, err
 	}
-	_, err = changeStream(ctx, s, op, eventstore.WebhookStream, func(hooks domain.Webhooks) ([]domain.Event, error) {
-		removed, _ = hooks.Webhook(id)
-		return hooks.Remove(id, reason)
+	take := s.takeChangeTo(ctx, caller, id.Owner())
+	changed, err := runChange(ctx, s, op, streamChange[domain.Webhooks]{
+		stream: eventstore.WebhookStreamOf(id.Owner()),
+		decide: func(hooks domain.Webhooks, now time.Time) ([]domain.Event, error) {
+			hook, found := hooks.Webhook(id)
+			if !found {
+				return nil, domain.ErrWebhookNotFound
+			}
+			events, err := decide(webhookDecision{hooks: hooks, hook: hook, reason: reason, now: now})
+			if err != nil {
+				return nil, err
+			}
+			return events, s.count(ctx, caller, events, take)
+		},
 	})
-	return removed, err
+	hook, _ := changed.afterChange.Webhook(id)
+	return hook, err
+}
+
+func mayManageWebhooksOf(owner domain.OwnerID) permission {
+	return func(caller domain.Caller) error { return caller.MayManageWebhooksOf(owner) }
+}
+
+func newWebhookSecret() domain.WebhookSecret {
+	key := make([]byte, 32)
+	rand.Read(key)
+	return domain.WebhookSecret("whsec_" + base64.StdEncoding.EncodeToString(key))
+}
+
+// withSecretIfNew shows a webhook's secret only to the sending of a request that made it.
+func withSecretIfNew(hook domain.Webhook, made domain.WebhookSecret) domain.Webhook {
+	shown := hook.WithoutSecrets()
+	if hook.Secret == made {
+		shown.Secret = made
+	}
+	return shown
 }

@@ -58,7 +58,7 @@ func (c Caller) MayReview() error {
 // MayModerate refuses a caller who cannot block links, decide cases, sweep, suspend accounts or change the blocklist.
 func (c Caller) MayModerate() error { return c.require(ScopeReview, RoleReviewer) }
 
-// MayAdminister refuses a caller who cannot change accounts, others' keys, webhooks or the log's signing.
+// MayAdminister refuses a caller who cannot change accounts, others' keys and webhooks, or the log's signing.
 func (c Caller) MayAdminister() error { return c.require(ScopeAdmin, RoleAdmin) }
 
 // Administers reports whether MayAdminister allows the caller.

@@ -16,7 +16,7 @@ const (
 	ScopeStatsRead  Scope = "stats:read"
 	ScopeReview     Scope = "review"
 	ScopeAudit      Scope = "audit"
-	ScopeAdmin      Scope = "admin" // teams, and for an admin accounts, webhooks and signing
+	ScopeAdmin      Scope = "admin" // teams and webhooks, and for an admin accounts and signing
 )
 
 // Scopes gives every scope.

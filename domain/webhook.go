@@ -1,13 +1,15 @@
 package domain
 
 import (
-	"net/url"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
 type (
-	// A WebhookID names a webhook.
+	// A WebhookID names a webhook. That of an owner's begins with the owner and a dot, so that it can be found in the
+	// log with no read model.
 	WebhookID string
 	// A WebhookURL is where events are posted. It may hold a token, so it is private.
 	WebhookURL string
@@ -17,6 +19,27 @@ type (
 	WebhookTopic string
 )
 
+// WholeService stands in the owner's place for an admin's webhook, which hears of every link.
+const WholeService OwnerID = ""
+
+// NewWebhookID gives the ID of an owner's webhook, from some random text.
+func NewWebhookID(owner OwnerID, random string) WebhookID {
+	if owner == WholeService {
+		return WebhookID(random)
+	}
+	return WebhookID(string(owner) + "." + random)
+}
+
+// Owner gives whose webhook this would be. An ID that names no valid owner can only be one of WholeService.
+func (id WebhookID) Owner() OwnerID {
+	prefix, _, hasPrefix := strings.Cut(string(id), ".")
+	owner, valid := ParseOwnerID(prefix)
+	if !hasPrefix || !valid {
+		return WholeService
+	}
+	return owner
+}
+
 // The topics. An event's topic is the first word of its type.
 const (
 	TopicLink   WebhookTopic = "link"
@@ -24,51 +47,143 @@ const (
 	TopicAppeal WebhookTopic = "appeal"
 )
 
-// WebhookAdded starts deliveries of the events that follow it in the log.
-type WebhookAdded struct {
-	WebhookID WebhookID      `json:"webhookId"`
-	Topics    []WebhookTopic `json:"topics"`
-	URL       WebhookURL     `json:"-"`
-	Secret    WebhookSecret  `json:"-"`
-	Reason    Reason         `json:"reason,omitempty"`
+// ParseWebhookTopics checks a list of topics. An empty one means all that the owner may have.
+func ParseWebhookTopics(owner OwnerID, texts []string) ([]WebhookTopic, error) {
+	all := []WebhookTopic{TopicAppeal, TopicLink, TopicReport}
+	complaint := "may hold only link, report and appeal"
+	if owner != WholeService {
+		all = []WebhookTopic{TopicAppeal, TopicLink}
+		complaint = "may hold only link and appeal, since owners are not shown reports"
+	}
+	for _, text := range texts {
+		if !slices.Contains(all, WebhookTopic(text)) {
+			return nil, InvalidValue("topics", complaint)
+		}
+	}
+	isLeftOut := func(topic WebhookTopic) bool { return len(texts) > 0 && !slices.Contains(texts, string(topic)) }
+	return slices.DeleteFunc(all, isLeftOut), nil
 }
 
-// WebhookRemoved ends them.
-type WebhookRemoved struct {
-	WebhookID WebhookID `json:"webhookId"`
-	Reason    Reason    `json:"reason,omitempty"`
-}
+const (
+	// MaxServiceWebhooks and maxOwnersWebhooks are how many may be in force: for the whole service, and for one owner.
+	MaxServiceWebhooks = 50
+	maxOwnersWebhooks  = 5
+	// SecretOverlap is how long a secret goes on signing after it is replaced, so that the receiver can change over.
+	SecretOverlap = 24 * time.Hour
+	maxOldSecrets = 10
+	// One owner's webhooks have testsPerWindow test sends in any testWindow.
+	testsPerWindow = 10
+	testWindow     = time.Minute
+)
 
-func (WebhookAdded) Type() EventType   { return "WebhookAdded" }
-func (WebhookRemoved) Type() EventType { return "WebhookRemoved" }
-
-// A Webhook is one that is in force.
+// A Webhook is one that is in force. Its Secret and ExpiresAt are the latest.
 type Webhook struct {
 	WebhookAdded
-	// Revision is that of its WebhookAdded, in the one stream of webhooks.
+	// Revision is that of its WebhookAdded, in its owner's stream of webhooks.
 	Revision  Revision
 	CreatedAt time.Time
+	// Sponsor is the account that was given the secret, at SecretGivenAt. An owner's webhook has its access.
+	Sponsor       AccountID
+	SecretGivenAt time.Time
+	OldSecrets    []OldSecret
+	LastTest      WebhookEventID
 }
 
-// Webhooks is the state of that stream.
+// An OldSecret is one that was replaced, and signs beside the new one for a while.
+type OldSecret struct {
+	Secret WebhookSecret
+	Until  time.Time
+}
+
+// Owner gives whose links the webhook hears of.
+func (w Webhook) Owner() OwnerID { return w.WebhookID.Owner() }
+
+// Secrets gives those that sign now, the newest first.
+func (w Webhook) Secrets(now time.Time) []WebhookSecret {
+	secrets := []WebhookSecret{w.Secret}
+	for _, old := range slices.Backward(w.OldSecrets) {
+		if now.Before(old.Until) {
+			secrets = append(secrets, old.Secret)
+		}
+	}
+	return secrets
+}
+
+// OverlapEnd gives when the secret before the present one stops signing. It is zero if there was none.
+func (w Webhook) OverlapEnd() time.Time {
+	if len(w.OldSecrets) == 0 {
+		return time.Time{}
+	}
+	return w.OldSecrets[len(w.OldSecrets)-1].Until
+}
+
+// WithoutSecrets gives the webhook as it may be shown.
+func (w Webhook) WithoutSecrets() Webhook {
+	w.Secret = ""
+	w.OldSecrets = slices.Clone(w.OldSecrets)
+	for i := range w.OldSecrets {
+		w.OldSecrets[i].Secret = ""
+	}
+	return w
+}
+
+func (w Webhook) rotated(e WebhookSecretRotated, fact Fact) Webhook {
+	kept := w.OldSecrets[max(0, len(w.OldSecrets)+1-maxOldSecrets):]
+	w.OldSecrets = append(slices.Clip(kept), OldSecret{Secret: w.Secret, Until: e.OldSecretUntil})
+	w.Secret = e.Secret
+	w.ExpiresAt = e.ExpiresAt
+	w.Sponsor = AccountID(fact.Actor.ID)
+	w.SecretGivenAt = fact.At
+	return w
+}
+
+// Webhooks is the state of one owner's stream of webhooks, or of that of the whole service.
 type Webhooks struct {
 	StreamEnd
 	List []Webhook
+	// tests has the times of the latest test sends, the oldest first.
+	tests []time.Time
 }
 
-// ErrWebhookNotFound refuses an ID that names no webhook in force.
-var ErrWebhookNotFound = &Refusal{Kind: NotFound, Cause: "webhook-not-found", Message: "there is no such webhook"}
+// Refusals that follow from that state.
+var (
+	ErrWebhookNotFound = &Refusal{Kind: NotFound, Cause: "webhook-not-found", Message: "there is no such webhook"}
+	ErrTooManyWebhooks = &Refusal{
+		Kind:  Conflict,
+		Cause: "too-many-webhooks",
+		Message: fmt.Sprintf("an account or a team may have %d webhooks, and the whole service %d; remove one first",
+			maxOwnersWebhooks, MaxServiceWebhooks),
+	}
+)
 
-// Evolve applies a recorded event.
+// Evolve applies a recorded event. It leaves the receiver's slices untouched.
 func (w Webhooks) Evolve(fact Fact) Webhooks {
+	w.List = slices.Clone(w.List)
 	switch e := fact.Event.(type) {
 	case WebhookAdded:
-		w.List = append(slices.Clip(w.List), Webhook{WebhookAdded: e, Revision: fact.Revision, CreatedAt: fact.At})
+		w.List = append(w.List, Webhook{
+			WebhookAdded: e, Revision: fact.Revision, CreatedAt: fact.At,
+			Sponsor: AccountID(fact.Actor.ID), SecretGivenAt: fact.At,
+		})
 	case WebhookRemoved:
-		w.List = slices.DeleteFunc(slices.Clone(w.List), func(h Webhook) bool { return h.WebhookID == e.WebhookID })
+		w.List = slices.DeleteFunc(w.List, func(h Webhook) bool { return h.WebhookID == e.WebhookID })
+	case WebhookSecretRotated:
+		if i := w.indexOf(e.WebhookID); i >= 0 {
+			w.List[i] = w.List[i].rotated(e, fact)
+		}
+	case WebhookTested:
+		if i := w.indexOf(e.WebhookID); i >= 0 {
+			w.List[i].LastTest = e.EventID
+		}
+		kept := w.tests[max(0, len(w.tests)+1-testsPerWindow):]
+		w.tests = append(slices.Clip(kept), fact.At)
 	}
 	w.StreamEnd = endAfter(fact)
 	return w
+}
+
+func (w Webhooks) indexOf(id WebhookID) int {
+	return slices.IndexFunc(w.List, func(h Webhook) bool { return h.WebhookID == id })
 }
 
 // Webhook gives a webhook that is in force.
@@ -76,33 +191,23 @@ func (w Webhooks) Webhook(id WebhookID) (Webhook, bool) {
 	return find(w.List, func(h Webhook) bool { return h.WebhookID == id })
 }
 
-// Remove ends a webhook.
-func (w Webhooks) Remove(id WebhookID, reason Reason) ([]Event, error) {
-	if _, present := w.Webhook(id); !present {
-		return nil, ErrWebhookNotFound
+// Add starts a webhook, if there is room for it.
+func (w Webhooks) Add(added WebhookAdded) ([]Event, error) {
+	limit := maxOwnersWebhooks
+	if added.WebhookID.Owner() == WholeService {
+		limit = MaxServiceWebhooks
 	}
-	return []Event{WebhookRemoved{WebhookID: id, Reason: reason}}, nil
+	if len(w.List) >= limit {
+		return nil, ErrTooManyWebhooks
+	}
+	return []Event{added}, nil
 }
 
-// ParseWebhookURL checks a webhook's address. It may be a private one: only an admin can set it.
-func ParseWebhookURL(text string) (WebhookURL, error) {
-	text = CleanPastedURL(text)
-	address, err := url.Parse(text)
-	isWebURL := err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
-	if !isWebURL || len(text) > maxDestinationBytes {
-		return "", InvalidValue("url", "must be an absolute http or https URL")
+// Test records a test send, unless there have been too many.
+func (w Webhooks) Test(tested WebhookTested, now time.Time) ([]Event, error) {
+	if len(w.tests) == testsPerWindow && now.Sub(w.tests[0]) < testWindow {
+		wait := testWindow - now.Sub(w.tests[0])
+		return nil, Limit{Name: "tests", Quota: testsPerWindow, Window: testWindow, RetryAfter: wait}.Refusal()
 	}
-	return WebhookURL(text), nil
-}
-
-// ParseWebhookTopics checks a list of topics. An empty one means all.
-func ParseWebhookTopics(texts []string) ([]WebhookTopic, error) {
-	all := []WebhookTopic{TopicAppeal, TopicLink, TopicReport}
-	for _, text := range texts {
-		if !slices.Contains(all, WebhookTopic(text)) {
-			return nil, InvalidValue("topics", "may hold only link, report and appeal")
-		}
-	}
-	isLeftOut := func(topic WebhookTopic) bool { return len(texts) > 0 && !slices.Contains(texts, string(topic)) }
-	return slices.DeleteFunc(all, isLeftOut), nil
+	return []Event{tested}, nil
 }

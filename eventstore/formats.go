@@ -116,6 +116,12 @@ var formats = newFormatTable(
 		private(PrivateWebhookSecret, func(e *domain.WebhookAdded) *domain.WebhookSecret { return &e.Secret }),
 	),
 	stored[domain.WebhookRemoved](1),
+	stored(1,
+		private(PrivateWebhookSecret, func(e *domain.WebhookSecretRotated) *domain.WebhookSecret { return &e.Secret }),
+	),
+	stored[domain.WebhookTested](1),
+	stored[domain.WebhookEventSkipped](1),
+	stored[domain.WebhookReplayed](1),
 	stored[domain.DeliveriesPaused](1),
 	stored[domain.DeliveriesResumed](1),
 )

@@ -49,6 +49,11 @@ func LoadAccount(ctx context.Context, reader StreamReader, id domain.AccountID) 
 	return Load[domain.Account](ctx, reader, AccountStream(id))
 }
 
+// LoadWebhooks reads an owner's webhooks, or those of the whole service.
+func LoadWebhooks(ctx context.Context, reader StreamReader, owner domain.OwnerID) (domain.Webhooks, error) {
+	return Load[domain.Webhooks](ctx, reader, WebhookStreamOf(owner))
+}
+
 // LoadLastVisits reads the last visits that a link's limit let through. They are zero if there were none.
 func LoadLastVisits(ctx context.Context, reader Reader, code domain.Code) (domain.VisitsTaken, error) {
 	last, _, err := LoadLast[domain.VisitsTaken](ctx, reader, VisitStream(code))

@@ -71,7 +71,7 @@ func snapshotsOf[S any](reader StreamReader) *Snapshots {
 		return nil
 	}
 	switch any((*S)(nil)).(type) {
-	case *domain.Link, *domain.Account, *domain.ShortDomains:
+	case *domain.Link, *domain.Account, *domain.ShortDomains, *domain.Webhooks:
 		return holder.Snapshots()
 	}
 	return nil

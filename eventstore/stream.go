@@ -34,6 +34,8 @@ const (
 	casePrefix   = ledgerPrefix + "case-"
 	visitPrefix  = ledgerPrefix + "visits-"
 	teamPrefix   = ledgerPrefix + "team-"
+	// webhookPrefix is for owners' webhooks. Those of the whole service are in WebhookStream.
+	webhookPrefix = ledgerPrefix + "webhooks-"
 )
 
 // StreamPrefixes gives the beginnings of all our stream names, for a store that holds others too.
@@ -56,6 +58,14 @@ func OwnerStream(id domain.OwnerID) Stream {
 		return TeamStream(team)
 	}
 	return AccountStream(domain.AccountID(id))
+}
+
+// WebhookStreamOf names the stream of an owner's webhooks, or of those of the whole service.
+func WebhookStreamOf(owner domain.OwnerID) Stream {
+	if owner == domain.WholeService {
+		return WebhookStream
+	}
+	return Stream(webhookPrefix + owner)
 }
 
 // ReportStream names a report's stream.
@@ -105,6 +115,15 @@ func (s Stream) Account() (domain.AccountID, bool) {
 func (s Stream) Team() (domain.TeamID, bool) {
 	id, ok := strings.CutPrefix(string(s), teamPrefix)
 	return domain.TeamID(id), ok
+}
+
+// Webhooks gives the owner whose stream of webhooks this is.
+func (s Stream) Webhooks() (domain.OwnerID, bool) {
+	if s == WebhookStream {
+		return domain.WholeService, true
+	}
+	owner, ok := strings.CutPrefix(string(s), webhookPrefix)
+	return domain.OwnerID(owner), ok
 }
 
 // Report gives the report whose stream this is.

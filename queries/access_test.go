@@ -344,10 +344,25 @@ func (w *world) accountRows() []access {
 			allowed: "admin insider owner stranger",
 		},
 		{
-			name:    "Webhooks",
-			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Webhooks(ctx, c, firstPage) },
-			allowed: "admin",
-			shown:   map[string]string{"webhook URL": "admin"},
+			name: "Webhooks",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.Webhooks(ctx, c, "", firstPage)
+			},
+			allowed: "admin insider owner stranger",
+			shown:   map[string]string{"webhook URL": "admin", "owner's webhook": "owner"},
+		},
+		{
+			name:    "Webhook",
+			read:    func(ctx context.Context, c domain.Caller) (any, error) { return w.Webhook(ctx, c, w.webhook) },
+			allowed: "admin owner",
+			shown:   map[string]string{"owner's webhook": "admin owner"},
+		},
+		{
+			name: "WebhookDeliveries",
+			read: func(ctx context.Context, c domain.Caller) (any, error) {
+				return w.WebhookDeliveries(ctx, c, w.webhook, firstPage)
+			},
+			allowed: "admin owner",
 		},
 	}
 }

@@ -31,6 +31,7 @@ type world struct {
 	ownersAccount    domain.Account
 	reportOnOwn      domain.ReportID
 	sweep            domain.SweepID
+	webhook          domain.WebhookID
 	team             domain.TeamID
 	beforePurge, end time.Time
 }
@@ -85,7 +86,9 @@ func newWorld(t *testing.T) *world {
 	key := must(c.Commands.AddKey(ctx, c.Admin.APIKey, owner.Account, wire.AddKey{Label: "the key's label"}))
 	must(c.Commands.EditAccount(ctx, c.Admin.APIKey, owner.Account, wire.EditAccount{Email: wire.Set(ownersEmail)}))
 	w.ownersAccount = must(eventstore.LoadAccount(ctx, c.Log, owner.Account))
-	hook := must(c.Commands.AddWebhook(ctx, admin, "https://hooks.example/webhook-token", nil, ""))
+	hook := must(c.Commands.AddWebhook(ctx, admin, wire.AddWebhook{URL: "https://hooks.example/webhook-token"}))
+	must(c.Commands.RotateWebhookSecret(ctx, admin, hook.WebhookID, ""))
+	w.webhook = must(c.Commands.AddWebhook(ctx, owner, wire.AddWebhook{URL: "https://hooks.example/owners"})).WebhookID
 	target := domain.SweepTarget{Domain: "swept.example"}
 	w.sweep = must(c.Commands.StartSweep(ctx, admin, target, "Spam", commands.BlockLink{Note: "of the sweep"})).SweepID
 	must(c.Commands.AddRule(ctx, admin, "listed.example", "", "Spam"))
@@ -93,27 +96,28 @@ func newWorld(t *testing.T) *world {
 	w.end = time.Now().Add(time.Hour)
 
 	w.markers = map[string]string{
-		"plain URL":      "example.org/plain",
-		"own URL":        "example.org/own",
-		"purged URL":     "example.org/purged-url",
-		"note":           "the private note",
-		"report":         "the reporter's statement",
-		"report ID":      string(w.reportOnOwn),
-		"contact":        "reporter@example.net",
-		"email":          ownersEmail,
-		"appeal":         "the owner's statement",
-		"referrer":       "referrer.example",
-		"click total":    "map[plain:1]",
-		"visit count":    "map[plain:7]",
-		"password hash":  "$2a$",
-		"listed team":    "Accounts:[" + string(team),
-		"key label":      "the key's label",
-		"key hash":       string(key.Key.Hash()),
-		"webhook URL":    "webhook-token",
-		"webhook secret": string(hook.Secret),
-		"team's name":    "Growers",
-		"sweep note":     "of the sweep",
-		"key change":     "why the key changed",
+		"plain URL":       "example.org/plain",
+		"own URL":         "example.org/own",
+		"purged URL":      "example.org/purged-url",
+		"note":            "the private note",
+		"report":          "the reporter's statement",
+		"report ID":       string(w.reportOnOwn),
+		"contact":         "reporter@example.net",
+		"email":           ownersEmail,
+		"appeal":          "the owner's statement",
+		"referrer":        "referrer.example",
+		"click total":     "map[plain:1]",
+		"visit count":     "map[plain:7]",
+		"password hash":   "$2a$",
+		"listed team":     "Accounts:[" + string(team),
+		"key label":       "the key's label",
+		"key hash":        string(key.Key.Hash()),
+		"webhook URL":     "webhook-token",
+		"webhook secret":  "whsec_",
+		"owner's webhook": "hooks.example/owners",
+		"team's name":     "Growers",
+		"sweep note":      "of the sweep",
+		"key change":      "why the key changed",
 	}
 	return w
 }

@@ -34,6 +34,8 @@ const (
 	PublicAudit
 	// SignOns wait for the identity provider, so that its outage never holds up a sign-in with a key.
 	SignOns
+	// WebhookTests wait for an endpoint that their sender chose.
+	WebhookTests
 
 	strangers
 	keyChecks
@@ -48,6 +50,9 @@ func newLanes() map[Lane]*lane {
 		Uploads:   newLane(laneSize{name: "uploads", total: 8, share: 1, queue: 1, wait: 2 * time.Second}),
 		PublicAudit: newLane(
 			laneSize{name: "public audit requests", total: 64, share: 4, queue: 28, wait: 2 * time.Second},
+		),
+		WebhookTests: newLane(
+			laneSize{name: "webhook tests", total: 32, share: 1, queue: 7, wait: 2 * time.Second},
 		),
 		SignOns:   newLane(laneSize{name: "single sign-ons", total: 64, share: 16, queue: 112, wait: 5 * time.Second}),
 		strangers: newLane(laneSize{name: "public requests", total: 128, share: 16, queue: 112, wait: 2 * time.Second}),

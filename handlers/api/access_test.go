@@ -70,6 +70,8 @@ func permissions() map[string]permission {
 	audit := scoped(auditors, "audit")
 	administer := scoped("admin", "admin").with(why)
 	manage := scoped(managers, "admin")
+	// A manager needs two scopes. The webhook in a request would be the team's, but does not exist, so none is called.
+	hooks := permission{allowed: managers, scopes: "admin"}
 	return map[string]permission{
 		"POST /links":        forTeam.with(link),
 		"POST /bulk/links":   scoped(owners, "links:write").with(`{"links": [` + link + `]}`),
@@ -156,10 +158,17 @@ func permissions() map[string]permission {
 		"GET /short-domains/{name}":   scoped(anyAccount, anyScope),
 		"PATCH /short-domains/{name}": administer,
 
-		"POST /webhooks":        administer,
-		"GET /webhooks":         scoped("admin", "admin"),
+		"POST /webhooks":        hooks.with(`{"url": "https://hooks.example/", "owner": "TEAM"}`),
+		"GET /webhooks":         {allowed: owners, scopes: "admin"},
 		"POST /webhooks/resume": administer,
-		"DELETE /webhooks/{id}": administer,
+
+		"GET /webhooks/{id}":            hooks,
+		"GET /webhooks/{id}/deliveries": hooks,
+		"DELETE /webhooks/{id}":         hooks,
+		"POST /webhooks/{id}/test":      hooks,
+		"POST /webhooks/{id}/skip":      hooks.with(`{"eventId": "none"}`),
+		"POST /webhooks/{id}/replay":    hooks,
+		"POST /webhooks/{id}/rotate":    hooks,
 	}
 }
 
@@ -212,6 +221,7 @@ func newCompany(t *testing.T) company {
 		"{code}", "menu", "TEAM", team, "SECOND", second, "/teams/{id}", "/teams/"+team, "{accountId}", bystander,
 		"/accounts/{id}", "/accounts/"+bystander, "/appeals/{id}", "/appeals/"+appeal,
 		"/reports/{id}", "/reports/"+report, "/sweeps/{id}", "/sweeps/"+sweep,
+		"/webhooks/{id}", "/webhooks/"+team+".0123456789abcdef",
 		"{id}", "0123456789abcdef", "{keyId}", "0123456789ab",
 	)}
 }

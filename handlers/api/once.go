@@ -87,5 +87,5 @@ func keyNotice(account domain.AccountID, id domain.KeyID) string {
 // secretNotice is keyNotice for a webhook's secret.
 func secretNotice(id domain.WebhookID) string {
 	return fmt.Sprintf("This repeats an earlier request, and a secret is shown only once. If it was lost, "+
-		"remove the webhook with DELETE /webhooks/%s, and add it again with a new Idempotency-Key.", id)
+		"make another with POST /webhooks/%s/rotate and a new Idempotency-Key.", id)
 }

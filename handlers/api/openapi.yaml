@@ -1230,7 +1230,7 @@ paths:
       operationId: addWebhook
       tags: [Webhooks]
       summary: "Add a webhook"
-      description: "Role: admin. The answer holds its secret, which is never shown again."
+      description: "Role: owner, with the scopes admin and links:read, or admin. The answer holds its secret, which is never shown again. An owner's may not lead to a private address."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
@@ -1240,7 +1240,8 @@ paths:
               required: [url]
               properties:
                 url: {type: string, maxLength: 8192}
-                topics: {type: array, items: {type: string, enum: [link, report, appeal]}, description: "Without it, all."}
+                topics: {type: array, items: {type: string, enum: [link, report, appeal]}, description: "Without it, all. An owner's cannot have report."}
+                owner: {type: string, description: "Whose links it hears of: a team that you manage, or me. Without it, your own or, for an admin, everyone's."}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
         "201": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
@@ -1250,8 +1251,9 @@ paths:
       operationId: listWebhooks
       tags: [Webhooks]
       summary: "List webhooks, with how far behind each is"
-      description: "Role: admin."
+      description: "Role: owner or admin. Lists your own, those of the teams that you manage and, for an admin, those of the whole service."
       parameters:
+        - {name: owner, in: query, schema: {type: string}, description: "Only those of one account or team."}
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
@@ -1277,13 +1279,111 @@ paths:
 
   /api/v1/webhooks/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getWebhook
+      tags: [Webhooks]
+      summary: "Get a webhook, with the events that it has not taken"
+      description: "Role: the owner, a manager of the team, or admin."
+      responses:
+        "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
     delete:
       operationId: removeWebhook
       tags: [Webhooks]
       summary: "Remove a webhook"
-      description: "Role: admin."
+      description: "Role: the owner, a manager of the team, or admin. What still waits is never sent."
       parameters:
         - {$ref: "#/components/parameters/Reason"}
+      responses:
+        "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/webhooks/{id}/deliveries:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: listWebhookDeliveries
+      tags: [Webhooks]
+      summary: "List a webhook's latest 50 attempts, the newest first"
+      description: "Role: the owner, a manager of the team, or admin."
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {description: A page of attempts., content: {application/json: {schema: {$ref: "#/components/schemas/DeliveryList"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/webhooks/{id}/test:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: testWebhook
+      tags: [Webhooks]
+      summary: "Post a test event"
+      description: "Role: the owner, a manager of the team, or admin. It waits up to 7 seconds for the endpoint, and is not tried again. 409 while deliveries are paused or the webhook is held."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
+      responses:
+        "200": {description: "The attempt, whether or not it was delivered.", content: {application/json: {schema: {$ref: "#/components/schemas/Delivery"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/webhooks/{id}/skip:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: skipWebhookEvent
+      tags: [Webhooks]
+      summary: "Stop trying one event"
+      description: "Role: the owner, a manager of the team, or admin. The event must be failing or set aside, or the answer is 409. It can still be replayed."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [eventId]
+              properties:
+                eventId: {type: string}
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/webhooks/{id}/replay:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: replayWebhookEvents
+      tags: [Webhooks]
+      summary: "Send events again now"
+      description: "Role: the owner, a manager of the team, or admin. They keep their webhook-id."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                eventId: {type: string, description: "An undelivered event, or that of a recent delivery. Without it, all that are failing or set aside."}
+                deliveryId: {type: string, description: "The event's latest attempt, as you saw it. If there has been another, the answer is 409."}
+                reason: {$ref: "#/components/schemas/Reason"}
+      responses:
+        "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/webhooks/{id}/rotate:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: rotateWebhookSecret
+      tags: [Webhooks]
+      summary: "Replace a webhook's secret"
+      description: "Role: the owner, a manager of the team, or admin. The answer holds the new secret, which is never shown again. The old one signs too for 24 hours. You become the sponsor."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
       responses:
         "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
         4XX: {$ref: "#/components/responses/Problem"}
@@ -2136,10 +2236,49 @@ components:
         url: {type: string}
         secret: {type: string}
         notice: {type: string, description: "In the answer to a repeat, which lacks the secret: how to replace it."}
-        lastError: {type: string, description: "Why its last attempt failed, or that deliveries are paused."}
+        owner: {type: string, description: "Whose links it hears of. Absent for the whole service."}
+        sponsor: {type: string, description: "The account that was given an owner's webhook's secret. Events wait while it lacks access."}
+        expiresAt: {type: string, format: date-time, description: "When the key that was given the secret expires. Events then wait."}
+        oldSecretUntil: {type: string, format: date-time, description: "When the secret before the last rotation stops signing."}
+        lastError: {type: string, description: "What holds it up: a failing event, a hold, or the pause after a restore."}
         topics: {type: array, items: {type: string}}
-        behind: {type: integer, description: "Events of the log that it has not yet passed, up to a limit."}
+        behind: {type: integer, description: "Events that it has not yet passed, up to a limit."}
+        setAside: {type: integer, description: "Events that are tried out of their turn."}
+        dropped: {type: integer, description: "Events that found its queue full, and are never sent."}
+        undelivered:
+          type: array
+          description: "Left out of lists."
+          items:
+            type: object
+            required: [eventId, state, attempts, last]
+            properties:
+              eventId: {type: string}
+              state: {type: string, enum: [failing, set-aside, skipped]}
+              attempts: {type: integer}
+              last: {$ref: "#/components/schemas/Delivery"}
         createdAt: {$ref: "#/components/schemas/Time"}
+
+    Delivery:
+      type: object
+      required: [id, eventId, type, at, milliseconds, delivered]
+      properties:
+        id: {type: string}
+        eventId: {type: string, description: "What the receiver got as webhook-id."}
+        type: {type: string}
+        code: {type: string}
+        at: {$ref: "#/components/schemas/Time"}
+        milliseconds: {type: integer}
+        delivered: {type: boolean}
+        status: {type: integer, description: "Absent if the endpoint gave no answer."}
+        answer: {type: string, description: "The first 256 bytes of its body, as one line. It is not to be trusted."}
+        error: {type: string}
+
+    DeliveryList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Delivery"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
 
     WebhookList:
       type: object

@@ -86,6 +86,12 @@ var shapes = map[string]struct{ request, answer any }{
 	"GET /transparency":                  {nil, wire.Transparency{}},
 	"POST /webhooks":                     {wire.AddWebhook{}, wire.Webhook{}},
 	"GET /webhooks":                      {nil, wire.List[wire.Webhook]{}},
+	"GET /webhooks/{id}":                 {nil, wire.Webhook{}},
+	"GET /webhooks/{id}/deliveries":      {nil, wire.List[wire.Delivery]{}},
+	"POST /webhooks/{id}/test":           {wire.Reason{}, wire.Delivery{}},
+	"POST /webhooks/{id}/skip":           {wire.SkipEvent{}, wire.Webhook{}},
+	"POST /webhooks/{id}/replay":         {wire.ReplayEvents{}, wire.Webhook{}},
+	"POST /webhooks/{id}/rotate":         {wire.Reason{}, wire.Webhook{}},
 	"POST /webhooks/resume":              {wire.Reason{}, wire.Deliveries{}},
 	"DELETE /webhooks/{id}":              {nil, wire.Webhook{}},
 

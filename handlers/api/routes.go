@@ -176,8 +176,14 @@ func (s *server) routes() []route {
 
 		// webhooks.go
 		{method: "POST", path: "/webhooks", handler: withBody(s.addWebhook), creates: true},
-		{method: "GET", path: "/webhooks", handler: withPaging(s.listWebhooks), parameters: paged()},
+		{method: "GET", path: "/webhooks", handler: withPaging(s.listWebhooks), parameters: paged("owner")},
 		{method: "POST", path: "/webhooks/resume", handler: withReason(s.resumeDeliveries)},
 		{method: "DELETE", path: "/webhooks/{id}", handler: withReason(s.removeWebhook), parameters: reason},
+		{method: "GET", path: "/webhooks/{id}", handler: s.getWebhook},
+		{method: "GET", path: "/webhooks/{id}/deliveries", handler: withPaging(s.listDeliveries), parameters: paged()},
+		{method: "POST", path: "/webhooks/{id}/test", handler: withReason(s.testWebhook), lane: admission.WebhookTests},
+		{method: "POST", path: "/webhooks/{id}/skip", handler: withBody(s.skipWebhookEvent)},
+		{method: "POST", path: "/webhooks/{id}/replay", handler: withBody(s.replayWebhookEvents)},
+		{method: "POST", path: "/webhooks/{id}/rotate", handler: withReason(s.rotateWebhookSecret)},
 	}
 }

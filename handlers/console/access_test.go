@@ -55,6 +55,7 @@ func permissions() map[string]permission {
 	readAccounts := permission{allowed: auditors, scopes: "audit admin"}
 	administer := permission{allowed: "admin", scopes: "admin"}
 	manage := permission{"admin manager", "admin", "admin"}
+	hooks := permission{allowed: "admin manager", scopes: "admin"} // A manager needs two scopes.
 	return map[string]permission{
 		"GET ":            anyone,
 		"GET /":           anyone,
@@ -91,6 +92,12 @@ func permissions() map[string]permission {
 		"POST /teams/{id}?action=rename&name=New":                   manage,
 		"POST /teams/{id}?action=set&role=viewer&account=BYSTANDER": manage,
 		"POST /teams/{id}?action=remove&account=FOUNDER":            manage,
+
+		"GET /webhooks":      {allowed: owners, scopes: "admin"},
+		"GET /webhooks/{id}": hooks,
+		"POST /webhooks?url=https://hooks.example/&topics=link&owner=TEAM": hooks,
+		"POST /webhooks/{id}?action=rotate":                                hooks,
+		"POST /webhooks/{id}/test":                                         hooks,
 
 		"GET /reports":          review,
 		"GET /reports/{code}":   review,
@@ -169,12 +176,17 @@ func newCompany(t *testing.T) company {
 	appeal := founder.make("/links/blocked/appeals", object{"statement": "It is a menu"})
 	report := s.report("menu", "Spam", "")
 	sweep := s.admin.make("/sweeps", object{"domain": "swept.example", "reason": "Spam"})
+	// The webhook is held, since its sponsor leaves the team, and so no test is sent to it.
+	sponsor := s.account("Sponsor", "owner")
+	founder.expect(http.StatusOK, "PUT /teams/"+team+"/members/"+sponsor.id, object{"role": "manager"})
+	hook := sponsor.make("/webhooks", object{"url": "https://hooks.example/", "owner": team})
+	founder.expect(http.StatusOK, "DELETE /teams/"+team+"/members/"+sponsor.id, nil)
 	bystander := s.account("Bystander", "owner").id
 	return company{site: s, people: people, ids: strings.NewReplacer(
 		"{code}", "menu", "{name}", "default",
 		"TEAM", team, "SECOND", second, "BYSTANDER", bystander, "FOUNDER", founder.id,
 		"REPORT", report, "/teams/{id}", "/teams/"+team, "/accounts/{id}", "/accounts/"+bystander,
-		"/appeals/{id}", "/appeals/"+appeal, "/sweeps/{id}", "/sweeps/"+sweep,
+		"/appeals/{id}", "/appeals/"+appeal, "/sweeps/{id}", "/sweeps/"+sweep, "/webhooks/{id}", "/webhooks/"+hook,
 	)}
 }
 

@@ -26,6 +26,7 @@ func sectionsOf(caller domain.Caller) []section {
 		{"", "Statistics", "/stats", caller.MayReadStats()},
 		{"", "Import", "/import", caller.MayCreate()},
 		{"", "Teams", "/teams", mayUseTeams(caller)},
+		{"", "Webhooks", webhooksPath, caller.MayUseWebhooks()},
 		{"", "Your keys", accountPath(caller.Account), caller.MayChangeKeysOf(caller.Account)},
 		{"Review", "Reports", "/reports", caller.MayReview()},
 		{"", "Appeals", "/appeals", caller.MayReview()},

@@ -29,6 +29,10 @@ type notice struct {
 	Text string
 	// Key is a new one, which can never be shown again.
 	Key domain.APIKey `json:",omitempty"`
+	// Secret is a webhook's new one, which is not shown again.
+	Secret domain.WebhookSecret `json:",omitempty"`
+	// IsWarning means that the form was carried out, but what it tried did not succeed.
+	IsWarning bool `json:",omitempty"`
 	// ShortURL is that of a new anonymous link.
 	ShortURL string `json:",omitempty"`
 }

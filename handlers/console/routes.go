@@ -84,6 +84,18 @@ func (s *server) routes() []route {
 			serve: submit(withTeam(s.showTeam), withTeam(s.changeTeam)),
 		},
 
+		{method: "GET", path: webhooksPath, serve: s.showWebhooks},
+		{method: "POST", path: webhooksPath, serve: submit(s.showWebhooks, s.changeWebhooks)},
+		{method: "GET", path: "/webhooks/{id}", serve: withWebhook(s.showWebhook)},
+		{
+			method: "POST", path: "/webhooks/{id}",
+			serve: submit(withWebhook(s.showWebhook), withWebhook(s.changeWebhook)),
+		},
+		{
+			method: "POST", path: "/webhooks/{id}/test", lane: admission.WebhookTests,
+			serve: submit(withWebhook(s.showWebhook), withWebhook(s.testWebhook)),
+		},
+
 		{method: "GET", path: "/reports", serve: s.showReports},
 		{
 			method: "POST", path: "/reports", lane: takedown,

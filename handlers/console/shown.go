@@ -42,6 +42,7 @@ const (
 	shortHosts        aspect = "hosts"
 	shortRoot         aspect = "root redirect"
 	shortAccounts     aspect = "accounts and teams"
+	webhookSecret     aspect = "secret"
 )
 
 // reliesOn gives the aspects that must still hold for a form to act. A form that is not here relies on them all.
@@ -66,7 +67,7 @@ var reliesOn = map[formName][]aspect{
 	"revoke": nil,
 }
 
-// A subject is a link, an account, a rule or a short domain, as a page shows it.
+// A subject is a link, an account, a rule, a short domain or a webhook, as a page shows it.
 type subject struct {
 	// name tells it from the others on a page, and has no colon.
 	name string

@@ -74,9 +74,10 @@ func tone(status string) string {
 	switch status {
 	case "active", "upheld", "current":
 		return "good"
-	case "open", "expired", "scheduled", "exhausted", "running", "undoing", "partly-undone", "behind":
+	case "open", "expired", "scheduled", "exhausted", "running", "undoing", "partly-undone", "behind",
+		"paused", "held", "set-aside":
 		return "warn"
-	case "blocked", "rejected", "suspended", "deactivated", "halted", "unavailable":
+	case "blocked", "rejected", "suspended", "deactivated", "halted", "unavailable", "failing":
 		return "bad"
 	}
 	return ""

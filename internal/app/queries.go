@@ -1,13 +1,9 @@
 package app
 
 import (
-	"context"
-
 	"linkledger/clicks"
-	"linkledger/domain"
 	"linkledger/internal/jobs/signing"
 	"linkledger/internal/metrics/gauges"
-	"linkledger/internal/reactions/webhooks"
 	"linkledger/internal/recovery"
 	"linkledger/queries"
 	redismodel "linkledger/readmodels/resolution/redis"
@@ -31,10 +27,8 @@ func (b *builder) newQueries(log servedLog, pipeline clickPipeline, svc services
 		Quota:        svc.quota,
 		Gauges:       status,
 
-		PublicAudit: b.settings.PublicAudit,
-		WebhookStatus: func(ctx context.Context, hook domain.Webhook) (int, string, error) {
-			return webhooks.Status(ctx, log.guard, svc.side, log.ledger.Epoch, hook)
-		},
+		PublicAudit:   b.settings.PublicAudit,
+		WebhookStatus: svc.webhooks.Status,
 	}
 	if pipeline.store != nil {
 		config.Clicks = &clicks.Reader{Store: pipeline.store, Backlogs: clickBacklogs(pipeline, svc.clickUpkeep)}

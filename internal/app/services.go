@@ -11,6 +11,7 @@ import (
 	"linkledger/eventstore"
 	"linkledger/internal/jobs/signing"
 	"linkledger/internal/limits"
+	"linkledger/internal/reactions/webhooks"
 	"linkledger/internal/scan"
 	"linkledger/internal/sidetable"
 	"linkledger/queries"
@@ -29,6 +30,7 @@ type services struct {
 	screen   scan.Screen
 	commands *commands.Service
 	keyUses  *sidetable.KeyUses
+	webhooks *webhooks.Service
 	// quota is nil unless one applies.
 	quota       queries.Quota
 	clickUpkeep clickUpkeep
@@ -63,6 +65,16 @@ func (b *builder) newServices(
 	}
 	lists := dashboard.NewQueries(stores.requestTables, log.guard)
 	keyUses := b.newKeyUses(stores.side)
+	hooks := webhooks.New(webhooks.Config{
+		Log:      log.guard,
+		Side:     stores.side,
+		Epoch:    log.ledger.Epoch,
+		Policy:   domain.WebhookPolicy{PrivateNetworks: s.WebhookPrivateNetworks.ranges()},
+		KeyLapse: time.Duration(s.OIDCKeyLapse),
+		Poll:     s.poll(),
+		Logger:   b.logger,
+		Now:      time.Now,
+	})
 	config := commands.Config{
 		Store:              log.forCommands(),
 		Log:                log.ledger.LogStarted,
@@ -84,6 +96,8 @@ func (b *builder) newServices(
 		CacheMaxAge:        time.Duration(s.TakedownBudget),
 		Contacts:           stores.side,
 		Emails:             stores.side,
+		WebhookPolicy:      hooks.Policy,
+		Webhooks:           hooks,
 		Screen:             screen,
 		IndependentAppeals: s.IndependentAppeals,
 	}
@@ -117,6 +131,7 @@ func (b *builder) newServices(
 		screen:      screen,
 		commands:    changes,
 		keyUses:     keyUses,
+		webhooks:    hooks,
 		quota:       appliedQuota,
 		clickUpkeep: upkeep,
 		notary:      notary,

@@ -48,6 +48,7 @@ type Settings struct {
 	PurgeDeletedAfter        Duration `default:"30d" env:"LINKLEDGER_PURGE_DELETED_AFTER" placeholder:"TIME" help:"How long a deleted link can be restored; 0 is for ever (default ${default})."`
 	PurgeExpiredAfter        Duration `default:"0" env:"LINKLEDGER_PURGE_EXPIRED_AFTER" placeholder:"TIME" help:"How long an expired link can be renewed (default: for ever)."`
 	AllowPrivateDestinations bool     `env:"LINKLEDGER_ALLOW_PRIVATE_DESTINATIONS" help:"Accept links to loopback, private and link-local addresses."`
+	WebhookPrivateNetworks   Networks `env:"LINKLEDGER_WEBHOOK_PRIVATE_NETWORKS" placeholder:"CIDR" help:"Private addresses that every owner's webhooks may reach, and read answers from (default: none)."`
 	DestinationSchemes       []string `env:"LINKLEDGER_DESTINATION_SCHEMES" placeholder:"SCHEME" help:"Schemes that links may lead to besides http and https, such as tel,mailto,market."`
 	CacheMB                  uint32   `name:"cache-mb" default:"256" env:"LINKLEDGER_CACHE_MB" placeholder:"N" help:"Size of the process's link cache, in MiB (default ${default})."`
 	MaxConnections           int      `default:"8192" env:"LINKLEDGER_MAX_CONNECTIONS" placeholder:"N" help:"How many clients' connections are kept, if the limit on open files allows; past it, idle ones are closed (default ${default})."`

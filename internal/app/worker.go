@@ -102,8 +102,8 @@ func (b *builder) addReactions(log servedLog, svc services) error {
 		}
 		react("edge", log.guard, log.head, smallChunk, purge)
 	}
-	b.addJobs(func(ctx context.Context) {
-		webhooks.Run(ctx, log.guard, svc.side, epoch, b.settings.poll(), b.logger)
-	})
+	collector := b.guardReserve(log.disk, svc.webhooks.OwnersCollector())
+	b.follow(webhooks.OwnersCollectorName, polledLog{log.guard}, collector)
+	b.addJobs(svc.webhooks.Run)
 	return b.addMail(log, svc)
 }

@@ -65,5 +65,5 @@ func (c client) checkSecretGiven(answer json.RawMessage) error {
 		_ = printJSON(c.term.out, answer) // Main reports lost output.
 	}
 	return fmt.Errorf("%s\nThe commands for that are `accounts add-key` and `accounts revoke-key`, "+
-		"or `webhooks remove` and `webhooks add`", repeat.Notice)
+		"or `webhooks rotate`", repeat.Notice)
 }

@@ -13,6 +13,15 @@ func (t *Table) Between(ctx context.Context, after, before string, limit int) ([
 	return t.rows(ctx, "WHERE name > $1 AND name < $2 ORDER BY name LIMIT $3", after, before, limit)
 }
 
+// LastBetween gives the last of the rows whose keys are between two others, or the zero Row.
+func (t *Table) LastBetween(ctx context.Context, after, before string) (Row, error) {
+	rows, err := t.rows(ctx, "WHERE name > $1 AND name < $2 ORDER BY name DESC LIMIT 1", after, before)
+	if len(rows) == 0 {
+		return Row{}, err
+	}
+	return rows[0], err
+}
+
 // PutRows sets many keys in one commit, in order. An empty value erases its key.
 func (t *Table) PutRows(ctx context.Context, rows []Row) error {
 	return unavailable(sqldb.InTransaction(ctx, t.db, func(tx *sql.Tx) error { return putRows(ctx, tx, rows) }))

@@ -11,13 +11,13 @@ const emailPrefix = "email/"
 
 // KeepEmail stores an account's e-mail address. The empty address erases it.
 func (t *Table) KeepEmail(ctx context.Context, id domain.AccountID, address domain.EmailAddress) error {
-	return asDashboardOutage(t.Put(ctx, emailPrefix+string(id), string(address)))
+	return AsDashboardOutage(t.Put(ctx, emailPrefix+string(id), string(address)))
 }
 
 // Email gives an account's e-mail address, or "".
 func (t *Table) Email(ctx context.Context, id domain.AccountID) (domain.EmailAddress, error) {
 	address, err := t.Get(ctx, emailPrefix+string(id))
-	return domain.EmailAddress(address), asDashboardOutage(err)
+	return domain.EmailAddress(address), AsDashboardOutage(err)
 }
 
 // Emails gives the e-mail addresses of those accounts that have one.
@@ -26,10 +26,10 @@ func (t *Table) Emails(ctx context.Context, ids []domain.AccountID) (map[domain.
 	for i, id := range ids {
 		keys[i] = emailPrefix + string(id)
 	}
-	values, err := t.getAll(ctx, keys)
+	values, err := t.GetAll(ctx, keys)
 	addresses := map[domain.AccountID]domain.EmailAddress{}
 	for key, value := range values {
 		addresses[domain.AccountID(strings.TrimPrefix(key, emailPrefix))] = domain.EmailAddress(value)
 	}
-	return addresses, asDashboardOutage(err)
+	return addresses, AsDashboardOutage(err)
 }

@@ -89,7 +89,7 @@ func (u *KeyUses) AddLastUses(ctx context.Context, accounts []domain.Account) {
 			names = append(names, usedKey{account.ID, key.ID}.name())
 		}
 	}
-	stored, _ := u.table.getAll(ctx, names)
+	stored, _ := u.table.GetAll(ctx, names)
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	for _, account := range accounts {

@@ -37,8 +37,8 @@ func (t *Table) Get(ctx context.Context, key string) (string, error) {
 	return value, unavailable(err)
 }
 
-// getAll gives the values of those keys that have one.
-func (t *Table) getAll(ctx context.Context, keys []string) (map[string]string, error) {
+// GetAll gives the values of those keys that have one.
+func (t *Table) GetAll(ctx context.Context, keys []string) (map[string]string, error) {
 	values := map[string]string{}
 	for chunk := range slices.Chunk(keys, pageSize) {
 		placeholders := make([]string, len(chunk))

@@ -9,7 +9,6 @@ import (
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/datadir/reserve"
-	"linkledger/internal/reactions/webhooks"
 	"linkledger/projections"
 	"linkledger/queries"
 )
@@ -48,7 +47,7 @@ func Webhooks(log eventstore.Reader) queries.Gauge {
 	read := func(ctx context.Context) (queries.Reading, error) {
 		deliveries, err := eventstore.Load[domain.Deliveries](ctx, log, eventstore.DeliveryStream)
 		if deliveries.Paused() {
-			return queries.Reading{Halted: "they are " + webhooks.PausedNotice}, nil
+			return queries.Reading{Halted: "they are " + domain.PausedNotice}, nil
 		}
 		return queries.Reading{}, err
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"linkledger/domain"
 	"linkledger/internal/reactions/mail"
-	"linkledger/internal/reactions/webhooks"
 	"linkledger/projections"
 	"linkledger/queries"
 )
@@ -39,7 +39,7 @@ func Mail(config mail.Config) queries.Gauge {
 		}
 		switch {
 		case outbox.Paused:
-			reading.Halted = "it is " + webhooks.PausedNotice
+			reading.Halted = "it is " + domain.PausedNotice
 		case outbox.Failure != "":
 			reading.Behind = true
 			reading.Warning = "The SMTP server cannot be used, so mail waits: " + outbox.Failure + "."

@@ -3,6 +3,7 @@ package webhooks
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -18,15 +19,19 @@ type body struct {
 }
 
 // bodyOf never reads the record's private part, so no event, however new, can leak one.
-func bodyOf(record eventstore.Record) ([]byte, error) {
+// A farewell says only which link is gone: its old owner can no longer read who took it, to whom or why.
+func bodyOf(record eventstore.Record, farewell bool) ([]byte, error) {
 	var envelope eventstore.Envelope
 	var public map[string]json.RawMessage
 	err := errors.Join(json.Unmarshal(record.Envelope, &envelope), json.Unmarshal(record.Data, &public))
 	if err != nil {
 		return nil, record.Fault(err)
 	}
-	data := map[string]any{
-		"id": record.ID, "stream": record.Stream, "revision": record.Revision, "actor": envelope.Actor,
+	data := map[string]any{"id": record.ID, "stream": record.Stream, "revision": record.Revision}
+	if farewell {
+		public = nil
+	} else {
+		data["actor"] = envelope.Actor
 	}
 	for name, value := range public {
 		if _, taken := data[name]; !taken {
@@ -37,6 +42,24 @@ func bodyOf(record eventstore.Record) ([]byte, error) {
 		data["code"] = code
 	}
 	return json.Marshal(body{Type: nameOf(record.Type), Timestamp: envelope.Time, Data: data})
+}
+
+func testBody(hook domain.WebhookID, id domain.WebhookEventID, now time.Time) ([]byte, error) {
+	data := map[string]any{"id": id, "webhookId": hook}
+	return json.Marshal(body{Type: domain.WebhookTestType, Timestamp: domain.Instant(now), Data: data})
+}
+
+func eventOf(record eventstore.Record) domain.WebhookEvent {
+	event := domain.WebhookEvent{
+		ID:       domain.WebhookEventID(record.ID.String()),
+		Type:     nameOf(record.Type),
+		Stream:   string(record.Stream),
+		Revision: record.Revision,
+	}
+	if code, isOfLink := record.Stream.Link(); isOfLink {
+		event.Code = code
+	}
+	return event
 }
 
 // nameOf turns LinkExpiryChanged into link.expiry_changed.
@@ -51,7 +74,8 @@ func nameOf(eventType domain.EventType) string {
 	return strings.Replace(name.String(), "_", ".", 1)
 }
 
-func topicOf(eventType domain.EventType) domain.WebhookTopic {
-	topic, _, _ := strings.Cut(nameOf(eventType), ".")
-	return domain.WebhookTopic(topic)
+// wants reports whether a record is of one of a webhook's topics.
+func wants(hook domain.Webhook, record eventstore.Record) bool {
+	topic, _, _ := strings.Cut(nameOf(record.Type), ".")
+	return slices.Contains(hook.Topics, domain.WebhookTopic(topic))
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -29,7 +28,7 @@ func TestBody(t *testing.T) {
 		Envelope: []byte(`{"time":"2026-01-02T03:04:05.000006Z","actor":{"kind":"account","id":"shop"}}`),
 		Data:     []byte(`{"expiresAt":null,"big":9007199254740993}`),
 		Private:  []byte(`{"url":{"salt":"s","value":"https://example.org/"}}`),
-	})
+	}, false)
 	const want = `{"type":"link.expiry_changed","timestamp":"2026-01-02T03:04:05.000006Z",` +
 		`"data":{"actor":{"kind":"account","id":"shop"},` +
 		`"big":9007199254740993,"code":"menu","expiresAt":null,` +
@@ -39,21 +38,10 @@ func TestBody(t *testing.T) {
 	}
 }
 
-func TestBackOffDoublesUpToALimit(t *testing.T) {
-	at := time.Now()
-	for count, wait := range map[int]time.Duration{
-		1: time.Second, 2: 2 * time.Second, 9: 256 * time.Second, 10: 5 * time.Minute, 1e6: 5 * time.Minute,
-	} {
-		if f := (failure{At: at, Count: count}); !f.backingOff(at.Add(wait-1)) || f.backingOff(at.Add(wait)) ||
-			f.backingOff(at.Add(-time.Hour)) {
-			t.Errorf("failure %d does not wait %s", count, wait)
-		}
-	}
-}
-
 func TestChangesOfBehaviourAreSentWithNoSecretAndVisitsAreNot(t *testing.T) {
-	every := subscription{hook: domain.Webhook{}}
-	every.hook.Topics = []domain.WebhookTopic{domain.TopicLink, domain.TopicReport, domain.TopicAppeal}
+	var every domain.Webhook
+	every.Topics = []domain.WebhookTopic{domain.TopicLink, domain.TopicReport, domain.TopicAppeal}
+	isWanted := func(record eventstore.Record) bool { return wants(every, record) }
 	for name, event := range map[string]domain.Event{
 		"link.start_changed":       domain.LinkStartChanged{},
 		"link.visit_limit_changed": domain.LinkVisitLimitChanged{},
@@ -66,14 +54,14 @@ func TestChangesOfBehaviourAreSentWithNoSecretAndVisitsAreNot(t *testing.T) {
 		},
 	} {
 		record := testlog.Encode(t, eventstore.LinkStream("bolt~sale"), 0, event)[0]
-		sent, err := bodyOf(record)
+		sent, err := bodyOf(record, false)
 		has := func(text string) bool { return strings.Contains(string(sent), text) }
-		if err != nil || !every.wants(record) || has("hidden") || !has(`"`+name+`"`) || !has(`"code":"bolt~sale"`) {
+		if err != nil || !isWanted(record) || has("hidden") || !has(`"`+name+`"`) || !has(`"code":"bolt~sale"`) {
 			t.Errorf("%s is sent as %s, %v", name, sent, err)
 		}
 	}
 	visits := testlog.Encode(t, eventstore.VisitStream("bolt~sale"), 0, domain.VisitsTaken{Code: "bolt~sale"})
-	if slices.ContainsFunc(visits, every.wants) {
+	if slices.ContainsFunc(visits, isWanted) {
 		t.Error("visits are sent")
 	}
 }

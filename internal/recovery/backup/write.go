@@ -135,7 +135,7 @@ func (w *writer) putSide(
 		}
 	}
 	return table.EachRow(ctx, func(row sidetable.Row) error {
-		// A key that ends in the epoch, as that of a webhook's last failure does, means nothing after a restore.
+		// A key that ends in the epoch, as that of mail's last failure does, means nothing after a restore.
 		if strings.HasSuffix(row.Key, "/"+string(epoch)) {
 			return nil
 		}

@@ -3,6 +3,7 @@ package core
 
 import (
 	"context"
+	"log/slog"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -18,6 +19,7 @@ import (
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/jobs/signing"
+	"linkledger/internal/reactions/webhooks"
 	"linkledger/internal/sidetable"
 	"linkledger/internal/testing/testlog"
 	"linkledger/projections"
@@ -31,7 +33,7 @@ import (
 const BaseURL = "https://short.example"
 
 // A Core is a new service that lasts as long as its test. Its read models are brought up to date before each command
-// answers. No job runs, so a sweep blocks nothing and no webhook is called.
+// answers. No job runs, so a sweep blocks nothing, and a webhook gets only tests until RunWebhooks.
 type Core struct {
 	Commands *commands.Service
 	Queries  *queries.Service
@@ -43,6 +45,8 @@ type Core struct {
 	Clicks clicks.Store
 	Side   *sidetable.Table
 	Signer *signing.Notary
+	// Webhooks has the clock and the policy of the commands.
+	Webhooks *webhooks.Service
 
 	t          testing.TB
 	catchingUp sync.Mutex
@@ -112,6 +116,20 @@ func NewAt(t testing.TB, baseURL string, changes ...func(*commands.Config)) *Cor
 	for _, change := range changes {
 		change(&config)
 	}
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	c.Webhooks = webhooks.New(webhooks.Config{
+		Log:      c.Log,
+		Side:     c.Side,
+		Epoch:    started.Epoch,
+		Policy:   config.WebhookPolicy,
+		KeyLapse: config.KeyLapse,
+		Poll:     20 * time.Millisecond,
+		Logger:   slog.New(slog.DiscardHandler),
+		Now:      config.Now,
+	})
+	config.Webhooks = c.Webhooks
 	c.Commands, err = commands.New(config)
 	c.check(err)
 
@@ -131,7 +149,7 @@ func NewAt(t testing.TB, baseURL string, changes ...func(*commands.Config)) *Cor
 		Receipts:      domain.Receipts{Secret: started.PermutationKey, ConsoleURL: baseURL + "/console"},
 		ShortDomains:  shortDomains,
 		Clicks:        &clicks.Reader{Store: clickStore},
-		WebhookStatus: func(context.Context, domain.Webhook) (int, string, error) { return 0, "", nil },
+		WebhookStatus: c.Webhooks.Status,
 	}
 	c.Queries = queries.New(c.QueriesConfig)
 
@@ -160,6 +178,21 @@ func (c *Core) NewTeam(name string, manager *Account) domain.TeamID {
 	c.check(err)
 	*manager = c.accountOf(manager.APIKey)
 	return team.ID
+}
+
+// RunWebhooks starts a worker that delivers to webhooks. It runs until it is stopped, or the test ends.
+func (c *Core) RunWebhooks() (stop func()) {
+	ctx, cancel := context.WithCancel(c.t.Context())
+	hooks := c.Webhooks
+	var running sync.WaitGroup
+	running.Go(func() { hooks.Run(ctx) })
+	running.Go(func() { projections.NewRunner(c.Log, hooks.OwnersCollector(), hooks.Poll, hooks.Logger).Run(ctx) })
+	stop = func() {
+		cancel()
+		running.Wait()
+	}
+	c.t.Cleanup(stop)
+	return stop
 }
 
 // CatchUp brings the read models up to date. A test needs it only after writing to Log itself.

@@ -52,6 +52,7 @@ func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
 		{"", "import", "/import", ""},
 		{"", "teams", "/teams", ""},
 		{"", "team", "/teams", "Sample team"},
+		{"", "webhooks", "/webhooks", ""},
 		{"", "keys", "/teams", "Your keys"},
 		{"", "settings", "/settings", ""},
 		{"analyst", "stats", "/stats", ""},

@@ -77,6 +77,14 @@ func keyedPosts(d *deployment) map[string]func() keyedPost {
 	rule := object{"domain": "bad.example", "reason": "Spam"}
 	account := object{"name": "New", "roles": []string{"owner"}}
 	keys := "/accounts/" + owner.id + "/keys"
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	d.t.Cleanup(receiver.Close)
+	webhook := object{"url": receiver.URL, "topics": []string{"appeal"}}
+	onWebhook := func(action string) func() keyedPost {
+		return func() keyedPost {
+			return keyedPost{"/webhooks/" + admin.make("/webhooks", webhook) + "/" + action, because, nil}
+		}
+	}
 	return map[string]func() keyedPost{
 		"/links":                   fixed("/links", object{"url": lunch}, nil),
 		"/bulk/links":              fixed("/bulk/links", object{"links": []object{{"url": lunch}}}, nil),
@@ -94,11 +102,10 @@ func keyedPosts(d *deployment) map[string]func() keyedPost {
 		"/sweeps":                  fixed("/sweeps", sweep, do("POST /sweeps/{id}/undo")),
 		"/rules":                   fixed("/rules", rule, do("DELETE /rules/{id}")),
 		"/webhooks/resume":         fixed("/webhooks/resume", because, nil),
-		"/webhooks": func() keyedPost {
-			receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
-			d.t.Cleanup(receiver.Close)
-			return keyedPost{"/webhooks", object{"url": receiver.URL}, do("DELETE /webhooks/{id}")}
-		},
+		"/webhooks":                fixed("/webhooks", webhook, do("DELETE /webhooks/{id}")),
+		"/webhooks/{id}/test":      onWebhook("test"),
+		"/webhooks/{id}/replay":    onWebhook("replay"),
+		"/webhooks/{id}/rotate":    onWebhook("rotate"),
 		"/sweeps/{id}/undo": func() keyedPost {
 			return keyedPost{"/sweeps/" + admin.make("/sweeps", sweep) + "/undo", because, nil}
 		},

@@ -90,9 +90,16 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		{"GET /rules", nil, [...]int{401, 403, 403, 200, 200, 403, 200}},
 		{"DELETE /rules/{id}", nil, [...]int{401, 403, 403, 200, 403, 403, 200}},
 		{"GET /transparency", nil, [...]int{401, 403, 403, 200, 200, 200, 200}},
-		{"POST /webhooks", hook, [...]int{401, 403, 403, 403, 403, 403, 201}},
+		// The receiver's address is private, so it is not for owners.
+		{"POST /webhooks", hook, [...]int{401, 422, 422, 403, 403, 403, 201}},
 		{"POST /webhooks/resume", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
-		{"GET /webhooks", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"GET /webhooks", nil, [...]int{401, 200, 200, 403, 403, 403, 200}},
+		{"GET /webhooks/{id}", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"GET /webhooks/{id}/deliveries", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"POST /webhooks/{id}/test", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"POST /webhooks/{id}/skip", object{"eventId": "none"}, [...]int{401, 403, 403, 403, 403, 403, 409}},
+		{"POST /webhooks/{id}/replay", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
+		{"POST /webhooks/{id}/rotate", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{"DELETE /webhooks/{id}", nil, [...]int{401, 403, 403, 403, 403, 403, 200}},
 		{
 			"POST /short-domains",
@@ -126,6 +133,7 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 		}
 		spare := as[struct{ ID string }](d.admin.expect(http.StatusCreated, "POST /accounts/"+owner.id+"/keys", nil))
 		owner.create(object{"url": lunch, "alias": "reported"})
+		webhook := d.admin.make("/webhooks", hook)
 		// subject makes whatever a route's {id} names, about a new link where that applies.
 		subject := func(route, code string) string {
 			if strings.Contains(route, "appeals") || strings.HasSuffix(route, "/unblock") {
@@ -138,6 +146,8 @@ func TestEachRoleOnEachRoute(t *testing.T) {
 				return owner.make(kind, team)
 			case !strings.Contains(route, "/{id}") || kind == "/accounts":
 				return owner.id
+			case kind == "/webhooks" && !strings.HasPrefix(route, http.MethodDelete):
+				return webhook
 			case kind == "/appeals":
 				return owner.make("/links/"+code+"/appeals", statement)
 			default:

@@ -1,23 +1,36 @@
 package e2e
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/base64"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"linkledger/internal/testing/services"
 	"linkledger/internal/testing/testlog"
+	"linkledger/wire"
 )
 
 type delivery struct {
 	header http.Header
 	body   string
+}
+
+func (d delivery) verify(t *testing.T, secret string) {
+	t.Helper()
+	verifier, err := standard.NewWebhook(secret)
+	if err == nil {
+		err = verifier.Verify([]byte(d.body), d.header)
+	}
+	if err != nil {
+		t.Errorf("%s is signed %s: %v", d.body, d.header.Get("Webhook-Signature"), err)
+	}
 }
 
 // A receiver is a webhook's endpoint. It fails its first request.
@@ -75,15 +88,9 @@ func TestWebhooksAreSignedOrderedRetriedAndNotSentAgainByARebuild(t *testing.T) 
 		d.run("projections", "rebuild", "dashboard")
 		shop.ok("DELETE /links/menu", nil)
 
-		key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
 		var types []string
 		for _, got := range endpoint.await(t, "link.deleted") {
-			mac := hmac.New(sha256.New, key)
-			mac.Write([]byte(got.header.Get("Webhook-Id") + "." + got.header.Get("Webhook-Timestamp") + "." + got.body))
-			signature := got.header.Get("Webhook-Signature")
-			if len(key) != 32 || signature != "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)) {
-				t.Errorf("%s is signed %s", got.body, signature)
-			}
+			got.verify(t, secret)
 			lacks(t, got.body, "example.org", "tipster", "my note", "my statement")
 			types = append(types, decode[struct{ Type string }](t, got.body).Type)
 		}
@@ -94,4 +101,55 @@ func TestWebhooksAreSignedOrderedRetriedAndNotSentAgainByARebuild(t *testing.T) 
 		}
 		lacks(t, d.admin.expect(http.StatusOK, "GET /webhooks", nil).text, secret)
 	})
+}
+
+func TestATeamsWebhookKeepsItsQueueThroughARestore(t *testing.T) {
+	t.Parallel()
+	const loopback = "LINKLEDGER_WEBHOOK_PRIVATE_NETWORKS=127.0.0.1"
+	d, endpoint := embedded(t, "LINKLEDGER_ALLOW_PRIVATE_DESTINATIONS=true"), newReceiver(t)
+	file := filepath.Join(d.dir, "backup")
+	shop := d.account("Shop", "owner")
+	team := shop.make("/teams", object{"name": "Sales"})
+	input := object{"url": endpoint.URL, "owner": team}
+	contains(t, shop.expect(http.StatusUnprocessableEntity, "POST /webhooks", input).text, "url-private-address")
+	d.api.stop()
+	d.machine = d.with(loopback)
+	d.startAPI()
+	hook := as[wire.Webhook](shop.expect(http.StatusCreated, "POST /webhooks", input))
+	id := string(hook.ID)
+
+	// The webhook is held, so that its event is still queued in the backup.
+	d.admin.expect(http.StatusOK, "POST /accounts/"+shop.id+"/suspend", object{"reason": "Spam"})
+	d.admin.create(object{"url": lunch, "alias": "menu", "owner": team})
+	testlog.Eventually(t, "the event is queued", func() bool {
+		return strings.Contains(d.admin.call("GET /webhooks/"+id, nil).text, `"behind":1`)
+	})
+	d.run("backup", file)
+	d.api.stop()
+
+	// The queue moves to PostgreSQL, which orders its keys.
+	d = newDeployment(t, []string{loopback, "LINKLEDGER_POSTGRES=" + services.Postgres(t)})
+	d.run("restore", file)
+	d.startAPI()
+	webhooks := func(args ...string) string {
+		return d.run(slices.Concat([]string{"webhooks", "--server", d.api.url}, args)...)
+	}
+	d.admin.expect(http.StatusOK, "POST /accounts/"+shop.id+"/reinstate", nil)
+	d.admin.ok("DELETE /links/menu", nil)
+	contains(t, d.admin.expect(http.StatusConflict, "POST /webhooks/"+id+"/test", nil).text, "deliveries-paused")
+	contains(t, webhooks("--owner", "Sales"), id, "paused since a restore")
+	rotated := decode[wire.Webhook](t, webhooks("rotate", id, "--json"))
+	webhooks("resume")
+
+	var types []string
+	for _, got := range endpoint.await(t, "link.deleted") {
+		got.verify(t, string(hook.Secret))
+		got.verify(t, string(rotated.Secret))
+		types = append(types, decode[struct{ Type string }](t, got.body).Type)
+	}
+	if got := strings.Join(types, " "); got != "link.created link.created link.deleted" {
+		t.Errorf("the deliveries were %s", got)
+	}
+	contains(t, webhooks("test", id), "delivered (200)")
+	contains(t, webhooks("deliveries", id), "the endpoint answered 500", "webhook.test")
 }

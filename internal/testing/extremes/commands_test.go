@@ -152,8 +152,9 @@ func (d driver) administer() {
 	rule, err := s.AddRule(ctx, admin, "", d.destination(), d.reason())
 	d.check(err)
 	d.accepted(s.RemoveRule(ctx, admin, rule.RuleID, d.reason()))
-	hook, err := s.AddWebhook(ctx, admin, d.url(d.host(3000)), nil, d.reason())
+	hook, err := s.AddWebhook(ctx, admin, wire.AddWebhook{URL: d.url(d.host(3000)), Reason: d.reason()})
 	d.check(err)
+	d.accepted(s.RotateWebhookSecret(ctx, admin, hook.WebhookID, d.reason()))
 	d.accepted(s.RemoveWebhook(ctx, admin, hook.WebhookID, d.reason()))
 	d.check(s.AcknowledgeBreak(ctx, key, d.lines(4000), d.reason()))
 

@@ -191,6 +191,18 @@ func factForm(event eventstore.Event) form {
 		if !e.From.IsZero() {
 			return form{"from": e.From, "to": e.To}
 		}
+	case domain.WebhookAdded:
+		if !e.ExpiresAt.IsZero() {
+			return form{"owner": e.WebhookID.Owner(), "expiresAt": e.ExpiresAt}
+		}
+	case domain.WebhookSecretRotated:
+		return form{"id": e.WebhookID, "secret": e.Secret, "oldSecretUntil": e.OldSecretUntil, "expiresAt": e.ExpiresAt}
+	case domain.WebhookTested:
+		return form{"id": e.WebhookID, "eventId": e.EventID}
+	case domain.WebhookEventSkipped:
+		return form{"id": e.WebhookID, "eventId": e.EventID}
+	case domain.WebhookReplayed:
+		return form{"id": e.WebhookID, "eventId": e.EventID}
 	case domain.ReuseClaimed:
 		return form{"code": e.Code}
 	case domain.CaseDecided:

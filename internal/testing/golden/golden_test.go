@@ -116,7 +116,7 @@ func observe(t *testing.T, log eventstore.Store, ask given) map[string]form {
 			got[name] = form{"pausedAt": load[domain.Deliveries](t, log, stream).PausedAt}
 		case stream == eventstore.RuleStream:
 			got[name] = rulesForm(load[domain.Rules](t, log, stream))
-		case stream == eventstore.WebhookStream:
+		case strings.HasPrefix(name, string(eventstore.WebhookStream)):
 			got[name] = webhooksForm(load[domain.Webhooks](t, log, stream))
 		}
 	}

@@ -1,0 +1,109 @@
+package domain
+
+import (
+	"cmp"
+	"time"
+)
+
+// MayUseWebhooks refuses a caller who can have no webhook. A webhook reads links, so an owner's key must be able to.
+func (c Caller) MayUseWebhooks() error {
+	switch {
+	case c.Suspended:
+		return ErrSuspended
+	case c.Administers():
+		return nil
+	}
+	return cmp.Or(c.require(ScopeAdmin, RoleOwner), c.requireScope(ScopeLinksRead))
+}
+
+// MayManageWebhooksOf refuses a caller who cannot see and change an owner's webhooks. Their addresses may hold tokens,
+// so in a team only managers can.
+func (c Caller) MayManageWebhooksOf(owner OwnerID) error {
+	if err := c.MayUseWebhooks(); err != nil || c.Administers() || owner == c.Account.Owner() {
+		return err
+	}
+	if team, isTeam := owner.Team(); isTeam {
+		return c.requireTeamRole(team, TeamManager)
+	}
+	return c.MayAdminister()
+}
+
+// WebhookOwner gives whose webhook a caller means by an ID, by "me" or by nothing.
+func (c Caller) WebhookOwner(text string) (OwnerID, error) {
+	switch {
+	case text == "" && c.Administers():
+		return WholeService, nil
+	case text == "" || text == "me":
+		return c.Account.Owner(), nil
+	}
+	owner, valid := ParseOwnerID(text)
+	if !valid || owner == AnonymousOwner {
+		return "", NoSuchOwner("owner")
+	}
+	return owner, nil
+}
+
+// WebhookExpiry gives when an owner's webhook stops, if the caller adds it or rotates its secret. It reads links as
+// their key does, and so must not outlive that key.
+func (c Caller) WebhookExpiry(owner OwnerID) time.Time {
+	if owner == WholeService {
+		return time.Time{}
+	}
+	return c.Limits.ExpiresAt
+}
+
+// Hold says why nothing may be sent to an owner's webhook now, or is empty. The owner is zero for a team.
+// lapse is how long the keys of a person with single sign-on work after their last sign-in; zero is for ever.
+func (w Webhook) Hold(sponsor, owner Account, now time.Time, lapse time.Duration) string {
+	const takeOver = "; check its URL, and rotate its secret to take it over"
+	switch {
+	case owner.Deactivated():
+		return "its owner's account is deactivated"
+	case owner.Suspension != "":
+		return "its owner's account is suspended"
+	case sponsor.Deactivated() || sponsor.DeactivationChange.At.After(w.SecretGivenAt):
+		return "the account that was given its secret has been deactivated since" + takeOver
+	case sponsor.Caller("").MayManageWebhooksOf(w.Owner()) != nil:
+		return "the account that was given its secret may no longer manage it" + takeOver
+	case sponsor.HasSingleSignOn() && lapse > 0 && now.Sub(sponsor.SignedInAt) > lapse:
+		return "the person who was given its secret has not signed in for too long; it goes on when they do"
+	case !w.ExpiresAt.IsZero() && !now.Before(w.ExpiresAt):
+		return "the key that was given its secret has expired; rotate the secret with another key"
+	}
+	return ""
+}
+
+// PausedNotice says why nothing is delivered after a restore, and what an admin can do.
+const PausedNotice = "paused since a restore; unless this is a drill, run `linkledger webhooks resume`"
+
+// A WebhookStatus is how a webhook's deliveries stand.
+type WebhookStatus struct {
+	WebhookProgress
+	// Behind is how many events it has yet to pass.
+	Behind int
+	// Dropped counts the events that found its queue full.
+	Dropped int
+	// Paused means that every webhook waits after a restore. Hold says why this one is sent nothing, if so.
+	Paused bool
+	Hold   string
+}
+
+// Obstacle says what holds the webhook up, or is empty.
+func (s WebhookStatus) Obstacle() string {
+	if s.Paused {
+		return PausedNotice
+	}
+	failing, _ := s.Failing()
+	return cmp.Or(s.Hold, failing.Last.Error)
+}
+
+// MaySend refuses a test send to a webhook that is sent nothing now.
+func (s WebhookStatus) MaySend() error {
+	switch {
+	case s.Paused:
+		return &Refusal{Kind: Conflict, Cause: "deliveries-paused", Message: "deliveries are " + PausedNotice}
+	case s.Hold != "":
+		return &Refusal{Kind: Conflict, Cause: "webhook-held", Message: "the webhook is sent nothing, since " + s.Hold}
+	}
+	return nil
+}
