@@ -22,18 +22,18 @@ func (d *Database) RollUp(ctx context.Context, boundary time.Time) error {
 		if err := d.dropPartitions(ctx, "click_events", storedDays("day < ?"), date(boundary)); err != nil {
 			return err
 		}
-		if err := d.dropDaysBefore(ctx, "click_summaries", "span_start", boundary); err != nil {
+		if err := d.dropMonthsBefore(ctx, "click_summaries", "span_start", boundary); err != nil {
 			return err
 		}
-		return d.dropDaysBefore(ctx, "click_arrivals", "quarter", boundary)
+		return d.dropMonthsBefore(ctx, "click_arrivals", "quarter", boundary)
 	})
 }
 
-// dropDaysBefore drops from a table that is partitioned by the day of a column of Unix seconds.
-func (d *Database) dropDaysBefore(ctx context.Context, table, seconds string, boundary time.Time) error {
-	days := "SELECT DISTINCT toString(toDate(toDateTime(" + seconds + ", 'UTC'))) FROM " + table +
-		" WHERE " + seconds + " < ?"
-	return d.dropPartitions(ctx, table, days, boundary.Unix())
+// dropMonthsBefore drops from a table that is partitioned by the month of a column of Unix seconds.
+func (d *Database) dropMonthsBefore(ctx context.Context, table, seconds string, boundary time.Time) error {
+	months := "SELECT DISTINCT toString(toYYYYMM(toDateTime(" + seconds + ", 'UTC'))) AS month FROM " + table +
+		" WHERE month < ?"
+	return d.dropPartitions(ctx, table, months, boundary.UTC().Format("200601"))
 }
 
 // rollUpDay writes the totals of the day $1. The second part finds each visitor's first click, and counts them there.

@@ -27,18 +27,18 @@ func TestEachSummaryIsUsedUntilItsSpanHasALateClick(t *testing.T) {
 	check(t, err)
 	expectSpans := func(want string) {
 		t.Helper()
-		spans, err := db.currentSummaries(t.Context(), clicks.Scope{Code: "menu", Period: period})
+		plan, err := db.planSummaries(t.Context(), clicks.Scope{Code: "menu", Period: period})
 		check(t, err)
 		got := ""
-		for _, s := range spans {
-			got += s.start.UTC().Format("2 15:04 ") + s.length().String() + "; "
+		for _, s := range plan.spans {
+			got += s.span().start.UTC().Format("2 15:04 ") + s.span().end.Sub(s.span().start).String() + "; "
 		}
 		if got != want {
 			t.Errorf("the summaries in use are %q, want %q", got, want)
 		}
 	}
 	for _, offset := range []time.Duration{-5 * time.Hour, 0, time.Hour, 80 * time.Minute} {
-		add(minSummarised, midnight.Add(offset))
+		add(clicks.MinSummarised, midnight.Add(offset))
 	}
 	check(t, db.Summarise(t.Context(), midnight.Add(81*time.Minute)))
 	expectSpans("1 00:00 24h0m0s; 2 00:00 1h0m0s; 2 01:00 15m0s; ")

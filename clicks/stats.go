@@ -48,6 +48,8 @@ func statsOf(counts []Count, scope Scope) Stats {
 			}
 		}
 	}
+	// A store may count visitors a moment after clicks.
+	stats.Visitors = min(stats.Visitors, identified)
 	stats.VisitorsMayBeLow = identified < stats.Clicks || len(stats.UTCDays) > 0 && scope.splitsVisitors()
 	for dimension, shares := range stats.By {
 		total := stats.Clicks

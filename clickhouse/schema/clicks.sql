@@ -51,24 +51,16 @@ SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 -- How many batches have brought clicks to each quarter of an hour, by its start in Unix seconds. See summaries.go.
 -- The nonce keeps a server that drops repeated inserts from taking two batches for one.
 CREATE TABLE IF NOT EXISTS click_arrivals (quarter UInt32, batches UInt64, nonce UUID DEFAULT generateUUIDv4())
-ENGINE = SummingMergeTree(batches) PARTITION BY toDate(toDateTime(quarter, 'UTC')) ORDER BY quarter
+ENGINE = SummingMergeTree(batches) PARTITION BY toYYYYMM(toDateTime(quarter, 'UTC')) ORDER BY quarter
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
--- All the counts of one link in one day, hour or quarter, as they were after so many arrivals. The arrays are the
--- fields of clicks.Count. A row with no code says that the span has been summarised for every link that needs it.
+-- The clicks.Summary of one link in one day, hour or quarter, as it was after so many arrivals.
+-- A row with no code says that the span has been summarised for every link that needs it.
 CREATE TABLE IF NOT EXISTS click_summaries (
-    code String,
-    span_start UInt32,
-    span_seconds UInt32,
-    arrivals UInt64,
-    dimensions Array(LowCardinality(String)),
-    keys Array(String),
-    key_clicks Array(Int64),
-    key_bots Array(Int64),
-    key_identified Array(Int64)
-) ENGINE = ReplacingMergeTree(arrivals) PARTITION BY toDate(toDateTime(span_start, 'UTC'))
+    code String, span_start UInt32, span_seconds UInt32, arrivals UInt64, payload String
+) ENGINE = ReplacingMergeTree(arrivals) PARTITION BY toYYYYMM(toDateTime(span_start, 'UTC'))
 ORDER BY (code, span_seconds, span_start)
-SETTINGS index_granularity = 16, fsync_after_insert = 1, fsync_part_directory = 1;
+SETTINGS index_granularity = 8, min_bytes_for_wide_part = 0, fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- The day's key for counting visitors, for processes that have no Redis to share it through. The first offer wins.
 CREATE TABLE IF NOT EXISTS visitor_keys (day Date, key FixedString(32), at DateTime64(9) DEFAULT now64(9))
@@ -100,7 +92,8 @@ SETTINGS do_not_merge_across_partitions_select_final = 1;
 
 CREATE VIEW IF NOT EXISTS visitors_daily SQL SECURITY DEFINER AS
 WITH (SELECT max(boundary) FROM click_boundaries) AS first_raw_day
-SELECT code, day, sum(people) AS visitors
+SELECT code, day, sum(people) AS visitors,
+    if(position(code, '~') > 1, substringIndex(code, '~', 1), 'default') AS short_domain
 FROM (
     SELECT code, day, visitors AS people FROM click_rollups FINAL WHERE day < first_raw_day AND people > 0
     UNION ALL
@@ -120,7 +113,8 @@ SETTINGS do_not_merge_across_partitions_select_final = 1;
 CREATE VIEW IF NOT EXISTS refused_visits_daily SQL SECURITY DEFINER AS
 WITH (SELECT max(boundary) FROM click_boundaries) AS first_raw_day
 SELECT code, day, owner, revision, refused AS status, country,
-    sumIf(total, NOT bot) AS visits, sumIf(total, bot) AS bot_visits
+    sumIf(total, NOT bot) AS visits, sumIf(total, bot) AS bot_visits,
+    if(position(code, '~') > 1, substringIndex(code, '~', 1), 'default') AS short_domain
 FROM (
     SELECT code, day, owner, revision, refused, country, bot, total
     FROM click_rollups FINAL WHERE day < first_raw_day AND refused != ''

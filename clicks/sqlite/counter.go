@@ -140,7 +140,7 @@ func (c *counter) flushVersions() error {
 }
 
 // addSummary takes what another counter gave for one day of the same link.
-func (c *counter) addSummary(ctx context.Context, day summary) error {
+func (c *counter) addSummary(ctx context.Context, day clicks.Summary) error {
 	for _, version := range day.Versions {
 		if err := c.addVersion(version.Version, version.Clicks); err != nil {
 			return err

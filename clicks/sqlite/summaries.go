@@ -1,25 +1,14 @@
 package sqlite
 
 import (
-	"bytes"
 	"context"
 	"database/sql"
-	"encoding/gob"
 	"errors"
 	"time"
 
 	"linkledger/clicks"
 	"linkledger/domain"
 )
-
-// minSummarised is the fewest clicks of a link's day that are worth a summary.
-const minSummarised = 1000
-
-// A summary is all the counts of one link's blocks of one UTC day. It is stored as a gob.
-type summary struct {
-	Counts   []clicks.Count
-	Versions []clicks.VersionCount
-}
 
 // summariesInPeriod picks the summaries of the link $1 whose whole day lies between $2 and $3.
 // notSummarised picks the blocks that those leave out.
@@ -29,13 +18,13 @@ const (
 )
 
 func eachSummary(
-	ctx context.Context, tx *sql.Tx, scope clicks.Scope, visit func(context.Context, summary) error,
+	ctx context.Context, tx *sql.Tx, scope clicks.Scope, visit func(context.Context, clicks.Summary) error,
 ) error {
 	var payload sql.RawBytes
 	args := []any{string(scope.Code), scope.Start.UnixMilli(), scope.End.UnixMilli()}
 	return eachRow(ctx, tx, "SELECT payload "+summariesInPeriod, args, []any{&payload}, func() error {
-		var day summary
-		if err := gob.NewDecoder(bytes.NewReader(payload)).Decode(&day); err != nil {
+		day, err := clicks.DecodeSummary(payload)
+		if err != nil {
 			return unavailable(err)
 		}
 		return visit(ctx, day)
@@ -88,7 +77,7 @@ func daysToSummarise(ctx context.Context, tx *sql.Tx, before int64) (due []linkD
 		) WHERE (code, day) NOT IN (SELECT code, day FROM click_summaries)`
 	var found linkDay
 	targets := []any{&found.code, &found.day, &found.newest}
-	err = eachRow(ctx, tx, query, []any{before, minSummarised}, targets, func() error {
+	err = eachRow(ctx, tx, query, []any{before, clicks.MinSummarised}, targets, func() error {
 		due = append(due, found)
 		return nil
 	})
@@ -100,9 +89,8 @@ var errTooManyKeys = errors.New("a day with so many referrers has no summary")
 // summariseDay counts without holding up any writer. It then stores the summary only if no block has been added since.
 func (s *Store) summariseDay(ctx context.Context, of linkDay) error {
 	const ofDay = "code = $1 AND last >= $2 AND last < $2 + 86400000"
-	var payload bytes.Buffer
+	var made clicks.Summary
 	err := s.snapshot(ctx, func(tx *sql.Tx) (err error) {
-		var made summary
 		period := clicks.Period{Start: time.UnixMilli(of.day), End: time.UnixMilli(of.day + dayMillis)}
 		counter := newCounter(tx, clicks.Scope{Code: of.code, Period: period}, func(part []clicks.VersionCount) error {
 			made.Versions = append(made.Versions, part...)
@@ -117,10 +105,8 @@ func (s *Store) summariseDay(ctx context.Context, of linkDay) error {
 		if err != nil {
 			return err
 		}
-		if made.Counts, err = counter.finish(ctx); err != nil {
-			return err
-		}
-		return gob.NewEncoder(&payload).Encode(made)
+		made.Counts, err = counter.finish(ctx)
+		return err
 	})
 	if err != nil {
 		return err
@@ -128,7 +114,7 @@ func (s *Store) summariseDay(ctx context.Context, of linkDay) error {
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx, _ *storeState) error {
 		const insert = "INSERT OR REPLACE INTO click_summaries SELECT $1, $2, $3 " +
 			"WHERE (SELECT max(id) FROM click_blocks WHERE " + ofDay + ") = $4"
-		_, err := tx.ExecContext(ctx, insert, string(of.code), of.day, payload.Bytes(), of.newest)
+		_, err := tx.ExecContext(ctx, insert, string(of.code), of.day, made.Encode(), of.newest)
 		return err
 	})
 }

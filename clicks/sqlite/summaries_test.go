@@ -15,7 +15,7 @@ import (
 func TestASummarisedDayIsCountedWithoutItsBlocks(t *testing.T) {
 	store := openAt(t, filepath.Join(t.TempDir(), "clicks.db"))
 	noon := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
-	batch := make([]clicks.Click, minSummarised)
+	batch := make([]clicks.Click, clicks.MinSummarised)
 	for i := range batch {
 		batch[i] = clicks.Click{ID: uuid.New(), Code: "menu", Time: noon}
 	}
@@ -27,7 +27,7 @@ func TestASummarisedDayIsCountedWithoutItsBlocks(t *testing.T) {
 	must(store.db.ExecContext(t.Context(), "UPDATE click_blocks SET payload = 'unreadable'"))
 	scope := clicks.Scope{Code: "menu", Period: must(clicks.ParsePeriod("", "", ""))}
 	stats, err := clicks.Reader{Store: store}.Stats(t.Context(), scope, storetest.IgnoreVersions)
-	if err != nil || stats.Clicks != minSummarised {
+	if err != nil || stats.Clicks != clicks.MinSummarised {
 		t.Errorf("got %d clicks, %v", stats.Clicks, err)
 	}
 }

@@ -37,7 +37,8 @@ func BenchmarkBusyLink(b *testing.B, store clicks.Store) {
 		fillLink(b, store, link.code, link.clicks, now)
 	}
 	began := time.Now()
-	_, err := store.Totals(b.Context(), nil) // A read makes SQLite file its inbox.
+	// A store that has been in use for a while has a boundary.
+	err := store.RollUp(b.Context(), now.AddDate(0, 0, -30).Truncate(24*time.Hour))
 	if err == nil {
 		err = store.Summarise(b.Context(), now)
 	}

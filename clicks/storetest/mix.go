@@ -20,8 +20,8 @@ import (
 // compares every figure with one that is counted here, click by click.
 func mix(t *testing.T, f fixture) {
 	random := rand.New(rand.NewPCG(20, 20)) //nolint:gosec // Seeded, so that every run has the same clicks.
-	all := mixOf(random, 16_000)
-	early, late := all[:15_800], all[15_800:]
+	all := mixOf(random, 24_000)
+	early, late := all[:23_800], all[23_800:]
 	afterwards := time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC)
 
 	f.add(early[:9000]...)
