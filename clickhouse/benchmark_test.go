@@ -77,7 +77,8 @@ func BenchmarkTenMillionClicks(b *testing.B) {
 	var took []time.Duration
 	for b.Loop() {
 		began := time.Now()
-		stats, err := clicks.Reader{Store: db}.Stats(ctx, clicks.Scope{Code: "viral", Period: period}, storetest.IgnoreVersions)
+		stats, err := clicks.Reader{Store: db}.Stats(ctx, clicks.Scope{Code: "viral", Period: period},
+			storetest.IgnoreVersions)
 		if took = append(took, time.Since(began)); err != nil || stats.Clicks != total/5 {
 			b.Fatalf("got %d clicks, %v", stats.Clicks, err)
 		}

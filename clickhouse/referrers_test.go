@@ -35,7 +35,8 @@ func TestAFloodOfReferrersIsGroupedOnDiskAndCountedExactly(t *testing.T) {
 	period, err := clicks.ParsePeriod("", "", "")
 	check(t, err)
 	for range 2 {
-		stats, err := clicks.Reader{Store: db}.Stats(ctx, clicks.Scope{Code: "menu", Period: period}, storetest.IgnoreVersions)
+		stats, err := clicks.Reader{Store: db}.Stats(ctx, clicks.Scope{Code: "menu", Period: period},
+			storetest.IgnoreVersions)
 		check(t, err)
 		shares := stats.By[clicks.ByReferrer]
 		got := strings.ReplaceAll(fmt.Sprint(stats.Clicks, shares[:3], shares[99:]), "x", "")

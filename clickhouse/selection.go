@@ -84,7 +84,8 @@ func (s *selection) requireVersions(versions map[domain.Code][]domain.RevisionRa
 		return nil
 	}
 	table, err := ext.NewTable("versions",
-		ext.Column("version_code", "String"), ext.Column("first_revision", "UInt32"), ext.Column("last_revision", "UInt32"))
+		ext.Column("version_code", "String"), ext.Column("first_revision", "UInt32"),
+		ext.Column("last_revision", "UInt32"))
 	if err != nil {
 		return err
 	}
@@ -120,7 +121,8 @@ func (s *selection) eventsOf(table string, spans []span) string {
 
 // rollups is the FROM and the WHERE of the daily totals in a period.
 func (s *selection) rollups(period clicks.Period) string {
-	return fmt.Sprintf("FROM click_rollups FINAL %s WHERE %s AND day < %s AND day >= toDate('%s') AND day < toDate('%s')",
+	return fmt.Sprintf(
+		"FROM click_rollups FINAL %s WHERE %s AND day < %s AND day >= toDate('%s') AND day < toDate('%s')",
 		s.join, s.condition, firstRawDay, date(period.StartDay), date(period.EndDay))
 }
 

@@ -40,11 +40,12 @@ func (d *Database) singlesAfter(
 	picked.args = slices.Clone(picked.args)
 	// It is spelled out, since the index is of no use for comparing tuples.
 	picked.require(fmt.Sprintf(
-		"refused = '' AND (code > %[1]s OR code = %[1]s AND (time > %[2]s OR time = %[2]s AND event_id > toUUID('%s')))",
+		`refused = '' AND (code > %[1]s
+			OR code = %[1]s AND (time > %[2]s OR time = %[2]s AND event_id > toUUID('%s')))`,
 		picked.bind(string(last.Code)), timeValue(last.Time), last.ID))
 	query := fmt.Sprintf(`SELECT event_id, toString(code), time, toString(owner), toInt64(revision), visitor,
-			toString(referrer_host), toString(country), toString(city), toString(device), toString(browser), toString(os),
-			bot, target
+			toString(referrer_host), toString(country), toString(city), toString(device), toString(browser),
+			toString(os), bot, target
 		%s ORDER BY code, time, event_id LIMIT %d SETTINGS do_not_merge_across_partitions_select_final = 1`,
 		picked.events([]span{{period.Start, period.End}}), singlesPage)
 	var c clicks.Click

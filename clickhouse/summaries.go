@@ -96,7 +96,8 @@ func (d *Database) summariseSpan(ctx context.Context, due summarySpan) error {
 	}
 	store := func(code string, payload []byte) error {
 		return d.insert(ctx, "click_summaries",
-			[]string{code}, []uint32{due.start}, []uint32{due.seconds}, []uint64{due.arrivals}, []string{string(payload)})
+			[]string{code}, []uint32{due.start}, []uint32{due.seconds}, []uint64{due.arrivals},
+			[]string{string(payload)})
 	}
 	for _, code := range busy {
 		made, err := d.summariseLink(ctx, domain.Code(code), due)

@@ -20,7 +20,8 @@ func sampleClicks() []Click {
 	}
 	return []Click{
 		{ID: uuid.UUID{1}, Code: "menu", Owner: "shop", Time: noon, Audience: phone, Visitor: 1<<63 + 5},
-		{ID: uuid.UUID{4}, Code: "menu", Time: noon, Audience: Audience{City: "Lund, SE"}, Outcome: Outcome{Target: 20}},
+		{ID: uuid.UUID{4}, Code: "menu", Time: noon, Audience: Audience{City: "Lund, SE"},
+			Outcome: Outcome{Target: 20}},
 		{ID: uuid.UUID{5}, Code: "menu", Time: noon, Outcome: Outcome{Refused: "blocked"}},
 		{
 			ID:       uuid.UUID{2},

@@ -36,7 +36,8 @@ type RecorderCounts struct {
 	Served, Published, BufferFull, StreamFull atomic.Uint64
 }
 
-// IsRefusedVisits reports whether a message that is being published holds refused visits, which must give way to clicks.
+// IsRefusedVisits reports whether a message that is being published holds refused visits, which must give way to
+// clicks.
 func IsRefusedVisits(msg *message.Message) bool { return msg.Metadata.Get(refusedMark) != "" }
 
 // RecorderConfig is what a Recorder needs.

@@ -18,8 +18,8 @@ type Store interface {
 	// repeats, so it leaves them out and says how many there were. It does not keep the slice.
 	Add(ctx context.Context, clicks []Click) (late int, err error)
 	// Count gives the counts in a scope. For each of the scope's Lists it gives at least the Top largest, ties going to
-	// the lower key, and for every other dimension it gives all. The counts by version go to the function, in parts that
-	// add up. The memory that it takes must not grow with the number of keys, since visitors choose referrers.
+	// the lower key, and for every other dimension it gives all. The counts by version go to the function, in parts
+	// that add up. The memory that it takes must not grow with the number of keys, since visitors choose referrers.
 	Count(ctx context.Context, scope Scope, versions func([]VersionCount) error) ([]Count, error)
 	// Singles gives the single clicks in a scope, bots' included, a page at a time and by link. It leaves out refused
 	// visits. It holds nothing of the store's while the function runs, which must not keep the slice.

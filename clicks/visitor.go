@@ -23,8 +23,9 @@ const (
 	shareTimeout  = time.Second
 )
 
-// A VisitorID is a keyed hash of a link, an address and a user agent. Each UTC day has a key of its own, so an ID stands
-// for one person, on one link, on one day. It is 0 for a bot, a refused visit, and a click that was stored without one.
+// A VisitorID is a keyed hash of a link, an address and a user agent. Each UTC day has a key of its own, so an ID
+// stands for one person, on one link, on one day. It is 0 for a bot, a refused visit, and a click that was stored
+// without one.
 type VisitorID uint64
 
 // A VisitorKey is the secret behind one day's VisitorIDs. Once it is destroyed, nobody can test a guess against them.

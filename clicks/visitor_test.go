@@ -46,7 +46,8 @@ func newProcess(keys KeyStore) process {
 func (p process) idOf(t *testing.T, change func(*Visit)) VisitorID {
 	t.Helper()
 	visit := Visit{
-		Code: "menu", Time: time.Now(), Address: netip.MustParseAddr("198.51.100.7"), Agent: Agent{UserAgent: "Firefox"},
+		Code: "menu", Time: time.Now(), Address: netip.MustParseAddr("198.51.100.7"),
+		Agent: Agent{UserAgent: "Firefox"},
 	}
 	change(&visit)
 	p.Record(visit)
@@ -67,7 +68,8 @@ func TestAVisitorIsOnePersonOnOneLinkForOneDayInEveryProcess(t *testing.T) {
 		one, other := newProcess(keys), newProcess(keys)
 		first := one.idOf(t, unchanged)
 		time.Sleep(23*time.Hour + 58*time.Minute)
-		if again := other.idOf(t, func(v *Visit) { v.Referrer = "https://news.example/" }); first == 0 || again != first {
+		again := other.idOf(t, func(v *Visit) { v.Referrer = "https://news.example/" })
+		if first == 0 || again != first {
 			t.Errorf("one person is %d in the morning, and %d in another process at night", first, again)
 		}
 		for name, change := range map[string]func(*Visit){

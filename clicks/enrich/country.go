@@ -77,7 +77,8 @@ func readGeoIP(file string) (*geoIP, error) {
 func readPlace(network maxminddb.Result) (place, error) {
 	const maxCityLength = 60
 	var code, name string
-	err := errors.Join(network.DecodePath(&code, "country", "iso_code"), network.DecodePath(&name, "city", "names", "en"))
+	err := errors.Join(network.DecodePath(&code, "country", "iso_code"),
+		network.DecodePath(&name, "city", "names", "en"))
 	found := place{country: parseCountry(code)}
 	// A name that no store would take is as good as none.
 	name, _ = domain.ParseLine("city", name, maxCityLength)

@@ -49,7 +49,8 @@ func readSingles(
 	}
 	query := "SELECT code, last, people, id, payload FROM click_blocks WHERE " + inScope + inPeriod +
 		" AND (code, last, people, id) > ($4, $5, $6, $7) ORDER BY code, last, people, id"
-	args := []any{subject, scope.Start.UnixMilli(), scope.End.UnixMilli(), after.code, after.last, after.people, after.id}
+	args := []any{subject, scope.Start.UnixMilli(), scope.End.UnixMilli(), after.code, after.last, after.people,
+		after.id}
 	var payload sql.RawBytes
 	var block []clicks.Click
 	read := 0

@@ -50,7 +50,8 @@ func (s *Store) Summarise(ctx context.Context, now time.Time) error {
 		var hasNews bool
 		const news = `SELECT coalesce((SELECT max(id) FROM click_blocks), 0),
 			EXISTS (SELECT 1 FROM click_blocks NOT INDEXED WHERE id > ? AND last < ?)`
-		if err := tx.QueryRowContext(ctx, news, s.summarised.block, mark.before).Scan(&mark.block, &hasNews); err != nil {
+		err = tx.QueryRowContext(ctx, news, s.summarised.block, mark.before).Scan(&mark.block, &hasNews)
+		if err != nil {
 			return unavailable(err)
 		}
 		if hasNews || mark.before != s.summarised.before {

@@ -143,9 +143,11 @@ func (f fixture) compare(step string, all []clicks.Click, scopes []mixScope) {
 			singles = append(singles, page...)
 			return nil
 		}))
-		picked = slices.DeleteFunc(picked, func(c clicks.Click) bool { return c.Refused != "" || c.Time.Before(boundary) })
+		isNoSingle := func(c clicks.Click) bool { return c.Refused != "" || c.Time.Before(boundary) }
+		picked = slices.DeleteFunc(picked, isNoSingle)
 		if !slices.Equal(byID(singles), byID(picked)) {
-			f.t.Errorf("%s, %s: the %d single clicks are not the %d wanted", step, scope.name, len(singles), len(picked))
+			f.t.Errorf("%s, %s: the %d single clicks are not the %d wanted", step, scope.name, len(singles),
+				len(picked))
 		}
 	}
 }

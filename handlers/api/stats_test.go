@@ -33,7 +33,8 @@ func TestAClickKeepsTheTagsAndCampaignThatItsLinkHadThen(t *testing.T) {
 	t.Parallel()
 	s := newService(t)
 	shop, rival := s.account("Shop", domain.RoleOwner), s.account("Rival", domain.RoleOwner)
-	spring := object{"url": "https://example.org/?utm_campaign=spring", "alias": "menu", "tags": []string{"food", "new"}}
+	spring := object{"url": "https://example.org/?utm_campaign=spring", "alias": "menu",
+		"tags": []string{"food", "new"}}
 	s.click(shop.create(spring), 3, clicks.Audience{Country: "SE"})
 	autumn := object{"url": "https://example.org/?utm_campaign=autumn", "tags": []string{"food"}}
 	s.click(as[wire.Link](shop.expect(http.StatusOK, "PATCH /links/menu", autumn)), 2, clicks.Audience{})
@@ -63,7 +64,8 @@ func TestAFilterOfStatisticsThatCannotMatchIsRefusedByName(t *testing.T) {
 		"interval": "week", "country": "Sweden", "device": "phone", "referrer": "https://news.example/", "target": "21",
 		"shortDomain": "unknown", "city": "(other)", "tag": "a%00b",
 	} {
-		shop.expect(http.StatusUnprocessableEntity, "GET /stats?"+field+"="+value, nil).contains(`"field":"` + field + `"`)
+		shop.expect(http.StatusUnprocessableEntity, "GET /stats?"+field+"="+value,
+			nil).contains(`"field":"` + field + `"`)
 	}
 }
 

@@ -77,7 +77,8 @@ func (s *server) sharesOf(stats queries.Stats, list statsList, asked statsReques
 	var rows []share
 	for _, counted := range stats.By[list.dimension] {
 		row := share{
-			Label: keyLabel(list.dimension, counted.Key), Clicks: counted.Clicks, Width: percent(counted.Clicks, largest),
+			Label: keyLabel(list.dimension, counted.Key), Clicks: counted.Clicks,
+			Width: percent(counted.Clicks, largest),
 		}
 		if list.dimension == clicks.ByLink && counted.Key != clicks.OtherKey {
 			row.Label = s.linkName(domain.Code(counted.Key))

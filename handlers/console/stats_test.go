@@ -66,7 +66,8 @@ func TestEachRowOfStatisticsFiltersByItAndKeepsThePeriod(t *testing.T) {
 	contains(t, german.text, `id="clicks">4<`, "Up 100% from 2")
 	contains(t, v.press(t, german, "Countries: Germany").text, `id="clicks">5<`)
 	contains(t, v.press(t, german, "Download CSV").text,
-		"2026-03-08,2026-03-14,clicks,,4\n", "2026-03-01,2026-03-07,clicks,,2\n", ",tag,'=a&b <i>,4\n", ",day,2026-03-10,4\n")
+		"2026-03-08,2026-03-14,clicks,,4\n", "2026-03-01,2026-03-07,clicks,,2\n", ",tag,'=a&b <i>,4\n",
+		",day,2026-03-10,4\n")
 	singles := v.press(t, german, "Download single clicks").text
 	contains(t, singles, ",menu,2026-03-10T12:00:00.000Z,")
 	lacks(t, singles, "zoo", "2026-03-11")
@@ -84,6 +85,7 @@ func TestTopLinksEndWithARowForTheRestAndImportedTotalsAreShown(t *testing.T) {
 		s.clickOn(domain.Code(fmt.Sprint("link", i)), 1, 1, clicks.Audience{})
 	}
 	v := s.signIn(s.admin.key)
-	contains(t, v.get(http.StatusOK, "/stats?period=all").text, "All others</bdi>\n  <span class=\"right\">7<", "imported")
+	contains(t, v.get(http.StatusOK, "/stats?period=all").text, "All others</bdi>\n  <span class=\"right\">7<",
+		"imported")
 	contains(t, v.get(http.StatusOK, "/stats?link=old").text, "Imported, of no period", "4,321")
 }

@@ -62,7 +62,8 @@ type Config struct {
 	Guard        Guard
 	Describer    Describer
 	Observer     Observer
-	// Recorder takes clicks, and Refusals the visits to links that are not active. Both are nil when neither is counted.
+	// Recorder takes clicks, and Refusals the visits to links that are not active. Both are nil when neither is
+	// counted.
 	Recorder, Refusals Recorder
 	Proxies            visitor.Proxies
 	// Misses limits the 404s of one address.

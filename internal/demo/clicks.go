@@ -40,10 +40,12 @@ func (s *seeder) addClicks(ctx context.Context, store clicks.Store) error {
 // clickOf makes up a visit, which gets what the link would have given it.
 func clickOf(random *rand.Rand, link domain.Link, at time.Time) clicks.Click {
 	click := clicks.Click{
-		ID: uuid.New(), Code: link.Code, Owner: link.Owner, Revision: link.Revision, Time: at, Audience: audience(random),
+		ID: uuid.New(), Code: link.Code, Owner: link.Owner, Revision: link.Revision, Time: at,
+		Audience: audience(random),
 	}
 	route := link.Route()
-	traits := domain.Traits{OS: domain.OS(strings.ToLower(string(click.OS))), Device: click.Device, Country: click.Country}
+	traits := domain.Traits{OS: domain.OS(strings.ToLower(string(click.OS))), Device: click.Device,
+		Country: click.Country}
 	visit := route.Visit(at, domain.Visitor{Traits: traits})
 	if visit.Status != domain.StatusActive {
 		click.Refused = visit.Status

@@ -50,7 +50,8 @@ func (t *Tables) putLabels(ctx context.Context, tx *sql.Tx, changes labelChanges
 		var args arguments
 		rows := make([]string, len(part))
 		for i, span := range part {
-			rows[i] = fmt.Sprintf("(%s, %s, %s, %s)", args.add(string(span.Code)), args.add(int64(span.Revisions.First)),
+			rows[i] = fmt.Sprintf("(%s, %s, %s, %s)", args.add(string(span.Code)),
+				args.add(int64(span.Revisions.First)),
 				args.add(tagText(span.Labels.Tags)), args.add(string(span.Labels.Campaign)))
 		}
 		insert := "INSERT INTO " + t.labels() + " VALUES " + strings.Join(rows, ", ")

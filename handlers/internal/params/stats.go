@@ -4,7 +4,8 @@ import "linkledger/queries"
 
 // StatsFilters names the parameters that StatsFilter reads.
 func StatsFilters() []string {
-	return []string{"tag", "campaign", "shortDomain", "referrer", "country", "city", "device", "browser", "os", "target"}
+	return []string{"tag", "campaign", "shortDomain", "referrer", "country", "city", "device", "browser", "os",
+		"target"}
 }
 
 // StatsFilter reads a filter of clicks, with a function that gives a parameter by its name.

@@ -64,13 +64,16 @@ func (d *deployment) sendKnownMix() {
 
 // knownFigures are what each route must give for that mix.
 var knownFigures = map[string]string{
-	"/stats?interval=hour": "10 clicks, 10 by day, 10 by hour, 5 bots, 4 visitors; [{news.example 7} { 3}] [{SE 8} {DE 2}] " +
-		"[{desktop 8} {mobile 2}] [{Chrome 8} {Safari 2}] [{Windows 8} {iOS 2}] [{food 7}] [{spring 7}] [{0 8} {1 2}] " +
-		"[{menu 7} {zoo 3}] refused [{blocked 14} {disabled 5}]",
-	"/stats?interval=hour&country=DE": "2 clicks, 2 by day, 2 by hour, 0 bots, 1 visitors; [{ 2}] [{DE 2}] [{mobile 2}] " +
-		"[{Safari 2}] [{iOS 2}] [{food 2}] [{spring 2}] [{1 2}] [{menu 2}] refused [{blocked 14}]",
-	"/stats?tag=food&device=desktop": "5 clicks, 5 by day, 0 by hour, 0 bots, 2 visitors; [{news.example 4} { 1}] [{SE 5}] " +
-		"[{desktop 5}] [{Chrome 5}] [{Windows 5}] [{food 5}] [{spring 5}] [{0 5}] [{menu 5}] refused []",
+	"/stats?interval=hour": "10 clicks, 10 by day, 10 by hour, 5 bots, 4 visitors; " +
+		"[{news.example 7} { 3}] [{SE 8} {DE 2}] [{desktop 8} {mobile 2}] [{Chrome 8} {Safari 2}] " +
+		"[{Windows 8} {iOS 2}] [{food 7}] [{spring 7}] [{0 8} {1 2}] [{menu 7} {zoo 3}] " +
+		"refused [{blocked 14} {disabled 5}]",
+	"/stats?interval=hour&country=DE": "2 clicks, 2 by day, 2 by hour, 0 bots, 1 visitors; " +
+		"[{ 2}] [{DE 2}] [{mobile 2}] [{Safari 2}] [{iOS 2}] [{food 2}] [{spring 2}] [{1 2}] [{menu 2}] " +
+		"refused [{blocked 14}]",
+	"/stats?tag=food&device=desktop": "5 clicks, 5 by day, 0 by hour, 0 bots, 2 visitors; " +
+		"[{news.example 4} { 1}] [{SE 5}] [{desktop 5}] [{Chrome 5}] [{Windows 5}] [{food 5}] [{spring 5}] " +
+		"[{0 5}] [{menu 5}] refused []",
 	"/links/scam/stats": "0 clicks, 0 by day, 0 by hour, 0 bots, 0 visitors; [] [] [] [] [] [] [] [] [] " +
 		"refused [{blocked 14}]",
 }
@@ -98,7 +101,8 @@ func (d *deployment) expectKnownFigures(step string) {
 			d.t.Errorf("%s, %s gave\n%s\nwant\n%s", step, route, got, want)
 		}
 	}
-	printed := decode[wire.Stats](d.t, d.run("stats", "--interval=hour", "--country=de", "--json", "--server", d.api.url))
+	printed := decode[wire.Stats](d.t,
+		d.run("stats", "--interval=hour", "--country=de", "--json", "--server", d.api.url))
 	if got := figuresText(printed); got != knownFigures[whole+"&country=DE"] {
 		d.t.Errorf("%s, the command line gave %s", step, got)
 	}
@@ -106,7 +110,8 @@ func (d *deployment) expectKnownFigures(step string) {
 		return
 	}
 	const fromViews = `SELECT (SELECT (sum(clicks), sum(bot_clicks), sumIf(clicks, target = 1)) FROM clicks_daily),
-		(SELECT sum(visitors) FROM visitors_daily), (SELECT sum(visits) FROM refused_visits_daily WHERE status = 'blocked')`
+		(SELECT sum(visitors) FROM visitors_daily),
+		(SELECT sum(visits) FROM refused_visits_daily WHERE status = 'blocked')`
 	if got := d.clickhouse.Query(fromViews); got != "(10,5,2)\t4\t14" {
 		d.t.Errorf("%s, the views gave %s", step, got)
 	}
