@@ -89,7 +89,8 @@ func sendsPassword(w http.ResponseWriter, r *http.Request) bool {
 		return false
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-	_ = r.ParseMultipartForm(maxFormBytes) // A form that cannot be read has no password.
+	// A form that cannot be read has no password.
+	_ = r.ParseMultipartForm(maxFormBytes) //nolint:gosec // The body has just been bounded.
 	return r.PostForm.Has("password")
 }
 
