@@ -3,7 +3,7 @@ package audit
 import "linkledger/domain"
 
 // headings says what happened, for every type of event. Those of a link's own events leave the link unnamed.
-var headings = map[domain.EventType]string{
+var headings = map[domain.EventType]string{ //nolint:gosec // One names a secret, and none holds one.
 	"LinkCreated":       "Created",
 	"LinkRetargeted":    "Destination changed",
 	"LinkExpiryChanged": "Expiry changed",
