@@ -66,10 +66,10 @@ func (s *Service) takeChangeTo(ctx context.Context, caller domain.Caller, subjec
 // count charges the caller for what a decision will add to the log. take counts a change.
 func (s *Service) count(ctx context.Context, caller domain.Caller, events []domain.Event, take func() error) error {
 	switch {
-	case slices.ContainsFunc(events, isNeverLimited):
-		return nil
-	case len(events) > 0:
+	case slices.ContainsFunc(events, isLimited):
 		return take()
+	case len(events) > 0:
+		return nil
 	case requestOf(ctx) != nil && caller.OnlyLink != "":
 		// Manage keys cost little, so no limit on each would bound what they could add to the log.
 		return domain.ErrAlreadyDone
@@ -79,13 +79,13 @@ func (s *Service) count(ctx context.Context, caller domain.Caller, events []doma
 	return nil
 }
 
-// isNeverLimited reports whether an event is the owner's own takedown, the end of some access, or an appeal. None needs
-// a limit: the first two can only happen again after a change that is counted, and the last after another block.
-func isNeverLimited(event domain.Event) bool {
+// isLimited is false for the owner's own takedown, the end of some access, and an appeal. None needs a limit: the first
+// two can only happen again after a change that is counted, and the last after another block.
+func isLimited(event domain.Event) bool {
 	switch event.(type) {
 	case domain.LinkDisabled, domain.LinkDeleted, domain.LinkPurged, domain.AppealFiled,
 		domain.KeyRevoked, domain.TeamLeft, domain.WebhookRemoved:
-		return true
+		return false
 	}
-	return false
+	return true
 }

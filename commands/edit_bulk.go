@@ -19,7 +19,7 @@ type EditResult struct {
 	Err  error
 }
 
-// EditMany makes the same change to each link on its own, in one append: one that is refused does not stop the rest.
+// EditMany makes the same change to each link, with an append for each: one that is refused does not stop the rest.
 func (s *Service) EditMany(ctx context.Context, caller domain.Caller, input wire.EditLinks) ([]EditResult, error) {
 	if err := caller.MayCreate(); err != nil {
 		return nil, err
@@ -28,9 +28,10 @@ func (s *Service) EditMany(ctx context.Context, caller domain.Caller, input wire
 	if err != nil {
 		return nil, err
 	}
+	enables := edit.Disabled != nil && !*edit.Disabled
 	decide := func(link domain.Link, reason domain.Reason, now time.Time) ([]domain.Event, error) {
 		events, err := link.EditInBulk(edit, reason, now)
-		if enables := edit.Disabled != nil && !*edit.Disabled; err != nil || !enables {
+		if err != nil || !enables {
 			return events, err
 		}
 		return events, s.screenIfUnscreened(ctx, caller, link)

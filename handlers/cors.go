@@ -24,8 +24,10 @@ func NewCORS(origins []string) (CORS, error) {
 	options := cors.Options{
 		AllowedMethods: []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"},
 		AllowedHeaders: []string{"*"},
-		ExposedHeaders: []string{"ETag", "Retry-After", "RateLimit", "RateLimit-Policy", "Linkledger-Stale"},
-		MaxAge:         preflightSeconds,
+		ExposedHeaders: []string{
+			"ETag", "Retry-After", "RateLimit", "RateLimit-Policy", "Linkledger-Stale", "Linkledger-Clicks-Since",
+		},
+		MaxAge: preflightSeconds,
 	}
 	for _, text := range origins {
 		origin, err := parseOrigin(strings.TrimSpace(text))

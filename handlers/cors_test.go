@@ -54,7 +54,8 @@ func TestOnlyListedOriginsMayCallOnlyTheAPI(t *testing.T) {
 	}
 	allowed := askFrom(t, router, app, "OPTIONS", "/api/v1/links").Get("Access-Control-Allow-Headers")
 	exposed := askFrom(t, router, app, "GET", "/api/v1/links").Get("Access-Control-Expose-Headers")
-	if !strings.Contains(allowed, "authorization") || !strings.Contains(exposed, "Retry-After") {
+	isExposed := strings.Contains(exposed, "Retry-After") && strings.Contains(exposed, "Linkledger-Clicks-Since")
+	if !strings.Contains(allowed, "authorization") || !isExposed {
 		t.Errorf("a page may send %q, and read %q", allowed, exposed)
 	}
 }

@@ -45,15 +45,20 @@ func (s *Service) Changes(ctx context.Context, caller domain.Caller, ownerText s
 	if err != nil {
 		return Changes{}, err
 	}
-	seal, err := loadCursorSeal(ctx, s.config.Log)
+	ledger, err := eventstore.LoadLedger(ctx, s.config.Log)
+	if err != nil {
+		return Changes{}, err
+	}
+	seal, err := newCursorSeal(ledger)
 	if err != nil {
 		return Changes{}, err
 	}
 	r := changeReader{
-		viewer: s.viewer(caller),
-		scope:  scope,
-		links:  map[domain.Code]followedLink{},
-		began:  time.Now(),
+		viewer:  s.viewer(caller),
+		scope:   scope,
+		listing: scope.listingIn(ledger.Epoch),
+		links:   map[domain.Code]followedLink{},
+		began:   time.Now(),
 	}
 	if paging.Cursor == changesFromNow {
 		err = r.skipToNow(ctx)
@@ -81,7 +86,9 @@ func (s *Service) Changes(ctx context.Context, caller domain.Caller, ownerText s
 type changeReader struct {
 	viewer
 	scope changeScope
-	began time.Time
+	// listing is what a cursor's Listing must be, if it has one.
+	listing shortHash
+	began   time.Time
 	// cursor moves on as events are read. after and shown are the positions of its two marks.
 	cursor       changeCursor
 	after, shown eventstore.Position
@@ -109,6 +116,9 @@ func (r *changeReader) resume(ctx context.Context, seal cursorSeal, text string)
 	if r.cursor, err = seal.open(text); err != nil {
 		return err
 	}
+	if r.cursor.Listing != "" && r.cursor.Listing != r.listing {
+		return errCursorOfOldLists
+	}
 	if r.after, err = r.cursor.After.find(ctx, r.config.Log); err != nil {
 		return err
 	}
@@ -130,6 +140,9 @@ func (r *changeReader) readPage(ctx context.Context, limit int) error {
 	for {
 		if err := readBatch(ctx, limit); err != nil {
 			return err
+		}
+		if !r.hasMore && !r.stale {
+			r.cursor.Listing = ""
 		}
 		if !r.hasMore || len(r.records) > 0 || time.Since(r.began) > changesPatience {
 			return nil

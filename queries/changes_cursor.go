@@ -24,6 +24,9 @@ type changeCursor struct {
 	After eventMark `json:"a,omitzero"`
 	// Shown is the newest event whose outcome the client was shown in a link, if that is later than After.
 	Shown eventMark `json:"n,omitzero"`
+	// Listing is set from "now" until the client has first caught up. Meanwhile its copy comes from lists, which may
+	// show anything that followed After. So it holds only while the log's epoch and the client's teams stay the same.
+	Listing shortHash `json:"l,omitzero"`
 }
 
 var errBadChangeCursor = domain.InvalidValue("after", "must be the cursor of an earlier answer, or now")
@@ -34,6 +37,8 @@ var (
 	errCursorOfOtherLog   = cursorLost("it comes from another installation")
 	errCursorOfOtherLinks = cursorLost("it follows other links than this request does: " +
 		"the account, the owner, your teams or your roles have changed")
+	errCursorOfOldLists = cursorLost("the log was restored or recovered, or your teams changed, " +
+		"before you had caught up with it")
 )
 
 func cursorLost(why string) error {
@@ -86,12 +91,8 @@ type cursorSeal struct {
 	cipher cipher.AEAD
 }
 
-// loadCursorSeal uses what a restore and a recovery both keep.
-func loadCursorSeal(ctx context.Context, log eventstore.Reader) (cursorSeal, error) {
-	ledger, err := eventstore.LoadLedger(ctx, log)
-	if err != nil {
-		return cursorSeal{}, err
-	}
+// newCursorSeal uses what a restore and a recovery both keep.
+func newCursorSeal(ledger domain.Ledger) (cursorSeal, error) {
 	seal := cursorSeal{log: ledger.ID, secret: ledger.PermutationKey}
 	block, err := aes.NewCipher(seal.derive("change cursor key"))
 	if err != nil {

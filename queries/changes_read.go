@@ -84,6 +84,7 @@ func (r *changeReader) skipToNow(ctx context.Context) error {
 		return err
 	}
 	r.moveTo(last)
+	r.cursor.Listing = r.listing
 	// The client will list its links next, and that list must not be older than the cursor.
 	if _, err := r.config.Dashboard.AwaitPosition(ctx, r.after); err != nil {
 		return err

@@ -60,3 +60,8 @@ func (c changeScope) digest(began map[domain.OwnerID]eventstore.Position, throug
 	teams := slices.DeleteFunc(slices.Clone(c.teams), hasNotBegun)
 	return shortHashOf(fmt.Appendf(nil, "%q %q", c.owner, teams))
 }
+
+// listingIn is a digest of what decides which links a client can list, other than their events.
+func (c changeScope) listingIn(epoch domain.Epoch) shortHash {
+	return shortHashOf(fmt.Appendf(nil, "%q %q", epoch, c.teams))
+}

@@ -110,6 +110,27 @@ func TestACursorOutlastsARestoreUnlessItsClientSawWhatWasLost(t *testing.T) {
 	}
 }
 
+func TestACursorFromNowOutlastsARestoreOnlyOnceItsClientHasCaughtUp(t *testing.T) {
+	t.Parallel()
+	c, ctx := core.New(t), t.Context()
+	owner := c.NewAccount("Olive", domain.RoleOwner).Caller
+	after := func(cursor string) queries.Paging { return queries.Paging{Cursor: cursor, Limit: 100} }
+	now := must(c.Queries.Changes(ctx, owner, "", after("now"))).Cursor
+	caughtUp := must(c.Queries.Changes(ctx, owner, "", after(now))).Cursor
+	backup := c.Log.All(eventstore.Position{})
+	must(c.Commands.Create(ctx, owner, wire.CreateLink{URL: "https://example.org/", Alias: "listed-and-lost"}))
+
+	restored := restore(t, c, backup)
+	restart := must(eventstore.LoadLedger(ctx, c.Log)).LogStarted
+	restart.Epoch = "restored"
+	restored.log.WriteStream(eventstore.EpochStream, restart)
+	restored = restored.filled(t)
+	if _, err := restored.Changes(ctx, owner, "", after(now)); !isCursorLost(err, "caught up") {
+		t.Errorf("a client that may have listed the lost link got %v", err)
+	}
+	must(restored.Changes(ctx, owner, "", after(caughtUp)))
+}
+
 // countingLog counts the events that are read.
 type countingLog struct {
 	eventstore.Reader

@@ -8,11 +8,11 @@ import (
 
 // Behaviour is what a new or imported link is to do, besides redirecting everyone to its URL.
 type Behaviour struct {
-	StartsAt     time.Time `json:"startsAt,omitzero"`
-	MaxVisits    *int      `json:"maxVisits,omitempty"`
+	StartsAt     time.Time `json:"startsAt,omitzero" empty:"unset"`
+	MaxVisits    *int      `json:"maxVisits,omitempty" empty:"unset"`
 	FallbackURL  string    `json:"fallbackUrl,omitempty"`
-	Targets      []Target  `json:"targets,omitempty"`
-	ForwardQuery bool      `json:"forwardQuery,omitempty"`
+	Targets      []Target  `json:"targets,omitempty" empty:"unset"`
+	ForwardQuery bool      `json:"forwardQuery,omitempty" empty:"unset"`
 }
 
 // A Target is a domain.Target as it was sent.

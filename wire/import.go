@@ -30,11 +30,11 @@ type ImportLink struct {
 	Occurrence int       `json:"occurrence,omitempty"`
 	URL        string    `json:"url,omitempty"`
 	Title      string    `json:"title,omitempty"`
-	Tags       []string  `json:"tags,omitempty"`
-	CreatedAt  time.Time `json:"createdAt,omitzero"`
-	ExpiresAt  time.Time `json:"expiresAt,omitzero"`
-	Clicks     int64     `json:"importedClicks,omitempty"`
-	Permanent  bool      `json:"permanent,omitempty"`
+	Tags       []string  `json:"tags,omitempty" empty:"unset"`
+	CreatedAt  time.Time `json:"createdAt,omitzero" empty:"unset"`
+	ExpiresAt  time.Time `json:"expiresAt,omitzero" empty:"unset"`
+	Clicks     int64     `json:"importedClicks,omitempty" empty:"unset"`
+	Permanent  bool      `json:"permanent,omitempty" empty:"unset"`
 	Disabled   bool      `json:"disabled,omitempty"`
 	// Protected means that it had a password. No file holds one that can be used, so it arrives disabled.
 	Protected bool `json:"protected,omitempty"`

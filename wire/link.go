@@ -14,11 +14,11 @@ import (
 type CreateLink struct {
 	URL           string    `json:"url"`
 	Alias         string    `json:"alias,omitempty"`
-	ExpiresAt     time.Time `json:"expiresAt,omitzero"`
-	Permanent     bool      `json:"permanent,omitempty"`
+	ExpiresAt     time.Time `json:"expiresAt,omitzero" empty:"unset"`
+	Permanent     bool      `json:"permanent,omitempty" empty:"unset"`
 	Title         string    `json:"title,omitempty"`
-	Tags          []string  `json:"tags,omitempty"`
-	ReuseExisting bool      `json:"reuseExisting,omitempty"`
+	Tags          []string  `json:"tags,omitempty" empty:"unset"`
+	ReuseExisting bool      `json:"reuseExisting,omitempty" empty:"unset"`
 	Reason        string    `json:"reason,omitempty"`
 	// Owner is the ID of a team of the caller's, or empty for the caller.
 	Owner string `json:"owner,omitempty"`

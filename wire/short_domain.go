@@ -11,8 +11,8 @@ type AddShortDomain struct {
 // EditShortDomain is the body of PATCH /short-domains/{name}.
 type EditShortDomain struct {
 	Hosts        Optional[[]string] `json:"hosts,omitzero"`
-	IgnoreCase   Optional[bool]     `json:"ignoreCase,omitzero"`
-	WideAliases  Optional[bool]     `json:"wideAliases,omitzero"`
+	IgnoreCase   Optional[bool]     `json:"ignoreCase,omitzero" empty:"unset"`
+	WideAliases  Optional[bool]     `json:"wideAliases,omitzero" empty:"unset"`
 	RootRedirect Optional[string]   `json:"rootRedirect,omitzero"`
 	// Accounts are IDs of accounts and teams.
 	Accounts Optional[[]string] `json:"accounts,omitzero"`

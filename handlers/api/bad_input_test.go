@@ -59,6 +59,7 @@ func TestBadInputNamesItsFieldAndStoresNothing(t *testing.T) {
 		{"PATCH /links/menu", `{"title":7}`, 400, "title", "a string"},
 		{"PATCH /links/menu", `{"tags":"a"}`, 400, "tags", "array of strings"},
 		{"PATCH /links/menu", `{"expiresAt":""}`, 422, "expiresAt", "RFC 3339"},
+		{"POST /links/menu/appeals", `{"statement":"a","blockId":""}`, 422, "blockId", "empty"},
 		{"POST /reports/0/decision", `{"ground":7}`, 400, "ground", "a string"},
 		{"PATCH /links/a%00b", `{}`, 404, "", "no such link"},
 		{"POST /links/menu/block", `{"reason":" "}`, 422, "reason", "required"},

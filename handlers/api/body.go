@@ -56,10 +56,7 @@ func decodeBody[T any](r request, into *T) error {
 	case !json.Valid(text):
 		return notJSON(text)
 	}
-	if r.route.creates {
-		return decodeObject(text, into, emptyIsUnset)
-	}
-	return decodeObject(text, into, emptyIsValue)
+	return decodeObject(text, into)
 }
 
 func isEmptyBody(text []byte) bool { return len(text) == 0 || string(text) == "null" }

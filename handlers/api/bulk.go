@@ -50,12 +50,12 @@ func decodeArray[T any](f field) ([]T, error) {
 	return decoded, cmp.Or(err, cmp.Or(faults...))
 }
 
-// decodeEach gives the items that can be decoded, and for every item its fault or nil. Items are always new things.
+// decodeEach gives the items that can be decoded, and for every item its fault or nil.
 func decodeEach[T any](items bulkItems) (decoded []T, faults []error) {
 	faults = make([]error, len(items))
 	for i, text := range items {
 		var item T
-		faults[i] = decodeObject(text, &item, emptyIsUnset)
+		faults[i] = decodeObject(text, &item)
 		if faults[i] == nil {
 			decoded = append(decoded, item)
 		}

@@ -71,4 +71,6 @@ func TestABulkEditThatIsWrongForEveryLinkIsRefusedWhole(t *testing.T) {
 	} {
 		s.admin.expect(http.StatusUnprocessableEntity, "PATCH /bulk/links", body).contains(complaint)
 	}
+	off := object{"codes": codes, "disabled": true}
+	s.admin.expect(http.StatusBadRequest, "PATCH /bulk/links", off, "If-Match", `"0"`).contains("no If-Match")
 }

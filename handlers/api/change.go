@@ -39,6 +39,9 @@ func (s *server) editLink(ctx context.Context, r request, input wire.EditLink) (
 }
 
 func (s *server) editLinks(ctx context.Context, r request, input wire.EditLinks) (response, error) {
+	if r.Header.Get("If-Match") != "" {
+		return response{}, malformed("If-Match", "a bulk edit takes no If-Match, since each link has its own revision")
+	}
 	outcomes, err := s.Commands.EditMany(ctx, r.caller, input)
 	results := wire.Map(outcomes, func(outcome commands.EditResult) wire.BulkResult {
 		return s.bulkResult(ctx, r, http.StatusOK, outcome.Link, outcome.Err)

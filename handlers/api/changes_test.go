@@ -137,17 +137,31 @@ func TestAClientCanStartFromNowAndKeepsItsCursorWhenItMakesATeam(t *testing.T) {
 	olive.create(object{"url": lunch, "alias": "before", "owner": olive.newTeam("Old")})
 	now := as[wire.Changes](olive.expect(http.StatusOK, "GET /changes?after=now", nil))
 	idle := as[wire.Changes](olive.expect(http.StatusOK, "GET /changes?after="+now.Cursor, nil))
-	if len(now.Items)+len(idle.Items) > 0 || idle.Cursor != now.Cursor || idle.HasMore {
-		t.Errorf("now is %+v, and then %+v", now, idle)
+	again := as[wire.Changes](olive.expect(http.StatusOK, "GET /changes?after="+idle.Cursor, nil))
+	if len(now.Items)+len(idle.Items) > 0 || again.Cursor != idle.Cursor || idle.HasMore {
+		t.Errorf("now is %+v, and then %+v and %+v", now, idle, again)
 	}
 	olive.create(object{"url": dinner, "alias": "later", "owner": olive.newTeam("New")})
-	got := olive.expect(http.StatusOK, "GET /changes?after="+now.Cursor, nil)
+	got := olive.expect(http.StatusOK, "GET /changes?after="+idle.Cursor, nil)
 	got.contains(`"code":"later"`)
 	got.lacks(`"code":"before"`)
 
-	s.account("Sam", domain.RoleOwner).expect(http.StatusConflict, "GET /changes?after="+now.Cursor, nil)
-	s.admin.expect(http.StatusConflict, "GET /changes?after="+now.Cursor, nil)
+	s.account("Sam", domain.RoleOwner).expect(http.StatusConflict, "GET /changes?after="+idle.Cursor, nil)
+	s.admin.expect(http.StatusConflict, "GET /changes?after="+idle.Cursor, nil)
 	for _, bad := range []string{"1", "%00", now.Cursor[:len(now.Cursor)-4], now.Cursor + "AAAA"} {
 		olive.expect(http.StatusUnprocessableEntity, "GET /changes?after="+bad, nil).contains(`"field":"after"`)
 	}
+}
+
+func TestAClientThatListedATeamAndLeftItMustStartAgain(t *testing.T) {
+	t.Parallel()
+	s := newService(t)
+	olive, sam := s.account("Olive", domain.RoleOwner), s.account("Sam", domain.RoleOwner)
+	team := sam.newTeam("Sales")
+	sam.setMember(team, olive, "viewer")
+	now := as[wire.Changes](olive.expect(http.StatusOK, "GET /changes?after=now", nil))
+	sam.create(object{"url": lunch, "alias": "first", "owner": team})
+	olive.expectCodes("owner="+team, "first")
+	sam.expect(http.StatusOK, "DELETE /teams/"+team+"/members/"+olive.id, nil)
+	olive.expect(http.StatusConflict, "GET /changes?after="+now.Cursor, nil).contains("cursor-lost")
 }

@@ -19,25 +19,15 @@ import (
 	"linkledger/wire"
 )
 
-// emptyStrings says what a field means when its JSON is "".
-type emptyStrings int
-
-const (
-	// emptyIsValue is for a change, where an unset variable must not quietly clear a part or drop a guard.
-	emptyIsValue emptyStrings = iota
-	// emptyIsUnset is for a create, since many clients send every field that they have no value for in this way.
-	emptyIsUnset
-)
-
 // decodeObject reads valid JSON into a struct, by its json tags. Unlike json.Unmarshal, it refuses a field that is
 // unknown, repeated or in the wrong case, and its errors name the field and say what it takes.
-func decodeObject[T any](text []byte, into *T, empty emptyStrings) error {
+func decodeObject[T any](text []byte, into *T) error {
 	fields := fieldsOf(reflect.ValueOf(into).Elem())
 	if err := splitObject(text, fields); err != nil {
 		return err
 	}
 	for _, f := range fields {
-		if empty == emptyIsUnset && string(f.text) == `""` {
+		if f.emptyIsUnset && string(f.text) == `""` {
 			f.text = nil
 		}
 		if err := f.decode(); err != nil {
@@ -51,6 +41,9 @@ func decodeObject[T any](text []byte, into *T, empty emptyStrings) error {
 type field struct {
 	name  string
 	value reflect.Value
+	// emptyIsUnset comes from the tag empty:"unset", and lets a field that is not a text be sent as "". An empty string
+	// may be an unset variable, so a field must not have the tag if a request does more without it, as with a dry run.
+	emptyIsUnset bool
 	// text is the JSON that was sent for it, or nil.
 	text []byte
 }
@@ -63,7 +56,7 @@ func fieldsOf(object reflect.Value) []field {
 		if declared.Anonymous {
 			fields = append(fields, fieldsOf(value)...)
 		} else if name != "-" {
-			fields = append(fields, field{name: name, value: value})
+			fields = append(fields, field{name: name, value: value, emptyIsUnset: declared.Tag.Get("empty") == "unset"})
 		}
 	}
 	return fields
@@ -123,7 +116,7 @@ func (f field) decode() (err error) {
 		value.Value, err = f.targets()
 	case *domain.TraitsText:
 		if f.isGiven() {
-			err = inside(f.name, decodeObject(f.text, value, emptyIsValue))
+			err = inside(f.name, decodeObject(f.text, value))
 		}
 	default:
 		if f.text == nil {

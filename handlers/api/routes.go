@@ -24,8 +24,6 @@ type route struct {
 	bulk bool
 	// lane is where it waits for its turn. A bulk route is always in the large lane, and a list in that of lists.
 	lane admission.Lane
-	// creates means that it makes something new, so that a field which is an empty string is unset.
-	creates bool
 	// createsLinks means that each link has an idempotency key of its own, which the handler gives to the command.
 	createsLinks bool
 	// repeat answers in place of handler when the request has succeeded before. Only
@@ -44,12 +42,10 @@ func (s *server) routes() []route {
 	reason := []string{"reason"}
 	return []route{
 		// create.go, anonymous.go and import.go
-		{method: "POST", path: "/links", handler: withBody(s.createLink), createsLinks: true, anonymous: true,
-			creates: true},
+		{method: "POST", path: "/links", handler: withBody(s.createLink), createsLinks: true, anonymous: true},
 		{method: "GET", path: "/challenge", handler: s.getChallenge, public: true},
-		{method: "POST", path: "/bulk/links", handler: withBody(s.createLinks), bulk: true, createsLinks: true,
-			creates: true},
-		{method: "POST", path: "/bulk/imports", handler: withBody(s.importLinks), bulk: true, creates: true},
+		{method: "POST", path: "/bulk/links", handler: withBody(s.createLinks), bulk: true, createsLinks: true},
+		{method: "POST", path: "/bulk/imports", handler: withBody(s.importLinks), bulk: true},
 
 		// links.go
 		{method: "GET", path: "/links", handler: withPaging(s.listLinks),
@@ -80,7 +76,7 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/links/{code}/unblock", handler: withBody(s.unblockLink)},
 
 		// short_domains.go
-		{method: "POST", path: "/short-domains", handler: withBody(s.addShortDomain), creates: true},
+		{method: "POST", path: "/short-domains", handler: withBody(s.addShortDomain)},
 		{method: "GET", path: "/short-domains", handler: withPaging(s.listShortDomains), parameters: paged()},
 		{method: "GET", path: "/short-domains/{name}", handler: s.getShortDomain},
 		{method: "PATCH", path: "/short-domains/{name}", handler: withBody(s.editShortDomain)},
@@ -99,11 +95,11 @@ func (s *server) routes() []route {
 			parameters: paged("actor", "type", "link", "account", "from", "to")},
 
 		// accounts.go
-		{method: "POST", path: "/accounts", handler: withBody(s.createAccount), creates: true},
+		{method: "POST", path: "/accounts", handler: withBody(s.createAccount)},
 		{method: "GET", path: "/accounts", handler: withPaging(s.listAccounts), parameters: paged("q")},
 		{method: "GET", path: "/accounts/{id}", handler: s.getAccount},
 		{method: "PATCH", path: "/accounts/{id}", handler: changeAccount(s, s.Commands.EditAccount)},
-		{method: "POST", path: "/accounts/{id}/keys", handler: withBody(s.addKey), creates: true},
+		{method: "POST", path: "/accounts/{id}/keys", handler: withBody(s.addKey)},
 		{method: "DELETE", path: "/accounts/{id}/keys/{keyId}", handler: withReason(s.revokeKey), parameters: reason,
 			lane: takedown},
 		{method: "POST", path: "/accounts/{id}/suspend", handler: s.changeStanding(s.Commands.Suspend), lane: takedown},
@@ -117,7 +113,7 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/owners", handler: s.findOwner, parameters: []string{"name", "kind"}, lane: takedown},
 
 		// teams.go
-		{method: "POST", path: "/teams", handler: withBody(s.createTeam), creates: true},
+		{method: "POST", path: "/teams", handler: withBody(s.createTeam)},
 		{method: "GET", path: "/teams", handler: withPaging(s.listTeams), parameters: paged()},
 		{method: "GET", path: "/teams/{id}", handler: s.getTeam},
 		{method: "PATCH", path: "/teams/{id}", handler: withBody(s.renameTeam)},
@@ -140,7 +136,7 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/audit/change-key", handler: withBody(s.changeSigningKey)},
 
 		// reports.go
-		{method: "POST", path: "/reports", handler: s.fileReport, public: true, creates: true},
+		{method: "POST", path: "/reports", handler: s.fileReport, public: true},
 		{method: "GET", path: "/reports", handler: withPaging(s.listReports), parameters: paged("status")},
 		{method: "GET", path: "/links/{code}/reports", handler: withPaging(s.listLinkReports),
 			parameters: paged("status")},
@@ -153,20 +149,20 @@ func (s *server) routes() []route {
 		{method: "GET", path: "/notices", handler: withPaging(s.listNotices), parameters: paged("owner")},
 
 		// appeals.go
-		{method: "POST", path: "/links/{code}/appeals", handler: withBody(s.fileAppeal), creates: true},
+		{method: "POST", path: "/links/{code}/appeals", handler: withBody(s.fileAppeal)},
 		{method: "GET", path: "/appeals", handler: withPaging(s.listAppeals),
 			parameters: paged("status", "owner", "domain", "sweep")},
 		{method: "GET", path: "/appeals/{id}", handler: s.getAppeal, lane: admission.Lists},
 		{method: "POST", path: "/appeals/{id}/decision", handler: withBody(s.decideAppeal)},
 
 		// sweeps.go
-		{method: "POST", path: "/sweeps", handler: withBody(s.startSweep), lane: takedown, creates: true},
+		{method: "POST", path: "/sweeps", handler: withBody(s.startSweep), lane: takedown},
 		{method: "GET", path: "/sweeps", handler: withPaging(s.listSweeps), parameters: paged()},
 		{method: "GET", path: "/sweeps/{id}", handler: s.getSweep},
 		{method: "POST", path: "/sweeps/{id}/undo", handler: withReason(s.undoSweep)},
 
 		// rules.go
-		{method: "POST", path: "/rules", handler: withBody(s.addRule), lane: takedown, creates: true},
+		{method: "POST", path: "/rules", handler: withBody(s.addRule), lane: takedown},
 		{method: "GET", path: "/rules", handler: withPaging(s.listRules), parameters: paged()},
 		{method: "DELETE", path: "/rules/{id}", handler: withReason(s.removeRule), parameters: reason},
 
@@ -175,7 +171,7 @@ func (s *server) routes() []route {
 			parameters: []string{"from", "to", "tz", "format"}},
 
 		// webhooks.go
-		{method: "POST", path: "/webhooks", handler: withBody(s.addWebhook), creates: true},
+		{method: "POST", path: "/webhooks", handler: withBody(s.addWebhook)},
 		{method: "GET", path: "/webhooks", handler: withPaging(s.listWebhooks), parameters: paged("owner")},
 		{method: "POST", path: "/webhooks/resume", handler: withReason(s.resumeDeliveries)},
 		{method: "DELETE", path: "/webhooks/{id}", handler: withReason(s.removeWebhook), parameters: reason},

@@ -52,10 +52,16 @@ func (s *server) editTickedLinks(ctx context.Context, r *request) (reply, error)
 		if err != nil {
 			return nil, err // A field of the form is wrong, and so it is for every link.
 		}
-		if err := results[0].Err; err != nil {
-			name := s.linkName(domain.Code(code))
-			failures = append(failures, conflict("not changed: %.100s, since %s", name, problem.From(err).Detail))
+		err = results[0].Err
+		if err == nil {
+			continue
 		}
+		failure := problem.From(err)
+		if failure.IsFault() {
+			return nil, err // This is no refusal: the link may have been changed.
+		}
+		name := s.linkName(domain.Code(code))
+		failures = append(failures, conflict("not changed: %.100s, since %s", name, failure.Detail))
 	}
 	summary := count(len(codes)-len(failures), "link") + " updated"
 	if len(failures) > 0 {

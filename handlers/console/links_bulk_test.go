@@ -1,10 +1,18 @@
 package console_test
 
 import (
+	"context"
+	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
+
+	"linkledger/commands"
+	"linkledger/domain"
+	"linkledger/eventstore"
+	"linkledger/internal/limits"
+	"linkledger/internal/testing/core"
 )
 
 func TestTickedLinksAreChangedOnceAndOnlyAsTheyWereShown(t *testing.T) {
@@ -38,6 +46,23 @@ func TestTickedLinksAreChangedOnceAndOnlyAsTheyWereShown(t *testing.T) {
 		t.Error("the wrong link was changed")
 	}
 	lacks(t, s.signIn(s.account("Rita", "reviewer").key).get(http.StatusOK, "/links").text, `name="link"`)
+}
+
+// failingChanges makes each change to a link fail as it does when the log gives no answer.
+type failingChanges struct{ commands.ChangeLimits }
+
+func (failingChanges) TakeLinkChange(context.Context, domain.Caller, domain.Code) error {
+	return eventstore.ErrUnavailable
+}
+
+func TestAnOutageIsNotShownAsARefusalOfTickedLinks(t *testing.T) {
+	t.Parallel()
+	s := newSiteOver(t, core.NewAt(t, siteOrigin, func(config *commands.Config) {
+		config.ChangeLimits = failingChanges{limits.New(nil, "", slog.Default()).Changes(limits.ChangeRates{})}
+	}), "")
+	s.admin.create(object{"url": lunch, "alias": "one"})
+	form := s.signIn(s.admin.key).fill("/links", "bulk", "link=one&addTags=new")
+	lacks(t, form.send(http.StatusServiceUnavailable).text, "Not changed")
 }
 
 func TestTheListSortsByClicksAndLeadsToTagsAndExternalIDs(t *testing.T) {

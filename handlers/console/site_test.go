@@ -32,8 +32,15 @@ type site struct {
 // newSite makes a site whose base URL is https://s.example and then basePath.
 func newSite(t *testing.T, basePath string, gauges ...queries.Gauge) *site {
 	t.Helper()
-	baseURL := "https://s.example" + basePath
-	s := &site{t: t, core: core.NewAt(t, baseURL)}
+	return newSiteOver(t, core.NewAt(t, siteOrigin+basePath), basePath, gauges...)
+}
+
+const siteOrigin = "https://s.example"
+
+func newSiteOver(t *testing.T, over *core.Core, basePath string, gauges ...queries.Gauge) *site {
+	t.Helper()
+	baseURL := siteOrigin + basePath
+	s := &site{t: t, core: over}
 	s.admin = client{site: s, id: string(s.core.Admin.Account), key: string(s.core.Admin.APIKey)}
 	config := s.core.QueriesConfig
 	config.Gauges = gauges

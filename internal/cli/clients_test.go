@@ -1,6 +1,8 @@
 package cli_test
 
 import (
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,6 +33,15 @@ func TestExternalIDsBulkEditsTagsAndChanges(t *testing.T) {
 	contains(t, changes.out, "LinkDescribed", "LinkDisabled")
 	lacks(t, changes.out, "LinkCreated")
 	contains(t, changes.log, "pass --after ")
+}
+
+func TestABulkEditDoesNotClaimThatAnOutageChangedNothing(t *testing.T) {
+	t.Parallel()
+	failing := stub(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"results": [{"status": 503, "problem": {"detail": "the log gave no answer"}}]}`)
+	})
+	got := failing.try("links", "bulk-edit", "one", "--disable")
+	contains(t, got.log, "Perhaps not changed: one, since the log gave no answer")
 }
 
 func TestAQRCodeIsWrittenWholeOrNotAtAll(t *testing.T) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"net/http"
 
 	"linkledger/wire"
 )
@@ -36,8 +37,7 @@ func (c *bulkEditCommand) Run(ctx context.Context, api client) error {
 		if result.Link != nil {
 			changed = append(changed, *result.Link)
 		} else if i < len(c.Links) {
-			fmt.Fprintf(api.term.log, "Not changed: %s, since %s.\n",
-				plain(c.Links[i]), plain(orZero(result.Problem).Detail))
+			printUnchanged(api.term, c.Links[i], result)
 		}
 	}
 	if api.JSON {
@@ -46,9 +46,17 @@ func (c *bulkEditCommand) Run(ctx context.Context, api client) error {
 		linkTable.print(api.term.out, changed...)
 	}
 	if refused := len(c.Links) - len(changed); refused > 0 {
-		return fmt.Errorf("%d of %d links could not be changed", refused, len(c.Links))
+		return fmt.Errorf("%d of %d links failed", refused, len(c.Links))
 	}
 	return nil
+}
+
+func printUnchanged(term terminal, link string, result wire.BulkResult) {
+	outcome := "Not changed"
+	if result.Status >= http.StatusInternalServerError {
+		outcome = "Perhaps not changed" // A store that gave no answer may have written it.
+	}
+	fmt.Fprintf(term.log, "%s: %s, since %s.\n", outcome, plain(link), plain(orZero(result.Problem).Detail))
 }
 
 func (c *bulkEditCommand) request(ctx context.Context, api client) (wire.EditLinks, error) {

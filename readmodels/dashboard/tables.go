@@ -17,7 +17,7 @@ import (
 
 // layout is raised when the tables change, or the way in which their columns are worked out.
 // They hold nothing that the log lacks, so a new layout is rebuilt and not migrated.
-const layout = 8
+const layout = 9
 
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")
