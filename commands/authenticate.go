@@ -7,9 +7,6 @@ import (
 	"linkledger/eventstore"
 )
 
-// configuredKeyID names Config.AdminKey in the log.
-const configuredKeyID domain.KeyID = "configured"
-
 // Authenticate finds whose key this is. It may answer from an account read up to CacheMaxAge ago,
 // but reads the log before it refuses a key, so a new key works everywhere at once.
 func (s *Service) Authenticate(ctx context.Context, key domain.APIKey) (domain.Caller, error) {
@@ -37,7 +34,7 @@ func (s *Service) configuredAdmin(key domain.APIKey) (domain.Caller, bool) {
 	return domain.Caller{
 		Account: domain.AdminAccount,
 		Name:    domain.AccountName(domain.AdminAccount),
-		Key:     configuredKeyID,
+		Key:     domain.ConfiguredKeyID,
 		Roles:   []domain.Role{domain.RoleAdmin},
 	}, true
 }

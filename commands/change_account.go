@@ -32,7 +32,7 @@ func (s *Service) changeAccountAs(
 		return domain.Account{}, err
 	}
 	rechecked := func(account domain.Account) ([]domain.Event, error) {
-		if id != caller.Account || caller.Key == configuredKeyID {
+		if id != caller.Account || caller.Key == domain.ConfiguredKeyID {
 			return decide(account, caller, reason)
 		}
 		// The key is checked against the very state that is changed. So nobody can answer a revocation or a removal

@@ -10,6 +10,8 @@ import (
 // WebhookDeliveries sends to webhooks, and keeps what came of it outside the log.
 type WebhookDeliveries interface {
 	Status(ctx context.Context, hook domain.Webhook) (domain.WebhookStatus, error)
+	// Hold says why a webhook may be sent nothing now, or is empty. It needs only the log.
+	Hold(ctx context.Context, hook domain.Webhook) (string, error)
 	// Change replaces a webhook's progress, and has a worker look at it. It may call change more than once.
 	Change(
 		ctx context.Context, hook domain.Webhook, change func(domain.WebhookProgress) domain.WebhookProgress,

@@ -28,6 +28,7 @@ func (s *Service) AddWebhook(ctx context.Context, caller domain.Caller, input wi
 	added := domain.WebhookAdded{
 		WebhookID: domain.NewWebhookID(owner, newID(ctx, "webhook", 8)),
 		Secret:    newWebhookSecret(),
+		Sponsored: true,
 		ExpiresAt: caller.WebhookExpiry(owner),
 		Reason:    reason,
 	}
@@ -77,17 +78,34 @@ func (s *Service) RotateWebhookSecret(
 ) (domain.Webhook, error) {
 	secret := newWebhookSecret()
 	rotate := func(d webhookDecision) ([]domain.Event, error) {
+		takesOver, err := s.takesOver(ctx, caller, d.hook)
+		if err != nil {
+			return nil, err
+		}
 		rotated := domain.WebhookSecretRotated{
 			WebhookID:      id,
 			Secret:         secret,
 			OldSecretUntil: d.now.Add(domain.SecretOverlap),
-			ExpiresAt:      caller.WebhookExpiry(id.Owner()),
+			KeepsSponsor:   !takesOver,
 			Reason:         d.reason,
+		}
+		if takesOver {
+			rotated.ExpiresAt = caller.WebhookExpiry(id.Owner())
 		}
 		return []domain.Event{rotated}, shownOf(ctx).CheckWebhook(d.hook)
 	}
 	hook, err := s.changeWebhook(ctx, caller, id, reasonText, rotate)
 	return withSecretIfNew(hook, secret), err
+}
+
+// takesOver reports whether a rotation makes the caller a webhook's sponsor. One by someone else does so only while the
+// webhook is held. Otherwise a routine rotation would let a URL outlast the access of whoever chose it.
+func (s *Service) takesOver(ctx context.Context, caller domain.Caller, hook domain.Webhook) (bool, error) {
+	if hook.Sponsor == "" || hook.Sponsor == caller.Account {
+		return true, nil
+	}
+	hold, err := s.config.Webhooks.Hold(ctx, hook)
+	return hold != "", err
 }
 
 // A webhookDecision is what a change to one webhook is decided on.

@@ -18,6 +18,9 @@ type (
 
 const keyPrefix = "ll"
 
+// ConfiguredKeyID names, in the log, the admin key that a server is started with.
+const ConfiguredKeyID KeyID = "configured"
+
 // ErrBadKey refuses a key without saying what is wrong with it.
 var ErrBadKey = &Refusal{
 	Kind:    Unauthenticated,

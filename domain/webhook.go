@@ -82,11 +82,22 @@ type Webhook struct {
 	// Revision is that of its WebhookAdded, in its owner's stream of webhooks.
 	Revision  Revision
 	CreatedAt time.Time
-	// Sponsor is the account that was given the secret, at SecretGivenAt. An owner's webhook has its access.
-	Sponsor       AccountID
+	Sponsorship
 	SecretGivenAt time.Time
 	OldSecrets    []OldSecret
 	LastTest      WebhookEventID
+}
+
+// A Sponsorship says who answers for a webhook's URL, and through which key. The webhook has their access.
+// It is zero for a webhook that was added before there were sponsors, until its secret is rotated.
+type Sponsorship struct {
+	Sponsor     AccountID
+	SponsorKey  KeyID
+	SponsoredAt time.Time
+}
+
+func sponsorshipOf(fact Fact) Sponsorship {
+	return Sponsorship{Sponsor: AccountID(fact.Actor.ID), SponsorKey: fact.Actor.KeyID, SponsoredAt: fact.At}
 }
 
 // An OldSecret is one that was replaced, and signs beside the new one for a while.
@@ -131,9 +142,11 @@ func (w Webhook) rotated(e WebhookSecretRotated, fact Fact) Webhook {
 	kept := w.OldSecrets[max(0, len(w.OldSecrets)+1-maxOldSecrets):]
 	w.OldSecrets = append(slices.Clip(kept), OldSecret{Secret: w.Secret, Until: e.OldSecretUntil})
 	w.Secret = e.Secret
-	w.ExpiresAt = e.ExpiresAt
-	w.Sponsor = AccountID(fact.Actor.ID)
 	w.SecretGivenAt = fact.At
+	if !e.KeepsSponsor {
+		w.Sponsorship = sponsorshipOf(fact)
+		w.ExpiresAt = e.ExpiresAt
+	}
 	return w
 }
 
@@ -161,10 +174,11 @@ func (w Webhooks) Evolve(fact Fact) Webhooks {
 	w.List = slices.Clone(w.List)
 	switch e := fact.Event.(type) {
 	case WebhookAdded:
-		w.List = append(w.List, Webhook{
-			WebhookAdded: e, Revision: fact.Revision, CreatedAt: fact.At,
-			Sponsor: AccountID(fact.Actor.ID), SecretGivenAt: fact.At,
-		})
+		hook := Webhook{WebhookAdded: e, Revision: fact.Revision, CreatedAt: fact.At, SecretGivenAt: fact.At}
+		if e.Sponsored || hook.Owner() != WholeService {
+			hook.Sponsorship = sponsorshipOf(fact)
+		}
+		w.List = append(w.List, hook)
 	case WebhookRemoved:
 		w.List = slices.DeleteFunc(w.List, func(h Webhook) bool { return h.WebhookID == e.WebhookID })
 	case WebhookSecretRotated:

@@ -2,6 +2,7 @@ package domain
 
 import (
 	"cmp"
+	"strings"
 	"time"
 )
 
@@ -43,8 +44,8 @@ func (c Caller) WebhookOwner(text string) (OwnerID, error) {
 	return owner, nil
 }
 
-// WebhookExpiry gives when an owner's webhook stops, if the caller adds it or rotates its secret. It reads links as
-// their key does, and so must not outlive that key.
+// WebhookExpiry gives when an owner's webhook stops, if the caller becomes its sponsor. It reads links as their key
+// does, and so must not outlive that key.
 func (c Caller) WebhookExpiry(owner OwnerID) time.Time {
 	if owner == WholeService {
 		return time.Time{}
@@ -52,25 +53,36 @@ func (c Caller) WebhookExpiry(owner OwnerID) time.Time {
 	return c.Limits.ExpiresAt
 }
 
-// Hold says why nothing may be sent to an owner's webhook now, or is empty. The owner is zero for a team.
-// lapse is how long the keys of a person with single sign-on work after their last sign-in; zero is for ever.
+// Hold says why nothing may be sent to a webhook that has a sponsor, or is empty. The owner is zero unless it is an
+// account. lapse is how long the keys of a person with single sign-on work after their last sign-in; zero is for ever.
 func (w Webhook) Hold(sponsor, owner Account, now time.Time, lapse time.Duration) string {
-	const takeOver = "; check its URL, and rotate its secret to take it over"
+	const takeOver = "; remove it, or check its URL and rotate its secret to take it over"
 	switch {
 	case owner.Deactivated():
 		return "its owner's account is deactivated"
 	case owner.Suspension != "":
 		return "its owner's account is suspended"
-	case sponsor.Deactivated() || sponsor.DeactivationChange.At.After(w.SecretGivenAt):
-		return "the account that was given its secret has been deactivated since" + takeOver
+	case sponsor.Deactivated() || sponsor.DeactivationChange.At.After(w.SponsoredAt):
+		return "its sponsor has been deactivated" + takeOver
+	case sponsor.hasRevoked(w.SponsorKey):
+		return "its sponsor's key was revoked" + takeOver
 	case sponsor.Caller("").MayManageWebhooksOf(w.Owner()) != nil:
-		return "the account that was given its secret may no longer manage it" + takeOver
+		return "its sponsor may no longer manage it" + takeOver
+	case w.Owner() == WholeService:
+		return "" // As with an account that an admin opens, the mere passing of time does not stop it.
 	case sponsor.HasSingleSignOn() && lapse > 0 && now.Sub(sponsor.SignedInAt) > lapse:
-		return "the person who was given its secret has not signed in for too long; it goes on when they do"
+		return "its sponsor has not signed in for too long; it goes on when they do"
 	case !w.ExpiresAt.IsZero() && !now.Before(w.ExpiresAt):
-		return "the key that was given its secret has expired; rotate the secret with another key"
+		return "its sponsor's key has expired" + takeOver
 	}
 	return ""
+}
+
+// hasRevoked counts a key that the account has forgotten as revoked, since it forgets only keys that have ended.
+// The key of a single sign-on and the configured one are never among its keys, and cannot be revoked.
+func (a Account) hasRevoked(id KeyID) bool {
+	_, inForce := a.Key(id)
+	return !inForce && id != ConfiguredKeyID && !strings.HasPrefix(string(id), SessionKeyPrefix)
 }
 
 // PausedNotice says why nothing is delivered after a restore, and what an admin can do.

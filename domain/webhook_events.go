@@ -8,6 +8,8 @@ type WebhookAdded struct {
 	Topics    []WebhookTopic `json:"topics"`
 	URL       WebhookURL     `json:"-"`
 	Secret    WebhookSecret  `json:"-"`
+	// Sponsored makes the actor the sponsor. An owner's webhook has one even without it.
+	Sponsored bool `json:"sponsored,omitempty"`
 	// ExpiresAt is that of the key which added an owner's webhook.
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 	Reason    Reason    `json:"reason,omitempty"`
@@ -19,13 +21,14 @@ type WebhookRemoved struct {
 	Reason    Reason    `json:"reason,omitempty"`
 }
 
-// WebhookSecretRotated gives a webhook a new secret, and makes the actor its sponsor.
+// WebhookSecretRotated gives a webhook a new secret. Unless KeepsSponsor is set, the actor becomes its sponsor.
 type WebhookSecretRotated struct {
 	WebhookID WebhookID     `json:"webhookId"`
 	Secret    WebhookSecret `json:"-"`
 	// OldSecretUntil is when the secret that it replaces stops signing.
 	OldSecretUntil time.Time `json:"oldSecretUntil"`
-	// ExpiresAt is that of the key which rotated an owner's webhook.
+	KeepsSponsor   bool      `json:"keepsSponsor,omitempty"`
+	// ExpiresAt is that of a new sponsor's key, for an owner's webhook.
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 	Reason    Reason    `json:"reason,omitempty"`
 }

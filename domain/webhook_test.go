@@ -96,6 +96,7 @@ func TestAnOwnerHasTenTestsAMinute(t *testing.T) {
 func TestAWebhookIsHeldAsItsSponsorsKeysWouldBe(t *testing.T) {
 	now := time.Unix(1e9, 0)
 	hook := domain.Webhook{WebhookAdded: domain.WebhookAdded{WebhookID: "shop.1"}}
+	hook.SponsorKey = domain.SessionKeyPrefix + "1"
 	shop := domain.Account{ID: "shop", Profile: domain.Profile{Roles: []domain.Role{domain.RoleOwner}}}
 	admin := domain.Account{ID: "admin", Profile: domain.Profile{Roles: []domain.Role{domain.RoleAdmin}}}
 	lapsed, demoted, suspended, deactivated := shop, shop, shop, shop
@@ -113,6 +114,25 @@ func TestAWebhookIsHeldAsItsSponsorsKeysWouldBe(t *testing.T) {
 		hold := hook.Hold(pair[0], pair[1], now, time.Hour)
 		if !strings.Contains(hold, cause) || (cause == "") != (hold == "") {
 			t.Errorf("the hold is %q, want %q", hold, cause)
+		}
+	}
+}
+
+func TestAWebhookIsHeldUnlessItsSponsorsKeyIsInForceOrCannotBeRevoked(t *testing.T) {
+	now := time.Unix(1e9, 0)
+	admin := domain.Account{
+		ID: "admin", Profile: domain.Profile{Roles: []domain.Role{domain.RoleAdmin}},
+		Keys: []domain.Key{{ID: "working"}, {ID: "revoked", RevokedAt: now}},
+		// A lapse does not hold a webhook for every link.
+		SignedInAt: now.Add(-2 * time.Hour),
+	}
+	for key, isHeld := range map[domain.KeyID]bool{
+		"working": false, "revoked": true, "forgotten": true,
+		domain.ConfiguredKeyID: false, domain.SessionKeyPrefix + "1": false,
+	} {
+		hook := domain.Webhook{Sponsorship: domain.Sponsorship{Sponsor: admin.ID, SponsorKey: key}}
+		if hold := hook.Hold(admin, domain.Account{}, now, time.Hour); (hold != "") != isHeld {
+			t.Errorf("with the key %s, the hold is %q", key, hold)
 		}
 	}
 }

@@ -33,7 +33,7 @@ type Webhook struct {
 	URL       domain.WebhookURL     `json:"url"`
 	Topics    []domain.WebhookTopic `json:"topics"`
 	CreatedAt time.Time             `json:"createdAt"`
-	// Owner and Sponsor are left out of a webhook of the whole service.
+	// Owner is left out of a webhook of the whole service.
 	Owner          domain.OwnerID   `json:"owner,omitempty"`
 	Sponsor        domain.AccountID `json:"sponsor,omitempty"`
 	ExpiresAt      time.Time        `json:"expiresAt,omitzero"`
@@ -56,10 +56,7 @@ type Webhook struct {
 func NewWebhook(hook domain.Webhook, status *domain.WebhookStatus) Webhook {
 	shown := Webhook{
 		ID: hook.WebhookID, URL: hook.URL, Topics: hook.Topics, CreatedAt: hook.CreatedAt,
-		Owner: hook.Owner(), ExpiresAt: hook.ExpiresAt, OldSecretUntil: hook.OverlapEnd(),
-	}
-	if hook.Owner() != domain.WholeService {
-		shown.Sponsor = hook.Sponsor
+		Owner: hook.Owner(), Sponsor: hook.Sponsor, ExpiresAt: hook.ExpiresAt, OldSecretUntil: hook.OverlapEnd(),
 	}
 	if status == nil {
 		return shown

@@ -57,6 +57,9 @@ func printWebhook(term terminal, hook wire.Webhook) {
 		{"Topics", join(hook.Topics, ", ")},
 		{"Behind", countText(hook.Behind)},
 	}
+	if hook.Sponsor != "" {
+		rows = append(rows, []string{"Sponsor", string(hook.Sponsor)})
+	}
 	if !hook.ExpiresAt.IsZero() {
 		rows = append(rows, []string{"Expires", timeText(hook.ExpiresAt)})
 	}
@@ -77,7 +80,7 @@ func printWebhookSecret(term terminal, hook wire.Webhook) {
 		fmt.Fprintf(term.log, "The old one signs too until %s.\n", timeText(hook.OldSecretUntil))
 	}
 	if !hook.ExpiresAt.IsZero() {
-		fmt.Fprintf(term.log, "Deliveries stop when your key expires, at %s. Rotate with another key before then.\n",
+		fmt.Fprintf(term.log, "Deliveries stop when its sponsor's key expires, at %s, until its secret is rotated.\n",
 			timeText(hook.ExpiresAt))
 	}
 }

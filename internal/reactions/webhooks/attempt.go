@@ -62,8 +62,6 @@ func (s *Service) post(
 		return 0, "", errors.New(describe(err))
 	}
 	defer response.Body.Close()
-	// The status decides, even if the body breaks off. More is read than is kept, so that the connection can be reused.
-	text, _ := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
 	status = response.StatusCode
 	switch status / 100 {
 	case 2:
@@ -72,7 +70,18 @@ func (s *Service) post(
 	default:
 		err = fmt.Errorf("the endpoint answered %d", status)
 	}
-	return status, domain.CleanAnswer(text), err
+	return status, answerOf(response), err
+}
+
+// answerOf gives how a response's body begins, even if it breaks off. More is read than is kept, so that the connection
+// can be reused.
+func answerOf(response *http.Response) string {
+	if response.StatusCode == http.StatusSwitchingProtocols {
+		// The body is then the bare connection, and no time limit or cancellation would end a read of it.
+		return ""
+	}
+	text, _ := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
+	return domain.CleanAnswer(text)
 }
 
 // describe says in our own words why a request failed. The HTTP client's errors hold the address, which may be secret.

@@ -67,6 +67,10 @@ func (w world) create(by core.Account, alias string, owner domain.OwnerID) {
 	must(w.Commands.Create(w.t.Context(), by.Caller, link))
 }
 
+func (w world) revoke(account core.Account) {
+	must(w.Commands.RevokeKey(w.t.Context(), w.Admin.APIKey, account.Account, account.Key, ""))
+}
+
 func (w world) expectRefusal(err error, cause domain.Cause) {
 	w.t.Helper()
 	if refusal, refused := errors.AsType[*domain.Refusal](err); !refused || refusal.Cause != cause {

@@ -28,10 +28,14 @@ const enoughForAll = domain.MaxServiceWebhooks
 var (
 	serviceLane = laneKind{
 		name:   "service",
-		places: map[health]int{healthy: enoughForAll, failing: enoughForAll, slow: enoughForAll},
+		places: map[health]int{healthy: enoughForAll, untried: enoughForAll, failing: enoughForAll, slow: enoughForAll},
 		share:  enoughForAll,
 	}
-	ownersLane = laneKind{name: "owners", places: map[health]int{healthy: 64, failing: 16, slow: 32}, share: 4}
+	ownersLane = laneKind{
+		name:   "owners",
+		places: map[health]int{healthy: 64, untried: 32, failing: 16, slow: 16},
+		share:  4,
+	}
 )
 
 // storeCalls is how many of a lane's turns may use the stores at once. Takedowns use the same connections.
@@ -80,10 +84,10 @@ func (l *lane) due(ctx context.Context) ([]ticket, error) {
 	return due, nil
 }
 
-// A turnEnd is the ticket that a turn began with, and the next one if the webhook has more to send at once.
+// A turnEnd names the webhook whose turn has ended, with its next ticket if it has more to send at once.
 type turnEnd struct {
-	began ticket
-	next  *ticket
+	webhook domain.WebhookID
+	next    *ticket
 }
 
 // dispatch runs turns until none is running or due.
@@ -94,36 +98,36 @@ func (l *lane) dispatch(ctx context.Context) error {
 	defer poll.Stop()
 	waiting, err := l.due(ctx)
 	for {
-		var admitted []ticket
+		var admitted []*runningTurn
 		if ctx.Err() == nil {
 			admitted, waiting = places.admit(waiting)
 		}
-		for _, began := range admitted {
-			go func() { ended <- turnEnd{began: began, next: l.giveTurn(ctx, began)} }()
+		for _, running := range admitted {
+			go func() { ended <- turnEnd{webhook: running.ticket.Webhook, next: l.giveTurn(ctx, running)} }()
 		}
 		if len(places.running) == 0 {
 			return err
 		}
 		select {
 		case end := <-ended:
-			places.free(end.began)
+			delete(places.running, end.webhook)
 			if end.next != nil {
 				waiting = append(waiting, *end.next)
 			}
 		case <-poll.C:
 			waiting, err = l.due(ctx)
-			waiting = slices.DeleteFunc(waiting, func(t ticket) bool { return places.running[t.Webhook] })
+			waiting = slices.DeleteFunc(waiting, places.isRunning)
 		}
 	}
 }
 
 // giveTurn leaves the stored ticket alone after a failure, so the webhook is tried again at the next poll.
-func (l *lane) giveTurn(ctx context.Context, began ticket) *ticket {
-	next, err := (&turn{lane: l, ticket: began}).run(ctx)
+func (l *lane) giveTurn(ctx context.Context, running *runningTurn) *ticket {
+	next, err := (&turn{lane: l, runningTurn: running}).run(ctx)
 	if err != nil && ctx.Err() == nil {
 		l.warnings.Do(func() {
 			l.service.Logger.WarnContext(ctx, "a webhook's turn failed, and will be tried again",
-				"webhook", began.Webhook, "error", err)
+				"webhook", running.ticket.Webhook, "error", err)
 		})
 	}
 	if err != nil || next == nil || next.Wait > 0 {

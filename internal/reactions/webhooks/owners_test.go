@@ -2,12 +2,15 @@ package webhooks_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"linkledger/commands"
 	"linkledger/domain"
+	"linkledger/eventstore"
 	"linkledger/internal/testing/core"
 	"linkledger/internal/testing/testlog"
 	"linkledger/wire"
@@ -52,6 +55,7 @@ func TestEventsWaitWhileTheSponsorLacksAccess(t *testing.T) {
 		world
 		team    domain.TeamID
 		sponsor core.Account
+		hook    domain.WebhookID
 	}
 	for hold, takeAway := range map[string]func(p people){
 		"may no longer manage it (left)": func(p people) {
@@ -60,11 +64,16 @@ func TestEventsWaitWhileTheSponsorLacksAccess(t *testing.T) {
 		"may no longer manage it (suspended)": func(p people) {
 			must(p.Commands.Suspend(p.t.Context(), p.Admin.APIKey, p.sponsor.Account, "Spam"))
 		},
-		"has been deactivated since (even if reactivated)": func(p people) {
+		"has been deactivated (even if reactivated)": func(p people) {
 			p.pass(time.Second)
 			why := wire.Deactivate{Reason: "Left"}
 			must(p.Commands.Deactivate(p.t.Context(), p.Admin.APIKey, p.sponsor.Account, why))
 			must(p.Commands.Reactivate(p.t.Context(), p.Admin.APIKey, p.sponsor.Account, "Back"))
+		},
+		"key was revoked": func(p people) { p.revoke(p.sponsor) },
+		"may no longer manage it (left, after someone else rotated the secret)": func(p people) {
+			must(p.Commands.RotateWebhookSecret(p.t.Context(), p.Admin.Caller, p.hook, ""))
+			must(p.Commands.RemoveMember(p.t.Context(), p.Admin.APIKey, p.team, p.sponsor.Account, ""))
 		},
 		"has expired (the key)": func(p people) { p.pass(1000 * time.Hour) },
 	} {
@@ -75,6 +84,7 @@ func TestEventsWaitWhileTheSponsorLacksAccess(t *testing.T) {
 			p.sponsor.Limits.ExpiresAt = time.Now().Add(1000 * time.Hour)
 			r := p.receiver(p.sponsor, wire.AddWebhook{Owner: string(p.team)}, accept)
 			witness := p.receiver(p.Admin, wire.AddWebhook{Owner: string(p.team)}, accept)
+			p.hook = r.hook.WebhookID
 			takeAway(p)
 			p.create(p.Admin, "a", p.team.Owner())
 			p.RunWebhooks()
@@ -89,6 +99,66 @@ func TestEventsWaitWhileTheSponsorLacksAccess(t *testing.T) {
 			must(p.Commands.RotateWebhookSecret(t.Context(), p.Admin.Caller, r.hook.WebhookID, ""))
 			r.expect("link.created:a")
 		})
+	}
+}
+
+func TestAWebhookForEveryLinkIsHeldWhenItsKeyIsRevokedUnlessItHasNoSponsor(t *testing.T) {
+	w := newWorld(t)
+	admin := w.NewAccount("Second admin", domain.RoleAdmin)
+	tap := w.receiver(admin, wire.AddWebhook{}, accept)
+	unsponsored := w.receiver(w.Admin, wire.AddWebhook{}, accept)
+	must(w.Commands.RemoveWebhook(t.Context(), w.Admin.Caller, unsponsored.hook.WebhookID, ""))
+	asStoredEarlier := unsponsored.hook.WebhookAdded
+	asStoredEarlier.WebhookID = "earlier"
+	asStoredEarlier.Sponsored = false
+	w.Log.WriteStream(eventstore.WebhookStream, asStoredEarlier)
+	unsponsored.hook.WebhookID = "earlier"
+
+	w.revoke(admin)
+	w.create(w.Admin, "a", "")
+	w.RunWebhooks()
+	unsponsored.expect("link.created:a")
+	if status := tap.status(); !strings.Contains(status.Hold, "revoked") || len(tap.all()) > 0 {
+		t.Fatalf("after %d posts, the status is %+v", len(tap.all()), status)
+	}
+	must(w.Commands.RotateWebhookSecret(t.Context(), w.Admin.Caller, tap.hook.WebhookID, ""))
+	tap.expect("link.created:a")
+}
+
+func TestASponsorMovesAWebhookToANewKeyByRotating(t *testing.T) {
+	w := newWorld(t)
+	ctx, shop := t.Context(), w.NewAccount("Shop", domain.RoleOwner)
+	r := w.receiver(shop, wire.AddWebhook{}, accept)
+	added := must(w.Commands.AddKey(ctx, shop.APIKey, shop.Account, wire.AddKey{}))
+	renewed := must(w.Commands.Authenticate(ctx, added.Key))
+	must(w.Commands.RotateWebhookSecret(ctx, renewed, r.hook.WebhookID, ""))
+	w.revoke(shop)
+	if hold := r.status().Hold; hold != "" {
+		t.Errorf("it is held, since %s", hold)
+	}
+}
+
+func TestManyAccountsEndpointsThatBeginToHangTogetherGiveUpTheirPlaces(t *testing.T) {
+	w := newWorld(t)
+	var givenUp atomic.Int64
+	hanging := w.receiver(w.NewAccount("First", domain.RoleOwner), wire.AddWebhook{},
+		func(attempt int, got post, request *http.Request) int {
+			defer givenUp.Add(1)
+			return hang(attempt, got, request)
+		})
+	// These are more than the lane has places for webhooks of one health.
+	const accounts, each = 9, 4
+	for i := range accounts {
+		owner := w.NewAccount(fmt.Sprint("Owner ", i), domain.RoleOwner)
+		for range each {
+			must(w.Commands.AddWebhook(t.Context(), owner.Caller, wire.AddWebhook{URL: string(hanging.hook.URL)}))
+		}
+		w.create(owner, fmt.Sprint("link", i), "")
+	}
+	w.RunWebhooks()
+	testlog.Eventually(t, "each has had a turn", func() bool { return len(hanging.all()) >= accounts*each })
+	if ended := givenUp.Load(); ended > 0 {
+		t.Errorf("some waited for %d attempts to time out", ended)
 	}
 }
 

@@ -43,11 +43,11 @@ func TestEventsThatFindAQueueFullAreCounted(t *testing.T) {
 	}
 }
 
-func TestSlowAndFailingEndpointsTakeNoPlaceOfAHealthyOne(t *testing.T) {
+func TestSlowFailingAndUntriedEndpointsTakeNoPlaceOfAHealthyOne(t *testing.T) {
 	var waiting []ticket
 	for i := range 5000 {
 		id := fmt.Sprint("owner", i)
-		poor := []health{slow, failing}[i%2]
+		poor := []health{slow, failing, healthOf(domain.WebhookProgress{})}[i%3]
 		waiting = append(waiting, ticket{Webhook: domain.WebhookID(id), Sponsor: domain.AccountID(id), Health: poor})
 	}
 	for i := range 10 {
@@ -55,7 +55,28 @@ func TestSlowAndFailingEndpointsTakeNoPlaceOfAHealthyOne(t *testing.T) {
 	}
 	prompt := ticket{Webhook: "prompt", Sponsor: "owner0"}
 	admitted, _ := newPlaces(ownersLane).admit(append(waiting, prompt))
-	if len(admitted) != 32+16+4+1 || admitted[len(admitted)-1] != prompt {
-		t.Errorf("these were admitted: %v", admitted)
+	if len(admitted) != 16+16+32+4+1 || admitted[len(admitted)-1].ticket != prompt {
+		t.Errorf("%d were admitted", len(admitted))
+	}
+}
+
+func TestStalledTurnsGiveUpTheirPlacesWithinALimitButNotTheirShares(t *testing.T) {
+	for sponsors, want := range map[int]int{20: 20 * 4, 5000: 512} {
+		var waiting []ticket
+		for i := range 5000 {
+			sponsor := domain.AccountID(fmt.Sprint(i % sponsors))
+			waiting = append(waiting, ticket{Webhook: domain.WebhookID(fmt.Sprint(i)), Sponsor: sponsor})
+		}
+		places := newPlaces(ownersLane)
+		for range 20 {
+			var admitted []*runningTurn
+			admitted, waiting = places.admit(waiting)
+			for _, turn := range admitted {
+				turn.stalled.Store(true)
+			}
+		}
+		if len(places.running) != want {
+			t.Errorf("%d sponsors have %d turns, want %d", sponsors, len(places.running), want)
+		}
 	}
 }

@@ -43,7 +43,7 @@ func (s *Service) status(ctx context.Context, hook domain.Webhook) (status domai
 	if status.Dropped, _, err = load[int](ctx, s.store, droppedKey(id)); err != nil {
 		return status, err
 	}
-	if status.Hold, err = s.holdOn(ctx, hook); err != nil {
+	if status.Hold, err = s.Hold(ctx, hook); err != nil {
 		return status, err
 	}
 	deliveries, err := eventstore.Load[domain.Deliveries](ctx, s.Log, eventstore.DeliveryStream)
@@ -64,9 +64,9 @@ func (s *Service) uncollected(ctx context.Context, hook domain.Webhook) (int, er
 	return len(records), err
 }
 
-// holdOn says why a webhook may be sent nothing now, or is empty.
-func (s *Service) holdOn(ctx context.Context, hook domain.Webhook) (string, error) {
-	if hook.Owner() == domain.WholeService {
+// Hold says why a webhook may be sent nothing now, or is empty.
+func (s *Service) Hold(ctx context.Context, hook domain.Webhook) (string, error) {
+	if hook.Sponsor == "" {
 		return "", nil
 	}
 	sponsor, err := eventstore.LoadAccount(ctx, s.Log, hook.Sponsor)

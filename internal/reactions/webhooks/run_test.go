@@ -3,8 +3,10 @@ package webhooks_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -102,6 +104,25 @@ func TestADeliveryCutShortByShutdownIsSentAgain(t *testing.T) {
 	}
 	w.RunWebhooks()
 	r.expect("link.created:a", "link.created:a")
+}
+
+func TestAnEndpointThatSwitchesProtocolsCannotHoldAnAttemptOpen(t *testing.T) {
+	w := newWorld(t)
+	endpoint := httptest.NewServer(http.HandlerFunc(func(writer http.ResponseWriter, _ *http.Request) {
+		connection, _, err := http.NewResponseController(writer).Hijack()
+		must(0, err)
+		defer connection.Close()
+		_, _ = io.WriteString(connection, "HTTP/1.1 101 Switching\r\nConnection: Upgrade\r\nUpgrade: x\r\n\r\n")
+		<-t.Context().Done()
+	}))
+	t.Cleanup(endpoint.Close)
+	hook := must(w.Commands.AddWebhook(t.Context(), w.Admin.Caller, wire.AddWebhook{URL: endpoint.URL}))
+	w.Log.Write("a", testlog.Created("a"))
+	w.RunWebhooks()
+	r := &receiver{world: w, hook: hook}
+	if last := r.awaitFailing("a").Last; last.Status != http.StatusSwitchingProtocols {
+		t.Errorf("the attempt is %+v", last)
+	}
 }
 
 func refuseAll(int, post, *http.Request) int { return http.StatusInternalServerError }

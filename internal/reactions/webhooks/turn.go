@@ -23,7 +23,7 @@ const (
 // A turn sends some of one webhook's events, and then stores what came of them in one commit.
 type turn struct {
 	*lane
-	ticket ticket
+	*runningTurn
 	// storedTicket is the ticket's row, as it was before the turn read anything else.
 	storedTicket string
 
@@ -70,7 +70,7 @@ func (t *turn) plan(ctx context.Context) (err error) {
 	if !t.inForce {
 		return nil
 	}
-	hold, err := s.holdOn(ctx, t.hook)
+	hold, err := s.Hold(ctx, t.hook)
 	t.isHeld = hold != ""
 	if err != nil || t.isHeld {
 		return err
@@ -109,9 +109,11 @@ func (t *turn) send(ctx context.Context) error {
 			t.lost = append(t.lost, event)
 			continue
 		}
+		stall := time.AfterFunc(stallTime, func() { t.stalled.Store(true) })
 		attempt := t.service.attempt(ctx, t.hook, event, func() ([]byte, error) {
 			return bodyOf(records[0], event.Farewell)
 		})
+		stall.Stop()
 		if !attempt.Delivered() && ctx.Err() != nil {
 			return ctx.Err() // We gave up, so the endpoint is not to blame.
 		}
