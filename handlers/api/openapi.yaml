@@ -1,3 +1,4 @@
+# openapi_events.yaml continues the schemas with which this file ends. /api/openapi.json serves the whole.
 openapi: 3.0.3
 info:
   title: Linkledger
@@ -13,9 +14,59 @@ info:
     Unless the operator sets otherwise, an account may create 3,000 links and make 3,000 changes a minute, and change one link 600 times an hour (429),
     and may have 100,000 links and 10,000 aliases (403). An address may send 30 bad keys a minute and 30 reports an hour, and a link may get 60 reports an hour (429).
     A key with scopes can do only what both they and its account's roles allow (403, scope-missing).
+    Each error's x-problems lists the types of problem that it can have, without their prefix urn:linkledger:problem:.
+    Later releases add fields, types of event and types of problem.
   license: {name: MIT}
 security: [{key: []}]
 tags: [{name: Links}, {name: Domains}, {name: Statistics}, {name: Takedowns}, {name: Audit}, {name: Accounts}, {name: Teams}, {name: Webhooks}]
+
+# Parts that YAML's << merges into the responses below. A route's own entry for a status replaces the merged one.
+x-shared:
+  statuses:
+    - &unreadable
+      description: The request cannot be read.
+      content: &problem {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    - &forbidden {description: The caller may not do this., content: *problem}
+    - &missing {description: "There is no such thing, as far as the caller may know.", content: *problem}
+    - &conflict {description: The present state does not allow it., content: *problem}
+    - &invalid {description: A value breaks a rule., content: *problem}
+    - &unavailable
+      description: The request got no turn, and changed nothing (overloaded). Or a store did not answer, and a change may or may not have been recorded.
+      headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
+      content: *problem
+  errors:
+    - &anyRouteErrors
+      "400": {$ref: "#/components/responses/BadQuery"}
+      "500": {$ref: "#/components/responses/Failed"}
+      "503": {$ref: "#/components/responses/Unavailable"}
+    - &readErrors
+      <<: *anyRouteErrors
+      "401": {$ref: "#/components/responses/Unauthenticated"}
+      "403": {$ref: "#/components/responses/Forbidden"}
+      "429": {$ref: "#/components/responses/Limited"}
+    - &queryErrors
+      <<: *readErrors
+      "422": {$ref: "#/components/responses/InvalidValue"}
+    - &changeErrors
+      <<: *queryErrors
+      "400": {$ref: "#/components/responses/BadRequest"}
+      "413": {$ref: "#/components/responses/TooLarge"}
+    - &postErrors
+      <<: *changeErrors
+      "422": {$ref: "#/components/responses/InvalidPost"}
+    - &changeOfOwnLinkErrors
+      <<: *changeErrors
+      "403": {$ref: "#/components/responses/ForbiddenOnLink"}
+      "404": {$ref: "#/components/responses/NoLink"}
+      "409": {$ref: "#/components/responses/LinkPurged"}
+      "412": {$ref: "#/components/responses/Outdated"}
+    - &postToOwnLinkErrors
+      <<: *changeOfOwnLinkErrors
+      "422": {$ref: "#/components/responses/InvalidPost"}
+    - &postToWebhookErrors
+      <<: *postErrors
+      "403": {$ref: "#/components/responses/ForbiddenInTeam"}
+      "404": {$ref: "#/components/responses/NoWebhook"}
 
 paths:
   /api/v1/links:
@@ -37,10 +88,23 @@ paths:
                 - {$ref: "#/components/schemas/NewLink"}
                 - {type: object, properties: {challenge: {type: string, description: "Only with no key: the solution of GET /challenge, good once."}}}
       responses:
-        "201": {$ref: "#/components/responses/Link"}
-        "200": {$ref: "#/components/responses/Link"}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        <<: *changeErrors
+        "201": {$ref: "#/components/responses/LinkAnswer"}
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "403":
+          <<: *forbidden
+          x-problems:
+            [role-missing, scope-missing, account-suspended, manage-key, team-role-missing, quota-reached, short-domain-closed]
+        "404": {$ref: "#/components/responses/NoLink"}
+        "409": {<<: *conflict, x-problems: [alias-taken, codes-exhausted]}
+        "422":
+          <<: *invalid
+          x-problems:
+            [invalid-value, required, too-long, idempotency-key-reused, alias-invalid, alias-reserved, expiry-past,
+             short-domain-unknown, challenge-invalid, challenge-used, url-scheme-missing, url-scheme-doubled,
+             url-scheme-unsupported, url-host-missing, url-host-invalid, url-credentials, url-control-character, url-damaged,
+             url-too-long, url-own-address, url-private-address, url-shortener, url-listed]
+        "503": {$ref: "#/components/responses/UnavailableOrNoFeed"}
     get:
       operationId: listLinks
       tags: [Links]
@@ -61,12 +125,14 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *readErrors
         "200":
           description: A page of links.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/LinkList"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoClicks"}
+        "422": {<<: *invalid, x-problems: [invalid-value, required, too-long, too-many-to-sort, short-domain-unknown, link-not-ours]}
+        "503": {$ref: "#/components/responses/UnavailableOrNoClicks"}
 
   /api/v1/tags:
     get:
@@ -76,12 +142,11 @@ paths:
       description: "Owners see those of their own links, or with owner a team's; reviewers and auditors see all. They are in the order of their bytes."
       parameters: [{$ref: "#/components/parameters/Owner"}, {$ref: "#/components/parameters/Limit"}, {$ref: "#/components/parameters/Cursor"}]
       responses:
+        <<: *queryErrors
         "200":
           description: A page of tags.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/TagList"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/changes:
     get:
@@ -98,12 +163,12 @@ paths:
         - {$ref: "#/components/parameters/Owner"}
         - {name: limit, in: query, description: "A page may be shorter, even empty, and still have more behind it.", schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
       responses:
+        <<: *queryErrors
         "200":
           description: A page of changes.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/ChangeList"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {<<: *conflict, x-problems: [cursor-lost]}
 
   /api/v1/challenge:
     get:
@@ -115,6 +180,7 @@ paths:
         The solution is the Base64 of a JSON object with algorithm, challenge, number, salt and signature, as ALTCHA's clients make it. It lasts 30 minutes.
       security: []
       responses:
+        <<: *anyRouteErrors
         "200":
           description: A new challenge.
           content:
@@ -128,8 +194,7 @@ paths:
                   maxNumber: {type: integer}
                   salt: {type: string}
                   signature: {type: string}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {<<: *missing, x-problems: [anonymous-off]}
 
   /api/v1/bulk/links:
     post:
@@ -146,20 +211,17 @@ paths:
               type: object
               required: [links]
               properties:
-                links:
-                  type: array
-                  minItems: 1
-                  maxItems: 1000
-                  items:
-                    allOf:
-                      - {$ref: "#/components/schemas/NewLink"}
-                      - {type: object, properties: {idempotencyKey: {type: string, maxLength: 255}}}
+                links: {type: array, minItems: 1, maxItems: 1000, items: {$ref: "#/components/schemas/BulkLink"}}
       responses:
+        <<: *postErrors
         "200":
-          description: One result for each item, in order.
+          description: One result for each item, in order. An item can have any of the request's problems, or one of these.
           content: {application/json: {schema: {$ref: "#/components/schemas/BulkResults"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+          x-problems:
+            [link-not-found, team-role-missing, quota-reached, short-domain-closed, alias-taken, codes-exhausted, alias-invalid,
+             alias-reserved, expiry-past, short-domain-unknown, feed-not-loaded, url-scheme-missing, url-scheme-doubled,
+             url-scheme-unsupported, url-host-missing, url-host-invalid, url-credentials, url-control-character, url-damaged,
+             url-too-long, url-own-address, url-private-address, url-shortener, url-listed]
     patch:
       operationId: editLinks
       tags: [Links]
@@ -176,16 +238,19 @@ paths:
                 codes: {type: array, minItems: 1, maxItems: 1000, items: {type: string}}
                 addTags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}
                 removeTags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}}
-                expiresAt: {type: string, format: date-time, nullable: true, description: Null clears it.}
+                expiresAt: {type: string, format: date-time, nullable: true, x-omitempty: true, description: Null clears it.}
                 disabled: {type: boolean}
                 reason: {$ref: "#/components/schemas/Reason"}
             example: {codes: [menu], addTags: [summer]}
       responses:
+        <<: *changeErrors
         "200":
-          description: One result for each code, in order.
+          description: One result for each code, in order. An item can have any of the request's problems, or one of these.
           content: {application/json: {schema: {$ref: "#/components/schemas/BulkResults"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+          x-problems:
+            [link-not-found, team-role-missing, not-owner, link-purged, link-blocked, link-deleted, feed-not-loaded,
+             url-private-address, url-shortener, url-listed]
+        "422": {<<: *invalid, x-problems: [invalid-value, required, too-long, expiry-past]}
 
   /api/v1/bulk/imports:
     post:
@@ -209,8 +274,9 @@ paths:
                 dryRun: {type: boolean, description: "Judges each link as if it were the only one, and changes nothing. `GET /quota` says how many would fit."}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
+        <<: *postErrors
         "200":
-          description: One result for each link, in order.
+          description: One result for each link, in order. An item can have any of the request's problems, or one of these.
           content:
             application/json:
               schema:
@@ -218,8 +284,12 @@ paths:
                 required: [results]
                 properties:
                   results: {type: array, items: {$ref: "#/components/schemas/ImportResult"}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+          x-problems:
+            [quota-reached, short-domain-closed, code-taken, code-invalid, code-reserved, code-needs-admin, alias-invalid,
+             alias-reserved, short-domain-unknown, link-not-ours, feed-not-loaded, url-scheme-missing, url-scheme-doubled,
+             url-scheme-unsupported, url-host-missing, url-host-invalid, url-credentials, url-control-character, url-damaged,
+             url-too-long, url-own-address, url-private-address, url-shortener, url-listed]
+        "403": {$ref: "#/components/responses/ForbiddenInTeam"}
 
   /api/v1/quota:
     get:
@@ -228,6 +298,7 @@ paths:
       summary: See how many more links the account may have
       description: "Role: owner. What is not limited is left out."
       responses:
+        <<: *readErrors
         "200":
           description: The totals of the key's account.
           content:
@@ -239,8 +310,6 @@ paths:
                   tier: {type: string}
                   links: {$ref: "#/components/schemas/Portion"}
                   aliases: {$ref: "#/components/schemas/Portion"}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/resolve:
     get:
@@ -253,6 +322,7 @@ paths:
       parameters:
         - {name: link, in: query, required: true, description: "A short URL, or a code.", schema: {type: string, maxLength: 8192}}
       responses:
+        <<: *readErrors
         "200":
           description: The code that a visit would reach.
           content:
@@ -262,8 +332,7 @@ paths:
                 required: [code]
                 properties:
                   code: {type: string}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "422": {<<: *invalid, x-problems: [invalid-value, required, too-long, link-not-ours]}
 
   /api/v1/links/{code}:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -278,10 +347,10 @@ paths:
         - {name: device, in: query, schema: {$ref: "#/components/schemas/Device"}}
         - {name: country, in: query, schema: {$ref: "#/components/schemas/Country"}}
         - {name: language, in: query, schema: {$ref: "#/components/schemas/Language"}}
-      responses: &linkResponses
-        "200": {$ref: "#/components/responses/Link"}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+      responses:
+        <<: *queryErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "404": {<<: *missing, x-problems: [link-not-found, link-not-yet-created]}
     patch:
       operationId: editLink
       tags: [Links]
@@ -295,25 +364,37 @@ paths:
               type: object
               properties:
                 url: {$ref: "#/components/schemas/Destination"}
-                expiresAt: {type: string, format: date-time, nullable: true}
-                title: {type: string, maxLength: 512, nullable: true}
-                tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}, nullable: true}
-                startsAt: {type: string, format: date-time, nullable: true}
-                maxVisits: {type: integer, minimum: 1, maximum: 1000000, nullable: true, description: Visits that were taken under an earlier limit count against it.}
-                password: {type: string, minLength: 1, maxLength: 72, nullable: true, writeOnly: true}
-                fallbackUrl: {type: string, maxLength: 8192, nullable: true}
-                targets: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Target"}, nullable: true, description: Replaces them all.}
-                forwardQuery: {type: boolean, nullable: true}
-                externalId: {type: string, maxLength: 255, nullable: true}
+                expiresAt: {type: string, format: date-time, nullable: true, x-omitempty: true}
+                title: {type: string, maxLength: 512, nullable: true, x-omitempty: true}
+                tags: {type: array, maxItems: 32, items: {type: string, maxLength: 64}, nullable: true, x-omitempty: true}
+                startsAt: {type: string, format: date-time, nullable: true, x-omitempty: true}
+                maxVisits: {type: integer, minimum: 1, maximum: 1000000, nullable: true, x-omitempty: true, description: Visits that were taken under an earlier limit count against it.}
+                password: {type: string, minLength: 1, maxLength: 72, nullable: true, x-omitempty: true, writeOnly: true}
+                fallbackUrl: {type: string, maxLength: 8192, nullable: true, x-omitempty: true}
+                targets: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Target"}, nullable: true, x-omitempty: true, description: Replaces them all.}
+                forwardQuery: {type: boolean, nullable: true, x-omitempty: true}
+                externalId: {type: string, maxLength: 255, nullable: true, x-omitempty: true}
                 reason: {$ref: "#/components/schemas/Reason"}
-      responses: *linkResponses
+      responses:
+        <<: *changeOfOwnLinkErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "409": {<<: *conflict, x-problems: [link-purged, link-blocked, link-deleted, link-permanent]}
+        "422":
+          <<: *invalid
+          x-problems:
+            [invalid-value, required, too-long, expiry-past, url-scheme-missing, url-scheme-doubled, url-scheme-unsupported,
+             url-host-missing, url-host-invalid, url-credentials, url-control-character, url-damaged, url-too-long,
+             url-own-address, url-private-address, url-shortener, url-listed]
+        "503": {$ref: "#/components/responses/UnavailableOrNoFeed"}
     delete:
       operationId: deleteLink
       tags: [Links]
       summary: Delete a link
       description: "Role: its owner. It can be restored until it is purged. The reason may also be sent as a JSON body."
-      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/Reason"}]
-      responses: *linkResponses
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/ReasonInQuery"}]
+      responses:
+        <<: *changeOfOwnLinkErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
 
   /api/v1/links/{code}/qr:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -326,13 +407,13 @@ paths:
         - {name: format, in: query, schema: {type: string, enum: [png, svg], default: png}}
         - {name: size, in: query, description: "Its width and height in pixels, with the white border. Without it, a PNG is large enough for print, and an SVG fills whatever holds it.", schema: {type: integer, minimum: 64, maximum: 2048}}
       responses:
+        <<: *queryErrors
         "200":
           description: The image.
           content:
             image/png: {schema: {type: string, format: binary}}
             image/svg+xml: {schema: {type: string, format: binary}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoLink"}
 
   /api/v1/links/{code}/history:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -343,11 +424,11 @@ paths:
       description: "Roles: its owner, reviewer, auditor. Owners never see notes. After a purge only auditors see destinations."
       parameters: &paging [{$ref: "#/components/parameters/Limit"}, {$ref: "#/components/parameters/Cursor"}]
       responses:
+        <<: *queryErrors
         "200":
           description: A page of events.
           content: {application/json: {schema: {$ref: "#/components/schemas/EventList"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoLink"}
 
   /api/v1/short-domains:
     post:
@@ -368,11 +449,12 @@ paths:
                 - {$ref: "#/components/schemas/ShortDomainSettings"}
             example: {name: bolt, hosts: [bolt.example]}
       responses:
+        <<: *changeErrors
         "201":
           description: The short domain.
           content: {application/json: {schema: {$ref: "#/components/schemas/ShortDomain"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {<<: *conflict, x-problems: [short-domain-taken, host-taken]}
+        "422": {$ref: "#/components/responses/InvalidPostWithURL"}
     get:
       operationId: listShortDomains
       tags: [Domains]
@@ -380,11 +462,10 @@ paths:
       description: Any account may.
       parameters: [{$ref: "#/components/parameters/Limit"}, {$ref: "#/components/parameters/Cursor"}]
       responses:
+        <<: *queryErrors
         "200":
           description: A page of short domains.
           content: {application/json: {schema: {$ref: "#/components/schemas/ShortDomainList"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/short-domains/{name}:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
@@ -393,12 +474,12 @@ paths:
       tags: [Domains]
       summary: Read a short domain
       description: Any account may.
-      responses: &shortDomainResponses
-        "200":
+      responses:
+        <<: *readErrors
+        "200": &shortDomainAnswer
           description: The short domain.
           content: {application/json: {schema: {$ref: "#/components/schemas/ShortDomain"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoShortDomain"}
     patch:
       operationId: editShortDomain
       tags: [Domains]
@@ -407,7 +488,17 @@ paths:
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/ShortDomainSettings"}}}
-      responses: *shortDomainResponses
+      responses:
+        <<: *changeErrors
+        "200": *shortDomainAnswer
+        "404": {$ref: "#/components/responses/NoShortDomain"}
+        "409": {<<: *conflict, x-problems: [host-taken]}
+        "422":
+          <<: *invalid
+          x-problems:
+            [invalid-value, required, too-long, url-scheme-missing, url-scheme-doubled, url-scheme-unsupported, url-host-missing,
+             url-host-invalid, url-credentials, url-control-character, url-damaged, url-too-long, url-own-address,
+             url-private-address]
 
   /api/v1/links/{code}/stats:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -431,13 +522,15 @@ paths:
         - {$ref: "#/components/parameters/ClickBrowser"}
         - {$ref: "#/components/parameters/ClickOS"}
         - {$ref: "#/components/parameters/ClickTarget"}
-      responses: &statsResponses
-        "200":
+      responses:
+        <<: *readErrors
+        "200": &statsAnswer
           description: The counts. They are stale while clicks are waiting to be stored, or are in a store that is no longer used.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/Stats"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoLinkOrClicks"}
+        "422": {$ref: "#/components/responses/InvalidFilter"}
+        "503": {$ref: "#/components/responses/UnavailableOrNoClicks"}
 
   /api/v1/stats:
     get:
@@ -461,7 +554,12 @@ paths:
         - {$ref: "#/components/parameters/ClickBrowser"}
         - {$ref: "#/components/parameters/ClickOS"}
         - {$ref: "#/components/parameters/ClickTarget"}
-      responses: *statsResponses
+      responses:
+        <<: *readErrors
+        "200": *statsAnswer
+        "404": {$ref: "#/components/responses/NoClicks"}
+        "422": {$ref: "#/components/responses/InvalidFilter"}
+        "503": {$ref: "#/components/responses/UnavailableOrNoClicks"}
 
   /api/v1/clicks:
     get:
@@ -488,6 +586,7 @@ paths:
         - {$ref: "#/components/parameters/ClickOS"}
         - {$ref: "#/components/parameters/ClickTarget"}
       responses:
+        <<: *readErrors
         "200":
           description: A header, and a row for each click.
           headers:
@@ -495,8 +594,9 @@ paths:
             Linkledger-Clicks-Since: {description: "If there is one, only daily totals remain of the clicks before this time.", schema: {type: string, format: date-time}}
           content:
             text/csv: {schema: {type: string, description: "event_id, code, time, owner, revision, referrer_host, country, device, browser, os, bot, short_domain, target, city, visitor."}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoLinkOrClicks"}
+        "422": {<<: *invalid, x-problems: [invalid-value, required, too-long, short-domain-unknown, link-not-ours]}
+        "503": {$ref: "#/components/responses/UnavailableOrNoClicks"}
 
   /api/v1/links/{code}/disable:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -507,18 +607,44 @@ paths:
         parameters: &keyedChange [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/IdempotencyKey"}]
         requestBody:
           content: {application/json: {schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
-        responses: *linkResponses
       operationId: disableLink
       summary: Switch a link off
+      responses:
+        <<: *postToOwnLinkErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
   /api/v1/links/{code}/enable:
     parameters: [{$ref: "#/components/parameters/Code"}]
-    post: {<<: *simpleChange, operationId: enableLink, summary: Switch a link on again}
+    post:
+      <<: *simpleChange
+      operationId: enableLink
+      summary: Switch a link on again
+      responses:
+        <<: *changeOfOwnLinkErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "422":
+          <<: *invalid
+          x-problems:
+            [invalid-value, required, too-long, idempotency-key-reused, url-private-address, url-shortener, url-listed]
+        "503": {$ref: "#/components/responses/UnavailableOrNoFeed"}
   /api/v1/links/{code}/restore:
     parameters: [{$ref: "#/components/parameters/Code"}]
-    post: {<<: *simpleChange, operationId: restoreLink, summary: Bring back a deleted link}
+    post:
+      <<: *simpleChange
+      operationId: restoreLink
+      summary: Bring back a deleted link
+      responses:
+        <<: *postToOwnLinkErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
   /api/v1/links/{code}/purge:
     parameters: [{$ref: "#/components/parameters/Code"}]
-    post: {<<: *simpleChange, operationId: purgeLink, summary: "End a link for good; a blocked one needs an admin, and one under review is only deleted"}
+    post:
+      <<: *simpleChange
+      operationId: purgeLink
+      summary: "End a link for good; a blocked one needs an admin, and one under review is only deleted"
+      responses:
+        <<: *postToOwnLinkErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "409": {<<: *conflict, x-problems: [link-purged, link-blocked, appeal-open]}
 
   /api/v1/links/{code}/transfer:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -531,7 +657,10 @@ paths:
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/Transfer"}}}
-      responses: *linkResponses
+      responses:
+        <<: *postToOwnLinkErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "409": {<<: *conflict, x-problems: [link-purged, link-blocked, too-many-owners]}
 
   /api/v1/links/{code}/block:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -553,7 +682,12 @@ paths:
                 note: {type: string, maxLength: 4000, description: Never shown to the owner or to visitors.}
                 ground: {$ref: "#/components/schemas/Ground"}
                 revision: {$ref: "#/components/schemas/SeenRevision"}
-      responses: *linkResponses
+      responses:
+        <<: *postErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "404": {$ref: "#/components/responses/NoLink"}
+        "409": {<<: *conflict, x-problems: [link-purged, destination-changed]}
+        "412": {$ref: "#/components/responses/Outdated"}
 
   /api/v1/links/{code}/unblock:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -576,7 +710,14 @@ paths:
                 reason: {$ref: "#/components/schemas/Reason"}
                 blockId: {type: string, description: "The block to lift."}
                 all: {type: boolean, description: "Lift every block. It cannot be given with blockId."}
-      responses: *linkResponses
+      responses:
+        <<: *changeErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "403": {$ref: "#/components/responses/ForbiddenOnOwnLink"}
+        "404": {$ref: "#/components/responses/NoLink"}
+        "409": {<<: *conflict, x-problems: [link-purged, block-ambiguous, nothing-to-do]}
+        "412": {$ref: "#/components/responses/Outdated"}
+        "422": {<<: *invalid, x-problems: [invalid-value, required, too-long, idempotency-key-reused, block-not-found]}
 
   /api/v1/accounts:
     post:
@@ -589,9 +730,8 @@ paths:
         required: true
         content: {application/json: {schema: {allOf: [{$ref: "#/components/schemas/Profile"}, {required: [name, roles]}]}}}
       responses:
-        "201": {$ref: "#/components/responses/Account"}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        <<: *postErrors
+        "201": {$ref: "#/components/responses/AccountAnswer"}
     get:
       operationId: listAccounts
       tags: [Accounts]
@@ -602,24 +742,23 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *queryErrors
         "200":
           description: A page of accounts.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/AccountList"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/accounts/{id}:
-    parameters: [{$ref: "#/components/parameters/Account"}]
+    parameters: [{$ref: "#/components/parameters/AccountID"}]
     get:
       operationId: getAccount
       tags: [Accounts]
       summary: Read an account
       description: Anyone may read their own; an auditor may read any.
-      responses: &accountResponses
-        "200": {$ref: "#/components/responses/Account"}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+      responses:
+        <<: *readErrors
+        "200": {$ref: "#/components/responses/AccountAnswer"}
+        "404": {$ref: "#/components/responses/NoAccount"}
     patch:
       operationId: editAccount
       tags: [Accounts]
@@ -627,10 +766,14 @@ paths:
       description: "Role: admin."
       requestBody:
         content: {application/json: {schema: {$ref: "#/components/schemas/Profile"}}}
-      responses: *accountResponses
+      responses:
+        <<: *changeErrors
+        "200": {$ref: "#/components/responses/AccountAnswer"}
+        "404": {$ref: "#/components/responses/NoAccount"}
+        "409": {<<: *conflict, x-problems: [admin-role-required, last-admin]}
 
   /api/v1/accounts/{id}/keys:
-    parameters: [{$ref: "#/components/parameters/Account"}]
+    parameters: [{$ref: "#/components/parameters/AccountID"}]
     post:
       operationId: addKey
       tags: [Accounts]
@@ -648,6 +791,7 @@ paths:
                 expiresAt: {$ref: "#/components/schemas/Time"}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
+        <<: *changeErrors
         "201":
           description: The new key.
           content:
@@ -659,23 +803,30 @@ paths:
                   id: {type: string}
                   key: {type: string}
                   notice: {type: string, description: "In the answer to a repeat, which lacks the key: how to replace it."}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "403": {$ref: "#/components/responses/ForbiddenToKey"}
+        "404": {$ref: "#/components/responses/NoAccount"}
+        "409": {<<: *conflict, x-problems: [account-deactivated, too-many-keys]}
+        "422": {<<: *invalid, x-problems: [invalid-value, required, too-long, idempotency-key-reused, expiry-past]}
 
   /api/v1/accounts/{id}/keys/{keyId}:
     parameters:
-      - {$ref: "#/components/parameters/Account"}
+      - {$ref: "#/components/parameters/AccountID"}
       - {name: keyId, in: path, required: true, schema: {type: string}}
     delete:
       operationId: revokeKey
       tags: [Accounts]
       summary: Revoke a key
       description: "Anyone may revoke their own, unless it is wider or longer-lived than the asking key. An admin may revoke anyone's."
-      parameters: [{$ref: "#/components/parameters/Reason"}]
-      responses: *accountResponses
+      parameters: [{$ref: "#/components/parameters/ReasonInQuery"}]
+      responses:
+        <<: *changeErrors
+        "200": {$ref: "#/components/responses/AccountAnswer"}
+        "403": {$ref: "#/components/responses/ForbiddenToKey"}
+        "404": {<<: *missing, x-problems: [account-not-found, key-not-found]}
+        "409": {<<: *conflict, x-problems: [last-admin]}
 
   /api/v1/accounts/{id}/suspend:
-    parameters: [{$ref: "#/components/parameters/Account"}]
+    parameters: [{$ref: "#/components/parameters/AccountID"}]
     post:
       operationId: suspendAccount
       tags: [Takedowns]
@@ -683,6 +834,7 @@ paths:
       description: "Role: reviewer; admin, if the account has any role but owner. It can then only read and appeal."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -691,12 +843,13 @@ paths:
               properties:
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
+        <<: *postErrors
         "200": {description: The account., content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoAccount"}
+        "409": {<<: *conflict, x-problems: [admin-role-required, last-admin, nothing-to-do]}
 
   /api/v1/accounts/{id}/reinstate:
-    parameters: [{$ref: "#/components/parameters/Account"}]
+    parameters: [{$ref: "#/components/parameters/AccountID"}]
     post:
       operationId: reinstateAccount
       tags: [Takedowns]
@@ -711,12 +864,13 @@ paths:
               properties:
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
+        <<: *postErrors
         "200": {description: The account., content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoAccount"}
+        "409": {$ref: "#/components/responses/NothingToDo"}
 
   /api/v1/accounts/{id}/deactivate:
-    parameters: [{$ref: "#/components/parameters/Account"}]
+    parameters: [{$ref: "#/components/parameters/AccountID"}]
     post:
       operationId: deactivateAccount
       tags: [Accounts]
@@ -724,6 +878,7 @@ paths:
       description: "Role: admin. Its keys and sessions end for good, and it cannot sign in. Its links go on redirecting."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -732,10 +887,14 @@ paths:
               properties:
                 reason: {$ref: "#/components/schemas/Reason"}
                 to: {type: string, description: "The ID of the account or team that gets its links, as in a transfer."}
-      responses: *accountResponses
+      responses:
+        <<: *postErrors
+        "200": {$ref: "#/components/responses/AccountAnswer"}
+        "404": {$ref: "#/components/responses/NoAccount"}
+        "409": {<<: *conflict, x-problems: [admin-role-required, last-admin, nothing-to-do, transfer-running]}
 
   /api/v1/accounts/{id}/reactivate:
-    parameters: [{$ref: "#/components/parameters/Account"}]
+    parameters: [{$ref: "#/components/parameters/AccountID"}]
     post:
       operationId: reactivateAccount
       tags: [Accounts]
@@ -746,10 +905,14 @@ paths:
         content:
           application/json:
             schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}
-      responses: *accountResponses
+      responses:
+        <<: *postErrors
+        "200": {$ref: "#/components/responses/AccountAnswer"}
+        "404": {$ref: "#/components/responses/NoAccount"}
+        "409": {$ref: "#/components/responses/NothingToDo"}
 
   /api/v1/accounts/{id}/transfer:
-    parameters: [{$ref: "#/components/parameters/Account"}]
+    parameters: [{$ref: "#/components/parameters/AccountID"}]
     post:
       operationId: transferAccount
       tags: [Accounts]
@@ -757,10 +920,15 @@ paths:
       description: "Role: admin. It needs a reason. What takes over three seconds is left to a worker; the account's transfer says when it has finished."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema: {$ref: "#/components/schemas/Transfer"}
-      responses: *accountResponses
+      responses:
+        <<: *postErrors
+        "200": {$ref: "#/components/responses/AccountAnswer"}
+        "404": {$ref: "#/components/responses/NoAccount"}
+        "409": {<<: *conflict, x-problems: [transfer-running]}
 
   /api/v1/owners:
     get:
@@ -773,11 +941,10 @@ paths:
         - {name: name, in: query, required: true, description: "A whole name in any case, an ID, or me.", schema: {type: string}}
         - {name: kind, in: query, description: "heir is for whoever is to get links. It refuses an admin the bare name of a team that another made, and says who manages it.", schema: {type: string, enum: [account, team, heir]}}
       responses:
+        <<: *queryErrors
         "200":
           description: The one that it means.
           content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/teams:
     post:
@@ -790,11 +957,11 @@ paths:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/TeamName"}}}
       responses:
+        <<: *postErrors
         "201":
           description: The team.
           content: {application/json: {schema: {$ref: "#/components/schemas/Team"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {<<: *conflict, x-problems: [too-many-teams]}
     get:
       operationId: listTeams
       tags: [Teams]
@@ -802,12 +969,11 @@ paths:
       description: Anyone sees their own; admins and auditors see all.
       parameters: *paging
       responses:
+        <<: *queryErrors
         "200":
           description: A page of teams.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/TeamList"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/teams/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -816,12 +982,12 @@ paths:
       tags: [Teams]
       summary: Read a team
       description: For its members, admins and auditors.
-      responses: &teamResponses
-        "200":
+      responses:
+        <<: *readErrors
+        "200": &teamAnswer
           description: The team.
           content: {application/json: {schema: {$ref: "#/components/schemas/Team"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoTeam"}
     patch:
       operationId: renameTeam
       tags: [Teams]
@@ -830,7 +996,11 @@ paths:
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/TeamName"}}}
-      responses: *teamResponses
+      responses:
+        <<: *changeErrors
+        "200": *teamAnswer
+        "403": {$ref: "#/components/responses/ForbiddenInTeam"}
+        "404": {$ref: "#/components/responses/NoTeam"}
 
   /api/v1/teams/{id}/members:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -841,12 +1011,12 @@ paths:
       description: For its members, admins and auditors.
       parameters: *paging
       responses:
+        <<: *queryErrors
         "200":
           description: A page of members.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/MemberList"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoTeam"}
 
   /api/v1/teams/{id}/members/{accountId}:
     parameters:
@@ -867,19 +1037,26 @@ paths:
               properties:
                 role: {type: string, enum: [viewer, editor, manager]}
                 reason: {$ref: "#/components/schemas/Reason"}
-      responses: &memberResponses
-        "200":
+      responses:
+        <<: *changeErrors
+        "200": &memberAnswer
           description: The member.
           content: {application/json: {schema: {$ref: "#/components/schemas/Member"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "403": {$ref: "#/components/responses/ForbiddenInTeam"}
+        "404": {$ref: "#/components/responses/NoMember"}
+        "409": {<<: *conflict, x-problems: [account-deactivated, last-manager, too-many-teams]}
     delete:
       operationId: removeMember
       tags: [Teams]
       summary: Remove a member
       description: For the team's managers and admins. Any member can leave.
-      parameters: [{$ref: "#/components/parameters/Reason"}]
-      responses: *memberResponses
+      parameters: [{$ref: "#/components/parameters/ReasonInQuery"}]
+      responses:
+        <<: *changeErrors
+        "200": *memberAnswer
+        "403": {$ref: "#/components/responses/ForbiddenInTeam"}
+        "404": {$ref: "#/components/responses/NoMember"}
+        "409": {<<: *conflict, x-problems: [last-manager]}
 
   /api/v1/reports:
     post:
@@ -890,6 +1067,7 @@ paths:
       security: []
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -901,9 +1079,14 @@ paths:
                 category: {$ref: "#/components/schemas/ReportCategory"}
                 contact: {type: string, maxLength: 512, description: Seen only by reviewers. It is kept out of the log and can be erased.}
       responses:
+        <<: *anyRouteErrors
         "201": {description: Its receipt., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "404": {$ref: "#/components/responses/NoLink"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {<<: *invalid, x-problems: [invalid-value, required, too-long, idempotency-key-reused, link-not-ours]}
+        "429": {$ref: "#/components/responses/Limited"}
     get:
       operationId: listReports
       tags: [Takedowns]
@@ -914,9 +1097,8 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *queryErrors
         "200": {description: A page of links with their reports., content: {application/json: {schema: {$ref: "#/components/schemas/ReportCaseList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/links/{code}/reports:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -930,9 +1112,9 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *queryErrors
         "200": {description: A page of reports., content: {application/json: {schema: {$ref: "#/components/schemas/ReportList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoLink"}
 
   /api/v1/reports/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -942,9 +1124,9 @@ paths:
       summary: "Read a report"
       description: "Roles: reviewer, auditor."
       responses:
+        <<: *queryErrors
         "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoReport"}
 
   /api/v1/reports/{id}/decision:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -955,6 +1137,7 @@ paths:
       description: "Role: reviewer. Blocking needs a reason. Dismissing a scanner's report lifts its block. A report that has been decided is 409 (report-decided), which says by whom."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -969,9 +1152,10 @@ paths:
                 through: {type: string, description: "With all: the newest report that you saw, such as a case's lastReportId. Later ones stay open."}
                 revision: {$ref: "#/components/schemas/SeenRevision"}
       responses:
+        <<: *postErrors
         "200": {description: "The report, and how many were decided and left.", content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoReport"}
+        "409": {<<: *conflict, x-problems: [report-decided, destination-changed, block-unseen, kept-on-appeal, link-purged]}
 
   /api/v1/reports/{id}/contact:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -981,11 +1165,11 @@ paths:
       summary: "Erase a reporter's contact"
       description: "Role: reviewer."
       parameters:
-        - {$ref: "#/components/parameters/Reason"}
+        - {$ref: "#/components/parameters/ReasonInQuery"}
       responses:
+        <<: *changeErrors
         "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {<<: *missing, x-problems: [report-not-found]}
 
   /api/v1/links/{code}/appeals:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -996,6 +1180,7 @@ paths:
       description: "Role: its owner, even if suspended. Each block can be appealed against once."
       parameters: *keyedChange
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -1005,9 +1190,9 @@ paths:
                 statement: {type: string, maxLength: 4000}
                 blockId: {type: string, description: "Without it, every block not yet appealed against."}
       responses:
+        <<: *postToOwnLinkErrors
         "201": {description: The appeal., content: {application/json: {schema: {$ref: "#/components/schemas/Appeal"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {<<: *conflict, x-problems: [link-purged, link-not-blocked, already-appealed, nothing-to-do]}
 
   /api/v1/notices:
     get:
@@ -1020,12 +1205,11 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *queryErrors
         "200":
           description: A page of notices.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/NoticeList"}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/appeals:
     get:
@@ -1041,9 +1225,8 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *queryErrors
         "200": {description: A page of appeals., content: {application/json: {schema: {$ref: "#/components/schemas/AppealList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/appeals/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1053,9 +1236,9 @@ paths:
       summary: "Read an appeal, with its link's history and reports"
       description: "Roles: its owner, reviewer, auditor."
       responses:
+        <<: *queryErrors
         "200": {description: The appeal., content: {application/json: {schema: {$ref: "#/components/schemas/Appeal"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoAppeal"}
 
   /api/v1/appeals/{id}/decision:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1066,6 +1249,7 @@ paths:
       description: "Role: reviewer, and never on their own link. Upheld lifts the blocks appealed against. Rejected needs a reason."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -1077,9 +1261,11 @@ paths:
                 revision: {$ref: "#/components/schemas/SeenRevision"}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
+        <<: *postErrors
         "200": {description: The appeal., content: {application/json: {schema: {$ref: "#/components/schemas/Appeal"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "403": {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key, own-link, own-block]}
+        "404": {$ref: "#/components/responses/NoAppeal"}
+        "409": {<<: *conflict, x-problems: [appeal-decided, block-ambiguous, destination-changed, link-purged]}
 
   /api/v1/sweeps:
     post:
@@ -1104,10 +1290,11 @@ paths:
                 dryRun: {type: boolean, description: Lists the links and changes nothing.}
                 maxLinks: {type: integer, minimum: 0, description: "The count of a dry run. If more links match now, the answer is 409 (sweep-grown). Without it, any number are blocked."}
       responses:
+        <<: *postErrors
         "201": {description: The sweep., content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
         "200": {description: What a dry run found., content: {application/json: {schema: {$ref: "#/components/schemas/DryRun"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoAccount"}
+        "409": {<<: *conflict, x-problems: [sweep-grown]}
     get:
       operationId: listSweeps
       tags: [Takedowns]
@@ -1117,9 +1304,8 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *queryErrors
         "200": {description: A page of sweeps., content: {application/json: {schema: {$ref: "#/components/schemas/SweepList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/sweeps/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1129,9 +1315,9 @@ paths:
       summary: "Read a sweep"
       description: "Roles: reviewer, auditor."
       responses:
+        <<: *readErrors
         "200": {description: The sweep., content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoSweep"}
 
   /api/v1/sweeps/{id}/undo:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1142,6 +1328,7 @@ paths:
       description: "Role: reviewer. It also stops a sweep that is running. A reviewer's own links stay blocked, until another reviewer or an admin undoes it again."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -1150,9 +1337,11 @@ paths:
               properties:
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
+        <<: *postErrors
         "200": {description: The sweep., content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "403": {$ref: "#/components/responses/ForbiddenOnOwnLink"}
+        "404": {$ref: "#/components/responses/NoSweep"}
+        "409": {$ref: "#/components/responses/NothingToDo"}
 
   /api/v1/transparency:
     get:
@@ -1168,14 +1357,13 @@ paths:
         - {name: tz, in: query, description: "The IANA zone in which days are cut.", schema: {type: string, default: UTC}}
         - {name: format, in: query, schema: {type: string, enum: [json, csv], default: json}}
       responses:
+        <<: *queryErrors
         "200":
           description: The figures.
           headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
           content:
             application/json: {schema: {$ref: "#/components/schemas/Transparency"}}
             text/csv: {schema: {type: string, description: "A row for each figure: from, to, figure, value."}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/rules:
     post:
@@ -1185,6 +1373,7 @@ paths:
       description: "Role: reviewer. New links that match are refused, and those that exist are blocked."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -1195,9 +1384,10 @@ paths:
                 urlPrefix: {type: string, maxLength: 8192}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
+        <<: *changeErrors
         "201": {description: The rule., content: {application/json: {schema: {$ref: "#/components/schemas/Rule"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {$ref: "#/components/responses/NothingToDo"}
+        "422": {$ref: "#/components/responses/InvalidPostWithURL"}
     get:
       operationId: listRules
       tags: [Takedowns]
@@ -1207,9 +1397,8 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *queryErrors
         "200": {description: A page of rules., content: {application/json: {schema: {$ref: "#/components/schemas/RuleList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/rules/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1219,11 +1408,11 @@ paths:
       summary: "Remove a blocklist rule"
       description: "Role: reviewer. The blocks that it caused stay."
       parameters:
-        - {$ref: "#/components/parameters/Reason"}
+        - {$ref: "#/components/parameters/ReasonInQuery"}
       responses:
+        <<: *changeErrors
         "200": {description: The rule., content: {application/json: {schema: {$ref: "#/components/schemas/Rule"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {<<: *missing, x-problems: [rule-not-found]}
 
   /api/v1/webhooks:
     post:
@@ -1233,6 +1422,7 @@ paths:
       description: "Role: owner, with the scopes admin and links:read, or admin. The answer holds its secret, which is never shown again. An owner's may not lead to a private address."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -1244,9 +1434,31 @@ paths:
                 owner: {type: string, description: "Whose links it hears of: a team that you manage, or me. Without it, your own or, for an admin, everyone's."}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
+        <<: *changeErrors
         "201": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "403": {$ref: "#/components/responses/ForbiddenInTeam"}
+        "409": {<<: *conflict, x-problems: [too-many-webhooks]}
+        "422":
+          <<: *invalid
+          x-problems:
+            [invalid-value, required, too-long, idempotency-key-reused, url-host-invalid, url-private-address]
+      callbacks:
+        event:
+          "{$request.body#/url}":
+            post:
+              operationId: receiveWebhook
+              summary: What a webhook is sent
+              description: "Each event of its topics, at least once, signed as Standard Webhooks says."
+              security: []
+              parameters:
+                - {name: webhook-id, in: header, required: true, description: "The event's ID, which is the same each time that it is sent.", schema: {type: string}}
+                - {name: webhook-timestamp, in: header, required: true, description: "When this attempt was made, in Unix seconds.", schema: {type: integer, format: int64}}
+                - {name: webhook-signature, in: header, required: true, description: "A signature for each secret that is in use, with spaces between.", schema: {type: string}}
+              requestBody:
+                required: true
+                content: {application/json: {schema: {$ref: "#/components/schemas/WebhookMessage"}}}
+              responses:
+                2XX: {description: It was taken. After any other answer it is sent again.}
     get:
       operationId: listWebhooks
       tags: [Webhooks]
@@ -1257,9 +1469,9 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *queryErrors
         "200": {description: A page of webhooks., content: {application/json: {schema: {$ref: "#/components/schemas/WebhookList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "403": {$ref: "#/components/responses/ForbiddenInTeam"}
 
   /api/v1/webhooks/resume:
     post:
@@ -1271,11 +1483,10 @@ paths:
       requestBody:
         content: {application/json: {schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
       responses:
+        <<: *postErrors
         "200":
           description: Deliveries are not paused.
           content: {application/json: {schema: {type: object, required: [paused], properties: {paused: {type: boolean}}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/webhooks/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1285,20 +1496,22 @@ paths:
       summary: "Get a webhook, with the events that it has not taken"
       description: "Role: the owner, a manager of the team, or admin."
       responses:
+        <<: *readErrors
         "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "403": {$ref: "#/components/responses/ForbiddenInTeam"}
+        "404": {$ref: "#/components/responses/NoWebhook"}
     delete:
       operationId: removeWebhook
       tags: [Webhooks]
       summary: "Remove a webhook"
       description: "Role: the owner, a manager of the team, or admin. What still waits is never sent."
       parameters:
-        - {$ref: "#/components/parameters/Reason"}
+        - {$ref: "#/components/parameters/ReasonInQuery"}
       responses:
+        <<: *changeErrors
         "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "403": {$ref: "#/components/responses/ForbiddenInTeam"}
+        "404": {$ref: "#/components/responses/NoWebhook"}
 
   /api/v1/webhooks/{id}/deliveries:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1311,9 +1524,10 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *queryErrors
         "200": {description: A page of attempts., content: {application/json: {schema: {$ref: "#/components/schemas/DeliveryList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "403": {$ref: "#/components/responses/ForbiddenInTeam"}
+        "404": {$ref: "#/components/responses/NoWebhook"}
 
   /api/v1/webhooks/{id}/test:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1326,9 +1540,9 @@ paths:
       requestBody:
         content: {application/json: {schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
       responses:
+        <<: *postToWebhookErrors
         "200": {description: "The attempt, whether or not it was delivered.", content: {application/json: {schema: {$ref: "#/components/schemas/Delivery"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {<<: *conflict, x-problems: [deliveries-paused, webhook-held]}
 
   /api/v1/webhooks/{id}/skip:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1339,6 +1553,7 @@ paths:
       description: "Role: the owner, a manager of the team, or admin. The event must be failing or set aside, or the answer is 409. It can still be replayed."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -1348,9 +1563,9 @@ paths:
                 eventId: {type: string}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
+        <<: *postToWebhookErrors
         "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {<<: *conflict, x-problems: [webhook-event-not-failing]}
 
   /api/v1/webhooks/{id}/replay:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1370,9 +1585,9 @@ paths:
                 deliveryId: {type: string, description: "The event's latest attempt, as you saw it. If there has been another, the answer is 409."}
                 reason: {$ref: "#/components/schemas/Reason"}
       responses:
+        <<: *postToWebhookErrors
         "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {<<: *conflict, x-problems: [webhook-event-unknown, webhook-event-sent-since, too-many-set-aside]}
 
   /api/v1/webhooks/{id}/rotate:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -1385,9 +1600,8 @@ paths:
       requestBody:
         content: {application/json: {schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
       responses:
+        <<: *postToWebhookErrors
         "200": {description: The webhook., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/links/{code}/evidence:
     get:
@@ -1398,9 +1612,11 @@ paths:
       parameters:
         - {$ref: "#/components/parameters/Code"}
       responses:
+        <<: *readErrors
         "200": {description: The evidence file., content: {application/json: {schema: {$ref: "#/components/schemas/Evidence"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NoLink"}
+        "409": {$ref: "#/components/responses/CannotSign"}
+        "503": {$ref: "#/components/responses/UnavailableOrNoTree"}
 
   /api/v1/audit/events:
     get:
@@ -1418,9 +1634,10 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *readErrors
         "200": {description: A page of events., content: {application/json: {schema: {$ref: "#/components/schemas/EventList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "422": {<<: *invalid, x-problems: [invalid-value, required, too-long, link-not-ours]}
+        "503": {$ref: "#/components/responses/UnavailableOrNoTree"}
 
   /api/v1/audit/log:
     get:
@@ -1432,9 +1649,8 @@ paths:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
       responses:
+        <<: *queryErrors
         "200": {description: A page of events., content: {application/json: {schema: {$ref: "#/components/schemas/DisclosureList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/v1/audit/checkpoint:
     get:
@@ -1444,9 +1660,10 @@ paths:
       description: "Role: auditor; with --public-audit, no key is needed. It is 409 if the log's past has changed, or if the server lacks the log's signing key."
       security: [{key: []}, {}]
       responses:
+        <<: *readErrors
         "200": {description: The checkpoint., content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoint"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {$ref: "#/components/responses/CannotSign"}
+        "503": {$ref: "#/components/responses/UnavailableOrNoTree"}
 
   /api/v1/audit/consistency:
     get:
@@ -1459,9 +1676,10 @@ paths:
         - {name: from, in: query, required: true, description: "The smaller checkpoint's number of events.", schema: {type: integer, format: int64, minimum: 1}, example: 5}
         - {name: to, in: query, required: true, description: "The larger checkpoint's number of events.", schema: {type: integer, format: int64, minimum: 1}, example: 9}
       responses:
+        <<: *queryErrors
         "200": {description: The proof., content: {application/json: {schema: {$ref: "#/components/schemas/ConsistencyProof"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {$ref: "#/components/responses/TreeTooSmall"}
+        "503": {$ref: "#/components/responses/UnavailableOrNoTree"}
 
   /api/v1/audit/restarts:
     get:
@@ -1473,9 +1691,10 @@ paths:
       parameters:
         - {name: size, in: query, description: "A checkpoint's number of events. The records among those are proved against it.", schema: {type: integer, format: int64, minimum: 0}}
       responses:
+        <<: *queryErrors
         "200": {description: "The records, oldest first.", content: {application/json: {schema: {$ref: "#/components/schemas/RestartList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {$ref: "#/components/responses/TreeTooSmall"}
+        "503": {$ref: "#/components/responses/UnavailableOrNoTree"}
 
   /api/v1/audit/key:
     get:
@@ -1485,9 +1704,9 @@ paths:
       description: "Any role; with --public-audit, no key is needed. It is the key that the log records, whether or not this server can sign with it."
       security: [{key: []}, {}]
       responses:
+        <<: *readErrors
         "200": {description: The key., content: {application/json: {schema: {$ref: "#/components/schemas/PublicKey"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {$ref: "#/components/responses/NoSigningKey"}
 
   /api/v1/audit/keys:
     get:
@@ -1497,9 +1716,9 @@ paths:
       description: "Any role. Only auditors are given the reasons."
       parameters: [{$ref: "#/components/parameters/Limit"}, {$ref: "#/components/parameters/Cursor"}]
       responses:
+        <<: *queryErrors
         "200": {description: "The keys, oldest first.", content: {application/json: {schema: {$ref: "#/components/schemas/SigningKeyList"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {$ref: "#/components/responses/NoSigningKey"}
 
   /api/v1/audit/change-key:
     post:
@@ -1509,6 +1728,7 @@ paths:
       description: "Role: admin. The change is recorded in the log. Earlier keys still verify what they signed."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content:
           application/json:
             schema:
@@ -1518,9 +1738,9 @@ paths:
                 reason: {$ref: "#/components/schemas/Reason"}
                 publicKey: {type: string, description: "The key that is now in the server's audit folder. Without it, a new key is made."}
       responses:
+        <<: *postErrors
         "200": {description: The key that signs now., content: {application/json: {schema: {$ref: "#/components/schemas/PublicKey"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {<<: *conflict, x-problems: [signing-key-missing, signing-key-unknown, audit-folder-unwritable]}
 
   /api/v1/audit/acknowledge:
     post:
@@ -1530,11 +1750,13 @@ paths:
       description: "Role: admin. The break is recorded in the log. A restore or a recovery is one, even if signing went on."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
+        required: true
         content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
       responses:
+        <<: *postErrors
         "200": {description: A new checkpoint., content: {application/json: {schema: {$ref: "#/components/schemas/Checkpoint"}}}}
-        4XX: {$ref: "#/components/responses/Problem"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "409": {<<: *conflict, x-problems: [no-break, signing-key-missing, past-changed]}
+        "503": {$ref: "#/components/responses/UnavailableOrNoTree"}
 
 components:
   securitySchemes:
@@ -1542,13 +1764,13 @@ components:
 
   parameters:
     Code: {name: code, in: path, required: true, description: "A link's code, such as menu, bolt~sale or ~docs~2Fsetup. GET /resolve gives that of a short URL.", schema: {type: string}}
-    Account: {name: id, in: path, required: true, description: "An account ID, or me.", schema: {type: string}}
+    AccountID: {name: id, in: path, required: true, description: "An account ID, or me.", schema: {type: string}}
     Owner: {name: owner, in: query, description: "The ID or present name of an account or a team, or me.", schema: {type: string}}
     ID: {name: id, in: path, required: true, schema: {type: string}}
     Domain: {name: domain, in: query, description: "The domain of any of a link's destinations, with its subdomains.", schema: {type: string}}
     Limit: {name: limit, in: query, description: A page may be shorter. Only a null nextCursor is the end., schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     Cursor: {name: cursor, in: query, description: The nextCursor of the page before., schema: {type: string}}
-    Reason: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
+    ReasonInQuery: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
     From: {name: from, in: query, description: "The first date, or an RFC 3339 time.", schema: {type: string}}
     To: {name: to, in: query, description: "The last date, or an RFC 3339 time, which is left out.", schema: {type: string}}
     Zone: {name: tz, in: query, description: The IANA time zone in which days are cut., schema: {type: string, default: UTC}}
@@ -1574,22 +1796,79 @@ components:
 
   headers:
     Stale: {description: Present when recent changes may be missing., schema: {type: string, enum: ["true"]}}
+    RetryAfter: {description: Seconds to wait., required: true, schema: {type: integer}}
 
   responses:
-    Link:
+    LinkAnswer:
       description: The link. A create answers 201, or 200 if it reused an existing link.
       headers: {ETag: {description: "The link's revision, quoted. Absent for a past state.", schema: {type: string}}}
       content: {application/json: {schema: {$ref: "#/components/schemas/Link"}}}
-    Account:
+    AccountAnswer:
       description: The account.
       content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}
-    Problem:
-      description: The request was refused, and nothing was changed.
-      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    BadQuery: {<<: *unreadable, x-problems: [malformed, parameter-unknown]}
+    BadRequest: {<<: *unreadable, x-problems: [malformed, parameter-unknown, field-unknown, field-mistyped]}
+    Unauthenticated: {description: There is no valid key., content: *problem, x-problems: [key-missing, key-invalid]}
+    Forbidden: {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key]}
+    ForbiddenInTeam: {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key, team-role-missing]}
+    ForbiddenOnLink: {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key, team-role-missing, not-owner]}
+    ForbiddenOnOwnLink: {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key, own-link]}
+    ForbiddenToKey: {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key, key-too-wide]}
+    NoLink: {<<: *missing, x-problems: [link-not-found]}
+    NoAccount: {<<: *missing, x-problems: [account-not-found]}
+    NoTeam: {<<: *missing, x-problems: [team-not-found]}
+    NoShortDomain: {<<: *missing, x-problems: [short-domain-not-found]}
+    NoSweep: {<<: *missing, x-problems: [sweep-not-found]}
+    NoWebhook: {<<: *missing, x-problems: [webhook-not-found]}
+    NoReport: {<<: *missing, x-problems: [report-not-found, link-not-found]}
+    NoAppeal: {<<: *missing, x-problems: [appeal-not-found, link-not-found]}
+    NoMember: {<<: *missing, x-problems: [team-not-found, account-not-found]}
+    NoClicks: {<<: *missing, x-problems: [clicks-off]}
+    NoLinkOrClicks: {<<: *missing, x-problems: [link-not-found, clicks-off]}
+    LinkPurged: {<<: *conflict, x-problems: [link-purged]}
+    NothingToDo: {<<: *conflict, x-problems: [nothing-to-do]}
+    CannotSign: {<<: *conflict, x-problems: [signing-key-missing, past-changed]}
+    NoSigningKey: {<<: *conflict, x-problems: [signing-key-missing]}
+    TreeTooSmall: {<<: *conflict, x-problems: [tree-too-small]}
+    Outdated: {description: The link has changed since the revision in If-Match., content: *problem, x-problems: [revision-mismatch]}
+    TooLarge: {description: The body is too large., content: *problem, x-problems: [body-too-large]}
+    InvalidValue: {<<: *invalid, x-problems: [invalid-value, required, too-long]}
+    InvalidPost: {<<: *invalid, x-problems: [invalid-value, required, too-long, idempotency-key-reused]}
+    InvalidFilter: {<<: *invalid, x-problems: [invalid-value, required, too-long, short-domain-unknown]}
+    InvalidPostWithURL:
+      <<: *invalid
+      x-problems:
+        [invalid-value, required, too-long, idempotency-key-reused, url-scheme-missing, url-scheme-doubled,
+         url-scheme-unsupported, url-host-missing, url-host-invalid, url-credentials, url-control-character, url-damaged,
+         url-too-long, url-own-address, url-private-address]
+    Limited:
+      description: A rate limit is reached.
+      headers:
+        Retry-After: {$ref: "#/components/headers/RetryAfter"}
+        RateLimit: {description: "Which limit, and for how many seconds.", schema: {type: string}}
+        RateLimit-Policy: {description: That limit's quota and window., schema: {type: string}}
+      content: *problem
+      x-problems: [rate-limited]
+    Failed: {description: "A fault of the server's, whose log has the cause.", content: *problem, x-problems: [internal, event-unreadable]}
     Unavailable:
-      description: The request got no turn, and changed nothing (overloaded). Or a store did not answer, and a change may or may not have been recorded.
-      headers: {Retry-After: {required: true, schema: {type: integer}}}
-      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+      <<: *unavailable
+      x-problems:
+        [overloaded, timed-out, busy, store-unavailable, disk-full, log-not-served, dashboard-unavailable, dashboard-behind]
+    UnavailableOrNoFeed:
+      <<: *unavailable
+      x-problems:
+        [overloaded, timed-out, busy, store-unavailable, disk-full, log-not-served, dashboard-unavailable, dashboard-behind,
+         feed-not-loaded]
+    UnavailableOrNoClicks:
+      <<: *unavailable
+      x-problems:
+        [overloaded, timed-out, busy, store-unavailable, disk-full, log-not-served, dashboard-unavailable, dashboard-behind,
+         clicks-unavailable]
+    UnavailableOrNoTree:
+      <<: *unavailable
+      x-problems:
+        [overloaded, timed-out, busy, store-unavailable, disk-full, log-not-served, dashboard-unavailable, dashboard-behind,
+         audit-unavailable]
 
   schemas:
     Status: {type: string, enum: [active, scheduled, exhausted, disabled, expired, deleted, blocked, purged]}
@@ -1639,8 +1918,8 @@ components:
         hosts: {type: array, maxItems: 20, items: {type: string, example: bolt.example}, description: "Required at first, and none can be removed. Short URLs have the first, except that those of default have the base URL."}
         ignoreCase: {type: boolean, description: "A visit that finds no link tries its path with A-Z in lower case, and new aliases are stored so. It cannot be switched off again."}
         wideAliases: {type: boolean, description: "Aliases may be any Unicode text of up to 200 bytes, with inner slashes and full stops."}
-        rootRedirect: {type: string, nullable: true, description: Where a visit with no path is sent.}
-        accounts: {type: array, maxItems: 1000, items: {type: string}, nullable: true, description: "IDs of the accounts and teams that may make links on it. With none, everyone may."}
+        rootRedirect: {type: string, nullable: true, x-omitempty: true, description: Where a visit with no path is sent.}
+        accounts: {type: array, maxItems: 1000, items: {type: string}, nullable: true, x-omitempty: true, description: "IDs of the accounts and teams that may make links on it. With none, everyone may."}
         reason: {$ref: "#/components/schemas/Reason"}
 
     ShortDomain:
@@ -1684,6 +1963,11 @@ components:
         fallbackUrl: {type: string, maxLength: 8192, description: "The destination while it is scheduled, expired or exhausted."}
         targets: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Target"}, description: The first that fits a visitor wins over url. Their URLs may have 16 KiB together.}
         forwardQuery: {type: boolean, description: "Adds the visitor's parameters, but for those that the destination has."}
+
+    BulkLink:
+      allOf:
+        - {$ref: "#/components/schemas/NewLink"}
+        - {type: object, properties: {idempotencyKey: {type: string, maxLength: 255}}}
 
     Transfer:
       type: object
@@ -1817,7 +2101,7 @@ components:
         type: {type: string, example: LinkCreated}
         at: {$ref: "#/components/schemas/Time"}
         actor: {$ref: "#/components/schemas/Actor"}
-        data: {type: object, additionalProperties: true}
+        data: {$ref: "#/components/schemas/EventData"}
         withheld: {type: array, items: {type: string}, description: "For an auditor: the private values that were left out of data, whether or not they are empty."}
         code: {type: string}
         link:
@@ -1901,7 +2185,7 @@ components:
         actor: {$ref: "#/components/schemas/Actor"}
         stream: {type: string, description: Only in searches of the log.}
         operation: {type: string, description: "Shared by one command's events. Only in searches of the log."}
-        data: {type: object, additionalProperties: true}
+        data: {$ref: "#/components/schemas/EventData"}
         withheld: {type: array, items: {type: string}, description: "For an auditor: the private values that were left out of data, whether or not they are empty."}
 
     Actor:
@@ -1926,7 +2210,7 @@ components:
         name: {type: string, maxLength: 100}
         roles: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Role"}}
         tier: {type: string, pattern: "^[a-z0-9-]{1,32}$"}
-        email: {type: string, nullable: true, maxLength: 254, description: "Where notices are mailed. It is kept out of the log. Null or empty removes it."}
+        email: {type: string, nullable: true, x-omitempty: true, maxLength: 254, description: "Where notices are mailed. It is kept out of the log. Null or empty removes it."}
         reason: {$ref: "#/components/schemas/Reason"}
 
     Account:
@@ -2378,7 +2662,7 @@ components:
       type: object
       required: [type, title, status, detail]
       properties:
-        type: {type: string, description: "A stable name for the cause.", example: "urn:linkledger:problem:alias-taken"}
+        type: {type: string, description: "A stable name for the cause. Later releases add more, so treat one that you do not know by its status.", example: "urn:linkledger:problem:alias-taken"}
         title: {type: string}
         status: {type: integer}
         detail: {type: string}

@@ -58,7 +58,10 @@ func unknown(kind, name string, known []string) error {
 		hint = "the known ones are " + strings.Join(known, ", ")
 	}
 	detail := fmt.Sprintf("unknown %s %q; %s", kind, name, hint)
-	return problem.New(http.StatusBadRequest, domain.Cause(kind+"-unknown"), name, detail)
+	if kind == "parameter" {
+		return problem.New(http.StatusBadRequest, "parameter-unknown", name, detail)
+	}
+	return problem.New(http.StatusBadRequest, "field-unknown", name, detail)
 }
 
 // orZero gives the value of an optional field.

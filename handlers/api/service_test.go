@@ -60,7 +60,7 @@ func newServiceOn(t *testing.T, c *core.Core) *service {
 	}))
 	t.Cleanup(server.Close)
 	s := &service{t: t, core: c, server: server}
-	s.spec = apispec.Load(t, []byte(s.send("GET /api/openapi.json", "", http.Header{}).text))
+	s.spec = apispec.Load(t, api.Document())
 	s.admin = client{service: s, key: string(c.Admin.APIKey)}
 	return s
 }

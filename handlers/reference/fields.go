@@ -18,6 +18,8 @@ type field struct {
 	Pattern, Default, Example     string
 	// Fields are those of an object that has no entry of its own to link to.
 	Fields []field
+	// Choices are the schemas of which it is one.
+	Choices []kind
 }
 
 // A kind is a type in words. If Linked, its name is that of a schema.
@@ -55,6 +57,9 @@ func newField(name string, ref *openapi3.SchemaRef, required bool) field {
 		Pattern:     resolved.Pattern,
 		Default:     text(resolved.Default),
 		Example:     text(resolved.Example),
+	}
+	for _, choice := range resolved.AnyOf {
+		f.Choices = append(f.Choices, kindOf(choice))
 	}
 	limits := []string{
 		between(text(resolved.Min), text(resolved.Max), ""),

@@ -30,7 +30,3 @@ func schemaOrigin(ref *openapi3.SchemaRef) *openapi3.Origin {
 func headerOrigin(ref *openapi3.HeaderRef) *openapi3.Origin {
 	return cmp.Or(ref.Origin, ref.Value.Origin)
 }
-
-func responseOrigin(ref *openapi3.ResponseRef) *openapi3.Origin {
-	return cmp.Or(ref.Origin, ref.Value.Origin)
-}

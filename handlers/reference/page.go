@@ -2,6 +2,7 @@ package reference
 
 import (
 	"html/template"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,12 +32,22 @@ type endpoint struct {
 	NeedsKey                                     bool
 	Parameters, Body                             []field
 	Answers                                      []answer
+	Callbacks                                    []callback
 }
 
 type answer struct {
 	Status, Tone, Description string
 	Body                      field
 	Headers                   []field
+	// Problems are the types that it can have, without their prefix.
+	Problems []any
+}
+
+// A callback is a request that the service makes.
+type callback struct {
+	Summary, Description string
+	Parameters           []field
+	Body                 kind
 }
 
 func newPage(d *openapi3.T, s site) page {
@@ -99,14 +110,28 @@ func newEndpoint(baseURL, method, path string, shared openapi3.Parameters, o *op
 		e.Body = fields(body)
 	}
 	e.Curl = curl(baseURL, e, body)
-	for _, status := range inFileOrder(o.Responses.Map(), responseOrigin) {
+	for _, status := range slices.Sorted(maps.Keys(o.Responses.Map())) {
 		e.Answers = append(e.Answers, newAnswer(status, o.Responses.Value(status).Value))
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Callbacks)) {
+		for _, item := range o.Callbacks[name].Value.Map() {
+			e.Callbacks = append(e.Callbacks, newCallback(item.Post))
+		}
 	}
 	return e
 }
 
+func newCallback(o *openapi3.Operation) callback {
+	c := callback{Summary: o.Summary, Description: o.Description, Body: kindOf(schemaOf(o.RequestBody.Value.Content))}
+	for _, p := range o.Parameters {
+		c.Parameters = append(c.Parameters, parameterField(*p.Value))
+	}
+	return c
+}
+
 func newAnswer(status string, m *openapi3.Response) answer {
 	a := answer{Status: status, Description: text(m.Description)}
+	a.Problems, _ = m.Extensions["x-problems"].([]any)
 	switch {
 	case strings.HasPrefix(status, "2"):
 		a.Tone = "good"

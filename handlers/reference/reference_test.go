@@ -83,10 +83,8 @@ func TestEveryLinkWithinThePageHasOneTarget(t *testing.T) {
 
 func TestFieldsAreSpeltOutInTheFilesOrder(t *testing.T) {
 	page := get(t, api.Document()).Body.String()
-	shows(
-		t, page, "createLinks", "links array of object required 1 to 1000 items. url string required",
-		"idempotencyKey string at most 255 characters",
-	)
+	shows(t, page, "createLinks", "links array of BulkLink required 1 to 1000 items.")
+	shows(t, page, "schema-BulkLink", "url string required", "idempotencyKey string at most 255 characters")
 	shows(
 		t, page, "createAccount", "name string required",
 		"roles array of string required at least 1 item. Values: owner reviewer",
@@ -100,6 +98,14 @@ func TestFieldsAreSpeltOutInTheFilesOrder(t *testing.T) {
 	if strings.Contains(article(page, "fileReport"), "Bearer") {
 		t.Error("a report needs no key")
 	}
+}
+
+func TestProblemsEventsAndWebhooksAreShown(t *testing.T) {
+	page := get(t, api.Document()).Body.String()
+	shows(t, page, "blockLink", "Errors: 400 401 403 404 409 412", "Types: link-purged destination-changed")
+	shows(t, page, "addWebhook", "The body is a WebhookMessage.", "webhook-signature string, in header")
+	shows(t, page, "schema-EventData", "LinkCreatedData LinkRetargetedData")
+	shows(t, page, "schema-LinkBlockedPayload", "link.blocked", "code string required", "blockId string required")
 }
 
 func TestABrokenDocumentIsAnError(t *testing.T) {
