@@ -20,9 +20,10 @@ func (d *Database) Boundary(ctx context.Context) (boundary time.Time, err error)
 // AddTotals implements clicks.Importer.
 func (d *Database) AddTotals(ctx context.Context, totals []clicks.Total) error {
 	return d.use(ctx, func() error {
-		return d.insert(ctx, "click_rollups",
+		days := column(totals, func(t *clicks.Total) time.Time { return t.Day.UTC() })
+		err := d.insert(ctx, "click_rollups",
 			column(totals, func(t *clicks.Total) string { return string(t.Code) }),
-			column(totals, func(t *clicks.Total) time.Time { return t.Day.UTC() }),
+			days,
 			column(totals, func(t *clicks.Total) string { return string(t.Owner) }),
 			column(totals, func(t *clicks.Total) uint32 { return uint32(t.Revision) }),
 			column(totals, func(t *clicks.Total) string { return string(t.ReferrerHost) }),
@@ -41,6 +42,10 @@ func (d *Database) AddTotals(ctx context.Context, totals []clicks.Total) error {
 			column(totals, func(t *clicks.Total) uint64 { return uint64(t.Identified) }),
 			column(totals, func(t *clicks.Total) uint64 { return uint64(t.Visitors) }),
 		)
+		if err != nil {
+			return err
+		}
+		return d.countArrival(ctx, days)
 	})
 }
 

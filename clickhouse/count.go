@@ -42,17 +42,18 @@ func (d *Database) countEveryClick(
 	ctx context.Context, scope clicks.Scope, picked *selection, useVersions func([]clicks.VersionCount) error,
 ) ([]clicks.Count, error) {
 	whole := []span{{scope.Start, scope.End}}
+	rollups := picked.rollups([]span{{scope.StartDay, scope.EndDay}})
 	queries, ctx := errgroup.WithContext(ctx)
 	var visitors clicks.Count
 	queries.Go(func() (err error) {
-		visitors, err = d.countVisitors(ctx, picked, picked.eventsWithRepeats(whole), picked.rollups(scope.Period))
+		visitors, err = d.countVisitors(ctx, picked, picked.eventsWithRepeats(whole), rollups)
 		return err
 	})
 	var found clicks.Summary
 	queries.Go(func() error {
 		facts := eventFacts(scope.Lists(), picked.events(whole)) +
-			" UNION ALL " + totalFacts(scope.Lists(), picked.rollups(scope.Period))
-		query := keepTop(withHours(groupFacts(facts, scope.Lists()), scope, picked), scope.Lists())
+			" UNION ALL " + totalFacts(scope.Lists(), rollups)
+		query := keepTop(withHours(groupFacts(facts, scope.Lists()), scope, rollups), scope.Lists())
 		return d.eachCount(ctx, query, picked, func(count clicks.Count) error {
 			addCount(&found, count)
 			if len(found.Versions) < versionsAtOnce {

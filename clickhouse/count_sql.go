@@ -56,13 +56,13 @@ func groupFacts(facts string, lists []clicks.Dimension) string {
 }
 
 // withHours adds the hours of the daily totals to a query of counts, if the scope asks for them.
-func withHours(counts string, scope clicks.Scope, picked *selection) string {
+func withHours(counts string, scope clicks.Scope, rollups string) string {
 	if !scope.Hourly {
 		return counts
 	}
 	return `SELECT * FROM (` + counts + `
 		UNION ALL SELECT 'hour', toString(toUInt32(day) * 86400 + (hour - 1) * 3600), toInt64(people), 0, 0
-		FROM (SELECT day, sumForEach(hours) AS sums ` + picked.rollups(scope.Period) + `
+		FROM (SELECT day, sumForEach(hours) AS sums ` + rollups + `
 			AND NOT bot AND refused = '' GROUP BY day)
 		ARRAY JOIN sums AS people, arrayEnumerate(sums) AS hour)`
 }

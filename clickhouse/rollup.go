@@ -22,39 +22,31 @@ func (d *Database) RollUp(ctx context.Context, boundary time.Time) error {
 		if err := d.dropPartitions(ctx, "click_events", storedDays("day < ?"), date(boundary)); err != nil {
 			return err
 		}
-		if err := d.dropMonthsBefore(ctx, "click_summaries", "span_start", boundary); err != nil {
-			return err
-		}
-		return d.dropMonthsBefore(ctx, "click_arrivals", "quarter", boundary)
+		const months = `SELECT DISTINCT toString(toYYYYMM(toDateTime(span_start, 'UTC'))) AS month FROM click_summaries
+			WHERE span_seconds < 86400 AND month < ?`
+		return d.dropPartitions(ctx, "click_summaries", months, boundary.UTC().Format("200601"))
 	})
 }
 
-// dropMonthsBefore drops from a table that is partitioned by the month of a column of Unix seconds.
-func (d *Database) dropMonthsBefore(ctx context.Context, table, seconds string, boundary time.Time) error {
-	months := "SELECT DISTINCT toString(toYYYYMM(toDateTime(" + seconds + ", 'UTC'))) AS month FROM " + table +
-		" WHERE month < ?"
-	return d.dropPartitions(ctx, table, months, boundary.UTC().Format("200601"))
-}
-
-// rollUpDay writes the totals of the day $1. The second part finds each visitor's first click, and counts them there.
+// rollUpDay writes the totals of the day $1. A visitor counts in the total of their first click.
 const rollUpDay = `INSERT INTO click_rollups
-	SELECT code, toDate($1), owner, revision, referrer_host, country, device, browser, os, bot, sum(is_click),
-		city, target, refused, sumResample(0, 24, 1)(is_click, toHour(time)), countIf(is_click AND visitor != 0),
-		countIf(NOT is_click)
+	SELECT code, toDate($1), owner, revision, referrer_host, country, device, browser, os, bot, total,
+		city, target, refused, arrayMap(hour -> by_hour[hour], range(24)), identified, visitors
 	FROM (
-		SELECT toUInt8(1) AS is_click, ` + clickColumns + ` FROM click_events FINAL WHERE toDate(time) = $1
-		UNION ALL
-		SELECT 0, untuple(first) FROM (
-			SELECT argMin((` + clickColumns + `), time) AS first FROM click_events
-			WHERE toDate(time) = $1 AND visitor != 0 GROUP BY visitor)
-	)
-	GROUP BY code, owner, revision, referrer_host, country, device, browser, os, bot, city, target, refused
-	SETTINGS ` + spillToDisk
+		SELECT ` + totalKey + `, count() AS total, sumMap(map(toHour(time), toUInt64(1))) AS by_hour,
+			countIf(visitor != 0) AS identified, countIf(visitor != 0 AND place = 1) AS visitors
+		FROM (
+			SELECT ` + totalKey + `, time, visitor, row_number() OVER (
+				PARTITION BY visitor ORDER BY time ROWS BETWEEN CURRENT ROW AND CURRENT ROW) AS place
+			FROM click_events FINAL WHERE toDate(time) = $1)
+		GROUP BY ` + totalKey + `)
+	SETTINGS max_bytes_before_external_sort = 134217728, max_bytes_before_external_group_by = 268435456,
+		max_block_size = 8192, min_insert_block_size_bytes = 16777216`
 
-const clickColumns = `time, visitor, code, owner, revision, referrer_host, country, device, browser, os, bot, city,
-	target, refused`
+const totalKey = "code, owner, revision, referrer_host, country, device, browser, os, bot, city, target, refused"
 
-// moveBoundary writes the totals of the days that the boundary passes, and then the boundary. It never moves it back.
+// moveBoundary writes each day's totals and then moves the boundary past it, so a long backlog need not be done in one
+// go. It never moves the boundary back.
 func (d *Database) moveBoundary(ctx context.Context, to time.Time) error {
 	from, err := d.boundary(ctx)
 	if err != nil || !from.Before(to) {
@@ -66,6 +58,9 @@ func (d *Database) moveBoundary(ctx context.Context, to time.Time) error {
 	}
 	for _, day := range days {
 		if err := d.conn.Exec(ctx, rollUpDay, day); err != nil {
+			return err
+		}
+		if err := d.conn.Exec(ctx, "INSERT INTO click_boundaries SELECT toDate(?) + 1", day); err != nil {
 			return err
 		}
 	}

@@ -46,7 +46,11 @@ func selectionOf(scope clicks.Scope) (*selection, error) {
 		s.require("startsWith(code, " + s.bind(string(scope.ShortDomain)+"~") + ")")
 	}
 	for _, filter := range scope.Keys {
-		s.require(string(filter.Dimension) + " = " + s.bind(filter.Key))
+		if filter.IgnoresCase() {
+			s.require("lower(" + string(filter.Dimension) + ") = lower(" + s.bind(filter.Key) + ")")
+		} else {
+			s.require(string(filter.Dimension) + " = " + s.bind(filter.Key))
+		}
 	}
 	if scope.Versions == nil {
 		return s, nil
@@ -119,11 +123,14 @@ func (s *selection) eventsOf(table string, spans []span) string {
 		table, s.join, s.condition, firstRawDay, timeIsIn(spans))
 }
 
-// rollups is the FROM and the WHERE of the daily totals in a period.
-func (s *selection) rollups(period clicks.Period) string {
-	return fmt.Sprintf(
-		"FROM click_rollups FINAL %s WHERE %s AND day < %s AND day >= toDate('%s') AND day < toDate('%s')",
-		s.join, s.condition, firstRawDay, date(period.StartDay), date(period.EndDay))
+// rollups is the FROM and the WHERE of the daily totals in some spans of whole days.
+func (s *selection) rollups(spans []span) string {
+	days := []string{"false"}
+	for _, in := range spans {
+		days = append(days, fmt.Sprintf("day >= '%s' AND day < '%s'", date(in.start), date(in.end)))
+	}
+	return fmt.Sprintf("FROM click_rollups FINAL %s WHERE %s AND day < %s AND (%s)",
+		s.join, s.condition, firstRawDay, strings.Join(days, " OR "))
 }
 
 // A span is some time. It includes its start, but not its end.

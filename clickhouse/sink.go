@@ -28,10 +28,11 @@ func (d *Database) Add(ctx context.Context, batch []clicks.Click) (late int, err
 		if len(rows) == 0 {
 			return nil
 		}
+		times := column(rows, func(c *clicks.Click) time.Time { return c.Time })
 		err = d.insert(ctx, "click_events",
 			column(rows, func(c *clicks.Click) uuid.UUID { return c.ID }),
 			column(rows, func(c *clicks.Click) string { return string(c.Code) }),
-			column(rows, func(c *clicks.Click) time.Time { return c.Time }),
+			times,
 			column(rows, func(c *clicks.Click) string { return string(c.Owner) }),
 			column(rows, func(c *clicks.Click) uint32 { return uint32(c.Revision) }),
 			column(rows, func(c *clicks.Click) string { return string(c.ReferrerHost) }),
@@ -48,7 +49,7 @@ func (d *Database) Add(ctx context.Context, batch []clicks.Click) (late int, err
 		if err != nil {
 			return err
 		}
-		return d.countArrival(ctx, rows)
+		return d.countArrival(ctx, times)
 	})
 	return late, err
 }

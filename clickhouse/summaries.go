@@ -15,7 +15,8 @@ import (
 //
 // A summary must never hide a click that came late. So after each batch is stored, and before it is acknowledged, its
 // quarters are counted in click_arrivals. A summary records its span's arrivals as they were before its clicks were
-// read, and is used only while they are still the same.
+// read, and is used only while they are still the same. A day's summary outlasts its clicks, and then stands for
+// its totals.
 
 const (
 	oneDay = 24 * time.Hour
@@ -25,11 +26,13 @@ const (
 
 var errTooManyKeys = errors.New("there are too many referrers to hold them all")
 
-// arrivalsBySpan gives the arrivals of every day, hour and quarter after the boundary.
+// arrivalsBySpan gives the arrivals of every day, and of every hour and quarter after the boundary.
 const arrivalsBySpan = `
 	SELECT toUInt32(intDiv(quarter, seconds) * seconds) AS start, toUInt32(seconds) AS length, sum(batches) AS number
 	FROM click_arrivals ARRAY JOIN [86400, 3600, 900] AS seconds
-	WHERE quarter >= toUInt32(` + firstRawDay + `) * 86400 GROUP BY start, length`
+	WHERE seconds = 86400 OR quarter >= ` + boundarySeconds + ` GROUP BY start, length`
+
+const boundarySeconds = "toUInt32(" + firstRawDay + ") * 86400"
 
 // A summarySpan is a day, an hour or a quarter, in Unix seconds, as it was after some arrivals.
 type summarySpan struct {
@@ -43,13 +46,13 @@ func (s summarySpan) span() span {
 
 func (s summarySpan) isDay() bool { return time.Duration(s.seconds)*time.Second == oneDay }
 
-// countArrival records that a batch has been stored.
-func (d *Database) countArrival(ctx context.Context, batch []clicks.Click) error {
+// countArrival records that a batch of clicks or totals with these times has been stored.
+func (d *Database) countArrival(ctx context.Context, times []time.Time) error {
 	var quarters []uint32
 	var ones []uint64
 	seen := map[uint32]bool{}
-	for i := range batch {
-		if start := uint32(batch[i].Time.Truncate(15 * time.Minute).Unix()); !seen[start] {
+	for _, at := range times {
+		if start := uint32(at.Truncate(15 * time.Minute).Unix()); !seen[start] {
 			seen[start] = true
 			quarters = append(quarters, start)
 			ones = append(ones, 1)
@@ -68,7 +71,8 @@ func (d *Database) countEarlierArrivals(ctx context.Context) error {
 // serve today, and periods that begin inside a UTC day. Quarters serve only the hour that is under way.
 func (d *Database) Summarise(ctx context.Context, now time.Time) error {
 	const query = `SELECT start, length, number FROM (` + arrivalsBySpan + `)
-		WHERE start + length <= $1 AND (length > 900 OR start >= $2) AND (start, length, number) NOT IN (
+		WHERE start >= ` + boundarySeconds + ` AND start + length <= $1 AND (length > 900 OR start >= $2)
+			AND (start, length, number) NOT IN (
 			SELECT span_start, span_seconds, arrivals FROM click_summaries WHERE code = '')
 		ORDER BY length DESC, start DESC`
 	return d.use(ctx, func() error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -22,15 +23,18 @@ const (
 
 // A summaryPlan says where a link's counts are.
 type summaryPlan struct {
-	// spans have current summaries. They are in order, and do not overlap.
-	spans []summarySpan
+	// ofTotals are the days before the boundary that have current summaries, and ofClicks the spans after it.
+	// Each list is in order, and does not overlap.
+	ofTotals, ofClicks []summarySpan
 	// boundary is in Unix seconds. hasTotals says whether the link has any before it.
 	boundary  int64
 	hasTotals bool
 }
 
+func (p *summaryPlan) spans() []summarySpan { return slices.Concat(p.ofTotals, p.ofClicks) }
+
 func (d *Database) planSummaries(ctx context.Context, scope clicks.Scope) (plan summaryPlan, err error) {
-	const query = `SELECT span_start, span_seconds, arrivals, toInt64(assumeNotNull(` + firstRawDay + `)) * 86400,
+	const query = `SELECT span_start, span_seconds, arrivals, toInt64(assumeNotNull(` + boundarySeconds + `)),
 			toBool(assumeNotNull((SELECT count() FROM (SELECT 1 FROM click_rollups WHERE code = $1 LIMIT 1))))
 		FROM click_summaries WHERE code = $1 AND (span_start, span_seconds, arrivals) IN (` + arrivalsBySpan + `)
 		ORDER BY span_start, span_seconds DESC`
@@ -39,14 +43,22 @@ func (d *Database) planSummaries(ctx context.Context, scope clicks.Scope) (plan 
 	targets := []any{&found.start, &found.seconds, &found.arrivals, &plan.boundary, &plan.hasTotals}
 	err = d.eachRow(ctx, query, []any{string(scope.Code)}, targets, func() error {
 		covered := found.span()
-		if !covered.start.Before(coveredUntil) && !covered.end.After(scope.End) && len(plan.spans) < maxSummaries {
-			plan.spans = append(plan.spans, found)
+		switch {
+		case len(plan.ofTotals)+len(plan.ofClicks) == maxSummaries:
+		case int64(found.start) < plan.boundary:
+			if covered.isWithin(scope.StartDay, scope.EndDay) {
+				plan.ofTotals = append(plan.ofTotals, found)
+			}
+		case covered.isWithin(coveredUntil, scope.End):
+			plan.ofClicks = append(plan.ofClicks, found)
 			coveredUntil = covered.end
 		}
 		return nil
 	})
 	return plan, err
 }
+
+func (s span) isWithin(start, end time.Time) bool { return !s.start.Before(start) && !s.end.After(end) }
 
 // countFromSummaries adds up a link's summaries, the single clicks between them, and its daily totals.
 // It reports false if the scope has no summaries, or they are of no use after all.
@@ -57,7 +69,7 @@ func (d *Database) countFromSummaries(
 		return whole, false, nil
 	}
 	plan, err := d.planSummaries(ctx, scope)
-	if err != nil || len(plan.spans) == 0 {
+	if err != nil || len(plan.spans()) == 0 {
 		return whole, false, err
 	}
 	whole, err = d.addUpParts(ctx, scope, picked, plan)
@@ -83,48 +95,55 @@ func (d *Database) addUpParts(
 			return errors.Join(err, sum.add(part))
 		})
 	}
-	addQuery(groupFacts(eventFacts(scope.Lists(), picked.events(gapsBetween(plan.spans, scope))), scope.Lists()))
+	period := span{scope.Start, scope.End}
+	events := picked.events(gapsBetween(plan.ofClicks, period))
+	addQuery(groupFacts(eventFacts(scope.Lists(), events), scope.Lists()))
 	rollups := ""
 	if plan.hasTotals {
-		rollups = picked.rollups(scope.Period)
-		addQuery(withHours(groupFacts(totalFacts(scope.Lists(), rollups), scope.Lists()), scope, picked))
+		rollups = picked.rollups(gapsBetween(plan.ofTotals, span{scope.StartDay, scope.EndDay}))
+		addQuery(withHours(groupFacts(totalFacts(scope.Lists(), rollups), scope.Lists()), scope, rollups))
 	}
 	queries.Go(func() error {
-		days := slices.DeleteFunc(slices.Clone(plan.spans), func(s summarySpan) bool { return !s.isDay() })
-		visitors, err := d.countVisitors(ctx, picked, picked.eventsWithRepeats(gapsBetween(days, scope)), rollups)
+		days := slices.DeleteFunc(slices.Clone(plan.ofClicks), func(s summarySpan) bool { return !s.isDay() })
+		visitors, err := d.countVisitors(ctx, picked, picked.eventsWithRepeats(gapsBetween(days, period)), rollups)
 		return errors.Join(err, sum.add(clicks.Summary{Counts: []clicks.Count{visitors}}))
 	})
-	queries.Go(func() error { return d.eachSummary(ctx, picked, plan.spans, sum.add) })
+	queries.Go(func() error { return d.eachSummary(ctx, picked, plan, sum.add) })
 	err := queries.Wait()
 	return sum.Summary, err
 }
 
-// gapsBetween gives what some spans, which are in order, leave of a scope's period.
-func gapsBetween(spans []summarySpan, scope clicks.Scope) (gaps []span) {
-	from := scope.Start
+// gapsBetween gives what some spans, which are in order, leave of a whole.
+func gapsBetween(spans []summarySpan, whole span) (gaps []span) {
+	from := whole.start
 	for _, covered := range spans {
 		if start := covered.span().start; from.Before(start) {
 			gaps = append(gaps, span{from, start})
 		}
 		from = covered.span().end
 	}
-	return append(gaps, span{from, scope.End})
+	return append(gaps, span{from, whole.end})
 }
 
 var errSummaryDropped = errors.New("a summary was dropped while it was being read")
 
 // eachSummary visits the latest summary of each span, which is at least as current as the one that the plan saw.
 func (d *Database) eachSummary(
-	ctx context.Context, picked *selection, spans []summarySpan, visit func(clicks.Summary) error,
+	ctx context.Context, picked *selection, plan summaryPlan, visit func(clicks.Summary) error,
 ) error {
+	spans := plan.spans()
 	keys := column(spans, func(s *summarySpan) string { return fmt.Sprintf("(%d, %d)", s.seconds, s.start) })
-	query := "SELECT argMax(payload, arrivals) FROM click_summaries WHERE " + picked.condition +
+	query := "SELECT span_start, argMax(payload, arrivals) FROM click_summaries WHERE " + picked.condition +
 		" AND (span_seconds, span_start) IN (" + strings.Join(keys, ", ") + ") GROUP BY span_seconds, span_start"
+	var start uint32
 	var payload string
 	read := 0
-	err := d.eachRow(ctx, query, picked.args, []any{&payload}, func() error {
+	err := d.eachRow(ctx, query, picked.args, []any{&start, &payload}, func() error {
 		read++
 		summary, err := clicks.DecodeSummary([]byte(payload))
+		if int64(start) < plan.boundary {
+			summary = summary.AsTotals()
+		}
 		return errors.Join(err, visit(summary))
 	})
 	if err == nil && read < len(spans) {

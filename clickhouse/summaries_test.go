@@ -30,7 +30,7 @@ func TestEachSummaryIsUsedUntilItsSpanHasALateClick(t *testing.T) {
 		plan, err := db.planSummaries(t.Context(), clicks.Scope{Code: "menu", Period: period})
 		check(t, err)
 		got := ""
-		for _, s := range plan.spans {
+		for _, s := range plan.spans() {
 			got += s.span().start.UTC().Format("2 15:04 ") + s.span().end.Sub(s.span().start).String() + "; "
 		}
 		if got != want {
@@ -45,6 +45,8 @@ func TestEachSummaryIsUsedUntilItsSpanHasALateClick(t *testing.T) {
 	add(1, midnight.Add(-time.Hour))
 	expectSpans("1 19:00 1h0m0s; 2 00:00 1h0m0s; 2 01:00 15m0s; ")
 	check(t, db.Summarise(t.Context(), midnight.Add(81*time.Minute)))
+	expectSpans("1 00:00 24h0m0s; 2 00:00 1h0m0s; 2 01:00 15m0s; ")
+	check(t, db.RollUp(t.Context(), midnight))
 	expectSpans("1 00:00 24h0m0s; 2 00:00 1h0m0s; 2 01:00 15m0s; ")
 }
 

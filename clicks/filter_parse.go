@@ -3,6 +3,7 @@ package clicks
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 
@@ -37,7 +38,11 @@ func ParseKeyFilter(field string, dimension Dimension, text string) (KeyFilter, 
 }
 
 func parseReferrerKey(field, text string) (string, error) {
-	host, err := idna.Punycode.ToASCII(strings.ToLower(text))
+	host := strings.ToLower(text)
+	var err error
+	if utf8.RuneCountInString(host) < len(host) {
+		host, err = idna.Punycode.ToASCII(host)
+	}
 	if err != nil || strings.ContainsAny(host, "/:@ ") {
 		return "", domain.InvalidValue(field, "must be a host such as news.example, or "+NoKey)
 	}

@@ -2,6 +2,7 @@ package clicks
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,17 @@ type Period struct {
 
 // Holds reports whether a single click's time is in the period.
 func (p *Period) Holds(at time.Time) bool { return !at.Before(p.Start) && at.Before(p.End) }
+
+// daysCut gives the UTC days of which the period has only a part. An open start cuts none.
+func (p *Period) daysCut() (days []time.Time) {
+	for _, bound := range []time.Time{p.Start, p.End} {
+		day := bound.Truncate(oneDay)
+		if !day.Equal(bound) && day.UnixMilli() > year2000 && !slices.ContainsFunc(days, day.Equal) {
+			days = append(days, day)
+		}
+	}
+	return days
+}
 
 // ParsePeriod reads from, to and tz, any of which may be empty. A date means that whole day
 // in the zone. A time is exact; of the days that are only totals, it takes those that begin in the span.

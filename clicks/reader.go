@@ -34,7 +34,37 @@ func (r Reader) Stats(ctx context.Context, scope Scope, versions func([]VersionC
 	}
 	stats := statsOf(counts, scope)
 	stats.Stale = stale
-	return stats, nil
+	stats.CutDays, err = r.cutDays(ctx, scope, stats.UTCDays)
+	return stats, err
+}
+
+// cutDays gives the UTC days in which the period begins or ends, if only totals remain of the scope's clicks on them.
+// counted are the days whose totals the answer has.
+func (r Reader) cutDays(ctx context.Context, scope Scope, counted []string) (cut []string, err error) {
+	for _, day := range scope.daysCut() {
+		date := day.Format(time.DateOnly)
+		hasTotals := slices.Contains(counted, date)
+		if !hasTotals {
+			if hasTotals, err = r.hasTotals(ctx, scope, day); err != nil {
+				return nil, err
+			}
+		}
+		if hasTotals {
+			cut = append(cut, date)
+		}
+	}
+	return cut, nil
+}
+
+func (r Reader) hasTotals(ctx context.Context, scope Scope, day time.Time) (bool, error) {
+	boundary, err := r.Store.Boundary(ctx)
+	if err != nil || !day.Before(boundary) {
+		return false, err
+	}
+	next := day.Add(oneDay)
+	scope.Period = Period{Zone: time.UTC, Start: day, End: next, StartDay: day, EndDay: next}
+	counts, err := r.Store.Count(ctx, scope, func([]VersionCount) error { return nil })
+	return slices.ContainsFunc(counts, func(c Count) bool { return c.Dimension == Day && c.Clicks > 0 }), err
 }
 
 // Stale reports whether some clicks have not reached the store.

@@ -2,6 +2,7 @@ package clicks
 
 import (
 	"slices"
+	"strings"
 
 	"linkledger/domain"
 )
@@ -46,6 +47,13 @@ type KeyFilter struct {
 	Key       string
 }
 
+// IgnoresCase reports whether the key is a name that people write in any case, such as iOS.
+func (f KeyFilter) IgnoresCase() bool { return f.Dimension == ByBrowser || f.Dimension == ByOS }
+
+func (f KeyFilter) matches(key string) bool {
+	return key == f.Key || f.IgnoresCase() && strings.EqualFold(key, f.Key)
+}
+
 // IsZero reports whether the filter matches all.
 func (f *Filter) IsZero() bool { return f.ShortDomain == "" && len(f.Keys) == 0 && f.Versions == nil }
 
@@ -55,7 +63,7 @@ func (f *Filter) Matches(kind *TotalKey) bool {
 		return false
 	}
 	for _, wanted := range f.Keys {
-		if kind.Key(wanted.Dimension) != wanted.Key {
+		if !wanted.matches(kind.Key(wanted.Dimension)) {
 			return false
 		}
 	}

@@ -3,6 +3,7 @@ package clicks
 import (
 	"encoding/binary"
 	"errors"
+	"time"
 
 	"linkledger/domain"
 )
@@ -10,10 +11,27 @@ import (
 // MinSummarised is the fewest clicks of one link, in one span, that are worth a summary.
 const MinSummarised = 4000
 
-// A Summary is every count of one link in some span of time. A store can always make it again from the clicks.
+// A Summary is every count of one link in some span of time. It only saves reading the clicks or totals.
 type Summary struct {
 	Counts   []Count
 	Versions []VersionCount
+}
+
+// AsTotals gives the summary of a whole UTC day as that day's totals would count: by Day and Hour, and not by Quarter.
+func (s Summary) AsTotals() Summary {
+	counts := make([]Count, 0, len(s.Counts))
+	for _, count := range s.Counts {
+		if count.Dimension != Quarter {
+			counts = append(counts, count)
+			continue
+		}
+		start := timeOf(count.Key)
+		counts = append(counts, Count{Dimension: Hour, Key: keyOf(start.Truncate(time.Hour)), Clicks: count.Clicks})
+		count.Dimension = Day
+		count.Key = keyOf(start.Truncate(oneDay))
+		counts = append(counts, count)
+	}
+	return Summary{Counts: counts, Versions: s.Versions}
 }
 
 // Encode packs a summary with the numbers and texts of a batch.

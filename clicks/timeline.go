@@ -12,6 +12,9 @@ type Timeline struct {
 	ByDay []Share
 	// UTCDays are the days of ByDay for which only UTC totals remain, whatever zone was asked for.
 	UTCDays []string
+	// CutDays are such days in which the period begins or ends. Each is counted whole or not at all, so the figures are
+	// not exactly the period's.
+	CutDays []string
 	// ByHour is made only for an Hourly scope. A key is the hour's start, as an RFC 3339 time in the zone.
 	ByHour []Share
 	// DaysWithoutHours are the UTCDays with clicks that ByHour lacks, since their totals were kept without hours.
@@ -68,3 +71,5 @@ func timeOf(key string) time.Time {
 	seconds, _ := strconv.ParseInt(key, 10, 64)
 	return time.Unix(seconds, 0).UTC()
 }
+
+func keyOf(start time.Time) string { return strconv.FormatInt(start.Unix(), 10) }

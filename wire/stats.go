@@ -10,6 +10,7 @@ type Stats struct {
 	ImportedClicks *int64   `json:"importedClicks,omitempty"`
 	TimeZone       string   `json:"timeZone"`
 	UTCDays        []string `json:"utcDays"`
+	CutDays        []string `json:"cutDays"`
 	ByDay          []Share  `json:"byDay"`
 	// ByHour and DaysWithoutHours are given only if hours were asked for.
 	ByHour           []Share  `json:"byHour,omitzero"`

@@ -51,14 +51,16 @@ SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 -- How many batches have brought clicks to each quarter of an hour, by its start in Unix seconds. See summaries.go.
 -- The nonce keeps a server that drops repeated inserts from taking two batches for one.
 CREATE TABLE IF NOT EXISTS click_arrivals (quarter UInt32, batches UInt64, nonce UUID DEFAULT generateUUIDv4())
-ENGINE = SummingMergeTree(batches) PARTITION BY toYYYYMM(toDateTime(quarter, 'UTC')) ORDER BY quarter
+ENGINE = SummingMergeTree(batches) ORDER BY quarter
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- The clicks.Summary of one link in one day, hour or quarter, as it was after so many arrivals.
 -- A row with no code says that the span has been summarised for every link that needs it.
+-- Those of days outlast the roll-up, so they have a partition to themselves.
 CREATE TABLE IF NOT EXISTS click_summaries (
     code String, span_start UInt32, span_seconds UInt32, arrivals UInt64, payload String
-) ENGINE = ReplacingMergeTree(arrivals) PARTITION BY toYYYYMM(toDateTime(span_start, 'UTC'))
+) ENGINE = ReplacingMergeTree(arrivals)
+PARTITION BY if(span_seconds = 86400, 0, toYYYYMM(toDateTime(span_start, 'UTC')))
 ORDER BY (code, span_seconds, span_start)
 SETTINGS index_granularity = 8, min_bytes_for_wide_part = 0, fsync_after_insert = 1, fsync_part_directory = 1;
 

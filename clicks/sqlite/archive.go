@@ -67,6 +67,15 @@ func (s *Store) Boundary(ctx context.Context) (time.Time, error) {
 // AddTotals implements clicks.Importer.
 func (s *Store) AddTotals(ctx context.Context, totals []clicks.Total) error {
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx, _ *storeState) error {
+		for i, total := range totals {
+			if i > 0 && total.Code == totals[i-1].Code && total.Day.Equal(totals[i-1].Day) {
+				continue
+			}
+			const outdate = "DELETE FROM click_summaries WHERE code = ? AND day = ?"
+			if _, err := tx.ExecContext(ctx, outdate, string(total.Code), total.Day.UnixMilli()); err != nil {
+				return err
+			}
+		}
 		return putTotals(ctx, tx, totals, larger)
 	})
 }

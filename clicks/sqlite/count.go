@@ -27,9 +27,11 @@ func countScope(ctx context.Context, tx *sql.Tx, counter *counter) ([]clicks.Cou
 		return nil, err
 	}
 	blocks := inScope + inPeriod
-	if scope.Code != "" && scope.Filter.IsZero() {
-		blocks += notSummarised
-		if err := eachSummary(ctx, tx, scope, counter.addSummary); err != nil {
+	totals := inScope + " AND day >= $2 AND day < $3"
+	if scope.Code != "" && scope.IsZero() {
+		blocks += blocksNotSummarised
+		totals = inScope + totalsNotSummarised
+		if err := addSummaries(ctx, tx, counter); err != nil {
 			return nil, err
 		}
 	}
@@ -40,7 +42,7 @@ func countScope(ctx context.Context, tx *sql.Tx, counter *counter) ([]clicks.Cou
 	}
 	addTotal := func(t clicks.Total) error { return counter.addTotal(ctx, t) }
 	args = []any{subject, scope.StartDay.UnixMilli(), scope.EndDay.UnixMilli()}
-	if err := eachTotal(ctx, tx, inScope+" AND day >= $2 AND day < $3", args, addTotal); err != nil {
+	if err := eachTotal(ctx, tx, totals, args, addTotal); err != nil {
 		return nil, err
 	}
 	return counter.finish(ctx)

@@ -39,6 +39,11 @@ func (t timeline) add(start int64, added sum) {
 	t[start] = sum{found.people + added.people, found.bots + added.bots, found.identified + added.identified}
 }
 
+func (t timeline) addCount(count clicks.Count) {
+	start, _ := strconv.ParseInt(count.Key, 10, 64)
+	t.add(start, sum{count.Clicks, count.Bots, count.Identified})
+}
+
 func (t timeline) counts(dimension clicks.Dimension) (counts []clicks.Count) {
 	for start, found := range t {
 		counts = append(counts, clicks.Count{
@@ -149,8 +154,11 @@ func (c *counter) addSummary(ctx context.Context, day clicks.Summary) error {
 	for _, count := range day.Counts {
 		switch count.Dimension {
 		case clicks.Quarter:
-			start, _ := strconv.ParseInt(count.Key, 10, 64)
-			c.quarters.add(start, sum{count.Clicks, count.Bots, count.Identified})
+			c.quarters.addCount(count)
+		case clicks.Day:
+			c.days.addCount(count)
+		case clicks.Hour:
+			c.hours.addCount(count)
 		case clicks.Refused:
 			c.refused[count.Key] += count.Clicks
 		case clicks.Visitors:

@@ -11,25 +11,40 @@ import (
 // maxSums bounds how many totals a roll-up holds before it writes them.
 const maxSums = 20_000
 
-// RollUp implements clicks.Store.
+// RollUp implements clicks.Store. Each day is a transaction of its own, so that new clicks can be stored in between.
 func (s *Store) RollUp(ctx context.Context, boundary time.Time) error {
-	return s.write(ctx, func(ctx context.Context, tx *sql.Tx, state *storeState) error {
-		if state.boundary >= boundary.UnixMilli() {
-			return nil
-		}
-		if err := fileInbox(ctx, tx, state); err != nil {
+	for isDone := false; !isDone; {
+		err := s.write(ctx, func(ctx context.Context, tx *sql.Tx, state *storeState) error {
+			err := rollUpOldestDay(ctx, tx, state, boundary.UnixMilli())
+			isDone = state.boundary >= boundary.UnixMilli()
+			return err
+		})
+		if err != nil {
 			return err
 		}
-		state.boundary = boundary.UnixMilli()
-		if err := addUpBlocks(ctx, tx, state.boundary); err != nil {
-			return err
-		}
-		if _, err := tx.ExecContext(ctx, "DELETE FROM click_summaries WHERE day < ?", state.boundary); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, "DELETE FROM click_blocks WHERE last < ?", state.boundary)
+	}
+	return nil
+}
+
+// rollUpOldestDay moves the boundary past the first day that has clicks, but not past the limit.
+func rollUpOldestDay(ctx context.Context, tx *sql.Tx, state *storeState, limit int64) error {
+	if state.boundary >= limit {
+		return nil
+	}
+	if err := fileInbox(ctx, tx, state); err != nil {
 		return err
-	})
+	}
+	var oldest int64
+	const first = "SELECT coalesce(min(last), ?) FROM click_blocks"
+	if err := tx.QueryRowContext(ctx, first, limit).Scan(&oldest); err != nil {
+		return err
+	}
+	state.boundary = min(limit, oldest/dayMillis*dayMillis+dayMillis)
+	if err := addUpBlocks(ctx, tx, state.boundary); err != nil {
+		return err
+	}
+	_, err := tx.ExecContext(ctx, "DELETE FROM click_blocks WHERE last < ?", state.boundary)
+	return err
 }
 
 // addUpBlocks writes the totals of the blocks before a time.

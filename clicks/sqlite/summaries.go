@@ -10,25 +10,44 @@ import (
 	"linkledger/domain"
 )
 
-// summariesInPeriod picks the summaries of the link $1 whose whole day lies between $2 and $3.
-// notSummarised picks the blocks that those leave out.
+// A summary outlasts its blocks, and then stands for the day's totals. These pick the summaries of the link $1 whose
+// whole day lies between $2 and $3: those that stand for blocks, and those that stand for totals.
 const (
 	summariesInPeriod = "FROM click_summaries WHERE code = $1 AND day >= $2 AND day + 86400000 <= $3"
-	notSummarised     = " AND last - last % 86400000 NOT IN (SELECT day " + summariesInPeriod + ")"
+	summariesOfBlocks = summariesInPeriod + " AND day >= (SELECT boundary FROM click_state)"
+	summariesOfTotals = summariesInPeriod + " AND day < (SELECT boundary FROM click_state)"
 )
 
-func eachSummary(
-	ctx context.Context, tx *sql.Tx, scope clicks.Scope, visit func(context.Context, clicks.Summary) error,
-) error {
-	var payload sql.RawBytes
-	args := []any{string(scope.Code), scope.Start.UnixMilli(), scope.End.UnixMilli()}
-	return eachRow(ctx, tx, "SELECT payload "+summariesInPeriod, args, []any{&payload}, func() error {
-		day, err := clicks.DecodeSummary(payload)
-		if err != nil {
-			return unavailable(err)
-		}
-		return visit(ctx, day)
-	})
+// These pick the blocks and the totals that those leave out. The second lists days, so that the key can skip the rest.
+const (
+	blocksNotSummarised = " AND last - last % 86400000 NOT IN (SELECT day " + summariesOfBlocks + ")"
+	totalsNotSummarised = ` AND day IN (
+		WITH RECURSIVE days (found) AS (
+			SELECT min(day) FROM click_rollups WHERE code = $1 AND day >= $2
+			UNION ALL SELECT (SELECT min(day) FROM click_rollups WHERE code = $1 AND day > found)
+			FROM days WHERE found < $3)
+		SELECT found FROM days WHERE found < $3 EXCEPT SELECT day ` + summariesOfTotals + ")"
+)
+
+// addSummaries gives a counter the summaries of its link and period.
+func addSummaries(ctx context.Context, tx *sql.Tx, counter *counter) error {
+	scope := counter.scope
+	add := func(from string, start, end time.Time, convert func(clicks.Summary) clicks.Summary) error {
+		var payload sql.RawBytes
+		args := []any{string(scope.Code), start.UnixMilli(), end.UnixMilli()}
+		return eachRow(ctx, tx, "SELECT payload "+from, args, []any{&payload}, func() error {
+			day, err := clicks.DecodeSummary(payload)
+			if err != nil {
+				return unavailable(err)
+			}
+			return counter.addSummary(ctx, convert(day))
+		})
+	}
+	asItIs := func(day clicks.Summary) clicks.Summary { return day }
+	if err := add(summariesOfBlocks, scope.Start, scope.End, asItIs); err != nil {
+		return err
+	}
+	return add(summariesOfTotals, scope.StartDay, scope.EndDay, clicks.Summary.AsTotals)
 }
 
 // A linkDay names one link's blocks of one UTC day. newest is the ID of the last of them to be added.
@@ -72,13 +91,15 @@ func (s *Store) Summarise(ctx context.Context, now time.Time) error {
 }
 
 func daysToSummarise(ctx context.Context, tx *sql.Tx, before int64) (due []linkDay, err error) {
+	// A block does not say how many bots and refused visits it has, so it is judged by its size.
+	const clickBytes = 24
 	const query = `SELECT code, day, newest FROM (
 			SELECT code, last - last % 86400000 AS day, max(id) AS newest FROM click_blocks WHERE last < ?
-			GROUP BY 1, 2 HAVING sum(people) >= ?
+			GROUP BY 1, 2 HAVING sum(length(payload)) >= ?
 		) WHERE (code, day) NOT IN (SELECT code, day FROM click_summaries)`
 	var found linkDay
 	targets := []any{&found.code, &found.day, &found.newest}
-	err = eachRow(ctx, tx, query, []any{before, clicks.MinSummarised}, targets, func() error {
+	err = eachRow(ctx, tx, query, []any{before, clicks.MinSummarised * clickBytes}, targets, func() error {
 		due = append(due, found)
 		return nil
 	})

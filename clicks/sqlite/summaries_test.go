@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"database/sql"
+	"errors"
 	"path/filepath"
 	"testing"
 	"time"
@@ -29,6 +30,27 @@ func TestASummarisedDayIsCountedWithoutItsBlocks(t *testing.T) {
 	stats, err := clicks.Reader{Store: store}.Stats(t.Context(), scope, storetest.IgnoreVersions)
 	if err != nil || stats.Clicks != clicks.MinSummarised {
 		t.Errorf("got %d clicks, %v", stats.Clicks, err)
+	}
+}
+
+func TestASummaryStandsForItsDaysTotals(t *testing.T) {
+	store := openAt(t, filepath.Join(t.TempDir(), "clicks.db"))
+	noon := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	batch := make([]clicks.Click, clicks.MinSummarised)
+	for i := range batch {
+		batch[i] = clicks.Click{ID: uuid.New(), Code: "menu", Time: noon, Audience: clicks.Audience{Bot: true}}
+	}
+	must(store.Add(t.Context(), batch))
+	must(store.Totals(t.Context(), nil))
+	later := noon.Add(36 * time.Hour)
+	if err := errors.Join(store.Summarise(t.Context(), later), store.RollUp(t.Context(), later)); err != nil {
+		t.Fatal(err)
+	}
+	must(store.db.ExecContext(t.Context(), "UPDATE click_rollups SET total = 1"))
+	scope := clicks.Scope{Code: "menu", Period: must(clicks.ParsePeriod("", "", ""))}
+	stats, err := clicks.Reader{Store: store}.Stats(t.Context(), scope, storetest.IgnoreVersions)
+	if err != nil || stats.BotClicks != clicks.MinSummarised {
+		t.Errorf("got %d bots, %v", stats.BotClicks, err)
 	}
 }
 

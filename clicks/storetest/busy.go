@@ -2,6 +2,7 @@ package storetest
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -24,7 +25,8 @@ func SampleAudience(random *rand.Rand) clicks.Audience {
 }
 
 // BenchmarkBusyLink compares the statistics of a link that has 2 million clicks with those of one that has ten times as
-// many. Both have them evenly over 30 days, and one batch in twenty is delivered twice. The last day has nearly ended,
+// many. Both have them evenly over 30 days, and one batch in twenty is delivered twice. The first day has become
+// totals. The last day has nearly ended,
 // which is when the least of it is summarised. Run it with -benchtime 15x.
 func BenchmarkBusyLink(b *testing.B, store clicks.Store) {
 	b.Helper()
@@ -37,21 +39,22 @@ func BenchmarkBusyLink(b *testing.B, store clicks.Store) {
 		fillLink(b, store, link.code, link.clicks, now)
 	}
 	began := time.Now()
-	// A store that has been in use for a while has a boundary.
-	err := store.RollUp(b.Context(), now.AddDate(0, 0, -30).Truncate(24*time.Hour))
-	if err == nil {
-		err = store.Summarise(b.Context(), now)
-	}
-	if err != nil {
+	_, err := store.Totals(b.Context(), nil) // A read makes SQLite file its inbox.
+	if err := errors.Join(err, store.Summarise(b.Context(), now)); err != nil {
 		b.Fatal(err)
 	}
 	summarising := time.Since(began)
+	began = time.Now()
+	if err := store.RollUp(b.Context(), time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)); err != nil {
+		b.Fatal(err)
+	}
+	rollingUp := time.Since(began)
 
 	// A period that begins at Tokyo's midnight cuts a UTC day in two.
 	took := map[string][]time.Duration{}
 	for b.Loop() {
 		for _, link := range links {
-			for name, from := range map[string]string{"all": "", "cut": "2026-03-02"} {
+			for name, from := range map[string]string{"all": "", "cut": "2026-03-03"} {
 				name = string(link.code) + "-" + name
 				took[name] = append(took[name], timeStats(b, store, link.code, link.clicks, from))
 			}
@@ -62,6 +65,7 @@ func BenchmarkBusyLink(b *testing.B, store clicks.Store) {
 		b.ReportMetric(times[len(times)/2].Seconds()*1000, name+"-ms")
 	}
 	b.ReportMetric(summarising.Seconds(), "summarising-s")
+	b.ReportMetric(rollingUp.Seconds(), "rolling-up-s")
 }
 
 func fillLink(b *testing.B, store clicks.Store, code domain.Code, count int, until time.Time) {

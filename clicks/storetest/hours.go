@@ -18,6 +18,15 @@ func (f fixture) hourly(zone string, filter clicks.Filter) clicks.Stats {
 	return stats
 }
 
+func (f fixture) addTotal(total clicks.Total) {
+	f.t.Helper()
+	importer, canImport := f.Store.(clicks.Importer)
+	if !canImport {
+		f.t.Fatal("the store cannot take totals")
+	}
+	f.check(importer.AddTotals(f.t.Context(), []clicks.Total{total}))
+}
+
 func hours(_ *testing.T, f fixture) {
 	// Berlin's clocks went back at 01:00 UTC on this day, so it had two hours that began at two.
 	for _, at := range []string{"2025-10-26T00:10:00Z", "2025-10-26T00:40:00Z", "2025-10-26T01:10:00Z"} {
@@ -34,7 +43,7 @@ func hours(_ *testing.T, f fixture) {
 		f.hourly("Asia/Kolkata", clicks.Filter{}).ByHour)
 }
 
-func oldTotals(t *testing.T, f fixture) {
+func oldTotals(_ *testing.T, f fixture) {
 	person := click("menu", "2026-03-02T12:00:00Z", clicks.Audience{Country: "SE"})
 	person.Visitor = 7
 	f.add(person)
@@ -44,13 +53,9 @@ func oldTotals(t *testing.T, f fixture) {
 	f.expect("whether visitors may be low", "false false true", f.hourly("", clicks.Filter{}).VisitorsMayBeLow,
 		f.hourly("", inSweden).VisitorsMayBeLow, f.hourly("", direct).VisitorsMayBeLow)
 
-	importer, canImport := f.Store.(clicks.Importer)
-	if !canImport {
-		t.Fatal("the store cannot take totals")
-	}
 	old := clicks.Total{TotalKey: person.TotalKey(), Tally: clicks.Tally{Count: 5}}
 	old.Day = time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
-	f.check(importer.AddTotals(t.Context(), []clicks.Total{old}))
+	f.addTotal(old)
 	stats := f.hourly("", inSweden)
 	f.expect("with a total that has only its count", "6 1 true [{2026-03-02T12:00:00Z 1}] [2026-03-01]",
 		stats.Clicks, stats.Visitors, stats.VisitorsMayBeLow, stats.ByHour, stats.DaysWithoutHours)

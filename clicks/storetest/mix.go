@@ -38,6 +38,12 @@ func mix(t *testing.T, f fixture) {
 
 	f.rollUp("2026-03-02")
 	f.compare("rolled up", all, mixScopes(f, "", ""))
+
+	// A restore may add totals to a day that has a summary.
+	restored := clicks.Click{Code: "menu", Owner: "shop", Revision: 9, Visitor: 1}
+	restored.Time = time.Date(2026, 3, 1, 3, 0, 0, 0, time.UTC)
+	f.addTotal(clicks.Total{TotalKey: restored.TotalKey(), Tally: clicks.Tally{}.With(&restored, true)})
+	f.compare("with a restored total", append(all, restored), mixScopes(f, "", "")[:1])
 }
 
 // mixOf makes clicks in two hours of each of two days. The link menu has most, so that it is summarised.
@@ -103,6 +109,7 @@ func mixScopes(f fixture, from, to string) []mixScope {
 		{"the default domain", onDomain("default"), func(c clicks.Click) bool { return c.Code != "bolt~menu" }},
 		{"no country", keyed(clicks.ByCountry, ""), func(c clicks.Click) bool { return c.Country == "" }},
 		{"a city", keyed(clicks.ByCity, "M'Bengué, CI"), func(c clicks.Click) bool { return c.Country == "CI" }},
+		{"a system", keyed(clicks.ByOS, "ios"), func(c clicks.Click) bool { return c.OS == "iOS" }},
 		{"a target", keyed(clicks.ByTarget, "2"), func(c clicks.Click) bool { return c.Target == 2 }},
 		{"a tag", clicks.Scope{Filter: tagged}, isTagged},
 		{"a link's tag", clicks.Scope{Code: "menu", Filter: tagged}, func(c clicks.Click) bool {

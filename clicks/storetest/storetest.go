@@ -162,6 +162,16 @@ func periods(_ *testing.T, f fixture) {
 	} {
 		f.expect(fmt.Sprint(period), want, f.stats("", period[0], period[1], period[2]).Clicks)
 	}
+	for period, want := range map[[3]string]string{
+		{"2026-03-02T10:00:00Z", "2026-03-02T14:00:00Z", ""}: "0 [2026-03-02]",
+		{"2026-03-02T00:00:00Z", "2026-03-02T01:00:00Z", ""}: "1 [2026-03-02]",
+		{"2026-03-03", "2026-03-11", "Asia/Tokyo"}:           "2 [2026-03-02]",
+		{"2026-03-02", "2026-03-02", ""}:                     "1 []",
+		{"", "", "Asia/Tokyo"}:                               "4 []",
+	} {
+		stats := f.stats("", period[0], period[1], period[2])
+		f.expect(fmt.Sprint(period, " and the days that it cuts"), want, stats.Clicks, stats.CutDays)
+	}
 }
 
 // mixed gives clicks of two owners' links on two days.

@@ -83,6 +83,7 @@ func showStats(stats queries.Stats) wire.Stats {
 		VisitorsMayBeLow: stats.VisitorsMayBeLow,
 		TimeZone:         stats.Zone.String(),
 		UTCDays:          append([]string{}, stats.UTCDays...),
+		CutDays:          append([]string{}, stats.CutDays...),
 		ByDay:            showShares(stats.ByDay),
 		ByReferrer:       showShares(stats.By[clicks.ByReferrer]),
 		ByCountry:        showShares(stats.By[clicks.ByCountry]),

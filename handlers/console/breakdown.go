@@ -75,19 +75,23 @@ func (s *server) sharesOf(stats queries.Stats, list statsList, asked statsReques
 		largest = max(largest, counted.Clicks)
 	}
 	var rows []share
-	for _, counted := range stats.By[list.dimension] {
-		row := share{
-			Label: keyLabel(list.dimension, counted.Key), Clicks: counted.Clicks,
-			Width: percent(counted.Clicks, largest),
-		}
-		if list.dimension == clicks.ByLink && counted.Key != clicks.OtherKey {
+	for i, counted := range stats.By[list.dimension] {
+		// The rest is known by its place, since a tag may have the same name.
+		isRest := i == clicks.Top
+		row := share{Clicks: counted.Clicks, Width: percent(counted.Clicks, largest)}
+		switch {
+		case isRest:
+			row.Label = "All others"
+		case list.dimension == clicks.ByLink:
 			row.Label = s.linkName(domain.Code(counted.Key))
+		default:
+			row.Label = keyLabel(list.dimension, counted.Key)
 		}
 		// Refused visits are no part of the clicks.
 		if list.dimension != clicks.Refused {
 			row.Percent = fmt.Sprintf("%.0f%%", 100*float64(counted.Clicks)/float64(max(stats.Clicks, 1)))
 		}
-		if list.dimension != clicks.Refused && counted.Key != clicks.OtherKey {
+		if list.dimension != clicks.Refused && !isRest {
 			row.Query = asked.Query(list.name, cmp.Or(counted.Key, clicks.NoKey))
 		}
 		rows = append(rows, row)
@@ -115,7 +119,7 @@ func (a statsRequest) Filters() (filters []activeFilter) {
 		if value == "" || list.dimension == clicks.ByLink {
 			continue
 		}
-		if value == clicks.NoKey {
+		if value == clicks.NoKey && list.dimension != clicks.ByTag && list.dimension != clicks.ByCampaign {
 			value = ""
 		}
 		add(list.name, list.title, keyLabel(list.dimension, value))
@@ -129,8 +133,6 @@ func keyLabel(dimension clicks.Dimension, key string) string {
 		return "Direct, or not sent"
 	case key == "":
 		return "Unknown"
-	case key == clicks.OtherKey:
-		return "All others"
 	case dimension == clicks.ByDevice && key == string(clicks.TV):
 		return "TV"
 	case dimension == clicks.ByDevice, dimension == clicks.Refused:

@@ -117,7 +117,7 @@ func (s *server) stats(ctx context.Context, r *request, asked statsRequest) *sta
 	}
 	// The page is still of use without the comparison, if the time has run out.
 	if asked.Range.Days() > 0 {
-		if before, err := s.count(ctx, r, asked, asked.Range.before()); err == nil {
+		if before, err := s.count(ctx, r, asked, asked.Range.before(time.Now().In(r.zone))); err == nil {
 			data.Before = &before
 		}
 	}

@@ -5,10 +5,12 @@ import (
 	"context"
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 	"time"
 
 	"linkledger/clicks"
+	"linkledger/domain"
 	"linkledger/handlers/internal/clickcsv"
 	"linkledger/queries"
 	"linkledger/wire"
@@ -31,11 +33,12 @@ func (s *server) downloadStats(ctx context.Context, r *request) (reply, error) {
 	rows = append(rows, totalRows(stats, asked.Range)...)
 	rows = append(rows, listRows(stats, asked.Range)...)
 	if asked.Range.Days() > 0 {
-		before, err := s.count(ctx, r, asked, asked.Range.before())
+		earlier := asked.Range.before(time.Now().In(r.zone))
+		before, err := s.count(ctx, r, asked, earlier)
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, totalRows(before, asked.Range.before())...)
+		rows = append(rows, totalRows(before, earlier)...)
 	}
 	if stats.ImportedClicks > 0 {
 		rows = append(rows, []string{"", "", "importedClicks", "", strconv.FormatInt(stats.ImportedClicks, 10)})
@@ -59,11 +62,16 @@ func totalRows(stats queries.Stats, days dateRange) [][]string {
 	if stats.Stale || stats.VisitorsMayBeLow {
 		visitorsNote = mayBeLow
 	}
-	return [][]string{
+	rows := [][]string{
+		{days.From(), days.To(), "timeZone", stats.Zone.String(), ""},
 		figureRow(days, "clicks", clicksNote, stats.Clicks),
 		figureRow(days, "visitors", visitorsNote, stats.Visitors),
 		figureRow(days, "botClicks", clicksNote, stats.BotClicks),
 	}
+	for _, day := range stats.CutDays {
+		rows = append(rows, []string{days.From(), days.To(), "cutDay", day, ""})
+	}
+	return rows
 }
 
 func listRows(stats queries.Stats, days dateRange) (rows [][]string) {
@@ -72,7 +80,13 @@ func listRows(stats queries.Stats, days dateRange) (rows [][]string) {
 			rows = append(rows, figureRow(days, figure, share.Key, share.Clicks))
 		}
 	}
-	add("day", stats.ByDay)
+	for _, day := range stats.ByDay {
+		figure := "day"
+		if stats.Zone.String() != "UTC" && slices.Contains(stats.UTCDays, day.Key) {
+			figure = "utcDay"
+		}
+		rows = append(rows, figureRow(days, figure, day.Key, day.Clicks))
+	}
 	add("hour", stats.ByHour)
 	for _, list := range statsLists {
 		add(list.name, stats.By[list.dimension])
@@ -92,6 +106,21 @@ func (s *server) downloadClicks(ctx context.Context, r *request) (reply, error) 
 	} else {
 		found, err = s.Queries.AccountClicks(ctx, r.caller, asked.query.Get("owner"), input)
 	}
+	if err != nil {
+		return nil, err
+	}
+	// A file keeps no warning, so its name says what it lacks.
+	name := "clicks"
+	if found.Since.Unix() > 0 && !asked.Range.first.After(found.Since) {
+		name += "-since-" + found.Since.Format(time.DateOnly)
+	}
+	if asked.Range.last.Before(found.Since) {
+		return nil, domain.InvalidValue("to", "is before "+found.Since.Format(time.DateOnly)+
+			", and only daily totals remain of earlier clicks")
+	}
+	if found.Stale {
+		name += "-incomplete"
+	}
 	stream := func(w io.Writer) error { return clickcsv.Write(ctx, w, found) }
-	return file{name: "clicks.csv", contentType: wire.CSVType, stream: stream}, err
+	return file{name: name + ".csv", contentType: wire.CSVType, stream: stream}, nil
 }

@@ -35,6 +35,8 @@ type dateRange struct {
 	first, last time.Time
 	// span is the Value of the span that it came from. It is empty for dates that a person chose.
 	span string
+	// until, unless it is zero, ends the range sooner than its last day does.
+	until time.Time
 }
 
 // rangeOf reads the parameters from and to or, without them, period.
@@ -75,9 +77,14 @@ func (d dateRange) Days() int {
 	return int(d.last.Sub(d.first).Hours()/24) + 1
 }
 
-// before gives as many days, just before these.
-func (d dateRange) before() dateRange {
-	return dateRange{first: d.first.AddDate(0, 0, -d.Days()), last: d.first.AddDate(0, 0, -1)}
+// before gives as many days, just before these. If these have not ended by now, it ends as far in, so that like is
+// compared with like.
+func (d dateRange) before(now time.Time) dateRange {
+	earlier := dateRange{first: d.first.AddDate(0, 0, -d.Days()), last: d.first.AddDate(0, 0, -1)}
+	if today := dateOf(now); !today.After(d.last) && !today.Before(d.first) {
+		earlier.until = now.AddDate(0, 0, -d.Days())
+	}
+	return earlier
 }
 
 // CanShowHours reports whether a chart has room for each hour.
@@ -99,8 +106,13 @@ func (d dateRange) From() string {
 	return d.first.Format(time.DateOnly)
 }
 
-// To gives the last date.
-func (d dateRange) To() string { return d.last.Format(time.DateOnly) }
+// To gives the last date, or the time at which the range ends sooner.
+func (d dateRange) To() string {
+	if !d.until.IsZero() {
+		return d.until.Add(time.Second).Format(time.RFC3339)
+	}
+	return d.last.Format(time.DateOnly)
+}
 
 func (d dateRange) in(zone *time.Location) queries.Period {
 	return queries.Period{From: d.From(), To: d.To(), Zone: zone.String()}

@@ -89,3 +89,30 @@ func TestTopLinksEndWithARowForTheRestAndImportedTotalsAreShown(t *testing.T) {
 		"imported")
 	contains(t, v.get(http.StatusOK, "/stats?link=old").text, "Imported, of no period", "4,321")
 }
+
+func TestADayThatIsUnderWayIsComparedWithAsMuchOfTheDayBefore(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	table := s.signIn(s.admin.key).get(http.StatusOK, "/stats.csv?period=today").text
+	earlier := regexp.MustCompile(`(?m)^[-0-9]+,([^,]+Z),clicks,`).FindStringSubmatch(table)
+	if earlier == nil {
+		t.Fatalf("no period ends at a time in %s", table)
+	}
+	if end, err := time.Parse(time.RFC3339, earlier[1]); err != nil ||
+		time.Since(end).Round(time.Hour) != 24*time.Hour {
+		t.Errorf("the period before ends at %s", earlier[1])
+	}
+}
+
+func TestAPageAndItsDownloadsSayWhatDailyTotalsLack(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	s.clickOn("menu", 3, 2, clicks.Audience{})
+	if err := s.core.Clicks.RollUp(t.Context(), time.Date(2026, 3, 5, 0, 0, 0, 0, time.UTC)); err != nil {
+		t.Fatal(err)
+	}
+	v := s.signIn(s.admin.key)
+	contains(t, v.get(http.StatusOK, "/stats?period=all").text, "single clicks cannot be downloaded")
+	contains(t, v.get(http.StatusUnprocessableEntity, "/clicks.csv?to=2026-03-04").text, "only daily totals remain")
+	contains(t, v.get(http.StatusOK, "/clicks.csv?period=all").Header.Get("Content-Disposition"), "since-2026-03-05")
+}

@@ -123,6 +123,13 @@ func printStats(term terminal, s wire.Stats) {
 		for _, share := range shares[:min(limit, len(shares))] {
 			rows = append(rows, []string{cmp.Or(share.Key, unknown), strconv.FormatInt(share.Clicks, 10)})
 		}
+		var rest int64
+		for _, share := range shares[min(limit, len(shares)):] {
+			rest += share.Clicks
+		}
+		if rest > 0 {
+			rows = append(rows, []string{"(other)", strconv.FormatInt(rest, 10)})
+		}
 	}
 	for i, day := range s.ByDay {
 		if s.TimeZone != "UTC" && slices.Contains(s.UTCDays, day.Key) {
@@ -133,11 +140,11 @@ func printStats(term terminal, s wire.Stats) {
 	section("HOUR", "", s.ByHour, len(s.ByHour))
 	section("LINK", "", s.TopLinks, sharesShown)
 	section("REFERRER", "(none)", s.ByReferrer, sharesShown)
-	section("COUNTRY", "(unknown)", s.ByCountry, sharesShown)
-	section("CITY", "(unknown)", unlessOnly("", s.ByCity), sharesShown)
-	section("DEVICE", "(unknown)", s.ByDevice, sharesShown)
-	section("BROWSER", "(unknown)", s.ByBrowser, sharesShown)
-	section("OS", "(unknown)", s.ByOS, sharesShown)
+	section("COUNTRY", "(none)", s.ByCountry, sharesShown)
+	section("CITY", "(none)", unlessOnly("", s.ByCity), sharesShown)
+	section("DEVICE", "(none)", s.ByDevice, sharesShown)
+	section("BROWSER", "(none)", s.ByBrowser, sharesShown)
+	section("OS", "(none)", s.ByOS, sharesShown)
 	section("TAG", "", s.ByTag, sharesShown)
 	section("CAMPAIGN", "", s.ByCampaign, sharesShown)
 	section("TARGET (0 is the URL)", "", unlessOnly("0", s.ByTarget), len(s.ByTarget))
@@ -148,6 +155,10 @@ func printStats(term terminal, s wire.Stats) {
 		rows = append(rows, []string{share.Key, strconv.FormatInt(share.Clicks, 10)})
 	}
 	printTable(term.out, rows)
+	if len(s.CutDays) > 0 {
+		fmt.Fprintf(term.log, "Warning: the period cuts UTC days of which only totals remain, "+
+			"and each counts whole or not at all: %s.\n", plain(join(s.CutDays, ", ")))
+	}
 	if len(s.DaysWithoutHours) > 0 {
 		fmt.Fprintf(term.log, "These days were kept without hours: %s.\n", plain(join(s.DaysWithoutHours, ", ")))
 	}

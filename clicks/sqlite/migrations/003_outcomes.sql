@@ -13,8 +13,8 @@ FROM click_rollups;
 DROP TABLE click_rollups;
 ALTER TABLE click_rollups_next RENAME TO click_rollups;
 
--- A summary is all the counts of one link's blocks of one UTC day. It can be made again from them, and goes when they
--- change.
+-- A summary is all the counts of one link's blocks of one UTC day. It outlasts the roll-up, and goes when the day
+-- gains a block or a total.
 CREATE TABLE click_summaries (code TEXT NOT NULL, day INTEGER NOT NULL, payload BLOB NOT NULL, PRIMARY KEY (code, day));
 
 -- +goose StatementBegin
