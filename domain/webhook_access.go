@@ -30,14 +30,16 @@ func (c Caller) MayManageWebhooksOf(owner OwnerID) error {
 }
 
 // WebhookOwner gives whose webhook a caller means by an ID, by "me" or by nothing.
-func (c Caller) WebhookOwner(text string) (OwnerID, error) {
+func (c Caller) WebhookOwner(text *string) (OwnerID, error) {
 	switch {
-	case text == "" && c.Administers():
+	case text == nil && c.Administers():
 		return WholeService, nil
-	case text == "" || text == "me":
+	case text != nil && *text == "" && c.Administers():
+		return "", InvalidValue("owner", "is empty; name one, or leave it out for the events of every link")
+	case text == nil || *text == "" || *text == "me":
 		return c.Account.Owner(), nil
 	}
-	owner, valid := ParseOwnerID(text)
+	owner, valid := ParseOwnerID(*text)
 	if !valid || owner == AnonymousOwner {
 		return "", NoSuchOwner("owner")
 	}

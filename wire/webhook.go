@@ -11,7 +11,16 @@ type AddWebhook struct {
 	URL    string   `json:"url"`
 	Topics []string `json:"topics"`
 	Reason string   `json:"reason"`
-	Owner  string   `json:"owner,omitempty"`
+	// Owner is nil if it was left out. It may not be empty, since an admin would then get every link's events.
+	Owner *string `json:"owner,omitempty"`
+}
+
+// For gives the request with an owner, unless that is empty.
+func (a AddWebhook) For(owner string) AddWebhook {
+	if owner != "" {
+		a.Owner = &owner
+	}
+	return a
 }
 
 // SkipEvent is the body of POST /webhooks/{id}/skip.

@@ -54,7 +54,7 @@ func TestAnEmptyStringIsUnsetInACreateUnlessThatWouldWidenIt(t *testing.T) {
 		{"/links/{code}/appeals", object{"statement": "It is a menu"}, "blockId"},
 		{"/sweeps", object{"domain": "swept.example", "reason": "Spam"}, "dryRun maxLinks from to"},
 		{"/rules", object{"domain": "listed.example", "reason": "Spam"}, ""},
-		{"/webhooks", object{"url": "https://hooks.example/in"}, "topics"},
+		{"/webhooks", object{"url": "https://hooks.example/in"}, "topics owner"},
 	} {
 		request := "POST " + strings.NewReplacer("{id}", "me", "{code}", "menu").Replace(create.path)
 		refused := strings.Fields(create.refused)

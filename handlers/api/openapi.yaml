@@ -5,7 +5,8 @@ info:
   version: "1"
   description: >-
     A link shortener whose every change is an event. Unknown fields and query parameters are refused.
-    In a request that creates something, a field that is an empty string is unset, whatever its type.
+    In a request that creates something, a field that is an empty string is unset, whatever its type,
+    unless the request would do more without it, as with dryRun.
     A command that would change nothing succeeds and records nothing. But an unblock, a suspension, a reinstatement, an undo or a rule
     whose reason would be lost in that way is 409 (nothing-to-do), which says who was first.
     A body may have 128 KiB, and a bulk body 16 MiB, with up to 400,000 JSON names, values and brackets of up to 2 MiB each (413).
@@ -1595,7 +1596,7 @@ paths:
       operationId: rotateWebhookSecret
       tags: [Webhooks]
       summary: "Replace a webhook's secret"
-      description: "Role: the owner, a manager of the team, or admin. The answer holds the new secret, which is never shown again. The old one signs too for 24 hours. You become the sponsor."
+      description: "Role: the owner, a manager of the team, or admin. The answer holds the new secret, which is never shown again. The old one signs too for 24 hours. You become the sponsor if it is held or has none."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content: {application/json: {schema: {type: object, properties: {reason: {$ref: "#/components/schemas/Reason"}}}}}
@@ -2012,7 +2013,7 @@ components:
 
     Stats:
       type: object
-      required: [clicks, botClicks, visitors, visitorsMayBeLow, timeZone, utcDays, byDay, byReferrer, byCountry, byCity, byDevice, byBrowser, byOs, byTag, byCampaign, byTarget, refused]
+      required: [clicks, botClicks, visitors, visitorsMayBeLow, timeZone, utcDays, cutDays, byDay, byReferrer, byCountry, byCity, byDevice, byBrowser, byOs, byTag, byCampaign, byTarget, refused]
       properties:
         clicks: {type: integer, description: "Bots are left out of this, and of every list."}
         botClicks: {type: integer}
@@ -2021,6 +2022,7 @@ components:
         importedClicks: {type: integer, description: "For one link: the total that it was imported with, whatever the period."}
         timeZone: {type: string}
         utcDays: {type: array, items: {type: string, format: date}, description: "The days of byDay that are UTC days whatever the zone, because only their totals remain."}
+        cutDays: {type: array, items: {type: string, format: date}, description: "The UTC days of totals inside which the period begins or ends. Each is counted whole or not at all."}
         byDay: {$ref: "#/components/schemas/Shares"}
         byHour: {type: array, items: {$ref: "#/components/schemas/Share"}, description: "With interval=hour. A key is the hour's start, as an RFC 3339 time in the zone."}
         daysWithoutHours: {type: array, items: {type: string, format: date}, description: "With interval=hour: the days with clicks that byHour lacks, since their totals were kept without hours."}
@@ -2521,7 +2523,7 @@ components:
         secret: {type: string}
         notice: {type: string, description: "In the answer to a repeat, which lacks the secret: how to replace it."}
         owner: {type: string, description: "Whose links it hears of. Absent for the whole service."}
-        sponsor: {type: string, description: "The account that was given an owner's webhook's secret. Events wait while it lacks access."}
+        sponsor: {type: string, description: "The account that answers for the webhook's URL. Events wait while it or its key lacks access."}
         expiresAt: {type: string, format: date-time, description: "When the key that was given the secret expires. Events then wait."}
         oldSecretUntil: {type: string, format: date-time, description: "When the secret before the last rotation stops signing."}
         lastError: {type: string, description: "What holds it up: a failing event, a hold, or the pause after a restore."}

@@ -63,7 +63,7 @@ func (s *server) changeWebhooks(ctx context.Context, r *request) (reply, error) 
 		err := s.Commands.ResumeDeliveries(ctx, r.caller, "")
 		return done(webhooksPath, "Webhooks and mail are being delivered, beginning with what waited."), err
 	}
-	input := wire.AddWebhook{URL: r.form.get("url"), Topics: r.form.list("topics"), Owner: r.form.get("owner")}
+	input := wire.AddWebhook{URL: r.form.get("url"), Topics: r.form.list("topics")}.For(r.form.get("owner"))
 	if len(input.Topics) == 0 {
 		// To the command, none would mean all.
 		return nil, domain.InvalidValue("topics", "must have at least one ticked")

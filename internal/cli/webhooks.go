@@ -111,7 +111,7 @@ func (c *addWebhookCommand) Run(ctx context.Context, api client) error {
 	if err != nil {
 		return err
 	}
-	add := post("/webhooks", wire.AddWebhook{URL: c.URL, Topics: c.Topics, Reason: c.Reason, Owner: owner})
+	add := post("/webhooks", wire.AddWebhook{URL: c.URL, Topics: c.Topics, Reason: c.Reason}.For(owner))
 	return run(ctx, api, add, printWebhookSecret)
 }
 

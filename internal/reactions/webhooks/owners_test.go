@@ -23,7 +23,7 @@ func TestAnOwnerHearsOfALinkOnlyWhileItIsTheirsAndOnlyWhatTheyMaySee(t *testing.
 	team := w.NewTeam("Sales", &other).Owner()
 	w.create(shop, "menu", "")
 	shops := w.receiver(shop, wire.AddWebhook{}, accept)
-	teams := w.receiver(other, wire.AddWebhook{Owner: string(team)}, accept)
+	teams := w.receiver(other, wire.AddWebhook{Owner: new(string(team))}, accept)
 	menu := commands.Change{Code: "menu", Reason: "Phishing"}
 
 	w.create(other, "private", "")
@@ -82,8 +82,8 @@ func TestEventsWaitWhileTheSponsorLacksAccess(t *testing.T) {
 			p.sponsor = p.NewAccount("Sponsor", domain.RoleOwner)
 			p.team = p.NewTeam("Sales", &p.sponsor)
 			p.sponsor.Limits.ExpiresAt = time.Now().Add(1000 * time.Hour)
-			r := p.receiver(p.sponsor, wire.AddWebhook{Owner: string(p.team)}, accept)
-			witness := p.receiver(p.Admin, wire.AddWebhook{Owner: string(p.team)}, accept)
+			r := p.receiver(p.sponsor, wire.AddWebhook{Owner: new(string(p.team))}, accept)
+			witness := p.receiver(p.Admin, wire.AddWebhook{Owner: new(string(p.team))}, accept)
 			p.hook = r.hook.WebhookID
 			takeAway(p)
 			p.create(p.Admin, "a", p.team.Owner())
@@ -170,7 +170,7 @@ func TestAnAccountsHangingEndpointsDelayNobodyElse(t *testing.T) {
 	for i := range 14 {
 		team := w.NewTeam(fmt.Sprint("Team ", i), &hostile)
 		for range 5 {
-			input := wire.AddWebhook{URL: string(hanging.hook.URL), Owner: string(team)}
+			input := wire.AddWebhook{URL: string(hanging.hook.URL), Owner: new(string(team))}
 			must(w.Commands.AddWebhook(t.Context(), hostile.Caller, input))
 		}
 		w.create(hostile, fmt.Sprint("team", i), team.Owner())

@@ -62,7 +62,8 @@ func TestTheMainJob(t *testing.T) {
 
 	t.Log("a block, and refusals")
 	block := BlockLinkJSONRequestBody{Reason: "Phishing"}
-	equal(t, must(shop.BlockLinkWithResponse(ctx, "menu", nil, block)).ApplicationproblemJSON403.Type, prefix+"role-missing")
+	equal(t, must(shop.BlockLinkWithResponse(ctx, "menu", nil, block)).ApplicationproblemJSON403.Type,
+		prefix+"role-missing")
 	blocked := must(admin.BlockLinkWithResponse(ctx, "menu", nil, block)).JSON200
 	equal(t, blocked.Status, StatusBlocked)
 	equal(t, visit("menu"), http.StatusUnavailableForLegalReasons)
@@ -102,7 +103,8 @@ func TestTheMainJob(t *testing.T) {
 	equal(t, must(receive("link.retargeted").AsLinkRetargetedPayload()).Url, nil)
 	equal(t, must(receive("link.blocked").AsLinkBlockedPayload()).Reason, "Phishing")
 	equal(t, must(receive("link.transferred").AsLinkTransferredAwayPayload()).Code, "menu")
-	equal(t, must(shop.TestWebhookWithResponse(ctx, hook.Id, nil, TestWebhookJSONRequestBody{})).JSON200.Delivered, true)
+	equal(t, must(shop.TestWebhookWithResponse(ctx, hook.Id, nil, TestWebhookJSONRequestBody{})).JSON200.Delivered,
+		true)
 	equal(t, must(receive("webhook.test").AsWebhookTestPayload()).WebhookId, hook.Id)
 }
 
