@@ -46,14 +46,14 @@ func (d *Database) countEveryClick(
 	queries, ctx := errgroup.WithContext(ctx)
 	var visitors clicks.Count
 	queries.Go(func() (err error) {
-		visitors, err = d.countVisitors(ctx, picked, picked.eventsWithRepeats(whole), rollups)
+		visitors, err = d.countVisitors(ctx, picked, picked.eventsWithRepeats(whole))
 		return err
 	})
 	var found clicks.Summary
 	queries.Go(func() error {
 		facts := eventFacts(scope.Lists(), picked.events(whole)) +
 			" UNION ALL " + totalFacts(scope.Lists(), rollups)
-		query := keepTop(withHours(groupFacts(facts, scope.Lists()), scope, rollups), scope.Lists())
+		query := keepTop(withTotalsOwn(groupFacts(facts, scope.Lists()), scope, rollups), scope.Lists())
 		return d.eachCount(ctx, query, picked, func(count clicks.Count) error {
 			addCount(&found, count)
 			if len(found.Versions) < versionsAtOnce {
@@ -74,7 +74,8 @@ func (d *Database) countEveryClick(
 func (d *Database) eachCount(ctx context.Context, query string, picked *selection, use func(clicks.Count) error) error {
 	var count clicks.Count
 	targets := []any{(*string)(&count.Dimension), &count.Key, &count.Clicks, &count.Bots, &count.Identified}
-	return d.eachRow(picked.in(ctx), query+countSettings, picked.args, targets, func() error { return use(count) })
+	return d.eachRow(picked.in(ctx), query+d.groupingSettings(), picked.args, targets,
+		func() error { return use(count) })
 }
 
 // addCount puts a row of a query in its place.
@@ -91,15 +92,11 @@ func addCount(to *clicks.Summary, count clicks.Count) {
 	}
 }
 
-// countVisitors counts those of some single clicks and, unless rollups is empty, of some totals.
-// It has a query to itself, and more memory, since spilling at 32 MiB would take it ten times as long.
-func (d *Database) countVisitors(ctx context.Context, picked *selection, events, rollups string) (clicks.Count, error) {
-	parts := "SELECT count() AS people FROM (SELECT visitor " + events + " AND visitor != 0 GROUP BY visitor)"
-	if rollups != "" {
-		parts += " UNION ALL SELECT visitors " + rollups
-	}
-	query := "SELECT toInt64(sum(people)) FROM (" + parts + `)
-		SETTINGS do_not_merge_across_partitions_select_final = 1, max_bytes_before_external_group_by = 268435456`
+// countVisitors counts those of some single clicks. It has a query to itself, so that its memory does not make the
+// other counts spill.
+func (d *Database) countVisitors(ctx context.Context, picked *selection, events string) (clicks.Count, error) {
+	query := "SELECT toInt64(count()) FROM (SELECT visitor " + events + " AND visitor != 0 GROUP BY visitor)" +
+		d.groupingSettings()
 	visitors := clicks.Count{Dimension: clicks.Visitors}
 	err := d.conn.QueryRow(picked.in(ctx), query, picked.args...).Scan(&visitors.Clicks)
 	return visitors, err

@@ -8,13 +8,19 @@ import (
 	"linkledger/clicks"
 )
 
-// spillToDisk makes the server group on disk past 32 MiB. Visitors choose referrers, and by default a query
-// holds every distinct one in memory. Only a table of two levels can be spilled. The blocks that are read and
-// written are limited too, since long referrers would make them larger than the rest together.
-const spillToDisk = `max_bytes_before_external_group_by = 33554432, group_by_two_level_threshold_bytes = 8388608,
-	max_block_size = 8192, min_insert_block_size_bytes = 16777216`
+// groupingBytes is the memory past which a query groups on the server's disk. Visitors choose referrers, and by default
+// a query holds every distinct one in memory. A query that is over it spills after every block, and takes fifty times
+// as long, so it must be well above what an ordinary one needs.
+const groupingBytes = 256 << 20
 
-const countSettings = " SETTINGS do_not_merge_across_partitions_select_final = 1, " + spillToDisk
+// groupingSettings ends a query that groups clicks. Only a table of two levels can be spilled, and only one with many
+// keys is made so. The blocks are limited too, since long referrers would make them larger than the rest together.
+func (d *Database) groupingSettings() string {
+	return fmt.Sprintf(` SETTINGS do_not_merge_across_partitions_select_final = 1,
+		max_bytes_before_external_group_by = %d, group_by_two_level_threshold = 30000,
+		group_by_two_level_threshold_bytes = 0, max_block_size = 8192, min_insert_block_size_bytes = 16777216`,
+		d.groupingBytes)
+}
 
 // byVersion is the dimension of a clicks.VersionCount. Its key is the code, a space and the revision.
 const byVersion clicks.Dimension = "version"
@@ -55,16 +61,16 @@ func groupFacts(facts string, lists []clicks.Dimension) string {
 		GROUP BY GROUPING SETS ((rolled, start), (code, revision), (refused), ` + eachDimension(lists, "(%s)") + `)`
 }
 
-// withHours adds the hours of the daily totals to a query of counts, if the scope asks for them.
-func withHours(counts string, scope clicks.Scope, rollups string) string {
-	if !scope.Hourly {
-		return counts
+// withTotalsOwn adds to a query of counts what daily totals keep besides: their visitors and, if asked for, their
+// hours.
+func withTotalsOwn(counts string, scope clicks.Scope, rollups string) string {
+	counts += " UNION ALL SELECT 'visitors', '', toInt64(sum(visitors)), 0, 0 " + rollups
+	if scope.Hourly {
+		counts += ` UNION ALL SELECT 'hour', toString(toUInt32(day) * 86400 + (hour - 1) * 3600), toInt64(people), 0, 0
+			FROM (SELECT day, sumForEach(hours) AS sums ` + rollups + ` AND NOT bot AND refused = '' GROUP BY day)
+			ARRAY JOIN sums AS people, arrayEnumerate(sums) AS hour`
 	}
-	return `SELECT * FROM (` + counts + `
-		UNION ALL SELECT 'hour', toString(toUInt32(day) * 86400 + (hour - 1) * 3600), toInt64(people), 0, 0
-		FROM (SELECT day, sumForEach(hours) AS sums ` + rollups + `
-			AND NOT bot AND refused = '' GROUP BY day)
-		ARRAY JOIN sums AS people, arrayEnumerate(sums) AS hour)`
+	return "SELECT * FROM (" + counts + ")"
 }
 
 // keepTop cuts the lists of a query of counts. groupArraySorted keeps only the largest, where ORDER BY would hold them

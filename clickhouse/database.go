@@ -29,6 +29,8 @@ type Database struct {
 	conn     driver.Conn
 	check    func(context.Context) error
 	prepared atomic.Bool
+	// groupingBytes is the constant, unless a test has lowered it.
+	groupingBytes int
 }
 
 // Open reads a clickhouse:// or http(s):// URL. It does not need the server to be up: the first call that reaches it
@@ -43,7 +45,7 @@ func Open(url string) (*Database, error) {
 	options.Settings["async_insert"] = 0
 	options.Settings["max_partitions_per_insert_block"] = 0
 	conn, err := driver.Open(options)
-	return &Database{conn: conn, check: func(context.Context) error { return nil }}, err
+	return &Database{conn: conn, check: func(context.Context) error { return nil }, groupingBytes: groupingBytes}, err
 }
 
 func parseURL(url string) (*driver.Options, error) {

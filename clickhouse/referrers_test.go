@@ -17,6 +17,7 @@ import (
 
 func TestAFloodOfReferrersIsGroupedOnDiskAndCountedExactly(t *testing.T) {
 	db := open(t, services.StartClickHouse(t).URL)
+	db.groupingBytes = 32 << 20
 	_, err := db.Totals(t.Context(), nil) // It creates the tables.
 	check(t, err)
 	// Each referrer has one click, except that the first two have another at the far end.

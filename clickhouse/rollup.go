@@ -2,6 +2,7 @@ package clickhouse
 
 import (
 	"context"
+	"fmt"
 	"time"
 )
 
@@ -39,9 +40,7 @@ const rollUpDay = `INSERT INTO click_rollups
 			SELECT ` + totalKey + `, time, visitor, row_number() OVER (
 				PARTITION BY visitor ORDER BY time ROWS BETWEEN CURRENT ROW AND CURRENT ROW) AS place
 			FROM click_events FINAL WHERE toDate(time) = $1)
-		GROUP BY ` + totalKey + `)
-	SETTINGS max_bytes_before_external_sort = 134217728, max_bytes_before_external_group_by = 268435456,
-		max_block_size = 8192, min_insert_block_size_bytes = 16777216`
+		GROUP BY ` + totalKey + `)`
 
 const totalKey = "code, owner, revision, referrer_host, country, device, browser, os, bot, city, target, refused"
 
@@ -57,7 +56,9 @@ func (d *Database) moveBoundary(ctx context.Context, to time.Time) error {
 		return err
 	}
 	for _, day := range days {
-		if err := d.conn.Exec(ctx, rollUpDay, day); err != nil {
+		query := fmt.Sprintf("%s%s, max_bytes_before_external_sort = %d", rollUpDay, d.groupingSettings(),
+			groupingBytes/2)
+		if err := d.conn.Exec(ctx, query, day); err != nil {
 			return err
 		}
 		if err := d.conn.Exec(ctx, "INSERT INTO click_boundaries SELECT toDate(?) + 1", day); err != nil {

@@ -127,7 +127,7 @@ func (d *Database) summariseLink(ctx context.Context, code domain.Code, due summ
 	if err != nil || !due.isDay() {
 		return made, err
 	}
-	visitors, err := d.countVisitors(ctx, picked, picked.eventsWithRepeats(spans), "")
+	visitors, err := d.countVisitors(ctx, picked, picked.eventsWithRepeats(spans))
 	made.Counts = append(made.Counts, visitors)
 	return made, err
 }

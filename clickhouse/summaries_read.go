@@ -26,21 +26,19 @@ type summaryPlan struct {
 	// ofTotals are the days before the boundary that have current summaries, and ofClicks the spans after it.
 	// Each list is in order, and does not overlap.
 	ofTotals, ofClicks []summarySpan
-	// boundary is in Unix seconds. hasTotals says whether the link has any before it.
-	boundary  int64
-	hasTotals bool
+	// boundary is in Unix seconds.
+	boundary int64
 }
 
 func (p *summaryPlan) spans() []summarySpan { return slices.Concat(p.ofTotals, p.ofClicks) }
 
 func (d *Database) planSummaries(ctx context.Context, scope clicks.Scope) (plan summaryPlan, err error) {
-	const query = `SELECT span_start, span_seconds, arrivals, toInt64(assumeNotNull(` + boundarySeconds + `)),
-			toBool(assumeNotNull((SELECT count() FROM (SELECT 1 FROM click_rollups WHERE code = $1 LIMIT 1))))
+	const query = `SELECT span_start, span_seconds, arrivals, toInt64(assumeNotNull(` + boundarySeconds + `))
 		FROM click_summaries WHERE code = $1 AND (span_start, span_seconds, arrivals) IN (` + arrivalsBySpan + `)
 		ORDER BY span_start, span_seconds DESC`
 	var found summarySpan
 	coveredUntil := scope.Start
-	targets := []any{&found.start, &found.seconds, &found.arrivals, &plan.boundary, &plan.hasTotals}
+	targets := []any{&found.start, &found.seconds, &found.arrivals, &plan.boundary}
 	err = d.eachRow(ctx, query, []any{string(scope.Code)}, targets, func() error {
 		covered := found.span()
 		switch {
@@ -89,28 +87,38 @@ func (d *Database) addUpParts(
 ) (clicks.Summary, error) {
 	sum := &summarySum{places: map[countKey]int{}}
 	queries, ctx := errgroup.WithContext(ctx)
-	addQuery := func(query string) {
-		queries.Go(func() error {
-			part, err := d.allCounts(ctx, query, picked)
-			return errors.Join(err, sum.add(part))
-		})
-	}
 	period := span{scope.Start, scope.End}
-	events := picked.events(gapsBetween(plan.ofClicks, period))
-	addQuery(groupFacts(eventFacts(scope.Lists(), events), scope.Lists()))
-	rollups := ""
-	if plan.hasTotals {
-		rollups = picked.rollups(gapsBetween(plan.ofTotals, span{scope.StartDay, scope.EndDay}))
-		addQuery(withHours(groupFacts(totalFacts(scope.Lists(), rollups), scope.Lists()), scope, rollups))
-	}
+	queries.Go(func() error {
+		events := picked.events(gapsBetween(plan.ofClicks, period))
+		part, err := d.allCounts(ctx, groupFacts(eventFacts(scope.Lists(), events), scope.Lists()), picked)
+		return errors.Join(err, sum.add(part))
+	})
 	queries.Go(func() error {
 		days := slices.DeleteFunc(slices.Clone(plan.ofClicks), func(s summarySpan) bool { return !s.isDay() })
-		visitors, err := d.countVisitors(ctx, picked, picked.eventsWithRepeats(gapsBetween(days, period)), rollups)
+		visitors, err := d.countVisitors(ctx, picked, picked.eventsWithRepeats(gapsBetween(days, period)))
 		return errors.Join(err, sum.add(clicks.Summary{Counts: []clicks.Count{visitors}}))
+	})
+	queries.Go(func() error {
+		part, err := d.countTotals(ctx, scope, picked, gapsBetween(plan.ofTotals, span{scope.StartDay, scope.EndDay}))
+		return errors.Join(err, sum.add(part))
 	})
 	queries.Go(func() error { return d.eachSummary(ctx, picked, plan, sum.add) })
 	err := queries.Wait()
 	return sum.Summary, err
+}
+
+// countTotals first asks whether some days have any totals, since merely planning their count takes several times as
+// long.
+func (d *Database) countTotals(
+	ctx context.Context, scope clicks.Scope, picked *selection, days []span,
+) (clicks.Summary, error) {
+	rollups := picked.rollups(days)
+	found, err := d.texts(ctx, "SELECT '' "+rollups+" LIMIT 1", picked.args...)
+	if err != nil || len(found) == 0 {
+		return clicks.Summary{}, err
+	}
+	counts := groupFacts(totalFacts(scope.Lists(), rollups), scope.Lists())
+	return d.allCounts(ctx, withTotalsOwn(counts, scope, rollups), picked)
 }
 
 // gapsBetween gives what some spans, which are in order, leave of a whole.
@@ -127,26 +135,35 @@ func gapsBetween(spans []summarySpan, whole span) (gaps []span) {
 
 var errSummaryDropped = errors.New("a summary was dropped while it was being read")
 
-// eachSummary visits the latest summary of each span, which is at least as current as the one that the plan saw.
+// eachSummary visits one summary of each span: the one that the plan saw, or a later one that has replaced it.
 func (d *Database) eachSummary(
 	ctx context.Context, picked *selection, plan summaryPlan, visit func(clicks.Summary) error,
 ) error {
-	spans := plan.spans()
-	keys := column(spans, func(s *summarySpan) string { return fmt.Sprintf("(%d, %d)", s.seconds, s.start) })
-	query := "SELECT span_start, argMax(payload, arrivals) FROM click_summaries WHERE " + picked.condition +
-		" AND (span_seconds, span_start) IN (" + strings.Join(keys, ", ") + ") GROUP BY span_seconds, span_start"
-	var start uint32
+	type spanKey struct{ seconds, start uint32 }
+	// wanted has the arrivals of each span that has not been read yet.
+	wanted := map[spanKey]uint64{}
+	var keys []string
+	for _, s := range plan.spans() {
+		wanted[spanKey{s.seconds, s.start}] = s.arrivals
+		keys = append(keys, fmt.Sprintf("(%d, %d)", s.seconds, s.start))
+	}
+	query := "SELECT span_seconds, span_start, arrivals, payload FROM click_summaries WHERE " + picked.condition +
+		" AND (span_seconds, span_start) IN (" + strings.Join(keys, ", ") + ")"
+	var key spanKey
+	var arrivals uint64
 	var payload string
-	read := 0
-	err := d.eachRow(ctx, query, picked.args, []any{&start, &payload}, func() error {
-		read++
+	err := d.eachRow(ctx, query, picked.args, []any{&key.seconds, &key.start, &arrivals, &payload}, func() error {
+		if planned, isWanted := wanted[key]; !isWanted || arrivals < planned {
+			return nil
+		}
+		delete(wanted, key)
 		summary, err := clicks.DecodeSummary([]byte(payload))
-		if int64(start) < plan.boundary {
+		if int64(key.start) < plan.boundary {
 			summary = summary.AsTotals()
 		}
 		return errors.Join(err, visit(summary))
 	})
-	if err == nil && read < len(spans) {
+	if err == nil && len(wanted) > 0 {
 		return errSummaryDropped
 	}
 	return err

@@ -9,7 +9,7 @@ import (
 )
 
 // maxVisitors is how many of one link's visitors of a day are remembered in memory.
-const maxVisitors = 500_000
+const maxVisitors = 2_000_000
 
 // A visitorSet tells a visitor's first click from their later ones. It takes clicks in order of link and day, so it
 // remembers only one day's visitors of one link. Those past its limit go to a temporary table, on disk.
