@@ -1,10 +1,12 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -72,10 +74,16 @@ func payloadOf(r request, body []byte) []byte {
 		body = []byte("{}")
 	}
 	head := fmt.Appendf(nil, "%q %q %q ", r.URL.Path, r.URL.Query().Encode(), r.Header.Values("If-Match"))
-	// A body that is not JSON is appended as it is, and the handler will say what is wrong with it.
-	payload, _ := jsontext.AppendFormat(head, body,
+	// The encoder works in this buffer. Left to grow its own, it would take six times the memory of a large body.
+	// It doubles a buffer that it leaves with less than a quarter to spare.
+	payload := bytes.NewBuffer(slices.Grow(head, len(body)+len(body)/3))
+	encoder := jsontext.NewEncoder(payload,
 		jsontext.CanonicalizeRawInts(true), jsontext.CanonicalizeRawFloats(true), jsontext.ReorderRawObjects(true))
-	return payload
+	if err := encoder.WriteValue(body); err != nil {
+		// A body that is not JSON counts as it is, and the handler will say what is wrong with it.
+		return append(payload.Bytes()[:len(head)], body...)
+	}
+	return bytes.TrimSuffix(payload.Bytes(), []byte("\n"))
 }
 
 // keyNotice tells the sender of a repeated request how to replace the key that it is not given again.

@@ -13,6 +13,9 @@ func TestAPayloadKeepsItsBytes(t *testing.T) {
 	const head = `"/api/v1/rules" "a=2&b=1" ["\"7\""] `
 	for body, want := range map[string]string{
 		``:                                      `{}`,
+		` {"z": {"b": 1, "a": 1e20}} `:          `{"z":{"a":100000000000000000000,"b":1}}`,
+		`{} {}`:                                 `{} {}`,
+		`{"a": `:                                `{"a": `,
 		`null`:                                  `{}`,
 		`{"b": [1.0, -0, 1e2], "a": "\u0041<"}`: `{"a":"A<","b":[1,0,100]}`,
 		`{"a": 1, "a": 2}`:                      `{"a": 1, "a": 2}`,

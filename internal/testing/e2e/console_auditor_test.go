@@ -129,7 +129,7 @@ func TestTheAdminsJourneyInABrowser(t *testing.T) {
 
 	u.Press("Statistics")
 	u.Fill("Link", markup)
-	u.Press("Show its statistics")
+	u.Press("Show statistics")
 	u.refused(u.Browser, http.StatusUnprocessableEntity, "Link", markup, "must be a short link")
 	u.Press("Times in UTC")
 	u.Fill("Time zone", markup)
