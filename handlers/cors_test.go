@@ -32,7 +32,7 @@ func TestOnlyListedOriginsMayCallOnlyTheAPI(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	router := &handlers.Router{API: part("api"), Console: part("console"), Visits: part("visit"), CORS: listed}
+	router := &handlers.Router{API: part("api"), Console: part("console"), Visits: links(http.StatusOK), CORS: listed}
 	for _, c := range []struct {
 		router                     *handlers.Router
 		origin, method, path, want string

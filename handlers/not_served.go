@@ -6,6 +6,7 @@ import (
 
 	"linkledger/handlers/pages"
 	"linkledger/handlers/problem"
+	"linkledger/handlers/redirect"
 )
 
 // NotServed gives a router that answers 503 for everything which depends on the log. The cause is not
@@ -19,7 +20,17 @@ func (rt Router) NotServed() *Router {
 	})
 	rt.API = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { refusal.Write(w) })
 	rt.Console = page
-	rt.Visits = page
+	rt.Visits = noVisits{rt.Pages}
 	rt.Ready = func(context.Context) error { return refusal }
 	return &rt
+}
+
+// noVisits answers every visit with 503.
+type noVisits struct {
+	pages *pages.Pages
+}
+
+func (n noVisits) Answer(*redirect.Request) redirect.Reply {
+	const status = http.StatusServiceUnavailable
+	return redirect.Reply{Status: status, Page: n.pages.Render(status, pages.Unavailable, pages.View{})}
 }

@@ -16,7 +16,8 @@ import (
 // itself, so that a visit passes through no pattern matching and is never rewritten.
 type Router struct {
 	// API, Console and Visits are nil in a process without their role.
-	API, Console, Visits http.Handler
+	API, Console http.Handler
+	Visits       Visits
 	// CORS covers the API alone.
 	CORS CORS
 	// Ready fails when the process should be given no traffic.
@@ -37,34 +38,67 @@ type ShortDomains interface {
 
 const robots = "User-agent: *\nDisallow: /api/\nDisallow: /console/\n"
 
+// A part is what a path leads to.
+type part int
+
+const (
+	linkPart part = iota
+	apiPart
+	consolePart
+	rootPart
+	robotsPart
+	healthPart
+	readinessPart
+)
+
+// partAt takes a path that has no base path.
+func partAt(path string) part {
+	switch {
+	case strings.HasPrefix(path, "/api/"):
+		return apiPart
+	case path == "/console" || strings.HasPrefix(path, "/console/"):
+		return consolePart
+	case path == "/":
+		return rootPart
+	case path == "/robots.txt":
+		return robotsPart
+	case path == "/healthz":
+		return healthPart
+	case path == "/readyz":
+		return readinessPart
+	}
+	return linkPart
+}
+
 func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	atBasePath := rt.BasePath != "" && r.URL.Path == rt.BasePath
-	r = rt.withoutBasePath(r)
-	switch path := r.URL.Path; {
-	case strings.HasPrefix(path, "/api/") && rt.API != nil:
+	if path := rt.cutBasePath(r.URL.Path); path != r.URL.Path {
+		r = r.Clone(r.Context())
+		r.URL.Path, r.URL.RawPath = path, ""
+	}
+	switch part := partAt(r.URL.Path); {
+	case part == apiPart && rt.API != nil:
 		rt.CORS.serve(w, r, rt.API)
-	case strings.HasPrefix(path, "/api/"):
+	case part == apiPart:
 		problem.New(http.StatusNotFound, "route-not-found", "", "this process does not have the api role").Write(w)
-	case isConsole(path) && rt.Console != nil:
+	case part == consolePart && rt.Console != nil:
 		rt.Console.ServeHTTP(w, r)
-	case isConsole(path):
+	case part == consolePart:
 		rt.Pages.Write(w, http.StatusMisdirectedRequest, pages.NoConsole, pages.View{})
 	case r.Method != http.MethodGet && r.Method != http.MethodHead && !sendsPassword(w, r):
 		w.Header().Set("Allow", "GET, HEAD")
 		problem.New(http.StatusMethodNotAllowed, "method-not-allowed", "",
 			"only GET, HEAD and a link's password form are served here; the API is under /api/v1").Write(w)
-	case path == "/":
+	case part == rootPart:
 		rt.serveRoot(w, r)
-	case path == "/robots.txt":
+	case part == robotsPart:
 		writeText(w, robots)
-	case path == "/healthz":
+	case part == healthPart:
 		writeText(w, "ok\n")
-	case path == "/readyz":
+	case part == readinessPart:
 		rt.serveReadiness(w, r)
-	case rt.Visits != nil && atBasePath:
-		rt.serveBasePath(w, r)
 	case rt.Visits != nil:
-		rt.Visits.ServeHTTP(w, r)
+		rt.serveVisit(w, r, atBasePath)
 	default:
 		// Not a 404: the link may well exist.
 		problem.New(http.StatusMisdirectedRequest, "wrong-role", "",
@@ -72,29 +106,13 @@ func (rt *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// withoutBasePath gives the request as it would arrive from a proxy that strips the base path.
-func (rt *Router) withoutBasePath(r *http.Request) *http.Request {
-	rest, hasBasePath := strings.CutPrefix(r.URL.Path, rt.BasePath)
-	if rt.BasePath != "" && hasBasePath && strings.HasPrefix(rest, "/") {
-		r = r.Clone(r.Context())
-		r.URL.Path, r.URL.RawPath = rest, ""
+// cutBasePath gives a path as it would arrive from a proxy that strips the base path.
+func (rt *Router) cutBasePath(path string) string {
+	if rest, hasBasePath := strings.CutPrefix(path, rt.BasePath); hasBasePath && strings.HasPrefix(rest, "/") {
+		return rest
 	}
-	return r
+	return path
 }
-
-// sendsPassword reports whether a request is the form on a link's page. It parses the form.
-func sendsPassword(w http.ResponseWriter, r *http.Request) bool {
-	const maxFormBytes = 16 << 10
-	if r.Method != http.MethodPost {
-		return false
-	}
-	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-	// A form that cannot be read has no password.
-	_ = r.ParseMultipartForm(maxFormBytes) //nolint:gosec // The body has just been bounded.
-	return r.PostForm.Has("password")
-}
-
-func isConsole(path string) bool { return path == "/console" || strings.HasPrefix(path, "/console/") }
 
 func (rt *Router) serveReadiness(w http.ResponseWriter, r *http.Request) {
 	if err := rt.Ready(r.Context()); err != nil {

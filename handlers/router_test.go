@@ -10,6 +10,7 @@ import (
 
 	"linkledger/handlers"
 	"linkledger/handlers/pages"
+	"linkledger/handlers/redirect"
 )
 
 // part answers with its own name and the path that it was given.
@@ -17,19 +18,26 @@ func part(name string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, name, " ", r.URL.Path) }
 }
 
+// links answers every visit with one status, and with the path that it was given.
+type links int
+
+func (status links) Answer(r *redirect.Request) redirect.Reply {
+	return redirect.Reply{Status: int(status), Page: pages.Page{Body: []byte("visit " + r.Path)}}
+}
+
 func TestEachRequestReachesItsPart(t *testing.T) {
 	t.Parallel()
 	whole := handlers.Router{
 		API:      part("api"),
 		Console:  part("console"),
-		Visits:   part("visit"),
+		Visits:   links(http.StatusOK),
 		Ready:    func(context.Context) error { return nil },
 		BasePath: "/go",
 		Root:     "/go/console/",
 		Pages:    pages.New(pages.Site{}),
 	}
 	noLinks := whole
-	noLinks.Visits = http.NotFoundHandler()
+	noLinks.Visits = links(http.StatusNotFound)
 	noRoles := handlers.Router{Pages: whole.Pages}
 	for _, c := range []struct {
 		router  *handlers.Router

@@ -2,25 +2,16 @@ package admission
 
 import (
 	"context"
+	"maps"
 	"net"
-	"net/http"
 	"net/netip"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"linkledger/domain"
 	"linkledger/handlers/visitor"
-)
-
-// How long a connection is safe from being closed to make room, after each step of a request.
-const (
-	graceAfterAccept  = 500 * time.Millisecond
-	graceAfterHeaders = 3 * time.Second
-	// graceWithTurn is longer than any request. The lanes bound how many connections have it.
-	graceWithTurn = time.Hour
-	// graceAfterAnswer lets the end of the answer leave its buffer.
-	graceAfterAnswer = 100 * time.Millisecond
 )
 
 const (
@@ -36,47 +27,17 @@ const (
 	quickSearch = 256
 )
 
-// LimitConnections makes a server keep at most that many connections. To make room for a new client it closes one that
+// Connections holds a port to a number of connections. To make room for a new client it closes one that
 // is idle or stalled, of the address that has the most. If there is none, new clients wait until there is. Meanwhile
 // no request keeps its connection alive, or a client that never pauses could hold every connection for good.
 //
 // Clients are accepted in order, so one that waits holds up all the later ones. An address with too many connections
 // therefore never waits: its new connection replaces an unused one, or is closed. A proxy stands for many clients, and
 // is not held to that.
-func LimitConnections(server *http.Server, limit int, proxies visitor.Proxies) {
-	table := &connections{
-		limit:   limit,
-		proxies: proxies,
-		began:   time.Now(),
-		open:    connectionSet{},
-		byPeer:  map[netip.Prefix]connectionSet{},
-	}
-	server.RegisterOnShutdown(func() { table.shuttingDown.Store(true) })
-	server.ConnContext = table.accept
-	server.ConnState = func(socket net.Conn, state http.ConnState) {
-		if state == http.StateClosed {
-			table.forget(socket)
-		}
-	}
-	handler := server.Handler
-	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		c := connectionOf(r.Context())
-		c.keepFor(graceAfterHeaders)
-		c.answered.Store(false)
-		if table.clientWaits.Load() {
-			w.Header().Set("Connection", "close")
-		}
-		handler.ServeHTTP(w, r)
-		c.keepFor(graceAfterAnswer)
-		c.answered.Store(true)
-	})
-}
-
-type connections struct {
-	limit        int
-	proxies      visitor.Proxies
-	began        time.Time
-	shuttingDown atomic.Bool
+type Connections struct {
+	limit   int
+	proxies visitor.Proxies
+	began   time.Time
 	// clientWaits means that the table is full, and that no connection can be closed yet for a new client.
 	clientWaits atomic.Bool
 
@@ -85,56 +46,55 @@ type connections struct {
 	byPeer map[netip.Prefix]connectionSet
 }
 
-type connectionSet map[net.Conn]*connection
+type connectionSet map[*Connection]struct{}
 
-// now counts from the table's start, so that a time fits in an atomic integer.
-func (t *connections) now() int64 { return int64(time.Since(t.began)) }
-
-type connection struct {
-	table     *connections
-	socket    net.Conn
-	peer      netip.Prefix
-	graceEnds atomic.Int64
-	// answered means that its client is not waiting for anything, and loses least if it is closed.
-	answered atomic.Bool
-}
-
-type connectionContextKey struct{}
-
-// connectionOf gives nil on a server with no limit.
-func connectionOf(ctx context.Context) *connection {
-	found, _ := ctx.Value(connectionContextKey{}).(*connection)
-	return found
-}
-
-func (c *connection) keepFor(grace time.Duration) {
-	if c != nil {
-		c.graceEnds.Store(c.table.now() + int64(grace))
+// NewConnections makes an empty table.
+func NewConnections(limit int, proxies visitor.Proxies) *Connections {
+	return &Connections{
+		limit:   limit,
+		proxies: proxies,
+		began:   time.Now(),
+		open:    connectionSet{},
+		byPeer:  map[netip.Prefix]connectionSet{},
 	}
 }
 
-// accept runs before the server takes its next connection, so the limit is never passed by more than one.
-func (t *connections) accept(ctx context.Context, socket net.Conn) context.Context {
+// now counts from the table's start, so that a time fits in an atomic integer.
+func (t *Connections) now() int64 { return int64(time.Since(t.began)) }
+
+// Admit gives a new socket its place, or closes it and gives nil. It waits for room until the context ends.
+// Call it before accepting the next socket, so that the limit is never passed by more than one.
+func (t *Connections) Admit(ctx context.Context, socket net.Conn) *Connection {
 	address := addressOf(socket.RemoteAddr())
 	peer := domain.NetworkOf(address)
 	mayBeProxy := t.proxies.Trusts(address) || address == addressOf(socket.LocalAddr())
 	if !mayBeProxy && t.hasTooMany(peer) && !t.closeUnused(t.replaceableBy(peer), quickSearch) {
-		_ = socket.Close() // The server's first read then fails, and it lets the connection go.
-		return ctx
+		_ = socket.Close()
+		return nil
 	}
-	t.makeRoom()
-	added := &connection{table: t, socket: socket, peer: peer}
+	t.makeRoom(ctx)
+	added := &Connection{Address: address, table: t, socket: socket, peer: peer}
 	added.keepFor(graceAfterAccept)
 	t.remember(added)
-	return context.WithValue(ctx, connectionContextKey{}, added)
+	return added
+}
+
+// CloseAll cuts off every connection.
+func (t *Connections) CloseAll() {
+	t.mu.Lock()
+	open := slices.Collect(maps.Keys(t.open))
+	t.mu.Unlock()
+	for _, c := range open {
+		c.Close()
+	}
 }
 
 func addressOf(end net.Addr) netip.Addr {
-	withPort, _ := netip.ParseAddrPort(end.String())
-	return withPort.Addr().Unmap().WithZone("")
+	tcp, _ := end.(*net.TCPAddr)
+	return tcp.AddrPort().Addr().Unmap().WithZone("")
 }
 
-func (t *connections) hasTooMany(peer netip.Prefix) bool {
+func (t *Connections) hasTooMany(peer netip.Prefix) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	free := t.limit - len(t.open)
@@ -142,7 +102,7 @@ func (t *connections) hasTooMany(peer netip.Prefix) bool {
 }
 
 // replaceableBy gives the connections that a new one may replace: if its address has most of them, only its own.
-func (t *connections) replaceableBy(peer netip.Prefix) connectionSet {
+func (t *Connections) replaceableBy(peer netip.Prefix) connectionSet {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.byPeer[peer]) > len(t.open)/2 {
@@ -151,9 +111,9 @@ func (t *connections) replaceableBy(peer netip.Prefix) connectionSet {
 	return t.open
 }
 
-func (t *connections) makeRoom() {
+func (t *Connections) makeRoom(ctx context.Context) {
 	defer t.clientWaits.Store(false)
-	for t.isFull() && !t.shuttingDown.Load() {
+	for t.isFull() && ctx.Err() == nil {
 		if !t.closeUnused(t.open, t.limit) {
 			t.clientWaits.Store(true)
 			time.Sleep(roomPoll)
@@ -162,30 +122,29 @@ func (t *connections) makeRoom() {
 }
 
 // closeUnused looks at some connections for one to close, and reports whether it found one.
-func (t *connections) closeUnused(among connectionSet, lookAt int) bool {
+func (t *Connections) closeUnused(among connectionSet, lookAt int) bool {
 	unused := t.chooseUnused(among, lookAt)
 	if unused == nil {
 		return false
 	}
-	t.forget(unused.socket)
-	_ = unused.socket.Close() // It fails only if it is closed already.
+	unused.Close()
 	return true
 }
 
-func (t *connections) isFull() bool {
+func (t *Connections) isFull() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return len(t.open) >= t.limit
 }
 
 // chooseUnused gives a connection whose grace has ended, or nil.
-func (t *connections) chooseUnused(among connectionSet, lookAt int) (chosen *connection) {
+func (t *Connections) chooseUnused(among connectionSet, lookAt int) (chosen *Connection) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := t.now()
 	compared := 0
 	// A map is ranged over from a random place.
-	for _, candidate := range among {
+	for candidate := range among {
 		if lookAt == 0 {
 			break
 		}
@@ -204,7 +163,7 @@ func (t *connections) chooseUnused(among connectionSet, lookAt int) (chosen *con
 	return chosen
 }
 
-func (t *connections) goesBefore(a, b *connection) bool {
+func (t *Connections) goesBefore(a, b *Connection) bool {
 	if len(t.byPeer[a.peer]) != len(t.byPeer[b.peer]) {
 		return len(t.byPeer[a.peer]) > len(t.byPeer[b.peer])
 	}
@@ -214,25 +173,21 @@ func (t *connections) goesBefore(a, b *connection) bool {
 	return a.graceEnds.Load() < b.graceEnds.Load()
 }
 
-func (t *connections) remember(added *connection) {
+func (t *Connections) remember(added *Connection) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.open[added.socket] = added
+	t.open[added] = struct{}{}
 	if t.byPeer[added.peer] == nil {
 		t.byPeer[added.peer] = connectionSet{}
 	}
-	t.byPeer[added.peer][added.socket] = added
+	t.byPeer[added.peer][added] = struct{}{}
 }
 
-func (t *connections) forget(socket net.Conn) {
+func (t *Connections) forget(closed *Connection) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	closed := t.open[socket]
-	if closed == nil {
-		return
-	}
-	delete(t.open, socket)
-	delete(t.byPeer[closed.peer], socket)
+	delete(t.open, closed)
+	delete(t.byPeer[closed.peer], closed)
 	if len(t.byPeer[closed.peer]) == 0 {
 		delete(t.byPeer, closed.peer)
 	}

@@ -40,18 +40,22 @@ func (s *fakeSocket) Close() error {
 	return nil
 }
 
-func limitedServer(t *testing.T, limit int) (*http.Server, func(peer string) (*fakeSocket, context.Context)) {
-	server := &http.Server{Handler: http.NotFoundHandler()}
-	LimitConnections(server, limit, visitor.Proxies{Trusted: []netip.Prefix{netip.MustParsePrefix(proxy + "/32")}})
-	return server, func(peer string) (*fakeSocket, context.Context) {
+func limitedTo(ctx context.Context, limit int) (connect func(peer string) (*fakeSocket, *Connection)) {
+	table := NewConnections(limit, visitor.Proxies{Trusted: []netip.Prefix{netip.MustParsePrefix(proxy + "/32")}})
+	return func(peer string) (*fakeSocket, *Connection) {
 		socket := &fakeSocket{peer: peer}
-		return socket, server.ConnContext(t.Context(), socket)
+		return socket, table.Admit(ctx, socket)
 	}
+}
+
+func answerOn(c *Connection) (keptAlive bool) {
+	defer c.EndRequest()
+	return c.BeginRequest()
 }
 
 func TestTheAddressWithMostConnectionsLosesThem(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		_, connect := limitedServer(t, 100)
+		connect := limitedTo(t.Context(), 100)
 		bystander, _ := connect("192.0.2.1")
 		var flood []*fakeSocket
 		for range 99 {
@@ -71,22 +75,23 @@ func TestTheAddressWithMostConnectionsLosesThem(t *testing.T) {
 
 func TestAnIdleConnectionGoesFirstAndOneWithATurnNever(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		server, connect := limitedServer(t, 3)
-		working, ctx := connect(proxy)
+		connect := limitedTo(t.Context(), 3)
+		working, place := connect(proxy)
+		ctx := WithConnection(t.Context(), place)
 		request := httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil)
 		if _, err := NewGate(nil, visitor.Proxies{}, nil).Enter(ctx, request, domain.Caller{}, Ordinary); err != nil {
 			t.Fatal(err)
 		}
 		silent, _ := connect(proxy)
-		answered, ctx := connect(proxy)
-		server.Handler.ServeHTTP(httptest.NewRecorder(), request.WithContext(ctx))
+		answered, place := connect(proxy)
+		answerOn(place)
 
 		began := time.Now()
 		connect(proxy)
 		if !answered.closed || silent.closed || time.Since(began) != graceAfterAnswer {
 			t.Errorf("after %s: answered %v, silent %v", time.Since(began), answered, silent)
 		}
-		server.ConnState(answered, http.StateClosed)
+		place.Close()
 		connect(proxy)
 		if !silent.closed || time.Since(began) != graceAfterAccept {
 			t.Errorf("after %s: silent %v", time.Since(began), silent)
@@ -102,15 +107,13 @@ func TestAnIdleConnectionGoesFirstAndOneWithATurnNever(t *testing.T) {
 
 func TestAClosedConnectionMakesRoomAndAShutdownDoesNotWaitForIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		server, connect := limitedServer(t, 1)
+		serving, shutDown := context.WithCancel(t.Context())
+		connect := limitedTo(serving, 1)
 		began := time.Now()
-		first, _ := connect("192.0.2.1")
-		server.ConnState(first, http.StateClosed)
+		_, first := connect("192.0.2.1")
+		first.Close()
 		second, _ := connect("192.0.2.1")
-		if err := server.Shutdown(t.Context()); err != nil {
-			t.Fatal(err)
-		}
-		synctest.Wait()
+		shutDown()
 		connect("192.0.2.1")
 		if second.closed || time.Since(began) != 0 {
 			t.Errorf("after %s: %v", time.Since(began), second)
@@ -120,11 +123,11 @@ func TestAClosedConnectionMakesRoomAndAShutdownDoesNotWaitForIt(t *testing.T) {
 
 func TestAnAnsweredConnectionGoesBeforeASlowerClientThatIsStillToAsk(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		server, connect := limitedServer(t, 2)
+		connect := limitedTo(t.Context(), 2)
 		slow, _ := connect("192.0.2.1")
-		answered, ctx := connect("192.0.2.1")
+		answered, place := connect("192.0.2.1")
 		time.Sleep(time.Second)
-		server.Handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil))
+		answerOn(place)
 		time.Sleep(time.Second)
 		connect("192.0.2.1")
 		if slow.closed || !answered.closed {
@@ -135,27 +138,22 @@ func TestAnAnsweredConnectionGoesBeforeASlowerClientThatIsStillToAsk(t *testing.
 
 func TestAConnectionThatNeverPausesIsNotKeptAliveWhileANewClientWaits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		server, connect := limitedServer(t, 1)
-		keptAlive := func(ctx context.Context) bool {
-			answer := httptest.NewRecorder()
-			server.Handler.ServeHTTP(answer, httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil))
-			return answer.Header().Get("Connection") != "close"
-		}
-		busy, ctx := connect("192.0.2.66")
-		if !keptAlive(ctx) {
+		connect := limitedTo(t.Context(), 1)
+		_, busy := connect("192.0.2.66")
+		if !answerOn(busy) {
 			t.Error("it was told to close while nobody was waiting")
 		}
-		accepted := make(chan context.Context)
+		accepted := make(chan *Connection)
 		go func() {
-			_, ctx := connect("192.0.2.1")
-			accepted <- ctx
+			_, place := connect("192.0.2.1")
+			accepted <- place
 		}()
 		synctest.Wait()
-		if keptAlive(ctx) {
+		if answerOn(busy) {
 			t.Error("it was kept alive while a new client was waiting")
 		}
-		server.ConnState(busy, http.StateClosed)
-		if !keptAlive(<-accepted) {
+		busy.Close()
+		if !answerOn(<-accepted) {
 			t.Error("the new client was told to close while nobody was waiting")
 		}
 	})
@@ -163,7 +161,7 @@ func TestAConnectionThatNeverPausesIsNotKeptAliveWhileANewClientWaits(t *testing
 
 func TestAFloodFromOneAddressMakesNobodyElseWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		_, connect := limitedServer(t, 768)
+		connect := limitedTo(t.Context(), 768)
 		idle, _ := connect("192.0.2.1")
 		time.Sleep(time.Second)
 		began := time.Now()
@@ -184,7 +182,7 @@ func TestAFloodFromOneAddressMakesNobodyElseWait(t *testing.T) {
 
 func TestAnAddressWithManyConnectionsReplacesUnusedOnes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		_, connect := limitedServer(t, 200)
+		connect := limitedTo(t.Context(), 200)
 		for i := range 200 {
 			connect(fmt.Sprint("198.51.100.", i))
 		}
@@ -200,7 +198,7 @@ func TestAnAddressWithManyConnectionsReplacesUnusedOnes(t *testing.T) {
 func TestAProxyWaitsForRoomAndIsNotTurnedAway(t *testing.T) {
 	for _, address := range []string{proxy, thisMachine} {
 		synctest.Test(t, func(t *testing.T) {
-			_, connect := limitedServer(t, 100)
+			connect := limitedTo(t.Context(), 100)
 			began := time.Now()
 			for range 101 {
 				if socket, _ := connect(address); socket.closed {

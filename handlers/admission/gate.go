@@ -30,7 +30,7 @@ func NewGate(service *commands.Service, proxies visitor.Proxies, failedKeys visi
 }
 
 // Address gives the address of the client, which may be behind proxies.
-func (g *Gate) Address(r *http.Request) netip.Addr { return g.proxies.Address(r) }
+func (g *Gate) Address(r *http.Request) netip.Addr { return g.proxies.Address(visitor.SenderOf(r)) }
 
 // CheckKey is Identify for a key that the client chose. It tells an address that keeps sending bad ones to wait.
 // The key is checked first, since many clients may share one address, and the failures of one must never shut out

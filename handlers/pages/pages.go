@@ -7,6 +7,7 @@ import (
 	_ "embed" // for the templates
 	"encoding/base64"
 	"html/template"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -108,31 +109,47 @@ func New(site Site) *Pages {
 			"'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
 	}
 	for _, name := range []Name{NotFound, SlowDown, Unavailable} {
-		var page bytes.Buffer
-		if p.templates.ExecuteTemplate(&page, string(name), View{}) == nil {
-			p.fixed[name] = page.Bytes()
-		}
+		p.fixed[name] = p.execute(name, View{})
 	}
 	return p
 }
 
-// Write sends a page, which nobody may cache.
-func (p *Pages) Write(w http.ResponseWriter, status int, name Name, view View) {
-	problem.SetHeaders(w.Header(), status)
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+// A Page is ready to be sent. Its body may be shared, and must not be changed.
+type Page struct {
+	Header http.Header
+	Body   []byte
+}
+
+// Render gives a page, which nobody may cache.
+func (p *Pages) Render(status int, name Name, view View) Page {
+	header := http.Header{}
+	problem.SetHeaders(header, status)
+	header.Set("Content-Type", "text/html; charset=utf-8")
 	policy := p.policy
 	// Browsers hold the redirect after a form to form-action too, so a page with a form can have none.
 	if name != Password && name != Limited {
 		policy += "; form-action 'none'"
 	}
-	w.Header().Set("Content-Security-Policy", policy)
-	w.Header().Set("Referrer-Policy", "no-referrer")
-	if page, fixed := p.fixed[name]; fixed {
-		w.Header().Set("Content-Length", strconv.Itoa(len(page)))
-		w.WriteHeader(status)
-		_, _ = w.Write(page) // It fails only if the client has gone.
-		return
+	header.Set("Content-Security-Policy", policy)
+	header.Set("Referrer-Policy", "no-referrer")
+	body, fixed := p.fixed[name]
+	if !fixed {
+		body = p.execute(name, view)
 	}
+	header.Set("Content-Length", strconv.Itoa(len(body)))
+	return Page{Header: header, Body: body}
+}
+
+func (p *Pages) execute(name Name, view View) []byte {
+	var body bytes.Buffer
+	_ = p.templates.ExecuteTemplate(&body, string(name), view) // The tests render every page.
+	return body.Bytes()
+}
+
+// Write sends a page.
+func (p *Pages) Write(w http.ResponseWriter, status int, name Name, view View) {
+	page := p.Render(status, name, view)
+	maps.Copy(w.Header(), page.Header)
 	w.WriteHeader(status)
-	_ = p.templates.ExecuteTemplate(w, string(name), view) // It fails only if the client has gone.
+	_, _ = w.Write(page.Body) // It fails only if the client has gone.
 }

@@ -2,21 +2,22 @@ package redirect
 
 import (
 	"fmt"
-	"net/http"
 	"time"
 
 	"linkledger/readmodels/resolution"
 )
 
-const edgeCaching = "public, max-age=%d, s-maxage=%d, must-revalidate, stale-while-revalidate=0"
+const (
+	noStore     = "no-store"
+	edgeCaching = "public, max-age=%d, s-maxage=%d, must-revalidate, stale-while-revalidate=0"
+)
 
-// setCaching lets a browser keep a permanent redirect, and a CDN any if it is allowed
+// caching lets a browser keep a permanent redirect, and a CDN any if it is allowed
 // to, but neither past the link's expiry or what is left of the takedown budget.
-func (h *handler) setCaching(header http.Header, answer *resolution.Answer, now time.Time) {
+func (h *Handler) caching(answer *resolution.Answer, now time.Time) (cacheControl, surrogateKey string) {
 	if !answer.Link.IsPlain() {
 		// The answer depends on the visitor or the time, which no cache would heed.
-		header["Cache-Control"] = h.noStore
-		return
+		return noStore, ""
 	}
 	keep := answer.FreshFor
 	if expiry := answer.Link.ExpiresAt; !expiry.IsZero() {
@@ -30,11 +31,9 @@ func (h *handler) setCaching(header http.Header, answer *resolution.Answer, now 
 		if answer.Link.Permanent {
 			browserSeconds = edgeSeconds
 		}
-		header.Set("Cache-Control", fmt.Sprintf(edgeCaching, browserSeconds, edgeSeconds))
-		header.Set("Surrogate-Key", "link-"+string(answer.Link.Code))
+		return fmt.Sprintf(edgeCaching, browserSeconds, edgeSeconds), "link-" + string(answer.Link.Code)
 	case answer.Link.Permanent && keep >= time.Second:
-		header.Set("Cache-Control", fmt.Sprintf("private, must-revalidate, max-age=%d", keep/time.Second))
-	default:
-		header["Cache-Control"] = h.noStore
+		return fmt.Sprintf("private, must-revalidate, max-age=%d", keep/time.Second), ""
 	}
+	return noStore, ""
 }

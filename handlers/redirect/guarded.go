@@ -13,55 +13,54 @@ import (
 
 // answerGuarded answers a visit to an active link that has a password, a limit or both. It is the only way to send
 // such a link's destination, and does so only after the Guard has let the visitor through.
-func (h *handler) answerGuarded(
-	w http.ResponseWriter, r *http.Request, answer *resolution.Answer, visit domain.Visit, preview bool,
-) int {
+func (h *Handler) answerGuarded(r *Request, answer *resolution.Answer, visit domain.Visit, preview bool) Reply {
 	link := &answer.Link
 	if visit.NeedsPassword {
 		if r.Method != http.MethodPost {
-			return h.show(w, http.StatusOK, pages.Password, pages.View{Code: link.Code})
+			return h.show(http.StatusOK, pages.Password, pages.View{Code: link.Code})
 		}
-		unlocked, err := h.Guard.Unlock(r.Context(), link.LinkSeen, h.Proxies.Address(r), r.PostForm.Get("password"))
+		unlocked, err := h.Guard.Unlock(r.Client.Context(), link.LinkSeen, h.Proxies.Address(r.Sender), r.Password)
 		if err != nil {
-			return h.refusePassword(w, r, link.Code, err)
+			return h.refusePassword(r, link.Code, err)
 		}
 		visit = h.visitAgain(r, link, unlocked)
 	}
 	if visit.TakesVisit {
 		if preview || !h.isPersonsVisit(r) {
-			return h.show(w, http.StatusOK, pages.Limited, pages.View{Code: link.Code})
+			return h.show(http.StatusOK, pages.Limited, pages.View{Code: link.Code})
 		}
-		latest, taken, err := h.Guard.Take(r.Context(), link.LinkSeen)
+		latest, taken, err := h.Guard.Take(r.Client.Context(), link.LinkSeen)
 		if err != nil {
-			return h.fail(w, r, err)
+			return h.fail(r, err)
 		}
 		if !taken {
 			visit = h.visitAgain(r, link, latest)
 		}
 		if !taken && visit.Status == domain.StatusActive {
-			return h.fail(w, r, errOpenedMeanwhile)
+			return h.fail(r, errOpenedMeanwhile)
 		}
 	}
-	return h.send(w, r, answer, visit, time.Now())
+	return h.send(r, answer, visit, time.Now())
 }
 
 var errOpenedMeanwhile = errors.Join(resolution.ErrUnknown, errors.New("the link opened while a visit was refused"))
 
 // visitAgain replaces a cached link with the log's, and gives what the visitor gets from that.
-func (h *handler) visitAgain(r *http.Request, link *resolution.Route, latest domain.Link) domain.Visit {
+func (h *Handler) visitAgain(r *Request, link *resolution.Route, latest domain.Link) domain.Visit {
 	*link = resolution.RouteOf(latest)
 	return link.Visit(time.Now(), h.visitorOf(r, link))
 }
 
-func (h *handler) refusePassword(w http.ResponseWriter, r *http.Request, code domain.Code, err error) int {
+func (h *Handler) refusePassword(r *Request, code domain.Code, err error) Reply {
 	failure := problem.From(err)
 	switch {
 	case errors.Is(err, domain.ErrWrongPassword):
-		return h.show(w, failure.Status, pages.Password, pages.View{Code: code, WrongPassword: true})
+		return h.show(failure.Status, pages.Password, pages.View{Code: code, WrongPassword: true})
 	case failure.Status == http.StatusTooManyRequests:
-		failure.SetLimitHeaders(w.Header())
 		minutes := (failure.RetryAfter + 59) / 60
-		return h.show(w, failure.Status, pages.TooManyTries, pages.View{Code: code, WaitMinutes: minutes})
+		reply := h.show(failure.Status, pages.TooManyTries, pages.View{Code: code, WaitMinutes: minutes})
+		failure.SetLimitHeaders(reply.Page.Header)
+		return reply
 	}
-	return h.fail(w, r, err)
+	return h.fail(r, err)
 }

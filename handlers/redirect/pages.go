@@ -9,48 +9,47 @@ import (
 	"linkledger/readmodels/resolution"
 )
 
-// show sends a page, and gives its status.
-func (h *handler) show(w http.ResponseWriter, status int, page pages.Name, view pages.View) int {
-	h.Pages.Write(w, status, page, view)
-	return status
+func (h *Handler) show(status int, page pages.Name, view pages.View) Reply {
+	return Reply{Status: status, Page: h.Pages.Render(status, page, view)}
 }
 
 // preview shows everywhere that an open link leads. Of a link that is not open, it shows only the fallback.
-func (h *handler) preview(w http.ResponseWriter, link *resolution.Route, visit domain.Visit) int {
+func (h *Handler) preview(link *resolution.Route, visit domain.Visit) Reply {
 	view := pages.View{Code: link.Code, Destination: visit.URL}
 	if leads := link.Leads(); len(leads) > 1 && !visit.IsFallback {
 		view.Leads = leads
 	}
-	return h.show(w, http.StatusOK, pages.Preview, view)
+	return h.show(http.StatusOK, pages.Preview, view)
 }
 
 // refuse says why a link leads nowhere.
-func (h *handler) refuse(w http.ResponseWriter, link *resolution.Route, visit domain.Visit) int {
+func (h *Handler) refuse(link *resolution.Route, visit domain.Visit) Reply {
 	status := problem.VisitStatus(visit, link.Permanent)
 	switch visit.Status {
 	case domain.StatusBlocked:
-		w.Header().Set("Link", "<"+h.BaseURL+`/>; rel="blocked-by"`)
-		return h.show(w, status, pages.Blocked, pages.View{Code: link.Code, Blocks: link.Blocks()})
+		reply := h.show(status, pages.Blocked, pages.View{Code: link.Code, Blocks: link.Blocks()})
+		reply.Page.Header.Set("Link", "<"+h.BaseURL+`/>; rel="blocked-by"`)
+		return reply
 	case domain.StatusScheduled:
-		return h.show(w, status, pages.Scheduled, pages.View{Code: link.Code, StartsAt: link.StartsAt})
+		return h.show(status, pages.Scheduled, pages.View{Code: link.Code, StartsAt: link.StartsAt})
 	case domain.StatusActive:
 		// Only a damaged event can leave an open link with no destination.
-		return h.show(w, http.StatusServiceUnavailable, pages.Unavailable, pages.View{})
+		return h.show(http.StatusServiceUnavailable, pages.Unavailable, pages.View{})
 	}
-	return h.show(w, status, pages.Gone, pages.View{Code: link.Code, Status: visit.Status})
+	return h.show(status, pages.Gone, pages.View{Code: link.Code, Status: visit.Status})
 }
 
-func (h *handler) fail(w http.ResponseWriter, r *http.Request, err error) int {
+func (h *Handler) fail(r *Request, err error) Reply {
 	failure := problem.From(err)
-	page := pages.Unavailable
 	switch {
 	case failure.Status == http.StatusNotFound:
-		page = pages.NotFound
+		return h.show(failure.Status, pages.NotFound, pages.View{})
 	case failure.Status == http.StatusTooManyRequests:
-		page = pages.SlowDown
-		failure.SetLimitHeaders(w.Header())
-	case r.Context().Err() == nil:
-		h.failureLog.Do(func() { h.Logger.WarnContext(r.Context(), "answering visits with 503", "error", err) })
+		reply := h.show(failure.Status, pages.SlowDown, pages.View{})
+		failure.SetLimitHeaders(reply.Page.Header)
+		return reply
+	case r.Client.Context().Err() == nil:
+		h.failureLog.Do(func() { h.Logger.Warn("answering visits with 503", "error", err) })
 	}
-	return h.show(w, failure.Status, page, pages.View{})
+	return h.show(failure.Status, pages.Unavailable, pages.View{})
 }

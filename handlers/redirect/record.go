@@ -11,7 +11,7 @@ import (
 
 // record counts a visit that is about to be answered. It is a click if the link is active, and else it is refused,
 // even if a fallback takes the visitor elsewhere.
-func (h *handler) record(r *http.Request, link *resolution.Route, visit domain.Visit, now time.Time) {
+func (h *Handler) record(r *Request, link *resolution.Route, visit domain.Visit, now time.Time) {
 	isActive := visit.Status == domain.StatusActive
 	if h.Recorder == nil || r.Method == http.MethodHead || isActive && visit.URL == "" {
 		return
@@ -21,10 +21,10 @@ func (h *handler) record(r *http.Request, link *resolution.Route, visit domain.V
 		Owner:         link.Owner,
 		Revision:      link.Revision,
 		Time:          now,
-		Address:       h.Proxies.Address(r),
-		StatedCountry: clip(h.Proxies.Country(r)),
+		Address:       h.Proxies.Address(r.Sender),
+		StatedCountry: clip(h.Proxies.Country(r.Sender)),
 		Agent:         agentOf(r),
-		Referrer:      clip(first(r.Header["Referer"])),
+		Referrer:      clip(r.Header.Get("Referer")),
 		IsSpeculative: isSpeculative(r),
 	}
 	if isActive {

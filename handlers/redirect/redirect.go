@@ -1,4 +1,4 @@
-// Package redirect answers visits to short links.
+// Package redirect decides what a visit to a short link is answered. It reads and writes no connection.
 package redirect
 
 import (
@@ -21,13 +21,15 @@ import (
 // A Resolver gives a link's state, domain.ErrLinkNotFound, or another error if it cannot tell.
 type Resolver interface {
 	Resolve(ctx context.Context, code domain.Code) (resolution.Answer, error)
-	Cached(ctx context.Context, code domain.Code, now time.Time) (resolution.Answer, bool)
+	Cached(code domain.Code, now time.Time) (resolution.Answer, bool)
 }
 
 // ShortDomains says which short domain a request's Host reaches.
 type ShortDomains interface {
 	// Reached also gives for how long that is sure to hold. The domain's settings may be old.
-	Reached(ctx context.Context, host string, now time.Time) (*domain.ShortDomain, time.Duration, error)
+	Reached(ctx context.Context, host string) (*domain.ShortDomain, time.Duration, error)
+	// Cached is Reached, if that needs no wait.
+	Cached(host string, now time.Time) (*domain.ShortDomain, time.Duration, bool)
 	// Current has the settings as they were within the takedown budget.
 	Current(ctx context.Context, host string) (*domain.ShortDomain, error)
 }
@@ -75,38 +77,34 @@ type Config struct {
 	BaseURL    string
 }
 
-type handler struct {
+// A Handler answers /{path} and /{path}+.
+type Handler struct {
 	Config
 	// failureLog spaces out the warnings of an outage, which fails every visit.
 	failureLog rate.Sometimes
-	// These header values are shared by every answer, which saves making them. Nothing changes one.
-	noStore, noReferrer []string
 }
 
-// New makes the handler of /{path} and /{path}+. It takes GET, HEAD, and the POST of a form that has been parsed.
-func New(config Config) http.Handler {
-	return &handler{
-		Config:     config,
-		failureLog: rate.Sometimes{Interval: 10 * time.Second},
-		noStore:    []string{"no-store"},
-		noReferrer: []string{"no-referrer"},
-	}
+// New makes a Handler.
+func New(config Config) *Handler {
+	return &Handler{Config: config, failureLog: rate.Sometimes{Interval: 10 * time.Second}}
 }
 
-func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+// Answer decides a visit, and counts it.
+func (h *Handler) Answer(r *Request) Reply {
 	began := time.Now()
-	source, status := h.answer(w, r, began)
-	h.Observer.Visit(source, status, time.Since(began))
+	source, reply := h.answer(r, began)
+	h.Observer.Visit(source, reply.Status, time.Since(began))
+	return reply
 }
 
-func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) (resolution.Source, int) {
-	path, preview, ok := domain.ParseVisitPath(r.URL.Path)
+func (h *Handler) answer(r *Request, now time.Time) (resolution.Source, Reply) {
+	path, preview, ok := domain.ParseVisitPath(r.Path)
 	if !ok {
-		return "", h.fail(w, r, domain.ErrLinkNotFound)
+		return "", h.fail(r, domain.ErrLinkNotFound)
 	}
 	answer, now, err := h.find(r, path, now)
 	if err != nil {
-		return answer.Source, h.fail(w, r, err)
+		return answer.Source, h.fail(r, err)
 	}
 	// The form on a preview is sent to the preview's address, and asks to go on.
 	preview = preview && r.Method != http.MethodPost
@@ -118,38 +116,29 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, now time.Time) 
 	visit := answer.Link.Visit(now, visitor)
 	switch {
 	case visit.URL != "" && isQueryTooLong:
-		return answer.Source, h.show(w, http.StatusRequestURITooLong, pages.QueryTooLong, pages.View{})
+		return answer.Source, h.show(http.StatusRequestURITooLong, pages.QueryTooLong, pages.View{})
 	case visit.IsGuarded():
-		return answer.Source, h.answerGuarded(w, r, &answer, visit, preview)
+		return answer.Source, h.answerGuarded(r, &answer, visit, preview)
 	case visit.URL != "" && preview:
-		return answer.Source, h.preview(w, &answer.Link, visit)
+		return answer.Source, h.preview(&answer.Link, visit)
 	case preview:
-		return answer.Source, h.refuse(w, &answer.Link, visit)
+		return answer.Source, h.refuse(&answer.Link, visit)
 	}
-	return answer.Source, h.send(w, r, &answer, visit, now)
+	return answer.Source, h.send(r, &answer, visit, now)
 }
 
 // send redirects a visitor who has passed any guard, or says why the link leads nowhere.
-func (h *handler) send(
-	w http.ResponseWriter, r *http.Request, answer *resolution.Answer, visit domain.Visit, now time.Time,
-) int {
+func (h *Handler) send(r *Request, answer *resolution.Answer, visit domain.Visit, now time.Time) Reply {
 	link := &answer.Link
 	h.record(r, link, visit, now)
 	if visit.URL == "" {
-		return h.refuse(w, link, visit)
+		return h.refuse(link, visit)
 	}
-	status := problem.VisitStatus(visit, link.Permanent)
-	// Set by hand: http.Redirect may rewrite a URL, and sends a body.
-	header := w.Header()
-	header["Location"] = []string{string(visit.URL)}
-	header["Referrer-Policy"] = h.noReferrer
 	if r.Method == http.MethodPost {
 		// With any other status, a client might send the password on to the destination.
-		status = http.StatusSeeOther
-		header["Cache-Control"] = h.noStore
-	} else {
-		h.setCaching(header, answer, now)
+		return Reply{Status: http.StatusSeeOther, Location: visit.URL, CacheControl: noStore}
 	}
-	w.WriteHeader(status)
-	return status
+	reply := Reply{Status: problem.VisitStatus(visit, link.Permanent), Location: visit.URL}
+	reply.CacheControl, reply.SurrogateKey = h.caching(answer, now)
+	return reply
 }

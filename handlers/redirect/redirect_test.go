@@ -14,6 +14,7 @@ import (
 	"linkledger/clicks/enrich"
 	"linkledger/commands"
 	"linkledger/domain"
+	"linkledger/handlers"
 	"linkledger/handlers/pages"
 	"linkledger/handlers/redirect"
 	"linkledger/internal/limits"
@@ -67,7 +68,7 @@ func newSite(t *testing.T, edgeMaxAge time.Duration) *site {
 	resolver := resolution.New(resolution.Config{Log: s.log, Budget: budget, CacheBytes: 1 << 20})
 	limiter := limits.New(nil, "", logger)
 	s.domains = must(shortdomains.Load(t.Context(), s.log, must(domain.NewShortURLs("https://s.example")), budget))
-	s.handler = redirect.New(redirect.Config{
+	visits := redirect.New(redirect.Config{
 		Resolver:     resolver,
 		ShortDomains: s.domains,
 		Describer:    enricher(),
@@ -86,6 +87,7 @@ func newSite(t *testing.T, edgeMaxAge time.Duration) *site {
 		Logger:     logger,
 		BaseURL:    "https://s.example",
 	})
+	s.handler = &handlers.Router{Visits: visits}
 	return s
 }
 

@@ -10,8 +10,8 @@ import (
 )
 
 // visitorOf describes a visitor, as far as the link has any use for that.
-func (h *handler) visitorOf(r *http.Request, link *resolution.Route) domain.Visitor {
-	visitor := domain.Visitor{Query: r.URL.RawQuery}
+func (h *Handler) visitorOf(r *Request, link *resolution.Route) domain.Visitor {
+	visitor := domain.Visitor{Query: r.Query}
 	var asksPlatform, asksCountry, asksLanguage bool
 	for i := range link.Targets {
 		when := &link.Targets[i].When
@@ -23,10 +23,10 @@ func (h *handler) visitorOf(r *http.Request, link *resolution.Route) domain.Visi
 		visitor.OS, visitor.Device = h.Describer.Platform(agentOf(r))
 	}
 	if asksCountry {
-		visitor.Country = h.Describer.Country(h.Proxies.Country(r), h.Proxies.Address(r))
+		visitor.Country = h.Describer.Country(h.Proxies.Country(r.Sender), h.Proxies.Address(r.Sender))
 	}
 	if asksLanguage {
-		visitor.Language = domain.PreferredLanguage(clip(first(r.Header["Accept-Language"])))
+		visitor.Language = domain.PreferredLanguage(clip(r.Header.Get("Accept-Language")))
 	}
 	return visitor
 }
@@ -34,9 +34,9 @@ func (h *handler) visitorOf(r *http.Request, link *resolution.Route) domain.Visi
 // speculativeHeaders are sent by browsers that load a page before anyone has asked for it, or only to show a preview.
 var speculativeHeaders = []string{"Sec-Purpose", "Purpose", "X-Purpose", "X-Moz"}
 
-func isSpeculative(r *http.Request) bool {
+func isSpeculative(r *Request) bool {
 	for _, name := range speculativeHeaders {
-		if r.Header[name] != nil {
+		if r.Header.Values(name) != nil {
 			return true
 		}
 	}
@@ -45,28 +45,21 @@ func isSpeculative(r *http.Request) bool {
 
 // isPersonsVisit reports whether a request may use up one of a link's limited visits. Sending the page's form
 // always may, since previews do not do that, and a person whose browser is taken for a bot has no other way in.
-func (h *handler) isPersonsVisit(r *http.Request) bool {
+func (h *Handler) isPersonsVisit(r *Request) bool {
 	if r.Method == http.MethodPost {
 		return true
 	}
 	return r.Method != http.MethodHead && !isSpeculative(r) && !h.Describer.IsBot(agentOf(r))
 }
 
-func agentOf(r *http.Request) clicks.Agent {
+func agentOf(r *Request) clicks.Agent {
 	return clicks.Agent{
-		UserAgent:   clip(first(r.Header["User-Agent"])),
-		Brands:      clipHint(first(r.Header["Sec-Ch-Ua"])),
-		Mobile:      clipHint(first(r.Header["Sec-Ch-Ua-Mobile"])),
-		Platform:    clipHint(first(r.Header["Sec-Ch-Ua-Platform"])),
-		FormFactors: clipHint(first(r.Header["Sec-Ch-Ua-Form-Factors"])),
+		UserAgent:   clip(r.Header.Get("User-Agent")),
+		Brands:      clipHint(r.Header.Get("Sec-Ch-Ua")),
+		Mobile:      clipHint(r.Header.Get("Sec-Ch-Ua-Mobile")),
+		Platform:    clipHint(r.Header.Get("Sec-Ch-Ua-Platform")),
+		FormFactors: clipHint(r.Header.Get("Sec-Ch-Ua-Form-Factors")),
 	}
-}
-
-func first(values []string) string {
-	if len(values) == 0 {
-		return ""
-	}
-	return values[0]
 }
 
 // clip and clipHint bound what a header can occupy in the buffer.

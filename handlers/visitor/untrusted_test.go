@@ -3,7 +3,6 @@ package visitor
 import (
 	"log/slog"
 	"net/http"
-	"net/http/httptest"
 	"net/netip"
 	"strings"
 	"testing"
@@ -12,7 +11,7 @@ import (
 func TestAnUntrustedPrivateProxyIsLoggedOnce(t *testing.T) {
 	proxies := Proxies{Trusted: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/24")}, BelieveLoopback: true}
 	var log strings.Builder
-	handler := proxies.WarnOfUntrusted(http.NotFoundHandler(), slog.New(slog.NewTextHandler(&log, nil)))
+	warning := UntrustedWarning{Proxies: proxies, Logger: slog.New(slog.NewTextHandler(&log, nil))}
 	for _, c := range []struct {
 		peer, header string
 		linesSoFar   int
@@ -24,10 +23,9 @@ func TestAnUntrustedPrivateProxyIsLoggedOnce(t *testing.T) {
 		{"172.17.0.1:1", "X-Forwarded-For", 1},
 		{"192.168.0.1:1", "Forwarded", 1},
 	} {
-		answer := httptest.NewRecorder()
-		handler.ServeHTTP(answer, &http.Request{RemoteAddr: c.peer, Header: http.Header{c.header: {"198.51.100.7"}}})
-		if lines := strings.Count(log.String(), "\n"); lines != c.linesSoFar || answer.Code != http.StatusNotFound {
-			t.Errorf("%s from %s answered %d, and the log is %q", c.header, c.peer, answer.Code, log.String())
+		warning.Check(SenderOf(&http.Request{RemoteAddr: c.peer, Header: http.Header{c.header: {"198.51.100.7"}}}))
+		if lines := strings.Count(log.String(), "\n"); lines != c.linesSoFar {
+			t.Errorf("after %s from %s, the log is %q", c.header, c.peer, log.String())
 		}
 	}
 	if !strings.Contains(log.String(), "peer=172.17.0.1") {

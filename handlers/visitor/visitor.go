@@ -19,14 +19,39 @@ type Proxies struct {
 	BelieveLoopback bool
 }
 
+// A Header is a request's header, whichever engine read it. Names are matched whatever their case, and what it gives
+// may be kept after the request.
+type Header interface {
+	// Get gives the first value of a name, or "".
+	Get(name string) string
+	// Values gives nil if the name was not sent.
+	Values(name string) []string
+}
+
+// A Sender is a request as it arrived, from a visitor or from their proxy.
+type Sender struct {
+	// Peer is the other end of the connection.
+	Peer   netip.Addr
+	Header Header
+}
+
+// SenderOf gives the sender of a request that net/http has read.
+func SenderOf(r *http.Request) Sender {
+	return Sender{Peer: parseAddress(r.RemoteAddr), Header: r.Header}
+}
+
 // Address gives the visitor's address: the last hop that is not a trusted proxy. X-Forwarded-For is
 // read from the right, since each proxy adds to its end and the visitor may have written its start.
-func (p Proxies) Address(r *http.Request) netip.Addr {
-	address := parseAddress(r.RemoteAddr)
-	if !p.Trusts(address) && !p.isLocalProxy(address) {
+func (p Proxies) Address(from Sender) netip.Addr {
+	address := from.Peer
+	if !p.believes(address) {
 		return address
 	}
-	hops := strings.Split(strings.Join(r.Header["X-Forwarded-For"], ","), ",")
+	forwarded := from.Header.Values("X-Forwarded-For")
+	if forwarded == nil {
+		return address
+	}
+	hops := strings.Split(strings.Join(forwarded, ","), ",")
 	for _, hop := range slices.Backward(hops) {
 		earlier := parseAddress(strings.TrimSpace(hop))
 		if !earlier.IsValid() {
@@ -41,12 +66,12 @@ func (p Proxies) Address(r *http.Request) netip.Addr {
 }
 
 // Country gives what a trusted proxy says the visitor's country is, unchecked.
-func (p Proxies) Country(r *http.Request) string {
-	if len(p.Trusted) == 0 || !p.Trusts(parseAddress(r.RemoteAddr)) {
+func (p Proxies) Country(from Sender) string {
+	if !p.Trusts(from.Peer) {
 		return ""
 	}
 	for _, name := range p.CountryHeaders {
-		if country := r.Header.Get(name); country != "" {
+		if country := from.Header.Get(name); country != "" {
 			return country
 		}
 	}
@@ -58,7 +83,10 @@ func (p Proxies) Trusts(address netip.Addr) bool {
 	return slices.ContainsFunc(p.Trusted, func(network netip.Prefix) bool { return network.Contains(address) })
 }
 
-func (p Proxies) isLocalProxy(peer netip.Addr) bool { return p.BelieveLoopback && peer.IsLoopback() }
+// believes reports whether a peer's X-Forwarded-For is read.
+func (p Proxies) believes(peer netip.Addr) bool {
+	return p.Trusts(peer) || p.BelieveLoopback && peer.IsLoopback()
+}
 
 // parseAddress reads an address with or without a port, and gives the zero Addr for anything else.
 func parseAddress(text string) netip.Addr {

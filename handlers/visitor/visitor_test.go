@@ -24,10 +24,10 @@ func TestOnlyTrustedProxiesAreBelieved(t *testing.T) {
 		{"10.0.0.2:1", []string{"192.0.2.1, unknown, 10.0.0.9"}, "10.0.0.9", "SE"},
 		{"10.0.0.2:1", nil, "10.0.0.2", "SE"},
 	} {
-		r := &http.Request{
+		r := SenderOf(&http.Request{
 			RemoteAddr: c.peer,
 			Header:     http.Header{"X-Forwarded-For": c.forwarded, "Cf-Ipcountry": {"SE"}},
-		}
+		})
 		if got, country := proxies.Address(r).String(), proxies.Country(r); got != c.want || country != c.country {
 			t.Errorf("%s forwarding %q: %s in %q, want %s in %q", c.peer, c.forwarded, got, country, c.want, c.country)
 		}
@@ -44,10 +44,10 @@ func TestALoopbackPeerIsBelievedForOneHopAndNoCountry(t *testing.T) {
 		{"127.0.0.1:1", "", "127.0.0.1"},
 		{"10.0.0.2:1", "198.51.100.7", "10.0.0.2"},
 	} {
-		r := &http.Request{
+		r := SenderOf(&http.Request{
 			RemoteAddr: c.peer,
 			Header:     http.Header{"X-Forwarded-For": {c.forwarded}, "Cf-Ipcountry": {"SE"}},
-		}
+		})
 		if got, country := proxies.Address(r).String(), proxies.Country(r); got != c.want || country != "" {
 			t.Errorf("%s forwarding %q: %s in %q, want %s in no country", c.peer, c.forwarded, got, country, c.want)
 		}

@@ -3,29 +3,19 @@ package app
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
 	"strconv"
 	"sync/atomic"
-	"time"
 
-	"linkledger/handlers/admission"
-	"linkledger/handlers/visitor"
-	"linkledger/internal/deadlines"
+	httpserver "linkledger/handlers/server"
 )
 
 // metricsConnections is plenty for those who scrape metrics.
 const metricsConnections = 32
 
-// drainTimeout is how long a shutdown waits for requests that are under way.
-const drainTimeout = 20 * time.Second
-
-func listen(flag, address string) (listener *net.TCPListener, err error) {
-	resolved, err := net.ResolveTCPAddr("tcp", address)
-	if err == nil {
-		listener, err = net.ListenTCP("tcp", resolved)
-	}
+func listen(ctx context.Context, flag, address string) (net.Listener, error) {
+	listener, err := httpserver.Listen(ctx, address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s %s: %w", flag, address, err)
 	}
@@ -41,10 +31,8 @@ func localAddress(listener net.Listener) string {
 
 // A port is one address that is served.
 type port struct {
-	sockets        *net.TCPListener
-	handler        http.Handler
-	maxConnections int
-	proxies        visitor.Proxies
+	sockets net.Listener
+	config  httpserver.Config
 }
 
 // connectionLimit gives how many connections can be kept, of those wanted, and leave the stores their descriptors.
@@ -54,44 +42,13 @@ func connectionLimit(wanted int) int {
 	return min(wanted, max(files-forStores, files/4))
 }
 
-func (p port) serve(ctx context.Context, logger *slog.Logger) error {
-	listener := deadlines.Wrap(p.sockets, time.Second)
-	sweeping, stopSweeping := context.WithCancel(context.WithoutCancel(ctx))
-	defer stopSweeping()
-	go listener.Sweep(sweeping)
-	server := &http.Server{
-		Handler:           p.handler,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       30 * time.Second,
-		WriteTimeout:      60 * time.Second,
-		IdleTimeout:       120 * time.Second,
-		MaxHeaderBytes:    32 << 10,
-		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
-	}
-	admission.LimitConnections(server, p.maxConnections, p.proxies)
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
-	defer cancel()
-	if err := server.Shutdown(ctx); err != nil {
-		logger.WarnContext(ctx, "cutting off requests that did not finish in time")
-		return server.Close()
-	}
-	return nil
-}
-
 // A switchable is a handler that can be replaced while requests are being served.
-type switchable struct {
-	current atomic.Pointer[http.Handler]
+type switchable[H http.Handler] struct {
+	current atomic.Pointer[H]
 }
 
-func (s *switchable) set(handler http.Handler) { s.current.Store(&handler) }
+func (s *switchable[H]) set(handler H) { s.current.Store(&handler) }
 
-func (s *switchable) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	(*s.current.Load()).ServeHTTP(w, r)
-}
+func (s *switchable[H]) get() H { return *s.current.Load() }
+
+func (s *switchable[H]) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.get().ServeHTTP(w, r) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"linkledger/domain"
 	"linkledger/handlers"
 	"linkledger/handlers/pages"
+	httpserver "linkledger/handlers/server"
 	"linkledger/internal/datadir"
 	"linkledger/internal/metrics"
 	"linkledger/internal/recovery"
@@ -40,10 +42,11 @@ type Started struct {
 // A server is one run of serve. It keeps its ports for the whole run, and has a process behind them for as long as
 // the log can be served. After a rewind it drops that process, with every cache and job, and later assembles another.
 type server struct {
-	settings      Settings
-	logger        *slog.Logger
-	started       Started
-	site, metrics switchable
+	settings Settings
+	logger   *slog.Logger
+	started  Started
+	site     switchable[*handlers.Router]
+	metrics  switchable[http.Handler]
 	// router has the public pages, and the handlers of no role.
 	router handlers.Router
 	// process is nil while the log is not served.
@@ -67,26 +70,31 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	s := &server{settings: settings, logger: logger}
 
 	// Listening comes before the stores, so that a busy port cannot use up the one showing of the admin key.
-	listener, err := listen("--listen", settings.Listen)
+	listener, err := listen(ctx, "--listen", settings.Listen)
 	if err != nil {
 		return err
 	}
 	// Serving closes a listener too, so this is for a start that fails.
 	defer func() { _ = listener.Close() }()
 	s.started.Address = localAddress(listener)
-	ports := []port{{
-		sockets:        listener,
-		handler:        settings.proxies().WarnOfUntrusted(&s.site, logger),
-		maxConnections: connectionLimit(settings.MaxConnections),
-		proxies:        settings.proxies(),
-	}}
+	ports := []port{{sockets: listener, config: httpserver.Config{
+		Handler:        &s.site,
+		Router:         s.site.get,
+		MaxConnections: connectionLimit(settings.MaxConnections),
+		Proxies:        settings.proxies(),
+		Logger:         logger,
+	}}}
 	if settings.MetricsListen != "" {
-		metricsListener, err := listen("--metrics-listen", settings.MetricsListen)
+		metricsListener, err := listen(ctx, "--metrics-listen", settings.MetricsListen)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = metricsListener.Close() }()
-		ports = append(ports, port{sockets: metricsListener, handler: &s.metrics, maxConnections: metricsConnections})
+		ports = append(ports, port{sockets: metricsListener, config: httpserver.Config{
+			Handler:        &s.metrics,
+			MaxConnections: metricsConnections,
+			Logger:         logger,
+		}})
 		s.started.MetricsAddress = localAddress(metricsListener)
 	}
 	base, err := parseBaseURL(cmp.Or(settings.BaseURL, s.started.Address))
@@ -107,7 +115,7 @@ func Serve(ctx context.Context, settings Settings, logger *slog.Logger, announce
 	}
 	servers, ctx := errgroup.WithContext(ctx)
 	for _, p := range ports {
-		servers.Go(func() error { return p.serve(ctx, logger) })
+		servers.Go(func() error { return httpserver.Serve(ctx, p.sockets, p.config) })
 	}
 	announce(s.started)
 	s.supervise(ctx)

@@ -2,10 +2,10 @@ package app
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"linkledger/commands"
+	"linkledger/handlers"
 	"linkledger/handlers/pages"
 	"linkledger/handlers/redirect"
 	"linkledger/internal/limits"
@@ -17,7 +17,7 @@ import (
 // visits is the redirect role.
 type visits struct {
 	resolver *resolution.Resolver
-	handler  http.Handler
+	handler  handlers.Visits
 }
 
 // openSharedModel gives the resolution model in Redis, or nil for a process that neither reads nor fills one.

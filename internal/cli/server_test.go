@@ -37,6 +37,13 @@ type noMetrics struct{}
 func (noMetrics) Request(string, int, time.Duration)          {}
 func (noMetrics) Visit(resolution.Source, int, time.Duration) {}
 
+// freshVisits makes a handler for each visit.
+type freshVisits func() *redirect.Handler
+
+func (newHandler freshVisits) Answer(r *redirect.Request) redirect.Reply {
+	return newHandler().Answer(r)
+}
+
 // newServer starts a server whose short URLs begin with core.BaseURL and then basePath.
 func newServer(t *testing.T, basePath string) server {
 	t.Helper()
@@ -46,8 +53,8 @@ func newServer(t *testing.T, basePath string) server {
 	limit := limits.New(nil, "", logger).ByAddress("all", limits.Rate{Count: 1000, Window: time.Hour})
 	site := pages.New(pages.Site{})
 	// Nothing follows the log here, so each visit gets a resolver with an empty cache.
-	visits := func(w http.ResponseWriter, r *http.Request) {
-		redirect.New(redirect.Config{
+	visits := func() *redirect.Handler {
+		return redirect.New(redirect.Config{
 			Resolver:     resolution.New(resolution.Config{Log: c.Log, Budget: time.Hour, CacheBytes: 1 << 20}),
 			ShortDomains: c.QueriesConfig.ShortDomains,
 			Describer:    enricher(),
@@ -56,7 +63,7 @@ func newServer(t *testing.T, basePath string) server {
 			Pages:        site,
 			Logger:       logger,
 			BaseURL:      baseURL,
-		}).ServeHTTP(w, r)
+		})
 	}
 	router := &handlers.Router{
 		API: api.New(api.Config{
@@ -68,7 +75,7 @@ func newServer(t *testing.T, basePath string) server {
 			Observer: noMetrics{},
 			Logger:   logger,
 		}),
-		Visits:   http.HandlerFunc(visits),
+		Visits:   freshVisits(visits),
 		Ready:    func(context.Context) error { return nil },
 		BasePath: basePath,
 		Pages:    site,

@@ -111,7 +111,7 @@ func New(config Config) *Resolver {
 // Resolve gives a link's state. It fails with domain.ErrLinkNotFound only if the link
 // had not been issued when the call began, and with ErrUnknown when it cannot tell.
 func (r *Resolver) Resolve(ctx context.Context, code domain.Code) (Answer, error) {
-	if answer, cached := r.Cached(ctx, code, time.Now()); cached {
+	if answer, cached := r.Cached(code, time.Now()); cached {
 		return answer, nil
 	}
 	defer r.waiting.Add(-1)
@@ -150,13 +150,13 @@ func (r *Resolver) Resolve(ctx context.Context, code domain.Code) (Answer, error
 }
 
 // Cached answers only if the process itself has a state that is fresh at now, and never waits.
-func (r *Resolver) Cached(ctx context.Context, code domain.Code, now time.Time) (Answer, bool) {
+func (r *Resolver) Cached(code domain.Code, now time.Time) (Answer, bool) {
 	link, age, ok := r.cache.get(code, now)
 	if !ok || age >= r.budget {
 		return Answer{}, false
 	}
 	if age > r.budget/2 {
-		r.fetch(ctx, code) // Renew it in the background, before it runs out.
+		r.fetch(context.Background(), code) // Renew it in the background, before it runs out.
 	}
 	return Answer{Link: link.route(), Source: FromProcess, FreshFor: r.budget - age}, true
 }

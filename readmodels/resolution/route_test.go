@@ -74,7 +74,7 @@ func TestAHitAllocatesNothing(t *testing.T) {
 	for _, history := range testlog.StatusHistories(t, now) {
 		resolver.cache.put(Copy{Link: &history.Link, AsOf: now})
 		allocations := testing.AllocsPerRun(10, func() {
-			answer, cached := resolver.Cached(t.Context(), history.Link.Code, now)
+			answer, cached := resolver.Cached(history.Link.Code, now)
 			if !cached || answer.Link.Status(now) != history.Link.Status(now) {
 				t.Fatal("the link was not found in the cache as it was put there")
 			}

@@ -127,20 +127,30 @@ func (t *Table) current(ctx context.Context, now time.Time) (*snapshot, error) {
 
 // Reached gives the short domain that a request's Host reaches, and for how long that is sure to hold.
 // The domain's settings may be old: Current has them within the budget.
-func (t *Table) Reached(ctx context.Context, header string, now time.Time) (*domain.ShortDomain, time.Duration, error) {
-	host := domain.VisitedHost(header)
-	held := t.held.Load()
-	if found, isKnown := held.byHost[host]; isKnown {
-		return found, ForEver, nil
-	}
-	if !host.CanBeShortHost() {
-		return held.fallback, ForEver, nil
+func (t *Table) Reached(ctx context.Context, header string) (*domain.ShortDomain, time.Duration, error) {
+	now := time.Now()
+	if found, holdsFor, known := t.Cached(header, now); known {
+		return found, holdsFor, nil
 	}
 	held, err := t.current(ctx, now)
 	if err != nil {
 		return nil, 0, err
 	}
-	return held.at(host), held.freshFor(t.budget, time.Now()), nil
+	return held.at(domain.VisitedHost(header)), held.freshFor(t.budget, time.Now()), nil
+}
+
+// Cached is Reached, for when the log need not be read. It never waits.
+func (t *Table) Cached(header string, now time.Time) (found *domain.ShortDomain, holdsFor time.Duration, known bool) {
+	host := domain.VisitedHost(header)
+	held := t.held.Load()
+	if found, isRegistered := held.byHost[host]; isRegistered {
+		return found, ForEver, true
+	}
+	if !host.CanBeShortHost() {
+		return held.fallback, ForEver, true
+	}
+	holdsFor = held.freshFor(t.budget, now)
+	return held.fallback, holdsFor, holdsFor > 0
 }
 
 // Current gives the short domain that a request's Host reaches, with its settings as they were within the budget.

@@ -76,8 +76,8 @@ func (r *run) timeBlocks(ctx context.Context, s stack, processes []*product, loa
 		)
 	}
 	printCheck(
-		percentile(times, 99) < 100*time.Millisecond,
-		"p99 under 100 ms",
+		percentile(times, 99) < 50*time.Millisecond,
+		"p99 under 50 ms",
 		"%d blocks with %d loaded, to 451 on both: p50 %.1f ms, p99 %.1f ms, worst %.1f ms",
 		blocks,
 		loaded,

@@ -34,7 +34,7 @@ func createsScenario(ctx context.Context, r *run) error {
 			r.contend(string(on), p, load{kind: create}, p.catchUp),
 			r.contend(string(on)+", keyed", p, load{kind: createKeyed}, p.catchUp),
 		)
-		targets = append(targets, 0.5, 0)
+		targets = append(targets, 0.5, 0.35)
 	}
 	if err := r.interleave(ctx, contenders...); err != nil {
 		return err

@@ -9,8 +9,7 @@ import (
 
 func (s sample) rate() float64 { return s.requests / s.elapsed.Seconds() }
 
-// chargedRate counts the CPU that was spent after the load as part of its time.
-func (s sample) chargedRate() float64 { return s.requests / (s.elapsed + s.lateCPU).Seconds() }
+func (s sample) p99Millis() float64 { return millis(s.p99) }
 
 func (s sample) microsEach() float64 { return s.cpu.Seconds() * 1e6 / s.requests }
 

@@ -27,6 +27,8 @@ type loadKind string
 
 const (
 	zipf        loadKind = "zipf"
+	manyAgents  loadKind = "agents"
+	mixed       loadKind = "mixed"
 	missing     loadKind = "missing"
 	create      loadKind = "create"
 	createKeyed loadKind = "keyed"
@@ -40,6 +42,8 @@ type load struct {
 	first int
 	// headers are lines that each visit has besides the usual ones. A Host among them replaces the server's address.
 	headers []string
+	// apiPercent is how many of a mixed load's requests read a link through the API.
+	apiPercent int
 }
 
 func (l load) creates() bool { return l.kind == create || l.kind == createKeyed }
@@ -70,7 +74,9 @@ func (r *run) wrk(ctx context.Context, url string, l load, seconds int) (*exec.C
 	} else if l.kind == missing {
 		first = r.loads * missingStride
 	}
-	env := []string{"BENCH_KEY=" + r.adminKey, fmt.Sprint("BENCH_SEED=", r.loads)}
+	env := []string{
+		"BENCH_KEY=" + r.adminKey, fmt.Sprint("BENCH_SEED=", r.loads), fmt.Sprint("BENCH_API_PERCENT=", l.apiPercent),
+	}
 	args := []string{"wrk", "-t1", fmt.Sprint("-c", connections), fmt.Sprint("-d", seconds), "--timeout", "10s"}
 	for _, header := range l.headers {
 		args = append(args, "-H", header)

@@ -29,6 +29,24 @@ function kinds.zipf(links, number, step, endings)
   end
 end
 
+-- Each of 10,000 browsers has a build number of its own, and they are equally common.
+function kinds.agents(links, number, step, endings)
+  local visit, built = kinds.zipf(links, number, step, endings), {}
+  for i = 1, 100000 do
+    built[i] = visit():gsub("Chrome/131%.0%.0%.0", ("Chrome/131.0.%d.0"):format(i % 10000))
+  end
+  return function() return built[random(#built)] end
+end
+
+function kinds.mixed(links, number, step, endings)
+  local visit, percent = kinds.zipf(links, number, step, endings), tonumber(os.getenv("BENCH_API_PERCENT"))
+  local ending = " HTTP/1.1\r\nHost: " .. wrk.headers.Host .. "\r\nAuthorization: Bearer " .. os.getenv("BENCH_KEY") .. "\r\n\r\n"
+  return function()
+    if random(100) > percent then return visit() end
+    return "GET /api/v1/links/" .. visit():sub(6, 12) .. ending
+  end
+end
+
 function kinds.missing(_, number, step, endings)
   return function()
     number = (number + step) % space

@@ -1,6 +1,6 @@
 //go:build linux
 
-// Bench measures linkledger beside bare net/http, nginx and pgbench, on loopback. `make bench` runs it.
+// Bench measures linkledger beside nginx, bare fasthttp and pgbench, on loopback. `make bench` runs it.
 package main
 
 import (
@@ -35,7 +35,11 @@ func scenarios() []scenario {
 		{"behaviour", "targets and a second short domain; ratios are by CPU per request", behaviourScenario},
 		{"guessing", "plain links while passwords are guessed; the ratio is by rate", guessingScenario},
 		{"earlier", "plain links on -binary and on -earlier; the ratio is by CPU per request", earlierScenario},
-		{"embedded", "every role on one core; CPU spent on clicks after the load counts as time", embeddedScenario},
+		{"embedded", "every role on one core; the ratio is by CPU, with storing the last clicks", embeddedScenario},
+		{"connections", "the same, with a new connection for each request", connectionsScenario},
+		{"agents", "the same, with 10,000 user agents", agentsScenario},
+		{"mixed", "the same behind nginx, with API calls on its connections; ratios are by CPU", mixedScenario},
+		{"start", "a new process on ten times -many events, nothing pinned", startScenario},
 		{"million", "a warm redirect process with many links; the ratio is by rate", millionScenario},
 		{"missing", "codes that do not exist, while links are created elsewhere", missingScenario},
 		{"creates", "16 clients, nothing pinned; ratios are by rate, and CPU leaves out PostgreSQL's", createsScenario},

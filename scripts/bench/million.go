@@ -35,12 +35,12 @@ func millionScenario(ctx context.Context, r *run) error {
 		return err
 	}
 	small, large := contenders[0], contenders[1]
-	printRows(row{small, 1, 0}, row{large, large.byRate(small), 0.7})
+	printRows(row{small, 1, 0}, row{large, large.byRate(small), 0.85})
 	fmt.Printf("%s: %.3f by CPU per request; Redis answered %.3f%% of requests\n",
 		large.name, large.byCPU(small), large.percentOfRequests("visit_duration_seconds_count", `source="redis"`))
 	reads := large.percentOfRequests("visit_store_reads_total", "")
 	printCheck(reads < 1, "under 1%", "%s: %.3f%% of requests reached the event store", large.name, reads)
-	printCheck(large.peakMB() < 500, "under 500 MB", "%s: %.0f MB at the peak", large.name, large.peakMB())
+	printCheck(large.peakMB() < 400, "under 400 MB", "%s: %.0f MB at the peak", large.name, large.peakMB())
 	if err := printClicks(ctx, smallStack.backOffice, small); err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func missingScenario(ctx context.Context, r *run) error {
 	if err != nil {
 		return err
 	}
-	bare, err := r.startBare(ctx)
+	nginxServer, err := r.startNginx(ctx)
 	if err != nil {
 		return err
 	}
@@ -44,17 +44,18 @@ func missingScenario(ctx context.Context, r *run) error {
 	if err != nil {
 		return err
 	}
+	nginx := r.contendAsBaseline("nginx", nginxServer, load{kind: zipf, links: few})
 	fresh := &newLinks{api: s.backOffice, redirects: p}
 	unknown := r.contend("unknown codes", p, load{kind: missing}, func(context.Context) error { return nil })
 	fresh.accompany(unknown)
-	if err := r.interleave(ctx, bare, unknown); err != nil {
+	if err := r.interleave(ctx, nginx, unknown); err != nil {
 		return err
 	}
 	after, err := footprint(ctx, s, p)
 	if err != nil {
 		return err
 	}
-	printRows(row{bare, 1, 0}, row{unknown, unknown.byRate(bare), 0})
+	printRows(row{nginx, 1, 0}, row{unknown, unknown.byCPU(nginx), 0})
 	reads := unknown.percentOfRequests("visit_store_reads_total", "")
 	printCheck(
 		reads < 1, "under 1%",

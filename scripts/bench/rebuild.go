@@ -15,7 +15,7 @@ import (
 const (
 	rebuildTarget = 20_000
 	// linear is the least share of its rate that a rebuild must keep at ten times the size.
-	linear = 0.8
+	linear = 0.85
 )
 
 type readModel struct {

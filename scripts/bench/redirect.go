@@ -29,28 +29,31 @@ func redirectScenario(ctx context.Context, r *run) error {
 	if err != nil {
 		return err
 	}
-	bare, err := r.startBare(ctx)
+	bareServer, err := r.startBare(ctx)
 	if err != nil {
 		return err
 	}
-	nginx, err := r.startNginx(ctx)
+	nginxServer, err := r.startNginx(ctx)
 	if err != nil {
 		return err
 	}
 	if err := r.clearServerCore(ctx); err != nil {
 		return err
 	}
+	usual := load{kind: zipf, links: few}
+	nginx := r.contendAsBaseline("nginx", nginxServer, usual)
+	bare := r.contendAsBaseline("bare fasthttp", bareServer, usual)
 	spread, viral := r.contendForVisits("Zipf", p, s.backOffice, few), r.contendForVisits("viral", p, s.backOffice, 1)
 	alone := r.contendAlone("Zipf, stored later", p, s.backOffice)
 	if err := r.interleave(ctx, bare, spread, viral, alone, nginx); err != nil {
 		return err
 	}
 	printRows(
-		row{bare, 1, 0},
-		row{nginx, nginx.byCPU(bare), 0},
-		row{spread, spread.byCPU(bare), 0.8},
-		row{viral, viral.byCPU(bare), 0.8},
-		row{alone, alone.byCPU(bare), 0},
+		row{nginx, 1, 0},
+		row{bare, bare.byCPU(nginx), 0},
+		row{spread, spread.byCPU(nginx), 0.65},
+		row{viral, viral.byCPU(nginx), 0.65},
+		row{alone, alone.byCPU(nginx), 0},
 	)
 	printCheck(viral.byCPU(spread) >= sameSpeed, "no slower, within 5%", "viral: %.3f of Zipf", viral.byCPU(spread))
 	const reads, sources, fromRedis = "visit_store_reads_total", "visit_duration_seconds_count", `source="redis"`

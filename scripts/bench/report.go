@@ -53,7 +53,7 @@ func printRows(rows ...row) {
 			cell("%.0f", r.median(sample.rate)),
 			fmt.Sprintf("(%.0f-%.0f)", slices.Min(rates), slices.Max(rates)),
 			cell("%.2f", r.median(func(s sample) float64 { return millis(s.p50) })),
-			cell("%.2f", r.median(func(s sample) float64 { return millis(s.p99) })),
+			cell("%.2f", r.median(sample.p99Millis)),
 			cell("%.1f", r.median(sample.microsEach)),
 			cell("%.0f", r.peakMB()),
 			cell("%.3f", r.ratio),

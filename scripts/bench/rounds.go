@@ -28,9 +28,9 @@ type contender struct {
 type sample struct {
 	result
 	from, to time.Time
-	// cpu includes lateCPU, which was spent in the time that it took to settle after the load.
-	cpu, lateCPU, settling time.Duration
-	peakBytes              float64
+	// cpu includes what was spent in the time that it took to settle after the load.
+	cpu, settling time.Duration
+	peakBytes     float64
 	// counted is how the product's metrics changed.
 	counted metrics
 }
@@ -46,16 +46,15 @@ func (r *run) observe(
 		return s, err
 	}
 	ended := time.Now()
-	loaded, loadedErr := cpuTime(p.pid)
 	if err := settle(); err != nil {
 		return s, err
 	}
 	settled, settledErr := cpuTime(p.pid)
 	s.to = time.Now().Truncate(time.Millisecond)
 	s.settling = time.Since(ended)
-	s.cpu, s.lateCPU = settled-before, settled-loaded
+	s.cpu = settled - before
 	s.peakBytes, err = peakMemory(p.pid)
-	return s, errors.Join(beforeErr, loadedErr, settledErr, err)
+	return s, errors.Join(beforeErr, settledErr, err)
 }
 
 // contend makes a row of a product, whose own counts must show only the status that the load expects.
@@ -78,7 +77,11 @@ func (r *run) contend(name string, p *product, l load, settle func(context.Conte
 		if l.creates() {
 			counter = "api_requests_total"
 		}
-		if right := s.counted.sumOf(counter, fmt.Sprintf(`status="%d"`, l.status())); right < s.requests {
+		right := s.counted.sumOf(counter, fmt.Sprintf(`status="%d"`, l.status()))
+		if l.kind == mixed {
+			right += s.counted.sumOf("api_requests_total", `status="200"`)
+		}
+		if right < s.requests {
 			return s, fmt.Errorf(
 				"wrk had %.0f answers, but %s counts only %.0f with the status %d",
 				s.requests, counter, right, l.status(),
