@@ -2,7 +2,6 @@ package clicks
 
 import (
 	"encoding/binary"
-	"time"
 
 	"linkledger/domain"
 )
@@ -33,29 +32,60 @@ const (
 // Numbers are varints, and texts have their length in front. An owner or an audience is
 // its number in order of first use, and the first use spells it out. JSON cost more than the redirect itself.
 func Encode(clicks []Click) []byte {
-	out := append(make([]byte, 0, 128+usualClickBytes*len(clicks)), batchVersion)
-	out = binary.AppendUvarint(out, uint64(len(clicks)))
-	owners := map[domain.OwnerID]uint64{}
-	audiences := map[Audience]uint64{}
-	previous := &Click{Time: time.UnixMilli(0)}
+	e := newEncoder(len(clicks))
 	for i := range clicks {
-		c := &clicks[i]
-		out = append(out, c.ID[:]...)
-		out = binary.AppendVarint(out, c.Time.UnixMilli()-previous.Time.UnixMilli())
-		if c.Code == previous.Code {
-			out = appendText(out, "")
-		} else {
-			out = appendText(out, c.Code)
-		}
-		out = binary.AppendVarint(out, int64(c.Revision))
-		out = appendNumbered(out, owners, c.Owner, appendText)
-		out = appendNumbered(out, audiences, c.Audience, appendAudience)
-		out = binary.AppendUvarint(out, uint64(c.Target))
-		out = appendText(out, c.Refused)
-		out = appendVisitor(out, c.Visitor)
-		previous = c
+		e.add(&clicks[i])
 	}
-	return out
+	return e.batch()
+}
+
+// An encoder packs clicks as they come.
+type encoder struct {
+	// out begins with room for the version and the count.
+	out       []byte
+	count     int
+	owners    map[domain.OwnerID]uint64
+	audiences map[Audience]uint64
+	// code and millis are those of the click before.
+	code   domain.Code
+	millis int64
+}
+
+const maxPreambleBytes = 1 + binary.MaxVarintLen64
+
+func newEncoder(expected int) encoder {
+	return encoder{
+		out:       make([]byte, maxPreambleBytes, 128+usualClickBytes*expected),
+		owners:    map[domain.OwnerID]uint64{},
+		audiences: map[Audience]uint64{},
+	}
+}
+
+func (e *encoder) add(c *Click) {
+	out := append(e.out, c.ID[:]...) //nolint:gocritic // It is stored back below.
+	out = binary.AppendVarint(out, c.Time.UnixMilli()-e.millis)
+	if c.Code == e.code {
+		out = appendText(out, "")
+	} else {
+		out = appendText(out, c.Code)
+	}
+	out = binary.AppendVarint(out, int64(c.Revision))
+	out = appendNumbered(out, e.owners, c.Owner, appendText)
+	out = appendNumbered(out, e.audiences, c.Audience, appendAudience)
+	out = binary.AppendUvarint(out, uint64(c.Target))
+	out = appendText(out, c.Refused)
+	e.out = appendVisitor(out, c.Visitor)
+	e.count++
+	e.code = c.Code
+	e.millis = c.Time.UnixMilli()
+}
+
+// batch gives the clicks that have been added.
+func (e *encoder) batch() []byte {
+	preamble := binary.AppendUvarint([]byte{batchVersion}, uint64(e.count))
+	batch := e.out[maxPreambleBytes-len(preamble):]
+	copy(batch, preamble)
+	return batch
 }
 
 func appendText[T ~string](out []byte, text T) []byte {

@@ -1,11 +1,10 @@
 package clicks
 
 import (
+	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -43,13 +42,17 @@ func IsRefusedVisits(msg *message.Message) bool { return msg.Metadata.Get(refuse
 // RecorderConfig is what a Recorder needs.
 type RecorderConfig struct {
 	// Capacity is how many visits it holds, besides those that it is publishing.
-	Capacity  int
+	Capacity int
+	// BatchSize is how many visits are published without waiting for the flush interval. Zero means 10,000.
+	// Batches grow up to that anyway, while the publisher is behind.
+	BatchSize int
 	Enricher  Enricher
 	Publisher message.Publisher
 	Logger    *slog.Logger
 }
 
 // A Recorder takes visits from requests without ever making them wait, and publishes them as batches of clicks.
+// It turns each into a click at once, so that it never holds an address or a header.
 // Refused visits have one to themselves, so that a flood of them takes no click's place.
 type Recorder struct {
 	Counts RecorderCounts
@@ -61,38 +64,54 @@ type Recorder struct {
 	due    chan struct{}
 	oldest atomic.Pointer[time.Time]
 
-	// These save allocations: clicks is reused for each batch, and spare is swapped with buffer at each flush.
-	clicks []Click
-	spare  []Visit
-
-	mu     sync.Mutex
-	buffer []Visit
+	mu sync.Mutex
+	// buffer holds that many clicks. Only its last batch has room for more.
+	buffer []*openBatch
+	held   int
 }
 
-// NewRecorder makes a Recorder of clicks.
-func NewRecorder(config RecorderConfig, keys KeyStore) *Recorder {
-	visitors := &visitorHasher{store: keys, logger: config.Logger, keys: map[int64]*dayKey{}}
-	return &Recorder{config: config, visitors: visitors, due: make(chan struct{}, 1)}
+// NewRecorder makes a Recorder of clicks. It waits briefly to agree on the day's key, which the first click needs.
+func NewRecorder(ctx context.Context, config RecorderConfig, keys KeyStore) *Recorder {
+	r := NewRefusalRecorder(config)
+	r.visitors = &visitorHasher{store: keys, logger: config.Logger, keys: map[int64]*dayKey{}}
+	r.visitors.renewKeys(ctx)
+	return r
 }
 
 // NewRefusalRecorder makes a Recorder of refused visits.
 func NewRefusalRecorder(config RecorderConfig) *Recorder {
+	config.BatchSize = cmp.Or(config.BatchSize, maxBatch)
 	return &Recorder{config: config, due: make(chan struct{}, 1)}
 }
 
 func (r *Recorder) isForRefusals() bool { return r.visitors == nil }
 
-// Record keeps a visit, or drops it and counts the drop if the buffer is full.
+// Record keeps a visit's click, or drops it and counts the drop if the buffer is full.
 func (r *Recorder) Record(visit Visit) {
 	r.Counts.Served.Add(1)
+	click := Click{
+		Code:     visit.Code,
+		Owner:    visit.Owner,
+		Revision: visit.Revision,
+		Time:     visit.Time,
+		Audience: r.config.Enricher.Enrich(visit),
+		Outcome:  visit.Outcome,
+	}
+	if !r.isForRefusals() && !click.Bot {
+		click.Visitor = r.visitors.idOf(&visit)
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.buffer) >= r.config.Capacity {
+	if r.held >= r.config.Capacity {
 		r.Counts.BufferFull.Add(1)
 		return
 	}
-	r.buffer = append(r.buffer, visit)
-	if len(r.buffer) == maxBatch {
+	if r.held%maxBatch == 0 {
+		r.buffer = append(r.buffer, newOpenBatch(click.Time))
+	}
+	r.buffer[len(r.buffer)-1].add(&click)
+	r.held++
+	if r.held == r.config.BatchSize {
 		select {
 		case r.due <- struct{}{}:
 		default:
@@ -106,6 +125,10 @@ type Batch []byte
 // Run publishes until stop is closed, and then once more. If the context ends first, it returns at once with the
 // batches that are not known to have been published.
 func (r *Recorder) Run(ctx context.Context, stop <-chan struct{}) (unpublished []Batch) {
+	if !r.isForRefusals() {
+		stopRenewing := r.visitors.keepRenewing(ctx)
+		defer stopRenewing()
+	}
 	ticker := time.NewTicker(flushInterval)
 	defer ticker.Stop()
 	for stopping := false; !stopping; {
@@ -124,52 +147,20 @@ func (r *Recorder) Run(ctx context.Context, stop <-chan struct{}) (unpublished [
 
 // flush empties the buffer. It gives the batches that the end of the context kept it from publishing.
 func (r *Recorder) flush(ctx context.Context) (unpublished []Batch) {
-	if !r.isForRefusals() {
-		now := time.Now()
-		r.visitors.shareIfDue(ctx, now)
-		// Not sooner, since visits that an outage has held up still need their day's key.
-		defer r.visitors.forgetExpired(now)
-	}
 	r.mu.Lock()
-	visits := r.buffer
-	r.buffer = r.spare
+	taken := r.buffer
+	r.buffer = nil
+	r.held = 0
 	r.mu.Unlock()
-	for part := range slices.Chunk(visits, maxBatch) {
-		r.oldest.Store(new(part[0].Time))
-		batch := r.batchOf(part)
-		if err := r.publish(ctx, batch, uint64(len(part))); err != nil {
+	for _, open := range taken {
+		r.oldest.Store(&open.began)
+		batch := Batch(open.clicks.batch())
+		if err := r.publish(ctx, batch, uint64(open.clicks.count)); err != nil {
 			unpublished = append(unpublished, batch)
 		}
 	}
 	r.oldest.Store(nil)
-	clear(visits) // so that addresses and user agents do not linger in memory
-	r.spare = visits[:0]
 	return unpublished
-}
-
-func (r *Recorder) batchOf(visits []Visit) Batch {
-	// The IDs in a batch share one random UUID, whose last two bytes are replaced by each click's index.
-	// That leaves 106 random bits, and the IDs sort and compress well.
-	id := uuid.New()
-	r.clicks = r.clicks[:0]
-	for i := range visits {
-		v := &visits[i]
-		binary.BigEndian.PutUint16(id[14:], uint16(i))
-		click := Click{
-			ID:       id,
-			Code:     v.Code,
-			Owner:    v.Owner,
-			Revision: v.Revision,
-			Time:     v.Time,
-			Audience: r.config.Enricher.Enrich(*v),
-			Outcome:  v.Outcome,
-		}
-		if !r.isForRefusals() && !click.Bot {
-			click.Visitor = r.visitors.idOf(v)
-		}
-		r.clicks = append(r.clicks, click)
-	}
-	return Encode(r.clicks)
 }
 
 // publish fails only when the context ends. It then does not wait for a publisher that is stuck.

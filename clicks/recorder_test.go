@@ -50,7 +50,7 @@ func recording(t *testing.T, script []error, test func(t *testing.T, r *Recorder
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		p := &transport{script: script}
-		r := NewRecorder(configOf(p), &keyStore{})
+		r := NewRecorder(t.Context(), configOf(p), &keyStore{})
 		stop := make(chan struct{})
 		var running sync.WaitGroup
 		running.Go(func() { r.Run(context.Background(), stop) })
@@ -133,7 +133,7 @@ func TestAFullStreamDropsABatchUnlessItMayAlreadyHaveArrived(t *testing.T) {
 func TestAnAbandonedRecorderGivesBackEveryClickThatItHeld(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := &transport{script: slices.Repeat([]error{errDown}, 100)}
-		r := NewRecorder(configOf(p), &keyStore{})
+		r := NewRecorder(t.Context(), configOf(p), &keyStore{})
 		ctx, abandon := context.WithCancel(t.Context())
 		left := make(chan []Batch)
 		go func() { left <- r.Run(ctx, nil) }()

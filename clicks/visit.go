@@ -7,7 +7,7 @@ import (
 	"linkledger/domain"
 )
 
-// A Visit is a request for a link, as the handler saw it. It holds personal data, and never leaves the process.
+// A Visit is a request for a link, as the handler saw it. It holds personal data, and is not kept after the request.
 type Visit struct {
 	Code     domain.Code
 	Owner    domain.OwnerID
@@ -32,7 +32,7 @@ type Agent struct {
 	Brands, Mobile, Platform, FormFactors string
 }
 
-// An Enricher works out a visit's audience. Recorders call it off the request path.
+// An Enricher works out a visit's audience. It must be safe for concurrent use, and keep none of the visit.
 type Enricher interface {
 	Enrich(visit Visit) Audience
 }

@@ -9,6 +9,7 @@ import (
 	"hash"
 	"log/slog"
 	"maps"
+	"sync"
 	"time"
 )
 
@@ -40,18 +41,21 @@ type KeyStore interface {
 // KeyExpiry gives the time at which a day's key is destroyed.
 func KeyExpiry(day time.Time) time.Time { return day.Add(oneDay + keyMargin) }
 
-// A visitorHasher gives visitors their IDs. It is for one goroutine.
+// A visitorHasher gives visitors their IDs.
 //
 // While the KeyStore is down it uses keys of its own, so that no click waits. A person who reaches two processes on
 // such a day may count twice.
 type visitorHasher struct {
 	store  KeyStore
 	logger *slog.Logger
-	// keys is by the day's start in Unix seconds.
-	keys      map[int64]*dayKey
+	// nextShare and failing belong to whoever renews the keys.
 	nextShare time.Time
 	failing   bool
-	input     []byte
+
+	mu sync.Mutex
+	// keys is by the day's start in Unix seconds.
+	keys  map[int64]*dayKey
+	input []byte
 }
 
 type dayKey struct {
@@ -61,7 +65,7 @@ type dayKey struct {
 
 func newDayKey(key VisitorKey) *dayKey { return &dayKey{key: key, mac: hmac.New(sha256.New, key[:])} }
 
-// keyOf gives the key of a time's day, and makes one up if there is none yet.
+// keyOf gives the key of a time's day, and makes one up if there is none yet. The caller holds mu.
 func (h *visitorHasher) keyOf(at time.Time) *dayKey {
 	day := at.Truncate(oneDay).Unix()
 	if h.keys[day] == nil {
@@ -70,6 +74,34 @@ func (h *visitorHasher) keyOf(at time.Time) *dayKey {
 		h.keys[day] = newDayKey(key)
 	}
 	return h.keys[day]
+}
+
+// keepRenewing renews the keys until the context ends, or stop is called.
+func (h *visitorHasher) keepRenewing(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var renewing sync.WaitGroup
+	renewing.Go(func() {
+		for {
+			select {
+			case <-time.After(flushInterval):
+				h.renewKeys(ctx)
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+	return func() {
+		cancel()
+		renewing.Wait()
+	}
+}
+
+func (h *visitorHasher) renewKeys(ctx context.Context) {
+	now := time.Now()
+	h.shareIfDue(ctx, now)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	maps.DeleteFunc(h.keys, func(day int64, _ *dayKey) bool { return KeyExpiry(time.Unix(day, 0)).Before(now) })
 }
 
 // shareIfDue agrees on the keys of today and, shortly before midnight, of tomorrow.
@@ -96,20 +128,22 @@ func (h *visitorHasher) shareIfDue(ctx context.Context, now time.Time) {
 }
 
 func (h *visitorHasher) share(ctx context.Context, day time.Time) error {
-	key, err := h.store.ShareKey(ctx, day.UTC(), h.keyOf(day).key)
-	if err == nil {
-		h.keys[day.Unix()] = newDayKey(key)
+	h.mu.Lock()
+	offered := h.keyOf(day).key
+	h.mu.Unlock()
+	key, err := h.store.ShareKey(ctx, day.UTC(), offered)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-// forgetExpired drops the keys that have expired by now, and the last visitor's details.
-func (h *visitorHasher) forgetExpired(now time.Time) {
-	maps.DeleteFunc(h.keys, func(day int64, _ *dayKey) bool { return KeyExpiry(time.Unix(day, 0)).Before(now) })
-	clear(h.input[:cap(h.input)])
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.keys[day.Unix()] = newDayKey(key)
+	return nil
 }
 
 func (h *visitorHasher) idOf(visit *Visit) VisitorID {
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	address := visit.Address.As16()
 	h.input = append(h.input[:0], address[:]...)
 	h.input = appendText(h.input, visit.Code)
@@ -117,6 +151,7 @@ func (h *visitorHasher) idOf(visit *Visit) VisitorID {
 	mac := h.keyOf(visit.Time).mac
 	mac.Reset()
 	mac.Write(h.input)
+	clear(h.input)
 	h.input = mac.Sum(h.input[:0])
 	return max(1, VisitorID(binary.BigEndian.Uint64(h.input)))
 }

@@ -38,9 +38,9 @@ type process struct {
 	sent *transport
 }
 
-func newProcess(keys KeyStore) process {
+func newProcess(t *testing.T, keys KeyStore) process {
 	sent := &transport{}
-	return process{NewRecorder(configOf(sent), keys), sent}
+	return process{NewRecorder(t.Context(), configOf(sent), keys), sent}
 }
 
 func (p process) idOf(t *testing.T, change func(*Visit)) VisitorID {
@@ -50,6 +50,7 @@ func (p process) idOf(t *testing.T, change func(*Visit)) VisitorID {
 		Agent: Agent{UserAgent: "Firefox"},
 	}
 	change(&visit)
+	p.visitors.renewKeys(t.Context())
 	p.Record(visit)
 	p.flush(t.Context())
 	_, payload, _ := strings.Cut(p.sent.tries[len(p.sent.tries)-1], " ")
@@ -65,7 +66,7 @@ func unchanged(*Visit) {}
 func TestAVisitorIsOnePersonOnOneLinkForOneDayInEveryProcess(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		keys := &keyStore{}
-		one, other := newProcess(keys), newProcess(keys)
+		one, other := newProcess(t, keys), newProcess(t, keys)
 		first := one.idOf(t, unchanged)
 		time.Sleep(23*time.Hour + 58*time.Minute)
 		again := other.idOf(t, func(v *Visit) { v.Referrer = "https://news.example/" })
@@ -98,11 +99,11 @@ func TestAVisitorIsOnePersonOnOneLinkForOneDayInEveryProcess(t *testing.T) {
 func TestAProcessKeepsItsOwnKeyThroughAnOutageAndThenSharesIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		keys := &keyStore{isDown: true}
-		one := newProcess(keys)
+		one := newProcess(t, keys)
 		during := one.idOf(t, unchanged)
 		keys.isDown = false
 		time.Sleep(shareRetry)
-		if one.idOf(t, unchanged) != during || newProcess(keys).idOf(t, unchanged) != during {
+		if one.idOf(t, unchanged) != during || newProcess(t, keys).idOf(t, unchanged) != during {
 			t.Error("the visitor of the outage counts again afterwards")
 		}
 	})

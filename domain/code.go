@@ -47,6 +47,9 @@ func ParseCode(text string) (Code, bool) {
 		return "", false
 	}
 	code := Code(text)
+	if Path(text).isPlainAndFits() {
+		return code, true
+	}
 	name, path := code.ShortDomain(), code.Path()
 	if !name.isValid() || path.fault() != "" || NewCode(name, path) != code {
 		return "", false

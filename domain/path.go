@@ -26,6 +26,9 @@ func normalPath(text string) Path { return Path(norm.NFC.String(text)) }
 // IsPlain reports whether the path has only letters A-Z and a-z, digits, - and _.
 func (p Path) IsPlain() bool { return isPlainText(string(p)) }
 
+// isPlainAndFits is a quick test that most good paths pass, and no bad one.
+func (p Path) isPlainAndFits() bool { return p != "" && len(p) <= maxPathBytes && p.IsPlain() }
+
 // fault says why the text cannot be a link's path, as a complaint that follows the name of a field. It is empty for a
 // good path. No good path is one that a visit would trim, so no link can capture the visits to another.
 func (p Path) fault() string {

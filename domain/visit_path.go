@@ -14,7 +14,7 @@ var strayQuery = regexp.MustCompile(`[&?](?:amp;)?[\w.\[\]-]+=`)
 // It drops what sticks to a link on its way: closing punctuation, invisible characters and stray parameters.
 func ParseVisitPath(visited string) (path Path, preview, ok bool) {
 	name := strings.TrimPrefix(visited, "/")
-	if path := Path(name); path != "" && len(path) <= maxPathBytes && path.IsPlain() {
+	if path := Path(name); path.isPlainAndFits() {
 		return path, false, true
 	}
 	name = withoutInvisible(name)

@@ -1,23 +1,19 @@
 package sqlite
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"database/sql"
-	"maps"
 	"slices"
 
 	"github.com/google/uuid"
 
 	"linkledger/clicks"
-	"linkledger/domain"
 )
 
 const (
 	dayMillis = 86_400_000
 	// maxBlock bounds what must be read to check one late click.
-	maxBlock = 20_000
+	maxBlock = 4000
 )
 
 // fileInbox moves the inbox into blocks.
@@ -41,44 +37,6 @@ func fileInbox(ctx context.Context, tx *sql.Tx, state *storeState) error {
 	state.waitingBytes = 0
 	_, err = tx.ExecContext(ctx, "DELETE FROM click_inbox")
 	return err
-}
-
-// eachUnfiled visits the inbox's clicks a link at a time, in order of code and time, and is where repeats are dropped.
-// The slice is never empty, and is reused.
-func eachUnfiled(ctx context.Context, tx *sql.Tx, state storeState, visit func(ofLink []clicks.Click) error) error {
-	waiting := make([]clicks.Click, 0, state.waiting)
-	var payload sql.RawBytes
-	err := eachRow(ctx, tx, "SELECT payload FROM click_inbox ORDER BY id", nil, []any{&payload}, func() (err error) {
-		waiting, err = clicks.Decode(waiting, payload)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	byLink := map[domain.Code][]int32{}
-	for i := range waiting {
-		byLink[waiting[i].Code] = append(byLink[waiting[i].Code], int32(i))
-	}
-	var ofLink []clicks.Click
-	// In the index's order, neighbours land on the same page.
-	for _, code := range slices.Sorted(maps.Keys(byLink)) {
-		places := byLink[code]
-		slices.SortFunc(places, func(a, b int32) int {
-			return cmp.Or(waiting[a].Time.Compare(waiting[b].Time), bytes.Compare(waiting[a].ID[:], waiting[b].ID[:]))
-		})
-		ofLink = ofLink[:0]
-		for _, i := range slices.CompactFunc(places, func(a, b int32) bool { return waiting[a].ID == waiting[b].ID }) {
-			ofLink = append(ofLink, waiting[i])
-		}
-		ofLink, err = withoutFiled(ctx, tx, ofLink, state.newest)
-		if err == nil && len(ofLink) > 0 {
-			err = visit(ofLink)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // withoutFiled takes a link's clicks in order of time, and drops those that a block has already. A repeated click has
@@ -116,12 +74,12 @@ func writeBlocks(ctx context.Context, insert *sql.Stmt, ofLink []clicks.Click) e
 	return nil
 }
 
-// firstBlock gives the leading clicks that share a UTC day and an owner, up to maxBlock, and how many are people's.
+// firstBlock gives the leading clicks that share a UTC day and an owner, and how many are people's.
 func firstBlock(ofLink []clicks.Click) (block []clicks.Click, people int) {
 	day := ofLink[0].Time.UnixMilli() / dayMillis
 	for i := range ofLink {
 		c := &ofLink[i]
-		if i == maxBlock || c.Time.UnixMilli()/dayMillis != day || c.Owner != ofLink[0].Owner {
+		if c.Time.UnixMilli()/dayMillis != day || c.Owner != ofLink[0].Owner {
 			return ofLink[:i], people
 		}
 		if c.IsPersonsClick() {

@@ -28,8 +28,8 @@ var settings = sqldb.SQLite{
 }
 
 const (
-	// inboxSize is how many clicks are filed together, if nobody reads them sooner. They take 210 bytes of memory each
-	// meanwhile.
+	// inboxSize is how many clicks are filed together, if nobody reads them sooner. They take about 70 bytes of memory
+	// each meanwhile.
 	inboxSize = 300_000
 	// inboxBytes has the inbox filed sooner if visitors make their clicks large, with long referrers that all differ.
 	inboxBytes  = 16 << 20

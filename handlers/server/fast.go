@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net"
+	"runtime"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -94,6 +95,9 @@ func (c *fastConn) Write(answer []byte) (int, error) {
 	if c.untaken {
 		return 0, net.ErrClosed
 	}
+	// Let the other visits that have arrived be decided first. Their answers then leave in one burst, which wakes a
+	// proxy on the same machine once, and not for each.
+	runtime.Gosched()
 	if time.Since(c.deadlinesSet) > deadlineSlack {
 		c.deadlinesSet = time.Now()
 		// These fail only on a closed socket, and so will the write.

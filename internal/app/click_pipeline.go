@@ -20,6 +20,8 @@ import (
 const (
 	clickBuffer   = 100_000
 	refusalBuffer = 20_000
+	// sqliteBatch is small, because storing a batch in this process holds up visits. ClickHouse wants large ones.
+	sqliteBatch = 1000
 	// spoolInterval is how often a process looks for clicks that it, or another in the same folder, left at a stop.
 	spoolInterval = time.Second
 )
@@ -78,7 +80,10 @@ func (b *builder) newClickPipeline(ctx context.Context, log servedLog) (pipeline
 	recording := clicks.RecorderConfig{
 		Capacity: clickBuffer, Enricher: pipeline.enricher, Publisher: publisher, Logger: b.logger,
 	}
-	pipeline.recorder = clicks.NewRecorder(recording, b.visitorKeys(pipeline))
+	if pipeline.stream == nil && pipeline.clickHouse == nil {
+		recording.BatchSize = sqliteBatch
+	}
+	pipeline.recorder = clicks.NewRecorder(ctx, recording, b.visitorKeys(pipeline))
 	recording.Capacity = refusalBuffer
 	pipeline.refusals = clicks.NewRefusalRecorder(recording)
 	b.metrics.WatchRecorder(pipeline.recorder)
