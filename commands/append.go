@@ -88,6 +88,11 @@ func record[S eventstore.State[S]](ctx context.Context, s *Service, op operation
 	if err != nil {
 		return state, err
 	}
+	return applyWritten(s, op, state, w, records), nil
+}
+
+// applyWritten tells the process's caches of a write that is in the log, and applies it to a state.
+func applyWritten[S eventstore.State[S]](s *Service, op operation, state S, w write, records []eventstore.Record) S {
 	s.Observe(records)
 	if s.config.Appended != nil {
 		s.config.Appended(records)
@@ -95,5 +100,5 @@ func record[S eventstore.State[S]](ctx context.Context, s *Service, op operation
 	for i, event := range w.events {
 		state = state.Evolve(domain.Fact{Event: event, Revision: records[i].Revision, At: w.at, Actor: op.actor})
 	}
-	return state, nil
+	return state
 }

@@ -82,11 +82,15 @@ func (s *Service) issue(
 			return link, err
 		}
 	}
-	now := s.now(time.Time{})
-	return record(ctx, s, op, domain.Link{}, write{
+	return record(ctx, s, op, domain.Link{}, wanted.firstWrite(code, eventID, s.now(time.Time{}), with...))
+}
+
+// firstWrite begins a link's stream.
+func (wanted draft) firstWrite(code domain.Code, eventID uuid.UUID, now time.Time, with ...domain.Event) write {
+	return write{
 		stream: eventstore.LinkStream(code), after: eventstore.NoStream, at: now, firstID: eventID,
 		events: append(wanted.Create(code, now), with...),
-	})
+	}
 }
 
 // linkAsCreated gives the result of a link's first append, whose events share one time.

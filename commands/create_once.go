@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -13,8 +14,8 @@ import (
 	"linkledger/wire"
 )
 
-// A keyedCreate is a create with an idempotency key. No store writes two streams at once, so it
-// takes two steps: a request record fixes the code and the event's ID, and then the link is
+// A keyedCreate is a create with an idempotency key. Not every store writes two streams at once, so it
+// has two steps: a request record fixes the code and the event's ID, and then the link is
 // written. Whoever finds the record, after any crash, finishes that same create.
 type keyedCreate struct {
 	*Service
@@ -88,11 +89,16 @@ func payloadHash(prefix string, input wire.CreateLink) (domain.PayloadHash, erro
 func (c keyedCreate) run(ctx context.Context) (Created, error) {
 	return retryConflicts(ctx, func() (Created, error) {
 		request, err := c.loadRequest(ctx, c.stream, c.hash)
-		if err == nil && request.PayloadHash != c.hash {
+		var link domain.Link
+		switch {
+		case err != nil:
+		case !request.Exists():
+			request, link, err = c.beginWithLink(ctx)
+		case request.PayloadHash != c.hash:
 			request, err = c.begin(ctx, request)
 		}
-		if err != nil {
-			return Created{}, err
+		if err != nil || link.Exists() {
+			return Created{Link: link}, err
 		}
 		return c.finish(ctx, request)
 	})
@@ -110,38 +116,44 @@ func (s *Service) lostItsCode(ctx context.Context, request domain.Request) (bool
 
 // begin records the request. One that is refused records nothing, so its key stays free.
 func (c keyedCreate) begin(ctx context.Context, before domain.Request) (domain.Request, error) {
-	requested, refusal := c.plan(ctx)
+	requested, _, err := c.planOrRefuse(ctx, before)
+	if err != nil {
+		return before, err
+	}
+	return extend(ctx, c.Service, c.op, c.stream, before, []domain.Event{requested})
+}
+
+// planOrRefuse is plan, but it lets a refusal stand only if the key's stream is still as it was before.
+func (c keyedCreate) planOrRefuse(ctx context.Context, before domain.Request) (domain.CreateRequested, draft, error) {
+	requested, wanted, refusal := c.plan(ctx)
 	if refusal == nil {
-		return extend(ctx, c.Service, c.op, c.stream, before, []domain.Event{requested})
+		return requested, wanted, nil
 	}
 	// Another sending of this request may have made the link since the key was read. The alias would then be taken by
 	// our own link, so start again rather than refuse.
 	latest, err := eventstore.Load[domain.Request](ctx, c.store, c.stream)
-	if err != nil {
-		return before, err
+	if err == nil && latest.Events != before.Events {
+		err = eventstore.ErrConflict
 	}
-	if latest.Events != before.Events {
-		return before, eventstore.ErrConflict
-	}
-	return before, refusal
+	return requested, wanted, cmp.Or(err, refusal)
 }
 
 // plan checks the input, and picks the link to reuse or the code to issue.
-func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, error) {
+func (c keyedCreate) plan(ctx context.Context) (domain.CreateRequested, draft, error) {
 	wanted, err := c.parseNewLink(ctx, c.caller, c.input)
 	if err != nil {
-		return domain.CreateRequested{}, err
+		return domain.CreateRequested{}, wanted, err
 	}
 	place, err := c.place(ctx, c.op, wanted.NewLink, c.input.ReuseExisting, c.admit)
 	if err != nil {
-		return domain.CreateRequested{}, err
+		return domain.CreateRequested{}, wanted, err
 	}
 	if place.existing.Exists() {
 		// No link is made, so the quota has not counted this. But the key is recorded all the same.
 		reused := domain.CreateRequested{Code: place.existing.Code, PayloadHash: c.hash}
-		return reused, c.config.ChangeLimits.TakeChange(ctx, c.caller)
+		return reused, wanted, c.config.ChangeLimits.TakeChange(ctx, c.caller)
 	}
-	return domain.CreateRequested{Code: place.code, EventID: newUUID(), PayloadHash: c.hash}, nil
+	return domain.CreateRequested{Code: place.code, EventID: newUUID(), PayloadHash: c.hash}, wanted, nil
 }
 
 // finish answers from the link as the log has it, writing it first if need be. An append
@@ -180,15 +192,19 @@ func (c keyedCreate) writeLink(ctx context.Context, request domain.Request) (wro
 	if err != nil {
 		return false, err
 	}
-	var with []domain.Event
-	if c.manageSecret != "" {
-		with = append(with, domain.ManageKeyAdded{Hash: domain.NewManageKey(request.Code, c.manageSecret).Hash()})
-	}
-	_, err = c.issue(ctx, c.op, wanted, request.Code, request.EventID, with...)
+	_, err = c.issue(ctx, c.op, wanted, request.Code, request.EventID, c.manageKeyEvents(request.Code)...)
 	if errors.Is(err, eventstore.ErrConflict) {
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// manageKeyEvents gives what an anonymous link begins with, besides its creation.
+func (c keyedCreate) manageKeyEvents(code domain.Code) []domain.Event {
+	if c.manageSecret == "" {
+		return nil
+	}
+	return []domain.Event{domain.ManageKeyAdded{Hash: domain.NewManageKey(code, c.manageSecret).Hash()}}
 }
 
 // replaceCode records the next code before it is tried, so that all sendings of the request agree on it.

@@ -55,6 +55,12 @@ func (s faultyStore) Append(
 	})
 }
 
+// AppendPair writes only the first, as EventStoreDB does, so that a fault can come between the two.
+func (s faultyStore) AppendPair(ctx context.Context, first, _ eventstore.Record) (eventstore.Position, bool, error) {
+	position, err := s.Append(ctx, first.Stream, eventstore.NoStream, first)
+	return position, false, err
+}
+
 func count(log testlog.Log, eventType domain.EventType) int {
 	n := 0
 	for _, record := range log.All(eventstore.Position{}) {

@@ -38,6 +38,9 @@ type Reader interface {
 	// ReadAll gives the records after a position, in commit order, skipping none.
 	// It gives fewer than limit only at the end of the log.
 	ReadAll(ctx context.Context, after Position, limit int) ([]Record, error)
+	// ListLinks gives a page of the links that have a stream, in no particular order. The pages from the zero cursor
+	// to the last hold every link that was issued before the first was read. It reads an index, if the store has one.
+	ListLinks(ctx context.Context, after LinkCursor, limit int) (LinkPage, error)
 	// Head gives the position of the newest record, or the zero Position.
 	Head(ctx context.Context) (Position, error)
 	// Newest is Head, with the event that is there.
@@ -59,6 +62,10 @@ type Store interface {
 	// append of unknown outcome can be repeated. Otherwise a stream at another revision
 	// is ErrConflict. Records must pass CheckAppend.
 	Append(ctx context.Context, stream Stream, expected domain.Revision, records ...Record) (Position, error)
+	// AppendPair appends the first record of a stream, as Append would. If that is no repeat, it may also begin
+	// another stream with the second record, in the same commit, and then says so and gives that one's position.
+	// It is only a shortcut: otherwise the second is not written, and is left to the caller.
+	AppendPair(ctx context.Context, first, second Record) (position Position, wroteBoth bool, err error)
 	// AppendMany makes an append of each record, in order, at the revision that the record names. It is for filling
 	// a log that nothing else writes to, and shares commits where the store can. After an error, some of the
 	// records may have been written, and the call can be repeated.

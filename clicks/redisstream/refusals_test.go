@@ -26,7 +26,7 @@ func TestAFloodOfRefusedVisitsLeavesTheStreamToClicks(t *testing.T) {
 			recorder.Run(t.Context(), stopped)
 		}
 	}
-	refusals, people := clicks.NewRefusalRecorder(config), clicks.NewRecorder(config, f.Stream)
+	refusals, people := clicks.NewRefusalRecorder(config), clicks.NewRecorder(t.Context(), config, f.Stream)
 	send(refusals, 100, clicks.Outcome{Refused: "blocked"}) // They alone would fill it.
 	send(people, 40, clicks.Outcome{})                      // They need two thirds of it.
 	if refusals.Counts.Published.Load() == 0 || refusals.Dropped() == 0 || people.Dropped() > 0 {

@@ -160,3 +160,9 @@ func (w *walk) holds(ctx context.Context, wanted eventRef) (bool, error) {
 	}
 	return err == nil && found == wanted, err
 }
+
+// ListLinks implements eventstore.Reader. EventStoreDB has no index of streams, so this reads the whole log.
+func (s *Store) ListLinks(ctx context.Context, after eventstore.LinkCursor, limit int) (eventstore.LinkPage, error) {
+	records, err := s.ReadAll(ctx, after.Position, limit)
+	return eventstore.LinkPageOf(records, limit), err
+}

@@ -55,6 +55,12 @@ func (s *Store) Append(
 	return answer.position, err
 }
 
+// AppendPair implements eventstore.Store. EventStoreDB cannot commit to two streams at once, so it never writes both.
+func (s *Store) AppendPair(ctx context.Context, first, _ eventstore.Record) (eventstore.Position, bool, error) {
+	position, err := s.Append(ctx, first.Stream, eventstore.NoStream, first)
+	return position, false, err
+}
+
 // appendTimeout limits each append of AppendMany, whose caller has no request to give it a deadline.
 const appendTimeout = time.Minute
 

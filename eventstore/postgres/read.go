@@ -24,6 +24,18 @@ func (s *Store) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error)
 	return held, sqlread.Unavailable(err)
 }
 
+// ListLinks implements eventstore.Reader.
+func (s *Store) ListLinks(ctx context.Context, after eventstore.LinkCursor, limit int) (eventstore.LinkPage, error) {
+	if err := s.scans.Acquire(ctx, 1); err != nil {
+		return eventstore.LinkPage{}, sqlread.Unavailable(err)
+	}
+	defer s.scans.Release(1)
+	// A failed query's error also comes out of its rows.
+	rows, _ := s.pool.Query(ctx, sqlread.LinksQuery, sqlread.LinksArguments(after, limit)...)
+	streams, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	return sqlread.LinkPageOf(streams, limit), sqlread.Unavailable(err)
+}
+
 // read is the store's sqlread.Reader.
 func (s *Store) read(ctx context.Context, query string, args ...any) ([]eventstore.Record, error) {
 	rows, _ := s.pool.Query(ctx, query, args...) // A failed query's error also comes out of its rows.

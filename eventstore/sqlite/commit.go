@@ -81,7 +81,7 @@ func (c *committer) close() error {
 }
 
 // commit writes a batch of appends in one transaction. A conflict is one append's outcome, not the batch's.
-func (c *committer) commit(ctx context.Context, appends [][]eventstore.Record) ([]groupcommit.Outcome, error) {
+func (c *committer) commit(ctx context.Context, appends []groupcommit.Append) ([]groupcommit.Outcome, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// Watching the context costs a goroutine for each statement, and the only long wait, for the file's lock, has its
@@ -92,8 +92,16 @@ func (c *committer) commit(ctx context.Context, appends [][]eventstore.Record) (
 	if err == nil {
 		_, err = c.begin.ExecContext(unwatched)
 	}
+	wrote := false
 	for i := 0; i < len(appends) && err == nil; i++ {
-		outcomes[i], err = c.appendOne(unwatched, appends[i])
+		switch {
+		case !appends[i].IsSecond:
+			outcomes[i], wrote, err = c.appendOne(unwatched, appends[i].Records)
+		case wrote:
+			outcomes[i], err = c.insertAll(unwatched, appends[i].Records)
+		default:
+			outcomes[i].Conflict = true
+		}
 	}
 	if err == nil {
 		_, err = c.end.ExecContext(unwatched)
@@ -110,34 +118,37 @@ func (c *committer) commit(ctx context.Context, appends [][]eventstore.Record) (
 }
 
 // appendOne writes an append, or finds that it is a repeat or a conflict.
-func (c *committer) appendOne(ctx context.Context, records []eventstore.Record) (groupcommit.Outcome, error) {
+func (c *committer) appendOne(
+	ctx context.Context, records []eventstore.Record,
+) (outcome groupcommit.Outcome, wrote bool, err error) {
 	expected := records[0].Revision - 1
 	// Most appends begin a stream. Trying the insert is a cheaper way than a read to learn that the stream is new.
 	if expected == eventstore.NoStream {
 		if outcome, err := c.insertAll(ctx, records); err != nil || !outcome.Conflict {
-			return outcome, err
+			return outcome, err == nil, err
 		}
 	}
 	// Read the record at the expected revision, and any that are in the places of the new ones.
 	stored, err := queryRecords(ctx, c.readFrom, string(records[0].Stream), int64(expected), len(records)+1)
 	if err != nil {
-		return groupcommit.Outcome{}, err
+		return groupcommit.Outcome{}, false, err
 	}
 	if expected != eventstore.NoStream {
 		if len(stored) == 0 {
-			return groupcommit.Outcome{Conflict: true}, nil
+			return groupcommit.Outcome{Conflict: true}, false, nil
 		}
 		stored = stored[1:]
 	}
 	if len(stored) == 0 {
-		return c.insertAll(ctx, records)
+		outcome, err = c.insertAll(ctx, records)
+		return outcome, err == nil && !outcome.Conflict, err
 	}
 	stored = stored[:min(len(stored), len(records))]
 	isRepeat := slices.EqualFunc(stored, records, func(a, b eventstore.Record) bool { return a.ID == b.ID })
 	if !isRepeat {
-		return groupcommit.Outcome{Conflict: true}, nil
+		return groupcommit.Outcome{Conflict: true}, false, nil
 	}
-	return groupcommit.Outcome{Position: stored[len(stored)-1].Position}, nil
+	return groupcommit.Outcome{Position: stored[len(stored)-1].Position}, false, nil
 }
 
 // insertAll gives a conflict, having written nothing, if the first record's place is taken.

@@ -24,6 +24,16 @@ func (s *Store) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error)
 	return held, sqlread.Unavailable(err)
 }
 
+// ListLinks implements eventstore.Reader.
+func (s *Store) ListLinks(ctx context.Context, after eventstore.LinkCursor, limit int) (eventstore.LinkPage, error) {
+	rows, err := s.prepared[sqlread.LinksQuery].QueryContext(ctx, sqlread.LinksArguments(after, limit)...)
+	if err != nil {
+		return eventstore.LinkPage{}, sqlread.Unavailable(err)
+	}
+	streams, err := sqldb.Collect(rows, func(rows *sql.Rows, stream *string) error { return rows.Scan(stream) })
+	return sqlread.LinkPageOf(streams, limit), sqlread.Unavailable(err)
+}
+
 // read is the store's sqlread.Reader.
 func (s *Store) read(ctx context.Context, query string, args ...any) ([]eventstore.Record, error) {
 	records, err := queryRecords(ctx, s.prepared[query], args...)

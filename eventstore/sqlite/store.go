@@ -68,7 +68,7 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 	// The driver binds unnamed parameters faster than numbered ones.
 	// SQLite prepares a statement again at every run if its LIMIT is a bare parameter.
 	unnumber := strings.NewReplacer("$1", "?", "$2", "?", "LIMIT $3", "LIMIT ? + 0")
-	for _, query := range append(sqlread.Queries(), sqlread.HeadQuery) {
+	for _, query := range append(sqlread.Queries(), sqlread.HeadQuery, sqlread.LinksQuery) {
 		if s.prepared[query], err = s.db.PrepareContext(ctx, unnumber.Replace(query)); err != nil {
 			return err
 		}

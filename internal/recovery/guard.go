@@ -148,12 +148,33 @@ func (g *Guard) Append(
 	if err != nil {
 		return position, g.distrustAfter(err)
 	}
+	g.noteAppended(position, records[len(records)-1])
+	return position, nil
+}
+
+// AppendPair implements eventstore.Store.
+func (g *Guard) AppendPair(ctx context.Context, first, second eventstore.Record) (eventstore.Position, bool, error) {
+	if err := g.checkIfDue(ctx); err != nil {
+		return eventstore.Position{}, false, err
+	}
+	position, wroteBoth, err := g.Store.AppendPair(ctx, first, second)
+	switch {
+	case err != nil:
+		return position, false, g.distrustAfter(err)
+	case wroteBoth:
+		g.noteAppended(position, second)
+	default:
+		g.noteAppended(position, first)
+	}
+	return position, wroteBoth, nil
+}
+
+func (g *Guard) noteAppended(position eventstore.Position, last eventstore.Record) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.appended.Position.Before(position) {
-		g.appended = eventstore.Bookmark{Position: position, Stream: stream, EventID: records[len(records)-1].ID}
+		g.appended = eventstore.Bookmark{Position: position, Stream: last.Stream, EventID: last.ID}
 	}
-	return position, nil
 }
 
 // AppendMany implements eventstore.Store. The records may reserve IDs, so the log is always checked first.

@@ -135,11 +135,11 @@ func (c *cache) nextMoveBefore(position eventstore.Position) <-chan struct{} {
 	return c.moved
 }
 
-func (c *cache) addIssued(records []eventstore.Record) {
+func (c *cache) addIssued(codes []domain.Code) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, record := range records {
-		c.issued.add(record)
+	for _, code := range codes {
+		c.issued.add(code)
 	}
 }
 
@@ -174,7 +174,9 @@ func (c *cache) observe(records []eventstore.Record) {
 	defer c.mu.Unlock()
 	for _, record := range records {
 		c.dropOutdated(record)
-		c.issued.add(record)
+		if code, isLink := record.Stream.Link(); isLink && record.Revision == 0 {
+			c.issued.add(code)
+		}
 		c.seen = record.Position
 	}
 	if c.moved != nil {

@@ -48,11 +48,11 @@ func (f *fixture) ReadRange(
 	return records[:min(limit, len(records))], f.deliver(ctx)
 }
 
-func (f *fixture) ReadAll(ctx context.Context, after eventstore.Position, limit int) ([]eventstore.Record, error) {
+func (f *fixture) ListLinks(ctx context.Context, after eventstore.LinkCursor, limit int) (eventstore.LinkPage, error) {
 	f.mu.Lock()
-	records := f.records[after.Commit:]
+	records := f.records[after.Position.Commit:]
 	f.mu.Unlock()
-	return records[:min(limit, len(records))], f.deliver(ctx)
+	return eventstore.LinkPageOf(records[:min(limit, len(records))], limit), f.deliver(ctx)
 }
 
 func (f *fixture) Head(ctx context.Context) (eventstore.Position, error) {

@@ -1,9 +1,7 @@
 package resolution
 
 import (
-	"cmp"
 	"context"
-	"io"
 	"time"
 
 	"github.com/bits-and-blooms/bloom/v3"
@@ -30,11 +28,7 @@ type issuedCodes struct {
 	complete bool
 }
 
-func (c *issuedCodes) add(record eventstore.Record) {
-	code, isLink := record.Stream.Link()
-	if !isLink || record.Revision != 0 {
-		return
-	}
+func (c *issuedCodes) add(code domain.Code) {
 	if c.room == 0 {
 		c.room = firstFilterSize << len(c.filters)
 		c.filters = append(c.filters, bloom.NewWithEstimates(uint(c.room), falsePositiveRate))
@@ -53,32 +47,28 @@ func (c *issuedCodes) lacks(code domain.Code) bool {
 	return c.complete
 }
 
-// A History is the part of the event store that Learn reads.
-type History interface {
-	ReadAll(ctx context.Context, after eventstore.Position, limit int) ([]eventstore.Record, error)
+// A Catalogue is the part of the event store that Learn reads.
+type Catalogue interface {
+	ListLinks(ctx context.Context, after eventstore.LinkCursor, limit int) (eventstore.LinkPage, error)
 }
 
-// Learn reads the codes that were issued up to Config.Head, waiting out any outage. Once it
+// Learn reads the codes that were issued before the follower began, waiting out any outage. Once it
 // has them, a code that was never issued is refused without a read of its stream.
-func (r *Resolver) Learn(ctx context.Context, log History) {
-	var at eventstore.Position
-	readNext := func() ([]eventstore.Record, error) {
+func (r *Resolver) Learn(ctx context.Context, log Catalogue) {
+	var page eventstore.LinkPage
+	readNext := func() (eventstore.LinkPage, error) {
 		ctx, cancel := context.WithTimeout(ctx, 5*readTimeout)
 		defer cancel()
-		records, err := log.ReadAll(ctx, at, loadBatchSize)
-		if len(records) == 0 {
-			return nil, cmp.Or(err, io.ErrUnexpectedEOF)
-		}
-		return records, err
+		return log.ListLinks(ctx, page.Next, loadBatchSize)
 	}
-	for at.Before(r.start) {
-		records, err := backoff.Retry(ctx, readNext,
+	for !page.IsLast {
+		next, err := backoff.Retry(ctx, readNext,
 			backoff.WithBackOff(backoff.NewConstantBackOff(loadRetryPause)), backoff.WithMaxElapsedTime(0))
 		if err != nil {
 			return // Only the end of ctx stops the retries.
 		}
-		r.cache.addIssued(records)
-		at = records[len(records)-1].Position
+		page = next
+		r.cache.addIssued(page.Codes)
 	}
 	r.cache.markIssuedComplete()
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"linkledger/domain"
-	"linkledger/eventstore"
 	"linkledger/internal/testing/testlog"
 )
 
@@ -54,7 +53,7 @@ func TestTheFilterSaysNoOnlyOnceTheFollowerHasReachedTheHead(t *testing.T) {
 func TestTheFilterKeepsEveryCodeAsItGrows(t *testing.T) {
 	codes := issuedCodes{complete: true}
 	for i := range 1000 {
-		codes.add(eventstore.Record{Stream: eventstore.LinkStream(domain.Code(fmt.Sprint(i)))})
+		codes.add(domain.Code(fmt.Sprint(i)))
 		if i == 500 {
 			codes.room = 0
 		}

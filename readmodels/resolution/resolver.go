@@ -80,8 +80,6 @@ type Config struct {
 type Resolver struct {
 	log    Log
 	budget time.Duration
-	// start is the position after which the follower began.
-	start  eventstore.Position
 	cache  *cache
 	shared *sharedTier
 	heads  *headReader
@@ -100,7 +98,6 @@ func New(config Config) *Resolver {
 	return &Resolver{
 		log:       config.Log,
 		budget:    config.Budget,
-		start:     config.Head,
 		cache:     newCache(config.Head, config.CacheBytes),
 		shared:    &sharedTier{shared: config.Shared, offers: semaphore.NewWeighted(maxOffers)},
 		heads:     &headReader{log: config.Log},

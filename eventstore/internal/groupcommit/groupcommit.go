@@ -27,17 +27,26 @@ type Outcome struct {
 // content. Its appends are then tried one by one, so that only the bad one fails.
 var ErrRejected = errors.New("the database rejected the append")
 
-// A Commit writes checked appends, in order, in one transaction, and gives an outcome for each.
-type Commit func(ctx context.Context, appends [][]eventstore.Record) ([]Outcome, error)
+// An Append is checked records of one stream.
+type Append struct {
+	Records []eventstore.Record
+	// IsSecond marks the second of a pair. It is written only if this commit writes the append before it, and if its
+	// stream is new. Otherwise, or if the store would rather not try, its outcome is a conflict.
+	IsSecond bool
+}
+
+// A Commit writes appends, and gives an outcome for each. A pair shares one transaction.
+type Commit func(ctx context.Context, appends []Append) ([]Outcome, error)
 
 type request struct {
-	records []eventstore.Record
+	// appends holds one, or a pair.
+	appends []Append
 	reply   chan reply
 }
 
 type reply struct {
-	outcome Outcome
-	err     error
+	outcomes []Outcome
+	err      error
 }
 
 // A Writer is the one goroutine that commits.
@@ -63,16 +72,44 @@ func (w *Writer) Append(
 	if err := eventstore.CheckAppend(stream, expected, records); err != nil {
 		return eventstore.Position{}, err
 	}
-	answer := w.submit(ctx, request{records: records, reply: make(chan reply, 1)})
+	outcomes, err := w.appendAll(ctx, Append{Records: records})
+	if err != nil {
+		return eventstore.Position{}, err
+	}
+	return outcomes[0].Position, nil
+}
+
+// AppendPair implements the method of eventstore.Store.
+func (w *Writer) AppendPair(ctx context.Context, first, second eventstore.Record) (eventstore.Position, bool, error) {
+	pair := []Append{{Records: []eventstore.Record{first}}, {Records: []eventstore.Record{second}, IsSecond: true}}
+	for _, half := range pair {
+		if err := eventstore.CheckAppend(half.Records[0].Stream, eventstore.NoStream, half.Records); err != nil {
+			return eventstore.Position{}, false, err
+		}
+	}
+	outcomes, err := w.appendAll(ctx, pair...)
+	switch {
+	case err != nil:
+		return eventstore.Position{}, false, err
+	case outcomes[1].Conflict:
+		return outcomes[0].Position, false, nil
+	}
+	return outcomes[1].Position, true, nil
+}
+
+// appendAll fails unless the first of the appends succeeds.
+func (w *Writer) appendAll(ctx context.Context, appends ...Append) ([]Outcome, error) {
+	first := appends[0].Records[0]
+	answer := w.submit(ctx, request{appends: appends, reply: make(chan reply, 1)})
 	switch {
 	case errors.Is(answer.err, ErrRejected):
-		return eventstore.Position{}, answer.err
+		return nil, answer.err
 	case answer.err != nil:
-		return eventstore.Position{}, fmt.Errorf("%w: append to %s: %w", eventstore.ErrUnavailable, stream, answer.err)
-	case answer.outcome.Conflict:
-		return eventstore.Position{}, conflictAt(records[0])
+		return nil, fmt.Errorf("%w: append to %s: %w", eventstore.ErrUnavailable, first.Stream, answer.err)
+	case answer.outcomes[0].Conflict:
+		return nil, conflictAt(first)
 	}
-	return answer.outcome.Position, nil
+	return answer.outcomes, nil
 }
 
 func conflictAt(first eventstore.Record) error {
@@ -130,9 +167,9 @@ func (w *Writer) gather(first request) []request {
 }
 
 func (w *Writer) write(ctx context.Context, batch []request) {
-	appends := make([][]eventstore.Record, len(batch))
-	for i, req := range batch {
-		appends[i] = req.records
+	var appends []Append
+	for _, req := range batch {
+		appends = append(appends, req.appends...)
 	}
 	bounded, cancel := context.WithTimeout(ctx, commitTimeout)
 	outcomes, err := w.commit(bounded, appends)
@@ -140,7 +177,8 @@ func (w *Writer) write(ctx context.Context, batch []request) {
 	for i, req := range batch {
 		switch {
 		case err == nil:
-			req.reply <- reply{outcome: outcomes[i]}
+			req.reply <- reply{outcomes: outcomes[:len(req.appends)]}
+			outcomes = outcomes[len(req.appends):]
 		case errors.Is(err, ErrRejected) && len(batch) > 1:
 			w.write(ctx, batch[i:i+1])
 		default:

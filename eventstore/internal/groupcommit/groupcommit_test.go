@@ -17,7 +17,7 @@ func TestAppendsThatQueueShareACommitAndNoneIsAnsweredBeforeIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		durable := make(chan struct{})
 		var sizes []int
-		writer := Start(func(_ context.Context, appends [][]eventstore.Record) ([]Outcome, error) {
+		writer := Start(func(_ context.Context, appends []Append) ([]Outcome, error) {
 			<-durable
 			sizes = append(sizes, len(appends))
 			return make([]Outcome, len(appends)), nil
@@ -50,9 +50,9 @@ func TestAppendsThatQueueShareACommitAndNoneIsAnsweredBeforeIt(t *testing.T) {
 func TestARejectedAppendFailsAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		gate := make(chan struct{})
-		writer := Start(func(_ context.Context, appends [][]eventstore.Record) ([]Outcome, error) {
+		writer := Start(func(_ context.Context, appends []Append) ([]Outcome, error) {
 			<-gate
-			if slices.ContainsFunc(appends, func(a []eventstore.Record) bool { return a[0].Stream == "link-bad" }) {
+			if slices.ContainsFunc(appends, func(a Append) bool { return a.Records[0].Stream == "link-bad" }) {
 				return nil, ErrRejected
 			}
 			return make([]Outcome, len(appends)), nil

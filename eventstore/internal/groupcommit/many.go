@@ -18,10 +18,10 @@ func (w *Writer) AppendMany(ctx context.Context, records []eventstore.Record) er
 	if len(records) == 0 {
 		return nil
 	}
-	appends := make([][]eventstore.Record, len(records))
+	appends := make([]Append, len(records))
 	for i, record := range records {
-		appends[i] = records[i : i+1]
-		if err := eventstore.CheckAppend(record.Stream, record.Revision-1, appends[i]); err != nil {
+		appends[i].Records = records[i : i+1]
+		if err := eventstore.CheckAppend(record.Stream, record.Revision-1, appends[i].Records); err != nil {
 			return err
 		}
 	}

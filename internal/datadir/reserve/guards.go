@@ -38,6 +38,16 @@ func (l guardedLog) Append(
 	return position, err
 }
 
+// AppendPair is never for a takedown, so it gets none of the reserve.
+func (l guardedLog) AppendPair(
+	ctx context.Context, first, second eventstore.Record,
+) (eventstore.Position, bool, error) {
+	if err := l.reserve.CheckRoom(); err != nil {
+		return eventstore.Position{}, false, err
+	}
+	return l.Store.AppendPair(ctx, first, second)
+}
+
 // AppendMany is never for a takedown, so it gets none of the reserve.
 func (l guardedLog) AppendMany(ctx context.Context, records []eventstore.Record) error {
 	if err := l.reserve.CheckRoom(); err != nil {

@@ -1,0 +1,30 @@
+package eventstore
+
+import (
+	"linkledger/domain"
+)
+
+// A LinkCursor is where a list of links goes on. A store uses whichever field suits it.
+type LinkCursor struct {
+	Code     domain.Code
+	Position Position
+}
+
+// A LinkPage is a part of the list of links. It may be empty and yet not be the last.
+type LinkPage struct {
+	Codes  []domain.Code
+	Next   LinkCursor
+	IsLast bool
+}
+
+// LinkPageOf gives the links that begin among the records of one ReadAll. It is for a store with no index of streams.
+func LinkPageOf(records []Record, limit int) LinkPage {
+	page := LinkPage{IsLast: len(records) < limit}
+	for _, record := range records {
+		if code, isLink := record.Stream.Link(); isLink && record.Revision == 0 {
+			page.Codes = append(page.Codes, code)
+		}
+		page.Next.Position = record.Position
+	}
+	return page
+}
