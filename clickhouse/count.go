@@ -44,16 +44,18 @@ func (d *Database) countEveryClick(
 	whole := []span{{scope.Start, scope.End}}
 	rollups := picked.rollups([]span{{scope.StartDay, scope.EndDay}})
 	queries, ctx := errgroup.WithContext(ctx)
-	var visitors clicks.Count
-	queries.Go(func() (err error) {
-		visitors, err = d.countVisitors(ctx, picked, picked.eventsWithRepeats(whole))
-		return err
+	visitors := clicks.Count{Dimension: clicks.Visitors}
+	queries.Go(func() error {
+		// One query reads the boundary once, so a day that is rolled up meanwhile has its visitors counted once.
+		query := "SELECT sum(found) FROM (" + selectVisitors(picked.eventsWithRepeats(whole)) +
+			" UNION ALL SELECT toInt64(sum(visitors)) AS found " + rollups + ")" + d.groupingSettings()
+		return d.conn.QueryRow(picked.in(ctx), query, picked.args...).Scan(&visitors.Clicks)
 	})
 	var found clicks.Summary
 	queries.Go(func() error {
 		facts := eventFacts(scope.Lists(), picked.events(whole)) +
 			" UNION ALL " + totalFacts(scope.Lists(), rollups)
-		query := keepTop(withTotalsOwn(groupFacts(facts, scope.Lists()), scope, rollups), scope.Lists())
+		query := keepTop(withTotalsHours(groupFacts(facts, scope.Lists()), scope, rollups), scope.Lists())
 		return d.eachCount(ctx, query, picked, func(count clicks.Count) error {
 			addCount(&found, count)
 			if len(found.Versions) < versionsAtOnce {
@@ -95,9 +97,12 @@ func addCount(to *clicks.Summary, count clicks.Count) {
 // countVisitors counts those of some single clicks. It has a query to itself, so that its memory does not make the
 // other counts spill.
 func (d *Database) countVisitors(ctx context.Context, picked *selection, events string) (clicks.Count, error) {
-	query := "SELECT toInt64(count()) FROM (SELECT visitor " + events + " AND visitor != 0 GROUP BY visitor)" +
-		d.groupingSettings()
+	query := selectVisitors(events) + d.groupingSettings()
 	visitors := clicks.Count{Dimension: clicks.Visitors}
 	err := d.conn.QueryRow(picked.in(ctx), query, picked.args...).Scan(&visitors.Clicks)
 	return visitors, err
+}
+
+func selectVisitors(events string) string {
+	return "SELECT toInt64(count()) AS found FROM (SELECT visitor " + events + " AND visitor != 0 GROUP BY visitor)"
 }

@@ -61,10 +61,8 @@ func groupFacts(facts string, lists []clicks.Dimension) string {
 		GROUP BY GROUPING SETS ((rolled, start), (code, revision), (refused), ` + eachDimension(lists, "(%s)") + `)`
 }
 
-// withTotalsOwn adds to a query of counts what daily totals keep besides: their visitors and, if asked for, their
-// hours.
-func withTotalsOwn(counts string, scope clicks.Scope, rollups string) string {
-	counts += " UNION ALL SELECT 'visitors', '', toInt64(sum(visitors)), 0, 0 " + rollups
+// withTotalsHours adds the hours of daily totals to a query of counts, if they are asked for.
+func withTotalsHours(counts string, scope clicks.Scope, rollups string) string {
 	if scope.Hourly {
 		counts += ` UNION ALL SELECT 'hour', toString(toUInt32(day) * 86400 + (hour - 1) * 3600), toInt64(people), 0, 0
 			FROM (SELECT day, sumForEach(hours) AS sums ` + rollups + ` AND NOT bot AND refused = '' GROUP BY day)

@@ -117,8 +117,9 @@ func (d *Database) countTotals(
 	if err != nil || len(found) == 0 {
 		return clicks.Summary{}, err
 	}
-	counts := groupFacts(totalFacts(scope.Lists(), rollups), scope.Lists())
-	return d.allCounts(ctx, withTotalsOwn(counts, scope, rollups), picked)
+	counts := groupFacts(totalFacts(scope.Lists(), rollups), scope.Lists()) +
+		" UNION ALL SELECT 'visitors', '', toInt64(sum(visitors)), 0, 0 " + rollups
+	return d.allCounts(ctx, withTotalsHours(counts, scope, rollups), picked)
 }
 
 // gapsBetween gives what some spans, which are in order, leave of a whole.

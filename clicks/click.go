@@ -33,7 +33,9 @@ type Outcome struct {
 }
 
 // IsPersonsClick reports whether it is neither a bot's nor refused.
-func (c *Click) IsPersonsClick() bool { return !c.Bot && c.Refused == "" }
+func (c *Click) IsPersonsClick() bool { return isPersonsClick(c.Bot, c.Refused) }
+
+func isPersonsClick(isBot bool, refused domain.Status) bool { return !isBot && refused == "" }
 
 // An Audience is what a click says of its visitor. Each part is empty when it is not known.
 type Audience struct {

@@ -22,6 +22,9 @@ type TotalKey struct {
 	Outcome
 }
 
+// IsPeoples reports whether its clicks are neither bots' nor refused.
+func (k *TotalKey) IsPeoples() bool { return isPersonsClick(k.Bot, k.Refused) }
+
 // TotalKey names the Total that the click counts towards.
 func (c *Click) TotalKey() TotalKey {
 	return TotalKey{

@@ -93,7 +93,7 @@ func (c *counter) addTotal(ctx context.Context, total clicks.Total) error {
 		return nil
 	}
 	c.visitors += total.Visitors
-	if c.scope.Hourly && !total.Bot && total.Refused == "" {
+	if c.scope.Hourly && total.IsPeoples() {
 		for hour, count := range total.Hours {
 			if count > 0 {
 				c.hours.add(total.Day.Unix()+int64(hour)*hourSeconds, sum{people: count})

@@ -187,7 +187,7 @@ func (m *Move) checkAndCopy(ctx context.Context, from *sqliteclicks.Store) (over
 func copyClicks(ctx context.Context, from clicks.Exporter, into clicks.Importer) (map[domain.Code]int64, error) {
 	copied := map[domain.Code]int64{}
 	count := func(kind clicks.TotalKey, number int64) {
-		if kind.Bot || kind.Refused != "" {
+		if !kind.IsPeoples() {
 			number = 0
 		}
 		copied[kind.Code] += number
