@@ -43,8 +43,8 @@ func IsRefusedVisits(msg *message.Message) bool { return msg.Metadata.Get(refuse
 type RecorderConfig struct {
 	// Capacity is how many visits it holds, besides those that it is publishing.
 	Capacity int
-	// BatchSize is how many visits are published without waiting for the flush interval. Zero means 10,000.
-	// Batches grow up to that anyway, while the publisher is behind.
+	// BatchSize is how many visits are published without waiting for the flush interval. While the publisher is
+	// behind, batches grow to maxBatch, which is also what zero means.
 	BatchSize int
 	Enricher  Enricher
 	Publisher message.Publisher
@@ -65,21 +65,23 @@ type Recorder struct {
 	oldest atomic.Pointer[time.Time]
 
 	mu sync.Mutex
-	// buffer holds that many clicks. Only its last batch has room for more.
+	// Only the last batch in buffer has room for more. held counts the clicks in them all.
 	buffer []*openBatch
 	held   int
 }
 
 // NewRecorder makes a Recorder of clicks. It waits briefly to agree on the day's key, which the first click needs.
 func NewRecorder(ctx context.Context, config RecorderConfig, keys KeyStore) *Recorder {
-	r := NewRefusalRecorder(config)
+	r := newRecorder(config)
 	r.visitors = &visitorHasher{store: keys, logger: config.Logger, keys: map[int64]*dayKey{}}
 	r.visitors.renewKeys(ctx)
 	return r
 }
 
 // NewRefusalRecorder makes a Recorder of refused visits.
-func NewRefusalRecorder(config RecorderConfig) *Recorder {
+func NewRefusalRecorder(config RecorderConfig) *Recorder { return newRecorder(config) }
+
+func newRecorder(config RecorderConfig) *Recorder {
 	config.BatchSize = cmp.Or(config.BatchSize, maxBatch)
 	return &Recorder{config: config, due: make(chan struct{}, 1)}
 }

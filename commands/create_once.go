@@ -89,16 +89,20 @@ func payloadHash(prefix string, input wire.CreateLink) (domain.PayloadHash, erro
 func (c keyedCreate) run(ctx context.Context) (Created, error) {
 	return retryConflicts(ctx, func() (Created, error) {
 		request, err := c.loadRequest(ctx, c.stream, c.hash)
+		if err != nil {
+			return Created{}, err
+		}
 		var link domain.Link
-		switch {
-		case err != nil:
-		case !request.Exists():
+		if !request.Exists() {
 			request, link, err = c.beginWithLink(ctx)
-		case request.PayloadHash != c.hash:
+		} else if request.PayloadHash != c.hash {
 			request, err = c.begin(ctx, request)
 		}
-		if err != nil || link.Exists() {
-			return Created{Link: link}, err
+		if err != nil {
+			return Created{}, err
+		}
+		if link.Exists() {
+			return Created{Link: link}, nil
 		}
 		return c.finish(ctx, request)
 	})

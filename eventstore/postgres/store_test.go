@@ -44,6 +44,8 @@ func streamsIn(t *testing.T, store *Store, after eventstore.Position) (string, e
 	return streams, after
 }
 
+func TestAPairSharesACommit(t *testing.T) { storetest.SharesCommits(t, open(t, services.Postgres(t))) }
+
 func TestContract(t *testing.T) {
 	storetest.Run(t, func(t *testing.T) storetest.Opener {
 		url := services.Postgres(t)

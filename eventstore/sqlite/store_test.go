@@ -21,6 +21,10 @@ func open(t *testing.T, path string) *Store {
 	return store
 }
 
+func TestAPairSharesACommit(t *testing.T) {
+	storetest.SharesCommits(t, open(t, filepath.Join(t.TempDir(), "events.db")))
+}
+
 func TestContract(t *testing.T) {
 	storetest.Run(t, func(t *testing.T) storetest.Opener {
 		path := filepath.Join(t.TempDir(), "events.db")

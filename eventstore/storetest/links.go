@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"linkledger/domain"
 	"linkledger/eventstore"
 )
 
@@ -13,7 +14,7 @@ func listedLinks(t *testing.T, l log) {
 	for i, name := range want {
 		l.append(Records(l.stream(name), 0, i+1))
 	}
-	l.append(Records(eventstore.Stream("team-"+l.unique), 0, 1))
+	l.append(Records(eventstore.AccountStream(domain.AccountID(l.unique)), 0, 1))
 	var got []string
 	for page := (eventstore.LinkPage{}); !page.IsLast; {
 		var err error

@@ -19,6 +19,15 @@ func (l log) has(record eventstore.Record) bool {
 	return len(stored) > 0 && stored[0].ID == record.ID
 }
 
+// SharesCommits checks a store that can write a pair in one commit.
+func SharesCommits(t *testing.T, store eventstore.Store) {
+	t.Helper()
+	_, wroteBoth, err := store.AppendPair(t.Context(), Records("link-a", 0, 1)[0], Records("link-b", 0, 1)[0])
+	if err != nil || !wroteBoth {
+		t.Errorf("a new pair gave %t, %v", wroteBoth, err)
+	}
+}
+
 func pairs(t *testing.T, l log) {
 	first, second := l.firstOf("key"), l.firstOf("link")
 	position, wroteBoth, err := l.AppendPair(t.Context(), first, second)

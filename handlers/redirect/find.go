@@ -13,7 +13,7 @@ func (h *Handler) find(r *Request, path domain.Path, now time.Time) (resolution.
 	var err error
 	reached, holdsFor, known := h.ShortDomains.Cached(r.Host, now)
 	if !known {
-		reached, holdsFor, err = h.ShortDomains.Reached(r.Client.Context(), r.Host)
+		reached, holdsFor, err = h.ShortDomains.Reached(r.Client.Context(), r.Host, now)
 		if err != nil {
 			return resolution.Answer{}, now, err
 		}

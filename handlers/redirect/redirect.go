@@ -27,7 +27,7 @@ type Resolver interface {
 // ShortDomains says which short domain a request's Host reaches.
 type ShortDomains interface {
 	// Reached also gives for how long that is sure to hold. The domain's settings may be old.
-	Reached(ctx context.Context, host string) (*domain.ShortDomain, time.Duration, error)
+	Reached(ctx context.Context, host string, now time.Time) (*domain.ShortDomain, time.Duration, error)
 	// Cached is Reached, if that needs no wait.
 	Cached(host string, now time.Time) (*domain.ShortDomain, time.Duration, bool)
 	// Current has the settings as they were within the takedown budget.

@@ -2,9 +2,7 @@ package server
 
 import (
 	"bufio"
-	"fmt"
 	"net"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -29,7 +27,6 @@ type conn struct {
 
 func (s *server) serveConn(socket net.Conn, place *admission.Connection) {
 	defer place.Close()
-	defer s.logPanic()
 	in, _ := buffers.Get().(*bufio.Reader)
 	in.Reset(socket)
 	c := &conn{Conn: socket, server: s, place: place, in: in, firstHeadDue: time.Now().Add(headerTimeout)}
@@ -43,13 +40,6 @@ func (s *server) serveConn(socket net.Conn, place *admission.Connection) {
 		if returned := c.lend(); !returned {
 			return
 		}
-	}
-}
-
-// logPanic lets a visit's panic end only its own connection, as net/http does for other requests.
-func (s *server) logPanic() {
-	if cause := recover(); cause != nil {
-		s.Logger.Error("a visit panicked", "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
 	}
 }
 

@@ -2,9 +2,11 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -25,6 +27,8 @@ func newFastEngine() *fasthttp.Server {
 			c, _ := exchange.Conn().(*fastConn)
 			c.answer(exchange)
 		},
+		// There is nothing to say: net/http will be given the request.
+		ErrorHandler: func(exchange *fasthttp.RequestCtx, _ error) { dropBuffers(exchange) },
 		// The table of connections is the limit.
 		Concurrency:                   1 << 30,
 		ReadBufferSize:                bufferBytes,
@@ -112,7 +116,8 @@ func (*fastConn) Close() error { return nil }
 
 // answer is given each head that fasthttp has read without fault.
 func (c *fastConn) answer(exchange *fasthttp.RequestCtx) {
-	defer c.endVisit()
+	defer c.endVisit(exchange)
+	defer c.survivePanic(exchange)
 	router := c.server.Router()
 	if !c.readVisit(&exchange.Request.Header, router) {
 		exchange.SetConnectionClose()
@@ -141,8 +146,25 @@ func (c *fastConn) take() {
 	c.firstHeadDue = time.Time{}
 }
 
-func (c *fastConn) endVisit() {
+// survivePanic lets a visit's panic end only its own connection, as net/http does for other requests.
+func (c *fastConn) survivePanic(exchange *fasthttp.RequestCtx) {
+	if cause := recover(); cause != nil {
+		c.server.Logger.Error("a visit panicked", "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+		exchange.SetConnectionClose()
+		c.place.Close()
+	}
+}
+
+func (c *fastConn) endVisit(exchange *fasthttp.RequestCtx) {
 	c.stopWatching()
 	c.request = redirect.Request{}
+	if c.untaken || c.header.isLarge() {
+		dropBuffers(exchange)
+		c.header = nil
+	}
 	c.header = c.header[:0]
 }
+
+// dropBuffers frees what fasthttp would keep for the next request: a buffer for each line of a header, as long as the
+// longest that it has held. A client could otherwise grow one connection's to megabytes.
+func dropBuffers(exchange *fasthttp.RequestCtx) { exchange.Request.Header = fasthttp.RequestHeader{} }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/valyala/fasthttp"
@@ -66,6 +67,13 @@ func (f *field) needsNetHTTP() bool {
 
 // A header is a visitor.Header. It gives only copies.
 type header []field
+
+// isLarge reports whether a header has more or longer lines than a browser's usually does.
+func (h *header) isLarge() bool {
+	const usualLines, usualLineBytes = 40, 256
+	isLong := func(line field) bool { return len(line.name)+len(line.value) > usualLineBytes }
+	return len(*h) > usualLines || slices.ContainsFunc(*h, isLong)
+}
 
 func (h *header) Get(name string) string {
 	for i := range *h {

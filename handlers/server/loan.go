@@ -25,6 +25,10 @@ type loan struct {
 	ended chan struct{}
 }
 
+// watchBytes is what net/http reads while a handler runs, to learn whether the client has left. Should that change,
+// every loan is kept for good: safe, but the tests of which engine answers will fail.
+const watchBytes = 1
+
 // A phase is what net/http will read next.
 type phase int
 
@@ -106,8 +110,8 @@ func (l *loan) readBody(buffer []byte) (int, error) {
 		n, err := l.in.Read(buffer[:min(int64(len(buffer)), l.bodyLeft)])
 		l.bodyLeft -= int64(n)
 		return n, err
-	case len(buffer) == 1:
-		// This is how net/http watches for the client's leaving. It needs the error, and not the next request's byte.
+	case len(buffer) == watchBytes:
+		// It needs only the error. If the next request arrives instead, reading nothing ends its watch just as well.
 		_, err := l.arrived()
 		return 0, err
 	}

@@ -31,6 +31,7 @@ const (
 var strictCases = []struct{ name, sent, statuses, engines string }{
 	{"a visit", visit, "302 302", "ff"},
 	{"HEAD", "HEAD /menu HTTP/1.1\r\n" + host + "\r\nHEAD /none HTTP/1.1\r\n" + host + "\r\n", "302 404 302", "fff"},
+	{"HEAD with a long line", "HEAD /none HTTP/1.0\r\nCookie: " + strings.Repeat("a", 300) + "\r\n\r\n", "404", "f"},
 	{"a page", get("/none", ""), "404 302", "ff"},
 	{"a mix", visit + call + visit + post("/api/x", "Content-Length: 2\r\n", "{}"), "302 200 302 200 302", "fnfnf"},
 	{"a password", post("/menu", "Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 10\r\n",

@@ -59,6 +59,25 @@ func TestAGuardLetsNoBulkAppendIntoARewoundLog(t *testing.T) {
 	}
 }
 
+func TestAGuardMissesNeitherOfAPairAndThenLetsNoneThrough(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)
+	appendPair := func(first, second domain.Code) error {
+		_, _, err := guard.AppendPair(t.Context(),
+			testlog.Encode(t, eventstore.LinkStream(first), eventstore.NoStream, testlog.Created(first))[0],
+			testlog.Encode(t, eventstore.LinkStream(second), eventstore.NoStream, testlog.Created(second))[0])
+		return err
+	}
+	check(t, appendPair("one", "two"))
+	guard.Store = rewoundCopy(t, log, len(log.All(eventstore.Position{}))-1).Store
+	if err := guard.checkNow(t.Context()); !errors.Is(err, ErrRewound) {
+		t.Errorf("the loss of the second gave %v", err)
+	}
+	if err := appendPair("three", "four"); !errors.Is(err, ErrRewound) {
+		t.Errorf("the next pair gave %v", err)
+	}
+}
+
 func TestAGuardStopsAtANewEpochButNotAtGrowth(t *testing.T) {
 	log, ledger := startedLog(t, "first")
 	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)

@@ -127,8 +127,7 @@ func (t *Table) current(ctx context.Context, now time.Time) (*snapshot, error) {
 
 // Reached gives the short domain that a request's Host reaches, and for how long that is sure to hold.
 // The domain's settings may be old: Current has them within the budget.
-func (t *Table) Reached(ctx context.Context, header string) (*domain.ShortDomain, time.Duration, error) {
-	now := time.Now()
+func (t *Table) Reached(ctx context.Context, header string, now time.Time) (*domain.ShortDomain, time.Duration, error) {
 	if found, holdsFor, known := t.Cached(header, now); known {
 		return found, holdsFor, nil
 	}

@@ -12,8 +12,8 @@ import (
 
 const (
 	startTarget = 5 * time.Second
-	// afterStart is for how long a new process is watched, to see what it goes on reading.
-	afterStart = 10 * time.Second
+	// afterStart is for how long a new redirect process is watched, to see what it goes on reading.
+	afterStart = 30 * time.Second
 )
 
 func startScenario(ctx context.Context, r *run) error {
@@ -29,7 +29,7 @@ func startScenario(ctx context.Context, r *run) error {
 	return nil
 }
 
-// timeStart leaves out the worker role, which would spend the time afterwards on building the read models.
+// timeStart starts a redirect process on PostgreSQL, and on SQLite the default, whose worker has read models to build.
 func (r *run) timeStart(ctx context.Context, s *stores) (err error) {
 	r = &run{bench: r.bench, name: r.name, dir: r.dir}
 	defer func() { err = errors.Join(err, r.atEnd.run()) }()
@@ -53,6 +53,9 @@ func (r *run) timeStart(ctx context.Context, s *stores) (err error) {
 	}
 	printCheck(took < startTarget, fmt.Sprint("under ", startTarget),
 		"%s, %d events: ready, and the newest link served, after %.2f s", s.backEnd, s.links, took.Seconds())
+	if s.backEnd == onSQLite {
+		return nil
+	}
 	time.Sleep(afterStart)
 	cpu, err := cpuTime(p.pid)
 	fmt.Printf("%s: %.1f s of CPU by %s later\n", s.backEnd, cpu.Seconds(), afterStart)

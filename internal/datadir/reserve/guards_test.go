@@ -21,6 +21,10 @@ func TestAFullDiskRefusesEveryKindOfOrdinaryAppend(t *testing.T) {
 	if err := full.AppendMany(t.Context(), records); !errors.Is(err, eventstore.ErrDiskFull) {
 		t.Errorf("AppendMany gave %v", err)
 	}
+	other := testlog.Encode(t, "link-sale", eventstore.NoStream, testlog.Created("sale"))
+	if _, _, err := full.AppendPair(t.Context(), records[0], other[0]); !errors.Is(err, eventstore.ErrDiskFull) {
+		t.Errorf("AppendPair gave %v", err)
+	}
 	if written := log.All(eventstore.Position{}); len(written) > 0 {
 		t.Errorf("%d events were written", len(written))
 	}
