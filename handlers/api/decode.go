@@ -50,11 +50,16 @@ type field struct {
 
 // fieldsOf lists a struct's JSON fields in order, with those of the structs that it embeds.
 func fieldsOf(object reflect.Value) []field {
-	fields := make([]field, 0, object.NumField())
-	for declared, value := range object.Fields() {
+	const usualFields = 20
+	return appendFields(make([]field, 0, usualFields), object)
+}
+
+func appendFields(fields []field, object reflect.Value) []field {
+	for i := range object.NumField() {
+		declared, value := object.Type().Field(i), object.Field(i)
 		name, _, _ := strings.Cut(declared.Tag.Get("json"), ",")
 		if declared.Anonymous {
-			fields = append(fields, fieldsOf(value)...)
+			fields = appendFields(fields, value)
 		} else if name != "-" {
 			fields = append(fields, field{name: name, value: value, emptyIsUnset: declared.Tag.Get("empty") == "unset"})
 		}
