@@ -230,7 +230,8 @@ func TestAnyMixOfDamagedRequestsCutAnywhereIsAnsweredAsNetHTTPAloneWould(t *test
 		}
 	}
 	damage := rapid.SampledFrom([]string{
-		"", "\r", "\n", "\r\n", " ", "\t", ":", "%", "/", "?", "#", "@", ",", "0", "\x00", "\x7f", "\xff", chunked, host,
+		"", "\r", "\n", "\r\n", " ", "\t", ":", "%", "/", "?", "#", "@", ",", "0", "\x00", "\x7f", "\xff", chunked,
+		host,
 		"Content-Length: 5\r\n", "Connection: close\r\n", "Connection: keep-alive\r\n", "Trailer: Host\r\n",
 	})
 	rapid.Check(t, func(t *rapid.T) {
