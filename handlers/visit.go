@@ -53,6 +53,6 @@ func sendsPassword(w http.ResponseWriter, r *http.Request) bool {
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 	// A form that cannot be read has no password.
-	_ = r.ParseMultipartForm(maxFormBytes) //nolint:gosec // The body has just been bounded.
+	_ = r.ParseMultipartForm(maxFormBytes)
 	return r.PostForm.Has("password")
 }

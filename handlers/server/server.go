@@ -1,6 +1,6 @@
 // Package server serves one port with two engines, which take turns on each connection.
 //
-// fasthttp answers plain visits, at a third of the cost. It is shown one whole head at a time, and a request is its own
+// fasthttp answers plain visits, at about half the cost. It is shown one whole head at a time, and a request is its own
 // only once it has been read without fault and found to be a visit with no body. Every other request goes to net/http,
 // byte for byte, whether it is for the API or is malformed, long or slow. So net/http alone says what is refused, and
 // where a body ends. Once net/http has answered, the connection comes back for the next visit.
@@ -87,23 +87,23 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	return err
 }
 
+// accept runs until the listener is closed. That is an error unless the shutdown closed it.
 func (s *server) accept(listener net.Listener) error {
-	for {
+	for s.serving.Err() == nil {
 		socket, err := listener.Accept()
 		switch {
 		case err == nil:
 			if place := s.table.Admit(s.serving, socket); place != nil {
 				s.open.Go(func() { s.serveConn(socket, place) })
 			}
-		case s.serving.Err() != nil:
-			return nil
-		case errors.Is(err, net.ErrClosed):
-			return err
-		default:
+		case !errors.Is(err, net.ErrClosed):
 			s.Logger.Warn("could not accept a connection", "error", err)
 			time.Sleep(acceptPause)
+		case s.serving.Err() == nil:
+			return err
 		}
 	}
+	return nil
 }
 
 // drain waits for the connections to end, which each does once it has no request under way.
