@@ -1,8 +1,12 @@
 package eventstore
 
-import (
-	"linkledger/domain"
-)
+import "linkledger/domain"
+
+// IssuedLink gives the link whose first event this is, if it is one.
+func (r Record) IssuedLink() (domain.Code, bool) {
+	code, isLink := r.Stream.Link()
+	return code, isLink && r.Revision == 0
+}
 
 // A LinkCursor is where a list of links goes on. A store uses whichever field suits it.
 type LinkCursor struct {
@@ -21,7 +25,7 @@ type LinkPage struct {
 func LinkPageOf(records []Record, limit int) LinkPage {
 	page := LinkPage{IsLast: len(records) < limit}
 	for _, record := range records {
-		if code, isLink := record.Stream.Link(); isLink && record.Revision == 0 {
+		if code, issues := record.IssuedLink(); issues {
 			page.Codes = append(page.Codes, code)
 		}
 		page.Next.Position = record.Position

@@ -10,7 +10,7 @@ import (
 )
 
 // A Request is a visit, whichever engine read it. Its strings are its own, and no part of an engine's buffer, since
-// clicks and caches keep them.
+// caches may keep them.
 type Request struct {
 	visitor.Sender
 	// Method is GET, HEAD, or the POST of a link's form.

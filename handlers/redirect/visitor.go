@@ -2,7 +2,6 @@ package redirect
 
 import (
 	"net/http"
-	"strings"
 
 	"linkledger/clicks"
 	"linkledger/domain"
@@ -62,14 +61,6 @@ func agentOf(r *Request) clicks.Agent {
 	}
 }
 
-// clip and clipHint bound what a header can occupy in the buffer.
-func clip(header string) string     { return clipTo(header, 512) }
-func clipHint(header string) string { return clipTo(header, 160) }
-
-// clipTo copies, since a slice would keep the whole alive.
-func clipTo(header string, limit int) string {
-	if len(header) > limit {
-		return strings.Clone(header[:limit])
-	}
-	return header
-}
+// clip and clipHint bound how much of a header is worked on.
+func clip(header string) string     { return header[:min(len(header), 512)] }
+func clipHint(header string) string { return header[:min(len(header), 160)] }

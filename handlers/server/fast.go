@@ -46,7 +46,7 @@ func newFastEngine() *fasthttp.Server {
 // A fastConn is a connection as fasthttp sees it. It ends where a request is for net/http.
 type fastConn struct {
 	*conn
-	// untaken is the request that has arrived and is not fasthttp's own. While there is one, nothing more is read and
+	// untaken means that a request has arrived and is not yet fasthttp's own. Meanwhile nothing more is read and
 	// nothing is written, so that net/http can still have it whole.
 	untaken    bool
 	headLength int

@@ -16,7 +16,7 @@ import (
 type rig struct {
 	*site
 	t        *testing.T
-	listener *memoryListener
+	listener *loanListener
 	stop     func() <-chan struct{}
 }
 
@@ -38,7 +38,7 @@ type client struct {
 
 func (r *rig) connect() client {
 	ours, theirs := net.Pipe()
-	r.listener.sockets <- theirs
+	r.listener.offered <- theirs
 	return client{Conn: ours, t: r.t, answers: bufio.NewReader(ours)}
 }
 

@@ -151,29 +151,5 @@ func (s *site) serveStandard(listener net.Listener) (stop func() <-chan struct{}
 	}
 }
 
-// A memoryListener accepts whatever connections a test sends it.
-type memoryListener struct {
-	sockets chan net.Conn
-	closed  chan struct{}
-	closing sync.Once
-}
-
-func newMemoryListener() *memoryListener {
-	return &memoryListener{sockets: make(chan net.Conn), closed: make(chan struct{})}
-}
-
-func (l *memoryListener) Accept() (net.Conn, error) {
-	select {
-	case socket := <-l.sockets:
-		return socket, nil
-	case <-l.closed:
-		return nil, net.ErrClosed
-	}
-}
-
-func (l *memoryListener) Close() error {
-	l.closing.Do(func() { close(l.closed) })
-	return nil
-}
-
-func (*memoryListener) Addr() net.Addr { return &net.TCPAddr{} }
+// newMemoryListener gives a listener that accepts whatever connections a test offers it.
+func newMemoryListener() *loanListener { return newLoanListener(&net.TCPAddr{}) }

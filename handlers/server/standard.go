@@ -54,13 +54,13 @@ func (s *server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 // A loanListener is where net/http accepts the connections that it is lent.
 type loanListener struct {
 	address net.Addr
-	offered chan *loan
+	offered chan net.Conn
 	closed  chan struct{}
 	closing sync.Once
 }
 
 func newLoanListener(address net.Addr) *loanListener {
-	return &loanListener{address: address, offered: make(chan *loan), closed: make(chan struct{})}
+	return &loanListener{address: address, offered: make(chan net.Conn), closed: make(chan struct{})}
 }
 
 func (l *loanListener) Accept() (net.Conn, error) {

@@ -209,7 +209,7 @@ func inParts(serve engine, parts ...string) (got exchange) {
 	defer func() { <-stop() }()
 	unused, _ := net.Pipe()
 	socket := &scriptedSocket{Conn: noDeadlines{unused}, parts: slices.Clone(parts), closed: make(chan struct{})}
-	listener.sockets <- socket
+	listener.offered <- socket
 	<-socket.closed
 	got.answers = socket.answers.String()
 	got.seen, got.engines = s.notes()

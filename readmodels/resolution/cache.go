@@ -174,7 +174,7 @@ func (c *cache) observe(records []eventstore.Record) {
 	defer c.mu.Unlock()
 	for _, record := range records {
 		c.dropOutdated(record)
-		if code, isLink := record.Stream.Link(); isLink && record.Revision == 0 {
+		if code, issues := record.IssuedLink(); issues {
 			c.issued.add(code)
 		}
 		c.seen = record.Position

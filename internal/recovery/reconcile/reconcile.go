@@ -186,8 +186,8 @@ func (c *check) findMissing(ctx context.Context, after eventstore.Position) (eve
 	}
 	var codes []domain.Code
 	for _, record := range records {
-		code, isLink := record.Stream.Link()
-		if isLink && record.Revision == 0 && !c.head.Before(record.Position) {
+		code, issues := record.IssuedLink()
+		if issues && !c.head.Before(record.Position) {
 			codes = append(codes, code)
 		}
 	}

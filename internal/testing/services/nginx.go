@@ -1,15 +1,10 @@
 package services
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
-
-	"linkledger/internal/testing/testlog"
 )
 
 // nginxConfig takes the server's address and nginx's own. It keeps one connection alive, so that requests share it.
@@ -41,18 +36,6 @@ func StartNginx(t testing.TB, behind string) string {
 	config := filepath.Join(dir, "nginx.conf")
 	check(t, os.WriteFile(config, fmt.Appendf(nil, nginxConfig, behind, address), 0o600))
 
-	var log strings.Builder
-	//nolint:gosec // The developer's own setting.
-	command := exec.CommandContext(context.Background(), program, "-p", dir, "-c", config, "-e", "stderr")
-	command.Stderr = &log
-	check(t, command.Start())
-	t.Cleanup(func() {
-		_ = command.Process.Kill()
-		_ = command.Wait()
-		if t.Failed() {
-			t.Logf("nginx's log:\n%s", log.String())
-		}
-	})
-	testlog.Eventually(t, "nginx is up", func() bool { return listening(t, address) })
+	runUntilTheEnd(t, "nginx", address, program, "-p", dir, "-c", config, "-e", "stderr")
 	return address
 }

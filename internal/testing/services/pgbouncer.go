@@ -1,17 +1,13 @@
 package services
 
 import (
-	"context"
 	"fmt"
 	"net"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"linkledger/internal/testing/testlog"
 )
 
 // StartPgBouncer puts a pooler in front of a database until the test ends, and gives the URL that goes through it.
@@ -45,17 +41,6 @@ func StartPgBouncer(t testing.TB, database string, settings ...string) string {
 	config := filepath.Join(dir, "pgbouncer.ini")
 	check(t, os.WriteFile(config, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
 
-	var log strings.Builder
-	command := exec.CommandContext(context.Background(), program, config) //nolint:gosec // The developer's own setting.
-	command.Stderr = &log
-	check(t, command.Start())
-	t.Cleanup(func() {
-		_ = command.Process.Kill()
-		_ = command.Wait()
-		if t.Failed() {
-			t.Logf("the end of PgBouncer's log:\n%s", log.String()[max(0, log.Len()-2000):])
-		}
-	})
-	testlog.Eventually(t, "PgBouncer is up", func() bool { return listening(t, pooled.Host) })
+	runUntilTheEnd(t, "PgBouncer", pooled.Host, program, config)
 	return pooled.String()
 }
