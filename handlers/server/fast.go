@@ -99,9 +99,7 @@ func (c *fastConn) Write(answer []byte) (int, error) {
 	if c.untaken {
 		return 0, net.ErrClosed
 	}
-	// Let the other visits that have arrived be decided first. Their answers then leave in one burst, which wakes a
-	// proxy on the same machine once, and not for each.
-	runtime.Gosched()
+	c.server.bursts.join(runtime.Gosched)
 	if time.Since(c.deadlinesSet) > deadlineSlack {
 		c.deadlinesSet = time.Now()
 		// These fail only on a closed socket, and so will the write.

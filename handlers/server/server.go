@@ -55,6 +55,7 @@ type server struct {
 	loans     *loanListener
 	table     *admission.Connections
 	untrusted visitor.UntrustedWarning
+	bursts    bursts
 	open      sync.WaitGroup
 }
 
