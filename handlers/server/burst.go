@@ -9,8 +9,8 @@ const (
 	// slowYield is longer than deciding a burst of visits takes. A yield that lasts so long has let a long job run,
 	// such as checking a password, which the scheduler interrupts only every 10 ms.
 	slowYield = 8 * time.Millisecond
-	// burstPause is how long no visit yields after that. It outlasts the check of a password.
-	burstPause = 100 * time.Millisecond
+	// burstPause is how long no visit yields after that. It outlasts checking a password on a busy core.
+	burstPause = 500 * time.Millisecond
 )
 
 // bursts has each answer wait until the other visits that have arrived are decided. The answers then leave together,
