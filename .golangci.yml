@@ -101,18 +101,18 @@ linters:
         commands:
           list-mode: lax
           files: ["${base-path}/commands/**", "!$test"]
-          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/wire$]
+          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/erasure$, linkledger/wire$]
           deny: *ours
         audit:
           list-mode: lax
           files: ["${base-path}/audit/**", "!$test"]
-          allow: [linkledger/audit$, linkledger/domain$, linkledger/eventstore$, linkledger/internal/sqldb$]
+          allow: [linkledger/audit$, linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/erasure$, linkledger/internal/sqldb$]
           deny: *ours
         readmodels-and-projections:
           list-mode: lax
           # tablestest is a test suite, shared by the dashboard's back ends.
           files: ["${base-path}/readmodels/**", "${base-path}/projections/**", "!$test", "!**/tablestest/**"]
-          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$, linkledger/readmodels/resolution$, linkledger/internal/sqldb$]
+          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/sealing$, linkledger/readmodels/dashboard$, linkledger/readmodels/resolution$, linkledger/internal/sqldb$]
           deny: *ours
         clicks:
           list-mode: lax
@@ -127,7 +127,7 @@ linters:
         queries:
           list-mode: lax
           files: ["${base-path}/queries/**", "!$test"]
-          allow: [linkledger/audit$, linkledger/clicks$, linkledger/domain$, linkledger/eventstore$, linkledger/readmodels/dashboard$, linkledger/readmodels/shortdomains$]
+          allow: [linkledger/audit$, linkledger/clicks$, linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/erasure$, linkledger/readmodels/dashboard$, linkledger/readmodels/shortdomains$]
           deny: *ours
         handlers:
           list-mode: lax

@@ -26,7 +26,7 @@ type Fact struct {
 	Label, Value string
 	// Verbatim marks a URL or an ID, which is shown as code.
 	Verbatim bool
-	// Withheld means that the reader may not see the value. Value then says so.
+	// Withheld means that the reader may not see the value, or that it was erased. Value then says so.
 	Withheld bool
 }
 
@@ -49,21 +49,22 @@ var leadingFields = []string{
 
 // fieldLabels has the labels that differ from their fields' names.
 var fieldLabels = map[string]string{
-	"url":         "Destination",
-	"fallbackUrl": "Fallback",
-	"conditions":  "For visitors",
-	"targetUrls":  "Destinations",
-	"externalId":  "External ID",
-	"startsAt":    "Start",
-	"maxVisits":   "Visit limit",
-	"code":        "Link",
-	"codes":       "Links",
-	"createdAt":   "First created",
-	"expiresAt":   "Expiry",
-	"note":        "Private note",
-	"blockIds":    "Blocks",
-	"reportIds":   "Reports",
-	"urlPrefix":   "URL prefix",
+	"url":              "Destination",
+	"fallbackUrl":      "Fallback",
+	"conditions":       "For visitors",
+	"targetUrls":       "Destinations",
+	"externalId":       "External ID",
+	"startsAt":         "Start",
+	"maxVisits":        "Visit limit",
+	"code":             "Link",
+	"codes":            "Links",
+	"createdAt":        "First created",
+	"expiresAt":        "Expiry",
+	"note":             "Private note",
+	"blockIds":         "Blocks",
+	"reportIds":        "Reports",
+	"urlPrefix":        "URL prefix",
+	"encryptionKeyIds": "Keys",
 }
 
 // Describe puts the entry into words, with timeText for its times.
@@ -72,7 +73,7 @@ func (e Entry) Describe(timeText func(time.Time) string) Description {
 	if string(e.Data["imported"]) == "true" {
 		description.Heading = "Imported"
 	}
-	names := slices.AppendSeq(slices.Clone(e.Withheld), maps.Keys(e.Data))
+	names := slices.AppendSeq(slices.Concat(e.Withheld, e.Erased), maps.Keys(e.Data))
 	slices.SortFunc(names, compareFields)
 	for _, name := range names {
 		if !e.goesWithoutSaying(name) {
@@ -114,6 +115,11 @@ func (e Entry) fact(name string, timeText func(time.Time) string) Fact {
 		fact.Value = "(withheld from you)"
 		return fact
 	}
+	if slices.Contains(e.Erased, name) {
+		fact.Withheld = true
+		fact.Value = "(erased)"
+		return fact
+	}
 	fact.Value = cmp.Or(valueText(name, e.Data[name], timeText), "none")
 	fact.Verbatim = strings.Contains(strings.ToLower(name), "url") || strings.Contains(name, "Id") || name == "evidence"
 	return fact
@@ -124,6 +130,7 @@ func valueText(name string, value json.RawMessage, timeText func(time.Time) stri
 	var text string
 	var texts []string
 	var conditions []domain.Condition
+	var erased []domain.ErasedValue
 	var fields map[string]json.RawMessage
 	isTime := strings.HasSuffix(name, "At") || name == "restoredFrom"
 	switch {
@@ -135,6 +142,11 @@ func valueText(name string, value json.RawMessage, timeText func(time.Time) stri
 		return text
 	case name == "conditions" && json.Unmarshal(value, &conditions) == nil:
 		return numbered(conditions)
+	case name == "values" && json.Unmarshal(value, &erased) == nil:
+		for _, listed := range erased {
+			texts = append(texts, fmt.Sprintf("%s of event %d of %s", listed.Name, listed.Revision, listed.Stream))
+		}
+		return strings.Join(texts, ", ")
 	case name == "targetUrls" && json.Unmarshal(value, &texts) == nil:
 		return numbered(texts)
 	case json.Unmarshal(value, &texts) == nil:

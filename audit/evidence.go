@@ -64,7 +64,10 @@ type Verified struct {
 	Code       domain.Code
 	Checkpoint Checkpoint
 	History    []Entry
-	events     []storedEvent
+	Absent
+	// Erasure is the link's latest.
+	Erasure domain.Erasure
+	events  []storedEvent
 	// indexes are the events' places in the log.
 	indexes []int64
 }
@@ -80,7 +83,7 @@ func (v Verified) EventsIn(checkpoint Checkpoint) int {
 	return count
 }
 
-// At gives the link as it was at a time. A destination that was withheld is empty.
+// At gives the link as it was at a time. A destination that was withheld or erased is empty.
 func (v Verified) At(at time.Time) (domain.Link, error) {
 	var then domain.Link
 	for _, event := range v.events {
@@ -89,7 +92,7 @@ func (v Verified) At(at time.Time) (domain.Link, error) {
 		}
 		then = then.Evolve(event.Fact())
 	}
-	return ifCreated(then)
+	return ifCreated(then.AfterErasure(v.Erasure))
 }
 
 // VerifyEvidence checks an evidence file with nothing but a public key, and says what is wrong if anything is.
@@ -108,6 +111,7 @@ func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 	if verified.Checkpoint, err = OpenCheckpoint([]byte(evidence.Checkpoint), keys...); err != nil {
 		return Verified{}, err
 	}
+	var absent blanks
 	for i, proven := range evidence.Events {
 		event, err := proven.Event.event()
 		if err = cmp.Or(proven.check(verified.Checkpoint.Tree), err); err != nil {
@@ -118,9 +122,21 @@ func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 				"event %d is revision %d of %s: an event was dropped, added or moved", i, event.Revision, event.Stream,
 			)
 		}
+		entry, err := proven.Event.entry(event, evidence.Actors)
+		if err = cmp.Or(err, absent.add(proven.Event)); err != nil {
+			return Verified{}, fmt.Errorf("event %d: %w", i, err)
+		}
+		if _, isErasure := event.Body.(domain.LinkErased); isErasure {
+			verified.Erasure = domain.Link{}.Evolve(event.Fact()).Erasure
+		}
+		verified.History = append(verified.History, entry)
 		verified.events = append(verified.events, event)
 		verified.indexes = append(verified.indexes, proven.Index)
 	}
+	if err := cmp.Or(absent.explainByLink(verified.events), absent.damage()); err != nil {
+		return Verified{}, err
+	}
+	verified.Absent = absent.Absent
 	signed, err := open([]byte(evidence.Statement), keys)
 	if err != nil {
 		return Verified{}, fmt.Errorf("the statement %w", err)
@@ -133,9 +149,7 @@ func VerifyEvidence(file []byte, keys ...note.Verifier) (Verified, error) {
 			signed.Text, want,
 		)
 	}
-	everything := Visibility{Destinations: true, Notes: true, Statements: true}
-	verified.History, err = entriesOf(verified.events, evidence.Actors, everything)
-	return verified, err
+	return verified, nil
 }
 
 // decodeExactly refuses JSON that would not be written the same again. Otherwise a

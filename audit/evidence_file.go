@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"io"
 	"iter"
 
@@ -24,7 +25,9 @@ type EvidenceFile struct {
 	code    domain.Code
 	visible Visibility
 	// events counts those that the statement covers.
-	events    int
+	events int
+	// erased counts their values that were erased by then.
+	erased    int
 	actors    actorNames
 	statement string
 }
@@ -47,8 +50,15 @@ func (p Prover) Evidence(
 	if err := file.signStatement(ctx); err != nil {
 		return nil, err
 	}
-	return file, nil
+	// Evidence that shows an erasure's blanks must have the erasure too.
+	link, err = eventstore.LoadLink(ctx, p.Reader.log, code)
+	if err == nil && file.erased > 0 && int(link.Erasure.Revision) >= file.events {
+		err = errErasedMeanwhile
+	}
+	return file, err
 }
+
+var errErasedMeanwhile = unavailable(errors.New("the link was erased while its evidence was being made"))
 
 // signStatement proves every event, so that a fault is found before any of the file is sent.
 // It hashes the same bytes as Evidence.statement does.
@@ -69,6 +79,7 @@ func (f *EvidenceFile) signStatement(ctx context.Context) error {
 		}
 		out.item(f.events, proven)
 		f.events++
+		f.erased += proven.Event.countErased()
 	}
 	out.field("],", f.actors)
 	out.text("]")
@@ -86,7 +97,7 @@ func (f *EvidenceFile) Write(ctx context.Context, w io.Writer, escapeHTML bool) 
 	out.field(`{"format":`, evidenceFormat)
 	out.field(`,"code":`, f.code)
 	out.text(`,"events":[`)
-	written := 0
+	written, erased := 0, 0
 	for proven, err := range f.provenEvents(ctx) {
 		if err != nil {
 			return err
@@ -96,6 +107,10 @@ func (f *EvidenceFile) Write(ctx context.Context, w io.Writer, escapeHTML bool) 
 			return out.err
 		}
 		written++
+		erased += proven.Event.countErased()
+	}
+	if erased != f.erased {
+		return errErasedMeanwhile
 	}
 	if written != f.events {
 		return ErrPastChanged

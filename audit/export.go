@@ -24,6 +24,9 @@ type ExportReport struct {
 	// Restarts and Acknowledgements are the log's own account of its breaks. No checkpoint need cover them.
 	Restarts         []ExportedRestart
 	Acknowledgements []ExportedAcknowledgement
+	Absent
+	// LastErasure is the line of the last event that lists erased values, or 0.
+	LastErasure int64
 }
 
 // An ExportedRestart is a Restart with its place in an export.
@@ -81,7 +84,8 @@ func (r ExportReport) Err() error {
 		"one was changed, dropped, added or moved", signed)
 }
 
-// CompareExport finds out which checkpoints an exported log is, or extends. It fails only if it cannot read the log.
+// CompareExport finds out which checkpoints an exported log is, or extends. It fails only if it cannot read the log,
+// or if a value is blank and no erasure lists it.
 func CompareExport(export io.Reader, checkpoints ...Checkpoint) (ExportReport, error) {
 	unreached := slices.SortedStableFunc(slices.Values(checkpoints), bySize)
 	var scan exportScan
@@ -101,7 +105,7 @@ func CompareExport(export io.Reader, checkpoints ...Checkpoint) (ExportReport, e
 		}
 		event, err := decodeExactly[Disclosure](lines.Bytes())
 		leaf, leafErr := event.leaf()
-		if err = errors.Join(err, leafErr); err != nil {
+		if err = errors.Join(err, leafErr, scan.blanks.add(event)); err != nil {
 			return ExportReport{}, fmt.Errorf("line %d is not an event as the server wrote it: %w", scan.Events, err)
 		}
 		scan.collect(event)
@@ -119,7 +123,8 @@ func CompareExport(export io.Reader, checkpoints ...Checkpoint) (ExportReport, e
 		return ExportReport{}, fmt.Errorf("read the log: %w", err)
 	}
 	scan.Broken = append(scan.Broken, unreached...)
-	return scan.ExportReport, nil
+	scan.Absent = scan.blanks.Absent
+	return scan.ExportReport, scan.blanks.damage()
 }
 
 // An exportScan is a report in the making.
@@ -127,12 +132,13 @@ type exportScan struct {
 	ExportReport
 	// A restore or recovery writes a few events of its own before the one that records it.
 	// kept is the last line before those, or the latest line if none is under way.
-	kept int64
+	kept   int64
+	blanks blanks
 }
 
-// collect adds to the report what the latest line says about a break.
+// collect adds to the report what the latest line says about a break or an erasure.
 func (s *exportScan) collect(line Disclosure) {
-	// Decoding every event would slow a large export down, and few can be about a break.
+	// Decoding every event would slow a large export down, and few can be about either.
 	if !bytes.Contains(line.Envelope, []byte(`"job"`)) && !bytes.Contains(line.Envelope, []byte(`"ledger-`)) {
 		s.kept = s.Events
 		return
@@ -142,6 +148,10 @@ func (s *exportScan) collect(line Disclosure) {
 		// It may be of a type that a later release wrote. Its hash is checked all the same.
 		s.kept = s.Events
 		return
+	}
+	s.blanks.explainByList(event.Event)
+	if _, isList := event.Body.(domain.ValuesErased); isList {
+		s.LastErasure = s.Events
 	}
 	restart, isRestart := restartOf(event.Event)
 	if isRestart {

@@ -29,6 +29,16 @@ var headings = map[domain.EventType]string{ //nolint:gosec // One names a secret
 	"LinkExternalIdChanged": "External ID changed",
 	"VisitsTaken":           "Visits taken",
 
+	"LinkHeld":        "Put on hold",
+	"LinkReleased":    "Hold released",
+	"AccountHeld":     "Account put on hold",
+	"AccountReleased": "Account's hold released",
+	"ErasureBegun":    "Erasure begun",
+	"ErasureStopped":  "An erasure was stopped",
+	"LinkErased":      "Erased",
+	"ReportErased":    "Report erased",
+	"ValuesErased":    "Erased values listed",
+
 	"ShortDomainAdded":   "Short domain added",
 	"ShortDomainChanged": "Short domain changed",
 
@@ -89,5 +99,6 @@ var headings = map[domain.EventType]string{ //nolint:gosec // One names a secret
 	"LogStarted":        "Epoch of the log started",
 	"IDBlockReserved":   "Codes reserved",
 	"BreakAcknowledged": "Break in the log acknowledged",
+	"EncryptionKeysSet": "Encryption keys set",
 	"SigningKeySet":     "Signing key set",
 }

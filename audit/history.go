@@ -18,6 +18,8 @@ type Entry struct {
 	Data map[string]json.RawMessage
 	// Withheld names the private values that were left out of Data, if the reader's Visibility asks for that.
 	Withheld []string
+	// Erased names those that nobody can read any more.
+	Erased []string
 }
 
 // A Span is some of a link's events: those from the revision Start up to, but not including, End.
@@ -103,24 +105,10 @@ func (r *Reader) entries(ctx context.Context, events []storedEvent, visibilityOf
 	return entries, nil
 }
 
-func entriesOf(events []storedEvent, names actorNames, visible Visibility) ([]Entry, error) {
-	entries := make([]Entry, len(events))
-	for i, event := range events {
-		values, err := event.record.PrivateValues()
-		if err != nil {
-			return nil, err
-		}
-		if entries[i], err = entryOf(event.Event, values, names, visible.Of(event.Event)); err != nil {
-			return nil, err
-		}
-	}
-	return entries, nil
-}
-
 func entryOf(
 	event eventstore.Event, values eventstore.PrivateValues, names actorNames, visible Visibility,
 ) (Entry, error) {
-	entry := Entry{Envelope: event.Envelope, Withheld: visible.withheld(values)}
+	entry := Entry{Envelope: event.Envelope, Withheld: visible.withheld(values), Erased: visible.erased(values)}
 	if event.Actor.Kind == domain.ActorAccount {
 		entry.ActorName = names[domain.AccountID(event.Actor.ID)]
 	}
@@ -132,8 +120,14 @@ func entryOf(
 	if err := json.Unmarshal(body, &entry.Data); err != nil {
 		return Entry{}, err
 	}
+	_, isDescription := event.Body.(domain.LinkDescribed)
+	if isDescription && entry.Data["title"] == nil {
+		entry.Data["title"] = json.RawMessage(`""`) // It says that the title was removed.
+	}
 	for name, private := range values {
-		if visible.shows(name) && private.Value != "" {
+		if !visible.shows(name) || private.Blank != nil {
+			delete(entry.Data, string(name))
+		} else if private.Value != "" {
 			if entry.Data[string(name)], err = valueJSON(name, private.Value); err != nil {
 				return Entry{}, err
 			}

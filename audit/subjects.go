@@ -23,7 +23,8 @@ func hasSubjects(stream eventstore.Stream) bool {
 	_, isVisits := stream.Visits()
 	owner, isOfWebhooks := stream.Webhooks()
 	isOwnersWebhooks := isOfWebhooks && owner != domain.WholeService
-	return isAccount || isTeam || isCase || isVisits || isOwnersWebhooks || sharesSubject(stream)
+	isErasures := stream == eventstore.ErasureStream
+	return isAccount || isTeam || isCase || isVisits || isOwnersWebhooks || isErasures || sharesSubject(stream)
 }
 
 // sharesSubject reports whether every event of a stream is about what its first event names.
@@ -101,8 +102,8 @@ func namedSubjects(event eventstore.Event) []subject {
 	return subjects
 }
 
-// LinkOf gives the one link that an event names: as its stream, as its case, or as the link that was reported or
-// visited.
+// LinkOf gives the one link that an event names: as its stream, as its case, or as the link that was reported,
+// visited or erased.
 func LinkOf(event eventstore.Event) (domain.Code, bool) {
 	switch body := event.Body.(type) {
 	case domain.ReportFiled:
@@ -110,6 +111,10 @@ func LinkOf(event eventstore.Event) (domain.Code, bool) {
 	case domain.ReportDecided:
 		return body.Code, true
 	case domain.VisitsTaken:
+		return body.Code, true
+	case domain.ErasureBegun:
+		return body.Code, true
+	case domain.ValuesErased:
 		return body.Code, true
 	}
 	if code, isCase := event.Stream.Case(); isCase {

@@ -10,6 +10,7 @@ import (
 
 // A Visibility says which private values a reader may see. No reader may see a secret.
 type Visibility struct {
+	// Destinations covers titles too.
 	Destinations, Notes, Statements bool
 	// HiddenNotes are blocks whose notes are withheld, whatever Notes says.
 	HiddenNotes []domain.BlockID
@@ -47,22 +48,39 @@ func (v Visibility) Of(event eventstore.Event) Visibility {
 }
 
 func (v Visibility) shows(name eventstore.PrivateName) bool {
-	return (name.IsDestination() && v.Destinations) ||
+	return ((name.IsDestination() || name == eventstore.PrivateTitle) && v.Destinations) ||
 		(name == eventstore.PrivateExternalID && !v.hidesExternalID) ||
 		(name == eventstore.PrivateNote && v.Notes) ||
 		(name == eventstore.PrivateStatement && v.Statements)
 }
 
-// withheld names the values that another reader could see, in order. An empty one is named too, so that the list does
-// not tell whether anything was written.
+// isSecret reports whether no reader may see a value.
+func isSecret(name eventstore.PrivateName) bool {
+	return !Visibility{Destinations: true, Notes: true, Statements: true}.shows(name)
+}
+
+// withheld names the values that another reader could see. An empty one is named too, so that the list does not tell
+// whether anything was written.
 func (v Visibility) withheld(values eventstore.PrivateValues) []string {
-	if !v.NamesWithheld {
-		return nil
-	}
-	allButSecrets := Visibility{Destinations: true, Notes: true, Statements: true}
+	return namesWhere(values, func(name eventstore.PrivateName, value eventstore.PrivateValue) bool {
+		return v.NamesWithheld && !v.shows(name) && value.Blank == nil
+	})
+}
+
+// erased names the values that were erased. A reader who is shown no notes is not told of those.
+func (v Visibility) erased(values eventstore.PrivateValues) []string {
+	return namesWhere(values, func(name eventstore.PrivateName, value eventstore.PrivateValue) bool {
+		return value.Blank != nil && (name != eventstore.PrivateNote || v.Notes || v.NamesWithheld)
+	})
+}
+
+// namesWhere gives the names of the wanted values, in order, but for secrets.
+func namesWhere(
+	values eventstore.PrivateValues, wanted func(eventstore.PrivateName, eventstore.PrivateValue) bool,
+) []string {
 	var names []string
-	for name := range values {
-		if allButSecrets.shows(name) && !v.shows(name) {
+	for name, value := range values {
+		if !isSecret(name) && wanted(name, value) {
 			names = append(names, string(name))
 		}
 	}

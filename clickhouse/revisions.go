@@ -40,8 +40,8 @@ func revisionsOf(ctx context.Context, log eventstore.StreamReader, records []eve
 	return rows, nil
 }
 
-// replay gives the revisions that one link's new records make. If they leave it purged, it gives all of the link's
-// revisions, with no destination.
+// replay gives the revisions that one link's new records make. If they leave it purged, or erase it, it gives all
+// of the link's revisions, and blanks the earlier ones.
 func replay(ctx context.Context, log eventstore.StreamReader, records []eventstore.Record) ([]revision, error) {
 	stream, first := records[0].Stream, records[0].Revision
 	var link domain.Link
@@ -61,7 +61,7 @@ func replay(ctx context.Context, log eventstore.StreamReader, records []eventsto
 		}
 		rows[i].Link = link
 	}
-	if link.Purged && first > 0 {
+	if first > 0 && (link.Purged || link.Erasure.Revision >= first) {
 		earlier, err := revisionsBefore(ctx, log, stream, first)
 		if err != nil {
 			return nil, err
@@ -70,14 +70,17 @@ func replay(ctx context.Context, log eventstore.StreamReader, records []eventsto
 	}
 	for i := range rows {
 		rows[i].known = link.Revision
-		if link.Purged {
-			rows[i].URL = ""
+		if link.Purged || rows[i].Revision < link.Erasure.Revision {
+			rows[i].Link = blanked(rows[i].Link)
 		}
 	}
 	return rows, nil
 }
 
-// revisionsBefore gives a purged link's revisions up to, but not including, end.
+// blanked gives a link without what the views would show of its destination, title and tags.
+func blanked(link domain.Link) domain.Link { return link.WithoutDestinations().WithoutLabels() }
+
+// revisionsBefore gives a link's blanked revisions up to, but not including, end.
 func revisionsBefore(
 	ctx context.Context, log eventstore.StreamReader, stream eventstore.Stream, end domain.Revision,
 ) ([]revision, error) {
@@ -91,8 +94,7 @@ func revisionsBefore(
 		if err != nil {
 			return nil, err
 		}
-		link.URL = ""
-		rows = append(rows, revision{Link: link})
+		rows = append(rows, revision{Link: blanked(link)})
 	}
 	return rows, nil
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"linkledger/domain"
+	"linkledger/eventstore/erasure"
 )
 
 // Disable switches a link off.
@@ -49,9 +50,15 @@ func (s *Service) Purge(ctx context.Context, caller domain.Caller, change Change
 	open, findErr := s.findAllOpen(ctx, change.Code)
 	purge := func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
 		events, err := link.Purge(caller, reason)
+		if len(events) == 0 {
+			return nil, err
+		}
+		if err := erasure.CheckErasable(ctx, s.store, link); err != nil {
+			return nil, err
+		}
 		switch {
-		case len(events) == 0 || caller.PurgesReportedLinks():
-			return events, err
+		case caller.PurgesReportedLinks():
+			return events, nil
 		case len(open.ids) > 0:
 			return link.Delete(reason)
 		}

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"linkledger/domain"
@@ -26,10 +27,22 @@ func (r Recovery) MendLink(ctx context.Context, known domain.Link) ([]domain.Rem
 	if err := r.useUpVisits(ctx, known); err != nil {
 		return nil, err
 	}
+	if err := r.beginLostErasure(ctx, known); err != nil {
+		return nil, err
+	}
 	stream := eventstore.LinkStream(known.Code)
 	return repairAndList(ctx, r, stream, known.UpdatedAt, func(link domain.Link) domain.Repair {
 		return link.Recover(known)
 	})
+}
+
+// beginLostErasure has a worker finish the erasure that the repair is about to make again.
+func (r Recovery) beginLostErasure(ctx context.Context, known domain.Link) error {
+	link, err := eventstore.LoadLink(ctx, r.service.store, known.Code)
+	if err != nil || !link.Exists() || !slices.Contains(link.Recover(known).Remedies, domain.RemedyErasedAgain) {
+		return err
+	}
+	return r.service.appendToErasures(ctx, r.op, domain.ErasureBegun{Code: link.Code, After: link.Revision})
 }
 
 // useUpVisits takes again the visits of a link that is known to have used them all. Otherwise a higher limit would

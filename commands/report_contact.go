@@ -19,6 +19,13 @@ func (s *Service) EraseContact(
 		return domain.Report{}, err
 	}
 	return changeStream(ctx, s, op, eventstore.ReportStream(id), func(report domain.Report) ([]domain.Event, error) {
+		if report.ContactErased {
+			return nil, s.config.Contacts.KeepContact(ctx, id, "")
+		}
+		// An open appeal needs the link's record, but not who reported it.
+		if err := s.checkNotHeld(ctx, report.Code); err != nil {
+			return nil, err
+		}
 		return report.EraseContact(reason), s.config.Contacts.KeepContact(ctx, id, "")
 	})
 }

@@ -90,7 +90,7 @@ func (s *Service) dropContactUnlessFiled(ctx context.Context, id domain.ReportID
 
 func (s *Service) keepContactUnlessErased(ctx context.Context, id domain.ReportID, contact domain.Contact) error {
 	report, err := eventstore.Load[domain.Report](ctx, s.store, eventstore.ReportStream(id))
-	if err != nil || report.Erased {
+	if err != nil || report.ContactErased || report.IsErased() {
 		return err
 	}
 	return s.config.Contacts.KeepContact(ctx, id, contact)

@@ -10,6 +10,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/eventstore/erasure"
 )
 
 // Contacts keeps reporters' contacts outside the log. Keeping an empty one erases it.
@@ -29,6 +30,7 @@ type Config struct {
 	Sweeps       SweepCounter
 	Members      MemberFinder
 	Holdings     HoldingFinder
+	AllReports   erasure.Reports
 	Retention    domain.Retention
 	Contacts     Contacts
 	Emails       Emails

@@ -16,6 +16,7 @@ type Account struct {
 	Deactivation Reason      `json:"deactivation,omitempty"`
 	Keys         []Key       `json:"keys,omitempty"`
 	Teams        Memberships `json:"teams,omitempty"`
+	Holds        Holds       `json:"holds,omitempty"`
 	// Transfer is the latest of all the account's links.
 	Transfer AccountTransfer `json:"transfer,omitzero"`
 	// SignedInAt is the time of the latest single sign-on. It is zero for an account that an admin made.
@@ -81,6 +82,10 @@ func (a Account) Evolve(fact Fact) Account {
 		a.Teams = a.Teams.with(e.TeamID, e.Role)
 	case TeamLeft:
 		a.Teams = a.Teams.with(e.TeamID, "")
+	case AccountHeld:
+		a.Holds = a.Holds.with(HoldPlaced(e), fact.At)
+	case AccountReleased:
+		a.Holds = a.Holds.without(HoldsReleased(e))
 	case AccountTransferStarted:
 		a.Transfer = AccountTransfer{AccountTransferStarted: e, By: fact.Actor, StartedAt: fact.At}
 	case AccountTransferFinished:

@@ -11,6 +11,10 @@ func (a Account) Recover(known Account) Repair {
 		a = a.Evolve(Fact{Event: created})
 	}
 	repair.add(RemedyRestrictedAgain, a.restrictAs(known))
+	for _, placed := range a.Holds.lostFrom(known.Holds) {
+		repair.Events = append(repair.Events, AccountHeld(placed))
+	}
+	repair.note(len(a.Holds.lostFrom(known.Holds)) > 0, RemedyHeldAgain)
 
 	keysLost := slices.ContainsFunc(known.Keys, func(key Key) bool {
 		return key.RevokedAt.IsZero() && a.keyIndex(key.ID) < 0

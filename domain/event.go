@@ -5,7 +5,7 @@ import "time"
 // An EventType is the permanent name under which an event is stored.
 type EventType string
 
-// An Event is something that happened. Fields tagged `json:"-"` are private
+// An Event is something that happened. Titles, and fields tagged `json:"-"`, are private
 // values, which the log keeps apart from the rest so that they can be withheld.
 type Event interface {
 	Type() EventType
@@ -62,6 +62,8 @@ const (
 	JobPurge  Job = "purge"
 	JobScan   Job = "scan"
 	JobSweep  Job = "sweep"
+	// JobErase finishes erasures.
+	JobErase Job = "erase"
 	// JobVisits takes the visits of links that have a limit.
 	JobVisits Job = "visits"
 	// JobReports files the reports of people who have no account.
@@ -71,7 +73,8 @@ const (
 // Jobs gives every job that records events, in order of name.
 func Jobs() []Job {
 	return []Job{
-		JobCodes, JobExpiry, JobPurge, JobRecover, JobReports, JobRestore, JobScan, JobSetup, JobSweep, JobVisits,
+		JobCodes, JobErase, JobExpiry, JobPurge, JobRecover, JobReports, JobRestore, JobScan, JobSetup, JobSweep,
+		JobVisits,
 	}
 }
 

@@ -42,6 +42,8 @@ type Link struct {
 	LiftedBlocks   []BlockID  `json:"liftedBlocks,omitempty"`
 	Appeals        []Appeal   `json:"appeals,omitempty"`
 	BlockTrail     BlockTrail `json:"-"`
+	Holds          Holds      `json:"holds,omitempty"`
+	Erasure        Erasure    `json:"erasure,omitzero"`
 
 	// DestinationRevision is that of the last event which set a destination. It stays out of read models.
 	DestinationRevision Revision `json:"-"`
@@ -137,6 +139,13 @@ func (l Link) Evolve(fact Fact) Link {
 		l.Targets = nil
 		l.FallbackURL = ""
 		l.FallbackWithheld = false
+		l = l.WithoutLabels()
+	case LinkHeld:
+		l.Holds = l.Holds.with(HoldPlaced(e), fact.At)
+	case LinkReleased:
+		l.Holds = l.Holds.without(HoldsReleased(e))
+	case LinkErased:
+		l = l.erased(e, fact)
 	}
 	l = l.evolveBehaviour(fact)
 	l = l.evolveOwnership(fact)

@@ -9,6 +9,7 @@ type LinkActions struct {
 	// Purge cannot be undone, so it is offered only once the link has stopped redirecting.
 	Purge                  bool
 	Appeal, Block, Unblock bool
+	Hold, Release, Erase   bool
 }
 
 // ActionsOn says what the caller can do with a link. It asks the decisions themselves, and so restates none of them.
@@ -27,6 +28,9 @@ func (c Caller) ActionsOn(link Link) LinkActions {
 		Appeal:   c.MayAppeal(link) == nil && changes(link.FileAppeal("", "")),
 		Block:    moderates,
 		Unblock:  moderates && changes(link.Unblock(c, BlockChoice{All: true}, "any reason")),
+		Hold:     c.MayModerate() == nil && changes(link.Hold(HoldPlaced{By: c.Account, Note: "any reason"})),
+		Release:  c.MayModerate() == nil && changes(link.Release(c, "", "any reason")),
+		Erase:    c.Administers() && link.Exists(),
 	}
 }
 

@@ -36,7 +36,7 @@ type LinkExpiryChanged struct {
 
 // LinkDescribed replaces the title and the tags.
 type LinkDescribed struct {
-	Title  Title  `json:"title"`
+	Title  Title  `json:"title,omitempty"`
 	Tags   []Tag  `json:"tags"`
 	Reason Reason `json:"reason,omitempty"`
 }

@@ -1,9 +1,6 @@
 package domain
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // Disable switches the link off.
 func (l Link) Disable(reason Reason) ([]Event, error) {
@@ -46,8 +43,9 @@ func (l Link) Purge(by Caller, reason Reason) ([]Event, error) {
 		return nil, nil
 	case l.blocked() && !by.Has(RoleAdmin):
 		return nil, ErrPurgeBlocked
-	case slices.ContainsFunc(l.Appeals, func(a Appeal) bool { return a.Status == AppealOpen }):
-		return nil, ErrAppealOpen
+	}
+	if err := l.CheckErasable(); err != nil {
+		return nil, err
 	}
 	return l.recordIf(true, LinkPurged{Reason: reason})
 }
@@ -66,12 +64,14 @@ type Retention struct {
 	Expired time.Duration
 }
 
-// PurgeIfDue purges a link that has outlived its retention. A blocked link is never due, nor is an
+// PurgeIfDue purges a link that has outlived its retention. A blocked or held link is never due, nor is an
 // expired one that has a fallback. A deleted one keeps its whole wait even if it has also expired.
 func (l Link) PurgeIfDue(keep Retention, now time.Time) []Event {
 	over := func(since time.Time, wait time.Duration) bool { return wait > 0 && !now.Before(since.Add(wait)) }
 	status := l.Status(now)
 	switch {
+	case len(l.Holds) > 0:
+		return nil
 	case status == StatusDeleted && over(l.DeletedAt, keep.Deleted):
 		return []Event{LinkPurged{Reason: "deleted, and not restored in time"}}
 	case status == StatusExpired && l.FallbackURL == "" && over(l.ExpiresAt, keep.Expired):

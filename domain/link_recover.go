@@ -8,6 +8,29 @@ import (
 
 // Recover repairs the link from a state that a read model knows and the log has lost. It is safe to repeat.
 func (l Link) Recover(known Link) Repair {
+	repair := l.recoverService(known)
+	if l.Exists() && !l.isSameAs(known) {
+		return repair
+	}
+	if known.Erasure.At.After(l.Erasure.At) {
+		repair.add(RemedyErasedAgain, []Event{LinkErased{KeepCurrent: known.Erasure.KeptCurrent, Reason: reasonLost}})
+	}
+	var holds []Event
+	for _, placed := range l.Holds.lostFrom(known.Holds) {
+		holds = append(holds, LinkHeld(placed))
+	}
+	repair.add(RemedyHeldAgain, holds)
+	return repair
+}
+
+// isSameAs is false if someone else took the name after the log lost it. What was done to our link was not done to
+// theirs.
+func (l Link) isSameAs(known Link) bool {
+	return l.Creator() == known.Creator() && l.CreatedAt.Equal(known.CreatedAt)
+}
+
+// recoverService repairs what visitors and the owner get.
+func (l Link) recoverService(known Link) Repair {
 	var repair Repair
 	if !l.Exists() {
 		repair.add(RemedyBroughtBack, known.recreate())
@@ -23,8 +46,7 @@ func (l Link) Recover(known Link) Repair {
 	}
 	repair.add(RemedyBlockedAgain, blocks)
 
-	// Someone else may have taken the name after the log lost it. What was done to our link was not done to theirs.
-	same := l.Creator() == known.Creator() && l.CreatedAt.Equal(known.CreatedAt)
+	same := l.isSameAs(known)
 	if !l.leadsAs(known) && (!known.Purged || !same) {
 		l = l.disableAsDifferent(&repair)
 	}

@@ -16,6 +16,10 @@ const (
 	RemedyDestinationDiffers Remedy = "destination-differs"
 	// RemedyClosedAgain is for a link that had been disabled, deleted or purged, or given a stricter time or limit.
 	RemedyClosedAgain Remedy = "closed-again"
+	// RemedyHeldAgain is for a link or an account with a hold that the log had lost. Its reason is gone.
+	RemedyHeldAgain Remedy = "held-again"
+	// RemedyErasedAgain is for a link whose erasure the log had lost.
+	RemedyErasedAgain Remedy = "erased-again"
 	// RemedyPasswordLost is for a link whose password the log had lost. Nobody gets through until its owner sets one.
 	RemedyPasswordLost Remedy = "password-lost"
 	// RemedyOwnerRestored is for a link that had been transferred, or changed by another member of its team.

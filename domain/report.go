@@ -70,12 +70,13 @@ type Report struct {
 	Category  ReportCategory `json:"category,omitempty"`
 	Evidence  Evidence       `json:"evidence,omitempty"`
 	AutoBlock BlockID        `json:"autoBlock,omitempty"`
-	Statement Statement      `json:"statement"`
+	Statement Statement      `json:"-"` // stays out of read models
 	FiledAt   time.Time      `json:"filedAt"`
 	Status    ReportStatus   `json:"status"`
 	Decision  ReportDecided  `json:"decision,omitzero"`
-	Erased    bool           `json:"erased,omitempty"`
 	DecidedAt time.Time      `json:"decidedAt,omitzero"`
+	// ContactErased is not set by the erasure of its link, which takes the contact too.
+	ContactErased bool `json:"contactErased,omitempty"`
 	// DestinationRevision is as in ReportFiled.
 	DestinationRevision *Revision `json:"destinationRevision,omitempty"`
 }
@@ -132,7 +133,10 @@ func (r Report) Evolve(fact Fact) Report {
 		r.Decision = e
 		r.DecidedAt = fact.At
 	case ReportContactErased:
-		r.Erased = true
+		r.ContactErased = true
+	case ReportErased:
+		r.ContactErased = true
+		r.Statement = ""
 	}
 	r.StreamEnd = endAfter(fact)
 	return r
@@ -167,7 +171,7 @@ func (r Report) Follow(decided CaseDecided) []Event {
 
 // EraseContact notes the erasure, once.
 func (r Report) EraseContact(reason Reason) []Event {
-	if r.Erased {
+	if r.ContactErased {
 		return nil
 	}
 	return []Event{ReportContactErased{Reason: reason}}

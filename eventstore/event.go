@@ -54,8 +54,9 @@ func (t formatTable) encode(envelope Envelope, body domain.Event) (Record, error
 	record := Record{ID: envelope.ID, Stream: envelope.Stream, Revision: envelope.Revision, Type: envelope.Type}
 	var envelopeErr, dataErr, privateErr error
 	record.Envelope, envelopeErr = json.Marshal(envelope)
-	record.Data, dataErr = json.Marshal(body)
-	record.Private, privateErr = json.Marshal(format.private(body))
+	public, private := format.split(body)
+	record.Data, dataErr = json.Marshal(public)
+	record.Private, privateErr = json.Marshal(private)
 	if err := errors.Join(envelopeErr, dataErr, privateErr); err != nil {
 		return Record{}, fmt.Errorf("encode %s: %w", envelope.Type, err)
 	}

@@ -19,8 +19,8 @@ type formatKey struct {
 // A format says how that version is stored.
 type format struct {
 	key formatKey
-	// private gives the values that are stored apart from the data. Only a type's newest version needs it.
-	private func(domain.Event) PrivateValues
+	// split takes out the values that are stored apart from the data. Only a type's newest version needs it.
+	split func(domain.Event) (domain.Event, PrivateValues)
 	// decode gives the event as today's struct, whichever version it reads.
 	decode func(Record) (domain.Event, error)
 }
@@ -32,7 +32,7 @@ type formatTable struct {
 }
 
 // formats lists every event that can be stored, with its version and the fields that are private.
-// When a type gains a version, its old row stays, with a decode function of its own.
+// When a type gains a version, its old row stays, with a decode function of its own if it needs one.
 var formats = newFormatTable(
 	stored(1,
 		private(PrivatePermutationKey, func(e *domain.LogStarted) *domain.PermutationKey { return &e.PermutationKey }),
@@ -40,7 +40,13 @@ var formats = newFormatTable(
 	stored[domain.IDBlockReserved](1),
 	stored[domain.BreakAcknowledged](1),
 	stored[domain.SigningKeySet](1),
+	stored[domain.EncryptionKeysSet](1),
+	// In version 1, and in that of LinkDescribed, the title is in the data.
 	stored(1, private(PrivateURL, func(e *domain.LinkCreated) *domain.Destination { return &e.URL })),
+	stored(2,
+		private(PrivateURL, func(e *domain.LinkCreated) *domain.Destination { return &e.URL }),
+		private(PrivateTitle, func(e *domain.LinkCreated) *domain.Title { return &e.Title }),
+	),
 	stored(1, private(PrivateURL, func(e *domain.LinkRetargeted) *domain.Destination { return &e.URL })),
 	stored[domain.LinkExpiryChanged](1),
 	stored[domain.LinkStartChanged](1),
@@ -53,6 +59,7 @@ var formats = newFormatTable(
 	stored(1, private(PrivateTargetURLs, func(e *domain.LinkTargetsChanged) *domain.TargetURLs { return &e.URLs })),
 	stored[domain.LinkForwardingChanged](1),
 	stored[domain.LinkDescribed](1),
+	stored(2, private(PrivateTitle, func(e *domain.LinkDescribed) *domain.Title { return &e.Title })),
 	stored(1,
 		private(PrivateExternalID, func(e *domain.LinkExternalIDChanged) *domain.ExternalID { return &e.ExternalID }),
 	),
@@ -64,6 +71,15 @@ var formats = newFormatTable(
 	stored[domain.LinkDeleted](1),
 	stored[domain.LinkRestored](1),
 	stored[domain.LinkPurged](1),
+	stored(1, private(PrivateNote, func(e *domain.LinkHeld) *domain.Note { return &e.Note })),
+	stored(1, private(PrivateNote, func(e *domain.LinkReleased) *domain.Note { return &e.Note })),
+	stored(1, private(PrivateNote, func(e *domain.AccountHeld) *domain.Note { return &e.Note })),
+	stored(1, private(PrivateNote, func(e *domain.AccountReleased) *domain.Note { return &e.Note })),
+	stored[domain.ErasureBegun](1),
+	stored[domain.ErasureStopped](1),
+	stored[domain.LinkErased](1),
+	stored[domain.ReportErased](1),
+	stored[domain.ValuesErased](1),
 	stored[domain.LinkTransferred](1),
 	stored[domain.LinkOwnershipRecovered](1),
 	stored[domain.VisitsTaken](1),
@@ -161,13 +177,14 @@ func stored[E domain.Event](version int, fields ...privateField[E]) format {
 	var zero E
 	return format{
 		key: formatKey{zero.Type(), version},
-		private: func(body domain.Event) PrivateValues {
+		split: func(body domain.Event) (domain.Event, PrivateValues) {
 			event := body.(E) //nolint:errcheck // The format was looked up by this event's type.
 			values := PrivateValues{}
 			for _, field := range fields {
 				values[field.name] = newPrivateValue(field.get(&event))
+				field.set(&event, "")
 			}
-			return values
+			return event, values
 		},
 		decode: func(record Record) (domain.Event, error) { return decode(record, fields) },
 	}

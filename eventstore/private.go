@@ -4,9 +4,11 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	fastjson "github.com/go-json-experiment/json"
 )
@@ -19,6 +21,7 @@ const (
 	PrivateURL            PrivateName = "url"
 	PrivateTargetURLs     PrivateName = "targetUrls"
 	PrivateFallbackURL    PrivateName = "fallbackUrl"
+	PrivateTitle          PrivateName = "title"
 	PrivatePasswordHash   PrivateName = "passwordHash"
 	PrivateExternalID     PrivateName = "externalId"
 	PrivateNote           PrivateName = "note"
@@ -40,6 +43,10 @@ func (n PrivateName) IsDestination() bool {
 type PrivateValue struct {
 	Salt  string `json:"salt"`
 	Value string `json:"value"`
+	// Sealed takes the place of both while they are encrypted.
+	Sealed string `json:"sealed,omitempty"`
+	// Blank is the digest of a value that was erased. It has nothing else.
+	Blank *Digest `json:"-"`
 }
 
 // PrivateValues are all of one event's private values.
@@ -47,8 +54,11 @@ type PrivateValues map[PrivateName]PrivateValue
 
 func newPrivateValue(value string) PrivateValue { return PrivateValue{Salt: rand.Text(), Value: value} }
 
-// PrivateValues reads the record's private part.
-func (r Record) PrivateValues() (PrivateValues, error) {
+// ErrSealed means that a private value could not be opened.
+var ErrSealed = errors.New("is sealed")
+
+// StoredValues reads the record's private part as it is, sealed values and blanks included.
+func (r Record) StoredValues() (PrivateValues, error) {
 	var values PrivateValues
 	if err := fastjson.Unmarshal(r.Private, &values); err != nil {
 		return nil, fmt.Errorf("read its private values: %w", err)
@@ -56,11 +66,34 @@ func (r Record) PrivateValues() (PrivateValues, error) {
 	return values, nil
 }
 
+// PrivateValues reads the record's private part. A value that was erased is empty. It refuses any other that cannot be
+// read, so that none is taken to be empty.
+func (r Record) PrivateValues() (PrivateValues, error) {
+	values, err := r.StoredValues()
+	for name, value := range values {
+		_, isErased := r.Erasures[name]
+		switch {
+		case value.Sealed != "":
+			keyID, _, _ := strings.Cut(value.Sealed, ".")
+			return nil, fmt.Errorf("its private value %q %w with the key %.16q; "+
+				"either --encryption-key-file lacks that key, or the value was changed", name, ErrSealed, keyID)
+		case value.Salt == "" && !isErased:
+			return nil, fmt.Errorf("its private value %q %w", name, ErrUnlistedBlank)
+		}
+	}
+	return values, err
+}
+
 // A Digest is a SHA-256.
 type Digest [sha256.Size]byte
 
 // Digest stands in for the value in its event's hash.
-func (v PrivateValue) Digest() Digest { return digestOf([]byte(v.Salt), []byte(v.Value)) }
+func (v PrivateValue) Digest() Digest {
+	if v.Blank != nil {
+		return *v.Blank
+	}
+	return digestOf([]byte(v.Salt), []byte(v.Value))
+}
 
 // Hash covers the record's envelope, its data and the digest of each private value, in order
 // of name. It leaves out the position, which changes when a log moves to another store.

@@ -21,6 +21,10 @@ type Record struct {
 	Envelope []byte
 	Data     []byte
 	Private  []byte
+
+	// Erasures is set by reads that heed erasures. For each private value that is blank, it has the revision of the
+	// event in ErasureStream that lists it.
+	Erasures map[PrivateName]domain.Revision
 }
 
 // Size gives the bytes of the record's three parts.

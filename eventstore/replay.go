@@ -52,13 +52,20 @@ type replay[S State[S]] struct {
 	stream Stream
 	// snapshots may be nil.
 	snapshots *Snapshots
-	wanted    func(Envelope) bool
-	done      bool
+	// erasures is the snapshots' count of them when the replay began.
+	erasures int64
+	wanted   func(Envelope) bool
+	done     bool
 }
 
 func newReplay[S State[S]](reader StreamReader, stream Stream, wanted func(Envelope) bool) *replay[S] {
 	snapshots := snapshotsOf[S](reader)
+	var erasures int64
+	if snapshots != nil {
+		erasures = snapshots.erasures.Load()
+	}
 	return &replay[S]{
+		erasures:  erasures,
 		Loaded:    newestSnapshot[S](snapshots, stream, wanted),
 		reader:    reader,
 		stream:    stream,
@@ -103,7 +110,7 @@ func (r *replay[S]) nextPage(ctx context.Context) error {
 		r.State = r.State.Evolve(event.Fact())
 		r.Last = event.Envelope
 		if r.snapshots != nil && snapshotDue(event.Revision) {
-			r.snapshots.add(r.State, r.Last)
+			r.snapshots.add(r.State, r.Last, r.erasures)
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package eventstore
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/maypok86/otter/v2"
 
@@ -25,6 +26,8 @@ type Snapshots struct {
 	streams *otter.Cache[Stream, []snapshot]
 	// replays lets one long replay of a stream run at a time, so that the others can start from its snapshots.
 	replays Locks[Stream]
+	// erasures counts the calls of ForgetErased. A replay that began before one may hold what was erased.
+	erasures atomic.Int64
 }
 
 type snapshot struct {
@@ -94,11 +97,12 @@ func newestSnapshot[S State[S]](s *Snapshots, stream Stream, wanted func(Envelop
 // snapshotDue reports whether a snapshot is taken just after the event at a revision.
 func snapshotDue(revision domain.Revision) bool { return (revision+1)%snapshotEvery == 0 }
 
-// add keeps a snapshot, if it is the stream's newest.
-func (s *Snapshots) add(state any, last Envelope) {
+// add keeps a snapshot, if it is the stream's newest and nothing was erased since the count of erasures was taken.
+func (s *Snapshots) add(state any, last Envelope, erasures int64) {
 	added := snapshot{state: state, last: last, bytes: snapshotOverhead + len(fmt.Sprint(state))}
 	s.streams.Compute(last.Stream, func(held []snapshot, found bool) ([]snapshot, otter.ComputeOp) {
-		if found && held[len(held)-1].last.Revision >= last.Revision {
+		isOvertaken := found && held[len(held)-1].last.Revision >= last.Revision
+		if isOvertaken || s.erasures.Load() != erasures {
 			return held, otter.CancelOp
 		}
 		tooOld := func(older snapshot) bool { return !worthKeeping(older.last.Revision, last.Revision) }
@@ -119,4 +123,10 @@ func (s *Snapshots) forget(stream Stream) {
 	if s != nil {
 		s.streams.Invalidate(stream)
 	}
+}
+
+// ForgetErased drops the snapshots of a stream. Call it once reads have stopped giving the stream's erased values.
+func (s *Snapshots) ForgetErased(stream Stream) {
+	s.erasures.Add(1)
+	s.forget(stream)
 }

@@ -78,5 +78,5 @@ type Store interface {
 	Close() error
 }
 
-// A BackupDigest is the SHA-256 that names a backup, in hexadecimal.
+// A BackupDigest is the SHA-256 that names a backup, in hexadecimal. Other words may follow it.
 type BackupDigest string

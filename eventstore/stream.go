@@ -20,6 +20,8 @@ const (
 	DeliveryStream    Stream = "ledger-deliveries"
 	AuditStream       Stream = "ledger-audit"
 	SigningKeyStream  Stream = "ledger-keys"
+	ErasureStream     Stream = "ledger-erasures"
+	EncryptionStream  Stream = "ledger-encryption"
 	IDStream          Stream = "ledger-ids"
 )
 
@@ -148,4 +150,12 @@ func (s Stream) Visits() (domain.Code, bool) {
 func (s Stream) Sweep() (domain.SweepID, bool) {
 	id, ok := strings.CutPrefix(string(s), sweepPrefix)
 	return domain.SweepID(id), ok
+}
+
+// ErasedStream names the stream to which an erasure is to be appended.
+func ErasedStream(begun domain.ErasureBegun) Stream {
+	if begun.ReportID != "" {
+		return ReportStream(begun.ReportID)
+	}
+	return LinkStream(begun.Code)
 }

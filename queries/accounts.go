@@ -36,6 +36,11 @@ func (s *Service) Accounts(
 	}
 	page, err := s.config.Dashboard.Accounts(ctx, text, paging.Cursor, paging.Limit)
 	s.addFromSideTable(ctx, caller, page.Items)
+	for i, account := range page.Items {
+		if !caller.SeesHoldsOn(account.ID) {
+			page.Items[i].Holds = nil
+		}
+	}
 	return Page[domain.Account](page), err
 }
 
@@ -43,6 +48,9 @@ func (s *Service) Accounts(
 // account without being allowed to read it, and is not shown its keys or teams. Nobody is shown a key's hash.
 func (s *Service) ShowAccount(ctx context.Context, caller domain.Caller, account domain.Account) domain.Account {
 	account.SessionKeys = nil
+	if !caller.SeesHoldsOn(account.ID) {
+		account.Holds = nil
+	}
 	if caller.MayReadAccount(account.ID) != nil {
 		account.Keys = nil
 		account.Teams = nil

@@ -33,7 +33,7 @@ func restore(t *testing.T, c *core.Core, backup []eventstore.Record) restoredLog
 	if err := r.log.AppendMany(t.Context(), backup); err != nil {
 		t.Fatal(err)
 	}
-	r.tables = must(dashboardsqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "restored"))
+	r.tables = must(dashboardsqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "restored", nil))
 	t.Cleanup(func() { _ = r.tables.Close() })
 	config := c.QueriesConfig
 	config.Log = r.log

@@ -20,12 +20,12 @@ func (s *Service) Link(ctx context.Context, caller domain.Caller, code domain.Co
 func (s *Service) LinkAt(
 	ctx context.Context, caller domain.Caller, code domain.Code, at time.Time,
 ) (domain.Link, error) {
-	_, visible, err := s.readLink(ctx, caller, code)
+	current, visible, err := s.readLink(ctx, caller, code)
 	if err != nil {
 		return domain.Link{}, err
 	}
 	then, err := s.audit.LinkAt(ctx, code, at)
-	return withhold(then, visible), err
+	return withhold(then.AfterErasure(current.Erasure), visible), err
 }
 
 // readLink reads a link that the caller may read, and says which private values the caller may see.

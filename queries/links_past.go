@@ -42,6 +42,7 @@ func (s *Service) linksAt(
 			return LinkList{}, err
 		}
 		if then.Owner == owner {
+			then = then.AfterErasure(current.Erasure)
 			list.Items = append(list.Items, withhold(then, viewer.linkVisibility(ctx, current.Link)))
 		}
 	}

@@ -49,13 +49,15 @@ func (s *Service) newReportReader(caller domain.Caller, link domain.Link) *repor
 }
 
 func (r *reportReader) complete(ctx context.Context, report domain.Report) (completed Report, err error) {
-	if report.Status != domain.ReportOpen {
-		// The note of a decision stays out of read models.
-		report, err = eventstore.Load[domain.Report](ctx, r.config.Log, eventstore.ReportStream(report.ID))
-		if err != nil {
-			return Report{}, err
-		}
+	// The statement, and the note of a decision, stay out of read models.
+	logged, err := eventstore.Load[domain.Report](ctx, r.config.Log, eventstore.ReportStream(report.ID))
+	if err != nil {
+		return Report{}, err
 	}
+	if report.Status != domain.ReportOpen {
+		report = logged
+	}
+	report.Statement = logged.Statement
 	completed.Report = report
 	completed.Contact, err = r.contactOf(ctx, report)
 	if err != nil {
@@ -76,7 +78,7 @@ func (r *reportReader) complete(ctx context.Context, report domain.Report) (comp
 }
 
 func (r *reportReader) contactOf(ctx context.Context, report domain.Report) (domain.Contact, error) {
-	if !r.caller.SeesContacts() || report.Source != domain.SourceReport || report.Erased {
+	if !r.caller.SeesContacts() || report.Source != domain.SourceReport || report.ContactErased || report.IsErased() {
 		return "", nil
 	}
 	return r.config.Contacts.Contact(ctx, report.ID)

@@ -29,6 +29,8 @@ type Config struct {
 	// Quota is nil when no quota applies.
 	Quota         Quota
 	WebhookStatus WebhookStatus
+	// Overwrites says whether the event store can destroy erased values.
+	Overwrites bool
 	// Gauges are the rows of the status page.
 	Gauges []Gauge
 	// PublicAudit lets anyone, with or without an account, read what shows that the log only grows.

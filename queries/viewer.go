@@ -79,12 +79,18 @@ func (v viewer) mayCoverOwnLink(ctx context.Context, id domain.SweepID) (bool, e
 // withhold blanks the private values of a link that are not visible.
 func withhold(link domain.Link, visible audit.Visibility) domain.Link {
 	if !visible.Destinations {
-		link = link.WithoutDestinations()
+		link = link.WithoutDestinations().WithoutLabels()
 	}
 	if link.Revision < visible.ExternalIDsFrom {
 		link.ExternalID = ""
 	}
 	link.Password = ""
+	link.Holds = slices.Clone(link.Holds)
+	for i := range link.Holds {
+		if !visible.Notes {
+			link.Holds[i].Note = ""
+		}
+	}
 	link.Blocks = slices.Clone(link.Blocks)
 	for i, block := range link.Blocks {
 		if !visible.ShowsNoteOf(block.ID) {

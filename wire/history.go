@@ -20,6 +20,8 @@ type Entry struct {
 	Data map[string]json.RawMessage `json:"data"`
 	// Withheld names the private values that an auditor may not see, whether or not they are empty.
 	Withheld []string `json:"withheld,omitempty"`
+	// Erased names those that nobody can read any more.
+	Erased []string `json:"erased,omitempty"`
 }
 
 // An Actor is who caused an event. Only an account has a name.

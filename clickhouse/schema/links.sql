@@ -1,4 +1,4 @@
--- A purge writes all of a link's rows again with no destination, and known_revision makes those win.
+-- A purge or an erasure writes all of a link's rows again with no destination, title or tags, and known_revision makes those win.
 CREATE TABLE IF NOT EXISTS link_revisions (
     generation LowCardinality(String),
     code String,

@@ -27,6 +27,8 @@ var settings = sqldb.SQLite{
 		"synchronous(FULL)",
 		// The same on macOS, whose plain fsync stops at the drive's cache.
 		"fullfsync(1)",
+		// Whatever SQLite frees is wiped, so that an erasure leaves no copy.
+		"secure_delete(ON)",
 		// Let the write-ahead log grow, so that a page that many commits change is copied to the file only once.
 		"wal_autocheckpoint(16000)",
 	},
@@ -72,6 +74,9 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 		if s.prepared[query], err = s.db.PrepareContext(ctx, unnumber.Replace(query)); err != nil {
 			return err
 		}
+	}
+	if err := markIfNew(ctx, s.db); err != nil {
+		return err
 	}
 	s.committer, err = newCommitter(ctx, s.db, &s.changed)
 	return err

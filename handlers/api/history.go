@@ -48,6 +48,7 @@ func showEntry(entry audit.Entry) wire.Entry {
 		Actor:    wire.Actor{Actor: entry.Actor, Name: entry.ActorName},
 		Data:     entry.Data,
 		Withheld: entry.Withheld,
+		Erased:   entry.Erased,
 	}
 }
 

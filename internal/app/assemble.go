@@ -53,7 +53,7 @@ func (b *builder) assemble(ctx context.Context, router handlers.Router, earlier 
 	if err != nil {
 		return nil, err
 	}
-	worker, err := b.newWorker(log, shared, services)
+	worker, err := b.newWorker(log, shared, pipeline, services)
 	if err != nil {
 		return nil, err
 	}

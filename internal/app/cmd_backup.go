@@ -15,6 +15,9 @@ import (
 // NotInBackup names what must be saved separately.
 func (s Settings) NotInBackup() []string {
 	parts := []string{"the signing key, in the folder " + s.signingDir()}
+	if s.EncryptionKeyFile != "" {
+		parts = append(parts, "the encryption key, without which it cannot be restored")
+	}
 	if s.ClickHouse != "" {
 		parts = append(parts, "the clicks in ClickHouse")
 	}
@@ -35,7 +38,7 @@ func WithBackupSource(ctx context.Context, s Settings, logger *slog.Logger, use 
 	if err != nil {
 		return err
 	}
-	from := backup.Source{Log: log.Store}
+	from := backup.Source{Log: log.Store, Sealer: in.sealer}
 	if from.Side, err = in.openExistingSideTable(ctx); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 
+	"linkledger/eventstore/sealing"
 	"linkledger/internal/recovery"
 	"linkledger/internal/recovery/backup"
 )
@@ -25,6 +26,15 @@ func Restore(
 		s.Clicks = "on" // They are restored whatever the setting, so their store is checked too.
 	}
 	in := wholeInstallation(s, logger)
+	if err := in.readKeyring(); err != nil {
+		return backup.Restored{}, err
+	}
+	// The log is empty, so it is the backup that knows which key is the newest.
+	var err error
+	if in.sealer, err = sealing.NewSealer(in.keyring, request.File.Encryption); err != nil {
+		return backup.Restored{}, err
+	}
+	request.KeyID = in.sealer.KeyID()
 	restored, err := backup.Restore(ctx, in, request)
 	return restored, in.close(err)
 }

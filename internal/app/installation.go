@@ -11,7 +11,9 @@ import (
 
 	"linkledger/audit"
 	"linkledger/eventstore"
+	"linkledger/eventstore/erasure"
 	"linkledger/eventstore/esdb"
+	"linkledger/eventstore/sealing"
 	"linkledger/internal/sidetable"
 	"linkledger/readmodels/dashboard"
 )
@@ -30,6 +32,12 @@ type installation struct {
 	settings Settings
 	logger   *slog.Logger
 	opened   []io.Closer
+
+	// These are set by OpenLog. sealer is nil unless there is an encryption key, and overwriter for EventStoreDB.
+	keyring    *sealing.Keyring
+	sealer     *sealing.Sealer
+	masked     *erasure.Store
+	overwriter eventstore.Overwriter
 }
 
 // wholeInstallation is for the commands that work on every store, whichever process's settings they are given.

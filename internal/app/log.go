@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/recovery"
@@ -51,6 +52,9 @@ func (b *builder) openServedLog(ctx context.Context, earlier []recovery.Store) (
 		if served.ledger, err = inspection.StartLogIfNew(ctx, log.Store); err != nil {
 			return err
 		}
+		if err := commands.RecordEncryptionKeys(ctx, log.Store, b.keyring.IDs()); err != nil {
+			return err
+		}
 		served.head, err = log.Store.Newest(ctx)
 		return err
 	})
@@ -64,6 +68,7 @@ func (b *builder) openServedLog(ctx context.Context, earlier []recovery.Store) (
 	// No server fails over within a second, so a check is good for that long, unless the takedown budget is shorter.
 	halfBudget := time.Duration(b.settings.TakedownBudget) / 2
 	served.guard = recovery.NewGuard(log.Store, served.ledger, served.head, min(time.Second, halfBudget))
+	b.masked.KeepOutOf(served.guard.Snapshots())
 	served.monitor = recovery.NewMonitor(served.guard, log.Place, inspection, b.logger)
 	b.addJobs(served.guard.Run, func(ctx context.Context) { served.monitor.Run(ctx, min(5*time.Second, halfBudget)) })
 	b.metrics.WatchLog(true)

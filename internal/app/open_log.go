@@ -9,14 +9,32 @@ import (
 	"strings"
 
 	"linkledger/eventstore"
+	"linkledger/eventstore/erasure"
 	"linkledger/eventstore/esdb"
 	postgreslog "linkledger/eventstore/postgres"
 	sqlitelog "linkledger/eventstore/sqlite"
 	"linkledger/internal/recovery"
 )
 
-// OpenLog connects to the event store. It creates the SQLite file if that is missing.
-func (in *installation) OpenLog(ctx context.Context) (log eventstore.Store, err error) {
+// OpenLog gives the log as every reader must see it: with its sealed values opened, and its erased ones blank.
+func (in *installation) OpenLog(ctx context.Context) (eventstore.Store, error) {
+	if err := in.readKeyring(); err != nil {
+		return nil, err
+	}
+	store, err := in.openEventStore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := in.chooseSealer(ctx, store); err != nil {
+		return nil, err
+	}
+	in.overwriter, _ = store.(eventstore.Overwriter)
+	in.masked = erasure.Mask(in.sealer.Wrap(store))
+	return in.masked, nil
+}
+
+// openEventStore creates the SQLite file if that is missing.
+func (in *installation) openEventStore(ctx context.Context) (log eventstore.Store, err error) {
 	url := in.settings.EventStore
 	scheme, _, _ := strings.Cut(url, "://")
 	switch strings.TrimSuffix(scheme, "+discover") {

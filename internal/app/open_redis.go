@@ -64,7 +64,7 @@ func (in *installation) OpenRedisModel(epoch domain.Epoch, log eventstore.Reader
 	if err != nil {
 		return nil, err
 	}
-	return redismodel.New(client, epoch, log), nil
+	return redismodel.New(client, epoch, log, in.sealer), nil
 }
 
 // clickStreamKind says which Redis carries the clicks.

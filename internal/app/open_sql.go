@@ -48,7 +48,8 @@ func (in *installation) openSQLStores(ctx context.Context, epoch domain.Epoch) (
 		return stores, fmt.Errorf("prepare the dashboard: %w", err)
 	}
 	if emptied {
-		in.logger.InfoContext(ctx, "the dashboard came from an earlier epoch or release, and is being built again")
+		in.logger.InfoContext(ctx,
+			"the dashboard came from an earlier epoch or release, or was sealed otherwise, and is being built again")
 	}
 	emptied, err = stores.tree.Adopt(ctx)
 	if err != nil {
@@ -62,9 +63,9 @@ func (in *installation) openSQLStores(ctx context.Context, epoch domain.Epoch) (
 
 func (in *installation) openDashboardNow(ctx context.Context, epoch domain.Epoch) (t *dashboard.Tables, err error) {
 	if in.settings.Postgres == "" {
-		t, err = sqlitedashboard.Open(ctx, in.settings.dir().Dashboard(), epoch)
+		t, err = sqlitedashboard.Open(ctx, in.settings.dir().Dashboard(), epoch, in.sealer)
 	} else {
-		t, err = postgresdashboard.Open(ctx, in.settings.Postgres, epoch)
+		t, err = postgresdashboard.Open(ctx, in.settings.Postgres, epoch, in.sealer)
 	}
 	return t, in.closeLater(t, err)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"linkledger/audit"
+	"linkledger/eventstore/sealing"
 	"linkledger/internal/jobs"
 	"linkledger/internal/recovery"
 	"linkledger/internal/sidetable"
@@ -22,7 +23,7 @@ func (b *builder) openServedSQLStores(ctx context.Context, log servedLog) (store
 	if b.settings.Postgres == "" {
 		return b.openSQLStores(ctx, epoch)
 	}
-	gate := &postgresGate{settings: b.settings, logger: b.logger, log: log, lock: make(chan struct{}, 1)}
+	gate := &postgresGate{settings: b.settings, logger: b.logger, sealer: b.sealer, log: log, lock: make(chan struct{}, 1)}
 	b.addJobs(func(ctx context.Context) {
 		jobs.Repeat(ctx, b.logger, "making the tables of --postgres again", time.Second, gate.recreateLostTables)
 	})
@@ -31,10 +32,10 @@ func (b *builder) openServedSQLStores(ctx context.Context, log servedLog) (store
 		return stores, flagError("--postgres", err)
 	}
 	stores = sqlStores{
-		tables:        postgresdashboard.New(shares.Jobs, epoch),
+		tables:        postgresdashboard.New(shares.Jobs, epoch, b.sealer),
 		tree:          audit.NewTree(shares.Jobs, epoch),
 		side:          sidetable.New(shares.Quick),
-		requestTables: postgresdashboard.New(shares.Requests, epoch),
+		requestTables: postgresdashboard.New(shares.Requests, epoch, b.sealer),
 		requestTree:   audit.NewTree(shares.Requests, epoch),
 	}
 
@@ -65,6 +66,7 @@ func (b *builder) openPostgresShares(gate *postgresGate) (sqldb.Shares, error) {
 type postgresGate struct {
 	settings Settings
 	logger   *slog.Logger
+	sealer   *sealing.Sealer
 	log      servedLog
 	// lock guards created. It is a channel, so that a caller can give up waiting for it.
 	lock    chan struct{}
@@ -90,7 +92,7 @@ func (g *postgresGate) await(ctx context.Context) error {
 		return nil
 	}
 	// Opening the stores creates their tables. These connections do not wait for the gate, and are closed at once.
-	temporary := &installation{settings: g.settings, logger: g.logger}
+	temporary := &installation{settings: g.settings, logger: g.logger, sealer: g.sealer}
 	_, err := temporary.openSQLStores(ctx, g.log.ledger.Epoch)
 	if err := temporary.close(err); err != nil {
 		return err

@@ -26,6 +26,7 @@ func (b *builder) newQueries(log servedLog, pipeline clickPipeline, svc services
 		ShortDomains: svc.domains,
 		Quota:        svc.quota,
 		Gauges:       status,
+		Overwrites:   b.overwriter != nil,
 
 		PublicAudit:   b.settings.PublicAudit,
 		WebhookStatus: svc.webhooks.Status,
@@ -51,7 +52,7 @@ func (b *builder) newGauges(log servedLog, pipeline clickPipeline, svc services)
 		if err != nil {
 			return nil, err
 		}
-		model := redismodel.New(client, log.ledger.Epoch, log.guard)
+		model := redismodel.New(client, log.ledger.Epoch, log.guard, b.sealer)
 		rows = append(rows, gauges.Projection(resolutionName, "Links in Redis, for redirects", log.guard, model))
 	}
 	if pipeline.clickHouse != nil {
@@ -64,7 +65,7 @@ func (b *builder) newGauges(log servedLog, pipeline clickPipeline, svc services)
 	if pipeline.stream != nil {
 		rows = append(rows, gauges.ClickStream(pipeline.stream))
 	}
-	rows = append(rows, gauges.Webhooks(log.guard), b.mailGauge(log, svc))
+	rows = append(rows, gauges.Webhooks(log.guard), b.mailGauge(log, svc), gauges.Erasures(erasureMarks(log, svc)))
 	if pipeline.store != nil {
 		rows = append(rows, gauges.EarlierClicks(pipeline.spool, svc.clickUpkeep.register, svc.clickUpkeep.move))
 	}

@@ -85,6 +85,7 @@ func (b *builder) newServices(
 		Admins:             lists,
 		Sweeps:             lists,
 		Reports:            lists,
+		AllReports:         lists,
 		Members:            lists,
 		Holdings:           lists,
 		Tiers:              s.Tiers.Names(),

@@ -53,6 +53,8 @@ type Settings struct {
 	CacheMB                  uint32   `name:"cache-mb" default:"256" env:"LINKLEDGER_CACHE_MB" placeholder:"N" help:"Size of the process's link cache, in MiB (default ${default})."`
 	MaxConnections           int      `default:"8192" env:"LINKLEDGER_MAX_CONNECTIONS" placeholder:"N" help:"How many clients' connections are kept, if the limit on open files allows; past it, idle ones are closed (default ${default})."`
 
+	EncryptionKeyFile string `env:"LINKLEDGER_ENCRYPTION_KEY_FILE" placeholder:"FILE" notempty:"" help:"A file with what 'linkledger encryption-key' prints. It seals private values at rest; a lost key is lost links."`
+
 	AuditDir      string `env:"LINKLEDGER_AUDIT_DIR" placeholder:"DIR" help:"Folder of the signing key, which api and worker processes must share (default: audit, in the data folder)."`
 	CheckpointDir string `env:"LINKLEDGER_CHECKPOINT_DIR" placeholder:"DIR" help:"Folder that gets a signed checkpoint each hour, to be kept elsewhere (default: none)."`
 	PublicAudit   bool   `env:"LINKLEDGER_PUBLIC_AUDIT" help:"Give the public key, checkpoints and consistency proofs to anyone, with no API key."`

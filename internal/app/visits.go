@@ -30,7 +30,7 @@ func (b *builder) openSharedModel(ctx context.Context, log servedLog) (model *re
 	if err != nil {
 		return nil, err
 	}
-	model = redismodel.New(client, log.ledger.Epoch, log.guard)
+	model = redismodel.New(client, log.ledger.Epoch, log.guard, b.sealer)
 	// This opens a connection, so that the first visits do not wait for one to be made and checked.
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()

@@ -30,7 +30,9 @@ type worker struct {
 }
 
 // newWorker adds the jobs that fill the read models, sign, and act on events. The shared model may be nil.
-func (b *builder) newWorker(log servedLog, shared *redismodel.Model, svc services) (worker, error) {
+func (b *builder) newWorker(
+	log servedLog, shared *redismodel.Model, pipeline clickPipeline, svc services,
+) (worker, error) {
 	if !b.settings.Roles.Worker {
 		return worker{}, nil
 	}
@@ -61,6 +63,7 @@ func (b *builder) newWorker(log servedLog, shared *redismodel.Model, svc service
 	}
 	transfers := jobs.Transfers{Dashboard: svc.tables, Commands: svc.commands, Logger: b.logger}
 	b.addJobs(signingJob.Run, upkeep.Run, sweeper.Run, transfers.Run)
+	b.addErasing(log, shared, pipeline, svc)
 	return worker{dashboard: runner}, b.addReactions(log, svc)
 }
 

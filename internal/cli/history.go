@@ -49,13 +49,13 @@ var historyTable = table[wire.Entry]{
 
 // auditEntry gives the parts of an entry that its description needs.
 func auditEntry(entry wire.Entry) audit.Entry {
-	described := audit.Entry{Data: entry.Data, Withheld: entry.Withheld}
+	described := audit.Entry{Data: entry.Data, Withheld: entry.Withheld, Erased: entry.Erased}
 	described.Type = entry.Type
 	return described
 }
 
 // clippedFields can be too long for a row. --json gives them whole.
-var clippedFields = []string{"statement", "codes", "reportIds"}
+var clippedFields = []string{"statement", "codes", "reportIds", "values"}
 
 func eventRow(entry wire.Entry, description audit.Description) []string {
 	var facts []string

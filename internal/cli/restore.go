@@ -32,8 +32,12 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 		return err
 	}
 	defer content.Close() //nolint:errcheck // It is only read.
+	keys, err := c.Keyring()
+	if err != nil {
+		return err
+	}
 	bar := stageBar{out: term.bars}
-	file, err := backup.Check(ctx, content, info.Size(), bar.show)
+	file, err := backup.Check(ctx, content, info.Size(), keys, bar.show)
 	bar.end(err)
 	if err != nil {
 		return fmt.Errorf("nothing was restored from %s: %w", c.File, err)
@@ -54,11 +58,12 @@ func (c *restoreCommand) restoreAll(ctx context.Context, term terminal, file *ba
 		return err
 	}
 	warning := fmt.Sprintf("Whatever happened after %s is gone: later links no longer work and their aliases can be "+
-		"taken again, later blocks are lifted, keys revoked later work again, and contacts erased later are back.",
+		"taken again, later blocks are lifted, keys revoked later work again, later holds are released, "+
+		"and whatever was erased later is back.",
 		timeText(file.Time))
 	if c.TakeOver {
 		warning = fmt.Sprintf("What happened after %s is back only as far as it is listed, "+
-			"and contacts erased later are back.", timeText(file.Time))
+			"and reports and contacts erased later are back.", timeText(file.Time))
 	}
 	fmt.Fprintln(term.log, "Warning:", warning)
 	if c.JSON {

@@ -24,6 +24,8 @@ type (
 		ID       uuid.UUID                  `json:"id"`
 		Revision domain.Revision            `json:"revision"`
 		Type     domain.EventType           `json:"type"`
+		Withheld []string                   `json:"withheld,omitempty"`
+		Erased   []string                   `json:"erased,omitempty"`
 	}
 	verifiedActor struct {
 		ID    string             `json:"id"`
@@ -62,6 +64,7 @@ func (c *verifyCommand) verifyEvidence(term terminal, keys []note.Verifier) erro
 	}
 	fmt.Fprintf(term.log, "Verified: these are all %d events of %s in the log that was signed at %s.\n",
 		len(verified.History), verified.Code, timeText(verified.Checkpoint.Time))
+	fmt.Fprint(term.log, describeAbsent(verified.Absent))
 	for _, checkpoint := range kept {
 		fmt.Fprintf(term.log, "Verified: the %s is of the same log, and covers %d of these events.\n",
 			describeCheckpoint(checkpoint), verified.EventsIn(checkpoint))
@@ -117,6 +120,7 @@ func newVerifiedEntry(entry audit.Entry) verifiedEntry {
 	actor := verifiedActor{ID: entry.Actor.ID, KeyID: entry.Actor.KeyID, Kind: entry.Actor.Kind, Name: entry.ActorName}
 	return verifiedEntry{
 		Actor: actor, At: entry.Time, Data: entry.Data, ID: entry.ID, Revision: entry.Revision, Type: entry.Type,
+		Withheld: entry.Withheld, Erased: entry.Erased,
 	}
 }
 

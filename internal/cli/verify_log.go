@@ -18,11 +18,13 @@ const powerShellMark = "\xff\xfe"
 
 // verifiedLog is what `audit verify --log --json` prints, about the largest checkpoint.
 type verifiedLog struct {
-	Events      int64                   `json:"events"`
-	LaterEvents int64                   `json:"laterEvents"`
-	Restarts    []audit.ExportedRestart `json:"restarts"`
-	Root        tlog.Hash               `json:"root"`
-	SignedAt    time.Time               `json:"signedAt"`
+	Events         int64                   `json:"events"`
+	LaterEvents    int64                   `json:"laterEvents"`
+	ErasedValues   int64                   `json:"erasedValues"`
+	WithheldValues int64                   `json:"withheldValues"`
+	Restarts       []audit.ExportedRestart `json:"restarts"`
+	Root           tlog.Hash               `json:"root"`
+	SignedAt       time.Time               `json:"signedAt"`
 }
 
 func (c *verifyCommand) verifyLog(term terminal, keys []note.Verifier) error {
@@ -54,6 +56,7 @@ func (c *verifyCommand) verifyLog(term terminal, keys []note.Verifier) error {
 	if c.JSON {
 		return printJSON(term.out, verifiedLog{
 			Events: largest.N, LaterEvents: later, Root: largest.Hash, SignedAt: largest.Time,
+			ErasedValues: report.Erased, WithheldValues: report.Withheld,
 			Restarts: append([]audit.ExportedRestart{}, report.Restarts...),
 		})
 	}
@@ -64,8 +67,23 @@ func (c *verifyCommand) verifyLog(term terminal, keys []note.Verifier) error {
 	if later > 0 {
 		fmt.Fprintf(term.out, "Events after those, of which this checkpoint proves nothing: %d.\n", later)
 	}
+	fmt.Fprint(term.out, describeAbsent(report.Absent))
+	if report.LastErasure > largest.N {
+		fmt.Fprintf(term.out, "Line %d records an erasure. No checkpoint given here covers that line.\n", report.LastErasure)
+	}
 	for _, restart := range report.Restarts {
 		fmt.Fprintln(term.out, report.Describe(restart))
 	}
 	return nil
+}
+
+// describeAbsent gives a line for each kind of private value of which a file has only the digest.
+func describeAbsent(absent audit.Absent) (lines string) {
+	if absent.Erased > 0 {
+		lines += fmt.Sprintf("Private values that were erased, as the log records: %d.\n", absent.Erased)
+	}
+	if absent.Withheld > 0 {
+		lines += fmt.Sprintf("Private values that are withheld, as secrets or from this reader: %d.\n", absent.Withheld)
+	}
+	return lines
 }

@@ -56,11 +56,11 @@ func newSweepFixture(t *testing.T, tables *dashboard.Tables) sweepFixture {
 }
 
 func onSQLite(t *testing.T) sweepFixture {
-	return newSweepFixture(t, must(sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch")))
+	return newSweepFixture(t, must(sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch", nil)))
 }
 
 func onPostgres(t *testing.T) sweepFixture {
-	return newSweepFixture(t, must(postgres.Open(t.Context(), services.Postgres(t), "epoch")))
+	return newSweepFixture(t, must(postgres.Open(t.Context(), services.Postgres(t), "epoch", nil)))
 }
 
 func (f sweepFixture) check(err error) {

@@ -44,7 +44,7 @@ func behaviourLog(t *testing.T) (testlog.Log, int, *dashboard.Tables) {
 	log.Write("limited", limit, start)
 	log.Write("routed", targets)
 
-	tables, err := dashboardsqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), ledger.Epoch)
+	tables, err := dashboardsqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), ledger.Epoch, nil)
 	check(t, err)
 	t.Cleanup(func() { _ = tables.Close() })
 	check(t, tables.Apply(t.Context(), eventstore.Bookmark{}, log.All(eventstore.Position{})))

@@ -50,7 +50,7 @@ func newWorld(t *testing.T) world {
 	w := world{t: t, google: fakesafebrowsing.Start(t), log: testlog.New(t)}
 	dir := t.TempDir()
 	epoch := must(commands.StartLog(t.Context(), w.log)).Epoch
-	w.tables = must(dashboardsqlite.Open(t.Context(), filepath.Join(dir, "dashboard.db"), epoch))
+	w.tables = must(dashboardsqlite.Open(t.Context(), filepath.Join(dir, "dashboard.db"), epoch, nil))
 	w.side = must(sidetable.OpenSQLite(t.Context(), filepath.Join(dir, "side.db")))
 	t.Cleanup(func() {
 		_ = w.tables.Close()
@@ -191,7 +191,7 @@ func TestARescanDoesNotResumeInADashboardThatIsBeingFilledAgain(t *testing.T) {
 	}
 	w.google.SetQuota(-1)
 
-	empty := must(dashboardsqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch"))
+	empty := must(dashboardsqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch", nil))
 	t.Cleanup(func() { _ = empty.Close() })
 	scanner := w.start()
 	scanner.Dashboard = dashboard.NewQueries(empty, w.log)

@@ -31,7 +31,7 @@ func OpenSQLite(ctx context.Context, path string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Table{db: db}, nil
+	return &Table{db: db, isFile: true}, nil
 }
 
 // OpenPostgres connects, and creates or migrates the table. Several processes may do so at once.

@@ -24,7 +24,8 @@ const (
 
 // A Table maps keys to text. The empty text stands for an absent key. It is safe for any number of processes.
 type Table struct {
-	db *sql.DB
+	db     *sql.DB
+	isFile bool
 }
 
 // Get gives a key's value, or "" if it has none.

@@ -43,6 +43,9 @@ func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark
 	if err := t.applyToNotices(ctx, tx, records); err != nil {
 		return err
 	}
+	if err := t.applyToHolds(ctx, tx, records); err != nil {
+		return err
+	}
 	return t.applyToEntries(ctx, tx, records)
 }
 
@@ -50,7 +53,7 @@ func (t *Tables) apply(ctx context.Context, tx *sql.Tx, from eventstore.Bookmark
 func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventstore.Record) error {
 	identify := func(link domain.Link) (domain.Code, domain.Revision) { return link.Code, link.Revision }
 	selectByKey := "SELECT state FROM " + t.links() + " WHERE code"
-	changes, err := changesIn(ctx, tx, selectByKey, records, eventstore.Stream.Link, identify)
+	changes, err := changesIn(ctx, tx, t.readLinks, selectByKey, records, eventstore.Stream.Link, identify)
 	if err != nil {
 		return err
 	}
@@ -59,7 +62,7 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 	go func() {
 		defer close(chunks)
 		for part := range slices.Chunk(changes, chunkSize) {
-			chunks <- chunkOf(part)
+			chunks <- t.chunkOf(part)
 		}
 	}()
 	var reworded []domain.Code
@@ -77,7 +80,7 @@ func (t *Tables) applyToLinks(ctx context.Context, tx *sql.Tx, records []eventst
 		if err := t.dialect.PutLinks(ctx, tx, t.links(), chunk.rows); err != nil {
 			return err
 		}
-		if err := t.putFormer(ctx, tx, chunk.former); err != nil {
+		if err := t.putFormer(ctx, tx, chunk.erased, chunk.former); err != nil {
 			return err
 		}
 		if err := t.putOtherHosts(ctx, tx, chunk.hosts); err != nil {
@@ -115,6 +118,8 @@ type linkChunk struct {
 	feed     []feedRow
 	tags     tagChanges
 	appealed []domain.Link
+	// erased are the links whose former destinations go, before the new ones are put in.
+	erased []domain.Code
 	// ties are those that are new. transferred are the links that have another owner than before.
 	ties        []tie
 	transferred []domain.Code
@@ -124,13 +129,13 @@ type linkChunk struct {
 	err      error
 }
 
-func chunkOf(changes []change[domain.Link]) linkChunk {
+func (t *Tables) chunkOf(changes []change[domain.Link]) linkChunk {
 	chunk := linkChunk{rows: make([]Row, len(changes)), tags: tagChanges{}}
 	for i, changed := range changes {
-		evolved, err := evolveLink(changed)
+		evolved, err := t.evolveLink(changed)
 		link := evolved.link
 		if err == nil {
-			chunk.rows[i], err = rowOf(link)
+			chunk.rows[i], err = t.rowOf(link)
 		}
 		if err != nil {
 			return linkChunk{err: err}
@@ -138,7 +143,10 @@ func chunkOf(changes []change[domain.Link]) linkChunk {
 		chunk.rows[i].IssuedAt = evolved.issuedAt
 		chunk.former = append(chunk.former, evolved.former...)
 		chunk.labels.added = append(chunk.labels.added, evolved.labels.added...)
-		chunk.labels.purged = append(chunk.labels.purged, evolved.labels.purged...)
+		chunk.labels.cleared = append(chunk.labels.cleared, evolved.labels.cleared...)
+		if link.Erasure.Revision != changed.state.Erasure.Revision {
+			chunk.erased = append(chunk.erased, link.Code)
+		}
 		chunk.feed = append(chunk.feed, evolved.feed...)
 		chunk.tags.add(changed.state, link)
 		chunk.hosts.add(changed.state, link)

@@ -35,9 +35,10 @@ func (q *Queries) LinksLike(ctx context.Context, wanted domain.NewLink) ([]domai
 		WHERE domain = $3 AND address = $4 AND target = $1 AND standing = 'active' AND expires_at + 0 = $2 AND %s
 			AND $5 IN ('', external_id)
 		ORDER BY created_at + 0, code LIMIT %d`, q.tables.links(), permanence, reuseCandidates)
-	target := targetOf(wanted.Owner, wanted.ShortDomain, true, wanted.URL)
-	links, err := readStates[domain.Link](ctx, q.tables.db, query,
-		target, expiresAt, reversed(wanted.URL.Host()), addressOf(wanted.URL), string(wanted.ExternalID))
+	target := q.tables.targetOf(wanted.Owner, wanted.ShortDomain, true, wanted.URL)
+	externalID := q.tables.sealer.Conceal(string(wanted.ExternalID))
+	links, err := q.tables.readLinks(ctx, q.tables.db, query,
+		target, expiresAt, reversed(wanted.URL.Host()), q.tables.addressOf(wanted.URL), externalID)
 	codes := make([]domain.Code, len(links))
 	for i, link := range links {
 		codes[i] = link.Code

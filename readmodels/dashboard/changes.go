@@ -25,7 +25,7 @@ func (c change[S]) result() (S, error) { return eventstore.Fold(c.state, c.recor
 // selectByKey is a query that ends with its key column. keyOf picks out that kind's streams,
 // and identify gives the key and the revision of a stored state.
 func changesIn[K ~string, S eventstore.State[S]](
-	ctx context.Context, tx *sql.Tx, selectByKey string, records []eventstore.Record,
+	ctx context.Context, tx *sql.Tx, read stateReader[S], selectByKey string, records []eventstore.Record,
 	keyOf func(eventstore.Stream) (K, bool), identify func(S) (K, domain.Revision),
 ) ([]change[S], error) {
 	var changes []change[S]
@@ -45,7 +45,7 @@ func changesIn[K ~string, S eventstore.State[S]](
 	for keys := range slices.Chunk(existing, 200) {
 		var args arguments
 		query := selectByKey + " IN (" + addAll(&args, keys) + ")"
-		stored, err := readStates[S](ctx, tx, query, args...)
+		stored, err := read(ctx, tx, query, args...)
 		if errors.Is(err, errDamagedRow) {
 			return nil, records[0].Fault(errDamagedRow)
 		}

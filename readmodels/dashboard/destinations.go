@@ -14,7 +14,7 @@ import (
 // A link's row has its present URL. The table of former destinations has a row for each other one that it has had, and
 // for each target and fallback from the moment when it is set. It has the same two columns to find them by: the
 // reversed host, and a hash of the URL. Most links have none, so the table costs a rebuild little. No URL is kept, so a
-// purged link leaves only its hosts behind.
+// purged link leaves only its hosts behind, and an erasure takes those too.
 //
 // The columns are named unlike those of the links, so that a subquery can name a link's column without its table.
 const formerSchema = `CREATE TABLE %s (
@@ -31,7 +31,9 @@ type formerDestination struct {
 }
 
 // addressOf hashes a destination, alike for every way of writing it.
-func addressOf(destination domain.Destination) int64 { return hashOf(destination.Canonical()) }
+func (t *Tables) addressOf(destination domain.Destination) int64 {
+	return t.hashOf(destination.Canonical())
+}
 
 // An evolvedLink is a link after some records, with what the tables need to know of the steps on the way.
 type evolvedLink struct {
@@ -43,7 +45,7 @@ type evolvedLink struct {
 	labels   labelChanges
 }
 
-func evolveLink(changed change[domain.Link]) (evolvedLink, error) {
+func (t *Tables) evolveLink(changed change[domain.Link]) (evolvedLink, error) {
 	evolved := evolvedLink{link: changed.state}
 	for _, record := range changed.records {
 		event, err := eventstore.Decode(record)
@@ -57,9 +59,14 @@ func evolveLink(changed change[domain.Link]) (evolvedLink, error) {
 		evolved.link = evolved.link.Evolve(event.Fact())
 		evolved.labels.add(before, evolved.link)
 		evolved.feed = append(evolved.feed, feedRowsOf(before, evolved.link, record.Position)...)
+		if _, isErasure := event.Body.(domain.LinkErased); isErasure {
+			// The link starts again from what it is now.
+			evolved.former = nil
+			before = domain.Link{}
+		}
 		for _, destination := range newlyFormer(before, evolved.link) {
 			evolved.former = append(evolved.former, formerDestination{
-				code: evolved.link.Code, domain: reversed(destination.Host()), address: addressOf(destination),
+				code: evolved.link.Code, domain: reversed(destination.Host()), address: t.addressOf(destination),
 			})
 		}
 	}
@@ -78,7 +85,10 @@ func newlyFormer(before, after domain.Link) []domain.Destination {
 	return added
 }
 
-func (t *Tables) putFormer(ctx context.Context, tx *sql.Tx, rows []formerDestination) error {
+func (t *Tables) putFormer(ctx context.Context, tx *sql.Tx, erased []domain.Code, rows []formerDestination) error {
+	if err := deleteRowsOf(ctx, tx, t.former(), erased); err != nil {
+		return err
+	}
 	const rowsAtOnce = 50
 	for part := range slices.Chunk(rows, rowsAtOnce) {
 		var args arguments
@@ -103,20 +113,20 @@ type DestinationFilter struct {
 
 func (f DestinationFilter) isZero() bool { return f == DestinationFilter{} }
 
-func (f DestinationFilter) condition(args *arguments, domainColumn, addressColumn string) string {
+func (t *Tables) destinationCondition(args *arguments, f DestinationFilter, domainColumn, addressColumn string) string {
 	if f.URL == "" {
 		return domainCondition(args, domainColumn, f.Domain)
 	}
 	return fmt.Sprintf("%s = %s AND %s = %s",
-		domainColumn, args.add(reversed(f.URL.Host())), addressColumn, args.add(addressOf(f.URL)))
+		domainColumn, args.add(reversed(f.URL.Host())), addressColumn, args.add(t.addressOf(f.URL)))
 }
 
 // everLedToCondition matches a link by its present destination or a former one.
 func (t *Tables) everLedToCondition(args *arguments, filter DestinationFilter) string {
 	// With the OFFSET, PostgreSQL asks about each link that it meets, and does not first gather every match.
 	return fmt.Sprintf("(%s OR EXISTS (SELECT 1 FROM %s WHERE link_code = code AND %s LIMIT 1 OFFSET 0))",
-		filter.condition(args, unindexedDomain, "address"),
-		t.former(), filter.condition(args, "former_domain", "former_address"))
+		t.destinationCondition(args, filter, unindexedDomain, "address"),
+		t.former(), t.destinationCondition(args, filter, "former_domain", "former_address"))
 }
 
 // entriesPerRow is about how many entries of an index are read, in order, for the cost of one link's row.
@@ -126,9 +136,9 @@ const entriesPerRow = 32
 func (t *Tables) everLedToLookup(filter DestinationFilter) Lookup {
 	var args arguments
 	present := fmt.Sprintf("SELECT %s AS link FROM %s WHERE %s ORDER BY domain",
-		t.dialect.RowKey(), t.links(), filter.condition(&args, indexedDomain, "address"))
+		t.dialect.RowKey(), t.links(), t.destinationCondition(&args, filter, indexedDomain, "address"))
 	former := fmt.Sprintf("SELECT link_code FROM %s WHERE %s ORDER BY former_domain",
-		t.former(), filter.condition(&args, "former_domain", "former_address"))
+		t.former(), t.destinationCondition(&args, filter, "former_domain", "former_address"))
 	return t.unionLookup(present, former, args)
 }
 

@@ -36,7 +36,7 @@ func (t *Tables) NewDraft(ctx context.Context) (*Draft, error) {
 }
 
 func (t *Tables) withSuffix(suffix string) *Tables {
-	return &Tables{db: t.db, dialect: t.dialect, source: t.source, suffix: suffix}
+	return &Tables{db: t.db, dialect: t.dialect, sealer: t.sealer, source: t.source, suffix: suffix}
 }
 
 // BatchSize is large because codes are scattered over their index, so that each commit writes most of its pages.

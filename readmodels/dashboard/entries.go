@@ -17,6 +17,7 @@ type kind string
 const (
 	accountKind kind = "account"
 	appealKind  kind = "appeal"
+	holdKind    kind = "hold"
 	reportKind  kind = "report"
 	sweepKind   kind = "sweep"
 	teamKind    kind = "team"
@@ -27,7 +28,7 @@ const (
 // unsettled is the status of a sweep's entry, or of an account's, while a worker has something to do.
 const unsettled = "unsettled"
 
-// An entry is the columns that an account, team, appeal, report or sweep is found by.
+// An entry is the columns that an account, team, appeal, hold, report or sweep is found by.
 // Those that do not apply are empty.
 type entry struct {
 	kind      kind
@@ -128,7 +129,7 @@ func applyKind[K ~string, S eventstore.State[S]](
 		return K(e.id), revision
 	}
 	selectByKey := "SELECT state FROM " + table + " WHERE kind = '" + string(of) + "' AND id"
-	changes, err := changesIn(ctx, tx, selectByKey, records, keyOf, identify)
+	changes, err := changesIn(ctx, tx, readStates[S], selectByKey, records, keyOf, identify)
 	if err != nil {
 		return err
 	}

@@ -160,5 +160,5 @@ func (f finder) scan(ctx context.Context, after, through cursor, limit int) ([]d
 
 func (f finder) read(ctx context.Context, from, where, order string, limit int, args arguments) ([]domain.Link, error) {
 	query := fmt.Sprintf("SELECT state FROM %s WHERE %s ORDER BY %s LIMIT %d", from, where, order, limit)
-	return readStates[domain.Link](ctx, f.db, query, args...)
+	return f.tables.readLinks(ctx, f.db, query, args...)
 }

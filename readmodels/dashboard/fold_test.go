@@ -39,7 +39,7 @@ func TestEveryCharacterFoldsLikeItsOtherFormsAndWithinTheBound(t *testing.T) {
 
 func TestTheBoundOnIndexedTextCountsFoldedBytes(t *testing.T) {
 	// Each sign has 3 bytes, and folds to 12.
-	row, err := rowOf(domain.Link{Title: domain.Title(strings.Repeat("㍿", 100))})
+	row, err := new(Tables).rowOf(domain.Link{Title: domain.Title(strings.Repeat("㍿", 100))})
 	if err != nil || row.Lengthy != 1 {
 		t.Errorf("a text of %d bytes has Lengthy %d, %v; want 1", len(row.Search), row.Lengthy, err)
 	}

@@ -54,12 +54,8 @@ func (c *hostChanges) add(before, after domain.Link) {
 }
 
 func (t *Tables) putOtherHosts(ctx context.Context, tx *sql.Tx, changes hostChanges) error {
-	for codes := range slices.Chunk(changes.cleared, rowsPerStatement) {
-		var args arguments
-		remove := "DELETE FROM " + t.otherHosts() + " WHERE link_code IN (" + addAll(&args, codes) + ")"
-		if _, err := tx.ExecContext(ctx, remove, args...); err != nil {
-			return err
-		}
+	if err := deleteRowsOf(ctx, tx, t.otherHosts(), changes.cleared); err != nil {
+		return err
 	}
 	for part := range slices.Chunk(changes.added, rowsPerStatement) {
 		var args arguments
@@ -69,6 +65,18 @@ func (t *Tables) putOtherHosts(ctx context.Context, tx *sql.Tx, changes hostChan
 		}
 		insert := "INSERT INTO " + t.otherHosts() + " VALUES " + strings.Join(rows, ", ") + " ON CONFLICT DO NOTHING"
 		if _, err := tx.ExecContext(ctx, insert, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deleteRowsOf removes some links from a table that has the column link_code.
+func deleteRowsOf(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code) error {
+	for part := range slices.Chunk(codes, rowsPerStatement) {
+		var args arguments
+		remove := "DELETE FROM " + table + " WHERE link_code IN (" + addAll(&args, part) + ")"
+		if _, err := tx.ExecContext(ctx, remove, args...); err != nil {
 			return err
 		}
 	}

@@ -78,7 +78,7 @@ func sample(i int) []domain.Event {
 // It counts the pages that each list touches, which unlike its time does not depend on the machine.
 func TestListsAndSearchesStayIndexed(t *testing.T) {
 	t.Run("PostgreSQL", func(t *testing.T) {
-		tables, err := postgres.Open(t.Context(), services.Postgres(t), "epoch")
+		tables, err := postgres.Open(t.Context(), services.Postgres(t), "epoch", nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -92,7 +92,7 @@ func TestListsAndSearchesStayIndexed(t *testing.T) {
 		if testing.Short() {
 			t.Skip("it fills a large dashboard")
 		}
-		tables, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch")
+		tables, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch", nil)
 		if err != nil {
 			t.Fatal(err)
 		}

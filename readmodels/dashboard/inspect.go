@@ -3,7 +3,7 @@ package dashboard
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +19,7 @@ type StoredRow struct {
 	Link *domain.Link
 	// filters are read as text, so that a value of the wrong type is a wrong column and not a failed query.
 	filters [len(filterColumns)]string
+	tables  *Tables
 }
 
 var filterColumns = [...]string{
@@ -29,7 +30,7 @@ var filterColumns = [...]string{
 
 // WrongColumns names the filter columns that are not what they should be for the link.
 func (s StoredRow) WrongColumns(link domain.Link) ([]string, error) {
-	row, err := rowOf(link)
+	row, err := s.tables.rowOf(link)
 	var wrong []string
 	wanted := [len(filterColumns)]any{
 		row.Owner, row.CreatedAt, row.Standing, row.ExpiresAt, row.ExpiryDue, row.DeletedAt,
@@ -52,14 +53,14 @@ func (t *Tables) Inspect(ctx context.Context, cursor string, limit int) (found [
 	if err != nil {
 		return nil, "", unavailable(err)
 	}
-	found, err = sqldb.Collect(rows, scanStoredRow)
+	found, err = sqldb.Collect(rows, t.scanStoredRow)
 	if len(found) > limit {
 		return found[:limit], string(found[limit].Code), nil
 	}
 	return found, "", unavailable(err)
 }
 
-func scanStoredRow(rows *sql.Rows, row *StoredRow) error {
+func (t *Tables) scanStoredRow(rows *sql.Rows, row *StoredRow) error {
 	var state []byte
 	targets := []any{&row.Code, &state}
 	for i := range row.filters {
@@ -68,10 +69,13 @@ func scanStoredRow(rows *sql.Rows, row *StoredRow) error {
 	if err := rows.Scan(targets...); err != nil {
 		return err
 	}
-	if json.Unmarshal(state, &row.Link) != nil {
-		row.Link = nil
+	row.tables = t
+	link, err := t.decodeLink(state)
+	if errors.Is(err, errDamagedRow) {
+		return nil
 	}
-	return nil
+	row.Link = &link
+	return err
 }
 
 // Missing gives those of the codes that have no row. There must be at least one to look for.

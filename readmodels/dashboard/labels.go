@@ -30,14 +30,15 @@ type LabelSpan struct {
 type labelChanges struct {
 	// added have only the first of their revisions.
 	added []LabelSpan
-	// purged are the links whose campaigns go, since those are part of their destinations.
-	purged []domain.Code
+	// cleared are the links that were purged or erased. Their rows go, before the added ones are put in.
+	cleared []domain.Code
 }
 
-// add takes one step of a link.
+// add takes the next step of the one link that the changes are of.
 func (c *labelChanges) add(before, after domain.Link) {
-	if after.Purged && !before.Purged {
-		c.purged = append(c.purged, after.Code)
+	if after.Purged != before.Purged || after.Erasure.Revision != before.Erasure.Revision {
+		*c = labelChanges{cleared: []domain.Code{after.Code}}
+		before = domain.Link{}
 	}
 	if labels := after.Labels(); !labels.Equal(before.Labels()) {
 		begun := domain.RevisionRange{First: after.Revision}
@@ -46,23 +47,19 @@ func (c *labelChanges) add(before, after domain.Link) {
 }
 
 func (t *Tables) putLabels(ctx context.Context, tx *sql.Tx, changes labelChanges) error {
+	if err := deleteRowsOf(ctx, tx, t.labels(), changes.cleared); err != nil {
+		return err
+	}
 	for part := range slices.Chunk(changes.added, rowsPerStatement) {
 		var args arguments
 		rows := make([]string, len(part))
 		for i, span := range part {
 			rows[i] = fmt.Sprintf("(%s, %s, %s, %s)", args.add(string(span.Code)),
 				args.add(int64(span.Revisions.First)),
-				args.add(tagText(span.Labels.Tags)), args.add(string(span.Labels.Campaign)))
+				args.add(tagText(span.Labels.Tags)), args.add(t.sealer.Conceal(string(span.Labels.Campaign))))
 		}
 		insert := "INSERT INTO " + t.labels() + " VALUES " + strings.Join(rows, ", ")
 		if _, err := tx.ExecContext(ctx, insert, args...); err != nil {
-			return err
-		}
-	}
-	for codes := range slices.Chunk(changes.purged, rowsPerStatement) {
-		var args arguments
-		blank := "UPDATE " + t.labels() + " SET campaign = '' WHERE link_code IN (" + addAll(&args, codes) + ")"
-		if _, err := tx.ExecContext(ctx, blank, args...); err != nil {
 			return err
 		}
 	}
@@ -97,7 +94,7 @@ func (q *Queries) LabelledRevisions(
 		conditions = append(conditions, t.dialect.TagCondition(args.add(string(filter.Tag))))
 	}
 	if filter.Campaign != "" {
-		conditions = append(conditions, "campaign = "+args.add(string(filter.Campaign)))
+		conditions = append(conditions, "campaign = "+args.add(t.sealer.Conceal(string(filter.Campaign))))
 	}
 	query := fmt.Sprintf(`SELECT link_code, revision, coalesce((SELECT min(later.revision) - 1 FROM %[1]s AS later
 			WHERE later.link_code = span.link_code AND later.revision > span.revision), %[2]d)
@@ -129,7 +126,7 @@ func (q *Queries) LabelSpans(ctx context.Context, codes []domain.Code) (map[doma
 		if err != nil {
 			return nil, unavailable(err)
 		}
-		spans, err := sqldb.Collect(rows, scanLabelSpan)
+		spans, err := sqldb.Collect(rows, q.tables.scanLabelSpan)
 		if err != nil {
 			return nil, unavailable(err)
 		}
@@ -144,9 +141,13 @@ func (q *Queries) LabelSpans(ctx context.Context, codes []domain.Code) (map[doma
 	return byCode, nil
 }
 
-func scanLabelSpan(rows *sql.Rows, span *LabelSpan) error {
-	var tags string
-	err := rows.Scan(&span.Code, &span.Revisions.First, &tags, &span.Labels.Campaign)
+func (t *Tables) scanLabelSpan(rows *sql.Rows, span *LabelSpan) error {
+	var tags, concealed string
+	if err := rows.Scan(&span.Code, &span.Revisions.First, &tags, &concealed); err != nil {
+		return err
+	}
+	campaign, err := t.sealer.Reveal(concealed)
+	span.Labels.Campaign = domain.Campaign(campaign)
 	span.Revisions.Last = domain.LatestRevision
 	for tag := range strings.FieldsFuncSeq(tags, func(r rune) bool { return r == '\n' }) {
 		span.Labels.Tags = append(span.Labels.Tags, domain.Tag(tag))

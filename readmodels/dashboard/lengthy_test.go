@@ -65,14 +65,14 @@ func TestSearchIgnoresOtherOwnersLengthyLinks(t *testing.T) {
 		t.Skip("it fills a large dashboard")
 	}
 	t.Run("PostgreSQL", func(t *testing.T) {
-		tables, err := postgres.Open(t.Context(), services.Postgres(t), "epoch")
+		tables, err := postgres.Open(t.Context(), services.Postgres(t), "epoch", nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		expectUnaffected(t, tables, tables.CostOnPostgres, tables.Vacuum)
 	})
 	t.Run("SQLite", func(t *testing.T) {
-		tables, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch")
+		tables, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch", nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -130,14 +130,14 @@ func expectUnaffected(t *testing.T, tables *dashboard.Tables, costOf costOfPage,
 // before and after another owner adds links with 8,000-byte paths.
 func BenchmarkSearchAmongLengthyLinks(b *testing.B) {
 	b.Run("PostgreSQL", func(b *testing.B) {
-		tables, err := postgres.Open(b.Context(), services.Postgres(b), "epoch")
+		tables, err := postgres.Open(b.Context(), services.Postgres(b), "epoch", nil)
 		if err != nil {
 			b.Fatal(err)
 		}
 		benchmarkSearches(b, tables, tables.Vacuum)
 	})
 	b.Run("SQLite", func(b *testing.B) {
-		tables, err := sqlite.Open(b.Context(), filepath.Join(b.TempDir(), "dashboard.db"), "epoch")
+		tables, err := sqlite.Open(b.Context(), filepath.Join(b.TempDir(), "dashboard.db"), "epoch", nil)
 		if err != nil {
 			b.Fatal(err)
 		}

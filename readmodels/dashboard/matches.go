@@ -52,7 +52,7 @@ func (q *Queries) LinksByCode(ctx context.Context, codes []domain.Code) (map[dom
 	for part := range slices.Chunk(codes, codesAtOnce) {
 		var args arguments
 		query := "SELECT state FROM " + q.tables.links() + " WHERE code IN (" + addAll(&args, part) + ")"
-		links, err := readStates[domain.Link](ctx, q.tables.db, query, args...)
+		links, err := q.tables.readLinks(ctx, q.tables.db, query, args...)
 		if err != nil {
 			return nil, err
 		}

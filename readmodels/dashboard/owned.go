@@ -3,7 +3,6 @@ package dashboard
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -51,18 +50,18 @@ func (t *Tables) readOwned(
 	if err != nil {
 		return nil, unavailable(err)
 	}
-	links, err := sqldb.Collect(rows, scanOwnedLink)
+	links, err := sqldb.Collect(rows, t.scanOwnedLink)
 	return links, unavailable(err)
 }
 
-func scanOwnedLink(rows *sql.Rows, owned *OwnedLink) error {
+func (t *Tables) scanOwnedLink(rows *sql.Rows, owned *OwnedLink) (err error) {
 	var issuedAt int64
 	var state []byte
 	if err := rows.Scan(&issuedAt, &state); err != nil {
 		return err
 	}
-	if json.Unmarshal(state, &owned.Link) != nil {
-		return errDamagedRow
+	if owned.Link, err = t.decodeLink(state); err != nil {
+		return err
 	}
 	owned.Cursor = cursorAt(time.UnixMicro(issuedAt), string(owned.Code))
 	return nil

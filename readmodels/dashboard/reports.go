@@ -93,3 +93,13 @@ func (q *Queries) OpenFindingsOn(ctx context.Context, code domain.Code, limit in
 		ORDER BY created_at, id LIMIT %d`, q.tables.entries(), onLink("report", "$1", "'open'"), limit)
 	return readStates[domain.Report](ctx, q.tables.db, query, string(code))
 }
+
+// AllReportsOn gives every report on a link, oldest first. It fails if the tables do not catch up with the log.
+func (q *Queries) AllReportsOn(ctx context.Context, code domain.Code) ([]domain.ReportID, error) {
+	if err := q.requireCurrent(ctx); err != nil {
+		return nil, err
+	}
+	// As in onLink, the planner is kept to the index of the link.
+	query := "SELECT id FROM " + q.tables.entries() + " WHERE code = $1 AND kind || '' = 'report' ORDER BY created_at, id"
+	return readColumn[domain.ReportID](ctx, q.tables.db, query, string(code))
+}

@@ -3,7 +3,6 @@ package dashboard
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +22,7 @@ type Row struct {
 	ExpiresAt int64
 	// ExpiryDue is an expiry that the history does not show yet.
 	ExpiryDue int64
-	// DeletedAt is set only when the status is deleted.
+	// DeletedAt is set only when the status is deleted, and the link has no hold.
 	DeletedAt int64
 	// Target is a hash of what makes links interchangeable: see targetOf.
 	Target int64
@@ -44,12 +43,13 @@ type Row struct {
 	IssuedAt int64
 	// StartsAt is set only when the start can decide the status.
 	StartsAt int64
-	// RetainedFrom is ExpiresAt, unless a fallback keeps the link from being purged for its age.
+	// RetainedFrom is ExpiresAt, unless a fallback or a hold keeps the link from being purged for its age.
 	RetainedFrom int64
 	ShortDomain  domain.ShortDomainName
 	// Branches is 1 if the link has other destinations than its URL.
-	Branches   int64
-	ExternalID domain.ExternalID
+	Branches int64
+	// ExternalID is concealed, if the tables are sealed.
+	ExternalID string
 }
 
 // maxIndexedBytes is the longest text whose words are indexed. Indexing costs time for every byte, so a batch of the
@@ -65,13 +65,14 @@ const UpsertClause = ` ON CONFLICT (code) DO UPDATE SET standing = excluded.stan
 	starts_at = excluded.starts_at, retained_from = excluded.retained_from, branches = excluded.branches,
 	external_id = excluded.external_id`
 
-func rowOf(link domain.Link) (Row, error) {
-	state, err := json.Marshal(link)
+func (t *Tables) rowOf(link domain.Link) (Row, error) {
+	state, err := t.sealer.MarshalLink(link)
 	row := Row{
 		Code: link.Code, Owner: link.Owner, CreatedAt: link.CreatedAt.UnixMicro(), Standing: link.Standing(),
-		Target:      targetOf(link.Owner, link.Code.ShortDomain(), link.IsPlain(), link.URL),
+		Target:      t.targetOf(link.Owner, link.Code.ShortDomain(), link.IsPlain(), link.URL),
 		ShortDomain: link.Code.ShortDomain(), Tags: tagText(link.Tags), State: string(state),
-		Domain: reversed(link.URL.Host()), Address: addressOf(link.URL), ExternalID: link.ExternalID,
+		Domain: reversed(link.URL.Host()), Address: t.addressOf(link.URL),
+		ExternalID: t.sealer.Conceal(string(link.ExternalID)),
 	}
 	if link.Custom {
 		row.Custom = 1
@@ -82,11 +83,12 @@ func rowOf(link domain.Link) (Row, error) {
 	if !link.StartsAt.IsZero() && domain.StatusScheduled.Outranks(row.Standing) {
 		row.StartsAt = max(1, link.StartsAt.UnixMicro())
 	}
-	row.Search = searchText(link)
+	row.Search = t.searchText(link)
 	if len(row.Search) > maxIndexedBytes {
 		row.Lengthy = 1
 	}
-	if row.Standing == domain.StatusDeleted {
+	isHeld := len(link.Holds) > 0
+	if row.Standing == domain.StatusDeleted && !isHeld {
 		row.DeletedAt = link.DeletedAt.UnixMicro()
 	}
 	if !link.ExpiresAt.IsZero() && !link.Purged {
@@ -99,7 +101,7 @@ func rowOf(link domain.Link) (Row, error) {
 			row.ExpiryDue = expiry
 		}
 	}
-	if link.FallbackURL == "" {
+	if link.FallbackURL == "" && !isHeld {
 		row.RetainedFrom = row.ExpiresAt
 	}
 	return row, err
@@ -124,11 +126,12 @@ func reversed(host string) string {
 }
 
 // targetOf hashes what a link must share with a new one to be reused in its place.
-func targetOf(owner domain.OwnerID, on domain.ShortDomainName, isPlain bool, url domain.Destination) int64 {
-	return hashOf(string(owner) + " " + string(on) + " " + strconv.FormatBool(isPlain) + " " + string(url))
+func (t *Tables) targetOf(owner domain.OwnerID, on domain.ShortDomainName, isPlain bool, url domain.Destination) int64 {
+	return t.hashOf(string(owner) + " " + string(on) + " " + strconv.FormatBool(isPlain) + " " + string(url))
 }
 
-func hashOf(text string) int64 {
-	sum := sha256.Sum256([]byte(text))
+// hashOf depends on the key if the tables are sealed, so that a guess at a destination cannot be checked.
+func (t *Tables) hashOf(text string) int64 {
+	sum := sha256.Sum256([]byte(t.sealer.Conceal(text)))
 	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
 }

@@ -10,17 +10,32 @@ import (
 	"linkledger/domain"
 )
 
-// searchText gives the text that searches look in for a link.
-func searchText(link domain.Link) string {
+// searchText gives the text that searches look in for a link. If the tables are sealed, it has only the hosts of the
+// destinations, and no title.
+func (t *Tables) searchText(link domain.Link) string {
 	lines := []string{string(link.Code)}
 	if path := link.Code.Path(); !path.IsPlain() {
 		lines = append(lines, string(path))
 	}
-	lines = append(lines, string(link.Title), searchable(link.URL))
-	for _, destination := range otherDestinations(link) {
+	if t.sealer == nil {
+		lines = append(lines, string(link.Title))
+	}
+	for _, destination := range append([]domain.Destination{link.URL}, otherDestinations(link)...) {
+		if t.sealer != nil {
+			destination = originOf(destination)
+		}
 		lines = append(lines, searchable(destination))
 	}
 	return foldForSearch(strings.Join(append(lines, tagText(link.Tags)), "\n"))
+}
+
+// originOf gives a destination's scheme and host, or nothing if it has no host.
+func originOf(destination domain.Destination) domain.Destination {
+	scheme, _, _ := strings.Cut(string(destination), ":")
+	if host := destination.Host(); host != "" {
+		return domain.Destination(scheme + "://" + host)
+	}
+	return ""
 }
 
 // hasSameWords reports whether two states of a link have the same search text, without the cost of folding it.

@@ -52,7 +52,7 @@ func (t *Tables) conditions(args *arguments, filter Filter, domainColumn string,
 		where(everyOwner)
 	}
 	if filter.ExternalID != "" {
-		where("external_id = " + args.add(string(filter.ExternalID)) + " AND " + hasExternalID)
+		where("external_id = " + args.add(t.sealer.Conceal(string(filter.ExternalID))) + " AND " + hasExternalID)
 	}
 	if filter.EverOwnedBy != "" {
 		where(t.tiedCondition(args, filter.EverOwnedBy, tieOwned, tieMade, tieRetargeted))
@@ -146,15 +146,15 @@ func (t *Tables) Due(ctx context.Context, keep domain.Retention, now time.Time, 
 	}
 	var due []domain.Link
 	for column, wait := range waits {
-		// A link with an open report is not purged, and must not take the place of one that is.
-		unreported := fmt.Sprintf(" AND NOT EXISTS (SELECT 1 FROM %s AS report WHERE %s)",
-			t.entries(), onLink("report", "links.code", "'open'"))
+		// A link with an open report or a held account is not purged, and must not take the place of one that is.
+		purgeable := fmt.Sprintf(" AND NOT EXISTS (SELECT 1 FROM %s AS report WHERE %s) AND %s",
+			t.entries(), onLink("report", "links.code", "'open'"), t.noHeldAccountCondition())
 		if column == "expiry_due" {
-			unreported = ""
+			purgeable = ""
 		}
 		query := fmt.Sprintf("SELECT state FROM %s AS links WHERE %s > 0 AND %[2]s <= $1%s ORDER BY %[2]s LIMIT %[4]d",
-			t.links(), column, unreported, limit)
-		links, err := readStates[domain.Link](ctx, t.db, query, now.Add(-wait).UnixMicro())
+			t.links(), column, purgeable, limit)
+		links, err := t.readLinks(ctx, t.db, query, now.Add(-wait).UnixMicro())
 		if err != nil {
 			return nil, err
 		}

@@ -89,5 +89,5 @@ func (t *Tables) tellPartlyUndone(ctx context.Context, sweeps []domain.Sweep) er
 func (t *Tables) LinksByCode(ctx context.Context, codes []domain.Code) ([]domain.Link, error) {
 	var args arguments
 	query := fmt.Sprintf("SELECT state FROM %s WHERE code IN (%s)", t.links(), addAll(&args, codes))
-	return readStates[domain.Link](ctx, t.db, query, args...)
+	return t.readLinks(ctx, t.db, query, args...)
 }

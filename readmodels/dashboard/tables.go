@@ -12,19 +12,20 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/eventstore/sealing"
 	"linkledger/internal/sqldb"
 )
 
 // layout is raised when the tables change, or the way in which their columns are worked out.
 // They hold nothing that the log lacks, so a new layout is rebuilt and not migrated.
-const layout = 9
+const layout = 10
 
 // ErrUnavailable means that the dashboard's database gave no answer.
 var ErrUnavailable = errors.New("the dashboard is unavailable")
 
 var (
 	errDamagedRow  = errors.New("a row is damaged; `projections rebuild dashboard` replaces it")
-	errOtherSource = errors.New("its tables come from an earlier epoch or release; " +
+	errOtherSource = errors.New("its tables come from an earlier epoch or release, or are sealed otherwise; " +
 		"starting a worker, or `projections rebuild dashboard`, replaces them")
 )
 
@@ -50,6 +51,8 @@ type Dialect interface {
 	Unindex(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code) error
 	// Index puts in those of the links with the codes, and of the last rows to be added to the table.
 	Index(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code, added int) error
+	// Scrub makes the database's files forget what was deleted from them, where it can.
+	Scrub(ctx context.Context, db *sql.DB, table string) error
 	// RowKey names the column by which a link's row is found soonest.
 	RowKey() string
 	// Lookups gives the ways to find a tag, or all of some words, in the tables of SearchIndexes. The tag may be empty.
@@ -85,20 +88,25 @@ type SearchTable struct {
 type Tables struct {
 	db      *sql.DB
 	dialect Dialect
-	// source says which log, in which layout, the rows must come from.
+	// sealer is nil unless links' private values are sealed.
+	sealer *sealing.Sealer
+	// source says which log, in which layout and under which key, the rows must come from.
 	source string
 	// suffix ends the names of a draft's tables. It is empty for the live ones.
 	suffix string
 }
 
 // New gives the live tables of a log, without touching the database. Open must have been called on it before their use.
-func New(db *sql.DB, dialect Dialect, epoch domain.Epoch) *Tables {
-	return &Tables{db: db, dialect: dialect, source: fmt.Sprintf("%s/%d", epoch, layout)}
+func New(db *sql.DB, dialect Dialect, epoch domain.Epoch, sealer *sealing.Sealer) *Tables {
+	source := fmt.Sprintf("%s/%d/%s", epoch, layout, sealer.ConcealingKeyID())
+	return &Tables{db: db, dialect: dialect, sealer: sealer, source: source}
 }
 
 // Open gives the live tables of a log, creating them if they are missing. It takes over the database handle.
-func Open(ctx context.Context, db *sql.DB, dialect Dialect, epoch domain.Epoch) (*Tables, error) {
-	t := New(db, dialect, epoch)
+func Open(
+	ctx context.Context, db *sql.DB, dialect Dialect, epoch domain.Epoch, sealer *sealing.Sealer,
+) (*Tables, error) {
+	t := New(db, dialect, epoch, sealer)
 	if err := t.changeSchema(ctx, func(tx *sql.Tx) error { return t.createIfMissing(ctx, tx) }); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -151,21 +159,47 @@ type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-// readStates runs a query whose one column is a state in JSON.
+// A stateReader runs a query whose one column is a state.
+type stateReader[S any] func(ctx context.Context, db querier, query string, args ...any) ([]S, error)
+
+// readStates is the stateReader of all but links.
 func readStates[S any](ctx context.Context, db querier, query string, args ...any) ([]S, error) {
+	decode := func(text []byte) (state S, err error) {
+		if json.Unmarshal(text, &state) != nil {
+			return state, errDamagedRow
+		}
+		return state, nil
+	}
+	return readDecoded(ctx, db, decode, query, args...)
+}
+
+// readLinks is the stateReader of links.
+func (t *Tables) readLinks(ctx context.Context, db querier, query string, args ...any) ([]domain.Link, error) {
+	return readDecoded(ctx, db, t.decodeLink, query, args...)
+}
+
+func (t *Tables) decodeLink(text []byte) (domain.Link, error) {
+	link, err := t.sealer.UnmarshalLink(text)
+	if err != nil && !errors.Is(err, sealing.ErrKeyMissing) {
+		return link, errDamagedRow
+	}
+	return link, err
+}
+
+func readDecoded[S any](
+	ctx context.Context, db querier, decode func([]byte) (S, error), query string, args ...any,
+) ([]S, error) {
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, unavailable(err)
 	}
-	states, err := sqldb.Collect(rows, func(rows *sql.Rows, state *S) error {
+	states, err := sqldb.Collect(rows, func(rows *sql.Rows, state *S) (err error) {
 		var text []byte
 		if err := rows.Scan(&text); err != nil {
 			return err
 		}
-		if json.Unmarshal(text, state) != nil {
-			return errDamagedRow
-		}
-		return nil
+		*state, err = decode(text)
+		return err
 	})
 	return states, unavailable(err)
 }

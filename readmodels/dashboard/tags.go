@@ -34,9 +34,6 @@ func (c tagChanges) add(before, after domain.Link) {
 }
 
 func (c tagChanges) count(link domain.Link, by int) {
-	if link.Purged {
-		return
-	}
 	for _, tag := range link.Tags {
 		c[partyAndTag{link.Owner, tag}] += by
 		c[partyAndTag{"", tag}] += by

@@ -78,14 +78,14 @@ func TestTheCostOfTransparencyFollowsItsPeriod(t *testing.T) {
 		t.Skip("it fills a large dashboard")
 	}
 	t.Run("PostgreSQL", func(t *testing.T) {
-		tables, err := postgres.Open(t.Context(), services.Postgres(t), "epoch")
+		tables, err := postgres.Open(t.Context(), services.Postgres(t), "epoch", nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		expectCostFollowsPeriod(t, tables, tables.TransparencyPagesOnPostgres)
 	})
 	t.Run("SQLite", func(t *testing.T) {
-		tables, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch")
+		tables, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch", nil)
 		if err != nil {
 			t.Fatal(err)
 		}

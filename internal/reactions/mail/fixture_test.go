@@ -49,7 +49,7 @@ func newFixture(t *testing.T, options mailbox.Options) *fixture {
 	f.now = must(eventstore.Decode(first)).Time
 	side := must(sidetable.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "side.db")))
 	t.Cleanup(func() { _ = side.Close() })
-	f.tables = must(dashboardsqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch"))
+	f.tables = must(dashboardsqlite.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch", nil))
 	t.Cleanup(func() { _ = f.tables.Close() })
 	f.Config = mail.Config{
 		Log:        f.log,

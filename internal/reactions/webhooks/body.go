@@ -18,7 +18,7 @@ type body struct {
 	Data      map[string]any `json:"data"`
 }
 
-// bodyOf never reads the record's private part, so no event, however new, can leak one.
+// bodyOf takes only the title from the record's private part, so no event, however new, can leak another value.
 // A farewell says only which link is gone: its old owner can no longer read who took it, to whom or why.
 func bodyOf(record eventstore.Record, farewell bool) ([]byte, error) {
 	var envelope eventstore.Envelope
@@ -32,6 +32,9 @@ func bodyOf(record eventstore.Record, farewell bool) ([]byte, error) {
 		public = nil
 	} else {
 		data["actor"] = envelope.Actor
+		if err := addTitle(data, record); err != nil {
+			return nil, record.Fault(err)
+		}
 	}
 	for name, value := range public {
 		if _, taken := data[name]; !taken {
@@ -42,6 +45,20 @@ func bodyOf(record eventstore.Record, farewell bool) ([]byte, error) {
 		data["code"] = code
 	}
 	return json.Marshal(body{Type: nameOf(record.Type), Timestamp: envelope.Time, Data: data})
+}
+
+// addTitle leaves out a title that was erased. An empty one is news only when it replaces another.
+func addTitle(data map[string]any, record eventstore.Record) error {
+	isDescription := record.Type == domain.LinkDescribed{}.Type()
+	if !isDescription && record.Type != (domain.LinkCreated{}).Type() {
+		return nil
+	}
+	values, err := record.PrivateValues()
+	title, isPrivate := values[eventstore.PrivateTitle]
+	if isPrivate && title.Blank == nil && (title.Value != "" || isDescription) {
+		data["title"] = title.Value
+	}
+	return err
 }
 
 func testBody(hook domain.WebhookID, id domain.WebhookEventID, now time.Time) ([]byte, error) {

@@ -99,7 +99,7 @@ func written(t testing.TB, from stores) []byte {
 
 func read(t testing.TB, content []byte) (*File, error) {
 	t.Helper()
-	return Check(t.Context(), bytes.NewReader(content), int64(len(content)), nil)
+	return Check(t.Context(), bytes.NewReader(content), int64(len(content)), nil, nil)
 }
 
 func backUp(t testing.TB, from stores) *File {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -49,9 +50,18 @@ func (l *logFiller) add(ctx context.Context, record eventstore.Record, same func
 
 func sameID(a, b eventstore.Record) bool { return a.ID == b.ID }
 
-func sameBytes(a, b eventstore.Record) bool {
-	return a.ID == b.ID && bytes.Equal(a.Envelope, b.Envelope) && bytes.Equal(a.Data, b.Data) &&
-		bytes.Equal(a.Private, b.Private)
+// sameEvent compares digests, since the log may already give a blank for a value that the backup has.
+func sameEvent(a, b eventstore.Record) bool {
+	if a.ID != b.ID || !bytes.Equal(a.Envelope, b.Envelope) || !bytes.Equal(a.Data, b.Data) {
+		return false
+	}
+	if bytes.Equal(a.Private, b.Private) {
+		return true
+	}
+	first, firstErr := a.StoredValues()
+	second, secondErr := b.StoredValues()
+	sameDigest := func(a, b eventstore.PrivateValue) bool { return a.Digest() == b.Digest() }
+	return firstErr == nil && secondErr == nil && maps.EqualFunc(first, second, sameDigest)
 }
 
 // finish adds the final events, and then counts the log's events, since nothing locks other writers out of a server.

@@ -11,9 +11,10 @@ import (
 	"linkledger/eventstore"
 )
 
-// finalEvents move the ID allocator on, begin a new epoch, and pause deliveries. Their IDs come from the backup, so
-// that a restore that resumes knows them. The epoch does not: two restores of one backup go different ways.
-func (f *File) finalEvents(now time.Time) ([]eventstore.Record, error) {
+// finalEvents move the ID allocator on, begin a new epoch, pause deliveries, and name the one key that the log is now
+// sealed with, if any. Their IDs come from the backup, so that a restore that resumes knows them. The epoch does not:
+// two restores of one backup go different ways.
+func (f *File) finalEvents(now time.Time, key domain.EncryptionKeyID) ([]eventstore.Record, error) {
 	block, _ := f.newest[eventstore.IDStream].Body.(domain.IDBlockReserved) // A log may have reserved none.
 	started := domain.LogStarted{
 		Epoch:          commands.NewEpoch(),
@@ -24,7 +25,13 @@ func (f *File) finalEvents(now time.Time) ([]eventstore.Record, error) {
 	margin, marginErr := f.finalEvent(eventstore.IDStream, block.Margin(now.Sub(f.Time)), now)
 	start, startErr := f.finalEvent(eventstore.EpochStream, started, now)
 	pause, pauseErr := f.finalEvent(eventstore.DeliveryStream, domain.DeliveriesPaused{}, now)
-	return []eventstore.Record{margin, start, pause}, errors.Join(marginErr, startErr, pauseErr)
+	events := []eventstore.Record{margin, start, pause}
+	if err := errors.Join(marginErr, startErr, pauseErr); err != nil || key == "" {
+		return events, err
+	}
+	sealed := domain.EncryptionKeysSet{KeyIDs: []domain.EncryptionKeyID{key}}
+	keys, err := f.finalEvent(eventstore.EncryptionStream, sealed, now)
+	return append(events, keys), err
 }
 
 // finalEvent gives the record that follows the backup's last in a stream.

@@ -16,6 +16,8 @@ import (
 const (
 	formatName    = "linkledger-backup"
 	formatVersion = 1
+	// sealedVersion is that of a backup whose private values are sealed.
+	sealedVersion = 2
 )
 
 // A line of the file has exactly one of these, and the kinds come in this order.
@@ -35,6 +37,8 @@ type header struct {
 	Version int          `json:"version"`
 	Time    time.Time    `json:"time"`
 	Epoch   domain.Epoch `json:"epoch"`
+	// KeyID names the one key that the private values are sealed with, if they are.
+	KeyID domain.EncryptionKeyID `json:"encryptionKeyId,omitempty"`
 }
 
 // An event's parts are base64, so that no JSON encoder can change a byte of them.
@@ -110,8 +114,9 @@ func (c *Counts) add(l line) {
 
 // A Summary describes a whole backup.
 type Summary struct {
-	Time  time.Time    `json:"time"`
-	Epoch domain.Epoch `json:"epoch"`
+	Time  time.Time              `json:"time"`
+	Epoch domain.Epoch           `json:"epoch"`
+	KeyID domain.EncryptionKeyID `json:"encryptionKeyId,omitempty"`
 	Counts
 	// SHA256 is the digest of every line before the trailer, in hexadecimal.
 	SHA256 string `json:"sha256"`

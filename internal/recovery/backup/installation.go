@@ -8,6 +8,7 @@ import (
 
 	"linkledger/clicks"
 	"linkledger/commands"
+	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/recovery"
 )
@@ -26,6 +27,8 @@ type Installation interface {
 // A RestoreRequest is what an operator says to linkledger restore.
 type RestoreRequest struct {
 	File *File
+	// KeyID names the key that the installation's log seals with, if it does.
+	KeyID domain.EncryptionKeyID
 	// TakeOver allows read models that are in use, and recovers from them what the backup lacks.
 	TakeOver bool
 	Progress ProgressFunc
@@ -57,6 +60,7 @@ func Restore(ctx context.Context, installation Installation, request RestoreRequ
 		return Restored{}, err
 	}
 	log.Store = into.Log
+	into.KeyID = request.KeyID
 	into.afterLog = func(ctx context.Context) error {
 		return request.takeOverStores(ctx, installation, log, stores, before)
 	}
@@ -77,7 +81,7 @@ func (r RestoreRequest) check(
 	}
 	if log.Store != nil {
 		inSideTable := inspection.Find(recovery.SideTable).Contents.Restoring
-		if _, err := r.File.checkTarget(ctx, log.Store, inSideTable); err != nil {
+		if _, err := r.File.checkTarget(ctx, log.Store, r.KeyID, inSideTable); err != nil {
 			return inspection, err
 		}
 	}

@@ -49,13 +49,13 @@ func newReader(in io.Reader) (*reader, error) {
 	if err != nil || first.Header == nil || first.Header.Format != formatName {
 		return nil, errNotBackup
 	}
-	if first.Header.Version != formatVersion {
+	if first.Header.Version != formatVersion && first.Header.Version != sealedVersion {
 		return nil, fmt.Errorf(
-			"the backup is of version %d and this release reads only version %d; run a newer release",
-			first.Header.Version, formatVersion,
+			"the backup is of version %d and this release reads only up to version %d; run a newer release",
+			first.Header.Version, sealedVersion,
 		)
 	}
-	r.summary = Summary{Time: first.Header.Time, Epoch: first.Header.Epoch}
+	r.summary = Summary{Time: first.Header.Time, Epoch: first.Header.Epoch, KeyID: first.Header.KeyID}
 	return r, nil
 }
 

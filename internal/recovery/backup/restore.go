@@ -8,6 +8,7 @@ import (
 	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/eventstore/sealing"
 	"linkledger/internal/sidetable"
 )
 
@@ -16,6 +17,8 @@ type Target struct {
 	Log    eventstore.Store
 	Side   *sidetable.Table
 	Clicks clicks.Importer
+	// KeyID names the key that Log seals with, if it does.
+	KeyID domain.EncryptionKeyID
 	// afterLog runs once the log is whole and in its new epoch, before any other store is written.
 	// Nothing serves the log until it has succeeded, and it runs again if the restore is resumed.
 	afterLog func(context.Context) error
@@ -31,7 +34,7 @@ type Restored struct {
 
 // Restore fills an empty log, or goes on with a restore of this backup that was interrupted.
 func (f *File) Restore(ctx context.Context, into Target, now time.Time, report ProgressFunc) (Restored, error) {
-	finalEvents, err := f.finalEvents(now)
+	finalEvents, err := f.finalEvents(now, into.KeyID)
 	if err != nil {
 		return Restored{}, err
 	}
@@ -41,6 +44,7 @@ func (f *File) Restore(ctx context.Context, into Target, now time.Time, report P
 	}
 	r := &restore{
 		Target:      into,
+		opener:      f.opener,
 		finalEvents: finalEvents,
 		result:      Restored{Resumed: resumed},
 		events:      newLogFiller(into.Log),
@@ -59,6 +63,7 @@ func (f *File) Restore(ctx context.Context, into Target, now time.Time, report P
 // A restore is one attempt. Every step of it can be repeated.
 type restore struct {
 	Target
+	opener      *sealing.Sealer
 	finalEvents []eventstore.Record
 	result      Restored
 
@@ -69,7 +74,7 @@ type restore struct {
 
 func (r *restore) add(ctx context.Context, l line) error {
 	if l.Event != nil {
-		return r.events.add(ctx, l.Event.record(), sameBytes)
+		return r.events.add(ctx, r.opener.Open(l.Event.record()), sameEvent)
 	}
 	if err := r.finishLog(ctx); err != nil {
 		return err

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
+	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/recovery"
 	"linkledger/internal/sidetable"
@@ -30,10 +32,19 @@ func checkFinished(ctx context.Context, log eventstore.Store, table *sidetable.T
 	return cmp.Or(recovery.CheckRestoreFinished(ctx, log, inSideTable), tableErr)
 }
 
+// mark names the backup, and the key that it is being restored under. A restore that went on under another key would
+// leave a log that needs both, and says that it needs one.
+func (f *File) mark(key domain.EncryptionKeyID) eventstore.BackupDigest {
+	if key == "" {
+		return eventstore.BackupDigest(f.SHA256)
+	}
+	return eventstore.BackupDigest(f.SHA256 + " under the encryption key " + string(key))
+}
+
 // checkTarget fails with errOtherData unless a log is empty, or holds an unfinished restore of this backup.
 // In that case it reports that the restore resumes. It changes nothing.
 func (f *File) checkTarget(
-	ctx context.Context, log eventstore.Store, inSideTable eventstore.BackupDigest,
+	ctx context.Context, log eventstore.Store, key domain.EncryptionKeyID, inSideTable eventstore.BackupDigest,
 ) (resumed bool, err error) {
 	digest, err := log.UnfinishedRestore(ctx)
 	if err != nil {
@@ -46,7 +57,10 @@ func (f *File) checkTarget(
 		return false, err
 	case digest == "":
 		return false, fmt.Errorf("%w, and nothing was changed; restore into an empty one", errOtherData)
-	case digest != eventstore.BackupDigest(f.SHA256):
+	case digest != f.mark(key) && strings.HasPrefix(string(digest), f.SHA256):
+		return false, fmt.Errorf("%w: part of this backup (%s); finish restoring it with the --encryption-key-file "+
+			"that it began with, if any, or use an empty store", errOtherData, digest)
+	case digest != f.mark(key):
 		return false, fmt.Errorf("%w: part of another backup, whose SHA-256 is %s; "+
 			"finish restoring that, or use an empty store", errOtherData, digest)
 	}
@@ -59,11 +73,11 @@ func (f *File) markUnfinished(ctx context.Context, into Target) (resumed bool, e
 	if err != nil {
 		return false, err
 	}
-	resumed, err = f.checkTarget(ctx, into.Log, inSideTable)
+	resumed, err = f.checkTarget(ctx, into.Log, into.KeyID, inSideTable)
 	if err != nil {
 		return false, err
 	}
-	return resumed, into.Log.MarkRestore(ctx, eventstore.BackupDigest(f.SHA256))
+	return resumed, into.Log.MarkRestore(ctx, f.mark(into.KeyID))
 }
 
 // markFinished lets processes serve the log.

@@ -17,14 +17,17 @@ import (
 	"linkledger/clicks"
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/eventstore/sealing"
 	"linkledger/internal/sidetable"
 )
 
-// A Source is what a backup is taken from. It may be in use. Side and Clicks may be nil.
+// A Source is what a backup is taken from. It may be in use. All but Log may be nil.
 type Source struct {
 	Log    eventstore.Store
 	Side   *sidetable.Table
 	Clicks clicks.Exporter
+	// Sealer seals every private value of the backup, whether or not the log has it sealed.
+	Sealer *sealing.Sealer
 }
 
 // Write writes a backup, dated now.
@@ -48,6 +51,9 @@ func Write(ctx context.Context, out io.Writer, from Source, now time.Time, repor
 		progress: Progress{Stage: Writing},
 	}
 	head := header{Format: formatName, Version: formatVersion, Time: domain.Instant(now), Epoch: started.Epoch}
+	if head.KeyID = from.Sealer.KeyID(); head.KeyID != "" {
+		head.Version = sealedVersion
+	}
 	if err := w.putAll(ctx, head, from); err != nil {
 		return Summary{}, err
 	}
@@ -56,7 +62,7 @@ func Write(ctx context.Context, out io.Writer, from Source, now time.Time, repor
 		return Summary{}, err
 	}
 	report.send(w.progress)
-	return Summary{Time: head.Time, Epoch: head.Epoch, Counts: end.Counts, SHA256: end.SHA256}, nil
+	return Summary{Time: head.Time, Epoch: head.Epoch, KeyID: head.KeyID, Counts: end.Counts, SHA256: end.SHA256}, nil
 }
 
 type writer struct {
@@ -87,7 +93,7 @@ func (w *writer) putAll(ctx context.Context, head header, from Source) (err erro
 	if err := w.put(line{Header: &head}); err != nil {
 		return err
 	}
-	if err := w.putEvents(ctx, from.Log); err != nil {
+	if err := w.putEvents(ctx, from); err != nil {
 		return err
 	}
 	if from.Side != nil {
@@ -104,18 +110,43 @@ func (w *writer) putAll(ctx context.Context, head header, from Source) (err erro
 		func(click clicks.Click) error { return w.put(line{Click: &click}) })
 }
 
-func (w *writer) putEvents(ctx context.Context, log eventstore.Reader) error {
-	head, err := log.Head(ctx)
+// putEvents writes the log up to its head. An erasure that comes meanwhile blanks the events that are read after it, so
+// the backup then goes on until it has that erasure too.
+func (w *writer) putEvents(ctx context.Context, from Source) error {
+	end, err := from.Log.Head(ctx)
 	if err != nil {
 		return err
 	}
-	records := pager{log: log}
-	for {
-		record, found, err := records.next(ctx)
-		if err != nil || !found || head.Before(record.Position) {
+	for written := (eventstore.Position{}); written.Before(end); {
+		if err := w.putEventsBetween(ctx, from, written, end); err != nil {
 			return err
 		}
-		w.progress.Done = float64(record.Position.Commit) / float64(max(head.Commit, 1))
+		lastErasure, _, err := from.Log.ReadLast(ctx, eventstore.ErasureStream)
+		if err != nil {
+			return err
+		}
+		written = end
+		end = lastErasure.Position
+	}
+	return nil
+}
+
+func (w *writer) putEventsBetween(ctx context.Context, from Source, after, through eventstore.Position) error {
+	records := pager{log: from.Log, after: after}
+	for {
+		record, found, err := records.next(ctx)
+		if err != nil || !found || through.Before(record.Position) {
+			return err
+		}
+		// A backup with such a value could not be restored whole, and must not take the place of one that can.
+		_, err = record.PrivateValues()
+		if errors.Is(err, eventstore.ErrUnlistedBlank) || errors.Is(err, eventstore.ErrSealed) {
+			return record.Fault(err)
+		}
+		if record, err = from.Sealer.Seal(record); err != nil {
+			return err
+		}
+		w.progress.Done = float64(record.Position.Commit) / float64(max(through.Commit, 1))
 		if err := w.put(line{Event: eventOf(record)}); err != nil {
 			return err
 		}

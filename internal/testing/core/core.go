@@ -18,6 +18,7 @@ import (
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/eventstore/erasure"
 	"linkledger/internal/jobs/signing"
 	"linkledger/internal/reactions/webhooks"
 	"linkledger/internal/sidetable"
@@ -70,10 +71,11 @@ func NewAt(t testing.TB, baseURL string, changes ...func(*commands.Config)) *Cor
 	t.Helper()
 	ctx, dir := t.Context(), t.TempDir()
 	c := &Core{t: t, Log: testlog.New(t)}
+	c.Log.Store = erasure.Mask(c.Log.Store)
 	started, err := commands.StartLog(ctx, c.Log)
 	c.check(err)
 
-	tables, err := dashboardsqlite.Open(ctx, filepath.Join(dir, "dashboard.db"), started.Epoch)
+	tables, err := dashboardsqlite.Open(ctx, filepath.Join(dir, "dashboard.db"), started.Epoch, nil)
 	c.check(err)
 	t.Cleanup(func() { _ = tables.Close() })
 	tree, err := auditsqlite.Open(ctx, filepath.Join(dir, "audit.db"), started.Epoch)
@@ -104,6 +106,7 @@ func NewAt(t testing.TB, baseURL string, changes ...func(*commands.Config)) *Cor
 		Admins:       lists,
 		Sweeps:       lists,
 		Reports:      lists,
+		AllReports:   lists,
 		Members:      lists,
 		Holdings:     lists,
 		Contacts:     c.Side,
@@ -149,6 +152,7 @@ func NewAt(t testing.TB, baseURL string, changes ...func(*commands.Config)) *Cor
 		Receipts:      domain.Receipts{Secret: started.PermutationKey, ConsoleURL: baseURL + "/console"},
 		ShortDomains:  shortDomains,
 		Clicks:        &clicks.Reader{Store: clickStore},
+		Overwrites:    true,
 		WebhookStatus: c.Webhooks.Status,
 	}
 	c.Queries = queries.New(c.QueriesConfig)

@@ -118,7 +118,7 @@ func (s *stoppingLog) AppendMany(ctx context.Context, records []eventstore.Recor
 func restorePartly(t *testing.T, path string, log eventstore.Store, appends int) {
 	t.Helper()
 	content := strings.NewReader(readFile(t, path))
-	file, err := backup.Check(t.Context(), content, content.Size(), nil)
+	file, err := backup.Check(t.Context(), content, content.Size(), nil, nil)
 	noError(t, err)
 	target := backup.Target{Log: &stoppingLog{log, appends}}
 	if _, err := file.Restore(t.Context(), target, time.Now(), nil); !errors.Is(err, errKilled) {

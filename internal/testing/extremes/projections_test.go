@@ -32,11 +32,11 @@ func TestNoValueThatACommandAcceptsHaltsAProjection(t *testing.T) {
 
 	for name, open := range map[string]func(*testing.T) projections.Model{
 		"the dashboard on SQLite": func(t *testing.T) projections.Model {
-			tables, err := sqlitedashboard.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch")
+			tables, err := sqlitedashboard.Open(t.Context(), filepath.Join(t.TempDir(), "dashboard.db"), "epoch", nil)
 			return closeLater(t, tables, err)
 		},
 		"the dashboard on PostgreSQL": func(t *testing.T) projections.Model {
-			tables, err := postgresdashboard.Open(t.Context(), services.Postgres(t), "epoch")
+			tables, err := postgresdashboard.Open(t.Context(), services.Postgres(t), "epoch", nil)
 			return closeLater(t, tables, err)
 		},
 		"the audit tree on SQLite": func(t *testing.T) projections.Model {
@@ -48,7 +48,7 @@ func TestNoValueThatACommandAcceptsHaltsAProjection(t *testing.T) {
 			return closeLater(t, tree, err)
 		},
 		"Redis": func(t *testing.T) projections.Model {
-			return redismodel.New(services.StartRedis(t).Client, "epoch", service.Log)
+			return redismodel.New(services.StartRedis(t).Client, "epoch", service.Log, nil)
 		},
 		"ClickHouse": func(t *testing.T) projections.Model {
 			db, err := clickhouse.Open(services.StartClickHouse(t).URL)

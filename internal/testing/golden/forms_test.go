@@ -80,7 +80,7 @@ func reportForm(r domain.Report) form {
 		"statement": r.Statement,
 		"filedAt":   r.FiledAt,
 		"status":    r.Status,
-		"erased":    r.Erased,
+		"erased":    r.ContactErased,
 		"events":    r.Events,
 		"updatedAt": r.UpdatedAt,
 		"decision": form{

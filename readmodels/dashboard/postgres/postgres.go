@@ -9,18 +9,19 @@ import (
 	"strings"
 
 	"linkledger/domain"
+	"linkledger/eventstore/sealing"
 	"linkledger/internal/sqldb"
 	"linkledger/readmodels/dashboard"
 )
 
 // Open connects, and creates the tables if they are missing. Several processes may do so at once.
 // If waiting for the server could help, the error wraps dashboard.ErrUnavailable.
-func Open(ctx context.Context, url string, epoch domain.Epoch) (*dashboard.Tables, error) {
+func Open(ctx context.Context, url string, epoch domain.Epoch, sealer *sealing.Sealer) (*dashboard.Tables, error) {
 	db, err := sqldb.SharedPostgres().Open(url)
 	if err != nil {
 		return nil, err
 	}
-	tables, err := dashboard.Open(ctx, db, dialect{}, epoch)
+	tables, err := dashboard.Open(ctx, db, dialect{}, epoch, sealer)
 	if err != nil && !sqldb.IsRefusal(err) {
 		return nil, fmt.Errorf("%w: %w", dashboard.ErrUnavailable, err)
 	}
@@ -28,8 +29,8 @@ func Open(ctx context.Context, url string, epoch domain.Epoch) (*dashboard.Table
 }
 
 // New gives the tables that Open has created, or will have before their first use, on another handle.
-func New(db *sql.DB, epoch domain.Epoch) *dashboard.Tables {
-	return dashboard.New(db, dialect{}, epoch)
+func New(db *sql.DB, epoch domain.Epoch, sealer *sealing.Sealer) *dashboard.Tables {
+	return dashboard.New(db, dialect{}, epoch, sealer)
 }
 
 type dialect struct{}
@@ -118,7 +119,7 @@ func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []da
 		column(rows, func(r dashboard.Row) int64 { return r.RetainedFrom }),
 		column(rows, func(r dashboard.Row) string { return string(r.ShortDomain) }),
 		column(rows, func(r dashboard.Row) int64 { return r.Branches }),
-		column(rows, func(r dashboard.Row) string { return string(r.ExternalID) }),
+		column(rows, func(r dashboard.Row) string { return r.ExternalID }),
 	)
 	return err
 }
@@ -128,6 +129,12 @@ func (dialect) Unindex(context.Context, *sql.Tx, string, []domain.Code) error { 
 
 // Index has nothing to do either.
 func (dialect) Index(context.Context, *sql.Tx, string, []domain.Code, int) error { return nil }
+
+// Scrub replaces the planner's samples of the links. Old rows stay in PostgreSQL's files until it uses their room again.
+func (dialect) Scrub(ctx context.Context, db *sql.DB, table string) error {
+	_, err := db.ExecContext(ctx, "ANALYZE "+table)
+	return err
+}
 
 func (dialect) RowKey() string { return "code" }
 

@@ -13,7 +13,7 @@ import (
 func TestTables(t *testing.T) {
 	tablestest.Run(t, func(t *testing.T) tablestest.Opener {
 		url := services.Postgres(t)
-		return func(epoch domain.Epoch) (*dashboard.Tables, error) { return Open(t.Context(), url, epoch) }
+		return func(epoch domain.Epoch) (*dashboard.Tables, error) { return Open(t.Context(), url, epoch, nil) }
 	})
 }
 
@@ -23,7 +23,7 @@ func TestSeveralProcessesCreateTheTablesAtOnceAndAgainIfOneIsDropped(t *testing.
 		var opening sync.WaitGroup
 		for range 8 {
 			opening.Go(func() {
-				tables, err := Open(t.Context(), url, "epoch")
+				tables, err := Open(t.Context(), url, "epoch", nil)
 				if err == nil {
 					_, err = tables.Progress(t.Context())
 					_ = tables.Close()

@@ -4,9 +4,11 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 
 	"linkledger/domain"
+	"linkledger/eventstore/sealing"
 	"linkledger/internal/sqldb"
 	"linkledger/readmodels/dashboard"
 )
@@ -27,12 +29,12 @@ var settings = sqldb.SQLite{
 }
 
 // Open opens the file, creating it as needed.
-func Open(ctx context.Context, path string, epoch domain.Epoch) (*dashboard.Tables, error) {
+func Open(ctx context.Context, path string, epoch domain.Epoch, sealer *sealing.Sealer) (*dashboard.Tables, error) {
 	db, err := settings.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	tables, err := dashboard.Open(ctx, db, dialect{}, epoch)
+	tables, err := dashboard.Open(ctx, db, dialect{}, epoch, sealer)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
@@ -62,6 +64,13 @@ func (dialect) IsRareTag(context.Context, *sql.DB, string, domain.Tag) (bool, er
 	return false, nil
 }
 
+// Scrub writes the file anew, which holds up the dashboard's follower but no reader. The index of words comes first,
+// since it only marks what was deleted until it is merged.
+func (dialect) Scrub(ctx context.Context, db *sql.DB, table string) error {
+	_, err := db.ExecContext(ctx, fmt.Sprintf("INSERT INTO %s (%[1]s) VALUES ('optimize'); VACUUM", wordsOf(table)))
+	return errors.Join(err, sqldb.EmptyWAL(ctx, db))
+}
+
 func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []dashboard.Row) error {
 	const values = " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 	put, err := tx.PrepareContext(ctx, "INSERT INTO "+table+values+dashboard.UpsertClause)
@@ -74,7 +83,7 @@ func (dialect) PutLinks(ctx context.Context, tx *sql.Tx, table string, rows []da
 	for _, r := range rows {
 		_, err := put.ExecContext(ctx, string(r.Code), string(r.Owner), r.CreatedAt, string(r.Standing),
 			r.ExpiresAt, r.ExpiryDue, r.DeletedAt, r.Target, r.Tags, r.Search, r.State, r.Domain, r.Custom, r.Lengthy,
-			r.Address, r.IssuedAt, r.StartsAt, r.RetainedFrom, string(r.ShortDomain), r.Branches, string(r.ExternalID))
+			r.Address, r.IssuedAt, r.StartsAt, r.RetainedFrom, string(r.ShortDomain), r.Branches, r.ExternalID)
 		if err != nil {
 			return err
 		}

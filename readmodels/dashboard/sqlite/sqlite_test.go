@@ -12,6 +12,6 @@ import (
 func TestTables(t *testing.T) {
 	tablestest.Run(t, func(t *testing.T) tablestest.Opener {
 		path := filepath.Join(t.TempDir(), "dashboard.db")
-		return func(epoch domain.Epoch) (*dashboard.Tables, error) { return Open(t.Context(), path, epoch) }
+		return func(epoch domain.Epoch) (*dashboard.Tables, error) { return Open(t.Context(), path, epoch, nil) }
 	})
 }

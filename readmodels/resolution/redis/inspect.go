@@ -12,6 +12,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/eventstore/sealing"
 )
 
 // A StoredRecord is a link's record as it was found, for checking against the log.
@@ -39,7 +40,11 @@ func (m *Model) Inspect(ctx context.Context, cursor string, limit int) (found []
 			continue
 		}
 		stored := StoredRecord{Code: domain.Code(codes[i])}
-		if r, ok := held.record(i, stored.Code); ok {
+		r, err := m.record(held, i, stored.Code)
+		if errors.Is(err, sealing.ErrKeyMissing) {
+			return nil, "", err
+		}
+		if err == nil {
 			stored.Link = &r.link
 			stored.Through = parsePosition(r.through)
 		}
@@ -53,11 +58,10 @@ func (m *Model) scan(ctx context.Context, cursor string, limit int) (codes []str
 	if err != nil {
 		return nil, "", err
 	}
-	live, err := m.client.HGet(ctx, m.key, "live").Result()
-	if err != nil && !errors.Is(err, goredis.Nil) {
+	prefix, err := m.livePrefix(ctx)
+	if err != nil {
 		return nil, "", err
 	}
-	prefix := m.key + ":" + cmp.Or(live, "first") + ":" // as model.lua names them
 	keys, to, err := m.client.Scan(ctx, from, prefix+"*", int64(limit)).Result()
 	for _, key := range keys {
 		codes = append(codes, strings.TrimPrefix(key, prefix))
@@ -66,4 +70,13 @@ func (m *Model) scan(ctx context.Context, cursor string, limit int) (codes []str
 		next = strconv.FormatUint(to, 10)
 	}
 	return codes, next, err
+}
+
+// livePrefix begins the keys of the live generation's records, as model.lua names them.
+func (m *Model) livePrefix(ctx context.Context) (string, error) {
+	live, err := m.client.HGet(ctx, m.key, "live").Result()
+	if err != nil && !errors.Is(err, goredis.Nil) {
+		return "", err
+	}
+	return m.key + ":" + cmp.Or(live, "first") + ":", nil
 }

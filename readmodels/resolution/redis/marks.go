@@ -13,7 +13,7 @@ import (
 func ReadMarks(ctx context.Context, client *goredis.Client, epochs []domain.Epoch) ([]eventstore.Mark, error) {
 	var marks []eventstore.Mark
 	for _, epoch := range epochs {
-		held, err := New(client, epoch, nil).read(ctx)
+		held, err := New(client, epoch, nil, nil).read(ctx)
 		if err != nil {
 			return nil, err
 		}

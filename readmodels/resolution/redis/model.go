@@ -16,6 +16,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/eventstore/sealing"
 	"linkledger/readmodels/resolution"
 )
 
@@ -30,17 +31,20 @@ type Model struct {
 	client *goredis.Client
 	script *goredis.Script
 	log    eventstore.StreamReader
+	// sealer is nil unless links' private values are sealed.
+	sealer *sealing.Sealer
 	// key names the hash of bookmarks, and begins the name of every record.
 	key   string
 	draft string
 }
 
 // New makes the live model of a log. It does not need Redis to be up.
-func New(client *goredis.Client, epoch domain.Epoch, log eventstore.StreamReader) *Model {
+func New(client *goredis.Client, epoch domain.Epoch, log eventstore.StreamReader, sealer *sealing.Sealer) *Model {
 	return &Model{
 		client: client,
 		script: goredis.NewScript(source),
 		log:    log,
+		sealer: sealer,
 		key:    fmt.Sprintf("linkledger:{%s}:links%d", epoch, layout),
 	}
 }
@@ -83,9 +87,9 @@ func (m *Model) Lookup(ctx context.Context, code domain.Code) (resolution.Copy, 
 	if err != nil {
 		return resolution.Copy{}, err
 	}
-	found, ok := held.record(0, code)
-	if !ok || held.halted != "" { // A halted model may hold events that the log has lost.
-		return resolution.Copy{}, nil
+	found, err := m.record(held, 0, code)
+	if err != nil || held.halted != "" { // A halted model may hold events that the log has lost.
+		return resolution.Copy{}, nil //nolint:nilerr // The log is read instead.
 	}
 	shared := resolution.Copy{Link: &found.link, Through: parsePosition(found.through)}
 	// Work out the record's age on Redis's clock, and count it back from began. Redis read its clock after began, so
@@ -99,7 +103,7 @@ func (m *Model) Lookup(ctx context.Context, code domain.Code) (resolution.Copy, 
 
 // Offer implements resolution.Shared.
 func (m *Model) Offer(ctx context.Context, offered resolution.Copy) error {
-	state, err := stateText(*offered.Link)
+	state, err := m.stateText(*offered.Link)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func setUp(t *testing.T) fixture {
 	t.Helper()
 	t.Parallel()
 	f := fixture{t: t, redis: services.StartRedis(t), log: testlog.New(t)}
-	f.Model = New(f.redis.Client, "epoch", f.log)
+	f.Model = New(f.redis.Client, "epoch", f.log, nil)
 	f.log.Write("menu", testlog.Created("menu"))
 	return f
 }
@@ -108,7 +108,7 @@ func TestRecordsAreWholeAndHoldNoNote(t *testing.T) {
 	if strings.Contains(value(), "example.") {
 		t.Errorf("after a purge, Redis holds %s", value())
 	}
-	other, err := New(f.redis.Client, "another", f.log).Lookup(t.Context(), "menu")
+	other, err := New(f.redis.Client, "another", f.log, nil).Lookup(t.Context(), "menu")
 	if other.Link != nil || err != nil {
 		t.Errorf("another log finds %+v, %v", other.Link, err)
 	}

@@ -49,7 +49,7 @@ func (m *Model) Apply(ctx context.Context, from eventstore.Bookmark, records []e
 	to := records[len(records)-1].Bookmark()
 	args := []string{from.Text(), to.Text(), positionText(to.Position)}
 	for _, link := range links {
-		state, err := stateText(link)
+		state, err := m.stateText(link)
 		if err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func (m *Model) evolve(ctx context.Context, records []eventstore.Record) ([]doma
 		code := domain.Code(text)
 		var nextRevision domain.Revision
 		if i < len(existing) {
-			if found, ok := held.record(i, code); ok {
+			if found, err := m.record(held, i, code); err == nil {
 				links[i] = found.link
 				nextRevision = found.link.Revision + 1
 			}

@@ -1,7 +1,7 @@
 package redis
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strconv"
@@ -22,36 +22,50 @@ type record struct {
 	through, asOf string
 }
 
+var errNoRecord = errors.New("the record is missing or damaged")
+
 // record reads the value at an index. One that cannot be read counts as missing, and the next write replaces it.
-func (s snapshot) record(index int, code domain.Code) (record, bool) {
+func (m *Model) record(s snapshot, index int, code domain.Code) (r record, err error) {
 	parts := strings.SplitN(s.records[index], " ", 5)
 	if len(parts) != 5 {
-		return record{}, false
+		return record{}, errNoRecord
 	}
 	revision, followed, state := parts[0], parts[1], strings.TrimPrefix(parts[4], behaviourMark)
-	r := record{through: parts[2], asOf: parts[3]}
-	if json.Unmarshal([]byte(state), &r.link) != nil || r.link.Code != code || revisionText(r.link) != revision {
-		return record{}, false
+	r = record{through: parts[2], asOf: parts[3]}
+	if r.link, err = m.sealer.UnmarshalLink([]byte(strings.TrimPrefix(state, sealedMark))); err != nil {
+		return record{}, err
+	}
+	if r.link.Code != code || revisionText(r.link) != revision {
+		return record{}, errNoRecord
+	}
+	if r.link.Purged {
+		r.link = r.link.WithoutLabels() // Format version 1 kept them.
 	}
 	// The projection keeps a followed record up to date, so the record is as current as the projection is.
 	if followed == "1" {
 		r.through = max(r.through, s.position)
 		r.asOf = max(r.asOf, s.watermark)
 	}
-	return r, true
+	return r, nil
 }
 
 // behaviourMark comes before the JSON of a link that is not plain. A release that knows no passwords or limits then
 // cannot read the record, where it would otherwise ignore those fields and serve the link open.
 const behaviourMark = "behaviour"
 
+// sealedMark does the same for a release that would take a sealed destination to be empty.
+const sealedMark = "sealed"
+
 // stateText gives a link as its record holds it.
-func stateText(link domain.Link) (string, error) {
-	state, err := json.Marshal(link)
-	if link.IsPlain() {
-		return string(state), err
+func (m *Model) stateText(link domain.Link) (string, error) {
+	state, err := m.sealer.MarshalLink(link)
+	switch {
+	case m.sealer != nil:
+		return sealedMark + string(state), err
+	case !link.IsPlain():
+		return behaviourMark + string(state), err
 	}
-	return behaviourMark + string(state), err
+	return string(state), err
 }
 
 func revisionText(link domain.Link) string { return strconv.FormatInt(int64(link.Revision), 10) }
