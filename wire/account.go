@@ -44,6 +44,8 @@ type Account struct {
 	DeactivationReason domain.Reason      `json:"deactivationReason,omitempty"`
 	Keys               []Key              `json:"keys"`
 	Teams              domain.Memberships `json:"teams,omitempty"`
+	// Held is false for a reader who may not know of the account's holds.
+	Held bool `json:"held,omitempty"`
 	// SignedInAt is the latest single sign-on. An account that an admin made has none.
 	SignedInAt *time.Time `json:"signedInAt,omitempty"`
 	// Transfer is the latest of all the account's links.
@@ -69,6 +71,7 @@ func NewAccount(account domain.Account) Account {
 		SuspensionReason: account.Suspension,
 		Keys:             Map(account.Keys, newKey),
 		Teams:            account.Teams,
+		Held:             len(account.Holds) > 0,
 		SignedInAt:       orNull(account.SignedInAt),
 		Transfer:         newAccountTransfer(account.Transfer),
 

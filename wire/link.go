@@ -110,7 +110,7 @@ type Link struct {
 	ShortURL    string                 `json:"shortUrl"`
 	ShortDomain domain.ShortDomainName `json:"shortDomain"`
 	Path        domain.Path            `json:"path"`
-	// URL is null once the link is purged.
+	// URL is null once the link is purged, and in a past state if it was erased.
 	URL       *domain.Destination `json:"url"`
 	Status    domain.Status       `json:"status"`
 	Owner     domain.OwnerID      `json:"owner"`
@@ -125,6 +125,9 @@ type Link struct {
 	Disabled       bool       `json:"disabled"`
 	DeletedAt      *time.Time `json:"deletedAt"`
 	ImportedClicks int64      `json:"importedClicks"`
+	// Held tells only of holds on the link itself. ErasedAt is the time of its latest erasure.
+	Held     bool       `json:"held"`
+	ErasedAt *time.Time `json:"erasedAt"`
 
 	ExternalID   *domain.ExternalID  `json:"externalId"`
 	StartsAt     *time.Time          `json:"startsAt"`
@@ -166,6 +169,8 @@ func NewLink(link domain.Link, shortURL string, at time.Time) Link {
 		Disabled:       link.Disabled,
 		DeletedAt:      orNull(link.DeletedAt),
 		ImportedClicks: link.ImportedClicks,
+		Held:           len(link.Holds) > 0,
+		ErasedAt:       orNull(link.Erasure.At),
 		ExternalID:     orNull(link.ExternalID),
 		StartsAt:       orNull(link.StartsAt),
 		MaxVisits:      orNull(link.MaxVisits),

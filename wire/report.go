@@ -32,6 +32,8 @@ type Report struct {
 	Evidence  domain.Evidence       `json:"evidence,omitempty"`
 	Contact   domain.Contact        `json:"contact,omitempty"`
 	CreatedAt time.Time             `json:"createdAt"`
+	// Erased means that the reporter's statement was erased, so that Reason is empty.
+	Erased bool `json:"erased,omitempty"`
 
 	// URL is where the link led when it was reported, and LinkRevision a revision at which it did.
 	URL          domain.Destination `json:"url,omitempty"`
@@ -50,7 +52,7 @@ type Report struct {
 	StillOpen *int `json:"stillOpen,omitempty"`
 }
 
-// NewReport shows what a report's own events say.
+// NewReport shows what a report's own events say. A report from a read model lacks its statement, and will not do.
 func NewReport(report domain.Report) Report {
 	return Report{
 		ID:             report.ID,
@@ -61,6 +63,7 @@ func NewReport(report domain.Report) Report {
 		Reason:         report.Statement,
 		Evidence:       report.Evidence,
 		CreatedAt:      report.FiledAt,
+		Erased:         report.IsErased(),
 		DecidedAt:      orNull(report.DecidedAt),
 		DecidedBy:      report.Decision.By,
 		Note:           report.Decision.Note,

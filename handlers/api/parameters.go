@@ -38,6 +38,15 @@ func (r request) checkQuery() error {
 
 func (r request) parameter(name string) string { return r.URL.Query().Get(name) }
 
+// boolParameter gives false if there is none.
+func (r request) boolParameter(name string) (bool, error) {
+	text := r.parameter(name)
+	if r.URL.Query().Has(name) && text != "true" && text != "false" {
+		return false, domain.InvalidValue(name, "must be true or false")
+	}
+	return text == "true", nil
+}
+
 // timeParameter gives the zero time if there is none. The + of an offset arrives as a space unless it was escaped.
 func (r request) timeParameter(name string) (time.Time, error) {
 	if text := r.parameter(name); text != "" {

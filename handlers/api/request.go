@@ -71,3 +71,12 @@ func orZero[T any](pointer *T) T {
 	}
 	return *pointer
 }
+
+// notEmpty is orZero for a field that narrows what a request does. An empty one is more likely a script's unset
+// variable than a wish to do more, so it is refused.
+func notEmpty[T ~string](field string, pointer *T) (T, error) {
+	if pointer != nil && *pointer == "" {
+		return "", domain.InvalidValue(field, "must not be empty; give one, or leave it out")
+	}
+	return orZero(pointer), nil
+}

@@ -145,6 +145,20 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/reports/{id}/decision", handler: withBody(s.decideReport), lane: takedown},
 		{method: "DELETE", path: "/reports/{id}/contact", handler: withReason(s.eraseContact), parameters: reason},
 
+		// holds.go
+		{method: "POST", path: "/links/{code}/hold", handler: s.changeLink(s.Commands.HoldLink), lane: takedown},
+		{method: "POST", path: "/links/{code}/release", handler: withBody(s.releaseLink)},
+		{method: "POST", path: "/accounts/{id}/hold", handler: s.changeStanding(s.Commands.HoldAccount), lane: takedown},
+		{method: "POST", path: "/accounts/{id}/release", handler: changeAccount(s, s.releaseAccount)},
+		{method: "GET", path: "/holds", handler: withPaging(s.listHolds), parameters: paged()},
+
+		// erasure.go
+		{method: "GET", path: "/links/{code}/erasure", handler: s.previewLinkErasure, lane: admission.Large,
+			parameters: []string{"keepCurrent"}},
+		{method: "POST", path: "/links/{code}/erase", handler: withBody(s.eraseLink), lane: admission.Large},
+		{method: "GET", path: "/reports/{id}/erasure", handler: s.previewReportErasure},
+		{method: "POST", path: "/reports/{id}/erase", handler: withReason(s.eraseReport)},
+
 		// notices.go
 		{method: "GET", path: "/notices", handler: withPaging(s.listNotices), parameters: paged("owner")},
 

@@ -53,8 +53,11 @@ type commandLine struct {
 	Recover     recoverCommand     `cmd:"" help:"Mend a log that has gone back in time. Takes the same settings as serve."`
 	Clicks      clicksCommand      `cmd:"" help:"Give up the clicks in a store that is no longer used. Takes the same settings as serve."`
 	Poison      poisonCommand      `cmd:"" help:"List and replay click messages that could not be read. Takes the same settings as serve."`
-	Completion  completionCommand  `cmd:"" help:"Print a completion script for bash, zsh or fish."`
-	Complete    completeCommand    `cmd:"" name:"__complete" hidden:""`
+
+	EncryptionKey encryptionKeyCommand `cmd:"" help:"Print a new key for --encryption-key-file."`
+
+	Completion completionCommand `cmd:"" help:"Print a completion script for bash, zsh or fish."`
+	Complete   completeCommand   `cmd:"" name:"__complete" hidden:""`
 }
 
 // A terminal is where a command writes: results to out, and everything else to log.
