@@ -143,6 +143,16 @@ func permissions() map[string]permission {
 		"DELETE /rules/{id}":           moderate,
 		"GET /transparency":            scoped(staff+" analyst", "review audit stats:read"),
 
+		"POST /links/{code}/hold":     moderate,
+		"POST /links/{code}/release":  moderate,
+		"POST /accounts/{id}/hold":    moderate,
+		"POST /accounts/{id}/release": moderate,
+		"GET /holds":                  review,
+		"GET /links/{code}/erasure":   administer,
+		"POST /links/{code}/erase":    administer,
+		"GET /reports/{id}/erasure":   administer,
+		"POST /reports/{id}/erase":    administer,
+
 		"GET /audit/events":       audit,
 		"GET /audit/log":          audit,
 		"GET /audit/checkpoint":   audit,

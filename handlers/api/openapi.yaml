@@ -7,10 +7,10 @@ info:
     A link shortener whose every change is an event. Unknown fields and query parameters are refused.
     In a request that creates something, a field that is an empty string is unset, whatever its type,
     unless the request would do more without it, as with dryRun.
-    A command that would change nothing succeeds and records nothing. But an unblock, a suspension, a reinstatement, an undo or a rule
+    A command that would change nothing succeeds and records nothing. But an unblock, a suspension, a reinstatement, a hold, an undo or a rule
     whose reason would be lost in that way is 409 (nothing-to-do), which says who was first.
     A body may have 128 KiB, and a bulk body 16 MiB, with up to 400,000 JSON names, values and brackets of up to 2 MiB each (413).
-    One account may have under way, in each process, 32 requests, 16 takedowns, 4 lists, and one bulk request, evidence file or page of over 100 items;
+    One account may have under way, in each process, 32 requests, 16 takedowns, 4 lists, and one bulk request, erasure of a link, evidence file or page of over 100 items;
     with no key, one address may have 16. More wait briefly for a turn, and then get 503 overloaded.
     Unless the operator sets otherwise, an account may create 3,000 links and make 3,000 changes a minute, and change one link 600 times an hour (429),
     and may have 100,000 links and 10,000 aliases (403). An address may send 30 bad keys a minute and 30 reports an hour, and a link may get 60 reports an hour (429).
@@ -19,7 +19,7 @@ info:
     Later releases add fields, types of event and types of problem.
   license: {name: MIT}
 security: [{key: []}]
-tags: [{name: Links}, {name: Domains}, {name: Statistics}, {name: Takedowns}, {name: Audit}, {name: Accounts}, {name: Teams}, {name: Webhooks}]
+tags: [{name: Links}, {name: Domains}, {name: Statistics}, {name: Takedowns}, {name: Erasure}, {name: Audit}, {name: Accounts}, {name: Teams}, {name: Webhooks}]
 
 # Parts that YAML's << merges into the responses below. A route's own entry for a status replaces the merged one.
 x-shared:
@@ -114,7 +114,7 @@ paths:
       parameters:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
         - {name: tag, in: query, description: An exact tag., schema: {type: string, maxLength: 256}}
-        - {name: q, in: query, description: "A short URL, or words that must all be in the path, destinations, title or tags, whatever their case and accents.", schema: {type: string, maxLength: 256}}
+        - {name: q, in: query, description: "A short URL, or words that must all be in the path, destinations, title or tags, whatever their case and accents. A server that encrypts searches no titles, and only the hosts of destinations.", schema: {type: string, maxLength: 256}}
         - {$ref: "#/components/parameters/Owner"}
         - {$ref: "#/components/parameters/Domain"}
         - {name: shortDomain, in: query, description: The name or a host of a short domain., schema: {type: string}}
@@ -422,7 +422,7 @@ paths:
       operationId: getHistory
       tags: [Links]
       summary: List a link's events, oldest first
-      description: "Roles: its owner, reviewer, auditor. Owners never see notes. After a purge only auditors see destinations."
+      description: "Roles: its owner, reviewer, auditor. Owners never see notes. After a purge only auditors see destinations and titles, and after an erasure nobody does."
       parameters: &paging [{$ref: "#/components/parameters/Limit"}, {$ref: "#/components/parameters/Cursor"}]
       responses:
         <<: *queryErrors
@@ -645,7 +645,7 @@ paths:
       responses:
         <<: *postToOwnLinkErrors
         "200": {$ref: "#/components/responses/LinkAnswer"}
-        "409": {<<: *conflict, x-problems: [link-purged, link-blocked, appeal-open]}
+        "409": {<<: *conflict, x-problems: [link-purged, link-blocked, link-held, appeal-open]}
 
   /api/v1/links/{code}/transfer:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -1171,6 +1171,162 @@ paths:
         <<: *changeErrors
         "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
         "404": {<<: *missing, x-problems: [report-not-found]}
+        "409": {<<: *conflict, x-problems: [link-held]}
+
+  /api/v1/links/{code}/hold:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post:
+      operationId: holdLink
+      tags: [Erasure]
+      summary: Keep a link from being purged or erased
+      description: "Role: reviewer. Each reviewer has a hold of their own. The link goes on redirecting, and its owner sees that it is held, but never why."
+      parameters: *keyedChange
+      requestBody: &placeHold
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [reason], properties: {reason: {$ref: "#/components/schemas/HoldReason"}}}
+      responses:
+        <<: *postErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "404": {$ref: "#/components/responses/NoLink"}
+        "409": {<<: *conflict, x-problems: [link-erased, nothing-to-do]}
+        "412": {$ref: "#/components/responses/Outdated"}
+
+  /api/v1/links/{code}/release:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post:
+      operationId: releaseLink
+      tags: [Erasure]
+      summary: End a hold on a link
+      description: "Role: the reviewer who placed it, or an admin."
+      parameters: *keyedChange
+      requestBody: &releaseHold
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ReleaseHold"}}}
+      responses:
+        <<: *postErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "403": {$ref: "#/components/responses/ForbiddenOnHold"}
+        "404": {$ref: "#/components/responses/NoLink"}
+        "412": {$ref: "#/components/responses/Outdated"}
+
+  /api/v1/accounts/{id}/hold:
+    parameters: [{$ref: "#/components/parameters/AccountID"}]
+    post:
+      operationId: holdAccount
+      tags: [Erasure]
+      summary: Keep an account's links from being purged or erased
+      description: "Role: reviewer. It covers every link that the account has, once had, made or changed, now or later."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody: *placeHold
+      responses:
+        <<: *postErrors
+        "200": {$ref: "#/components/responses/AccountAnswer"}
+        "404": {$ref: "#/components/responses/NoAccount"}
+        "409": {$ref: "#/components/responses/NothingToDo"}
+
+  /api/v1/accounts/{id}/release:
+    parameters: [{$ref: "#/components/parameters/AccountID"}]
+    post:
+      operationId: releaseAccount
+      tags: [Erasure]
+      summary: End a hold on an account
+      description: "Role: the reviewer who placed it, or an admin."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody: *releaseHold
+      responses:
+        <<: *postErrors
+        "200": {$ref: "#/components/responses/AccountAnswer"}
+        "403": {$ref: "#/components/responses/ForbiddenOnHold"}
+        "404": {$ref: "#/components/responses/NoAccount"}
+
+  /api/v1/holds:
+    get:
+      operationId: listHolds
+      tags: [Erasure]
+      summary: List the holds that stand, oldest first
+      description: "Roles: reviewer, auditor."
+      parameters: *paging
+      responses:
+        <<: *queryErrors
+        "200":
+          description: A page of holds.
+          headers: {Linkledger-Stale: {$ref: "#/components/headers/Stale"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/HoldList"}}}
+
+  /api/v1/links/{code}/erasure:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    get:
+      operationId: previewLinkErasure
+      tags: [Erasure]
+      summary: See what erasing a link would take, and what would remain
+      description: "Role: admin. Nothing is changed."
+      parameters:
+        - {name: keepCurrent, in: query, description: As in the erasure., schema: {type: boolean, default: false}}
+      responses:
+        <<: *queryErrors
+        "200": &erasurePreview
+          description: What the erasure would do now.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ErasurePreview"}}}
+        "404": {$ref: "#/components/responses/NoLink"}
+
+  /api/v1/links/{code}/erase:
+    parameters: [{$ref: "#/components/parameters/Code"}]
+    post:
+      operationId: eraseLink
+      tags: [Erasure]
+      summary: Erase a link's destinations and titles, and the notes and statements about it
+      description: "Role: admin. It cannot be undone. No hash and no checkpoint changes."
+      parameters: *keyedChange
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                reason: {$ref: "#/components/schemas/ErasureReason"}
+                keepCurrent: {type: boolean, description: "Leaves the link as it is now, and erases its past. Without it, the link is purged too."}
+                preview: {type: string, description: "The preview field of GET /links/{code}/erasure. If what would go has changed since, nothing is erased (409, erasure-changed). It must not be empty."}
+      responses:
+        <<: *postErrors
+        "200": {$ref: "#/components/responses/LinkAnswer"}
+        "404": {$ref: "#/components/responses/NoLink"}
+        "409": {<<: *conflict, x-problems: [link-held, appeal-open, erasure-changed]}
+        "412": {$ref: "#/components/responses/Outdated"}
+
+  /api/v1/reports/{id}/erasure:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: previewReportErasure
+      tags: [Erasure]
+      summary: See what erasing a report would take, and what would remain
+      description: "Role: admin. Nothing is changed."
+      responses:
+        <<: *readErrors
+        "200": *erasurePreview
+        "404": {$ref: "#/components/responses/NoReport"}
+
+  /api/v1/reports/{id}/erase:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: eraseReport
+      tags: [Erasure]
+      summary: Erase a reporter's statement and contact
+      description: "Role: admin. It cannot be undone. The report keeps its status."
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [reason], properties: {reason: {$ref: "#/components/schemas/ErasureReason"}}}
+      responses:
+        <<: *postErrors
+        "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
+        "404": {$ref: "#/components/responses/NoReport"}
+        "409": {<<: *conflict, x-problems: [link-held, appeal-open]}
 
   /api/v1/links/{code}/appeals:
     parameters: [{$ref: "#/components/parameters/Code"}]
@@ -1814,6 +1970,7 @@ components:
     ForbiddenInTeam: {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key, team-role-missing]}
     ForbiddenOnLink: {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key, team-role-missing, not-owner]}
     ForbiddenOnOwnLink: {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key, own-link]}
+    ForbiddenOnHold: {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key, others-hold]}
     ForbiddenToKey: {<<: *forbidden, x-problems: [role-missing, scope-missing, account-suspended, manage-key, key-too-wide]}
     NoLink: {<<: *missing, x-problems: [link-not-found]}
     NoAccount: {<<: *missing, x-problems: [account-not-found]}
@@ -1907,7 +2064,7 @@ components:
       required: [visitor, url, target, fallback, needsPassword, takesVisit]
       properties:
         visitor: {$ref: "#/components/schemas/Traits"}
-        url: {type: string, nullable: true, description: "Null if the visitor is refused, or if you may not see where a purged link led."}
+        url: {type: string, nullable: true, description: "Null if the visitor is refused, or if the destination was erased, or you may not see where a purged link led."}
         target: {type: integer, minimum: 1, nullable: true, description: "Which target gave the url, counted from 1."}
         fallback: {type: boolean}
         needsPassword: {type: boolean}
@@ -1979,13 +2136,13 @@ components:
 
     Link:
       type: object
-      required: [code, shortUrl, shortDomain, path, url, status, owner, title, tags, permanent, createdAt, expiresAt, revision, blocks, disabled, deletedAt, importedClicks, startsAt, maxVisits, hasPassword, fallbackUrl, targets, forwardQuery, externalId]
+      required: [code, shortUrl, shortDomain, path, url, status, owner, title, tags, permanent, createdAt, expiresAt, revision, blocks, disabled, deletedAt, importedClicks, held, erasedAt, startsAt, maxVisits, hasPassword, fallbackUrl, targets, forwardQuery, externalId]
       properties:
         code: {type: string}
         shortUrl: {type: string}
         shortDomain: {type: string, description: The name of its short domain.}
         path: {type: string, description: "What follows the host in its short URL, decoded."}
-        url: {type: string, nullable: true, description: Null once the link is purged.}
+        url: {type: string, nullable: true, description: "Null once the link is purged, and in a past state if it was erased."}
         status: {$ref: "#/components/schemas/Status"}
         owner: {type: string, description: "The ID of an account or a team, or anonymous."}
         title: {type: string}
@@ -1998,6 +2155,8 @@ components:
         disabled: {type: boolean, description: "Whether it is switched off, even if its status is another."}
         deletedAt: {type: string, format: date-time, nullable: true}
         importedClicks: {type: integer, description: "The total that it was imported with, which is never part of clicks."}
+        held: {type: boolean, description: "Whether the link itself is on hold. A hold on one of its accounts does not show here."}
+        erasedAt: {type: string, format: date-time, nullable: true, description: "The time of its latest erasure. A state from before that erasure has it too."}
         startsAt: {type: string, format: date-time, nullable: true}
         maxVisits: {type: integer, nullable: true}
         hasPassword: {type: boolean}
@@ -2105,6 +2264,7 @@ components:
         actor: {$ref: "#/components/schemas/Actor"}
         data: {$ref: "#/components/schemas/EventData"}
         withheld: {type: array, items: {type: string}, description: "For an auditor: the private values that were left out of data, whether or not they are empty."}
+        erased: {type: array, items: {type: string}, description: "The private values that were erased, whether or not they were empty."}
         code: {type: string}
         link:
           description: "The link as it is now, which may be after later events. Null if it is no longer among those that you follow."
@@ -2189,6 +2349,7 @@ components:
         operation: {type: string, description: "Shared by one command's events. Only in searches of the log."}
         data: {$ref: "#/components/schemas/EventData"}
         withheld: {type: array, items: {type: string}, description: "For an auditor: the private values that were left out of data, whether or not they are empty."}
+        erased: {type: array, items: {type: string}, description: "The private values that were erased, whether or not they were empty."}
 
     Actor:
       type: object
@@ -2229,6 +2390,7 @@ components:
         suspensionReason: {type: string}
         deactivated: {type: boolean}
         deactivationReason: {type: string}
+        held: {type: boolean, description: "Only if it is on hold, and only for reviewers and auditors. None but an admin is told of their own."}
         teams: {type: object, description: "Its role in each team, by the team's ID.", additionalProperties: {type: string}}
         signedInAt: {type: string, format: date-time, description: The latest single sign-on. An account that an admin made has none.}
         transfer:
@@ -2346,7 +2508,8 @@ components:
         status: {type: string, enum: [open, blocked, dismissed]}
         source: {type: string, description: "report for a person's; otherwise rule or scanner."}
         category: {$ref: "#/components/schemas/ReportCategory"}
-        reason: {type: string}
+        reason: {type: string, description: The reporter's statement. Empty once it is erased.}
+        erased: {type: boolean, description: "Only if the statement was erased, alone or with its link."}
         evidence: {type: string}
         contact: {type: string}
         decidedBy: {type: string}
@@ -2396,7 +2559,7 @@ components:
       properties:
         id: {type: string}
         code: {type: string}
-        statement: {type: string}
+        statement: {type: string, description: Empty once it is erased.}
         status: {$ref: "#/components/schemas/AppealStatus"}
         blockIds: {type: array, items: {type: string}}
         createdAt: {$ref: "#/components/schemas/Time"}
@@ -2413,6 +2576,64 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Appeal"}}
         nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    HoldReason: {type: string, maxLength: 4000, description: "A private note, which the owner never sees."}
+
+    ReleaseHold:
+      type: object
+      required: [reason]
+      properties:
+        reason: {$ref: "#/components/schemas/HoldReason"}
+        placedBy: {type: string, description: "The ID of the account whose hold ends. Without it, your own does; an admin who has none ends them all. It must not be empty."}
+
+    Hold:
+      type: object
+      description: It has either code or account.
+      required: [by, byName, at]
+      properties:
+        code: {type: string}
+        account: {type: string}
+        accountName: {type: string}
+        by: {type: string, description: The ID of the account that placed it.}
+        byName: {type: string}
+        at: {$ref: "#/components/schemas/Time"}
+        reason: {type: string, description: "Left out if the hold is on your own link or account, unless you are an admin."}
+
+    HoldList:
+      type: object
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Hold"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+
+    ErasureReason: {type: string, maxLength: 1000, description: "It stays in the log in the open, so it must not quote what is erased."}
+
+    ErasurePreview:
+      type: object
+      required: [code, purges, keepsCurrent, values, counts, contacts, remains]
+      properties:
+        code: {type: string}
+        report: {type: string, description: Only for the erasure of a report.}
+        preview: {type: string, description: "Only for the erasure of a link: an ID for that erasure to name, so that it takes nothing else."}
+        purges: {type: boolean, description: The link would stop redirecting for good.}
+        keepsCurrent: {type: boolean, description: The link would stay as it is. A purged link has nothing to keep.}
+        values: {type: array, items: {$ref: "#/components/schemas/PreviewedValue"}, description: The first 200 of the values that would go. Empty ones are left out.}
+        counts: {type: object, additionalProperties: {type: integer}, description: "How many would go in all, by name."}
+        contacts: {type: integer, description: How many reporters' contacts would go.}
+        remains: {type: array, items: {type: string}, description: "What would stay, and where, in words for people."}
+        refusal:
+          description: "Only if the erasure would be refused now, with link-held or appeal-open."
+          allOf: [{$ref: "#/components/schemas/Problem"}]
+
+    PreviewedValue:
+      type: object
+      required: [stream, revision, name, event]
+      properties:
+        stream: {type: string, example: link-menu}
+        revision: {type: integer, minimum: 0}
+        name: {type: string, example: url}
+        event: {type: string, example: LinkCreated}
+        text: {type: string, description: Left out for a password's hash.}
 
     Sweep:
       type: object
@@ -2579,7 +2800,16 @@ components:
       properties:
         envelope: {type: object, additionalProperties: true}
         data: {type: object, additionalProperties: true}
-        private: {type: object, additionalProperties: true}
+        private: {type: object, description: The private values by name., additionalProperties: {$ref: "#/components/schemas/DisclosedValue"}}
+
+    DisclosedValue:
+      type: object
+      description: A value with its salt or, if it is withheld or erased, only their digest.
+      properties:
+        salt: {type: string}
+        value: {type: string, description: Left out if it is empty.}
+        digest: {type: string}
+        erasure: {type: integer, description: "Only if it was erased: the revision of the ValuesErased that lists it. -1 means that it is blank and none does, which is damage."}
 
     DisclosureList:
       type: object

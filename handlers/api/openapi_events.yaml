@@ -26,6 +26,9 @@ EventData:
     - {$ref: "#/components/schemas/LinkDeletedData"}
     - {$ref: "#/components/schemas/LinkRestoredData"}
     - {$ref: "#/components/schemas/LinkPurgedData"}
+    - {$ref: "#/components/schemas/LinkHeldData"}
+    - {$ref: "#/components/schemas/LinkReleasedData"}
+    - {$ref: "#/components/schemas/LinkErasedData"}
     - {$ref: "#/components/schemas/LinkTransferredData"}
     - {$ref: "#/components/schemas/LinkOwnershipRecoveredData"}
     - {$ref: "#/components/schemas/ManageKeyAddedData"}
@@ -40,6 +43,8 @@ EventData:
     - {$ref: "#/components/schemas/KeyRevokedData"}
     - {$ref: "#/components/schemas/AccountSuspendedData"}
     - {$ref: "#/components/schemas/AccountReinstatedData"}
+    - {$ref: "#/components/schemas/AccountHeldData"}
+    - {$ref: "#/components/schemas/AccountReleasedData"}
     - {$ref: "#/components/schemas/AdminConfirmedData"}
     - {$ref: "#/components/schemas/AccountDeactivatedData"}
     - {$ref: "#/components/schemas/AccountReactivatedData"}
@@ -52,6 +57,10 @@ EventData:
     - {$ref: "#/components/schemas/ReportFiledData"}
     - {$ref: "#/components/schemas/ReportDecidedData"}
     - {$ref: "#/components/schemas/ReportContactErasedData"}
+    - {$ref: "#/components/schemas/ReportErasedData"}
+    - {$ref: "#/components/schemas/ErasureBegunData"}
+    - {$ref: "#/components/schemas/ErasureStoppedData"}
+    - {$ref: "#/components/schemas/ValuesErasedData"}
     - {$ref: "#/components/schemas/CaseDecidedData"}
     - {$ref: "#/components/schemas/SweepStartedData"}
     - {$ref: "#/components/schemas/SweepClaimedData"}
@@ -81,6 +90,7 @@ EventData:
     - {$ref: "#/components/schemas/SessionEndedData"}
     - {$ref: "#/components/schemas/BreakAcknowledgedData"}
     - {$ref: "#/components/schemas/SigningKeySetData"}
+    - {$ref: "#/components/schemas/EncryptionKeysSetData"}
     - {$ref: "#/components/schemas/UnknownData"}
 
 UnknownData: {type: object, additionalProperties: true, description: The data of a type that a later release has added.}
@@ -94,7 +104,11 @@ LinkCreatedData:
     owner: {type: string}
     custom: {type: boolean}
     permanent: {type: boolean}
-    title: {type: string}
+    title: &title
+      type: string
+      description: >-
+        A private value since version 2 of the event, though webhooks are sent it.
+        It is left out once it is erased and, except for auditors, once the link is purged.
     tags: {type: array, items: {type: string}}
     createdAt: {type: string, format: date-time}
     expiresAt: {type: string, format: date-time}
@@ -103,7 +117,7 @@ LinkCreatedData:
     imported: {type: boolean}
     importedClicks: {type: integer, format: int64}
     importedVisits: {type: integer}
-    url: &private {type: string, x-private: true, description: Left out if it is empty or you may not see it. No webhook is sent it.}
+    url: &private {type: string, x-private: true, description: "Left out if it is empty or erased, or you may not see it. No webhook is sent it."}
 
 LinkRetargetedData:
   type: object
@@ -186,9 +200,9 @@ LinkExternalIdChangedData:
 LinkDescribedData:
   type: object
   description: Replaces the title and tags.
-  required: [title, tags]
+  required: [tags]
   properties:
-    title: {type: string}
+    title: *title
     tags: {type: array, items: {type: string}, nullable: true, description: Null or empty if there are none.}
     reason: {type: string}
 
@@ -250,6 +264,30 @@ LinkPurgedData:
   type: object
   description: Ends the link for good; the code stays taken.
   properties:
+    reason: {type: string}
+
+LinkHeldData:
+  type: object
+  description: Keeps the link from being purged or erased. The note is the hold's reason.
+  required: [by]
+  properties:
+    by: {type: string}
+    note: *private
+
+LinkReleasedData:
+  type: object
+  description: Ends the holds that these accounts placed.
+  required: [placedBy]
+  properties:
+    placedBy: {type: array, items: {type: string}}
+    note: *private
+
+LinkErasedData:
+  type: object
+  description: "Erases all that was privately recorded about the link before it. With keepCurrent, what the link is now stays."
+  required: [reason]
+  properties:
+    keepCurrent: {type: boolean}
     reason: {type: string}
 
 LinkTransferredData:
@@ -369,6 +407,22 @@ AccountReinstatedData:
   properties:
     reason: {type: string}
 
+AccountHeldData:
+  type: object
+  description: Holds every link that is or becomes the account's own. The note is the hold's reason.
+  required: [by]
+  properties:
+    by: {type: string}
+    note: *private
+
+AccountReleasedData:
+  type: object
+  description: Ends the holds that these accounts placed.
+  required: [placedBy]
+  properties:
+    placedBy: {type: array, items: {type: string}}
+    note: *private
+
 AdminConfirmedData:
   type: object
   description: Notes that it was a working admin when the account leaving was about to stop being one.
@@ -466,6 +520,40 @@ ReportContactErasedData:
   description: "Notes that the contact, which is kept outside the log, was erased."
   properties:
     reason: {type: string}
+
+ReportErasedData:
+  type: object
+  description: Erases the reporter's statement and contact.
+  required: [reason]
+  properties:
+    reason: {type: string}
+
+ErasureBegunData:
+  type: object
+  description: "Comes just before the erasure of a link, or of one of its reports. after is the revision of that stream on which it was decided."
+  required: [code, after]
+  properties:
+    code: {type: string}
+    reportId: {type: string}
+    after: {type: integer}
+
+ErasureStoppedData: {type: object, description: "Takes the place of an erasure that was begun, which then erases nothing."}
+
+ValuesErasedData:
+  type: object
+  description: "Lists private values. From then on, only their digests can be read."
+  required: [code, values]
+  properties:
+    code: {type: string}
+    values:
+      type: array
+      items:
+        type: object
+        required: [stream, revision, name]
+        properties:
+          stream: {type: string}
+          revision: {type: integer}
+          name: {type: string}
 
 CaseDecidedData:
   type: object
@@ -708,6 +796,13 @@ SigningKeySetData:
     publicKey: {type: string}
     reason: {type: string}
 
+EncryptionKeysSetData:
+  type: object
+  description: Names every key that private values may be sealed with. The last seals new ones.
+  required: [encryptionKeyIds]
+  properties:
+    encryptionKeyIds: {type: array, items: {type: string}}
+
 WebhookMessage:
   type: object
   description: The body of a post to a webhook.
@@ -743,6 +838,9 @@ WebhookPayload:
     - {$ref: "#/components/schemas/LinkDeletedPayload"}
     - {$ref: "#/components/schemas/LinkRestoredPayload"}
     - {$ref: "#/components/schemas/LinkPurgedPayload"}
+    - {$ref: "#/components/schemas/LinkHeldPayload"}
+    - {$ref: "#/components/schemas/LinkReleasedPayload"}
+    - {$ref: "#/components/schemas/LinkErasedPayload"}
     - {$ref: "#/components/schemas/LinkTransferredPayload"}
     - {$ref: "#/components/schemas/LinkOwnershipRecoveredPayload"}
     - {$ref: "#/components/schemas/AppealFiledPayload"}
@@ -750,6 +848,7 @@ WebhookPayload:
     - {$ref: "#/components/schemas/ReportFiledPayload"}
     - {$ref: "#/components/schemas/ReportDecidedPayload"}
     - {$ref: "#/components/schemas/ReportContactErasedPayload"}
+    - {$ref: "#/components/schemas/ReportErasedPayload"}
     - {$ref: "#/components/schemas/LinkTransferredAwayPayload"}
     - {$ref: "#/components/schemas/WebhookTestPayload"}
     - {$ref: "#/components/schemas/UnknownData"}
@@ -830,6 +929,15 @@ LinkRestoredPayload:
 LinkPurgedPayload:
   description: The data of link.purged.
   allOf: [{$ref: "#/components/schemas/LinkEventSource"}, {$ref: "#/components/schemas/LinkPurgedData"}]
+LinkHeldPayload:
+  description: The data of link.held.
+  allOf: [{$ref: "#/components/schemas/LinkEventSource"}, {$ref: "#/components/schemas/LinkHeldData"}]
+LinkReleasedPayload:
+  description: The data of link.released.
+  allOf: [{$ref: "#/components/schemas/LinkEventSource"}, {$ref: "#/components/schemas/LinkReleasedData"}]
+LinkErasedPayload:
+  description: The data of link.erased.
+  allOf: [{$ref: "#/components/schemas/LinkEventSource"}, {$ref: "#/components/schemas/LinkErasedData"}]
 LinkTransferredPayload:
   description: The data of link.transferred. The old owner gets a LinkTransferredAwayPayload instead.
   allOf: [{$ref: "#/components/schemas/LinkEventSource"}, {$ref: "#/components/schemas/LinkTransferredData"}]
@@ -851,6 +959,9 @@ ReportDecidedPayload:
 ReportContactErasedPayload:
   description: The data of report.contact_erased.
   allOf: [{$ref: "#/components/schemas/EventSource"}, {$ref: "#/components/schemas/ReportContactErasedData"}]
+ReportErasedPayload:
+  description: The data of report.erased.
+  allOf: [{$ref: "#/components/schemas/EventSource"}, {$ref: "#/components/schemas/ReportErasedData"}]
 
 LinkTransferredAwayPayload:
   type: object

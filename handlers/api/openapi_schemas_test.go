@@ -95,6 +95,16 @@ var shapes = map[string]struct{ request, answer any }{
 	"POST /webhooks/resume":              {wire.Reason{}, wire.Deliveries{}},
 	"DELETE /webhooks/{id}":              {nil, wire.Webhook{}},
 
+	"POST /links/{code}/hold":     {wire.Reason{}, wire.Link{}},
+	"POST /links/{code}/release":  {wire.ReleaseHold{}, wire.Link{}},
+	"POST /accounts/{id}/hold":    {wire.Reason{}, wire.Account{}},
+	"POST /accounts/{id}/release": {wire.ReleaseHold{}, wire.Account{}},
+	"GET /holds":                  {nil, wire.List[wire.Hold]{}},
+	"GET /links/{code}/erasure":   {nil, wire.ErasurePreview{}},
+	"POST /links/{code}/erase":    {wire.EraseLink{}, wire.Link{}},
+	"GET /reports/{id}/erasure":   {nil, wire.ErasurePreview{}},
+	"POST /reports/{id}/erase":    {wire.Reason{}, wire.Report{}},
+
 	"POST /short-domains":         {wire.AddShortDomain{}, wire.ShortDomain{}},
 	"GET /short-domains":          {nil, wire.List[wire.ShortDomain]{}},
 	"GET /short-domains/{name}":   {nil, wire.ShortDomain{}},
