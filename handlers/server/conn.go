@@ -2,7 +2,9 @@ package server
 
 import (
 	"bufio"
+	"fmt"
 	"net"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -27,6 +29,12 @@ type conn struct {
 
 func (s *server) serveConn(socket net.Conn, place *admission.Connection) {
 	defer place.Close()
+	// A panic in reading or writing ends only its own connection, as it does in net/http.
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.logPanic(cause)
+		}
+	}()
 	in, _ := buffers.Get().(*bufio.Reader)
 	in.Reset(socket)
 	c := &conn{Conn: socket, server: s, place: place, in: in, firstHeadDue: time.Now().Add(headerTimeout)}
@@ -41,6 +49,10 @@ func (s *server) serveConn(socket net.Conn, place *admission.Connection) {
 			return
 		}
 	}
+}
+
+func (s *server) logPanic(cause any) {
+	s.Logger.Error("a visit panicked", "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
 }
 
 // arrived waits until there is something to read, and gives all of it. It stays unread.

@@ -2,11 +2,9 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"net"
 	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -28,7 +26,12 @@ func newFastEngine() *fasthttp.Server {
 			c.answer(exchange)
 		},
 		// There is nothing to say: net/http will be given the request.
-		ErrorHandler: func(exchange *fasthttp.RequestCtx, _ error) { dropBuffers(exchange) },
+		ErrorHandler: func(exchange *fasthttp.RequestCtx, _ error) { dropBuffers(&exchange.Request.Header) },
+		// A request that expects 100 Continue is net/http's too, and reaches neither of the handlers above.
+		ContinueHandler: func(header *fasthttp.RequestHeader) bool {
+			dropBuffers(header)
+			return true
+		},
 		// The table of connections is the limit.
 		Concurrency:                   1 << 30,
 		ReadBufferSize:                bufferBytes,
@@ -99,7 +102,12 @@ func (c *fastConn) Write(answer []byte) (int, error) {
 	if c.untaken {
 		return 0, net.ErrClosed
 	}
-	c.server.bursts.join(runtime.Gosched)
+	if c.in.Buffered() > 0 {
+		// This client has sent its next request already, and would otherwise keep the core for a whole time slice.
+		runtime.Gosched()
+	} else {
+		c.server.bursts.join(runtime.Gosched)
+	}
 	if time.Since(c.deadlinesSet) > deadlineSlack {
 		c.deadlinesSet = time.Now()
 		// These fail only on a closed socket, and so will the write.
@@ -144,10 +152,10 @@ func (c *fastConn) take() {
 	c.firstHeadDue = time.Time{}
 }
 
-// survivePanic lets a visit's panic end only its own connection, as net/http does for other requests.
+// survivePanic lets a visit's panic end its connection in good order, so that fasthttp frees what it holds.
 func (c *fastConn) survivePanic(exchange *fasthttp.RequestCtx) {
 	if cause := recover(); cause != nil {
-		c.server.Logger.Error("a visit panicked", "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+		c.server.logPanic(cause)
 		exchange.SetConnectionClose()
 		c.place.Close()
 	}
@@ -157,7 +165,7 @@ func (c *fastConn) endVisit(exchange *fasthttp.RequestCtx) {
 	c.stopWatching()
 	c.request = redirect.Request{}
 	if c.untaken || c.header.isLarge() {
-		dropBuffers(exchange)
+		dropBuffers(&exchange.Request.Header)
 		c.header = nil
 	}
 	c.header = c.header[:0]
@@ -165,4 +173,4 @@ func (c *fastConn) endVisit(exchange *fasthttp.RequestCtx) {
 
 // dropBuffers frees what fasthttp would keep for the next request: a buffer for each line of a header, as long as the
 // longest that it has held. A client could otherwise grow one connection's to megabytes.
-func dropBuffers(exchange *fasthttp.RequestCtx) { exchange.Request.Header = fasthttp.RequestHeader{} }
+func dropBuffers(header *fasthttp.RequestHeader) { *header = fasthttp.RequestHeader{} }

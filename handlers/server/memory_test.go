@@ -39,3 +39,26 @@ func TestNoSeriesOfHeadersMakesAConnectionLarge(t *testing.T) {
 		runtime.KeepAlive(open)
 	})
 }
+
+func TestNorDoHeadersThatExpectContinue(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		const connections, mostBytesEach = 20, 60_000
+		before := liveBytes()
+		var open []client
+		for range connections {
+			c := r.connect()
+			for lines := range 100 {
+				growing := strings.Repeat("a:\r\n", lines) + "b:" + strings.Repeat("x", 3500) + "\r\n"
+				c.send(get("/menu", growing+"Expect: 100-continue\r\n"))
+				c.expect(http.StatusFound)
+			}
+			c.visit()
+			open = append(open, c)
+		}
+		r.seen, r.kept = nil, nil
+		if each := (liveBytes() - before) / connections; each > mostBytesEach {
+			t.Errorf("each connection holds %d bytes", each)
+		}
+		runtime.KeepAlive(open)
+	})
+}
