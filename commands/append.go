@@ -93,12 +93,17 @@ func record[S eventstore.State[S]](ctx context.Context, s *Service, op operation
 
 // applyWritten tells the process's caches of a write that is in the log, and applies it to a state.
 func applyWritten[S eventstore.State[S]](s *Service, op operation, state S, w write, records []eventstore.Record) S {
-	s.Observe(records)
-	if s.config.Appended != nil {
-		s.config.Appended(records)
-	}
+	s.announce(records)
 	for i, event := range w.events {
 		state = state.Evolve(domain.Fact{Event: event, Revision: records[i].Revision, At: w.at, Actor: op.actor})
 	}
 	return state
+}
+
+// announce tells the process's caches of records that are in the log.
+func (s *Service) announce(records []eventstore.Record) {
+	s.Observe(records)
+	if s.config.Appended != nil {
+		s.config.Appended(records)
+	}
 }

@@ -33,15 +33,24 @@ func (s *Service) beginErasure(ctx context.Context, op operation, begun domain.E
 }
 
 func (s *Service) appendToErasures(ctx context.Context, op operation, event domain.Event) error {
-	_, err := retryConflicts(ctx, func() ([]eventstore.Record, error) {
+	_, err := retryConflicts(ctx, func() (none struct{}, err error) {
 		_, last, err := eventstore.LoadLast[domain.Event](ctx, s.store, eventstore.ErasureStream)
 		if err != nil {
-			return nil, err
+			return none, err
 		}
-		return commit(ctx, s.store, op, write{
-			stream: eventstore.ErasureStream, after: last.Revision, at: s.now(last.Time), events: []domain.Event{event},
-		})
+		last.Stream = eventstore.ErasureStream // The stream may be empty.
+		return none, s.appendAfter(ctx, op, last, event)
 	})
+	return err
+}
+
+// appendAfter appends an event that depends on no state, and is no step of a request.
+func (s *Service) appendAfter(ctx context.Context, op operation, last eventstore.Envelope, event domain.Event) error {
+	next := write{stream: last.Stream, after: last.Revision, at: s.now(last.Time), events: []domain.Event{event}}
+	records, err := commit(ctx, s.store, op, next)
+	if err == nil {
+		s.announce(records)
+	}
 	return err
 }
 
@@ -94,9 +103,7 @@ func (s *Service) stopErasure(ctx context.Context, op operation, begun domain.Er
 	if err != nil || !isUndecided {
 		return err
 	}
-	_, err = commit(eventstore.ForTakedown(ctx), s.store, op, write{
-		stream: last.Stream, after: last.Revision, at: s.now(last.Time), events: []domain.Event{domain.ErasureStopped{}},
-	})
+	err = s.appendAfter(eventstore.ForTakedown(ctx), op, last, domain.ErasureStopped{})
 	if errors.Is(err, eventstore.ErrConflict) {
 		return nil
 	}

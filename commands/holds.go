@@ -20,8 +20,8 @@ func (s *Service) HoldLink(ctx context.Context, caller domain.Caller, change Cha
 	return link, s.stopHeldErasures(ctx, newOperation(caller.Actor()))
 }
 
-// ReleaseLink ends a hold on a link: that of placedBy, or if that is empty the caller's own. An admin who has none ends
-// them all.
+// ReleaseLink ends a hold on a link: that of placedBy, or if that is empty the caller's own, or for an admin the only
+// one.
 func (s *Service) ReleaseLink(
 	ctx context.Context, caller domain.Caller, change Change, placedBy domain.AccountID,
 ) (domain.Link, error) {

@@ -66,6 +66,12 @@ var (
 		Cause:   "link-held",
 		Message: "the link is on hold, so nothing of it can be purged or erased until that is released",
 	}
+	ErrHoldAmbiguous = &Refusal{
+		Kind:    Conflict,
+		Cause:   "hold-ambiguous",
+		Field:   "placedBy",
+		Message: "there are several holds",
+	}
 	ErrOthersHold = &Refusal{
 		Kind:    Forbidden,
 		Cause:   "others-hold",
@@ -115,24 +121,35 @@ func (h Holds) place(placed HoldPlaced, event Event) ([]Event, error) {
 	return nil, &RepeatError{First: first, done: "a hold was already placed", refusal: ErrNothingToDo}
 }
 
-// toRelease picks the holds that a release ends: that of placedBy if it is given, and otherwise the caller's own. An
-// admin who has none ends them all.
-func (h Holds) toRelease(by Caller, placedBy AccountID) ([]AccountID, error) {
+// toRelease picks the hold that a release ends: that of placedBy if it is given, and otherwise the caller's own, or for
+// an admin the only one. It never guesses among several, since they may be for different matters.
+func (h Holds) toRelease(by Caller, placedBy AccountID) (ending AccountID, err error) {
+	isAdmin := by.Has(RoleAdmin)
+	if placedBy == "" && isAdmin && len(h) > 1 {
+		return "", h.ambiguous()
+	}
+	if placedBy == "" && isAdmin && len(h) == 1 {
+		return h[0].By, nil
+	}
 	wanted := cmp.Or(placedBy, by.Account)
 	_, found := h.PlacedBy(wanted)
 	switch {
-	case len(h) == 0, !found && placedBy != "":
-		return nil, nil
-	case !by.Has(RoleAdmin) && (!found || wanted != by.Account):
-		return nil, ErrOthersHold
-	case found:
-		return []AccountID{wanted}, nil
+	case !found && (placedBy != "" || len(h) == 0):
+		return "", nil
+	case !found || (wanted != by.Account && !isAdmin):
+		return "", ErrOthersHold
 	}
-	all := make([]AccountID, len(h))
+	return wanted, nil
+}
+
+func (h Holds) ambiguous() *Refusal {
+	placers := make([]AccountID, len(h))
 	for i, hold := range h {
-		all[i] = hold.By
+		placers[i] = hold.By
 	}
-	return all, nil
+	refusal := *ErrHoldAmbiguous
+	refusal.Message = "there are several holds, so name whose to release: " + joined(placers, " or ")
+	return &refusal
 }
 
 // lostFrom gives those of a known state's holds that these lack. No read model has their notes.
@@ -157,13 +174,13 @@ func (l Link) Hold(placed HoldPlaced) ([]Event, error) {
 	return l.Holds.place(placed, LinkHeld(placed))
 }
 
-// Release ends holds on the link.
+// Release ends a hold on the link.
 func (l Link) Release(by Caller, placedBy AccountID, note Note) ([]Event, error) {
 	ending, err := l.Holds.toRelease(by, placedBy)
-	if len(ending) == 0 {
+	if ending == "" {
 		return nil, err
 	}
-	return []Event{LinkReleased{PlacedBy: ending, Note: note}}, nil
+	return []Event{LinkReleased{PlacedBy: []AccountID{ending}, Note: note}}, nil
 }
 
 // Hold places a hold on the account's links.
@@ -174,16 +191,16 @@ func (a Account) Hold(placed HoldPlaced) ([]Event, error) {
 	return a.Holds.place(placed, AccountHeld(placed))
 }
 
-// Release ends holds on the account.
+// Release ends a hold on the account.
 func (a Account) Release(by Caller, placedBy AccountID, note Note) ([]Event, error) {
 	if !a.Exists() {
 		return nil, ErrAccountNotFound
 	}
 	ending, err := a.Holds.toRelease(by, placedBy)
-	if len(ending) == 0 {
+	if ending == "" {
 		return nil, err
 	}
-	return []Event{AccountReleased{PlacedBy: ending, Note: note}}, nil
+	return []Event{AccountReleased{PlacedBy: []AccountID{ending}, Note: note}}, nil
 }
 
 // OwnAccounts gives every account for which IsOwnLinkOf is true. A hold on any of them holds the link, so that it

@@ -19,6 +19,7 @@ func (c Caller) ActionsOn(link Link) LinkActions {
 	route := link.Route()
 	visit := route.Visit(link.UpdatedAt, Visitor{})
 	stopped := visit.Status != StatusActive && visit.Status != StatusScheduled && !visit.IsFallback
+	releases := func(hold Hold) bool { return changes(link.Release(c, hold.By, "any reason")) }
 	return LinkActions{
 		Manage:   manages,
 		Edit:     manages && link.editable() == nil,
@@ -29,7 +30,7 @@ func (c Caller) ActionsOn(link Link) LinkActions {
 		Block:    moderates,
 		Unblock:  moderates && changes(link.Unblock(c, BlockChoice{All: true}, "any reason")),
 		Hold:     c.MayModerate() == nil && changes(link.Hold(HoldPlaced{By: c.Account, Note: "any reason"})),
-		Release:  c.MayModerate() == nil && changes(link.Release(c, "", "any reason")),
+		Release:  c.MayModerate() == nil && slices.ContainsFunc(link.Holds, releases),
 		Erase:    c.Administers() && link.Exists(),
 	}
 }

@@ -58,13 +58,39 @@ func TestEveryEventHasItsStoredForm(t *testing.T) {
 				ExpiresAt: noon,
 				Reason:    "r",
 			},
-			`{"code":"menu","owner":"shop","custom":true,"permanent":true,"title":"T","tags":["a"],` +
+			`{"code":"menu","owner":"shop","custom":true,"permanent":true,"tags":["a"],` +
 				`"createdAt":` + at + `,"expiresAt":` + at + `,"reason":"r"}`,
 			"url",
 		},
 		{"LinkRetargeted", domain.LinkRetargeted{URL: "secret", Reason: "r"}, `{"reason":"r"}`, "url"},
 		{"LinkExpiryChanged", domain.LinkExpiryChanged{}, `{"expiresAt":null}`, ""},
-		{"LinkDescribed", domain.LinkDescribed{Title: "T", Tags: []domain.Tag{}}, `{"title":"T","tags":[]}`, ""},
+		{"LinkDescribed", domain.LinkDescribed{Title: "secret", Tags: []domain.Tag{}}, `{"tags":[]}`, "title"},
+		{"LinkHeld", domain.LinkHeld{By: "a", Note: "secret"}, `{"by":"a"}`, "note"},
+		{"AccountHeld", domain.AccountHeld{By: "a", Note: "secret"}, `{"by":"a"}`, "note"},
+		{
+			"LinkReleased", domain.LinkReleased{PlacedBy: []domain.AccountID{"a"}, Note: "secret"},
+			`{"placedBy":["a"]}`, "note",
+		},
+		{
+			"AccountReleased", domain.AccountReleased{PlacedBy: []domain.AccountID{"a"}, Note: "secret"},
+			`{"placedBy":["a"]}`, "note",
+		},
+		{
+			"ErasureBegun", domain.ErasureBegun{Code: "menu", ReportID: "1", After: 2},
+			`{"code":"menu","reportId":"1","after":2}`, "",
+		},
+		{"ErasureStopped", domain.ErasureStopped{}, `{}`, ""},
+		{"LinkErased", domain.LinkErased{KeepCurrent: true, Reason: "r"}, `{"keepCurrent":true,"reason":"r"}`, ""},
+		{"ReportErased", domain.ReportErased{Reason: "r"}, `{"reason":"r"}`, ""},
+		{
+			"ValuesErased",
+			domain.ValuesErased{Code: "menu", Values: []domain.ErasedValue{{Stream: "s", Revision: 1, Name: "url"}}},
+			`{"code":"menu","values":[{"stream":"s","revision":1,"name":"url"}]}`, "",
+		},
+		{
+			"EncryptionKeysSet", domain.EncryptionKeysSet{KeyIDs: []domain.EncryptionKeyID{"k"}},
+			`{"encryptionKeyIds":["k"]}`, "",
+		},
 		{"LinkDisabled", domain.LinkDisabled{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"LinkEnabled", domain.LinkEnabled{Reason: "r"}, `{"reason":"r"}`, ""},
 		{"LinkExpired", domain.LinkExpired{ExpiresAt: noon}, `{"expiresAt":` + at + `}`, ""},

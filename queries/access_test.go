@@ -97,7 +97,7 @@ func checkRefusal(t *testing.T, row access, name string, err error) {
 func (w *world) accessTable() []access {
 	return slices.Concat(
 		w.linkRows(), w.statsRows(), w.accountRows(), w.teamRows(), w.noticeRows(), w.reviewRows(), w.auditRows(),
-		w.clientRows(),
+		w.clientRows(), w.erasureRows(),
 	)
 }
 

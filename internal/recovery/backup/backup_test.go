@@ -116,6 +116,10 @@ func expectClicks(t *testing.T, store clicks.Store) {
 	}
 }
 
+func sameBytes(a, b eventstore.Record) bool {
+	return sameEvent(a, b) && bytes.Equal(a.Private, b.Private)
+}
+
 func expectRestored(t *testing.T, from, into stores, file *File) {
 	t.Helper()
 	want, got := from.log.All(eventstore.Position{}), into.log.All(eventstore.Position{})
@@ -265,7 +269,7 @@ func TestDamageIsRefused(t *testing.T) {
 	text := string(plain)
 	for want, changed := range map[string]string{
 		"does not match":      strings.Replace(text, "tipster", "someone", 1),
-		"newer release":       strings.Replace(text, `"version":1`, `"version":2`, 1),
+		"newer release":       strings.Replace(text, `"version":1`, `"version":3`, 1),
 		"not a Linkledger":    strings.Replace(text, formatName, "other", 1),
 		"no known kind":       strings.Replace(text, `{"row"`, `{"other"`, 1),
 		"no trailer":          text[:strings.LastIndex(text[:len(text)-1], "\n")],

@@ -57,7 +57,7 @@ func BenchmarkRestore(b *testing.B) {
 			defer func() { check(b, content.Close()) }()
 			info, err := content.Stat()
 			check(b, err)
-			file, err := Check(ctx, content, info.Size(), report)
+			file, err := Check(ctx, content, info.Size(), nil, report)
 			check(b, err)
 			_, err = file.Restore(ctx, empty(b).target(), time.Now(), report)
 			check(b, err)

@@ -203,6 +203,20 @@ func factForm(event eventstore.Event) form {
 		return form{"id": e.WebhookID, "eventId": e.EventID}
 	case domain.WebhookReplayed:
 		return form{"id": e.WebhookID, "eventId": e.EventID}
+	case domain.LinkHeld:
+		return form{"by": e.By, "note": e.Note}
+	case domain.AccountHeld:
+		return form{"by": e.By, "note": e.Note}
+	case domain.LinkReleased:
+		return form{"placedBy": e.PlacedBy, "note": e.Note}
+	case domain.AccountReleased:
+		return form{"placedBy": e.PlacedBy, "note": e.Note}
+	case domain.ErasureBegun:
+		return form{"code": e.Code, "reportId": e.ReportID, "after": e.After}
+	case domain.LinkErased:
+		return form{"keepCurrent": e.KeepCurrent, "reason": e.Reason}
+	case domain.ValuesErased:
+		return form{"code": e.Code, "values": e.Values}
 	case domain.ReuseClaimed:
 		return form{"code": e.Code}
 	case domain.CaseDecided:

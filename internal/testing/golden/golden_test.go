@@ -18,6 +18,8 @@ import (
 	"linkledger/commands"
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/eventstore/erasure"
+	"linkledger/eventstore/sealing"
 	"linkledger/eventstore/sqlite"
 	"linkledger/handlers/problem"
 )
@@ -181,7 +183,16 @@ func openCopy(t *testing.T, dir string) eventstore.Store {
 	log, err := sqlite.Open(t.Context(), filepath.Join(copied, "events.db"))
 	check(t, err)
 	t.Cleanup(func() { check(t, log.Close()) })
-	return log
+	keys, err := eventstore.Load[domain.Encryption](t.Context(), log, eventstore.EncryptionStream)
+	check(t, err)
+	var ring *sealing.Keyring
+	if len(keys.Needed) > 0 {
+		ring, err = sealing.ReadKeyring(filepath.Join(dir, "encryption-key"))
+		check(t, err)
+	}
+	sealer, err := sealing.NewSealer(ring, keys)
+	check(t, err)
+	return erasure.Mask(sealer.Wrap(log))
 }
 
 func readAll(t *testing.T, log eventstore.Reader) []eventstore.Record {

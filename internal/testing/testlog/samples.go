@@ -23,7 +23,7 @@ func Samples(t testing.TB, eventType domain.EventType) (empty, full domain.Event
 	t.Helper()
 	private := eventstore.PrivateValues{}
 	for _, name := range privateNames {
-		private[name] = eventstore.PrivateValue{}
+		private[name] = eventstore.PrivateValue{Salt: "any"}
 	}
 	// Only the decoder knows which Go type has this name.
 	decoded, err := eventstore.Decode(eventstore.Record{

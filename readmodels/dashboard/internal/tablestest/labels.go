@@ -36,13 +36,20 @@ func labels(t *testing.T, f *fixture) {
 	expect(dashboard.LabelFilter{Tag: "food", Owner: "another"}, "map[]")
 	expect(dashboard.LabelFilter{Tag: "foo"}, "map[]")
 
+	f.log.Write("menu", domain.LinkErased{KeepCurrent: true})
+	f.catchUp()
+	expect(dashboard.LabelFilter{Tag: "new"}, "map[]")
+	expect(dashboard.LabelFilter{Tag: "food", Campaign: campaign}, "map[menu:[{5 on}]]")
+	spans, err := queries.LabelSpans(t.Context(), []domain.Code{"menu", "plain"})
+	if err != nil || text(spans) != "map[menu:[{menu {5 on} {[food] "+campaign+"}}]]" {
+		t.Errorf("after an erasure, the spans are %s, %v", text(spans), err)
+	}
+
 	f.log.Write("menu", domain.LinkPurged{})
 	f.catchUp()
 	expect(dashboard.LabelFilter{Campaign: campaign}, "map[]")
-	spans, err := queries.LabelSpans(t.Context(), []domain.Code{"menu", "plain"})
-	const want = "map[menu:[{menu {0 0} {[] }} {menu {1 2} {[food new] }} {menu {3 3} {[] }} {menu {4 4} {[food] }} " +
-		"{menu {5 on} {[food] }}]]"
-	if err != nil || text(spans) != want {
+	spans, err = queries.LabelSpans(t.Context(), []domain.Code{"menu", "plain"})
+	if err != nil || len(spans) != 0 {
 		t.Errorf("after a purge, the spans are %s, %v", text(spans), err)
 	}
 }

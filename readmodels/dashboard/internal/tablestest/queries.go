@@ -152,11 +152,18 @@ func dueLinks(t *testing.T, f *fixture) {
 		"recorded":   {lapsed, domain.LinkExpired{ExpiresAt: past}},
 		"fallback":   {lapsed, domain.LinkExpired{ExpiresAt: past}, domain.LinkFallbackChanged{URL: "tel:1"}},
 		"deleted":    {domain.LinkDeleted{}},
-		"held":       {domain.LinkDeleted{}, testlog.Blocked()},
+		"blocked":    {domain.LinkDeleted{}, testlog.Blocked()},
+		"held":       {domain.LinkDeleted{}, domain.LinkHeld{By: "rita"}},
+		"theirs":     {domain.LinkTransferred{To: "sued"}, domain.LinkDeleted{}},
+		"given":      {domain.LinkTransferred{To: "sued"}, domain.LinkTransferred{To: "shop"}, domain.LinkDeleted{}},
 		"gone":       {lapsed, domain.LinkDeleted{}, domain.LinkPurged{}},
 	} {
 		f.log.Write(code, append([]domain.Event{testlog.Created(code)}, events...)...)
 	}
+	f.log.WriteStream(eventstore.AccountStream("sued"),
+		domain.AccountCreated{AccountID: "sued"}, domain.AccountHeld{By: "rita"})
+	f.log.WriteStream(eventstore.AccountStream("shop"), domain.AccountCreated{AccountID: "shop"},
+		domain.AccountHeld{By: "rita"}, domain.AccountReleased{PlacedBy: []domain.AccountID{"rita"}})
 	f.catchUp()
 	for keep, want := range map[domain.Retention]string{
 		{}: "[unrecorded]", {Deleted: 3 * time.Hour, Expired: 3 * time.Hour}: "[unrecorded]",
