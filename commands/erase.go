@@ -3,6 +3,7 @@ package commands
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"linkledger/domain"
@@ -26,6 +27,10 @@ func (s *Service) EraseLink(
 		return domain.Link{}, err
 	}
 	op := newOperation(caller.Actor())
+	head, err := s.store.Head(ctx)
+	if err != nil {
+		return domain.Link{}, err
+	}
 	// This may wait for the dashboard, and so must not hold the link's turn.
 	planned, plan, planErr := s.planErasure(ctx, change.Code, input.KeepCurrent)
 	erase := func(link domain.Link, reason domain.Reason, _ time.Time) ([]domain.Event, error) {
@@ -47,7 +52,29 @@ func (s *Service) EraseLink(
 	if err != nil {
 		return domain.Link{}, err
 	}
-	return changed.current, s.finishLinkErasure(ctx, op, changed.current)
+	reports := s.config.AllReports
+	if planErr == nil {
+		reports = plannedReports{service: s, ids: plan.Reports, asOf: head}
+	}
+	return changed.current, s.finishLinkErasure(ctx, op, changed.current, reports)
+}
+
+// plannedReports are all that a link had at a position of the log. With them, an erasure that has been appended can
+// list its values without waiting for the dashboard to apply it.
+type plannedReports struct {
+	service *Service
+	ids     []domain.ReportID
+	asOf    eventstore.Position
+}
+
+// AllReportsOn asks the dashboard only if a report may have been filed since.
+func (p plannedReports) AllReportsOn(ctx context.Context, code domain.Code) ([]domain.ReportID, error) {
+	recent, err := p.service.recordsAfter(ctx, p.asOf)
+	isReport := func(record eventstore.Record) bool { return record.Type == domain.ReportFiled{}.Type() }
+	if err != nil || slices.ContainsFunc(recent, isReport) {
+		return p.service.config.AllReports.AllReportsOn(ctx, code)
+	}
+	return p.ids, nil
 }
 
 // planErasure gives a link, and what an erasure of it would take now.

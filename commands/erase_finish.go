@@ -34,11 +34,13 @@ func (s *Service) FinishErasure(ctx context.Context, begun domain.ErasureBegun, 
 	if err != nil {
 		return false, err
 	}
-	return true, s.finishLinkErasure(ctx, op, link)
+	return true, s.finishLinkErasure(ctx, op, link, s.config.AllReports)
 }
 
 // finishLinkErasure takes what came before the link's latest erasure. A later hold does not stop it.
-func (s *Service) finishLinkErasure(ctx context.Context, op operation, link domain.Link) error {
+func (s *Service) finishLinkErasure(
+	ctx context.Context, op operation, link domain.Link, reports erasure.Reports,
+) error {
 	if !link.Erasure.Exists() {
 		return nil
 	}
@@ -47,7 +49,7 @@ func (s *Service) finishLinkErasure(ctx context.Context, op operation, link doma
 	if err != nil {
 		return err
 	}
-	plan, err := erasure.PlanLink(ctx, s.store, s.config.AllReports, link.Code, link.Erasure.KeptCurrent, erased.Position)
+	plan, err := erasure.PlanLink(ctx, s.store, reports, link.Code, link.Erasure.KeptCurrent, erased.Position)
 	if err != nil {
 		return err
 	}
