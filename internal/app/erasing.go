@@ -26,6 +26,7 @@ func (b *builder) addErasing(log servedLog, shared *redismodel.Model, pipeline c
 	if pipeline.clickHouse != nil {
 		steps = append(steps, marks.ScrubModel("ClickHouse", pipeline.clickHouse.Links(log.ledger.Epoch, log.guard, false)))
 	}
+	marks.Steps = steps
 	for _, step := range steps {
 		b.addJobs(func(ctx context.Context) { marks.Run(ctx, b.logger, step) })
 	}

@@ -42,6 +42,8 @@ type Marks struct {
 	Log   eventstore.Reader
 	Side  *sidetable.Table
 	Epoch domain.Epoch
+	// Steps are all that the worker runs. They are waiting as soon as one of them meets an erasure.
+	Steps []Step
 }
 
 const markPrefix = "erasing/"
@@ -110,9 +112,11 @@ func (m Marks) unread(ctx context.Context, step Step, known *domain.Revision) ([
 	if err != nil || !found || last.Revision < *known {
 		return nil, err
 	}
-	// The mark is stored before the work, so that the step is known to be waiting.
-	if _, err := m.Side.Swap(ctx, m.key(step.name), "", "0"); err != nil {
-		return nil, err
+	// Every mark is stored before any work, or the first step to finish would pass for the last.
+	for _, waiting := range append([]Step{step}, m.Steps...) {
+		if _, err := m.Side.Swap(ctx, m.key(waiting.name), "", "0"); err != nil {
+			return nil, err
+		}
 	}
 	if *known, err = m.next(ctx, step.name); err != nil {
 		return nil, err
