@@ -65,6 +65,7 @@ var fieldLabels = map[string]string{
 	"reportIds":        "Reports",
 	"urlPrefix":        "URL prefix",
 	"encryptionKeyIds": "Keys",
+	"retiredKeyIds":    "Retired keys",
 }
 
 // Describe puts the entry into words, with timeText for its times.

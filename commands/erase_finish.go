@@ -49,11 +49,19 @@ func (s *Service) finishLinkErasure(
 	if err != nil {
 		return err
 	}
-	plan, err := erasure.PlanLink(ctx, s.store, reports, link.Code, link.Erasure.KeptCurrent, erased.Position)
+	// The link's own values come first, since finding its reports may wait for the dashboard.
+	own, err := erasure.PlanLink(ctx, s.store, link.Code, link.Erasure.KeptCurrent, erased.Position)
 	if err != nil {
 		return err
 	}
-	return s.carryOutErasure(ctx, op, link.Code, plan)
+	if err := s.carryOutErasure(ctx, op, link.Code, own); err != nil {
+		return err
+	}
+	reported, err := erasure.PlanReportsOn(ctx, s.store, reports, link.Code, erased.Position)
+	if err != nil {
+		return err
+	}
+	return s.carryOutErasure(ctx, op, link.Code, reported)
 }
 
 func (s *Service) finishReportErasure(ctx context.Context, op operation, report domain.Report) error {

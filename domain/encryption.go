@@ -8,6 +8,8 @@ type EncryptionKeyID string
 // EncryptionKeysSet lists every key that the log's private values may be sealed with. The last seals new ones.
 type EncryptionKeysSet struct {
 	KeyIDs []EncryptionKeyID `json:"encryptionKeyIds"`
+	// Retired are the other keys that a restore was given. None is later taken to be new.
+	Retired []EncryptionKeyID `json:"retiredKeyIds,omitempty"`
 }
 
 func (EncryptionKeysSet) Type() EventType { return "EncryptionKeysSet" }
@@ -17,7 +19,7 @@ type Encryption struct {
 	StreamEnd
 	// Needed are the keys without which the log cannot be read.
 	Needed []EncryptionKeyID
-	// Used are all that it has ever needed.
+	// Used are all that it has ever needed or retired.
 	Used []EncryptionKeyID
 }
 
@@ -25,6 +27,7 @@ type Encryption struct {
 func (e Encryption) Evolve(fact Fact) Encryption {
 	if set, isSet := fact.Event.(EncryptionKeysSet); isSet {
 		e = e.SealedWith(set.KeyIDs...)
+		e.Used = withNew(e.Used, set.Retired...)
 	}
 	e.StreamEnd = endAfter(fact)
 	return e
@@ -51,4 +54,10 @@ func (e Encryption) Adopt(file []EncryptionKeyID) []Event {
 		return nil
 	}
 	return []Event{EncryptionKeysSet{KeyIDs: keys}}
+}
+
+// SealedWithOnly gives what a restore records: that one of a file's keys seals the whole log.
+func SealedWithOnly(key EncryptionKeyID, file []EncryptionKeyID) EncryptionKeysSet {
+	others := slices.DeleteFunc(slices.Clone(file), func(id EncryptionKeyID) bool { return id == key })
+	return EncryptionKeysSet{KeyIDs: []EncryptionKeyID{key}, Retired: others}
 }

@@ -75,10 +75,11 @@ var (
 	ErrLinkErased = &Refusal{Kind: Conflict, Cause: "link-erased", Message: "the link was erased, which cannot be undone"}
 	// ErrErasureChanged keeps an admin from erasing what they were not shown.
 	ErrErasureChanged = &Refusal{
-		Kind:    Conflict,
-		Cause:   "erasure-changed",
-		Field:   "preview",
-		Message: "what would be erased has changed since the preview, so nothing was erased; look at it again",
+		Kind:  Conflict,
+		Cause: "erasure-changed",
+		Field: "preview",
+		Message: "what would be erased has changed since the preview, so nothing was erased; look at it again. " +
+			"If its owner keeps changing the link, block it first",
 	}
 )
 

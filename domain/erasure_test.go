@@ -40,6 +40,19 @@ func TestARecoveryPutsBackHoldsAndErasuresOnce(t *testing.T) {
 		}
 	}
 
+	held := after(logged, LinkDescribed{Title: "erased"}, LinkExternalIDChanged{ExternalID: "erased"},
+		LinkFallbackChanged{URL: "https://example.org/erased"}, LinkHeld{By: "rita"})
+	known := after(held, LinkReleased{PlacedBy: []AccountID{"rita"}}, LinkRetargeted{URL: "https://example.org/now"},
+		LinkDescribed{Title: "now"}, LinkExternalIDChanged{}, LinkFallbackChanged{Removed: true},
+		LinkErased{KeepCurrent: true})
+	mended := after(held, held.Recover(known).Events...)
+	if !mended.leadsAs(known) || mended.Title != "now" || mended.ExternalID != "" || len(mended.Holds) > 0 {
+		t.Errorf("what was erased is current again: %+v", mended)
+	}
+	if !mended.Disabled {
+		t.Error("a link whose destination was in doubt is open")
+	}
+
 	account := Account{}.Evolve(Fact{Event: AccountCreated{AccountID: "shop"}})
 	repair := account.Recover(account.Evolve(Fact{Event: AccountHeld{By: "rita"}}))
 	if len(repair.Events) != 1 || !slices.Equal(repair.Remedies, []Remedy{RemedyHeldAgain}) {

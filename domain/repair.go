@@ -4,7 +4,7 @@ package domain
 type Remedy string
 
 // The remedies. A recovery brings back what is missing and closes what was closed. It opens nothing that the log has
-// closed, and changes no destination, since it cannot tell which of two is wanted now.
+// closed. It changes no destination that was not erased, since it cannot tell which of two is wanted now.
 const (
 	// RemedyBroughtBack is for a link, an account, a team or a short domain that the log had lost whole.
 	RemedyBroughtBack Remedy = "brought-back"

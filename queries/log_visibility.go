@@ -42,6 +42,9 @@ func (v logViewer) seesNotesOf(ctx context.Context, event eventstore.Event) (boo
 	if sweep, isSweep := event.Stream.Sweep(); isSweep {
 		return v.seesSweepNote(ctx, sweep), nil
 	}
+	if account, isAccount := event.Stream.Account(); isAccount {
+		return v.caller.SeesHoldsOn(account), nil
+	}
 	code, named := audit.LinkOf(event)
 	if !named {
 		return v.caller.SeesAllNotes(), nil // It may be about any link.

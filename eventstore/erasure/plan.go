@@ -49,27 +49,39 @@ func PlanLinkNow(
 	if err != nil {
 		return link, Plan{}, err
 	}
-	plan, err := PlanLink(ctx, log, reports, code, link.KeepsCurrent(keepCurrent), head)
+	own, err := PlanLink(ctx, log, code, link.KeepsCurrent(keepCurrent), head)
+	if err != nil {
+		return link, Plan{}, err
+	}
+	plan, err := PlanReportsOn(ctx, log, reports, code, head)
+	plan.Values = append(own.Values, plan.Values...)
 	return link, plan, err
 }
 
-// PlanLink gives the plan for what was recorded about a link, in any stream, up to a position of the log.
+// PlanLink gives the plan for a link's own stream and that of its case, up to a position of the log.
 func PlanLink(
-	ctx context.Context, log eventstore.StreamReader, reports Reports, code domain.Code, keepCurrent bool,
-	through eventstore.Position,
+	ctx context.Context, log eventstore.StreamReader, code domain.Code, keepCurrent bool, through eventstore.Position,
 ) (Plan, error) {
-	ids, err := reports.AllReportsOn(ctx, code)
-	if err != nil {
-		return Plan{}, err
-	}
 	var plan Plan
 	for _, stream := range []eventstore.Stream{eventstore.LinkStream(code), eventstore.CaseStream(code)} {
 		if _, err := plan.add(ctx, log, stream, keepCurrent, through); err != nil {
 			return Plan{}, err
 		}
 	}
+	return plan, nil
+}
+
+// PlanReportsOn gives the plan for the reports on a link, up to a position of the log.
+func PlanReportsOn(
+	ctx context.Context, log eventstore.StreamReader, reports Reports, code domain.Code, through eventstore.Position,
+) (Plan, error) {
+	ids, err := reports.AllReportsOn(ctx, code)
+	if err != nil {
+		return Plan{}, err
+	}
+	var plan Plan
 	for _, id := range ids {
-		wasFiled, err := plan.add(ctx, log, eventstore.ReportStream(id), keepCurrent, through)
+		wasFiled, err := plan.add(ctx, log, eventstore.ReportStream(id), false, through)
 		if err != nil {
 			return Plan{}, err
 		}

@@ -77,6 +77,11 @@ func TestTheNewestKeySealsWhereverTheFileHasIt(t *testing.T) {
 			t.Error("a retired key was taken up again")
 		}
 	}
+	three := ringOf(t, older, NewKey(), newer)
+	fromOldBackup := before.Evolve(domain.Fact{Event: domain.SealedWithOnly(newerID, three.IDs())})
+	if must(NewSealer(three, fromOldBackup)).KeyID() != newerID || fromOldBackup.Adopt(three.IDs()) != nil {
+		t.Error("a key that the restore passed over was taken to be new")
+	}
 	for _, ring := range []*Keyring{nil, ringOf(t, newer)} {
 		if _, err := NewSealer(ring, before); !errors.Is(err, ErrKeyMissing) {
 			t.Errorf("without the log's key: %v", err)

@@ -802,6 +802,7 @@ EncryptionKeysSetData:
   required: [encryptionKeyIds]
   properties:
     encryptionKeyIds: {type: array, items: {type: string}}
+    retiredKeyIds: {type: array, items: {type: string}}
 
 WebhookMessage:
   type: object

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 
+	"linkledger/commands"
 	"linkledger/eventstore/sealing"
 	"linkledger/internal/recovery"
 	"linkledger/internal/recovery/backup"
@@ -15,6 +16,10 @@ func Recover(
 ) (recovery.Recovered, error) {
 	in := wholeInstallation(s, logger)
 	recovered, err := recovery.Recover(ctx, in, request)
+	if err == nil {
+		// The repairs may be the first events under a new key.
+		err = commands.RecordEncryptionKeys(ctx, in.masked, in.keyring.IDs())
+	}
 	return recovered, in.close(err)
 }
 
@@ -34,7 +39,7 @@ func Restore(
 	if in.sealer, err = sealing.NewSealer(in.keyring, request.File.Encryption); err != nil {
 		return backup.Restored{}, err
 	}
-	request.KeyID = in.sealer.KeyID()
+	request.Keys = backup.Keys{Sealing: in.sealer.KeyID(), All: in.keyring.IDs()}
 	restored, err := backup.Restore(ctx, in, request)
 	return restored, in.close(err)
 }

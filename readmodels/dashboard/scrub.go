@@ -1,18 +1,27 @@
 package dashboard
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"maps"
 	"slices"
 
 	"linkledger/domain"
 )
 
+var errSweeping = errors.New("it waits for a sweep to end")
+
 // Scrub destroys what the database still holds of some erased links, once the live tables have applied the erasures.
 // A draft that has one of those links may be abandoned, and so is dropped. A rebuild that is filling it then fails.
 func (t *Tables) Scrub(ctx context.Context, erased map[domain.Code]domain.Erasure) error {
-	err := t.changeSchema(ctx, func(tx *sql.Tx) error {
+	// Scrubbing may hold up the tables' follower, and a sweep must not wait for that.
+	sweeps, err := t.UnsettledSweeps(ctx)
+	if err != nil || len(sweeps) > 0 {
+		return cmp.Or(err, errSweeping)
+	}
+	err = t.changeSchema(ctx, func(tx *sql.Tx) error {
 		drafts, err := readColumn[string](ctx, tx, "SELECT suffix FROM dashboard_progress WHERE suffix <> ''")
 		for _, suffix := range drafts {
 			if err := t.withSuffix(suffix).dropIfHolding(ctx, tx, erased); err != nil {
@@ -24,7 +33,7 @@ func (t *Tables) Scrub(ctx context.Context, erased map[domain.Code]domain.Erasur
 	if err != nil {
 		return unavailable(err)
 	}
-	return unavailable(t.dialect.Scrub(ctx, t.db, t.links()))
+	return unavailable(t.dialect.Scrub(ctx, t.db, t.links(), len(erased) > 0))
 }
 
 func (t *Tables) dropIfHolding(ctx context.Context, tx *sql.Tx, erased map[domain.Code]domain.Erasure) error {

@@ -51,8 +51,9 @@ type Dialect interface {
 	Unindex(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code) error
 	// Index puts in those of the links with the codes, and of the last rows to be added to the table.
 	Index(ctx context.Context, tx *sql.Tx, table string, codes []domain.Code, added int) error
-	// Scrub makes the database's files forget what was deleted from them, where it can.
-	Scrub(ctx context.Context, db *sql.DB, table string) error
+	// Scrub makes the database's files forget what was deleted from them, where it can. If no link was erased, all that
+	// may be left to forget is the reports' statements, which earlier layouts held.
+	Scrub(ctx context.Context, db *sql.DB, table string, hasErasedLinks bool) error
 	// RowKey names the column by which a link's row is found soonest.
 	RowKey() string
 	// Lookups gives the ways to find a tag, or all of some words, in the tables of SearchIndexes. The tag may be empty.

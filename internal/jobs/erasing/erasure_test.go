@@ -135,3 +135,34 @@ func TestAnotherProcessForgetsTheErasedPastOfALongStream(t *testing.T) {
 	log.WriteStream(eventstore.ErasureStream, domain.ValuesErased{Code: "menu", Values: listed})
 	testlog.Eventually(t, "it is forgotten", func() bool { return pastURL() == "" })
 }
+
+// failingReports finds reports until it is told to fail.
+type failingReports struct {
+	erasure.Reports
+	err error
+}
+
+func (r *failingReports) AllReportsOn(ctx context.Context, code domain.Code) ([]domain.ReportID, error) {
+	ids, err := r.Reports.AllReportsOn(ctx, code)
+	return ids, errors.Join(err, r.err)
+}
+
+func TestALinksOwnValuesGoEvenIfItsReportsCannotBeFound(t *testing.T) {
+	var reports failingReports
+	f := newFixture(t, func(config *commands.Config) {
+		reports.Reports = config.AllReports
+		config.AllReports = &reports
+	})
+	f.store.before["LinkErased"] = func() error {
+		reports.err = errors.New("the dashboard has stalled")
+		_, err := f.Commands.FileReport(t.Context(), "menu", commands.FileReport{Reason: "one that the plan lacks"})
+		return err
+	}
+	if _, err := f.erase(commands.EraseLink{}); err == nil {
+		t.Error("it claimed to have finished")
+	}
+	f.expectSecrets(3) // The statement, the contact, and the report's copy of the note.
+	reports.err = nil
+	must(f.erase(commands.EraseLink{}))
+	f.expectSecrets(0)
+}

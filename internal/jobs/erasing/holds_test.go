@@ -150,3 +150,14 @@ func TestOfALinksHoldAndErasureInTwoProcessesExactlyOneSucceeds(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAuditorIsNotToldWhyTheirOwnAccountIsHeld(t *testing.T) {
+	f, ctx := newFixture(t), t.Context()
+	must(f.Commands.HoldAccount(ctx, f.rita.APIKey, f.al.Account, "their own"))
+	must(0, f.holdOwner())
+	all := queries.Paging{Limit: 1000}
+	told := fmt.Sprint(must(f.Queries.ExportLog(ctx, f.al.Caller, all)), must(f.Queries.Holds(ctx, f.al.Caller, all)))
+	if strings.Contains(told, "their own") || strings.Count(told, "court") != 2 {
+		t.Errorf("the auditor is told: %s", told)
+	}
+}

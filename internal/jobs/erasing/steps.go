@@ -94,7 +94,7 @@ func (m Marks) ScrubModel(name string, model Model) Step {
 			if err != nil {
 				return err
 			}
-			if link.Erasure.Exists() {
+			if one.ReportID == "" && link.Erasure.Revision > one.After {
 				erased[link.Code] = link.Erasure
 			}
 		}

@@ -67,18 +67,18 @@ func TestALogWithAnUnlistedBlankIsNotBackedUp(t *testing.T) {
 func TestARestoreResumesOnlyUnderTheKeyThatItBeganWith(t *testing.T) {
 	file, into := backUp(t, filled(t)), empty(t)
 	target := into.target()
-	target.KeyID = "first"
+	target.Keys.Sealing = "first"
 	target.afterLog = func(context.Context) error { return context.Canceled }
 	if _, err := file.Restore(t.Context(), target, time.Now(), nil); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
 	target.afterLog = nil
-	for _, target.KeyID = range []domain.EncryptionKeyID{"", "second"} {
+	for _, target.Keys.Sealing = range []domain.EncryptionKeyID{"", "second"} {
 		if _, err := file.Restore(t.Context(), target, time.Now(), nil); !errors.Is(err, errOtherData) {
-			t.Errorf("under the key %q: %v", target.KeyID, err)
+			t.Errorf("under the key %q: %v", target.Keys.Sealing, err)
 		}
 	}
-	target.KeyID = "first"
+	target.Keys.Sealing = "first"
 	_, err := file.Restore(t.Context(), target, time.Now(), nil)
 	check(t, err)
 }

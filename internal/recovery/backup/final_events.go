@@ -14,7 +14,7 @@ import (
 // finalEvents move the ID allocator on, begin a new epoch, pause deliveries, and name the one key that the log is now
 // sealed with, if any. Their IDs come from the backup, so that a restore that resumes knows them. The epoch does not:
 // two restores of one backup go different ways.
-func (f *File) finalEvents(now time.Time, key domain.EncryptionKeyID) ([]eventstore.Record, error) {
+func (f *File) finalEvents(now time.Time, keys Keys) ([]eventstore.Record, error) {
 	block, _ := f.newest[eventstore.IDStream].Body.(domain.IDBlockReserved) // A log may have reserved none.
 	started := domain.LogStarted{
 		Epoch:          commands.NewEpoch(),
@@ -26,12 +26,11 @@ func (f *File) finalEvents(now time.Time, key domain.EncryptionKeyID) ([]eventst
 	start, startErr := f.finalEvent(eventstore.EpochStream, started, now)
 	pause, pauseErr := f.finalEvent(eventstore.DeliveryStream, domain.DeliveriesPaused{}, now)
 	events := []eventstore.Record{margin, start, pause}
-	if err := errors.Join(marginErr, startErr, pauseErr); err != nil || key == "" {
+	if err := errors.Join(marginErr, startErr, pauseErr); err != nil || keys.Sealing == "" {
 		return events, err
 	}
-	sealed := domain.EncryptionKeysSet{KeyIDs: []domain.EncryptionKeyID{key}}
-	keys, err := f.finalEvent(eventstore.EncryptionStream, sealed, now)
-	return append(events, keys), err
+	sealed, err := f.finalEvent(eventstore.EncryptionStream, domain.SealedWithOnly(keys.Sealing, keys.All), now)
+	return append(events, sealed), err
 }
 
 // finalEvent gives the record that follows the backup's last in a stream.

@@ -8,7 +8,6 @@ import (
 
 	"linkledger/clicks"
 	"linkledger/commands"
-	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/recovery"
 )
@@ -27,8 +26,7 @@ type Installation interface {
 // A RestoreRequest is what an operator says to linkledger restore.
 type RestoreRequest struct {
 	File *File
-	// KeyID names the key that the installation's log seals with, if it does.
-	KeyID domain.EncryptionKeyID
+	Keys Keys
 	// TakeOver allows read models that are in use, and recovers from them what the backup lacks.
 	TakeOver bool
 	Progress ProgressFunc
@@ -60,7 +58,7 @@ func Restore(ctx context.Context, installation Installation, request RestoreRequ
 		return Restored{}, err
 	}
 	log.Store = into.Log
-	into.KeyID = request.KeyID
+	into.Keys = request.Keys
 	into.afterLog = func(ctx context.Context) error {
 		return request.takeOverStores(ctx, installation, log, stores, before)
 	}
@@ -81,7 +79,7 @@ func (r RestoreRequest) check(
 	}
 	if log.Store != nil {
 		inSideTable := inspection.Find(recovery.SideTable).Contents.Restoring
-		if _, err := r.File.checkTarget(ctx, log.Store, r.KeyID, inSideTable); err != nil {
+		if _, err := r.File.checkTarget(ctx, log.Store, r.Keys.Sealing, inSideTable); err != nil {
 			return inspection, err
 		}
 	}

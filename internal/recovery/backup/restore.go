@@ -17,11 +17,17 @@ type Target struct {
 	Log    eventstore.Store
 	Side   *sidetable.Table
 	Clicks clicks.Importer
-	// KeyID names the key that Log seals with, if it does.
-	KeyID domain.EncryptionKeyID
+	Keys   Keys
 	// afterLog runs once the log is whole and in its new epoch, before any other store is written.
 	// Nothing serves the log until it has succeeded, and it runs again if the restore is resumed.
 	afterLog func(context.Context) error
+}
+
+// Keys are the encryption keys of a log that is being restored. They are zero if it has none.
+type Keys struct {
+	// Sealing is the one that it seals with, and All are those of its key file.
+	Sealing domain.EncryptionKeyID
+	All     []domain.EncryptionKeyID
 }
 
 // Restored says what a restore did, besides copying.
@@ -34,7 +40,7 @@ type Restored struct {
 
 // Restore fills an empty log, or goes on with a restore of this backup that was interrupted.
 func (f *File) Restore(ctx context.Context, into Target, now time.Time, report ProgressFunc) (Restored, error) {
-	finalEvents, err := f.finalEvents(now, into.KeyID)
+	finalEvents, err := f.finalEvents(now, into.Keys)
 	if err != nil {
 		return Restored{}, err
 	}

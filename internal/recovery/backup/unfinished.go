@@ -73,11 +73,11 @@ func (f *File) markUnfinished(ctx context.Context, into Target) (resumed bool, e
 	if err != nil {
 		return false, err
 	}
-	resumed, err = f.checkTarget(ctx, into.Log, into.KeyID, inSideTable)
+	resumed, err = f.checkTarget(ctx, into.Log, into.Keys.Sealing, inSideTable)
 	if err != nil {
 		return false, err
 	}
-	return resumed, into.Log.MarkRestore(ctx, f.mark(into.KeyID))
+	return resumed, into.Log.MarkRestore(ctx, f.mark(into.Keys.Sealing))
 }
 
 // markFinished lets processes serve the log.

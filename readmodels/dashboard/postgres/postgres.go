@@ -131,7 +131,7 @@ func (dialect) Unindex(context.Context, *sql.Tx, string, []domain.Code) error { 
 func (dialect) Index(context.Context, *sql.Tx, string, []domain.Code, int) error { return nil }
 
 // Scrub replaces the planner's samples of the links. Old rows stay in PostgreSQL's files until it uses their room again.
-func (dialect) Scrub(ctx context.Context, db *sql.DB, table string) error {
+func (dialect) Scrub(ctx context.Context, db *sql.DB, table string, _ bool) error {
 	_, err := db.ExecContext(ctx, "ANALYZE "+table)
 	return err
 }

@@ -66,8 +66,16 @@ func (dialect) IsRareTag(context.Context, *sql.DB, string, domain.Tag) (bool, er
 
 // Scrub writes the file anew, which holds up the dashboard's follower but no reader. The index of words comes first,
 // since it only marks what was deleted until it is merged.
-func (dialect) Scrub(ctx context.Context, db *sql.DB, table string) error {
-	_, err := db.ExecContext(ctx, fmt.Sprintf("INSERT INTO %s (%[1]s) VALUES ('optimize'); VACUUM", wordsOf(table)))
+func (dialect) Scrub(ctx context.Context, db *sql.DB, table string, hasErasedLinks bool) error {
+	var wasScrubbed bool
+	if err := db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&wasScrubbed); err != nil {
+		return err
+	}
+	var err error
+	if hasErasedLinks || !wasScrubbed {
+		const scrub = "INSERT INTO %s (%[1]s) VALUES ('optimize'); VACUUM; PRAGMA user_version = 1"
+		_, err = db.ExecContext(ctx, fmt.Sprintf(scrub, wordsOf(table)))
+	}
 	return errors.Join(err, sqldb.EmptyWAL(ctx, db))
 }
 

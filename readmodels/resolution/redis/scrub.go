@@ -15,6 +15,9 @@ var recordKey = regexp.MustCompile(`^linkledger:\{[^}]*\}:links\d+:[^:]+:(.+)$`)
 // abandoned drafts. It is for once the live generation has applied the erasures. Any record can be read from the log
 // again, so it does no harm to a rebuild.
 func (m *Model) Scrub(ctx context.Context, erased map[domain.Code]domain.Erasure) error {
+	if len(erased) == 0 {
+		return nil
+	}
 	live, err := m.livePrefix(ctx)
 	if err != nil {
 		return fmt.Errorf("redis: %w", err)
