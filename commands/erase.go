@@ -96,10 +96,10 @@ func (s *Service) EraseReport(
 	if err != nil {
 		return domain.Report{}, err
 	}
-	if _, err := s.visibleReport(ctx, caller, id); err != nil {
-		return domain.Report{}, err
-	}
 	erase := func(report domain.Report) ([]domain.Event, error) {
+		if !report.Exists() {
+			return nil, domain.ErrReportNotFound
+		}
 		events, err := report.Erase(reason)
 		if len(events) == 0 {
 			return nil, err

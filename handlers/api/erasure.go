@@ -37,8 +37,10 @@ func (s *server) eraseReport(ctx context.Context, r request, reason string) (res
 	if err != nil {
 		return response{}, err
 	}
-	if _, err := s.Commands.EraseReport(ctx, r.caller, id, reason); err != nil {
-		return response{}, err
+	report, err := s.Commands.EraseReport(ctx, r.caller, id, reason)
+	// A key with only the admin scope can erase a report, but cannot read it again.
+	if err != nil || r.caller.MayReview() != nil {
+		return okResponse(wire.NewReport(report)), err
 	}
 	return s.getReport(ctx, r)
 }
