@@ -86,6 +86,10 @@ var (
 // IsErased reports whether the link was erased with nothing kept.
 func (l Link) IsErased() bool { return l.Erasure.Exists() && !l.Erasure.KeptCurrent }
 
+// LostToErasure reports whether an erasure took from this state of the link: the link was erased with nothing kept, or
+// the state is from before its latest erasure. A link that was erased in part and purged later still has destinations.
+func (l Link) LostToErasure() bool { return l.IsErased() || l.Revision < l.Erasure.Revision }
+
 // CheckErasable refuses to purge or erase anything of a link that someone still needs. It knows nothing of the holds
 // on the link's accounts.
 func (l Link) CheckErasable() error {

@@ -37,6 +37,8 @@ type (
 		Blocks    []domain.Block     `json:"blocks"`
 		Code      domain.Code        `json:"code"`
 		CreatedAt time.Time          `json:"createdAt"`
+		Erased    bool               `json:"erased,omitempty"`
+		ErasedAt  time.Time          `json:"erasedAt,omitzero"`
 		ExpiresAt time.Time          `json:"expiresAt,omitzero"`
 		Owner     domain.OwnerID     `json:"owner"`
 		Permanent bool               `json:"permanent"`
@@ -129,6 +131,8 @@ func newVerifiedLink(link domain.Link, visitor domain.Visitor, at time.Time) ver
 		Blocks:    link.Blocks,
 		Code:      link.Code,
 		CreatedAt: link.CreatedAt,
+		Erased:    link.LostToErasure(),
+		ErasedAt:  link.Erasure.At,
 		ExpiresAt: link.ExpiresAt,
 		Owner:     link.Owner,
 		Permanent: link.Permanent,
