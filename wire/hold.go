@@ -9,8 +9,7 @@ import (
 // ReleaseHold is the body of POST /links/{code}/release, and of POST /accounts/{id}/release.
 type ReleaseHold struct {
 	Reason string `json:"reason"`
-	// PlacedBy is null for the caller's own hold, or for all if the caller is an admin who has none. An empty one is
-	// refused.
+	// PlacedBy is null for the caller's own hold, or for an admin the only one. An empty one is refused.
 	PlacedBy *domain.AccountID `json:"placedBy,omitempty"`
 }
 

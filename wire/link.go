@@ -128,6 +128,8 @@ type Link struct {
 	// Held tells only of holds on the link itself. ErasedAt is the time of its latest erasure.
 	Held     bool       `json:"held"`
 	ErasedAt *time.Time `json:"erasedAt"`
+	// Erased means that a destination or a title which is missing here was erased, and not just purged or withheld.
+	Erased bool `json:"erased,omitempty"`
 
 	ExternalID   *domain.ExternalID  `json:"externalId"`
 	StartsAt     *time.Time          `json:"startsAt"`
@@ -171,6 +173,7 @@ func NewLink(link domain.Link, shortURL string, at time.Time) Link {
 		ImportedClicks: link.ImportedClicks,
 		Held:           len(link.Holds) > 0,
 		ErasedAt:       orNull(link.Erasure.At),
+		Erased:         link.LostToErasure(),
 		ExternalID:     orNull(link.ExternalID),
 		StartsAt:       orNull(link.StartsAt),
 		MaxVisits:      orNull(link.MaxVisits),

@@ -1209,6 +1209,7 @@ paths:
         "200": {$ref: "#/components/responses/LinkAnswer"}
         "403": {$ref: "#/components/responses/ForbiddenOnHold"}
         "404": {$ref: "#/components/responses/NoLink"}
+        "409": {<<: *conflict, x-problems: [hold-ambiguous]}
         "412": {$ref: "#/components/responses/Outdated"}
 
   /api/v1/accounts/{id}/hold:
@@ -1240,6 +1241,7 @@ paths:
         "200": {$ref: "#/components/responses/AccountAnswer"}
         "403": {$ref: "#/components/responses/ForbiddenOnHold"}
         "404": {$ref: "#/components/responses/NoAccount"}
+        "409": {<<: *conflict, x-problems: [hold-ambiguous]}
 
   /api/v1/holds:
     get:
@@ -2157,6 +2159,7 @@ components:
         importedClicks: {type: integer, description: "The total that it was imported with, which is never part of clicks."}
         held: {type: boolean, description: "Whether the link itself is on hold. A hold on one of its accounts does not show here."}
         erasedAt: {type: string, format: date-time, nullable: true, description: "The time of its latest erasure. A state from before that erasure has it too."}
+        erased: {type: boolean, description: "Only if an erasure took from this state: the link was erased with nothing kept, or the state is from before its latest erasure."}
         startsAt: {type: string, format: date-time, nullable: true}
         maxVisits: {type: integer, nullable: true}
         hasPassword: {type: boolean}
@@ -2584,7 +2587,7 @@ components:
       required: [reason]
       properties:
         reason: {$ref: "#/components/schemas/HoldReason"}
-        placedBy: {type: string, description: "The ID of the account whose hold ends. Without it, your own does; an admin who has none ends them all. It must not be empty."}
+        placedBy: {type: string, description: "The ID of the account whose hold ends. Without it, your own does or, for an admin, the only one (409, hold-ambiguous, if there are several). It must not be empty."}
 
     Hold:
       type: object

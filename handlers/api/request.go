@@ -38,12 +38,7 @@ func (r request) account() (domain.AccountID, error) {
 }
 
 // report gives the report named in the path.
-func (r request) report() (domain.ReportID, error) {
-	if id, ok := domain.ParseReportID(r.id()); ok {
-		return id, nil
-	}
-	return "", domain.ErrReportNotFound
-}
+func (r request) report() (domain.ReportID, error) { return params.Report(r.Request) }
 
 // malformed refuses a request that cannot be read.
 func malformed(field, detail string) error {

@@ -148,7 +148,8 @@ func (s *server) routes() []route {
 		// holds.go
 		{method: "POST", path: "/links/{code}/hold", handler: s.changeLink(s.Commands.HoldLink), lane: takedown},
 		{method: "POST", path: "/links/{code}/release", handler: withBody(s.releaseLink)},
-		{method: "POST", path: "/accounts/{id}/hold", handler: s.changeStanding(s.Commands.HoldAccount), lane: takedown},
+		{method: "POST", path: "/accounts/{id}/hold", handler: s.changeStanding(s.Commands.HoldAccount),
+			lane: takedown},
 		{method: "POST", path: "/accounts/{id}/release", handler: changeAccount(s, s.releaseAccount)},
 		{method: "GET", path: "/holds", handler: withPaging(s.listHolds), parameters: paged()},
 

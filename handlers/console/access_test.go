@@ -117,6 +117,18 @@ func permissions() map[string]permission {
 		"POST /sweeps/{id}?reason=No":                                   moderate,
 		"POST /rules?match=bad.example&reason=Spam":                     moderate,
 
+		"GET /holds":                review,
+		"GET /links/{code}/erasure": administer,
+		"GET /reports/{id}/erasure": administer,
+
+		"POST /holds?action=hold&account=BYSTANDER&reason=Why": moderate,
+		"POST /links/{code}?action=hold&reason=Why":            moderate,
+		"POST /reports/{code}?action=hold&reason=Why":          moderate,
+		"POST /appeals/{id}?action=hold&reason=Why":            moderate,
+		"POST /accounts/{id}?action=hold&reason=Why":           moderate,
+		"POST /links/{code}/erasure?confirm=menu&reason=Why":   administer,
+		"POST /reports/{id}/erasure?reason=Why":                administer,
+
 		"GET /audit":                  audit,
 		"GET /audit/replay?link=menu": audit,
 		"GET /status":                 audit,
@@ -185,7 +197,8 @@ func newCompany(t *testing.T) company {
 	return company{site: s, people: people, ids: strings.NewReplacer(
 		"{code}", "menu", "{name}", "default",
 		"TEAM", team, "SECOND", second, "BYSTANDER", bystander, "FOUNDER", founder.id,
-		"REPORT", report, "/teams/{id}", "/teams/"+team, "/accounts/{id}", "/accounts/"+bystander,
+		"REPORT", report, "/reports/{id}", "/reports/"+report,
+		"/teams/{id}", "/teams/"+team, "/accounts/{id}", "/accounts/"+bystander,
 		"/appeals/{id}", "/appeals/"+appeal, "/sweeps/{id}", "/sweeps/"+sweep, "/webhooks/{id}", "/webhooks/"+hook,
 	)}
 }

@@ -83,6 +83,8 @@ func (s *server) changeAccount(ctx context.Context, r *request, id domain.Accoun
 		return s.addKey(ctx, r, id)
 	case "deactivate", "transfer":
 		return s.offboard(ctx, r, id)
+	case "hold", "release":
+		return s.changeAccountHold(ctx, r, id, accountPath(id))
 	case "reactivate":
 		_, err = s.Commands.Reactivate(ctx, r.Key, id, reason)
 		text = "The account is reactivated. Its old keys stay revoked."

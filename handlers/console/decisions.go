@@ -59,6 +59,9 @@ func (s *server) decideReportCase(ctx context.Context, r *request, code domain.C
 	if r.form.get("erase") != "" {
 		return nil, s.eraseContact(ctx, r)
 	}
+	if r.form.changesHold() {
+		return s.changeLinkHold(ctx, r, code, "/reports/"+string(code))
+	}
 	stillOpen, err := s.decideReports(ctx, r, r.form.get("reports"))
 	if err != nil {
 		return nil, err
@@ -79,6 +82,9 @@ func (s *server) decideAppealCase(ctx context.Context, r *request) (reply, error
 	}
 	if r.form.get("erase") != "" {
 		return nil, s.eraseContact(ctx, r)
+	}
+	if r.form.changesHold() {
+		return s.changeLinkHold(ctx, r, code, "/appeals/"+string(id))
 	}
 	if _, err := s.decideAppeal(ctx, r, string(id)); err != nil {
 		return nil, err

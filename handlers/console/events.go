@@ -22,6 +22,8 @@ type event struct {
 var tones = map[domain.EventType]string{
 	"LinkBlocked":   "bad",
 	"LinkPurged":    "bad",
+	"LinkErased":    "bad",
+	"LinkHeld":      "warn",
 	"LinkUnblocked": "good",
 	"AppealFiled":   "warn",
 }

@@ -34,9 +34,8 @@ func (s *server) changeLink(ctx context.Context, r *request, code domain.Code) (
 		link, err = s.Commands.Restore(ctx, r.caller, change)
 		text = "The link is no longer deleted." + whyStillDown(link)
 	case "purge":
-		typed, typedErr := s.Queries.ResolveShortURL(r.Context(), r.form.get("confirm"), r.Host)
-		if typedErr != nil || typed != code {
-			return nil, domain.InvalidValue("confirm", "must be "+s.linkName(code))
+		if err := s.checkConfirmed(r, code); err != nil {
+			return nil, err
 		}
 		link, err = s.Commands.Purge(ctx, r.caller, change)
 		text = "The link is purged."
@@ -54,10 +53,21 @@ func (s *server) changeLink(ctx context.Context, r *request, code domain.Code) (
 	case "unblock":
 		link, err = s.Commands.Unblock(ctx, r.caller, change, r.form.blockChoice())
 		text = "The block is lifted." + whyStillDown(link)
+	case "hold", "release":
+		return s.changeLinkHold(ctx, r, code, linkPath(code))
 	default:
 		err = errUnknownAction
 	}
 	return done(linkPath(code), text), err
+}
+
+// checkConfirmed refuses a form that cannot be undone, unless the link's name was typed into it.
+func (s *server) checkConfirmed(r *request, code domain.Code) error {
+	typed, err := s.Queries.ResolveShortURL(r.Context(), r.form.get("confirm"), r.Host)
+	if err != nil || typed != code {
+		return domain.InvalidValue("confirm", "must be "+s.linkName(code))
+	}
+	return nil
 }
 
 func (s *server) transferLink(ctx context.Context, r *request, change commands.Change) (reply, error) {

@@ -41,7 +41,10 @@ func (r *request) tryVisit(link domain.Link, at time.Time) *trial {
 }
 
 // otherLeads gives a link's destinations besides its main one.
-func otherLeads(leads []domain.Lead) []domain.Lead { return leads[min(1, len(leads)):] }
+// An erasure can take the main one and leave the rest, so it need not be among them.
+func otherLeads(leads []domain.Lead) []domain.Lead {
+	return slices.DeleteFunc(slices.Clone(leads), func(lead domain.Lead) bool { return lead.Field == "url" })
+}
 
 // hostsOf gives the hosts of some destinations, each once. One such as tel: has none.
 func hostsOf(leads []domain.Lead) []string {

@@ -32,6 +32,7 @@ func sectionsOf(caller domain.Caller) []section {
 		{"", "Appeals", "/appeals", caller.MayReview()},
 		{"", "Sweeps", "/sweeps", caller.MayReview()},
 		{"", "Blocklist", "/rules", caller.MayReview()},
+		{"", "Holds", holdsPath, caller.MayReview()},
 		{"", "Transparency", "/transparency", caller.MayReadTransparency()},
 		{"Oversee", "Audit log", "/audit", caller.MayAudit()},
 		{"", "Accounts", "/accounts", caller.MayReadAccounts()},

@@ -70,6 +70,13 @@ func TestEveryFormTakesEffectOnce(t *testing.T) {
 	send(account, "revoke", "action=revoke")
 	send(account, "suspension", "action=suspend&reason=Spam")
 	send(account, "suspension", "action=reinstate")
+	for _, path := range []string{"/links/menu", account} {
+		send(path, "hold", "action=hold&reason=Why")
+		send(path, "release", "action=release&reason=Over")
+	}
+	send("/reports/"+last+"/erasure", "erase", "reason=Why")
+	send("/links/menu/erasure", "erase", "reason=Why&confirm=menu")
+	send("/links/menu", "edit", "action=edit&url="+dinner)
 	send("/links", "create", "alias=gone&url="+dinner)
 	send("/links/gone", "lifecycle", "action=delete")
 	send("/links/gone", "purge", "action=purge&confirm=gone")

@@ -116,8 +116,24 @@ func (s *server) routes() []route {
 		{method: "POST", path: "/sweeps/{id}", serve: submit(withSweep(s.showSweep), withSweep(s.undoSweep))},
 		{method: "GET", path: "/rules", serve: s.showRules},
 		{method: "POST", path: "/rules", serve: submit(s.showRules, s.changeRules), lane: takedown},
+		{method: "GET", path: holdsPath, serve: s.showHolds},
+		{method: "POST", path: holdsPath, serve: submit(s.showHolds, s.changeListedHold), lane: takedown},
 		{method: "GET", path: "/transparency", serve: s.showTransparency},
 		{method: "GET", path: "/transparency.csv", serve: s.downloadTransparency},
+
+		{
+			method: "GET", path: "/links/{code}/erasure", lane: admission.Large, timeout: erasureTimeout,
+			serve: withCode(s.showLinkErasure),
+		},
+		{
+			method: "POST", path: "/links/{code}/erasure", lane: admission.Large, timeout: erasureTimeout,
+			serve: submit(withCode(s.showLinkErasure), withCode(s.eraseLink)),
+		},
+		{method: "GET", path: "/reports/{id}/erasure", serve: withReport(s.showReportErasure)},
+		{
+			method: "POST", path: "/reports/{id}/erasure",
+			serve: submit(withReport(s.showReportErasure), withReport(s.eraseReport)),
+		},
 
 		{method: "GET", path: "/audit", serve: s.showLog},
 		{method: "GET", path: "/audit/replay", serve: s.findPast},
@@ -153,7 +169,7 @@ func submit(show, act handler) handler {
 	}
 }
 
-// An idHandler serves a route whose path names a link, a sweep, a team, an account or a short domain.
+// An idHandler serves a route whose path names a link, a report, a sweep, a team, an account or a short domain.
 type idHandler[ID ~string] func(context.Context, *request, ID) (reply, error)
 
 // withID reads the ID in a route's path, and passes it on.
@@ -168,6 +184,8 @@ func withID[ID ~string](read func(*http.Request) (ID, error), serve idHandler[ID
 }
 
 func withCode(serve idHandler[domain.Code]) handler { return withID(params.Code, serve) }
+
+func withReport(serve idHandler[domain.ReportID]) handler { return withID(params.Report, serve) }
 
 func withSweep(serve idHandler[domain.SweepID]) handler { return withID(params.Sweep, serve) }
 

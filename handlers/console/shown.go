@@ -43,6 +43,7 @@ const (
 	shortRoot         aspect = "root redirect"
 	shortAccounts     aspect = "accounts and teams"
 	webhookSecret     aspect = "secret"
+	holdPlaced        aspect = "holds"
 )
 
 // reliesOn gives the aspects that must still hold for a form to act. A form that is not here relies on them all.
@@ -63,11 +64,11 @@ var reliesOn = map[formName][]aspect{
 	"edit": {linkPassword, linkGuards, linkDestination}, "account": nil,
 	// A new link relies on none of those that are listed beside its form.
 	"create": nil,
-	// This protects someone, so nothing may hold it up.
-	"revoke": nil,
+	// These protect someone, so nothing may hold them up.
+	"revoke": nil, "hold": nil,
 }
 
-// A subject is a link, an account, a rule, a short domain or a webhook, as a page shows it.
+// A subject is a link, an account, a rule, a hold, a short domain or a webhook, as a page shows it.
 type subject struct {
 	// name tells it from the others on a page, and has no colon.
 	name string
@@ -177,6 +178,9 @@ func (s shownTo) CheckLink(link domain.Link) error {
 	}
 	sent := s.r.form
 	now := linkSubject(link)
+	if sent.name == releaseForm {
+		now = holdSubject(sent.placedBy(), link.Holds)
+	}
 	now.label = "link " + s.linkName(link.Code)
 	if !sent.changesPassword() {
 		delete(now.aspects, linkPassword)
@@ -202,6 +206,11 @@ func (s shownTo) CheckLink(link domain.Link) error {
 func (s shownTo) CheckAccount(account domain.Account) error {
 	if !account.Exists() {
 		return nil
+	}
+	if s.r.form.name == releaseForm {
+		now := holdSubject(s.r.form.placedBy(), account.Holds)
+		now.label = "account " + string(account.ID)
+		return s.r.form.stillHolds(now, nil)
 	}
 	if team, err := params.Team(s.r.Request); err == nil {
 		return s.r.form.stillHolds(membershipSubject(team, account.MemberOf(team)), nil)

@@ -75,7 +75,7 @@ func tone(status string) string {
 	case "active", "upheld", "current":
 		return "good"
 	case "open", "expired", "scheduled", "exhausted", "running", "undoing", "partly-undone", "behind",
-		"paused", "held", "set-aside":
+		"paused", "held", "on hold", "set-aside":
 		return "warn"
 	case "blocked", "rejected", "suspended", "deactivated", "halted", "unavailable", "failing":
 		return "bad"

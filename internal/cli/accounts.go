@@ -25,6 +25,9 @@ type accountsCommand struct {
 	Suspend   standingCommand      `cmd:"" help:"Let an account only read and appeal. Needs --reason."`
 	Reinstate standingCommand      `cmd:"" help:"End a suspension."`
 
+	Hold    holdAccountCommand    `cmd:"" help:"Keep an account's links from being purged or erased, as a reviewer."`
+	Release releaseAccountCommand `cmd:"" help:"End a hold on an account."`
+
 	Deactivate deactivateCommand      `cmd:"" help:"End all of an account's access, and with --to give its links away. Needs --reason."`
 	Reactivate standingCommand        `cmd:"" help:"Let a deactivated account sign in, and be given keys, again."`
 	Transfer   transferAccountCommand `cmd:"" help:"Give all of an account's links to another owner. Needs --reason."`
@@ -58,6 +61,9 @@ func printAccount(term terminal, account wire.Account) {
 	}
 	if account.Deactivated {
 		rows = append(rows, []string{"Deactivated", string(account.DeactivationReason)})
+	}
+	if account.Held {
+		rows = append(rows, []string{"On hold", "yes, so its links cannot be purged or erased"})
 	}
 	if account.SignedInAt != nil {
 		rows = append(rows, []string{"Last single sign-on", timeText(*account.SignedInAt)})

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -30,7 +31,8 @@ var appealTable = table[wire.Appeal]{
 		link := appeal.Link
 		return []string{
 			string(appeal.ID), link.ShortURL, string(appeal.Status), timeText(appeal.CreatedAt), string(link.Owner),
-			string(link.Status), appealedBlocks(appeal), destinationsCell(link, 50), clip(appeal.Statement, 50),
+			string(link.Status), appealedBlocks(appeal), destinationsCell(link, 50),
+			cmp.Or(clip(appeal.Statement, 50), erased),
 		}
 	},
 }
@@ -72,7 +74,7 @@ func printAppeal(term terminal, appeal wire.Appeal) {
 		{"Status", string(appeal.Status) + " " + string(appeal.Reason)},
 		{"Filed", timeText(appeal.CreatedAt)},
 		{"Against", appealedBlocks(appeal)},
-		{"Statement", string(appeal.Statement)},
+		{"Statement", cmp.Or(string(appeal.Statement), erased)},
 		{},
 	})
 	printLink(term, appeal.Link)

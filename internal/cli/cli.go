@@ -27,7 +27,7 @@ type commandLine struct {
 	Serve   serveCommand   `cmd:"" help:"Serve redirects and the API."`
 	Demo    demoCommand    `cmd:"" help:"Serve a throwaway instance with sample data. Ignores every LINKLEDGER_ setting."`
 	Shorten shortenCommand `cmd:"" help:"Shorten a URL."`
-	Links   linksCommand   `cmd:"" help:"List, change, block and unblock links."`
+	Links   linksCommand   `cmd:"" help:"List, change, block, hold and erase links."`
 	History historyCommand `cmd:"" help:"Show who changed a link, when and why, or the link as it was."`
 	Changes changesCommand `cmd:"" help:"List what has happened to your links since a cursor."`
 	Tags    tagsCommand    `cmd:"" help:"List tags, with how many links have each."`
@@ -38,6 +38,7 @@ type commandLine struct {
 	Notices noticesCommand `cmd:"" help:"List the blocks on your links and the outcomes of your appeals."`
 	Appeals appealsCommand `cmd:"" help:"Appeal against a block, or work through the appeals."`
 	Sweeps  sweepsCommand  `cmd:"" help:"Block every link to a domain or of an account, and undo that."`
+	Holds   holdsCommand   `cmd:"" help:"List the links and accounts that cannot be purged or erased."`
 	Rules   rulesCommand   `cmd:"" help:"Manage the blocklist."`
 
 	ShortDomains shortDomainsCommand `cmd:"" help:"Keep the links of several domains apart."`

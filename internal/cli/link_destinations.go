@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"linkledger/domain"
@@ -17,12 +18,26 @@ func destinationsOf(link wire.Link) []domain.Destination {
 	return domain.URLsOf(route.Leads())
 }
 
+// missingDestination says why a link is shown without one of its destinations.
+func missingDestination(link wire.Link) string {
+	switch {
+	case link.Erased:
+		return erased
+	case link.Status == domain.StatusPurged:
+		return "(purged)"
+	}
+	return withheld
+}
+
 // destinationsCell lists them all for a row of a table, each cut to a length. None is cut inside its host, since the
 // end of a host is what says whose it is.
 func destinationsCell(link wire.Link, length int) string {
 	clipped := wire.Map(destinationsOf(link), func(url domain.Destination) string {
 		return clip(url, max(length, len("https://"+url.Host()+"./.")))
 	})
+	if link.Erased && link.URL == nil {
+		clipped = slices.Insert(clipped, 0, erased)
+	}
 	return strings.Join(clipped, " ")
 }
 
@@ -35,7 +50,7 @@ func reportedDestinations(report wire.Report) string {
 func behaviourRows(link wire.Link) [][]string {
 	var rows [][]string
 	for i, target := range link.Targets {
-		text := fmt.Sprintf("%s for visitors %s", cmp.Or(string(target.URL), withheld), target.When)
+		text := fmt.Sprintf("%s for visitors %s", cmp.Or(string(target.URL), missingDestination(link)), target.When)
 		rows = append(rows, []string{fmt.Sprintf("Target %d", i+1), text})
 	}
 	rows = append(rows, []string{"Fallback", string(orZero(link.FallbackURL))})

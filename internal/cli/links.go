@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 
-	"linkledger/domain"
 	"linkledger/wire"
 )
 
@@ -27,6 +26,9 @@ type linksCommand struct {
 	Transfer transferLinkCommand `cmd:"" help:"Give a link to a team of yours or, as an admin, to anyone."`
 	Block    blockLinkCommand    `cmd:"" help:"Block a link, as a reviewer."`
 	Unblock  unblockLinkCommand  `cmd:"" help:"Lift a block, as a reviewer."`
+	Hold     holdLinkCommand     `cmd:"" help:"Keep a link from being purged or erased, as a reviewer."`
+	Release  releaseLinkCommand  `cmd:"" help:"End a hold on a link."`
+	Erase    eraseLinkCommand    `cmd:"" help:"Erase a link's destinations, titles, notes and statements for good, as an admin."`
 }
 
 func printLink(term terminal, link wire.Link) {
@@ -35,16 +37,16 @@ func printLink(term terminal, link wire.Link) {
 
 // linkDetails gives a row for each thing that there is to say about a link.
 func linkDetails(link wire.Link) [][]string {
-	missing := withheld
-	if link.Status == domain.StatusPurged {
-		missing = "(purged)"
-	}
 	rows := [][]string{
 		{"Link", cmp.Or(link.ShortURL, string(link.Code))},
-		{"Destination", cmp.Or(string(orZero(link.URL)), missing)},
+		{"Destination", cmp.Or(string(orZero(link.URL)), missingDestination(link))},
 	}
 	rows = append(rows, behaviourRows(link)...)
 	rows = append(rows, []string{"Status", string(link.Status)})
+	if link.Held {
+		rows = append(rows, []string{"On hold", "yes, so it cannot be purged or erased"})
+	}
+	rows = append(rows, []string{"Last erasure", timeText(orZero(link.ErasedAt))})
 	for _, block := range link.Blocks {
 		rows = append(rows, []string{"Block", fmt.Sprintf("%s (%s): %s", block.ID, block.Ground, block.Reason)})
 		rows = append(rows, []string{"", block.Advisory})
@@ -57,6 +59,9 @@ func linkDetails(link wire.Link) [][]string {
 	}
 	if link.ImportedClicks > 0 {
 		rows = append(rows, []string{"Imported clicks", fmt.Sprint(link.ImportedClicks)})
+	}
+	if link.Erased {
+		rows = append(rows, []string{"Title", erased})
 	}
 	rows = append(rows, [][]string{
 		{"Title", string(link.Title)},
@@ -83,7 +88,7 @@ var linkTable = table[wire.Link]{
 type listLinksCommand struct {
 	Status      string `placeholder:"STATUS" help:"active, scheduled, exhausted, disabled, expired, deleted, blocked or purged."`
 	Tag         string `placeholder:"TAG" help:"Only links with this tag."`
-	Search      string `short:"q" placeholder:"WORDS" help:"Words in the short URL, destinations, title or tags."`
+	Search      string `short:"q" placeholder:"WORDS" help:"Words in the short URL, tags, title or destinations. A server that encrypts searches no titles, and only the hosts of destinations."`
 	Owner       string `placeholder:"OWNER" help:"Only the links of this account or team."`
 	EverOwnedBy string `placeholder:"OWNER" notempty:"" help:"Only links that it has, once had or made, as a sweep finds them. For reviewers."`
 	Domain      string `placeholder:"DOMAIN" help:"Only links to this domain and its subdomains."`

@@ -18,6 +18,7 @@ type reportsCommand struct {
 	Block        blockReportCommand   `cmd:"" help:"Block a reported link."`
 	Dismiss      dismissReportCommand `cmd:"" help:"Dismiss a report. If it is a scanner's, this lifts its block."`
 	EraseContact eraseContactCommand  `cmd:"" help:"Erase a reporter's contact for good."`
+	Erase        eraseReportCommand   `cmd:"" help:"Erase a reporter's statement and contact for good, as an admin."`
 }
 
 var reportTable = table[wire.Report]{
@@ -25,8 +26,8 @@ var reportTable = table[wire.Report]{
 	row: func(report wire.Report) []string {
 		return []string{
 			string(report.ID), string(report.Code), string(report.Status), timeText(report.CreatedAt),
-			string(report.Source), string(report.Category), clip(report.Reason, 60), string(report.Contact),
-			decisionText(report), clip(report.Note, 60),
+			string(report.Source), string(report.Category), cmp.Or(clip(report.Reason, 60), erased),
+			string(report.Contact), decisionText(report), clip(report.Note, 60),
 		}
 	},
 }
@@ -76,11 +77,13 @@ func printReportCases(term terminal, cases wire.List[wire.ReportCase]) {
 			var destination string
 			switch then := reportedDestinations(report); {
 			case i > 0 && then == reportedDestinations(reported.Reports[i-1]):
+			case reported.Link.Erased:
+				destination = erased
 			case then == current:
 				destination = current
 			default:
 				destination = fmt.Sprintf("reported as %s but at revision %d it is %s",
-					then, reported.Link.Revision, cmp.Or(current, "purged"))
+					cmp.Or(then, erased), reported.Link.Revision, cmp.Or(current, "purged"))
 			}
 			row := append(reportTable.row(report), destination)
 			row[linkColumn] = reported.Link.ShortURL

@@ -50,18 +50,19 @@ func Seed(ctx context.Context, stores app.Stores, now time.Time) ([]Key, error) 
 	s := &seeder{log: stores.Log, now: now, callers: map[accountName]domain.Caller{}, codes: map[linkName]domain.Code{}}
 	s.secrets = map[accountName]domain.APIKey{}
 	s.commands, err = commands.New(commands.Config{
-		Store:    stores.Log,
-		Log:      ledger,
-		Contacts: stores.Side,
-		Emails:   stores.Side,
-		Now:      func() time.Time { return s.clock },
+		Store:      stores.Log,
+		Log:        ledger,
+		AllReports: loggedReports{log: stores.Log},
+		Contacts:   stores.Side,
+		Emails:     stores.Side,
+		Now:        func() time.Time { return s.clock },
 	})
 	if err != nil {
 		return nil, err
 	}
 	// In order of time, so that the log reads as one that grew by itself.
 	setUp := []step{{36, s.openAccounts}, {35.8, s.addShortDomain}}
-	steps := slices.Concat(setUp, s.creations(), s.changes(), s.teamwork(), s.moderation())
+	steps := slices.Concat(setUp, s.creations(), s.changes(), s.teamwork(), s.moderation(), s.holdAndErasure())
 	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(b.when, a.when) })
 	for _, step := range steps {
 		s.clock = s.at(step.when)

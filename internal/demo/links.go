@@ -60,6 +60,8 @@ func sampleLinks() []sampleLink {
 			title: "Book giveaway", url: "https://www.example.com/giveaway", tags: "campaign social"},
 		{name: "podcast", owner: owner, made: 15.2, visits: 38,
 			title: "Podcast, episode 12", url: "https://audio.example.net/episodes/12", tags: "social"},
+		{name: "referral", owner: owner, made: 14.6,
+			title: "Referral letter", url: "https://files.example.org/referrals/a-persons-name.pdf", tags: "docs"},
 		{name: "webinar", owner: owner, made: 9.9, visits: 60, expires: -12,
 			title: "Webinar registration", url: "https://events.example.com/webinar/register", tags: "events"},
 		{name: "case study", generated: true, owner: owner, made: 6.1, visits: 36,

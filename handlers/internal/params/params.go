@@ -26,6 +26,14 @@ func Account(r *http.Request) (domain.AccountID, error) {
 	return "", domain.ErrAccountNotFound
 }
 
+// Report gives the report named in the path.
+func Report(r *http.Request) (domain.ReportID, error) {
+	if id, ok := domain.ParseReportID(mux.Vars(r)["id"]); ok {
+		return id, nil
+	}
+	return "", domain.ErrReportNotFound
+}
+
 // Team gives the team named in the path.
 func Team(r *http.Request) (domain.TeamID, error) {
 	if id, ok := domain.ParseTeamID(mux.Vars(r)["id"]); ok {

@@ -118,6 +118,9 @@ func TestDemoData(t *testing.T) {
 		t.Errorf("the owner's links are %v", statuses)
 	}
 	for _, l := range role("auditor").links("") {
+		if l.Code == "referral" {
+			continue // It is erased, and is looked at below.
+		}
 		if !strings.HasPrefix(l.Title, "Sample: ") || !slices.Contains(l.Tags, "sample") ||
 			!exampleURL.MatchString(l.URL) {
 			t.Errorf("%+v is not plainly a sample", l)
@@ -154,6 +157,10 @@ func TestDemoData(t *testing.T) {
 	reports := role("reviewer").current("/reports?status=open").text
 	contains(t, reports, "parcel-fee", "sample-reporter@example.org", "discounts", "free-player", `"source":"rule"`)
 	contains(t, role("reviewer").current("/sweeps").text, `"status":"finished"`)
+	contains(t, role("reviewer").current("/holds").text, `"code":"survey"`, "Sample: a complaint")
+	erased := role("auditor").expect(http.StatusOK, "GET /links/referral/history", nil).text
+	contains(t, erased, "LinkErased", `"erased":["title","url"]`)
+	lacks(t, erased, "a-persons-name", "Referral letter")
 	open := as[page[struct{ Code string }]](role("reviewer").current("/appeals?status=open")).Items
 	if len(open) != 1 || open[0].Code != "installer" {
 		t.Errorf("the open appeals are %+v", open)
