@@ -3,8 +3,9 @@ package sealing
 import (
 	"bytes"
 	"context"
+	"encoding/hex"
 	"errors"
-	"fmt"
+	"strconv"
 
 	fastjson "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -90,30 +91,46 @@ func (s *Sealer) Seal(record eventstore.Record) (eventstore.Record, error) {
 
 // Open undoes Seal. A value that does not open stays sealed, so that whoever needs it gets an error, and others can
 // go on.
+//
+// Every follower of the log opens every event, so this looks for the bytes that Seal wrote and parses no JSON.
+// No string can hold those bytes, since its quotation marks are escaped.
 func (s *Sealer) Open(record eventstore.Record) eventstore.Record {
-	if !bytes.Contains(record.Private, []byte(sealedStart)) {
-		return record
-	}
-	opened, err := withEachValue(record, func(name eventstore.PrivateName, value jsontext.Value) jsontext.Value {
-		sealed, isSealed := bytes.CutPrefix(value, []byte(sealedStart))
-		if !isSealed {
-			return value
+	var opened []byte
+	rest := record.Private
+	for {
+		before, after, isSealed := bytes.Cut(rest, []byte(sealedStart))
+		sealed, after, isWhole := bytes.Cut(after, []byte(sealedEnd))
+		if !isSealed || !isWhole {
+			break
 		}
-		plain, err := s.open(string(bytes.TrimSuffix(sealed, []byte(sealedEnd))), placeOf(record, name))
-		if err != nil {
-			return value
+		if opened == nil {
+			opened = make([]byte, 0, len(record.Private))
 		}
-		return plain
-	})
-	if err != nil {
-		return record
+		if plain, err := s.open(string(sealed), placeOf(record, lastName(before))); err == nil {
+			opened = append(append(opened, before...), plain...)
+		} else {
+			opened = append(opened, rest[:len(rest)-len(after)]...)
+		}
+		rest = after
 	}
-	return opened
+	if opened != nil {
+		record.Private = append(opened, rest...)
+	}
+	return record
 }
 
-// placeOf binds a value to its event and its name.
+// lastName gives the name in JSON that ends with one, as `{"url":` does.
+func lastName(text []byte) eventstore.PrivateName {
+	text = bytes.TrimRight(text, "\": \t\r\n")
+	return eventstore.PrivateName(text[bytes.LastIndexByte(text, '"')+1:])
+}
+
+// placeOf binds a value to its event and its name. It reads "event ID REVISION NAME STREAM".
 func placeOf(record eventstore.Record, name eventstore.PrivateName) []byte {
-	return fmt.Appendf(nil, "event %x %d %s %s", record.ID[:], record.Revision, name, record.Stream)
+	place := hex.AppendEncode(append(make([]byte, 0, 128), "event "...), record.ID[:])
+	place = strconv.AppendInt(append(place, ' '), int64(record.Revision), 10)
+	place = append(append(place, ' '), name...)
+	return append(append(place, ' '), record.Stream...)
 }
 
 func withEachValue(
