@@ -114,7 +114,8 @@ func (s *Sealer) Open(record eventstore.Record) eventstore.Record {
 		rest = after
 	}
 	if opened != nil {
-		record.Private = append(opened, rest...)
+		opened = append(opened, rest...)
+		record.Private = opened
 	}
 	return record
 }
