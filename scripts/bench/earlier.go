@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -45,13 +43,11 @@ func earlierScenario(ctx context.Context, r *run) error {
 
 // startBuild gives each binary its own stores, since an earlier one may refuse those that a later one has migrated.
 func (r *run) startBuild(ctx context.Context, name, binary string) (b build, err error) {
-	settings := *r.bench
-	settings.binary = binary
-	own := &run{bench: &settings, name: r.name, dir: filepath.Join(r.dir, name)}
-	r.atEnd.add(own.atEnd.run)
-	if err := os.Mkdir(own.dir, 0o700); err != nil {
+	own, err := r.part(name)
+	if err != nil {
 		return b, err
 	}
+	own.binary = binary
 	s, err := own.freshStack(ctx, r.large)
 	if err != nil {
 		return b, err

@@ -43,6 +43,7 @@ func scenarios() []scenario {
 		{"million", "a warm redirect process with many links; the ratio is by rate", millionScenario},
 		{"missing", "codes that do not exist, while links are created elsewhere", missingScenario},
 		{"creates", "16 clients, nothing pinned; ratios are by rate, and CPU leaves out PostgreSQL's", createsScenario},
+		{"sealed", "with and without encryption at rest; ratios are by CPU, leaving out the stores'", sealedScenario},
 		{"block", "from a block's answer to 451 on two redirect processes that share a core", blockScenario},
 		{"rebuild", "projections rebuild, into empty stores, nothing pinned", rebuildScenario},
 		{"search", "lists and log searches at two sizes, nothing pinned; ratios are by median time", searchScenario},

@@ -92,6 +92,14 @@ func (b *bench) measure(ctx context.Context, s scenario) (err error) {
 	return s.measure(ctx, r)
 }
 
+// part gives a run with stores of its own and a copy of the settings, which ends with this one.
+func (r *run) part(name string) (*run, error) {
+	settings := *r.bench
+	own := &run{bench: &settings, name: r.name, dir: filepath.Join(r.dir, name)}
+	r.atEnd.add(own.atEnd.run)
+	return own, os.Mkdir(own.dir, 0o700)
+}
+
 // await asks until the answer is yes, or an error.
 func await(ctx context.Context, what string, limit, every time.Duration, done func() (bool, error)) error {
 	deadline := time.Now().Add(limit)
