@@ -124,7 +124,7 @@ func (c client) call(route string, body any, headers ...string) answer {
 	}
 	method, path, _ := strings.Cut(route, " ")
 	got := send(c.d.t, method, c.d.api.url+"/api/v1"+path, strings.NewReader(string(text)), header)
-	if got.StatusCode != 0 {
+	if got.StatusCode != 0 && c.d.contract != nil {
 		c.d.contract.check(got)
 	}
 	return got

@@ -47,7 +47,8 @@ func (d *deployment) startAPI() {
 		d.api = d.serve()
 		d.redirects = []*process{d.api}
 	}
-	if d.contract == nil {
+	// The checker does not read an earlier release's document.
+	if d.contract == nil && *releaseBinary == "" {
 		d.contract = loadContract(d.t, d.api.url)
 	}
 	d.admin = client{d: d, key: adminKey}

@@ -84,6 +84,7 @@ func (d *deployment) expectNoPasswordToBeKept() {
 	if d.stack != nil {
 		d.awaitProjections()
 		places["Redis"] = d.redisSnapshot()
+		contains(d.t, places["Redis"], lunch)
 	}
 	// A backup holds the whole log, with its private values and secrets, whatever the event store is.
 	backup := filepath.Join(d.dir, "backup")
@@ -115,7 +116,6 @@ func (d *deployment) redisSnapshot() string {
 	for _, key := range d.redis.Keys("*") {
 		all.WriteString(key + d.redis.Client.Dump(d.t.Context(), key).Val())
 	}
-	contains(d.t, all.String(), lunch)
 	return all.String()
 }
 

@@ -167,7 +167,7 @@ func TestAnUnfinishedRestoreIsNotServedAndStillResumes(t *testing.T) {
 	}
 }
 
-func openServerLog(t *testing.T, url string) eventstore.Store {
+func openServerLog(t testing.TB, url string) eventstore.Store {
 	t.Helper()
 	if strings.HasPrefix(url, "esdb") {
 		log, err := esdb.Open(t.Context(), url, slog.New(slog.DiscardHandler))

@@ -25,7 +25,7 @@ func (c client) signingKeys() []signingKey {
 // adminsPage gives a page of the console, as an admin sees it.
 func (d *deployment) adminsPage(path string) string {
 	d.t.Helper()
-	admin, _ := d.signIn("/console", adminKey)
+	admin, _ := d.signIn("/console", d.admin.key)
 	return admin.get(http.StatusOK, path).text
 }
 

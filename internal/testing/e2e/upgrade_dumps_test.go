@@ -43,7 +43,7 @@ func (u *upgrade) loadServers() {
 // dumpPostgres leaves out comments, and the commands that only psql understands.
 func dumpPostgres(t testing.TB, url string) string {
 	t.Helper()
-	dump, err := exec.CommandContext(t.Context(), "pg_dump", "--inserts", "--no-owner", url).Output()
+	dump, err := exec.CommandContext(t.Context(), "pg_dump", "--inserts", "--no-owner", "--no-privileges", url).Output()
 	noError(t, err)
 	lines := slices.DeleteFunc(slices.Collect(strings.Lines(string(dump))), func(line string) bool {
 		return strings.HasPrefix(line, "--") || strings.HasPrefix(line, `\`)
