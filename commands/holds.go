@@ -11,9 +11,10 @@ import (
 
 // HoldLink keeps a link from being purged or erased. The change's reason is kept as a private note.
 func (s *Service) HoldLink(ctx context.Context, caller domain.Caller, change Change) (domain.Link, error) {
-	link, err := s.changeLinkHolds(ctx, caller, change, func(link domain.Link, note domain.Note) ([]domain.Event, error) {
+	hold := func(link domain.Link, note domain.Note) ([]domain.Event, error) {
 		return link.Hold(domain.HoldPlaced{By: caller.Account, Note: note})
-	})
+	}
+	link, err := s.changeLinkHolds(ctx, caller, change, hold)
 	if err != nil {
 		return link, err
 	}

@@ -72,7 +72,11 @@ func (e Erasure) Exists() bool { return !e.At.IsZero() }
 
 // Refusals to do with erasure.
 var (
-	ErrLinkErased = &Refusal{Kind: Conflict, Cause: "link-erased", Message: "the link was erased, which cannot be undone"}
+	ErrLinkErased = &Refusal{
+		Kind:    Conflict,
+		Cause:   "link-erased",
+		Message: "the link was erased, which cannot be undone",
+	}
 	// ErrErasureChanged keeps an admin from erasing what they were not shown.
 	ErrErasureChanged = &Refusal{
 		Kind:  Conflict,

@@ -215,7 +215,7 @@ func (l Link) OwnAccounts() []AccountID {
 	return accounts
 }
 
-// SeesHoldsOn reports whether the caller may read why an account is on hold. Only an admin may of their own.
+// SeesHoldsOn reports whether the caller is shown the holds on an account. Only an admin is shown their own.
 func (c Caller) SeesHoldsOn(account AccountID) bool {
 	return c.MayReview() == nil && (c.Has(RoleAdmin) || c.Account != account)
 }

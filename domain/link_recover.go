@@ -56,7 +56,8 @@ func (l Link) privateChangesTo(known Link) []Event {
 	leading.Targets = known.Targets
 	events = append(events, l.changesTo(leading, reasonLost)...)
 	if l.Title != known.Title || !slices.Equal(l.Tags, known.Tags) {
-		events = append(events, LinkDescribed{Title: known.Title, Tags: append([]Tag{}, known.Tags...), Reason: reasonLost})
+		tags := append([]Tag{}, known.Tags...) // No tags are stored as [], not as null.
+		events = append(events, LinkDescribed{Title: known.Title, Tags: tags, Reason: reasonLost})
 	}
 	return append(events, l.ExternalID.changeTo(known.ExternalID, reasonLost)...)
 }

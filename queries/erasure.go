@@ -88,7 +88,8 @@ func (s *Service) PreviewReportErasure(
 func (s *Service) preview(
 	ctx context.Context, caller domain.Caller, link domain.Link, plan erasure.Plan,
 ) (ErasurePreview, error) {
-	preview := ErasurePreview{Link: withhold(link, s.viewer(caller).linkVisibility(ctx, link)), Counts: map[string]int{}}
+	visible := s.viewer(caller).linkVisibility(ctx, link)
+	preview := ErasurePreview{Link: withhold(link, visible), Counts: map[string]int{}}
 	if err := erasure.CheckErasable(ctx, s.config.Log, link); err != nil && !errors.As(err, &preview.Refusal) {
 		return preview, err
 	}

@@ -39,5 +39,5 @@ func (s *Service) remainsInStores() []string {
 	return append(remains,
 		"Whatever was copied before: backups, exports, evidence files, delivered webhooks and mail. Restoring such a "+
 			"backup undoes the erasure.",
-		"What PostgreSQL, Redis, ClickHouse or the disk keep of deleted data in their own files, replicas and snapshots.")
+		"What PostgreSQL, Redis, ClickHouse or the disk keep of deleted data in their own files and replicas.")
 }

@@ -7,14 +7,14 @@ import (
 	"linkledger/eventstore"
 )
 
-// A Hold is one with all that the caller may see of it. Its note is empty if it is on their own link or account.
+// A Hold is one with all that the caller may see of it. Its note is empty if it is on their own link.
 type Hold struct {
 	domain.ListedHold
 	// AccountName and ByName are present names.
 	AccountName, ByName domain.AccountName
 }
 
-// Holds lists the holds that stand, oldest first.
+// Holds lists the holds that stand, oldest first. Only an admin is shown one on their own account.
 func (s *Service) Holds(ctx context.Context, caller domain.Caller, paging Paging) (Page[Hold], error) {
 	if err := caller.MayReview(); err != nil {
 		return Page[Hold]{}, err
@@ -25,6 +25,9 @@ func (s *Service) Holds(ctx context.Context, caller domain.Caller, paging Paging
 	}
 	page := Page[Hold]{Next: listed.Next, Stale: listed.Stale}
 	for _, hold := range listed.Items {
+		if hold.Account != "" && !caller.SeesHoldsOn(hold.Account) {
+			continue
+		}
 		completed, err := s.completeHold(ctx, caller, hold)
 		if err != nil {
 			return Page[Hold]{}, err
@@ -50,9 +53,7 @@ func (s *Service) completeHold(ctx context.Context, caller domain.Caller, listed
 			return Hold{}, err
 		}
 		hold.AccountName = account.Name
-		if caller.SeesHoldsOn(account.ID) {
-			visible = account.Holds
-		}
+		visible = account.Holds
 	}
 	logged, _ := visible.PlacedBy(listed.By)
 	hold.Note = logged.Note

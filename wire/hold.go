@@ -21,6 +21,6 @@ type Hold struct {
 	By          domain.AccountID   `json:"by"`
 	ByName      domain.AccountName `json:"byName"`
 	At          time.Time          `json:"at"`
-	// Reason is withheld if the hold is on the reader's own link or account.
+	// Reason is withheld if the hold is on the reader's own link.
 	Reason domain.Note `json:"reason,omitempty"`
 }

@@ -141,7 +141,8 @@ func (s *Store) refreshIfDue(ctx context.Context) error {
 		return nil
 	}
 	began := time.Now()
-	for record, err := range eventstore.Scan(ctx, s.unmasked, eventstore.ErasureStream, s.next, eventstore.EndOfStream) {
+	unread := eventstore.Scan(ctx, s.unmasked, eventstore.ErasureStream, s.next, eventstore.EndOfStream)
+	for record, err := range unread {
 		if err == nil {
 			err = s.learn(record)
 		}

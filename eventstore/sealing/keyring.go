@@ -136,7 +136,8 @@ func (r *Keyring) IDs() []domain.EncryptionKeyID {
 // find reads the file again if it lacks the key, since another process may have started with one that was added.
 func (r *Keyring) find(id domain.EncryptionKeyID) (key, error) {
 	if r == nil {
-		return key{}, fmt.Errorf("%w: the key %.16q is needed, and no --encryption-key-file is given", ErrKeyMissing, id)
+		return key{}, fmt.Errorf("%w: the key %.16q is needed, and no --encryption-key-file is given",
+			ErrKeyMissing, id)
 	}
 	r.mu.RLock()
 	found, known := r.keys[id]

@@ -117,7 +117,8 @@ func TestASealedValueOpensOnlyInItsOwnPlace(t *testing.T) {
 	}
 	moved, renamed, flipped := seal(), seal(), seal()
 	moved.Private = seal().Private
-	renamed.Private = []byte(strings.NewReplacer(`"url"`, `"title"`, `"title"`, `"url"`).Replace(string(renamed.Private)))
+	swap := strings.NewReplacer(`"url"`, `"title"`, `"title"`, `"url"`)
+	renamed.Private = []byte(swap.Replace(string(renamed.Private)))
 	flipped.Private[len(flipped.Private)-10] ^= 1
 	for name, record := range map[string]eventstore.Record{"moved": moved, "renamed": renamed, "flipped": flipped} {
 		if _, err := eventstore.Decode(s.Open(record)); err == nil {

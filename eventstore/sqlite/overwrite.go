@@ -63,8 +63,9 @@ func overwriteRows(ctx context.Context, tx *sql.Tx, blankings []eventstore.Blank
 		if err != nil {
 			return err
 		}
-		padded := append(blanked, bytes.Repeat([]byte(" "), max(0, len(stored)-len(blanked)))...)
-		if _, err := tx.ExecContext(ctx, "UPDATE events SET private = ? WHERE position = ?", padded, position); err != nil {
+		padding := bytes.Repeat([]byte(" "), max(0, len(stored)-len(blanked)))
+		const write = "UPDATE events SET private = ? WHERE position = ?"
+		if _, err := tx.ExecContext(ctx, write, slices.Concat(blanked, padding), position); err != nil {
 			return err
 		}
 	}

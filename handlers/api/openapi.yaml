@@ -2600,7 +2600,7 @@ components:
         by: {type: string, description: The ID of the account that placed it.}
         byName: {type: string}
         at: {$ref: "#/components/schemas/Time"}
-        reason: {type: string, description: "Left out if the hold is on your own link or account, unless you are an admin."}
+        reason: {type: string, description: "Left out if the hold is on your own link, unless you are an admin."}
 
     HoldList:
       type: object

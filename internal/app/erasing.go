@@ -24,7 +24,8 @@ func (b *builder) addErasing(log servedLog, shared *redismodel.Model, pipeline c
 		steps = append(steps, marks.ScrubModel("Redis", shared))
 	}
 	if pipeline.clickHouse != nil {
-		steps = append(steps, marks.ScrubModel("ClickHouse", pipeline.clickHouse.Links(log.ledger.Epoch, log.guard, false)))
+		views := pipeline.clickHouse.Links(log.ledger.Epoch, log.guard, false)
+		steps = append(steps, marks.ScrubModel("ClickHouse", views))
 	}
 	marks.Steps = steps
 	for _, step := range steps {

@@ -23,7 +23,9 @@ func (b *builder) openServedSQLStores(ctx context.Context, log servedLog) (store
 	if b.settings.Postgres == "" {
 		return b.openSQLStores(ctx, epoch)
 	}
-	gate := &postgresGate{settings: b.settings, logger: b.logger, sealer: b.sealer, log: log, lock: make(chan struct{}, 1)}
+	gate := &postgresGate{
+		settings: b.settings, logger: b.logger, sealer: b.sealer, log: log, lock: make(chan struct{}, 1),
+	}
 	b.addJobs(func(ctx context.Context) {
 		jobs.Repeat(ctx, b.logger, "making the tables of --postgres again", time.Second, gate.recreateLostTables)
 	})

@@ -69,7 +69,8 @@ func (c *verifyCommand) verifyLog(term terminal, keys []note.Verifier) error {
 	}
 	fmt.Fprint(term.out, describeAbsent(report.Absent))
 	if report.LastErasure > largest.N {
-		fmt.Fprintf(term.out, "Line %d records an erasure. No checkpoint given here covers that line.\n", report.LastErasure)
+		fmt.Fprintf(term.out, "Line %d records an erasure. No checkpoint given here covers that line.\n",
+			report.LastErasure)
 	}
 	for _, restart := range report.Restarts {
 		fmt.Fprintln(term.out, report.Describe(restart))

@@ -68,7 +68,8 @@ func (t *Tables) deleteHolds(ctx context.Context, tx *sql.Tx, hold domain.Listed
 // noHeldAccountCondition matches the rows of links that are no held account's own. It restates Link.OwnAccounts.
 func (t *Tables) noHeldAccountCondition() string {
 	held := fmt.Sprintf("SELECT owner FROM %s WHERE kind = '%s' AND owner <> ''", t.entries(), holdKind)
-	return fmt.Sprintf("links.owner NOT IN (%s) AND links.code NOT IN (SELECT link_code FROM %s WHERE party IN (%[1]s))",
+	return fmt.Sprintf(
+		"links.owner NOT IN (%s) AND links.code NOT IN (SELECT link_code FROM %s WHERE party IN (%[1]s))",
 		held, t.ties())
 }
 

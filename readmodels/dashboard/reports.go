@@ -100,6 +100,7 @@ func (q *Queries) AllReportsOn(ctx context.Context, code domain.Code) ([]domain.
 		return nil, err
 	}
 	// As in onLink, the planner is kept to the index of the link.
-	query := "SELECT id FROM " + q.tables.entries() + " WHERE code = $1 AND kind || '' = 'report' ORDER BY created_at, id"
+	query := "SELECT id FROM " + q.tables.entries() +
+		" WHERE code = $1 AND kind || '' = 'report' ORDER BY created_at, id"
 	return readColumn[domain.ReportID](ctx, q.tables.db, query, string(code))
 }

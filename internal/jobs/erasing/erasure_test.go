@@ -24,7 +24,8 @@ func TestAnErasureTakesExactlyWhatItsPreviewShowed(t *testing.T) {
 		return must(f.Queries.PreviewErasure(ctx, f.Admin.Caller, "menu", keepCurrent))
 	}
 	past, all := preview(true), preview(false)
-	if fmt.Sprint(past.Counts) != "map[externalId:1 note:2 statement:1 title:1 url:1]" || past.Contacts != 1 || past.Purges {
+	if fmt.Sprint(past.Counts) != "map[externalId:1 note:2 statement:1 title:1 url:1]" ||
+		past.Contacts != 1 || past.Purges {
 		t.Errorf("keeping what is current: %+v", past)
 	}
 	if fmt.Sprint(all.Counts) != "map[externalId:2 note:2 statement:1 title:2 url:2]" || !all.Purges {
@@ -36,7 +37,8 @@ func TestAnErasureTakesExactlyWhatItsPreviewShowed(t *testing.T) {
 	kept := must(f.erase(commands.EraseLink{KeepCurrent: true, Preview: past.ID}))
 	f.expectSecrets(0)
 	link := must(f.Queries.Link(ctx, f.owner.Caller, "menu"))
-	if link.URL != "https://example.org/now" || link.Title != "title now" || link.ExternalID != "ID now" || link.Purged {
+	if link.URL != "https://example.org/now" || link.Title != "title now" || link.ExternalID != "ID now" ||
+		link.Purged {
 		t.Errorf("what is current became %+v", link)
 	}
 	if again := must(f.erase(commands.EraseLink{KeepCurrent: true})); again.Revision != kept.Revision {
@@ -110,7 +112,8 @@ func TestAnErasureThatWasOnlyBegunErasesNothing(t *testing.T) {
 		t.Fatal("it was appended")
 	}
 	begun, _, err := eventstore.LoadLast[domain.ErasureBegun](ctx, f.Log, eventstore.ErasureStream)
-	if err != nil || must(f.Commands.FinishErasure(ctx, begun, false)) || !must(f.Commands.FinishErasure(ctx, begun, true)) {
+	if err != nil || must(f.Commands.FinishErasure(ctx, begun, false)) ||
+		!must(f.Commands.FinishErasure(ctx, begun, true)) {
 		t.Errorf("it must be waited for until it is overdue, and no longer: %v", err)
 	}
 	f.expectSecrets(allSecrets)

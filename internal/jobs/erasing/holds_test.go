@@ -136,7 +136,9 @@ func TestOfALinksHoldAndErasureInTwoProcessesExactlyOneSucceeds(t *testing.T) {
 		change := commands.Change{Code: f.newLink(fmt.Sprint("race", i)), Reason: "racing"}
 		var holdErr, eraseErr error
 		var racing sync.WaitGroup
-		racing.Go(func() { _, eraseErr = f.Commands.EraseLink(t.Context(), f.Admin.Caller, change, commands.EraseLink{}) })
+		racing.Go(func() {
+			_, eraseErr = f.Commands.EraseLink(t.Context(), f.Admin.Caller, change, commands.EraseLink{})
+		})
 		racing.Go(func() {
 			time.Sleep(time.Duration(i*i) * 50 * time.Microsecond)
 			_, holdErr = other.HoldLink(t.Context(), f.rita.Caller, change)

@@ -52,8 +52,9 @@ func TestAValuePassedOffAsErasedIsDamage(t *testing.T) {
 	digest := eventstore.PrivateValue{Salt: current[1], Value: current[2]}.Digest()
 	forged := fmt.Sprintf(`{"digest":"%s","erasure":1}`, hex.EncodeToString(digest[:]))
 
-	_, inExport := audit.CompareExport(strings.NewReader(strings.Replace(export, current[0], forged, 1)), f.checkpoint())
-	_, inEvidence := audit.VerifyEvidence([]byte(strings.Replace(f.evidence(f.al.Caller), current[0], forged, 1)), f.verifier())
+	forge := strings.NewReplacer(current[0], forged).Replace
+	_, inExport := audit.CompareExport(strings.NewReader(forge(export)), f.checkpoint())
+	_, inEvidence := audit.VerifyEvidence([]byte(forge(f.evidence(f.al.Caller))), f.verifier())
 	for _, err := range []error{inExport, inEvidence} {
 		if !errors.Is(err, eventstore.ErrUnlistedBlank) {
 			t.Errorf("got %v", err)

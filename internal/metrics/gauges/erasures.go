@@ -18,5 +18,6 @@ func Erasures(marks erasing.Marks) queries.Gauge {
 		}
 		return reading, err
 	}
-	return queries.Gauge{Name: "erasures", Purpose: "Destroying what was erased, in every store", Unit: "event", Read: read}
+	const purpose = "Destroying what was erased, in every store"
+	return queries.Gauge{Name: "erasures", Purpose: purpose, Unit: "event", Read: read}
 }

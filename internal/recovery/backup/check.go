@@ -82,7 +82,8 @@ func (f *File) check(record eventstore.Record) error {
 	values, _ := record.StoredValues()
 	for name, value := range values {
 		if value.Sealed != "" {
-			return fmt.Errorf("the private value %q of event %d of %s does not open", name, record.Revision, record.Stream)
+			return fmt.Errorf("the private value %q of event %d of %s does not open",
+				name, record.Revision, record.Stream)
 		}
 		if value.Blank != nil {
 			f.unlisted[erasure.Name(record, name)] = true

@@ -56,7 +56,8 @@ func TestALogWithAnUnlistedBlankIsNotBackedUp(t *testing.T) {
 	record, _, err := eventstore.ReadFirst(t.Context(), from.log, "link-menu")
 	check(t, err)
 	store, _ := from.log.Store.(eventstore.Overwriter)
-	blanking := eventstore.Blanking{At: record.Bookmark(), Digests: map[eventstore.PrivateName]eventstore.Digest{"url": {}}}
+	digests := map[eventstore.PrivateName]eventstore.Digest{"url": {}}
+	blanking := eventstore.Blanking{At: record.Bookmark(), Digests: digests}
 	check(t, store.Overwrite(t.Context(), []eventstore.Blanking{blanking}))
 	_, err = Write(t.Context(), new(bytes.Buffer), from.source(), time.Now(), nil)
 	if !errors.Is(err, eventstore.ErrUnlistedBlank) {

@@ -130,7 +130,7 @@ func (dialect) Unindex(context.Context, *sql.Tx, string, []domain.Code) error { 
 // Index has nothing to do either.
 func (dialect) Index(context.Context, *sql.Tx, string, []domain.Code, int) error { return nil }
 
-// Scrub replaces the planner's samples of the links. Old rows stay in PostgreSQL's files until it uses their room again.
+// Scrub replaces the planner's samples of the links. Old rows stay in PostgreSQL's files until it reuses them.
 func (dialect) Scrub(ctx context.Context, db *sql.DB, table string, _ bool) error {
 	_, err := db.ExecContext(ctx, "ANALYZE "+table)
 	return err

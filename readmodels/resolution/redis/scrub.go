@@ -23,12 +23,12 @@ func (m *Model) Scrub(ctx context.Context, erased map[domain.Code]domain.Erasure
 		return fmt.Errorf("redis: %w", err)
 	}
 	keys := m.client.Scan(ctx, 0, "linkledger:{*}:links*", 2000).Iterator()
-	for keys.Next(ctx) {
-		parts := recordKey.FindStringSubmatch(keys.Val())
-		if parts == nil || !erased[domain.Code(parts[1])].Exists() || keys.Val() == live+parts[1] {
+	for key := range keys.Vals(ctx) {
+		parts := recordKey.FindStringSubmatch(key)
+		if parts == nil || !erased[domain.Code(parts[1])].Exists() || key == live+parts[1] {
 			continue
 		}
-		if err := m.client.Unlink(ctx, keys.Val()).Err(); err != nil {
+		if err := m.client.Unlink(ctx, key).Err(); err != nil {
 			return fmt.Errorf("redis: %w", err)
 		}
 	}
