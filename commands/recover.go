@@ -7,6 +7,7 @@ import (
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/eventstore/erasure"
 )
 
 // A Recovery writes to a log that has lost events, while no process serves it. Its events share one operation.
@@ -27,22 +28,36 @@ func (r Recovery) MendLink(ctx context.Context, known domain.Link) ([]domain.Rem
 	if err := r.useUpVisits(ctx, known); err != nil {
 		return nil, err
 	}
-	if err := r.beginLostErasure(ctx, known); err != nil {
-		return nil, err
-	}
 	stream := eventstore.LinkStream(known.Code)
-	return repairAndList(ctx, r, stream, known.UpdatedAt, func(link domain.Link) domain.Repair {
+	remedies, err := repairAndList(ctx, r, stream, known.UpdatedAt, func(link domain.Link) domain.Repair {
 		return link.Recover(known)
 	})
+	if err != nil || (!known.Erasure.Exists() && len(known.Holds) == 0) {
+		return remedies, err
+	}
+	ofRecord, err := r.mendRecord(ctx, known)
+	return append(remedies, ofRecord...), err
 }
 
-// beginLostErasure has a worker finish the erasure that the repair is about to make again.
-func (r Recovery) beginLostErasure(ctx context.Context, known domain.Link) error {
+// mendRecord puts back a link's holds and its erasure. Accounts, with their holds, have been repaired before.
+func (r Recovery) mendRecord(ctx context.Context, known domain.Link) ([]domain.Remedy, error) {
 	link, err := eventstore.LoadLink(ctx, r.service.store, known.Code)
-	if err != nil || !link.Exists() || !slices.Contains(link.Recover(known).Remedies, domain.RemedyErasedAgain) {
-		return err
+	if err != nil {
+		return nil, err
 	}
-	return r.service.appendToErasures(ctx, r.op, domain.ErasureBegun{Code: link.Code, After: link.Revision})
+	isAccountHeld, err := erasure.IsAccountHeld(ctx, r.service.store, link)
+	if err != nil {
+		return nil, err
+	}
+	decide := func(link domain.Link) domain.Repair { return link.RecoverRecord(known, isAccountHeld) }
+	if slices.Contains(decide(link).Remedies, domain.RemedyErasedAgain) {
+		// This has a worker finish the erasure.
+		begun := domain.ErasureBegun{Code: link.Code, After: link.Revision}
+		if err := r.service.appendToErasures(ctx, r.op, begun); err != nil {
+			return nil, err
+		}
+	}
+	return repairAndList(ctx, r, eventstore.LinkStream(known.Code), known.UpdatedAt, decide)
 }
 
 // useUpVisits takes again the visits of a link that is known to have used them all. Otherwise a higher limit would

@@ -83,7 +83,7 @@ var (
 		Cause: "erasure-changed",
 		Field: "preview",
 		Message: "what would be erased has changed since the preview, so nothing was erased; look at it again. " +
-			"If its owner keeps changing the link, block it first",
+			"If it keeps changing, `linkledger links erase --yes` looks and erases in one step",
 	}
 )
 

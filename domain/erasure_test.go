@@ -15,6 +15,14 @@ func TestARecoveryPutsBackHoldsAndErasuresOnce(t *testing.T) {
 		}
 		return link
 	}
+	isAccountHeld := false
+	mend := func(link, known Link) (Link, Repair) {
+		repair := link.Recover(known)
+		link = after(link, repair.Events...)
+		record := link.RecoverRecord(known, isAccountHeld)
+		both := Repair{slices.Concat(repair.Events, record.Events), slices.Concat(repair.Remedies, record.Remedies)}
+		return after(link, record.Events...), both
+	}
 	logged := after(Link{Revision: -1}, LinkCreated{Code: "menu", Owner: "shop", URL: "https://example.org/"})
 	purged := after(logged, LinkPurged{})
 	for name, c := range map[string]struct {
@@ -28,14 +36,13 @@ func TestARecoveryPutsBackHoldsAndErasuresOnce(t *testing.T) {
 		"erasure of a purged link": {purged, after(purged, LinkErased{}), RemedyErasedAgain},
 		"erasure of the past":      {logged, after(logged, LinkErased{KeepCurrent: true}), RemedyErasedAgain},
 	} {
-		repair := c.logged.Recover(c.known)
-		mended := after(c.logged, repair.Events...)
+		mended, repair := mend(c.logged, c.known)
 		isSame := len(mended.Holds) == len(c.known.Holds) && mended.Erasure.Exists() == c.known.Erasure.Exists() &&
 			mended.IsErased() == c.known.IsErased() && mended.Purged == c.known.Purged
 		if !isSame || !slices.Contains(repair.Remedies, c.want) {
 			t.Errorf("%s: %v gives %+v", name, repair.Remedies, mended)
 		}
-		if again := mended.Recover(c.known); len(again.Events) > 0 {
+		if _, again := mend(mended, c.known); len(again.Events) > 0 {
 			t.Errorf("%s: a second recovery records %+v", name, again.Events)
 		}
 	}
@@ -45,12 +52,23 @@ func TestARecoveryPutsBackHoldsAndErasuresOnce(t *testing.T) {
 	known := after(held, LinkReleased{PlacedBy: []AccountID{"rita"}}, LinkRetargeted{URL: "https://example.org/now"},
 		LinkDescribed{Title: "now"}, LinkExternalIDChanged{}, LinkFallbackChanged{Removed: true},
 		LinkErased{KeepCurrent: true})
-	mended := after(held, held.Recover(known).Events...)
+	mended, _ := mend(held, known)
 	if !mended.leadsAs(known) || mended.Title != "now" || mended.ExternalID != "" || len(mended.Holds) > 0 {
 		t.Errorf("what was erased is current again: %+v", mended)
 	}
 	if !mended.Disabled {
 		t.Error("a link whose destination was in doubt is open")
+	}
+
+	// The log's destination may be one that the erasure kept, and that the hold is for.
+	kept := after(logged, LinkErased{KeepCurrent: true}, LinkRetargeted{URL: "https://example.org/later"})
+	for _, known := range []Link{after(kept, LinkHeld{By: "rita"}), kept, after(kept, LinkPurged{})} {
+		isAccountHeld = len(known.Holds) == 0
+		mended, repair := mend(logged, known)
+		again, _ := mend(mended, known)
+		if again.Erasure.Exists() || !slices.Contains(repair.Remedies, RemedyErasureLost) {
+			t.Errorf("under a hold, %v gives %+v", repair.Remedies, again)
+		}
 	}
 
 	account := Account{}.Evolve(Fact{Event: AccountCreated{AccountID: "shop"}})

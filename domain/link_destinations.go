@@ -25,6 +25,12 @@ func (r Route) Leads() []Lead {
 	return slices.DeleteFunc(leads, func(lead Lead) bool { return lead.URL == "" })
 }
 
+// LacksDestination reports whether any of the route's destinations was withheld or erased.
+func (r Route) LacksDestination() bool {
+	lacksTarget := slices.ContainsFunc(r.Targets, func(t Target) bool { return t.URL == "" })
+	return r.URL == "" || r.FallbackWithheld || lacksTarget
+}
+
 // Leads gives every destination of the link, with whom it is for. A purged link has none.
 func (l Link) Leads() []Lead { return l.Route().Leads() }
 

@@ -7,69 +7,8 @@ import (
 )
 
 // Recover repairs the link from a state that a read model knows and the log has lost. It is safe to repeat.
+// RecoverRecord comes after it.
 func (l Link) Recover(known Link) Repair {
-	repair := l.recoverService(known)
-	if l.Exists() && !l.isSameAs(known) {
-		return repair
-	}
-	if known.Erasure.At.After(l.Erasure.At) {
-		repaired := l
-		for _, event := range repair.Events {
-			repaired = repaired.Evolve(Fact{Event: event})
-		}
-		repair.add(RemedyErasedAgain, repaired.eraseAs(known))
-	}
-	var holds []Event
-	for _, placed := range l.Holds.lostFrom(known.Holds) {
-		holds = append(holds, LinkHeld(placed))
-	}
-	repair.add(RemedyHeldAgain, holds)
-	return repair
-}
-
-// eraseAs gives the events that make a lost erasure again.
-func (l Link) eraseAs(known Link) []Event {
-	var events []Event
-	for _, hold := range l.Holds {
-		// The erasure shows that an earlier hold had been released.
-		if _, stands := known.Holds.PlacedBy(hold.By); !stands && hold.At.Before(known.Erasure.At) {
-			events = append(events, LinkReleased{PlacedBy: []AccountID{hold.By}, Note: Note(reasonLost)})
-		}
-	}
-	// What the log takes to be current may be just what was erased. If the link has been purged since, nothing says
-	// whether it is, so it goes too, unless someone has asked to hold it.
-	keepCurrent := known.Erasure.KeptCurrent && (!known.Purged || len(known.Holds) > 0)
-	if keepCurrent && !known.Purged && !l.Purged {
-		events = append(events, l.privateChangesTo(known)...)
-	}
-	return append(events, LinkErased{KeepCurrent: keepCurrent, Reason: reasonLost})
-}
-
-// privateChangesTo gives the link the destinations, title, tags and external ID of a known state.
-func (l Link) privateChangesTo(known Link) []Event {
-	var events []Event
-	if l.URL != known.URL {
-		events = append(events, LinkRetargeted{URL: known.URL, Reason: reasonLost})
-	}
-	leading := l.Behaviour
-	leading.FallbackURL = known.FallbackURL
-	leading.Targets = known.Targets
-	events = append(events, l.changesTo(leading, reasonLost)...)
-	if l.Title != known.Title || !slices.Equal(l.Tags, known.Tags) {
-		tags := append([]Tag{}, known.Tags...) // No tags are stored as [], not as null.
-		events = append(events, LinkDescribed{Title: known.Title, Tags: tags, Reason: reasonLost})
-	}
-	return append(events, l.ExternalID.changeTo(known.ExternalID, reasonLost)...)
-}
-
-// isSameAs is false if someone else took the name after the log lost it. What was done to our link was not done to
-// theirs.
-func (l Link) isSameAs(known Link) bool {
-	return l.Creator() == known.Creator() && l.CreatedAt.Equal(known.CreatedAt)
-}
-
-// recoverService repairs what visitors and the owner get.
-func (l Link) recoverService(known Link) Repair {
 	var repair Repair
 	if !l.Exists() {
 		repair.add(RemedyBroughtBack, known.recreate())
@@ -96,6 +35,12 @@ func (l Link) recoverService(known Link) Repair {
 		repair.note(!known.Purged && l.lacksOtherChanges(known), RemedyChangesLost)
 	}
 	return repair
+}
+
+// isSameAs is false if someone else took the name after the log lost it. What was done to our link was not done to
+// theirs.
+func (l Link) isSameAs(known Link) bool {
+	return l.Creator() == known.Creator() && l.CreatedAt.Equal(known.CreatedAt)
 }
 
 // recreate gives the events of a link that has this state. They are one append, so it is never open in between.

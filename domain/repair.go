@@ -20,6 +20,8 @@ const (
 	RemedyHeldAgain Remedy = "held-again"
 	// RemedyErasedAgain is for a link whose erasure the log had lost.
 	RemedyErasedAgain Remedy = "erased-again"
+	// RemedyErasureLost is for such a link that is on hold, and whose erasure could take more than it did at first.
+	RemedyErasureLost Remedy = "erasure-lost"
 	// RemedyPasswordLost is for a link whose password the log had lost. Nobody gets through until its owner sets one.
 	RemedyPasswordLost Remedy = "password-lost"
 	// RemedyOwnerRestored is for a link that had been transferred, or changed by another member of its team.

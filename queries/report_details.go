@@ -22,6 +22,8 @@ type Report struct {
 	LinkRevision domain.Revision
 	// Leads are all the destinations that it had then.
 	Leads []domain.Lead
+	// LeadsErased means that some of those were erased, and are not in Leads.
+	LeadsErased bool
 	// DeciderName is the present name of whoever decided it.
 	DeciderName domain.AccountName
 }
@@ -73,6 +75,8 @@ func (r *reportReader) complete(ctx context.Context, report domain.Report) (comp
 	}
 	completed.URL = route.URL
 	completed.Leads = route.Leads()
+	isShown := r.caller.SeesDestinations(r.link) || r.link.IsErased()
+	completed.LeadsErased = r.link.Erasure.Exists() && isShown && route.LacksDestination()
 	completed.DeciderName, err = r.nameOf(ctx, report.Decision.By)
 	return completed, err
 }

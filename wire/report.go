@@ -40,6 +40,8 @@ type Report struct {
 	LinkRevision *domain.Revision   `json:"linkRevision,omitempty"`
 	// Destinations are all that it had then: URL, and those of its targets and its fallback.
 	Destinations []domain.Destination `json:"destinations,omitempty"`
+	// DestinationsErased means that it had others too, which were erased.
+	DestinationsErased bool `json:"destinationsErased,omitempty"`
 
 	DecidedAt      *time.Time         `json:"decidedAt,omitempty"`
 	DecidedBy      domain.AccountID   `json:"decidedBy,omitempty"`

@@ -18,17 +18,20 @@ func CheckErasable(ctx context.Context, log eventstore.StreamReader, link domain
 
 // CheckNotHeld refuses if the link, or one of its accounts, is on hold.
 func CheckNotHeld(ctx context.Context, log eventstore.StreamReader, link domain.Link) error {
-	if len(link.Holds) > 0 {
+	isAccountHeld, err := IsAccountHeld(ctx, log, link)
+	if isAccountHeld || len(link.Holds) > 0 {
 		return domain.ErrLinkHeld
 	}
+	return err
+}
+
+// IsAccountHeld reports whether one of a link's accounts is on hold.
+func IsAccountHeld(ctx context.Context, log eventstore.StreamReader, link domain.Link) (bool, error) {
 	for _, id := range link.OwnAccounts() {
 		account, err := eventstore.LoadAccount(ctx, log, id)
-		if err != nil {
-			return err
-		}
-		if len(account.Holds) > 0 {
-			return domain.ErrLinkHeld
+		if err != nil || len(account.Holds) > 0 {
+			return err == nil, err
 		}
 	}
-	return nil
+	return false, nil
 }

@@ -2519,6 +2519,7 @@ components:
         url: {type: string, description: Where the link led when it was reported.}
         linkRevision: {type: integer, description: A revision at which the link led there.}
         destinations: {type: array, items: {type: string}, description: "All that it had then: url, and those of its targets and its fallback."}
+        destinationsErased: {type: boolean, description: "Given if some of those were erased, and so are missing."}
         decidedAt: {$ref: "#/components/schemas/Time"}
         decidedByName: {type: string}
         decisionReason: {type: string}

@@ -81,6 +81,7 @@ func showReport(report queries.Report) wire.Report {
 	shown.Contact = report.Contact
 	shown.URL = report.URL
 	shown.Destinations = domain.URLsOf(report.Leads)
+	shown.DestinationsErased = report.LeadsErased
 	shown.LinkRevision = &report.LinkRevision
 	shown.DecidedByName = report.DeciderName
 	return shown

@@ -43,7 +43,11 @@ func destinationsCell(link wire.Link, length int) string {
 
 // reportedDestinations gives everywhere that a link could lead when it was reported.
 func reportedDestinations(report wire.Report) string {
-	return cmp.Or(join(report.Destinations, " "), string(report.URL))
+	known := cmp.Or(join(report.Destinations, " "), string(report.URL))
+	if report.DestinationsErased {
+		return strings.TrimSpace(known + " " + erased)
+	}
+	return known
 }
 
 // behaviourRows say what a link does besides sending everyone to its URL. A row with nothing to say has no value.

@@ -145,6 +145,12 @@ func explainRemedy(remedy domain.Remedy) string {
 	case domain.RemedyRestrictedAgain:
 		return "its keys are revoked, its roles or teams removed, or it is suspended or deactivated again. " +
 			"A short domain is closed again to those that it had been closed to."
+	case domain.RemedyHeldAgain:
+		return "the log had lost a hold, which stands again without its reason."
+	case domain.RemedyErasedAgain:
+		return "the log had lost its erasure, which is made again."
+	case domain.RemedyErasureLost:
+		return "what was erased from its past is back, and stays, since it is on hold. Erase it again once it is not."
 	case domain.RemedyPasswordLost:
 		return "no read model holds its password, so nobody gets through until its owner sets one again."
 	case domain.RemedyHostsRestored:

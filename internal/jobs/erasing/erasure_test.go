@@ -16,6 +16,7 @@ import (
 	"linkledger/internal/jobs/erasing"
 	"linkledger/internal/testing/testlog"
 	"linkledger/queries"
+	"linkledger/wire"
 )
 
 func TestAnErasureTakesExactlyWhatItsPreviewShowed(t *testing.T) {
@@ -168,4 +169,23 @@ func TestALinksOwnValuesGoEvenIfItsReportsCannotBeFound(t *testing.T) {
 	reports.err = nil
 	must(f.erase(commands.EraseLink{}))
 	f.expectSecrets(0)
+}
+
+func TestAReportSaysThatADestinationWhichItWasAboutIsErased(t *testing.T) {
+	f, ctx := newFixture(t), t.Context()
+	setFallback := func(url string) {
+		changes := wire.LinkChanges{FallbackURL: wire.Optional[string]{Given: true, Value: url}}
+		must(f.Commands.Edit(ctx, f.owner.Caller, menu, changes))
+	}
+	setFallback("https://example.org/cloaked")
+	cloaked := must(f.Commands.FileReport(ctx, "menu", commands.FileReport{Reason: "it cloaks"}))
+	setFallback("")
+	plain := must(f.Commands.FileReport(ctx, "menu", commands.FileReport{Reason: "it is dull"}))
+	must(f.erase(commands.EraseLink{KeepCurrent: true}))
+	for id, want := range map[domain.ReportID]bool{cloaked.ID: true, plain.ID: false} {
+		report := must(f.Queries.Report(ctx, f.rita.Caller, id))
+		if report.LeadsErased != want || len(report.Leads) != 1 {
+			t.Errorf("want erased %t: %+v", want, report)
+		}
+	}
 }
