@@ -48,8 +48,8 @@ func NewKey() string {
 type key struct {
 	id   domain.EncryptionKeyID
 	aead cipher.AEAD
-	// nonceSecret makes the nonces of values that must seal the same way each time.
-	nonceSecret []byte
+	// macSecret makes keyed digests.
+	macSecret []byte
 }
 
 func parseKey(line string) (key, bool) {
@@ -64,7 +64,7 @@ func parseKey(line string) (key, bool) {
 	}
 	aead, err := chacha20poly1305.NewX(derive("seal", chacha20poly1305.KeySize))
 	id := domain.EncryptionKeyID(hex.EncodeToString(derive("id", idBytes)))
-	return key{id: id, aead: aead, nonceSecret: derive("nonce", keyBytes)}, err == nil
+	return key{id: id, aead: aead, macSecret: derive("mac", keyBytes)}, err == nil
 }
 
 // A Keyring is the keys of a file. A nil Keyring has none.

@@ -46,7 +46,8 @@ func (s *Sealer) MarshalLink(link domain.Link) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(storedLink{Link: link, Sealed: s.seal(plain, placeOfLink(link))})
+	sealed := s.appendSealed(nil, plain, placeOfLink(link))
+	return json.Marshal(storedLink{Link: link, Sealed: string(sealed)})
 }
 
 // UnmarshalLink reads what MarshalLink wrote, sealed or not. It never gives a link without its private parts.
@@ -55,7 +56,7 @@ func (s *Sealer) UnmarshalLink(text []byte) (domain.Link, error) {
 	if err := json.Unmarshal(text, &stored); err != nil || stored.Sealed == "" {
 		return stored.Link, err
 	}
-	plain, err := s.open(stored.Sealed, placeOfLink(stored.Link))
+	plain, err := s.open([]byte(stored.Sealed), placeOfLink(stored.Link))
 	if err != nil {
 		return domain.Link{}, err
 	}

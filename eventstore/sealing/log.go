@@ -2,12 +2,12 @@ package sealing
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
 	"strconv"
 
-	fastjson "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"linkledger/domain"
@@ -81,12 +81,36 @@ func (s *Sealer) Seal(record eventstore.Record) (eventstore.Record, error) {
 	if s == nil {
 		return record, nil
 	}
-	return withEachValue(record, func(name eventstore.PrivateName, value jsontext.Value) jsontext.Value {
-		if value.Kind() != '{' || bytes.HasPrefix(value, []byte(sealedStart)) {
-			return value
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(record.Private))
+	if start, err := decoder.ReadToken(); start.Kind() != '{' {
+		return record, record.Fault(cmp.Or(err, errors.New("its private part is no object")))
+	}
+	sealed := make([]byte, 0, 3*len(record.Private))
+	// The bytes before copied are in sealed already, or have been replaced there.
+	copied := 0
+	for decoder.PeekKind() == '"' {
+		token, nameErr := decoder.ReadToken()
+		name := eventstore.PrivateName(token.String())
+		value, valueErr := decoder.ReadValue()
+		if err := cmp.Or(nameErr, valueErr); err != nil {
+			return record, record.Fault(err)
 		}
-		return jsontext.Value(sealedStart + s.seal(value, placeOf(record, name)) + sealedEnd)
-	})
+		if value.Kind() != '{' || bytes.HasPrefix(value, []byte(sealedStart)) {
+			continue
+		}
+		end := int(decoder.InputOffset())
+		sealed = append(sealed, record.Private[copied:end-len(value)]...)
+		sealed = append(sealed, sealedStart...)
+		sealed = s.appendSealed(sealed, value, placeOf(record, name))
+		sealed = append(sealed, sealedEnd...)
+		copied = end
+	}
+	if _, err := decoder.ReadToken(); err != nil {
+		return record, record.Fault(err)
+	}
+	sealed = append(sealed, record.Private[copied:]...)
+	record.Private = sealed
+	return record, nil
 }
 
 // Open undoes Seal. A value that does not open stays sealed, so that whoever needs it gets an error, and others can
@@ -106,7 +130,7 @@ func (s *Sealer) Open(record eventstore.Record) eventstore.Record {
 		if opened == nil {
 			opened = make([]byte, 0, len(record.Private))
 		}
-		if plain, err := s.open(string(sealed), placeOf(record, lastName(before))); err == nil {
+		if plain, err := s.open(sealed, placeOf(record, lastName(before))); err == nil {
 			opened = append(append(opened, before...), plain...)
 		} else {
 			opened = append(opened, rest[:len(rest)-len(after)]...)
@@ -132,21 +156,4 @@ func placeOf(record eventstore.Record, name eventstore.PrivateName) []byte {
 	place = strconv.AppendInt(append(place, ' '), int64(record.Revision), 10)
 	place = append(append(place, ' '), name...)
 	return append(append(place, ' '), record.Stream...)
-}
-
-func withEachValue(
-	record eventstore.Record, change func(eventstore.PrivateName, jsontext.Value) jsontext.Value,
-) (eventstore.Record, error) {
-	var values map[eventstore.PrivateName]jsontext.Value
-	err := fastjson.Unmarshal(record.Private, &values)
-	for name, value := range values {
-		values[name] = change(name, value)
-	}
-	if err == nil {
-		record.Private, err = fastjson.Marshal(values, fastjson.Deterministic(true), jsontext.PreserveRawStrings(true))
-	}
-	if err != nil {
-		return record, record.Fault(err)
-	}
-	return record, nil
 }

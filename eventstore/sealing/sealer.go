@@ -1,13 +1,13 @@
 package sealing
 
 import (
-	"crypto/hmac"
+	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
-	"strings"
 
+	"golang.org/x/crypto/blake2b"
 	"golang.org/x/crypto/chacha20poly1305"
 
 	"linkledger/domain"
@@ -57,33 +57,38 @@ func (s *Sealer) ConcealingKeyID() domain.EncryptionKeyID {
 	return s.oldest.id
 }
 
-// seal binds plain to a place, and opens nowhere else.
-func (s *Sealer) seal(plain, place []byte) string {
-	nonce := make([]byte, chacha20poly1305.NonceSizeX)
-	_, _ = rand.Read(nonce) // It never fails.
-	return s.newest.seal(nonce, plain, place)
+// appendSealed appends plain in a form that opens only in one place.
+func (s *Sealer) appendSealed(text, plain, place []byte) []byte {
+	var nonce [chacha20poly1305.NonceSizeX]byte
+	_, _ = rand.Read(nonce[:]) // It never fails.
+	return s.newest.appendSealed(text, nonce[:], plain, place)
 }
 
-// seal gives the key's ID, a dot, and the nonce and the ciphertext in base64.
-func (k key) seal(nonce, plain, place []byte) string {
-	return string(k.id) + "." + base64.RawURLEncoding.EncodeToString(k.aead.Seal(nonce, nonce, plain, place))
+// appendSealed appends the key's ID, a dot, and the nonce and the ciphertext in base64.
+func (k key) appendSealed(text, nonce, plain, place []byte) []byte {
+	raw := append(make([]byte, 0, len(nonce)+len(plain)+k.aead.Overhead()), nonce...)
+	raw = k.aead.Seal(raw, raw, plain, place)
+	text = append(text, k.id...)
+	text = append(text, '.')
+	return base64.RawURLEncoding.AppendEncode(text, raw)
 }
 
-func (s *Sealer) open(sealed string, place []byte) ([]byte, error) {
+func (s *Sealer) open(sealed, place []byte) ([]byte, error) {
 	var ring *Keyring
 	if s != nil {
 		ring = s.ring
 	}
-	id, encoded, _ := strings.Cut(sealed, ".")
+	id, encoded, _ := bytes.Cut(sealed, []byte("."))
 	found, err := ring.find(domain.EncryptionKeyID(id))
 	if err != nil {
 		return nil, err
 	}
-	raw, err := base64.RawURLEncoding.DecodeString(encoded)
+	raw, err := base64.RawURLEncoding.AppendDecode(nil, encoded)
 	if err != nil || len(raw) < chacha20poly1305.NonceSizeX {
 		return nil, errChanged
 	}
-	plain, err := found.aead.Open(nil, raw[:chacha20poly1305.NonceSizeX], raw[chacha20poly1305.NonceSizeX:], place)
+	nonce, ciphertext := raw[:chacha20poly1305.NonceSizeX], raw[chacha20poly1305.NonceSizeX:]
+	plain, err := found.aead.Open(ciphertext[:0], nonce, ciphertext, place)
 	if err != nil {
 		return nil, errChanged
 	}
@@ -98,9 +103,31 @@ func (s *Sealer) Conceal(text string) string {
 	if s == nil || text == "" {
 		return text
 	}
-	mac := hmac.New(sha256.New, s.oldest.nonceSecret)
-	mac.Write([]byte(text))
-	return s.oldest.seal(mac.Sum(nil)[:chacha20poly1305.NonceSizeX], []byte(text), []byte(concealedPlace))
+	nonce := s.oldest.mac(nonceUse, text)
+	return string(s.oldest.appendSealed(nil, nonce[:chacha20poly1305.NonceSizeX], []byte(text), []byte(concealedPlace)))
+}
+
+// Hash gives the SHA-256 of a text or, with a key, a digest against which no guess can be checked without that key.
+func (s *Sealer) Hash(text string) [sha256.Size]byte {
+	if s == nil {
+		return sha256.Sum256([]byte(text))
+	}
+	return s.oldest.mac(hashUse, text)
+}
+
+// A macUse keeps the digests that are made for one purpose apart from those for another.
+type macUse byte
+
+const (
+	nonceUse macUse = iota
+	hashUse
+)
+
+func (k key) mac(use macUse, text string) (sum [blake2b.Size256]byte) {
+	mac, _ := blake2b.New256(k.macSecret) // Only a longer secret fails.
+	mac.Write(append([]byte{byte(use)}, text...))
+	mac.Sum(sum[:0])
+	return sum
 }
 
 // Reveal undoes Conceal.
@@ -108,6 +135,6 @@ func (s *Sealer) Reveal(concealed string) (string, error) {
 	if s == nil || concealed == "" {
 		return concealed, nil
 	}
-	plain, err := s.open(concealed, []byte(concealedPlace))
+	plain, err := s.open([]byte(concealed), []byte(concealedPlace))
 	return string(plain), err
 }

@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"slices"
 	"strconv"
@@ -132,6 +131,6 @@ func (t *Tables) targetOf(owner domain.OwnerID, on domain.ShortDomainName, isPla
 
 // hashOf depends on the key if the tables are sealed, so that a guess at a destination cannot be checked.
 func (t *Tables) hashOf(text string) int64 {
-	sum := sha256.Sum256([]byte(t.sealer.Conceal(text)))
+	sum := t.sealer.Hash(text)
 	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
 }
