@@ -52,7 +52,7 @@ func TestLinksAndTheirVersions(t *testing.T) {
 			t,
 			server,
 			"SELECT code, revision, status, tags FROM links ORDER BY code",
-			"far\t1\tactive\t[]\ngone\t1\tpurged\t['old']\nmenu\t2\tblocked\t['summer']\npast\t1\texpired\t[]",
+			"far\t1\tactive\t[]\ngone\t1\tpurged\t[]\nmenu\t2\tblocked\t['summer']\npast\t1\texpired\t[]",
 		)
 		expect(
 			t,
