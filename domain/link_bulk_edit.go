@@ -60,8 +60,8 @@ func (l Link) editFields(edit BulkEdit, reason Reason, now time.Time) ([]Event, 
 	}
 	isRemoved := func(tag Tag) bool { return slices.Contains(edit.RemoveTags, tag) }
 	tags := withNew(slices.DeleteFunc(slices.Clone(l.Tags), isRemoved), edit.AddTags...)
-	if len(tags) > maxTags {
-		return nil, invalid("too-long", "addTags", "would give the link %d tags; the limit is %d", len(tags), maxTags)
+	if len(tags) > MaxTags {
+		return nil, invalid("too-long", "addTags", "would give the link %d tags; the limit is %d", len(tags), MaxTags)
 	}
 	return l.Edit(Edit{Tags: &tags, ExpiresAt: edit.ExpiresAt, Reason: reason}, now)
 }

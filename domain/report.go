@@ -100,7 +100,7 @@ func ParseReportID(text string) (ReportID, bool) {
 
 // ParseContact checks a reporter's contact. It may be empty.
 func ParseContact(text string) (Contact, error) {
-	return parseText[Contact]("contact", text, maxTitleLength, oneLine)
+	return parseText[Contact]("contact", text, MaxTitleLength, oneLine)
 }
 
 // Exists reports whether the report was ever filed.

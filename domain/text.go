@@ -18,23 +18,24 @@ type (
 	Note string
 )
 
+// The most characters in each kind of text, and the most tags on a link.
 const (
-	maxTitleLength  = 512
+	MaxTitleLength  = 512
 	maxTagLength    = 64
-	maxTags         = 32
+	MaxTags         = 32
 	maxReasonLength = 1000
 	maxNoteLength   = 4000
 )
 
 // ParseTitle checks a title. It may be empty.
 func ParseTitle(text string) (Title, error) {
-	return parseText[Title]("title", text, maxTitleLength, oneLine)
+	return parseText[Title]("title", text, MaxTitleLength, oneLine)
 }
 
 // ParseTags checks tags and drops repeats, keeping their order.
 func ParseTags(texts []string) ([]Tag, error) {
-	if len(texts) > maxTags {
-		return nil, invalid("too-long", "tags", "has %d entries; the limit is %d", len(texts), maxTags)
+	if len(texts) > MaxTags {
+		return nil, invalid("too-long", "tags", "has %d entries; the limit is %d", len(texts), MaxTags)
 	}
 	var tags []Tag
 	for _, text := range texts {

@@ -28,9 +28,10 @@ type Upload struct {
 	File                          io.ReadSeeker
 	Map                           []string
 	Dates, Zone, Domain, Encoding string
+	Sheet                         string
 	Owner                         domain.OwnerID
 	OwnerMap                      []string
-	DryRun, Verify                bool
+	DryRun, Verify, Yes           bool
 }
 
 // An ImportedRow is what became of one row. It has a Problem if it was refused, or failed its check.
@@ -47,6 +48,8 @@ type ImportReport struct {
 	Format         string
 	Notes, Summary []string
 	Rows, Finished int
+	// Risk, unless empty, is what the user must accept before the file is imported.
+	Risk string
 }
 
 // An Importer imports an upload, and calls the function with each row in turn. If it fails, its report covers what was
@@ -150,6 +153,8 @@ func (s *server) runImport(ctx context.Context, r *request) (data importData, er
 		Zone:     r.form.get("zone"),
 		Domain:   r.form.get("domain"),
 		Encoding: r.form.get("encoding"),
+		Sheet:    r.form.get("sheet"),
+		Yes:      r.form.get("yes") != "",
 		DryRun:   r.form.action() != "import",
 		Verify:   r.form.action() == "verify",
 		Map:      filledLines(r.form.get("map")),

@@ -20,14 +20,16 @@ import (
 type importCommand struct {
 	connection `embed:""`
 
-	File        string   `arg:"" type:"path" help:"An export of Shlink, YOURLS, Kutt, Dub or Linkledger, any CSV or JSON Lines, or a list of URLs; - is standard input."`
+	File        string   `arg:"" type:"path" help:"An export of Shlink, YOURLS, Kutt, Dub, Bitly or Linkledger, a workbook (.xlsx), CSV, JSON, a _redirects file or a list of URLs; - is standard input."`
 	DryRun      bool     `xor:"mode" help:"Report the same, and change nothing."`
 	Verify      bool     `help:"Import nothing: check that each row's link answers as the file says. It counts no click, and uses up no visit." xor:"mode"`
-	Map         []string `placeholder:"FIELD=COLUMN" sep:"none" help:"Say which column holds a field, as in --map url=Target --map code=Slug."`
+	Map         []string `placeholder:"FIELD=COLUMN" sep:"none" help:"Say which column holds a field, as in --map url=Target --map code=Slug; ignore=COLUMN leaves one out."`
 	Dates       string   `placeholder:"dmy|mdy" help:"The order of day and month in dates such as 03/04/2026."`
 	Zone        string   `placeholder:"ZONE" help:"The zone of times that state none, such as Europe/Berlin (default UTC)."`
 	Domain      string   `placeholder:"DOMAIN" help:"Only the links of this old domain."`
-	Encoding    string   `placeholder:"NAME" help:"The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."`
+	Encoding    string   `placeholder:"NAME" help:"The file's encoding, such as windows-1251. UTF-8 and UTF-16 need none, and Windows-1252 only for accents in an address."`
+	Sheet       string   `placeholder:"NAME" help:"The sheet to read, if a workbook has links on several."`
+	Yes         bool     `help:"Import Dub's CSV, though its links that had a password will be open to everyone."`
 	Owner       string   `placeholder:"OWNER" help:"The account or team that gets every link that --owner-map does not place (default: its owner in the file, or you)."`
 	OwnerMap    []string `placeholder:"OLD=NEW" sep:"none" help:"Give the links of an owner in the file to an account or a team here; repeat it for each."`
 	Results     string   `placeholder:"FILE" help:"Write every row's line, outcome and short link to this CSV file, which must be new or hold earlier results. Only an import replaces those of an import." type:"path"`
@@ -63,11 +65,13 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 		return err
 	}
 	file, err := linkfile.Open(source, linkfile.Options{
-		Map: c.Map, Dates: c.Dates, Zone: c.Zone, Domain: c.Domain, Encoding: c.Encoding, ShortDomains: server.domains,
+		Map: c.Map, Dates: c.Dates, Zone: c.Zone, Domain: c.Domain, Encoding: c.Encoding, Sheet: c.Sheet,
+		ShortDomains: server.domains,
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %s", c.File, plain(err.Error()))
 	}
+	defer file.Close()
 	fmt.Fprintf(term.log, "Reading %s as %s. Rows: %d.\n", c.File, file.Format, file.Total)
 	for _, note := range file.Notes {
 		fmt.Fprintln(term.log, "  "+plain(note))
@@ -81,11 +85,12 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 	report := importReport{Notes: append([]string{}, file.Notes...), Problems: []importer.Result{}}
 	progress := newRowProgress(term.bars, file.Total)
 	job := importer.Job{
-		File:     file,
-		Server:   server,
-		Mode:     mode,
-		Owner:    owner,
-		OwnerMap: owners,
+		File:        file,
+		Server:      server,
+		Mode:        mode,
+		Owner:       owner,
+		OwnerMap:    owners,
+		AcceptsRisk: c.Yes,
 		Waiting: func(cause error, pause time.Duration) {
 			progress.say(term.log, fmt.Sprintf("Waiting %s: %v", pause, cause))
 		},

@@ -24,7 +24,11 @@ const (
 	JSONLines Format = "jsonl"
 )
 
-const bufferSize = 64 << 10
+const (
+	bufferSize = 64 << 10
+	// byteOrderMark tells Excel that a CSV file is UTF-8. Without it, Größe opens as GrÃ¶ÃŸe.
+	byteOrderMark = "\ufeff"
+)
 
 // A Writer writes a file of links.
 type Writer struct {
@@ -36,7 +40,7 @@ type Writer struct {
 func NewWriter(out io.Writer, format Format) Writer {
 	w := Writer{bufio.NewWriterSize(out, bufferSize), format}
 	if format == CSV {
-		_, _ = w.out.WriteString(csvHeader) // It fits in the buffer.
+		_, _ = w.out.WriteString(byteOrderMark + csvHeader) // It fits in the buffer.
 	}
 	return w
 }

@@ -64,7 +64,7 @@ func TestTheBytesOfEachFormat(t *testing.T) {
 			Blocks: []wire.Block{{Reason: "<b>", Ground: "law"}, {Reason: "spam"}},
 		},
 	}
-	const table = "code,shortUrl,url,status,owner,title,tags,permanent,createdAt,expiresAt," +
+	const table = "\ufeffcode,shortUrl,url,status,owner,title,tags,permanent,createdAt,expiresAt," +
 		"disabled,deleted,purged,protected,blocks,clicks,importedClicks," +
 		"shortDomain,path,startsAt,maxVisits,visitsTaken,fallbackUrl,targets,externalId,forwardQuery\n" +
 		`menu,https://s.example/menu,https://example.org/?a&b,active,ada,"Tea; ""green""",food|print,true,` +
@@ -100,18 +100,22 @@ func anyLink(t *rapid.T) wire.ImportLink {
 	})
 	join := func(pieces []string) string { return strings.TrimLeft(strings.Join(pieces, ""), " ") }
 	text := rapid.Map(rapid.SliceOfN(piece, 1, 4), join)
-	instant := rapid.OneOf(
-		rapid.Just(time.Time{}),
-		rapid.Map(rapid.Int64Range(0, 1e17), func(n int64) time.Time { return time.UnixMicro(n).UTC() }),
-	)
+	// No link has a tab in its title or tags.
+	line := rapid.Map(text, strings.NewReplacer("\t", "").Replace)
+	instantUpTo := func(micros int64) *rapid.Generator[time.Time] {
+		return rapid.OneOf(
+			rapid.Just(time.Time{}),
+			rapid.Map(rapid.Int64Range(0, micros), func(n int64) time.Time { return time.UnixMicro(n).UTC() }),
+		)
+	}
 	code := rapid.OneOf(
 		rapid.StringMatching(`[-_a-zA-Z0-9]{1,6}`),
 		rapid.SampledFrom([]string{"total", "url", "NULL", "-abc"}),
 	)
 	link := wire.ImportLink{
 		Code:      code.Draw(t, "code"),
-		CreatedAt: instant.Draw(t, "created"),
-		ExpiresAt: instant.Draw(t, "expires"),
+		CreatedAt: instantUpTo(17e14).Draw(t, "created"),
+		ExpiresAt: instantUpTo(1e17).Draw(t, "expires"),
 		Clicks:    rapid.Int64Range(0, 2e15).Draw(t, "clicks"),
 		Permanent: rapid.Bool().Draw(t, "permanent"),
 		Disabled:  rapid.Bool().Draw(t, "disabled"),
@@ -120,8 +124,8 @@ func anyLink(t *rapid.T) wire.ImportLink {
 	}
 	if !link.Purged {
 		link.URL = "https://example.org/" + text.Draw(t, "path")
-		link.Title = text.Draw(t, "title")
-		link.Tags = append(link.Tags, rapid.SliceOfN(text, 0, 3).Draw(t, "tags")...)
+		link.Title = line.Draw(t, "title")
+		link.Tags = append(link.Tags, rapid.SliceOfN(line, 0, 3).Draw(t, "tags")...)
 	}
 	for _, reason := range rapid.SliceOfN(text, 0, 2).Draw(t, "reasons") {
 		link.Blocks = append(link.Blocks, wire.ImportBlock{Reason: reason + "\r\n", Ground: "law"})
@@ -152,7 +156,7 @@ func listed(l wire.ImportLink) wire.Link {
 
 // resave does what a spreadsheet would, and fails if it would meet a formula.
 func resave(t *rapid.T, text string, delimiter rune) string {
-	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	records, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(text, "\ufeff"))).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -68,6 +68,8 @@ type Job struct {
 	File   *linkfile.File
 	Server Server
 	Mode   Mode
+	// AcceptsRisk is the user's yes, which the import of a file with a Risk needs.
+	AcceptsRisk bool
 	// OwnerMap places the links of owners that the file names. Owner, unless empty, gets all the rest.
 	OwnerMap OwnerMap
 	Owner    domain.OwnerID
@@ -91,6 +93,12 @@ type item struct {
 // Run stops early only if the file or the server fails. The summary then covers the rows that were finished.
 func (j Job) Run(ctx context.Context) (summary Summary, err error) {
 	summary = Summary{Mode: j.Mode, Format: j.File.Format, Rows: j.File.Total, Skipped: j.File.Skipped}
+	if j.Mode == Import && j.File.Risk != "" && !j.AcceptsRisk {
+		return summary, &domain.Refusal{
+			Kind: domain.Invalid, Cause: "import-unconfirmed", Field: "yes",
+			Message: "nothing was imported: " + j.File.Risk + ". Add a password column or, to accept that, pass --yes",
+		}
+	}
 	if j.owners, err = j.resolveOwners(ctx); err != nil {
 		return summary, err
 	}

@@ -37,6 +37,7 @@ func try(ctx context.Context, t *testing.T, job importer.Job, text string) (got 
 	if job.File, err = linkfile.Open(strings.NewReader(text), linkfile.Options{}); err != nil {
 		t.Fatal(err)
 	}
+	defer job.File.Close()
 	var results, problems int
 	job.Report = func(result importer.Result) {
 		results++
@@ -102,6 +103,7 @@ func TestASampleOfEachFormatImportsOnceAndVerifies(t *testing.T) {
 			c := core.New(t)
 			check, job := jobOf(c, c.Admin), jobOf(c, c.Admin)
 			job.Owner = c.Admin.Account.Owner()
+			job.AcceptsRisk = true
 
 			before := countEvents(c)
 			dry := run(t, job, importer.DryRun, file)
@@ -132,7 +134,7 @@ func TestARestrictedLinkArrivesDisabledWithTheReason(t *testing.T) {
 	run(t, job, importer.Import, "code,url\nopen,"+lunch)
 	file := strings.Join([]string{
 		"code,url,visits,maxVisits,validSince,Allowed IPs",
-		"limited," + lunch + ",1,100,,",
+		"limited," + lunch + ",,100,,",
 		"early," + lunch + ",,,2999-01-01,",
 		"office," + lunch + ",,,,192.0.2.0/24",
 		"begun," + lunch + ",,,2020-01-01,",
@@ -141,8 +143,8 @@ func TestARestrictedLinkArrivesDisabledWithTheReason(t *testing.T) {
 	got := run(t, job, importer.Import, file)
 	contains(t, got.problems, "6: ", "an open link")
 	summary := strings.Join(got.Sentences(), "\n")
-	contains(t, summary, "4 created", "Restricted in the file, and so switched off here: 3.")
-	reasons := map[domain.Code]string{"limited": "a visit limit", "early": "a start date", "office": "who may visit"}
+	contains(t, summary, "4 created", "Restricted in the file, and so switched off here: 2.")
+	reasons := map[domain.Code]string{"limited": "a visit limit", "office": "who may visit"}
 	for code, reason := range reasons {
 		expectVisit(t, job, code, http.StatusGone)
 		history, err := c.Queries.History(t.Context(), c.Admin.Caller, code, queries.Paging{Limit: 100})
@@ -152,10 +154,47 @@ func TestARestrictedLinkArrivesDisabledWithTheReason(t *testing.T) {
 		shown, _ := json.Marshal(history)
 		contains(t, string(shown), reason)
 	}
+	expectVisit(t, job, "early", http.StatusNotFound)
 	expectVisit(t, job, "begun", http.StatusFound)
 	if check := run(t, job, importer.Verify, file); check.Verified != 4 {
 		t.Errorf("the check gave %+v", check)
 	}
+}
+
+func TestAVisitLimitGoesOnFromTheVisitsTaken(t *testing.T) {
+	c := core.New(t)
+	job := jobOf(c, c.Admin)
+	run(t, job, importer.Import, "code,url,visits,maxVisits\nleft,"+lunch+",4,5\nspent,"+lunch+",7,5")
+	expectVisit(t, job, "left", http.StatusOK)
+	expectVisit(t, job, "spent", http.StatusGone)
+}
+
+func TestOnlyTheImportOfDubsCSVNeedsAYes(t *testing.T) {
+	c := core.New(t)
+	job := jobOf(c, c.Admin)
+	file := "Short link,Destination URL\nhttps://dub.example/menu," + lunch
+	run(t, job, importer.DryRun, file)
+	run(t, job, importer.Verify, file)
+	before := countEvents(c)
+	job.Mode = importer.Import
+	_, err := try(t.Context(), t, job, file)
+	contains(t, fmt.Sprint(err), "password", "--yes")
+	if countEvents(c) != before {
+		t.Error("it was imported with no yes")
+	}
+	run(t, job, importer.Import, "Short link,Destination URL,Password\nhttps://dub.example/staff,"+lunch+",yes")
+	expectVisit(t, job, "staff", http.StatusGone)
+	job.AcceptsRisk = true
+	run(t, job, importer.Import, file)
+	expectVisit(t, job, "menu", http.StatusFound)
+}
+
+func TestADestinationIsTakenOutOfWhatWrapsIt(t *testing.T) {
+	c := core.New(t)
+	job := jobOf(c, c.Admin)
+	run(t, job, importer.Import, "code,url\nmarked,\u2068"+lunch+"\u2069\nbare,\u2068example.org/lunch\u2069")
+	expectVisit(t, job, "marked", http.StatusFound)
+	expectVisit(t, job, "bare", http.StatusFound)
 }
 
 func TestACheckSaysHowAVisitDiffersFromItsRow(t *testing.T) {

@@ -15,7 +15,7 @@ func TestNoLinkUnderAClosedHeadingArrivesOpen(t *testing.T) {
 		{"after a label", "code,url\nStatus:,Banned\nb,~b", "Status:>Banned|3! line 2"},
 		{"in a list", "~a\nPassword-protected\n~b", ">/a|3! line 2"},
 		{"comment", "~a\n# expired\n~b", ">/a|3! line 2"},
-		{"comment with a comma", "code,url\n# old, expired\nb,~b", "# old>expired|3! line 2"},
+		{"comment with a comma", "code,url\n# old, expired\nb,~b", "3! line 2"},
 		{"title", "Banned links\nExported in May\ncode,url\na,~a", "4! line 1"},
 		{"title of two cells", "Filter,Disabled\ncode,url\na,~a", "3! line 1"},
 		{"title with an address", "Banned links,^\ncode,url,title\na,~a,", "3! line 1"},
@@ -29,10 +29,6 @@ func TestNoLinkUnderAClosedHeadingArrivesOpen(t *testing.T) {
 		{"comment in JSON Lines", `{"url":"~a"}` + "\n// banned\n" + `{"url":"~b"}`, ">/a|3! line 2"},
 		{"text in JSON Lines", `{"url":"~a"}` + "\nBanned links\n" + `{"url":"~b"}`, ">/a|2! not valid JSON|3! line 2"},
 		{"key in JSON", `{"bannedLinks":[{"url":"~a"}],"others":[{"url":"~b"}]}`, `1! under "bannedLinks"|>/b`},
-		{
-			"name in JSON", `[{"links":[{"url":"~a"}],"name":"Banned"},{"name":"Shop","links":[{"url":"~b"}]}]`,
-			`1! says they are closed|>/b`,
-		},
 		{
 			"everyday word", "# Private links, not for print\n~a\n# Live\n~b\n# switched off\n~c",
 			"2! line 1|>/b|6! line 5",
@@ -63,12 +59,15 @@ func TestEveryRestrictionIsRead(t *testing.T) {
 		return `{"shortCode":"a","longUrl":"~a","visitsSummary":{"total":5},"meta":{` + meta + `}}`
 	}
 	for _, c := range []struct{ text, mapped, want, note string }{
-		{shlink(`"validSince":"2999-01-01T00:00:00+00:00","maxVisits":null`), "", "a>/a 5 [future-start]", early},
-		{shlink(`"validSince":null,"maxVisits":5`), "", "a>/a 5 [visit-limit]", limited},
-		{shlink(`"validSince":null,"maxVisits":6`), "", "a>/a 5 [visit-limit]", limited},
-		{shlink(`"validSince":"2020-01-01T00:00:00+00:00"`), "", "a>/a 5", ""},
+		{shlink(`"validSince":"2999-01-01T00:00:00+00:00","maxVisits":null`), "", "a>/a 5 from 2999-01-01", ""},
+		{shlink(`"validSince":null,"maxVisits":5`), "", "a>/a 5 5/5", ""},
+		{shlink(`"validSince":null,"maxVisits":6`), "", "a>/a 5 5/6", ""},
+		{shlink(`"maxVisits":2000000`), "", "a>/a 5 [visit-limit]", limited},
+		{shlink(`"validSince":"2020-01-01T00:00:00+00:00"`), "", "a>/a 5 from 2020-01-01", ""},
 		{shlink(`"validSince":null,"maxVisits":null`), "", "a>/a 5", ""},
-		{"url,visits,Max visits\n~a,7,3", "", ">/a 7 [visit-limit]", limited},
+		{"url,visits,Max visits\n~a,7,3", "", ">/a 7 7/3", ""},
+		{"url,visits,Max visits\n~a,about 7,9", "", ">/a [visit-limit]", limited},
+		{"url,visits,Max visits\n~a,,9", "", ">/a [visit-limit]", limited},
 		{"url,Expires after clicks\n~a,3", "", ">/a [visit-limit]", limited},
 		{"url,One-time\n~a,yes", "", ">/a [access-rule]", rule},
 		{"url,Private\n~a,no", "", ">/a", ""},
@@ -78,9 +77,12 @@ func TestEveryRestrictionIsRead(t *testing.T) {
 		{"url,visits,Max visits\n~a,7,Unlimited", "", ">/a 7", ""},
 		{"url,visits,Max visits\n~a,7,3", "maxClicks=", ">/a 7", ""},
 		{"url,Max visits\n~a,few", "", "2! --map maxClicks=", ""},
-		{"url,Valid from\n~a,12/31/2999", "", ">/a [future-start]", early},
+		{"url,Valid from\n~a,12/31/2999", "", ">/a from 2999-12-31", ""},
+		{
+			"url,Valid from,Valid until\n~a,2999-01-02,2020-01-01", "",
+			">/a until 2020-01-01T00:00:00Z [future-start]", early,
+		},
 		{"url,Valid from\n~a,soon", "", "2! --map startsAt=", ""},
-		{`{"maxVisits":1,"data":{"url":"~a","visits":1}}`, "", "1! also holds links", ""},
 	} {
 		file, rows := read(t, spelt(c.text), linkfile.Options{Map: strings.Fields(c.mapped)})
 		expect(t, rows, c.want)

@@ -14,10 +14,12 @@ type columns struct {
 	headers []string
 	// names are the headers, folded.
 	names []string
-	// at gives each field's columns. Only a state can have more than one.
+	// at gives each field's columns. Only a state, and fieldIgnored, can have more than one.
 	at      [fieldCount][]int
 	dialect dialect
 	isJSON  bool
+	// unused are the columns that no field has.
+	unused []int
 	// codeMapped means that the user chose the code's column.
 	codeMapped bool
 	// codeIsPath means that the code's column was chosen for its leading slashes.
@@ -34,33 +36,58 @@ func newColumns(headers []string, mapped mapping, isJSON bool) *columns {
 		names:      names,
 		dialect:    dialectOf(names, isJSON),
 		isJSON:     isJSON,
-		codeMapped: mapped[fieldCode] != "",
+		codeMapped: mapped.column(fieldCode) != "",
 	}
-	for f, column := range mapped {
-		if i := c.find(column); i >= 0 {
-			c.at[f] = []int{i}
+	for f, named := range mapped {
+		for _, column := range named {
+			c.use(f, c.find(column))
 		}
 	}
 	for f, name := range c.dialect.headers {
-		if i := c.find(name); i >= 0 && !mapped.has(f) && !c.isUsed(i) {
-			c.at[f] = []int{i}
+		if i := slices.Index(c.names, fold(name)); (!mapped.has(f) || f == fieldIgnored) && !c.isUsed(i) {
+			c.use(f, i)
 		}
 	}
 	for f := range fieldCount {
-		isOpen := !mapped.has(f) && !c.has(f)
 		// Naming one column of a state must not open the links that another closes, so look for those too.
-		if isOpen || f.isState() && mapped[f] != "" {
+		if !mapped.has(f) && !c.has(f) || f.isState() && mapped.column(f) != "" || f == fieldIgnored {
 			c.matchHeaders(f)
 		}
 	}
+	for i := range headers {
+		if !c.isUsed(i) {
+			c.unused = append(c.unused, i)
+		}
+	}
+	isVague := func(f field) bool { return oneOf(c.nameOf(f), vagueHeaders) && !mapped.has(f) }
+	if isVague(fieldURL) && isVague(fieldShortURL) && !c.has(fieldCode) {
+		c.ambiguity = c.bothHoldURLs(c.at[fieldShortURL][0])
+	}
 	return c
+}
+
+// use gives a field one more column, unless that is -1.
+func (c *columns) use(f field, column int) {
+	if column >= 0 {
+		c.at[f] = append(c.at[f], column)
+	}
+}
+
+func (c *columns) bothHoldURLs(other int) string {
+	return fmt.Sprintf("%s and %s both hold URLs; name the destination with --map url=COLUMN and, "+
+		"if the other has the short URLs, that one with --map shortUrl=COLUMN",
+		c.label(c.at[fieldURL][0]), c.label(other))
 }
 
 // headerName folds a header. It drops a remark, as in "Created (UTC)", unless that tells one URL from another, as in
 // "URL (short)".
 func headerName(header string) string {
-	if name, ok := nestedName(header); ok {
-		return name
+	header = asUTF8(header)
+	// meta.validUntil is read as validUntil, if that is a state, a limit or a count of clicks.
+	outer, inner, isNested := strings.Cut(header, ".")
+	mayBeNested := func(f field) bool { return f.isState() && f != fieldBlocks || f.isLimit() || f == fieldClicks }
+	if isNested && !oneOf(fold(outer), otherThings) && hasName(fold(inner), mayBeNested) {
+		return fold(inner)
 	}
 	name := fold(header)
 	beforeRemark, _, hasRemark := strings.Cut(header, "(")
@@ -76,33 +103,27 @@ func (c *columns) find(column string) int {
 		return n - 1
 	}
 	name := fold(column)
-	exact := slices.Index(c.headers, column)
-	folded := slices.IndexFunc(c.headers, func(header string) bool { return fold(header) == name })
-	switch {
-	case column != "" && exact >= 0:
+	if exact := slices.Index(c.headers, column); exact >= 0 && column != "" {
 		return exact
-	case name == "":
-		return -1
-	case folded >= 0:
-		return folded
 	}
-	return slices.Index(c.names, name)
+	return slices.IndexFunc(c.headers, func(header string) bool { return name != "" && fold(asUTF8(header)) == name })
 }
 
 // matchHeaders gives a field the unused column whose header is surest to mean it. A state gets every one that may.
 func (c *columns) matchHeaders(f field) {
+	takesAll := f.isState() || f == fieldIgnored
 	var best []int
 	bestRank := 0
 	for i, name := range c.names {
 		switch rank := f.rank(name); {
 		case rank == noMatch || c.isUsed(i):
-		case f.isState() || len(best) > 0 && rank == bestRank:
+		case takesAll || len(best) > 0 && rank == bestRank:
 			best = append(best, i)
 		case len(best) == 0 || rank < bestRank:
 			best, bestRank = []int{i}, rank
 		}
 	}
-	if len(best) > 1 && !f.isState() {
+	if len(best) > 1 && !takesAll {
 		if f.isAddress() || f.isLimit() {
 			c.ambiguity = fmt.Sprintf("columns %d (%s) and %d (%s) could both be the %s; choose with --map %s=COLUMN",
 				best[0]+1, quote(c.headers[best[0]]), best[1]+1, quote(c.headers[best[1]]), f, f)
@@ -125,14 +146,17 @@ func (c *columns) nameOf(f field) string {
 	return c.names[c.at[f][0]]
 }
 
-func (c *columns) isUsed(column int) bool {
-	return slices.ContainsFunc(c.at[:], func(at []int) bool { return slices.Contains(at, column) })
+// fieldOf gives the field that has a column, or -1.
+func (c *columns) fieldOf(column int) field {
+	return field(slices.IndexFunc(c.at[:], func(at []int) bool { return slices.Contains(at, column) }))
 }
+
+func (c *columns) isUsed(column int) bool { return c.fieldOf(column) >= 0 }
 
 // countFields counts the fields that have a column.
 func (c *columns) countFields() (n int) {
 	for f := range fieldCount {
-		if c.has(f) {
+		if c.has(f) && f != fieldIgnored {
 			n++
 		}
 	}

@@ -1,7 +1,6 @@
 package linkfile
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -10,8 +9,8 @@ const (
 	vagueHeaders = "url link uri href weblink hyperlink urls links"
 	// longHeaders mean the destination only if they hold URLs: "redirect" could also hold 301.
 	longHeaders = "redirect original long to"
-	// pathHeaders mean the code only if they hold paths: "source" could also hold "newsletter".
-	pathHeaders = "source from sourceurl fromurl sourcepath frompath"
+	// sourceHeaders mean the old address only if they hold one: "source" could also hold "newsletter".
+	sourceHeaders = "source from sourceurl fromurl sourcepath frompath oldurl oldlink"
 )
 
 // learnFromCells settles, from the cells of some links, what their headers leave open.
@@ -19,53 +18,44 @@ func (c *columns) learnFromCells(links []record, mapped mapping) {
 	if !c.has(fieldURL) || c.has(fieldShortURL) {
 		return
 	}
+	isVague := oneOf(c.nameOf(fieldURL), vagueHeaders) && !mapped.has(fieldURL)
+	isMost := func(column int, test func(string) bool) bool {
+		return 2*countCells(links, column, test) >= max(len(links), 1)
+	}
+	switch long, source := c.findUnused(longHeaders), c.findUnused(sourceHeaders); {
 	// Under "Link,Redirect", the link is the short URL.
-	if mapped[fieldURL] == "" && oneOf(c.nameOf(fieldURL), vagueHeaders) {
-		if long := c.findUnused(longHeaders); long >= 0 && countCells(links, long, looksLikeURLWithPath) > 0 {
-			if !mapped.has(fieldShortURL) {
-				c.at[fieldShortURL] = c.at[fieldURL]
-			}
-			c.at[fieldURL] = []int{long}
-			return
+	case isVague && countCells(links, long, looksLikeURLWithPath) > 0:
+		if !mapped.has(fieldShortURL) {
+			c.at[fieldShortURL] = c.at[fieldURL]
 		}
-	}
-	if mapped.has(fieldCode) || mapped.has(fieldShortURL) || c.has(fieldCode) {
-		return
-	}
-	old, from := c.findUnused("oldurl oldlink"), c.findUnused(pathHeaders)
-	switch {
-	case old >= 0 && oneOf(c.nameOf(fieldURL), "newurl newlink"):
-		c.at[fieldShortURL] = []int{old}
-	case from >= 0 && 2*countCells(links, from, isPath) >= max(len(links), 1):
-		c.at[fieldCode] = []int{from}
-		c.codeIsPath = true
+		c.at[fieldURL] = []int{long}
+	case mapped.has(fieldCode) || mapped.has(fieldShortURL) || c.has(fieldCode):
+	case isMost(source, isPath):
+		c.usePaths(source)
+	case !isVague && isMost(source, looksLikeURLWithPath):
+		c.at[fieldShortURL] = []int{source}
 	}
 }
 
-// tellURLFromLink settles the headers "url" and "link". The first is taken as the destination, unless it keeps to a
-// single host while the second has several.
-func (c *columns) tellURLFromLink(links []record) {
-	urlHosts, linkHosts := map[string]bool{}, map[string]bool{}
-	for _, r := range links {
-		urlHosts[domainOf(r.text(fieldURL))] = true
-		linkHosts[domainOf(r.text(fieldShortURL))] = true
-	}
-	urlIsShort := len(urlHosts) == 1 && len(linkHosts) > 1 && !linkHosts[""]
-	if urlIsShort && c.nameOf(fieldURL) == "url" && c.nameOf(fieldShortURL) == "link" {
-		c.at[fieldURL], c.at[fieldShortURL] = c.at[fieldShortURL], c.at[fieldURL]
-	}
+// usePaths takes the codes from a column that writes them as /menu.
+func (c *columns) usePaths(column int) {
+	c.at[fieldCode] = []int{column}
+	c.codeIsPath = true
 }
 
 // findUnused gives an unused column that has one of the names, or -1.
 func (c *columns) findUnused(names string) int {
-	return slices.IndexFunc(c.names, func(name string) bool {
-		return oneOf(name, names) && !c.isUsed(slices.Index(c.names, name))
-	})
+	for _, column := range c.unused {
+		if oneOf(c.names[column], names) {
+			return column
+		}
+	}
+	return -1
 }
 
 func countCells(records []record, column int, test func(string) bool) (n int) {
 	for _, r := range records {
-		if test(r.cell(column)) {
+		if test(cellAt(r.cells, column)) {
 			n++
 		}
 	}

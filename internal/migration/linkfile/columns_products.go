@@ -21,29 +21,45 @@ type dialect struct {
 	headers map[field]string
 	// omitted is a note on the restrictions that the product's file does not state.
 	omitted string
+	// risk is File.Risk, unless a column of passwords has been added.
+	risk string
+	// hasHTMLTitles means that a title is written Tea &amp; cake.
+	hasHTMLTitles bool
 }
 
 const ourProduct = "Linkledger"
 
 func (d dialect) isOurs() bool { return d.product == ourProduct }
 
+const dubIgnoresCase = "Dub ignores the case of a code, so /MENU reached /menu; " +
+	"here that needs a short domain that ignores case."
+
 var (
 	ourJSON = dialect{product: ourProduct, headers: map[field]string{
-		fieldOwner: "owner", fieldShortDomain: "shortDomain", fieldPath: "path", fieldVisitsTaken: "visitsTaken",
-		fieldFallbackURL: "fallbackUrl", fieldTargets: "targets", fieldForwardQuery: "forwardQuery",
+		fieldOwner: "owner", fieldShortDomain: "shortDomain", fieldPath: "path", fieldTargets: "targets",
 	}}
 	ourCSV = dialect{product: ourProduct, headers: ourJSON.headers, escaped: wire.EscapedStarts}
+	// An archived link still redirects, in Dub as in Bitly.
 	dubCSV = dialect{
 		product: "Dub", escaped: wire.FormulaStarts, tagSeparator: ",",
-		omitted: "Dub's CSV does not say which links have a password or an expiry, so those arrive open; " +
-			"add a password or expiresAt column, or remove their rows.",
+		headers: map[field]string{fieldIgnored: "archived"},
+		omitted: "Dub's CSV does not say which links have a password or an expiry, or are disabled, and it may lack " +
+			"those that are archived or in folders; the pages of its GET /links have them. " + dubIgnoresCase,
+		risk: "Dub's CSV does not say which links have a password, so those would be open to everyone",
 	}
+	dubJSON = dialect{product: "Dub", omitted: dubIgnoresCase, headers: map[field]string{
+		fieldIgnored: "archived", fieldIOS: "ios", fieldAndroid: "android", fieldCountries: "geo",
+	}}
+	bitly     = dialect{product: "Bitly", headers: map[field]string{fieldIgnored: "archived"}}
 	shlinkCSV = dialect{
 		product: "Shlink", tagSeparator: "|",
 		omitted: "Shlink's CSV does not say which links have a visit limit, a start or an expiry, so those " +
-			"arrive open; the pages of GET /rest/v3/short-urls do.",
+			"arrive open, nor which forward queries; the pages of GET /rest/v3/short-urls do.",
 	}
-	kutt          = dialect{product: "Kutt", headers: map[field]string{fieldCode: "address"}}
+	// In Kutt's listing for admins, the link is an object.
+	kutt          = dialect{product: "Kutt", headers: map[field]string{fieldCode: "address", fieldShortURL: "link.url"}}
+	golink        = dialect{product: "golink", headers: map[field]string{fieldCode: "short"}}
+	yourls        = dialect{product: "YOURLS", hasHTMLTitles: true}
 	redirectPairs = dialect{codeHasSlashes: true, headers: map[field]string{fieldCode: "source"}}
 	yourlsPlugin  = dialect{product: "YOURLS", codeHasSlashes: true, headers: redirectPairs.headers}
 )
@@ -63,12 +79,15 @@ var signatures = []signature{
 	{headers: "code url purged blocks", dialect: ourCSV},
 	{headers: "shortlink destinationurl", onlyCSV: true, dialect: dubCSV},
 	{headers: "address target", dialect: kutt},
-	{headers: "link longurl", onlyJSON: true, dialect: dialect{product: "Bitly"}},
+	{headers: "link longurl", onlyJSON: true, dialect: bitly},
+	{headers: "link customlink", onlyCSV: true, dialect: bitly},
+	{headers: "key url shortlink", onlyJSON: true, dialect: dubJSON},
+	{headers: "short long lastedit", onlyJSON: true, dialect: golink},
 	{headers: "createdat shorturl longurl visits", dialect: shlinkCSV},
 	{headers: "longurl shortcode", dialect: dialect{product: "Shlink"}},
 	{headers: "longurl shorturl", dialect: dialect{product: "Shlink"}},
-	{headers: "keyword url", dialect: dialect{product: "YOURLS"}},
-	{headers: "shorturl url timestamp", dialect: dialect{product: "YOURLS"}},
+	{headers: "keyword url", dialect: yourls},
+	{headers: "shorturl url timestamp", dialect: yourls},
 	{headers: "source target hits", dialect: yourlsPlugin},
 	{headers: "source target", noMoreHeaders: true, dialect: redirectPairs},
 	{headers: "source destination", noMoreHeaders: true, dialect: redirectPairs},

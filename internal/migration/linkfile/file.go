@@ -3,12 +3,12 @@
 //
 // A file goes through these steps, each of which has its own files here:
 //
-//	read_*     cut a table, a list or JSON into records, whose cells are still text
-//	columns*   say which cell of a record holds which field
+//	read*      cut a table, a list, a workbook or JSON into records, whose cells are still text
+//	columns*   say which cell of a record holds which field, by a table of column names
 //	map*       turn one record into one link, or into the reason why it is refused
 //	survey*    learn what no single row shows, such as the order of dates, or a code that is used twice
 //
-// No step holds the whole file. Open reads it to survey it, and Rows reads it again.
+// No step holds all of a file's rows. Open reads the file to survey it, and Rows reads it again.
 package linkfile
 
 import (
@@ -17,7 +17,9 @@ import (
 	"io"
 	"iter"
 	"math"
-	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // A File is a file of links that has been recognised and surveyed.
@@ -28,70 +30,54 @@ type File struct {
 	Total, Skipped int
 	// Notes are sentences on each guess that the user should know of.
 	Notes []string
+	// Risk, unless empty, says why links may arrive more open than they were. An import then needs the user's yes.
+	Risk string
 	// Owners counts the links of each owner that the file names.
 	Owners map[string]int
 
-	source  source
-	reader  recordReader
+	// book is nil unless the file is a workbook.
+	book    *excelize.File
+	reader  reader
 	mapper  mapper
 	maxRows int
-	// repeats are in the order of their rows.
-	repeats []repeat
-}
-
-// A recordReader cuts one kind of file into records.
-type recordReader interface {
-	// kind is a word such as "CSV".
-	kind() string
-	// note is empty unless the reader had to guess.
-	note() string
-	// read stops when yield returns false.
-	read(in io.Reader, yield func(record) bool) error
+	repeats repeatFinder
 }
 
 // Open recognises a file by its content and surveys all of it. An error is a problem of the whole file.
+// The File must be closed.
 func Open(file io.ReadSeeker, options Options) (*File, error) {
 	mapped, mapErr := parseMapping(options.Map)
 	order, orderErr := parseOrder(options.Dates)
 	zone, zoneErr := parseZone(options.Zone)
-	err := errors.Join(mapErr, orderErr, zoneErr)
-	if err != nil {
+	named, encodingErr := parseEncoding(options.Encoding)
+	if err := errors.Join(mapErr, orderErr, zoneErr, encodingErr); err != nil {
 		return nil, err
 	}
 	f := &File{
 		mapper: mapper{
-			times:  timeParser{zone: zone, order: order},
-			domain: domainOf(trim(options.Domain)),
-			hosts:  newRegisteredHosts(options.ShortDomains),
+			times:         timeParser{zone: zone, order: order},
+			domain:        domainOf(trim(options.Domain)),
+			hosts:         newRegisteredHosts(options.ShortDomains),
+			knowsEncoding: named != nil,
 		},
 		maxRows: cmp.Or(options.MaxRows, math.MaxInt),
 	}
-	if f.source, err = newSource(file, trim(options.Encoding)); err != nil {
-		return nil, err
+	var err error
+	if f.reader, err = f.chooseReader(source{file, named}, trim(options.Sheet), mapped); err == nil {
+		err = f.learnFromRows(mapped)
 	}
-	if f.reader, err = chooseReader(f.source, mapped); err != nil {
-		return nil, err
-	}
-	if err := f.learnFromRows(mapped); err != nil {
+	if err != nil {
+		f.Close()
 		return nil, err
 	}
 	return f, nil
 }
 
-func chooseReader(s source, mapped mapping) (recordReader, error) {
-	head, err := s.head()
-	switch {
-	case err != nil:
-		return nil, err
-	case trim(head) == "":
-		return &jsonReader{isLines: true, isEmpty: true}, nil
-	case isBinary(head):
-		return nil, errors.New("the file is not text: save it as CSV, or name its encoding with --encoding")
+// Close removes the temporary files of a large workbook. It does not close what was given to Open.
+func (f *File) Close() {
+	if f.book != nil {
+		_ = f.book.Close() // They are scratch.
 	}
-	if reader := findJSON(head, mapped); reader != nil {
-		return reader, nil
-	}
-	return findTable(head, mapped)
 }
 
 // learnFromRows surveys the file, and keeps what Rows and the user need to know.
@@ -104,43 +90,38 @@ func (f *File) learnFromRows(mapped mapping) error {
 	if err := cmp.Or(s.check(mapped), orderErr); err != nil {
 		return err
 	}
-	f.mapper.counts = s.counts
+	f.mapper.sawOtherEncoding = s.sawOtherEncoding
 	f.mapper.times.order = cmp.Or(order, f.mapper.times.order)
-	// The survey read the day first, so it may have been wrong about which links have expired or started.
-	if order == monthFirst && (s.found[fieldExpiresAt] || s.found[fieldStartsAt]) {
+	// The survey read the day first, so it may have been wrong about which times are past.
+	if order == monthFirst {
 		if s, err = f.survey(); err != nil {
 			return err
 		}
 	}
-	f.Format = f.formatName(s.example)
+	product := cmp.Or(s.example, f.reader.columns, &columns{}).dialect
+	f.Format = formatName(product, f.reader.kind)
 	f.Total, f.Skipped = s.total, s.skipped
 	f.Owners = s.owners
-	f.repeats = s.repeats.find()
-	f.Notes = nonEmpty(slices.Concat(s.notes(mapped), []string{orderNote, f.reader.note(), f.source.note}))
+	f.repeats = repeatFinder{seed: s.repeats.seed, repeated: s.repeats.repeated}
+	f.Notes = nonEmpty(append(s.notes(mapped), orderNote, f.reader.note, product.omitted))
+	if product.risk != "" && !s.found[fieldPassword] {
+		f.Risk = product.risk
+		f.Notes = append(f.Notes, "So importing it needs --yes, or a password column.")
+	}
 	return nil
 }
 
-func (f *File) formatName(example *columns) string {
-	if t, isTable := f.reader.(*table); isTable {
-		example = t.columns
-	}
+// formatName calls a product's file what the product does, however it has been saved since.
+func formatName(d dialect, kind string) string {
 	switch {
-	case example == nil || example.dialect.product == "":
-		return f.reader.kind()
-	case !example.isJSON:
-		return example.dialect.product + " CSV"
-	case example.dialect.isOurs():
-		return ourProduct + " " + f.reader.kind()
+	case d.product == "":
+		return kind
+	case kind == "TSV":
+		kind = "CSV"
+	case !d.isOurs():
+		kind = strings.TrimSuffix(kind, " Lines")
 	}
-	return example.dialect.product + " JSON"
-}
-
-func (f *File) read(yield func(record) bool) error {
-	in, err := f.source.open()
-	if err != nil {
-		return err
-	}
-	return f.reader.read(in, yield)
+	return d.product + " " + kind
 }
 
 // Rows reads the file again, in order. An error means that it could not be read, and is the last thing given.
@@ -150,21 +131,24 @@ func (f *File) Rows() iter.Seq2[Row, error] { return f.yieldRows }
 func (f *File) yieldRows(yield func(Row, error) bool) {
 	mapper := f.mapper
 	count := 0
-	wantsMore := true
-	err := f.read(func(r record) bool {
+	earlier := map[rowKey]int{}
+	err := f.reader.read(func(r record) error {
 		for _, row := range mapper.mapRecord(r) {
-			if wantsMore && mapper.isWanted(row) {
-				row.applyRepeat(f.repeats, count)
-				count++
-				wantsMore = yield(row.Row, nil)
+			if !mapper.isWanted(row) {
+				continue
+			}
+			f.repeats.apply(&row, earlier)
+			count++
+			if !yield(row.Row, nil) {
+				return errStopped
 			}
 		}
-		return wantsMore
+		return nil
 	})
 	if err == nil && count != f.Total {
 		err = errors.New("the file changed while it was being read")
 	}
-	if err != nil && wantsMore {
+	if err != nil && !errors.Is(err, errStopped) {
 		yield(Row{}, err)
 	}
 }

@@ -19,7 +19,26 @@ func read(t testing.TB, text string, options linkfile.Options) (*linkfile.File, 
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(file.Close)
 	return file, rowsOf(t, file)
+}
+
+// expectStop checks that the whole file is refused, with some words.
+func expectStop(t *testing.T, text string, options linkfile.Options, want string) {
+	t.Helper()
+	if _, err := linkfile.Open(strings.NewReader(text), options); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("%.200q with %v: got %v, want %q", text, options, err, want)
+	}
+}
+
+func expectNotes(t *testing.T, file *linkfile.File, wanted ...string) {
+	t.Helper()
+	notes := strings.Join(file.Notes, "\n")
+	for _, want := range wanted {
+		if !strings.Contains(notes, want) {
+			t.Errorf("no %q in:\n%s", want, notes)
+		}
+	}
 }
 
 func rowsOf(t testing.TB, file *linkfile.File) []linkfile.Row {
@@ -59,6 +78,16 @@ func describe(row linkfile.Row) string {
 	add(!row.CreatedAt.IsZero(), row.CreatedAt.Format(time.RFC3339Nano))
 	add(!row.ExpiresAt.IsZero(), "until "+row.ExpiresAt.Format(time.RFC3339Nano))
 	add(row.Clicks != 0, fmt.Sprint(row.Clicks))
+	add(!row.StartsAt.IsZero(), "from "+row.StartsAt.Format(time.DateOnly))
+	if row.MaxVisits != nil {
+		add(true, fmt.Sprintf("%d/%d", row.VisitsTaken, *row.MaxVisits))
+	}
+	for _, target := range row.Targets {
+		when := target.When.OS + target.When.Device + target.When.Country
+		add(true, when+">"+strings.TrimPrefix(target.URL, "https://example.org"))
+	}
+	add(row.FallbackURL != "", "else>"+strings.TrimPrefix(row.FallbackURL, "https://example.org"))
+	add(row.ForwardQuery, "forwards")
 	add(row.Permanent, "permanent")
 	add(row.Disabled, "disabled")
 	add(row.Deleted, "deleted")
@@ -140,6 +169,26 @@ func TestSamples(t *testing.T) {
 			"Fair26>/fair <Spring fair> 2026-02-17T00:00:00Z 1234 disabled",
 			"site-map>/map <Map> 2026-03-04T00:00:00Z 25000",
 		}},
+		{"shlink-api.json", "Shlink JSON", []string{
+			"docs/menu>/a,b <Café lunch> [food+print]" + first + " until 2099-01-31T12:00:00Z 12 12/500 forwards",
+			"Fair26>/fair" + second + " 1234 from 2098-03-01 ios>/ios desktop>/wide",
+		}},
+		{"kutt-admin.json", "Kutt JSON", []string{
+			"menu>/a,b <Café lunch>" + first + " 12000", "prize>/prize" + second + " 3 blocked",
+		}},
+		{"dub-api.json", "Dub JSON", []string{
+			"app>/app <Café app> [print]" + first + " until 2099-01-31T12:00:00Z 12 " +
+				"ios>/ios android>/android DE>/de FR>/fr else>/closed",
+			"staff>/staff" + second + " 1234 disabled protected",
+		}},
+		{"bitly.csv", "Bitly CSV", []string{
+			"3xQ>/fair <Spring fair>" + first + " 12", "fair>/fair <Spring fair>" + first,
+			"4yRz>/a,b" + second + " 1234",
+		}},
+		{"phpmyadmin.json", "YOURLS JSON", yourls},
+		{"golink.jsonl", "golink JSON", []string{"menu.v2>/a,b" + first, "Fair26>/fair" + second}},
+		{"redirects.txt", "_redirects", []string{"menu>/a,b", "docs/map>/map", "Fair26>/fair permanent"}},
+		{"map.json", "JSON map", []string{"menu>/a,b", "website>/", "docs/map>/map"}},
 		{"urls.txt", "list of URLs", []string{">/a,b", ">/fair?day=1;hall=2#map"}},
 		{"linkledger.csv", "Linkledger CSV", ours},
 		{"linkledger.jsonl", "Linkledger JSON Lines", ours},
@@ -174,6 +223,9 @@ func TestWholeFileProblems(t *testing.T) {
 		{text: "SQLite format 3\x00", want: "SQLite"},
 		{text: "\x1f\x8b\x08", want: "gzip"},
 		{text: "\x89PNG\r\n\x1a\n\x00\x00\x00\x00\x01\x02\x03", want: "not text"},
+		{text: "\xff\xfe\x00\x00u\x00\x00\x00r\x00\x00\x00l\x00\x00\x00", want: "save it as CSV in UTF-8"},
+		{text: "INSERT INTO `yourls_url` VALUES ('a','https://example.org/');", want: "SQL dump"},
+		{text: "-- A dump\nCREATE TABLE `yourls_url` (\n", want: "SELECT * FROM yourls_url"},
 		{text: "Report\nWho;Where\nx;https://example.org/\n", want: `"Who", "Where"; name it with --map`},
 		{text: `[{"who":"x"}]`, want: `"who"; name it with --map`},
 		{text: "url,URL\nhttps://example.org/,https://example.org/b\n", want: "--map url=COLUMN"},
@@ -191,25 +243,15 @@ func TestWholeFileProblems(t *testing.T) {
 		{table, linkfile.Options{Encoding: "morse"}, "--encoding"},
 		{table, linkfile.Options{Domain: "s.example"}, `--domain s.example; the file has "default"`},
 	} {
-		_, err := linkfile.Open(strings.NewReader(c.text), c.options)
-		if err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%q with %v: got %v, want %q", c.text, c.options, err, c.want)
-		}
+		expectStop(t, c.text, c.options, c.want)
 	}
 }
 
 func TestNotes(t *testing.T) {
 	file, _ := read(t, "Report\nLink,Target,Date,Who\nhttps://a.example/a,https://example.org/,03/04/2026,Ren\xe9\n"+
 		"https://b.example/b,https://example.org/,03/14/2026,\nTotal,,,\n", linkfile.Options{})
-	notes := strings.Join(file.Notes, "\n")
-	for _, want := range []string{
-		`"Link" as shortUrl`, `Ignored "Who"`, "Windows-1252", `month first, because of "03/14/2026" on line 4`,
-		"--zone", "--domain", "1 (above", "5 (as totals)",
-	} {
-		if !strings.Contains(notes, want) {
-			t.Errorf("no %q in:\n%s", want, notes)
-		}
-	}
+	expectNotes(t, file, `"Link" as shortUrl`, `Ignored "Who"`, "Windows-1252",
+		`month first, because of "03/14/2026" on line 4`, "--zone", "--domain", "1 (above", "5 (as totals)")
 }
 
 // A failingFile ends with an error once it is told to.
@@ -260,6 +302,7 @@ func FuzzOpen(f *testing.F) {
 		if err != nil {
 			return
 		}
+		defer file.Close()
 		for _, row := range rowsOf(t, file) {
 			if row.Line < 1 || row.Refusal == "" && (row.URL == "" && !row.Purged || row.Clicks < 0) {
 				t.Errorf("impossible row %+v", row)

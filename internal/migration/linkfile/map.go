@@ -1,11 +1,9 @@
 package linkfile
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"linkledger/wire"
@@ -13,17 +11,32 @@ import (
 
 // A mapper turns records into links. It remembers what it had to assume, so each pass over a file has its own copy.
 type mapper struct {
-	times  timeParser
-	counts countParser
+	times timeParser
 	// domain, unless empty, is the only old domain whose links are wanted.
 	domain string
 	hosts  registeredHosts
-	// joinedTitles is set once a title has lost a line break.
-	joinedTitles bool
-	// dateOnlyExpiry is the first expiry with no time of day.
-	dateOnlyExpiry excerpt
+	// knowsEncoding means that the user named it. sawOtherEncoding is set once a cell is not UTF-8.
+	knowsEncoding, sawOtherEncoding bool
+	// changes are the ways in which links differ from their rows.
+	changes []change
 	// rows is reused for each answer of mapRecord.
 	rows []mappedRow
+}
+
+// A change is something that the user should know of some rows.
+type change struct {
+	what  string
+	rows  int
+	first excerpt
+}
+
+func (m *mapper) note(what string, cell excerpt) {
+	i := slices.IndexFunc(m.changes, func(c change) bool { return c.what == what })
+	if i < 0 {
+		i = len(m.changes)
+		m.changes = append(m.changes, change{what: what, first: cell})
+	}
+	m.changes[i].rows++
 }
 
 // A mappedRow is a Row, with what only this package needs to know of it.
@@ -69,13 +82,14 @@ func (m *mapper) mapRecord(r record) []mappedRow {
 		return []mappedRow{{Row: Row{Line: r.line, Refusal: r.problem}, unreadable: true}}
 	}
 	first := m.mapLink(r)
-	customLinks, ok := splitList(r.value(fieldCustomLinks), "")
-	if !ok {
-		first.refuse("its custom bitlinks are not a list of short URLs")
+	customLinks := slices.DeleteFunc(splitList(r.value(fieldCustomLinks), ""), isBlank)
+	m.rows = m.rows[:0]
+	// A row that has only custom links needs no new code.
+	if first.Code != "" || first.Refusal != "" || len(customLinks) == 0 {
+		m.rows = append(m.rows, first)
 	}
-	m.rows = append(m.rows[:0], first)
 	// The clicks are those of all the names together, so only the first that is wanted gets them.
-	clicksTaken := m.isWanted(first)
+	clicksTaken := slices.ContainsFunc(m.rows, m.isWanted)
 	for _, shortURL := range customLinks {
 		row := first.withShortURL(shortURL)
 		m.hosts.place(&row)
@@ -94,29 +108,23 @@ func (m *mapper) mapRecord(r record) []mappedRow {
 // mapLink reads every field. Where several are wrong, the first is the reason for the refusal.
 func (m *mapper) mapLink(r record) mappedRow {
 	row := mappedRow{Row: Row{
-		ImportLink: wire.ImportLink{URL: r.value(fieldURL), Title: m.title(r), ExternalID: r.value(fieldExternalID)},
+		ImportLink: wire.ImportLink{ExternalID: r.value(fieldExternalID)},
 		OldOwner:   r.value(fieldOwner),
 		Line:       r.line,
 	}}
-	isGarbled := func(column int) bool { return !utf8.ValidString(r.cell(column)) }
-	for _, columns := range r.columns.at {
-		if slices.ContainsFunc(columns, isGarbled) {
-			row.refuse("it has bytes that are not UTF-8; if the whole file has another encoding, " +
-				"name it with --encoding")
-		}
-	}
-	row.readCode(r)
+	m.checkEncoding(&row, r)
+	m.readDestination(&row, r)
+	m.readCode(&row, r)
 	m.hosts.place(&row)
-	var ok bool
-	if row.Tags, ok = splitList(r.value(fieldTags), r.columns.dialect.tagSeparator); !ok {
-		row.refuse("its tags are not a list of words")
-	}
-	row.CreatedAt = m.time(&row, r, fieldCreatedAt)
-	row.ExpiresAt = m.time(&row, r, fieldExpiresAt)
-	row.Clicks = m.count(&row, r, fieldClicks) + m.count(&row, r, fieldImportedClicks)
+	m.readDetails(&row, r)
 	m.readLimits(&row, r)
-	row.readRouting(r)
+	m.readRouting(&row, r)
 	row.readState(r)
+	// Browsers would keep the first answer of a permanent link, so the server refuses one whose answer can vary.
+	if row.Permanent && row.varies() {
+		row.Permanent = false
+		m.note("Permanent links that have a limit, a start or a rule became temporary", r.excerpt(fieldURL))
+	}
 	// A heading such as "Banned links" is not applied to the row, since which state it means would be a guess.
 	if r.closedBy.exists() && row.Redirects() {
 		row.unknownState = true
@@ -129,37 +137,25 @@ func (m *mapper) mapLink(r record) mappedRow {
 	return row
 }
 
-// title makes one line, since a title scraped from a page, or typed in a sheet, should not cost a link its import.
-func (m *mapper) title(r record) string {
-	title := r.value(fieldTitle)
-	if r.columns.dialect.isOurs() || !strings.ContainsAny(title, "\t\r\n") {
-		return title
-	}
-	m.joinedTitles = true
-	return strings.Join(strings.Fields(title), " ")
+// exactFields must be read right or not at all.
+var exactFields = []field{
+	fieldURL, fieldCode, fieldShortURL, fieldDomain, fieldCustomLinks, fieldOwner, fieldShortDomain, fieldPath,
+	fieldFallbackURL, fieldTargets, fieldIOS, fieldAndroid, fieldDesktop, fieldCountries, fieldExternalID,
 }
 
-// time reads a field, or refuses the row.
-func (m *mapper) time(row *mappedRow, r record, f field) time.Time {
-	cell := excerpt{r.line, r.text(f)}
-	t, err := m.times.parse(cell)
-	if f == fieldExpiresAt && err == nil && m.times.wasDateOnly {
-		m.dateOnlyExpiry = cmp.Or(m.dateOnlyExpiry, cell)
-		// Under "expires in", 86400 is a number of seconds rather than a spreadsheet's day.
-		header := r.columns.nameOf(f)
-		if isDigits(cell.text) && (strings.HasSuffix(header, "in") || strings.HasSuffix(header, "seconds")) {
-			err = errNotDate
+// checkEncoding refuses a row whose addresses depend on a guess at the encoding. Once some of a file is not UTF-8,
+// the rest may look like it only by chance.
+func (m *mapper) checkEncoding(row *mappedRow, r record) {
+	if slices.ContainsFunc(r.cells, func(cell string) bool { return !utf8.ValidString(cell) }) {
+		m.sawOtherEncoding = true
+	}
+	inDoubt := m.sawOtherEncoding && !m.knowsEncoding
+	for _, f := range exactFields {
+		if text := r.text(f); !isASCII(text) && (inDoubt || strings.ContainsRune(text, utf8.RuneError)) {
+			row.refuse("its %s has letters whose encoding is not known; name the file's with --encoding, "+
+				"such as windows-1252, windows-1251, macintosh or utf-8", f)
 		}
 	}
-	row.refuseIfBad(r, f, err)
-	return t
-}
-
-// count reads a field, or refuses the row.
-func (m *mapper) count(row *mappedRow, r record, f field) int64 {
-	n, err := m.counts.parse(r.text(f), r.columns.isJSON)
-	row.refuseIfBad(r, f, err)
-	return n
 }
 
 func (row *mappedRow) refuseIfBad(r record, f field, err error) {

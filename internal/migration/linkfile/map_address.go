@@ -3,11 +3,39 @@ package linkfile
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode"
 
 	"linkledger/domain"
 )
+
+var (
+	// schemeless matches what can only be a web address, unlike notes.md or ada@example.org.
+	schemeless = regexp.MustCompile(
+		`^(?i:www\.[\pL\d.-]+(?:$|[/?#])|(?:[\pL\d-]+\.)+(?:\pL{2,}/|(?:com|org|net)(?:$|[?#])))`)
+	// template matches an action of golink's, such as {{if .Path}}, but not an advertiser's {{campaign.name}}.
+	template = regexp.MustCompile(`\{\{(?:[^{}]*[\s(-])?\.\pL|\{\*\}`)
+	// wildcard matches a path such as /docs/* or /news/:year.
+	wildcard = regexp.MustCompile(`\*|/:\pL`)
+	// spoiltCode matches what spreadsheets make of codes that they take for dates or numbers.
+	spoiltCode = regexp.MustCompile(`^(?:\d\d?-` + months + `(?:-\d\d)?|` + months + `-\d\d|` +
+		`\d\d?[/.]\d\d?[/.]\d{2,4}|\d\d-\d\d-\d\d|\d(?:[.,]\d+)?E\+\d+)$`)
+)
+
+const months = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+
+// readDestination changes only a URL that the server would refuse, since a row with no code is known by its text.
+func (m *mapper) readDestination(row *mappedRow, r record) {
+	row.URL = r.value(fieldURL)
+	if strings.Contains(row.URL, "{") && template.MatchString(row.URL) && !r.columns.dialect.isOurs() {
+		row.refuse("its destination %s is a template, which is not filled in here; give it one URL", quote(row.URL))
+	}
+	if !hasScheme(row.URL) && schemeless.MatchString(domain.CleanPastedURL(row.URL)) {
+		row.URL = "https://" + domain.CleanPastedURL(row.URL)
+		m.note("https:// was added to destinations that have no scheme", r.excerpt(fieldURL))
+	}
+}
 
 // cutScheme gives what follows the :// of a URL. It sees past invisible characters, as the server does.
 func cutScheme(text string) (rest string, found bool) {
@@ -55,16 +83,20 @@ func domainOf(text string) string {
 }
 
 // readCode sets the code and the old domain, from the columns of codes, of short URLs and of domains.
-func (row *mappedRow) readCode(r record) {
+func (m *mapper) readCode(row *mappedRow, r record) {
 	code, shortURL := r.text(fieldCode), r.value(fieldShortURL)
+	hasPatterns := r.columns.codeIsPath || r.columns.dialect.codeHasSlashes ||
+		oneOf(r.columns.nameOf(fieldShortURL), sourceHeaders)
+	if hasPatterns && wildcard.MatchString(code+shortURL) {
+		row.refuse("%s has a wildcard or a placeholder, but a link has one exact path", quote(code+shortURL))
+	}
 	row.ShortDomain = r.text(fieldShortDomain)
-	_, shownPath := splitShortURL(shortURL)
-	urlAgrees := endsWithCode(shownPath, string(domain.Code(code).Path()))
+	host, path := splitShortURL(shortURL)
 	switch {
 	case code == "":
 		code = r.text(fieldPath)
 	// NAME~PATH is a link's key in our own export, and where the short URL agrees. Elsewhere it is just a path.
-	case isEncodedCode(code) && (r.columns.dialect.isOurs() || urlAgrees):
+	case isEncodedCode(code) && (r.columns.dialect.isOurs() || endsWithCode(path, string(domain.Code(code).Path()))):
 		row.ShortDomain = cmp.Or(row.ShortDomain, string(domain.Code(code).ShortDomain()))
 		code = string(domain.Code(code).Path())
 	// Of the ways to print a missing value, only this could not be a code.
@@ -72,21 +104,26 @@ func (row *mappedRow) readCode(r record) {
 		code = ""
 	case hasScheme(code):
 		code, shortURL = "", code
+		host, path = splitShortURL(shortURL)
 	case r.columns.dialect.codeHasSlashes:
 		code = row.refuseIfRoot(strings.TrimSuffix(strings.TrimPrefix(code, "/"), "/"), code)
 	case r.columns.codeIsPath || r.columns.codeMapped:
 		code = row.refuseIfRoot(strings.TrimPrefix(code, "/"), code)
 	}
-	host, path := splitShortURL(shortURL)
 	switch {
 	case shortURL == "":
+		if !r.columns.isJSON && spoiltCode.MatchString(code) {
+			m.note("A spreadsheet may have changed codes into dates or numbers, so check them", r.excerpt(fieldCode))
+		}
 	// YOURLS may be in a folder, and its keywords hold no slash.
 	case code == "" && r.columns.dialect.product == "YOURLS" && !strings.HasSuffix(path, "/"):
 		code = row.refuseIfRoot(path[strings.LastIndexByte(path, '/')+1:], shortURL)
-	case code == "":
+	// Dub calls the link of a domain's root _root.
+	case code == "" || code == "_root" && path == "":
 		code = row.refuseIfRoot(path, shortURL)
 	// A spreadsheet turns the code 007 into 7, but leaves the short URL alone.
-	case !r.columns.codeMapped && hasOnlyCodeCharacters(code) && !endsWithCode(path, code):
+	case !r.columns.codeMapped && !endsWithCode(path, code) &&
+		(hasOnlyCodeCharacters(code) || spoiltCode.MatchString(code)):
 		row.refuse("the code %s is not that of the short URL %s; "+
 			"choose one with --map code= or --map shortUrl=, which ignore that column", quote(code), quote(shortURL))
 	}

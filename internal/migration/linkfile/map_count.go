@@ -1,7 +1,7 @@
 package linkfile
 
 import (
-	"errors"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,55 +12,22 @@ var (
 	groupedCount = regexp.MustCompile(
 		`^([1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:\.\d{3})+|(?:[ '’_\x{a0}\x{202f}\x{2009}]\d{3})+))(?:[.,]0{1,2})?$`,
 	)
-	// decimalCount matches 12.0 and 12,000.
-	decimalCount = regexp.MustCompile(`^(\d+)[.,]0+$`)
-	// powerCount matches 1.234E+03.
-	powerCount = regexp.MustCompile(`^\d+(?:[.,]\d+)?[eE]\+?\d{1,2}$`)
-
-	errNotCount = errors.New("is not a whole number")
+	// decimalCount matches 12.0 and 1.234E+03.
+	decimalCount = regexp.MustCompile(`^\+?\d+(?:[.,]\d+)?(?:[eE]\+?\d{1,2})?$`)
 )
 
-// A countParser reads click totals.
-type countParser struct {
-	// noDecimals is set once the file shows that it does not write every count as 12.000.
-	noDecimals bool
-}
-
-// parse takes 1.234 as thousands, since a count is whole, except in JSON, where a point is a point.
-func (c *countParser) parse(text string, isJSON bool) (int64, error) {
-	if isBlank(text) {
-		return 0, nil
+// parseCount reads a whole number. So 1.234 has thousands, not decimals.
+func parseCount(text string) (count int64, ok bool) {
+	// This leaves room for two counts to be added.
+	if n, err := strconv.ParseUint(text, 10, 62); err == nil || isBlank(text) {
+		return int64(n), true
 	}
-	digits := strings.TrimPrefix(text, "+")
-	if isDigits(digits) {
-		c.noDecimals = true
-		return parseDigits(digits)
+	if m := groupedCount.FindStringSubmatch(text); m != nil {
+		text = fold(m[1])
 	}
-	grouped := groupedCount.FindStringSubmatch(digits)
-	decimal := decimalCount.FindStringSubmatch(digits)
-	if isJSON && !strings.Contains(digits, ",") && strings.Count(digits, ".") == 1 {
-		grouped = nil
+	n, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64) // The pattern checks it.
+	if !decimalCount.MatchString(text) || n != math.Trunc(n) || n > 1<<53 {
+		return 0, false
 	}
-	switch {
-	case grouped != nil && decimal != nil && !c.noDecimals:
-		return 0, errors.New("could be " + decimal[1] + " or " + fold(digits) + "; write it with digits alone")
-	case grouped != nil:
-		c.noDecimals = true
-		return parseDigits(fold(grouped[1]))
-	case decimal != nil:
-		return parseDigits(decimal[1])
-	case powerCount.MatchString(digits):
-		n, _ := strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64)
-		return parseDigits(strconv.FormatFloat(n, 'f', -1, 64))
-	}
-	return 0, errNotCount
-}
-
-// parseDigits leaves room for two counts to be added.
-func parseDigits(digits string) (int64, error) {
-	n, err := strconv.ParseInt(digits, 10, 63)
-	if err != nil {
-		return 0, errNotCount
-	}
-	return n, nil
+	return int64(n), true
 }

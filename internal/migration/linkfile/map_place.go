@@ -1,9 +1,6 @@
 package linkfile
 
 import (
-	"strings"
-	"unicode"
-
 	"linkledger/domain"
 	"linkledger/wire"
 )
@@ -58,7 +55,7 @@ func (hosts registeredHosts) isDefaultOrUnknown(host string) bool {
 }
 
 func inPunycode(host string) string {
-	if strings.ContainsFunc(host, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if !isASCII(host) {
 		return domain.Destination("http://" + host + "/").Host()
 	}
 	return host

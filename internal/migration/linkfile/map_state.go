@@ -15,8 +15,8 @@ const bannedReason = "It was banned before it was moved here."
 // parseFlag reads yes or no, as programs and people write them.
 func parseFlag(text string) (yes, understood bool) {
 	word := strings.ToLower(text)
-	yes = oneOf(word, "true yes y t 1 1.0 on x wahr vrai verdadero ja oui")
-	return yes, yes || isBlank(text) || oneOf(word, "false no n f 0 0.0 off falsch faux falso nein non")
+	yes = oneOf(word, "true yes y t 1 1.0 on x wahr vrai verdadero ja oui sí si sim")
+	return yes, yes || isBlank(text) || oneOf(word, "false no n f 0 0.0 off falsch faux falso nein non nee não")
 }
 
 // readState reads every column that can close a link, and whether it is permanent. The expiry and the limits must
@@ -113,7 +113,7 @@ func (row *mappedRow) applyBlocks(text string) (understood bool) {
 	return err == nil
 }
 
-const openStatuses = "active enabled live ok on open published public 302 307"
+const openStatuses = "active enabled live ok on open published public 302 303 307"
 
 // statusWords gives the other words of a column of statuses, by the state that they mean.
 // 0 and 1 are not among them, since products use those both ways round.

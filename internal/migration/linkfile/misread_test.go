@@ -14,25 +14,40 @@ func spelt(text string) string {
 
 func TestDoubtfulFilesStop(t *testing.T) {
 	for text, want := range map[string]string{
-		"^a,~a\n^b,~b":              "--map url=N",
-		"~a;a\n~b;b":                "--map url=line",
-		"Links\n~a,a\n~b,b":         "--map url=N",
-		"URLs,\n~a,a\n~b,b":         "--map url=N",
-		"Link\na;~a\nb;~b":          "--map url=N",
-		"url\n~a,b\n~c,d":           "--map url=line",
-		"Links\n~a,a\n~b\n~c?x=1,c": "--map url=N",
-		"~?a=1,a,banned\n~?b=1,b,":  "--map url=N",
-		"~a,~b\n~c,menu":            "--map url=N",
-		"From,Goes\n^a,~a":          "--map url=N",
-		"Link,Goes\n^a,~a\n^b,~b":   `"Link" and "Goes" both hold URLs`,
-		`{"url":"^a","goes":"~a"}`:  "--map url=COLUMN",
-		`{"data":[` + strings.Repeat(`{"url":"~"},`, 100) + `],"banned":true}`: "also holds links",
-		`{"data":[` + strings.Repeat(`{"url":"~"},`, 100) + `],"name":"Spam"}`: "says they are closed",
+		"^a,~a\n^b,~b":                   "--map url=N",
+		"~a;a\n~b;b":                     "--map url=line",
+		"Links\n~a,a\n~b,b":              "--map url=N",
+		"URLs,\n~a,a\n~b,b":              "--map url=N",
+		"Link\na;~a\nb;~b":               "--map url=N",
+		"url\n~a,b\n~c,d":                "--map url=line",
+		"Links\n~a,a\n~b\n~c?x=1,c":      "--map url=N",
+		"~?a=1,a,banned\n~?b=1,b,":       "--map url=N",
+		"~a,~b\n~c,menu":                 "--map url=N",
+		"From,Goes\n^a,~a":               "--map url=N",
+		"Link,Goes\n^a,~a\n^b,~b":        `"Link" and "Goes" both hold URLs`,
+		`{"url":"^a","goes":"~a"}`:       "--map url=COLUMN",
+		"~?a,b,c\n~?c,~d":                "--map url=line",
+		"^aB3,~a,1\n^c,~c,2":             "--map url=2 --map code=1",
+		"url,link\n^a,~a":                "--map url=COLUMN",
+		"code,url\na,~a\nURL,Code\n~c,c": "line 3 is another header",
+
+		"url,Fin\n~a,\n~b,01.02.2020": `--map "expiresAt=Fin", or ignore it with --map "ignore=Fin"`,
+		"url,Visible\n~a,non":         `"Visible" holds yes and no`,
+		"url,Shown\n~a,1\n~b,0":       `"Shown" holds yes and no`,
+		"url,Archived\n~a,yes":        `--map "ignore=Archived"`,
+		`{"url":"~a","live":true}`:    `--map "enabled=live"`,
+
+		`{"code":"a","data":{"url":"~a"}}`:               "also holds links",
+		`{"data":{"url":"~a"},"banned":true}`:            "also holds links",
+		`{"maxVisits":1,"data":{"url":"~a","visits":1}}`: "also holds links",
+		`{"slug":"a","links":[{"url":"~a"}],"url":"~b"}`: "also holds links",
+		`[{"links":[{"url":"~a"}],"name":"Banned"}]`:     "says they are closed",
+		`{"data":[{"url":"~b"}],"code":1}`:               "--map code=",
+		`{"code":"ok","link":{"url":"~a"}}`:              `"link.url"; name it with --map url=`,
+		`[{"url":"~a",},]`:                               "line 1: invalid character ','",
+		"// pages\n[\n{\"url\":\"~a\"},\n{}\n]":          "line 1: invalid character '/'",
 	} {
-		_, err := linkfile.Open(strings.NewReader(spelt(text)), linkfile.Options{})
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %q", text, err, want)
-		}
+		expectStop(t, spelt(text), linkfile.Options{}, want)
 	}
 }
 
@@ -50,23 +65,13 @@ func TestNothingIsMisread(t *testing.T) {
 		{"quoted commas", "Links\n\"~a,b\"\n\"~c,d\"", "", ">/a,b|>/c,d"},
 		{"one padded column", "url,\n~a,\n~b,", "", ">/a|>/b"},
 		{"some commas", "~a,b\n~c", "", ">/a,b|>/c"},
-		{"commas in queries", "~?a,b,c\n~?c,~d", "", ">/?a,b,c|>/?c,https://example.org/d"},
+		{"commas in queries", "~?a,b,c\n~?c,~d", "url=line", ">/?a,b,c|>/?c,https://example.org/d"},
 		{"one line", "~a,b", "", ">/a,b"},
 		{"two URLs on a line", "~a\n~b,~c", "", ">/a|2! not one URL"},
 		{"old and new", "Old URL,New URL\n^a,~b", "", "a>/b"},
 
-		{
-			"code around a link", `{"code":"a","data":{"url":"~a"}}` + "\n" + `{"url":"~b"}`, "",
-			"1! also holds links|>/b",
-		},
-		{"ban after a link", `{"data":{"url":"~a"},"banned":true}`, "", "1! also holds links"},
-		{"link after links", `{"slug":"a","links":[{"url":"~a"}],"url":"~b"}`, "", "1! also holds links"},
 		{"link after no links", `{"slug":"a","links":[],"url":"~b"}`, "", "a>/b"},
 		{"envelope", `{"code":200,"status":"success","data":{"code":"a","url":"~a"}}`, "", "a>/a"},
-		{
-			"status or code", `{"code":"ok","link":{"url":"~a"}}` + "\n" + `{"data":[{"url":"~b"}],"code":1}`, "",
-			"1! --map code=|2! --map code=",
-		},
 		{"status ignored", `{"code":200,"data":[{"url":"~a"}]}`, "code=", ">/a"},
 		{
 			"envelope of short URLs",

@@ -3,8 +3,12 @@ package linkfile
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"time"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"linkledger/wire"
 )
@@ -19,8 +23,10 @@ type Options struct {
 	Zone string
 	// Domain keeps only the rows of one old domain. The word default picks the rows that name none.
 	Domain string
-	// Encoding overrides the guess, but not a byte-order mark.
+	// Encoding is that of a file with no byte-order mark.
 	Encoding string
+	// Sheet is the one to read, of a workbook that has links on several.
+	Sheet string
 	// ShortDomains are the server's. A row whose host is one of theirs is filed under that domain.
 	ShortDomains []wire.ShortDomain
 	// MaxRows, unless zero, makes Open give up with ErrTooManyRows as soon as it has read more.
@@ -32,13 +38,20 @@ var ErrTooManyRows = errors.New("the file has too many rows")
 
 const defaultDomain = "default"
 
-// A mapping holds the columns that the user named with --map. An empty one means that the field is ignored.
-type mapping map[field]string
+// A mapping holds the columns that the user named with --map. An empty one means that the field is not read.
+// Only fieldIgnored can have several.
+type mapping map[field][]string
 
-// has reports whether the user named a column for the field, or asked to ignore it.
-func (m mapping) has(f field) bool {
-	_, named := m[f]
-	return named
+// has reports whether the user named a column for the field, or asked not to read it.
+func (m mapping) has(f field) bool { return len(m[f]) > 0 }
+
+// column is empty unless the user named one for the field.
+func (m mapping) column(f field) string { return cellAt(m[f], 0) }
+
+func (m mapping) without(f field) mapping {
+	rest := maps.Clone(m)
+	delete(rest, f)
+	return rest
 }
 
 func parseMapping(entries []string) (mapping, error) {
@@ -46,19 +59,28 @@ func parseMapping(entries []string) (mapping, error) {
 	for _, entry := range entries {
 		name, column, paired := strings.Cut(entry, "=")
 		f, known := fieldNamed(name)
-		if !paired || !known {
+		switch {
+		case !paired || !known:
 			return nil, fmt.Errorf("--map %q must be field=Column, where the field is one of %s",
-				entry, strings.Join(fieldNames[:], ", "))
-		}
-		if mapped.has(f) {
+				entry, strings.Join(wire.Map(fields[:], func(f fieldNames) string { return f.flag }), ", "))
+		case mapped.has(f) && f != fieldIgnored:
 			return nil, fmt.Errorf("--map names %s twice", f)
-		}
-		mapped[f] = trim(column)
-		if f == fieldURL && mapped[f] == "" {
+		case trim(column) == "" && (f == fieldURL || f == fieldIgnored):
 			return nil, fmt.Errorf("--map %s needs a column", entry)
 		}
+		mapped[f] = append(mapped[f], trim(column))
 	}
 	return mapped, nil
+}
+
+// parseEncoding gives nil if no encoding is named.
+func parseEncoding(name string) (encoding.Encoding, error) {
+	named, err := htmlindex.Get(name)
+	if trim(name) != "" && (err != nil || named == encoding.Replacement) {
+		return nil, fmt.Errorf(
+			"--encoding must be a name such as utf-8, utf-16le, windows-1252 or shift_jis, not %q", name)
+	}
+	return named, nil
 }
 
 func parseOrder(text string) (dateOrder, error) {

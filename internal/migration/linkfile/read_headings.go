@@ -60,12 +60,15 @@ func namesClosedState(text string) bool {
 
 // seeRow takes a row with no destination, and reports whether it is nothing but a heading.
 //
-// If its text is a code in the column of codes, it may be a link that lacks its destination. Such a row never reopens
+// If it has a code, it may be a link that lacks its destination. Such a row never reopens
 // a section, and closes one only if it is a state and no more: "Banned" does, but "kick-off" does not.
 func (h *headings) seeRow(r record) bool {
-	text := headingOf(r)
-	if _, isCode := domain.ParseCode(text); !isCode || text != r.text(fieldCode) {
-		return h.see(r.line, text) && len(nonEmpty(r.cells)) == 1
+	if r.isPurged() || looksLikeURL(r.text(fieldURL)) {
+		return false
+	}
+	cells, text := nonEmpty(r.cells), r.text(fieldCode)
+	if _, isCode := domain.ParseCode(text); !isCode {
+		return h.see(r.line, strings.Join(cells, " ")) && len(cells) == 1
 	}
 	if oneOf(strings.TrimSuffix(fold(text), "links"), closedWords+" "+everydayWords+" passwordprotected") {
 		h.closedBy = excerpt{r.line, text}
@@ -77,18 +80,4 @@ func (h *headings) seeRow(r record) bool {
 func wordsOf(text string) []string {
 	parts := slices.DeleteFunc(strings.Fields(text), func(part string) bool { return strings.Contains(part, "://") })
 	return wire.Map(wordPattern.FindAllString(strings.Join(parts, " "), -1), strings.ToLower)
-}
-
-// headingOf gives the text by which a row of a table may head those below it. A link has none.
-func headingOf(r record) string {
-	isInTable := r.skipped == ""
-	if r.problem != "" || isInTable && (r.isPurged() || looksLikeURL(r.text(fieldURL))) {
-		return ""
-	}
-	cells := nonEmpty(r.cells)
-	// Unless this is a comment, or a label such as "Status:", the other cells may be those of a link.
-	if isInTable && cells[0][0] != '#' && !strings.HasSuffix(cells[0], ":") {
-		return cells[0]
-	}
-	return strings.Join(cells, " ")
 }

@@ -1,131 +1,158 @@
 package linkfile
 
 import (
-	"encoding/json"
+	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"linkledger/wire"
 )
 
-// A jsonReader reads JSON: links, or pages of them, alone, in arrays or one after another.
-type jsonReader struct {
+// mapValue, in --map url=value, says that a JSON object is a map from codes to destinations.
+const mapValue = "value"
+
+var (
+	// jsonStart matches the start of an array or an object, even below comments.
+	jsonStart = regexp.MustCompile(`^(?:\s*(?:#|//|\x60).*\n)*\s*(?:\[\s*[{["\]]|\{\s*["}])`)
+
+	// lenient leaves it to the mapper to judge bytes that are not UTF-8, and a key that comes twice.
+	lenient = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
+)
+
+// A jsonFile has links, or pages of them, alone, in arrays or one after another.
+type jsonFile struct {
+	source
 	mapped mapping
-	// isLines means that the file begins as JSON Lines.
-	isLines bool
-	isEmpty bool
 }
 
-const (
-	// commentStarts begin a comment, or the fence around pasted JSON.
-	commentStarts = "#/`"
-	// betweenValues may part one top-level value from the next: spaces, commas, DOS's end of file, and the bytes of
-	// a byte-order mark or a no-break space.
-	betweenValues = " \t\r\n,\x1a\ufeff\u00a0"
-)
-
-// findJSON gives nil if the file is not JSON.
-func findJSON(head string, mapped mapping) *jsonReader {
-	start := trim(head)
-	for start != "" && isByteIn(start[0], commentStarts) {
-		_, rest, _ := strings.Cut(start, "\n")
-		start = trim(rest)
+// jsonReader reports false if the file is not JSON.
+func jsonReader(s source, head string, mapped mapping) (reader, bool) {
+	j := jsonFile{s, mapped}
+	switch body := trim(head); {
+	case body == "":
+		const note = "The file is empty: either there were no links to export, or the export failed."
+		return reader{kind: "JSON Lines", read: j.readLines, note: note}, true
+	case mapped.column(fieldURL) == mapValue && body[0] == '{', !mapped.has(fieldURL) && isMap(body):
+		return reader{kind: "JSON map", read: j.readMap}, true
+	case body[0] != '[' && isMostlyObjects(body):
+		return reader{kind: "JSON Lines", read: j.readLines}, true
 	}
-	switch {
-	case start == "":
-	case opensWith(start, '[', `{["]`):
-		return &jsonReader{mapped: mapped}
-	case isMostlyObjects(head):
-		return &jsonReader{mapped: mapped, isLines: true}
-	case opensWith(start, '{', `"}`):
-		return &jsonReader{mapped: mapped}
-	}
-	return nil
+	return reader{kind: "JSON", read: j.readValues}, jsonStart.MatchString(head)
 }
 
-// opensWith reports whether a text begins with a bracket and then, spaces aside, one of some bytes.
-func opensWith(text string, bracket byte, next string) bool {
-	rest := trim(text[1:])
-	return text[0] == bracket && rest != "" && isByteIn(rest[0], next)
-}
-
-// isMostlyObjects reports whether at least half of the first lines are each a whole JSON object.
-func isMostlyObjects(head string) bool {
-	var objects, others int
-	for l := range newTextReader(strings.NewReader(head)).lines {
-		switch text := trim(l.text); {
-		case text == "" || isByteIn(text[0], commentStarts) || objects+others == sampleRecords:
-		case text[0] == '{' && json.Valid([]byte(text)):
-			objects++
-		default:
+// isMap reports whether a text is one object, most of whose members have a URL under a key that names no column.
+func isMap(body string) bool {
+	var links, others int
+	w := newWalker(nil, nil)
+	w.begin(strings.NewReader(body), 1)
+	// It may break off, since it is only the beginning of the file.
+	_ = w.readMembers(func(key string) error {
+		value, err := w.readText()
+		if strings.Contains(value, "://") && value[0] != '[' && !isKnownName(fold(key)) && !isContainerKey(key) {
+			links++
+		} else {
 			others++
 		}
-	}
-	return objects > 0 && objects >= others
-}
-
-func (j *jsonReader) kind() string {
-	if j.isLines {
-		return "JSON Lines"
-	}
-	return "JSON"
-}
-
-func (j *jsonReader) note() string {
-	if j.isEmpty {
-		return "The file is empty: either there were no links to export, or the export failed."
-	}
-	return ""
-}
-
-func (j *jsonReader) read(in io.Reader, yield func(record) bool) error {
-	w := walker{
-		scanner: scanner{textReader: newTextReader(in), oneLine: j.isLines},
-		mapped:  j.mapped,
-		queue:   queue{yield: yield},
-	}
-	for w.end == nil {
-		switch {
-		case isByteIn(w.current, betweenValues):
-			w.advance()
-		case isByteIn(w.current, commentStarts):
-			comment := w.restOfLine()
-			w.headings.see(comment.number, comment.text)
-		default:
-			if err := w.readTopLevelValue(); errors.Is(err, errStopped) {
-				return nil
-			} else if err != nil {
-				return err
-			}
-		}
-	}
-	return w.err()
-}
-
-// readTopLevelValue yields the links of one value. Where each value has its own line, a broken one is a refused row.
-// Anywhere else it ends the file, since nothing shows where the next value begins.
-func (w *walker) readTopLevelValue() error {
-	firstLine := w.lineNumber
-	isBracketed := isByteIn(w.current, "{[")
-	err := w.readItem(0)
-	switch {
-	case w.err() != nil:
-		return w.err()
-	case err == nil:
-		w.oneLine = w.oneLine || w.lineNumber == firstLine
-		return w.flush()
-	case !errors.Is(err, errSyntax):
 		return err
-	case !w.oneLine && w.end != nil:
-		return fmt.Errorf("the JSON breaks off at line %d; the file may have been cut short", w.lineNumber)
-	case !w.oneLine:
-		return fmt.Errorf("the JSON is broken at line %d", w.lineNumber)
+	})
+	return body[0] == '{' && links > others && w.in.PeekKind() != '{'
+}
+
+// isMostlyObjects reports whether at least half of the lines are each a whole JSON object.
+func isMostlyObjects(body string) bool {
+	lines := slices.DeleteFunc(wire.Map(strings.Split(body, "\n"), trim), isJSONComment)
+	count := len(lines)
+	others := len(slices.DeleteFunc(lines, isObject))
+	return others < count && 2*others <= count
+}
+
+func isJSONComment(line string) bool { return line == "" || isByteIn(line[0], "#/`") }
+
+// isObject also takes pages that have been joined with no line break.
+func isObject(line string) bool {
+	isValid := func(text string) bool { return jsontext.Value(text).IsValid(lenient...) }
+	return strings.HasPrefix(line, "{") && (isValid(line) || isValid("["+strings.ReplaceAll(line, "}{", "},{")+"]"))
+}
+
+// readLines reads a file with an object on each line. A broken one is a refused row.
+func (j jsonFile) readLines(yield func(record) error) (err error) {
+	w := newWalker(j.mapped, yield)
+	in := bufio.NewReader(j.text())
+	for line := 1; err == nil; line++ {
+		text, readErr := in.ReadString('\n')
+		switch text = trim(text); {
+		case exceptEOF(readErr) != nil:
+		case isObject(text):
+			err = w.readAll(strings.NewReader(text), line, w.readItem)
+		case isJSONComment(text):
+			w.headings.see(line, text)
+		default:
+			w.headings.see(line, strings.Split(text, "{")[0])
+			err = yield(record{line: line, problem: "it is not valid JSON, with one object on the line"})
+		}
+		err = cmp.Or(err, readErr)
 	}
-	rest := w.restOfLine()
-	if !isBracketed {
-		w.headings.see(firstLine, rest.text)
+	return exceptEOF(err)
+}
+
+// readValues reads any other JSON. A broken value ends the file, since nothing shows where the next one begins.
+func (j jsonFile) readValues(yield func(record) error) error {
+	w := newWalker(j.mapped, yield)
+	return w.readAll(j.text(), 1, w.readItem)
+}
+
+func (j jsonFile) readMap(yield func(record) error) error {
+	w := newWalker(j.mapped.without(fieldURL), yield)
+	return w.readAll(j.text(), 1, func() error { return w.readMembers(w.readMapValue) })
+}
+
+// readAll calls readValue for each value of a text that starts on a line.
+func (w *walker) readAll(text io.Reader, line int, readValue func() error) (err error) {
+	w.begin(text, line)
+	for err == nil {
+		err = readValue()
 	}
-	// The line's links are dropped, since the part that is missing may have closed them.
-	w.waiting = []record{{line: firstLine, problem: err.Error()}}
-	return w.flush()
+	switch syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err); {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("the JSON breaks off at line %d; the file may have been cut short", w.lines.number)
+	case isSyntax:
+		return fmt.Errorf("the JSON is broken at or just after line %d: %w", w.line(), syntax.Err)
+	}
+	return exceptEOF(err)
+}
+
+// A lineCounter knows the line that has been read up to.
+type lineCounter struct {
+	in     io.Reader
+	number int
+}
+
+// Read gives only a little at a time, so that the lines which the decoder has not used yet are quickly counted.
+func (c *lineCounter) Read(into []byte) (int, error) {
+	n, err := c.in.Read(into[:min(len(into), 4096)])
+	c.number += bytes.Count(into[:n], []byte("\n"))
+	return n, err
+}
+
+// readText gives a string's text, nothing for null, and the JSON of any other value.
+func (w *walker) readText() (string, error) {
+	value, err := w.in.ReadValue()
+	switch kind := value.Kind(); {
+	case err != nil || kind == 'n':
+		return "", err
+	case kind != '"':
+		return string(value), nil
+	case !slices.Contains(value, '\\'):
+		return string(value[1 : len(value)-1]), nil
+	}
+	text, _ := jsontext.AppendUnquote(nil, value) // What is not UTF-8 becomes U+FFFD, which no address may have.
+	return string(text), nil
 }

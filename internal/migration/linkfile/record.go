@@ -4,8 +4,10 @@ import "fmt"
 
 // A record is a row of a table or a JSON object, before its values are understood.
 type record struct {
-	line    int
-	cells   []string
+	line  int
+	cells []string
+	// stored has the values behind the cells that a workbook shows.
+	stored  []string
 	columns *columns
 	// problem, unless empty, says why the cells cannot be trusted. The row is then refused.
 	problem string
@@ -17,13 +19,19 @@ type record struct {
 	listing *listingSize
 }
 
-// cell is empty if the record is too short to have the column.
-func (r record) cell(column int) string {
-	if column >= len(r.cells) {
+// cellAt is empty if there is no such cell.
+func cellAt(cells []string, column int) string {
+	if column < 0 || column >= len(cells) {
 		return ""
 	}
-	return unescapeFormula(r.cells[column], r.columns.dialect.escaped)
+	return cells[column]
 }
+
+func (r record) cell(column int) string {
+	return unescapeFormula(cellAt(r.cells, column), r.columns.dialect.escaped)
+}
+
+func (r record) excerpt(f field) excerpt { return excerpt{r.line, r.text(f)} }
 
 // text gives a field as it is written.
 func (r record) text(f field) string {

@@ -7,7 +7,6 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 
 	"linkledger/internal/migration/linkfile"
 )
@@ -24,7 +23,6 @@ func savings() map[string]func(string) string {
 		"clean":        func(text string) string { return text },
 		"bom":          encode(unicode.UTF8BOM),
 		"utf-16":       encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
-		"utf-32":       encode(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)),
 		"bare utf-16":  encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
 		"windows-1252": encode(charmap.Windows1252),
 		"crlf":         strings.NewReplacer("\n", "\r\n").Replace,
@@ -56,20 +54,17 @@ func TestRows(t *testing.T) {
 			want: []string{`a>/a <"Tea" for two> 3`},
 		},
 		{
-			name: "joined files", text: "code,url\na,~a\n\ufeffcode,url\nb,~b\nURL,Code\n~c,c",
-			want: []string{"a>/a", "b>/b", "c>/c"},
+			name: "joined files", text: "code,url\na,~a\n\ufeffcode,url\nb,~b",
+			want: []string{"a>/a", "b>/b"},
 		},
 		{name: "pasted with a rule", text: "```csv\nurl,code\n---,-\n~a,a\n```", want: []string{"a>/a"}},
 		{name: "title above a list", text: "Spring leaflet\n~a\n~b", want: []string{">/a", ">/b"}},
-		{name: "sorted header", text: "a,~a\ncode,url\nz,~z", want: []string{"a>/a", "z>/z"}},
+		{name: "sorted header", text: "a,~a\ncode,url\nz,~z", want: []string{"1! above the header", "z>/z"}},
 		{name: "url is short", text: "url,target\nhttps://s.example/a,~b", want: []string{"a>/b"}},
-		{
-			name: "link is long", text: "url,link\nhttps://s.example/a,~x\nhttps://s.example/b,https://example.net/",
-			want: []string{"a>/x", "b>https://example.net/"},
-		},
+		{"link is long", "url,link\nhttps://s.example/a,~x", mapped("url=link"), []string{"a>/x"}},
 		{
 			name: "one column", text: "URL\n~a,b\n\"~c,d\"\nexample.org/e\n~a,b\n~f g",
-			want: []string{">/a,b", ">/c,d", ">example.org/e", ">/a,b earlier 1", "6! not one URL"},
+			want: []string{">/a,b", ">/c,d", ">/e", ">/a,b earlier 1", "6! not one URL"},
 		},
 		{name: "comment like a header", text: "# old, link\n~a,b", want: []string{">/a,b"}},
 		{"named columns", "Who,Where,Name\na,~a,x", mapped("url=where", "code=WHO", "title="), []string{"a>/a"}},
@@ -82,7 +77,7 @@ func TestRows(t *testing.T) {
 		},
 		{
 			name: "spoilt codes", text: "code,short url,url\n7,s.example/007,~\n1.23E+05,s.example/123e3,~\n'-a,,~",
-			want: []string{"2! --map code=", "1.23E+05>/", "'-a>/"},
+			want: []string{"2! --map code=", "3! --map code=", "'-a>/"},
 		},
 		{
 			name: "extra cells", text: "url,title\n~a,b,Lunch\n~a,b,\n~c,x\n~d",
@@ -100,7 +95,7 @@ func TestRows(t *testing.T) {
 			name: "line break", text: "title,url\r\n\"x\r\ny\",~a\r\nz,",
 			want: []string{">/a <x y>", "4! no destination"},
 		},
-		{name: "stray byte", text: "url,title\n~a,café\n~b,caf\xe9", want: []string{">/a <café>", "3! --encoding"}},
+		{name: "stray byte", text: "url,title\n~a,café\n~b,caf\xe9", want: []string{">/a <café>", ">/b <café>"}},
 		{"named encoding", "url,title\n~a,\xf7\xe0\xe9", options{Encoding: "windows-1251"}, []string{">/a <чай>"}},
 		{name: "giant cell", text: "url,title\n~a," + giant + "\n~b,y", want: []string{"2! longer", ">/b <y>"}},
 		{
@@ -125,7 +120,7 @@ func TestRows(t *testing.T) {
 			want: []string{"2! line 3", "3! line 2", "4! line 5", "5! not understood"},
 		},
 		{name: "two domains", text: "link,target\na.example/x,~a\nb.example/x,~b", want: []string{
-			"2! line 3, with another destination or state; they are under different domains, so pick one with --domain",
+			"2! line 3 with another destination or state; they are under different domains, so pick one with --domain",
 			"3! line 2",
 		}},
 		{
@@ -145,27 +140,29 @@ func TestRows(t *testing.T) {
 		},
 		{
 			name: "array of pages",
-			text: "// pages\n" + `[{"data":[{"address":"a","target":"~a"}]},{"data":[{"address":"b","target":"~b"}]}]`,
+			text: `[{"data":[{"address":"a","target":"~a"}]},{"data":[{"address":"b","target":"~b"}]}]`,
 			want: []string{"a>/a", "b>/b"},
 		},
-		{name: "final commas", text: `[{"url":"~a",},]`, want: []string{">/a"}},
 		{name: "a PDF's mark in a URL", text: "~%PDF-1", want: []string{">/%PDF-1"}},
-		{name: "array of URLs", text: `["~a", 3]`, want: []string{">/a", "1! not a JSON object"}},
+		{name: "array of URLs", text: `["~a", 3]`, want: []string{"1! such as", "1! not a JSON object"}},
 		{
 			name: "clicks once",
 			text: `{"link":"https://o.example/3xQ","custom_bitlinks":["https://o.example/fair"],` +
 				`"long_url":"~","clicks":5}`,
 			want: []string{"3xQ>/ 5", "fair>/"},
 		},
-		{name: "a point in JSON", text: `{"url":"~","clicks":1.234}`, want: []string{"1! not a whole number"}},
-		{name: "thousands or decimals", text: "url,clicks\n~a,12.000", want: []string{"2! could be 12 or 12000"}},
+		{name: "thousands", text: "url,clicks\n~a,12.000", want: []string{">/a 12000"}},
+		{
+			name: "a limit that may have decimals", text: "url,clicks,max clicks\n~a,1,12.000",
+			want: []string{">/a 1 [visit-limit]"},
+		},
 		{
 			name: "month first", text: "url,date\n~a,03/04/2026\n~b,3/14/26",
 			want: []string{">/a 2026-03-04T00:00:00Z", ">/b 2026-03-14T00:00:00Z"},
 		},
 		{
-			"day first", "url,date\n~a,03/04/2026\n~b,3/14/26", options{Dates: "dmy", Zone: "+02:00"},
-			[]string{">/a 2026-04-02T22:00:00Z", "3! --dates dmy"},
+			"day first", "url,expires\n~a,03/04/2026\n~b,3/14/26", options{Dates: "dmy", Zone: "+02:00"},
+			[]string{">/a until 2026-04-02T22:00:00Z", "3! --dates dmy"},
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -182,17 +179,18 @@ func TestSpellings(t *testing.T) {
 	}{
 		{"created", ">/ 2026-02-03T14:15:00Z", []string{
 			"2026-02-03T14:15:00+0000", "2026-02-03 09:15-05", "2026-02-03t14:15z", "2026/2/3 2:15 p.m.",
-			"03.02.2026 14:15", "20260203T141500Z",
+			"03.02.2026 14:15",
 			"Tue, 03 Feb 2026 14:15:00 GMT", "February 3rd, 2026 at 2:15\u202fPM", "3-Feb-26 14:15",
 			"Tue Feb  3 14:15:00 UTC 2026",
 			"2026-02-03 14:15:00 +0000 UTC", "Tue Feb 03 2026 15:15:00 GMT+0100 (Central European Time)", "1770128100",
-			"1770128100000", "46056.59375",
+			"1770128100000",
 		}},
 		{"created", ">/", []string{"", "NULL", `\N`, "0000-00-00 00:00:00", "0"}},
 		{
-			"created", "2! not a date",
+			"expires", "2! not a date",
 			[]string{
 				"2026-02-30", "2026", "Feb 2026", "soon", "2026-02-03 14:15 CST", "2026-02-03 25:00", "13/13/2026",
+				"20260203T141500Z", "46056.59375",
 			},
 		},
 		{
@@ -202,7 +200,10 @@ func TestSpellings(t *testing.T) {
 				"+1234",
 			},
 		},
-		{"clicks", "2! not a whole number", []string{"12.5", "-1", "1,23", "1.2k", "12,34,5", "99999999999999999999"}},
+		{
+			"max clicks", "2! not a whole number",
+			[]string{"12.5", "-2", "1,23", "1.2k", "12,34,5", "99999999999999999999"},
+		},
 	} {
 		for _, value := range c.values {
 			t.Run(value, func(t *testing.T) {

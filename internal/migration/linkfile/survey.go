@@ -2,9 +2,14 @@ package linkfile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"linkledger/domain"
+	"linkledger/wire"
 )
 
 // maxNoted bounds each list that is kept for a note.
@@ -16,7 +21,7 @@ type survey struct {
 	total, skipped int
 	owners         map[string]int
 	repeats        repeatFinder
-	otherURLs      otherURLs
+	unread         unreadColumns
 	// columnSets are all those seen. Only JSON and joined files have several.
 	columnSets []*columns
 	// example is the first of them that has a destination.
@@ -29,29 +34,19 @@ type survey struct {
 	// merged are those of the domains whose links go to the default short domain.
 	merged       []string
 	skippedLines []string
-	restricted   map[string]rowCount
 	// claimed is the size that the pages of an API's listing give for it, and held is how much of it the file has.
 	claimed, held listingSize
 }
 
-// A rowCount counts the rows of one kind, and keeps the line of the first.
-type rowCount struct{ rows, firstLine int }
-
 func (f *File) survey() (*survey, error) {
-	s := &survey{
-		mapper:     f.mapper,
-		owners:     map[string]int{},
-		repeats:    newRepeatFinder(),
-		otherURLs:  otherURLs{},
-		restricted: map[string]rowCount{},
-	}
-	err := f.read(func(r record) bool {
+	s := &survey{mapper: f.mapper, owners: map[string]int{}, repeats: newRepeatFinder(), unread: unreadColumns{}}
+	err := f.reader.read(func(r record) error {
 		s.addRecord(r)
-		return s.total <= f.maxRows
+		if s.total > f.maxRows {
+			return ErrTooManyRows
+		}
+		return nil
 	})
-	if s.total > f.maxRows {
-		return nil, ErrTooManyRows
-	}
 	return s, err
 }
 
@@ -67,7 +62,9 @@ func (s *survey) addRecord(r record) {
 	default:
 		s.held.links++
 		s.addColumns(r.columns)
-		s.otherURLs.add(r)
+		if r.problem == "" {
+			s.unread.add(r)
+		}
 		for _, row := range s.mapRecord(r) {
 			s.addRow(row)
 		}
@@ -99,7 +96,7 @@ func (s *survey) addRow(row mappedRow) {
 		s.skipped++
 		return
 	}
-	s.repeats.add(row, s.total)
+	s.repeats.add(&row)
 	s.total++
 	if row.Refusal != "" {
 		return
@@ -108,7 +105,8 @@ func (s *survey) addRow(row mappedRow) {
 		s.owners[strings.Clone(row.OldOwner)]++ // The owner may be a slice of its whole line.
 	}
 	for _, name := range row.Restrictions {
-		s.restricted[name] = rowCount{s.restricted[name].rows + 1, cmp.Or(s.restricted[name].firstLine, row.Line)}
+		what := "Links with " + domain.Restriction(name).Description() + " that cannot be kept arrive disabled"
+		s.note(what, excerpt{row.Line, cmp.Or(row.Code, row.URL)})
 	}
 }
 
@@ -129,16 +127,15 @@ func (s *survey) check(mapped mapping) error {
 		return noDestinationError(s.columnSets[0].headers, mapped)
 	}
 	for f := range fieldCount {
-		if mapped[f] != "" && !s.found[f] {
-			return noColumnError(f, mapped[f], s.example.headers)
+		if mapped.column(f) != "" && !s.found[f] {
+			return noColumnError(f, mapped.column(f), s.example.headers)
 		}
 	}
-	for _, c := range s.columnSets {
-		if others := s.otherURLs[c].columns; len(others) > 0 && mapped[fieldURL] == "" {
-			return fmt.Errorf("%s and %s both hold URLs; name the destination with --map url=COLUMN and, "+
-				"if the other has the short URLs, that one with --map shortUrl=COLUMN",
-				c.label(c.at[fieldURL][0]), c.label(others[0]))
-		}
+	// All are named at once, so that one more run settles them.
+	names := slices.Sorted(maps.Keys(s.unread))
+	problems := nonEmpty(wire.Map(names, func(name string) string { return s.unread[name].problem(name, mapped) }))
+	if len(problems) > 0 {
+		return errors.New(strings.Join(problems[:min(len(problems), maxNoted)], ". "))
 	}
 	if s.skipped > 0 && s.total == 0 {
 		return fmt.Errorf("no row is under --domain %s; the file has %s", s.domain, quoteList(s.domains))

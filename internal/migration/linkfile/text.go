@@ -5,6 +5,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"linkledger/wire"
 )
@@ -14,6 +17,18 @@ func trim(text string) string { return strings.TrimFunc(text, isInvisible) }
 
 func isInvisible(r rune) bool {
 	return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == '\x1a'
+}
+
+// asUTF8 reads a text as Windows-1252 unless it is UTF-8. That is a guess, so it is not for addresses.
+func asUTF8(text string) string {
+	if !utf8.ValidString(text) {
+		text, _ = charmap.Windows1252.NewDecoder().String(text) // It replaces what it cannot read.
+	}
+	return text
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // fold keeps only letters and digits, in lower case. So "Long URL" and "long_url" both become "longurl".
@@ -38,7 +53,7 @@ func isBlank(text string) bool {
 
 // oneOf reports whether a list, separated by spaces, has the word.
 func oneOf(word, list string) bool {
-	if !strings.Contains(list, word) {
+	if word == "" || !strings.Contains(list, word) {
 		return false // This is the usual answer, and much quicker than splitting.
 	}
 	for other := range strings.SplitSeq(list, " ") {
@@ -72,6 +87,7 @@ func nonEmpty(texts []string) (kept []string) {
 // quote shortens and quotes a value for a message.
 func quote(text string) string {
 	const limit = 60
+	text = asUTF8(text)
 	if len(text) > limit {
 		text = strings.ToValidUTF8(text[:limit], "") + "…"
 	}

@@ -58,11 +58,14 @@ func (i Importer) Import(
 		Zone:     upload.Zone,
 		Domain:   upload.Domain,
 		Encoding: upload.Encoding,
+		Sheet:    upload.Sheet,
 		ShortDomains: wire.Map(registered.Items, func(found queries.ShortDomain) wire.ShortDomain {
 			return wire.NewShortDomain(found.ShortDomain, found.Prefix)
 		}),
 	})
 	switch {
+	case err == nil:
+		defer file.Close()
 	case ctx.Err() != nil:
 		return console.ImportReport{}, ctx.Err()
 	case errors.Is(err, linkfile.ErrTooManyRows):
@@ -79,11 +82,12 @@ func (i Importer) Import(
 		return console.ImportReport{}, err
 	}
 	job := importer.Job{
-		File:     file,
-		Server:   i.ServerFor(caller),
-		Mode:     importer.ModeOf(upload.DryRun, upload.Verify),
-		Owner:    upload.Owner,
-		OwnerMap: owners,
+		File:        file,
+		Server:      i.ServerFor(caller),
+		Mode:        importer.ModeOf(upload.DryRun, upload.Verify),
+		Owner:       upload.Owner,
+		OwnerMap:    owners,
+		AcceptsRisk: upload.Yes,
 		Report: func(r importer.Result) {
 			report(console.ImportedRow{Line: r.Line, Code: r.Code, URL: r.URL, Problem: r.Reason})
 		},
@@ -92,6 +96,7 @@ func (i Importer) Import(
 	return console.ImportReport{
 		Format:   file.Format,
 		Notes:    file.Notes,
+		Risk:     file.Risk,
 		Rows:     file.Total,
 		Finished: summary.Finished(),
 		Summary:  summary.Sentences(),

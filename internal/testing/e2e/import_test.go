@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"os"
@@ -70,6 +71,10 @@ func TestImportCases(t *testing.T) {
 		d.admin.imports(d.write("bitly.jsonl", bitly))
 		d.visit("/3xQ", http.StatusFound, "https://example.org/")
 		d.visit("/fair", http.StatusFound, "https://example.org/")
+
+		d.admin.imports(d.write("chain.csv", "drive,"+lunch+"\ngd,"+d.admin.ok("GET /links/fair", nil).ShortURL+"\n"))
+		d.visit("/drive", http.StatusFound, lunch)
+		d.visit("/gd", http.StatusFound, d.admin.ok("GET /links/fair", nil).ShortURL)
 
 		semicolons := d.write("semicolons.csv", "url;keyword\nhttps://example.org/a,b;menu\n")
 		d.admin.imports(semicolons)
@@ -251,4 +256,27 @@ func TestAFileIsImportedInABrowser(t *testing.T) {
 	u.reads("1 verified, 1 failed")
 	u.open("/links/menu")
 	u.reads(lunch, "3 Apr 2020", "Imported")
+
+	u.open("/import")
+	upload := func(sample string) {
+		t.Helper()
+		content, err := os.ReadFile("../../migration/linkfile/testdata/" + sample)
+		if err != nil {
+			t.Fatal(err)
+		}
+		u.Eval(fmt.Sprintf(`{ const files = new DataTransfer();
+			files.items.add(new File([Uint8Array.from(atob(%q), c => c.charCodeAt(0))], %q));
+			document.querySelector("[type=file]").files = files.files; }`,
+			base64.StdEncoding.EncodeToString(content), sample), nil)
+		u.Press("Import links")
+	}
+	upload("dub.csv")
+	u.reads("othing was imported", "Dub's CSV anyway")
+	d.visit("/Fair26", http.StatusNotFound, "")
+	u.Eval(`document.querySelector("[name=yes]").click()`, nil)
+	upload("dub.csv")
+	d.visit("/Fair26", http.StatusFound, "https://example.org/fair")
+	upload("spreadsheet.xlsx")
+	u.reads("read as workbook")
+	d.visit("/site-map", http.StatusFound, "https://example.org/map")
 }
