@@ -105,9 +105,11 @@ func (m *mapper) readCode(row *mappedRow, r record) {
 	case hasScheme(code):
 		code, shortURL = "", code
 		host, path = splitShortURL(shortURL)
-	case r.columns.dialect.codeHasSlashes:
-		code = row.refuseIfRoot(strings.TrimSuffix(strings.TrimPrefix(code, "/"), "/"), code)
-	case r.columns.codeIsPath || r.columns.codeMapped:
+	// A visit to /caf%C3%A9/ reaches the path café.
+	case r.columns.dialect.codeHasSlashes || r.columns.codeIsPath:
+		_, decoded := splitShortURL("/" + strings.TrimPrefix(code, "/"))
+		code = row.refuseIfRoot(strings.TrimSuffix(decoded, "/"), code)
+	case r.columns.codeMapped:
 		code = row.refuseIfRoot(strings.TrimPrefix(code, "/"), code)
 	}
 	switch {

@@ -26,6 +26,7 @@ func TestTheKindsOfFileThatPeopleHave(t *testing.T) {
 			"rules", "/a ~a\n/b/* ~:splat\n/c/:id ~c\n/d ~d 200\n/e ~e 302 Role=admin\n/f id=:id ~f 301\n/ ~", "",
 			"a>/a|2! wildcard|3! placeholder|4! not understood|e>/e [access-rule]|6! not understood|7! no path",
 		},
+		{"paths as they are visited", "/docs/ ~a\n/caf%C3%A9 ~b", "", "docs>/a|café>/b"},
 		{"paths under a header", "from\tto\ttitle\n/a\t~a\tTea", "", "a>/a <Tea>"},
 		{"rules in JSON", `{"redirects":[{"source":"/a/:b","destination":"~a","permanent":true}]}`, "", "1! wildcard"},
 		{"map", `{"a":"~a","/b":"~b","/":"~","c/*":"~c"}`, "", "a>/a|b>/b|1! no path|1! wildcard"},

@@ -14,9 +14,9 @@ func TestADryRunMeetsTheQuotaWhereTheImportDoes(t *testing.T) {
 	owner := d.account("Owner", "owner")
 	owner.create(object{"url": lunch, "alias": "menu"})
 	var file strings.Builder
-	// The first twin is refused for its title, so the second is no repeat.
-	longTitle := strings.Repeat("long ", 200)
-	fmt.Fprintf(&file, "code,url,title\nmenu,%s,\ntwin,%[1]s,%s\ntwin,%[1]s,\ntwin,%[1]s,\n", lunch, longTitle)
+	// The first twin is refused for its external ID, so the second is no repeat.
+	longID := strings.Repeat("long ", 200)
+	fmt.Fprintf(&file, "code,url,externalId\nmenu,%s,\ntwin,%[1]s,%s\ntwin,%[1]s,\ntwin,%[1]s,\n", lunch, longID)
 	for i := range 1500 {
 		if i%2 == 0 {
 			fmt.Fprintf(&file, "code%d", i)

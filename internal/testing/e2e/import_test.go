@@ -271,7 +271,8 @@ func TestAFileIsImportedInABrowser(t *testing.T) {
 		u.Press("Import links")
 	}
 	upload("dub.csv")
-	u.reads("othing was imported", "Dub's CSV anyway")
+	u.ExpectStatus(http.StatusUnprocessableEntity)
+	u.reads("Nothing was imported", "Dub's CSV anyway")
 	d.visit("/Fair26", http.StatusNotFound, "")
 	u.Eval(`document.querySelector("[name=yes]").click()`, nil)
 	upload("dub.csv")
