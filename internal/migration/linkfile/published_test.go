@@ -27,6 +27,7 @@ func TestTheKindsOfFileThatPeopleHave(t *testing.T) {
 			"a>/a|2! wildcard|3! placeholder|4! not understood|e>/e [access-rule]|6! not understood|7! no path",
 		},
 		{"paths as they are visited", "/docs/ ~a\n/caf%C3%A9 ~b", "", "docs>/a|café>/b"},
+		{"words among rules", "/a ~a\nand those for the fair", "", "a>/a|2! nor a rule"},
 		{"paths under a header", "from\tto\ttitle\n/a\t~a\tTea", "", "a>/a <Tea>"},
 		{"rules in JSON", `{"redirects":[{"source":"/a/:b","destination":"~a","permanent":true}]}`, "", "1! wildcard"},
 		{"map", `{"a":"~a","/b":"~b","/":"~","c/*":"~c"}`, "", "a>/a|b>/b|1! no path|1! wildcard"},

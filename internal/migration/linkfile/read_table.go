@@ -198,6 +198,8 @@ func (t *table) shapeProblem(r record) string {
 	switch {
 	// A sheet's cells cannot slip, so one with no header is only a remark.
 	case t.sheet != "":
+	case t.delimiter == spaces && len(r.cells) > t.width:
+		return "it is neither a comment nor a rule such as: /menu https://example.org/menu 302"
 	case len(r.cells) > t.width || filledWidth(r.cells) > named:
 		return fmt.Sprintf("it has %d cells, but the table has %d columns; a value that holds %q needs quotation marks",
 			len(r.cells), named, t.delimiter)
