@@ -71,7 +71,6 @@ func (c *importCommand) Run(ctx context.Context, term terminal, api client) erro
 	if err != nil {
 		return fmt.Errorf("%s: %s", c.File, plain(err.Error()))
 	}
-	defer file.Close()
 	fmt.Fprintf(term.log, "Reading %s as %s. Rows: %d.\n", c.File, file.Format, file.Total)
 	for _, note := range file.Notes {
 		fmt.Fprintln(term.log, "  "+plain(note))

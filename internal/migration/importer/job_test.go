@@ -37,7 +37,6 @@ func try(ctx context.Context, t *testing.T, job importer.Job, text string) (got 
 	if job.File, err = linkfile.Open(strings.NewReader(text), linkfile.Options{}); err != nil {
 		t.Fatal(err)
 	}
-	defer job.File.Close()
 	var results, problems int
 	job.Report = func(result importer.Result) {
 		results++

@@ -18,8 +18,6 @@ import (
 	"iter"
 	"math"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // A File is a file of links that has been recognised and surveyed.
@@ -35,8 +33,6 @@ type File struct {
 	// Owners counts the links of each owner that the file names.
 	Owners map[string]int
 
-	// book is nil unless the file is a workbook.
-	book    *excelize.File
 	reader  reader
 	mapper  mapper
 	maxRows int
@@ -44,7 +40,6 @@ type File struct {
 }
 
 // Open recognises a file by its content and surveys all of it. An error is a problem of the whole file.
-// The File must be closed.
 func Open(file io.ReadSeeker, options Options) (*File, error) {
 	mapped, mapErr := parseMapping(options.Map)
 	order, orderErr := parseOrder(options.Dates)
@@ -63,21 +58,13 @@ func Open(file io.ReadSeeker, options Options) (*File, error) {
 		maxRows: cmp.Or(options.MaxRows, math.MaxInt),
 	}
 	var err error
-	if f.reader, err = f.chooseReader(source{file, named}, trim(options.Sheet), mapped); err == nil {
-		err = f.learnFromRows(mapped)
+	if f.reader, err = chooseReader(source{file, named}, trim(options.Sheet), mapped); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		f.Close()
+	if err := f.learnFromRows(mapped); err != nil {
 		return nil, err
 	}
 	return f, nil
-}
-
-// Close removes the temporary files of a large workbook. It does not close what was given to Open.
-func (f *File) Close() {
-	if f.book != nil {
-		_ = f.book.Close() // They are scratch.
-	}
 }
 
 // learnFromRows surveys the file, and keeps what Rows and the user need to know.

@@ -19,7 +19,6 @@ func read(t testing.TB, text string, options linkfile.Options) (*linkfile.File, 
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(file.Close)
 	return file, rowsOf(t, file)
 }
 
@@ -302,7 +301,6 @@ func FuzzOpen(f *testing.F) {
 		if err != nil {
 			return
 		}
-		defer file.Close()
 		for _, row := range rowsOf(t, file) {
 			if row.Line < 1 || row.Refusal == "" && (row.URL == "" && !row.Purged || row.Clicks < 0) {
 				t.Errorf("impossible row %+v", row)

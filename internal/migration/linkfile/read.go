@@ -71,7 +71,7 @@ var mistakenForText = map[string]string{
 var sqlDump = regexp.MustCompile(`(?m)^(?:(?:INSERT|REPLACE) (?:IGNORE )?INTO|CREATE TABLE) .*(?:\(|VALUES)`)
 
 // chooseReader recognises a file by its beginning.
-func (f *File) chooseReader(s source, sheet string, mapped mapping) (reader, error) {
+func chooseReader(s source, sheet string, mapped mapping) (reader, error) {
 	start, err := io.ReadAll(io.LimitReader(s.text(), 2*maxRecord))
 	head := string(start)
 	mediaType := mimetype.Detect(start[:min(len(start), magicBytes)]).String()
@@ -79,7 +79,7 @@ func (f *File) chooseReader(s source, sheet string, mapped mapping) (reader, err
 	case err != nil:
 		return reader{}, err
 	case mediaType == "application/zip":
-		return f.workbookReader(s.file, sheet, mapped)
+		return workbookReader(s.file, sheet, mapped)
 	case mistakenForText[mediaType] != "":
 		return reader{}, fmt.Errorf("the file is %s, not text: unpack it, or save it as CSV",
 			mistakenForText[mediaType])

@@ -127,7 +127,7 @@ func (t *table) classify(r record, headings *headings) record {
 	r.closedBy = headings.closedBy
 	if t.isRagged {
 		r.cells = append(r.cells, make([]string, max(0, t.width-len(r.cells)))...)
-		r.useStoredValues(t.is1904)
+		r.useHiddenValues(t.is1904)
 	}
 	hasURL := hasScheme(r.text(fieldURL))
 	isAbove := r.line < t.firstLine && (t.headerLine > 0 || filledWidth(r.cells) == 1)

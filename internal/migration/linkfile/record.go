@@ -6,8 +6,8 @@ import "fmt"
 type record struct {
 	line  int
 	cells []string
-	// stored has the values behind the cells that a workbook shows.
-	stored  []string
+	// hidden has the values behind the cells that a workbook shows.
+	hidden  []hiddenValue
 	columns *columns
 	// problem, unless empty, says why the cells cannot be trusted. The row is then refused.
 	problem string

@@ -2,6 +2,8 @@ package linkfile_test
 
 import (
 	"archive/zip"
+	"errors"
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -88,18 +90,97 @@ func TestAWorkbookWithLinksOnSeveralSheetsNeedsOneNamed(t *testing.T) {
 }
 
 func TestAWorkbookOverALimitIsRefusedUnread(t *testing.T) {
-	for name, size := range map[string]uint64{"xl/worksheets/sheet1.xml": 129 << 20, "xl/styles.xml": 9 << 20} {
-		var packed strings.Builder
-		archive := zip.NewWriter(&packed)
-		if _, err := archive.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: size}); err != nil {
-			t.Fatal(err)
-		}
-		if err := archive.Close(); err != nil {
-			t.Fatal(err)
-		}
-		expectStop(t, packed.String(), linkfile.Options{}, "over the limit of 128 MiB unpacked")
+	var packed strings.Builder
+	archive := zip.NewWriter(&packed)
+	if _, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/styles.xml", UncompressedSize64: 129 << 20}); err != nil {
+		t.Fatal(err)
 	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	expectStop(t, packed.String(), linkfile.Options{}, "over the limit of 128 MiB unpacked")
 	wide := append(make([]any, 1000), "x")
 	text := workbook(t, false, sheet{"Links", [][]any{{"url"}, {spelt("~a")}, wide}})
 	expectStop(t, text, linkfile.Options{}, "more than 1000 columns")
+}
+
+// handMade gives a workbook of one sheet: a header, a link, and then some XML. Its one shared text is given too.
+func handMade(t *testing.T, rest, text string) string {
+	t.Helper()
+	var packed strings.Builder
+	archive := zip.NewWriter(&packed)
+	for name, content := range map[string]string{
+		"xl/workbook.xml":            `<workbook><sheets><sheet name="Links" id="1"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Relationship Id="1" Target="/xl/sheet.xml"/>`,
+		"xl/_rels/sheet.xml.rels":    `<Relationship Id="1" Target="~a/"/>`,
+		"xl/sharedStrings.xml":       "<sst><si>" + text + "</si></sst>",
+		"xl/sheet.xml":               "<worksheet>" + textRow("url") + textRow("~first") + rest + "</worksheet>",
+	} {
+		part, err := archive.Create(name)
+		if err == nil {
+			_, err = io.WriteString(part, spelt(content))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return packed.String()
+}
+
+func textRow(text string) string {
+	return `<row><c t="inlineStr"><is><t>` + text + "</t></is></c></row>"
+}
+
+const sharedCell = `<c t="s"><v>0</v></c>`
+
+func TestASmallWorkbookThatIsDamagedOrCostlyIsRefused(t *testing.T) {
+	const tooLarge = "over the limit"
+	long := "<t>" + strings.Repeat("x", 200_000) + "</t>"
+	for _, c := range []struct{ rest, text, want string }{
+		{strings.Repeat("<row>"+sharedCell+sharedCell+"</row>", 400), long, tooLarge},
+		{"", "<t>" + strings.Repeat("x", 2<<20) + "</t>", tooLarge},
+		{"<row>" + strings.Repeat("<c/>", 300_000) + "</row>", "", tooLarge},
+		{strings.Repeat("<a>", 100), "", tooLarge},
+		{textRow("&broken;") + textRow("~b"), "", "syntax error"},
+		{`<row><c t="s"><v>1</v></c></row>`, "", "row 3 is damaged"},
+		{`<row><c r="B3"><v>1</v></c><c r="A3"><v>1</v></c></row>`, "", "row 3 is damaged"},
+	} {
+		expectStop(t, handMade(t, c.rest, c.text), linkfile.Options{}, c.want)
+	}
+}
+
+// givenUp fails the empty reads with which a reader asks whether to go on.
+type givenUp struct{ io.ReadSeeker }
+
+var errGivenUp = errors.New("given up")
+
+func (g givenUp) Read(into []byte) (int, error) {
+	if len(into) == 0 {
+		return 0, errGivenUp
+	}
+	return g.ReadSeeker.Read(into)
+}
+
+func TestAWorkbookStopsBetweenRowsOnceItsUploadIsGivenUp(t *testing.T) {
+	if _, err := linkfile.Open(givenUp{strings.NewReader(handMade(t, "", ""))}, linkfile.Options{}); err == nil {
+		t.Error("it was read to its end")
+	}
+}
+
+func TestAWorkbooksDestinationAgreesWithItsHyperlink(t *testing.T) {
+	named := func(name, text string) string { return strings.Replace(textRow(text), "<c ", `<c r="`+name+`" `, 1) }
+	_, rows := read(t, handMade(t, named("A3", "Menu")+named("A4", "~a")+named("A5", "~other")+
+		`<row><c t="str"><f>HYPERLINK("~b","example.org/c")</f><v>example.org/c</v></c></row>`+
+		`<row><c><f>HYPERLINK("~d")</f></c></row>`+named("A8", "Map")+`<row r="2">`+sharedCell+"</row>"+
+		`<hyperlink ref="A3" id="1"/><hyperlink ref="A4" id="1"/><hyperlink ref="A5" id="1"/>`+
+		`<hyperlink ref="A8:B8" id="1" location="map"/>`,
+		"<r><t>~e</t></r><r><t>_x005F_x0020_</t></r>"), linkfile.Options{})
+	expect(t, rows[:7], ">/first", ">/a/", ">/a", "5! its hyperlink leads to", "6! its hyperlink leads to", ">/d",
+		">/a/#map")
+	if rows[7].URL != spelt("~e_x0020_") {
+		t.Errorf("a row out of order gave %+v", rows[7])
+	}
 }

@@ -64,8 +64,6 @@ func (i Importer) Import(
 		}),
 	})
 	switch {
-	case err == nil:
-		defer file.Close()
 	case ctx.Err() != nil:
 		return console.ImportReport{}, ctx.Err()
 	case errors.Is(err, linkfile.ErrTooManyRows):
