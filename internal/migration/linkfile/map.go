@@ -82,7 +82,8 @@ func (m *mapper) mapRecord(r record) []mappedRow {
 		return []mappedRow{{Row: Row{Line: r.line, Refusal: r.problem}, unreadable: true}}
 	}
 	first := m.mapLink(r)
-	customLinks := slices.DeleteFunc(splitList(r.value(fieldCustomLinks), ""), isBlank)
+	// A column "Custom link" may say only whether the link is one.
+	customLinks := slices.DeleteFunc(splitList(r.value(fieldCustomLinks), ""), isYesOrNo)
 	m.rows = m.rows[:0]
 	// A row that has only custom links needs no new code.
 	if first.Code != "" || first.Refusal != "" || len(customLinks) == 0 {

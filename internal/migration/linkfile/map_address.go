@@ -28,7 +28,8 @@ const months = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 // readDestination changes only a URL that the server would refuse, since a row with no code is known by its text.
 func (m *mapper) readDestination(row *mappedRow, r record) {
 	row.URL = r.value(fieldURL)
-	if strings.Contains(row.URL, "{") && template.MatchString(row.URL) && !r.columns.dialect.isOurs() {
+	if strings.Contains(row.URL, "{") && template.MatchString(row.URL) && !r.columns.dialect.isOurs() ||
+		r.columns.dialect.product == golink.product && strings.Contains(row.URL, "{{") {
 		row.refuse("its destination %s is a template, which is not filled in here; give it one URL", quote(row.URL))
 	}
 	if !hasScheme(row.URL) && schemeless.MatchString(domain.CleanPastedURL(row.URL)) {
@@ -105,8 +106,8 @@ func (m *mapper) readCode(row *mappedRow, r record) {
 	case hasScheme(code):
 		code, shortURL = "", code
 		host, path = splitShortURL(shortURL)
-	// A visit to /caf%C3%A9/ reaches the path café.
-	case r.columns.dialect.codeHasSlashes || r.columns.codeIsPath:
+	// A visit to /caf%C3%A9/ reaches the path café. Shlink can list a code that is encoded so, too.
+	case r.columns.dialect.codeHasSlashes || r.columns.codeIsPath || code != path && code == url.PathEscape(path):
 		_, decoded := splitShortURL("/" + strings.TrimPrefix(code, "/"))
 		code = row.refuseIfRoot(strings.TrimSuffix(decoded, "/"), code)
 	case r.columns.codeMapped:

@@ -19,6 +19,12 @@ func parseFlag(text string) (yes, understood bool) {
 	return yes, yes || isBlank(text) || oneOf(word, "false no n f 0 0.0 off falsch faux falso nein non nee não")
 }
 
+// isYesOrNo takes a blank for no.
+func isYesOrNo(text string) bool {
+	_, understood := parseFlag(text)
+	return understood
+}
+
 // readState reads every column that can close a link, and whether it is permanent. The expiry and the limits must
 // have been read.
 func (row *mappedRow) readState(r record) {

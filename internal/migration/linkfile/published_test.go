@@ -58,6 +58,13 @@ func TestTheKindsOfFileThatPeopleHave(t *testing.T) {
 			"a start after the end", "url,starts at,expires\n~a,2999-01-02,2999-01-01", "",
 			">/a until 2999-01-01T00:00:00Z [future-start]",
 		},
+		{"an encoded code", "shortCode,shortUrl,longUrl\ncaf%C3%A9,^café,~a", "", "café>/a"},
+		{"any template of golink's", `{"Short":"a","Long":"~{{Now}}","LastEdit":""}`, "", "1! " + template},
+		{"custom as yes or no", "url,Custom link\n~a,yes\n~b,no", "", ">/a|>/b"},
+		{
+			"a stray quote from mysql", "keyword\turl\ttitle\tclicks\na\t~a\t\"Tea\t1\nb\t~b\t\"A\" 5\"\t2", "",
+			`a>/a <"Tea> 1|b>/b <"A" 5"> 2`,
+		},
 		{"permanent with a rule", "url,permanent,forwardQuery\n~a,yes,yes", "", ">/a forwards"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -105,4 +112,9 @@ func TestAGuessAtTheEncodingDecidesNoAddress(t *testing.T) {
 		_, rows := read(t, spelt(c.text), linkfile.Options{Encoding: c.encoding})
 		expect(t, rows, strings.Split(c.want, "|")...)
 	}
+}
+
+func TestAStopGivesAdviceThatWorks(t *testing.T) {
+	expectStop(t, spelt("url,Phase\n~a,inactive\n~b,active"), linkfile.Options{}, `"status=Phase"`)
+	expectStop(t, spelt(`{"links":{"menu":"~a"}}`), linkfile.Options{}, "save that map alone")
 }

@@ -59,6 +59,8 @@ type splitter struct {
 	// ahead holds the lines that have been read but not used, and end says why there are no more.
 	ahead []string
 	end   error
+	// width is that of the first row.
+	width int
 	// csv reads from row.
 	csv *csv.Reader
 	row *bufio.Reader
@@ -83,6 +85,7 @@ func (s *splitter) read(yield func(record) error) error {
 		}
 		s.ahead = slices.Delete(s.ahead, 0, lines)
 		line += lines
+		s.width = cmp.Or(s.width, len(cells))
 		if err == nil && filledWidth(cells) == 0 {
 			continue
 		}
@@ -166,11 +169,12 @@ func (s *splitter) parse(text string, lazyQuotes bool) ([]string, error) {
 	return s.csv.Read()
 }
 
-// splitAtEveryDelimiter fails if a delimiter may be within quotes.
+// splitAtEveryDelimiter fails if a delimiter may be within quotes. That is not so in a TSV row of the usual width,
+// as mysql --batch writes for a title that begins with a quote, though its last cell may go on over the next lines.
 func (s *splitter) splitAtEveryDelimiter(text string) ([]string, error) {
 	cells := strings.Split(text, s.delimiter)
 	for i, cell := range cells {
-		if strings.Count(cell, `"`)%2 == 1 {
+		if strings.Count(cell, `"`)%2 == 1 && (s.delimiter != "\t" || len(cells) != s.width || i == s.width-1) {
 			return nil, errBrokenQuote
 		}
 		if unquoted, err := s.parse(cell, false); err == nil {

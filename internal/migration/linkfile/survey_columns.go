@@ -5,8 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 )
+
+// stateWords say yes or no to whether a link is open.
+const stateWords = "active inactive enabled disabled expired deleted banned blocked actif inactif aktiv inaktiv"
 
 // An unreadColumn is one that no field has. Its first values show whether it is safe to ignore.
 type unreadColumn struct {
@@ -33,7 +37,6 @@ func (u unreadColumns) add(r record) {
 
 func (u *unreadColumn) add(text string) {
 	u.filled++
-	_, isFlag := parseFlag(text)
 	_, isCount := parseCount(text)
 	_, err := (&timeParser{zone: time.UTC}).parse(excerpt{1, text})
 	switch {
@@ -42,7 +45,7 @@ func (u *unreadColumn) add(text string) {
 	case text == "1":
 		u.ones++
 	case isCount:
-	case isFlag:
+	case isYesOrNo(text) || oneOf(strings.ToLower(text), stateWords):
 		u.yesOrNo++
 	case !errors.Is(err, errNotDate):
 		u.dates++
@@ -67,7 +70,7 @@ func (u *unreadColumn) problem(name string, mapped mapping) string {
 		return fmt.Sprintf(unknown, c.label(u.index), "dates", quote("expiresAt="+name), quote("ignore="+name))
 	case isMost(u.yesOrNo) || u.zeros > 0 && u.ones > 0 && u.zeros+u.ones == u.filled:
 		return fmt.Sprintf(unknown, c.label(u.index), "yes and no",
-			quote("enabled="+name)+" or --map "+quote("disabled="+name), quote("ignore="+name))
+			quote("enabled="+name)+", "+quote("disabled="+name)+" or "+quote("status="+name), quote("ignore="+name))
 	}
 	return ""
 }
