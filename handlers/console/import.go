@@ -25,7 +25,10 @@ const (
 
 // An Upload is a file of links, and how to read it. Its options are those of `linkledger import`.
 type Upload struct {
-	File                          io.ReadSeeker
+	File interface {
+		io.ReaderAt
+		io.Seeker
+	}
 	Map                           []string
 	Dates, Zone, Domain, Encoding string
 	Sheet                         string

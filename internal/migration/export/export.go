@@ -143,21 +143,14 @@ func newRow(link wire.Link) row {
 }
 
 func (r row) csv() string {
-	var blocks, targets string
-	if len(r.Blocks) > 0 {
-		blocks = jsonText(r.Blocks)
-	}
-	if len(r.Targets) > 0 {
-		targets = jsonText(r.Targets)
-	}
 	flag := strconv.FormatBool
 	cells := []string{
 		string(r.Code), r.ShortURL, string(r.URL), string(r.Status), string(r.Owner), string(r.Title),
 		tagsCell(r.Tags), flag(r.Permanent), r.CreatedAt, r.ExpiresAt,
 		flag(r.Disabled), flag(r.Deleted), flag(r.Purged), flag(r.Protected),
-		blocks, countCell(r.Clicks), strconv.FormatInt(r.ImportedClicks, 10),
+		listCell(r.Blocks), countCell(r.Clicks), strconv.FormatInt(r.ImportedClicks, 10),
 		string(r.ShortDomain), string(r.Path), r.StartsAt, countCell(r.MaxVisits), countCell(r.VisitsTaken),
-		string(r.FallbackURL), targets, string(r.ExternalID), flag(r.ForwardQuery),
+		string(r.FallbackURL), listCell(r.Targets), string(r.ExternalID), flag(r.ForwardQuery),
 	}
 	return strings.Join(wire.Map(cells, escapeCell), ",")
 }
@@ -178,6 +171,13 @@ func tagsCell(tags []string) string {
 		return jsonText(tags)
 	}
 	return strings.Join(tags, "|")
+}
+
+func listCell[T any](items []T) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return jsonText(items)
 }
 
 func countCell[T int | int64](count *T) string {

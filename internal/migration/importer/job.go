@@ -109,8 +109,7 @@ func (j Job) Run(ctx context.Context) (summary Summary, err error) {
 		}
 		j.dryRun = &dryRun{allowance: allowance, refused: map[place]int{}}
 	}
-	var batch []*item
-	size := 0
+	batch, size := make([]*item, 0, batchRows), 0
 	for row, err := range j.File.Rows() {
 		if err != nil {
 			return summary, fmt.Errorf("read the file: %w", err)

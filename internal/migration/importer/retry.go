@@ -15,6 +15,8 @@ import (
 // in all.
 const outageTries = 8
 
+const noTimeLimit = 0
+
 // A retryPolicy waits out a rate limit however long that takes, and an outage for a while. It is a backoff.BackOff.
 type retryPolicy struct {
 	notify   backoff.Notify
@@ -53,7 +55,6 @@ func retry[T any](ctx context.Context, policy *retryPolicy, ask func(context.Con
 		answer, policy.last = ask(ctx)
 		return answer, policy.last
 	}
-	const noTimeLimit = 0
 	return backoff.Retry(ctx, attempt,
 		backoff.WithBackOff(policy), backoff.WithNotify(policy.notify), backoff.WithMaxElapsedTime(noTimeLimit))
 }

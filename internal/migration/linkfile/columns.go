@@ -153,15 +153,8 @@ func (c *columns) fieldOf(column int) field {
 
 func (c *columns) isUsed(column int) bool { return c.fieldOf(column) >= 0 }
 
-// countFields counts the fields that have a column.
-func (c *columns) countFields() (n int) {
-	for f := range fieldCount {
-		if c.has(f) && f != fieldIgnored {
-			n++
-		}
-	}
-	return n
-}
+// countRead counts the columns that are read.
+func (c *columns) countRead() int { return len(c.headers) - len(c.unused) - len(c.at[fieldIgnored]) }
 
 // label names a column in a message.
 func (c *columns) label(column int) string {

@@ -1,6 +1,7 @@
 package linkfile
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -45,12 +46,9 @@ func (c *columns) usePaths(column int) {
 
 // findUnused gives an unused column that has one of the names, or -1.
 func (c *columns) findUnused(names string) int {
-	for _, column := range c.unused {
-		if oneOf(c.names[column], names) {
-			return column
-		}
-	}
-	return -1
+	return slices.IndexFunc(c.names, func(name string) bool {
+		return oneOf(name, names) && slices.Contains(c.unused, slices.Index(c.names, name))
+	})
 }
 
 func countCells(records []record, column int, test func(string) bool) (n int) {

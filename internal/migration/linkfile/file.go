@@ -39,8 +39,14 @@ type File struct {
 	repeats repeatFinder
 }
 
+// An Input is a file that can be read anywhere, and whose end can be found.
+type Input interface {
+	io.ReaderAt
+	io.Seeker
+}
+
 // Open recognises a file by its content and surveys all of it. An error is a problem of the whole file.
-func Open(file io.ReadSeeker, options Options) (*File, error) {
+func Open(file Input, options Options) (*File, error) {
 	mapped, mapErr := parseMapping(options.Map)
 	order, orderErr := parseOrder(options.Dates)
 	zone, zoneErr := parseZone(options.Zone)

@@ -261,11 +261,12 @@ type failingFile struct {
 
 var errDisk = errors.New("the disk failed")
 
-func (f *failingFile) Read(p []byte) (int, error) {
-	if f.fails && f.Len() == 0 {
-		return 0, errDisk
+func (f *failingFile) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := f.Reader.ReadAt(p, offset)
+	if f.fails && err != nil {
+		return n, errDisk
 	}
-	return f.Reader.Read(p)
+	return n, err
 }
 
 func TestALineThatAFailureMayHaveCutShortIsNoLink(t *testing.T) {

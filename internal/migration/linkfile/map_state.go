@@ -150,6 +150,5 @@ func (row *mappedRow) applyStatus(text string, d dialect) (understood bool) {
 // isWordForBan takes one word that could head a column of bans, such as "spam" or "suspended".
 // A phrase such as "to be blocked" is longer than any such word, and is not taken.
 func isWordForBan(word string) bool {
-	const longestWord = len("suspended")
-	return fieldBanned.matches(word) && len(word) <= longestWord
+	return fieldBanned.matches(word) && len(word) <= len("suspended")
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"strings"
 
@@ -41,22 +42,15 @@ type reader struct {
 
 // A source is a file that can be read from its start, any number of times.
 type source struct {
-	file io.ReadSeeker
+	file Input
 	// encoding is nil unless the user named one.
 	encoding encoding.Encoding
 }
 
-// text reads from the start. A failure to go back there is the first thing that it gives.
+// text reads from the start.
 func (s source) text() io.Reader {
-	if _, err := s.file.Seek(0, io.SeekStart); err != nil {
-		return failedReader{err}
-	}
-	return textfile.NewReader(s.file, s.encoding)
+	return textfile.NewReader(io.NewSectionReader(s.file, 0, math.MaxInt64), s.encoding)
 }
-
-type failedReader struct{ err error }
-
-func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
 
 // mistakenForText names the media types that people take for CSV.
 var mistakenForText = map[string]string{

@@ -19,6 +19,8 @@ import (
 // mapValue, in --map url=value, says that a JSON object is a map from codes to destinations.
 const mapValue = "value"
 
+const emptyNote = "The file is empty: either there were no links to export, or the export failed."
+
 var (
 	// jsonStart matches the start of an array or an object, even below comments.
 	jsonStart = regexp.MustCompile(`^(?:\s*(?:#|//|\x60).*\n)*\s*(?:\[\s*[{["\]]|\{\s*["}])`)
@@ -38,8 +40,7 @@ func jsonReader(s source, head string, mapped mapping) (reader, bool) {
 	j := jsonFile{s, mapped}
 	switch body := trim(head); {
 	case body == "":
-		const note = "The file is empty: either there were no links to export, or the export failed."
-		return reader{kind: "JSON Lines", read: j.readLines, note: note}, true
+		return reader{kind: "JSON Lines", read: j.readLines, note: emptyNote}, true
 	case mapped.column(fieldURL) == mapValue && body[0] == '{', !mapped.has(fieldURL) && isMap(body):
 		return reader{kind: "JSON map", read: j.readMap}, true
 	case body[0] != '[' && isMostlyObjects(body):

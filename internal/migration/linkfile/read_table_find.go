@@ -45,10 +45,10 @@ func findTable(grids []grid, lines grid, mapped mapping) (reader, error) {
 	return list.reader()
 }
 
-// isBetterThan prefers the table with more fields that are understood, and then the wider one. Any is better than nil.
+// isBetterThan prefers the table with more columns that are understood, and then the wider one. Any is better than nil.
 func (t *table) isBetterThan(other *table) bool {
 	return other == nil ||
-		cmp.Or(t.columns.countFields()-other.columns.countFields(), t.width-other.width) > 0
+		cmp.Or(t.columns.countRead()-other.columns.countRead(), t.width-other.width) > 0
 }
 
 // learnFromSample learns from the first rows what the header does not say.

@@ -42,9 +42,7 @@ func textReader(s source, head string, mapped mapping) (reader, error) {
 }
 
 func textGrid(s source, head, delimiter string) grid {
-	read := func(yield func(record) error) error {
-		return newSplitter(s.text(), delimiter).read(yield)
-	}
+	read := func(yield func(record) error) error { return newSplitter(s.text(), delimiter).read(yield) }
 	return grid{
 		kind: cmp.Or(textKinds[delimiter], "CSV"), delimiter: delimiter, isRagged: delimiter == spaces,
 		sample: takeSample(newSplitter(strings.NewReader(head), delimiter).read), read: read,

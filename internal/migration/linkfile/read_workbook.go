@@ -13,7 +13,7 @@ import (
 
 // A workbook holds what its sheets share.
 type workbook struct {
-	file    io.Reader
+	file    Input
 	archive *zip.Reader
 	index   workbookIndex
 	texts   []string
@@ -38,7 +38,7 @@ type workbookIndex struct {
 const indexPart, stylesPart = "xl/workbook.xml", "xl/styles.xml"
 
 // workbookReader reads the sheet that the user named, or else the only one that has links.
-func workbookReader(file io.ReadSeeker, wanted string, mapped mapping) (reader, error) {
+func workbookReader(file Input, wanted string, mapped mapping) (reader, error) {
 	b, err := openWorkbook(file)
 	if err != nil {
 		return reader{}, err
@@ -67,9 +67,9 @@ func workbookReader(file io.ReadSeeker, wanted string, mapped mapping) (reader, 
 }
 
 // openWorkbook checks the sizes of a file's parts before any is unpacked.
-func openWorkbook(file io.ReadSeeker) (*workbook, error) {
+func openWorkbook(file Input) (*workbook, error) {
 	size, seekErr := file.Seek(0, io.SeekEnd)
-	archive, err := zip.NewReader(seekingReader{file}, size)
+	archive, err := zip.NewReader(file, size)
 	if err != nil {
 		return nil, workbookError(cmp.Or(seekErr, err))
 	}

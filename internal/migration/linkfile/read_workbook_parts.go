@@ -105,13 +105,3 @@ func (t richText) String() string {
 		return string(rune(character))
 	})
 }
-
-// A seekingReader reads at any offset, as a zip archive needs.
-type seekingReader struct{ io.ReadSeeker }
-
-func (r seekingReader) ReadAt(into []byte, offset int64) (int, error) {
-	if _, err := r.Seek(offset, io.SeekStart); err != nil {
-		return 0, err
-	}
-	return io.ReadFull(r, into)
-}

@@ -44,10 +44,10 @@ func (b *workbook) readSheet(part string, yield func(record) error) error {
 		line = cmp.Or(row.Number, line+1)
 		r, size, err := b.recordOf(row, line)
 		// A little of the file can unpack to a lot of work, so ask it often whether its upload has been given up.
-		_, ended := b.file.Read(nil)
+		_, ended := b.file.ReadAt(nil, 0)
 		switch room -= size; {
-		case err != nil || exceptEOF(ended) != nil || room < 0:
-			return workbookError(cmp.Or(err, exceptEOF(ended), errWorkbookTooLarge))
+		case err != nil || ended != nil || room < 0:
+			return workbookError(cmp.Or(err, ended, errWorkbookTooLarge))
 		case size > maxRecord:
 			return yield(record{line: line, problem: tooLong})
 		case filledWidth(cleanCells(r.cells)) > 0:
@@ -106,7 +106,8 @@ func (b *workbook) show(cell sheetCell) (text, number string, err error) {
 		return b.texts[index], "", nil
 	case cell.Type == "b":
 		return strings.ToUpper(strconv.FormatBool(index != 0)), "", nil
-	case cmp.Or(cell.Type, "n") != "n" || cell.Style >= uint(len(b.styles)):
+	// A format could repeat a long value, which is no number anyway.
+	case cmp.Or(cell.Type, "n") != "n" || len(cell.Value) > maxFormat || cell.Style >= uint(len(b.styles)):
 		return cell.Value, "", nil
 	}
 	setErr := cmp.Or(b.scratch.SetCellDefault(scratchSheet, scratchCell, cell.Value),

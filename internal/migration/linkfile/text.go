@@ -84,22 +84,23 @@ func nonEmpty(texts []string) (kept []string) {
 	return kept
 }
 
+// A message shows this many bytes of a value, and this many values of a list.
+const maxQuoted, maxListed = 60, 30
+
 // quote shortens and quotes a value for a message.
 func quote(text string) string {
-	const limit = 60
 	text = asUTF8(text)
-	if len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit], "") + "…"
+	if len(text) > maxQuoted {
+		text = strings.ToValidUTF8(text[:maxQuoted], "") + "…"
 	}
 	return strconv.Quote(text)
 }
 
 // quoteList quotes the first few values for a message.
 func quoteList(texts []string) string {
-	const limit = 30
-	parts := wire.Map(texts[:min(len(texts), limit)], quote)
-	if len(texts) > limit {
-		parts = append(parts, fmt.Sprintf("and %d more", len(texts)-limit))
+	parts := wire.Map(texts[:min(len(texts), maxListed)], quote)
+	if len(texts) > maxListed {
+		parts = append(parts, fmt.Sprintf("and %d more", len(texts)-maxListed))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -153,15 +153,15 @@ func TestASmallWorkbookThatIsDamagedOrCostlyIsRefused(t *testing.T) {
 }
 
 // givenUp fails the empty reads with which a reader asks whether to go on.
-type givenUp struct{ io.ReadSeeker }
+type givenUp struct{ *strings.Reader }
 
 var errGivenUp = errors.New("given up")
 
-func (g givenUp) Read(into []byte) (int, error) {
+func (g givenUp) ReadAt(into []byte, offset int64) (int, error) {
 	if len(into) == 0 {
 		return 0, errGivenUp
 	}
-	return g.ReadSeeker.Read(into)
+	return g.Reader.ReadAt(into, offset)
 }
 
 func TestAWorkbookStopsBetweenRowsOnceItsUploadIsGivenUp(t *testing.T) {

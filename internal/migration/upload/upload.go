@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 
 	"linkledger/commands"
@@ -26,15 +25,15 @@ var errTooManyRows = domain.InvalidValue("file",
 
 // A cancellable is a file that cannot be read once its request has ended.
 type cancellable struct {
-	io.ReadSeeker
+	linkfile.Input
 	ended func() error
 }
 
-func (c cancellable) Read(into []byte) (int, error) {
+func (c cancellable) ReadAt(into []byte, offset int64) (int, error) {
 	if err := c.ended(); err != nil {
 		return 0, err
 	}
-	return c.ReadSeeker.Read(into)
+	return c.Input.ReadAt(into, offset)
 }
 
 // An Importer does for the console what `linkledger import` does.

@@ -3,7 +3,6 @@ package upload_test
 import (
 	"context"
 	"errors"
-	"io"
 	"strings"
 	"testing"
 
@@ -14,13 +13,13 @@ import (
 
 // A watchedFile calls a function after each read.
 type watchedFile struct {
-	io.ReadSeeker
+	*strings.Reader
 	read    int
 	onwards func(read int)
 }
 
-func (f *watchedFile) Read(into []byte) (int, error) {
-	n, err := f.ReadSeeker.Read(into)
+func (f *watchedFile) ReadAt(into []byte, offset int64) (int, error) {
+	n, err := f.Reader.ReadAt(into, offset)
 	f.read += n
 	f.onwards(f.read)
 	return n, err
@@ -32,8 +31,8 @@ const tinyRow = "a,http://a.b\n"
 func importTinyRows(ctx context.Context, t *testing.T, onwards func(read int)) (int, error) {
 	c := core.New(t)
 	file := &watchedFile{
-		ReadSeeker: strings.NewReader("code,url\n" + strings.Repeat(tinyRow, 2_000_000)),
-		onwards:    onwards,
+		Reader:  strings.NewReader("code,url\n" + strings.Repeat(tinyRow, 2_000_000)),
+		onwards: onwards,
 	}
 	importer := upload.Importer{Commands: c.Commands, Queries: c.Queries}
 	_, err := importer.Import(ctx, c.Admin.Caller, console.Upload{File: file, Encoding: "utf-8"},
