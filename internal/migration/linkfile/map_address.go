@@ -121,9 +121,9 @@ func (m *mapper) readCode(row *mappedRow, r record) {
 	// YOURLS may be in a folder, and its keywords hold no slash.
 	case code == "" && r.columns.dialect.product == "YOURLS" && !strings.HasSuffix(path, "/"):
 		code = row.refuseIfRoot(path[strings.LastIndexByte(path, '/')+1:], shortURL)
-	// Dub calls the link of a domain's root _root.
+	// Dub calls the link of a domain's root _root. A visit drops a last slash.
 	case code == "" || code == "_root" && path == "":
-		code = row.refuseIfRoot(path, shortURL)
+		code = row.refuseIfRoot(strings.TrimSuffix(path, "/"), shortURL)
 	// A spreadsheet turns the code 007 into 7, but leaves the short URL alone.
 	case !r.columns.codeMapped && !endsWithCode(path, code) &&
 		(hasOnlyCodeCharacters(code) || spoiltCode.MatchString(code)):

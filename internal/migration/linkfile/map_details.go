@@ -23,8 +23,8 @@ func (m *mapper) readDetails(row *mappedRow, r record) {
 	row.Tags = m.tags(r)
 	created, err := m.times.parse(r.excerpt(fieldCreatedAt))
 	// The server allows a day, for a file whose zone is not known.
-	if err != nil || time.Until(created) > 24*time.Hour {
-		m.note("Creation times that cannot be read, or are yet to come, were left out", r.excerpt(fieldCreatedAt))
+	if err != nil || time.Until(created) > 24*time.Hour || !created.IsZero() && created.Unix() < 0 {
+		m.note("Creation times that are unreadable, before 1970 or to come were left out", r.excerpt(fieldCreatedAt))
 	} else {
 		row.CreatedAt = created
 	}

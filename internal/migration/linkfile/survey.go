@@ -124,8 +124,8 @@ func (s *survey) check(mapped mapping) error {
 		return nil
 	}
 	if s.example == nil {
-		return fmt.Errorf("%w. If those are codes, in a map that is within another object, save that map alone, "+
-			"as with: jq .links FILE", noDestinationError(s.columnSets[0].headers, mapped))
+		return fmt.Errorf("%w. If those are codes, give --map url=value or, if another object is around them, "+
+			"save that map alone, as with: jq .links FILE", noDestinationError(s.columnSets[0].headers, mapped))
 	}
 	for f := range fieldCount {
 		if mapped.column(f) != "" && !s.found[f] {
