@@ -76,7 +76,11 @@ const (
 	sealedEnd   = `"}`
 )
 
-// Seal gives a record with its private values sealed. Blanks, and values that are sealed already, stay as they are.
+// emptyEnd ends a value that is empty. Sealing that would hide nothing, since a sealed value's length shows.
+const emptyEnd = `,"value":""}`
+
+// Seal gives a record with its private values sealed. Blanks stay as they are, as do values that are empty or sealed
+// already.
 func (s *Sealer) Seal(record eventstore.Record) (eventstore.Record, error) {
 	if s == nil {
 		return record, nil
@@ -95,7 +99,8 @@ func (s *Sealer) Seal(record eventstore.Record) (eventstore.Record, error) {
 		if err := cmp.Or(nameErr, valueErr); err != nil {
 			return record, record.Fault(err)
 		}
-		if value.Kind() != '{' || bytes.HasPrefix(value, []byte(sealedStart)) {
+		isPlain := value.Kind() == '{' && !bytes.HasPrefix(value, []byte(sealedStart))
+		if !isPlain || bytes.HasSuffix(value, []byte(emptyEnd)) {
 			continue
 		}
 		end := int(decoder.InputOffset())

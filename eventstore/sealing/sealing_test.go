@@ -94,7 +94,7 @@ func TestASealedLogGivesTheSameEventsAndHashes(t *testing.T) {
 	log := stored
 	log.Store = sealerOf(t, NewKey()).Wrap(stored.Store)
 	created := testlog.Created("menu")
-	created.Title = "<Crème> \"brûlée\" \u2028 " + sealedStart
+	created.Title = "<Crème> \"brûlée\" \u2028 " + sealedStart + `,"value":"`
 	records := testlog.Encode(t, "link-menu", eventstore.NoStream, created, testlog.Blocked(), domain.LinkDisabled{})
 	must(log.Append(t.Context(), "link-menu", eventstore.NoStream, records...))
 	for i, got := range log.All(eventstore.Position{}) {
