@@ -236,6 +236,22 @@ func TestAPanicEndsOnlyItsOwnConnection(t *testing.T) {
 	})
 }
 
+// A faultySocket panics when an answer is written to it, which is after the handler has returned.
+type faultySocket struct{ net.Conn }
+
+func (faultySocket) Write([]byte) (int, error) { panic("a fault") }
+
+func TestSoDoesAPanicOutsideTheHandler(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		ours, theirs := net.Pipe()
+		r.listener.offered <- faultySocket{theirs}
+		c := client{Conn: ours, t: t, answers: bufio.NewReader(ours)}
+		c.send(visit)
+		c.expectEndAfter(0)
+		r.connect().visit()
+	})
+}
+
 func TestWhatAVisitKeepsIsNotOverwrittenByTheNext(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		c := r.connect()
