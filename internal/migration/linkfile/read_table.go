@@ -116,6 +116,9 @@ func (t *table) readRecords(yield func(record) error) error {
 		case r.line > t.headerLine && t.isOtherHeader(r):
 			return fmt.Errorf("line %d is another header (%s); import each table as a file of its own",
 				r.line, quoteList(r.cells))
+		case r.line >= t.firstLine && t.hasMergedCell(r):
+			return fmt.Errorf("row %d has a cell that is merged with those below it; unmerge them, and fill in each",
+				r.line)
 		}
 		return yield(t.classify(r, &headings))
 	})
@@ -166,7 +169,12 @@ func (t *table) isComment(r record) bool {
 		isAddress(fieldURL) || isAddress(fieldCode) || isAddress(fieldShortURL))
 }
 
-func beginsWithHash(r record) bool { return strings.HasPrefix(cellAt(r.cells, 0), "#") }
+// formulaErrors are what a spreadsheet shows for a formula that failed. A row that begins with one is no comment.
+const formulaErrors = "#N/A #REF! #NAME? #VALUE! #DIV/0! #NUM! #NULL! #SPILL! #ERROR!"
+
+func beginsWithHash(r record) bool {
+	return strings.HasPrefix(cellAt(r.cells, 0), "#") && !oneOf(r.cells[0], formulaErrors)
+}
 
 func withoutComments(records []record) []record {
 	return slices.DeleteFunc(slices.Clone(records), beginsWithHash)

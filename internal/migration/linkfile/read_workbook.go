@@ -3,10 +3,13 @@ package linkfile
 import (
 	"archive/zip"
 	"cmp"
+	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -21,8 +24,10 @@ type workbook struct {
 	scratch *excelize.File
 	styles  []int
 	// hyperlinks are those of the sheet that is read, by the name of their first cell. urls has their addresses.
-	hyperlinks map[string]cellHyperlink
+	hyperlinks map[string]cellArea
 	urls       map[string]string
+	// merged has the first cell of each of its merged areas that covers several rows.
+	merged map[string]bool
 }
 
 type workbookIndex struct {
@@ -45,14 +50,20 @@ func workbookReader(file Input, wanted string, mapped mapping) (reader, error) {
 	}
 	parts, partsErr := relationsOf(b.archive, indexPart)
 	hasURL := func(r record) bool { return slices.ContainsFunc(r.cells, looksLikeURLWithPath) }
-	var names, chosenParts []string
+	var names, seenParts, chosenParts []string
 	var chosen grid
 	for _, sheet := range b.index.Sheets {
 		names = append(names, sheet.Name)
 		part := "xl/" + strings.TrimPrefix(parts[sheet.ID], "/xl/")
+		// The limit on size counts a part once, however many sheets would read it.
+		if slices.Contains(seenParts, part) {
+			return reader{}, cmp.Or(partsErr, workbookError(errors.New("two of its sheets are stored as one")))
+		}
+		seenParts = append(seenParts, part)
 		g := b.sheetGrid(sheet.Name, part)
 		if g.sheet == wanted || wanted == "" && (len(b.index.Sheets) == 1 || slices.ContainsFunc(g.sample, hasURL)) {
-			chosen, chosenParts = g, append(chosenParts, part)
+			chosen = g
+			chosenParts = append(chosenParts, part)
 		}
 	}
 	if len(chosenParts) != 1 {
@@ -63,7 +74,7 @@ func workbookReader(file Input, wanted string, mapped mapping) (reader, error) {
 	if len(names) > 1 {
 		found.note = fmt.Sprintf("Only the sheet %s was read; --sheet names another.", quote(chosen.sheet))
 	}
-	return found, cmp.Or(b.readHyperlinks(chosenParts[0]), err)
+	return found, cmp.Or(b.readAreas(chosenParts[0]), err)
 }
 
 // openWorkbook checks the sizes of a file's parts before any is unpacked.
@@ -75,12 +86,14 @@ func openWorkbook(file Input) (*workbook, error) {
 	}
 	var unpacked float64 // It cannot overflow.
 	for _, part := range archive.File {
-		if unpacked += float64(part.UncompressedSize64); unpacked > maxUnpacked {
+		unpacked += float64(part.UncompressedSize64)
+		if unpacked > maxUnpacked {
 			return nil, workbookError(errWorkbookTooLarge)
 		}
 	}
 	b := &workbook{
-		file: file, archive: archive, scratch: excelize.NewFile(), hyperlinks: map[string]cellHyperlink{},
+		file: file, archive: archive, scratch: excelize.NewFile(),
+		hyperlinks: map[string]cellArea{}, merged: map[string]bool{},
 	}
 	err = readElements(archive, indexPart, "workbook", func(index workbookIndex) error {
 		b.index = index
@@ -129,17 +142,25 @@ func (b *workbook) readStyles() error {
 	}))
 }
 
-type cellHyperlink struct {
+// A cellArea is a hyperlink, or some cells that are merged.
+type cellArea struct {
+	XMLName  xml.Name
 	Cells    string `xml:"ref,attr"`
 	ID       string `xml:"id,attr"`
 	Fragment string `xml:"location,attr"`
 }
 
-// readHyperlinks needs a pass of its own, since a sheet lists them after its rows.
-func (b *workbook) readHyperlinks(part string) (err error) {
+// readAreas needs a pass of its own, since a sheet lists them after its rows.
+func (b *workbook) readAreas(part string) (err error) {
 	b.urls, err = relationsOf(b.archive, part)
-	return cmp.Or(err, readElements(b.archive, part, "hyperlink", func(link cellHyperlink) error {
-		b.hyperlinks[strings.SplitN(link.Cells, ":", 2)[0]] = link
+	return cmp.Or(err, readElements(b.archive, part, "hyperlink mergeCell", func(area cellArea) error {
+		first, last, _ := strings.Cut(area.Cells, ":")
+		if area.XMLName.Local == "hyperlink" {
+			b.hyperlinks[first] = area
+		} else {
+			b.merged[first] = strings.TrimLeftFunc(first, unicode.IsLetter) !=
+				strings.TrimLeftFunc(last, unicode.IsLetter)
+		}
 		return nil
 	}))
 }

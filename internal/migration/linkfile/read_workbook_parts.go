@@ -32,8 +32,9 @@ const (
 var errWorkbookTooLarge = fmt.Errorf("it is over the limit of %d MiB unpacked, or of its sheets, rows, texts or styles",
 	maxUnpacked>>20)
 
-// readElements decodes each element of a name in a part, holding one at a time. A missing part has none.
-func readElements[T any](archive *zip.Reader, part, name string, yield func(T) error) error {
+// readElements decodes each element of a part that has one of the names, holding one at a time.
+// A missing part has none.
+func readElements[T any](archive *zip.Reader, part, names string, yield func(T) error) error {
 	file, err := archive.Open(part)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -45,10 +46,11 @@ func readElements[T any](archive *zip.Reader, part, name string, yield func(T) e
 		var token xml.Token
 		token, err = decoder.Token()
 		start, isStart := token.(xml.StartElement)
-		switch _, isEnd := token.(xml.EndElement); {
+		_, isEnd := token.(xml.EndElement)
+		switch {
 		case isEnd:
 			depth--
-		case isStart && start.Name.Local != name:
+		case isStart && !oneOf(start.Name.Local, names):
 			depth++
 		case isStart:
 			count++

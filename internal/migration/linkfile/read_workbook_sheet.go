@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,25 +28,33 @@ type sheetCell struct {
 
 // A hiddenValue is what a cell holds behind the text that it shows. The code 007 may be stored as 7, while a date may
 // be shown with no year.
-type hiddenValue struct{ number, hyperlink string }
+type hiddenValue struct {
+	number, hyperlink string
+	// isMerged means that the cell is shown in the rows below too.
+	isMerged bool
+}
 
 func (b *workbook) sheetGrid(name, part string) grid {
-	read := func(yield func(record) error) error { return b.readSheet(part, yield) }
+	// Every sheet is sampled, so the samples share one limit.
+	sample := func(yield func(record) error) error { return b.readSheet(part, maxUnpacked/len(b.index.Sheets), yield) }
+	read := func(yield func(record) error) error { return b.readSheet(part, maxUnpacked, yield) }
 	return grid{
-		kind: "workbook", sheet: name, isRagged: true, sample: takeSample(read), read: read,
+		kind: "workbook", sheet: name, isRagged: true, sample: takeSample(sample), read: read,
 		is1904: b.index.Properties.Is1904,
 	}
 }
 
-func (b *workbook) readSheet(part string, yield func(record) error) error {
-	// One text can be shown in any number of cells, so the size of the part does not bound that of its rows.
-	line, room := 0, maxUnpacked
+// readSheet reads up to room bytes of text. One text can be shown in any number of cells, so the size of the part does
+// not bound that of its rows.
+func (b *workbook) readSheet(part string, room int, yield func(record) error) error {
+	line := 0
 	return readElements(b.archive, part, "row", func(row sheetRow) error {
 		line = cmp.Or(row.Number, line+1)
 		r, size, err := b.recordOf(row, line)
 		// A little of the file can unpack to a lot of work, so ask it often whether its upload has been given up.
 		_, ended := b.file.ReadAt(nil, 0)
-		switch room -= size; {
+		room -= size
+		switch {
 		case err != nil || ended != nil || room < 0:
 			return workbookError(cmp.Or(err, ended, errWorkbookTooLarge))
 		case size > maxRecord:
@@ -62,7 +71,8 @@ func (b *workbook) recordOf(row sheetRow, line int) (r record, size int, err err
 	r.line = line
 	column := 0
 	for _, cell := range row.Cells {
-		if column++; cell.Name != "" {
+		column++
+		if cell.Name != "" {
 			column, _, _ = excelize.CellNameToCoordinates(cell.Name) // A bad name gives -1.
 		}
 		text, number, err := b.show(cell)
@@ -73,7 +83,7 @@ func (b *workbook) recordOf(row sheetRow, line int) (r record, size int, err err
 		case column > maxColumns:
 			return r, size, fmt.Errorf("row %d has more than %d columns", line, maxColumns)
 		default:
-			hidden := hiddenValue{number, b.hyperlinkOf(cell)}
+			hidden := hiddenValue{number, b.hyperlinkOf(cell), b.merged[cell.Name]}
 			r.cells = append(append(r.cells, make([]string, gap)...), text)
 			r.hidden = append(append(r.hidden, make([]hiddenValue, gap)...), hidden)
 			size += gap + len(text) + len(hidden.hyperlink)
@@ -139,6 +149,17 @@ func (r *record) useHiddenValues(is1904 bool) {
 			r.cells[column] = hidden.number
 		}
 	}
+}
+
+// hasMergedCell reports whether a cell that places or closes a link stands for the rows below too, which lack it.
+func (t *table) hasMergedCell(r record) bool {
+	for column, hidden := range r.hidden {
+		f := t.columns.fieldOf(column)
+		if hidden.isMerged && (f.isState() || f.isLimit() || slices.Contains(exactFields, f)) {
+			return true
+		}
+	}
+	return false
 }
 
 // bareURL undoes what a spreadsheet adds when it makes a hyperlink of a text: a scheme, a last slash and escapes.

@@ -107,15 +107,20 @@ func TestAWorkbookOverALimitIsRefusedUnread(t *testing.T) {
 // handMade gives a workbook of one sheet: a header, a link, and then some XML. Its one shared text is given too.
 func handMade(t *testing.T, rest, text string) string {
 	t.Helper()
-	var packed strings.Builder
-	archive := zip.NewWriter(&packed)
-	for name, content := range map[string]string{
+	return zipped(t, map[string]string{
 		"xl/workbook.xml":            `<workbook><sheets><sheet name="Links" id="1"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels": `<Relationship Id="1" Target="/xl/sheet.xml"/>`,
 		"xl/_rels/sheet.xml.rels":    `<Relationship Id="1" Target="~a/"/>`,
 		"xl/sharedStrings.xml":       "<sst><si>" + text + "</si></sst>",
 		"xl/sheet.xml":               "<worksheet>" + textRow("url") + textRow("~first") + rest + "</worksheet>",
-	} {
+	})
+}
+
+func zipped(t *testing.T, parts map[string]string) string {
+	t.Helper()
+	var packed strings.Builder
+	archive := zip.NewWriter(&packed)
+	for name, content := range parts {
 		part, err := archive.Create(name)
 		if err == nil {
 			_, err = io.WriteString(part, spelt(content))
@@ -183,4 +188,40 @@ func TestAWorkbooksDestinationAgreesWithItsHyperlink(t *testing.T) {
 	if rows[7].URL != spelt("~e_x0020_") {
 		t.Errorf("a row out of order gave %+v", rows[7])
 	}
+}
+
+func TestAMergedCellThatClosesOrPlacesLinksStopsTheImport(t *testing.T) {
+	merged := func(first, last string) string {
+		book, err := excelize.OpenReader(strings.NewReader(workbook(t, false, sheet{"Links", [][]any{
+			{"code", "url", "status", "title"}, {"a", spelt("~a"), "disabled", "Fair"}, {"b", spelt("~b")},
+		}})))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var packed strings.Builder
+		if err := errors.Join(book.MergeCell("Links", first, last), book.Write(&packed)); err != nil {
+			t.Fatal(err)
+		}
+		return packed.String()
+	}
+	expectStop(t, merged("C2", "C3"), linkfile.Options{}, "row 2 has a cell that is merged")
+	expectStop(t, merged("A2", "A3"), linkfile.Options{}, "row 2 has a cell that is merged")
+	for _, text := range []string{merged("D2", "D3"), merged("C2", "D2")} {
+		if file, _ := read(t, text, linkfile.Options{}); file.Total != 2 {
+			t.Errorf("it has %d rows", file.Total)
+		}
+	}
+}
+
+func TestARowThatBeginsWithAFailedFormulaIsNoComment(t *testing.T) {
+	_, rows := read(t, handMade(t, `<row><c t="e"><v>#N/A</v></c></row>`, ""), linkfile.Options{})
+	expect(t, rows, ">/first", "3! no destination")
+}
+
+func TestSheetsThatShareAPartAreRefused(t *testing.T) {
+	text := zipped(t, map[string]string{
+		"xl/workbook.xml":            `<workbook><sheets><sheet name="A" id="1"/><sheet name="B" id="1"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Relationship Id="1" Target="sheet.xml"/>`,
+	})
+	expectStop(t, text, linkfile.Options{}, "two of its sheets are stored as one")
 }
