@@ -3,12 +3,15 @@ package export
 
 import (
 	"bufio"
-	"encoding/json"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"linkledger/domain"
 	"linkledger/internal/migration/linkfile"
@@ -105,7 +108,7 @@ type block struct {
 func newBlock(b wire.Block) block { return block{b.Reason, b.Ground, b.Unverified} }
 
 func newRow(link wire.Link) row {
-	r := row{
+	return row{
 		Code:           link.Code,
 		ShortURL:       link.ShortURL,
 		Status:         link.Status,
@@ -129,17 +132,17 @@ func newRow(link wire.Link) row {
 		VisitsTaken:    link.VisitsTaken,
 		Targets:        wire.TargetsOf(link.Targets),
 		ForwardQuery:   link.ForwardQuery,
+		URL:            orEmpty(link.URL),
+		FallbackURL:    orEmpty(link.FallbackURL),
+		ExternalID:     orEmpty(link.ExternalID),
 	}
-	if link.FallbackURL != nil {
-		r.FallbackURL = *link.FallbackURL
+}
+
+func orEmpty[T ~string](text *T) T {
+	if text == nil {
+		return ""
 	}
-	if link.ExternalID != nil {
-		r.ExternalID = *link.ExternalID
-	}
-	if link.URL != nil {
-		r.URL = *link.URL
-	}
-	return r
+	return *text
 }
 
 func (r row) csv() string {
@@ -196,9 +199,7 @@ func timeText(t *time.Time) string {
 
 // jsonText leaves the ampersands of URLs readable.
 func jsonText[T any](value T) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Strings, flags and whole numbers always encode.
-	return strings.TrimSuffix(text.String(), "\n")
+	// Strings, flags and whole numbers always encode.
+	text, _ := json.Marshal(value, jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
+	return string(text)
 }
