@@ -61,7 +61,7 @@ func newColumns(headers []string, mapped mapping, isJSON bool) *columns {
 	}
 	isVague := func(f field) bool { return oneOf(c.nameOf(f), vagueHeaders) && !mapped.has(f) }
 	if isVague(fieldURL) && isVague(fieldShortURL) && !c.has(fieldCode) {
-		c.ambiguity = c.bothHoldURLs(c.at[fieldShortURL][0])
+		c.ambiguity = c.bothHoldURLs(c.columnOf(fieldShortURL))
 	}
 	return c
 }
@@ -76,7 +76,7 @@ func (c *columns) use(f field, column int) {
 func (c *columns) bothHoldURLs(other int) string {
 	return fmt.Sprintf("%s and %s both hold URLs; name the destination with --map url=COLUMN and, "+
 		"if the other has the short URLs, that one with --map shortUrl=COLUMN",
-		c.label(c.at[fieldURL][0]), c.label(other))
+		c.label(c.columnOf(fieldURL)), c.label(other))
 }
 
 // headerName folds a header. It drops a remark, as in "Created (UTC)", unless that tells one URL from another, as in
@@ -139,11 +139,14 @@ func (c *columns) has(f field) bool { return len(c.at[f]) > 0 }
 func (c *columns) hasCodes() bool { return c.has(fieldCode) || c.has(fieldShortURL) }
 
 // nameOf gives the folded header of a field's column. It is empty if there is none.
-func (c *columns) nameOf(f field) string {
+func (c *columns) nameOf(f field) string { return cellAt(c.names, c.columnOf(f)) }
+
+// columnOf gives a field's first column, or -1.
+func (c *columns) columnOf(f field) int {
 	if !c.has(f) {
-		return ""
+		return -1
 	}
-	return c.names[c.at[f][0]]
+	return c.at[f][0]
 }
 
 // fieldOf gives the field that has a column, or -1.

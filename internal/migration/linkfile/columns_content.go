@@ -23,7 +23,9 @@ func (c *columns) learnFromCells(links []record, mapped mapping) {
 	isMost := func(column int, test func(string) bool) bool {
 		return 2*countCells(links, column, test) >= max(len(links), 1)
 	}
-	switch long, source := c.findUnused(longHeaders), c.findUnused(sourceHeaders); {
+	long := c.findUnused(longHeaders)
+	source := c.findUnused(sourceHeaders)
+	switch {
 	// Under "Link,Redirect", the link is the short URL.
 	case isVague && countCells(links, long, looksLikeURLWithPath) > 0:
 		if !mapped.has(fieldShortURL) {

@@ -162,6 +162,6 @@ func (m *mapper) checkEncoding(row *mappedRow, r record) {
 func (row *mappedRow) refuseIfBad(r record, f field, err error) {
 	if err != nil {
 		row.refuse("%s in %s %v (--map %s= ignores the column)",
-			quote(r.text(f)), r.columns.label(r.columns.at[f][0]), err, f)
+			quote(r.text(f)), r.columns.label(r.columns.columnOf(f)), err, f)
 	}
 }

@@ -77,10 +77,7 @@ func splitShortURL(text string) (host, path string) {
 func domainOf(text string) string {
 	rest, _ := cutScheme(text)
 	host, _, _ := strings.Cut(rest, "/")
-	if colon := strings.LastIndexByte(host, ':'); colon >= 0 && isDigits(host[colon+1:]) {
-		host = host[:colon]
-	}
-	return strings.ToLower(strings.TrimSuffix(host, "."))
+	return string(domain.VisitedHost(host))
 }
 
 // readCode sets the code and the old domain, from the columns of codes, of short URLs and of domains.
@@ -131,10 +128,15 @@ func (m *mapper) readCode(row *mappedRow, r record) {
 			"choose one with --map code= or --map shortUrl=, which ignore that column", quote(code), quote(shortURL))
 	}
 	row.Code = code
-	named := domainOf(r.value(fieldDomain))
+	row.setOldDomain(host, domainOf(r.value(fieldDomain)), r.columns.has(fieldDomain))
+}
+
+// setOldDomain takes the host of the short URL, and the domain that the row names. Where the file has a column of
+// domains, an empty cell means the default one.
+func (row *mappedRow) setOldDomain(host, named string, hasColumn bool) {
 	row.printedHost = domainOf(host)
 	row.domain = cmp.Or(named, row.printedHost)
-	row.onDefaultDomain = named == "" && (host == "" || r.columns.has(fieldDomain))
+	row.onDefaultDomain = named == "" && (host == "" || hasColumn)
 }
 
 func isEncodedCode(text string) bool {
@@ -147,9 +149,7 @@ func (row mappedRow) withShortURL(shortURL string) mappedRow {
 	host, path := splitShortURL(trim(shortURL))
 	row.Code = row.refuseIfRoot(path, shortURL)
 	row.ShortDomain = ""
-	row.printedHost = domainOf(host)
-	row.domain = row.printedHost
-	row.onDefaultDomain = host == ""
+	row.setOldDomain(host, "", false)
 	return row
 }
 
@@ -165,9 +165,7 @@ func (row *mappedRow) refuseIfRoot(path, cell string) string {
 // hasOnlyCodeCharacters reports whether a code is plain. Products encode any other in ways of their own, so it cannot
 // be compared with its short URL.
 func hasOnlyCodeCharacters(code string) bool {
-	return !strings.ContainsFunc(code, func(r rune) bool {
-		return r > unicode.MaxASCII || r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
+	return strings.TrimLeft(code, "-_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 }
 
 func endsWithCode(path, code string) bool {

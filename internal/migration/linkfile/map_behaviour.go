@@ -1,12 +1,14 @@
 package linkfile
 
 import (
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"linkledger/domain"
 	"linkledger/wire"
@@ -66,14 +68,15 @@ var deviceRules = []struct {
 	{fieldDesktop, domain.TraitsText{Device: string(domain.Desktop)}},
 }
 
+// standardJSON reads JSON by the rules of encoding/json.
+var standardJSON = jsonv1.DefaultOptionsV1()
+
 // readRouting reads the fallback, the targets and the forwarding of queries.
 func (m *mapper) readRouting(row *mappedRow, r record) {
 	row.FallbackURL = r.value(fieldFallbackURL)
 	if text := r.text(fieldTargets); !isBlank(text) && text != "[]" {
-		targets := json.NewDecoder(strings.NewReader(text))
 		// A condition that was dropped would send more visitors to its target.
-		targets.DisallowUnknownFields()
-		if !json.Valid([]byte(text)) || targets.Decode(&row.Targets) != nil {
+		if json.Unmarshal([]byte(text), &row.Targets, standardJSON, json.RejectUnknownMembers(true)) != nil {
 			row.refuseIfBad(r, fieldTargets, errNotTargets)
 		}
 	}
@@ -84,7 +87,7 @@ func (m *mapper) readRouting(row *mappedRow, r record) {
 	}
 	if text := r.text(fieldCountries); !isBlank(text) {
 		var urls map[string]string
-		if json.Unmarshal([]byte(text), &urls) != nil {
+		if json.Unmarshal([]byte(text), &urls, standardJSON) != nil {
 			row.refuseIfBad(r, fieldCountries, errNotTargets)
 		}
 		for _, country := range slices.Sorted(maps.Keys(urls)) {
@@ -95,8 +98,9 @@ func (m *mapper) readRouting(row *mappedRow, r record) {
 	if hasRules, _ := parseFlag(r.text(fieldHasRules)); hasRules {
 		m.note("Links have redirect rules that are not in the file, so add those as targets", r.excerpt(fieldCode))
 	}
-	var understood bool
-	if row.ForwardQuery, understood = parseFlag(r.text(fieldForwardQuery)); !understood {
+	forwards, understood := parseFlag(r.text(fieldForwardQuery))
+	row.ForwardQuery = forwards
+	if !understood {
 		row.refuseIfBad(r, fieldForwardQuery, errNotFlag)
 	}
 }

@@ -3,6 +3,7 @@ package linkfile
 import (
 	"fmt"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -37,6 +38,9 @@ func (m *mapper) readDetails(row *mappedRow, r record) {
 	}
 }
 
+// titleBreak matches a run of spaces and control characters.
+var titleBreak = regexp.MustCompile(`[ \p{Cc}]+`)
+
 // title gives one line that is short enough.
 func (m *mapper) title(r record) string {
 	title := asUTF8(r.value(fieldTitle))
@@ -45,8 +49,7 @@ func (m *mapper) title(r record) string {
 	}
 	if strings.ContainsFunc(title, unicode.IsControl) {
 		m.note("Line breaks, tabs and control characters in titles became spaces", r.excerpt(fieldTitle))
-		isBreak := func(r rune) bool { return unicode.IsControl(r) || r == ' ' }
-		title = strings.Join(strings.FieldsFunc(title, isBreak), " ")
+		title = strings.Trim(titleBreak.ReplaceAllString(title, " "), " ")
 	}
 	if len(title) > domain.MaxTitleLength && len([]rune(title)) > domain.MaxTitleLength {
 		m.note("Titles that are too long were shortened", r.excerpt(fieldTitle))

@@ -129,7 +129,7 @@ var statusWords = [fieldCount]string{
 	fieldExpired:   "expired",
 	fieldDeleted:   "deleted removed trashed trash",
 	fieldPurged:    "purged",
-	fieldBanned:    "abuse malware",
+	fieldBanned:    "banned ban blocked spam suspended flagged malicious phishing gesperrt abuse malware",
 	fieldPassword:  "protected password passwordprotected",
 }
 
@@ -139,16 +139,10 @@ func (row *mappedRow) applyStatus(text string, d dialect) (understood bool) {
 		return true
 	}
 	for f := fieldPermanent; f < fieldCount; f++ {
-		if word != "" && oneOf(word, statusWords[f]) || f == fieldBanned && isWordForBan(word) {
+		if oneOf(word, statusWords[f]) {
 			row.set(f, d)
 			return true
 		}
 	}
 	return false
-}
-
-// isWordForBan takes one word that could head a column of bans, such as "spam" or "suspended".
-// A phrase such as "to be blocked" is longer than any such word, and is not taken.
-func isWordForBan(word string) bool {
-	return fieldBanned.matches(word) && len(word) <= len("suspended")
 }

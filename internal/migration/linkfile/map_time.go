@@ -29,6 +29,8 @@ var (
 	// unixTime matches seconds or milliseconds since 1970.
 	unixTime = regexp.MustCompile(`^(\d{9,10})(?:\.\d+|(\d{3}))?$`)
 
+	datePunctuation = strings.NewReplacer(",", " ", ".", " ", "/", " ", "-", " ")
+
 	// These layouts have a space for any punctuation.
 	clockLayouts = []string{"15:04:05", "15:04", "3:04:05pm", "3:04pm"}
 	dateLayouts  = []string{
@@ -105,8 +107,7 @@ func (p *timeParser) parseWritten(cell excerpt) (time.Time, error) {
 
 // parseDate reads a date in lower case. Until the order is known, it gathers clues, and reads the day first if it can.
 func (p *timeParser) parseDate(text string, cell excerpt) (time.Time, error) {
-	isPunctuation := func(r rune) bool { return strings.ContainsRune(" ,./-", r) }
-	words := strings.Join(strings.FieldsFunc(fillers.ReplaceAllString(text, "$1"), isPunctuation), " ")
+	words := strings.Join(strings.Fields(datePunctuation.Replace(fillers.ReplaceAllString(text, "$1"))), " ")
 	dmy, isDMY := parseLayouts(dayFirstLayouts, words)
 	mdy, isMDY := parseLayouts(monthFirstLayouts, words)
 	switch {

@@ -32,6 +32,7 @@ func TestTheKindsOfFileThatPeopleHave(t *testing.T) {
 		{"rules in JSON", `{"redirects":[{"source":"/a/:b","destination":"~a","permanent":true}]}`, "", "1! wildcard"},
 		{"map", `{"a":"~a","/b":"~b","/":"~","c/*":"~c"}`, "", "a>/a|b>/b|1! no path|1! wildcard"},
 		{"no page", `{"url":"~a"}` + "\n" + `{"notes":["x"],"goes":"~b"}`, "url=url", ">/a|2! no destination"},
+		{"a log before its name", `[{"data":[{"click_id":"1"}],"name":"yourls_log"},{"url":"~a"}]`, "", ">/a"},
 		{"map of objects", `{"a":{"url":"~a","banned":true},"b":{"url":"~b"}}`, "", "a>/a blocked|b>/b"},
 		{"map of column names", `{"website":"~a","link":"~b"}`, "url=value", "website>/a|link>/b"},
 		{

@@ -66,7 +66,8 @@ func (h *headings) seeRow(r record) bool {
 	if r.isPurged() || looksLikeURL(r.text(fieldURL)) {
 		return false
 	}
-	cells, text := nonEmpty(r.cells), r.text(fieldCode)
+	cells := nonEmpty(r.cells)
+	text := r.text(fieldCode)
 	if _, isCode := domain.ParseCode(text); !isCode {
 		return h.see(r.line, strings.Join(cells, " ")) && len(cells) == 1
 	}

@@ -75,7 +75,7 @@ func isMostlyObjects(body string) bool {
 	return others < count && 2*others <= count
 }
 
-func isJSONComment(line string) bool { return line == "" || isByteIn(line[0], "#/`") }
+func isJSONComment(line string) bool { return line == "" || strings.ContainsAny(line[:1], "#/`") }
 
 // isObject also takes pages that have been joined with no line break.
 func isObject(line string) bool {
@@ -89,7 +89,8 @@ func (j jsonFile) readLines(yield func(record) error) (err error) {
 	in := bufio.NewReader(j.text())
 	for line := 1; err == nil; line++ {
 		text, readErr := in.ReadString('\n')
-		switch text = trim(text); {
+		text = trim(text)
+		switch {
 		case exceptEOF(readErr) != nil:
 		case isObject(text):
 			err = w.readAll(strings.NewReader(text), line, w.readItem)

@@ -113,7 +113,8 @@ func newObject() *object { return &object{keys: make([]string, 0, 16), cells: ma
 func (o *object) add(key, text string) {
 	o.size += len(key) + len(text)
 	if !o.isTooLong() {
-		o.keys, o.cells = append(o.keys, key), append(o.cells, trim(text))
+		o.keys = append(o.keys, key)
+		o.cells = append(o.cells, trim(text))
 	}
 }
 
@@ -144,6 +145,7 @@ func (w *walker) readObject(o *object) error {
 	switch {
 	case !holdsLinks && !r.columns.has(fieldURL) && oneOf(o.get("type"), "header database table"):
 		return w.yield(record{line: line, skipped: "as phpMyAdmin's " + o.get("type")})
+	// With its keys sorted, a table's rows come before its name.
 	case !r.columns.has(fieldURL) && (o.get("click_id") != "" || o.get("option_id") != ""):
 		return w.yield(record{line: line, skipped: "as a click or an option of YOURLS"})
 	case !holdsLinks && (!o.hasContainer || describesLink(r)):
@@ -169,7 +171,8 @@ func (w *walker) readMember(o *object, key string) error {
 	if kind != '{' && kind != '[' {
 		return w.readCell(o, key)
 	}
-	name, earlier := fold(key), w.columnsOf(o.keys)
+	name := fold(key)
+	earlier := w.columnsOf(o.keys)
 	isOutermost := w.in.StackDepth() == 1
 	switch {
 	// phpMyAdmin exports every table of a database.

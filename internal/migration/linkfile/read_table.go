@@ -99,7 +99,7 @@ func (t *table) reader() (reader, error) {
 }
 
 // destination gives the cell that would be a record's destination in this table.
-func (t *table) destination(r record) string { return cellAt(r.cells, t.columns.at[fieldURL][0]) }
+func (t *table) destination(r record) string { return cellAt(r.cells, t.columns.columnOf(fieldURL)) }
 
 // isLink reports whether a record would be a link in this table.
 func (t *table) isLink(r record) bool { return looksLikeURL(t.destination(r)) && !t.isComment(r) }

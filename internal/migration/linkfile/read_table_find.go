@@ -150,7 +150,7 @@ func tableWithoutHeader(g grid, headers []string, mapped mapping) *table {
 func (t *table) checkList(grids []grid) error {
 	for _, g := range grids {
 		rows := withoutComments(g.sample)
-		links := countCells(rows, t.columns.at[fieldURL][0], looksLikeURL)
+		links := countCells(rows, t.columns.columnOf(fieldURL), looksLikeURL)
 		// Under a header that a spreadsheet has padded, each link is padded too.
 		parted := slices.DeleteFunc(rows, func(r record) bool {
 			return len(r.cells) == 1 || len(nonEmpty(r.cells)) == 1 && g.delimiter == t.delimiter

@@ -74,7 +74,8 @@ func workbookReader(file Input, wanted string, mapped mapping) (reader, error) {
 	if len(names) > 1 {
 		found.note = fmt.Sprintf("Only the sheet %s was read; --sheet names another.", quote(chosen.sheet))
 	}
-	return found, cmp.Or(b.readAreas(chosenParts[0]), err)
+	areasErr := b.readAreas(chosenParts[0])
+	return found, cmp.Or(areasErr, err)
 }
 
 // openWorkbook checks the sizes of a file's parts before any is unpacked.
@@ -106,7 +107,8 @@ func openWorkbook(file Input) (*workbook, error) {
 		b.texts = append(b.texts, text.String())
 		return nil
 	})
-	return b, cmp.Or(err, textsErr, b.readStyles())
+	stylesErr := b.readStyles()
+	return b, cmp.Or(err, textsErr, stylesErr)
 }
 
 type numberFormat struct {

@@ -55,7 +55,8 @@ func readElements[T any](archive *zip.Reader, part, names string, yield func(T) 
 		case isStart:
 			count++
 			var element T
-			if err = decoder.DecodeElement(&element, &start); err == nil {
+			err = decoder.DecodeElement(&element, &start)
+			if err == nil {
 				if err := yield(element); err != nil {
 					return err
 				}

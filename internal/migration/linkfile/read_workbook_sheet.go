@@ -3,7 +3,6 @@ package linkfile
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,31 +34,36 @@ type hiddenValue struct {
 }
 
 func (b *workbook) sheetGrid(name, part string) grid {
-	// Every sheet is sampled, so the samples share one limit.
-	sample := func(yield func(record) error) error { return b.readSheet(part, maxUnpacked/len(b.index.Sheets), yield) }
-	read := func(yield func(record) error) error { return b.readSheet(part, maxUnpacked, yield) }
 	return grid{
-		kind: "workbook", sheet: name, isRagged: true, sample: takeSample(sample), read: read,
-		is1904: b.index.Properties.Is1904,
+		kind: "workbook", sheet: name, isRagged: true, is1904: b.index.Properties.Is1904,
+		// Every sheet is sampled, so the samples share one limit.
+		sample: takeSample(sheetReader{b, part, maxUnpacked / len(b.index.Sheets)}.read),
+		read:   sheetReader{b, part, maxUnpacked}.read,
 	}
 }
 
-// readSheet reads up to room bytes of text. One text can be shown in any number of cells, so the size of the part does
-// not bound that of its rows.
-func (b *workbook) readSheet(part string, room int, yield func(record) error) error {
+// A sheetReader reads up to room bytes of text. One text can be shown in any number of cells, so the size of the part
+// does not bound that of its rows.
+type sheetReader struct {
+	*workbook
+	part string
+	room int
+}
+
+func (s sheetReader) read(yield func(record) error) error {
 	line := 0
-	return readElements(b.archive, part, "row", func(row sheetRow) error {
+	return readElements(s.archive, s.part, "row", func(row sheetRow) error {
 		line = cmp.Or(row.Number, line+1)
-		r, size, err := b.recordOf(row, line)
+		r, size, err := s.recordOf(row, line)
 		// A little of the file can unpack to a lot of work, so ask it often whether its upload has been given up.
-		_, ended := b.file.ReadAt(nil, 0)
-		room -= size
+		_, ended := s.file.ReadAt(nil, 0)
+		s.room -= size
 		switch {
-		case err != nil || ended != nil || room < 0:
+		case err != nil || ended != nil || s.room < 0:
 			return workbookError(cmp.Or(err, ended, errWorkbookTooLarge))
 		case size > maxRecord:
 			return yield(record{line: line, problem: tooLong})
-		case filledWidth(cleanCells(r.cells)) > 0:
+		case filledWidth(r.cells) > 0:
 			return yield(r)
 		}
 		return nil
@@ -89,6 +93,7 @@ func (b *workbook) recordOf(row sheetRow, line int) (r record, size int, err err
 			size += gap + len(text) + len(hidden.hyperlink)
 		}
 	}
+	r.cells = cleanCells(r.cells)
 	return r, size, nil
 }
 
@@ -120,11 +125,11 @@ func (b *workbook) show(cell sheetCell) (text, number string, err error) {
 	case cmp.Or(cell.Type, "n") != "n" || len(cell.Value) > maxFormat || cell.Style >= uint(len(b.styles)):
 		return cell.Value, "", nil
 	}
-	setErr := cmp.Or(b.scratch.SetCellDefault(scratchSheet, scratchCell, cell.Value),
-		b.scratch.SetCellStyle(scratchSheet, scratchCell, scratchCell, b.styles[cell.Style]))
+	valueErr := b.scratch.SetCellDefault(scratchSheet, scratchCell, cell.Value)
+	styleErr := b.scratch.SetCellStyle(scratchSheet, scratchCell, scratchCell, b.styles[cell.Style])
 	text, err = b.scratch.GetCellValue(scratchSheet, scratchCell)
 	// A format can hide a number, which may yet close the link.
-	return cmp.Or(text, cell.Value), cell.Value, cmp.Or(setErr, err)
+	return cmp.Or(text, cell.Value), cell.Value, cmp.Or(valueErr, styleErr, err)
 }
 
 // useHiddenValues puts a sheet's numbers and dates, whole, in place of what it shows for them, and a destination's
@@ -164,7 +169,6 @@ func (t *table) hasMergedCell(r record) bool {
 
 // bareURL undoes what a spreadsheet adds when it makes a hyperlink of a text: a scheme, a last slash and escapes.
 func bareURL(text string) string {
-	rest, _ := cutScheme(text)
-	decoded, _ := url.PathUnescape(rest) // It is empty if the text is not well escaped.
-	return strings.TrimSuffix(cmp.Or(decoded, rest), "/")
+	host, path := splitShortURL(text)
+	return strings.TrimSuffix(host+"/"+path, "/")
 }

@@ -34,12 +34,7 @@ func (r record) cell(column int) string {
 func (r record) excerpt(f field) excerpt { return excerpt{r.line, r.text(f)} }
 
 // text gives a field as it is written.
-func (r record) text(f field) string {
-	if !r.columns.has(f) {
-		return ""
-	}
-	return r.cell(r.columns.at[f][0])
-}
+func (r record) text(f field) string { return r.cell(r.columns.columnOf(f)) }
 
 // value is like text, but is empty where a database has printed a missing value as NULL.
 // JSON has its own null, and in our own export a title, tag or external ID "NULL" is just that.

@@ -25,7 +25,8 @@ type unreadColumns map[string]*unreadColumn
 
 func (u unreadColumns) add(r record) {
 	for _, index := range r.columns.unused {
-		name, text := cmp.Or(r.columns.headers[index], strconv.Itoa(index+1)), r.cell(index)
+		name := cmp.Or(r.columns.headers[index], strconv.Itoa(index+1))
+		text := r.cell(index)
 		if u[name] == nil && len(u) < maxColumns {
 			u[name] = &unreadColumn{columns: r.columns, index: index}
 		}

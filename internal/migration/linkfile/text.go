@@ -54,18 +54,13 @@ func isBlank(text string) bool {
 // oneOf reports whether a list, separated by spaces, has the word.
 func oneOf(word, list string) bool {
 	if word == "" || !strings.Contains(list, word) {
-		return false // This is the usual answer, and much quicker than splitting.
+		return false // This is the usual answer, and it copies nothing.
 	}
-	for other := range strings.SplitSeq(list, " ") {
-		if word == other {
-			return true
-		}
-	}
-	return false
+	return !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
 }
 
 func isDigits(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+	return text != "" && strings.TrimLeft(text, "0123456789") == ""
 }
 
 // number reads digits that have been checked. An empty text is 0.
@@ -107,10 +102,8 @@ func quoteList(texts []string) string {
 
 // unescapeFormula removes a first apostrophe, if it stands before one of the characters that the file's writer escapes.
 func unescapeFormula(text, escaped string) string {
-	if len(text) > 1 && text[0] == '\'' && isByteIn(text[1], escaped) {
+	if len(text) > 1 && text[0] == '\'' && strings.ContainsRune(escaped, rune(text[1])) {
 		return text[1:]
 	}
 	return text
 }
-
-func isByteIn(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }

@@ -220,7 +220,7 @@ func TestARowThatBeginsWithAFailedFormulaIsNoComment(t *testing.T) {
 
 func TestSheetsThatShareAPartAreRefused(t *testing.T) {
 	text := zipped(t, map[string]string{
-		"xl/workbook.xml":            `<workbook><sheets><sheet name="A" id="1"/><sheet name="B" id="1"/></sheets></workbook>`,
+		"xl/workbook.xml":            `<workbook><sheets><sheet id="1"/><sheet id="1"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels": `<Relationship Id="1" Target="sheet.xml"/>`,
 	})
 	expectStop(t, text, linkfile.Options{}, "two of its sheets are stored as one")
