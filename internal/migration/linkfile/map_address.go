@@ -111,6 +111,10 @@ func (m *mapper) readCode(row *mappedRow, r record) {
 		code = row.refuseIfRoot(strings.TrimPrefix(code, "/"), code)
 	}
 	switch {
+	// The link had an address, so a generated code would lose it.
+	case code == "" && oneOf(r.text(fieldShortURL), formulaErrors):
+		row.refuse("the short URL is %s, from a formula that failed; correct the cell, or empty it for a new code",
+			quote(r.text(fieldShortURL)))
 	case shortURL == "":
 		if !r.columns.isJSON && spoiltCode.MatchString(code) {
 			m.note("A spreadsheet may have changed codes into dates or numbers, so check them", r.excerpt(fieldCode))

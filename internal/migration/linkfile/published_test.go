@@ -15,6 +15,10 @@ func TestTheKindsOfFileThatPeopleHave(t *testing.T) {
 			"3xQ>/a|fair>/a|b>/b|c>/c",
 		},
 		{"short URLs as sources", "source,dest\n^a,~a\n# ^gone,~gone\n#^b,~b\n^c/*,~c", "", "a>/a|5! wildcard"},
+		{
+			"failed formulas as short URLs", "short url,url\n^a,~a\n#N/A,~b\n#REF!,~c\n,~d", "",
+			"a>/a|3! formula that failed|4! formula that failed|>/d",
+		},
 		{"comment under a title", "title,url\n#1 offer,~a\n# Old,~b", "", ">/a <#1 offer>"},
 		{"the advice for no header", "^aB3,~a,1\n^c,~c,2", "url=2 code=1", "aB3>/a|c>/c"},
 		{"the advice for one row", "^aB3,~a,1", "", "1! --map shortUrl=1 --map url=2"},
