@@ -46,6 +46,14 @@ func orEmpty[T any](items []T) []T {
 	return items
 }
 
+// OrZero gives the value of a field that may be null or left out.
+func OrZero[T any](field *T) T {
+	if field == nil {
+		return *new(T)
+	}
+	return *field
+}
+
 // orNull makes a zero value null in JSON.
 func orNull[T comparable](value T) *T {
 	var zero T

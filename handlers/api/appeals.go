@@ -14,7 +14,7 @@ func (s *server) fileAppeal(ctx context.Context, r request, input wire.FileAppea
 	if err != nil {
 		return response{}, err
 	}
-	filed, err := s.Commands.FileAppealAt(ctx, r.caller, change, orZero(input.BlockID), input.Statement)
+	filed, err := s.Commands.FileAppealAt(ctx, r.caller, change, wire.OrZero(input.BlockID), input.Statement)
 	return createdResponse(wire.NewAppeal(filed.Appeal, s.showLink(filed.Link))), err
 }
 

@@ -45,7 +45,7 @@ func (s *server) decideReport(ctx context.Context, r request, input wire.DecideR
 	decision, err := s.Commands.DecideReport(ctx, r.caller, id, commands.DecideReport{
 		Outcome:   cmp.Or(string(outcomeVerbs[input.Outcome]), input.Outcome),
 		Reason:    input.Reason,
-		BlockLink: commands.BlockLink{Ground: orZero(input.Ground), Note: orZero(input.Note)},
+		BlockLink: commands.BlockLink{Ground: wire.OrZero(input.Ground), Note: wire.OrZero(input.Note)},
 		Revision:  input.Revision,
 		All:       input.All,
 		Through:   input.Through,

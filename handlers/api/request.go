@@ -10,6 +10,7 @@ import (
 	"linkledger/domain"
 	"linkledger/handlers/internal/params"
 	"linkledger/handlers/problem"
+	"linkledger/wire"
 )
 
 // A request is a call of a route. Its key and caller are empty if the route is public.
@@ -59,19 +60,11 @@ func unknown(kind, name string, known []string) error {
 	return problem.New(http.StatusBadRequest, "field-unknown", name, detail)
 }
 
-// orZero gives the value of an optional field.
-func orZero[T any](pointer *T) T {
-	if pointer == nil {
-		return *new(T)
-	}
-	return *pointer
-}
-
-// notEmpty is orZero for a field that narrows what a request does. An empty one is more likely a script's unset
+// notEmpty is wire.OrZero for a field that narrows what a request does. An empty one is more likely a script's unset
 // variable than a wish to do more, so it is refused.
 func notEmpty[T ~string](field string, pointer *T) (T, error) {
 	if pointer != nil && *pointer == "" {
 		return "", domain.InvalidValue(field, "must not be empty; give one, or leave it out")
 	}
-	return orZero(pointer), nil
+	return wire.OrZero(pointer), nil
 }

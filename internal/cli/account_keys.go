@@ -13,8 +13,9 @@ var keyTable = table[wire.Key]{
 	heading: []string{"KEY ID", "CREATED", "REVOKED", "LABEL", "SCOPES", "EXPIRES", "LAST USED", "MADE WITH"},
 	row: func(key wire.Key) []string {
 		return []string{
-			string(key.ID), timeText(key.CreatedAt), timeText(orZero(key.RevokedAt)), string(key.Label),
-			cmp.Or(join(key.Scopes, ", "), "all"), timeText(orZero(key.ExpiresAt)), timeText(orZero(key.LastUsedAt)),
+			string(key.ID), timeText(key.CreatedAt), timeText(wire.OrZero(key.RevokedAt)), string(key.Label),
+			cmp.Or(join(key.Scopes, ", "), "all"),
+			timeText(wire.OrZero(key.ExpiresAt)), timeText(wire.OrZero(key.LastUsedAt)),
 			string(key.MadeBy.KeyID),
 		}
 	},

@@ -53,7 +53,7 @@ func printAccount(term terminal, account wire.Account) {
 		{"Tier", string(account.Tier)},
 		{"Created", timeText(account.CreatedAt)},
 	}
-	if email := orZero(account.Email); email != "" {
+	if email := wire.OrZero(account.Email); email != "" {
 		rows = append(rows, []string{"E-mail", string(email)})
 	}
 	if account.SuspensionReason != "" {

@@ -12,9 +12,9 @@ import (
 
 // destinationsOf gives everywhere that a link can lead.
 func destinationsOf(link wire.Link) []domain.Destination {
-	route := domain.Route{URL: orZero(link.URL)}
+	route := domain.Route{URL: wire.OrZero(link.URL)}
 	route.Targets = link.Targets
-	route.FallbackURL = orZero(link.FallbackURL)
+	route.FallbackURL = wire.OrZero(link.FallbackURL)
 	return domain.URLsOf(route.Leads())
 }
 
@@ -57,8 +57,8 @@ func behaviourRows(link wire.Link) [][]string {
 		text := fmt.Sprintf("%s for visitors %s", cmp.Or(string(target.URL), missingDestination(link)), target.When)
 		rows = append(rows, []string{fmt.Sprintf("Target %d", i+1), text})
 	}
-	rows = append(rows, []string{"Fallback", string(orZero(link.FallbackURL))})
-	rows = append(rows, []string{"Starts", timeText(orZero(link.StartsAt))})
+	rows = append(rows, []string{"Fallback", string(wire.OrZero(link.FallbackURL))})
+	rows = append(rows, []string{"Starts", timeText(wire.OrZero(link.StartsAt))})
 	if link.MaxVisits != nil {
 		limit := fmt.Sprint(*link.MaxVisits)
 		if link.VisitsTaken != nil {

@@ -39,14 +39,14 @@ func printLink(term terminal, link wire.Link) {
 func linkDetails(link wire.Link) [][]string {
 	rows := [][]string{
 		{"Link", cmp.Or(link.ShortURL, string(link.Code))},
-		{"Destination", cmp.Or(string(orZero(link.URL)), missingDestination(link))},
+		{"Destination", cmp.Or(string(wire.OrZero(link.URL)), missingDestination(link))},
 	}
 	rows = append(rows, behaviourRows(link)...)
 	rows = append(rows, []string{"Status", string(link.Status)})
 	if link.Held {
 		rows = append(rows, []string{"On hold", "yes, so it cannot be purged or erased"})
 	}
-	rows = append(rows, []string{"Last erasure", timeText(orZero(link.ErasedAt))})
+	rows = append(rows, []string{"Last erasure", timeText(wire.OrZero(link.ErasedAt))})
 	for _, block := range link.Blocks {
 		rows = append(rows, []string{"Block", fmt.Sprintf("%s (%s): %s", block.ID, block.Ground, block.Reason)})
 		rows = append(rows, []string{"", block.Advisory})
@@ -66,10 +66,10 @@ func linkDetails(link wire.Link) [][]string {
 	rows = append(rows, [][]string{
 		{"Title", string(link.Title)},
 		{"Tags", join(link.Tags, ", ")},
-		{"External ID", string(orZero(link.ExternalID))},
+		{"External ID", string(wire.OrZero(link.ExternalID))},
 		{"Owner", string(link.Owner)},
 		{"Created", timeText(link.CreatedAt)},
-		{"Expires", timeText(orZero(link.ExpiresAt))},
+		{"Expires", timeText(wire.OrZero(link.ExpiresAt))},
 		{"Revision", fmt.Sprint(link.Revision)},
 	}...)
 	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })

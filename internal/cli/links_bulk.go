@@ -56,7 +56,7 @@ func printUnchanged(term terminal, link string, result wire.BulkResult) {
 	if result.Status >= http.StatusInternalServerError {
 		outcome = "Perhaps not changed" // A store that gave no answer may have written it.
 	}
-	fmt.Fprintf(term.log, "%s: %s, since %s.\n", outcome, plain(link), plain(orZero(result.Problem).Detail))
+	fmt.Fprintf(term.log, "%s: %s, since %s.\n", outcome, plain(link), plain(wire.OrZero(result.Problem).Detail))
 }
 
 func (c *bulkEditCommand) request(ctx context.Context, api client) (wire.EditLinks, error) {

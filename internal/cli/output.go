@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -76,9 +75,6 @@ func clip[T ~string](text T, length int) string {
 func join[T ~string](items []T, separator string) string {
 	return strings.Join(wire.Map(items, func(item T) string { return string(item) }), separator)
 }
-
-// orZero gives the value of a field that may be null.
-func orZero[T any](field *T) T { return *cmp.Or(field, new(T)) }
 
 // countText is "-" for a count that the server did not give.
 func countText[T int | int64](count *T) string {

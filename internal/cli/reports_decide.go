@@ -67,7 +67,8 @@ func (d reportDecision) decide(ctx context.Context, api client, decision wire.De
 	if decided.StillOpen != nil {
 		stillOpen = strconv.Itoa(*decided.StillOpen)
 	}
-	summary := fmt.Sprintf("Reports on %s: %d decided, %s still open", decided.Code, orZero(decided.Decided), stillOpen)
+	summary := fmt.Sprintf("Reports on %s: %d decided, %s still open",
+		decided.Code, wire.OrZero(decided.Decided), stillOpen)
 	if decision.All && (decided.StillOpen == nil || *decided.StillOpen > 0) {
 		return fmt.Errorf("%s. The decision stands; see the rest with `reports --link=%s`", summary, decided.Code)
 	}

@@ -33,7 +33,7 @@ var shortDomainTable = table[wire.ShortDomain]{
 		}
 		return []string{
 			string(short.Name), short.Prefix, join(short.Hosts, ", "), strings.Join(settings, ", "),
-			string(orZero(short.RootRedirect)), join(short.Accounts, ", "),
+			string(wire.OrZero(short.RootRedirect)), join(short.Accounts, ", "),
 		}
 	},
 }

@@ -113,7 +113,7 @@ func printStats(term terminal, s wire.Stats) {
 		{visitorsLabel(s), strconv.FormatInt(s.Visitors, 10)},
 		{"Bots, not counted", strconv.FormatInt(s.BotClicks, 10)},
 	}
-	if imported := orZero(s.ImportedClicks); imported > 0 {
+	if imported := wire.OrZero(s.ImportedClicks); imported > 0 {
 		rows = append(rows, []string{"Imported, not counted", strconv.FormatInt(imported, 10)})
 	}
 	section := func(heading, unknown string, shares []wire.Share, limit int) {

@@ -25,7 +25,7 @@ var teamTable = table[wire.Team]{
 	plural:  "teams",
 	heading: []string{"ID", "NAME", "YOUR ROLE"},
 	row: func(team wire.Team) []string {
-		return []string{string(team.ID), string(team.Name), string(orZero(team.Role))}
+		return []string{string(team.ID), string(team.Name), string(wire.OrZero(team.Role))}
 	},
 }
 
@@ -33,7 +33,7 @@ var memberTable = table[wire.Member]{
 	plural:  "members",
 	heading: []string{"ID", "NAME", "ROLE"},
 	row: func(member wire.Member) []string {
-		role := cmp.Or(string(orZero(member.Role)), "none")
+		role := cmp.Or(string(wire.OrZero(member.Role)), "none")
 		if member.Deactivated {
 			role += " (deactivated)"
 		}

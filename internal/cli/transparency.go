@@ -36,8 +36,8 @@ func (c *transparencyCommand) Run(ctx context.Context, api client) error {
 
 func printTransparency(term terminal, figures wire.Transparency) {
 	rows := [][]string{
-		{"From", cmp.Or(timeText(orZero(figures.From)), "the start")},
-		{"Until", cmp.Or(timeText(orZero(figures.To)), "now")},
+		{"From", cmp.Or(timeText(wire.OrZero(figures.From)), "the start")},
+		{"Until", cmp.Or(timeText(wire.OrZero(figures.To)), "now")},
 		{},
 	}
 	for _, figure := range figures.Figures() {

@@ -58,7 +58,7 @@ func visitRows(link wire.Link, label string) [][]string {
 	answer := domain.Visit{Status: link.Status, IsFallback: visit.Fallback, NeedsPassword: visit.NeedsPassword}
 	status := problem.VisitStatus(answer, link.Permanent)
 	text := fmt.Sprintf("%d %s", status, http.StatusText(status))
-	destination := cmp.Or(string(orZero(visit.URL)), missingDestination(link))
+	destination := cmp.Or(string(wire.OrZero(visit.URL)), missingDestination(link))
 	switch {
 	case visit.Fallback:
 		text += ", to " + destination + " (the fallback)"

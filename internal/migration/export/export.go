@@ -132,17 +132,10 @@ func newRow(link wire.Link) row {
 		VisitsTaken:    link.VisitsTaken,
 		Targets:        wire.TargetsOf(link.Targets),
 		ForwardQuery:   link.ForwardQuery,
-		URL:            orEmpty(link.URL),
-		FallbackURL:    orEmpty(link.FallbackURL),
-		ExternalID:     orEmpty(link.ExternalID),
+		URL:            wire.OrZero(link.URL),
+		FallbackURL:    wire.OrZero(link.FallbackURL),
+		ExternalID:     wire.OrZero(link.ExternalID),
 	}
-}
-
-func orEmpty[T ~string](text *T) T {
-	if text == nil {
-		return ""
-	}
-	return *text
 }
 
 func (r row) csv() string {
