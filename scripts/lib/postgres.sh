@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # Variables are shared with scripts/services.
 # PostgreSQL: one server, with a database for the log and another for the dashboard.
 
-postgres_ready_line='ready to accept connections'
+postgres_ready_line='ready to accept (read.only )?connections'
 postgres_stop_signal=INT # TERM would wait for every client to leave.
 
 postgres_folders() {
@@ -36,10 +36,11 @@ postgres_apt_install() (
   fi
 )
 
+# postgres_drop_root FOLDER
 # PostgreSQL refuses to run as root. This sets postgres_as, a prefix that drops to the data's owner,
 # and postgres_home, a path to our folder that the owner can follow.
 postgres_drop_root() {
-  local home=$dir/postgres account=nobody
+  local home=$1 account=nobody
   has setpriv || die 'PostgreSQL cannot run as root. Run this as an ordinary user, or install setpriv (util-linux).'
   if [ -O "$home/data" ]; then
     if id postgres >/dev/null 2>&1; then account=postgres; fi
@@ -58,8 +59,9 @@ postgres_drop_root() {
   fi
 }
 
-postgres_prepare() {
-  local home=$dir/postgres major
+# postgres_select FOLDER makes the other functions work on that server. Its data folder may be empty.
+postgres_select() {
+  local home=$1 major
   unset "${!PG@}" # The caller's settings are for some other server.
   if major=$(cat "$home/data/PG_VERSION" 2>/dev/null); then
     postgres_find "$major" || die "the data in $home needs PostgreSQL $major, which is not installed"
@@ -69,16 +71,24 @@ postgres_prepare() {
 
   # A superuser can run programs, so other users of the machine must not get in.
   [ -s "$home/password" ] || write_private "$home/password" "$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
+  postgres_password=$(cat "$home/password")
   mkdir -p "$home/data"
   postgres_as=(env) postgres_home=$home postgres_locale=C.UTF-8
   [[ $OSTYPE != darwin* ]] || postgres_locale=en_US.UTF-8
-  [ $EUID -ne 0 ] || postgres_drop_root
+  [ $EUID -ne 0 ] || postgres_drop_root "$home"
+}
 
-  if [ -z "$major" ]; then
-    (cd / && LC_ALL=$postgres_locale "${postgres_as[@]}" "$postgres_bin/initdb" -D "$postgres_home/data" \
-      -E UTF8 -U postgres -A scram-sha-256 --pwfile "$postgres_home/password") 9<"$home" </dev/null >"$home/log" 2>&1 ||
-      die_with_log postgres 'initdb failed'
-  fi
+# postgres_fill FOLDER PROGRAM ARGUMENT... runs a program that fills the empty data folder, as its owner.
+postgres_fill() {
+  (cd / && LC_ALL=$postgres_locale "${postgres_as[@]}" "$postgres_bin/$2" -D "$postgres_home/data" "${@:3}") \
+    9<"$1" </dev/null >"$1/log" 2>&1 || die_with_log "${1##*/}" "$2 failed"
+}
+
+postgres_prepare() {
+  local home=$1
+  postgres_select "$home"
+  [ -e "$home/data/PG_VERSION" ] ||
+    postgres_fill "$home" initdb -E UTF8 -U postgres -A scram-sha-256 --pwfile "$postgres_home/password"
 
   # A killed server leaves its lock, which PostgreSQL believes for as long as anything has that pid.
   if ! running "$home" && [ -s "$home/pid" ] &&
@@ -87,30 +97,44 @@ postgres_prepare() {
   fi
 }
 
+# postgres_exec PORT FOLDER [OPTION...]
 postgres_exec() {
   LC_ALL=$postgres_locale exec "$detach" "${postgres_as[@]}" "$postgres_bin/postgres" -D "$postgres_home/data" -p "$1" \
     -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=300 -c logging_collector=off \
-    9<"$dir/postgres"
+    "${@:3}" 9<"$2"
 }
 
 # postgres_sql PORT runs the statements on standard input.
 postgres_sql() {
-  PGPASSWORD=$(cat "$dir/postgres/password") PGCONNECT_TIMEOUT=2 \
+  PGPASSWORD=$postgres_password PGCONNECT_TIMEOUT=2 \
     "$postgres_bin/psql" -XqAtw -v ON_ERROR_STOP=1 -h 127.0.0.1 -p "$1" -U postgres postgres
 }
 
 postgres_answers() { postgres_sql "$1" <<<'SELECT 1'; }
 
-postgres_finish() {
-  local url
-  [ -n "$(postgres_sql "$1" <<<"SELECT 1 FROM pg_available_extensions WHERE name = 'pg_trgm'")" ] ||
+# postgres_create_databases NAME
+postgres_create_databases() {
+  local port
+  port=$(port_of "$1")
+  [ -n "$(postgres_sql "$port" <<<"SELECT 1 FROM pg_available_extensions WHERE name = 'pg_trgm'")" ] ||
     die "the PostgreSQL in $postgres_bin has no pg_trgm. Install its contrib package."
-  postgres_sql "$1" <<'SQL' || die_with_log postgres 'could not create the databases'
+  postgres_sql "$port" <<'SQL' || die_with_log "$1" 'could not create the databases'
 SELECT 'CREATE DATABASE ' || name FROM unnest(ARRAY['linkledger_events', 'linkledger_dashboard']) AS name
 WHERE name NOT IN (SELECT datname FROM pg_database) \gexec
 SQL
-  url=postgres://postgres:$(cat "$dir/postgres/password")@127.0.0.1:$1
-  add_env LINKLEDGER_EVENT_STORE "$url/linkledger_events"
-  add_env LINKLEDGER_POSTGRES "$url/linkledger_dashboard"
-  add_test_env LINKLEDGER_TEST_POSTGRES "$url/postgres"
+}
+
+# postgres_url DATABASE NAME...
+postgres_url() { echo "postgres://postgres:$postgres_password@$(addresses_of "${@:2}")/$1"; }
+
+# postgres_add_env NAME...
+postgres_add_env() {
+  add_env LINKLEDGER_EVENT_STORE "$(postgres_url linkledger_events "$@")"
+  add_env LINKLEDGER_POSTGRES "$(postgres_url linkledger_dashboard "$@")"
+}
+
+postgres_finish() {
+  postgres_create_databases postgres
+  postgres_add_env postgres
+  add_test_env LINKLEDGER_TEST_POSTGRES "$(postgres_url postgres postgres)"
 }

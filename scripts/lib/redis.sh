@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # Variables are shared with scripts/services.
 # Redis, or Valkey in its place.
 
-redis_ready_line='Ready to accept connections'
+redis_ready_line='Ready to accept connections|Sentinel ID is'
 redis_stop_signal=TERM
 
 # Sets redis_server.
@@ -25,16 +25,40 @@ redis_apt_install() {
 }
 
 redis_prepare() {
-  redis_find || install_server redis redis-server 'Install Redis (apt-get install redis-server, or brew install redis)'
-  mkdir -p "$dir/redis/data"
+  [ -n "${redis_server:-}" ] || redis_find ||
+    install_server redis redis-server 'Install Redis (apt-get install redis-server, or brew install redis)'
+  mkdir -p "$1/data"
 }
 
+# redis_exec PORT FOLDER [OPTION...]
 # volatile-lru evicts only keys with an expiry, so never a checkpoint.
 redis_exec() {
-  cd "$dir/redis/data" || exit
+  cd "$2/data" || exit
   LC_ALL=C exec "$detach" "$redis_server" --bind 127.0.0.1 --port "$1" \
-    --appendonly yes --save '' --maxmemory 512mb --maxmemory-policy volatile-lru
+    --appendonly yes --save '' --maxmemory 512mb --maxmemory-policy volatile-lru "${@:3}"
 }
+
+# redis_exec_replicated PORT FOLDER [OPTION...] sends a replica its copy at once, without waiting for other replicas.
+redis_exec_replicated() { redis_exec "$@" --repl-diskless-sync-delay 0; }
+
+# Sets redis_cli, which comes with the server.
+redis_find_cli() {
+  local name=${redis_server##*/}
+  name=${name%-server}-cli
+  redis_cli=$(PATH=${redis_server%/*}:$PATH command -v "$name") || die "$name is missing. Put it on PATH, then try again."
+  unset REDISCLI_AUTH # The caller's password is for some other server.
+}
+
+# redis_ask NAME COMMAND...
+redis_ask() { "$redis_cli" -h 127.0.0.1 -p "$(port_of "$1")" "${@:2}" </dev/null; }
+
+# redis_role NAME prints primary or replica.
+redis_role() {
+  if [[ $(redis_ask "$1" role) == master* ]]; then echo primary; else echo replica; fi
+}
+
+# redis_replicating NAME succeeds for a primary that has a replica, and for a replica that follows its primary.
+redis_replicating() { [[ $(redis_ask "$1" info replication) =~ state=online|master_link_status:up ]]; }
 
 redis_answers() (
   exec 3<>"/dev/tcp/127.0.0.1/$1" && printf 'PING\r\n' >&3 && read -r -t 2 reply <&3 && [ "$reply" = $'+PONG\r' ]
