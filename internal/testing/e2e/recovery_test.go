@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -60,6 +61,8 @@ func TestSIGKILLDuringKeyedCreatesLosesNoLinkAndDoublesNone(t *testing.T) {
 	})
 }
 
+var lastUse = regexp.MustCompile(`"lastUsedAt":[^,}]*`)
+
 // fill makes links in several states, and gives a function that reads every kind of list.
 func (d *deployment) fill() (lists func() string) {
 	d.t.Helper()
@@ -76,7 +79,8 @@ func (d *deployment) fill() (lists func() string) {
 	}
 	cursor := as[page[link]](shop.current("/links?limit=3")).NextCursor
 	return func() string {
-		text := d.admin.current("/accounts").text
+		// Reading the lists uses a key, and its last use moves on with each minute.
+		text := lastUse.ReplaceAllString(d.admin.current("/accounts").text, "")
 		for _, query := range []string{
 			"", "limit=3&cursor=" + cursor, "status=active", "status=blocked", "status=purged", "tag=tag1", "q=dinner",
 		} {
