@@ -16,7 +16,7 @@ import (
 // for that event. Once the log has lost it, or has begun a new epoch, the Guard lets no stream be read or written.
 //
 // A server goes back in time only by stopping or failing over. So a recent check is trusted, unless a call has
-// failed since, and any other call waits for a new check.
+// failed since, and any other call waits for a new check. guarded_calls.go has the calls.
 type Guard struct {
 	eventstore.Store
 	ledger   domain.Ledger
@@ -24,8 +24,15 @@ type Guard struct {
 	// snapshots are of this log only, so they end with the Guard.
 	snapshots *eventstore.Snapshots
 
+	// askOthers has the stores that processes share checked for events that the log has lost.
+	askOthers func(context.Context)
+
 	// checkedAt is when the log was last found whole. It is nil after a failure.
 	checkedAt atomic.Pointer[time.Time]
+	// gaps counts the checks that have passed while the log was not trusted.
+	gaps atomic.Uint64
+	// lastPassed is when a check last passed, whatever has failed since. The lock guards it.
+	lastPassed time.Time
 	// lock lets one check run at a time. It is a channel, so that a caller can give up waiting for it.
 	lock chan struct{}
 
@@ -33,14 +40,16 @@ type Guard struct {
 	stopWith context.CancelCauseFunc
 
 	mu sync.Mutex
-	// seen is the newest event at the last check, and appended is this process's own newest since.
-	seen, appended eventstore.Bookmark
+	// seen is the newest event at the last check, and met is the newest that a call has read or written since.
+	seen, met eventstore.Bookmark
 }
 
 // NewGuard guards a log whose newest event is head.
 func NewGuard(log eventstore.Store, ledger domain.Ledger, head eventstore.Bookmark, trustFor time.Duration) *Guard {
 	g := &Guard{Store: log, ledger: ledger, trustFor: trustFor, seen: head, lock: make(chan struct{}, 1)}
 	g.snapshots = eventstore.NewSnapshots()
+	g.askOthers = func(context.Context) {}
+	g.lastPassed = time.Now()
 	g.stopped, g.stopWith = context.WithCancelCause(context.Background())
 	return g
 }
@@ -68,7 +77,7 @@ func (g *Guard) ReportLost(at eventstore.Bookmark) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.seen = at
-	g.appended = eventstore.Bookmark{}
+	g.met = eventstore.Bookmark{}
 	g.stopWith(rewoundError(Store{Kind: Process}, describe(at)))
 }
 
@@ -101,88 +110,6 @@ func (g *Guard) Run(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
-}
-
-// ReadStream implements eventstore.Reader.
-func (g *Guard) ReadStream(ctx context.Context, stream eventstore.Stream) ([]eventstore.Record, error) {
-	if err := g.checkIfDue(ctx); err != nil {
-		return nil, err
-	}
-	records, err := g.Store.ReadStream(ctx, stream)
-	return records, g.distrustAfter(err)
-}
-
-// ReadRange implements eventstore.Reader.
-func (g *Guard) ReadRange(
-	ctx context.Context, stream eventstore.Stream, from domain.Revision, limit int,
-) ([]eventstore.Record, error) {
-	if err := g.checkIfDue(ctx); err != nil {
-		return nil, err
-	}
-	records, err := g.Store.ReadRange(ctx, stream, from, limit)
-	return records, g.distrustAfter(err)
-}
-
-// ReadLast implements eventstore.Reader.
-func (g *Guard) ReadLast(ctx context.Context, stream eventstore.Stream) (eventstore.Record, bool, error) {
-	if err := g.checkIfDue(ctx); err != nil {
-		return eventstore.Record{}, false, err
-	}
-	record, found, err := g.Store.ReadLast(ctx, stream)
-	return record, found, g.distrustAfter(err)
-}
-
-// Append implements eventstore.Store.
-func (g *Guard) Append(
-	ctx context.Context, stream eventstore.Stream, expected domain.Revision, records ...eventstore.Record,
-) (eventstore.Position, error) {
-	check := g.checkIfDue
-	if stream == eventstore.IDStream {
-		// Reserving IDs on a rewound log would issue codes twice. It is rare, so it can afford a check of its own.
-		check = g.checkNow
-	}
-	if err := check(ctx); err != nil {
-		return eventstore.Position{}, err
-	}
-	position, err := g.Store.Append(ctx, stream, expected, records...)
-	if err != nil {
-		return position, g.distrustAfter(err)
-	}
-	g.noteAppended(position, records[len(records)-1])
-	return position, nil
-}
-
-// AppendPair implements eventstore.Store.
-func (g *Guard) AppendPair(ctx context.Context, first, second eventstore.Record) (eventstore.Position, bool, error) {
-	if err := g.checkIfDue(ctx); err != nil {
-		return eventstore.Position{}, false, err
-	}
-	position, wroteBoth, err := g.Store.AppendPair(ctx, first, second)
-	switch {
-	case err != nil:
-		return position, false, g.distrustAfter(err)
-	case wroteBoth:
-		g.noteAppended(position, second)
-	default:
-		g.noteAppended(position, first)
-	}
-	return position, wroteBoth, nil
-}
-
-func (g *Guard) noteAppended(position eventstore.Position, last eventstore.Record) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.appended.Position.Before(position) {
-		g.appended = eventstore.Bookmark{Position: position, Stream: last.Stream, EventID: last.ID}
-	}
-}
-
-// AppendMany implements eventstore.Store. The records may reserve IDs, so the log is always checked first.
-func (g *Guard) AppendMany(ctx context.Context, records []eventstore.Record) error {
-	if err := g.checkNow(ctx); err != nil {
-		return err
-	}
-	return g.distrustAfter(g.Store.AppendMany(ctx, records))
 }
 
 // distrustAfter passes an error on. If it shows an outage, the next call waits for a new check.
@@ -233,13 +160,13 @@ func (g *Guard) check(ctx context.Context) error {
 	}
 	g.mu.Lock()
 	seen := g.seen
-	appended := g.appended
+	met := g.met
 	g.mu.Unlock()
-	newest, err := g.Newest(ctx)
+	newest, err := g.Store.Newest(ctx)
 	if err != nil {
 		return err
 	}
-	for _, at := range []eventstore.Bookmark{appended, seen} {
+	for _, at := range []eventstore.Bookmark{met, seen} {
 		if at.Stream == "" || at.EventID == newest.EventID {
 			continue
 		}
@@ -252,14 +179,22 @@ func (g *Guard) check(ctx context.Context) error {
 			return err
 		}
 	}
+	// While this process was cut off or paused, the log may have gained events and lost them again.
+	if time.Since(g.lastPassed) >= g.trustFor {
+		g.askOthers(ctx)
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.Cause() != nil {
 		return g.stoppedError()
 	}
+	if !g.trusted() {
+		g.gaps.Add(1)
+	}
+	g.lastPassed = time.Now()
 	g.seen = newest
-	if g.appended == appended {
-		g.appended = eventstore.Bookmark{}
+	if g.met == met {
+		g.met = eventstore.Bookmark{}
 	}
 	g.checkedAt.Store(new(time.Now()))
 	return nil
@@ -267,7 +202,7 @@ func (g *Guard) check(ctx context.Context) error {
 
 // checkHolds stops the Guard if the log has lost an event. A false alarm would be an outage, so it asks in two ways.
 func (g *Guard) checkHolds(ctx context.Context, at eventstore.Bookmark) error {
-	held, err := g.Holds(ctx, at)
+	held, err := g.Store.Holds(ctx, at)
 	if err == nil && !held {
 		held, err = holdsAnywhere(ctx, g.Store, at)
 	}

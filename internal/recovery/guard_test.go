@@ -1,7 +1,9 @@
 package recovery
 
 import (
+	"context"
 	"errors"
+	"log/slog"
 	"testing"
 	"time"
 
@@ -86,5 +88,90 @@ func TestAGuardStopsAtANewEpochButNotAtGrowth(t *testing.T) {
 	log.WriteStream(eventstore.EpochStream, domain.LogStarted{Epoch: "second", PermutationKey: "key"})
 	if err := guard.checkNow(t.Context()); !errors.Is(err, errNewEpoch) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// A failingOver log answers its next read of a stream around a fail-over, which its test stages.
+type failingOver struct {
+	eventstore.Store
+	around func(read func())
+}
+
+func (f *failingOver) ReadRange(
+	ctx context.Context, stream eventstore.Stream, from domain.Revision, limit int,
+) (records []eventstore.Record, err error) {
+	f.around(func() { records, err = f.Store.ReadRange(ctx, stream, from, limit) })
+	return records, err
+}
+
+func TestAGuardRefusesAReadThatWaitedThroughARewind(t *testing.T) {
+	for _, answeredBy := range []string{"the old server", "the new server"} {
+		t.Run(answeredBy, func(t *testing.T) {
+			log, ledger := startedLog(t, "first")
+			rewound := rewoundCopy(t, log, 2)
+			server := &failingOver{Store: log.Store}
+			guard := NewGuard(server, ledger, newest(t, log), time.Hour)
+			check(t, guard.checkNow(t.Context()))
+			log.Write("menu", testlog.Blocked())
+			failOver := func() {
+				server.Store = rewound.Store
+				_ = guard.distrustAfter(eventstore.ErrUnavailable)
+			}
+			server.around = func(read func()) {
+				if answeredBy == "the old server" {
+					read()
+					failOver()
+					check(t, guard.checkNow(t.Context())) // The guard has not seen the block.
+					return
+				}
+				check(t, guard.checkNow(t.Context()))
+				failOver()
+				read()
+			}
+			if records, err := guard.ReadRange(t.Context(), "link-menu", 0, 10); !errors.Is(err, ErrRewound) {
+				t.Errorf("read %d events, and %v", len(records), err)
+			}
+		})
+	}
+}
+
+func TestAGuardMissesNoLostEventThatOnlyAReadHasSeen(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	rewound := rewoundCopy(t, log, 2)
+	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)
+	check(t, guard.checkNow(t.Context()))
+	log.Write("menu", testlog.Blocked())
+	_, err := guard.ReadStream(t.Context(), "link-menu")
+	check(t, err)
+	guard.Store = rewound.Store
+	if err := guard.checkNow(t.Context()); !errors.Is(err, ErrRewound) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAGuardThatNeverSawTheLostEventsAsksTheSharedStores(t *testing.T) {
+	block := testlog.Encode(t, eventstore.IDStream, eventstore.NoStream, domain.IDBlockReserved{Count: 1})
+	for name, use := range map[string]func(*Guard) error{
+		"before it reserves IDs": func(guard *Guard) error {
+			_, err := guard.Append(t.Context(), eventstore.IDStream, eventstore.NoStream, block...)
+			return err
+		},
+		"after it was cut off": func(guard *Guard) error {
+			guard.lastPassed = time.Now().Add(-2 * time.Hour)
+			_, err := guard.ReadStream(t.Context(), "link-menu")
+			return err
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			log, ledger := startedLog(t, "first")
+			guard := NewGuard(rewoundCopy(t, log, 2).Store, ledger, newest(t, log), time.Hour)
+			log.Write("menu", testlog.Blocked())
+			witness := NewGuard(log.Store, ledger, newest(t, log), time.Hour).AsStore()
+			witness.Shared = true
+			NewMonitor(guard, "the log", Inspection{Findings: []Finding{{Store: witness}}}, slog.New(slog.DiscardHandler))
+			if err := use(guard); !errors.Is(err, ErrRewound) {
+				t.Errorf("got %v", err)
+			}
+		})
 	}
 }

@@ -43,7 +43,23 @@ func NewMonitor(guard *Guard, logPlace string, inspection Inspection, logger *sl
 		store.passed.Store(finding.Err == nil)
 		m.stores[store.Kind] = store
 	}
+	guard.askOthers = m.checkShared
 	return m
+}
+
+// checkShared checks the shared stores at once. It does not wait long, since one that is down must stop nothing.
+func (m *Monitor) checkShared(ctx context.Context) {
+	const patience = 500 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	var checking sync.WaitGroup
+	for _, store := range m.stores {
+		if store.Shared {
+			// A rewind stops the Guard. Any other finding is for the regular checks.
+			checking.Go(func() { _ = m.evaluate(ctx, store, inspect(ctx, store.Store, m.ledger.Epochs)) })
+		}
+	}
+	checking.Wait()
 }
 
 // ConnectionCheck gives the check that each new connection to a store must pass, since
