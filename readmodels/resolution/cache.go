@@ -71,19 +71,19 @@ func (c *cache) get(code domain.Code, now time.Time) (entry, time.Duration, bool
 // freshnessOf gives the latest time at which a copy is known to have been current, and whether it is followed: that
 // is, whether it holds every event of its link that the follower has seen.
 // The time is zero if there is no copy, or if it is known to be out of date.
-func (c *cache) freshnessOf(candidate Copy) (asOf time.Time, followed bool) {
+func (c *cache) freshnessOf(found Copy) (asOf time.Time, followed bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if candidate.Link == nil || c.recent.latest(candidate.Link.Code) > candidate.Link.Revision {
+	if found.Link == nil || c.recent.latest(found.Link.Code) > found.Link.Revision {
 		return time.Time{}, false
 	}
 	// No later revision is remembered. That proves that there is none only if the memory reaches back to the copy.
-	followed = c.recent.covers(candidate.Through)
+	followed = c.recent.covers(found.Through)
 	watermark := c.began.Add(time.Duration(c.watermark.Load()))
-	if followed && watermark.After(candidate.AsOf) {
+	if followed && watermark.After(found.AsOf) {
 		return watermark, true
 	}
-	return candidate.AsOf, followed
+	return found.AsOf, followed
 }
 
 // put gives a copy as an entry, and caches that unless a later revision is known.

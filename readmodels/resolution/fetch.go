@@ -37,7 +37,7 @@ func (r *Resolver) fetch(ctx context.Context, code domain.Code) <-chan singlefli
 	})
 }
 
-// find asks the shared tier and the store, and caches what it finds.
+// find asks the nearer tiers and then the store, and caches what it finds.
 func (r *Resolver) find(ctx context.Context, code domain.Code) (fetchResult, error) {
 	// If the link has just changed, the shared tier probably does not know yet, and asking it would only hold up a
 	// block. So try the store first, but briefly, in case it is down.
@@ -48,22 +48,46 @@ func (r *Resolver) find(ctx context.Context, code domain.Code) (fetchResult, err
 			return found, nil
 		}
 	}
-	shared := r.shared.lookup(ctx, code)
-	asOf, followed := r.cache.freshnessOf(shared)
-	// A copy that is not followed may have missed a block, and one past half the budget is due to be renewed.
-	if !followed || time.Since(asOf) > r.budget/2 {
-		found, err := r.readStore(ctx, code)
-		if err == nil {
-			return found, nil
-		}
-		// The store failed, so fall back on the copy if it is within the budget. The follower may have learnt more
-		// about it during the read.
-		asOf, _ = r.cache.freshnessOf(shared)
-		if time.Since(asOf) >= r.budget {
-			return fetchResult{}, err
+	shared := candidate{Copy: r.shared.lookup(ctx, code), source: FromShared}
+	if found, current := r.takeIfCurrent(shared); current {
+		return found, nil
+	}
+	standby := candidate{Copy: r.standby.lookup(ctx, code), source: FromStandby}
+	if found, current := r.takeIfCurrent(standby); current {
+		return found, nil
+	}
+	found, err := r.readStore(ctx, code)
+	if err == nil {
+		return found, nil
+	}
+	// The store failed, so fall back on a copy that is within the budget. The follower may have learnt more about it
+	// during the read.
+	for _, fallback := range []candidate{standby, shared} {
+		if asOf, _ := r.cache.freshnessOf(fallback.Copy); time.Since(asOf) < r.budget {
+			return r.take(fallback, asOf), nil
 		}
 	}
-	return fetchResult{link: r.cache.put(shared), asOf: asOf, source: FromShared}, nil
+	return fetchResult{}, err
+}
+
+// A candidate is a copy that a nearer tier gave. Its Link is nil if the tier had none.
+type candidate struct {
+	Copy
+	source Source
+}
+
+// takeIfCurrent leaves a copy that is not followed, which may have missed a block, and one past half the budget, which
+// is due to be renewed.
+func (r *Resolver) takeIfCurrent(c candidate) (fetchResult, bool) {
+	asOf, followed := r.cache.freshnessOf(c.Copy)
+	if !followed || time.Since(asOf) > r.budget/2 {
+		return fetchResult{}, false
+	}
+	return r.take(c, asOf), true
+}
+
+func (r *Resolver) take(c candidate, asOf time.Time) fetchResult {
+	return fetchResult{link: r.cache.put(c.Copy), asOf: asOf, source: c.source}
 }
 
 func await(ctx context.Context, flight <-chan singleflight.Result) (fetchResult, error) {

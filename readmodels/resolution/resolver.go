@@ -54,6 +54,7 @@ type Source string
 const (
 	FromProcess Source = "process"
 	FromShared  Source = "redis"
+	FromStandby Source = "replica"
 	FromStore   Source = "store"
 )
 
@@ -68,8 +69,9 @@ type Answer struct {
 // Config is what a Resolver needs.
 type Config struct {
 	Log Log
-	// Shared may be nil.
-	Shared Shared
+	// Shared and Standby may be nil.
+	Shared  Shared
+	Standby *Standby
 	// Head is the position after which Observe will be given every record.
 	Head       eventstore.Position
 	Budget     time.Duration
@@ -78,11 +80,12 @@ type Config struct {
 
 // A Resolver answers visits. It is safe for concurrent use.
 type Resolver struct {
-	log    Log
-	budget time.Duration
-	cache  *cache
-	shared *sharedTier
-	heads  *headReader
+	log     Log
+	budget  time.Duration
+	cache   *cache
+	shared  *sharedTier
+	standby *sharedTier
+	heads   *headReader
 
 	// flights lets the visits to one link share a read.
 	flights   singleflight.Group
@@ -95,11 +98,16 @@ type Resolver struct {
 
 // New makes a Resolver. It is right on its own; a follower that calls Observe and MarkCurrent makes it fast.
 func New(config Config) *Resolver {
+	standby := &sharedTier{}
+	if config.Standby != nil { // A nil pointer in the interface would not count as nil.
+		standby.shared = config.Standby
+	}
 	return &Resolver{
 		log:       config.Log,
 		budget:    config.Budget,
 		cache:     newCache(config.Head, config.CacheBytes),
 		shared:    &sharedTier{shared: config.Shared, offers: semaphore.NewWeighted(maxOffers)},
+		standby:   standby,
 		heads:     &headReader{log: config.Log},
 		readSlots: semaphore.NewWeighted(storeReads),
 	}
@@ -172,6 +180,9 @@ func (r *Resolver) StoreReads() uint64 { return r.reads.Load() }
 
 // SharedFailures counts the calls to the shared tier that failed.
 func (r *Resolver) SharedFailures() uint64 { return r.shared.failures.Load() }
+
+// StandbyFailures counts the reads of the standby that failed.
+func (r *Resolver) StandbyFailures() uint64 { return r.standby.failures.Load() }
 
 // HeadChecks counts the times that the head was read to confirm absences.
 func (r *Resolver) HeadChecks() uint64 { return r.heads.count.Load() }
