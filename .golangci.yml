@@ -112,12 +112,12 @@ linters:
           list-mode: lax
           # tablestest is a test suite, shared by the dashboard's back ends.
           files: ["${base-path}/readmodels/**", "${base-path}/projections/**", "!$test", "!**/tablestest/**"]
-          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/sealing$, linkledger/readmodels/dashboard$, linkledger/readmodels/resolution$, linkledger/internal/sqldb$]
+          allow: [linkledger/domain$, linkledger/eventstore$, linkledger/eventstore/sealing$, linkledger/readmodels/dashboard$, linkledger/readmodels/resolution$, linkledger/internal/sqldb$, linkledger/internal/redisconn$]
           deny: *ours
         clicks:
           list-mode: lax
           files: ["${base-path}/clicks/**", "!$test"]
-          allow: [linkledger/domain$, linkledger/clicks$, linkledger/internal/sqldb$]
+          allow: [linkledger/domain$, linkledger/clicks$, linkledger/internal/redisconn$, linkledger/internal/sqldb$]
           deny: *ours
         clickhouse:
           list-mode: lax

@@ -17,10 +17,10 @@ var createGroup = redis.NewScript(`
 
 // A groupClient is a client that makes consumer groups with createGroup.
 type groupClient struct {
-	*redis.Client
+	redis.UniversalClient
 }
 
 // XGroupCreateMkStream is what Watermill calls before it subscribes.
 func (c groupClient) XGroupCreateMkStream(ctx context.Context, stream, group, start string) *redis.StatusCmd {
-	return redis.NewStatusResult(createGroup.Run(ctx, c.Client, []string{stream}, group, start).Text())
+	return redis.NewStatusResult(createGroup.Run(ctx, c.UniversalClient, []string{stream}, group, start).Text())
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"linkledger/clicks"
+	"linkledger/internal/redisconn"
 )
 
 const (
@@ -54,18 +55,29 @@ func (s *Stream) takeRoom(msg *message.Message) error {
 }
 
 // memory reads Redis's limit and eviction policy from INFO, since hosted servers often forbid CONFIG.
-// If INFO is forbidden too it gives neither, and does not ask again, since Redis records each refusal.
+// If INFO is forbidden too it gives neither.
 func (s *Stream) memory(ctx context.Context) (limit int64, policy string, err error) {
+	primary, err := redisconn.PrimaryOf(ctx, s.client, s.key(clicks.Topic))
+	if err != nil {
+		return 0, "", err
+	}
+	info, err := s.info(ctx, primary, "Memory")
+	limit, _ = strconv.ParseInt(info["maxmemory"], 10, 64)
+	return limit, info["maxmemory_policy"], err
+}
+
+// info gives a section of INFO. If that is forbidden it gives nothing, and does not ask again, since Redis records
+// each refusal.
+func (s *Stream) info(ctx context.Context, server *redis.Client, section string) (fields map[string]string, err error) {
 	if s.infoForbidden.Load() {
-		return 0, "", nil
+		return fields, nil
 	}
-	info := s.client.InfoMap(ctx, "memory")
-	if redis.HasErrorPrefix(info.Err(), "NOPERM") || redis.HasErrorPrefix(info.Err(), "unknown command") {
+	sections, err := server.InfoMap(ctx, section).Result()
+	if redis.HasErrorPrefix(err, "NOPERM") || redis.HasErrorPrefix(err, "unknown command") {
 		s.infoForbidden.Store(true)
-		return 0, "", nil
+		return fields, nil
 	}
-	limit, _ = strconv.ParseInt(info.Item("Memory", "maxmemory"), 10, 64)
-	return limit, info.Item("Memory", "maxmemory_policy"), info.Err()
+	return sections[section], err
 }
 
 // WarnOfEviction logs a warning if Redis is known to evict keys with no expiry, as the stream is.

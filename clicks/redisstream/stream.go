@@ -14,19 +14,20 @@ import (
 
 	"linkledger/clicks"
 	"linkledger/domain"
+	"linkledger/internal/redisconn"
 )
 
 // A Stream is one log's click messages. It is a message.Publisher. Its keys are named after the log's identity,
 // so waiting clicks outlive a restore, and no log can read another's.
 type Stream struct {
-	client    *redis.Client
+	client    redis.UniversalClient
 	publisher *redisstream.Publisher
 	logger    *slog.Logger
 	prefix    string
 	maxBytes  int64
 	lag       atomic.Int64
 
-	// infoForbidden means that Redis has refused INFO, so its memory limit is unknown.
+	// infoForbidden means that Redis has refused INFO, so its memory limit and its replicas are unknown.
 	infoForbidden atomic.Bool
 
 	// epochPrefixes begin the keys of streams that were named after the log's later epochs. See gather.
@@ -40,22 +41,26 @@ type Stream struct {
 
 // New makes a Stream that stops taking clicks at maxBytes, or at half of Redis's maxmemory if that is known and
 // less. It does not need Redis to be up, and leaves the client for its caller to close.
-func New(client *redis.Client, ledger domain.Ledger, maxBytes int64, logger *slog.Logger) (*Stream, error) {
-	// No Maxlen: it would make room by discarding messages that nobody has read.
-	publisher, err := redisstream.NewPublisher(redisstream.PublisherConfig{Client: client, Marshaller: entries{}}, nil)
+func New(client redis.UniversalClient, ledger domain.Ledger, maxBytes int64, logger *slog.Logger) (*Stream, error) {
 	const prefix = "linkledger:{%s}:"
 	stream := &Stream{
-		client:    client,
-		publisher: publisher,
-		logger:    logger,
-		prefix:    fmt.Sprintf(prefix, ledger.ID),
-		maxBytes:  maxBytes,
+		client:   client,
+		logger:   logger,
+		prefix:   fmt.Sprintf(prefix, ledger.ID),
+		maxBytes: maxBytes,
 	}
 	for _, epoch := range ledger.Epochs {
 		if domain.LogID(epoch) != ledger.ID {
 			stream.epochPrefixes = append(stream.epochPrefixes, fmt.Sprintf(prefix, epoch))
 		}
 	}
+	// No Maxlen: it would make room by discarding messages that nobody has read.
+	config := redisstream.PublisherConfig{Client: client, Marshaller: entries{}}
+	if redisconn.FailsOver(client) {
+		config.Client = replicatingClient{UniversalClient: client, stream: stream}
+	}
+	var err error
+	stream.publisher, err = redisstream.NewPublisher(config, nil)
 	return stream, err
 }
 

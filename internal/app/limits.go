@@ -12,7 +12,7 @@ func (b *builder) newLimiter(log servedLog) (limiter *limits.Limiter, err error)
 	if !b.settings.Roles.takeRequests() {
 		return limiter, nil
 	}
-	var client *goredis.Client
+	var client goredis.UniversalClient
 	if b.settings.Redis != "" && b.settings.RateLimits == "on" {
 		if client, err = b.openRedis(recovery.Resolution, log.monitor); err != nil {
 			return nil, err

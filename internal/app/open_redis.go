@@ -1,53 +1,37 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
-	"strings"
-	"time"
 
 	goredis "github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"linkledger/clicks/redisstream"
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/recovery"
+	"linkledger/internal/redisconn"
 	redismodel "linkledger/readmodels/resolution/redis"
 )
 
 // openRedis makes a client without connecting: a process starts, and serves, while Redis is down.
 // The kind is recovery.Resolution for --redis, or recovery.ClickStream for --click-stream.
 // Each new connection must pass the monitor's check. The monitor is nil outside a serving process.
-func (in *installation) openRedis(kind recovery.Kind, monitor *recovery.Monitor) (*goredis.Client, error) {
+func (in *installation) openRedis(kind recovery.Kind, monitor *recovery.Monitor) (goredis.UniversalClient, error) {
 	flag, address := in.settings.redisFlag(kind)
 	if err := checkStoreAddress(address); err != nil {
 		return nil, flagError(flag, err)
 	}
-	if !strings.Contains(address, "://") {
-		return nil, fmt.Errorf("%s is not a URL such as redis://127.0.0.1:6379/0", flag)
-	}
-	options, err := goredis.ParseURL(address)
-	if invalid, ok := errors.AsType[*url.Error](err); ok {
-		err = invalid.Err // The rest quotes the URL, with its password.
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s must be a URL such as redis://127.0.0.1:6379/0: %w", flag, err)
-	}
-	options.ContextTimeoutEnabled = true
-	options.DialerRetries = 1
-	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	options.DialTimeout = cmp.Or(options.DialTimeout, time.Second)
+	var check redisconn.Check
 	if monitor != nil {
-		check := monitor.ConnectionCheck(kind)
-		options.OnConnect = func(ctx context.Context, _ *goredis.Conn) error { return check(ctx) }
+		check = monitor.ConnectionCheck(kind)
 	}
 	goredis.SetLogger(redisLogger{in.logger})
-	client := goredis.NewClient(options)
+	client, err := redisconn.Open(address, check)
+	if err != nil {
+		return nil, flagError(flag, err)
+	}
 	return client, in.closeLater(client, nil)
 }
 

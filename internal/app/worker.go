@@ -44,7 +44,7 @@ func (b *builder) newWorker(
 	runner := b.follow(dashboardName, log.guard, b.guardReserve(log.disk, svc.tables))
 	b.follow(auditName, polledLog{log.guard}, b.guardReserve(log.disk, svc.tree))
 	if shared != nil {
-		b.follow(resolutionName, log.guard, shared)
+		b.followIntoRedis(log, shared)
 	}
 	signingJob := &signing.Job{
 		Notary:        svc.notary,
@@ -65,6 +65,29 @@ func (b *builder) newWorker(
 	b.addJobs(signingJob.Run, upkeep.Run, sweeper.Run, transfers.Run)
 	b.addErasing(log, shared, pipeline, svc)
 	return worker{dashboard: runner}, b.addReactions(log, svc)
+}
+
+// followIntoRedis keeps the resolution model up to date. One follower reads the log for all the shards of a cluster,
+// from where the slowest is. While that one lags, as when it refills a shard, a second keeps the others current.
+func (b *builder) followIntoRedis(log servedLog, shared *redismodel.Model) {
+	if !shared.IsSharded() {
+		b.follow(resolutionName, log.guard, shared)
+		return
+	}
+	poll := b.settings.poll()
+	slowest := b.follow(resolutionName, log.guard, shared.FromSlowest())
+	fastest := projections.NewRunner(log.guard, shared.FromFastest(), poll, b.logger)
+	b.addJobs(func(ctx context.Context) {
+		for ctx.Err() == nil {
+			if slowest.Lag() > 2*poll && !slowest.Halted() {
+				_ = fastest.CatchUp(ctx) // The first follower meets the same faults, and reports them.
+			}
+			select {
+			case <-time.After(poll):
+			case <-ctx.Done():
+			}
+		}
+	})
 }
 
 // addReactions adds the jobs that follow the log and act outside it: scans, edge purges, webhooks and mail.

@@ -17,9 +17,9 @@ type Limiter struct {
 }
 
 // New makes a Limiter. With a nil client, each process counts alone.
-func New(client *redis.Client, epoch domain.Epoch, logger *slog.Logger) *Limiter {
+func New(client redis.UniversalClient, epoch domain.Epoch, logger *slog.Logger) *Limiter {
 	return &Limiter{
-		shared: &shared{client: client, epoch: epoch, logger: logger, timeout: sharedTimeout},
+		shared: newShared(client, epoch, logger),
 		logger: logger,
 	}
 }

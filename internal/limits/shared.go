@@ -3,22 +3,21 @@ package limits
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"log/slog"
-	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
 	"linkledger/domain"
+	"linkledger/internal/redisconn"
 )
 
-const (
-	// sharedTimeout is short because the local counts can answer instead.
-	sharedTimeout = 100 * time.Millisecond
-	// pauseAfterFailure is how long Redis is left alone after it fails, so that an outage slows few requests.
-	pauseAfterFailure = time.Second
-)
+// sharedTimeout is short because the local counts can answer instead.
+const sharedTimeout = 100 * time.Millisecond
+
+var errPaused = errors.New("this part of Redis failed a moment ago")
 
 // countScript counts one, and gives the count and the milliseconds left. The key's life is the window.
 const countScript = `
@@ -39,28 +38,34 @@ return 0`
 
 // shared counts in Redis, if there is one, in such a way that its faults cost little.
 type shared struct {
-	client   *redis.Client
-	epoch    domain.Epoch
-	logger   *slog.Logger
-	timeout  time.Duration
-	failedAt atomic.Pointer[time.Time]
+	client  redis.UniversalClient
+	epoch   domain.Epoch
+	logger  *slog.Logger
+	timeout time.Duration
+	// prefixes begin the keys of each shard.
+	prefixes []string
+	outages  *redisconn.Outages
 }
 
-func (s *shared) usable() bool {
-	failedAt := s.failedAt.Load()
-	return s.client != nil && (failedAt == nil || time.Since(*failedAt) >= pauseAfterFailure)
+func newShared(client redis.UniversalClient, epoch domain.Epoch, logger *slog.Logger) *shared {
+	prefixes := redisconn.ShardPrefixes(client)
+	return &shared{
+		client:   client,
+		epoch:    epoch,
+		logger:   logger,
+		timeout:  sharedTimeout,
+		prefixes: prefixes,
+		outages:  redisconn.NewOutages(len(prefixes)),
+	}
 }
+
+func (s *shared) usable() bool { return s.client != nil }
 
 // count adds one for a subject, and gives the count of all processes and the time left in its window.
 func (s *shared) count(
 	ctx context.Context, name string, length time.Duration, subject string,
 ) (count int, left time.Duration, err error) {
-	// A client that hangs up is still counted, and is no fault of Redis.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeout)
-	defer cancel()
-	keys := []string{s.key(name, length, subject)}
-	reply, err := s.client.Eval(ctx, countScript, keys, length.Milliseconds()).Int64Slice()
-	s.noteOutcome(ctx, err)
+	reply, err := s.run(ctx, countScript, name, length, subject).Int64Slice()
 	if err != nil {
 		return 0, 0, err
 	}
@@ -70,24 +75,38 @@ func (s *shared) count(
 
 // uncount undoes count. If Redis fails, the subject only has one fewer until its window ends.
 func (s *shared) uncount(ctx context.Context, name string, length time.Duration, subject string) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeout)
-	defer cancel()
-	s.noteOutcome(ctx, s.client.Eval(ctx, uncountScript, []string{s.key(name, length, subject)}).Err())
+	s.run(ctx, uncountScript, name, length, subject)
 }
 
-// key holds the window's length, so that a changed setting does not inherit a longer wait.
+// run runs a script on a subject's key, unless the key's shard has just failed.
+func (s *shared) run(ctx context.Context, script, name string, length time.Duration, subject string) *redis.Cmd {
+	key := s.key(name, length, subject)
+	shard := redisconn.ShardOf(key, len(s.prefixes))
+	if s.outages.Paused(shard) {
+		return redis.NewCmdResult(nil, errPaused)
+	}
+	// A client that hangs up is still counted, and is no fault of Redis.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeout)
+	defer cancel()
+	reply := s.client.Eval(ctx, script, []string{s.prefixes[shard] + key}, length.Milliseconds())
+	s.noteOutcome(ctx, shard, reply.Err())
+	return reply
+}
+
+// key is what follows the shard's prefix. It holds the window's length, so that a changed setting does not inherit a
+// longer wait.
 func (s *shared) key(name string, length time.Duration, subject string) string {
 	hash := sha256.Sum256([]byte(string(s.epoch) + "\x00" + subject))
-	return fmt.Sprintf("linkledger:{%s}:limit:%s:%d:%x", s.epoch, name, length.Milliseconds(), hash[:16])
+	return fmt.Sprintf("{%s}:limit:%s:%d:%x", s.epoch, name, length.Milliseconds(), hash[:16])
 }
 
 // noteOutcome logs the start and the end of an outage, once each.
-func (s *shared) noteOutcome(ctx context.Context, err error) {
+func (s *shared) noteOutcome(ctx context.Context, shard int, err error) {
 	if err != nil {
-		if s.failedAt.Swap(new(time.Now())) == nil {
+		if s.outages.NoteFailure(shard) {
 			s.logger.WarnContext(ctx, "Redis failed, so limits are counted in this process alone", "error", err)
 		}
-	} else if s.failedAt.Swap(nil) != nil {
+	} else if s.outages.NoteSuccess(shard) {
 		s.logger.InfoContext(ctx, "limits are shared through Redis again")
 	}
 }

@@ -4,24 +4,26 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"slices"
-	"strings"
 
 	goredis "github.com/redis/go-redis/v9"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
+	"linkledger/internal/redisconn"
 	redismodel "linkledger/readmodels/resolution/redis"
 )
 
 const (
 	labelKey = "linkledger:served-log"
-	// keyPrefix begins every other key of ours. An epoch and a closing brace follow it.
-	keyPrefix = "linkledger:{"
 	// scanPages and scanSize bound the search of a Redis that has no label, and may be full of others' keys.
 	scanPages = 50
 	scanSize  = 2000
 )
+
+// epochOfKey matches every key of ours but the label. In a cluster, a shard's tag may come before the epoch.
+var epochOfKey = regexp.MustCompile(`^linkledger:(?:\{\d+\}:)?\{([^}]*)`)
 
 // labelScript sets the label, unless another log's has got there since the check.
 const labelScript = `
@@ -30,11 +32,11 @@ const labelScript = `
 	return redis.call('SET', KEYS[1], ARGV[2])`
 
 // Redis gives the Resolution model or the ClickStream. Both may be in one database.
-func Redis(kind Kind, place string, client *goredis.Client) Store {
+func Redis(kind Kind, place string, client goredis.UniversalClient) Store {
 	return Store{
 		Kind: kind, Place: place, Shared: true,
 		inspect: func(ctx context.Context, epochs []domain.Epoch) (Contents, error) {
-			version, err := redisVersion(ctx, client)
+			version, err := redisconn.Hello(ctx, client, labelKey)
 			if err != nil {
 				return Contents{}, err
 			}
@@ -53,7 +55,7 @@ func Redis(kind Kind, place string, client *goredis.Client) Store {
 	}
 }
 
-func inspectRedis(ctx context.Context, client *goredis.Client, epochs []domain.Epoch) (Contents, error) {
+func inspectRedis(ctx context.Context, client goredis.UniversalClient, epochs []domain.Epoch) (Contents, error) {
 	text, err := client.Get(ctx, labelKey).Bytes()
 	if errors.Is(err, goredis.Nil) {
 		return inspectUnlabelledRedis(ctx, client, epochs)
@@ -70,27 +72,43 @@ func inspectRedis(ctx context.Context, client *goredis.Client, epochs []domain.E
 }
 
 // inspectUnlabelledRedis looks for the models of the log's own epochs, and only if there are none for anyone's keys.
-func inspectUnlabelledRedis(ctx context.Context, client *goredis.Client, epochs []domain.Epoch) (Contents, error) {
+func inspectUnlabelledRedis(
+	ctx context.Context, client goredis.UniversalClient, epochs []domain.Epoch,
+) (Contents, error) {
 	marks, err := redismodel.ReadMarks(ctx, client, epochs)
 	if err != nil || len(marks) > 0 {
 		return Contents{Marks: marks}, err
 	}
-	var cursor uint64
-	for range scanPages {
-		var keys []string
-		keys, cursor, err = client.Scan(ctx, cursor, keyPrefix+"*", scanSize).Result()
-		if err != nil {
+	primaries, err := redisconn.Primaries(ctx, client)
+	if err != nil {
+		return Contents{}, err
+	}
+	for _, primary := range primaries {
+		if marks, err = addEpochsOfKeys(ctx, primary, marks); err != nil {
 			return Contents{}, err
-		}
-		for _, key := range keys {
-			epoch, _, _ := strings.Cut(strings.TrimPrefix(key, keyPrefix), "}")
-			if mark := (eventstore.Mark{Epoch: domain.Epoch(epoch)}); !slices.Contains(marks, mark) {
-				marks = append(marks, mark)
-			}
-		}
-		if cursor == 0 {
-			break
 		}
 	}
 	return Contents{Marks: marks}, nil
+}
+
+// addEpochsOfKeys adds a mark for each other epoch that one server has keys of.
+func addEpochsOfKeys(ctx context.Context, server *goredis.Client, marks []eventstore.Mark) ([]eventstore.Mark, error) {
+	var cursor uint64
+	for range scanPages {
+		keys, next, err := server.Scan(ctx, cursor, "linkledger:{*", scanSize).Result()
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range keys {
+			mark := eventstore.Mark{Epoch: domain.Epoch(epochOfKey.FindStringSubmatch(key)[1])}
+			if !slices.Contains(marks, mark) {
+				marks = append(marks, mark)
+			}
+		}
+		if next == 0 {
+			break
+		}
+		cursor = next
+	}
+	return marks, nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"linkledger/internal/redisconn"
 	"linkledger/internal/testing/services"
 )
 
@@ -22,7 +23,7 @@ func TestRedisGivesItsVersionToAUserWhoMayNotRunINFO(t *testing.T) {
 	if err := client.Info(t.Context()).Err(); err == nil {
 		t.Error("the user may run INFO")
 	}
-	if version, err := redisVersion(t.Context(), client); err != nil || version == "" {
+	if version, err := redisconn.Hello(t.Context(), client, labelKey); err != nil || version == "" {
 		t.Errorf("the version is %q, %v", version, err)
 	}
 }

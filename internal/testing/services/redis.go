@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ type Redis struct {
 	URL    string
 
 	admin   *redis.Client
-	user    []string
+	args    []string
 	t       testing.TB
 	program string
 	dir     string
@@ -31,8 +32,22 @@ type Redis struct {
 // StartRedis starts an empty server, and stops it when the test ends.
 func StartRedis(t testing.TB) *Redis {
 	t.Helper()
+	r := newRedis(t)
+	r.args = append([]string{"--save", "", "--user"}, documentedRules(t, "ACL SETUSER")...)
+	r.Start()
+	return r
+}
+
+// documentedRules gives the user's name and rules from one of the manual's ACL SETUSER lines.
+func documentedRules(t testing.TB, beginning string) []string {
+	t.Helper()
+	return strings.Fields(strings.TrimPrefix(documented(t, beginning), "ACL SETUSER"))
+}
+
+// newRedis makes a server that has no arguments yet, and is not started.
+func newRedis(t testing.TB) *Redis {
+	t.Helper()
 	r := &Redis{t: t, program: setting(t, "LINKLEDGER_TEST_REDIS_SERVER"), dir: t.TempDir(), address: FreeAddress(t)}
-	r.user = strings.Fields(strings.TrimPrefix(documented(t, "ACL SETUSER"), "ACL SETUSER"))
 	r.URL = "redis://" + userName + ":" + userPassword + "@" + r.address
 	r.Client = r.connect(userName, userPassword)
 	r.admin = r.connect("", "")
@@ -41,7 +56,6 @@ func StartRedis(t testing.TB) *Redis {
 		_ = r.Client.Close()
 		_ = r.admin.Close()
 	})
-	r.Start()
 	return r
 }
 
@@ -55,7 +69,7 @@ func (r *Redis) connect(name, password string) *redis.Client {
 func (r *Redis) Start() {
 	r.t.Helper()
 	host, port, _ := net.SplitHostPort(r.address)
-	args := append([]string{"--bind", host, "--port", port, "--dir", r.dir, "--save", "", "--user"}, r.user...)
+	args := slices.Concat(r.args, []string{"--bind", host, "--port", port, "--dir", r.dir})
 	//nolint:gosec // The developer's own setting.
 	r.process = exec.CommandContext(context.Background(), r.program, args...)
 	check(r.t, r.process.Start())

@@ -1,6 +1,7 @@
 package redis
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"slices"
@@ -17,9 +18,18 @@ type Draft struct {
 // NewDraft starts an empty draft in place of any earlier one.
 func (m *Model) NewDraft(ctx context.Context) (*Draft, error) {
 	draft := &Draft{*m}
-	draft.draft = rand.Text()[:8]
-	_, err := draft.run(ctx, "begin")
-	return draft, err
+	draft.shards = slices.Clone(m.shards)
+	generation := rand.Text()[:8]
+	for i := range draft.shards {
+		draft.shards[i].draft = generation
+	}
+	return draft, draft.run(ctx, "begin")
+}
+
+// Apply fails unless every shard takes the whole batch. Nothing else fills a draft, so one that is elsewhere has lost
+// writes.
+func (d *Draft) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
+	return cmp.Or(d.each(func(_ int, s shard) error { return s.apply(ctx, from, records) })...)
 }
 
 // Finish has nothing to do: Redis needs no index.
@@ -27,7 +37,7 @@ func (*Draft) Finish(context.Context) error { return nil }
 
 // Switch makes the draft live, and deletes the other generations. It does not hold the workers back. The draft may
 // then be behind the generation that it replaces, which is safe: its bookmark says so, and each process checks a
-// record against its own follower.
+// record against its own follower. For the same reason, shards need not all switch at one instant.
 func (d *Draft) Switch(
 	ctx context.Context, from eventstore.Bookmark, readRemaining func(context.Context) ([]eventstore.Record, error),
 ) error {
@@ -35,7 +45,7 @@ func (d *Draft) Switch(
 	if err != nil {
 		return err
 	}
-	if _, err := d.run(ctx, "switch", from.Text()); err != nil {
+	if err := d.run(ctx, "switch", from.Text()); err != nil {
 		return err
 	}
 	d.deleteOthers(ctx)
@@ -44,17 +54,8 @@ func (d *Draft) Switch(
 
 // deleteOthers only frees memory sooner than the records' TTLs would, so it gives up quietly.
 func (d *Draft) deleteOthers(ctx context.Context) {
-	inDraft := func(key string) bool { return strings.HasPrefix(key, d.key+":"+d.draft+":") }
-	for cursor := uint64(0); ; {
-		keys, next, err := d.client.Scan(ctx, cursor, d.key+":*", 2000).Result()
-		if others := slices.DeleteFunc(keys, inDraft); len(others) > 0 {
-			err = d.client.Unlink(ctx, others...).Err()
-		}
-		if err != nil || next == 0 {
-			return
-		}
-		cursor = next
-	}
+	inDraft := d.name + ":" + d.shards[0].draft + ":"
+	_ = d.deleteKeys(ctx, d.recordPattern(), func(key string) bool { return !strings.Contains(key, inDraft) })
 }
 
 // BatchSize is how many records a rebuild applies at once.

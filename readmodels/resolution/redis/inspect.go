@@ -1,14 +1,9 @@
 package redis
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strconv"
 	"strings"
-
-	goredis "github.com/redis/go-redis/v9"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -27,22 +22,50 @@ type StoredRecord struct {
 // Inspect gives about limit live records, and the cursor of the next page. The first cursor and the last are empty.
 // As with SCAN, a page may be empty and a record may come twice.
 func (m *Model) Inspect(ctx context.Context, cursor string, limit int) (found []StoredRecord, next string, err error) {
-	codes, next, err := m.scan(ctx, cursor, limit)
-	if err != nil {
-		return nil, "", fmt.Errorf("redis: %w", err)
-	}
-	held, err := m.read(ctx, codes...)
+	at, err := parseScanCursor(cursor)
 	if err != nil {
 		return nil, "", err
+	}
+	live, err := m.livePrefixes(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	keys, at, err := m.scanPage(ctx, at, m.recordPattern(), limit)
+	if err != nil {
+		return nil, "", err
+	}
+	for i, s := range m.shards {
+		var codes []string
+		for _, key := range keys {
+			if code, isLive := strings.CutPrefix(key, live[i]); isLive {
+				codes = append(codes, code)
+			}
+		}
+		records, err := s.inspect(ctx, codes)
+		if err != nil {
+			return nil, "", err
+		}
+		found = append(found, records...)
+	}
+	return found, at.text(), nil
+}
+
+func (s shard) inspect(ctx context.Context, codes []string) (found []StoredRecord, err error) {
+	if len(codes) == 0 {
+		return nil, nil
+	}
+	held, err := s.read(ctx, codes...)
+	if err != nil {
+		return nil, err
 	}
 	for i, value := range held.records {
 		if value == "" { // evicted since the scan
 			continue
 		}
 		stored := StoredRecord{Code: domain.Code(codes[i])}
-		r, err := m.record(held, i, stored.Code)
+		r, err := s.record(held, i, stored.Code)
 		if errors.Is(err, sealing.ErrKeyMissing) {
-			return nil, "", err
+			return nil, err
 		}
 		if err == nil {
 			stored.Link = &r.link
@@ -50,33 +73,5 @@ func (m *Model) Inspect(ctx context.Context, cursor string, limit int) (found []
 		}
 		found = append(found, stored)
 	}
-	return found, next, nil
-}
-
-func (m *Model) scan(ctx context.Context, cursor string, limit int) (codes []string, next string, err error) {
-	from, err := strconv.ParseUint(cmp.Or(cursor, "0"), 10, 64)
-	if err != nil {
-		return nil, "", err
-	}
-	prefix, err := m.livePrefix(ctx)
-	if err != nil {
-		return nil, "", err
-	}
-	keys, to, err := m.client.Scan(ctx, from, prefix+"*", int64(limit)).Result()
-	for _, key := range keys {
-		codes = append(codes, strings.TrimPrefix(key, prefix))
-	}
-	if to != 0 {
-		next = strconv.FormatUint(to, 10)
-	}
-	return codes, next, err
-}
-
-// livePrefix begins the keys of the live generation's records, as model.lua names them.
-func (m *Model) livePrefix(ctx context.Context) (string, error) {
-	live, err := m.client.HGet(ctx, m.key, "live").Result()
-	if err != nil && !errors.Is(err, goredis.Nil) {
-		return "", err
-	}
-	return m.key + ":" + cmp.Or(live, "first") + ":", nil
+	return found, nil
 }

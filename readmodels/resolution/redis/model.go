@@ -1,15 +1,13 @@
 // Package redis is the resolution model that all processes share: each link's whole state, in Redis.
 //
-// Redis may evict anything, start empty or go back to an old snapshot. None of that can make
-// an answer wrong, because every record says how current it is; model.lua keeps that true.
+// Redis may evict anything, start empty, go back to an old snapshot or promote a replica that lacks writes. None of
+// that can make an answer wrong, because every record says how current it is; model.lua keeps that true.
 package redis
 
 import (
 	"context"
-	_ "embed" // for the script
-	"errors"
 	"fmt"
-	"strconv"
+	"sync"
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
@@ -17,111 +15,109 @@ import (
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/eventstore/sealing"
+	"linkledger/internal/redisconn"
 	"linkledger/readmodels/resolution"
 )
-
-//go:embed model.lua
-var source string
 
 // layout is raised when records change. Each layout has keys of its own, which are filled from the log.
 const layout = 1
 
 // A Model is one log's records in Redis: the live generation, or a draft of the next.
 type Model struct {
-	client *goredis.Client
-	script *goredis.Script
-	log    eventstore.StreamReader
-	// sealer is nil unless links' private values are sealed.
-	sealer *sealing.Sealer
-	// key names the hash of bookmarks, and begins the name of every record.
-	key   string
-	draft string
+	client goredis.UniversalClient
+	// name is what follows a shard's prefix in its keys.
+	name string
+	shards
+	// outages are those that visits have met.
+	outages *redisconn.Outages
 }
 
 // New makes the live model of a log. It does not need Redis to be up.
-func New(client *goredis.Client, epoch domain.Epoch, log eventstore.StreamReader, sealer *sealing.Sealer) *Model {
-	return &Model{
-		client: client,
-		script: goredis.NewScript(source),
-		log:    log,
-		sealer: sealer,
-		key:    fmt.Sprintf("linkledger:{%s}:links%d", epoch, layout),
+func New(
+	client goredis.UniversalClient, epoch domain.Epoch, log eventstore.StreamReader, sealer *sealing.Sealer,
+) *Model {
+	prefixes := redisconn.ShardPrefixes(client)
+	m := &Model{
+		client:  client,
+		name:    fmt.Sprintf("{%s}:links%d", epoch, layout),
+		outages: redisconn.NewOutages(len(prefixes)),
 	}
+	script := goredis.NewScript(source)
+	for i, prefix := range prefixes {
+		m.shards = append(m.shards, shard{
+			client:    client,
+			script:    script,
+			log:       log,
+			sealer:    sealer,
+			failsOver: redisconn.FailsOver(client),
+			index:     i,
+			count:     len(prefixes),
+			key:       prefix + m.name,
+		})
+	}
+	return m
 }
 
-// run runs one of model.lua's operations. The script gives nil if the model is not where the caller expects it.
-func (m *Model) run(ctx context.Context, operation string, args ...string) ([]string, error) {
-	values := append(make([]any, 0, 2+len(args)), operation, m.draft)
-	for _, arg := range args {
-		values = append(values, arg)
-	}
-	reply, err := m.script.Run(ctx, m.client, []string{m.key}, values...).StringSlice()
-	if errors.Is(err, goredis.Nil) {
-		return nil, eventstore.ErrBookmarkMoved
-	}
-	if err != nil {
-		return nil, fmt.Errorf("redis: %w", err)
-	}
-	return reply, nil
-}
+// IsSharded reports whether the records are spread over a cluster.
+func (m *Model) IsSharded() bool { return len(m.shards) > 1 }
 
-// A snapshot is what Redis held at one instant, as model.lua's read gives it.
-type snapshot struct {
-	now, bookmark, position, watermark, halted string
-	// records has a value for each code that was asked for, which is empty if Redis has none.
-	records []string
-}
-
-func (m *Model) read(ctx context.Context, codes ...string) (snapshot, error) {
-	reply, err := m.run(ctx, "read", codes...)
-	if err != nil {
-		return snapshot{}, err
-	}
-	return snapshot{reply[0], reply[1], reply[2], reply[3], reply[4], reply[5:]}, nil
+func (m *Model) shardOf(code domain.Code) shard {
+	return m.shards[redisconn.ShardOf(string(code), len(m.shards))]
 }
 
 // Lookup implements resolution.Shared.
-func (m *Model) Lookup(ctx context.Context, code domain.Code) (resolution.Copy, error) {
-	began := time.Now()
-	held, err := m.read(ctx, string(code))
-	if err != nil {
-		return resolution.Copy{}, err
-	}
-	found, err := m.record(held, 0, code)
-	if err != nil || held.halted != "" { // A halted model may hold events that the log has lost.
-		return resolution.Copy{}, nil //nolint:nilerr // The log is read instead.
-	}
-	shared := resolution.Copy{Link: &found.link, Through: parsePosition(found.through)}
-	// Work out the record's age on Redis's clock, and count it back from began. Redis read its clock after began, so
-	// this can only make the record seem older. A time that is missing, or is in Redis's future, proves nothing.
-	now, asOf := parseMicros(held.now), parseMicros(found.asOf)
-	if asOf > 0 && asOf <= now {
-		shared.AsOf = began.Add(-time.Duration(now-asOf) * time.Microsecond)
-	}
-	return shared, nil
+func (m *Model) Lookup(ctx context.Context, code domain.Code) (found resolution.Copy, err error) {
+	err = m.forVisit(code, func(s shard) (err error) {
+		found, err = s.lookup(ctx, code)
+		return err
+	})
+	return found, err
 }
 
 // Offer implements resolution.Shared.
 func (m *Model) Offer(ctx context.Context, offered resolution.Copy) error {
-	state, err := m.stateText(*offered.Link)
-	if err != nil {
-		return err
-	}
-	asOf, err := m.onRedisClock(ctx, offered.AsOf)
-	if err != nil {
-		return err
-	}
-	_, err = m.run(ctx, "offer", string(offered.Link.Code), revisionText(*offered.Link), positionText(offered.Through),
-		asOf, state, lifetime())
-	return err
+	return m.forVisit(offered.Link.Code, func(s shard) error { return s.offer(ctx, offered) })
 }
 
-// onRedisClock translates a past time of this process to the one clock that all processes share.
-// The elapsed time is taken after Redis has read its own, so a pause anywhere only makes the result earlier.
-func (m *Model) onRedisClock(ctx context.Context, local time.Time) (string, error) {
-	now, err := m.client.Time(ctx).Result()
-	if err != nil {
-		return "", fmt.Errorf("redis: %w", err)
+// forVisit uses a link's shard. After an error the resolver leaves all of Redis alone for a while. So as long as any
+// shard works, one that fails is left alone here instead, and seems to have no records.
+func (m *Model) forVisit(code domain.Code, use func(shard) error) error {
+	s := m.shardOf(code)
+	if m.IsSharded() && m.outages.Paused(s.index) {
+		return nil
 	}
-	return strconv.FormatInt(now.Add(-time.Since(local)).UnixMicro(), 10), nil
+	err := use(s)
+	if err == nil {
+		m.outages.NoteSuccess(s.index)
+		return nil
+	}
+	m.outages.NoteFailure(s.index)
+	if m.outages.Total() {
+		return err
+	}
+	return nil
+}
+
+// shards are all of a model's shards, or some of them.
+type shards []shard
+
+// each works on every shard at once, and gives each one's error.
+func (all shards) each(work func(i int, s shard) error) []error {
+	errs := make([]error, len(all))
+	var working sync.WaitGroup
+	for i, s := range all {
+		working.Go(func() { errs[i] = work(i, s) })
+	}
+	working.Wait()
+	return errs
+}
+
+// leavingTime gives the context for asking shards of which some may be silent. It ends after half of the time that is
+// left, so that the caller can still use the answers of the others.
+func (all shards) leavingTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, limited := ctx.Deadline()
+	if !limited || len(all) == 1 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Until(deadline)/2)
 }

@@ -3,108 +3,69 @@ package redis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"linkledger/domain"
 	"linkledger/eventstore"
 )
 
-// maxReloads bounds the streams read at once for links whose records Redis has lost.
-const maxReloads = 8
-
-// Progress gives the bookmark. A Redis that has lost it is at the start, and is filled again from there.
-func (m *Model) Progress(ctx context.Context) (eventstore.Progress, error) {
-	held, err := m.read(ctx)
-	if err != nil {
+// Progress gives the bookmark of the slowest shard, and fails unless all of them answer.
+// A shard that has lost its bookmark is at the start, and is filled again from there.
+func (all shards) Progress(ctx context.Context) (eventstore.Progress, error) {
+	each, errs := all.progressOfEach(ctx)
+	if err := cmp.Or(errs...); err != nil {
 		return eventstore.Progress{}, err
 	}
-	bookmark, err := eventstore.ParseBookmark(held.bookmark)
-	return eventstore.Progress{Bookmark: bookmark, Halted: held.halted}, err
+	return slowest(each), nil
+}
+
+func (all shards) progressOfEach(ctx context.Context) ([]eventstore.Progress, []error) {
+	each := make([]eventstore.Progress, len(all))
+	errs := all.each(func(i int, s shard) (err error) {
+		each[i], err = s.progress(ctx)
+		return err
+	})
+	return each, errs
+}
+
+// slowest gives the earliest bookmark, and the reason of any shard that has halted.
+func slowest(each []eventstore.Progress) eventstore.Progress {
+	whole := each[0]
+	for _, one := range each {
+		if one.Bookmark.Position.Before(whole.Bookmark.Position) {
+			whole.Bookmark = one.Bookmark
+		}
+		whole.Halted = cmp.Or(whole.Halted, one.Halted)
+	}
+	return whole
 }
 
 // Halt records why the model cannot follow the log.
-func (m *Model) Halt(ctx context.Context, reason string) error {
-	_, err := m.run(ctx, "halt", reason)
-	return err
+func (all shards) Halt(ctx context.Context, reason string) error { return all.run(ctx, "halt", reason) }
+
+func (all shards) run(ctx context.Context, operation string, args ...string) error {
+	return cmp.Or(all.each(func(_ int, s shard) error {
+		_, err := s.run(ctx, operation, args...)
+		return err
+	})...)
 }
 
-// MarkCurrent sets the watermark, if the model is still at the bookmark.
-func (m *Model) MarkCurrent(ctx context.Context, at eventstore.Bookmark, asOf time.Time) error {
-	watermark, err := m.onRedisClock(ctx, asOf)
-	if err == nil {
-		_, err = m.run(ctx, "markCurrent", at.Text(), watermark)
-	}
-	return err
+// MarkCurrent sets the watermark of each shard that is still at the bookmark.
+func (all shards) MarkCurrent(ctx context.Context, at eventstore.Bookmark, asOf time.Time) error {
+	return cmp.Or(all.each(func(_ int, s shard) error { return s.markCurrent(ctx, at, asOf) })...)
 }
 
 // Apply writes the whole state of each link that changed, and the bookmark, if the model is still at from.
-func (m *Model) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
-	links, err := m.evolve(ctx, records)
-	if err != nil {
-		return err
+// In a cluster it does so for each shard on its own, from wherever in the batch that shard is.
+func (all shards) Apply(ctx context.Context, from eventstore.Bookmark, records []eventstore.Record) error {
+	if len(all) == 1 {
+		return all[0].apply(ctx, from, records)
 	}
-	to := records[len(records)-1].Bookmark()
-	args := []string{from.Text(), to.Text(), positionText(to.Position)}
-	for _, link := range links {
-		state, err := m.stateText(link)
-		if err != nil {
-			return err
-		}
-		args = append(args, string(link.Code), revisionText(link), state, lifetime())
+	errs := all.each(func(_ int, s shard) error { return s.applyRest(ctx, from, records) })
+	errs = slices.DeleteFunc(errs, func(err error) bool { return errors.Is(err, eventstore.ErrBookmarkMoved) })
+	if len(errs) == 0 {
+		return eventstore.ErrBookmarkMoved
 	}
-	_, err = m.run(ctx, "apply", args...)
-	return err
-}
-
-// evolve gives the new state of each link that the records change. It does so even if Redis already has that state,
-// since Redis could evict the record, and be offered an older one, before the batch is written.
-func (m *Model) evolve(ctx context.Context, records []eventstore.Record) ([]domain.Link, error) {
-	changes := map[domain.Code][]eventstore.Record{}
-	var created, existing []string
-	for _, record := range records {
-		code, ok := record.Stream.Link()
-		if !ok {
-			continue
-		}
-		changes[code] = append(changes[code], record)
-		if record.Revision == 0 {
-			created = append(created, string(code))
-		} else if len(changes[code]) == 1 {
-			existing = append(existing, string(code))
-		}
-	}
-	held, err := m.read(ctx, existing...)
-	if err != nil {
-		return nil, err
-	}
-	links := make([]domain.Link, len(existing)+len(created))
-	var loading errgroup.Group
-	loading.SetLimit(maxReloads)
-	for i, text := range slices.Concat(existing, created) {
-		code := domain.Code(text)
-		var nextRevision domain.Revision
-		if i < len(existing) {
-			if found, err := m.record(held, i, code); err == nil {
-				links[i] = found.link
-				nextRevision = found.link.Revision + 1
-			}
-		}
-		pending := changes[code]
-		alreadyApplied := int(nextRevision - pending[0].Revision)
-		if alreadyApplied < 0 {
-			// Redis lacks some of the link's earlier events, so read it whole from the log.
-			loading.Go(func() (err error) {
-				links[i], err = eventstore.LoadLink(ctx, m.log, code)
-				return err
-			})
-			continue
-		}
-		if links[i], err = eventstore.Fold(links[i], pending[min(alreadyApplied, len(pending)):]...); err != nil {
-			break
-		}
-	}
-	return links, cmp.Or(err, loading.Wait())
+	return cmp.Or(errs...)
 }

@@ -25,14 +25,17 @@ type record struct {
 var errNoRecord = errors.New("the record is missing or damaged")
 
 // record reads the value at an index. One that cannot be read counts as missing, and the next write replaces it.
-func (m *Model) record(s snapshot, index int, code domain.Code) (r record, err error) {
-	parts := strings.SplitN(s.records[index], " ", 5)
+func (s shard) record(held snapshot, index int, code domain.Code) (r record, err error) {
+	parts := strings.SplitN(held.records[index], " ", 5)
 	if len(parts) != 5 {
 		return record{}, errNoRecord
 	}
 	revision, followed, state := parts[0], parts[1], strings.TrimPrefix(parts[4], behaviourMark)
-	r = record{through: parts[2], asOf: parts[3]}
-	if r.link, err = m.sealer.UnmarshalLink([]byte(strings.TrimPrefix(state, sealedMark))); err != nil {
+	r = record{through: parts[2]}
+	if !s.failsOver { // A record does not say whose clock its own time is on.
+		r.asOf = parts[3]
+	}
+	if r.link, err = s.sealer.UnmarshalLink([]byte(strings.TrimPrefix(state, sealedMark))); err != nil {
 		return record{}, err
 	}
 	if r.link.Code != code || revisionText(r.link) != revision {
@@ -43,8 +46,8 @@ func (m *Model) record(s snapshot, index int, code domain.Code) (r record, err e
 	}
 	// The projection keeps a followed record up to date, so the record is as current as the projection is.
 	if followed == "1" {
-		r.through = max(r.through, s.position)
-		r.asOf = max(r.asOf, s.watermark)
+		r.through = max(r.through, held.position)
+		r.asOf = max(r.asOf, held.watermark)
 	}
 	return r, nil
 }
@@ -57,10 +60,10 @@ const behaviourMark = "behaviour"
 const sealedMark = "sealed"
 
 // stateText gives a link as its record holds it.
-func (m *Model) stateText(link domain.Link) (string, error) {
-	state, err := m.sealer.MarshalLink(link)
+func (s shard) stateText(link domain.Link) (string, error) {
+	state, err := s.sealer.MarshalLink(link)
 	switch {
-	case m.sealer != nil:
+	case s.sealer != nil:
 		return sealedMark + string(state), err
 	case !link.IsPlain():
 		return behaviourMark + string(state), err
