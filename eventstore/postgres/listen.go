@@ -17,13 +17,16 @@ const (
 // listen turns the server's notifications into hints until the context ends. Its
 // failures go unreported: hints may be lost, and the reads that matter report their own.
 func (s *Store) listen(ctx context.Context, config *pgx.ConnConfig) {
-	connection := func() (struct{}, error) { return struct{}{}, s.relay(ctx, config) }
+	connection := func() (struct{}, error) { return struct{}{}, s.relay(ctx, config.Copy()) }
 	_, _ = backoff.Retry(ctx, connection,
 		backoff.WithBackOff(backoff.NewConstantBackOff(reconnectPause)), backoff.WithMaxElapsedTime(0))
 }
 
 // relay connects, and gives hints until the connection fails.
 func (s *Store) relay(ctx context.Context, config *pgx.ConnConfig) error {
+	if err := s.server.Aim(ctx, config); err != nil {
+		return err
+	}
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"linkledger/eventstore"
 	"linkledger/eventstore/internal/sqlread"
@@ -36,11 +37,12 @@ func (s *Store) ListLinks(ctx context.Context, after eventstore.LinkCursor, limi
 	return sqlread.LinkPageOf(streams, limit), sqlread.Unavailable(err)
 }
 
-// read is the store's sqlread.Reader.
-func (s *Store) read(ctx context.Context, query string, args ...any) ([]eventstore.Record, error) {
-	rows, _ := s.pool.Query(ctx, query, args...) // A failed query's error also comes out of its rows.
-	records, err := pgx.CollectRows(rows, scanRecord)
-	return records, sqlread.Unavailable(err)
+func readerOf(pool *pgxpool.Pool) sqlread.Reader {
+	return func(ctx context.Context, query string, args ...any) ([]eventstore.Record, error) {
+		rows, _ := pool.Query(ctx, query, args...) // A failed query's error also comes out of its rows.
+		records, err := pgx.CollectRows(rows, scanRecord)
+		return records, sqlread.Unavailable(err)
+	}
 }
 
 func scanRecord(row pgx.CollectableRow) (r eventstore.Record, err error) {

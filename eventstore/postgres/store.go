@@ -4,6 +4,7 @@ package postgres
 import (
 	"context"
 	"embed"
+	"errors"
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -39,6 +40,7 @@ type Store struct {
 	sqlread.Reader
 	*groupcommit.Writer
 
+	server *sqldb.Server
 	// pool is for reads. Commits take turns on the one connection of writer, so they never wait for a read.
 	pool, writer *pgxpool.Pool
 	// scans keeps reads of the whole log, as by a search or an export, from taking the pool's last connection.
@@ -54,23 +56,26 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if err := migrate(ctx, url); err != nil {
 		return nil, err
 	}
-	// A standby's "no such stream" may be out of date.
-	settings := sqldb.Postgres{MaxOpen: 1, KeepOne: true, Session: session, PrimaryOnly: true}
-	writer, err := settings.OpenPool(url, nil)
+	server, err := sqldb.OpenServer(url)
 	if err != nil {
 		return nil, err
 	}
-	settings.MaxOpen = defaultReaders
-	settings.Resizable = true
-	pool, err := settings.OpenPool(url, nil)
+	// A standby's "no such stream" may be out of date.
+	writing := sqldb.Postgres{MaxOpen: 1, KeepOne: true, Session: session, PrimaryOnly: true, NeverCancel: true}
+	writer, err := writing.OpenPool(server, nil)
+	if err != nil {
+		return nil, errors.Join(err, server.Close())
+	}
+	reading := sqldb.Postgres{MaxOpen: defaultReaders, Resizable: true, KeepOne: true, Session: session, PrimaryOnly: true}
+	pool, err := reading.OpenPool(server, nil)
 	if err != nil {
 		writer.Close()
-		return nil, err
+		return nil, errors.Join(err, server.Close())
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	scans := max(1, int64(pool.Config().MaxConns)-1)
-	s := &Store{pool: pool, writer: writer, scans: semaphore.NewWeighted(scans), stop: stop}
-	s.Reader = s.read
+	s := &Store{server: server, pool: pool, writer: writer, scans: semaphore.NewWeighted(scans), stop: stop}
+	s.Reader = readerOf(pool)
 	s.Writer = groupcommit.Start(s.commit)
 	s.listening.Go(func() { s.listen(background, pool.Config().ConnConfig) })
 	return s, nil
@@ -107,5 +112,5 @@ func (s *Store) Close() error {
 	closing.Go(s.pool.Close)
 	closing.Go(s.writer.Close)
 	closing.Wait()
-	return nil
+	return s.server.Close()
 }

@@ -19,13 +19,18 @@ func (s *Sealer) Wrap(log eventstore.Store) eventstore.Store {
 	if s == nil {
 		return log
 	}
-	openAll := func(_ context.Context, records []eventstore.Record) error {
-		for i, record := range records {
-			records[i] = s.Open(record)
-		}
+	return sealedLog{Store: eventstore.RewriteReads(log, s.OpenAll), sealer: s}
+}
+
+// OpenAll is the eventstore.Rewrite that opens records.
+func (s *Sealer) OpenAll(_ context.Context, records []eventstore.Record) error {
+	if s == nil {
 		return nil
 	}
-	return sealedLog{Store: eventstore.RewriteReads(log, openAll), sealer: s}
+	for i, record := range records {
+		records[i] = s.Open(record)
+	}
+	return nil
 }
 
 type sealedLog struct {

@@ -37,6 +37,10 @@ func (b *builder) assemble(ctx context.Context, router handlers.Router, earlier 
 	if err != nil {
 		return nil, err
 	}
+	standby, err := b.openStandby(ctx, log)
+	if err != nil {
+		return nil, err
+	}
 	limiter, err := b.newLimiter(log)
 	if err != nil {
 		return nil, err
@@ -45,7 +49,7 @@ func (b *builder) assemble(ctx context.Context, router handlers.Router, earlier 
 	if err != nil {
 		return nil, err
 	}
-	visits, err := b.newVisits(log, ours, shared, limiter, pipeline, router.Pages)
+	visits, err := b.newVisits(log, ours, shared, standby, limiter, pipeline, router.Pages)
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,11 @@ func (b *builder) openServedSQLStores(ctx context.Context, log servedLog) (store
 
 // openPostgresShares opens the process's one pool of connections to --postgres, without connecting.
 func (b *builder) openPostgresShares(gate *postgresGate) (sqldb.Shares, error) {
-	pool, err := sqldb.SharedPostgres().OpenPool(b.settings.Postgres, func(ctx context.Context) error {
+	server, err := sqldb.OpenServer(b.settings.Postgres)
+	if err := b.closeLater(server, err); err != nil {
+		return sqldb.Shares{}, err
+	}
+	pool, err := sqldb.SharedPostgres().OpenPool(server, func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, startTimeout) // The pool connects with no deadline.
 		defer cancel()
 		return gate.await(ctx)

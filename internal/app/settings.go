@@ -21,12 +21,13 @@ type Settings struct {
 	BaseURL string `name:"base-url" env:"LINKLEDGER_BASE_URL" placeholder:"URL" help:"Public address that short links begin with; it may have a path (default: the listen address)."`
 	DataDir string `default:"${data_dir}" env:"LINKLEDGER_DATA_DIR" placeholder:"DIR" help:"Folder for the SQLite files, the first admin key, saved feeds and unsent clicks (default ${default})."`
 
-	Roles       Roles  `default:"redirect,api,worker" env:"LINKLEDGER_ROLES" placeholder:"ROLE" help:"What this process does (default ${default})."`
-	EventStore  string `env:"LINKLEDGER_EVENT_STORE" placeholder:"URL" help:"The log: esdb://... or postgres://... (default: SQLite in the data folder)."`
-	Postgres    string `env:"LINKLEDGER_POSTGRES" placeholder:"URL" help:"The dashboard: postgres://... (default: SQLite in the data folder)."`
-	Redis       string `env:"LINKLEDGER_REDIS" placeholder:"URL" help:"The shared resolution model: redis://... (default: none)."`
-	ClickHouse  string `name:"clickhouse" env:"LINKLEDGER_CLICKHOUSE" placeholder:"URL" help:"The click store: clickhouse://... (default: SQLite in the data folder)."`
-	ClickStream string `env:"LINKLEDGER_CLICK_STREAM" placeholder:"URL" help:"The Redis that carries clicks (default: --redis, or else in process)."`
+	Roles             Roles  `default:"redirect,api,worker" env:"LINKLEDGER_ROLES" placeholder:"ROLE" help:"What this process does (default ${default})."`
+	EventStore        string `env:"LINKLEDGER_EVENT_STORE" placeholder:"URL" help:"The log: esdb://... or postgres://..., with one host or several (default: SQLite in the data folder)."`
+	EventStoreReplica string `env:"LINKLEDGER_EVENT_STORE_REPLICA" placeholder:"URL" help:"A PostgreSQL standby of the log, near this process, that visits read first (default: none)."`
+	Postgres          string `env:"LINKLEDGER_POSTGRES" placeholder:"URL" help:"The dashboard: postgres://..., with one host or several (default: SQLite in the data folder)."`
+	Redis             string `env:"LINKLEDGER_REDIS" placeholder:"URL" help:"The shared resolution model: redis://..., redis+sentinel://... or redis+cluster://... (default: none)."`
+	ClickHouse        string `name:"clickhouse" env:"LINKLEDGER_CLICKHOUSE" placeholder:"URL" help:"The click store: clickhouse://... (default: SQLite in the data folder)."`
+	ClickStream       string `env:"LINKLEDGER_CLICK_STREAM" placeholder:"URL" help:"What carries clicks: a Redis, as for --redis, or kafka://... (default: --redis, or else in process)."`
 
 	Clicks         string   `default:"on" enum:"on,off" env:"LINKLEDGER_CLICKS" placeholder:"on|off" help:"Whether clicks are counted (default ${default})."`
 	ClickRetention Duration `default:"30d" env:"LINKLEDGER_CLICK_RETENTION" placeholder:"TIME" help:"How long single clicks are kept; daily totals are kept for ever (default ${default})."`
@@ -115,7 +116,7 @@ func (s Settings) usesSQLiteClicks() bool { return s.needsClickStore() && s.Clic
 
 func (s Settings) countsClicks() bool { return s.Clicks == "on" }
 
-// hasClickStream reports whether a Redis carries the clicks. With none, a process stores its own.
+// hasClickStream reports whether Redis or Kafka carries the clicks. With none, a process stores its own.
 func (s Settings) hasClickStream() bool { return s.ClickStream != "" || s.Redis != "" }
 
 func (s Settings) needsClickStore() bool {

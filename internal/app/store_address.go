@@ -23,6 +23,9 @@ func checkStoreAddress(address string) error {
 		return errors.New("the punctuation in its user name and password must be percent-encoded, such as %2F for /")
 	}
 	for host := range strings.SplitSeq(authority[at+1:], ",") {
+		if host == "" && strings.Contains(authority[at+1:], ",") {
+			return errors.New("its list of hosts has an empty entry; write it as host1:1234,host2:1234")
+		}
 		afterIPv6 := host[strings.LastIndex(host, "]")+1:]
 		_, port, _ := strings.Cut(afterIPv6, ":")
 		if strings.Trim(port, "0123456789") != "" {

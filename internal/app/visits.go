@@ -38,16 +38,17 @@ func (b *builder) openSharedModel(ctx context.Context, log servedLog) (model *re
 	return model, nil
 }
 
-// newVisits makes the redirect role. The shared model may be nil.
+// newVisits makes the redirect role. The shared model and the standby may be nil.
 func (b *builder) newVisits(
-	log servedLog, ours addresses, shared *redismodel.Model, limiter *limits.Limiter, pipeline clickPipeline,
-	site *pages.Pages,
+	log servedLog, ours addresses, shared *redismodel.Model, standby *resolution.Standby, limiter *limits.Limiter,
+	pipeline clickPipeline, site *pages.Pages,
 ) (visits, error) {
 	if !b.settings.Roles.Redirect {
 		return visits{}, nil
 	}
 	resolving := resolution.Config{
 		Log:        log.guard,
+		Standby:    standby,
 		Head:       log.head.Position,
 		Budget:     time.Duration(b.settings.TakedownBudget),
 		CacheBytes: uint64(b.settings.CacheMB) << 20,

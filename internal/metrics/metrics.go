@@ -101,6 +101,8 @@ func (m *Metrics) WatchResolver(resolver *resolution.Resolver) {
 		resolver.HeadChecks)
 	m.counter("visit_redis_failures_total", "Calls to Redis for visits that failed or timed out.", nil,
 		resolver.SharedFailures)
+	m.counter("visit_replica_failures_total", "Reads of --event-store-replica for visits that failed or timed out.",
+		nil, resolver.StandbyFailures)
 	m.gauge("visit_store_read_ratio", "Store reads as a share of visits, since the process started.", nil,
 		func() float64 { return float64(resolver.StoreReads()) / float64(max(1, m.visitCount.Load())) })
 }

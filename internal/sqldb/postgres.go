@@ -39,6 +39,9 @@ type Postgres struct {
 	PlanEachQuery bool
 	// PrimaryOnly refuses to connect to a standby.
 	PrimaryOnly bool
+	// NeverCancel lets the server finish a statement that its caller has given up on. A commit that is cancelled while
+	// it waits for a synchronous standby becomes visible without one, and a retry would then acknowledge it.
+	NeverCancel bool
 }
 
 // SharedPostgres gives the settings of the database that holds the dashboard, the audit tree and the side table.
@@ -55,20 +58,19 @@ func SharedPostgres() Postgres {
 
 // OpenPool gives a pool with pgx's own interface, and does not need the server to be up.
 // If ready is not nil, each new connection waits for it, and fails if it does.
-func (p Postgres) OpenPool(url string, ready func(context.Context) error) (*pgxpool.Pool, error) {
-	config, err := pgxpool.ParseConfig(url)
-	if invalid, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
-		invalid.ConnString = "the address" // The driver cannot always find the password in it.
-	}
-	if err != nil {
-		return nil, err
-	}
+func (p Postgres) OpenPool(server *Server, ready func(context.Context) error) (*pgxpool.Pool, error) {
+	config := server.config.Copy()
 	p.limit(config)
 	p.configure(config.ConnConfig)
-	if ready != nil {
-		config.BeforeConnect = func(ctx context.Context, _ *pgx.ConnConfig) error { return ready(ctx) }
+	config.BeforeConnect = func(ctx context.Context, next *pgx.ConnConfig) error {
+		if ready != nil {
+			if err := ready(ctx); err != nil {
+				return err
+			}
+		}
+		return server.Aim(ctx, next)
 	}
-	sessions := &sessions{settings: p.Session}
+	sessions := &sessions{settings: p.Session, neverCancel: p.NeverCancel}
 	config.AfterConnect = sessions.start
 	config.BeforeClose = sessions.end
 	return pgxpool.NewWithConfig(context.Background(), config)
@@ -108,11 +110,15 @@ func (p Postgres) configure(config *pgx.ConnConfig) {
 
 // Open gives a handle with a pool of its own, and does not need the server to be up.
 func (p Postgres) Open(url string) (*sql.DB, error) {
-	pool, err := p.OpenPool(url, nil)
+	server, err := OpenServer(url)
 	if err != nil {
 		return nil, err
 	}
-	db := sql.OpenDB(poolOwner{Connector: stdlib.GetPoolConnector(pool), pool: pool})
+	pool, err := p.OpenPool(server, nil)
+	if err != nil {
+		return nil, errors.Join(err, server.Close())
+	}
+	db := sql.OpenDB(poolOwner{Connector: stdlib.GetPoolConnector(pool), pool: pool, server: server})
 	db.SetMaxIdleConns(0) // The pool keeps them.
 	return db, nil
 }
@@ -120,12 +126,13 @@ func (p Postgres) Open(url string) (*sql.DB, error) {
 // A poolOwner closes its pool when the handle that uses it is closed.
 type poolOwner struct {
 	driver.Connector
-	pool *pgxpool.Pool
+	pool   *pgxpool.Pool
+	server *Server
 }
 
 func (o poolOwner) Close() error {
 	o.pool.Close()
-	return nil
+	return o.server.Close()
 }
 
 // Shares divide one pool, so that no kind of work can take every connection.

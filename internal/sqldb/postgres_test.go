@@ -117,7 +117,11 @@ func take(t *testing.T, share *sql.DB) {
 func TestEachShareHasAConnectionWhenTheOthersAreFull(t *testing.T) {
 	url := services.Postgres(t)
 	for options, size := range map[string]int{"": 6, "?pool_max_conns=3": 3, "?pool_max_conns=9": 9} {
-		pool, err := sqldb.SharedPostgres().OpenPool(url+options, nil)
+		server, err := sqldb.OpenServer(url + options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pool, err := sqldb.SharedPostgres().OpenPool(server, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -21,7 +21,8 @@ const commonSettings = `
 
 // sessions prepares the connections of one pool.
 type sessions struct {
-	settings string
+	settings    string
+	neverCancel bool
 	// starting makes new connections take turns, so that only one at a time checks the server.
 	starting sync.Mutex
 	open     atomic.Int32
@@ -41,6 +42,10 @@ func (s *sessions) start(ctx context.Context, conn *pgx.Conn) error {
 	}
 	if _, err := conn.Exec(ctx, commonSettings+s.settings); err != nil {
 		return explainSilence(err)
+	}
+	if s.neverCancel {
+		// The driver always asks to cancel what it gives up on. The server ignores a request with the wrong key.
+		clear(conn.PgConn().SecretKey())
 	}
 	s.open.Add(1)
 	return nil

@@ -9,8 +9,11 @@ import (
 	"linkledger/eventstore"
 )
 
-// maxStandbyEvents is the length from which a stream is left to the primary, whose reader has snapshots.
-const maxStandbyEvents = 64
+const (
+	// maxStandbyEvents is the length from which a stream is left to the primary, whose reader has snapshots.
+	maxStandbyEvents = 64
+	maxRefusals      = 4
+)
 
 var errOtherHistory = errors.New("the standby has an event that the primary lacks, so it is read no further")
 
@@ -37,6 +40,8 @@ type Standby struct {
 	primary Primary
 	// known is the newest event that both have been seen to hold. Up to there, their logs are the same.
 	known atomic.Pointer[eventstore.Bookmark]
+	// refusals counts the times in a row that the primary has lacked the standby's newest event.
+	refusals int
 }
 
 // NewStandby makes a Standby that gives nothing until Advance has been called.
@@ -46,7 +51,7 @@ func NewStandby(log StandbyLog, primary Primary) *Standby {
 	return s
 }
 
-// Advance finds out how far the standby has come. It is to be called several times a second.
+// Advance finds out how far the standby has come. One goroutine calls it, several times a second.
 func (s *Standby) Advance(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
@@ -58,11 +63,16 @@ func (s *Standby) Advance(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !held {
-		return errOtherHistory
+	if held {
+		s.known.Store(&newest)
+		s.refusals = 0
+		return nil
 	}
-	s.known.Store(&newest)
-	return nil
+	// A synchronous standby can show a commit a moment before the primary does.
+	if s.refusals++; s.refusals < maxRefusals {
+		return nil
+	}
+	return errOtherHistory
 }
 
 // Lookup implements Shared.

@@ -111,7 +111,11 @@ func TestAStandbyIsNotReadPastWhereItLeavesThePrimarysHistory(t *testing.T) {
 		log.records = append(log.records, lost)
 		f.write("other", testlog.Created("other"))
 		f.follow()
-		if err := standby.Advance(t.Context()); !errors.Is(err, errOtherHistory) {
+		var err error
+		for range maxRefusals {
+			err = standby.Advance(t.Context())
+		}
+		if !errors.Is(err, errOtherHistory) {
 			t.Errorf("Advance gave %v", err)
 		}
 		f.expect("menu", "active")

@@ -173,15 +173,25 @@ func (p *PostgresServer) Kill() {
 	<-p.exited
 }
 
-// stop lets the server free its shared memory, which would outlive a kill.
-func (p *PostgresServer) stop() {
+// shutDown lets the server free its shared memory, which would outlive a kill.
+func (p *PostgresServer) shutDown() {
 	if p.running() {
 		p.signal(syscall.SIGCONT)
 		_ = p.process.Signal(syscall.SIGQUIT)
 		<-p.exited
 	}
+}
+
+func (p *PostgresServer) stop() {
+	p.shutDown()
 	if p.t.Failed() {
-		log, _ := os.ReadFile(p.log)
+		log := p.Log()
 		p.t.Logf("the end of PostgreSQL's log:\n%s", log[max(0, len(log)-2000):])
 	}
+}
+
+// Log gives what the server has logged.
+func (p *PostgresServer) Log() string {
+	log, _ := os.ReadFile(p.log)
+	return string(log)
 }
