@@ -15,7 +15,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DIST_DIR := dist
 DIST_FLAGS := -trimpath
 
-.PHONY: build dist run stack test test-packages test-e2e lint bench chaos
+.PHONY: build dist run stack test test-packages test-e2e lint bench chaos simulate
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X linkledger/internal/cli.version=$(VERSION)' -o linkledger .
@@ -53,6 +53,14 @@ bench: build
 
 chaos:
 	scripts/with-services go test ./internal/testing/e2e -run '^TestChaos' -count=1 -v -timeout 30m -chaos.for=5m -chaos.profile=all -chaos.seed=0 $(CHAOS)
+
+# How many seeds make simulate runs, from which, and how often each.
+SEEDS := 1000
+FIRST_SEED := 1
+REPEAT := 1
+
+simulate:
+	go test ./internal/testing/simulation -run '^TestEveryPromise' -count=$(REPEAT) -v -timeout 0 -simulation.seeds=$(SEEDS) -simulation.first=$(FIRST_SEED)
 
 # Without C, as the program is shipped, every step here shares what make build compiles.
 lint: export CGO_ENABLED := 0
