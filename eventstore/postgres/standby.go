@@ -26,9 +26,6 @@ type Standby struct {
 
 // OpenStandby does not need the server to be up. What ReadThrough gives has passed through rewrite.
 func OpenStandby(url string, rewrite eventstore.Rewrite) (*Standby, error) {
-	if sqldb.HasSeveralHosts(url) {
-		return nil, errors.New("it takes one host: the standby that is nearest to this process")
-	}
 	server, err := sqldb.OpenServer(url)
 	if err != nil {
 		return nil, err

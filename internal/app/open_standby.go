@@ -24,7 +24,14 @@ func (s Settings) checkStandby() error {
 	case !isPostgresURL(s.EventStore):
 		return errors.New(standbyFlag + " is a PostgreSQL standby, so --event-store must be a postgres:// URL too")
 	}
-	return flagError(standbyFlag, checkStoreAddress(s.EventStoreReplica))
+	if err := checkStoreAddress(s.EventStoreReplica); err != nil {
+		return flagError(standbyFlag, err)
+	}
+	hosts, err := sqldb.CountHosts(s.EventStoreReplica)
+	if hosts > 1 {
+		return errors.New(standbyFlag + " takes one host: the standby that is nearest to this process")
+	}
+	return flagError(standbyFlag, err)
 }
 
 func isPostgresURL(address string) bool {

@@ -17,12 +17,17 @@ type Server struct {
 	hosts *hosts
 }
 
-// OpenServer reads an address. It does not need any host to be up.
-func OpenServer(url string) (*Server, error) {
+func parseAddress(url string) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if invalid, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
 		invalid.ConnString = "the address" // The driver cannot always find the password in it.
 	}
+	return config, err
+}
+
+// OpenServer reads an address. It does not need any host to be up.
+func OpenServer(url string) (*Server, error) {
+	config, err := parseAddress(url)
 	if err != nil {
 		return nil, err
 	}
@@ -35,10 +40,13 @@ func OpenServer(url string) (*Server, error) {
 	return server, nil
 }
 
-// HasSeveralHosts reports whether an address that is well formed names more than one host.
-func HasSeveralHosts(url string) bool {
-	config, err := pgxpool.ParseConfig(url)
-	return err == nil && len(hostsOf(&config.ConnConfig.Config)) > 1
+// CountHosts reads an address, and gives how many different hosts it names.
+func CountHosts(url string) (int, error) {
+	config, err := parseAddress(url)
+	if err != nil {
+		return 0, err
+	}
+	return len(hostsOf(&config.ConnConfig.Config)), nil
 }
 
 // Aim points the configuration of one new connection at the host to use now.

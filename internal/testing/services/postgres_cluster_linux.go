@@ -42,12 +42,18 @@ func StartPostgresCluster(t testing.TB, standbys int, replication Replication) *
 	first.set("wal_retrieve_retry_interval", "100ms")
 	first.set("synchronous_standby_names", string(replication))
 	for range standbys {
-		standby := first.another(NewDisk(t, false))
-		c.Servers = append(c.Servers, standby)
-		c.Rejoin(standby)
+		c.AddStandby()
 	}
 	c.URL = c.urlVia(func(server *PostgresServer) string { return server.URL })
 	return c
+}
+
+// AddStandby starts one more. It is in URL only if it came with the cluster.
+func (c *PostgresCluster) AddStandby() {
+	c.t.Helper()
+	standby := c.Primary.another(NewDisk(c.t, false))
+	c.Servers = append(c.Servers, standby)
+	c.Rejoin(standby)
 }
 
 // urlVia joins the hosts of one URL for each server.
