@@ -30,6 +30,9 @@ func namesOf(faults []fault) (names []string) {
 // frontFaults strike what commands and visits need. They come one at a time, since one would hide
 // another: a process that is cut off can only miss a block if the API is there to make it.
 func (r *rig) frontFaults() []fault {
+	if r.ha != nil {
+		return r.replicatedFrontFaults()
+	}
 	faults := []fault{
 		r.apiNode.killing(), pausing(r.apiNode.name, r.apiNode.signalNow), {"drop-api-acks", r.apiLink.DropReplies},
 		{"pause-store", r.pauseStore}, {"fill-disk", r.fillDisk}, {"overload", r.overload},
@@ -63,6 +66,9 @@ func (r *rig) frontFaults() []fault {
 
 // backFaults strike what commands and visits should do without. Each overlaps a front fault.
 func (r *rig) backFaults() []fault {
+	if r.ha != nil {
+		return r.replicatedBackFaults()
+	}
 	if r.stack == nil {
 		return nil
 	}
@@ -111,7 +117,7 @@ func (r *rig) isolate() (mend func()) {
 	if created.acknowledged() {
 		r.load.visit(lone, code)
 	}
-	mendStore, mendRedis := r.loneStoreLink.Cut(), r.loneRedisLink.Cut()
+	reconnect := r.cutOffFirst()
 	if created.acknowledged() {
 		command := sentCommand{kind: blocking, mark: reason}
 		r.load.send(command, http.MethodPost, "/links/"+code+"/block", object{"reason": reason}, "")
@@ -120,8 +126,7 @@ func (r *rig) isolate() (mend func()) {
 		if created.acknowledged() {
 			r.load.visit(lone, code)
 		}
-		mendStore()
-		mendRedis()
+		reconnect()
 	}
 }
 

@@ -28,13 +28,19 @@ type rig struct {
 	// snapshotLog gives a function that puts the log back to what it is now. Nothing may be using the log by then.
 	snapshotLog func() (putBack func())
 
-	// The rest are only in the full stack.
+	// cutStore cuts every process off from the event store, and cutOffFirst the first redirect process from all
+	// that could tell it of a block. The embedded profile has neither.
+	cutStore, cutOffFirst func() (mend func())
+	// ha is only in the highly available profile.
+	ha *replicated
+
+	// The rest are only in the other profiles of the full stack.
 	postgres                             *services.PostgresServer
 	killStore                            func() (restart func())
 	storeLink, redisLink, clickhouseLink *services.Proxy
-	// These join the first redirect process, and no other, to storeLink and redisLink.
-	loneStoreLink, loneRedisLink *services.Proxy
-	adapter                      bool
+	// loneStoreLink joins the first redirect process, and no other, to storeLink.
+	loneStoreLink *services.Proxy
+	adapter       bool
 }
 
 // A node is a process that keeps its address when it is started again.
@@ -61,6 +67,8 @@ func startRig(t *testing.T, profile string) *rig {
 	case "adapter":
 		r.postgres, r.adapter = services.StartPostgresServer(t, r.disk), true
 		r.startFullStack(r.startStandIn())
+	case "ha":
+		r.startReplicated()
 	case "embedded":
 		r.machine, r.pauseStore = r.with("LINKLEDGER_DATA_DIR="+r.disk.Dir), r.lockSQLite
 		r.snapshotLog = r.snapshotSQLite
@@ -82,13 +90,19 @@ func (r *rig) startFullStack(storeURL string) {
 	r.storeLink = services.StartProxy(r.t, storeURL)
 	r.redisLink, r.clickhouseLink = services.StartProxy(r.t, r.redis.URL), services.StartProxy(r.t, r.clickhouse.URL)
 	r.loneStoreLink = services.StartProxy(r.t, r.storeLink.URL)
-	r.loneRedisLink = services.StartProxy(r.t, r.redisLink.URL)
+	loneRedisLink := services.StartProxy(r.t, r.redisLink.URL)
+	r.cutStore = r.storeLink.Cut
+	r.cutOffFirst = both(r.loneStoreLink.Cut, loneRedisLink.Cut)
 	r.machine = r.with("LINKLEDGER_EVENT_STORE="+r.storeLink.URL, "LINKLEDGER_POSTGRES="+r.postgres.URL,
 		"LINKLEDGER_REDIS="+r.redisLink.URL, "LINKLEDGER_CLICKHOUSE="+r.clickhouseLink.URL)
+	r.addRoles("--event-store="+r.loneStoreLink.URL, "--redis="+loneRedisLink.URL)
+}
+
+// addRoles starts the processes of a full stack. The flags are for the first of its two redirect processes.
+func (r *rig) addRoles(flags ...string) {
 	r.apiNode, r.workerNode = r.addNode("api", "--roles=api"), r.addNode("worker", "--roles=worker")
-	loneStore, loneRedis := "--event-store="+r.loneStoreLink.URL, "--redis="+r.loneRedisLink.URL
 	r.redirectNodes = []*node{
-		r.addNode("redirect1", "--roles=redirect", loneStore, loneRedis),
+		r.addNode("redirect1", append(flags, "--roles=redirect")...),
 		r.addNode("redirect2", "--roles=redirect"),
 	}
 }

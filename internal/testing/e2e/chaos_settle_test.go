@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/redis/go-redis/v9"
+
 	"linkledger/internal/testing/testlog"
 )
 
@@ -33,13 +35,19 @@ func (r *rig) expectQuietClicksToBeExact() {
 		})
 	}
 	if r.stack != nil {
-		stream := r.clickStream()
-		testlog.Eventually(r.t, "the stream is drained", func() bool {
-			waiting, err := r.redis.Client.XLen(r.t.Context(), stream).Result()
-			return err == nil && waiting == 0
-		})
+		testlog.Eventually(r.t, "the stream is drained", r.isStreamDrained)
 	}
 	r.admin.awaitStats("/links/"+made.result.Code+"/stats", each*len(r.redirectNodes), 0)
+}
+
+func (r *rig) isStreamDrained() bool {
+	var waiting *redis.IntCmd
+	if r.ha != nil {
+		waiting = r.ha.stream.Client.XLen(r.t.Context(), r.ha.stream.Keys("*:clicks")[0])
+	} else {
+		waiting = r.redis.Client.XLen(r.t.Context(), r.clickStream())
+	}
+	return waiting.Err() == nil && waiting.Val() == 0
 }
 
 // linksWithClicks lists every link. On a busy machine a list may honestly come without its totals.

@@ -146,7 +146,7 @@ func (r *rig) rewind(putBack func()) {
 		r.restartKilled()
 		return
 	}
-	reconnect := r.storeLink.Cut()
+	reconnect := r.cutStore()
 	time.Sleep(chaosBudget)
 	putBack()
 	reconnect()

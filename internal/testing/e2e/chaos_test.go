@@ -17,7 +17,7 @@ var (
 	chaosFor = flag.Duration("chaos.for", time.Minute,
 		"how long TestChaos goes on, for each profile; every fault occurs once, however short it is")
 	chaosSeed    = flag.Uint64("chaos.seed", 1, "the seed of its faults and requests; 0 picks one at random")
-	chaosProfile = flag.String("chaos.profile", "postgres", "postgres, adapter, embedded or all")
+	chaosProfile = flag.String("chaos.profile", "postgres", "postgres, adapter, ha, embedded or all")
 	chaosFaults  = flag.String("chaos.faults", "", "the faults to use, with commas between (default: all)")
 	chaosTmpfs   = flag.Bool("chaos.tmpfs", true,
 		"fill a tmpfs if one can be mounted; otherwise the size of files is limited")
@@ -40,7 +40,7 @@ func TestChaos(t *testing.T) {
 	}
 	profiles := []string{*chaosProfile}
 	if *chaosProfile == "all" {
-		profiles = []string{"postgres", "adapter", "embedded"}
+		profiles = []string{"postgres", "adapter", "ha", "embedded"}
 	}
 	for _, profile := range profiles {
 		t.Run(profile, func(t *testing.T) {
@@ -76,6 +76,11 @@ func (r *rig) runChaos(seed uint64) {
 		}
 	}
 	r.load.awaitEnoughWork()
+	if r.ha != nil {
+		testlog.Eventually(r.t, "the far redirect process has read its standby", func() bool {
+			return r.redirectNodes[0].metric(`visit_duration_seconds_count{source="replica"}`) > 0
+		})
+	}
 	guarded.awaitEnoughWork()
 	r.load.stop()
 	guarded.stop()
