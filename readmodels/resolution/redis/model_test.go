@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	goredis "github.com/redis/go-redis/v9"
+
 	"linkledger/domain"
 	"linkledger/eventstore"
 	"linkledger/internal/testing/services"
@@ -17,18 +19,41 @@ import (
 
 type fixture struct {
 	*Model
-	t     *testing.T
-	log   testlog.Log
-	redis *services.Redis
+	t   *testing.T
+	log testlog.Log
+	// keys lists the keys that match a pattern, on every server.
+	keys func(pattern string) []string
 }
 
-func setUp(t *testing.T) fixture {
+func setUp(t *testing.T, client goredis.UniversalClient, keys func(string) []string) fixture {
 	t.Helper()
-	t.Parallel()
-	f := fixture{t: t, redis: services.StartRedis(t), log: testlog.New(t)}
-	f.Model = New(f.redis.Client, "epoch", f.log, nil)
+	f := fixture{t: t, log: testlog.New(t), keys: keys}
+	f.Model = New(client, "epoch", f.log, nil)
 	f.log.Write("menu", testlog.Created("menu"))
 	return f
+}
+
+// everywhere are the tests that must pass however the servers are arranged.
+var everywhere = map[string]func(*testing.T, fixture){
+	"records are whole and hold no note":                  testRecordsAreWholeAndHoldNoNote,
+	"lifetimes are spread out":                            testLifetimesAreSpreadOut,
+	"a paused worker changes nothing":                     testAPausedWorkerChangesNothing,
+	"a slow fill never gets the watermarks word":          testASlowFillNeverGetsTheWatermarksWord,
+	"a fill that missed nothing is followed from then on": testAFillThatMissedNothingIsFollowedFromThenOn,
+	"losing the bookmark or damaging a record heals":      testLosingTheBookmarkOrDamagingARecordHeals,
+	"a rebuild leaves the live records until it switches": testARebuildLeavesTheLiveRecordsUntilItSwitches,
+	"inspecting and scrubbing reach every record":         testInspectingAndScrubbingReachEveryRecord,
+}
+
+func TestOneServer(t *testing.T) {
+	t.Parallel()
+	for name, test := range everywhere {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := services.StartRedis(t)
+			test(t, setUp(t, server.Client, server.Keys))
+		})
+	}
 }
 
 func (f fixture) check(err error) {
@@ -84,13 +109,22 @@ func (f fixture) expect(revision domain.Revision, through uint64, recent bool) r
 	return found
 }
 
-func (f fixture) evict(pattern string) {
+func (f fixture) createMany(count int) (codes []domain.Code) {
 	f.t.Helper()
-	f.redis.Do("DEL", f.redis.Keys(pattern)[0])
+	for i := range count {
+		code := domain.Code(fmt.Sprint("c", i))
+		f.log.Write(code, testlog.Created(code))
+		codes = append(codes, code)
+	}
+	return codes
 }
 
-func TestRecordsAreWholeAndHoldNoNote(t *testing.T) {
-	f := setUp(t)
+func (f fixture) evict(pattern string) {
+	f.t.Helper()
+	f.check(f.client.Del(f.t.Context(), f.keys(pattern)[0]).Err())
+}
+
+func testRecordsAreWholeAndHoldNoNote(t *testing.T, f fixture) {
 	f.project()
 	f.log.Write("menu", domain.LinkRetargeted{URL: "https://example.net/"}, testlog.Blocked())
 	marked := f.project()
@@ -99,7 +133,7 @@ func TestRecordsAreWholeAndHoldNoNote(t *testing.T) {
 		found.AsOf.After(marked.Add(time.Millisecond)) {
 		t.Errorf("got %+v as of %v, marked current at %v", found.Link, found.AsOf, marked)
 	}
-	value := func() string { return f.redis.Client.Get(t.Context(), f.redis.Keys("*:menu")[0]).Val() }
+	value := func() string { return f.client.Get(t.Context(), f.keys("*:menu")[0]).Val() }
 	if strings.Contains(value(), "private note") {
 		t.Errorf("Redis holds %s", value())
 	}
@@ -108,29 +142,25 @@ func TestRecordsAreWholeAndHoldNoNote(t *testing.T) {
 	if strings.Contains(value(), "example.") {
 		t.Errorf("after a purge, Redis holds %s", value())
 	}
-	other, err := New(f.redis.Client, "another", f.log, nil).Lookup(t.Context(), "menu")
+	other, err := New(f.client, "another", f.log, nil).Lookup(t.Context(), "menu")
 	if other.Link != nil || err != nil {
 		t.Errorf("another log finds %+v, %v", other.Link, err)
 	}
 }
 
-func TestLifetimesAreSpreadOut(t *testing.T) {
-	f := setUp(t)
-	for i := range 20 {
-		f.log.Write(domain.Code(fmt.Sprint("c", i)), testlog.Created(domain.Code(fmt.Sprint("c", i))))
-	}
+func testLifetimesAreSpreadOut(t *testing.T, f fixture) {
+	f.createMany(20)
 	f.project()
 	hours := map[time.Duration]bool{}
-	for _, key := range f.redis.Keys("*:c*") {
-		hours[f.redis.Client.TTL(t.Context(), key).Val().Round(time.Hour)] = true
+	for _, key := range f.keys("*:c*") {
+		hours[f.client.TTL(t.Context(), key).Val().Round(time.Hour)] = true
 	}
 	if len(hours) < 5 || hours[0] {
 		t.Errorf("the TTLs are %v", hours)
 	}
 }
 
-func TestAPausedWorkerChangesNothing(t *testing.T) {
-	f := setUp(t)
+func testAPausedWorkerChangesNothing(t *testing.T, f fixture) {
 	first := f.log.All(eventstore.Position{})
 	f.log.Write("menu", testlog.Blocked())
 	f.check(f.Apply(t.Context(), eventstore.Bookmark{}, f.log.All(eventstore.Position{})))
@@ -141,8 +171,7 @@ func TestAPausedWorkerChangesNothing(t *testing.T) {
 	f.expect(1, 2, false)
 }
 
-func TestASlowFillNeverGetsTheWatermarksWord(t *testing.T) {
-	f := setUp(t)
+func testASlowFillNeverGetsTheWatermarksWord(t *testing.T, f fixture) {
 	slow := f.readStore("menu")
 	f.log.Write("menu", testlog.Blocked())
 	f.project()
@@ -162,8 +191,7 @@ func TestASlowFillNeverGetsTheWatermarksWord(t *testing.T) {
 	}
 }
 
-func TestAFillThatMissedNothingIsFollowedFromThenOn(t *testing.T) {
-	f := setUp(t)
+func testAFillThatMissedNothingIsFollowedFromThenOn(t *testing.T, f fixture) {
 	f.project()
 	f.evict("*:menu")
 	f.check(f.Offer(t.Context(), f.readStore("menu")))
@@ -173,14 +201,16 @@ func TestAFillThatMissedNothingIsFollowedFromThenOn(t *testing.T) {
 }
 
 func TestAnOldSnapshotIsCurrentOnlyAsOfItsOwnTime(t *testing.T) {
-	f := setUp(t)
+	t.Parallel()
+	server := services.StartRedis(t)
+	f := setUp(t, server.Client, server.Keys)
 	snapshot := f.project()
-	f.redis.Do("SAVE")
+	server.Do("SAVE")
 	f.log.Write("menu", testlog.Blocked())
 	f.project()
 	ahead := f.bookmark()
-	f.redis.Kill()
-	f.redis.Start()
+	server.Kill()
+	server.Start()
 	f.check(f.MarkCurrent(t.Context(), ahead, time.Now()))
 	if found := f.expect(0, 1, true); found.AsOf.After(snapshot.Add(time.Millisecond)) {
 		t.Errorf("the old state is current as of %v, after the snapshot at %v", found.AsOf, snapshot)
@@ -189,16 +219,15 @@ func TestAnOldSnapshotIsCurrentOnlyAsOfItsOwnTime(t *testing.T) {
 	f.expect(1, 2, true)
 }
 
-func TestLosingTheBookmarkOrDamagingARecordHeals(t *testing.T) {
-	f := setUp(t)
+func testLosingTheBookmarkOrDamagingARecordHeals(t *testing.T, f fixture) {
 	f.log.Write("menu", testlog.Blocked())
 	f.project()
-	f.evict("*:links1")
+	f.evict(f.shardOf("menu").key)
 	f.expect(1, 0, false)
 	f.check(f.Apply(t.Context(), eventstore.Bookmark{}, f.log.All(eventstore.Position{})[:1]))
 	f.expect(1, 1, false)
 
-	f.redis.Do("SET", f.redis.Keys("*:menu")[0], "nonsense")
+	f.check(f.client.Set(t.Context(), f.keys("*:menu")[0], "nonsense", 0).Err())
 	if found, err := f.Lookup(t.Context(), "menu"); found.Link != nil || err != nil {
 		t.Errorf("a damaged record gave %+v, %v", found.Link, err)
 	}
@@ -206,13 +235,11 @@ func TestLosingTheBookmarkOrDamagingARecordHeals(t *testing.T) {
 	f.expect(1, 2, true)
 }
 
-func TestARebuildLeavesTheLiveRecordsUntilItSwitches(t *testing.T) {
-	f := setUp(t)
+func testARebuildLeavesTheLiveRecordsUntilItSwitches(t *testing.T, f fixture) {
 	f.project()
-	key := f.redis.Keys("*:menu")[0]
-	f.redis.Do(
-		"SET", key, strings.Replace(f.redis.Client.Get(t.Context(), key).Val(), "example.org", "tampered.example", 1),
-	)
+	key := f.keys("*:menu")[0]
+	tampered := strings.Replace(f.client.Get(t.Context(), key).Val(), "example.org", "tampered.example", 1)
+	f.check(f.client.Set(t.Context(), key, tampered, 0).Err())
 	abandoned, err := f.NewDraft(t.Context())
 	f.check(err)
 	draft, err := f.NewDraft(t.Context())
@@ -224,10 +251,48 @@ func TestARebuildLeavesTheLiveRecordsUntilItSwitches(t *testing.T) {
 		}
 	}))
 	f.project()
-	if f.expect(1, 2, true).Link.URL != "https://example.org/menu" || len(f.redis.Keys("*:menu")) != 1 {
-		t.Errorf("after the rebuild, Redis holds %v", f.redis.Keys("*"))
+	if f.expect(1, 2, true).Link.URL != "https://example.org/menu" || len(f.keys("*:menu")) != 1 {
+		t.Errorf("after the rebuild, Redis holds %v", f.keys("*"))
 	}
 	if err := projections.Rebuild(t.Context(), f.log, abandoned, func(projections.RebuildProgress) {}); err == nil {
 		t.Error("a draft that was replaced went on")
+	}
+}
+
+func testInspectingAndScrubbingReachEveryRecord(t *testing.T, f fixture) {
+	codes := f.createMany(40)
+	f.project()
+	earlier := f
+	earlier.Model = New(f.client, "earlier", f.log, nil)
+	earlier.project()
+
+	found := map[domain.Code]bool{}
+	for cursor, more := "", true; more; more = cursor != "" {
+		records, next, err := f.Inspect(t.Context(), cursor, 10)
+		f.check(err)
+		for _, record := range records {
+			found[record.Code] = record.Link != nil
+		}
+		cursor = next
+	}
+	erased := map[domain.Code]domain.Erasure{}
+	for _, code := range codes {
+		erased[code] = domain.Erasure{At: time.Now()}
+		if !found[code] {
+			t.Errorf("Inspect did not give %s", code)
+		}
+	}
+	f.check(f.Scrub(t.Context(), erased))
+	if old, live := f.keys("*{earlier}:links1:*"), f.keys("*{epoch}:links1:*"); len(old) != 1 || len(live) != 41 {
+		t.Errorf("the scrub left %d live records, and %v", len(live), old)
+	}
+}
+
+func TestOneServerHasKeysWithNoShard(t *testing.T) {
+	t.Parallel()
+	server := services.StartRedis(t)
+	setUp(t, server.Client, server.Keys).project()
+	if keys := server.Keys("linkledger:{epoch}:links1:first:menu"); len(keys) != 1 {
+		t.Errorf("Redis holds %v", server.Keys("*"))
 	}
 }
