@@ -45,7 +45,7 @@ func (c replicatingClient) XAdd(ctx context.Context, entry *redis.XAddArgs) *red
 		return c.UniversalClient.XAdd(ctx, entry) // The slot is moving, and the cluster's client follows it.
 	}
 	if replicas, _ := confirmed.Int(); err == nil && replicas == 0 {
-		c.stream.logger.WarnContext(ctx, "no replica has confirmed a batch of clicks, so only Redis's primary may have it")
+		c.stream.logger.WarnContext(ctx, "no replica has confirmed a batch of clicks, so a fail-over could lose it")
 	}
 	return redis.NewStringResult(added.Val(), err)
 }

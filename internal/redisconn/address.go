@@ -14,6 +14,8 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
+var errPunctuation = errors.New("punctuation in its passwords and options must be percent-encoded, such as %23 for #")
+
 // A topology is how the servers behind an address are arranged.
 type topology int
 
@@ -93,8 +95,8 @@ func parseSentinel(withoutHosts, hosts string) (parsed address, err error) {
 		sentinelPassword: query.Get("sentinel_password"),
 	}
 	if parsed.masterName == "" || strings.ContainsAny(parsed.masterName, "/ ") {
-		return address{}, errors.New("its path must be the master's name, as in redis+sentinel://host:26379/mymaster; " +
-			"a database number goes after that, as ?db=1")
+		return address{}, errors.New("its path must be the master's name, " +
+			"as in redis+sentinel://host:26379/mymaster; a database number goes after that, as ?db=1")
 	}
 	if parsed.sentinelUsername != "" && parsed.sentinelPassword == "" {
 		return address{}, errors.New("it has sentinel_username without sentinel_password")
@@ -131,7 +133,6 @@ func parseCluster(withoutHosts, hosts string) (parsed address, err error) {
 }
 
 func splitQuery(text string) (*url.URL, url.Values, error) {
-	errPunctuation := errors.New("the punctuation in its passwords and options must be percent-encoded, such as %23 for #")
 	location, err := url.Parse(text)
 	if err != nil || strings.Contains(text, "#") {
 		return nil, nil, errPunctuation

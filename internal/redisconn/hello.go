@@ -12,8 +12,8 @@ import (
 var ErrWrongScheme = errors.New("the address has the wrong scheme")
 
 var (
-	errIsSentinel = fmt.Errorf("%w: this is a Sentinel, so use redis+sentinel://HOST:PORT,.../MASTER", ErrWrongScheme)
-	errIsCluster  = fmt.Errorf("%w: this is a node of a cluster, so use redis+cluster://HOST:PORT,...", ErrWrongScheme)
+	errIsSentinel = fmt.Errorf("%w: this is a Sentinel, so use redis+sentinel://HOST:PORT/MASTER", ErrWrongScheme)
+	errIsCluster  = fmt.Errorf("%w: this is a node of a cluster, so use redis+cluster://HOST:PORT", ErrWrongScheme)
 	errNoCluster  = fmt.Errorf("%w: this server is in no cluster, so use redis://HOST:PORT", ErrWrongScheme)
 )
 

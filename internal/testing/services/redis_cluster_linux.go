@@ -26,7 +26,8 @@ type RedisCluster struct {
 // StartRedisCluster starts an empty cluster, and stops it when the test ends.
 func StartRedisCluster(t testing.TB) *RedisCluster {
 	t.Helper()
-	c := &RedisCluster{ReplicatedRedis: ReplicatedRedis{t: t, partner: map[*Redis]*Redis{}}, Key: "linkledger:served-log"}
+	c := &RedisCluster{ReplicatedRedis: ReplicatedRedis{t: t, partner: map[*Redis]*Redis{}}}
+	c.Key = "linkledger:served-log"
 	c.primary = func() *Redis { return c.owner(c.Slot(c.Key)) }
 	c.ready = c.isWhole
 	var busPorts []string
@@ -73,6 +74,7 @@ func (c *RedisCluster) owner(slot int) *Redis {
 		if !strings.Contains(node.admin.ClusterInfo(c.t.Context()).Val(), "cluster_state:ok") {
 			return ""
 		}
+		//nolint:staticcheck // Unlike CLUSTER SHARDS, it names one owner for a slot even just after a promotion.
 		for _, slots := range node.admin.ClusterSlots(c.t.Context()).Val() {
 			if slots.Start <= slot && slot <= slots.End {
 				return slots.Nodes[0].Addr
