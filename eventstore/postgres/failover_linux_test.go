@@ -123,7 +123,8 @@ func TestAStandbyGivesNothingPastAnEventOrWithoutIt(t *testing.T) {
 		{Position: position, EventID: blocked[0].ID}: 2,
 		{Position: position, EventID: first.EventID}: 0,
 	} {
-		if records, err := standby.ReadThrough(t.Context(), "link-menu", through, 10); len(records) != want || err != nil {
+		records, err := standby.ReadThrough(t.Context(), "link-menu", through, 10)
+		if len(records) != want || err != nil {
 			t.Errorf("through %v: %d records and %v, want %d", through, len(records), err, want)
 		}
 	}

@@ -66,7 +66,9 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, server.Close())
 	}
-	reading := sqldb.Postgres{MaxOpen: defaultReaders, Resizable: true, KeepOne: true, Session: session, PrimaryOnly: true}
+	reading := sqldb.Postgres{
+		MaxOpen: defaultReaders, Resizable: true, KeepOne: true, Session: session, PrimaryOnly: true,
+	}
 	pool, err := reading.OpenPool(server, nil)
 	if err != nil {
 		writer.Close()

@@ -168,7 +168,8 @@ func TestAGuardThatNeverSawTheLostEventsAsksTheSharedStores(t *testing.T) {
 			log.Write("menu", testlog.Blocked())
 			witness := NewGuard(log.Store, ledger, newest(t, log), time.Hour).AsStore()
 			witness.Shared = true
-			NewMonitor(guard, "the log", Inspection{Findings: []Finding{{Store: witness}}}, slog.New(slog.DiscardHandler))
+			found := Inspection{Findings: []Finding{{Store: witness}}}
+			NewMonitor(guard, "the log", found, slog.New(slog.DiscardHandler))
 			if err := use(guard); !errors.Is(err, ErrRewound) {
 				t.Errorf("got %v", err)
 			}

@@ -20,7 +20,9 @@ func (g *Guard) ReadRange(
 }
 
 // ReadLast implements eventstore.Reader.
-func (g *Guard) ReadLast(ctx context.Context, stream eventstore.Stream) (last eventstore.Record, found bool, err error) {
+func (g *Guard) ReadLast(
+	ctx context.Context, stream eventstore.Stream,
+) (last eventstore.Record, found bool, err error) {
 	err = g.call(ctx, func() (_ eventstore.Bookmark, err error) {
 		last, found, err = g.Store.ReadLast(ctx, stream)
 		return last.Bookmark(), err

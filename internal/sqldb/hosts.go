@@ -59,7 +59,8 @@ type host struct {
 func hostsOf(config *pgconn.Config) (all []*host) {
 	first := &pgconn.FallbackConfig{Host: config.Host, Port: config.Port, TLSConfig: config.TLSConfig}
 	for _, way := range slices.Concat([]*pgconn.FallbackConfig{first}, config.Fallbacks) {
-		i := slices.IndexFunc(all, func(h *host) bool { return h.ways[0].Host == way.Host && h.ways[0].Port == way.Port })
+		isSame := func(h *host) bool { return h.ways[0].Host == way.Host && h.ways[0].Port == way.Port }
+		i := slices.IndexFunc(all, isSame)
 		if i < 0 {
 			all = append(all, &host{ways: []*pgconn.FallbackConfig{way}, unusable: errNotAsked})
 		} else {
