@@ -30,6 +30,7 @@ postgres_ha_create_primary() {
   postgres_prepare "$home"
   cat >>"$home/data/postgresql.conf" <<SETTINGS
 synchronous_standby_names = 'ANY 1 (${names#, })'
+max_connections = 300                # as postgres_exec has it, or each reload would log an error
 wal_keep_size = 512MB                # for a standby that falls behind
 wal_retrieve_retry_interval = 100ms  # commits wait until a standby has found the new primary
 dynamic_shared_memory_type = mmap    # a killed server leaves nothing in /dev/shm
