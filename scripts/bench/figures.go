@@ -20,9 +20,11 @@ func (c *contender) each(figure func(sample) float64) (values []float64) {
 	return values
 }
 
-func (c *contender) median(figure func(sample) float64) float64 {
-	values := slices.Sorted(slices.Values(c.each(figure)))
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+func (c *contender) median(figure func(sample) float64) float64 { return median(c.each(figure)) }
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 // total adds up a figure over the rounds.

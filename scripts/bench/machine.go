@@ -24,6 +24,7 @@ func nginxProgram() string {
 func checkTools(binary string) (err error) {
 	for _, tool := range []struct{ program, remedy string }{
 		{binary, "run `make build`"},
+		{servicesScript, "run the benchmark from the top of the checkout"},
 		{"wrk", "install Debian's package wrk"},
 		{nginxProgram(), "install Debian's package nginx-light"},
 		{"pgbench", "install Debian's package postgresql"},

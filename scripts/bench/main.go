@@ -49,6 +49,7 @@ func scenarios() []scenario {
 		{"search", "lists and log searches at two sizes, nothing pinned; ratios are by median time", searchScenario},
 		{"teams", "first pages among many links, for a member of 50 teams, nothing pinned", teamsScenario},
 		{"sweep", "a sweep of every link at two sizes, nothing pinned; ratios are by time per link", sweepScenario},
+		{"failover", "scripts/services --ha, losing each primary under a light load, nothing pinned", failoverScenario},
 	}
 }
 

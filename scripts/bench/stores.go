@@ -116,11 +116,15 @@ func (r *run) fillLog(ctx context.Context, s *stores) error {
 	if err != nil {
 		return err
 	}
+	return seedPostgres(ctx, address, s.links)
+}
+
+func seedPostgres(ctx context.Context, address postgres, links int) error {
 	log, err := postgreslog.Open(ctx, string(address))
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(seed(ctx, log, s.links), log.Close()); err != nil {
+	if err := errors.Join(seed(ctx, log, links), log.Close()); err != nil {
 		return err
 	}
 	// Otherwise autovacuum does this in the middle of a round.
