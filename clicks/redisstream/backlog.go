@@ -7,13 +7,6 @@ import (
 	"linkledger/clicks"
 )
 
-// A Backlog is what the stream holds that no worker has stored.
-type Backlog struct {
-	Messages, Poisoned int64
-	// Lag is the age of the oldest message.
-	Lag time.Duration
-}
-
 // drainPoll is how often HoldsClicks looks again at messages that a worker may be storing.
 const drainPoll = 20 * time.Millisecond
 
@@ -38,7 +31,7 @@ func (s *Stream) HoldsClicks(ctx context.Context) bool {
 }
 
 // Backlog measures the stream. It needs no worker, so it also tells of a stream that has none.
-func (s *Stream) Backlog(ctx context.Context) (backlog Backlog, err error) {
+func (s *Stream) Backlog(ctx context.Context) (backlog clicks.StreamBacklog, err error) {
 	if err := s.maintain(ctx); err != nil {
 		return backlog, err
 	}

@@ -9,20 +9,15 @@ import (
 	"linkledger/clicks"
 )
 
-// A Poisoned message is one that a worker could not read.
-type Poisoned struct {
-	ID, Reason, Payload string
-}
-
 // Poisoned lists the poison queue, oldest first.
-func (s *Stream) Poisoned(ctx context.Context) ([]Poisoned, error) {
+func (s *Stream) Poisoned(ctx context.Context) ([]clicks.Poisoned, error) {
 	if err := s.gather(ctx); err != nil {
 		return nil, err
 	}
 	stored, err := s.client.XRange(ctx, s.key(clicks.PoisonTopic), "-", "+").Result()
-	list := make([]Poisoned, len(stored))
+	list := make([]clicks.Poisoned, len(stored))
 	for i, entry := range stored {
-		list[i] = Poisoned{
+		list[i] = clicks.Poisoned{
 			ID:      entry.ID,
 			Reason:  fmt.Sprint(entry.Values[clicks.PoisonReason]),
 			Payload: fmt.Sprint(entry.Values["payload"]),
@@ -32,7 +27,7 @@ func (s *Stream) Poisoned(ctx context.Context) ([]Poisoned, error) {
 }
 
 // Replay moves a message back to the stream. If it still cannot be read, it returns under a new ID.
-func (s *Stream) Replay(ctx context.Context, poisoned Poisoned) error {
+func (s *Stream) Replay(ctx context.Context, poisoned clicks.Poisoned) error {
 	// In this order, a failure in between leaves the message twice, which counts once.
 	entry := &redis.XAddArgs{Stream: s.key(clicks.Topic), Values: map[string]any{"payload": poisoned.Payload}}
 	if err := s.client.XAdd(ctx, entry).Err(); err != nil {
@@ -42,6 +37,6 @@ func (s *Stream) Replay(ctx context.Context, poisoned Poisoned) error {
 }
 
 // Discard deletes a message from the poison queue.
-func (s *Stream) Discard(ctx context.Context, poisoned Poisoned) error {
+func (s *Stream) Discard(ctx context.Context, poisoned clicks.Poisoned) error {
 	return s.client.XDel(ctx, s.key(clicks.PoisonTopic), poisoned.ID).Err()
 }

@@ -9,9 +9,9 @@ import (
 	"linkledger/clickhouse"
 	"linkledger/clicks"
 	"linkledger/clicks/enrich"
-	"linkledger/clicks/redisstream"
+	"linkledger/clicks/kafka"
+	"linkledger/domain"
 	"linkledger/internal/datadir/clickspool"
-	"linkledger/internal/datadir/visitorkeys"
 	"linkledger/internal/jobs"
 	"linkledger/internal/jobs/clickmove"
 	"linkledger/internal/recovery"
@@ -35,7 +35,7 @@ type clickPipeline struct {
 	refusals *clicks.Recorder
 	spool    clickspool.Spool
 	// stream is nil if clicks stay in the process.
-	stream *redisstream.Stream
+	stream clicks.Stream
 	// store is nil in a process that only passes its clicks on.
 	store clickmove.WatchedStore
 	// clickHouse is the store, if that is ClickHouse.
@@ -54,7 +54,7 @@ func (b *builder) newClickPipeline(ctx context.Context, log servedLog) (pipeline
 	}
 	pipeline.spool = clickspool.New(s.DataDir, log.ledger.ID)
 	if s.hasClickStream() {
-		if pipeline.stream, err = b.openClickStream(log.ledger, log.monitor); err != nil {
+		if pipeline.stream, err = b.openStream(log.ledger, log.monitor); err != nil {
 			return pipeline, err
 		}
 	}
@@ -83,7 +83,11 @@ func (b *builder) newClickPipeline(ctx context.Context, log servedLog) (pipeline
 	if pipeline.stream == nil && pipeline.clickHouse == nil {
 		recording.BatchSize = sqliteBatch
 	}
-	pipeline.recorder = clicks.NewRecorder(ctx, recording, b.visitorKeys(pipeline))
+	keys, err := b.visitorKeys(ctx, log, pipeline)
+	if err != nil {
+		return pipeline, err
+	}
+	pipeline.recorder = clicks.NewRecorder(ctx, recording, keys)
 	recording.Capacity = refusalBuffer
 	pipeline.refusals = clicks.NewRefusalRecorder(recording)
 	b.metrics.WatchRecorder(pipeline.recorder)
@@ -91,15 +95,12 @@ func (b *builder) newClickPipeline(ctx context.Context, log servedLog) (pipeline
 	return pipeline, nil
 }
 
-// visitorKeys gives a place that is shared by every process whose clicks end in the same store.
-func (b *builder) visitorKeys(pipeline clickPipeline) clicks.KeyStore {
-	switch {
-	case pipeline.stream != nil:
-		return pipeline.stream
-	case pipeline.clickHouse != nil:
-		return pipeline.clickHouse
+// openStream opens the click stream, in Redis or in Kafka. The monitor is nil outside a serving process.
+func (in *installation) openStream(ledger domain.Ledger, monitor *recovery.Monitor) (clicks.Stream, error) {
+	if in.settings.usesKafka() {
+		return in.openKafkaStream(ledger, monitor)
 	}
-	return visitorkeys.Folder(b.settings.dir().VisitorKeys())
+	return in.openClickStream(ledger, monitor)
 }
 
 // openClickStore gives the click store. If that is ClickHouse it also gives the database, and has a worker fill its
@@ -128,7 +129,7 @@ func (b *builder) openClickStore(
 // newClickTransport gives what clicks are published to, and adds the job that delivers them to the store.
 // With a stream, that is a worker's job. With none, each process stores its own clicks.
 func (b *builder) newClickTransport(
-	ctx context.Context, stream *redisstream.Stream, store clickmove.WatchedStore,
+	ctx context.Context, stream clicks.Stream, store clickmove.WatchedStore,
 ) (message.Publisher, error) {
 	if stream == nil {
 		transport, err := clicks.NewInProcess(ctx)
@@ -145,6 +146,9 @@ func (b *builder) newClickTransport(
 	if b.settings.Roles.Worker {
 		consumer := b.newConsumer(store, stream)
 		b.metrics.WatchClickLag("stream", stream.Lag)
+		if inKafka, ok := stream.(*kafka.Stream); ok {
+			b.metrics.WatchExpiredMessages(inKafka.Expired)
+		}
 		b.addJobs(func(ctx context.Context) { stream.Deliver(ctx, consumer.Consume) })
 	}
 	return stream, nil

@@ -42,6 +42,10 @@ func (b *builder) newClickUpkeep(log servedLog, pipeline clickPipeline, side *si
 		b.addJobs(move.Run)
 		arriving = append(arriving, move.HoldsClicks, register.HoldsClicks)
 	}
+	if b.settings.usesKafka() {
+		// A topic can keep clicks for longer than --click-retention.
+		arriving = append(arriving, pipeline.stream.HoldsClicks)
+	}
 	if b.settings.Roles.Worker {
 		keep := time.Duration(b.settings.ClickRetention)
 		b.addJobs(jobs.RollUp{Store: pipeline.store, Keep: keep, Arriving: arriving, Logger: b.logger}.Run)

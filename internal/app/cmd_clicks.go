@@ -6,17 +6,17 @@ import (
 	"errors"
 	"log/slog"
 
-	"linkledger/clicks/redisstream"
+	"linkledger/clicks"
 	"linkledger/internal/jobs/clickmove"
 	"linkledger/internal/recovery"
 )
 
 // WithClickStream opens the click stream beside any running serve.
 func WithClickStream(
-	ctx context.Context, settings Settings, logger *slog.Logger, use func(*redisstream.Stream) error,
+	ctx context.Context, settings Settings, logger *slog.Logger, use func(clicks.Stream) error,
 ) (err error) {
 	if !settings.hasClickStream() {
-		return errors.New("there is a poison queue only when clicks go through Redis; " +
+		return errors.New("there is a poison queue only when clicks go through Redis or Kafka; " +
 			"pass the same --redis or --click-stream as to serve")
 	}
 	settings.Clicks = "on" // The queue outlasts the counting of clicks.
@@ -26,7 +26,7 @@ func WithClickStream(
 	if err := cmp.Or(err, inspection.Problem(recovery.ErrUnreachable)); err != nil {
 		return err
 	}
-	stream, err := in.openClickStream(inspection.Ledger, nil)
+	stream, err := in.openStream(inspection.Ledger, nil)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ const (
 
 // check refuses settings that cannot work, before anything is opened.
 func (s Settings) check() error {
-	if err := cmp.Or(s.checkMail(), s.checkSignOn(), s.checkStandby()); err != nil {
+	if err := cmp.Or(s.checkMail(), s.checkSignOn(), s.checkKafka(), s.checkStandby()); err != nil {
 		return err
 	}
 	if _, err := domain.ParseSchemes(s.DestinationSchemes); err != nil {

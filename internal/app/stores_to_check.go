@@ -15,7 +15,7 @@ func (s Settings) usesStore(kind recovery.Kind) bool {
 	case recovery.ClickStream:
 		return s.countsClicks() && s.ClickStream != ""
 	case recovery.ClickStore:
-		return s.needsClickStore()
+		return s.needsClickStore() || s.sharesVisitorKeyInClickHouse()
 	case recovery.DataFolder:
 		return s.Roles.needDashboard() || s.usesSQLite()
 	default: // The dashboard, the audit tree and the side table.
@@ -55,6 +55,9 @@ func (in *installation) storeToCheck(kind recovery.Kind, postgres *sql.DB) (reco
 	switch {
 	case kind == recovery.DataFolder:
 		return recovery.Folder(dir), nil
+	case kind == recovery.ClickStream && in.settings.usesKafka():
+		topics, err := in.openKafka()
+		return recovery.Kafka("--click-stream", topics), err
 	case kind == recovery.Resolution, kind == recovery.ClickStream:
 		flag, _ := in.settings.redisFlag(kind)
 		client, err := in.openRedis(kind, nil)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"linkledger/clicks/redisstream"
+	"linkledger/clicks"
 	"linkledger/internal/app"
 	"linkledger/wire"
 )
@@ -40,15 +40,15 @@ func (c *poisonCommand) apply(
 	term terminal,
 	ids []string,
 	done string,
-	action func(*redisstream.Stream, context.Context, redisstream.Poisoned) error,
+	action func(clicks.Stream, context.Context, clicks.Poisoned) error,
 ) error {
-	return app.WithClickStream(ctx, c.Settings, c.Logger(term.log), func(stream *redisstream.Stream) error {
+	return app.WithClickStream(ctx, c.Settings, c.Logger(term.log), func(stream clicks.Stream) error {
 		messages, err := stream.Poisoned(ctx)
 		if err != nil {
 			return err
 		}
 		for _, id := range ids {
-			if !slices.ContainsFunc(messages, func(m redisstream.Poisoned) bool { return m.ID == id }) {
+			if !slices.ContainsFunc(messages, func(m clicks.Poisoned) bool { return m.ID == id }) {
 				return fmt.Errorf("the poison queue has no message %q", id)
 			}
 		}
@@ -86,7 +86,7 @@ type replayPoisonCommand struct {
 }
 
 func (c *replayPoisonCommand) Run(ctx context.Context, term terminal, poison *poisonCommand) error {
-	return poison.apply(ctx, term, c.IDs, "replayed", (*redisstream.Stream).Replay)
+	return poison.apply(ctx, term, c.IDs, "replayed", clicks.Stream.Replay)
 }
 
 type discardPoisonCommand struct {
@@ -94,5 +94,5 @@ type discardPoisonCommand struct {
 }
 
 func (c *discardPoisonCommand) Run(ctx context.Context, term terminal, poison *poisonCommand) error {
-	return poison.apply(ctx, term, c.IDs, "discarded", (*redisstream.Stream).Discard)
+	return poison.apply(ctx, term, c.IDs, "discarded", clicks.Stream.Discard)
 }

@@ -40,6 +40,11 @@ func (m *Metrics) WatchClickLag(stage string, lag func() time.Duration) {
 		func() float64 { return lag().Seconds() })
 }
 
+// WatchExpiredMessages reports the messages that this worker has found to be missing from the stream.
+func (m *Metrics) WatchExpiredMessages(expired func() uint64) {
+	m.counter("click_messages_expired_total", "Messages that Kafka deleted before they were stored.", nil, expired)
+}
+
 // WatchClicksElsewhere reports whether a click store that is no longer used holds clicks.
 func (m *Metrics) WatchClicksElsewhere(elsewhere func() bool) {
 	m.flag("clicks_elsewhere", "1 while statistics lack the clicks of a store that is no longer used.", nil, elsewhere)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"linkledger/clicks"
-	"linkledger/clicks/redisstream"
 	"linkledger/internal/datadir/clickspool"
 	"linkledger/internal/jobs/clickmove"
 	"linkledger/queries"
@@ -28,8 +27,8 @@ func Recorder(recorder, refusals *clicks.Recorder) queries.Gauge {
 	}
 }
 
-// ClickStream measures the clicks that wait in Redis.
-func ClickStream(stream *redisstream.Stream) queries.Gauge {
+// ClickStream measures the clicks that wait in Redis or Kafka.
+func ClickStream(stream clicks.Stream) queries.Gauge {
 	read := func(ctx context.Context) (queries.Reading, error) {
 		backlog, err := stream.Backlog(ctx)
 		reading := queries.Reading{Waiting: backlog.Messages, Lag: backlog.Lag}
@@ -38,9 +37,14 @@ func ClickStream(stream *redisstream.Stream) queries.Gauge {
 				"Messages that could not be read: %d. See linkledger poison list.", backlog.Poisoned,
 			)
 		}
+		if backlog.Expired > 0 {
+			reading.Warning = fmt.Sprintf(
+				"Messages that Kafka's retention deleted before they were stored: %d.", backlog.Expired,
+			)
+		}
 		return reading, err
 	}
-	return queries.Gauge{Name: "click stream", Purpose: "Clicks in Redis, not yet stored", Unit: "message", Read: read}
+	return queries.Gauge{Name: "click stream", Purpose: "Passed on, and not yet stored", Unit: "message", Read: read}
 }
 
 // EarlierClicks measures the clicks that are in the spool, or in a click store that is no longer used.
