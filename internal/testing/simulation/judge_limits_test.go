@@ -8,6 +8,10 @@ import (
 
 // Between a rewind and its recovery, a process goes on serving if nothing that it can see shows the rewind. This file
 // has the two ways in which that does harm. The judge counts them, and excuses nothing else.
+const (
+	undetectableLimit = "known limit: codes issued again when no mark showed the rewind"
+	lostCopyLimit     = "known limit: visits that got a lost state from Redis"
+)
 
 // isUndetectable reports whether a machine issued a code before the recovery, when neither it nor the mark of any read
 // model had seen a lost event.

@@ -20,7 +20,7 @@ func (j *judge) checkCodes() {
 		switch {
 		case !isTaken || first.mark() == e.mark():
 		case j.isUndetectable(e):
-			j.journal.count("known limit: codes issued again when no mark showed the rewind")
+			j.journal.count(undetectableLimit)
 		default:
 			j.find(codeIssuedTwice, e.at, e.code, "%s", e)
 		}

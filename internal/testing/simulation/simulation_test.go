@@ -37,6 +37,9 @@ func TestEveryPromiseIsKeptUnderFaults(t *testing.T) {
 		}
 		for what, count := range verdict.journal.counts {
 			totals[what] += count
+			if what == undetectableLimit || what == lostCopyLimit {
+				t.Logf("seed %d has %d of the %s", seed, count, what)
+			}
 		}
 	}
 	// One run may have none of these.
