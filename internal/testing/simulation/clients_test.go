@@ -153,9 +153,11 @@ func (c *clients) sendUntilAnswered(ctx context.Context, d *dice, wanted command
 	}
 }
 
-// isOutage reports whether an error is a 503, after which a command may or may not have taken effect.
+// isOutage reports whether the API answers an error with 503. A command gives a conflict if its time runs out between
+// two tries.
 func isOutage(err error) bool {
-	return errors.Is(err, eventstore.ErrUnavailable) || errors.Is(err, context.DeadlineExceeded)
+	return errors.Is(err, eventstore.ErrUnavailable) || errors.Is(err, context.DeadlineExceeded) ||
+		errors.Is(err, eventstore.ErrConflict)
 }
 
 // request has a machine's process answer, if it has one. The time of sending is when the process takes the request,
@@ -186,7 +188,7 @@ func (c *clients) send(ctx context.Context, m *machine, wanted command) sentComm
 			c.learn(link.Code)
 		}
 	})
-	j := &c.world.journal
+	j := c.world.journal
 	j.write(func() { j.commands = append(j.commands, sent) })
 	return sent
 }
@@ -246,7 +248,7 @@ func (c *clients) visit(ctx context.Context, m *machine, code domain.Code) {
 			e.err = nil
 		}
 	})
-	j := &c.world.journal
+	j := c.world.journal
 	j.write(func() { j.visits = append(j.visits, sent) })
 }
 

@@ -21,10 +21,21 @@ type journal struct {
 	counts   map[string]int
 	// copies are the states that machines have got from Redis.
 	copies map[copyTaken]bool
+	// failedCalls has the times at which each machine's calls to a store failed.
+	failedCalls map[string][]time.Time
 	// rewind is nil if the log lost nothing.
 	rewind *rewind
 	// settled is the time from which every request must succeed.
 	settled time.Time
+}
+
+func newJournal() *journal {
+	return &journal{
+		began:       time.Now(),
+		counts:      map[string]int{},
+		copies:      map[copyTaken]bool{},
+		failedCalls: map[string][]time.Time{},
+	}
 }
 
 // A line is one entry of a run's history.
@@ -125,6 +136,10 @@ func (j *journal) stopped(machine string, cause error) {
 
 func (j *journal) copied(machine string, link domain.Link) {
 	j.write(func() { j.copies[copyTaken{machine: machine, code: link.Code, state: stateOf(link)}] = true })
+}
+
+func (j *journal) callFailed(machine string) {
+	j.write(func() { j.failedCalls[machine] = append(j.failedCalls[machine], time.Now()) })
 }
 
 func (j *journal) settle() { j.write(func() { j.settled = time.Now() }) }

@@ -2,27 +2,50 @@ package simulation
 
 import (
 	"slices"
+	"time"
 
+	"linkledger/eventstore"
 	"linkledger/readmodels/resolution"
 )
 
 // Between a rewind and its recovery, a process goes on serving if nothing that it can see shows the rewind. This file
-// has the two ways in which that does harm. The judge counts them, and excuses nothing else.
+// has the ways in which that does harm. The judge counts them, and excuses nothing else.
 const (
-	undetectableLimit = "known limit: codes issued again when no mark showed the rewind"
-	lostCopyLimit     = "known limit: visits that got a lost state from Redis"
+	limitPrefix     = "known limit: "
+	noMarkLimit     = limitPrefix + "codes issued again when no mark showed the rewind"
+	unreadMarkLimit = limitPrefix + "codes issued again when the marks could not be checked"
+	lostCopyLimit   = limitPrefix + "visits that got a lost state from Redis"
 )
 
-// isUndetectable reports whether a machine issued a code before the recovery, when neither it nor the mark of any read
-// model had seen a lost event.
-func (j *judge) isUndetectable(issue event) bool {
+// limitBehind gives the known limit that let a code be issued again, if one did. None does after the recovery, or in a
+// program that had itself seen a lost event.
+func (j *judge) limitBehind(issue event) (limit string, known bool) {
 	r := j.journal.rewind
-	if r == nil || r.shownByDashboard || r.shownByRedis {
-		return false
+	if r == nil {
+		return "", false
 	}
 	witnesses := j.witnesses(r)
-	return slices.ContainsFunc(j.journal.commands, func(c sentCommand) bool {
+	isUnaware := slices.ContainsFunc(j.journal.commands, func(c sentCommand) bool {
 		return c.mark == issue.mark() && c.by.machine == issue.by && c.epoch == r.epoch && !witnesses[c.by]
+	})
+	if !r.shownByDashboard && !r.shownByRedis {
+		return noMarkLimit, isUnaware
+	}
+	return unreadMarkLimit, isUnaware && j.reservedUnchecked(issue, r)
+}
+
+// reservedUnchecked reports whether a call failed in the moments before a machine reserved a code's ID. That is when
+// the guard checks the read models' marks, and it goes on without those that it cannot check.
+func (j *judge) reservedUnchecked(issue event, r *rewind) bool {
+	const checkTime = 3 * time.Second
+	var reserved time.Time
+	for _, e := range j.events {
+		if e.Stream == eventstore.IDStream && e.by == issue.by && !e.at.After(issue.at) {
+			reserved = e.at
+		}
+	}
+	return slices.ContainsFunc(j.journal.failedCalls[issue.by], func(failed time.Time) bool {
+		return failed.After(r.back) && failed.After(reserved.Add(-checkTime)) && failed.Before(reserved)
 	})
 }
 

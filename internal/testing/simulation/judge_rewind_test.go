@@ -17,14 +17,15 @@ func (j *judge) checkCodes() {
 			continue
 		}
 		first, isTaken := issued[e.code]
-		switch {
-		case !isTaken || first.mark() == e.mark():
-		case j.isUndetectable(e):
-			j.journal.count(undetectableLimit)
-		default:
+		issued[e.code] = e
+		if !isTaken || first.mark() == e.mark() {
+			continue
+		}
+		if limit, known := j.limitBehind(e); known {
+			j.journal.count(limit)
+		} else {
 			j.find(codeIssuedTwice, e.at, e.code, "%s", e)
 		}
-		issued[e.code] = e
 	}
 }
 

@@ -90,12 +90,12 @@ func (m *machine) take() *process {
 
 // connect opens a connection that lasts as long as the context.
 func (m *machine) connect(ctx context.Context, to *server) *connection {
-	return &connection{world: m.world, network: &m.network, server: to, dice: m.dice, closed: ctx}
+	return &connection{world: m.world, machine: m.name, network: &m.network, server: to, dice: m.dice, closed: ctx}
 }
 
 func (m *machine) openLog(ctx context.Context) eventstore.Store {
 	p := &m.world.primary
-	return remoteLog{connection: m.connect(ctx, &p.server), primary: p, store: p.log.Open(), machine: m.name}
+	return remoteLog{connection: m.connect(ctx, &p.server), primary: p, store: p.log.Open()}
 }
 
 func (m *machine) openModel(ctx context.Context, model *readModel) remoteModel {

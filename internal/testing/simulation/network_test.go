@@ -64,6 +64,7 @@ type network struct {
 // A connection carries one process's calls to one server.
 type connection struct {
 	world   *world
+	machine string
 	network *network
 	server  *server
 	dice    *dice
@@ -98,12 +99,16 @@ func call[T any](ctx context.Context, c *connection, effect func(context.Context
 		answered <- answer{value: value, err: err}
 	}()
 	defer c.network.paused.waitOut()
+	var got answer
 	select {
-	case got := <-answered:
-		return got.value, got.err
+	case got = <-answered:
 	case <-ctx.Done():
-		return none, unavailable(ctx.Err())
+		got.err = unavailable(ctx.Err())
 	}
+	if errors.Is(got.err, eventstore.ErrUnavailable) {
+		c.world.journal.callFailed(c.machine)
+	}
+	return got.value, got.err
 }
 
 // do is call, for an effect with no result.

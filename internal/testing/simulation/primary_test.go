@@ -75,7 +75,6 @@ type remoteLog struct {
 	*connection
 	primary *primary
 	store   eventstore.Store
-	machine string
 }
 
 func (l remoteLog) ReadStream(ctx context.Context, stream eventstore.Stream) ([]eventstore.Record, error) {

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"flag"
+	"strings"
 	"testing"
 	"testing/synctest"
 
@@ -37,7 +38,7 @@ func TestEveryPromiseIsKeptUnderFaults(t *testing.T) {
 		}
 		for what, count := range verdict.journal.counts {
 			totals[what] += count
-			if what == undetectableLimit || what == lostCopyLimit {
+			if strings.HasPrefix(what, limitPrefix) {
 				t.Logf("seed %d has %d of the %s", seed, count, what)
 			}
 		}

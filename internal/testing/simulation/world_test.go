@@ -25,7 +25,7 @@ type world struct {
 	// machines all answer visits. Those in apis also take commands.
 	machines, apis []*machine
 
-	journal journal
+	journal *journal
 	// faulty is set while faults are being injected.
 	faulty atomic.Bool
 }
@@ -43,7 +43,7 @@ func newWorld(seed uint64, broken defect) *world {
 		defect:    broken,
 		redis:     newReadModel(recovery.Resolution, 1+d.below(3)),
 		dashboard: newReadModel(recovery.Dashboard, 1),
-		journal:   journal{began: time.Now(), counts: map[string]int{}, copies: map[copyTaken]bool{}},
+		journal:   newJournal(),
 	}
 	for i, given := range []roles{
 		{api: true, worker: true, cacheBytes: ample},
