@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"testing/synctest"
 	"time"
 
 	"linkledger/internal/recovery"
@@ -90,6 +91,7 @@ func (w *world) run(ctx context.Context) {
 
 	stop()
 	time.Sleep(time.Minute) // A bubble must outlast its goroutines.
+	synctest.Wait()
 }
 
 // sleep waits, and reports whether the context is still alive.
