@@ -53,13 +53,35 @@ func (s *Stream) Poisoned(ctx context.Context) ([]clicks.Poisoned, error) {
 	return list, nil
 }
 
-// countPoisoned holds no payloads, as it runs in a serving process.
+// A poisonCount is how many messages the queue held when its topic had a span.
+type poisonCount struct {
+	span     span
+	messages int64
+}
+
+// countPoisoned runs in a serving process, so it holds no payloads, and reads the queue only if that has changed.
 func (s *Stream) countPoisoned(ctx context.Context) (int64, error) {
+	var spans map[int32]span
+	err := s.use(ctx, func() (err error) {
+		spans, err = s.topics.spans(ctx, s.topics.poison)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	if last := s.lastPoisonCount.Load(); last != nil && last.span == spans[0] {
+		return last.messages, nil
+	}
 	kept := map[string]bool{}
-	err := s.readPoison(ctx,
+	err = s.readPoison(ctx,
 		func(id string, _ *kgo.Record) { kept[id] = true },
 		func(id string) { delete(kept, id) })
-	return int64(len(kept)), err
+	if err != nil {
+		return 0, err
+	}
+	count := poisonCount{span: spans[0], messages: int64(len(kept))}
+	s.lastPoisonCount.Store(&count)
+	return count.messages, nil
 }
 
 // readPoison goes through the queue's history, in order.

@@ -48,6 +48,8 @@ type Stream struct {
 	lag         atomic.Int64
 	expired     atomic.Uint64
 	refusals    refusalShare
+
+	lastPoisonCount atomic.Pointer[poisonCount]
 }
 
 // NewStream makes a Stream. It does not need Kafka to be up, and leaves the topics for its caller to close.
