@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ThreeDotsLabs/watermill/message"
+	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -131,6 +132,28 @@ func TestATopicThatIsDeletedIsMadeAgain(t *testing.T) {
 	p.AwaitStored(p.SendMany(10)...)
 }
 
+// A broker that loses power, or a replica that is elected while it lags, can lack messages that were stored.
+func TestClicksGoOnAfterABrokerLosesTheEndOfAPartition(t *testing.T) {
+	cluster := start(t)
+	must(t, cluster.CreateTopic("clicks", 1, nil))
+	p := open(t, cluster.URL())
+	p.Send()
+	var beyondTheEnd kadm.Offsets
+	beyondTheEnd.AddOffset("clicks", 0, 100, cluster.PartitionInfo("clicks", 0).Epoch)
+	must(t, p.topics.admin.CommitAllOffsets(t.Context(), p.group, beyondTheEnd))
+	must(t, cluster.MoveTopicPartition("clicks", 0, (cluster.LeaderFor("clicks", 0)+1)%3))
+	ids := p.SendMany(3)
+	p.Work()
+	p.AwaitStored(ids...)
+	testlog.Eventually(t, "the group's offset is back within the partition", func() bool {
+		committed, err := p.committed(t.Context())
+		return err == nil && committed[0] == cluster.PartitionInfo("clicks", 0).HighWatermark
+	})
+	if !p.logged.has("Kafka has lost the end of a partition") {
+		t.Error("the loss is not logged")
+	}
+}
+
 func TestAWorkerThatCannotStoreLeavesItsPartitionsToOneThatCan(t *testing.T) {
 	cluster := start(t)
 	stuck, healthy := open(t, cluster.URL()), open(t, cluster.URL())
@@ -213,6 +236,26 @@ func TestThePoisonQueueIsTheSameAfterCompaction(t *testing.T) {
 	if err != nil || len(after) != 2 || after[0] != before[1] || after[1] != before[2] {
 		t.Errorf("the queue held %q, and now %q, %v", before, after, err)
 	}
+}
+
+func TestThePoisonQueueIsCountedAgainOnlyOnceItChanges(t *testing.T) {
+	cluster := start(t)
+	p, other := open(t, cluster.URL()), open(t, cluster.URL())
+	expect := func(want int64) {
+		t.Helper()
+		if backlog, err := p.Backlog(t.Context()); err != nil || backlog.Poisoned != want {
+			t.Fatalf("the backlog is %+v, %v; want %d poisoned", backlog, err, want)
+		}
+	}
+	other.SendPayload(clicks.PoisonTopic, []byte("nonsense"))
+	expect(1)
+	unreadable := cluster.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Fetch}, Err: kerr.KafkaStorageError, Count: -1})
+	expect(1)
+	unreadable.Remove()
+	poisoned, err := other.Poisoned(t.Context())
+	must(t, err)
+	must(t, other.Discard(t.Context(), poisoned[0]))
+	expect(0)
 }
 
 func TestMessagesThatRetentionDeletesUnreadAreReported(t *testing.T) {

@@ -83,8 +83,8 @@ func (s *Stream) Subscribe(ctx context.Context, topic string) (<-chan *message.M
 func (s *subscription) run(ctx context.Context) error {
 	for {
 		fetches := s.client.PollFetches(ctx)
-		if err := fetches.Err(); err != nil {
-			return s.topics.explain("read", s.topics.clicks, err)
+		if err := s.failureOf(ctx, fetches); err != nil {
+			return err
 		}
 		fetches.EachPartition(func(fetched kgo.FetchTopicPartition) { s.noticeExpired(ctx, fetched) })
 		for record := range fetches.RecordsAll() {
@@ -95,6 +95,19 @@ func (s *subscription) run(ctx context.Context) error {
 			s.readFailing.Store(false)
 		}
 	}
+}
+
+// failureOf gives the error that ends the subscription, if any. A partition that has lost its end is only logged: the
+// client goes on from where the loss began, whereas a new one would meet the same loss again, and never get past it.
+func (s *subscription) failureOf(ctx context.Context, fetches kgo.Fetches) error {
+	for _, failure := range fetches.Errors() {
+		if _, lostItsEnd := errors.AsType[*kgo.ErrDataLoss](failure.Err); !lostItsEnd {
+			return s.topics.explain("read", s.topics.clicks, failure.Err)
+		}
+		s.config.Logger.ErrorContext(ctx, "Kafka has lost the end of a partition, and with it any clicks "+
+			"that were not yet stored", "error", failure.Err)
+	}
+	return nil
 }
 
 // handOver waits until a record is acknowledged. It gives up in the end, since the fault may be this worker's alone.
