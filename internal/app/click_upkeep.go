@@ -42,8 +42,7 @@ func (b *builder) newClickUpkeep(log servedLog, pipeline clickPipeline, side *si
 		b.addJobs(move.Run)
 		arriving = append(arriving, move.HoldsClicks, register.HoldsClicks)
 	}
-	if b.settings.usesKafka() {
-		// A topic can keep clicks for longer than --click-retention.
+	if pipeline.stream != nil {
 		arriving = append(arriving, pipeline.stream.HoldsClicks)
 	}
 	if b.settings.Roles.Worker {

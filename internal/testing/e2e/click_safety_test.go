@@ -7,7 +7,11 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
+	"github.com/google/uuid"
+
+	"linkledger/clicks"
 	"linkledger/internal/testing/services"
 	"linkledger/internal/testing/testlog"
 )
@@ -49,6 +53,21 @@ func (d *deployment) restartWith(env ...string) {
 	d.api.stop()
 	d.machine = d.with(env...)
 	d.startAPI()
+}
+
+func TestARollUpWaitsForOldClicksInTheStream(t *testing.T) {
+	t.Parallel()
+	redis := services.StartRedis(t)
+	d := embedded(t, "LINKLEDGER_REDIS="+redis.URL, "LINKLEDGER_CLICK_RETENTION=30d")
+	d.admin.create(object{"url": lunch, "alias": "menu"})
+	d.api.clickMenu(1)
+	d.awaitCurrentClicks(1)
+	d.api.stop()
+	old := clicks.Click{ID: uuid.New(), Code: "menu", Time: time.Now().Add(-5 * 24 * time.Hour)}
+	redis.Do("XADD", redis.Keys("*:clicks")[0], "*", "payload", clicks.Encode([]clicks.Click{old}))
+	d.machine = d.with("LINKLEDGER_CLICK_RETENTION=1d")
+	d.startAPI()
+	d.awaitCurrentClicks(2)
 }
 
 func TestClicksFollowAChangeOfClickStore(t *testing.T) {
