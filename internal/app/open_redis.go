@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 
@@ -29,6 +30,9 @@ func (in *installation) openRedis(kind recovery.Kind, monitor *recovery.Monitor)
 	}
 	goredis.SetLogger(redisLogger{in.logger})
 	client, err := redisconn.Open(address, check)
+	if errors.Is(err, redisconn.ErrUnknownScheme) && flag == "--click-stream" {
+		err = fmt.Errorf("%w, or with kafka://", err)
+	}
 	if err != nil {
 		return nil, flagError(flag, err)
 	}

@@ -14,6 +14,9 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
+// ErrUnknownScheme means that an address is not one of Redis at all.
+var ErrUnknownScheme = errors.New("it must begin with redis://, redis+sentinel:// or redis+cluster:// (rediss for TLS)")
+
 var errPunctuation = errors.New("punctuation in its passwords and options must be percent-encoded, such as %23 for #")
 
 // A topology is how the servers behind an address are arranged.
@@ -63,7 +66,7 @@ func parseAddress(text string) (address, error) {
 	case "redis+cluster", "rediss+cluster":
 		return parseCluster(withoutHosts, hosts)
 	}
-	return address{}, errors.New("it must begin with redis://, redis+sentinel:// or redis+cluster:// (rediss for TLS)")
+	return address{}, ErrUnknownScheme
 }
 
 func parseOneServer(text, host string) (address, error) {

@@ -43,11 +43,17 @@ func expectWrongScheme(t *testing.T, url, advice string) {
 	}
 }
 
+func TestAServerThatIsNoSentinelIsRefused(t *testing.T) {
+	t.Parallel()
+	expectWrongScheme(t, "redis+sentinel://"+services.StartRedis(t).Client.Options().Addr+"/links", "redis://")
+}
+
 func TestAClientLeavesASilentSentinelAndAFrozenPrimary(t *testing.T) {
 	t.Parallel()
 	servers := services.StartRedisSentinel(t)
 	expectWrongScheme(t, "redis://"+servers.Sentinels[0].Client.Options().Addr, "redis+sentinel://")
 	expectWrongScheme(t, strings.Replace(servers.Primary().URL, "redis", "redis+cluster", 1), "redis://")
+	expectWrongScheme(t, "redis+cluster://"+servers.Sentinels[0].Client.Options().Addr, "redis+sentinel://")
 	err := open(t, strings.Replace(servers.URL, "/links?", "/typo?", 1)).Get(t.Context(), "linkledger:key").Err()
 	if errors.Is(err, redis.Nil) || !strings.Contains(fmt.Sprint(err), "no master of the name") {
 		t.Errorf("an unknown master gave %v", err)

@@ -65,6 +65,7 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 		"--event-store=mysql://u:hunter2@127.0.0.1/":        "esdb://",
 		"--event-store=postgres://u:hunter2@127.0.0.1:x/":   "--event-store",
 		"--redis=redis://:hunter2@127.0.0.1:x":              "--redis",
+		"--click-stream=kafak://u:hunter2@127.0.0.1:1/t":    "kafka://",
 		"--postgres=postgres://u:hunter2@127.0.0.1:x/":      "--postgres",
 		"--roles=api --event-store=postgres://127.0.0.1:1/": "--postgres",
 	} {
