@@ -169,6 +169,7 @@ func TestAWorkerThatCannotStoreLeavesItsPartitionsToOneThatCan(t *testing.T) {
 func TestPublishingNeedsEveryInSyncReplica(t *testing.T) {
 	cluster := start(t)
 	p := open(t, cluster.URL())
+	p.Send() // So the one try below need not create the topics in its time.
 	fault := cluster.Fault(kfake.Fault{
 		Keys: []kmsg.Key{kmsg.Produce}, Err: kerr.NotEnoughReplicas, Count: -1,
 		When: func(request kmsg.Request) bool {
