@@ -69,13 +69,24 @@ func (s *Service) reserveIDs(ctx context.Context) (domain.IDBlockReserved, error
 		if err != nil {
 			return previous, err
 		}
-		block, err := previous.Next()
+		promotions, err := s.store.Promotions(ctx)
+		if err != nil {
+			return previous, err
+		}
+		block, err := previous.Next(promotions)
 		if err != nil {
 			return block, err
 		}
 		_, err = commit(ctx, s.store, newOperation(domain.JobCodes.Actor()), write{
 			stream: eventstore.IDStream, after: last.Revision, at: s.now(last.Time), events: []domain.Event{block},
 		})
+		if err != nil {
+			return block, err
+		}
+		// If the log failed over meanwhile, this block left no gap, and may be one that the log has lost.
+		if promotions, err = s.store.Promotions(ctx); err == nil && promotions != block.Promotions {
+			err = eventstore.ErrConflict
+		}
 		return block, err
 	})
 }

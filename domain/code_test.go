@@ -88,16 +88,30 @@ func TestThePermutationNeverChanges(t *testing.T) {
 }
 
 func TestIDBlocksFollowEachOtherToTheEndOfTheSpace(t *testing.T) {
-	first, _ := IDBlockReserved{}.Next()
-	second, _ := first.Next()
-	if first != (IDBlockReserved{0, 10_000}) || second != (IDBlockReserved{10_000, 10_000}) {
+	first, _ := IDBlockReserved{}.Next(0)
+	second, _ := first.Next(0)
+	if first != (IDBlockReserved{0, 10_000, 0}) || second != (IDBlockReserved{10_000, 10_000, 0}) {
 		t.Errorf("blocks are %v, %v", first, second)
 	}
-	last, err := IDBlockReserved{First: IDSpace - 10_005, Count: 10_000}.Next()
+	last, err := IDBlockReserved{First: IDSpace - 10_005, Count: 10_000}.Next(0)
 	if err != nil || last.Count != 5 {
 		t.Errorf("the last block is %v, %v", last, err)
 	}
-	if _, err := last.Next(); !errors.Is(err, ErrIDsExhausted) {
+	if _, err := last.Next(0); !errors.Is(err, ErrIDsExhausted) {
 		t.Errorf("after the last block: %v", err)
+	}
+}
+
+func TestEachPromotionOfAStandbyLeavesAGapOfIDsOnce(t *testing.T) {
+	last := IDBlockReserved{First: 0, Count: 10_000, Promotions: 2}
+	for promotions, want := range map[int64]ID{2: 10_000, 3: 100_010_000, 4: 200_010_000, 1: 100_010_000, 0: 10_000} {
+		block, _ := last.Next(promotions)
+		after, _ := block.Next(promotions)
+		if block.First != want || after.First != block.End() {
+			t.Errorf("after %d promotions: %v and %v, want the first at %d", promotions, block, after, want)
+		}
+	}
+	if block, _ := last.Next(1 << 32); block.End() > IDSpace/2+20_000 {
+		t.Errorf("an absurd count leaves only the IDs after %v", block)
 	}
 }

@@ -10,6 +10,8 @@ type Loaded[S any] struct {
 	State S
 	// Last has the revision NoStream if no event did.
 	Last Envelope
+	// Position is that of Last.
+	Position Position
 }
 
 func startOf[S any]() Loaded[S] { return Loaded[S]{Last: Envelope{Revision: NoStream}} }
@@ -96,6 +98,7 @@ func (r *replay[S]) nextPage(ctx context.Context) error {
 			r.snapshots.forget(r.stream)
 			return fmt.Errorf("%w: it no longer has event %d of %s", ErrUnavailable, r.Last.Revision, r.stream)
 		}
+		r.Position = records[0].Position
 		records = records[1:]
 	}
 	for _, record := range records {
@@ -109,6 +112,7 @@ func (r *replay[S]) nextPage(ctx context.Context) error {
 		}
 		r.State = r.State.Evolve(event.Fact())
 		r.Last = event.Envelope
+		r.Position = record.Position
 		if r.snapshots != nil && snapshotDue(event.Revision) {
 			r.snapshots.add(r.State, r.Last, r.erasures)
 		}

@@ -75,6 +75,9 @@ type Store interface {
 	// MarkRestore durably sets what UnfinishedRestore gives. The mark is beside the log, and not an event
 	// of it: a restored log must have the same events in the same order, or no old proof would hold.
 	MarkRestore(ctx context.Context, backup BackupDigest) error
+	// Promotions counts the times that a standby has become the primary. It stays 0 in a store that cannot lose
+	// commits in that way.
+	Promotions(ctx context.Context) (int64, error)
 	Close() error
 }
 

@@ -43,6 +43,9 @@ func Open(ctx context.Context, connectionString string, logger *slog.Logger) (*S
 	return s, nil
 }
 
+// Promotions implements eventstore.Store. A cluster acknowledges only what most nodes have, so it loses no commit.
+func (*Store) Promotions(context.Context) (int64, error) { return 0, nil }
+
 // Close implements eventstore.Store. Calls in flight fail at once.
 func (s *Store) Close() error {
 	s.calls.close()

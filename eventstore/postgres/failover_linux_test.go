@@ -64,6 +64,10 @@ func TestAStoreFollowsEachPromotionAndListensAgain(t *testing.T) {
 		return cluster.Primary.Sessions("query LIKE 'LISTEN%'") == 3
 	})
 
+	if promotions, err := writer.Promotions(t.Context()); promotions != 2 || err != nil {
+		t.Errorf("the store counts %d promotions, and gave %v", promotions, err)
+	}
+
 	// With the true primary gone, the old one is no way out.
 	cluster.Primary.Kill()
 	testlog.Eventually(t, "the store fails", func() bool {

@@ -8,6 +8,7 @@ import (
 
 	"linkledger/eventstore"
 	"linkledger/eventstore/internal/sqlread"
+	"linkledger/internal/sqldb"
 )
 
 // Head implements eventstore.Reader.
@@ -23,6 +24,17 @@ func (s *Store) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error)
 	const query = "SELECT EXISTS (SELECT FROM events WHERE position = $1 AND id = $2)"
 	err := s.pool.QueryRow(ctx, query, int64(at.Position.Commit), [16]byte(at.EventID)).Scan(&held)
 	return held, sqlread.Unavailable(err)
+}
+
+// Promotions implements eventstore.Store.
+func (s *Store) Promotions(ctx context.Context) (int64, error) {
+	conn, err := s.pool.Acquire(ctx)
+	if err != nil {
+		return 0, sqlread.Unavailable(err)
+	}
+	defer conn.Release()
+	timeline, err := sqldb.Timeline(ctx, conn.Conn().PgConn())
+	return timeline - 1, sqlread.Unavailable(err)
 }
 
 // ListLinks implements eventstore.Reader.

@@ -164,3 +164,11 @@ func TestAMissingDatabaseIsNotAnOutage(t *testing.T) {
 		t.Errorf("Open = %v", err)
 	}
 }
+
+func TestAServerThatWithholdsItsTimelineHasNoPromotions(t *testing.T) {
+	url := services.Postgres(t)
+	services.Exec(t, services.AsSuperuser(t, url), "REVOKE EXECUTE ON FUNCTION pg_current_wal_lsn FROM PUBLIC")
+	if promotions, err := open(t, url).Promotions(t.Context()); promotions != 0 || err != nil {
+		t.Errorf("got %d and %v", promotions, err)
+	}
+}

@@ -95,6 +95,9 @@ func (s *Store) AppendMany(ctx context.Context, records []eventstore.Record) err
 // Changed implements eventstore.Reader.
 func (s *Store) Changed() <-chan struct{} { return s.changed.Next() }
 
+// Promotions implements eventstore.Store. A file has no standby.
+func (*Store) Promotions(context.Context) (int64, error) { return 0, nil }
+
 // Close implements eventstore.Store.
 func (s *Store) Close() error {
 	s.Writer.Close()

@@ -659,6 +659,7 @@ IDBlockReservedData:
   properties:
     first: {type: integer, format: int64}
     count: {type: integer, format: int64}
+    promotions: {type: integer, format: int64, description: How often a PostgreSQL standby had been promoted by then.}
 
 ShortDomainAddedData:
   type: object

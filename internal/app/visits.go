@@ -49,6 +49,7 @@ func (b *builder) newVisits(
 	resolving := resolution.Config{
 		Log:        log.guard,
 		Standby:    standby,
+		Watch:      log.guard.Watch,
 		Head:       log.head.Position,
 		Budget:     time.Duration(b.settings.TakedownBudget),
 		CacheBytes: uint64(b.settings.CacheMB) << 20,

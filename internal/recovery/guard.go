@@ -42,6 +42,8 @@ type Guard struct {
 	mu sync.Mutex
 	// seen is the newest event at the last check, and met is the newest that a call has read or written since.
 	seen, met eventstore.Bookmark
+	// watched is the newest event that Watch has been given since. It may be from another history than those two.
+	watched eventstore.Bookmark
 }
 
 // NewGuard guards a log whose newest event is head.
@@ -79,6 +81,15 @@ func (g *Guard) ReportLost(at eventstore.Bookmark) {
 	g.seen = at
 	g.met = eventstore.Bookmark{}
 	g.stopWith(rewoundError(Store{Kind: Process}, describe(at)))
+}
+
+// Watch has the next check look for an event that the process relies on, though it has not read it from the log.
+func (g *Guard) Watch(at eventstore.Bookmark) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.watched.Position.Before(at.Position) {
+		g.watched = at
+	}
 }
 
 // AsStore gives what the process has seen as a store, so that the next process is checked against that too.
@@ -161,12 +172,13 @@ func (g *Guard) check(ctx context.Context) error {
 	g.mu.Lock()
 	seen := g.seen
 	met := g.met
+	watched := g.watched
 	g.mu.Unlock()
-	newest, err := g.Store.Newest(ctx)
+	newest, err := g.Newest(ctx)
 	if err != nil {
 		return err
 	}
-	for _, at := range []eventstore.Bookmark{met, seen} {
+	for _, at := range []eventstore.Bookmark{watched, met, seen} {
 		if at.Stream == "" || at.EventID == newest.EventID {
 			continue
 		}
@@ -195,6 +207,9 @@ func (g *Guard) check(ctx context.Context) error {
 	g.seen = newest
 	if g.met == met {
 		g.met = eventstore.Bookmark{}
+	}
+	if g.watched == watched {
+		g.watched = eventstore.Bookmark{}
 	}
 	g.checkedAt.Store(new(time.Now()))
 	return nil

@@ -176,3 +176,15 @@ func TestAGuardThatNeverSawTheLostEventsAsksTheSharedStores(t *testing.T) {
 		})
 	}
 }
+
+func TestAGuardLooksForAnEventThatItIsToldToWatch(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	guard := NewGuard(rewoundCopy(t, log, 2).Store, ledger, newest(t, log), time.Hour)
+	guard.Watch(newest(t, log))
+	check(t, guard.checkNow(t.Context()))
+	log.Write("menu", testlog.Blocked())
+	guard.Watch(newest(t, log))
+	if err := guard.checkNow(t.Context()); !errors.Is(err, ErrRewound) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -42,7 +42,7 @@ type hosts struct {
 	// primary is nil while no host can be used.
 	primary *host
 	// timeline is the highest that any host has had.
-	timeline uint64
+	timeline int64
 	// term ends, and closes the primary's connections, when that stops being the primary.
 	term    context.Context
 	endTerm context.CancelFunc
@@ -115,7 +115,7 @@ func (h *hosts) watch(ctx context.Context, host *host, probe *probe) {
 
 // note takes a host's answer. A primary that gives none stays the primary until another host can be used, since it
 // may only be slow, or have no connection to spare.
-func (h *hosts) note(host *host, timeline uint64, err error) {
+func (h *hosts) note(host *host, timeline int64, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if err == nil && timeline < h.timeline {

@@ -3,6 +3,7 @@ package sqldb
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -22,7 +23,7 @@ type probe struct {
 }
 
 // ask gives the timeline of a host that is writable, and errReadOnly for one that is not.
-func (p *probe) ask(ctx context.Context) (timeline uint64, err error) {
+func (p *probe) ask(ctx context.Context) (timeline int64, err error) {
 	ctx, cancel := context.WithTimeout(ctx, p.config.ConnectTimeout)
 	defer cancel()
 	if p.conn == nil || p.conn.IsClosed() {
@@ -30,14 +31,27 @@ func (p *probe) ask(ctx context.Context) (timeline uint64, err error) {
 			return 0, err
 		}
 	}
-	results, err := p.conn.Exec(ctx, timelineQuery).ReadAll()
+	return Timeline(ctx, p.conn)
+}
+
+// Timeline gives that of a writable server, which is 1 at first and grows with each promotion. A service that only
+// speaks PostgreSQL's language, or withholds its write-ahead log, is always on the first.
+func Timeline(ctx context.Context, conn *pgconn.PgConn) (int64, error) {
+	results, err := conn.Exec(ctx, timelineQuery).ReadAll()
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && slices.Contains(noTimelineCodes(), refusal.Code) {
+		return 1, nil
+	}
 	if err != nil {
 		return 0, err
 	}
 	if len(results[0].Rows) == 0 {
 		return 0, errReadOnly
 	}
-	return strconv.ParseUint(string(results[0].Rows[0][0]), 16, 32)
+	return strconv.ParseInt(string(results[0].Rows[0][0]), 16, 64)
+}
+
+func noTimelineCodes() []string {
+	return []string{featureNotSupported, insufficientPrivilege, undefinedFunction}
 }
 
 func (p *probe) close(ctx context.Context) {

@@ -13,10 +13,13 @@ var ErrUnsupported = errors.New("this PostgreSQL server cannot be used")
 
 // PostgreSQL's codes for errors.
 const (
-	protocolViolation  = "08P01"
-	tooManyConnections = "53300"
-	adminShutdown      = "57P01"
-	cannotConnectNow   = "57P03"
+	protocolViolation     = "08P01"
+	featureNotSupported   = "0A000"
+	insufficientPrivilege = "42501"
+	undefinedFunction     = "42883"
+	tooManyConnections    = "53300"
+	adminShutdown         = "57P01"
+	cannotConnectNow      = "57P03"
 )
 
 // IsRefusal reports whether a PostgreSQL server that is up said no, as to a password or a database name.

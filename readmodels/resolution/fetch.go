@@ -44,7 +44,7 @@ func (r *Resolver) find(ctx context.Context, code domain.Code) (fetchResult, err
 	if r.shared.usable() && r.cache.changedLately(code) {
 		briefly, cancel := context.WithTimeout(ctx, sharedTimeout)
 		defer cancel()
-		if found, err := r.readStore(briefly, code); err == nil {
+		if found, err := r.readStore(briefly, code, eventstore.Position{}); err == nil {
 			return found, nil
 		}
 	}
@@ -56,7 +56,7 @@ func (r *Resolver) find(ctx context.Context, code domain.Code) (fetchResult, err
 	if found, current := r.takeIfCurrent(standby); current {
 		return found, nil
 	}
-	found, err := r.readStore(ctx, code)
+	found, err := r.readStore(ctx, code, shared.Mark.Position)
 	if err == nil {
 		return found, nil
 	}
@@ -87,6 +87,9 @@ func (r *Resolver) takeIfCurrent(c candidate) (fetchResult, bool) {
 }
 
 func (r *Resolver) take(c candidate, asOf time.Time) fetchResult {
+	if r.watch != nil {
+		r.watch(c.Mark)
+	}
 	return fetchResult{link: r.cache.put(c.Copy), asOf: asOf, source: c.source}
 }
 
@@ -100,7 +103,11 @@ func await(ctx context.Context, flight <-chan singleflight.Result) (fetchResult,
 	}
 }
 
-func (r *Resolver) readStore(ctx context.Context, code domain.Code) (fetchResult, error) {
+// readStore offers what it finds to the shared tier, if that is known to have followed the log past the link's last
+// event. If the log then loses that event, the tier's mark shows the rewind to every process that takes the copy.
+func (r *Resolver) readStore(
+	ctx context.Context, code domain.Code, sharedThrough eventstore.Position,
+) (fetchResult, error) {
 	if err := r.readSlots.Acquire(ctx, 1); err != nil {
 		return fetchResult{}, err
 	}
@@ -110,15 +117,18 @@ func (r *Resolver) readStore(ctx context.Context, code domain.Code) (fetchResult
 	through := r.cache.position()
 	began := time.Now()
 	number := r.reads.Add(1)
-	link, err := eventstore.LoadLink(ctx, r.log, code)
+	loaded, err := eventstore.Replay[domain.Link](ctx, r.log, eventstore.LinkStream(code))
 	if err != nil {
 		return fetchResult{}, err
 	}
+	link := loaded.State
 	if !link.Exists() {
 		r.cache.putAbsence(code, through)
 		return fetchResult{asOf: began, source: FromStore, readNumber: number}, nil
 	}
 	current := Copy{Link: &link, Through: through, AsOf: began}
-	r.shared.offer(ctx, current)
+	if !sharedThrough.Before(loaded.Position) {
+		r.shared.offer(ctx, current)
+	}
 	return fetchResult{link: r.cache.put(current), asOf: began, source: FromStore, readNumber: number}, nil
 }

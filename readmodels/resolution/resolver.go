@@ -72,6 +72,9 @@ type Config struct {
 	// Shared and Standby may be nil.
 	Shared  Shared
 	Standby *Standby
+	// Watch, if set, is given the mark of each copy that is taken. If the log loses that event, the copy may hold what
+	// the log does not, and the Resolver must not be used any more.
+	Watch func(eventstore.Bookmark)
 	// Head is the position after which Observe will be given every record.
 	Head       eventstore.Position
 	Budget     time.Duration
@@ -86,6 +89,7 @@ type Resolver struct {
 	shared  *sharedTier
 	standby *sharedTier
 	heads   *headReader
+	watch   func(eventstore.Bookmark)
 
 	// flights lets the visits to one link share a read.
 	flights   singleflight.Group
@@ -109,6 +113,7 @@ func New(config Config) *Resolver {
 		shared:    &sharedTier{shared: config.Shared, offers: semaphore.NewWeighted(maxOffers)},
 		standby:   standby,
 		heads:     &headReader{log: config.Log},
+		watch:     config.Watch,
 		readSlots: semaphore.NewWeighted(storeReads),
 	}
 }

@@ -27,11 +27,14 @@ type Copy struct {
 	Through eventstore.Position
 	// AsOf is a time, on this process's monotonic clock, at which the state was current.
 	AsOf time.Time
+	// Mark is the last event that the shared tier had applied when it gave the copy. It is zero in any other copy.
+	Mark eventstore.Bookmark
 }
 
 // Shared is a tier between the processes and the store. It may lose or forget anything at any time.
 type Shared interface {
 	// Lookup gives a Copy with a nil Link if it has none, which says nothing of whether the link exists.
+	// It gives its Mark either way.
 	Lookup(ctx context.Context, code domain.Code) (Copy, error)
 	// Offer keeps a copy, unless it has a newer one.
 	Offer(ctx context.Context, offered Copy) error

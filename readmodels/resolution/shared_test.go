@@ -16,6 +16,7 @@ type frozenTier struct {
 	held    Copy
 	err     error
 	lookups int
+	offers  int
 }
 
 func (s *frozenTier) Lookup(context.Context, domain.Code) (Copy, error) {
@@ -23,7 +24,10 @@ func (s *frozenTier) Lookup(context.Context, domain.Code) (Copy, error) {
 	return s.held, s.err
 }
 
-func (*frozenTier) Offer(context.Context, Copy) error { return nil }
+func (s *frozenTier) Offer(context.Context, Copy) error {
+	s.offers++
+	return nil
+}
 
 // share freezes a link's present state in the shared tier.
 func (f *fixture) share(code domain.Code) *frozenTier {
@@ -106,6 +110,35 @@ func TestAFailingSharedTierIsLeftAloneForAWhile(t *testing.T) {
 		f.expect("d", "absent")
 		if tier.lookups != 2 {
 			t.Errorf("%d lookups, want one before the rest and one after", tier.lookups)
+		}
+	})
+}
+
+func TestALinkIsOfferedOnlyOnceTheSharedTiersMarkCoversIt(t *testing.T) {
+	scenario(t, func(t *testing.T, f *fixture) {
+		tier := &frozenTier{held: Copy{Mark: f.write("old", testlog.Created("old"))[0].Bookmark()}}
+		f.write("new", testlog.Created("new"))
+		f.restart(tier)
+		f.expect("new", "active")
+		if tier.offers != 0 {
+			t.Error("a link was offered whose loss no mark would show")
+		}
+		f.expect("old", "active")
+		if tier.offers != 1 {
+			t.Errorf("%d links were offered, want 1", tier.offers)
+		}
+	})
+}
+
+func TestTheMarkOfACopyThatIsTakenIsWatched(t *testing.T) {
+	scenario(t, func(t *testing.T, f *fixture) {
+		mark := f.write("menu", testlog.Created("menu"))[0].Bookmark()
+		f.share("menu").held.Mark = mark
+		var watched eventstore.Bookmark
+		f.watch = func(at eventstore.Bookmark) { watched = at }
+		f.expect("menu", "active")
+		if watched != mark {
+			t.Errorf("watched %v, want %v", watched, mark)
 		}
 	})
 }

@@ -156,6 +156,9 @@ func (s *Store) MarkRestore(ctx context.Context, backup eventstore.BackupDigest)
 	return err
 }
 
+// Promotions implements eventstore.Store. A Log has no standby.
+func (*Store) Promotions(context.Context) (int64, error) { return 0, nil }
+
 // Close implements eventstore.Store. Other clients go on.
 func (s *Store) Close() error {
 	s.closed.Store(true)

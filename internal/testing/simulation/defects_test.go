@@ -82,10 +82,16 @@ func (s writeBehind) Append(
 	return eventstore.Position{}, nil
 }
 
-// noGuard leaves the guard and the monitor out, so that a running process never learns of a rewind.
+// noGuard leaves the guard and the monitor out, so that a running process never learns of a rewind or a promotion.
 func noGuard(_ *machine, wired *wiring) {
-	wired.log = wired.unguarded
+	wired.log = neverPromoted{wired.unguarded}
 	wired.resolverLog = wired.unguarded
 	wired.onRewind = func(eventstore.Bookmark) {}
 	wired.process.jobs = nil
 }
+
+type neverPromoted struct {
+	eventstore.Store
+}
+
+func (neverPromoted) Promotions(context.Context) (int64, error) { return 0, nil }

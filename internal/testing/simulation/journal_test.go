@@ -19,10 +19,6 @@ type journal struct {
 	stops    []line
 	notes    []line
 	counts   map[string]int
-	// copies are the states that machines have got from Redis.
-	copies map[copyTaken]bool
-	// failedCalls has the times at which each machine's calls to a store failed.
-	failedCalls map[string][]time.Time
 	// rewind is nil if the log lost nothing.
 	rewind *rewind
 	// settled is the time from which every request must succeed.
@@ -30,12 +26,7 @@ type journal struct {
 }
 
 func newJournal() *journal {
-	return &journal{
-		began:       time.Now(),
-		counts:      map[string]int{},
-		copies:      map[copyTaken]bool{},
-		failedCalls: map[string][]time.Time{},
-	}
+	return &journal{began: time.Now(), counts: map[string]int{}}
 }
 
 // A line is one entry of a run's history.
@@ -77,12 +68,6 @@ func (s state) String() string {
 		return "missing"
 	}
 	return fmt.Sprintf("revision %d, %s, %s", s.revision, s.status, s.url)
-}
-
-type copyTaken struct {
-	machine string
-	code    domain.Code
-	state   state
 }
 
 type sentCommand struct {
@@ -132,14 +117,6 @@ func (j *journal) note(format string, args ...any) {
 func (j *journal) stopped(machine string, cause error) {
 	stop := line{at: time.Now(), text: fmt.Sprintf("%s stops serving: %.160s", machine, cause)}
 	j.write(func() { j.stops = append(j.stops, stop) })
-}
-
-func (j *journal) copied(machine string, link domain.Link) {
-	j.write(func() { j.copies[copyTaken{machine: machine, code: link.Code, state: stateOf(link)}] = true })
-}
-
-func (j *journal) callFailed(machine string) {
-	j.write(func() { j.failedCalls[machine] = append(j.failedCalls[machine], time.Now()) })
 }
 
 func (j *journal) settle() { j.write(func() { j.settled = time.Now() }) }

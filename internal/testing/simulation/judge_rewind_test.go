@@ -18,12 +18,7 @@ func (j *judge) checkCodes() {
 		}
 		first, isTaken := issued[e.code]
 		issued[e.code] = e
-		if !isTaken || first.mark() == e.mark() {
-			continue
-		}
-		if limit, known := j.limitBehind(e); known {
-			j.journal.count(limit)
-		} else {
+		if isTaken && first.mark() != e.mark() {
 			j.find(codeIssuedTwice, e.at, e.code, "%s", e)
 		}
 	}
@@ -73,9 +68,7 @@ func (j *judge) witnesses(r *rewind) map[program]bool {
 		note(c.exchange)
 	}
 	for _, v := range j.journal.visits {
-		if !j.isLostCopy(v) {
-			note(v.exchange)
-		}
+		note(v.exchange)
 	}
 	return witnesses
 }

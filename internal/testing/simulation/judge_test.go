@@ -94,8 +94,6 @@ func (j *judge) checkVisit(v sentVisit) {
 		}
 		return
 	case fresh.has(v.state):
-	case j.isLostCopy(v):
-		j.journal.count(lostCopyLimit)
 	case !versions.until(v.answered).hasAny(func(past version) bool { return past.link.URL == v.state.url }):
 		blame(wrongDestination)
 	case v.state.status == domain.StatusActive && !fresh.hasAny(isUnblocked):

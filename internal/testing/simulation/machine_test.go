@@ -99,7 +99,7 @@ func (m *machine) openLog(ctx context.Context) eventstore.Store {
 }
 
 func (m *machine) openModel(ctx context.Context, model *readModel) remoteModel {
-	remote := remoteModel{readModel: model, machine: m}
+	remote := remoteModel{readModel: model}
 	for _, shard := range model.shards {
 		remote.connections = append(remote.connections, m.connect(ctx, &shard.server))
 	}

@@ -105,9 +105,6 @@ func call[T any](ctx context.Context, c *connection, effect func(context.Context
 	case <-ctx.Done():
 		got.err = unavailable(ctx.Err())
 	}
-	if errors.Is(got.err, eventstore.ErrUnavailable) {
-		c.world.journal.callFailed(c.machine)
-	}
 	return got.value, got.err
 }
 

@@ -171,4 +171,8 @@ func (l remoteLog) MarkRestore(ctx context.Context, backup eventstore.BackupDige
 	return l.do(ctx, func(ctx context.Context) error { return l.store.MarkRestore(ctx, backup) })
 }
 
+func (l remoteLog) Promotions(ctx context.Context) (int64, error) {
+	return call(ctx, l.connection, func(context.Context) (int64, error) { return l.primary.failovers.Load(), nil })
+}
+
 func (l remoteLog) Close() error { return l.store.Close() }

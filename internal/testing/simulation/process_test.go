@@ -94,6 +94,7 @@ func (m *machine) addResolver(ctx context.Context, wired wiring, head eventstore
 	p := wired.process
 	config := resolution.Config{
 		Log: wired.resolverLog, Shared: shared, Head: head.Position, Budget: budget, CacheBytes: m.cacheBytes,
+		Watch: p.guard.Watch,
 	}
 	if m.hasStandby {
 		near := remoteStandby{connection: m.connect(ctx, &m.world.standby.server), standby: &m.world.standby}

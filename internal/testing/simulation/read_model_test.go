@@ -15,7 +15,6 @@ import (
 // A remoteModel is a read model at the end of a connection to each shard. It implements recovery.Labelled.
 type remoteModel struct {
 	*readModel
-	machine     *machine
 	connections []*connection
 }
 
@@ -70,13 +69,9 @@ type sharedTier struct {
 }
 
 func (s sharedTier) Lookup(ctx context.Context, code domain.Code) (resolution.Copy, error) {
-	found, err := onShard(ctx, s.remoteModel, s.shardOf(code), func(data *shardData) (resolution.Copy, error) {
+	return onShard(ctx, s.remoteModel, s.shardOf(code), func(data *shardData) (resolution.Copy, error) {
 		return data.in(s.epoch).lookup(code), nil
 	})
-	if found.Link != nil {
-		s.machine.world.journal.copied(s.machine.name, *found.Link)
-	}
-	return found, err
 }
 
 func (s sharedTier) Offer(ctx context.Context, offered resolution.Copy) error {
@@ -142,7 +137,7 @@ func (p shardProjection) Apply(ctx context.Context, from eventstore.Bookmark, re
 	}
 	var evolved []domain.Link
 	for _, code := range slices.Sorted(maps.Keys(changes)) {
-		link, err := p.evolve(ctx, code, before[code], changes[code])
+		link, err := p.evolve(ctx, before[code], changes[code])
 		if err != nil {
 			return err
 		}
@@ -162,14 +157,15 @@ func (p shardProjection) Apply(ctx context.Context, from eventstore.Bookmark, re
 
 // evolve applies what a link lacks of its pending records. It reads the log if the shard has lost earlier ones.
 func (p shardProjection) evolve(
-	ctx context.Context, code domain.Code, held domain.Link, pending []eventstore.Record,
+	ctx context.Context, held domain.Link, pending []eventstore.Record,
 ) (domain.Link, error) {
 	if pending[0].Revision == 0 {
 		return eventstore.Fold(domain.Link{}, pending...)
 	}
 	alreadyApplied := int(held.Revision + 1 - pending[0].Revision)
 	if !held.Exists() || alreadyApplied < 0 {
-		return eventstore.LoadLink(ctx, p.log, code)
+		last := pending[len(pending)-1]
+		return eventstore.LoadThrough[domain.Link](ctx, p.log, last.Stream, last.Revision)
 	}
 	return eventstore.Fold(held, pending[min(alreadyApplied, len(pending)):]...)
 }

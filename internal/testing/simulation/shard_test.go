@@ -104,13 +104,16 @@ func (l *links) offer(offered resolution.Copy) {
 
 func (l *links) lookup(code domain.Code) resolution.Copy {
 	held, isHeld := l.records[code]
-	if !isHeld || l.progress.Halted != "" {
+	if l.progress.Halted != "" {
 		return resolution.Copy{}
+	}
+	if !isHeld {
+		return resolution.Copy{Mark: l.progress.Bookmark}
 	}
 	if held.followed {
 		held = held.currentTo(l.progress.Bookmark.Position, l.watermark)
 	}
-	return resolution.Copy{Link: &held.link, Through: held.through, AsOf: held.asOf}
+	return resolution.Copy{Link: &held.link, Through: held.through, AsOf: held.asOf, Mark: l.progress.Bookmark}
 }
 
 // currentTo gives the record with the later of each claim.

@@ -2,7 +2,6 @@ package simulation
 
 import (
 	"flag"
-	"strings"
 	"testing"
 	"testing/synctest"
 
@@ -39,9 +38,6 @@ func TestEveryPromiseIsKeptUnderFaults(t *testing.T) {
 		}
 		for what, count := range verdict.journal.counts {
 			totals[what] += count
-			if strings.HasPrefix(what, limitPrefix) {
-				t.Logf("seed %d has %d of the %s", seed, count, what)
-			}
 		}
 	}
 	for _, what := range []string{

@@ -102,11 +102,15 @@ func (s shard) lookup(ctx context.Context, code domain.Code) (resolution.Copy, e
 	if err != nil {
 		return resolution.Copy{}, err
 	}
-	found, err := s.record(held, 0, code)
-	if err != nil || held.halted != "" { // A halted model may hold events that the log has lost.
-		return resolution.Copy{}, nil //nolint:nilerr // The log is read instead.
+	if held.halted != "" { // A halted model may hold events that the log has lost.
+		return resolution.Copy{}, nil
 	}
-	shared := resolution.Copy{Link: &found.link, Through: parsePosition(found.through)}
+	mark, _ := eventstore.ParseBookmark(held.bookmark) // A damaged one proves nothing.
+	found, err := s.record(held, 0, code)
+	if err != nil {
+		return resolution.Copy{Mark: mark}, nil //nolint:nilerr // The log is read instead.
+	}
+	shared := resolution.Copy{Link: &found.link, Through: parsePosition(found.through), Mark: mark}
 	// Work out the record's age on Redis's clock, and count it back from began. Redis read its clock after began, so
 	// this can only make the record seem older. A time that is missing, or is in Redis's future, proves nothing.
 	now, asOf := parseMicros(held.now), parseMicros(found.asOf)

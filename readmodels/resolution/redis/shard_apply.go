@@ -87,9 +87,11 @@ func (s shard) evolve(ctx context.Context, records []eventstore.Record) ([]domai
 		pending := changes[code]
 		alreadyApplied := int(nextRevision - pending[0].Revision)
 		if alreadyApplied < 0 {
-			// Redis lacks some of the link's earlier events, so read it whole from the log.
+			// Redis lacks some of the link's earlier events, so read them from the log. Later ones are left out:
+			// if the log lost them, the bookmark would not show it.
+			last := pending[len(pending)-1]
 			loading.Go(func() (err error) {
-				links[i], err = eventstore.LoadLink(ctx, s.log, code)
+				links[i], err = eventstore.LoadThrough[domain.Link](ctx, s.log, last.Stream, last.Revision)
 				return err
 			})
 			continue
