@@ -38,7 +38,7 @@ func extendLog(t *testing.T, log eventstore.Store) {
 	t.Helper()
 	block, last, err := eventstore.LoadLast[domain.IDBlockReserved](t.Context(), log, eventstore.IDStream)
 	check(t, err)
-	next, err := block.Next()
+	next, err := block.Next(0)
 	check(t, err)
 	record, err := eventstore.Encode(eventstore.Envelope{
 		ID: uuid.New(), Stream: eventstore.IDStream, Revision: last.Revision + 1, Operation: uuid.New(),

@@ -101,6 +101,25 @@ func TestAFailOverThatLostCommitsIsCaughtAndIssuesNoCodeTwice(t *testing.T) {
 	d.visit("/menu", http.StatusUnavailableForLegalReasons, "")
 }
 
+func TestNoCodeIsIssuedTwiceEvenIfNothingShowsThatAFailOverLostIt(t *testing.T) {
+	t.Parallel()
+	cluster := services.StartPostgresCluster(t, 1, services.Asynchronous)
+	env := []string{"LINKLEDGER_EVENT_STORE=" + cluster.URL}
+	before := embedded(t, env...)
+	cluster.AwaitStandbys()
+	cluster.Standbys()[0].StopReceiving()
+	lost := before.admin.create(object{"url": dinner}).Code
+	before.api.kill()
+	cluster.Primary.Kill()
+	cluster.Promote()
+
+	after := embedded(t, env...)
+	if next := after.admin.create(object{"url": lunch}).Code; next == lost {
+		t.Errorf("%s was issued twice", lost)
+	}
+	after.visit("/"+lost, http.StatusNotFound, "")
+}
+
 func TestAFarRedirectProcessReadsItsStandbyAndKeepsTheBudget(t *testing.T) {
 	t.Parallel()
 	const budget = 4 * time.Second
