@@ -11,10 +11,12 @@ import (
 
 var errReadOnly = errors.New("it is read-only")
 
-// timelineQuery gives a writable server's timeline, in hexadecimal, and otherwise no row.
-const timelineQuery = `
-	SELECT substr(pg_walfile_name(pg_current_wal_lsn()), 1, 8)
-	WHERE NOT pg_is_in_recovery() AND current_setting('transaction_read_only') = 'off'`
+// These give a writable server's timeline, in hexadecimal, and otherwise no row. A standby is always read-only.
+const (
+	ifWritable         = ` WHERE current_setting('transaction_read_only') = 'off'`
+	timelineQuery      = `SELECT substr(pg_walfile_name(pg_current_wal_lsn()), 1, 8)` + ifWritable
+	firstTimelineQuery = `SELECT '1'` + ifWritable
+)
 
 // A probe asks one host whether it is writable, on a connection that it keeps.
 type probe struct {
@@ -39,7 +41,8 @@ func (p *probe) ask(ctx context.Context) (timeline int64, err error) {
 func Timeline(ctx context.Context, conn *pgconn.PgConn) (int64, error) {
 	results, err := conn.Exec(ctx, timelineQuery).ReadAll()
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && slices.Contains(noTimelineCodes(), refusal.Code) {
-		return 1, nil
+		// A standby refuses the functions too, before it looks at the condition.
+		results, err = conn.Exec(ctx, firstTimelineQuery).ReadAll()
 	}
 	if err != nil {
 		return 0, err
