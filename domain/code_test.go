@@ -102,6 +102,17 @@ func TestIDBlocksFollowEachOtherToTheEndOfTheSpace(t *testing.T) {
 	}
 }
 
+func TestTheMarginOfARestorePassesWhatWasReservedAfterPromotions(t *testing.T) {
+	backedUp := IDBlockReserved{Count: 10_000}
+	for _, promotions := range []int64{1, 10} {
+		lost, _ := backedUp.Next(promotions)
+		onNewServers, _ := backedUp.Margin(0).Next(0)
+		if onNewServers.First < lost.End() {
+			t.Errorf("after %d promotions, %v leads on to the lost %v", promotions, onNewServers, lost)
+		}
+	}
+}
+
 func TestEachPromotionOfAStandbyLeavesAGapOfIDsOnce(t *testing.T) {
 	last := IDBlockReserved{First: 0, Count: 10_000, Promotions: 2}
 	for promotions, want := range map[int64]ID{2: 10_000, 3: 100_010_000, 4: 200_010_000, 1: 100_010_000, 0: 10_000} {

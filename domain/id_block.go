@@ -45,9 +45,10 @@ func (b IDBlockReserved) Next(promotions int64) (IDBlockReserved, error) {
 }
 
 // Margin reserves the IDs that may have been used since a backup of this age, in which b is the last block.
+// The servers that count the promotions since then may be gone, so it allows for the gaps of ten.
 // It takes at most half of what is left, so that a wrong clock cannot use up every code.
 func (b IDBlockReserved) Margin(age time.Duration) IDBlockReserved {
-	const least, perSecond = 1_000_000, 5_000
+	const least, perSecond = 10*idsPerPromotion + 1_000_000, 5_000
 	seconds := ID(max(age, 0) / time.Second)
 	return IDBlockReserved{First: b.End(), Count: min(least+perSecond*seconds, (IDSpace-b.End())/2)}
 }

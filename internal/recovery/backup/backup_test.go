@@ -150,8 +150,8 @@ func TestTheMarginGrowsWithAgeAndTimeNeverGoesBack(t *testing.T) {
 	from := filled(t)
 	file := backUp(t, from)
 	skipped := map[time.Duration]domain.ID{
-		-day:           1_000_000,
-		time.Hour:      19_000_000,
+		-day:           1_001_000_000,
+		time.Hour:      1_019_000_000,
 		50 * 365 * day: (domain.IDSpace - 10_000) / 2,
 	}
 	for age, want := range skipped {
