@@ -1,12 +1,15 @@
 package recovery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"linkledger/domain"
 	"linkledger/eventstore"
@@ -113,11 +116,12 @@ func (g *Guard) newestSeen() eventstore.Bookmark {
 // Run checks the log often enough that no call has to, until the context ends.
 func (g *Guard) Run(ctx context.Context) {
 	for ctx.Err() == nil {
-		bounded, cancel := context.WithTimeout(ctx, storeTimeout)
-		_ = g.checkNow(bounded) // The process's follower reports outages.
-		cancel()
+		due := time.After(g.trustFor / 4) // With a log that is far away, a check takes that long by itself.
+		if g.acquire(ctx) == nil {
+			_ = g.checkAndRelease(ctx) // The process's follower reports outages.
+		}
 		select {
-		case <-time.After(g.trustFor / 4):
+		case <-due:
 		case <-ctx.Done():
 		}
 	}
@@ -136,32 +140,60 @@ func (g *Guard) trusted() bool {
 	return at != nil && time.Since(*at) < g.trustFor && g.stopped.Err() == nil
 }
 
-// checkIfDue checks the log unless the last check is trusted. Callers that wait together share one check.
+// checkIfDue checks the log unless the last check is trusted. Callers that wait together share one check, which
+// outlives the one that starts it. Otherwise each in turn would begin it again with the little time that it had left,
+// and lose a connection by giving up.
 func (g *Guard) checkIfDue(ctx context.Context) error {
 	if g.trusted() {
 		return nil
 	}
-	return g.withLock(ctx, func() error {
-		if g.trusted() {
-			return nil
-		}
-		return g.check(ctx)
-	})
+	if err := g.acquire(ctx); err != nil {
+		return err
+	}
+	if g.trusted() {
+		g.release()
+		return nil
+	}
+	result := make(chan error, 1)
+	go func() { result <- g.checkAndRelease(context.WithoutCancel(ctx)) }()
+	select {
+	case err := <-result:
+		return err
+	case <-ctx.Done():
+		return gaveUp(ctx)
+	}
 }
 
 // checkNow checks the log, however recent the last check is.
 func (g *Guard) checkNow(ctx context.Context) error {
-	return g.withLock(ctx, func() error { return g.check(ctx) })
+	if err := g.acquire(ctx); err != nil {
+		return err
+	}
+	defer g.release()
+	return g.distrustAfter(g.check(ctx))
 }
 
-func (g *Guard) withLock(ctx context.Context, work func() error) error {
+// checkAndRelease gives a check all of its time, however long the wait for the lock was.
+func (g *Guard) checkAndRelease(ctx context.Context) error {
+	defer g.release()
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	return g.distrustAfter(g.check(ctx))
+}
+
+func (g *Guard) acquire(ctx context.Context) error {
 	select {
 	case g.lock <- struct{}{}:
-		defer func() { <-g.lock }()
-		return g.distrustAfter(work())
+		return nil
 	case <-ctx.Done():
-		return fmt.Errorf("%w: %w", eventstore.ErrUnavailable, ctx.Err())
+		return gaveUp(ctx)
 	}
+}
+
+func (g *Guard) release() { <-g.lock }
+
+func gaveUp(ctx context.Context) error {
+	return fmt.Errorf("%w: %w", eventstore.ErrUnavailable, ctx.Err())
 }
 
 // check reads the newest event first and checks the old marks after, so that a rewind in between is found next time.
@@ -178,22 +210,29 @@ func (g *Guard) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, at := range []eventstore.Bookmark{watched, met, seen} {
-		if at.Stream == "" || at.EventID == newest.EventID {
-			continue
-		}
-		if err := g.checkHolds(ctx, at); err != nil {
-			return err
-		}
-	}
+	// The epoch is read meanwhile, so that a check of a far-away log ends while the one before it is still trusted.
+	epoch := g.ledger.Epoch
+	var reading errgroup.Group
 	if newest != seen {
-		if err := g.checkEpoch(ctx); err != nil {
+		reading.Go(func() error {
+			started, _, err := eventstore.LoadLast[domain.LogStarted](ctx, g.Store, eventstore.EpochStream)
+			epoch = started.Epoch
 			return err
-		}
+		})
+	}
+	if err := cmp.Or(g.checkMarks(ctx, newest, watched, met, seen), reading.Wait()); err != nil {
+		return err
+	}
+	if epoch != g.ledger.Epoch {
+		return g.stop(errNewEpoch)
 	}
 	// While this process was cut off or paused, the log may have gained events and lost them again.
 	if time.Since(g.lastPassed) >= g.trustFor {
 		g.askOthers(ctx)
+		// That may have taken long enough for a fail-over.
+		if err := g.checkHolds(ctx, newest); err != nil {
+			return err
+		}
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -215,6 +254,18 @@ func (g *Guard) check(ctx context.Context) error {
 	return nil
 }
 
+func (g *Guard) checkMarks(ctx context.Context, newest eventstore.Bookmark, marks ...eventstore.Bookmark) error {
+	for _, at := range marks {
+		if at.Stream == "" || at.EventID == newest.EventID {
+			continue
+		}
+		if err := g.checkHolds(ctx, at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // checkHolds stops the Guard if the log has lost an event. A false alarm would be an outage, so it asks in two ways.
 func (g *Guard) checkHolds(ctx context.Context, at eventstore.Bookmark) error {
 	held, err := g.Store.Holds(ctx, at)
@@ -226,12 +277,4 @@ func (g *Guard) checkHolds(ctx context.Context, at eventstore.Bookmark) error {
 	}
 	g.ReportLost(at)
 	return g.stoppedError()
-}
-
-func (g *Guard) checkEpoch(ctx context.Context) error {
-	started, _, err := eventstore.LoadLast[domain.LogStarted](ctx, g.Store, eventstore.EpochStream)
-	if err == nil && started.Epoch != g.ledger.Epoch {
-		return g.stop(errNewEpoch)
-	}
-	return err
 }

@@ -188,3 +188,75 @@ func TestAGuardLooksForAnEventThatItIsToldToWatch(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// A distant log calls wait before it looks for an event, and readsLast as it reads a stream's last.
+type distant struct {
+	eventstore.Store
+	wait, readsLast func()
+}
+
+func (d distant) Holds(ctx context.Context, at eventstore.Bookmark) (bool, error) {
+	d.wait()
+	if ctx.Err() != nil {
+		return false, gaveUp(ctx)
+	}
+	return d.Store.Holds(ctx, at)
+}
+
+func (d distant) ReadLast(ctx context.Context, stream eventstore.Stream) (eventstore.Record, bool, error) {
+	d.readsLast()
+	return d.Store.ReadLast(ctx, stream)
+}
+
+func TestACheckOutlivesTheCallThatBeganIt(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	impatient, giveUp := context.WithCancel(t.Context())
+	lookups := 0
+	wait := func() {
+		lookups++
+		giveUp()
+	}
+	guard := NewGuard(distant{log.Store, wait, func() {}}, ledger, newest(t, log), time.Hour)
+	log.Write("menu", testlog.Blocked())
+	_, _ = guard.Head(impatient)
+	_, err := guard.Head(t.Context())
+	if err != nil || lookups != 1 {
+		t.Errorf("the next call gave %v, after %d checks", err, lookups)
+	}
+}
+
+func TestACheckReadsTheEpochWhileItLooksForItsMarks(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	epochRead, noteEpochRead := context.WithCancel(ctx)
+	server := distant{log.Store, func() { <-epochRead.Done() }, noteEpochRead}
+	guard := NewGuard(server, ledger, newest(t, log), time.Hour)
+	log.Write("menu", testlog.Blocked())
+	check(t, guard.checkNow(ctx))
+}
+
+func TestSharedStoresAreComparedWithALogThatIsSlowerThanTheyMayBe(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	slow := distant{rewoundCopy(t, log, 2).Store, func() { time.Sleep(600 * time.Millisecond) }, func() {}}
+	guard := NewGuard(slow, ledger, newest(t, log), time.Hour)
+	log.Write("menu", testlog.Blocked())
+	witness := NewGuard(log.Store, ledger, newest(t, log), time.Hour).AsStore()
+	witness.Shared = true
+	NewMonitor(guard, "the log", Inspection{Findings: []Finding{{Store: witness}}}, slog.New(slog.DiscardHandler))
+	guard.askOthers(t.Context())
+	if !errors.Is(guard.Cause(), ErrRewound) {
+		t.Errorf("the guard has stopped with %v", guard.Cause())
+	}
+}
+
+func TestAGuardMissesNoRewindWhileItAsksTheSharedStores(t *testing.T) {
+	log, ledger := startedLog(t, "first")
+	rewound := rewoundCopy(t, log, 1)
+	guard := NewGuard(log.Store, ledger, newest(t, log), time.Hour)
+	guard.lastPassed = time.Now().Add(-2 * time.Hour)
+	guard.askOthers = func(context.Context) { guard.Store = rewound.Store }
+	if _, err := guard.ReadStream(t.Context(), "link-menu"); !errors.Is(err, ErrRewound) {
+		t.Errorf("got %v", err)
+	}
+}

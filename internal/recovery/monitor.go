@@ -47,16 +47,17 @@ func NewMonitor(guard *Guard, logPlace string, inspection Inspection, logger *sl
 	return m
 }
 
-// checkShared checks the shared stores at once. It does not wait long, since one that is down must stop nothing.
+// checkShared checks the shared stores at once. It does not wait long for them, since one that is down must stop
+// nothing. The log has longer, since it may be far away, and a read that is given up costs a connection.
 func (m *Monitor) checkShared(ctx context.Context) {
 	const patience = 500 * time.Millisecond
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	briefly, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	var checking sync.WaitGroup
 	for _, store := range m.stores {
 		if store.Shared {
 			// A rewind stops the Guard. Any other finding is for the regular checks.
-			checking.Go(func() { _ = m.evaluate(ctx, store, inspect(ctx, store.Store, m.ledger.Epochs)) })
+			checking.Go(func() { _ = m.evaluate(ctx, store, inspect(briefly, store.Store, m.ledger.Epochs)) })
 		}
 	}
 	checking.Wait()
