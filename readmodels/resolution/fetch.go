@@ -49,11 +49,16 @@ func (r *Resolver) find(ctx context.Context, code domain.Code) (fetchResult, err
 		}
 	}
 	shared := candidate{Copy: r.shared.lookup(ctx, code), source: FromShared}
-	if found, current := r.takeIfCurrent(shared); current {
+	if found, current := r.takeIfFollowed(shared, r.budget/2); current {
 		return found, nil
 	}
 	standby := candidate{Copy: r.standby.lookup(ctx, code), source: FromStandby}
-	if found, current := r.takeIfCurrent(standby); current {
+	// The primary is far away and may be cut off, so only the renewal of a cached link goes to it early.
+	maxAge := r.budget
+	if _, _, cached := r.cache.get(code, time.Now()); cached {
+		maxAge = r.budget / 2
+	}
+	if found, current := r.takeIfFollowed(standby, maxAge); current {
 		return found, nil
 	}
 	found, err := r.readStore(ctx, code, shared.Mark.Position)
@@ -76,11 +81,11 @@ type candidate struct {
 	source Source
 }
 
-// takeIfCurrent leaves a copy that is not followed, which may have missed a block, and one past half the budget, which
-// is due to be renewed.
-func (r *Resolver) takeIfCurrent(c candidate) (fetchResult, bool) {
+// takeIfFollowed leaves a copy that is not followed, which may have missed a block, and one past maxAge, which is due
+// to be renewed.
+func (r *Resolver) takeIfFollowed(c candidate, maxAge time.Duration) (fetchResult, bool) {
 	asOf, followed := r.cache.freshnessOf(c.Copy)
-	if !followed || time.Since(asOf) > r.budget/2 {
+	if !followed || time.Since(asOf) >= maxAge {
 		return fetchResult{}, false
 	}
 	return r.take(c, asOf), true

@@ -102,6 +102,20 @@ func TestCutOffFromThePrimaryAStandbyServesForTheBudgetAndGivesNo404(t *testing.
 	})
 }
 
+func TestLateInTheBudgetOnlyARenewalWaitsForThePrimary(t *testing.T) {
+	scenario(t, func(_ *testing.T, f *fixture) {
+		f.write("scam", testlog.Created("scam"))
+		f.copyToStandby()
+		f.follow()
+		f.write("scam", testlog.Blocked())
+		time.Sleep(budget * 3 / 4)
+		f.expect("scam", "active")
+		f.expectReads(0)
+		f.expect("scam", "active")
+		f.expect("scam", "blocked")
+	})
+}
+
 func TestAStandbyIsNotReadPastWhereItLeavesThePrimarysHistory(t *testing.T) {
 	scenario(t, func(t *testing.T, f *fixture) {
 		f.write("menu", testlog.Created("menu"))
