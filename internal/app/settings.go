@@ -32,7 +32,7 @@ type Settings struct {
 	Clicks         string   `default:"on" enum:"on,off" env:"LINKLEDGER_CLICKS" placeholder:"on|off" help:"Whether clicks are counted (default ${default})."`
 	ClickRetention Duration `default:"30d" env:"LINKLEDGER_CLICK_RETENTION" placeholder:"TIME" help:"How long single clicks are kept; daily totals are kept for ever (default ${default})."`
 	ClickStreamMB  uint32   `name:"click-stream-mb" default:"128" env:"LINKLEDGER_CLICK_STREAM_MB" placeholder:"N" help:"Size in MiB at which a stream in Redis drops new clicks (default ${default})."`
-	GeoIP          string   `name:"geoip" env:"LINKLEDGER_GEOIP" placeholder:"FILE" help:"A .mmdb file that gives visitors' countries."`
+	GeoIP          string   `name:"geoip" env:"LINKLEDGER_GEOIP" placeholder:"FILE" help:"A .mmdb file that gives visitors' countries, and perhaps their cities."`
 	TrustedProxies Networks `env:"LINKLEDGER_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For and country headers are believed, or none (default: when listening on loopback, the last X-Forwarded-For entry alone)."`
 	CountryHeaders []string `default:"CF-IPCountry,CloudFront-Viewer-Country" env:"LINKLEDGER_COUNTRY_HEADERS" placeholder:"NAME" help:"Where a trusted proxy states the country (default ${default})."`
 

@@ -57,7 +57,8 @@ func (s Settings) check() error {
 			"which belongs to one process; api and worker need --postgres")
 	case s.Roles.split() && s.usesSQLiteClicks():
 		return errors.New("split --roles cannot use the SQLite click store, which belongs to one process; " +
-			"api and worker need --clickhouse, and redirect needs that or --redis, unless --clicks=off")
+			"api and worker need --clickhouse, and redirect needs that, --redis or --click-stream, " +
+			"unless --clicks=off")
 	case s.RootRedirect != "" && !isWebAddress(s.RootRedirect):
 		return errors.New("--root-redirect must be a whole http or https address, such as https://example.org/")
 	case s.RootRedirect != "" && strings.TrimRight(s.RootRedirect, "/") == strings.TrimRight(s.BaseURL, "/"):
