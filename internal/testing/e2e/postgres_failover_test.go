@@ -159,6 +159,27 @@ func TestAFarRedirectProcessReadsItsStandbyAndKeepsTheBudget(t *testing.T) {
 	d.visit("/"+d.admin.create(object{"url": lunch}).Code, http.StatusFound, lunch)
 }
 
+// The primary stands in for its own standby, so that the values there are overwritten as soon as they are erased.
+func TestAStandbysLinksAreUnsealedAndStayErased(t *testing.T) {
+	t.Parallel()
+	log := services.Postgres(t)
+	d := embedded(t, "LINKLEDGER_EVENT_STORE="+log, "LINKLEDGER_EVENT_STORE_REPLICA="+log,
+		keyFile(t, newEncryptionKey(t)))
+	d.admin.create(object{"url": lunch, "alias": "gone"})
+	d.admin.create(object{"url": lunch, "alias": "moved"})
+	d.admin.ok("PATCH /links/moved", object{"url": dinner})
+	d.admin.expect(http.StatusOK, "POST /links/gone/erase", object{"reason": "asked"})
+	d.admin.expect(http.StatusOK, "POST /links/moved/erase", object{"reason": "asked", "keepCurrent": true})
+	testlog.Eventually(t, "a visit is answered from the standby", func() bool {
+		code := d.admin.create(object{"url": lunch}).Code
+		time.Sleep(time.Second)
+		d.visit("/"+code, http.StatusFound, lunch)
+		return d.api.metric(`visit_duration_seconds_count{source="replica"}`) > 0
+	})
+	d.visit("/gone", http.StatusGone, "")
+	d.visit("/moved", http.StatusFound, dinner)
+}
+
 func TestAStandbyIsRefusedIfItHasAnotherLogAndNotIfItIsDown(t *testing.T) {
 	t.Parallel()
 	ours, theirs := services.Postgres(t), services.Postgres(t)
