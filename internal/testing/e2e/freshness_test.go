@@ -154,7 +154,7 @@ func TestACrowdOnOneColdCodeCostsOneStoreReadPerProcess(t *testing.T) {
 	for name, newStore := range eventStores {
 		t.Run(name, func(t *testing.T) {
 			d := startStack(t, newStore, endlessBudget)
-			d.worker.kill()
+			evicted := d.createEvicted(100)
 			for _, p := range d.redirects {
 				cold := "/" + d.admin.create(object{"url": lunch}).Code
 				statuses := p.crowd(cold, 5000)
@@ -162,13 +162,34 @@ func TestACrowdOnOneColdCodeCostsOneStoreReadPerProcess(t *testing.T) {
 					t.Errorf("statuses %v, with %v store reads", statuses, p.metric("visit_store_reads_total"))
 				}
 			}
+			if keys := d.redis.Keys("*:links1:*"); len(keys) > 0 {
+				t.Errorf("Redis has links that its bookmark does not cover: %v", keys)
+			}
 			// A process that has just found Redis slow leaves it alone for a while, so not every miss fills it.
-			testlog.Eventually(t, "a miss fills Redis, with no worker", func() bool {
-				d.visit("/"+d.admin.create(object{"url": lunch}).Code, http.StatusFound, lunch)
-				return len(d.redis.Keys("*:links1:*")) > 0
-			})
+			for _, code := range evicted {
+				d.visit("/"+code, http.StatusFound, lunch)
+				time.Sleep(200 * time.Millisecond)
+				if len(d.redis.Keys("*:links1:*")) > 0 {
+					return
+				}
+			}
+			t.Error("no miss has put an evicted link back, with no worker")
 		})
 	}
+}
+
+// createEvicted makes links that Redis has had and lost, and leaves no worker running.
+func (d *deployment) createEvicted(count int) (codes []string) {
+	d.t.Helper()
+	for range count {
+		codes = append(codes, d.admin.create(object{"url": lunch}).Code)
+	}
+	d.awaitProjections()
+	d.worker.kill()
+	for _, key := range d.redis.Keys("*:links1:*") {
+		d.redis.Do("DEL", key)
+	}
+	return codes
 }
 
 // crowd makes visits that are truly simultaneous: the process is frozen until all are waiting on their connections.
