@@ -121,7 +121,7 @@ func TestAStandbyGivesNothingPastAnEventOrWithoutIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer standby.Close()
+	t.Cleanup(func() { _ = standby.Close() })
 	for through, want := range map[eventstore.Bookmark]int{
 		first: 1,
 		{Position: position, EventID: blocked[0].ID}: 2,
