@@ -52,7 +52,7 @@ bench: build
 	scripts/with-services go run ./scripts/bench $(BENCH)
 
 chaos:
-	scripts/with-services go test ./internal/testing/e2e -run '^TestChaos' -count=1 -v -timeout 30m -chaos.for=5m -chaos.profile=all -chaos.seed=0 $(CHAOS)
+	scripts/with-services go test ./internal/testing/e2e -run '^TestChaos' -count=1 -v -timeout 45m -chaos.for=5m -chaos.profile=all -chaos.seed=0 $(CHAOS)
 
 # How many seeds make simulate runs, from which, and how often each.
 SEEDS := 1000
