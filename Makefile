@@ -64,10 +64,11 @@ simulate:
 
 # Without C, as the program is shipped, every step here shares what make build compiles.
 lint: export CGO_ENABLED := 0
+lint: export GOGC := 300
 lint: $(GOLANGCI_LINT)
 	go build -o /dev/null .
 	go vet ./...
-	GOGC=300 $(GOLANGCI_LINT) run
+	$(GOLANGCI_LINT) run
 
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
