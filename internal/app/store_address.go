@@ -17,8 +17,7 @@ func checkStoreAddress(address string) error {
 	authority := rest[:end]
 	at := strings.LastIndex(authority, "@")
 	_, err := url.PathUnescape(authority[:at+1])
-	beforeOptionValues, _, _ := strings.Cut(rest[end:], "=")
-	passwordGoesOn := strings.Contains(authority, ":") && strings.Contains(beforeOptionValues, "@")
+	passwordGoesOn := strings.Contains(authority, ":") && hasStrayAt(rest[end:])
 	if err != nil || passwordGoesOn {
 		return errors.New("the punctuation in its user name and password must be percent-encoded, such as %2F for /")
 	}
@@ -34,4 +33,16 @@ func checkStoreAddress(address string) error {
 		}
 	}
 	return nil
+}
+
+// hasStrayAt reports whether what follows a URL's hosts has an @ anywhere but in the value of an option.
+func hasStrayAt(afterHosts string) bool {
+	beforeFragment, fragment, _ := strings.Cut(afterHosts, "#")
+	path, query, _ := strings.Cut(beforeFragment, "?")
+	for option := range strings.SplitSeq(query, "&") {
+		if name, _, _ := strings.Cut(option, "="); strings.Contains(name, "@") {
+			return true
+		}
+	}
+	return strings.Contains(path+fragment, "@")
 }

@@ -46,7 +46,7 @@ func commonOptions() []string {
 }
 
 // parseAddress reads a URL. Its errors quote nothing that could be part of a password.
-func parseAddress(text string) (address, error) {
+func parseAddress(text string) (parsed address, err error) {
 	scheme, rest, isURL := strings.Cut(text, "://")
 	if !isURL {
 		return address{}, errors.New("it is not a URL such as redis://127.0.0.1:6379/0")
@@ -60,13 +60,19 @@ func parseAddress(text string) (address, error) {
 	withoutHosts := transport + "://" + rest[:hostsStart] + "host" + rest[authorityEnd:]
 	switch scheme {
 	case "redis", "rediss", "unix":
-		return parseOneServer(text, hosts)
+		parsed, err = parseOneServer(text, hosts)
 	case "redis+sentinel", "rediss+sentinel":
-		return parseSentinel(withoutHosts, hosts)
+		parsed, err = parseSentinel(withoutHosts, hosts)
 	case "redis+cluster", "rediss+cluster":
-		return parseCluster(withoutHosts, hosts)
+		parsed, err = parseCluster(withoutHosts, hosts)
+	default:
+		return address{}, ErrUnknownScheme
 	}
-	return address{}, ErrUnknownScheme
+	if err != nil && strings.Contains(rest[authorityEnd:], "@") {
+		// What comes before that @, and was read as a path or an option, may be the rest of a password.
+		return address{}, errPunctuation
+	}
+	return parsed, err
 }
 
 func parseOneServer(text, host string) (address, error) {

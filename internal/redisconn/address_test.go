@@ -55,6 +55,8 @@ func TestABadAddressNamesItsCauseAndNeverItsPassword(t *testing.T) {
 		"redis+sentinel://a/links?sentinel_password=x#hunter2":   "percent-encoded",
 		"redis+sentinel://a/links?sentinel_password=%hunter2":    "percent-encoded",
 		"redis+cluster://u:%hunter2@a":                           "percent-encoded",
+		"redis://u:12?hunter2=x@a":                               "percent-encoded",
+		"redis+cluster://u:12?hunter2=x@a":                       "percent-encoded",
 		"redis+cluster://u:hunter2":                              "number for its port",
 		"redis+cluster://u:hunter2@a,:1":                         "is empty",
 		"redis+cluster://u:hunter2@a,b:0":                        "1 to 65535",
