@@ -23,7 +23,7 @@ type EraseLink struct {
 func (s *Service) EraseLink(
 	ctx context.Context, caller domain.Caller, change Change, input EraseLink,
 ) (domain.Link, error) {
-	if err := caller.MayAdminister(); err != nil {
+	if err := caller.MayErase(); err != nil {
 		return domain.Link{}, err
 	}
 	op := newOperation(caller.Actor())
@@ -92,7 +92,7 @@ func (s *Service) planErasure(
 func (s *Service) EraseReport(
 	ctx context.Context, caller domain.Caller, id domain.ReportID, reasonText string,
 ) (domain.Report, error) {
-	op, reason, err := permit(caller, domain.Caller.MayAdminister, reasonText)
+	op, reason, err := permit(caller, domain.Caller.MayErase, reasonText)
 	if err != nil {
 		return domain.Report{}, err
 	}

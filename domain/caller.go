@@ -64,6 +64,9 @@ func (c Caller) MayAdminister() error { return c.require(ScopeAdmin, RoleAdmin) 
 // Administers reports whether MayAdminister allows the caller.
 func (c Caller) Administers() bool { return c.Has(RoleAdmin) && c.Limits.allows(ScopeAdmin) }
 
+// MayErase refuses a caller who cannot erase. An erasure shows what it takes, which a key reads only as an auditor's.
+func (c Caller) MayErase() error { return cmp.Or(c.MayAdminister(), c.MayAudit()) }
+
 // MayAudit refuses a caller who cannot read the whole log, the past and the state of the service.
 func (c Caller) MayAudit() error { return c.require(ScopeAudit, RoleAuditor) }
 

@@ -31,7 +31,7 @@ func (c Caller) ActionsOn(link Link) LinkActions {
 		Unblock:  moderates && changes(link.Unblock(c, BlockChoice{All: true}, "any reason")),
 		Hold:     c.MayModerate() == nil && changes(link.Hold(HoldPlaced{By: c.Account, Note: "any reason"})),
 		Release:  c.MayModerate() == nil && slices.ContainsFunc(link.Holds, releases),
-		Erase:    c.Administers() && link.Exists(),
+		Erase:    c.MayErase() == nil && link.Exists(),
 	}
 }
 

@@ -45,7 +45,7 @@ type PreviewedValue struct {
 func (s *Service) PreviewErasure(
 	ctx context.Context, caller domain.Caller, code domain.Code, keepCurrent bool,
 ) (ErasurePreview, error) {
-	if err := caller.MayAdminister(); err != nil {
+	if err := caller.MayErase(); err != nil {
 		return ErasurePreview{}, err
 	}
 	link, plan, err := erasure.PlanLinkNow(ctx, s.config.Log, s.config.Dashboard, code, keepCurrent)
@@ -67,7 +67,7 @@ func (s *Service) PreviewErasure(
 func (s *Service) PreviewReportErasure(
 	ctx context.Context, caller domain.Caller, id domain.ReportID,
 ) (ErasurePreview, error) {
-	if err := caller.MayAdminister(); err != nil {
+	if err := caller.MayErase(); err != nil {
 		return ErasurePreview{}, err
 	}
 	report, err := eventstore.Load[domain.Report](ctx, s.config.Log, eventstore.ReportStream(id))

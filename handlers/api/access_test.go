@@ -69,6 +69,7 @@ func permissions() map[string]permission {
 	moderate := scoped(moderators, "review").with(why)
 	audit := scoped(auditors, "audit")
 	administer := scoped("admin", "admin").with(why)
+	erase := scoped("admin", "").with(why) // It needs two scopes.
 	manage := scoped(managers, "admin")
 	// A manager needs two scopes. The webhook in a request would be the team's, but does not exist, so none is called.
 	hooks := permission{allowed: managers, scopes: "admin"}
@@ -148,10 +149,10 @@ func permissions() map[string]permission {
 		"POST /accounts/{id}/hold":    moderate,
 		"POST /accounts/{id}/release": moderate,
 		"GET /holds":                  review,
-		"GET /links/{code}/erasure":   administer,
-		"POST /links/{code}/erase":    administer,
-		"GET /reports/{id}/erasure":   administer,
-		"POST /reports/{id}/erase":    administer,
+		"GET /links/{code}/erasure":   erase,
+		"POST /links/{code}/erase":    erase,
+		"GET /reports/{id}/erasure":   erase,
+		"POST /reports/{id}/erase":    erase,
 
 		"GET /audit/events":       audit,
 		"GET /audit/log":          audit,

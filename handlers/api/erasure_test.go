@@ -62,6 +62,22 @@ func TestAnErasureTakesOnlyWhatItsPreviewShowed(t *testing.T) {
 	s.admin.expect(http.StatusConflict, "POST /links/menu/hold", object{"reason": "Late"}).contains("link-erased")
 }
 
+func TestAKeyThatCannotReadALinkIsNotShownItByAnErasure(t *testing.T) {
+	t.Parallel()
+	s := newService(t)
+	s.admin.create(object{"url": lunch, "alias": "menu"})
+	s.admin.expect(http.StatusOK, "PATCH /links/menu", object{"url": dinner})
+	erase := object{"reason": "Asked for", "keepCurrent": true}
+
+	narrow := s.admin.newKey(object{"scopes": []string{"admin"}})
+	narrow.expect(http.StatusForbidden, "GET /links/menu/erasure", nil).contains("the scope audit")
+	narrow.expect(http.StatusForbidden, "POST /links/menu/erase", erase).contains("the scope audit")
+
+	wide := s.admin.newKey(object{"scopes": []string{"admin", "audit"}})
+	wide.expect(http.StatusOK, "GET /links/menu/erasure", nil).contains(lunch)
+	wide.expect(http.StatusOK, "POST /links/menu/erase", erase)
+}
+
 func TestARepeatedErasureTakesNothingThatCameAfterIt(t *testing.T) {
 	t.Parallel()
 	s := newService(t)

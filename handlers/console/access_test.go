@@ -54,6 +54,7 @@ func permissions() map[string]permission {
 	audit := permission{allowed: auditors, scopes: "audit"}
 	readAccounts := permission{allowed: auditors, scopes: "audit admin"}
 	administer := permission{allowed: "admin", scopes: "admin"}
+	erase := permission{allowed: "admin"} // It needs two scopes.
 	manage := permission{"admin manager", "admin", "admin"}
 	hooks := permission{allowed: "admin manager", scopes: "admin"} // A manager needs two scopes.
 	return map[string]permission{
@@ -118,16 +119,16 @@ func permissions() map[string]permission {
 		"POST /rules?match=bad.example&reason=Spam":                     moderate,
 
 		"GET /holds":                review,
-		"GET /links/{code}/erasure": administer,
-		"GET /reports/{id}/erasure": administer,
+		"GET /links/{code}/erasure": erase,
+		"GET /reports/{id}/erasure": erase,
 
 		"POST /holds?action=hold&account=BYSTANDER&reason=Why": moderate,
 		"POST /links/{code}?action=hold&reason=Why":            moderate,
 		"POST /reports/{code}?action=hold&reason=Why":          moderate,
 		"POST /appeals/{id}?action=hold&reason=Why":            moderate,
 		"POST /accounts/{id}?action=hold&reason=Why":           moderate,
-		"POST /links/{code}/erasure?confirm=menu&reason=Why":   administer,
-		"POST /reports/{id}/erasure?reason=Why":                administer,
+		"POST /links/{code}/erasure?confirm=menu&reason=Why":   erase,
+		"POST /reports/{id}/erasure?reason=Why":                erase,
 
 		"GET /audit":                  audit,
 		"GET /audit/replay?link=menu": audit,
