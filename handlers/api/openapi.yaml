@@ -1263,7 +1263,7 @@ paths:
       operationId: previewLinkErasure
       tags: [Erasure]
       summary: See what erasing a link would take, and what would remain
-      description: "Role: admin. Nothing is changed."
+      description: "Role: admin, with the scopes admin and audit. Nothing is changed."
       parameters:
         - {name: keepCurrent, in: query, description: As in the erasure., schema: {type: boolean, default: false}}
       responses:
@@ -1279,7 +1279,7 @@ paths:
       operationId: eraseLink
       tags: [Erasure]
       summary: Erase a link's destinations and titles, and the notes and statements about it
-      description: "Role: admin. It cannot be undone. No hash and no checkpoint changes."
+      description: "Role: admin, with the scopes admin and audit. It cannot be undone. No hash and no checkpoint changes."
       parameters: *keyedChange
       requestBody:
         required: true
@@ -1305,7 +1305,7 @@ paths:
       operationId: previewReportErasure
       tags: [Erasure]
       summary: See what erasing a report would take, and what would remain
-      description: "Role: admin. Nothing is changed."
+      description: "Role: admin, with the scopes admin and audit. Nothing is changed."
       responses:
         <<: *readErrors
         "200": *erasurePreview
@@ -1317,7 +1317,7 @@ paths:
       operationId: eraseReport
       tags: [Erasure]
       summary: Erase a reporter's statement and contact
-      description: "Role: admin. It cannot be undone. The report keeps its status."
+      description: "Role: admin, with the scopes admin and audit. It cannot be undone. The report keeps its status."
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         required: true
